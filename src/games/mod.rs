@@ -1,0 +1,3 @@
+//! The games. None imports another, or `platform`.
+
+pub mod maze;

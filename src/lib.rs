@@ -1,0 +1,9 @@
+//! Coinbox: a software-rendered retro arcade. `docs/architecture.md` is the map of this crate.
+
+pub mod cli;
+pub mod games;
+pub mod net;
+pub mod platform;
+pub mod play;
+pub mod sim;
+pub mod store;

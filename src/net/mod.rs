@@ -1,0 +1,1 @@
+//! Peer-to-peer rooms: bytes and time in, bytes out.

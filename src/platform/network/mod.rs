@@ -1,0 +1,1 @@
+//! Sockets, name look-up and port opening.

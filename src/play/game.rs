@@ -1,0 +1,51 @@
+//! What an action game adds to its rules so that it can be played with no window.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::sim::{Bot, Entrant, Setup, Sim};
+use crate::store::Disk;
+
+pub trait Game: Sim {
+    /// The game's name for people.
+    const TITLE: &'static str;
+    type Bot: Bot<Self>;
+
+    /// What to play when the command line names `file`, or nothing. The same seed gives the same
+    /// stage. An error names the file and the cause.
+    fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>>;
+}
+
+/// A level and its tuning, waiting for players.
+pub struct Stage<S: Sim> {
+    pub title: String,
+    pub level: Arc<S::Level>,
+    pub tuning: S::Tuning,
+    pub scenery: Option<Scenery>,
+}
+
+/// The file that a level was read from. It is only looked at; the rules never see it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scenery {
+    pub file_name: String,
+    pub bytes: Arc<[u8]>,
+}
+
+impl<S: Sim> Stage<S> {
+    pub fn setup(&self, entrants: Vec<Entrant>, seed: u64, round: u32) -> Setup<S> {
+        Setup { seed, round, entrants, level: Arc::clone(&self.level), tuning: self.tuning.clone() }
+    }
+}
+
+impl<S: Sim> Clone for Stage<S> {
+    fn clone(&self) -> Self {
+        Self {
+            title: self.title.clone(),
+            level: Arc::clone(&self.level),
+            tuning: self.tuning.clone(),
+            scenery: self.scenery.clone(),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The contract of an action game's rules, and the arithmetic that keeps them equal on every machine.
+
+mod angle;
+mod checksum;
+mod entrant;
+mod fixed;
+mod outcome;
+mod random;
+
+use std::fmt::Debug;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use angle::Angle;
+pub use checksum::checksum_of;
+pub use entrant::{Entrant, Name, Rgb, Shape, Skill};
+pub use fixed::{Fixed, Vec2};
+pub use outcome::{Outcome, Placing};
+pub use random::Random;
+
+/// A count of steps.
+pub type Tick = u32;
+/// An index into [`Setup::entrants`].
+pub type Seat = usize;
+
+/// What can be stored in a replay and sent to a peer.
+pub trait Data: Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync + 'static {}
+impl<T: Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync + 'static> Data for T {}
+
+/// The rules of an action game. Equal setups and turns give equal states on every machine, so rules
+/// use no floats, clocks, globals or hash-map order.
+pub trait Sim: Sized + 'static {
+    /// The game's name on the command line, in replays and on the wire.
+    const NAME: &'static str;
+    /// Raised whenever a released game would play the same turns differently.
+    const RULES_VERSION: u16;
+    const MOST_SEATS: usize;
+
+    /// What is played on. It may be large: it is shared, and travels once.
+    type Level: Data;
+    /// Every number that a setting or a later release may change.
+    type Tuning: Data + Default;
+    /// One seat's wish for one step. Any value that decodes must be harmless.
+    type Input: Data + Copy + Eq + Default;
+    /// For sounds and sparks; the rules never read these back.
+    type Event;
+
+    /// Refuses a setup that is out of range, since one may come from a file or a peer.
+    fn start(setup: &Setup<Self>) -> Result<Self, Refused>;
+    /// Does nothing once there is an outcome.
+    fn step(&mut self, turn: &Turn<Self::Input>, events: &mut Vec<Self::Event>);
+    /// How much real time one step stands for. It is constant through a round.
+    fn step_time(&self) -> Duration;
+    /// Steps played, leaving out the countdown.
+    fn ticks(&self) -> Tick;
+    /// Whether this seat's round is over, so that its player only watches.
+    fn is_out(&self, seat: Seat) -> bool;
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// For late joiners, repair and seeking.
+    fn save(&self) -> Vec<u8>;
+    /// `saved` is untrusted: whatever loads must step without a panic.
+    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused>;
+    /// Covers everything that `step` can change, and is cheap enough for every step.
+    fn checksum(&self) -> u64;
+
+    /// A cheap copy to step ahead on guessed turns. Stepping it never changes `self`. It is good only
+    /// until `self` steps, and is never saved or checksummed.
+    fn forecast(&self) -> Self;
+    /// As [`Sim::forecast`], reusing the memory of an earlier forecast of the same round.
+    fn forecast_into(&self, forecast: &mut Self);
+}
+
+/// A computer player. It sees the state that people see, and answers with the input that they give.
+pub trait Bot<S: Sim> {
+    fn new(setup: &Setup<S>, seat: Seat, skill: Skill) -> Self;
+    fn input(&mut self, sim: &S) -> S::Input;
+}
+
+/// Everything that a round starts from.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Setup<S: Sim> {
+    pub seed: u64,
+    /// How many rounds of the same match came before this one.
+    pub round: u32,
+    pub entrants: Vec<Entrant>,
+    pub level: Arc<S::Level>,
+    pub tuning: S::Tuning,
+}
+
+impl<S: Sim> Setup<S> {
+    /// The check of the seat count with which every [`Sim::start`] begins.
+    pub fn seats(&self) -> Result<usize, Refused> {
+        match self.entrants.len() {
+            seats if (1..=S::MOST_SEATS).contains(&seats) => Ok(seats),
+            seats => Err(Refused(format!("{seats} players; {} takes 1 to {}", S::NAME, S::MOST_SEATS))),
+        }
+    }
+}
+
+impl<S: Sim> Clone for Setup<S> {
+    fn clone(&self) -> Self {
+        Self { entrants: self.entrants.clone(), level: Arc::clone(&self.level), tuning: self.tuning.clone(), ..*self }
+    }
+}
+
+/// One step's worth of everything that comes from outside the rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn<I> {
+    /// One for each seat.
+    pub inputs: Vec<I>,
+    pub orders: Vec<Order>,
+}
+
+impl<I: Copy + Default> Turn<I> {
+    pub fn idle(seats: usize) -> Self {
+        Self { inputs: vec![I::default(); seats], orders: Vec::new() }
+    }
+
+    pub fn input(&self, seat: Seat) -> I {
+        self.inputs.get(seat).copied().unwrap_or_default()
+    }
+}
+
+/// A logged happening that is no seat's input. Rules ignore an order for a seat that does not exist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    Left(Seat),
+    CameBack(Seat),
+    Faster,
+    Slower,
+    /// The round is given up: it has an outcome after this step.
+    End,
+}
+
+/// Why a setup or a saved state cannot be played, in words for the player.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refused(pub String);
+
+impl From<postcard::Error> for Refused {
+    fn from(cause: postcard::Error) -> Self {
+        Self(format!("damaged data ({cause})"))
+    }
+}

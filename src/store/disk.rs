@@ -1,0 +1,59 @@
+//! What the engine and the games may ask of the file system. `platform` answers.
+
+use std::io::{self, BufRead, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context as _, Result, ensure};
+
+pub trait Reader: BufRead + Seek + Send {}
+impl<T: BufRead + Seek + Send> Reader for T {}
+
+/// What tells one saving of a file from the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stamp {
+    pub bytes: u64,
+    pub modified: SystemTime,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub path: PathBuf,
+    pub is_folder: bool,
+}
+
+pub trait Disk: Send + Sync {
+    /// Where Coinbox keeps all that is the user's.
+    fn data_folder(&self) -> &Path;
+    fn home_folder(&self) -> Option<&Path>;
+    /// Opens an ordinary file. A pipe or a device is refused, since reading it could hang.
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>>;
+    /// Replaces the file whole or not at all, and durably. Makes the folders that it needs.
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()>;
+    fn remove(&self, path: &Path) -> Result<()>;
+    fn make_folder(&self, folder: &Path) -> Result<()>;
+    /// A folder's entries in order of name.
+    fn list(&self, folder: &Path) -> io::Result<Vec<Listed>>;
+    /// `None` if there is no such file.
+    fn stamp(&self, path: &Path) -> Option<Stamp>;
+
+    /// The whole file, refused by name if it is larger than `most_bytes`.
+    fn read(&self, path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(path)
+            .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))
+            .with_context(|| path.display().to_string())?;
+        ensure!(
+            bytes.len() as u64 <= most_bytes,
+            "{}: larger than the limit of {} KiB",
+            path.display(),
+            most_bytes / 1024
+        );
+        Ok(bytes)
+    }
+
+    /// The file as text: UTF-8, or whatever its byte-order mark says.
+    fn read_text(&self, path: &Path, most_bytes: u64) -> Result<String> {
+        Ok(encoding_rs::UTF_8.decode(&self.read(path, most_bytes)?).0.into_owned())
+    }
+}

@@ -1,0 +1,5 @@
+//! What is kept between runs.
+
+mod disk;
+
+pub use disk::{Disk, Listed, Reader, Stamp};
