@@ -1,5 +1,6 @@
 //! Coinbox: a software-rendered retro arcade. `docs/architecture.md` is the map of this crate.
 
+pub mod app;
 pub mod cli;
 pub mod games;
 pub mod net;

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use crate::sim::{Bot, Entrant, Setup, Sim};
 use crate::store::Disk;
@@ -27,7 +28,7 @@ pub struct Stage<S: Sim> {
 }
 
 /// The file that a level was read from. It is only looked at; the rules never see it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scenery {
     pub file_name: String,
     pub bytes: Arc<[u8]>,

@@ -1,5 +1,16 @@
-//! What drives a `Sim`: local play and replays.
+//! What drives a `Sim`: local play, replays and prediction. Nothing here knows of a screen.
 
 mod game;
+mod local;
+mod playback;
+pub mod predict;
+mod replay;
+mod roster;
+mod timing;
 
 pub use game::{Game, Scenery, Stage};
+pub use local::{LocalRound, People};
+pub use playback::Playback;
+pub use replay::{Recorder, Replay, Summary, game_of_replay, read_replay_file};
+pub use roster::{add_bots, seat_colour};
+pub use timing::{Moment, StepClock};

@@ -1,0 +1,1 @@
+//! The screens of a room: joining, the lobby and a round.

@@ -1,0 +1,128 @@
+//! A round played on this machine by people and bots, recorded as it goes.
+
+use std::time::Duration;
+
+use super::{Game, Moment, Recorder, Replay, Stage, StepClock};
+use crate::sim::{Bot, Order, Refused, Seat, Setup, Sim, Turn};
+
+/// The people at this machine, as a source of inputs.
+pub trait People<S: Sim> {
+    /// What `seat` would give if a step were taken now.
+    fn input(&self, seat: Seat) -> S::Input;
+    /// A step has used those inputs, so the taps in them are spent.
+    fn stepped(&mut self);
+}
+
+/// Nobody: a round of bots.
+impl<S: Sim> People<S> for () {
+    fn input(&self, _: Seat) -> S::Input {
+        S::Input::default()
+    }
+
+    fn stepped(&mut self) {}
+}
+
+pub struct LocalRound<G: Game> {
+    sim: G,
+    forecast: G,
+    bots: Vec<Option<G::Bot>>,
+    /// The coming turn. Bots choose as soon as the last is over, so that the forecast of them is exact.
+    turn: Turn<G::Input>,
+    events: Vec<G::Event>,
+    clock: StepClock,
+    recorder: Recorder<G>,
+    over: bool,
+}
+
+impl<G: Game> LocalRound<G> {
+    pub fn start(setup: Setup<G>) -> Result<Self, Refused> {
+        let sim = G::start(&setup)?;
+        let seats = setup.entrants.iter().enumerate();
+        let mut round = Self {
+            forecast: sim.forecast(),
+            sim,
+            bots: seats.map(|(seat, entrant)| entrant.bot.map(|skill| G::Bot::new(&setup, seat, skill))).collect(),
+            turn: Turn::idle(setup.entrants.len()),
+            events: Vec::with_capacity(64),
+            clock: StepClock::default(),
+            recorder: Recorder::new(setup),
+            over: false,
+        };
+        round.ask_bots();
+        Ok(round)
+    }
+
+    pub fn sim(&self) -> &G {
+        &self.sim
+    }
+
+    pub fn setup(&self) -> &Setup<G> {
+        self.recorder.setup()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.over
+    }
+
+    /// Logs an order with the coming step.
+    pub fn order(&mut self, order: Order) {
+        self.turn.orders.push(order);
+    }
+
+    /// Takes every step that `passed` holds, and tells `on_step` of each.
+    pub fn advance(&mut self, passed: Duration, people: &mut impl People<G>, mut on_step: impl FnMut(&G, &[G::Event])) {
+        self.clock.add(passed);
+        while !self.over && self.clock.take(self.sim.step_time()) {
+            self.step(people);
+            on_step(&self.sim, &self.events);
+        }
+        self.ask_people(people);
+        self.sim.forecast_into(&mut self.forecast);
+        self.forecast.step(&self.turn, &mut self.events);
+    }
+
+    /// Plays to the end at full speed, with nobody in the people's seats.
+    pub fn run_out(&mut self) {
+        while !self.over {
+            self.step(&mut ());
+        }
+        self.sim.forecast_into(&mut self.forecast);
+    }
+
+    pub fn moment(&self) -> Moment<'_, G> {
+        let blend = self.clock.blend(self.sim.step_time());
+        Moment { confirmed: &self.sim, from: &self.sim, to: &self.forecast, blend }
+    }
+
+    pub fn replay(&self, stage: &Stage<G>) -> Replay<G> {
+        self.recorder.replay(&self.sim, stage)
+    }
+
+    fn step(&mut self, people: &mut impl People<G>) {
+        self.ask_people(people);
+        if self.recorder.is_nearly_full() {
+            self.order(Order::End);
+        }
+        self.events.clear();
+        self.sim.step(&self.turn, &mut self.events);
+        self.recorder.record(&self.turn, &self.sim);
+        self.turn.orders.clear();
+        self.over = self.sim.outcome().is_some();
+        people.stepped();
+        self.ask_bots();
+    }
+
+    fn ask_people(&mut self, people: &impl People<G>) {
+        for seat in (0..self.bots.len()).filter(|&seat| self.bots[seat].is_none()) {
+            self.turn.inputs[seat] = people.input(seat);
+        }
+    }
+
+    fn ask_bots(&mut self) {
+        for (input, bot) in self.turn.inputs.iter_mut().zip(&mut self.bots) {
+            if let Some(bot) = bot {
+                *input = bot.input(&self.sim);
+            }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Running a replay: forwards, checked against its checksums, and by seeking.
+
+use std::borrow::Borrow;
+use std::time::Duration;
+
+use super::replay::{Change, STEPS_BETWEEN_CHECKSUMS};
+use super::{Moment, Replay, StepClock, Summary};
+use crate::sim::{Refused, Sim, Tick, Turn};
+
+/// Seeking keeps at most this many saved states, evenly spaced.
+const MOST_BOOKMARKS: Tick = 32;
+const FEWEST_STEPS_BETWEEN_BOOKMARKS: Tick = 1200;
+
+/// `R` is the replay or a reference to it.
+pub struct Playback<S: Sim, R = Replay<S>> {
+    replay: R,
+    sim: S,
+    forecast: S,
+    place: Place<S::Input>,
+    events: Vec<S::Event>,
+    clock: StepClock,
+    bookmarks: Vec<(Place<S::Input>, Vec<u8>)>,
+}
+
+/// How far the log has been read.
+#[derive(Clone)]
+struct Place<I> {
+    step: Tick,
+    /// The turn for that step.
+    turn: Turn<I>,
+    changes_read: usize,
+    last_change: Tick,
+}
+
+impl<I: Copy + Default> Place<I> {
+    fn first(seats: usize, changes: &[(Tick, Change<I>)]) -> Self {
+        let mut place = Self { step: 0, turn: Turn::idle(seats), changes_read: 0, last_change: 0 };
+        place.read_turn(changes);
+        place
+    }
+
+    fn read_turn(&mut self, changes: &[(Tick, Change<I>)]) {
+        self.turn.orders.clear();
+        while let Some(&(gap, change)) = changes.get(self.changes_read)
+            && gap == self.step - self.last_change
+        {
+            (self.changes_read, self.last_change) = (self.changes_read + 1, self.step);
+            match change {
+                Change::Order(order) => self.turn.orders.push(order),
+                Change::Input(seat, input) => {
+                    if let Some(held) = self.turn.inputs.get_mut(usize::from(seat)) {
+                        *held = input;
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
+    pub fn start(replay: R) -> Result<Self, Refused> {
+        let Replay { setup, log, .. } = replay.borrow();
+        let sim = S::start(setup)?;
+        Ok(Self {
+            place: Place::first(setup.entrants.len(), &log.changes),
+            forecast: sim.forecast(),
+            sim,
+            replay,
+            events: Vec::new(),
+            clock: StepClock::default(),
+            bookmarks: Vec::new(),
+        })
+    }
+
+    pub fn replay(&self) -> &Replay<S> {
+        self.replay.borrow()
+    }
+
+    pub fn sim(&self) -> &S {
+        &self.sim
+    }
+
+    /// Steps taken, countdown included.
+    pub fn position(&self) -> Tick {
+        self.place.step
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.place.step >= self.replay().steps()
+    }
+
+    /// Takes every step that `passed` holds, and tells `on_step` of each.
+    pub fn advance(&mut self, passed: Duration, mut on_step: impl FnMut(&S, &[S::Event])) -> Result<(), Refused> {
+        self.clock.add(passed);
+        while !self.is_over() && self.clock.take(self.sim.step_time()) {
+            self.step()?;
+            on_step(&self.sim, &self.events);
+        }
+        self.look_ahead();
+        Ok(())
+    }
+
+    pub fn seek(&mut self, step: Tick) -> Result<(), Refused> {
+        let replay = self.replay.borrow();
+        let step = step.min(replay.steps());
+        let spacing = (replay.steps() / MOST_BOOKMARKS).max(FEWEST_STEPS_BETWEEN_BOOKMARKS);
+        match self.bookmarks.iter().rfind(|(place, _)| place.step <= step) {
+            Some((place, saved)) if step < self.place.step || place.step > self.place.step => {
+                (self.sim, self.place) = (S::load(&replay.setup, saved)?, place.clone());
+            }
+            None if step < self.place.step => {
+                self.sim = S::start(&replay.setup)?;
+                self.place = Place::first(replay.setup.entrants.len(), &replay.log.changes);
+            }
+            _ => {}
+        }
+        while self.place.step < step {
+            self.step()?;
+            if self.place.step >= self.bookmarks.last().map_or(0, |(place, _)| place.step) + spacing {
+                self.bookmarks.push((self.place.clone(), self.sim.save()));
+            }
+        }
+        self.clock = StepClock::default();
+        self.forecast = self.sim.forecast();
+        Ok(())
+    }
+
+    pub fn moment(&self) -> Moment<'_, S> {
+        let blend = self.clock.blend(self.sim.step_time());
+        Moment { confirmed: &self.sim, from: &self.sim, to: &self.forecast, blend }
+    }
+
+    /// Plays to the end at full speed, and gives the last state if it is the one recorded.
+    pub fn run_out(mut self) -> Result<S, Refused> {
+        while !self.is_over() {
+            self.step()?;
+        }
+        if Summary::of(&self.sim) != self.replay().summary {
+            return Err(Refused("the recorded result is not what the inputs give".into()));
+        }
+        Ok(self.sim)
+    }
+
+    fn step(&mut self) -> Result<(), Refused> {
+        let log = &self.replay.borrow().log;
+        self.events.clear();
+        self.sim.step(&self.place.turn, &mut self.events);
+        self.place.step += 1;
+        self.place.read_turn(&log.changes);
+        let step = self.place.step;
+        if step.is_multiple_of(STEPS_BETWEEN_CHECKSUMS)
+            && log.checksums.get((step / STEPS_BETWEEN_CHECKSUMS) as usize - 1) != Some(&self.sim.checksum())
+        {
+            return Err(Refused(format!("by step {step} the inputs no longer give what was recorded")));
+        }
+        Ok(())
+    }
+
+    fn look_ahead(&mut self) {
+        self.sim.forecast_into(&mut self.forecast);
+        if !self.is_over() {
+            self.events.clear();
+            self.forecast.step(&self.place.turn, &mut self.events);
+        }
+    }
+}

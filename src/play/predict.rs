@@ -1,0 +1,1 @@
+//! Running ahead of the confirmed state on guessed turns.

@@ -1,0 +1,61 @@
+//! Colours for seats, and names for bots.
+
+use crate::sim::{Entrant, Name, Rgb, Shape, Skill};
+
+/// Bright enough for a dark field. The first eight are furthest apart; all avoid the magenta and cyan
+/// of a maze's markers.
+#[rustfmt::skip]
+const COLOURS: [Rgb; 30] = [
+    [255, 64, 64], [64, 150, 255], [255, 224, 32], [56, 220, 80], [255, 140, 16], [176, 104, 255],
+    [255, 255, 255], [255, 128, 200], [32, 224, 208], [184, 255, 64], [176, 112, 64], [150, 160, 176],
+    [16, 144, 112], [224, 32, 144], [168, 216, 255], [255, 200, 152], [88, 88, 255], [152, 152, 16],
+    [168, 255, 192], [216, 184, 255], [184, 40, 48], [32, 128, 168], [255, 248, 168], [160, 48, 192],
+    [48, 144, 24], [255, 136, 120], [168, 104, 136], [208, 168, 56], [112, 112, 176], [128, 184, 120],
+];
+
+const BOT_NAMES: [&str; 30] = [
+    "Bolt", "Pixel", "Widget", "Gizmo", "Sprocket", "Dynamo", "Rivet", "Zigzag", "Tinker", "Blip", "Cog", "Fuse",
+    "Gasket", "Jolt", "Kilo", "Lumen", "Magnet", "Nibble", "Ohm", "Piston", "Quartz", "Relay", "Servo", "Toggle",
+    "Valve", "Watt", "Axle", "Byte", "Chip", "Diode",
+];
+
+pub fn seat_colour(seat: usize) -> Rgb {
+    COLOURS[seat % COLOURS.len()]
+}
+
+/// Seats `count` bots, each with a name, colour and shape as unlike those already seated as can be.
+pub fn add_bots(entrants: &mut Vec<Entrant>, count: usize, skill: Skill) {
+    for _ in 0..count {
+        let name = BOT_NAMES.iter().find(|&&name| entrants.iter().all(|seated| &*seated.name != name));
+        let nearest = |colour: &&Rgb| entrants.iter().map(|seated| difference(seated.colour, **colour)).min();
+        let clear = COLOURS.iter().find(|colour| nearest(colour).is_none_or(|gap| gap > 60));
+        let colour = clear.or_else(|| COLOURS.iter().max_by_key(nearest));
+        let uses = |shape: &Shape| entrants.iter().filter(|seated| seated.shape == *shape).count();
+        entrants.push(Entrant {
+            name: Name::new(name.unwrap_or(&"Bot")),
+            colour: *colour.unwrap_or(&COLOURS[0]),
+            shape: Shape::ALL.into_iter().min_by_key(uses).unwrap_or(Shape::Circle),
+            bot: Some(skill),
+        });
+    }
+}
+
+fn difference(one: Rgb, other: Rgb) -> u32 {
+    one.into_iter().zip(other).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn thirty_seats_differ_in_name_and_colour() {
+        let mut all = vec![Entrant { name: Name::new("Bolt"), colour: [250, 60, 60], shape: Shape::Circle, bot: None }];
+        add_bots(&mut all, 29, Skill::Easy);
+        assert_eq!(BTreeSet::from_iter(all.iter().map(|seat| &seat.name)).len(), 30);
+        for (index, one) in all.iter().enumerate() {
+            assert!(all[..index].iter().all(|other| difference(one.colour, other.colour) > 60), "{one:?}");
+        }
+    }
+}
