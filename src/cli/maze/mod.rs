@@ -1,5 +1,7 @@
 //! The maze commands.
 
+mod check;
+
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,10 +9,15 @@ use anyhow::Result;
 use crate::store::Disk;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Say how a picture is understood as a maze, and whether it can be raced
+    Check(check::Check),
+}
 
 impl Command {
-    pub fn run(self, _disk: &Arc<dyn Disk>) -> Result<()> {
-        match self {}
+    pub fn run(self, disk: &Arc<dyn Disk>) -> Result<()> {
+        match self {
+            Self::Check(check) => check.run(&**disk),
+        }
     }
 }

@@ -1,0 +1,223 @@
+//! How one arrow answers its player, and what walls do to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::course::{Course, cell_of};
+use super::input::{Input, Wish, aim};
+use super::tuning::Tuning;
+use crate::sim::{Angle, Fixed, Vec2};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Arrow {
+    /// In cells; see [`Course::in_picture`].
+    pub place: Vec2,
+    pub heading: Angle,
+    /// The share of top speed, from 0 to 1.
+    pub speed: Fixed,
+    /// The turn key that is down, and the microseconds until it turns again.
+    turning: i8,
+    repeat_in: i32,
+    /// After a hit, how far the arrow must go untouched before it can hit again.
+    leaning: Fixed,
+}
+
+/// What one step amounts to, under a tuning and the speed factor of the moment.
+#[derive(Clone, Copy)]
+pub(super) struct Rates {
+    micros: i32,
+    /// Cells at top speed.
+    pub stride: Fixed,
+    speeding: Fixed,
+    braking: Fixed,
+    rolling: Fixed,
+    /// Units of angle.
+    swing: i32,
+    turn_degrees: i32,
+    repeat_delay: i32,
+    repeat_every: i32,
+}
+
+/// What befell an arrow in one step.
+#[derive(Default)]
+pub(super) struct Travel {
+    /// The heading away from the wall, and the speed that was lost.
+    pub hit: Option<(Angle, Fixed)>,
+    /// How much of the step had passed when it crossed into a finish.
+    pub finished: Option<Fixed>,
+}
+
+/// A contact whose angle has a smaller sine than this (17 degrees) is a graze, and no hit.
+const GRAZE: Fixed = Fixed::ratio(3, 10);
+/// Scraping along a wall slows an arrow to this, so that steering always beats leaning.
+const SCRAPING_SPEED: Fixed = Fixed::ratio(1, 2);
+
+impl Rates {
+    pub fn new(course: &Course, tuning: &Tuning, speed_percent: u32) -> Self {
+        let (micros, percent, handling) = (i64::from(tuning.step_micros), i64::from(speed_percent), tuning.handling);
+        // A faster race is the same race in less time; a slower one keeps its controls as sharp.
+        let control_micros = micros * percent.max(100) / 100;
+        let share = |millis: u16| Fixed::ratio(control_micros as i32, i32::from(millis) * 1000);
+        let per_second = i64::from(course.plan.corridor.0) * i64::from(handling.top_speed) * percent / 10_000;
+        Self {
+            micros: micros as i32,
+            stride: Fixed((per_second * micros / 1_000_000) as i32),
+            speeding: share(handling.speeding_millis),
+            braking: share(handling.braking_millis),
+            rolling: share(handling.rolling_millis),
+            swing: (i64::from(handling.swing) * i64::from(Angle::DEGREE) * control_micros / 1_000_000) as i32,
+            turn_degrees: tuning.turn_degrees as i32,
+            repeat_delay: i32::from(handling.repeat_delay_millis) * 1000,
+            repeat_every: (tuning.turn_degrees * 1_000_000 / u32::from(handling.repeat)) as i32,
+        }
+    }
+}
+
+impl Arrow {
+    /// At the start, a whole number of turns from an axis, so that it can line up with square corridors.
+    pub(super) fn new(course: &Course, tuning: &Tuning) -> Self {
+        let axis = nearest_multiple(course.plan.heading, 90);
+        let heading = axis + nearest_multiple(course.plan.heading - axis, tuning.turn_degrees as i32);
+        Self { place: course.start(), heading, ..Self::default() }
+    }
+
+    /// Whether it has hit a wall and is not yet clear of it.
+    pub fn is_leaning(&self) -> bool {
+        self.leaning > Fixed::ZERO
+    }
+
+    pub(super) fn is_possible(&self, course: &Course) -> bool {
+        !course.blocks(self.place) && (Fixed::ZERO..=Fixed::ONE).contains(&self.speed) && self.repeat_in >= 0
+    }
+
+    pub(super) fn steer(&mut self, Input(wish): Input, rates: &Rates) {
+        self.turn_by_key(if let Wish::Clockwise { turn, .. } = wish { turn.signum() } else { 0 }, rates);
+        let (wanted, slowing) = match wish {
+            Wish::Roll => (Fixed::ZERO, rates.rolling),
+            Wish::Clockwise { pedal, .. } => (pedalled(pedal, self.speed), rates.braking),
+            Wish::Towards { strength: 0, pedal, .. } => (pedalled(pedal, Fixed::ZERO), rates.braking),
+            Wish::Towards { way, strength, pedal } => {
+                let (goal, share) = aim(way, strength);
+                self.heading = self.heading.towards(goal, rates.swing);
+                let unaided = match (goal - self.heading).signed().abs() / Angle::DEGREE {
+                    0..=25 => share,
+                    26..=60 => share.min(self.speed),
+                    _ => Fixed::ZERO,
+                };
+                (pedalled(pedal, unaided), rates.braking)
+            }
+        };
+        self.speed = wanted.clamp(self.speed - slowing, self.speed + rates.speeding);
+    }
+
+    fn turn_by_key(&mut self, turn: i8, rates: &Rates) {
+        let one_turn = Angle::degrees(i32::from(turn) * rates.turn_degrees);
+        if turn != self.turning {
+            (self.turning, self.repeat_in) = (turn, rates.repeat_delay.max(rates.repeat_every));
+            self.heading = self.heading + one_turn;
+        } else if turn != 0 {
+            self.repeat_in -= rates.micros;
+            while self.repeat_in < 0 {
+                self.repeat_in += rates.repeat_every;
+                self.heading = self.heading + one_turn;
+            }
+        }
+    }
+
+    /// Goes one step, in hops of under a cell, so that no wall is jumped at any speed.
+    pub(super) fn travel(&mut self, course: &Course, rates: &Rates) -> Travel {
+        let mut travel = Travel::default();
+        let distance = rates.stride * self.speed;
+        if distance == Fixed::ZERO {
+            return travel;
+        }
+        let direction = self.heading.direction();
+        let hops = (distance * 2).floor() + 1;
+        let ahead = direction * (distance / hops);
+        let mut slide = None;
+        for hop in 0..hops {
+            let from = self.place;
+            if !self.hop(course, ahead) {
+                if slide.is_none() {
+                    let away = self.away_from_wall(course, direction);
+                    if !self.is_leaning() && -direction.dot(away) > GRAZE {
+                        travel.hit = Some((Angle::of(away), self.speed));
+                    }
+                    // A little lift carries it over the steps of a slanting wall.
+                    let along = ahead - away * ahead.dot(away);
+                    slide = Some(along + away * (along.length() / 4));
+                }
+                // On a square wall the free half of the hop was the slide already.
+                if let (None, Some(slide)) = (travel.hit, slide)
+                    && (self.place - from).is_within(slide.length() / 2)
+                {
+                    self.place = from;
+                    self.hop(course, slide);
+                }
+            }
+            if course.finishes.get(cell_of(self.place)) {
+                travel.finished = Some((Fixed::int(hop) + crossing(course, from, self.place)) / hops);
+                travel.hit = None;
+                return travel;
+            }
+            if travel.hit.is_some() {
+                self.speed = Fixed::ZERO;
+                break;
+            }
+        }
+        if slide.is_none() {
+            self.leaning = (self.leaning - distance).max(Fixed::ZERO);
+        } else {
+            self.speed = self.speed.min(SCRAPING_SPEED.max(self.speed - rates.braking - rates.speeding));
+            if travel.hit.is_some() || self.is_leaning() {
+                self.leaning = course.plan.corridor / 2;
+            }
+        }
+        travel
+    }
+
+    /// Moves across and then down, never both at once, so that a diagonal line of cells is a wall too.
+    /// False if either move was blocked.
+    fn hop(&mut self, course: &Course, by: Vec2) -> bool {
+        let mut whole = true;
+        for part in [Vec2::new(by.x, Fixed::ZERO), Vec2::new(Fixed::ZERO, by.y)] {
+            if course.blocks(self.place + part) {
+                whole = false;
+            } else {
+                self.place += part;
+            }
+        }
+        whole
+    }
+
+    /// The unit vector away from the wall that it touches, judged by feeling all round.
+    fn away_from_wall(&self, course: &Course, direction: Vec2) -> Vec2 {
+        let reach = (course.plan.corridor / 5).min(Fixed::int(5));
+        let feelers = (0..24).map(|nth| Angle::degrees(nth * 15).direction());
+        let away =
+            feelers.filter(|&way| course.blocks(self.place + way * reach)).fold(Vec2::ZERO, |sum, way| sum - way);
+        if away.is_within(Fixed::HALF) { -direction } else { away * (Fixed::ONE / away.length()) }
+    }
+}
+
+fn pedalled(pedal: i8, otherwise: Fixed) -> Fixed {
+    match pedal {
+        ..0 => Fixed::ZERO,
+        0 => otherwise,
+        1.. => Fixed::ONE,
+    }
+}
+
+/// How much of the hop from `from` to `to`, which is in a finish, lay before that finish.
+fn crossing(course: &Course, from: Vec2, to: Vec2) -> Fixed {
+    let (mut before, mut after) = (Fixed::ZERO, Fixed::ONE);
+    for _ in 0..10 {
+        let middle = (before + after) / 2;
+        *(if course.finishes.get(cell_of(from + (to - from) * middle)) { &mut after } else { &mut before }) = middle;
+    }
+    after
+}
+
+pub(super) fn nearest_multiple(angle: Angle, degrees: i32) -> Angle {
+    let units = degrees * Angle::DEGREE;
+    Angle::units((angle.signed() + units / 2).div_euclid(units) * units)
+}

@@ -1,0 +1,113 @@
+//! The connected parts of a bitmap.
+
+use super::bitmap::{Bitmap, Point, Run};
+
+/// Pixels that hang together. Never empty.
+#[derive(Clone, Debug)]
+pub struct Blob(Vec<Run>);
+
+/// Whether pixels that meet only at a corner hang together. Walls do; floors do not.
+#[derive(Clone, Copy)]
+pub enum Touch {
+    Sides = 0,
+    Corners = 1,
+}
+
+impl Blob {
+    pub fn area(&self) -> i64 {
+        self.0.iter().map(|run| run.xs.len() as i64).sum()
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.0.iter().flat_map(|run| run.xs.clone().map(|x| [x, run.y]))
+    }
+
+    /// The leftmost, then topmost, pixel.
+    pub fn first(&self) -> Point {
+        self.0.iter().map(|run| [run.xs.start, run.y]).min().unwrap_or_default()
+    }
+
+    /// The pixel nearest the centroid.
+    pub fn middle(&self) -> Point {
+        let sum = |axis: usize| self.points().map(|point| i64::from(point[axis])).sum::<i64>();
+        let centroid = [0, 1].map(|axis| ((2 * sum(axis) + self.area()) / (2 * self.area())) as i32);
+        self.points().min_by_key(|&point| gap_squared(point, centroid)).unwrap_or_default()
+    }
+
+    pub fn paint(&self, onto: &mut Bitmap, on: bool) {
+        self.0.iter().for_each(|run| onto.paint(run, on));
+    }
+}
+
+pub fn gap_squared(a: Point, b: Point) -> i64 {
+    i64::from(a[0] - b[0]).pow(2) + i64::from(a[1] - b[1]).pow(2)
+}
+
+impl Bitmap {
+    pub fn blobs(mut self, touch: Touch) -> impl Iterator<Item = Blob> {
+        let [mut x, mut y] = [0, 0];
+        std::iter::from_fn(move || {
+            while y < self.height() {
+                x = self.seek(y, x..self.width(), true);
+                if x < self.width() {
+                    let mut runs = Vec::new();
+                    self.erase_from([x, y], touch, |run| runs.push(run.clone()));
+                    return Some(Blob(runs));
+                }
+                [x, y] = [0, y + 1];
+            }
+            None
+        })
+    }
+
+    /// All that can be walked to from `seed` on set pixels, never slipping between two corners.
+    pub fn reach(&self, seed: Point) -> Self {
+        let mut rest = self.clone();
+        if self.get(seed) {
+            rest.erase_from(seed, Touch::Sides, |_| ());
+        }
+        self.clone().without(&rest)
+    }
+
+    /// A bitmap of this size that holds just these blobs.
+    pub fn only<'a>(&self, blobs: impl IntoIterator<Item = &'a Blob>) -> Self {
+        let mut only = self.blank();
+        blobs.into_iter().for_each(|blob| blob.paint(&mut only, true));
+        only
+    }
+
+    fn erase_from(&mut self, seed: Point, touch: Touch, mut erased: impl FnMut(&Run)) {
+        let first = self.run_at(seed);
+        self.paint(&first, false);
+        let mut waiting = vec![first];
+        while let Some(run) = waiting.pop() {
+            erased(&run);
+            for y in [run.y - 1, run.y + 1] {
+                let (mut x, end) =
+                    ((run.xs.start - touch as i32).max(0), (run.xs.end + touch as i32).min(self.width()));
+                while (0..self.height()).contains(&y) {
+                    x = self.seek(y, x..end, true);
+                    if x == end {
+                        break;
+                    }
+                    let next = self.run_at([x, y]);
+                    self.paint(&next, false);
+                    waiting.push(next);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_diagonal_line_is_one_wall_and_parts_two_floors() {
+        let line = Bitmap::from_fn(150, 150, |[x, y]| x == y);
+        assert_eq!(line.clone().blobs(Touch::Corners).map(|blob| blob.area()).collect::<Vec<_>>(), [150]);
+        assert_eq!(line.inverse().blobs(Touch::Sides).count(), 2);
+        assert_eq!(line.inverse().reach([149, 3]).count(), 149 * 75);
+    }
+}

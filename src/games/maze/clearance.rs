@@ -1,0 +1,59 @@
+//! How far each cell is from the nearest wall.
+
+use super::bitmap::{Bitmap, Point};
+
+/// Distances in thirds of a cell, up to 255. Walls are 0, and so is a rim of one cell all round, which
+/// spares those who look at neighbours from minding the edges.
+#[derive(Clone)]
+pub struct Clearance {
+    pub stride: usize,
+    pub thirds: Vec<u8>,
+}
+
+/// The eight neighbours, clockwise from the right; the odd ones are diagonal.
+pub const AROUND: [Point; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+
+impl Clearance {
+    pub fn new(walls: &Bitmap) -> Self {
+        let (stride, height) = (walls.width() as usize + 2, walls.height() as usize);
+        let mut thirds = vec![0; stride * (height + 2)];
+        for run in walls.inverse().runs() {
+            thirds[(run.y as usize + 1) * stride + 1..][run.xs.start as usize..run.xs.end as usize].fill(u8::MAX);
+        }
+        let spread = |last: u8, cell: &mut u8| {
+            *cell = last.saturating_add(3).min(*cell);
+            *cell
+        };
+        for y in 1..=height {
+            let (above, row) = thirds[(y - 1) * stride..][..2 * stride].split_at_mut(stride);
+            spread_across(above, row);
+            row.iter_mut().fold(0, spread);
+        }
+        for y in (1..=height).rev() {
+            let (row, below) = thirds[y * stride..][..2 * stride].split_at_mut(stride);
+            spread_across(below, row);
+            row.iter_mut().rfold(0, spread);
+        }
+        Self { stride, thirds }
+    }
+
+    /// Where a cell of the bitmap is in `thirds`.
+    pub fn index(&self, [x, y]: Point) -> usize {
+        (y + 1) as usize * self.stride + (x + 1) as usize
+    }
+
+    pub fn at(&self, cell: Point) -> u8 {
+        self.thirds[self.index(cell)]
+    }
+
+    /// What to add to an index, wrapping, to get to each of [`AROUND`].
+    pub fn offsets(&self) -> [usize; 8] {
+        AROUND.map(|[x, y]| (y as isize * self.stride as isize + x as isize) as usize)
+    }
+}
+
+fn spread_across(from: &[u8], row: &mut [u8]) {
+    for (((cell, left), straight), right) in row[1..].iter_mut().zip(from).zip(&from[1..]).zip(&from[2..]) {
+        *cell = straight.saturating_add(3).min(left.min(right).saturating_add(4)).min(*cell);
+    }
+}

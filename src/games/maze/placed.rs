@@ -1,0 +1,66 @@
+//! Starts and finishes that a player placed by hand, remembered without changing the picture.
+//!
+//! Each picture has one file, `markers/HASH.json` in the data folder, so that two running copies of the
+//! game cannot lose each other's work: `{"version": 1, "start": [x, y], "finish": [x, y]}`.
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::reading::MOST_FILE_BYTES;
+use crate::store::Disk;
+
+/// In the upright picture's own pixels. One that lies in a wall moves to the nearest open floor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Markers {
+    pub start: [u32; 2],
+    pub finish: [u32; 2],
+}
+
+/// Stands for a picture file's content, wherever the file is and whatever it is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PictureKey(blake3::Hash);
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    #[serde(flatten)]
+    markers: Markers,
+}
+
+const VERSION: u32 = 1;
+
+impl PictureKey {
+    pub fn of(file: impl Read) -> std::io::Result<Self> {
+        Ok(Self(blake3::Hasher::new().update_reader(file.take(MOST_FILE_BYTES))?.finalize()))
+    }
+
+    fn path(self, disk: &dyn Disk) -> PathBuf {
+        disk.data_folder().join("markers").join(format!("{}.json", &self.0.to_hex()[..32]))
+    }
+}
+
+impl Markers {
+    pub fn load(disk: &dyn Disk, picture: PictureKey) -> Result<Option<Self>> {
+        let path = picture.path(disk);
+        if disk.stamp(&path).is_none() {
+            return Ok(None);
+        }
+        let stored: Stored =
+            serde_json::from_str(&disk.read_text(&path, 4096)?).with_context(|| path.display().to_string())?;
+        ensure!(stored.version == VERSION, "{}: from another version of Coinbox", path.display());
+        Ok(Some(stored.markers))
+    }
+
+    pub fn save(self, disk: &dyn Disk, picture: PictureKey) -> Result<()> {
+        disk.write(&picture.path(disk), &serde_json::to_vec(&Stored { version: VERSION, markers: self })?)
+    }
+
+    /// Goes back to the picture's own markers.
+    pub fn forget(disk: &dyn Disk, picture: PictureKey) -> Result<()> {
+        let path = picture.path(disk);
+        disk.stamp(&path).map_or(Ok(()), |_| disk.remove(&path))
+    }
+}

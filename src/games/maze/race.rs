@@ -1,0 +1,329 @@
+//! The rules of a round: the countdown, finishing, places, and when it is over.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::arrow::{Arrow, Rates};
+use super::course::{Course, cell_of};
+use super::guide::Guide;
+use super::input::Input;
+use super::tuning::Tuning;
+use crate::sim::{Angle, Fixed, Order, Outcome, Placing, Refused, Seat, Setup, Sim, Tick, Turn, Vec2, checksum_of};
+
+#[derive(Clone)]
+pub struct Race {
+    course: Arc<Course>,
+    tuning: Tuning,
+    rates: Rates,
+    state: State,
+    racers: Vec<Racer>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct State {
+    /// Steps until the start.
+    countdown: Tick,
+    ticks: Tick,
+    /// The tick at which the race closes.
+    deadline: Tick,
+    speed_percent: u32,
+    speed_changed: bool,
+    given_up: bool,
+    over: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Racer {
+    pub arrow: Arrow,
+    pub hits: u32,
+    /// Milliseconds from the start to the finish, without penalties.
+    pub finish_millis: Option<u32>,
+    /// Its player has left the game.
+    pub away: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// This many whole seconds of the countdown are left.
+    Count(u32),
+    Go,
+    /// `away` points out of the wall, and `force` is the share of top speed that was lost.
+    Hit {
+        seat: Seat,
+        at: Vec2,
+        away: Angle,
+        force: Fixed,
+    },
+    Finished {
+        seat: Seat,
+        place: u8,
+    },
+    /// The new speed factor, in percent.
+    Speed(u32),
+}
+
+/// No race lasts longer than this and a second for each corridor's width of the course's area.
+const PATIENCE_SECONDS: u64 = 20 * 60;
+const LONGEST_SECONDS: u64 = 12 * 3600;
+/// By place; every later finisher gets 1.
+const POINTS: [u32; 7] = [10, 8, 6, 5, 4, 3, 2];
+
+impl Racer {
+    /// Finished with no hit.
+    pub fn is_clean(&self) -> bool {
+        self.finish_millis.is_some() && self.hits == 0
+    }
+
+    fn is_out(&self) -> bool {
+        self.away || self.finish_millis.is_some()
+    }
+}
+
+impl Race {
+    pub fn course(&self) -> &Arc<Course> {
+        &self.course
+    }
+
+    /// One for each seat.
+    pub fn racers(&self) -> &[Racer] {
+        &self.racers
+    }
+
+    /// In the picture's pixels.
+    pub fn position(&self, seat: Seat) -> [f32; 2] {
+        self.course.in_picture(self.racers[seat].arrow.place)
+    }
+
+    /// `None` once the race has begun.
+    pub fn countdown_left(&self) -> Option<Duration> {
+        (self.state.countdown > 0).then(|| self.step_time() * self.state.countdown)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.step_time() * self.state.ticks
+    }
+
+    /// How long those still racing have, once someone has finished or in the last minute.
+    pub fn closing_left(&self) -> Option<Duration> {
+        let left = self.step_time() * self.state.deadline.saturating_sub(self.state.ticks);
+        (!self.state.over && (self.has_finisher() || left.as_secs() < 60)).then_some(left)
+    }
+
+    /// The finishing time with its penalties.
+    pub fn time(&self, seat: Seat) -> Option<Duration> {
+        let millis = self.racers[seat].finish_millis?;
+        Some(Duration::from_millis(millis.into()) + self.penalty(seat))
+    }
+
+    pub fn penalty(&self, seat: Seat) -> Duration {
+        Duration::from_millis(self.tuning.hit_penalty_millis.into()) * self.racers[seat].hits
+    }
+
+    /// About how many of the picture's pixels are left along the route. It only falls along the route,
+    /// so it compares two arrows truly.
+    pub fn remaining(&self, seat: Seat) -> f32 {
+        self.effort_left(seat) as f32 * self.course.pixels(Fixed::ONE) / Guide::EFFORT_PER_CELL as f32
+    }
+
+    /// The place as things stand, from 1: finishers by time, then the rest by the way left, then by hits.
+    pub fn place(&self, seat: Seat) -> u8 {
+        let rank = |seat: Seat| {
+            let racer = &self.racers[seat];
+            let gone = racer.away && racer.finish_millis.is_none();
+            (gone, self.time(seat).unwrap_or(Duration::MAX), self.effort_left(seat), racer.hits)
+        };
+        let own = rank(seat);
+        1 + (0..self.racers.len()).filter(|&other| other != seat && rank(other) < own).count() as u8
+    }
+
+    pub fn speed_percent(&self) -> u32 {
+        self.state.speed_percent
+    }
+
+    /// Whether the speed factor was changed in this race, which then sets no record.
+    pub fn speed_changed(&self) -> bool {
+        self.state.speed_changed
+    }
+
+    pub(super) fn rates(&self) -> &Rates {
+        &self.rates
+    }
+
+    fn effort_left(&self, seat: Seat) -> u32 {
+        let racer = &self.racers[seat];
+        if racer.finish_millis.is_some() { 0 } else { self.course.guide().effort(cell_of(racer.arrow.place)) }
+    }
+
+    fn has_finisher(&self) -> bool {
+        self.racers.iter().any(|racer| racer.finish_millis.is_some())
+    }
+
+    fn obey(&mut self, order: Order, events: &mut Vec<Event>) {
+        match order {
+            Order::Left(seat) | Order::CameBack(seat) => {
+                if let Some(racer) = self.racers.get_mut(seat) {
+                    (racer.away, racer.arrow.speed) = (order == Order::Left(seat), Fixed::ZERO);
+                }
+            }
+            Order::Faster => self.change_speed(self.state.speed_percent + Tuning::SPEED_NOTCH, events),
+            Order::Slower => self.change_speed(self.state.speed_percent - Tuning::SPEED_NOTCH, events),
+            Order::End => self.state.given_up = true,
+        }
+    }
+
+    fn change_speed(&mut self, percent: u32, events: &mut Vec<Event>) {
+        let percent = percent.clamp(*Tuning::SPEED_PERCENT.start(), *Tuning::SPEED_PERCENT.end());
+        self.state.speed_changed |= percent != self.state.speed_percent;
+        self.state.speed_percent = percent;
+        self.rates = Rates::new(&self.course, &self.tuning, percent);
+        events.push(Event::Speed(percent));
+    }
+
+    /// Players may turn on the spot, which also shows them which arrow is theirs.
+    fn count_down(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
+        for (seat, racer) in self.racers.iter_mut().enumerate() {
+            racer.arrow.steer(turn.input(seat), &self.rates);
+            racer.arrow.speed = Fixed::ZERO;
+        }
+        let seconds = |steps: Tick| (u64::from(steps) * u64::from(self.tuning.step_micros)).div_ceil(1_000_000) as u32;
+        let before = seconds(self.state.countdown);
+        self.state.countdown -= 1;
+        match seconds(self.state.countdown) {
+            0 => events.push(Event::Go),
+            left if left < before => events.push(Event::Count(left)),
+            _ => {}
+        }
+    }
+
+    fn run(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
+        let mut finishers = 0u32;
+        for (seat, racer) in self.racers.iter_mut().enumerate().filter(|(_, racer)| !racer.is_out()) {
+            racer.arrow.steer(turn.input(seat), &self.rates);
+            let travel = racer.arrow.travel(&self.course, &self.rates);
+            if let Some((away, force)) = travel.hit {
+                racer.hits = racer.hits.saturating_add(1);
+                events.push(Event::Hit { seat, at: racer.arrow.place, away, force });
+            }
+            if let Some(part) = travel.finished {
+                let steps = (u64::from(self.state.ticks) << 16) + part.0 as u64;
+                racer.finish_millis = Some(((steps * u64::from(self.tuning.step_micros)) >> 16).div_ceil(1000) as u32);
+                racer.arrow.speed = Fixed::ZERO;
+                finishers |= 1 << seat;
+            }
+        }
+        self.state.ticks += 1;
+        // Places are told after all have moved, so that seat order cannot pick the winner.
+        for seat in (0..self.racers.len()).filter(|seat| finishers >> seat & 1 != 0) {
+            events.push(Event::Finished { seat, place: self.place(seat) });
+            let grace = steps_in(u64::from(self.tuning.closing_seconds) * 1000, &self.tuning).max(self.state.ticks);
+            self.state.deadline = self.state.deadline.min(self.state.ticks + grace);
+        }
+    }
+}
+
+fn steps_in(millis: u64, tuning: &Tuning) -> Tick {
+    (millis * 1000).div_ceil(tuning.step_micros.into()) as Tick
+}
+
+impl Sim for Race {
+    const NAME: &'static str = "maze";
+    const RULES_VERSION: u16 = 1;
+    const MOST_SEATS: usize = 30;
+
+    type Level = Course;
+    type Tuning = Tuning;
+    type Input = Input;
+    type Event = Event;
+
+    fn start(setup: &Setup<Self>) -> Result<Self, Refused> {
+        let (seats, course, tuning) = (setup.seats()?, &setup.level, setup.tuning);
+        tuning.check()?;
+        let countdown_millis = u64::from(tuning.countdown_millis) * if setup.round == 0 { 3 } else { 2 } / 3;
+        let area = (course.walls.width() * course.walls.height()) as u64;
+        let seconds = PATIENCE_SECONDS + area / (course.plan.corridor.floor().max(1) as u64).pow(2);
+        let state = State {
+            countdown: steps_in(countdown_millis, &tuning),
+            ticks: 0,
+            deadline: steps_in(seconds.min(LONGEST_SECONDS) * 1000, &tuning),
+            speed_percent: tuning.speed_percent,
+            speed_changed: false,
+            given_up: false,
+            over: false,
+        };
+        let racer = Racer { arrow: Arrow::new(course, &tuning), hits: 0, finish_millis: None, away: false };
+        let rates = Rates::new(course, &tuning, tuning.speed_percent);
+        Ok(Self { course: Arc::clone(course), tuning, rates, state, racers: vec![racer; seats] })
+    }
+
+    fn step(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
+        if self.state.over {
+            return;
+        }
+        turn.orders.iter().for_each(|&order| self.obey(order, events));
+        if self.state.countdown > 0 {
+            self.count_down(turn, events);
+        } else {
+            self.run(turn, events);
+        }
+        let State { given_up, ticks, deadline, .. } = self.state;
+        self.state.over = given_up || ticks >= deadline || self.racers.iter().all(Racer::is_out);
+    }
+
+    fn step_time(&self) -> Duration {
+        Duration::from_micros(self.tuning.step_micros.into())
+    }
+
+    fn ticks(&self) -> Tick {
+        self.state.ticks
+    }
+
+    fn is_out(&self, seat: Seat) -> bool {
+        self.state.over || self.racers.get(seat).is_none_or(Racer::is_out)
+    }
+
+    /// A race counts as finished if anyone got home, even if the rest were not waited for.
+    fn outcome(&self) -> Option<Outcome> {
+        let placing = |(seat, racer): (Seat, &Racer)| {
+            let (place, home) = (self.place(seat), racer.finish_millis.is_some());
+            let points = if home { POINTS.get(usize::from(place) - 1).copied().unwrap_or(1) } else { 0 };
+            Placing { place, won: home && place == 1, points }
+        };
+        self.state.over.then(|| Outcome {
+            finished: self.has_finisher(),
+            placings: self.racers.iter().enumerate().map(placing).collect(),
+        })
+    }
+
+    fn save(&self) -> Vec<u8> {
+        postcard::to_stdvec(&(&self.state, &self.racers)).expect("a race is plain data")
+    }
+
+    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
+        let fresh = Self::start(setup)?;
+        let (state, racers): (State, Vec<Racer>) = postcard::from_bytes(saved)?;
+        let possible = racers.len() == fresh.racers.len()
+            && racers.iter().all(|racer| racer.arrow.is_possible(&fresh.course))
+            && Tuning::SPEED_PERCENT.contains(&state.speed_percent)
+            && state.countdown <= fresh.state.countdown
+            && state.ticks.max(state.deadline) <= fresh.state.deadline;
+        if !possible {
+            return Err(Refused("the saved race does not fit its maze".into()));
+        }
+        Ok(Self { rates: Rates::new(&fresh.course, &fresh.tuning, state.speed_percent), state, racers, ..fresh })
+    }
+
+    fn checksum(&self) -> u64 {
+        checksum_of(&(&self.state, &self.racers))
+    }
+
+    fn forecast(&self) -> Self {
+        self.clone()
+    }
+
+    fn forecast_into(&self, forecast: &mut Self) {
+        (forecast.state, forecast.rates) = (self.state, self.rates);
+        forecast.racers.clone_from(&self.racers);
+    }
+}

@@ -1,0 +1,126 @@
+//! From a file's bytes to an upright RGB picture laid over white, within limits.
+
+use std::io::{self, BufRead, Seek, SeekFrom};
+
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage};
+
+const MOST_PIXELS: u64 = 50_000_000;
+const MOST_DECODED_MIB: u64 = 160;
+const LONGEST_SIDE: u32 = u16::MAX as u32;
+/// Room for the largest picture with no compression.
+pub const MOST_FILE_BYTES: u64 = 200 << 20;
+/// The decoder holds a whole JPEG file in memory.
+const MOST_JPEG_BYTES: u64 = 64 << 20;
+const CUT_OFF: &str = "the file is cut off; save or download it again";
+
+pub struct Decoded {
+    pub picture: RgbImage,
+    pub is_jpeg: bool,
+}
+
+pub fn decode(mut file: impl BufRead + Seek) -> Result<Decoded> {
+    let format = sniff(&mut file)?;
+    let mut decoder = ImageReader::with_format(file, format).into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    let pixels = u64::from(width) * u64::from(height);
+    ensure!(pixels > 0, "the picture has no pixels");
+    ensure!(pixels <= MOST_PIXELS, "{width}x{height} is over the limit of 50 megapixels; scale it down");
+    ensure!(width.max(height) <= LONGEST_SIDE, "{width}x{height} is over the limit of {LONGEST_SIDE} pixels a side");
+    ensure!(
+        decoder.total_bytes() <= MOST_DECODED_MIB << 20,
+        "{width}x{height} at this colour depth is over the limit of {MOST_DECODED_MIB} MiB decoded; scale it down"
+    );
+    // Broken EXIF data is no reason to refuse the pixels.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let (colour, decoded_bytes) = (decoder.color_type(), decoder.total_bytes() as usize);
+    let (mut bytes, room) = (Vec::new(), decoded_bytes.max(pixels as usize * 3));
+    bytes.try_reserve_exact(room).context("there is not enough memory for the picture")?;
+    bytes.resize(decoded_bytes, 0);
+    decoder.read_image(&mut bytes).map_err(explain)?;
+    lay_over_white(&mut bytes, colour, pixels as usize);
+
+    let mut picture = DynamicImage::from(RgbImage::from_raw(width, height, bytes).context("the picture is damaged")?);
+    picture.apply_orientation(orientation);
+    Ok(Decoded { picture: picture.into_rgb8(), is_jpeg: format == ImageFormat::Jpeg })
+}
+
+/// The format by the content, whatever the name says. Leaves the file rewound.
+fn sniff(file: &mut (impl BufRead + Seek)) -> Result<ImageFormat> {
+    let length = file.seek(SeekFrom::End(0))?;
+    ensure!(length > 0, "the file is empty");
+    file.rewind()?;
+    let format = match ImageReader::new(&mut *file).with_guessed_format()?.format() {
+        Some(format @ (ImageFormat::Bmp | ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::Gif)) => format,
+        Some(other) => bail!("{other:?} pictures cannot be read; save it as BMP, JPG, PNG or GIF"),
+        None => bail!("not a picture; a maze is a BMP, JPG, PNG or GIF file"),
+    };
+    let most = if format == ImageFormat::Jpeg { MOST_JPEG_BYTES } else { MOST_FILE_BYTES };
+    ensure!(length <= most, "the file is over the limit of {} MiB; scale the picture down", most >> 20);
+    if format == ImageFormat::Jpeg {
+        find_jpeg_end(file).map_err(|cause| explain(cause.into()))?;
+        file.rewind()?;
+    }
+    Ok(format)
+}
+
+/// The decoder fills in a cut-off JPEG without complaint, so look for the end marker first. Segments are
+/// skipped whole, since the thumbnail in one has an end marker of its own.
+fn find_jpeg_end(file: &mut (impl BufRead + Seek)) -> io::Result<()> {
+    loop {
+        file.skip_until(0xFF)?;
+        let mut marker = [0xFF];
+        while marker == [0xFF] {
+            file.read_exact(&mut marker)?;
+        }
+        match marker {
+            [0xD9] => return Ok(()),
+            [0x00 | 0x01 | 0xD0..=0xD8] => {}
+            _ => {
+                let mut length = [0; 2];
+                file.read_exact(&mut length)?;
+                file.seek_relative(u16::from_be_bytes(length).saturating_sub(2).into())?;
+            }
+        }
+    }
+}
+
+fn explain(error: ImageError) -> anyhow::Error {
+    match error {
+        ImageError::IoError(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => anyhow!(CUT_OFF),
+        ImageError::IoError(cause) => cause.into(),
+        ImageError::Limits(_) => anyhow!("the picture is over the limit of 50 megapixels; scale it down"),
+        ImageError::Unsupported(cause) => anyhow!("this kind of picture cannot be read; save it as PNG ({cause})"),
+        other => anyhow!("the picture is damaged or cut off ({other})"),
+    }
+}
+
+/// Turns any layout into 8-bit RGB in place, since a second copy of a large picture may not fit.
+fn lay_over_white(bytes: &mut Vec<u8>, colour: ColorType, pixels: usize) {
+    if colour == ColorType::Rgb8 {
+        return;
+    }
+    if colour.bytes_per_pixel() > colour.channel_count() {
+        for at in 0..bytes.len() / 2 {
+            bytes[at] = ((u32::from(u16::from_ne_bytes([bytes[2 * at], bytes[2 * at + 1]])) + 128) / 257) as u8;
+        }
+    }
+    let over = |ink: u8, alpha: u8| 255 - ((u32::from(255 - ink) * u32::from(alpha) + 127) / 255) as u8;
+    bytes.resize(bytes.len().max(pixels * 3), 0);
+    match colour.channel_count() {
+        1 => repack(bytes, (0..pixels).rev(), |[grey]| [grey; 3]),
+        2 => repack(bytes, (0..pixels).rev(), |[grey, alpha]| [over(grey, alpha); 3]),
+        4 => repack(bytes, 0..pixels, |[r, g, b, alpha]| [over(r, alpha), over(g, alpha), over(b, alpha)]),
+        _ => {}
+    }
+    bytes.truncate(pixels * 3);
+    bytes.shrink_to_fit();
+}
+
+fn repack<const N: usize>(bytes: &mut [u8], order: impl Iterator<Item = usize>, rgb: impl Fn([u8; N]) -> [u8; 3]) {
+    for at in order {
+        let pixel = rgb(bytes.as_chunks().0[at]);
+        bytes.as_chunks_mut().0[at] = pixel;
+    }
+}

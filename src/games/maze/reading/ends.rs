@@ -1,0 +1,172 @@
+//! Where the race starts and ends: as placed by hand, as painted, or as mazes usually have it.
+
+use image::RgbImage;
+
+use super::outline::{self, Outline};
+use super::pixels::colour_at;
+use super::spots::{self, Likeness, Spots};
+use crate::games::maze::bitmap::{Bitmap, Point};
+use crate::games::maze::blob::{Blob, Touch, gap_squared};
+use crate::games::maze::placed::Markers;
+
+pub struct Ends {
+    pub start: Option<Point>,
+    pub finishes: Vec<Blob>,
+    /// Floor that is shut, so that running round the outside cannot win.
+    pub fence: Bitmap,
+    pub warnings: Vec<String>,
+}
+
+/// Also clears the markers out of `walls`, since a dark one is no obstacle.
+pub fn find(picture: &RgbImage, is_jpeg: bool, walls: &mut Bitmap, corridor: f32, placed: Option<Markers>) -> Ends {
+    let mut ends = Ends { start: None, finishes: Vec::new(), fence: walls.blank(), warnings: Vec::new() };
+    if let Some(placed) = placed {
+        ends.place(placed, walls, corridor);
+    } else {
+        ends.take_painted(picture, spots::magenta(picture, is_jpeg), spots::cyan(picture, is_jpeg), walls);
+        if ends.are_complete() {
+            return ends;
+        }
+        if ends.start.is_none() && ends.finishes.is_empty() {
+            ends.take_coloured(picture, walls, corridor);
+        }
+    }
+    if let Some(outline) = outline::find(walls, corridor) {
+        if placed.is_none() && !ends.are_complete() {
+            ends.take_openings(&outline, corridor);
+        }
+        ends.shut_outside(outline, walls, corridor);
+    }
+    ends
+}
+
+impl Ends {
+    fn are_complete(&self) -> bool {
+        self.start.is_some() && !self.finishes.is_empty()
+    }
+
+    fn place(&mut self, placed: Markers, walls: &Bitmap, corridor: f32) {
+        let floor = walls.inverse();
+        let roomy = roomy(&floor, corridor);
+        let settle = |[x, y]: [u32; 2]| {
+            let point = [x.min(walls.width() as u32 - 1) as i32, y.min(walls.height() as u32 - 1) as i32];
+            if roomy.get(point) { Some(point) } else { nearest(&roomy, point) }
+        };
+        self.start = settle(placed.start);
+        self.finishes.extend(settle(placed.finish).and_then(|point| patch(&floor, point, corridor)));
+        self.warnings.push("The start and the finish are where they were placed by hand.".into());
+    }
+
+    fn take_painted(&mut self, picture: &RgbImage, starts: Spots, finishes: Spots, walls: &mut Bitmap) {
+        for (spots, what, colour) in
+            [(&starts, "start", "magenta (255,0,255)"), (&finishes, "finish", "cyan (0,255,255)")]
+        {
+            if let (Likeness::Guess, Some(spot)) = (spots.likeness, spots.blobs.first()) {
+                let ([x, y], [r, g, b]) = (spot.middle(), colour_at(picture, spot.middle()));
+                self.warnings.push(format!("Nothing is {colour}, so the ({r},{g},{b}) spot at {x},{y} is the {what}."));
+            }
+        }
+        if let (Likeness::Near | Likeness::Guess, count @ 2..) = (starts.likeness, starts.blobs.len()) {
+            self.warnings.push(format!("{count} spots look like a start; the leftmost is used."));
+        }
+        if let (Likeness::Near | Likeness::Guess, count @ 2..) = (finishes.likeness, finishes.blobs.len()) {
+            self.warnings.push(format!("{count} spots look like a finish, and all of them count."));
+        }
+        self.take_spots(starts.blobs.first(), finishes.blobs, walls);
+    }
+
+    fn take_coloured(&mut self, picture: &RgbImage, walls: &mut Bitmap, corridor: f32) {
+        let [red, green, blue] = [0, 1, 2].map(|channel| spots::lone(picture, channel, corridor));
+        let (start, finish, story) = match (red, green, blue) {
+            (Some(red), Some(green), _) => (green, red, "the green spot to the red one"),
+            (Some(red), None, Some(blue)) => (blue, red, "the blue spot to the red one"),
+            _ => return,
+        };
+        self.take_spots(Some(&start), vec![finish], walls);
+        self.warnings.push(format!("There is no magenta or cyan, so the race runs from {story}."));
+    }
+
+    fn take_spots(&mut self, start: Option<&Blob>, finishes: Vec<Blob>, walls: &mut Bitmap) {
+        start.into_iter().chain(&finishes).for_each(|spot| spot.paint(walls, false));
+        (self.start, self.finishes) = (start.map(Blob::middle), finishes);
+    }
+
+    fn take_openings(&mut self, outline: &Outline, corridor: f32) {
+        let Outline { inside, openings, .. } = outline;
+        let farthest = |from: Point| openings.iter().max_by_key(|opening| gap_squared(opening.first(), from));
+        let Some(topmost) = openings.first() else { return };
+        // A step inside the door, so that the arrow stands clear of the fence behind it.
+        let doorstep = |opening: &Blob| {
+            let step = roomy(&patch_of(inside, opening.middle(), corridor.ceil() as i32), corridor * 1.5);
+            nearest(&step, opening.middle())
+        };
+        let doorway = |opening: &Blob| {
+            let deep = inside.only([opening]).grown((corridor / 3.0) as i32).and(inside);
+            deep.reach(opening.first()).blobs(Touch::Sides).next()
+        };
+        let story = match (self.start, self.finishes.first().map(Blob::middle), openings.len()) {
+            (Some(start), _, _) => {
+                self.finishes.extend(farthest(start).and_then(doorway));
+                "There is no cyan, so the race ends at an opening in the outer wall.".into()
+            }
+            (None, Some(finish), _) => {
+                self.start = farthest(finish).and_then(doorstep);
+                "There is no magenta, so the race starts at an opening in the outer wall.".into()
+            }
+            (None, None, 1) => {
+                self.start = doorstep(topmost);
+                self.finishes.extend(centre(inside, corridor).and_then(|centre| patch(inside, centre, corridor)));
+                "There is no magenta or cyan, so the race runs from the opening in the outer wall to the centre.".into()
+            }
+            (None, None, count) => {
+                self.start = doorstep(topmost);
+                self.finishes.extend(farthest(topmost.first()).and_then(doorway));
+                let which = if count == 2 { "the".into() } else { format!("the top one and the farthest of {count}") };
+                format!("There is no magenta or cyan, so the race runs between {which} openings in the outer wall.")
+            }
+        };
+        self.warnings.push(story);
+    }
+
+    /// Shuts the outside, except round markers that stand in it, unless the race needs it.
+    fn shut_outside(&mut self, outline: Outline, walls: &Bitmap, corridor: f32) {
+        let Some(start) = self.start else { return };
+        let mut fence = outline.outside.clone();
+        for marker in self.finishes.iter().map(Blob::middle).chain([start]).filter(|&at| outline.outside.get(at)) {
+            let to_door = outline.openings.iter().map(|door| gap_squared(door.middle(), marker).isqrt()).min();
+            fence.paint_disc(marker, (to_door.unwrap_or(0) as i32 + corridor.ceil() as i32).min(1 << 14), false);
+        }
+        let reach = fence.clone().or(walls).inverse().reach(start);
+        if reach.meets(&walls.only(&self.finishes)) {
+            self.fence = fence;
+        }
+    }
+}
+
+/// The part of a floor that is well clear of its edges, or all of it if none is.
+fn roomy(floor: &Bitmap, corridor: f32) -> Bitmap {
+    Some(floor.shrunk((corridor / 5.0) as i32)).filter(|roomy| !roomy.is_empty()).unwrap_or_else(|| floor.clone())
+}
+
+fn nearest(area: &Bitmap, to: Point) -> Option<Point> {
+    let nearest_of_runs = area.runs().map(|run| [to[0].clamp(run.xs.start, run.xs.end - 1), run.y]);
+    nearest_of_runs.min_by_key(|&point| gap_squared(point, to))
+}
+
+fn centre(inside: &Bitmap, corridor: f32) -> Option<Point> {
+    let (low, high) = inside.runs().fold(([i32::MAX; 2], [0; 2]), |(low, high), run| {
+        ([low[0].min(run.xs.start), low[1].min(run.y)], [high[0].max(run.xs.end - 1), run.y])
+    });
+    nearest(&roomy(inside, corridor), [0, 1].map(|axis| low[axis].midpoint(high[axis])))
+}
+
+/// A finish round a point, which does not reach through a wall.
+fn patch(floor: &Bitmap, middle: Point, corridor: f32) -> Option<Blob> {
+    patch_of(floor, middle, (corridor * 0.45) as i32).blobs(Touch::Sides).next()
+}
+
+fn patch_of(floor: &Bitmap, middle: Point, radius: i32) -> Bitmap {
+    let mut disc = floor.blank();
+    disc.paint_disc(middle, radius, true);
+    disc.and(floor).reach(middle)
+}

@@ -1,0 +1,173 @@
+//! Reading a picture as a maze. It takes a while, so the game calls it from a background thread.
+
+mod corridor;
+mod decode;
+mod ends;
+mod outline;
+mod pixels;
+mod preview;
+mod spots;
+mod survey;
+mod walls;
+
+use std::io::{BufRead, Seek};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+use image::RgbImage;
+
+pub use decode::MOST_FILE_BYTES;
+pub use preview::{LEGEND, plain_picture};
+
+use super::bitmap::{Bitmap, Point};
+use super::blob::{Blob, Touch};
+use super::course::Course;
+use super::placed::Markers;
+
+/// A picture as it was understood. Points and bitmaps are in the upright picture's own pixels.
+pub struct Reading {
+    pub width: u32,
+    pub height: u32,
+    pub start: Option<Point>,
+    /// The middle of each finish.
+    pub finishes: Vec<Point>,
+    pub finish_areas: Bitmap,
+    pub walls: Bitmap,
+    pub secrets: Bitmap,
+    /// The outside, where it is shut so that running round the maze cannot win.
+    pub fence: Bitmap,
+    /// All the floor that the start reaches.
+    pub reach: Bitmap,
+    /// From the start to a finish, by no secret passage if there is another way. Empty if there is none.
+    pub route: Vec<Point>,
+    /// The usual width of a corridor.
+    pub corridor: f32,
+    /// Whether exact colours survived saving, so that only black is wall.
+    pub exact: bool,
+    /// What was assumed or looks wrong, as sentences. A fault is the first of them.
+    pub warnings: Vec<String>,
+    pub course: Result<Arc<Course>, Fault>,
+    /// To show. It covers `width` by `height`, but a huge one has fewer pixels.
+    pub picture: RgbImage,
+}
+
+/// Why a picture cannot be raced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("no start or finish; paint a magenta (255,0,255) and a cyan (0,255,255) spot, or place them by hand")]
+    NoMarkers,
+    #[error("no start; paint a magenta (255,0,255) spot where the race begins")]
+    NoStart,
+    #[error("no finish; paint a cyan (0,255,255) spot where the race ends")]
+    NoFinish,
+    #[error("no route from the start to a finish; open a wall between them")]
+    NoRoute,
+    #[error("the start is on a finish; move them apart")]
+    NoDistance,
+    #[error("corridors too fine for so large a picture; keep it within 4096x4096, or widen them")]
+    TooFine,
+}
+
+/// A picture with more pixels is shown reduced, unless its corridors need them.
+const AMPLE_PIXELS: f32 = 2_400_000.0;
+
+/// Reads a BMP, JPG, PNG or GIF. `placed` overrides any markers in it. An error names the file and means
+/// that there is no picture; a picture that cannot be raced still has a reading.
+pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> Result<Reading> {
+    let decode::Decoded { picture, is_jpeg } = decode::decode(file).with_context(|| printable(name))?;
+    let walls::Ink { mut walls, secrets, exact } = walls::find(&picture, is_jpeg);
+    let corridor = corridor::width(&walls.inverse());
+    let ends::Ends { start, finishes, fence, warnings } = ends::find(&picture, is_jpeg, &mut walls, corridor, placed);
+    let (width, height) = picture.dimensions();
+    let picture = shown(picture, corridor);
+
+    let reach = start.map_or_else(|| walls.blank(), |start| walls.clone().or(&fence).inverse().reach(start));
+    let finish_areas = walls.only(&finishes);
+    let course = match start {
+        None if finishes.is_empty() => Err(Fault::NoMarkers),
+        None => Err(Fault::NoStart),
+        Some(_) if finishes.is_empty() => Err(Fault::NoFinish),
+        Some(_) if !reach.meets(&finish_areas) => Err(Fault::NoRoute),
+        Some(start) if finish_areas.get(start) => Err(Fault::NoDistance),
+        Some(start) => {
+            let layout = survey::Layout { reach: &reach, start, finishes: &finish_areas, secrets: &secrets, exact };
+            survey::course(&layout).map(Arc::new).ok_or(Fault::TooFine)
+        }
+    };
+    let mut reading = Reading {
+        route: course.as_deref().map(route).unwrap_or_default(),
+        corridor: course.as_ref().map_or(corridor, |course| course.corridor_width()),
+        finishes: finishes.iter().map(Blob::middle).collect(),
+        secrets: secrets.and(&reach),
+        width,
+        height,
+        start,
+        finish_areas,
+        walls,
+        fence,
+        reach,
+        exact,
+        warnings,
+        course,
+        picture,
+    };
+    reading.warn(&finishes, is_jpeg);
+    Ok(reading)
+}
+
+impl Reading {
+    fn warn(&mut self, finishes: &[Blob], is_jpeg: bool) {
+        if let Err(fault) = self.course {
+            let text = fault.to_string();
+            self.warnings.insert(0, format!("{}{}.", text[..1].to_uppercase(), &text[1..]));
+        } else {
+            let mut cut_off = finishes.iter().filter(|finish| !finish.points().any(|point| self.reach.get(point)));
+            if let Some([x, y]) = cut_off.next().map(Blob::middle) {
+                let others =
+                    Some(cut_off.count()).filter(|&count| count > 0).map(|count| format!(", nor {count} more"));
+                self.warnings
+                    .push(format!("The start does not reach the finish at {x},{y}{}.", others.unwrap_or_default()));
+            }
+        }
+        if self.walls.is_empty() {
+            self.warnings.push("There are no walls; paint them in black (0,0,0).".into());
+        } else if !self.exact {
+            let cause = if is_jpeg { "A JPG has no exact colours" } else { "The walls are not crisp black" };
+            self.warnings.push(format!("{cause}, so all that is dark is wall, and secret passages are closed."));
+        }
+    }
+
+    pub fn secret_passages(&self) -> usize {
+        self.secrets.clone().blobs(Touch::Corners).count()
+    }
+}
+
+fn route(course: &Course) -> Vec<Point> {
+    let scale = course.pixels_per_cell() as i32;
+    course.guide().route(course.plan.start).map(|cell| cell.map(|along| along * scale + scale / 2)).collect()
+}
+
+fn shown(picture: RgbImage, corridor: f32) -> RgbImage {
+    let excess = (picture.width() as f32 * picture.height() as f32 / AMPLE_PIXELS).sqrt().ceil();
+    pixels::reduced(picture, excess.min(corridor / 8.0) as u32)
+}
+
+/// Only the picture to show, for a course that came from a replay or a host.
+pub fn scenery(file: impl BufRead + Seek, name: &str, course: &Course) -> Result<RgbImage> {
+    Ok(shown(decode::decode(file).with_context(|| printable(name))?.picture, course.corridor_width()))
+}
+
+/// The picture fitted into a box, without reading the maze in it.
+pub fn thumbnail(file: impl BufRead + Seek, name: &str, most_width: u32, most_height: u32) -> Result<RgbImage> {
+    let picture = decode::decode(file).with_context(|| printable(name))?.picture;
+    let (width, height) = picture.dimensions();
+    let zoom = (most_width as f32 / width as f32).min(most_height as f32 / height as f32);
+    let [width, height] = [width, height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
+    let filter = if zoom > 1.0 { image::imageops::Nearest } else { image::imageops::Triangle };
+    Ok(image::imageops::resize(&pixels::reduced(picture, (1.0 / zoom) as u32), width, height, filter))
+}
+
+/// A file's name with nothing in it that would steer a terminal.
+pub fn printable(name: &str) -> String {
+    name.replace(|letter| !crate::sim::Name::allows(letter), "?")
+}

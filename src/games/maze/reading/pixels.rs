@@ -1,0 +1,66 @@
+//! Asking questions of every pixel of a picture, and making it smaller.
+
+use image::RgbImage;
+
+use crate::games::maze::bitmap::{Bitmap, Point};
+use crate::sim::Rgb;
+
+pub fn row(picture: &RgbImage, y: usize) -> &[Rgb] {
+    let width = picture.width() as usize;
+    &picture.as_raw().as_chunks().0[y * width..][..width]
+}
+
+pub fn colour_at(picture: &RgbImage, [x, y]: Point) -> Rgb {
+    row(picture, y as usize)[x as usize]
+}
+
+/// The pixels of which `test` holds.
+pub fn select(picture: &RgbImage, test: impl Fn(Rgb) -> bool) -> Bitmap {
+    Bitmap::from_rows(picture.width() as i32, picture.height() as i32, |y, flags| {
+        flags.iter_mut().zip(row(picture, y)).for_each(|(flag, &colour)| *flag = test(colour).into());
+    })
+}
+
+/// Those of `among` of which `test` holds; quicker than [`select`] if they are few.
+pub fn select_among(picture: &RgbImage, among: &Bitmap, test: impl Fn(Rgb) -> bool) -> Bitmap {
+    let mut chosen = among.blank();
+    among.points().filter(|&point| test(colour_at(picture, point))).for_each(|point| chosen.set(point));
+    chosen
+}
+
+/// The brightest channel.
+#[inline]
+pub fn value([r, g, b]: Rgb) -> u8 {
+    r.max(g).max(b)
+}
+
+#[inline]
+pub fn chroma([r, g, b]: Rgb) -> u8 {
+    value([r, g, b]) - r.min(g).min(b)
+}
+
+#[inline]
+pub fn luma([r, g, b]: Rgb) -> u8 {
+    ((77 * u16::from(r) + 150 * u16::from(g) + 29 * u16::from(b)) >> 8) as u8
+}
+
+/// Smaller by a whole factor, each pixel the mean of its square.
+pub fn reduced(picture: RgbImage, by: u32) -> RgbImage {
+    if by <= 1 {
+        return picture;
+    }
+    let mut reduced = RgbImage::new(picture.width().div_ceil(by), picture.height().div_ceil(by));
+    let (by, line) = (by as usize, picture.width() as usize * 3);
+    let mut sums = vec![0u32; line];
+    for (band, small_row) in picture.chunks(line * by).zip(reduced.rows_mut()) {
+        sums.fill(0);
+        for row in band.chunks_exact(line) {
+            sums.iter_mut().zip(row).for_each(|(sum, &channel)| *sum += u32::from(channel));
+        }
+        for (square, pixel) in sums.as_chunks::<3>().0.chunks(by).zip(small_row) {
+            let count = (square.len() * (band.len() / line)) as u32;
+            pixel.0 = [0, 1, 2].map(|channel| (square.iter().map(|sum| sum[channel]).sum::<u32>() / count) as u8);
+        }
+    }
+    reduced
+}

@@ -1,0 +1,108 @@
+//! Pictures of a maze as it was understood.
+
+use image::{GrayImage, Luma, RgbImage};
+
+use super::Reading;
+use super::pixels::colour_at;
+use crate::games::maze::bitmap::{Bitmap, Point};
+use crate::games::maze::course::Course;
+use crate::sim::Rgb;
+
+const WALL: Rgb = [20, 18, 38];
+const START: Rgb = [255, 0, 255];
+const FINISH: Rgb = [0, 215, 235];
+const ROUTE: Rgb = [240, 70, 40];
+const SECRET: Rgb = [255, 190, 0];
+const REACHED: Rgb = [130, 225, 130];
+const SHUT: Rgb = [150, 150, 170];
+const PAPER: Rgb = [255; 3];
+
+/// What the colours of a preview mean.
+pub const LEGEND: [(&str, Rgb); 7] = [
+    ("Wall", WALL),
+    ("Start", START),
+    ("Finish", FINISH),
+    ("Route", ROUTE),
+    ("Secret passage", SECRET),
+    ("Reached", REACHED),
+    ("Out of reach", SHUT),
+];
+
+impl Reading {
+    /// The picture, faded, under its walls, markers and route, or else the area that the start reaches.
+    /// It keeps the picture's shape and just fits the box; no wall vanishes when it shrinks.
+    pub fn preview(&self, most_width: u32, most_height: u32) -> RgbImage {
+        let zoom = (most_width as f32 / self.width as f32).min(most_height as f32 / self.height as f32);
+        let [width, height] = [self.width, self.height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
+        // Where corridors would vanish instead, shades of grey say more than solid wall.
+        let by = if self.corridor * zoom >= 3.0 { (1.0 / zoom).ceil() as i32 } else { 1 };
+        let [walls, secrets, finishes] = [&self.walls, &self.secrets, &self.finish_areas].map(|all| all.reduced(by));
+        let ink = if self.corridor * zoom >= 1.0 { WALL } else { mix(WALL, PAPER, 2) };
+        let source =
+            |at: u32, side: u32, of: u32| ((2 * u64::from(at) + 1) * u64::from(of) / u64::from(2 * side)) as i32;
+
+        let mut preview = RgbImage::from_fn(width, height, |x, y| {
+            let at = [source(x, width, self.width), source(y, height, self.height)];
+            let shown = [source(x, width, self.picture.width()), source(y, height, self.picture.height())];
+            let (cell, faded) = (at.map(|along| along / by), mix(PAPER, colour_at(&self.picture, shown), 1));
+            image::Rgb(match () {
+                () if walls.get(cell) => ink,
+                () if finishes.get(cell) => FINISH,
+                () if secrets.get(cell) => SECRET,
+                () if self.start.is_some() && !self.reach.get(at) => mix(faded, SHUT, 2),
+                () if self.start.is_some() && self.course.is_err() => mix(faded, REACHED, 3),
+                () => faded,
+            })
+        });
+
+        let corridor = self.corridor * zoom;
+        let place = |point: Point| point.map(|along| ((along as f32 + 0.5) * zoom) as i32);
+        let mut line = Bitmap::new(width as i32, height as i32);
+        for pair in self.route.windows(2) {
+            let ([x, y], [to_x, to_y]) = (place(pair[0]), place(pair[1]));
+            let dabs = (to_x - x).abs().max((to_y - y).abs()).max(1);
+            for dab in 0..dabs {
+                let at = [x + (to_x - x) * dab / dabs, y + (to_y - y) * dab / dabs];
+                line.paint_disc(at, (corridor / 8.0).min(2.0) as i32, true);
+            }
+        }
+        fill(&mut preview, &line, ROUTE);
+        let radius = (corridor * 0.3).clamp(4.0, 9.0) as i32;
+        for (markers, colour) in [(&self.finishes[..], FINISH), (self.start.as_slice(), START)] {
+            for (radius, colour) in [(radius + 2, WALL), (radius + 1, PAPER), (radius, colour)] {
+                let mut discs = line.blank();
+                markers.iter().for_each(|&marker| discs.paint_disc(place(marker), radius, true));
+                fill(&mut preview, &discs, colour);
+            }
+        }
+        preview
+    }
+
+    /// The picture's size, white for wall.
+    pub fn wall_mask(&self) -> GrayImage {
+        let mut mask = GrayImage::new(self.width, self.height);
+        self.walls.points().for_each(|[x, y]| mask.put_pixel(x as u32, y as u32, Luma([255])));
+        mask
+    }
+}
+
+/// A picture of a course whose own picture is not to be had, one pixel a cell.
+pub fn plain_picture(course: &Course) -> RgbImage {
+    let (walls, [x, y]) = (course.walls(), course.plan.start);
+    let mut picture = RgbImage::from_pixel(walls.width() as u32, walls.height() as u32, image::Rgb([232, 226, 208]));
+    let mut start = walls.blank();
+    start.paint_disc([x, y], course.plan.corridor.floor() / 4, true);
+    for (area, colour) in [(&start, START), (course.finishes(), FINISH), (walls, WALL), (&course.secrets, WALL)] {
+        fill(&mut picture, area, colour);
+    }
+    picture
+}
+
+fn fill(picture: &mut RgbImage, area: &Bitmap, colour: Rgb) {
+    area.points().for_each(|[x, y]| picture.put_pixel(x as u32, y as u32, image::Rgb(colour)));
+}
+
+fn mix(base: Rgb, tint: Rgb, quarters: u16) -> Rgb {
+    [0, 1, 2]
+        .map(|channel| ((u16::from(base[channel]) * (4 - quarters) + u16::from(tint[channel]) * quarters) / 4) as u8)
+}

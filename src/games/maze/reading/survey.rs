@@ -1,0 +1,113 @@
+//! From the walls of a picture to the course that arrows run on.
+
+use super::corridor;
+use crate::games::maze::arrow::nearest_multiple;
+use crate::games::maze::bitmap::{Bitmap, Point};
+use crate::games::maze::clearance::Clearance;
+use crate::games::maze::course::{Course, Plan, centre_of};
+use crate::sim::{Angle, Fixed};
+
+/// A maze in the picture's pixels, in which the start reaches a finish.
+pub struct Layout<'a> {
+    /// All the floor that the start reaches.
+    pub reach: &'a Bitmap,
+    pub start: Point,
+    pub finishes: &'a Bitmap,
+    pub secrets: &'a Bitmap,
+    /// Whether small gaps in walls were meant.
+    pub exact: bool,
+}
+
+/// A larger picture is reduced towards this many cells, as long as corridors stay this wide.
+const AMPLE_CELLS: f32 = 600_000.0;
+const AMPLE_CORRIDOR: f32 = 16.0;
+/// An arrow's radius, in corridors.
+const BODY: f32 = 0.15;
+
+/// `None` if the maze has too many cells at any scale that keeps its route open.
+pub fn course(layout: &Layout) -> Option<Course> {
+    let (width, height) = (layout.reach.width(), layout.reach.height());
+    let corridor = corridor::width(layout.reach);
+    let fits = |scale: &i32| {
+        let [across, down] = [width, height].map(|side| (side + scale - 1) / scale);
+        across.max(down) <= Course::LONGEST_SIDE && i64::from(across * down) <= Course::MOST_CELLS
+    };
+    let least = (1..).find(fits)?;
+    let ample = ((width * height) as f32 / AMPLE_CELLS).sqrt().ceil().min(corridor / AMPLE_CORRIDOR) as i32;
+    (least..=ample.max(least)).rev().find_map(|scale| at_scale(layout, corridor / scale as f32, scale))
+}
+
+fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
+    let start = layout.start.map(|along| along / scale);
+    let finishes = layout.finishes.reduced(scale);
+    let reach_between = |walls: &Bitmap| Some(walls.inverse().reach(start)).filter(|reach| reach.meets(&finishes));
+    let mut walls = layout.reach.inverse().reduced(scale);
+    let body = corridor * BODY;
+    let clearance = Clearance::new(&walls);
+    if scale > 1 {
+        walls = reach_between(&walls)?.inverse();
+    }
+    // A pen or a JPEG leaves flaws in walls, which are not meant as short cuts.
+    if let Some(reach) =
+        (!layout.exact && body >= 1.0).then(|| reach_between(&walls.grown((body / 2.0).ceil() as i32))).flatten()
+    {
+        walls = reach.inverse();
+    }
+    let finishes = finishes.without(&walls);
+    let mut spared = finishes.clone();
+    spared.set(start);
+    pad(&mut walls, &clearance, (body * 3.0).min(240.0) as u8, &spared);
+
+    let fixed = |cells: f32| Fixed((cells * 65536.0) as i32);
+    let plan = Plan {
+        picture: [layout.reach.width() as u16, layout.reach.height() as u16],
+        pixels_per_cell: scale as u8,
+        start,
+        heading: Angle::default(),
+        corridor: fixed(corridor.clamp(1.0, Course::WIDEST_CORRIDOR as f32)),
+        margin: fixed(if body < 1.0 { body.min(0.4) } else { 0.0 }),
+    };
+    let secrets = layout.secrets.reduced(scale).without(&walls);
+    let mut course = Course::new(plan, walls, finishes, secrets);
+    course.plan.heading = first_heading(&course);
+    Some(course)
+}
+
+/// Grows the walls by `thirds` of a cell, nearest cells first, except where that would pinch a passage.
+fn pad(walls: &mut Bitmap, clearance: &Clearance, thirds: u8, spared: &Bitmap) {
+    if thirds < 3 {
+        return;
+    }
+    let mut layers = vec![Vec::new(); usize::from(thirds) + 1];
+    let mut open = vec![false; clearance.thirds.len()];
+    for cell in walls.inverse().points() {
+        open[clearance.index(cell)] = true;
+        if let Some(layer) = layers.get_mut(usize::from(clearance.at(cell))).filter(|_| !spared.get(cell)) {
+            layer.push(cell);
+        }
+    }
+    let offsets = clearance.offsets();
+    for cell in layers.into_iter().flatten() {
+        let at = clearance.index(cell);
+        let around = offsets.map(|offset| open[at.wrapping_add(offset)]);
+        // The floor round the cell must be one piece without it (Yokoi's connectivity number).
+        let pieces = [0, 2, 4, 6].iter().filter(|&&way| around[way] && !(around[way + 1] && around[(way + 2) % 8]));
+        // Two cells farther from the wall there must be two cells more room, which keeps passages drivable.
+        let widens = |way: usize| {
+            around[way] && clearance.thirds[at.wrapping_add(offsets[way].wrapping_mul(2))] >= clearance.thirds[at] + 5
+        };
+        if pieces.count() == 1 && (0..8).any(widens) {
+            open[at] = false;
+            walls.set(cell);
+        }
+    }
+}
+
+/// Along the route, and square to the picture if that way is open.
+fn first_heading(course: &Course) -> Angle {
+    let (start, corridor) = (course.start(), course.plan.corridor);
+    let ahead = course.guide().route(course.plan.start).take(corridor.floor() as usize + 1).last();
+    let heading = Angle::of(ahead.map_or(start, centre_of) - start);
+    let square = nearest_multiple(heading, 90);
+    if course.is_clear(start, start + square.direction() * corridor) { square } else { heading }
+}

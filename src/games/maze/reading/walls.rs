@@ -1,0 +1,109 @@
+//! Which pixels are wall. Where exact colours have survived saving only black is, as in 1998; otherwise
+//! whatever is dark against the paper around it.
+
+use image::RgbImage;
+
+use super::pixels::{chroma, luma, row, select, select_among, value};
+use crate::games::maze::bitmap::Bitmap;
+use crate::games::maze::blob::Touch;
+
+pub struct Ink {
+    pub walls: Bitmap,
+    /// Floor that passes for wall.
+    pub secrets: Bitmap,
+    pub exact: bool,
+}
+
+/// Brighter than this, a passage is no secret.
+const SECRET_VALUE: u8 = 24;
+const SMALLEST_WALL: i64 = 5;
+
+pub fn find(picture: &RgbImage, is_jpeg: bool) -> Ink {
+    if is_jpeg {
+        return dark(picture, true);
+    }
+    let black = select(picture, |colour| colour == [0; 3]);
+    let dim = select(picture, |colour| value(colour) < 112);
+    let blacks = black.count();
+    let share_of_black = |part: u64| part as f64 / blacks.max(1) as f64;
+
+    let flat = flat(picture);
+    let fringe = black.grown(1).without(&black).without(&flat);
+    let touching = |most: u8| {
+        let blended = select_among(picture, &fringe, |colour| value(colour) <= most);
+        share_of_black(blended.grown(1).and(&black).count())
+    };
+    // A JPEG that was saved again losslessly keeps its speckle of near-black.
+    let grainy = touching(12) >= 0.05;
+    let is_crisp = || share_of_black(flat.clone().and(&black).count()) >= 0.9 || touching(191) < 0.5;
+    if blacks * 4 < dim.count() || grainy || !is_crisp() {
+        return dark(picture, grainy);
+    }
+    let secrets = select_among(picture, &dim.without(&black).and(&flat), |colour| value(colour) <= SECRET_VALUE);
+    Ink { walls: black, secrets, exact: true }
+}
+
+/// The pixels that are part of a 2x2 block of one colour.
+fn flat(picture: &RgbImage) -> Bitmap {
+    let (width, height) = (picture.width() as i32, picture.height() as i32);
+    let same_as = |[right, down]: [usize; 2]| {
+        Bitmap::from_rows(width, height, |y, flags| {
+            flags.fill(0);
+            if y + down < height as usize {
+                let pairs = row(picture, y).iter().zip(&row(picture, y + down)[right..]);
+                flags.iter_mut().zip(pairs).for_each(|(flag, (a, b))| *flag = (a == b).into());
+            }
+        })
+    };
+    let across = same_as([1, 0]);
+    let corners = across.shifted([0, -1]).and(&across).and(&same_as([0, 1]));
+    let tops = corners.shifted([1, 0]).or(&corners);
+    tops.shifted([0, 1]).or(&tops)
+}
+
+fn dark(picture: &RgbImage, smeared: bool) -> Ink {
+    let (block, papers) = paper(picture);
+    let mut walls = Bitmap::from_rows(picture.width() as i32, picture.height() as i32, |y, flags| {
+        let blocks = flags.chunks_mut(block).zip(row(picture, y).chunks(block));
+        for ((flags, colours), &paper) in blocks.zip(&papers[y / block]) {
+            let [any, grey] = [44, 58].map(|percent| (u32::from(paper) * percent / 100) as u8);
+            for (flag, &colour) in flags.iter_mut().zip(colours) {
+                *flag = (value(colour) < if chroma(colour) < 24 { grey } else { any }).into();
+            }
+        }
+    });
+    if smeared {
+        walls = without_smears(picture, walls);
+    }
+    for speck in walls.clone().blobs(Touch::Corners).filter(|blob| blob.area() < SMALLEST_WALL) {
+        speck.paint(&mut walls, false);
+    }
+    Ink { secrets: walls.blank(), walls, exact: false }
+}
+
+/// The side of a block, and for each block the brightest value near it, so that a shadow is no wall.
+fn paper(picture: &RgbImage) -> (usize, Vec<Vec<u8>>) {
+    const REACH: usize = 2;
+    let (width, height) = (picture.width() as usize, picture.height() as usize);
+    let block = (width.min(height) / 8 / (2 * REACH + 1)).max(16);
+    let mut brightest = vec![vec![128; width.div_ceil(block)]; height.div_ceil(block)];
+    for (y, line) in picture.chunks_exact(width * 3).enumerate() {
+        for (most, channels) in brightest[y / block].iter_mut().zip(line.chunks(block * 3)) {
+            *most = channels.iter().fold(*most, |most, &channel| most.max(channel));
+        }
+    }
+    let near = |at: usize, count: usize| at.saturating_sub(REACH)..(at + REACH + 1).min(count);
+    let around = |x: usize, y: usize| {
+        let rows = &brightest[near(y, brightest.len())];
+        rows.iter().flat_map(|row| &row[near(x, row.len())]).fold(0, |most, &value| most.max(value))
+    };
+    (block, (0..brightest.len()).map(|y| (0..brightest[y].len()).map(|x| around(x, y)).collect()).collect())
+}
+
+/// JPEG keeps colour more coarsely than brightness, so the rim of a deep colour such as navy loses its hue
+/// and looks black. Such a rim is as bright as the colour that it borders, while a true wall is darker.
+fn without_smears(picture: &RgbImage, walls: Bitmap) -> Bitmap {
+    let deep = select(picture, |colour| (chroma(colour) >= 80) & (luma(colour) < 96)).shrunk(1).grown(1);
+    let suspects = deep.grown(2).and(&walls);
+    walls.without(&select_among(picture, &suspects, |colour| value(colour) >= 56))
+}

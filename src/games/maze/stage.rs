@@ -1,0 +1,61 @@
+//! From a file, or from bytes in memory, to a maze that waits for players.
+
+use std::io::{BufRead, Cursor, Seek};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use super::bot::Driver;
+use super::placed::{Markers, PictureKey};
+use super::race::Race;
+use super::reading::{MOST_FILE_BYTES, Reading, printable, read};
+use super::shipped::SHIPPED;
+use super::tuning::Tuning;
+use crate::play::{Game, Scenery, Stage};
+use crate::store::Disk;
+
+impl Game for Race {
+    const TITLE: &'static str = "Maze Race";
+    type Bot = Driver;
+
+    fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>> {
+        let Some(path) = file else {
+            return SHIPPED[(seed % SHIPPED.len() as u64) as usize].stage();
+        };
+        let (reading, _) = read_file(disk, path)?;
+        let level = reading.course.with_context(|| printable(&path.to_string_lossy()))?;
+        let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+        let scenery = Scenery { file_name, bytes: disk.read(path, MOST_FILE_BYTES)?.into() };
+        Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), scenery: Some(scenery) })
+    }
+}
+
+/// Reads a picture with the markers that were placed on it by hand, and gives the key to place new ones by.
+pub fn read_file(disk: &dyn Disk, path: &Path) -> Result<(Reading, PictureKey)> {
+    let name = printable(&path.to_string_lossy());
+    read_remembering(disk, disk.open(path).with_context(|| name.clone())?, &name)
+}
+
+/// As [`read_file`], for a picture from anywhere.
+pub fn read_remembering(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &str) -> Result<(Reading, PictureKey)> {
+    let key = PictureKey::of(&mut file).with_context(|| printable(name))?;
+    let placed = Markers::load(disk, key);
+    let mut reading = read(file, name, placed.as_ref().ok().copied().flatten())?;
+    if let Err(error) = placed {
+        reading.warnings.push(format!("The markers placed by hand cannot be read: {error:#}."));
+    }
+    Ok((reading, key))
+}
+
+/// A stage for a picture that is in memory, such as a shipped or a random maze.
+pub fn stage_of(title: &str, file_name: &str, bytes: Arc<[u8]>) -> Result<Stage<Race>> {
+    let level = read(Cursor::new(&bytes), file_name, None)?.course.with_context(|| printable(file_name))?;
+    let scenery = Some(Scenery { file_name: file_name.into(), bytes });
+    Ok(Stage { title: title.into(), level, tuning: Tuning::default(), scenery })
+}
+
+/// What to call a player's own maze.
+pub fn title_of(path: &Path) -> String {
+    printable(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
