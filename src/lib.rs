@@ -3,6 +3,7 @@
 pub mod app;
 pub mod cli;
 pub mod games;
+pub mod gfx;
 pub mod net;
 pub mod platform;
 pub mod play;

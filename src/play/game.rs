@@ -17,6 +17,11 @@ pub trait Game: Sim {
     /// What to play when the command line names `file`, or nothing. The same seed gives the same
     /// stage. An error names the file and the cause.
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>>;
+
+    /// Whether the gamemaster of a room is asked about a newcomer who does not know its code.
+    fn asks_gamemaster(_tuning: &Self::Tuning) -> bool {
+        true
+    }
 }
 
 /// A level and its tuning, waiting for players.

@@ -1,0 +1,64 @@
+//! Copying a picture to a surface, at any size.
+
+use super::colour::{over, scaled};
+use super::picture::Bitmap;
+use super::surface::Surface;
+use super::{Rect, Spot};
+
+/// Where a whole picture lands, in pixels, and how strongly.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Blit {
+    pub onto: Rect,
+    /// Out of 256.
+    pub strength: u32,
+}
+
+impl Blit {
+    /// The pixels that show `part` of a picture of this size.
+    pub fn showing(&self, part: Rect, (width, height): (i32, i32)) -> Rect {
+        if self.onto.size() == (width, height) {
+            return part.moved(self.onto.corner());
+        }
+        let (across, down) = (self.onto.w as f32 / width as f32, self.onto.h as f32 / height as f32);
+        let place = |x: i32, y: i32| Spot::new(x as f32 * across, y as f32 * down) + self.onto.corner().into();
+        Rect::around(place(part.x, part.y), place(part.right(), part.bottom())).inset(-1, -1)
+    }
+
+    pub fn paint(&self, bitmap: &Bitmap, surface: &mut Surface<'_>) {
+        let area = self.onto.meet(surface.clip);
+        if area.is_empty() {
+            return;
+        }
+        let copies = bitmap.opaque && self.strength == 256;
+        let (width, height) = (bitmap.size.0 as u64, bitmap.size.1 as u64);
+        // Source pixels for each pixel painted, with 32 bits after the point.
+        let (across, down) = ((width << 32) / self.onto.w as u64, (height << 32) / self.onto.h as u64);
+        let first = (area.x - self.onto.x) as u64 * across + across / 2;
+        let mut last_row = None;
+        for y in area.y..area.bottom() {
+            let row = ((y - self.onto.y) as u64 * down + down / 2) >> 32;
+            if copies && last_row.replace(row) == Some(row) {
+                let above = (y - 1) as usize * surface.width as usize + area.x as usize;
+                surface.pixels.copy_within(above..above + area.w as usize, above + surface.width as usize);
+                continue;
+            }
+            let source = &bitmap.pixels[(row * width) as usize..][..width as usize];
+            let target = surface.row(y, area.x, area.right());
+            if across == 1 << 32 {
+                self.lay(target, source[(first >> 32) as usize..].iter().copied(), copies);
+            } else {
+                self.lay(target, (0..).map(|x: u64| source[((first + x * across) >> 32) as usize]), copies);
+            }
+        }
+    }
+
+    #[inline]
+    fn lay(&self, target: &mut [u32], source: impl Iterator<Item = u32>, copies: bool) {
+        let pairs = target.iter_mut().zip(source);
+        match (copies, self.strength) {
+            (true, _) => pairs.for_each(|(pixel, top)| *pixel = top),
+            (false, 256) => pairs.for_each(|(pixel, top)| *pixel = over(*pixel, top)),
+            (false, strength) => pairs.for_each(|(pixel, top)| *pixel = over(*pixel, scaled(top, strength))),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Colours, and laying one pixel over another.
+
+use crate::sim::Rgb;
+
+/// 0xAARRGGBB, with red, green and blue already multiplied by the alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Colour(pub u32);
+
+impl Colour {
+    pub const CLEAR: Self = Self(0);
+    pub const BLACK: Self = Self::hex(0);
+    pub const WHITE: Self = Self::hex(0xFF_FFFF);
+
+    pub const fn hex(rgb: u32) -> Self {
+        Self(0xFF00_0000 | rgb)
+    }
+
+    pub const fn rgb(self) -> Rgb {
+        let [_, red, green, blue] = self.0.to_be_bytes();
+        [red, green, blue]
+    }
+
+    /// Seen through: 0 leaves nothing, 1 all of it.
+    pub fn faded(self, share: f32) -> Self {
+        Self(scaled(self.0, weight(share)))
+    }
+
+    /// As light, which adds to what is under it instead of covering it.
+    pub const fn as_light(self) -> Self {
+        Self(self.0 & 0xFF_FFFF)
+    }
+
+    pub fn mixed(self, other: Self, share: f32) -> Self {
+        Self(mix(self.0, other.0, weight(share)))
+    }
+
+    /// From 0 for black to 255 for white, as the eye judges.
+    pub const fn brightness(self) -> u32 {
+        let [red, green, blue] = self.rgb();
+        (77 * red as u32 + 150 * green as u32 + 29 * blue as u32) >> 8
+    }
+
+    /// Lightened, if need be, until it shows on a dark ground.
+    pub fn visible(self) -> Self {
+        self.mixed(Self::WHITE, 80u32.saturating_sub(self.brightness()) as f32 / 200.0)
+    }
+
+    /// Black or white, whichever stands out against this colour.
+    pub const fn contrast(self) -> Self {
+        if self.brightness() < 70 { Self::WHITE } else { Self::BLACK }
+    }
+
+    pub(super) const fn is_opaque(self) -> bool {
+        self.0 >> 24 == 0xFF
+    }
+}
+
+impl From<Rgb> for Colour {
+    fn from([red, green, blue]: Rgb) -> Self {
+        Self(u32::from_be_bytes([0xFF, red, green, blue]))
+    }
+}
+
+/// A share as a whole number out of 256.
+#[inline]
+pub(super) fn weight(share: f32) -> u32 {
+    (share.clamp(0.0, 1.0) * 256.0) as u32
+}
+
+#[inline]
+pub(super) const fn scaled(pixel: u32, weight: u32) -> u32 {
+    mix(0, pixel, weight)
+}
+
+#[inline]
+pub(super) const fn mix(from: u32, to: u32, weight: u32) -> u32 {
+    const EVEN: u32 = 0x00FF_00FF;
+    let even = ((from & EVEN) * (256 - weight) + (to & EVEN) * weight) >> 8;
+    let odd = ((from >> 8) & EVEN) * (256 - weight) + ((to >> 8) & EVEN) * weight;
+    (even & EVEN) | (odd & !EVEN)
+}
+
+/// `top` laid over `under`. Channels stop at 255, since light may add up to more.
+#[inline]
+pub(super) const fn over(under: u32, top: u32) -> u32 {
+    const HIGH: u32 = 0x8080_8080;
+    let under = scaled(under, 256 - (top >> 24));
+    let low_sum = (under & !HIGH) + (top & !HIGH);
+    let carried = ((under & top) | ((under | top) & low_sum)) & HIGH;
+    (low_sum ^ ((under ^ top) & HIGH)) | ((carried >> 7) * 0xFF)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paint_covers_and_light_adds_without_wrapping() {
+        assert_eq!(over(0xFFFF_FFFF, 0xFF12_3456), 0xFF12_3456);
+        assert_eq!(over(0xFF12_3456, 0), 0xFF12_3456);
+        assert_eq!(over(0xFFF0_8010, Colour::hex(0x20_7F70).as_light().0), 0xFFFF_FF80);
+    }
+}

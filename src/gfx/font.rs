@@ -1,0 +1,252 @@
+//! The two embedded pixel fonts. They are crisp only at whole multiples of 8 pixels, so each glyph is
+//! rasterised once at that size and enlarged.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+
+use super::surface::Surface;
+use super::{Colour, Point, Rect};
+
+const EM: i32 = 8;
+/// Accents and tails reach this far outside the 8 rows of a line.
+pub(super) const OVERHANG: i32 = 3;
+const ROWS: usize = (EM + 2 * OVERHANG) as usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Font {
+    /// Press Start 2P: square cells, for labels, titles and scores.
+    Arcade,
+    /// Tiny5: narrow and proportional, for prose and small print.
+    Narrow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Centre,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Style {
+    pub font: Font,
+    /// A line is 8 times this high.
+    pub size: i32,
+    pub colour: Colour,
+    /// The colour at the foot of the letters, if they shade from `colour` at the top.
+    pub foot: Option<Colour>,
+    pub shadow: Option<Colour>,
+    pub align: Align,
+}
+
+impl Style {
+    pub const fn new(font: Font, size: i32, colour: Colour) -> Self {
+        Self { font, size, colour, foot: None, shadow: None, align: Align::Left }
+    }
+
+    pub const fn coloured(self, colour: Colour) -> Self {
+        Self { colour, foot: None, ..self }
+    }
+
+    pub const fn shaded(self, top: Colour, foot: Colour) -> Self {
+        Self { colour: top, foot: Some(foot), ..self }
+    }
+
+    pub const fn sized(self, size: i32) -> Self {
+        Self { size, ..self }
+    }
+
+    pub const fn shadowed(self) -> Self {
+        Self { shadow: Some(Colour::BLACK), ..self }
+    }
+
+    pub const fn centred(self) -> Self {
+        Self { align: Align::Centre, ..self }
+    }
+
+    pub const fn right(self) -> Self {
+        Self { align: Align::Right, ..self }
+    }
+
+    pub const fn height(self) -> i32 {
+        EM * self.size
+    }
+
+    /// From one line of a paragraph to the next.
+    pub const fn line_pitch(self) -> i32 {
+        match self.font {
+            Font::Arcade => (EM + 4) * self.size,
+            Font::Narrow => EM * self.size + 1,
+        }
+    }
+
+    pub fn width(self, text: &str) -> i32 {
+        self.size * with_glyphs(self.font, |glyphs| text.chars().map(|letter| glyphs.get(letter).advance).sum::<i32>())
+    }
+
+    /// The longest start of `text` that is at most `width` wide.
+    pub fn fitting(self, text: &str, width: i32) -> &str {
+        let mut used = 0;
+        let end = with_glyphs(self.font, |glyphs| {
+            text.char_indices().find(|&(_, letter)| {
+                used += glyphs.get(letter).advance * self.size;
+                used > width
+            })
+        });
+        &text[..end.map_or(text.len(), |(end, _)| end)]
+    }
+
+    /// `text` broken into lines at most `width` wide: at line breaks, then spaces, then anywhere.
+    pub fn wrap(self, text: &str, width: i32) -> impl Iterator<Item = &str> {
+        text.lines().flat_map(move |paragraph| {
+            let mut rest = Some(paragraph);
+            std::iter::from_fn(move || {
+                let text = rest?;
+                let fits = self.fitting(text, width).len().max(text.chars().next().map_or(0, char::len_utf8));
+                let whole = fits == text.len() || text[fits..].starts_with(' ');
+                let end = if whole { fits } else { text[..fits].rfind(' ').filter(|&space| space > 0).unwrap_or(fits) };
+                rest = Some(text[end..].trim_start()).filter(|rest| !rest.is_empty());
+                Some(&text[..end])
+            })
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Glyph {
+    /// One bit a pixel, the lowest on the left.
+    rows: [u16; ROWS],
+    advance: i32,
+}
+
+struct Glyphs {
+    file: &'static [u8],
+    outlines: OnceCell<fontdue::Font>,
+    ascii: [Option<Glyph>; 128],
+    others: BTreeMap<char, Glyph>,
+}
+
+thread_local! {
+    static ARCADE: RefCell<Glyphs> = const { Glyphs::of(include_bytes!("../../res/fonts/PressStart2P.ttf")) };
+    static NARROW: RefCell<Glyphs> = const { Glyphs::of(include_bytes!("../../res/fonts/Tiny5.ttf")) };
+}
+
+fn with_glyphs<T>(font: Font, work: impl FnOnce(&mut Glyphs) -> T) -> T {
+    match font {
+        Font::Arcade => ARCADE.with_borrow_mut(work),
+        Font::Narrow => NARROW.with_borrow_mut(work),
+    }
+}
+
+impl Glyphs {
+    const fn of(file: &'static [u8]) -> RefCell<Self> {
+        RefCell::new(Self { file, outlines: OnceCell::new(), ascii: [None; 128], others: BTreeMap::new() })
+    }
+
+    #[inline]
+    fn get(&mut self, letter: char) -> Glyph {
+        match self.ascii.get(letter as usize) {
+            Some(&Some(glyph)) => glyph,
+            _ => self.others.get(&letter).copied().unwrap_or_else(|| self.rasterise(letter)),
+        }
+    }
+
+    fn rasterise(&mut self, letter: char) -> Glyph {
+        let outlines = self.outlines.get_or_init(|| {
+            let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
+            fontdue::Font::from_bytes(self.file, settings).expect("the embedded fonts are sound")
+        });
+        if !outlines.has_glyph(letter) {
+            return self.get('?');
+        }
+        let (metrics, ink) = outlines.rasterize(letter, EM as f32);
+        // The fonts stand on different lines: centre their capitals alike in the 8 rows.
+        let capital = outlines.metrics('H', EM as f32);
+        let baseline = OVERHANG + (7 + capital.height as i32) / 2 + capital.ymin;
+        let mut glyph = Glyph { rows: [0; ROWS], advance: metrics.advance_width.round() as i32 };
+        for (index, _) in ink.iter().enumerate().filter(|&(_, &cover)| cover >= 128) {
+            let x = (index % metrics.width) as i32 + metrics.xmin.max(0);
+            let y = baseline - metrics.ymin - metrics.height as i32 + (index / metrics.width) as i32;
+            if let (Some(row), 0..16) = (glyph.rows.get_mut(y as usize), x) {
+                *row |= 1 << x;
+            }
+        }
+        match self.ascii.get_mut(letter as usize) {
+            Some(slot) => *slot = Some(glyph),
+            None => _ = self.others.insert(letter, glyph),
+        }
+        glyph
+    }
+}
+
+/// A line of text, placed and sized in pixels.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Lettering {
+    pub font: Font,
+    pub at: Point,
+    pub size: i32,
+    pub top: Colour,
+    pub foot: Colour,
+}
+
+impl Lettering {
+    pub fn paint(&self, text: &str, surface: &mut Surface<'_>) {
+        let (mut x, y) = self.at;
+        with_glyphs(self.font, |glyphs| {
+            for glyph in text.chars().map(|letter| glyphs.get(letter)) {
+                if x >= surface.clip.right() {
+                    break;
+                }
+                if x + (glyph.advance + OVERHANG) * self.size > surface.clip.x {
+                    self.paint_glyph(&glyph, (x, y), surface);
+                }
+                x += glyph.advance * self.size;
+            }
+        });
+    }
+
+    fn paint_glyph(&self, glyph: &Glyph, (x, y): Point, surface: &mut Surface<'_>) {
+        for (row, mut bits) in (-OVERHANG..).zip(glyph.rows).filter(|&(_, bits)| bits != 0) {
+            let colour = self.top.mixed(self.foot, row as f32 / 6.0);
+            while bits != 0 {
+                let start = bits.trailing_zeros();
+                let run = (bits >> start).trailing_ones();
+                surface.fill(Rect::new(start as i32, row, run as i32, 1).times(self.size).moved((x, y)), colour);
+                bits &= (u32::MAX << (start + run)) as u16;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_fonts_hold_latin_greek_and_cyrillic_with_no_grey() {
+        for font in [Font::Arcade, Font::Narrow] {
+            with_glyphs(font, |glyphs| {
+                let missing = glyphs.get('語').rows;
+                assert_eq!(missing, glyphs.get('?').rows);
+                for letter in "AgéÅłΩάЖяї".chars() {
+                    let glyph = glyphs.get(letter);
+                    let (_, ink) = glyphs.outlines.get().unwrap().rasterize(letter, 8.0);
+                    assert_ne!(glyph.rows, missing, "{font:?} {letter}");
+                    assert!(ink.iter().all(|cover| !(8..248).contains(cover)), "{font:?} {letter}");
+                    let kept: u32 = glyph.rows.iter().map(|row| row.count_ones()).sum();
+                    assert_eq!(kept as usize, ink.iter().filter(|&&cover| cover > 128).count(), "{font:?} {letter}");
+                }
+            });
+        }
+    }
+
+    #[test]
+    fn wrapping_prefers_spaces_and_always_ends() {
+        let style = Style::new(Font::Arcade, 1, Colour::WHITE);
+        assert_eq!(
+            Vec::from_iter(style.wrap("one two three\n\nλαβύρινθος", 56)),
+            ["one two", "three", "", "λαβύριν", "θος"]
+        );
+        assert_eq!(Vec::from_iter(style.wrap("ab", 0)), ["a", "b"]);
+    }
+}

@@ -1,0 +1,24 @@
+//! Pixels into a buffer.
+//!
+//! A scene describes its whole picture on a [`Canvas`] every frame. The [`Renderer`] compares that
+//! with the last frame tile by tile and paints only the tiles that differ, so no scene keeps track
+//! of what changed.
+
+mod blit;
+mod canvas;
+mod colour;
+mod figure;
+mod font;
+mod geometry;
+mod mark;
+mod picture;
+mod renderer;
+mod surface;
+
+pub use canvas::Canvas;
+pub use colour::Colour;
+pub use figure::Figure;
+pub use font::{Align, Font, Style};
+pub use geometry::{Point, Rect, Spot};
+pub use picture::Picture;
+pub use renderer::Renderer;

@@ -1,0 +1,122 @@
+//! Pictures in memory: backgrounds, sprites, and layers that are painted on as a game goes.
+
+use std::cell::{Ref, RefCell};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use image::RgbImage;
+
+use super::surface::Surface;
+use super::{Canvas, Colour, Point, Rect};
+
+/// Past this many edits in a frame, the whole picture counts as changed.
+const MOST_EDITS: usize = 256;
+
+/// A shared handle: a clone is the same picture.
+#[derive(Clone)]
+pub struct Picture(Rc<RefCell<Bitmap>>);
+
+pub(super) struct Bitmap {
+    pub pixels: Vec<u32>,
+    pub size: Point,
+    /// An opaque picture is copied rather than blended.
+    pub opaque: bool,
+    /// Unlike any other picture's. Beyond `edits`, the pixels do not change while it stays.
+    pub identity: u64,
+    pub edits: Vec<Rect>,
+}
+
+fn new_identity() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Picture {
+    /// A picture of one colour: a sprite if that is [`Colour::CLEAR`], a background if it is opaque.
+    pub fn filled(size: Point, colour: Colour) -> Self {
+        Self::from_fn(size, |_, _| colour)
+    }
+
+    pub fn from_fn((width, height): Point, mut colour_at: impl FnMut(i32, i32) -> Colour) -> Self {
+        let size = (width.max(1), height.max(1));
+        let mut pixels = Vec::with_capacity(size.0 as usize * size.1 as usize);
+        for y in 0..size.1 {
+            pixels.extend((0..size.0).map(|x| colour_at(x, y).0));
+        }
+        let opaque = Colour(pixels.iter().fold(u32::MAX, |all, pixel| all & pixel)).is_opaque();
+        Self(Rc::new(RefCell::new(Bitmap { pixels, size, opaque, identity: new_identity(), edits: Vec::new() })))
+    }
+
+    pub fn from_image(image: &RgbImage) -> Self {
+        let at =
+            |x: i32, y: i32| image.get_pixel_checked(x as u32, y as u32).map_or(Colour::BLACK, |pixel| pixel.0.into());
+        Self::from_fn((image.width() as i32, image.height() as i32), at)
+    }
+
+    /// Pixel art: one character a pixel, coloured by `palette`, and clear where that has none.
+    pub fn from_art(rows: &[&str], palette: &[(char, Colour)]) -> Self {
+        let width = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+        Self::from_fn((width as i32, rows.len() as i32), |x, y| {
+            let letter =
+                rows.get(y as usize).and_then(|row| row.as_bytes().get(x as usize)).map(|&byte| char::from(byte));
+            palette.iter().find(|&&(name, _)| Some(name) == letter).map_or(Colour::CLEAR, |&(_, colour)| colour)
+        })
+    }
+
+    pub fn size(&self) -> Point {
+        self.bitmap().size
+    }
+
+    /// Clear outside the picture.
+    pub fn colour_at(&self, (x, y): Point) -> Colour {
+        let bitmap = self.bitmap();
+        let inside = Rect::sized(bitmap.size).contains((x, y));
+        if inside { Colour(bitmap.pixels[(y * bitmap.size.0 + x) as usize]) } else { Colour::CLEAR }
+    }
+
+    /// Draws on the picture for good. Wherever it is shown, only what was drawn on is painted again.
+    /// It cannot be drawn on itself.
+    pub fn paint(&self, draw: impl FnOnce(&mut Canvas)) {
+        thread_local!(static SPARE: RefCell<Vec<Canvas>> = const { RefCell::new(Vec::new()) });
+        let mut canvas = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+        canvas.begin(self.size(), 1);
+        draw(&mut canvas);
+        for mark in &canvas.marks {
+            self.edit(mark.bounds, |surface| mark.paint(&canvas.letters, surface));
+        }
+        canvas.marks.clear();
+        SPARE.with_borrow_mut(|spare| spare.push(canvas));
+    }
+
+    /// Replaces the pixels of `area`. An opaque picture must stay so.
+    pub fn rewrite(&self, area: Rect, mut colour_at: impl FnMut(i32, i32) -> Colour) {
+        self.edit(area, |surface| {
+            let area = surface.clip;
+            for y in area.y..area.bottom() {
+                (area.x..).zip(surface.row(y, area.x, area.right())).for_each(|(x, pixel)| *pixel = colour_at(x, y).0);
+            }
+        });
+    }
+
+    fn edit(&self, area: Rect, change: impl FnOnce(&mut Surface<'_>)) {
+        let bitmap = &mut *self.0.borrow_mut();
+        let clip = area.meet(Rect::sized(bitmap.size));
+        if clip.is_empty() {
+            return;
+        }
+        change(&mut Surface { pixels: &mut bitmap.pixels, width: bitmap.size.0, clip });
+        if bitmap.edits.len() >= MOST_EDITS {
+            bitmap.edits.clear();
+            bitmap.identity = new_identity();
+        }
+        bitmap.edits.push(clip);
+    }
+
+    pub(super) fn bitmap(&self) -> Ref<'_, Bitmap> {
+        self.0.borrow()
+    }
+
+    pub(super) fn forget_edits(&self) {
+        self.0.borrow_mut().edits.clear();
+    }
+}

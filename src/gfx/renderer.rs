@@ -1,0 +1,210 @@
+//! Finding what changed since the last frame, and painting only that.
+
+use super::mark::{Kind, Mark, fold};
+use super::surface::Surface;
+use super::{Canvas, Colour, Point, Rect};
+
+/// The interface is laid out for at least this many units.
+const SMALLEST: Point = (640, 360);
+/// A tile's side in units.
+const TILE: i32 = 16;
+
+#[derive(Default)]
+pub struct Renderer {
+    canvas: Canvas,
+    size: Point,
+    tiles: Tiles,
+    changed: Vec<Rect>,
+}
+
+impl Renderer {
+    /// Pixels to a unit of the interface in a window of this size.
+    pub fn zoom_for((width, height): Point) -> i32 {
+        (width / SMALLEST.0).min(height / SMALLEST.1).max(1)
+    }
+
+    /// Makes the next frame paint everything, as after the buffer was replaced.
+    pub fn forget(&mut self) {
+        self.size = (0, 0);
+    }
+
+    /// Brings `pixels`, which hold the last frame, up to what `draw` describes, on black. Gives the
+    /// rectangles that changed.
+    pub fn render(&mut self, pixels: &mut [u32], size: Point, draw: impl FnOnce(&mut Canvas)) -> &[Rect] {
+        let zoom = Self::zoom_for(size);
+        if std::mem::replace(&mut self.size, size) != size {
+            self.tiles = Tiles::new(size, TILE * zoom);
+        }
+        self.canvas.begin(size, zoom);
+        self.canvas.fill(self.canvas.area(), Colour::BLACK);
+        draw(&mut self.canvas);
+        self.tiles.compare(&self.canvas);
+        self.tiles.gather(&mut self.changed);
+        for area in &mut self.changed {
+            *area = area.meet(Rect::sized(size));
+            self.canvas.paint(&mut Surface { pixels, width: size.0, clip: *area });
+        }
+        &self.changed
+    }
+}
+
+impl Canvas {
+    fn paint(&self, surface: &mut Surface<'_>) {
+        let area = surface.clip;
+        let hides_the_rest = |mark: &Mark| mark.bounds.meet(area) == area && mark.is_opaque();
+        for mark in &self.marks[self.marks.iter().rposition(hides_the_rest).unwrap_or(0)..] {
+            surface.clip = mark.bounds.meet(area);
+            if !surface.clip.is_empty() {
+                mark.paint(&self.letters, surface);
+            }
+        }
+    }
+}
+
+/// For each tile, a fingerprint of the marks that touch it, in their order.
+#[derive(Default)]
+struct Tiles {
+    side: i32,
+    columns: usize,
+    now: Vec<u64>,
+    before: Vec<u64>,
+}
+
+impl Tiles {
+    fn new((width, height): Point, side: i32) -> Self {
+        let (columns, rows) = ((width as usize).div_ceil(side as usize), (height as usize).div_ceil(side as usize));
+        Self { side, columns, now: vec![0; columns * rows], before: vec![0; columns * rows] }
+    }
+
+    fn compare(&mut self, canvas: &Canvas) {
+        std::mem::swap(&mut self.now, &mut self.before);
+        let everything = canvas.marks.first().map(|ground| ground.bounds);
+        let ground = canvas.marks.iter().rposition(|mark| Some(mark.bounds) == everything && mark.is_opaque());
+        self.now.fill(1);
+        for mark in &canvas.marks[ground.unwrap_or(0)..] {
+            let print = mark.fingerprint(&canvas.letters);
+            match &mark.kind {
+                Kind::Figure(figure) => self.each(mark.bounds, |tile, now, _| {
+                    if !figure.misses(tile) {
+                        *now = fold(*now, print);
+                    }
+                }),
+                _ => self.each(mark.bounds, |_, now, _| *now = fold(*now, print)),
+            }
+            if let Kind::Picture(picture, blit) = &mark.kind {
+                let bitmap = picture.bitmap();
+                for &edit in &bitmap.edits {
+                    self.each(blit.showing(edit, bitmap.size).meet(mark.bounds), |_, _, before| *before = 0);
+                }
+            }
+        }
+        // Only now, since one picture may be shown in several places.
+        for mark in &canvas.marks {
+            if let Kind::Picture(picture, _) = &mark.kind {
+                picture.forget_edits();
+            }
+        }
+    }
+
+    /// Visits the tiles that `area` touches, with their fingerprints now and a frame ago.
+    #[inline]
+    fn each(&mut self, area: Rect, mut visit: impl FnMut(Rect, &mut u64, &mut u64)) {
+        if area.is_empty() {
+            return;
+        }
+        let (left, right) = (area.x / self.side, (area.right() - 1) / self.side);
+        for row in area.y / self.side..=(area.bottom() - 1) / self.side {
+            let run = row as usize * self.columns + left as usize..row as usize * self.columns + right as usize + 1;
+            for (column, (now, before)) in (left..).zip(self.now[run.clone()].iter_mut().zip(&mut self.before[run])) {
+                visit(Rect::new(column, row, 1, 1).times(self.side), now, before);
+            }
+        }
+    }
+
+    /// Joins changed tiles into runs, and equal runs in neighbouring rows into rectangles.
+    fn gather(&self, changed: &mut Vec<Rect>) {
+        changed.clear();
+        let columns = self.columns.max(1);
+        let rows = self.now.chunks(columns).zip(self.before.chunks(columns));
+        for (row, (now, before)) in (0..).zip(rows).filter(|(_, (now, before))| now != before) {
+            let differs = |column: &usize| now[*column] != before[*column];
+            let mut end = 0;
+            while let Some(start) = (end..columns).find(differs) {
+                end = (start..columns).find(|column| !differs(column)).unwrap_or(columns);
+                let run = Rect::new(start as i32, row, (end - start) as i32, 1).times(self.side);
+                match changed.iter_mut().rfind(|above| (above.x, above.w, above.bottom()) == (run.x, run.w, run.y)) {
+                    Some(above) => above.h += run.h,
+                    None => changed.push(run),
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gfx::{Figure, Font, Picture, Spot, Style};
+    use crate::sim::Random;
+
+    fn scribble(canvas: &mut Canvas, seed: u64, pictures: &[Picture]) {
+        let random = &mut Random::new(seed);
+        let (w, h) = canvas.area().size();
+        let mut spot = || Spot::new(random.between(-400, w * 10) as f32, random.between(-400, h * 10) as f32) * 0.1;
+        let (a, b, c) = (spot(), spot(), spot());
+        let area = Rect::new(a.x as i32, a.y as i32, random.between(-5, 150), random.between(-5, 150));
+        let colour = Colour::hex(random.bits() as u32).faded([1.0, 0.6][random.below(2) as usize]);
+        match random.below(if pictures.is_empty() { 8 } else { 11 }) {
+            0 => canvas.fill(area, colour),
+            1 => canvas.gradient(area, colour, Colour::WHITE),
+            2 => canvas.figure(Figure::line(a, b, 3.0, colour).outlined(1.0, Colour::WHITE)),
+            3 => canvas.figure(Figure::ring(a, b.x.abs() / 3.0, 4.0, colour)),
+            4 => canvas.figure(Figure::glow(a, 30.0, colour.as_light())),
+            5 => canvas.figure(Figure::polygon([a, a.towards(b, 0.2), a.towards(c, 0.2)], colour)),
+            6 => _ = canvas.label(area, format_args!("Йq {seed}"), Style::new(Font::Narrow, 2, colour).shadowed()),
+            7 => canvas.in_pixels(area, |field| scribble(field, seed ^ 1, pictures)),
+            8 => canvas.picture(&pictures[random.below(2) as usize], area.corner()),
+            _ => canvas.stretched(&pictures[random.below(2) as usize], area, 1.0),
+        }
+    }
+
+    #[test]
+    fn painting_what_changed_equals_painting_everything() {
+        for (seed, size) in [(1, (640, 360)), (2, (333, 217)), (3, (1283, 725))] {
+            let random = &mut Random::new(seed);
+            let pictures = [Picture::filled((90, 70), Colour::hex(0x203040)), Picture::filled((40, 50), Colour::CLEAR)];
+            let mut seeds: Vec<u64> = (0..30).map(|_| random.bits()).collect();
+            let (mut renderer, mut shown) = (Renderer::default(), vec![0; (size.0 * size.1) as usize]);
+            let mut pixels = shown.clone();
+            for frame in 0..60 {
+                let (one, other) = (random.below(30) as usize, random.below(30) as usize);
+                match random.below(3) {
+                    0 => seeds[one] = random.bits(),
+                    1 => seeds.swap(one, other),
+                    _ => pictures[one % 2].paint(|canvas| scribble(canvas, random.bits(), &[])),
+                }
+                let draw = |canvas: &mut Canvas| seeds.iter().for_each(|&seed| scribble(canvas, seed, &pictures));
+                for area in renderer.render(&mut pixels, size, draw) {
+                    for start in (area.y..area.bottom()).map(|y| (y * size.0 + area.x) as usize) {
+                        shown[start..][..area.w as usize].copy_from_slice(&pixels[start..][..area.w as usize]);
+                    }
+                }
+                let mut whole = vec![0; shown.len()];
+                Renderer::default().render(&mut whole, size, draw);
+                assert!(shown == whole, "seed {seed}, frame {frame}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_still_frame_paints_nothing_and_a_moving_dot_only_its_tiles() {
+        let (mut renderer, mut pixels) = (Renderer::default(), vec![0; 640 * 480]);
+        let mut frame = |x: f32| {
+            let dot = Figure::disc(Spot::new(x, 40.0), 3.0, Colour::WHITE);
+            renderer.render(&mut pixels, (640, 480), |canvas| canvas.figure(dot)).to_vec()
+        };
+        assert_eq!(frame(40.0), [Rect::new(0, 0, 640, 480)]);
+        assert_eq!(frame(40.0), []);
+        assert_eq!(frame(56.0), [Rect::new(32, 32, 32, 16)]);
+    }
+}
