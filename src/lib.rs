@@ -2,10 +2,13 @@
 
 pub mod app;
 pub mod cli;
+pub mod controls;
 pub mod games;
 pub mod gfx;
 pub mod net;
 pub mod platform;
 pub mod play;
+pub mod prefs;
 pub mod sim;
+pub mod sound;
 pub mod store;

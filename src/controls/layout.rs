@@ -1,0 +1,148 @@
+//! Which button does what.
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+
+use super::{Button, Key, MOST_PLAYERS, PadButton};
+
+/// What a player can ask for. Each game gives these its own meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Up,
+    Down,
+    Left,
+    Right,
+    /// Speed up or fire; on a pad it also chooses in menus.
+    Go,
+    /// On a pad it also goes back in menus.
+    Brake,
+    AimUp,
+    AimDown,
+    AimLeft,
+    AimRight,
+    Pause,
+    /// A screen's extra command.
+    More,
+}
+
+impl Action {
+    pub const COUNT: usize = 12;
+    #[rustfmt::skip]
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::Up, Self::Down, Self::Left, Self::Right, Self::Go, Self::Brake,
+        Self::AimUp, Self::AimDown, Self::AimLeft, Self::AimRight, Self::Pause, Self::More,
+    ];
+
+    /// As in the preferences file.
+    pub fn name(self) -> &'static str {
+        ["up", "down", "left", "right", "go", "brake", "aim_up", "aim_down", "aim_left", "aim_right", "pause", "more"]
+            [self as usize]
+    }
+}
+
+/// The buttons of one keyboard player or one kind of pad, by action.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout([Vec<Button>; Action::COUNT]);
+
+impl Index<Action> for Layout {
+    type Output = Vec<Button>;
+
+    fn index(&self, action: Action) -> &Vec<Button> {
+        &self.0[action as usize]
+    }
+}
+
+impl IndexMut<Action> for Layout {
+    fn index_mut(&mut self, action: Action) -> &mut Vec<Button> {
+        &mut self.0[action as usize]
+    }
+}
+
+impl Layout {
+    pub fn actions_of(&self, button: Button) -> impl Iterator<Item = Action> {
+        Action::ALL.into_iter().filter(move |&action| self[action].contains(&button))
+    }
+
+    pub fn usual_keys(set: usize) -> Self {
+        use Key::*;
+        let keys = [
+            [Up, Down, Left, Right, Enter, Space],
+            [W, S, A, D, E, Q],
+            [I, K, J, L, O, U],
+            [NumPad8, NumPad5, NumPad4, NumPad6, NumPad9, NumPad7],
+            [T, G, F, H, Y, R],
+            [Home, End, Delete, PageDown, PageUp, Insert],
+            [Key3, Key4, Key1, Key2, Key5, Key6],
+            [V, C, Z, X, N, B],
+        ][set];
+        Self(std::array::from_fn(|action| keys.get(action).map(|&key| Button::Key(key)).into_iter().collect()))
+    }
+
+    /// The numbers suit the common cheap pads, whose face buttons run clockwise from the top.
+    pub fn usual_pad() -> Self {
+        use PadButton::*;
+        let buttons: [&[PadButton]; Action::COUNT] = [
+            &[Up, StickUp],
+            &[Down, StickDown],
+            &[Left, StickLeft],
+            &[Right, StickRight],
+            &[A, R1, Numbered(3), Numbered(1), Numbered(6)],
+            &[B, Numbered(2)],
+            &[AimUp],
+            &[AimDown],
+            &[AimLeft],
+            &[AimRight],
+            &[Start, Numbered(10), Numbered(8)],
+            &[Y, X, Select, Numbered(4), Numbered(9)],
+        ];
+        Self(buttons.map(|buttons| buttons.iter().copied().map(Button::Pad).collect()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bindings {
+    pub keys: [Layout; MOST_PLAYERS],
+    /// By the name that the pad gives, for those that have been rebound.
+    pads: BTreeMap<String, Layout>,
+    usual_pad: Layout,
+}
+
+impl Default for Bindings {
+    fn default() -> Self {
+        Self { keys: std::array::from_fn(Layout::usual_keys), pads: BTreeMap::new(), usual_pad: Layout::usual_pad() }
+    }
+}
+
+impl Bindings {
+    pub fn pad(&self, name: &str) -> &Layout {
+        self.pads.get(name).unwrap_or(&self.usual_pad)
+    }
+
+    pub fn pad_mut(&mut self, name: &str) -> &mut Layout {
+        self.pads.entry(name.to_owned()).or_insert_with(Layout::usual_pad)
+    }
+
+    pub fn rebound_pads(&self) -> impl Iterator<Item = (&String, &Layout)> {
+        self.pads.iter()
+    }
+
+    /// Every keyboard set and action that `button` is bound to. More than one is a clash.
+    pub fn uses_of_key(&self, button: Button) -> impl Iterator<Item = (usize, Action)> {
+        self.keys
+            .iter()
+            .enumerate()
+            .flat_map(move |(set, keys)| keys.actions_of(button).map(move |action| (set, action)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_bindings_do_not_clash() {
+        let bindings = Bindings::default();
+        assert!(Button::keys().all(|key| bindings.uses_of_key(key).count() <= 1));
+        assert!(Button::pad_buttons().all(|button| bindings.pad("any").actions_of(button).count() <= 1));
+    }
+}

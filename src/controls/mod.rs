@@ -1,0 +1,13 @@
+//! Keys, pads and the mouse, turned into presses for menus and into a [`Hand`] for each player.
+
+mod button;
+mod hand;
+mod layout;
+mod party;
+mod state;
+
+pub use button::{Button, Key, PadButton};
+pub use hand::{Hand, Taps};
+pub use layout::{Action, Bindings, Layout};
+pub use party::{MOST_PLAYERS, Member, Party};
+pub use state::{Controls, Device, Event, Nav, Press, Pressed};

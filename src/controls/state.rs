@@ -1,0 +1,346 @@
+//! What is held on every device, and what each new press means to a menu.
+
+use std::time::Duration;
+
+use super::{Action, Bindings, Button, Hand, Key, Layout, MOST_PLAYERS, PadButton};
+use crate::gfx::Point;
+use crate::sim::Name;
+
+/// A stick counts as pressed past the first push and as let go under the second, so that it does not chatter.
+const PRESSED: f32 = 0.5;
+const RELEASED: f32 = 0.35;
+const FIRST_REPEAT: Duration = Duration::from_millis(380);
+const LATER_REPEATS: Duration = Duration::from_millis(70);
+const MOST_PADS: usize = 64;
+
+/// What the platform reports.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Down or up. Auto-repeat comes as more downs.
+    Key(Key, bool),
+    Letter(char),
+    FocusLost,
+    PadFound {
+        pad: usize,
+        name: String,
+        numbered: bool,
+    },
+    PadLost(usize),
+    /// How far it is pushed, from 0 to 1.
+    Pad(usize, PadButton, f32),
+    /// In units of the interface, as is the place of a click.
+    Pointer(Point),
+    Click(Point),
+    RightClick,
+    /// Notches towards the user.
+    Wheel(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    /// One of the sets of keys.
+    Keys(usize),
+    Pad(usize),
+}
+
+/// What a press means in a menu. The keys for these are fixed, since they work on every layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nav {
+    Up,
+    Down,
+    Left,
+    Right,
+    Accept,
+    Back,
+    /// The screen's extra command.
+    More,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pressed {
+    Button(Button),
+    /// Follows the press of the key that typed it. Never a control code.
+    Letter(char),
+    Pointer(Point),
+    Click(Point),
+    Wheel(i32),
+    /// The mouse asked for the press's `nav`.
+    Shortcut,
+    /// The window lost the keyboard.
+    FocusLost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Press {
+    pub what: Pressed,
+    pub nav: Option<Nav>,
+    /// Whose button it is. Every button of a pad is that pad's.
+    pub device: Option<Device>,
+    pub action: Option<Action>,
+    /// Made by holding the button.
+    pub repeat: bool,
+}
+
+impl Press {
+    fn of(what: Pressed) -> Self {
+        Self { what, nav: None, device: None, action: None, repeat: false }
+    }
+
+    pub fn shortcut(nav: Nav) -> Self {
+        Self { nav: Some(nav), ..Self::of(Pressed::Shortcut) }
+    }
+
+    pub fn is_key(&self, key: Key) -> bool {
+        self.what == Pressed::Button(Button::Key(key))
+    }
+
+    /// Whether it asks for a pause in play, where a pad's Back button is the brake.
+    pub fn pauses(&self) -> bool {
+        let back = self.nav == Some(Nav::Back) && self.action.is_none();
+        !self.repeat && (back || self.action == Some(Action::Pause) || self.is_key(Key::Pause))
+    }
+}
+
+#[derive(Clone, Default)]
+struct Buttons {
+    /// Each button that is pushed at all: how far, and whether that counts as pressed.
+    pushed: Vec<(Button, f32, bool)>,
+}
+
+impl Buttons {
+    fn get(&self, button: Button) -> (f32, bool) {
+        self.pushed.iter().find(|pushed| pushed.0 == button).map_or((0.0, false), |pushed| (pushed.1, pushed.2))
+    }
+
+    /// True if that pressed it.
+    fn set(&mut self, button: Button, push: f32) -> bool {
+        let was_down = self.get(button).1;
+        let down = push > if was_down { RELEASED } else { PRESSED };
+        self.pushed.retain(|pushed| pushed.0 != button);
+        self.pushed.extend((push > 0.0).then_some((button, push, down)));
+        down && !was_down
+    }
+}
+
+#[derive(Clone, Default)]
+struct Pad {
+    name: String,
+    numbered: bool,
+    present: bool,
+    buttons: Buttons,
+    presses: [u8; Action::COUNT],
+}
+
+#[derive(Default)]
+pub struct Controls {
+    keys: Buttons,
+    key_presses: [[u8; Action::COUNT]; MOST_PLAYERS],
+    pads: Vec<Pad>,
+    pad_in_use: Option<usize>,
+    /// A pad's direction that is held in a menu, and when it next repeats.
+    repeating: Option<(Press, Duration)>,
+}
+
+impl Controls {
+    /// Takes in one event, and gives the press that it makes, if any.
+    pub fn apply(&mut self, event: Event, now: Duration, bindings: &Bindings) -> Option<Press> {
+        match event {
+            Event::Key(key, down) => return self.key(key, down, bindings),
+            Event::Pad(pad, button, push) => return self.pad(pad, Button::Pad(button), push, now, bindings),
+            Event::Letter(letter) => return Name::allows(letter).then_some(Press::of(Pressed::Letter(letter))),
+            Event::Pointer(at) => return Some(Press::of(Pressed::Pointer(at))),
+            Event::Click(at) => return Some(Press::of(Pressed::Click(at))),
+            Event::RightClick => return Some(Press::shortcut(Nav::Back)),
+            Event::Wheel(notches) => return Some(Press::of(Pressed::Wheel(notches))),
+            Event::FocusLost => {
+                // The release will go to another window.
+                self.keys.pushed.clear();
+                return Some(Press::of(Pressed::FocusLost));
+            }
+            Event::PadFound { pad, name, numbered } if pad < MOST_PADS => {
+                self.pads.resize_with(self.pads.len().max(pad + 1), Pad::default);
+                self.pads[pad] = Pad { name, numbered, present: true, ..std::mem::take(&mut self.pads[pad]) };
+            }
+            Event::PadFound { .. } => {}
+            Event::PadLost(pad) => {
+                // Unplugging sends no releases.
+                let lost = self.pads.get_mut(pad)?;
+                lost.buttons.pushed.clear();
+                lost.present = false;
+                self.pad_in_use.take_if(|in_use| *in_use == pad);
+            }
+        }
+        None
+    }
+
+    /// The repeat of a pad's held direction, when one is due.
+    pub fn repeat(&mut self, now: Duration) -> Option<Press> {
+        let (press, due) = self.repeating?;
+        let (Some(Device::Pad(pad)), Pressed::Button(button)) = (press.device, press.what) else { return None };
+        if !self.pads[pad].buttons.get(button).1 {
+            self.repeating = None;
+        } else if now >= due {
+            self.repeating = Some((press, now + LATER_REPEATS));
+            return Some(Press { repeat: true, ..press });
+        }
+        None
+    }
+
+    pub fn holds_key(&self, key: Key) -> bool {
+        self.keys.get(Button::Key(key)).1
+    }
+
+    pub fn hand(&self, device: Device, bindings: &Bindings) -> Hand {
+        let (buttons, presses) = match device {
+            Device::Keys(set) => (&self.keys, self.key_presses[set]),
+            Device::Pad(pad) => (&self.pads[pad].buttons, self.pads[pad].presses),
+        };
+        let mut hand = Hand { presses, ..Hand::default() };
+        for &(button, push, down) in &buttons.pushed {
+            for index in self.layout(device, bindings).actions_of(button).map(|action| action as usize) {
+                hand.held[index] |= down;
+                hand.strengths[index] = hand.strengths[index].max(push);
+            }
+        }
+        hand
+    }
+
+    /// The pads that are plugged in.
+    pub fn pads(&self) -> impl Iterator<Item = usize> {
+        self.known_pads().filter(|&pad| self.pads[pad].present)
+    }
+
+    pub(super) fn known_pads(&self) -> impl Iterator<Item = usize> + use<> {
+        0..self.pads.len()
+    }
+
+    pub fn pad_name(&self, pad: usize) -> &str {
+        &self.pads[pad].name
+    }
+
+    /// The pad that was pressed last, unless a key has been pressed since.
+    pub fn pad_in_use(&self) -> Option<usize> {
+        self.pad_in_use
+    }
+
+    pub fn is_present(&self, device: Device) -> bool {
+        match device {
+            Device::Keys(_) => true,
+            Device::Pad(pad) => self.pads[pad].present,
+        }
+    }
+
+    pub fn layout<'a>(&self, device: Device, bindings: &'a Bindings) -> &'a Layout {
+        match device {
+            Device::Keys(set) => &bindings.keys[set],
+            Device::Pad(pad) => bindings.pad(&self.pads[pad].name),
+        }
+    }
+
+    /// The buttons for `action` that the device really has.
+    pub fn buttons(&self, device: Device, action: Action, bindings: &Bindings) -> impl Iterator<Item = Button> {
+        let numbered = matches!(device, Device::Pad(pad) if self.pads[pad].numbered);
+        let bound = &self.layout(device, bindings)[action];
+        let is_numbered = |button: &Button| matches!(button, Button::Pad(PadButton::Numbered(_)));
+        let mixed = bound.iter().any(is_numbered) && !bound.iter().all(is_numbered);
+        bound.iter().copied().filter(move |button| !mixed || is_numbered(button) == numbered)
+    }
+
+    fn key(&mut self, key: Key, down: bool, bindings: &Bindings) -> Option<Press> {
+        let button = Button::Key(key);
+        let fresh = self.keys.set(button, f32::from(down));
+        if !down {
+            return None;
+        }
+        self.pad_in_use = None;
+        for (set, action) in bindings.uses_of_key(button).filter(|_| fresh) {
+            let presses = &mut self.key_presses[set][action as usize];
+            *presses = presses.wrapping_add(1);
+        }
+        let owner = bindings.uses_of_key(button).next();
+        let nav = match key {
+            Key::Up => Some(Nav::Up),
+            Key::Down => Some(Nav::Down),
+            Key::Left => Some(Nav::Left),
+            Key::Right => Some(Nav::Right),
+            Key::Enter | Key::NumPadEnter | Key::Space if fresh => Some(Nav::Accept),
+            Key::Escape if fresh => Some(Nav::Back),
+            _ if fresh && (key == Key::Tab || matches!(owner, Some((_, Action::More)))) => Some(Nav::More),
+            _ => None,
+        };
+        let (device, action) = owner.map(|(set, action)| (Device::Keys(set), action)).unzip();
+        Some(Press { what: Pressed::Button(button), nav, device, action, repeat: !fresh })
+    }
+
+    fn pad(&mut self, index: usize, button: Button, push: f32, now: Duration, bindings: &Bindings) -> Option<Press> {
+        let pad = self.pads.get_mut(index)?;
+        if !pad.buttons.set(button, push) {
+            return None;
+        }
+        self.pad_in_use = Some(index);
+        let layout = bindings.pad(&pad.name);
+        for action in layout.actions_of(button) {
+            pad.presses[action as usize] = pad.presses[action as usize].wrapping_add(1);
+        }
+        let action = layout.actions_of(button).next();
+        let nav = match action {
+            Some(Action::Up) => Some(Nav::Up),
+            Some(Action::Down) => Some(Nav::Down),
+            Some(Action::Left) => Some(Nav::Left),
+            Some(Action::Right) => Some(Nav::Right),
+            Some(Action::Go | Action::Pause) => Some(Nav::Accept),
+            Some(Action::Brake) => Some(Nav::Back),
+            Some(Action::More) => Some(Nav::More),
+            _ => None,
+        };
+        let press =
+            Press { what: Pressed::Button(button), nav, device: Some(Device::Pad(index)), action, repeat: false };
+        let repeats = matches!(nav, Some(Nav::Up | Nav::Down | Nav::Left | Nav::Right));
+        self.repeating = repeats.then_some((press, now + FIRST_REPEAT));
+        Some(press)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn feed(controls: &mut Controls, events: impl IntoIterator<Item = Event>) -> Vec<Press> {
+        events.into_iter().filter_map(|event| controls.apply(event, Duration::ZERO, &Bindings::default())).collect()
+    }
+
+    fn with_pad() -> Controls {
+        let mut controls = Controls::default();
+        feed(&mut controls, [Event::PadFound { pad: 0, name: "Pad".into(), numbered: true }]);
+        controls
+    }
+
+    #[test]
+    fn auto_repeat_is_no_new_press_and_losing_focus_lets_go() {
+        let controls = &mut Controls::default();
+        let presses = feed(controls, [Event::Key(Key::Enter, true), Event::Key(Key::Enter, true)]);
+        assert_eq!([presses[0].nav, presses[1].nav], [Some(Nav::Accept), None]);
+        let hand = controls.hand(Device::Keys(0), &Bindings::default());
+        assert!(hand.holds(Action::Go) && hand.presses[Action::Go as usize] == 1);
+        feed(controls, [Event::FocusLost]);
+        assert!(!controls.hand(Device::Keys(0), &Bindings::default()).holds(Action::Go));
+    }
+
+    #[test]
+    fn a_wobbling_stick_presses_once_and_unplugging_lets_go() {
+        let controls = &mut with_pad();
+        let presses = feed(controls, [0.2, 0.55, 0.45, 0.6].map(|push| Event::Pad(0, PadButton::StickLeft, push)));
+        assert_eq!(Vec::from_iter(presses.iter().map(|press| press.nav)), [Some(Nav::Left)]);
+        assert_eq!(controls.hand(Device::Pad(0), &Bindings::default()).stick(), (-0.6, 0.0));
+        assert!(controls.repeat(FIRST_REPEAT).is_some_and(|press| press.repeat));
+        feed(controls, [Event::PadLost(0)]);
+        assert_eq!(controls.hand(Device::Pad(0), &Bindings::default()).stick(), (0.0, 0.0));
+        assert_eq!(controls.repeat(FIRST_REPEAT * 2), None);
+    }
+
+    #[test]
+    fn a_pads_brake_goes_back_in_menus_but_does_not_pause() {
+        let presses = feed(&mut with_pad(), [2, 10].map(|number| Event::Pad(0, PadButton::Numbered(number), 1.0)));
+        assert_eq!((presses[0].nav, presses[0].pauses(), presses[1].pauses()), (Some(Nav::Back), false, true));
+    }
+}

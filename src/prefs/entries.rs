@@ -1,0 +1,139 @@
+//! Preferences as TOML entries, and back.
+
+use toml_edit::Value;
+
+use super::{Kind, Player, Prefs, Setting, Steering};
+use crate::controls::{Action, Button, Layout, MOST_PLAYERS};
+use crate::sim::{Name, Rgb, Shape};
+
+/// A table's name begins with this and goes on with the name that the pad gives.
+const PAD_TABLE: &str = "pad ";
+
+pub(super) struct Entry {
+    pub table: String,
+    pub key: &'static str,
+    pub value: Value,
+    pub comment: String,
+}
+
+impl Prefs {
+    /// Everything, in the order of a fresh file.
+    pub(super) fn entries(&self, settings: &[&Setting]) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        let mut add = |table: &str, key: &'static str, value: Value, comment: &str| {
+            entries.push(Entry { table: table.to_owned(), key, value, comment: comment.to_owned() });
+        };
+        for setting in settings {
+            let value = match setting.kind {
+                Kind::Number => i64::from(self.get(setting)).into(),
+                Kind::Switch => self.is_on(setting).into(),
+                Kind::Choice(_) => setting.shown(self.get(setting)).into(),
+                Kind::Text => self.text(setting).into(),
+            };
+            add(setting.table, setting.key, value, &format!("{}\nMay be {}.", setting.help, setting.allowed()));
+        }
+        for (index, player) in self.players.iter().enumerate() {
+            let table = &format!("player{}", index + 1);
+            let first = |comment: String| if index == 0 { comment } else { String::new() };
+            let [red, green, blue] = player.colour;
+            add(table, "name", (*player.name).into(), &first(format!("Up to {} letters.", Name::MOST_LETTERS)));
+            let colour = format!("#{red:02x}{green:02x}{blue:02x}");
+            add(table, "colour", colour.into(), &first("Red, green and blue, as on a web page.".into()));
+            add(
+                table,
+                "shape",
+                Player::SHAPE_NAMES[player.shape as usize].into(),
+                &first(Player::SHAPE_NAMES.join(", ")),
+            );
+            add(
+                table,
+                "steering",
+                Steering::NAMES[player.steering as usize].into(),
+                &first(Steering::NAMES.join(", ")),
+            );
+        }
+        let keys = (1..).zip(&self.bindings.keys).map(|(set, layout)| (format!("keys{set}"), layout));
+        let pads = self.bindings.rebound_pads().map(|(name, layout)| (format!("{PAD_TABLE}{name}"), layout));
+        for (table, layout) in keys.chain(pads) {
+            for action in Action::ALL {
+                let first = table == "keys1" && action == Action::Up;
+                let comment =
+                    if first { "Any number of keys each, such as \"W\", \"LeftShift\" or \"NumPad4\"." } else { "" };
+                add(&table, action.name(), layout[action].iter().map(Button::to_string).collect(), comment);
+            }
+        }
+        entries
+    }
+
+    /// Takes in one entry, whatever the letter case. The error says what was expected.
+    pub(super) fn assign(
+        &mut self,
+        settings: &[&Setting],
+        table: &str,
+        key: &str,
+        value: &Value,
+    ) -> Result<(), String> {
+        let (lower, key) = (table.to_ascii_lowercase(), &*key.to_ascii_lowercase());
+        let numbered = |stem: &str| (0..MOST_PLAYERS).find(|index| lower == format!("{stem}{}", index + 1));
+        if let Some(index) = numbered("player") {
+            assign_player(&mut self.players[index], key, value)
+        } else if let Some(set) = numbered("keys") {
+            assign_buttons(&mut self.bindings.keys[set], key, value, &Vec::from_iter(Button::keys()))
+        } else if lower.starts_with(PAD_TABLE) {
+            let layout = self.bindings.pad_mut(&table[PAD_TABLE.len()..]);
+            assign_buttons(layout, key, value, &Vec::from_iter(Button::pad_buttons()))
+        } else {
+            let setting =
+                settings.iter().find(|setting| setting.table == lower && setting.key == key).ok_or_else(unknown)?;
+            self.assign_setting(setting, value).ok_or_else(|| format!("must be {}", setting.allowed()))
+        }
+    }
+
+    fn assign_setting(&mut self, setting: &Setting, value: &Value) -> Option<()> {
+        let number = match setting.kind {
+            Kind::Text => return value.as_str().map(|text| self.set_text(setting, text)),
+            Kind::Number => i32::try_from(value.as_integer()?).ok()?,
+            Kind::Switch => value.as_bool()?.into(),
+            Kind::Choice(names) => choice(names, value).ok()? as i32,
+        };
+        (setting.least..=setting.most).contains(&number).then(|| self.set(setting, number))
+    }
+}
+
+fn unknown() -> String {
+    "is not a setting that Coinbox knows".to_owned()
+}
+
+fn choice(names: &[&str], value: &Value) -> Result<usize, String> {
+    let found = value.as_str().and_then(|text| names.iter().position(|name| name.eq_ignore_ascii_case(text.trim())));
+    found.ok_or_else(|| format!("must be one of \"{}\"", names.join("\", \"")))
+}
+
+fn assign_player(player: &mut Player, key: &str, value: &Value) -> Result<(), String> {
+    match key {
+        "name" => player.name = Name::new(value.as_str().ok_or("must be text in quotes")?),
+        "colour" => player.colour = value.as_str().and_then(colour).ok_or("must be like \"#ff8000\"")?,
+        "shape" => player.shape = Shape::ALL[choice(&Player::SHAPE_NAMES, value)?],
+        "steering" => player.steering = Steering::ALL[choice(&Steering::NAMES, value)?],
+        _ => return Err(unknown()),
+    }
+    Ok(())
+}
+
+fn colour(text: &str) -> Option<Rgb> {
+    let digits = text.trim().trim_start_matches('#');
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    (digits.len() == 6).then_some([red, green, blue])
+}
+
+fn assign_buttons(layout: &mut Layout, key: &str, value: &Value, known: &[Button]) -> Result<(), String> {
+    let action = Action::ALL.into_iter().find(|action| action.name() == key).ok_or_else(unknown)?;
+    let names = value.as_array().map_or_else(|| vec![value], |list| list.iter().collect());
+    let button = |name: &Value| {
+        let name = name.as_str().ok_or("must be names in quotes, such as [\"Up\"]")?;
+        let found = known.iter().copied().find(|button| button.is_named(name));
+        found.ok_or_else(|| format!("names {name:?}, which is no key or button that can be bound"))
+    };
+    layout[action] = names.into_iter().map(button).collect::<Result<_, String>>()?;
+    Ok(())
+}

@@ -1,0 +1,221 @@
+//! Reading and saving `preferences.toml`. Saving changes only the lines whose values changed, so
+//! people's comments, their mistakes and another running copy's changes are all kept.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
+
+use super::entries::Entry;
+use super::{Prefs, Setting};
+use crate::store::Disk;
+
+const VERSION: i64 = 1;
+const MOST_BYTES: u64 = 256 << 10;
+const HEADING: &str = "# Coinbox's preferences. Edit them here or in the menus; your own comments are kept.\n";
+
+pub struct PrefsFile {
+    path: PathBuf,
+    settings: Vec<&'static Setting>,
+    saved: Prefs,
+    /// What was wrong with the file, each with its name and line. Defaults stand in for those values.
+    pub faults: Vec<String>,
+}
+
+impl PrefsFile {
+    pub fn load(disk: &dyn Disk, settings: Vec<&'static Setting>) -> (Self, Prefs) {
+        let path = disk.data_folder().join("preferences.toml");
+        let mut file = Self { path, settings, saved: Prefs::default(), faults: Vec::new() };
+        match file.read(disk) {
+            Ok(document) => file.take_in(&document),
+            Err(fault) => file.faults.push(format!("{fault:#}")),
+        }
+        let prefs = file.saved.clone();
+        (file, prefs)
+    }
+
+    pub fn exists(&self, disk: &dyn Disk) -> bool {
+        disk.stamp(&self.path).is_some()
+    }
+
+    pub fn differs_from(&self, prefs: &Prefs) -> bool {
+        self.saved != *prefs
+    }
+
+    /// A file that cannot be parsed is left as it is. Either way the same change is not tried again.
+    pub fn save(&mut self, disk: &dyn Disk, prefs: &Prefs) -> Result<()> {
+        let before = std::mem::replace(&mut self.saved, prefs.clone());
+        let document = self.read(disk).map_err(|fault| anyhow!("Preferences were not saved: {fault:#}"))?;
+        let mut document = document.into_mut();
+        if !document.contains_key("version") {
+            add(document.as_table_mut(), "version", VERSION.into(), HEADING);
+        }
+        let before = before.entries(&self.settings);
+        for entry in prefs.entries(&self.settings) {
+            let same = |old: &Entry| {
+                (&old.table, old.key) == (&entry.table, entry.key) && old.value.to_string() == entry.value.to_string()
+            };
+            let changed = !before.iter().any(same);
+            put(&mut document, entry, changed);
+        }
+        disk.write(&self.path, document.to_string().as_bytes())
+    }
+
+    /// Starts the file afresh. The old one stays beside it.
+    pub fn restore_defaults(&mut self, disk: &dyn Disk) -> Result<()> {
+        if self.exists(disk) {
+            let names = (1..).map(|number| self.path.with_file_name(format!("preferences-old-{number}.toml")));
+            let free = names.take(10_000).find(|name| disk.stamp(name).is_none());
+            disk.write(&free.ok_or_else(|| anyhow!("too many old preferences"))?, &disk.read(&self.path, 64 << 20)?)?;
+            disk.remove(&self.path)?;
+        }
+        self.faults.clear();
+        self.save(disk, &Prefs::default())
+    }
+
+    fn read(&self, disk: &dyn Disk) -> Result<Document<String>> {
+        let text = if self.exists(disk) { disk.read_text(&self.path, MOST_BYTES)? } else { String::new() };
+        let document = Document::parse(text.clone()).map_err(|fault| {
+            anyhow!("{}: {}", self.place(&text, fault.span().map(|span| span.start)), fault.message())
+        })?;
+        let version = document.get("version").and_then(Item::as_integer).unwrap_or(VERSION);
+        ensure!(version <= VERSION, "{}: version {version} needs a newer Coinbox", self.path.display());
+        Ok(document)
+    }
+
+    fn take_in(&mut self, document: &Document<String>) {
+        let start = |table: &dyn TableLike, key: &str| table.key(key).and_then(|key| key.span()).map(|span| span.start);
+        for (name, item) in document.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("version")) {
+            let Some(table) = item.as_table_like() else {
+                let place = self.place(document.raw(), start(document.as_table(), name));
+                self.faults.push(format!("{place}: {name:?} must be under a heading such as [sound]"));
+                continue;
+            };
+            for (key, item) in table.iter() {
+                let value = item.as_value().ok_or_else(|| "must be a value, not a table".to_owned());
+                if let Err(fault) = value.and_then(|value| self.saved.assign(&self.settings, name, key, value)) {
+                    self.faults.push(format!("{}: {key:?} {fault}", self.place(document.raw(), start(table, key))));
+                }
+            }
+        }
+    }
+
+    fn place(&self, text: &str, offset: Option<usize>) -> String {
+        let line = text.bytes().take(offset.unwrap_or(0)).filter(|&byte| byte == b'\n').count() + 1;
+        format!("{}, line {line}", self.path.display())
+    }
+}
+
+/// Adds the entry if the file lacks it, and else sets its value if that has `changed`.
+fn put(document: &mut DocumentMut, entry: Entry, changed: bool) {
+    let spelling = |table: &dyn TableLike, name: &str| {
+        table.iter().map(|(key, _)| key).filter(|key| key.eq_ignore_ascii_case(name)).last().unwrap_or(name).to_owned()
+    };
+    let name = spelling(document.as_table(), &entry.table);
+    let item = document.entry(&name).or_insert_with(|| Table::new().into());
+    let inline = item.is_inline_table();
+    let Some(table) = item.as_table_like_mut() else { return };
+    match table.get_mut(&spelling(table, entry.key)).and_then(Item::as_value_mut) {
+        Some(value) if changed => {
+            let decor = value.decor().clone();
+            *value = entry.value;
+            *value.decor_mut() = decor;
+        }
+        Some(_) => {}
+        None => {
+            let comment: String = entry.comment.lines().filter(|_| !inline).map(|line| format!("# {line}\n")).collect();
+            add(table, entry.key, entry.value.into(), &comment);
+        }
+    }
+}
+
+fn add(table: &mut dyn TableLike, key: &str, value: Item, comment: &str) {
+    table.insert(key, value);
+    if let Some(mut key) = table.key_mut(key) {
+        key.leaf_decor_mut().set_prefix(comment);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::controls::{Action, Button, Key, PadButton};
+    use crate::platform::disk::Files;
+    use crate::prefs::{EFFECTS_VOLUME, MUSIC_VOLUME, SETTINGS};
+    use crate::sim::Name;
+
+    struct Folder(tempfile::TempDir, Files);
+
+    impl Folder {
+        fn holding(text: impl AsRef<[u8]>) -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::write(folder.path().join("preferences.toml"), text).unwrap();
+            let disk = Files::new(Some(folder.path().into())).unwrap();
+            Self(folder, disk)
+        }
+
+        fn load(&self) -> (PrefsFile, Prefs) {
+            PrefsFile::load(&self.1, SETTINGS.to_vec())
+        }
+
+        fn text(&self, name: &str) -> String {
+            std::fs::read_to_string(self.0.path().join(name)).unwrap()
+        }
+    }
+
+    #[test]
+    fn every_kind_of_preference_survives_saving() {
+        let folder = Folder::holding("");
+        let (mut file, mut prefs) = folder.load();
+        prefs.set(&MUSIC_VOLUME, 30);
+        prefs.players[7].name = Name::new("Ζωή \"Z\" [x]");
+        prefs.players[7].colour = [1, 2, 255];
+        prefs.bindings.keys[1][Action::Go] = vec![Button::Key(Key::Key7), Button::Key(Key::LeftShift)];
+        prefs.bindings.pad_mut("USB \"Gamepad\" 2.0")[Action::Go] = vec![Button::Pad(PadButton::Numbered(12))];
+        file.save(&folder.1, &prefs).unwrap();
+        let (file, loaded) = folder.load();
+        assert_eq!((loaded, file.faults), (prefs, vec![]));
+        assert!(folder.text("preferences.toml").contains("# May be a whole number from 0 to 100.\nmusic = 30"));
+    }
+
+    #[test]
+    fn saving_keeps_comments_mistakes_and_another_copys_changes() {
+        let folder =
+            Folder::holding("[Sound]\r\n# quiet at night\r\nMUSIC = 20 # really\r\n[seats]\r\nplayers = 99\r\n");
+        let ((mut one, mut first), (mut other, mut second)) = (folder.load(), folder.load());
+        assert_eq!(first.get(&MUSIC_VOLUME), 20);
+        assert!(one.faults[0].ends_with("preferences.toml, line 5: \"players\" must be a whole number from 1 to 8"));
+        first.set(&MUSIC_VOLUME, 10);
+        second.set(&EFFECTS_VOLUME, 40);
+        one.save(&folder.1, &first).unwrap();
+        other.save(&folder.1, &second).unwrap();
+        let text = folder.text("preferences.toml");
+        assert!(
+            ["# quiet at night", "MUSIC = 10 # really", "effects = 40", "players = 99"]
+                .iter()
+                .all(|kept| text.contains(kept)),
+            "{text}"
+        );
+    }
+
+    #[test]
+    fn a_broken_or_newer_file_is_named_and_kept() {
+        for (text, fault) in
+            [("[sound]\nmusic = = 3\n", "preferences.toml, line 2"), ("version = 2\n", "newer Coinbox")]
+        {
+            let folder = Folder::holding(text);
+            let (mut file, prefs) = folder.load();
+            assert!(file.faults[0].contains(fault), "{:?}", file.faults);
+            assert!(file.save(&folder.1, &prefs).is_err());
+            assert_eq!(folder.text("preferences.toml"), text);
+            file.restore_defaults(&folder.1).unwrap();
+            assert_eq!((folder.text("preferences-old-1.toml"), folder.load().0.faults), (text.into(), vec![]));
+        }
+    }
+
+    #[test]
+    fn notepads_utf16_reads_like_utf8() {
+        let bytes = Vec::from_iter("\u{FEFF}[player1]\r\nname = \"Жанна\"".encode_utf16().flat_map(u16::to_le_bytes));
+        assert_eq!(&*Folder::holding(bytes).load().1.players[0].name, "Жанна");
+    }
+}

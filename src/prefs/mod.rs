@@ -1,0 +1,77 @@
+//! Preferences: what they are, and the TOML file in which people may edit them.
+
+mod entries;
+mod file;
+mod player;
+mod setting;
+
+use std::collections::BTreeMap;
+
+pub use file::PrefsFile;
+pub use player::{Player, Steering};
+pub use setting::{Kind, Setting};
+
+use crate::controls::{Bindings, MOST_PLAYERS};
+
+pub const EFFECTS_VOLUME: Setting = Setting::number("sound", "effects", "Effects volume", 0..=100, 80)
+    .in_steps_of(10)
+    .with_unit("%")
+    .explained("How loud the menus and games are.");
+pub const MUSIC_VOLUME: Setting = Setting::number("sound", "music", "Music volume", 0..=100, 70)
+    .in_steps_of(10)
+    .with_unit("%")
+    .explained("How loud the title tune is.");
+pub const FULLSCREEN: Setting = Setting::switch("screen", "fullscreen", "Fullscreen", false)
+    .explained("Fill the whole screen. F11 and Alt+Enter change this at any time.");
+pub const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Shake and flashes", true)
+    .explained("Shake the picture and flash it at crashes and hits.");
+pub const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=MOST_PLAYERS as i32, 1)
+    .explained("How many people are seated to begin with. Anyone else joins by pressing their own button.");
+
+/// The engine's own settings. Each game brings more.
+pub const SETTINGS: &[&Setting] = &[&EFFECTS_VOLUME, &MUSIC_VOLUME, &FULLSCREEN, &FLASHES, &PLAYERS];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prefs {
+    pub players: [Player; MOST_PLAYERS],
+    pub bindings: Bindings,
+    /// By table and key; only those that differ from the default.
+    numbers: BTreeMap<(&'static str, &'static str), i32>,
+    texts: BTreeMap<(&'static str, &'static str), String>,
+}
+
+impl Default for Prefs {
+    fn default() -> Self {
+        let players = std::array::from_fn(Player::usual);
+        Self { players, bindings: Bindings::default(), numbers: BTreeMap::new(), texts: BTreeMap::new() }
+    }
+}
+
+impl Prefs {
+    /// A number, the index of a choice, or 0 or 1 for a switch.
+    pub fn get(&self, setting: &Setting) -> i32 {
+        self.numbers.get(&(setting.table, setting.key)).copied().unwrap_or(setting.default)
+    }
+
+    pub fn is_on(&self, setting: &Setting) -> bool {
+        self.get(setting) != 0
+    }
+
+    pub fn set(&mut self, setting: &Setting, value: i32) {
+        match value.clamp(setting.least, setting.most) {
+            value if value == setting.default => self.numbers.remove(&(setting.table, setting.key)),
+            value => self.numbers.insert((setting.table, setting.key), value),
+        };
+    }
+
+    pub fn text(&self, setting: &Setting) -> &str {
+        self.texts.get(&(setting.table, setting.key)).map_or("", String::as_str)
+    }
+
+    pub fn set_text(&mut self, setting: &Setting, text: &str) {
+        match text {
+            "" => self.texts.remove(&(setting.table, setting.key)),
+            _ => self.texts.insert((setting.table, setting.key), text.to_owned()),
+        };
+    }
+}

@@ -1,0 +1,44 @@
+//! What is remembered of each person.
+
+use crate::play::seat_colour;
+use crate::sim::{Entrant, Name, Rgb, Shape};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Player {
+    pub name: Name,
+    pub colour: Rgb,
+    pub shape: Shape,
+    pub steering: Steering,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Steering {
+    /// Go the way that is held.
+    Literal,
+    /// Left and right turn; up and down change speed.
+    Clockwise,
+    /// Follow a stick to any angle, as fast as it is pushed.
+    Stick,
+}
+
+impl Steering {
+    pub const ALL: [Self; 3] = [Self::Literal, Self::Clockwise, Self::Stick];
+    pub const NAMES: [&str; 3] = ["literal", "clockwise", "stick"];
+}
+
+impl Player {
+    pub const SHAPE_NAMES: [&str; 8] = ["circle", "square", "triangle", "diamond", "star", "cross", "ring", "heart"];
+
+    pub fn usual(index: usize) -> Self {
+        Self {
+            name: Name::new(&format!("Player {}", index + 1)),
+            colour: seat_colour(index),
+            shape: Shape::ALL[index % Shape::ALL.len()],
+            steering: Steering::Literal,
+        }
+    }
+
+    pub fn entrant(&self) -> Entrant {
+        Entrant { name: self.name.clone(), colour: self.colour, shape: self.shape, bot: None }
+    }
+}

@@ -1,0 +1,45 @@
+//! How a sound is written down.
+
+/// A few notes, which may overlap.
+pub type Sound = &'static [Note];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wave {
+    Square,
+    /// A thin, reedy square.
+    Pulse,
+    Triangle,
+    Saw,
+    /// The pitch sets how bright it is.
+    Noise,
+}
+
+/// One tone, which dies away over its length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Note {
+    pub wave: Wave,
+    pub hertz: f32,
+    pub end_hertz: f32,
+    pub start_ms: u32,
+    pub length_ms: u32,
+    /// 1 is an ordinary effect.
+    pub loudness: f32,
+}
+
+impl Note {
+    pub const fn new(wave: Wave, hertz: f32, length_ms: u32) -> Self {
+        Self { wave, hertz, end_hertz: hertz, start_ms: 0, length_ms, loudness: 1.0 }
+    }
+
+    pub const fn sliding_to(self, end_hertz: f32) -> Self {
+        Self { end_hertz, ..self }
+    }
+
+    pub const fn after(self, start_ms: u32) -> Self {
+        Self { start_ms, ..self }
+    }
+
+    pub const fn loud(self, loudness: f32) -> Self {
+        Self { loudness, ..self }
+    }
+}
