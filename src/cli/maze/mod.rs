@@ -1,6 +1,7 @@
 //! The maze commands.
 
 mod check;
+mod new;
 
 use std::sync::Arc;
 
@@ -12,12 +13,15 @@ use crate::store::Disk;
 pub enum Command {
     /// Say how a picture is understood as a maze, and whether it can be raced
     Check(check::Check),
+    /// Paint a random maze, to race or to paint over
+    New(new::New),
 }
 
 impl Command {
     pub fn run(self, disk: &Arc<dyn Disk>) -> Result<()> {
         match self {
             Self::Check(check) => check.run(&**disk),
+            Self::New(new) => new.run(&**disk),
         }
     }
 }

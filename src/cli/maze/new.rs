@@ -1,0 +1,60 @@
+//! `maze new`: a random maze as a picture file.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use image::ImageFormat;
+
+use crate::games::maze::{Size, Style, generate, printable};
+use crate::store::Disk;
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The picture to write: a .bmp, .jpg, .png or .gif
+    out: PathBuf,
+    /// The same seed gives the same maze
+    #[arg(long)]
+    seed: Option<u64>,
+    /// In pixels
+    #[arg(long, value_name = "WxH", value_parser = sides, default_value = "640x448")]
+    size: [u32; 2],
+    /// By default the seed picks one
+    #[arg(long, ignore_case = true)]
+    style: Option<Style>,
+    /// Pixels from one corridor to the next; fewer make a harder maze
+    #[arg(long, default_value_t = 39)]
+    pitch: u32,
+    /// Replace the file if there is one
+    #[arg(long)]
+    force: bool,
+}
+
+impl New {
+    pub fn run(self, disk: &dyn Disk) -> Result<()> {
+        let name = printable(&self.out.to_string_lossy());
+        let Ok(format @ (ImageFormat::Bmp | ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::Gif)) =
+            ImageFormat::from_path(&self.out)
+        else {
+            bail!("{name}: the name must end in .bmp, .jpg, .png or .gif");
+        };
+        let seed = self.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
+        let style = self.style.unwrap_or(Style::ALL[(seed % Style::ALL.len() as u64) as usize]);
+        let bytes = generate(style, Size { pixels: self.size, pitch: self.pitch }, seed, format)?;
+
+        // The file may be a maze that someone has since painted over.
+        let is_same = || disk.read(&self.out, bytes.len() as u64).is_ok_and(|old| old == bytes);
+        let loses_nothing = disk.stamp(&self.out).is_none_or(|old| old.bytes == 0 || is_same());
+        ensure!(self.force || loses_nothing, "{name}: there is such a file already; add --force to replace it");
+        disk.write(&self.out, &bytes)?;
+        let [width, height] = self.size;
+        // The maze is made, whether or not anyone is listening.
+        let _ = writeln!(io::stdout(), "{name}: {width}x{height}, {} style, seed {seed}", style.title().to_lowercase());
+        Ok(())
+    }
+}
+
+fn sides(text: &str) -> Result<[u32; 2]> {
+    let (width, height) = text.split_once(['x', 'X', '×']).context("expected a width and a height, as in 640x448")?;
+    Ok([width.trim().parse()?, height.trim().parse()?])
+}

@@ -1,0 +1,97 @@
+//! Rooms, the doors that make a maze of them, and the walls that are left.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::tiling::Tiling;
+use crate::games::maze::bitmap::{Bitmap, Point};
+use crate::sim::Random;
+
+/// A room's number; 0 is the outside.
+pub type Room = usize;
+
+pub struct Rooms {
+    size: [u32; 2],
+    of_pixel: Vec<u32>,
+    pub middles: Vec<Point>,
+    /// For each room, those that share enough wall with it for a door.
+    neighbours: Vec<Vec<Room>>,
+    doors: BTreeSet<[Room; 2]>,
+}
+
+impl Rooms {
+    pub fn new(tiling: &Tiling, size: [u32; 2], least_door: f32) -> Self {
+        let (mut numbers, mut sums, mut last) = (BTreeMap::from([(None, 0)]), vec![[0u64; 3]], (None, 0));
+        let mut of_pixel = Vec::with_capacity((size[0] * size[1]) as usize);
+        for (x, y) in (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))) {
+            let key = tiling.room(x, y);
+            if key != last.0 {
+                last = (key, *numbers.entry(key).or_insert(sums.len()));
+                sums.resize(numbers.len(), [0; 3]);
+            }
+            let sum = &mut sums[last.1];
+            *sum = [sum[0] + u64::from(x), sum[1] + u64::from(y), sum[2] + 1];
+            of_pixel.push(last.1 as u32);
+        }
+        let middles = sums.iter().map(|&[x, y, count]| [x, y].map(|sum| (sum / count.max(1)) as i32)).collect();
+        let mut rooms = Self { size, of_pixel, middles, neighbours: Vec::new(), doors: BTreeSet::new() };
+
+        let mut bounds: BTreeMap<[Room; 2], [Point; 2]> = BTreeMap::new();
+        for ([x, y], pair) in rooms.borders().filter(|(_, pair)| pair[0] != 0) {
+            let [low, high] = bounds.entry(pair).or_insert([[x, y]; 2]);
+            (*low, *high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
+        }
+        rooms.neighbours.resize(sums.len(), Vec::new());
+        for ([a, b], [low, high]) in bounds {
+            if ((high[0] - low[0]) as f32).hypot((high[1] - low[1]) as f32) >= least_door {
+                rooms.neighbours[a].push(b);
+                rooms.neighbours[b].push(a);
+            }
+        }
+        rooms
+    }
+
+    pub fn at(&self, [x, y]: Point) -> Room {
+        self.of_pixel[y as usize * self.size[0] as usize + x as usize] as Room
+    }
+
+    /// Every pixel whose left or upper neighbour is in another room, with the two rooms, lower first.
+    fn borders(&self) -> impl Iterator<Item = (Point, [Room; 2])> {
+        let pixels = (1..self.size[1] as i32).flat_map(|y| (1..self.size[0] as i32).map(move |x| [x, y]));
+        pixels.flat_map(move |[x, y]| {
+            let here = self.at([x, y]);
+            let others = [self.at([x - 1, y]), self.at([x, y - 1])].into_iter().filter(move |&other| other != here);
+            others.map(move |other| ([x, y], [here.min(other), here.max(other)]))
+        })
+    }
+
+    /// Opens just enough doors to join the rooms, and gives the start and the room farthest from it.
+    /// Mostly digging on from the newest room makes long passages; sometimes from an old one, real choices.
+    pub fn dig(&mut self, random: &mut Random) -> [Room; 2] {
+        let usable = (1..self.middles.len()).filter(|&room| self.neighbours[room].len() >= 2);
+        let start = usable.min_by_key(|&room| self.middles[room][0] + self.middles[room][1]).unwrap_or(1);
+        let (mut depths, mut open) = (vec![None; self.middles.len()], vec![start]);
+        depths[start] = Some(0u32);
+        while !open.is_empty() {
+            let nth = if random.chance(1, 14) { random.below(open.len() as u32) as usize } else { open.len() - 1 };
+            let room = open[nth];
+            random.shuffle(&mut self.neighbours[room]);
+            if let Some(&next) = self.neighbours[room].iter().find(|&&next| depths[next].is_none()) {
+                depths[next] = depths[room].map(|depth| depth + 1);
+                self.doors.insert([room.min(next), room.max(next)]);
+                open.push(next);
+            } else {
+                open.remove(nth);
+            }
+        }
+        [start, (1..depths.len()).max_by_key(|&room| depths[room]).unwrap_or(start)]
+    }
+
+    /// Every border with no door, drawn with a round brush.
+    pub fn walls(&self, radius: i32) -> Bitmap {
+        let mut walls = Bitmap::new(self.size[0] as i32, self.size[1] as i32);
+        for (point, _) in self.borders().filter(|(_, pair)| !self.doors.contains(pair)) {
+            walls.paint_disc(point, radius, true);
+        }
+        walls
+    }
+}
