@@ -1,1 +1,26 @@
-//! Peer-to-peer rooms: bytes and time in, bytes out.
+//! Peer-to-peer rooms: bytes and time in, bytes out. `docs/protocol.md` describes what is sent.
+//!
+//! [`link`] is the encrypted transport, and can be used alone. A [`Room`] runs over it, and plays
+//! [`Round`]s of whatever [`Table`] its gamemaster lays.
+
+mod allowance;
+mod bytes;
+pub mod discovery;
+pub mod link;
+mod room;
+mod round;
+mod table;
+#[cfg(test)]
+mod testing;
+mod text;
+mod words;
+
+pub use bytes::secret;
+pub use room::*;
+pub use round::{AnyRound, Chair, Onlooker, Round};
+pub use table::{Kind, Laid, Offer, Table};
+pub use text::Text;
+pub use words::Code;
+
+/// Of a room, unless its host picks another.
+pub const DEFAULT_PORT: u16 = 5000;

@@ -1,1 +1,63 @@
 //! Running ahead of the confirmed state on guessed turns.
+
+use super::Moment;
+use crate::sim::{Sim, Tick, Turn};
+
+/// The state as it probably is some steps past the confirmed one. Its events are never played.
+pub struct Prediction<S: Sim> {
+    from: S,
+    /// Steps that `from` has taken, countdown included.
+    step: Tick,
+    /// One step past `from`. While `from` is made anew, this holds its last guess.
+    to: S,
+    turn: Turn<S::Input>,
+    unheard: Vec<S::Event>,
+}
+
+impl<S: Sim> Prediction<S> {
+    pub fn new(confirmed: &S, step: Tick, seats: usize) -> Self {
+        Self {
+            from: confirmed.forecast(),
+            step,
+            to: confirmed.forecast(),
+            turn: Turn::idle(seats),
+            unheard: Vec::new(),
+        }
+    }
+
+    pub fn state(&self) -> &S {
+        &self.from
+    }
+
+    /// Goes on until `step` steps are taken. `guess` fills in each seat's input for a step.
+    pub fn run_to(&mut self, step: Tick, guess: impl Fn(Tick, &mut [S::Input])) {
+        while self.step < step {
+            guess(self.step, &mut self.turn.inputs);
+            self.from.step(&self.turn, &mut self.unheard);
+            self.unheard.clear();
+            self.step += 1;
+        }
+    }
+
+    /// Starts again from `confirmed`, which has taken `step` steps, and comes back to where it was.
+    /// Gives the old and the new guess at that step, unless `confirmed` is already past it.
+    pub fn redo(&mut self, confirmed: &S, step: Tick, guess: impl Fn(Tick, &mut [S::Input])) -> Option<(&S, &S)> {
+        std::mem::swap(&mut self.from, &mut self.to);
+        confirmed.forecast_into(&mut self.from);
+        let reached = std::mem::replace(&mut self.step, step);
+        self.run_to(reached, guess);
+        (reached >= step).then_some((&self.to, &self.from))
+    }
+
+    /// Forecasts one step more, without taking it.
+    pub fn peek(&mut self, guess: impl FnOnce(Tick, &mut [S::Input])) {
+        guess(self.step, &mut self.turn.inputs);
+        self.from.forecast_into(&mut self.to);
+        self.to.step(&self.turn, &mut self.unheard);
+        self.unheard.clear();
+    }
+
+    pub fn moment<'a>(&'a self, confirmed: &'a S, blend: f32) -> Moment<'a, S> {
+        Moment { confirmed, from: &self.from, to: &self.to, blend }
+    }
+}

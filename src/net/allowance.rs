@@ -1,0 +1,59 @@
+//! A limit on how often something may happen.
+
+use std::time::{Duration, Instant};
+
+/// Allows a burst, and then one more each `every`.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    every: Duration,
+    burst: u32,
+    /// When all that was spent will have been earned back.
+    whole_at: Option<Instant>,
+}
+
+impl Allowance {
+    pub const fn new(burst: u32, every: Duration) -> Self {
+        Self { every, burst, whole_at: None }
+    }
+
+    pub fn set_pace(&mut self, every: Duration) {
+        self.every = every;
+    }
+
+    /// How long until one more is allowed.
+    pub fn wait(&self, now: Instant) -> Duration {
+        let owed = self.whole_at.map_or(Duration::ZERO, |whole_at| whole_at.saturating_duration_since(now));
+        owed.saturating_sub(self.every * (self.burst - 1))
+    }
+
+    pub fn allows(&self, now: Instant) -> bool {
+        self.wait(now).is_zero()
+    }
+
+    /// Spends `count`, running into debt if need be.
+    pub fn spend(&mut self, now: Instant, count: usize) {
+        self.whole_at = Some(self.whole_at.map_or(now, |whole_at| whole_at.max(now)) + self.every * count as u32);
+    }
+
+    /// Spends one if it is allowed.
+    pub fn take(&mut self, now: Instant) -> bool {
+        let allowed = self.allows(now);
+        if allowed {
+            self.spend(now, 1);
+        }
+        allowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_is_followed_by_a_steady_trickle() {
+        let (mut allowance, start) = (Allowance::new(5, Duration::from_secs(2)), Instant::now());
+        assert_eq!((0..9).filter(|_| allowance.take(start)).count(), 5);
+        assert_eq!(allowance.wait(start), Duration::from_secs(2));
+        assert_eq!((1..=10).filter(|&second| allowance.take(start + Duration::from_secs(second))).count(), 5);
+    }
+}

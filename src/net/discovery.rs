@@ -1,0 +1,133 @@
+//! Finding rooms on the LAN: a broadcast question, and each host's answer.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::Text;
+use super::bytes::{decode, encode};
+use super::link::VERSION;
+
+/// Hosts listen here for the question, whatever their room's own port.
+pub const PORT: u16 = 5099;
+const QUESTION: &[u8] = b"COINBOX?";
+const ANSWER: &[u8] = b"COINBOX!";
+/// The question is padded to this, and no answer is longer.
+const QUESTION_BYTES: usize = 400;
+const ASK_EVERY: Duration = Duration::from_millis(500);
+const FORGET_AFTER: Duration = Duration::from_secs(3);
+const MOST_ROOMS: usize = 64;
+
+/// What a room tells anybody on its LAN.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    /// Tells one room that answers on two networks from two rooms.
+    pub room: [u8; 8],
+    pub name: Text,
+    pub game: Text,
+    pub players: u8,
+    pub playing: bool,
+    pub entry: super::Admission,
+}
+
+impl Listing {
+    pub fn answer(&self, question: &[u8]) -> Option<Vec<u8>> {
+        Some([ANSWER, &encode(&(VERSION, self))].concat())
+            .filter(|answer| question.starts_with(QUESTION) && answer.len() <= question.len())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub address: SocketAddr,
+    /// `None` for a room of another version.
+    pub listing: Option<Listing>,
+}
+
+#[derive(Default)]
+pub struct Finder {
+    ask_at: Option<Instant>,
+    rooms: Vec<(Found, Instant)>,
+}
+
+impl Finder {
+    /// What to broadcast now, if anything.
+    pub fn question(&mut self, now: Instant) -> Option<Vec<u8>> {
+        self.rooms.retain(|(_, heard)| now < *heard + FORGET_AFTER);
+        self.ask_at.is_none_or(|ask_at| now >= ask_at).then(|| {
+            self.ask_at = Some(now + ASK_EVERY);
+            let mut question = QUESTION.to_vec();
+            question.resize(QUESTION_BYTES, 0);
+            question
+        })
+    }
+
+    pub fn hear(&mut self, now: Instant, address: SocketAddr, datagram: &[u8]) {
+        let Some(answer) = datagram.strip_prefix(ANSWER) else { return };
+        let listing = match (decode::<u16>(answer), decode::<(u16, Listing)>(answer)) {
+            (Some(VERSION), Some((_, listing))) => Some(listing),
+            (Some(VERSION) | None, _) => return,
+            _ => None,
+        };
+        let room = |listing: &Option<Listing>| listing.as_ref().map(|listing| listing.room);
+        let same =
+            |found: &Found| found.address == address || listing.is_some() && room(&found.listing) == room(&listing);
+        match self.rooms.iter().position(|(found, _)| same(found)) {
+            Some(index) if self.rooms[index].0.address == address => {
+                self.rooms[index] = (Found { address, listing }, now)
+            }
+            None if self.rooms.len() < MOST_ROOMS => self.rooms.push((Found { address, listing }, now)),
+            _ => {}
+        }
+    }
+
+    /// In the order in which they were found.
+    pub fn rooms(&self) -> impl Iterator<Item = &Found> {
+        self.rooms.iter().map(|(found, _)| found)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::net::Admission;
+    use crate::net::testing::{cases, junk};
+
+    fn listing() -> Listing {
+        let (name, game) = (Text::new("Ann"), Text::new("Worm Race"));
+        Listing { room: [1; 8], name, game, players: 3, playing: false, entry: Admission::Open }
+    }
+
+    #[test]
+    fn a_room_on_two_networks_is_listed_once_and_forgotten_when_silent() {
+        let (mut finder, now) = (Finder::default(), Instant::now());
+        let answer = listing().answer(&finder.question(now).unwrap()).unwrap();
+        for address in ["127.0.0.1:1", "127.0.0.2:1", "127.0.0.1:1"] {
+            finder.hear(now, address.parse().unwrap(), &answer);
+        }
+        assert_eq!(Vec::from_iter(finder.rooms().map(|found| found.listing.clone())), [Some(listing())]);
+        finder.question(now + FORGET_AFTER);
+        assert_eq!(finder.rooms().count(), 0);
+    }
+
+    proptest! {
+        #![proptest_config(cases())]
+
+        #[test]
+        fn no_answer_is_larger_than_its_question(tail in junk()) {
+            let question = [QUESTION, &tail].concat();
+            prop_assert!(listing().answer(&question).is_none_or(|answer| answer.len() <= question.len()));
+        }
+
+        #[test]
+        fn junk_answers_list_only_clean_text(tail in junk()) {
+            let mut finder = Finder::default();
+            finder.hear(Instant::now(), "127.0.0.1:1".parse().unwrap(), &[ANSWER, &[1], &tail].concat());
+            let mut listings = finder.rooms().flat_map(|found| &found.listing);
+            prop_assert!(listings.all(|listing| !listing.name.contains(char::is_control)));
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! A guest's part in a room: getting in, keeping its copy of the lobby, and staying in touch.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use super::fetch::Fetch;
+use super::host::Heir;
+use super::message::{Contact, Flash, Hello, MOST_ADDRESSES, News, Welcome, Wish};
+use super::roll_call::{Call, RollCall};
+use super::shared::Shared;
+use super::{Ending, Happening, Joining, MOST_MEMBERS, MOST_PLAYERS_AT_ONE_PC, Member, MemberId, Status};
+use crate::net::bytes::{decode, encode};
+use crate::net::link::{Callee, Event, Failure, Lane, Meeting, PeerId};
+use crate::net::round::Entry;
+
+/// After this much silence the roll call begins, so that it is done when the host is given up.
+const WORRY: Duration = Duration::from_secs(1);
+const TELL_AFTER: Duration = Duration::from_secs(4);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(20);
+/// For the first word of a host that has shaken hands.
+const GREETING_TIME: Duration = Duration::from_secs(10);
+const MOST_FIRST_CALLS: u8 = 3;
+
+pub enum Turn {
+    Stay,
+    TakeOver(Heir),
+    End(Ending),
+}
+
+pub struct Guest {
+    joining: Joining,
+    pub fetch: Fetch,
+    line: Option<Line>,
+    /// Where the host was when it last welcomed this guest.
+    home: Option<SocketAddr>,
+    roll_call: Option<RollCall>,
+    /// Whom the link is calling after the host was lost.
+    calling: Option<MemberId>,
+    first_calls: u8,
+    told_of_silence: bool,
+    /// The round whose repair has been asked for.
+    repairing: Option<u64>,
+}
+
+/// The conversation with the host.
+struct Line {
+    peer: PeerId,
+    meeting: Meeting,
+    since: Instant,
+    waiting: bool,
+    welcomed: bool,
+}
+
+impl Guest {
+    pub fn join(now: Instant, shared: &mut Shared, mut joining: Joining) -> Self {
+        let mut guest = Self {
+            fetch: Fetch::new(std::mem::take(&mut joining.kinds)),
+            joining,
+            line: None,
+            home: None,
+            roll_call: None,
+            calling: None,
+            first_calls: 0,
+            told_of_silence: false,
+            repairing: None,
+        };
+        guest.call_first(now, shared);
+        guest
+    }
+
+    fn call_first(&mut self, now: Instant, shared: &mut Shared) {
+        self.first_calls += 1;
+        let Joining { addresses, code, .. } = &self.joining;
+        shared.link.call(now, Callee { addresses: addresses.clone(), code: code.clone(), key: None });
+    }
+
+    pub fn status(&self) -> Status {
+        match &self.line {
+            Some(line) if line.waiting => Status::Waiting { phrase: line.meeting.phrase.clone() },
+            _ if self.home.is_none() => Status::Calling,
+            _ if self.roll_call.is_some() => Status::Searching,
+            _ => Status::In,
+        }
+    }
+
+    pub fn wish(&mut self, shared: &mut Shared, wish: &Wish) {
+        if let Wish::Party(party) = wish {
+            self.joining.party = party.clone();
+        }
+        if let Some(line) = &self.line {
+            shared.link.send(line.peer, Lane::Talk, &encode(wish));
+        }
+    }
+
+    /// True if this guest has a host to tell the caller of.
+    pub fn hear_call(&mut self, now: Instant, shared: &Shared, from: SocketAddr, call: Call) -> bool {
+        if let Some(roll_call) = &mut self.roll_call {
+            roll_call.hear(now, shared, from, call);
+        }
+        self.status() == Status::In
+    }
+
+    pub fn hear(&mut self, now: Instant, shared: &mut Shared, event: Event) -> Result<(), Ending> {
+        let host = self.line.as_ref().map(|line| line.peer);
+        match event {
+            Event::Met(peer, meeting) => self.greet(now, shared, peer, meeting),
+            Event::Message(peer, bytes) if Some(peer) == host => {
+                return decode(&bytes).map_or(Ok(()), |news| self.hear_news(now, shared, news));
+            }
+            Event::Loose(peer, bytes) if Some(peer) == host => match (decode(&bytes), &mut shared.round) {
+                (Some(Flash::Feed(feed)), Some(round)) => round.hear_feed(now, feed, shared.link.ping(peer)),
+                (Some(Flash::Pings(pings)), _) => shared.pings = pings,
+                _ => {}
+            },
+            Event::Lost(peer) if Some(peer) == host => {
+                self.line = None;
+                match self.home {
+                    Some(_) => self.begin_roll_call(now),
+                    None if self.first_calls < MOST_FIRST_CALLS => self.call_first(now, shared),
+                    None => return Err(Ending::Failed(Failure::NoAnswer)),
+                }
+            }
+            Event::Failed(failure) if self.home.is_none() => return Err(Ending::Failed(failure)),
+            Event::Failed(_) => self.calling = None,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn greet(&mut self, now: Instant, shared: &mut Shared, peer: PeerId, meeting: Meeting) {
+        let Joining { party, sort, keepsake, own_addresses, .. } = &self.joining;
+        let name = party.entrants.first().map(|entrant| &entrant.name);
+        let badge = blake3::keyed_hash(keepsake, &encode(&(meeting.key, name))).into();
+        let hello = Hello { party: party.clone(), sort: *sort, badge, addresses: own_addresses.clone() };
+        self.line = Some(Line { peer, meeting, since: now, waiting: false, welcomed: false });
+        self.calling = None;
+        self.wish(shared, &Wish::Hello(hello));
+    }
+
+    fn hear_news(&mut self, now: Instant, shared: &mut Shared, news: News) -> Result<(), Ending> {
+        let Some(line) = &mut self.line else { return Ok(()) };
+        match news {
+            News::Farewell(ending) => return Err(ending),
+            News::Wait => line.waiting = true,
+            News::Welcome(welcome) => {
+                (line.waiting, line.welcomed) = (false, true);
+                self.home = Some(line.meeting.address);
+                self.settle_in(shared, *welcome);
+            }
+            _ if !line.welcomed => {}
+            News::Head(head) => shared.lobby.head = head,
+            News::Offer(offer) => {
+                shared.lobby.offer = offer;
+                self.put_round_away(now, shared);
+                self.consider_offer(shared);
+            }
+            News::Member(member) => keep_member(shared, member),
+            News::Contact(member, contact) => keep_contact(shared, member, contact),
+            News::Gone(gone) => {
+                shared.lobby.members.retain(|member| member.id != gone);
+                shared.contacts.remove(&gone);
+            }
+            News::Line(line) => shared.tell(Happening::Line(line)),
+            News::Piece { parcel, from, bytes } => {
+                if let Some(wish) = self.fetch.add_piece(shared, parcel, from, &bytes) {
+                    self.wish(shared, &wish);
+                }
+            }
+            News::Enter(entry) => self.enter(now, shared, entry),
+            News::Finish { feed, checksum } => {
+                shared.round.iter_mut().for_each(|round| round.hear_last_feed(&feed, checksum));
+            }
+            News::HandOver => {
+                self.hang_up(now, shared);
+                self.roll_call.iter_mut().for_each(|roll_call| roll_call.handed_over = true);
+            }
+        }
+        Ok(())
+    }
+
+    fn settle_in(&mut self, shared: &mut Shared, Welcome { you, secret, mut lobby, contacts }: Welcome) {
+        let members = std::mem::take(&mut lobby.members);
+        (shared.me, shared.secret, shared.lobby) = (you, secret, lobby);
+        shared.contacts.clear();
+        members.into_iter().for_each(|member| keep_member(shared, member));
+        contacts.into_iter().for_each(|(member, contact)| keep_contact(shared, member, contact));
+        shared.set_round(None);
+        (self.roll_call, self.told_of_silence) = (None, false);
+        self.consider_offer(shared);
+    }
+
+    fn consider_offer(&mut self, shared: &mut Shared) {
+        let wish = self.fetch.consider(shared);
+        self.wish(shared, &wish);
+    }
+
+    fn put_round_away(&mut self, now: Instant, shared: &mut Shared) {
+        if let Some(round) = &mut shared.round {
+            round.keep_going(now);
+            shared.tell_result();
+            shared.set_round(None);
+        }
+    }
+
+    fn enter(&mut self, now: Instant, shared: &mut Shared, entry: Entry) {
+        self.put_round_away(now, shared);
+        match shared.table.as_ref().map(|table| table.follow(now, entry, shared.me)) {
+            Some(Ok(round)) => shared.set_round(Some(round)),
+            Some(Err(cause)) => shared.note(&format!("Cannot follow this round: {cause}.")),
+            None => {}
+        }
+    }
+
+    fn begin_roll_call(&mut self, now: Instant) {
+        self.roll_call.get_or_insert_with(|| RollCall::new(now));
+    }
+
+    fn hang_up(&mut self, now: Instant, shared: &mut Shared) {
+        if let Some(line) = self.line.take() {
+            shared.link.close(now, line.peer);
+        }
+        self.begin_roll_call(now);
+    }
+
+    pub fn speak(&mut self, now: Instant, shared: &mut Shared) -> Turn {
+        shared.tell_result();
+        match &self.line {
+            Some(line) if line.welcomed => {
+                let peer = line.peer;
+                self.report(now, shared, peer);
+                if shared.link.silence(now, peer) < WORRY {
+                    self.roll_call = None;
+                } else {
+                    self.begin_roll_call(now);
+                }
+            }
+            Some(line) if line.waiting => return Turn::Stay,
+            Some(line) if self.home.is_none() && now >= line.since + GREETING_TIME => {
+                return Turn::End(Ending::Failed(Failure::NoAnswer));
+            }
+            _ => {}
+        }
+        self.search(now, shared).unwrap_or(Turn::Stay)
+    }
+
+    fn report(&mut self, now: Instant, shared: &mut Shared, host: PeerId) {
+        let Some(round) = &mut shared.round else { return };
+        if let Some(report) = round.report(now) {
+            shared.link.send_loose(host, &report);
+        }
+        if round.is_astray() && self.repairing.replace(shared.rounds) != Some(shared.rounds) {
+            shared.tell_mismatch();
+            self.wish(shared, &Wish::Repair);
+        }
+    }
+
+    fn search(&mut self, now: Instant, shared: &mut Shared) -> Option<Turn> {
+        let (roll_call, home) = (self.roll_call.as_mut()?, self.home?);
+        if now >= roll_call.began + GIVE_UP_AFTER {
+            return Some(Turn::End(Ending::HostLost));
+        }
+        if now >= roll_call.began + TELL_AFTER && !std::mem::replace(&mut self.told_of_silence, true) {
+            shared.note("The host cannot be reached, and nobody could take over. Still trying.");
+        }
+        roll_call.call_all(now, shared, home);
+        if self.line.is_some() {
+            return None;
+        }
+        if shared.lobby.head.passes_on && roll_call.should_take_over(now, shared) {
+            return Some(Turn::TakeOver(Heir { code: self.joining.code.clone(), seed: self.joining.seed }));
+        }
+        // A call that is under way is given up only for an heir.
+        let host = roll_call.heir(now, shared).or(self.calling).unwrap_or(shared.lobby.head.host);
+        if self.calling.replace(host) != Some(host) {
+            let key = Some(shared.contacts.get(&host)?.key);
+            shared.link.call(now, Callee { addresses: roll_call.addresses(shared, host, home), code: None, key });
+        }
+        None
+    }
+}
+
+fn keep_member(shared: &mut Shared, mut member: Member) {
+    member.players.truncate(MOST_PLAYERS_AT_ONE_PC);
+    let has_room = shared.lobby.members.len() < MOST_MEMBERS;
+    match shared.lobby.member_mut(member.id) {
+        Some(known) => *known = member,
+        None if has_room => shared.lobby.members.push(member),
+        None => {}
+    }
+}
+
+fn keep_contact(shared: &mut Shared, member: MemberId, mut contact: Contact) {
+    if shared.lobby.member(member).is_some() {
+        contact.addresses.truncate(MOST_ADDRESSES);
+        shared.contacts.insert(member, contact);
+    }
+}

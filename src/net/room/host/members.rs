@@ -1,0 +1,190 @@
+//! The roster: adding members, telling them apart, and what becomes of those who go.
+
+use super::{GRACE, Gamemaster, KEEP_AWAY};
+use crate::net::room::{Ending, MOST_MEMBERS, MOST_PLAYERS, Member, MemberId, Party, Player, Sort, Supply};
+use crate::play::add_bots;
+use crate::sim::{Entrant, Name, Order, Shape, Skill};
+
+const MOST_BARRED: usize = 256;
+/// Colours whose parts differ by less than this in all are hard to tell apart in play.
+const ALIKE: u32 = 60;
+
+impl Gamemaster<'_> {
+    /// False if the room is full.
+    pub fn add_bot(&mut self, skill: Skill) -> bool {
+        let mut entrants = self.entrants_but(None);
+        add_bots(&mut entrants, 1, skill);
+        let party = Party { entrants: Vec::from_iter(entrants.pop()), watching: false, always_ready: true };
+        let fits = self.make_room(None, &party);
+        if fits {
+            self.add_member(Sort::Bot, party);
+        }
+        fits
+    }
+
+    /// A guest that is removed can come back only if the gamemaster accepts it.
+    pub fn remove(&mut self, member: MemberId) {
+        if member == self.shared.me {
+            return;
+        }
+        if let Some(guest) = self.host.guests.get_mut(&member) {
+            let (peer, badge) = (guest.peer.take(), guest.badge);
+            if let Some(peer) = peer {
+                self.host.barred.truncate(MOST_BARRED - 1);
+                badge.into_iter().for_each(|badge| self.host.barred.push_front(badge));
+                self.turn_away(peer, Ending::Removed);
+            }
+            self.log(&format!("{} was removed.", self.shared.lobby.name_of(member)));
+        }
+        self.hang_up(member);
+        self.order_seats(member, Order::Left);
+        self.forget(member);
+    }
+
+    pub(super) fn add_member(&mut self, sort: Sort, party: Party) -> MemberId {
+        let id = MemberId(self.host.next_id);
+        self.host.next_id = id.0.wrapping_add(1);
+        self.shared.lobby.members.push(Member {
+            id,
+            sort,
+            players: Vec::new(),
+            watching: true,
+            ready: false,
+            always_ready: false,
+            away: false,
+            supply: Supply::Has,
+        });
+        self.set_party(id, party);
+        id
+    }
+
+    /// Changes nothing if the room has no place for the party.
+    pub(super) fn set_party(&mut self, id: MemberId, party: Party) {
+        if !self.make_room(Some(id), &party) {
+            return;
+        }
+        let mut others = self.entrants_but(Some(id));
+        let Some(member) = self.shared.lobby.member_mut(id) else { return };
+        (member.watching, member.always_ready) = (party.watching, party.always_ready);
+        let earlier = std::mem::take(&mut member.players);
+        for (index, mut entrant) in party.entrants.into_iter().enumerate() {
+            if member.sort == Sort::People {
+                entrant.bot = None;
+            }
+            set_apart(&mut entrant, &others);
+            others.push(entrant.clone());
+            let (points, wins) = earlier.get(index).map_or((0, 0), |player| (player.points, player.wins));
+            member.players.push(Player { entrant, points, wins });
+        }
+    }
+
+    fn entrants_but(&self, id: Option<MemberId>) -> Vec<Entrant> {
+        let others = self.shared.lobby.members.iter().filter(|member| Some(member.id) != id);
+        others.flat_map(|member| &member.players).map(|player| player.entrant.clone()).collect()
+    }
+
+    /// Whether `party` fits, as a new member or as `id`, once those who are away have given way.
+    pub(super) fn make_room(&mut self, id: Option<MemberId>, party: &Party) -> bool {
+        let places = if party.watching { 0 } else { party.entrants.len() };
+        let fits = |others: &mut dyn Iterator<Item = &Member>| {
+            let (count, taken) = others.fold((0, 0), |(count, taken), member| (count + 1, taken + member.places()));
+            count < MOST_MEMBERS && taken + places <= MOST_PLAYERS
+        };
+        loop {
+            let lobby = &self.shared.lobby;
+            let others = || lobby.members.iter().filter(|member| Some(member.id) != id);
+            let gives_way = |member: &&Member| member.away && !lobby.head.playing.contains(&member.id);
+            if fits(&mut others()) {
+                return true;
+            }
+            match others().find(gives_way) {
+                Some(away) if fits(&mut others().filter(|member| !gives_way(member))) => self.forget(away.id),
+                _ => return false,
+            }
+        }
+    }
+
+    fn forget(&mut self, id: MemberId) {
+        self.shared.lobby.members.retain(|member| member.id != id);
+        self.shared.contacts.remove(&id);
+        self.host.guests.remove(&id);
+        self.host.last_played.remove(&id);
+    }
+
+    /// Forgets a member that has gone for good, unless it has a seat or a score to come back to.
+    pub(super) fn let_go(&mut self, id: MemberId) {
+        let lobby = &self.shared.lobby;
+        let has_scored = lobby.member(id).is_some_and(|member| member.players.iter().any(|player| player.points > 0));
+        if !has_scored && !lobby.head.playing.contains(&id) {
+            self.forget(id);
+        }
+    }
+
+    pub(super) fn hang_up(&mut self, member: MemberId) {
+        if let Some(guest) = self.host.guests.get_mut(&member) {
+            if let Some(peer) = guest.peer.take() {
+                self.shared.link.close(self.now, peer);
+            }
+            (guest.lost_at, guest.sending, guest.entered) = (self.now, None, false);
+        }
+        if let Some(round) = &mut self.shared.round {
+            round.dismiss(member);
+        }
+    }
+
+    /// True if that is a change.
+    pub(super) fn set_away(&mut self, id: MemberId, away: bool) -> bool {
+        let Some(member) = self.shared.lobby.member_mut(id).filter(|member| member.away != away) else { return false };
+        (member.away, member.ready) = (away, false);
+        if !away {
+            self.log(&format!("{} is back.", self.shared.lobby.name_of(id)));
+        }
+        self.order_seats(id, if away { Order::Left } else { Order::CameBack });
+        true
+    }
+
+    fn order_seats(&mut self, member: MemberId, order: fn(usize) -> Order) {
+        let Some(round) = &mut self.shared.round else { return };
+        for seat in 0..round.start().chairs.len() {
+            if round.start().chairs[seat].member == member {
+                round.order(order(seat));
+            }
+        }
+    }
+
+    pub(super) fn mind_absent(&mut self) {
+        let absent = self.host.guests.iter().filter(|(_, guest)| guest.peer.is_none());
+        for (member, gone_for) in Vec::from_iter(absent.map(|(&member, guest)| (member, self.now - guest.lost_at))) {
+            if gone_for >= GRACE && self.set_away(member, true) {
+                self.log(&format!("{} lost the connection.", self.shared.lobby.name_of(member)));
+            } else if gone_for >= KEEP_AWAY && !self.shared.lobby.head.playing.contains(&member) {
+                self.forget(member);
+            }
+        }
+    }
+}
+
+/// Changes an entrant as little as will tell it from the others. A bot keeps the colour it was given.
+fn set_apart(entrant: &mut Entrant, others: &[Entrant]) {
+    let stem: String = entrant.name.chars().take(Name::MOST_LETTERS - 4).collect();
+    let mut number = 1;
+    while others.iter().any(|other| other.name.to_lowercase() == entrant.name.to_lowercase()) {
+        number += 1;
+        entrant.name = Name::new(&format!("{stem} {number}"));
+    }
+    let gap = |other: &Entrant| -> u32 {
+        (0..3).map(|part| u32::from(other.colour[part].abs_diff(entrant.colour[part]))).sum()
+    };
+    let alike: Vec<&Entrant> = others.iter().filter(|other| gap(other) < ALIKE).collect();
+    if alike.is_empty() {
+        return;
+    }
+    let uses = |shape: Shape| alike.iter().filter(|other| other.shape == shape).count();
+    entrant.shape =
+        Shape::ALL.into_iter().min_by_key(|&shape| (uses(shape), shape != entrant.shape)).unwrap_or(entrant.shape);
+    if entrant.bot.is_none() {
+        let mut all = others.to_vec();
+        add_bots(&mut all, 1, Skill::Dummy);
+        entrant.colour = all[others.len()].colour;
+    }
+}

@@ -1,0 +1,229 @@
+//! Laying the table, and starting, feeding and scoring rounds.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::Gamemaster;
+use crate::net::bytes::encode;
+use crate::net::link::Lane;
+use crate::net::room::message::{Flash, News};
+use crate::net::room::{Admission, Member, MemberId, RoundResult, Sort, State, Supply};
+use crate::net::round::{Start, lead_for};
+use crate::net::{Chair, Table};
+use crate::sim::{Order, Refused};
+
+/// Between rounds that start by themselves: time for people to read the result.
+const BREAK: Duration = Duration::from_secs(5);
+const BREAK_FOR_PROGRAMS: Duration = Duration::from_secs(1);
+const MOST_HANDICAP: Duration = Duration::from_millis(400);
+/// A guest gets no new copy of the state while this much is still on its way.
+const MOST_BACKLOG: usize = 64_000;
+
+impl Gamemaster<'_> {
+    /// Changes the game, the level or the settings. All must say again that they are ready.
+    pub fn lay(&mut self, table: Box<dyn Table>) -> Result<(), Refused> {
+        if self.shared.lobby.is_playing() {
+            return Err(Refused("a round is being played; end it first".into()));
+        }
+        let (old, new) = (self.shared.lobby.offer.clone(), table.offer().clone());
+        if old == new {
+            return Ok(());
+        }
+        self.put_table(table);
+        if (&old.game, &old.title, old.parcel_hash) != (&new.game, &new.title, new.parcel_hash) {
+            self.log(&format!("Next: {}, {}.", new.game_title, new.title));
+        }
+        Ok(())
+    }
+
+    pub(super) fn put_table(&mut self, table: Box<dyn Table>) {
+        let (lobby, offer) = (&mut self.shared.lobby, table.offer());
+        let is_new_level = (&lobby.offer.game, lobby.offer.parcel_hash) != (&offer.game, offer.parcel_hash);
+        for member in &mut lobby.members {
+            member.ready = false;
+            if let Some(guest) = self.host.guests.get_mut(&member.id)
+                && (is_new_level || member.supply == Supply::Unusable)
+            {
+                (member.supply, guest.sending) = (Supply::Fetching { percent: 0 }, None);
+            }
+        }
+        let asked = self.shared.table.as_ref().is_none_or(|table| table.asks_gamemaster());
+        if asked != table.asks_gamemaster() && lobby.head.admission != Admission::Open {
+            lobby.head.admission = if asked { Admission::CodeOnly } else { Admission::Ask };
+        }
+        (lobby.offer, lobby.head.revision) = (offer.clone(), lobby.head.revision.wrapping_add(1));
+        self.host.interrupted.clear();
+        self.shared.set_round(None);
+        self.shared.set_table(Some(table));
+    }
+
+    /// Starts a new match.
+    pub fn clear_scores(&mut self) {
+        let players = self.shared.lobby.members.iter_mut().flat_map(|member| &mut member.players);
+        players.for_each(|player| (player.points, player.wins) = (0, 0));
+        self.log("The scores were cleared.");
+    }
+
+    /// With all who are ready. If the game has too few seats, those who have waited longest get them.
+    pub fn start_round(&mut self) -> Result<(), Refused> {
+        let ready = self.shared.lobby.members.iter().filter(|member| member.state() == State::Ready);
+        self.start_with(ready.map(|member| member.id).collect())
+    }
+
+    fn start_with(&mut self, mut ready: Vec<MemberId>) -> Result<(), Refused> {
+        let lobby = &self.shared.lobby;
+        let Some(table) = self.shared.table.as_ref().filter(|_| !lobby.is_playing()) else {
+            return Err(Refused("a round is being played".into()));
+        };
+        let is_bot = |id: &MemberId| lobby.member(*id).is_some_and(|member| member.sort == Sort::Bot);
+        ready.sort_by_key(|id| (is_bot(id), self.host.last_played.get(id).copied()));
+        let chairs = ready.iter().filter_map(|&id| lobby.member(id)).flat_map(|member| {
+            let players = member.players.iter().zip(0..);
+            players.map(|(player, index)| Chair { member: member.id, player: index, entrant: player.entrant.clone() })
+        });
+        let mut chairs: Vec<Chair> = chairs.take(lobby.offer.most_seats.into()).collect();
+        chairs.sort_by_key(|chair| chair.member);
+        if chairs.is_empty() {
+            return Err(Refused("nobody is ready".into()));
+        }
+        let mut playing: Vec<MemberId> = chairs.iter().map(|chair| chair.member).collect();
+        playing.dedup();
+        ready.retain(is_bot);
+        let start = Start { seed: self.host.random.bits(), round: lobby.head.rounds_played, chairs };
+        let round = table.lead(self.now, start, self.shared.me, &ready)?;
+
+        let number = lobby.head.rounds_played.saturating_add(1);
+        self.host.last_played.extend(playing.iter().map(|&member| (member, number)));
+        self.host.interrupted.clear();
+        self.host.guests.values_mut().for_each(|guest| (guest.entered, guest.wants_repair) = (false, false));
+        self.shared.lobby.head.playing = playing;
+        self.shared.set_round(Some(round));
+        self.log(&format!("Round {number} begins."));
+        // Before the first step, so that the guests need no saved state and can record it all.
+        self.publish();
+        self.feed_guests();
+        Ok(())
+    }
+
+    pub fn end_round(&mut self) {
+        if let Some(round) = self.shared.round.as_mut().filter(|round| round.summary().is_none()) {
+            round.order(Order::End);
+            self.shared.lobby.head.pause = None;
+        }
+    }
+
+    pub(super) fn mind_round(&mut self) {
+        self.mind_pause();
+        if let Some(result) = self.shared.tell_result() {
+            self.score(&result);
+        }
+        // The host plays as far from the confirmed state as the middle guest does.
+        let rivals = self.shared.lobby.head.playing.iter().filter_map(|member| self.host.guests.get(member)?.peer);
+        let mut leads: Vec<Duration> = rivals.map(|peer| lead_for(self.shared.link.ping(peer))).collect();
+        leads.sort();
+        if let Some(round) = &mut self.shared.round {
+            round.set_handicap(leads.get(leads.len() / 2).map_or(Duration::ZERO, |&lead| lead.min(MOST_HANDICAP)));
+        }
+    }
+
+    fn score(&mut self, result: &RoundResult) {
+        let lobby = &mut self.shared.lobby;
+        let placings = result.summary.outcome.iter().flat_map(|outcome| &outcome.placings);
+        for (chair, placing) in result.chairs.iter().zip(placings) {
+            let member = lobby.member_mut(chair.member);
+            if let Some(player) = member.and_then(|member| member.players.get_mut(usize::from(chair.player))) {
+                player.points = player.points.saturating_add(placing.points);
+                player.wins = player.wins.saturating_add(placing.won.into());
+            }
+        }
+        lobby.head.playing.clear();
+        lobby.members.iter_mut().for_each(|member| member.ready = false);
+        (lobby.head.rounds_played, lobby.head.pause) = (result.number, None);
+        let has_people = lobby.members.iter().any(|member| member.sort == Sort::People && !member.away);
+        self.host.break_ends = self.now + if has_people { BREAK } else { BREAK_FOR_PROGRAMS };
+        self.feed_guests();
+        self.log(&match result.winner() {
+            Some(winner) => format!("{winner} won round {}.", result.number),
+            None if result.summary.finished() => format!("Nobody won round {}.", result.number),
+            None => format!("Round {} was ended.", result.number),
+        });
+    }
+
+    /// Starts the rounds that nobody has to ask for. Breaks when the room should close.
+    pub(super) fn mind_plan(&mut self) -> ControlFlow<()> {
+        let lobby = &self.shared.lobby;
+        let present = || lobby.members.iter().filter(|member| !member.away);
+        if !self.host.interrupted.is_empty() {
+            let players: Vec<&Member> = present().filter(|member| self.host.interrupted.contains(&member.id)).collect();
+            let is_back = |member: &&Member| {
+                self.host.guests.get(&member.id).is_none_or(|guest| guest.peer.is_some())
+                    && member.supply == Supply::Has
+            };
+            if players.iter().all(is_back) || self.now >= self.host.break_ends + super::GRACE {
+                let players = players.iter().map(|member| member.id).collect();
+                self.start_unasked(players);
+            }
+            return ControlFlow::Continue(());
+        }
+        let Some(plan) = lobby.head.plan.filter(|_| !lobby.is_playing() && self.now >= self.host.break_ends) else {
+            return ControlFlow::Continue(());
+        };
+        let is_heir = lobby.head.epoch > 0;
+        let pcs = || present().filter(|member| member.sort != Sort::Bot);
+        if plan.rounds.is_some_and(|rounds| lobby.head.rounds_played >= rounds) || is_heir && pcs().count() == 1 {
+            return ControlFlow::Break(());
+        }
+        // An heir cannot count on those who left with the old host.
+        let seated = pcs().filter(|member| !member.watching).count();
+        let needed = if is_heir { seated.min(plan.start_at.into()) } else { plan.start_at.into() };
+        let ready = || present().filter(|member| member.state() == State::Ready);
+        if ready().filter(|member| member.sort != Sort::Bot).count() >= needed && ready().next().is_some() {
+            self.start_unasked(ready().map(|member| member.id).collect());
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn start_unasked(&mut self, players: Vec<MemberId>) {
+        if let Err(cause) = self.start_with(players) {
+            self.host.interrupted.clear();
+            self.host.break_ends = self.now + BREAK;
+            self.log(&format!("The round cannot start: {cause}."));
+        }
+    }
+
+    pub(super) fn feed_guests(&mut self) {
+        let mut repaired = Vec::new();
+        let Some(round) = &mut self.shared.round else { return };
+        let (link, lobby) = (&mut self.shared.link, &self.shared.lobby);
+        let last_checksum = round.summary().map(|summary| summary.checksum);
+        for (&member, guest) in &mut self.host.guests {
+            let Some(peer) = guest.peer else { continue };
+            // A player who was cut off at the end is still shown how it ended.
+            let is_wanted =
+                || last_checksum.is_none() || round.start().chairs.iter().any(|chair| chair.member == member);
+            let has_level = || lobby.member(member).is_some_and(|member| member.supply == Supply::Has);
+            if (guest.wants_repair || !guest.entered && is_wanted() && has_level())
+                && link.backlog(peer, Lane::Talk) < MOST_BACKLOG
+                && (round.step() == 0 || guest.entries.take(self.now))
+            {
+                repaired.extend(std::mem::take(&mut guest.wants_repair).then_some(member));
+                (guest.entered, guest.visit) = (true, guest.visit.wrapping_add(1));
+                link.send(peer, Lane::Talk, &encode(&News::Enter(round.admit(self.now, member, guest.visit))));
+            }
+            if let Some(checksum) = last_checksum {
+                if let Some(feed) = round.last_feed(member) {
+                    link.send(peer, Lane::Talk, &encode(&News::Finish { feed, checksum }));
+                }
+            } else if let Some(feed) = round.feed(self.now, member) {
+                link.send_loose(peer, &encode(&Flash::Feed(&feed)));
+            }
+        }
+        for member in repaired {
+            self.shared.tell_mismatch();
+            self.log(&format!(
+                "{}'s game differed from the host's, and was repaired.",
+                self.shared.lobby.name_of(member)
+            ));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The part of a room that host and guest both have, and that outlives a change of host.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::message::Contact;
+use super::{Happening, Line, Lobby, MemberId, RoundResult};
+use crate::net::link::Link;
+use crate::net::{AnyRound, Table, Text};
+
+const MOST_HAPPENINGS: usize = 256;
+
+pub struct Shared {
+    pub link: Link,
+    pub me: MemberId,
+    pub lobby: Lobby,
+    pub contacts: BTreeMap<MemberId, Contact>,
+    pub pings: Vec<(MemberId, u16)>,
+    pub secret: [u8; 32],
+    /// `None` until the level has come.
+    pub table: Option<Box<dyn Table>>,
+    /// The round under way, or the last one.
+    pub round: Option<Box<dyn AnyRound>>,
+    pub happenings: VecDeque<Happening>,
+    /// Counts the tables and rounds so far, so that a screen can tell a new one.
+    pub tables: u64,
+    pub rounds: u64,
+    /// The seed of the last round whose result, and whose mismatch, was told.
+    told_result: Option<u64>,
+    told_mismatch: Option<u64>,
+}
+
+impl Shared {
+    pub fn new(link: Link) -> Self {
+        Self {
+            link,
+            me: MemberId::default(),
+            lobby: Lobby::default(),
+            contacts: BTreeMap::new(),
+            pings: Vec::new(),
+            secret: [0; 32],
+            table: None,
+            round: None,
+            happenings: VecDeque::new(),
+            tables: 0,
+            rounds: 0,
+            told_result: None,
+            told_mismatch: None,
+        }
+    }
+
+    pub fn set_table(&mut self, table: Option<Box<dyn Table>>) {
+        (self.table, self.tables) = (table, self.tables + 1);
+    }
+
+    pub fn set_round(&mut self, round: Option<Box<dyn AnyRound>>) {
+        (self.round, self.rounds) = (round, self.rounds + 1);
+    }
+
+    pub fn tell(&mut self, happening: Happening) {
+        if self.happenings.len() == MOST_HAPPENINGS {
+            self.happenings.pop_front();
+        }
+        self.happenings.push_back(happening);
+    }
+
+    /// A line for this PC's log alone.
+    pub fn note(&mut self, text: &str) {
+        self.tell(Happening::Line(Line { speaker: None, text: Text::new(text) }));
+    }
+
+    /// Tells of the round's result, the first time that it has one.
+    pub fn tell_result(&mut self) -> Option<RoundResult> {
+        let round = self.round.as_ref().filter(|round| self.told_result != Some(round.start().seed))?;
+        let result = RoundResult {
+            summary: round.summary()?.clone(),
+            number: round.start().round.saturating_add(1),
+            chairs: round.start().chairs.clone(),
+        };
+        self.told_result = Some(round.start().seed);
+        self.tell(Happening::RoundOver(result.clone()));
+        Some(result)
+    }
+
+    /// True the first time in a round.
+    pub fn tell_mismatch(&mut self) -> bool {
+        let Some(round) = self.round.as_ref().filter(|round| self.told_mismatch != Some(round.start().seed)) else {
+            return false;
+        };
+        self.told_mismatch = Some(round.start().seed);
+        if let Some(replay) = round.replay() {
+            self.tell(Happening::Mismatch { replay });
+        }
+        true
+    }
+}

@@ -1,0 +1,160 @@
+//! The host's side of a round: it puts all inputs in order, waits for nobody, and feeds the guests.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::{Duration, Instant};
+
+use super::pace::Pace;
+use super::wire::{Change, Feed, Log, Report, Sealed, Start};
+use crate::net::MemberId;
+use crate::net::bytes::{decode, encode};
+use crate::play::Game;
+use crate::sim::{Bot, Order, Seat, Setup, Tick};
+
+const STEPS_BETWEEN_CHECKS: Tick = 30;
+/// Of one seat's changes that wait for their step.
+const MOST_QUEUED: usize = 256;
+/// Late changes are played one a step, so that no tap is lost, but only this many.
+const MOST_LATE: usize = 4;
+const MOST_ORDERS: usize = 64;
+/// While all that a guest may lack fits in this, it is all repeated.
+const SMALL_BYTES: usize = 32;
+const MOST_FEED_BYTES: usize = 900;
+/// 24 kbit/s for each guest, and so 720 for a full room.
+const BYTES_A_SECOND: u32 = 3000;
+/// A small room is fed more often.
+const SMALL_ROOM: usize = 8;
+
+pub struct Lead<G: Game> {
+    log: Log,
+    queues: Vec<VecDeque<(Tick, G::Input)>>,
+    bots: Vec<Option<G::Bot>>,
+    orders: Vec<Order>,
+    /// Each member's seats.
+    seats: BTreeMap<MemberId, Vec<Seat>>,
+    followers: BTreeMap<MemberId, Follower>,
+    /// The host's time in steps; all before it are sealed.
+    pub time: f64,
+    /// How far ahead the host's own players play.
+    pub handicap: Duration,
+}
+
+struct Follower {
+    visit: u8,
+    has: Tick,
+    gap: bool,
+    heard: u32,
+    /// How many steps were sealed at each of the last three feeds, oldest first.
+    fed: [Tick; 3],
+    pace: Pace,
+}
+
+impl<G: Game> Lead<G> {
+    /// The seats of `bots` are played here, on the confirmed state.
+    pub fn new(setup: &Setup<G>, start: &Start, bots: &[MemberId]) -> Self {
+        let mut seats: BTreeMap<MemberId, Vec<Seat>> = BTreeMap::new();
+        start.chairs.iter().enumerate().for_each(|(seat, chair)| seats.entry(chair.member).or_default().push(seat));
+        let bots = start.chairs.iter().enumerate().map(|(seat, chair)| {
+            chair.entrant.bot.filter(|_| bots.contains(&chair.member)).map(|skill| G::Bot::new(setup, seat, skill))
+        });
+        Self {
+            log: Log::default(),
+            queues: vec![VecDeque::new(); start.chairs.len()],
+            bots: bots.collect(),
+            orders: Vec::new(),
+            seats,
+            followers: BTreeMap::new(),
+            time: 0.0,
+            handicap: Duration::ZERO,
+        }
+    }
+
+    pub fn order(&mut self, order: Order) {
+        if self.orders.len() < MOST_ORDERS || order == Order::End {
+            self.orders.push(order);
+        }
+    }
+
+    /// A member can only ever reach its own seats.
+    pub fn queue(&mut self, member: MemberId, change: Change<G::Input>) {
+        if let Some(&seat) = self.seats.get(&member).and_then(|seats| seats.get(change.own)) {
+            let queue = &mut self.queues[seat];
+            if queue.len() == MOST_QUEUED {
+                queue.pop_front();
+            }
+            queue.push_back((change.step, change.input));
+        }
+    }
+
+    /// The coming turn, which follows one of `held` inputs.
+    pub fn seal(&mut self, sim: &G, held: &[G::Input]) -> Sealed<G::Input> {
+        let step = self.log.steps();
+        let mut changes = Vec::new();
+        for (seat, (queue, bot)) in self.queues.iter_mut().zip(&mut self.bots).enumerate() {
+            let due = queue.iter().take_while(|(at, _)| *at <= step).count();
+            let queued = queue.drain(..due.saturating_sub(MOST_LATE) + due.min(1)).next_back().map(|(_, input)| input);
+            let input = bot.as_mut().map(|bot| bot.input(sim)).or(queued);
+            changes.extend(input.filter(|&input| input != held[seat]).map(|input| (seat as u8, input)));
+        }
+        Sealed { changes, orders: std::mem::take(&mut self.orders), check: None }
+    }
+
+    /// Logs `sealed`, which has just brought the round to `sim`.
+    pub fn log(&mut self, mut sealed: Sealed<G::Input>, sim: &G) {
+        sealed.check = (self.log.steps() + 1).is_multiple_of(STEPS_BETWEEN_CHECKS).then(|| sim.checksum() as u32);
+        self.log.push(&sealed);
+    }
+
+    pub fn admit(&mut self, now: Instant, member: MemberId, visit: u8) {
+        self.dismiss(member);
+        let has = self.log.steps();
+        let pace = Pace::new(now, BYTES_A_SECOND);
+        self.followers.insert(member, Follower { visit, has, gap: false, heard: 0, fed: [has; 3], pace });
+    }
+
+    /// Its seats let go of their keys.
+    pub fn dismiss(&mut self, member: MemberId) {
+        self.followers.remove(&member);
+        for &seat in self.seats.get(&member).into_iter().flatten() {
+            self.queues[seat] = VecDeque::from([(0, G::Input::default())]);
+        }
+    }
+
+    pub fn hear(&mut self, member: MemberId, report: &[u8]) {
+        let Some(report) = decode::<Report<G::Input>>(report) else { return };
+        let Some(follower) = self.followers.get_mut(&member).filter(|follower| follower.visit == report.visit) else {
+            return;
+        };
+        if (follower.has..=self.log.steps()).contains(&report.has) {
+            (follower.has, follower.gap) = (report.has, report.gap);
+        }
+        let Some(known) = follower.heard.checked_sub(report.first) else { return };
+        let fresh = report.changes.get(known as usize..).unwrap_or_default();
+        follower.heard = follower.heard.saturating_add(fresh.len() as u32);
+        for &(offset, own, input) in fresh {
+            self.queue(member, Change { step: report.has.saturating_add_signed(offset), own: own.into(), input });
+        }
+    }
+
+    /// An encoded [`Feed`], if one is due. Each turn goes out at least three times.
+    pub fn feed(&mut self, now: Instant, member: MemberId) -> Option<Vec<u8>> {
+        let gap = Duration::from_millis(if self.followers.len() <= SMALL_ROOM { 15 } else { 30 });
+        let (follower, steps) = (self.followers.get_mut(&member)?, self.log.steps());
+        if follower.has == steps || !follower.pace.is_due(now, gap) {
+            return None;
+        }
+        let all = follower.gap || self.log.since(follower.has, MOST_FEED_BYTES).len() <= SMALL_BYTES;
+        let first = if all { follower.has } else { follower.has.max(follower.fed[0]) };
+        let turns = self.log.since(first, MOST_FEED_BYTES);
+        let feed = encode(&Feed { visit: follower.visit, first, sealed: steps - first, heard: follower.heard, turns });
+        follower.fed = [follower.fed[1], follower.fed[2], steps];
+        follower.pace.sent(now, feed.len());
+        Some(feed)
+    }
+
+    /// An encoded [`Feed`] of all that the member may lack. It is fed no more.
+    pub fn last_feed(&mut self, member: MemberId) -> Option<Vec<u8>> {
+        let Follower { visit, has, heard, .. } = self.followers.remove(&member)?;
+        let turns = self.log.since(has, usize::MAX);
+        Some(encode(&Feed { visit, first: has, sealed: self.log.steps() - has, heard, turns }))
+    }
+}

@@ -1,0 +1,249 @@
+//! A round played in a room. The host seals one turn a step, and every PC plays the same turns. Each
+//! shows its own players a prediction, some steps further on.
+
+mod clock;
+mod erased;
+mod follow;
+mod hands;
+mod lead;
+mod pace;
+mod wire;
+
+use std::time::{Duration, Instant};
+
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+
+use super::MemberId;
+use crate::play::predict::Prediction;
+use crate::play::{Game, Moment, People, Recorder, Stage, Summary};
+use crate::sim::{Order, Refused, Setup, Tick, Turn};
+use clock::Clock;
+pub use clock::lead_for;
+pub use erased::AnyRound;
+use follow::Follow;
+use hands::Hands;
+use lead::Lead;
+use wire::Sealed;
+pub use wire::{Chair, Entry, Start};
+
+pub const MOST_SAVED_BYTES: usize = 16 << 20;
+/// No honest round is longer: its replay would be full.
+const MOST_STEPS: Tick = 1 << 24;
+/// If the host itself stalls for longer than this, the round stalls with it and does not rush after.
+const MOST_RUSH: Duration = Duration::from_millis(250);
+
+/// Whoever shows a round.
+pub trait Onlooker<G: Game> {
+    /// A confirmed step has led to `sim`. No other events are ever played.
+    fn stepped(&mut self, _sim: &G, _events: &[G::Event]) {}
+    /// A guess was wrong. Both states are of the same step, so their difference can be glided over.
+    fn corrected(&mut self, _old: &G, _new: &G) {}
+}
+
+impl<G: Game> Onlooker<G> for () {}
+
+enum Side<G: Game> {
+    Lead(Lead<G>),
+    Follow(Follow<G::Input>),
+}
+
+pub struct Round<G: Game> {
+    start: Start,
+    stage: Stage<G>,
+    setup: Setup<G>,
+    me: MemberId,
+    side: Side<G>,
+    confirmed: G,
+    /// Confirmed steps, countdown included.
+    step: Tick,
+    /// The last confirmed turn.
+    turn: Turn<G::Input>,
+    events: Vec<G::Event>,
+    /// `None` for a guest that came in after the start.
+    recorder: Option<Recorder<G>>,
+    hands: Hands<G>,
+    clock: Clock,
+    prediction: Prediction<G>,
+    /// `confirmed` has stepped since the prediction was made.
+    stale: bool,
+    advanced_at: Option<Instant>,
+    /// This guest's state differs from the host's.
+    astray: bool,
+    summary: Option<Summary>,
+}
+
+impl<G: Game> Round<G> {
+    pub(super) fn lead(
+        now: Instant,
+        stage: &Stage<G>,
+        start: Start,
+        me: MemberId,
+        bots: &[MemberId],
+    ) -> Result<Self, Refused> {
+        let entry = Entry { start, visit: 0, step: 0, saved: None };
+        Self::enter(now, stage, entry, me, |setup, start| Side::Lead(Lead::new(setup, start, bots)))
+    }
+
+    pub(super) fn follow(now: Instant, stage: &Stage<G>, entry: Entry, me: MemberId) -> Result<Self, Refused> {
+        let follow = Follow::new(now, entry.visit, entry.step);
+        Self::enter(now, stage, entry, me, |_, _| Side::Follow(follow))
+    }
+
+    fn enter(
+        now: Instant,
+        stage: &Stage<G>,
+        Entry { start, step, saved, .. }: Entry,
+        me: MemberId,
+        side: impl FnOnce(&Setup<G>, &Start) -> Side<G>,
+    ) -> Result<Self, Refused> {
+        let setup =
+            stage.setup(start.chairs.iter().map(|chair| chair.entrant.clone()).collect(), start.seed, start.round);
+        let mut turn = Turn::idle(setup.seats()?);
+        let confirmed = match &saved {
+            None => G::start(&setup)?,
+            Some(saved) => {
+                let saved = decompress_to_vec_with_limit(saved, MOST_SAVED_BYTES).unwrap_or_default();
+                let (held, state): (Vec<G::Input>, &[u8]) = postcard::from_bytes(&saved)?;
+                turn.inputs.iter_mut().zip(held).for_each(|(input, held)| *input = held);
+                G::load(&setup, state)?
+            }
+        };
+        if step > MOST_STEPS || confirmed.step_time() < Duration::from_millis(1) {
+            return Err(Refused("the round is too long or too fast to follow".into()));
+        }
+        let own = (0..start.chairs.len()).filter(|&seat| start.chairs[seat].member == me);
+        Ok(Self {
+            side: side(&setup, &start),
+            hands: Hands::new(&setup, own, step),
+            clock: Clock::new(now, step, confirmed.step_time()),
+            prediction: Prediction::new(&confirmed, step, turn.inputs.len()),
+            recorder: saved.is_none().then(|| Recorder::new(setup.clone())),
+            stage: stage.clone(),
+            start,
+            setup,
+            me,
+            confirmed,
+            step,
+            turn,
+            events: Vec::new(),
+            stale: false,
+            advanced_at: None,
+            astray: false,
+            summary: None,
+        })
+    }
+
+    pub fn stage(&self) -> &Stage<G> {
+        &self.stage
+    }
+
+    pub fn setup(&self) -> &Setup<G> {
+        &self.setup
+    }
+
+    pub fn confirmed(&self) -> &G {
+        &self.confirmed
+    }
+
+    /// Good from [`Round::advance`] until the room next moves.
+    pub fn moment(&self) -> Moment<'_, G> {
+        self.prediction.moment(&self.confirmed, self.clock.blend())
+    }
+
+    /// Takes the people's inputs, plays the turns that are certain, and predicts the rest. A screen
+    /// calls this between `Room::hear` and `Room::speak`, with the same `now`.
+    pub fn advance(&mut self, now: Instant, people: &mut impl People<G>, onlooker: &mut impl Onlooker<G>) {
+        self.take_inputs(now, people);
+        let guessed_wrong = self.confirm(onlooker);
+        if let Some((old, new)) = self.repredict().filter(|_| guessed_wrong) {
+            onlooker.corrected(old, new);
+        }
+        let (hands, held) = (&self.hands, &self.turn.inputs);
+        self.prediction.run_to(hands.next, |step, inputs| hands.guess(held, step, inputs));
+        self.prediction.peek(|step, inputs| {
+            hands.guess(held, step, inputs);
+            hands.peek(people, inputs);
+        });
+    }
+
+    fn take_inputs(&mut self, now: Instant, people: &mut impl People<G>) {
+        self.advanced_at = Some(now);
+        if let Side::Lead(lead) = &mut self.side {
+            lead.time += self.clock.passed(now).min(self.clock.steps_in(MOST_RUSH));
+            // A hair ahead even when alone, so that the host's input is in before its step is sealed.
+            let handicap = if self.hands.is_empty() { Duration::ZERO } else { lead.handicap };
+            self.clock.aim_at(now, lead.time + 0.001, handicap);
+        }
+        self.clock.run(now, self.step);
+        while self.hands.next < self.clock.step() && self.summary.is_none() {
+            if self.hands.has_bot() {
+                self.repredict();
+                let (hands, held) = (&self.hands, &self.turn.inputs);
+                self.prediction.run_to(hands.next, |step, inputs| hands.guess(held, step, inputs));
+            }
+            self.hands.take(self.prediction.state(), people, |change| match &mut self.side {
+                Side::Lead(lead) => lead.queue(self.me, change),
+                Side::Follow(follow) => follow.send(change),
+            });
+        }
+    }
+
+    fn repredict(&mut self) -> Option<(&G, &G)> {
+        std::mem::take(&mut self.stale).then_some(())?;
+        self.prediction
+            .redo(&self.confirmed, self.step, |step, inputs| self.hands.guess(&self.turn.inputs, step, inputs))
+    }
+
+    /// Plays every turn that is due. True if one of them was not as guessed.
+    fn confirm(&mut self, onlooker: &mut impl Onlooker<G>) -> bool {
+        let mut guessed_wrong = false;
+        while let Some(sealed) = self.next_turn() {
+            let mut guess = self.turn.inputs.clone();
+            self.hands.guess(&self.turn.inputs, self.step, &mut guess);
+            sealed.apply(&mut self.turn);
+            guessed_wrong |= guess != self.turn.inputs || !sealed.orders.is_empty();
+            self.play(sealed);
+            onlooker.stepped(&self.confirmed, &self.events);
+        }
+        if let Side::Follow(Follow { last_checksum: Some(checksum), .. }) = self.side
+            && self.summary.is_none()
+        {
+            self.astray |= checksum != self.confirmed.checksum();
+            self.summary = (!self.astray).then(|| Summary::of(&self.confirmed));
+        }
+        self.clock.keep_up_with(self.step);
+        self.hands.settle(self.step);
+        guessed_wrong
+    }
+
+    fn next_turn(&mut self) -> Option<Sealed<G::Input>> {
+        match &mut self.side {
+            _ if self.summary.is_some() || self.step >= MOST_STEPS => None,
+            Side::Follow(follow) => follow.waiting.pop_front(),
+            Side::Lead(lead) => (f64::from(self.step + 1) <= lead.time).then(|| {
+                if self.recorder.as_ref().is_some_and(Recorder::is_nearly_full) {
+                    lead.order(Order::End);
+                }
+                lead.seal(&self.confirmed, &self.turn.inputs)
+            }),
+        }
+    }
+
+    fn play(&mut self, sealed: Sealed<G::Input>) {
+        self.events.clear();
+        self.confirmed.step(&self.turn, &mut self.events);
+        (self.step, self.stale) = (self.step + 1, true);
+        if let Some(recorder) = self.recorder.as_mut().filter(|recorder| !recorder.is_nearly_full()) {
+            recorder.record(&self.turn, &self.confirmed);
+        }
+        match &mut self.side {
+            Side::Follow(_) => {
+                self.astray |= sealed.check.is_some_and(|check| check != self.confirmed.checksum() as u32)
+            }
+            Side::Lead(lead) => {
+                lead.log(sealed, &self.confirmed);
+                self.summary = self.confirmed.outcome().map(|_| Summary::of(&self.confirmed));
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Room codes and check phrases: a few words that are easy to say and to type.
+
+use std::fmt;
+
+use super::bytes::secret;
+
+/// One word for each value of a byte.
+const WORDS: &str = "\
+    acorn amber anchor angel apple apron arrow atlas attic bacon badge bagel baker bamboo banjo barn basket beach \
+    beard bell bench bike bird bison blade boat bone book boot bottle brick bridge broom brush bubble bucket bunny \
+    butter cabin cable cactus cake camel candle canoe carpet carrot castle cave chair chalk cheese cherry chess \
+    circus cliff clock cloud clown coach cobra coffee comet copper cotton crab crayon crow crown cube daisy desk \
+    dice donkey door dragon dream drum duck eagle earth echo elbow engine falcon farm fence fern field finger fish \
+    flag flame flute forest fork fossil fox frog frost garden garlic gecko ghost giant ginger glass globe glove \
+    goat gold goose grape gravy guitar hammer harp hat hawk helmet hero hill hippo honey hook hotel house igloo \
+    ink iron island jacket jam jelly jewel judge juice jungle kayak kettle king kite kiwi koala ladder lake lamp \
+    laser leaf lemon lily lion lizard lunch magic magnet mango map maple marble mask melon milk mint mirror monkey \
+    moon moth motor mouse muffin music needle nest ninja noodle north nurse oak ocean olive onion opera orange \
+    orbit otter oven owl oyster panda paper parrot pasta peach pearl pencil pepper piano pickle pilot pirate pizza \
+    planet plum pocket pond pony potato puppy puzzle queen quilt rabbit radio raven ribbon river robot rocket rope \
+    ruby saddle salad sand scarf shark sheep silver snail snow sock spider spoon star stone storm sugar swan table \
+    tent tiger toast tomato tower train tulip turtle valley violin wagon walnut whale window wizard wolf zebra";
+
+pub fn spell(bytes: &[u8]) -> String {
+    let words: Vec<&str> = bytes.iter().filter_map(|&byte| WORDS.split(' ').nth(byte.into())).collect();
+    words.join("-")
+}
+
+/// What lets a guest into a room. Letter case, and what stands between its words, do not count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Code(String);
+
+impl Code {
+    pub const MOST_LETTERS: usize = 64;
+
+    pub fn made_up() -> Self {
+        Self(spell(&secret::<3>()))
+    }
+
+    /// What goes into the key exchange.
+    pub(super) fn password(&self) -> String {
+        self.0.replace('-', "")
+    }
+}
+
+impl std::str::FromStr for Code {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let typed = typed.to_lowercase();
+        let words: Vec<&str> =
+            typed.split(|letter: char| !letter.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+        let code = words.join("-");
+        match code.chars().count() {
+            1..=Self::MOST_LETTERS => Ok(Self(code)),
+            _ => Err(format!("a code has 1 to {} letters or digits", Self::MOST_LETTERS)),
+        }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_has_a_word_of_its_own() {
+        let words: std::collections::BTreeSet<String> = (0..=255).map(|byte| spell(&[byte])).collect();
+        assert_eq!(words.iter().filter(|word| !word.is_empty()).count(), 256);
+    }
+
+    #[test]
+    fn a_code_may_be_typed_in_any_case_and_spacing() {
+        for typed in ["plum-fox-7", " Plum Fox 7\r\n", "PLUM, fox_7.", "plumfox7"] {
+            assert_eq!(typed.parse::<Code>().unwrap().password(), "plumfox7");
+        }
+        assert!(" - ".parse::<Code>().is_err());
+    }
+}

@@ -1,0 +1,132 @@
+//! Addresses as people type them, and this PC's own.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use if_addrs::{IfAddr, Interface};
+
+use crate::net::DEFAULT_PORT;
+
+const LOOK_UP_TIME: Duration = Duration::from_secs(4);
+const MOST_FOUND: usize = 4;
+const MOST_LETTERS: usize = 260;
+
+/// The host and port in `name`, `name:port`, `1.2.3.4`, `::1` or `[::1]:port`.
+pub fn split(typed: &str, usual_port: u16) -> Result<(String, u16)> {
+    let typed = typed.trim();
+    ensure!((1..=MOST_LETTERS).contains(&typed.len()), "an address is a name or a number, such as 192.168.1.20");
+    let is_bare_ipv6 = typed.matches(':').count() > 1 && !typed.contains("]:");
+    let (host, port) = match typed.rsplit_once(':').filter(|_| !is_bare_ipv6) {
+        Some((host, port)) => {
+            let port = port.trim().parse().ok().filter(|&port| port != 0);
+            (host, port.with_context(|| format!("{typed:?}: the port must be a number from 1 to 65535"))?)
+        }
+        None => (typed, usual_port),
+    };
+    Ok((host.trim().trim_matches(['[', ']']).to_owned(), port))
+}
+
+/// A name being looked up beside the loop.
+pub struct LookUp {
+    found: Receiver<Result<Vec<SocketAddr>>>,
+    give_up_at: Instant,
+}
+
+impl LookUp {
+    pub fn start(typed: &str, usual_port: u16) -> Result<Self> {
+        let (host, port) = split(typed, usual_port)?;
+        let (sender, found) = mpsc::channel();
+        std::thread::Builder::new().spawn(move || {
+            let found = (host.as_str(), port).to_socket_addrs().map(|found| found.take(MOST_FOUND).collect());
+            sender.send(found.map_err(|_| anyhow!("no computer named {host:?} was found; check the spelling")))
+        })?;
+        Ok(Self { found, give_up_at: Instant::now() + LOOK_UP_TIME })
+    }
+
+    /// `None` if there is no answer within `wait`, and one may still come.
+    pub fn finish(&self, wait: Duration) -> Option<Result<Vec<SocketAddr>>> {
+        match self.found.recv_timeout(wait) {
+            Ok(found) => Some(found),
+            Err(RecvTimeoutError::Timeout) if Instant::now() < self.give_up_at => None,
+            Err(_) => Some(Err(anyhow!("the name could not be looked up in time; check the network"))),
+        }
+    }
+}
+
+/// As people should type it.
+pub fn spell(address: SocketAddr) -> String {
+    if address.port() == DEFAULT_PORT { address.ip().to_string() } else { address.to_string() }
+}
+
+/// The address of this PC from which datagrams to `other` leave. Nothing is sent to learn it.
+pub fn facing(other: SocketAddr) -> Option<IpAddr> {
+    let any: IpAddr = if other.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
+    let socket = UdpSocket::bind((any, 0)).ok()?;
+    socket.connect(other).ok()?;
+    Some(socket.local_addr().ok()?.ip())
+}
+
+fn interfaces() -> impl Iterator<Item = Interface> {
+    if_addrs::get_if_addrs().unwrap_or_default().into_iter()
+}
+
+/// Where a socket that is bound to `bound` can be reached, IPv4 first.
+pub fn own(bound: SocketAddr) -> Vec<SocketAddr> {
+    if !bound.ip().is_unspecified() {
+        return vec![bound];
+    }
+    let usable = interfaces().filter(|interface| !interface.is_loopback() && !interface.is_link_local());
+    let mut ips: Vec<IpAddr> =
+        usable.map(|interface| interface.ip()).filter(|ip| ip.is_ipv4() || bound.is_ipv6()).collect();
+    ips.sort_by_key(IpAddr::is_ipv6);
+    if ips.is_empty() {
+        ips.push(Ipv4Addr::LOCALHOST.into());
+    }
+    ips.into_iter().map(|ip| (ip, bound.port()).into()).collect()
+}
+
+pub struct Network {
+    pub broadcast: Ipv4Addr,
+    mask: Ipv4Addr,
+}
+
+impl Network {
+    pub fn holds(&self, ip: Ipv4Addr) -> bool {
+        ip | !self.mask == self.broadcast
+    }
+}
+
+/// Every IPv4 network that this PC is on, VPNs included, and loopback last.
+pub fn networks() -> Vec<Network> {
+    let mut networks = Vec::from_iter(interfaces().filter_map(|interface| match interface.addr {
+        IfAddr::V4(own) => Some(Network { broadcast: own.ip | !own.netmask, mask: own.netmask }),
+        IfAddr::V6(_) => None,
+    }));
+    networks.sort_by_key(|network| network.broadcast.is_loopback());
+    networks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_are_read_as_people_type_them() {
+        let cases = [
+            (" example ", "example", 5000),
+            ("example: 77\n", "example", 77),
+            ("127.0.0.1:1", "127.0.0.1", 1),
+            ("::1", "::1", 5000),
+            ("[::1]", "::1", 5000),
+            ("[fe80::1%eth0]:9", "fe80::1%eth0", 9),
+        ];
+        for (typed, host, port) in cases {
+            assert_eq!(split(typed, 5000).unwrap(), (host.to_owned(), port));
+        }
+        for typed in ["", "example:", "example:0", "example:65536"] {
+            assert!(split(typed, 5000).is_err(), "{typed}");
+        }
+    }
+}

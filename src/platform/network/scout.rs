@@ -1,0 +1,36 @@
+//! Asks every network that this PC is on for rooms.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+
+use super::{Socket, addresses};
+use crate::net::discovery::{Finder, Found, PORT};
+
+pub struct Scout {
+    socket: Socket,
+    finder: Finder,
+}
+
+impl Scout {
+    pub fn new() -> Result<Self> {
+        Ok(Self { socket: Socket::for_broadcasts(0).context("cannot look for rooms")?, finder: Finder::default() })
+    }
+
+    pub fn poll(&mut self, now: Instant) {
+        self.socket.receive(|from, datagram| self.finder.hear(now, from, datagram));
+        if let Some(question) = self.finder.question(now) {
+            for network in addresses::networks() {
+                self.socket.send((network.broadcast, PORT).into(), &question);
+            }
+        }
+    }
+
+    pub fn wait(&mut self, most: Duration) {
+        self.socket.wait(most);
+    }
+
+    pub fn rooms(&self) -> impl Iterator<Item = &Found> {
+        self.finder.rooms()
+    }
+}

@@ -1,0 +1,96 @@
+//! A UDP socket that never blocks, for IPv4 and IPv6 alike.
+
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+use mio::net::UdpSocket;
+use mio::{Events, Interest, Poll, Token};
+use socket2::{Domain, Type};
+
+/// So that a flood cannot hold up a frame.
+const MOST_AT_ONCE: usize = 512;
+const BUFFER_BYTES: usize = 1 << 20;
+
+pub struct Socket {
+    udp: UdpSocket,
+    address: SocketAddr,
+    poll: Poll,
+    events: Events,
+    /// Not all that had arrived was taken.
+    behind: bool,
+}
+
+impl Socket {
+    /// With no `ip`, on every address of both families.
+    pub fn bind(ip: Option<IpAddr>, port: u16) -> io::Result<Self> {
+        let open = |ip: IpAddr| Self::open((ip, port).into(), |_| Ok(()));
+        match ip {
+            Some(ip) => open(ip),
+            None => open(Ipv6Addr::UNSPECIFIED.into()).or_else(|error| match error.kind() {
+                ErrorKind::AddrInUse => Err(error),
+                _ => open(Ipv4Addr::UNSPECIFIED.into()),
+            }),
+        }
+    }
+
+    /// For broadcasts. Every socket that shares the port gets its own copy of one.
+    pub fn for_broadcasts(port: u16) -> io::Result<Self> {
+        Self::open((Ipv4Addr::UNSPECIFIED, port).into(), |socket| {
+            socket.set_reuse_address(port != 0)?;
+            #[cfg(target_vendor = "apple")]
+            socket.set_reuse_port(port != 0)?;
+            socket.set_broadcast(true)
+        })
+    }
+
+    fn open(address: SocketAddr, prepare: impl FnOnce(&socket2::Socket) -> io::Result<()>) -> io::Result<Self> {
+        let socket = socket2::Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+        prepare(&socket)?;
+        if address.is_ipv6() {
+            socket.set_only_v6(false)?;
+        }
+        // The system grants what it will; a smaller buffer only slows the sending of a level.
+        let _ = socket.set_recv_buffer_size(BUFFER_BYTES);
+        socket.set_nonblocking(true)?;
+        socket.bind(&address.into())?;
+        let (mut udp, poll) = (UdpSocket::from_std(socket.into()), Poll::new()?);
+        poll.registry().register(&mut udp, Token(0), Interest::READABLE)?;
+        Ok(Self { address: udp.local_addr()?, udp, poll, events: Events::with_capacity(1), behind: false })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// A datagram that cannot be sent is lost, as any may be.
+    pub fn send(&self, to: SocketAddr, datagram: &[u8]) {
+        let to = match to {
+            SocketAddr::V4(to) if self.address.is_ipv6() => (to.ip().to_ipv6_mapped(), to.port()).into(),
+            _ => to,
+        };
+        let _ = self.udp.send_to(datagram, to);
+    }
+
+    /// Hands over what has arrived.
+    pub fn receive(&mut self, mut take: impl FnMut(SocketAddr, &[u8])) {
+        let mut buffer = [0; 1500];
+        self.behind = (0..MOST_AT_ONCE).all(|_| match self.udp.recv_from(&mut buffer) {
+            Ok((length, mut from)) => {
+                from.set_ip(from.ip().to_canonical());
+                take(from, &buffer[..length]);
+                true
+            }
+            // Windows reports a peer's closed port, and a datagram that is too long, as errors here.
+            Err(error) => error.kind() != ErrorKind::WouldBlock,
+        });
+    }
+
+    /// Sleeps until something arrives, or for `most`.
+    pub fn wait(&mut self, most: Duration) {
+        if !self.behind {
+            // A signal ends the wait early, which does no harm.
+            let _ = self.poll.poll(&mut self.events, Some(most));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Who gets into a room.
+
+use coinbox::net::link::Failure;
+use coinbox::net::*;
+use coinbox::sim::Skill;
+
+use crate::toy;
+use crate::world::*;
+
+fn stranger(name: &str) -> Joining {
+    Joining { code: None, ..person(name) }
+}
+
+fn outcome(world: &mut World, joining: Joining) -> Status {
+    let pc = world.join(joining);
+    world.until("the call is answered", 5, |world| world.status(pc) != Status::Calling);
+    world.status(pc)
+}
+
+#[test]
+fn the_gamemaster_accepts_or_refuses_those_without_the_code() {
+    let mut world = World::of_people(LOSSY, 100, &[]);
+    for (name, accept, expected) in [("Ann", true, Status::In), ("Bob", false, Status::Over(Ending::Refused))] {
+        let Status::Waiting { phrase } = outcome(&mut world, stranger(name)) else { panic!("not asked") };
+        let pc = world.pcs.len() - 1;
+        world.run(ms(8000));
+        assert!(world.pcs[pc].room.lobby().members.is_empty() && world.state(0, name).is_none());
+        let knock = world.pcs[0].room.knocks().next().unwrap();
+        assert_eq!((&knock.meeting.phrase, &*knock.entrants()[0].name), (&phrase, name));
+        let peer = knock.peer;
+        world.gamemaster(0).answer(peer, accept);
+        world.until("the answer arrives", 2, |world| world.status(pc) == expected);
+    }
+}
+
+#[test]
+fn each_way_of_being_kept_out_has_its_own_ending() {
+    let mut world = World::new(1, FAIR, headless(toy::stage(100, 10), 99, None));
+    let wrong = Joining { code: "plum box".parse().ok(), ..person("Ann") };
+    assert_eq!(outcome(&mut world, wrong), Status::Over(Ending::Failed(Failure::WrongCode)));
+    assert_eq!(outcome(&mut world, stranger("Ann")), Status::Over(Ending::NeedsCode));
+    let nowhere = Joining { addresses: vec![address(200)], ..person("Ann") };
+    assert_eq!(outcome(&mut world, nowhere), Status::Over(Ending::Failed(Failure::NoAnswer)));
+
+    assert_eq!((0..40).filter(|_| world.gamemaster(0).add_bot(Skill::Easy)).count(), MOST_PLAYERS);
+    assert_eq!(outcome(&mut world, person("Ann")), Status::Over(Ending::Full));
+    let watcher = Joining { party: Party { watching: true, ..party("Ann", None) }, ..person("Ann") };
+    assert_eq!(outcome(&mut world, watcher), Status::In);
+}
+
+#[test]
+fn an_open_room_admits_anyone() {
+    let opening = Opening { admission: Admission::Open, code: None, ..headless(toy::stage(100, 10), 9, None) };
+    let mut world = World::new(1, FAIR, opening);
+    assert_eq!(outcome(&mut world, stranger("Ann")), Status::In);
+    assert_eq!(outcome(&mut world, person("Bob")), Status::Over(Ending::Failed(Failure::HasNoCode)));
+}
+
+#[test]
+fn sparing_the_gamemaster_the_question_still_needs_the_code() {
+    let mut stage = toy::stage(100, 10);
+    stage.tuning.code_only = true;
+    let mut world = World::new(1, FAIR, opening(stage));
+    assert_eq!(outcome(&mut world, stranger("Ann")), Status::Over(Ending::NeedsCode));
+    assert_eq!(outcome(&mut world, person("Ann")), Status::In);
+}
+
+#[test]
+fn a_removed_guest_is_told_and_must_ask_to_come_back() {
+    let mut world = World::of_people(FAIR, 100, &["Ann", "Bob"]);
+    let ann = world.pcs[1].room.me();
+    world.gamemaster(0).remove(ann);
+    world.settle();
+    assert_eq!((world.status(1), world.state(2, "Ann")), (Status::Over(Ending::Removed), None));
+    assert!(matches!(outcome(&mut world, person("Ann")), Status::Waiting { .. }));
+}
+
+#[test]
+fn a_guest_has_none_of_the_gamemasters_powers_and_cannot_take_a_name() {
+    let mut world = World::of_people(FAIR, 100, &["host"]);
+    assert!(world.act(1, |room, now| room.gamemaster(now).is_none() && room.code().is_none()));
+    world.act(1, |room, now| room.say(now, "I am the host"));
+    world.act(1, Room::close);
+    world.settle();
+    assert_eq!(world.status(0), Status::In);
+    assert!(world.pcs[0].lines.contains(&"host 2: I am the host".into()), "{:?}", world.pcs[0].lines);
+}

@@ -1,0 +1,101 @@
+//! The room between rounds.
+
+use coinbox::net::*;
+use coinbox::sim::Skill;
+
+use crate::toy::{self, Rules, Walk};
+use crate::world::*;
+
+#[test]
+fn a_change_of_settings_reaches_all_and_clears_ready_marks_without_resending_the_level() {
+    let mut world = World::new(1, LOSSY, opening(toy::stage(100, 200_000)));
+    let (ann, _) = (world.join(person("Ann")), world.join(buddy("Bob")));
+    world.until("both have the level", 9, |world| world.alive().all(|pc| pc.room.table().is_some()));
+    world.act(ann, |room, now| room.set_ready(now, true));
+    world.until("Ann is ready", 2, |world| world.state(2, "Ann") == Some(State::Ready));
+
+    world.wires.sent_bytes.clear();
+    let table = world.pcs[0].room.laid::<Walk>().unwrap().retuned(Rules { steps: 77, code_only: false }).unwrap();
+    world.gamemaster(0).lay(table).unwrap();
+    // She has not seen the change yet.
+    world.act(ann, |room, now| room.set_ready(now, true));
+    world.settle();
+    assert!(world.alive().all(|pc| pc.room.laid::<Walk>().unwrap().stage.tuning.steps == 77));
+    assert_eq!([world.state(2, "Ann"), world.state(2, "Bob")], [Some(State::NotReady), Some(State::Ready)]);
+    assert!(world.wires.sent_bytes[&address(0)] < 10_000);
+}
+
+#[test]
+fn a_large_level_comes_with_progress_that_all_can_see() {
+    let mut world = World::of_people(LOSSY, 100, &["Ann"]);
+    for bytes in [900_000, 10, 1_000_000] {
+        world.gamemaster(0).lay(Laid::table(toy::stage(100, bytes)).unwrap()).unwrap();
+        world.run(ms(60));
+    }
+    world
+        .until("it is half way", 4, |world| matches!(world.state(0, "Ann"), Some(State::Fetching { percent: 40..80 })));
+    assert!(matches!(world.pcs[1].room.supply(), Supply::Fetching { percent: 40.. }));
+    world.until("it has come", 3, |world| world.state(0, "Ann") == Some(State::NotReady));
+    assert_eq!(world.pcs[1].room.laid::<Walk>().unwrap().stage.level, toy::stage(100, 1_000_000).level);
+}
+
+#[test]
+fn a_guest_that_refuses_the_level_says_why_and_sits_out() {
+    let mut world = World::of_people(FAIR, 100, &["Ann"]);
+    world.pcs[1].faulty = true;
+    world.gamemaster(0).lay(Laid::table(toy::stage(100, 13)).unwrap()).unwrap();
+    world.join(Joining { kinds: Vec::new(), ..buddy("Old") });
+    world.run(ms(1000));
+    assert_eq!([world.state(0, "Ann"), world.state(0, "Old")], [Some(State::LacksLevel); 2]);
+    assert!(world.pcs[1].lines.contains(&"Cannot play Line: unlucky level.".into()));
+    assert!(world.pcs[2].lines.iter().any(|line| line.contains("another version")));
+    assert_eq!(world.gamemaster(0).start_round().unwrap_err().0, "nobody is ready");
+}
+
+#[test]
+fn chat_stays_text_and_a_flood_is_cut_short() {
+    let mut world = World::of_people(FAIR, 100, &["Ann", "Bob"]);
+    world.act(1, |room, now| room.say(now, "\u{1b}[2Jhi\r\nHost: you lose"));
+    (0..100).for_each(|_| world.act(1, |room, now| room.say(now, &"x".repeat(999))));
+    world.settle();
+    let said = Vec::from_iter(world.pcs[2].lines.iter().filter_map(|line| line.strip_prefix("Ann: ")));
+    assert_eq!((said[0], said[1].len(), said.len()), ("[2JhiHost: you lose", Text::MOST_LETTERS, 12));
+}
+
+#[test]
+fn a_pc_brings_several_players_the_host_adds_bots_and_all_look_different() {
+    let mut world = World::of_people(LOSSY, 60, &["Ann"]);
+    let mut couch = party("Ann", None);
+    couch.entrants.extend([couch.entrants[0].clone(), couch.entrants[0].clone()]);
+    world.act(1, |room, now| room.set_party(now, couch));
+    assert!(world.gamemaster(0).add_bot(Skill::Hard));
+    world.settle();
+    world.start_round();
+    let chairs = world.finish_round(1).chairs;
+    assert_eq!(
+        Vec::from_iter(chairs.iter().map(|chair| &*chair.entrant.name)),
+        ["Host", "Ann", "Ann 2", "Ann 3", "Bolt"]
+    );
+    assert_eq!(std::collections::BTreeSet::from_iter(chairs.iter().map(|chair| chair.entrant.colour)).len(), 5);
+}
+
+#[test]
+fn the_lobby_shows_each_guests_ping() {
+    let mut world = World::of_people(Weather { delay_ms: 60, ..FAIR }, 100, &["Ann", "Bob"]);
+    world.run(ms(3000));
+    let ping = world.pcs[2].room.ping(world.pcs[1].room.me()).unwrap();
+    assert!((ms(120)..ms(140)).contains(&ping), "{ping:?}");
+}
+
+#[test]
+fn a_headless_room_plays_its_rounds_and_closes() {
+    let mut world = World::new(1, FOUL, headless(toy::stage(100, 10), 3, Some(2)));
+    world.join(buddy("Dummy"));
+    world.join(buddy("Dummy"));
+    world.run(ms(9000));
+    assert!(!world.pcs[0].room.lobby().is_playing() && world.pcs[0].results.is_empty());
+    world.join(buddy("Dummy"));
+    assert_eq!([world.finish_round(1).chairs.len(), world.finish_round(2).chairs.len()], [3, 3]);
+    world.until("it closes", 9, |world| world.alive().all(|pc| pc.room.is_done()));
+    assert!(world.alive().all(|pc| pc.room.status() == Status::Over(Ending::Closed) && pc.results.len() == 2));
+}

@@ -1,0 +1,79 @@
+//! Long seeded runs in which everything goes wrong, and full rooms.
+
+use coinbox::net::*;
+use coinbox::sim::Random;
+
+use crate::toy;
+use crate::world::*;
+
+/// About 20% loss in bursts, with duplicates, reordering and round trips of 300 ms.
+#[test]
+fn every_peer_ends_in_the_same_state_after_joins_drops_partitions_and_host_loss() {
+    let seeds = std::env::var("COINBOX_STORMS").map_or(12, |seeds| seeds.parse().unwrap());
+    for seed in 0..seeds {
+        println!("seed {seed}");
+        let mut world = World::new(seed, FOUL, headless(toy::stage(250, 5000), 2, None));
+        let mut random = Random::new(seed);
+        for turn in 0..14 {
+            let host = world.pcs.iter().position(|pc| !pc.dead && pc.room.is_host()).unwrap();
+            let guests = Vec::from_iter((0..world.pcs.len()).filter(|&pc| pc != host && !world.pcs[pc].dead));
+            let guest = guests.get(random.below(guests.len() as u32) as usize).copied().filter(|_| guests.len() >= 4);
+            match (random.below(5), guest) {
+                (0, Some(guest)) => world.pcs[guest].dead = true,
+                (1, Some(_)) => world.pcs[host].dead = true,
+                (2 | 3, Some(guest)) => {
+                    world.pcs[guest].island = 1;
+                    world.run(ms(random.below(9000).into()));
+                    world.pcs[guest].island = 0;
+                }
+                _ => drop(world.join(Joining { addresses: vec![address(host)], ..buddy(&format!("Guest {turn}")) })),
+            }
+            world.run(ms(2500));
+            world.until("all are in", 20, |world| {
+                world.alive().all(|pc| pc.room.status() == Status::In && pc.room.table().is_some())
+            });
+            world.run(ms(1000));
+        }
+        let played = world.alive().map(|pc| pc.room.lobby().head.rounds_played).max().unwrap();
+        assert!(played >= 3);
+        world.finish_round(played + 2);
+        world.settle();
+        assert_eq!(world.alive().filter(|pc| pc.room.is_host()).count(), 1);
+        assert!(world.pcs.iter().all(|pc| pc.mismatches.is_empty()));
+    }
+}
+
+/// Plays a round with 30 guests, and holds each second of it to the limits on traffic.
+fn fill_room(opening: Opening, kind: Kind) {
+    let mut world = World::new(1, LOSSY, opening);
+    for _ in 0..30 { world.join(Joining { kinds: vec![kind], ..buddy("Dummy") }); }
+    world.until("the round starts", 20, |world| world.alive().all(|pc| pc.room.round().is_some()));
+    for second in 0..12 {
+        world.wires.sent_bytes.clear();
+        world.run(ms(1000));
+        let kbits = |pc: usize| world.wires.sent_bytes[&address(pc)] * 8 / 1000;
+        let (host, guest) = (kbits(0), (1..=30).map(kbits).max().unwrap());
+        let behind = world.pcs[0].room.round().unwrap().step()
+            - world.alive().map(|pc| pc.room.round().unwrap().step()).min().unwrap();
+        println!("second {second}: host {host} kbit, busiest guest {guest} kbit, last guest {behind} steps behind");
+        assert!(!world.pcs[0].results.is_empty() || host <= 800 && guest <= 30 && behind <= 40);
+    }
+    world.gamemaster(0).end_round();
+    assert_eq!(world.finish_round(1).chairs.len(), 30);
+}
+
+#[test]
+fn thirty_walkers_keep_to_the_limits_on_traffic() {
+    fill_room(headless(toy::stage(2000, 10), 30, Some(1)), Kind::of::<toy::Walk>());
+}
+
+fn fill_room_of<G: coinbox::play::Game>() {
+    let folder = tempfile::tempdir().unwrap();
+    let disk = coinbox::platform::disk::Files::new(Some(folder.path().into())).unwrap();
+    fill_room(headless(G::stage(&disk, None, 1).unwrap(), 30, Some(1)), Kind::of::<G>());
+}
+
+#[test]
+fn thirty_hard_maze_bots_keep_to_the_limits_on_traffic() {
+    fill_room_of::<coinbox::games::maze::Race>();
+}

@@ -1,0 +1,142 @@
+//! A game so small that a test can tell exactly what each input did: every seat walks along a line.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use coinbox::play::{Game, Stage};
+use coinbox::sim::*;
+use coinbox::store::Disk;
+use serde::{Deserialize, Serialize};
+
+pub const STEP: Duration = Duration::from_millis(20);
+
+thread_local! {
+    /// While set, the rules go wrong, as on a PC with a faulty build.
+    pub static FAULTY: Cell<bool> = const { Cell::new(false) };
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Walk {
+    pub places: Vec<i32>,
+    /// Every order so far.
+    pub orders: Vec<Order>,
+    /// Depends on every input and on when it came.
+    history: u64,
+    step: Tick,
+    rules: Rules,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    pub steps: Tick,
+    pub code_only: bool,
+}
+
+pub fn stage(steps: Tick, level_bytes: usize) -> Stage<Walk> {
+    let mut random = Random::new(level_bytes as u64);
+    let level = Arc::new((0..level_bytes).map(|_| random.bits() as u8).collect());
+    Stage { title: "Line".into(), level, tuning: Rules { steps, code_only: false }, scenery: None }
+}
+
+impl Sim for Walk {
+    const NAME: &'static str = "walk";
+    const RULES_VERSION: u16 = 1;
+    const MOST_SEATS: usize = 30;
+    type Level = Vec<u8>;
+    type Tuning = Rules;
+    type Input = i8;
+    type Event = Tick;
+
+    fn start(setup: &Setup<Self>) -> Result<Self, Refused> {
+        if FAULTY.get() && setup.level.len() == 13 {
+            return Err(Refused("unlucky level".into()));
+        }
+        let history = checksum_of(&(setup.seed, &setup.level));
+        Ok(Self { places: vec![0; setup.seats()?], orders: Vec::new(), history, step: 0, rules: setup.tuning })
+    }
+
+    fn step(&mut self, turn: &Turn<i8>, events: &mut Vec<Tick>) {
+        if self.outcome().is_none() {
+            self.places.iter_mut().enumerate().for_each(|(seat, place)| *place += i32::from(turn.input(seat)));
+            self.orders.extend(&turn.orders);
+            self.history = checksum_of(&(self.history, turn, FAULTY.get()));
+            events.push(self.step);
+            self.step += 1;
+        }
+    }
+
+    fn step_time(&self) -> Duration {
+        STEP
+    }
+
+    fn ticks(&self) -> Tick {
+        self.step
+    }
+
+    fn is_out(&self, seat: Seat) -> bool {
+        self.places[seat] <= -100
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let finished = self.step >= self.rules.steps;
+        (finished || self.orders.contains(&Order::End)).then(|| {
+            let best = self.places.iter().max().copied();
+            let placing = |&place| {
+                let won = finished && Some(place) == best;
+                Placing { place: if won { 1 } else { 2 }, won, points: if won { 3 } else { 1 } }
+            };
+            Outcome { finished, placings: self.places.iter().map(placing).collect() }
+        })
+    }
+
+    fn save(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).unwrap()
+    }
+
+    fn load(_: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
+        Ok(postcard::from_bytes(saved)?)
+    }
+
+    fn checksum(&self) -> u64 {
+        checksum_of(self)
+    }
+
+    fn forecast(&self) -> Self {
+        self.clone()
+    }
+
+    fn forecast_into(&self, forecast: &mut Self) {
+        forecast.clone_from(self);
+    }
+}
+
+/// Changes its mind about five times a second.
+pub struct Stroller(Random, i8);
+
+impl Bot<Walk> for Stroller {
+    fn new(setup: &Setup<Walk>, seat: Seat, _: Skill) -> Self {
+        Self(Random::stream(setup.seed, seat as u64), 0)
+    }
+
+    fn input(&mut self, _: &Walk) -> i8 {
+        if self.0.chance(1, 7) {
+            self.1 = self.0.between(-1, 1) as i8;
+        }
+        self.1
+    }
+}
+
+impl Game for Walk {
+    const TITLE: &'static str = "Walk";
+    type Bot = Stroller;
+
+    fn stage(_: &dyn Disk, _: Option<&Path>, _: u64) -> anyhow::Result<Stage<Self>> {
+        Ok(stage(100, 10))
+    }
+
+    fn asks_gamemaster(rules: &Rules) -> bool {
+        !rules.code_only
+    }
+}
