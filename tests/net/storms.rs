@@ -46,7 +46,9 @@ fn every_peer_ends_in_the_same_state_after_joins_drops_partitions_and_host_loss(
 /// Plays a round with 30 guests, and holds each second of it to the limits on traffic.
 fn fill_room(opening: Opening, kind: Kind) {
     let mut world = World::new(1, LOSSY, opening);
-    for _ in 0..30 { world.join(Joining { kinds: vec![kind], ..buddy("Dummy") }); }
+    for _ in 0..30 {
+        world.join(Joining { kinds: vec![kind], ..buddy("Dummy") });
+    }
     world.until("the round starts", 20, |world| world.alive().all(|pc| pc.room.round().is_some()));
     for second in 0..12 {
         world.wires.sent_bytes.clear();

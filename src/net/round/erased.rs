@@ -106,7 +106,8 @@ impl<G: Game> AnyRound for Round<G> {
         if let Some(lead) = self.leading() {
             lead.admit(now, member, visit);
         }
-        let saved = (self.step > 0).then(|| compress_to_vec(&encode(&(&self.turn.inputs, self.confirmed.save())), 1));
+        let saved = (self.step > 0)
+            .then(|| compress_to_vec(&encode(&(&self.held.turn.inputs, &self.held.known, self.confirmed.save())), 1));
         Entry { start: self.start.clone(), visit, step: self.step, saved }
     }
 

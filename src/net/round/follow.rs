@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use super::log::Sealed;
 use super::pace::{Pace, SLOWEST};
-use super::wire::{Change, Feed, Report, Sealed};
+use super::wire::{Change, Feed, Report};
 use crate::net::bytes::{decode, encode};
 use crate::sim::{Data, Tick};
 

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
+use super::log::{Held, Log, Sealed};
 use super::pace::Pace;
-use super::wire::{Change, Feed, Log, Report, Sealed, Start};
+use super::wire::{Change, Feed, Report, Start};
 use crate::net::MemberId;
 use crate::net::bytes::{decode, encode};
 use crate::play::Game;
@@ -16,11 +17,13 @@ const MOST_QUEUED: usize = 256;
 /// Late changes are played one a step, so that no tap is lost, but only this many.
 const MOST_LATE: usize = 4;
 const MOST_ORDERS: usize = 64;
-/// While all that a guest may lack fits in this, it is all repeated.
-const SMALL_BYTES: usize = 32;
+/// A feed repeats more than the one before it only while it stays this small.
+const SMALL_BYTES: usize = 48;
 const MOST_FEED_BYTES: usize = 900;
-/// 24 kbit/s for each guest, and so 720 for a full room.
-const BYTES_A_SECOND: u32 = 3000;
+/// A guest that still lacks the same turn after this long is sent it once more.
+const REWIND_AGAIN: Duration = Duration::from_millis(200);
+/// 22 kbit/s for each guest, and so 660 for a full room.
+const BYTES_A_SECOND: u32 = 2750;
 /// A small room is fed more often.
 const SMALL_ROOM: usize = 8;
 
@@ -45,6 +48,8 @@ struct Follower {
     heard: u32,
     /// How many steps were sealed at each of the last three feeds, oldest first.
     fed: [Tick; 3],
+    /// The step from which feeding last began again, and when.
+    rewound: (Tick, Instant),
     pace: Pace,
 }
 
@@ -85,15 +90,15 @@ impl<G: Game> Lead<G> {
         }
     }
 
-    /// The coming turn, which follows one of `held` inputs.
-    pub fn seal(&mut self, sim: &G, held: &[G::Input]) -> Sealed<G::Input> {
+    /// The coming turn.
+    pub fn seal(&mut self, sim: &G, held: &Held<G::Input>) -> Sealed<G::Input> {
         let step = self.log.steps();
         let mut changes = Vec::new();
         for (seat, (queue, bot)) in self.queues.iter_mut().zip(&mut self.bots).enumerate() {
             let due = queue.iter().take_while(|(at, _)| *at <= step).count();
             let queued = queue.drain(..due.saturating_sub(MOST_LATE) + due.min(1)).next_back().map(|(_, input)| input);
             let input = bot.as_mut().map(|bot| bot.input(sim)).or(queued);
-            changes.extend(input.filter(|&input| input != held[seat]).map(|input| (seat as u8, input)));
+            changes.extend(input.and_then(|input| held.change(seat, input)));
         }
         Sealed { changes, orders: std::mem::take(&mut self.orders), check: None }
     }
@@ -108,7 +113,8 @@ impl<G: Game> Lead<G> {
         self.dismiss(member);
         let has = self.log.steps();
         let pace = Pace::new(now, BYTES_A_SECOND);
-        self.followers.insert(member, Follower { visit, has, gap: false, heard: 0, fed: [has; 3], pace });
+        self.followers
+            .insert(member, Follower { visit, has, gap: false, heard: 0, fed: [has; 3], rewound: (has, now), pace });
     }
 
     /// Its seats let go of their keys.
@@ -135,15 +141,20 @@ impl<G: Game> Lead<G> {
         }
     }
 
-    /// An encoded [`Feed`], if one is due. Each turn goes out at least three times.
+    /// An encoded [`Feed`], if one is due. It repeats as many earlier turns as the line has room for.
     pub fn feed(&mut self, now: Instant, member: MemberId) -> Option<Vec<u8>> {
         let gap = Duration::from_millis(if self.followers.len() <= SMALL_ROOM { 15 } else { 30 });
         let (follower, steps) = (self.followers.get_mut(&member)?, self.log.steps());
         if follower.has == steps || !follower.pace.is_due(now, gap) {
             return None;
         }
-        let all = follower.gap || self.log.since(follower.has, MOST_FEED_BYTES).len() <= SMALL_BYTES;
-        let first = if all { follower.has } else { follower.has.max(follower.fed[0]) };
+        if follower.gap && (follower.has > follower.rewound.0 || now >= follower.rewound.1 + REWIND_AGAIN) {
+            (follower.fed, follower.rewound) = ([follower.has; 3], (follower.has, now));
+        }
+        let [thrice, twice, once] = follower.fed.map(|fed| fed.max(follower.has));
+        let is_small = |first: &Tick| self.log.since(*first, MOST_FEED_BYTES).len() <= SMALL_BYTES;
+        let least = if follower.pace.is_in_debt(now) { once } else { twice };
+        let first = [follower.has, thrice].into_iter().find(is_small).unwrap_or(least);
         let turns = self.log.since(first, MOST_FEED_BYTES);
         let feed = encode(&Feed { visit: follower.visit, first, sealed: steps - first, heard: follower.heard, turns });
         follower.fed = [follower.fed[1], follower.fed[2], steps];

@@ -6,6 +6,7 @@ mod erased;
 mod follow;
 mod hands;
 mod lead;
+mod log;
 mod pace;
 mod wire;
 
@@ -23,7 +24,7 @@ pub use erased::AnyRound;
 use follow::Follow;
 use hands::Hands;
 use lead::Lead;
-use wire::Sealed;
+use log::{Held, Sealed};
 pub use wire::{Chair, Entry, Start};
 
 pub const MOST_SAVED_BYTES: usize = 16 << 20;
@@ -56,8 +57,7 @@ pub struct Round<G: Game> {
     confirmed: G,
     /// Confirmed steps, countdown included.
     step: Tick,
-    /// The last confirmed turn.
-    turn: Turn<G::Input>,
+    held: Held<G::Input>,
     events: Vec<G::Event>,
     /// `None` for a guest that came in after the start.
     recorder: Option<Recorder<G>>,
@@ -98,13 +98,14 @@ impl<G: Game> Round<G> {
     ) -> Result<Self, Refused> {
         let setup =
             stage.setup(start.chairs.iter().map(|chair| chair.entrant.clone()).collect(), start.seed, start.round);
-        let mut turn = Turn::idle(setup.seats()?);
+        let mut held = Held { turn: Turn::idle(setup.seats()?), known: Vec::new() };
         let confirmed = match &saved {
             None => G::start(&setup)?,
             Some(saved) => {
                 let saved = decompress_to_vec_with_limit(saved, MOST_SAVED_BYTES).unwrap_or_default();
-                let (held, state): (Vec<G::Input>, &[u8]) = postcard::from_bytes(&saved)?;
-                turn.inputs.iter_mut().zip(held).for_each(|(input, held)| *input = held);
+                let (inputs, state): (Vec<G::Input>, &[u8]);
+                (inputs, held.known, state) = postcard::from_bytes(&saved)?;
+                held.turn.inputs.iter_mut().zip(inputs).for_each(|(held, input)| *held = input);
                 G::load(&setup, state)?
             }
         };
@@ -116,7 +117,7 @@ impl<G: Game> Round<G> {
             side: side(&setup, &start),
             hands: Hands::new(&setup, own, step),
             clock: Clock::new(now, step, confirmed.step_time()),
-            prediction: Prediction::new(&confirmed, step, turn.inputs.len()),
+            prediction: Prediction::new(&confirmed, step, start.chairs.len()),
             recorder: saved.is_none().then(|| Recorder::new(setup.clone())),
             stage: stage.clone(),
             start,
@@ -124,7 +125,7 @@ impl<G: Game> Round<G> {
             me,
             confirmed,
             step,
-            turn,
+            held,
             events: Vec::new(),
             stale: false,
             advanced_at: None,
@@ -158,7 +159,7 @@ impl<G: Game> Round<G> {
         if let Some((old, new)) = self.repredict().filter(|_| guessed_wrong) {
             onlooker.corrected(old, new);
         }
-        let (hands, held) = (&self.hands, &self.turn.inputs);
+        let (hands, held) = (&self.hands, &self.held.turn.inputs);
         self.prediction.run_to(hands.next, |step, inputs| hands.guess(held, step, inputs));
         self.prediction.peek(|step, inputs| {
             hands.guess(held, step, inputs);
@@ -178,7 +179,7 @@ impl<G: Game> Round<G> {
         while self.hands.next < self.clock.step() && self.summary.is_none() {
             if self.hands.has_bot() {
                 self.repredict();
-                let (hands, held) = (&self.hands, &self.turn.inputs);
+                let (hands, held) = (&self.hands, &self.held.turn.inputs);
                 self.prediction.run_to(hands.next, |step, inputs| hands.guess(held, step, inputs));
             }
             self.hands.take(self.prediction.state(), people, |change| match &mut self.side {
@@ -191,17 +192,17 @@ impl<G: Game> Round<G> {
     fn repredict(&mut self) -> Option<(&G, &G)> {
         std::mem::take(&mut self.stale).then_some(())?;
         self.prediction
-            .redo(&self.confirmed, self.step, |step, inputs| self.hands.guess(&self.turn.inputs, step, inputs))
+            .redo(&self.confirmed, self.step, |step, inputs| self.hands.guess(&self.held.turn.inputs, step, inputs))
     }
 
     /// Plays every turn that is due. True if one of them was not as guessed.
     fn confirm(&mut self, onlooker: &mut impl Onlooker<G>) -> bool {
         let mut guessed_wrong = false;
         while let Some(sealed) = self.next_turn() {
-            let mut guess = self.turn.inputs.clone();
-            self.hands.guess(&self.turn.inputs, self.step, &mut guess);
-            sealed.apply(&mut self.turn);
-            guessed_wrong |= guess != self.turn.inputs || !sealed.orders.is_empty();
+            let mut guess = self.held.turn.inputs.clone();
+            self.hands.guess(&self.held.turn.inputs, self.step, &mut guess);
+            self.held.apply(&sealed);
+            guessed_wrong |= guess != self.held.turn.inputs || !sealed.orders.is_empty();
             self.play(sealed);
             onlooker.stepped(&self.confirmed, &self.events);
         }
@@ -224,17 +225,17 @@ impl<G: Game> Round<G> {
                 if self.recorder.as_ref().is_some_and(Recorder::is_nearly_full) {
                     lead.order(Order::End);
                 }
-                lead.seal(&self.confirmed, &self.turn.inputs)
+                lead.seal(&self.confirmed, &self.held)
             }),
         }
     }
 
     fn play(&mut self, sealed: Sealed<G::Input>) {
         self.events.clear();
-        self.confirmed.step(&self.turn, &mut self.events);
+        self.confirmed.step(&self.held.turn, &mut self.events);
         (self.step, self.stale) = (self.step + 1, true);
         if let Some(recorder) = self.recorder.as_mut().filter(|recorder| !recorder.is_nearly_full()) {
-            recorder.record(&self.turn, &self.confirmed);
+            recorder.record(&self.held.turn, &self.confirmed);
         }
         match &mut self.side {
             Side::Follow(_) => {

@@ -24,6 +24,10 @@ impl Pace {
         now >= self.last + SLOWEST || now >= self.last + gap && self.bytes.allows(now)
     }
 
+    pub fn is_in_debt(&self, now: Instant) -> bool {
+        !self.bytes.allows(now)
+    }
+
     pub fn sent(&mut self, now: Instant, bytes: usize) {
         // Debt is not piled up, or one busy spell would slow the rest of the round.
         if self.bytes.wait(now) < SLOWEST {

@@ -1,13 +1,9 @@
-//! What host and guests tell each other about a round, and the log of its turns.
+//! What host and guests tell each other about a round.
 
 use serde::{Deserialize, Serialize};
 
 use crate::net::MemberId;
-use crate::net::bytes::{append, take};
-use crate::sim::{Data, Entrant, Order, Tick, Turn};
-
-const HAS_ORDERS: u8 = 0x40;
-const HAS_CHECK: u8 = 0x80;
+use crate::sim::{Entrant, Tick};
 
 /// With the room's stage, this makes a `Setup`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +29,7 @@ pub struct Entry {
     /// Tells this stay's loose messages from those of the last.
     pub visit: u8,
     pub step: Tick,
-    /// After step 0: the inputs held and the saved state, deflated.
+    /// After step 0: the inputs held, the inputs known and the saved state, deflated.
     pub saved: Option<Vec<u8>>,
 }
 
@@ -71,109 +67,4 @@ pub struct Change<I> {
     /// Counts among one member's seats.
     pub own: usize,
     pub input: I,
-}
-
-/// One turn, as its difference from the turn before.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sealed<I> {
-    pub changes: Vec<(u8, I)>,
-    pub orders: Vec<Order>,
-    /// The low half of the checksum after the step.
-    pub check: Option<u32>,
-}
-
-impl<I: Data + Copy> Sealed<I> {
-    pub fn apply(&self, turn: &mut Turn<I>) {
-        for &(seat, input) in &self.changes {
-            if let Some(held) = turn.inputs.get_mut(usize::from(seat)) {
-                *held = input;
-            }
-        }
-        turn.orders.clone_from(&self.orders);
-    }
-
-    /// Most turns change nothing, and take one byte.
-    fn write(&self, bytes: &mut Vec<u8>) {
-        let flags = if self.orders.is_empty() { 0 } else { HAS_ORDERS } | self.check.map_or(0, |_| HAS_CHECK);
-        bytes.push(self.changes.len() as u8 | flags);
-        self.changes.iter().for_each(|change| append(bytes, change));
-        if !self.orders.is_empty() {
-            append(bytes, &self.orders);
-        }
-        bytes.extend(self.check.iter().flat_map(|check| check.to_le_bytes()));
-    }
-
-    pub fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let head: u8 = take(bytes)?;
-        Some(Self {
-            changes: (0..head % HAS_ORDERS).map(|_| take(bytes)).collect::<Option<_>>()?,
-            orders: if head & HAS_ORDERS == 0 { Vec::new() } else { take(bytes)? },
-            check: if head & HAS_CHECK == 0 { None } else { Some(u32::from_le_bytes(take(bytes)?)) },
-        })
-    }
-}
-
-/// Every turn of a round, encoded once for all guests.
-#[derive(Default)]
-pub struct Log {
-    bytes: Vec<u8>,
-    ends: Vec<u32>,
-}
-
-impl Log {
-    pub fn steps(&self) -> Tick {
-        self.ends.len() as Tick
-    }
-
-    pub fn push<I: Data + Copy>(&mut self, sealed: &Sealed<I>) {
-        sealed.write(&mut self.bytes);
-        self.ends.push(self.bytes.len() as u32);
-    }
-
-    /// As many whole turns from `first` on as fit.
-    pub fn since(&self, first: Tick, most_bytes: usize) -> &[u8] {
-        let (before, after) = self.ends.split_at(first as usize);
-        let start = before.last().map_or(0, |&end| end as usize);
-        let fitting = after.partition_point(|&end| end as usize - start <= most_bytes);
-        &self.bytes[start..after[..fitting].last().map_or(start, |&end| end as usize)]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::net::testing::{cases, junk};
-
-    fn sealed() -> impl Strategy<Value = Sealed<i16>> {
-        let orders = prop::collection::vec((0..40usize).prop_map(Order::Left), 0..3);
-        (prop::collection::vec(any::<(u8, i16)>(), 0..31), orders, any::<Option<u32>>())
-            .prop_map(|(changes, orders, check)| Sealed { changes, orders, check })
-    }
-
-    proptest! {
-        #![proptest_config(cases())]
-
-        #[test]
-        fn any_slice_of_the_log_reads_back_as_whole_turns(
-            turns in prop::collection::vec(sealed(), 1..12), first in 0..12usize, most in 0..600usize,
-        ) {
-            let (mut log, first) = (Log::default(), first.min(turns.len()));
-            turns.iter().for_each(|turn| log.push(turn));
-            let mut bytes = log.since(first as Tick, most);
-            prop_assert!(bytes.len() <= most);
-            let read: Vec<Sealed<i16>> = std::iter::from_fn(|| Sealed::read(&mut bytes)).collect();
-            prop_assert!(bytes.is_empty() && turns[first..].starts_with(&read));
-        }
-
-        #[test]
-        fn junk_turns_never_change_the_number_of_seats(bytes in junk()) {
-            let (mut bytes, mut turn) = (&bytes[..], Turn::<i16>::idle(3));
-            while let Some(sealed) = Sealed::read(&mut bytes) {
-                sealed.apply(&mut turn);
-            }
-            prop_assert_eq!(turn.inputs.len(), 3);
-        }
-    }
 }
