@@ -98,12 +98,14 @@ impl Arrow {
             Wish::Towards { way, strength, pedal } => {
                 let (goal, share) = aim(way, strength);
                 self.heading = self.heading.towards(goal, rates.swing);
-                let unaided = match (goal - self.heading).signed().abs() / Angle::DEGREE {
+                let degrees_off = (goal - self.heading).signed().abs() / Angle::DEGREE;
+                let unaided = match degrees_off {
                     0..=25 => share,
                     26..=60 => share.min(self.speed),
                     _ => Fixed::ZERO,
                 };
-                (pedalled(pedal, unaided), rates.braking)
+                // Turning about must fit in a corridor.
+                (pedalled(pedal, unaided), rates.braking * if degrees_off > 100 { 2 } else { 1 })
             }
         };
         self.speed = wanted.clamp(self.speed - slowing, self.speed + rates.speeding);
@@ -152,6 +154,9 @@ impl Arrow {
                 {
                     self.place = from;
                     self.hop(course, slide);
+                    if (self.place - from).is_within(ahead.length() / 8) {
+                        self.sidestep(course, direction, ahead);
+                    }
                 }
             }
             if course.finishes.get(cell_of(self.place)) {
@@ -187,6 +192,19 @@ impl Arrow {
             }
         }
         whole
+    }
+
+    /// Edges round a snag that the arrow all but clears, such as the tip of a wall.
+    fn sidestep(&mut self, course: &Course, direction: Vec2, ahead: Vec2) {
+        let unit = (course.plan.corridor / 12).min(Fixed::ONE);
+        let right_of = |way: Vec2| Vec2::new(-way.y, way.x);
+        let is_open = |&side: &i32| {
+            let beside = self.place + right_of(direction) * (unit * side);
+            !course.blocks(beside) && !course.blocks(beside + direction * unit)
+        };
+        if let Some(side) = [1, -1, 2, -2].into_iter().find(is_open) {
+            self.hop(course, right_of(ahead) * side.signum());
+        }
     }
 
     /// The unit vector away from the wall that it touches, judged by feeling all round.

@@ -52,8 +52,8 @@ impl Manner {
         };
         match skill {
             Skill::Dummy => None,
-            Skill::Easy => manner(4, 3, 4, 100, Some(4500)),
-            Skill::Normal => manner(5, 4, 3, 66, Some(7000)),
+            Skill::Easy => manner(3, 2, 4, 100, Some(4000)),
+            Skill::Normal => manner(5, 3, 3, 66, Some(6000)),
             Skill::Hard => manner(6, 5, 2, 33, None),
         }
     }
@@ -74,8 +74,8 @@ impl Bot<Race> for Driver {
         let Some(manner) = self.manner else {
             return Input::clockwise(Held { up: true, ..Held::default() });
         };
-        // Time is reckoned by the way covered at top speed, 5 corridors a second, to suit any tuning.
-        let step_micros = (race.rates().stride / race.course().plan.corridor).0 as u32 * 3 + 1;
+        // Time is reckoned by the way covered at top speed, about 4 corridors a second, to suit any tuning.
+        let step_micros = (race.rates().stride / race.course().plan.corridor).0 as u32 * 4 + 1;
         let steps = |millis: u32| (millis * 1000 / step_micros).max(1);
         if let (Some(steady), None) = (manner.steady_millis, race.countdown_left()) {
             self.lapse_in = self.lapse_in.saturating_sub(1);
@@ -101,8 +101,8 @@ impl Driver {
     /// Begins or ends a lapse, and says for how many milliseconds.
     fn next_lapse(&mut self, steady_millis: u32) -> u32 {
         let (lapse, mean) = match self.lapse {
-            Lapse::None if self.random.chance(1, 2) => (Lapse::Lost, 1000),
-            Lapse::None => (Lapse::Late, 450),
+            Lapse::None if self.random.chance(1, 2) => (Lapse::Lost, 1300),
+            Lapse::None => (Lapse::Late, 600),
             _ => (Lapse::None, steady_millis),
         };
         self.lapse = lapse;

@@ -187,11 +187,11 @@ impl Race {
             racer.arrow.steer(turn.input(seat), &self.rates);
             racer.arrow.speed = Fixed::ZERO;
         }
-        let seconds = |steps: Tick| (u64::from(steps) * u64::from(self.tuning.step_micros)).div_ceil(1_000_000) as u32;
+        let seconds = |steps: Tick| (u64::from(steps) * u64::from(self.tuning.step_micros) / 1_000_000) as u32 + 1;
         let before = seconds(self.state.countdown);
         self.state.countdown -= 1;
         match seconds(self.state.countdown) {
-            0 => events.push(Event::Go),
+            _ if self.state.countdown == 0 => events.push(Event::Go),
             left if left < before => events.push(Event::Count(left)),
             _ => {}
         }

@@ -13,7 +13,7 @@ pub struct Shipped {
     pub file_name: &'static str,
     pub bytes: &'static [u8],
     pub difficulty: Difficulty,
-    /// A good time at the default tuning: a quarter more than the hard bot takes, to the next second.
+    /// A good time at the default tuning: half as long again as the hard bot takes, to the nearest second.
     pub par: Duration,
 }
 
@@ -44,5 +44,18 @@ macro_rules! shipped {
 
 /// From easy to hard.
 pub static SHIPPED: &[Shipped] = shipped! {
-    "Garden" "garden.bmp" Easy 20;
+    "Garden Path" "garden-path.bmp" Easy 12;
+    "Grand Prix" "grand-prix.bmp" Easy 16;
+    "Snail Shell" "snail-shell.jpg" Easy 16;
+    "Treasure Isles" "treasure-isles.jpg" Easy 11;
+    "Downtown" "downtown.bmp" Medium 13;
+    "Ant Hill" "ant-hill.bmp" Medium 19;
+    "Honeycomb" "honeycomb.bmp" Medium 16;
+    "Big Fish" "big-fish.jpg" Medium 14;
+    "Haunted House" "haunted-house.bmp" Medium 15;
+    "Circuit Board" "circuit-board.bmp" Medium 25;
+    "Butterfly" "butterfly.bmp" Hard 15;
+    "Star Lanes" "star-lanes.bmp" Hard 24;
+    "Rose Window" "rose-window.bmp" Hard 28;
+    "Pharaoh's Tomb" "pharaohs-tomb.bmp" Hard 30;
 };

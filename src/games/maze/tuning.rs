@@ -50,7 +50,7 @@ impl Default for Tuning {
             countdown_millis: 3000,
             closing_seconds: 30,
             handling: Handling {
-                top_speed: 500,
+                top_speed: 420,
                 speeding_millis: 700,
                 braking_millis: 280,
                 rolling_millis: 400,

@@ -34,8 +34,8 @@ pub struct Size {
 }
 
 impl Size {
-    pub const SIDES: RangeInclusive<u32> = 40..=4096;
-    pub const PITCHES: RangeInclusive<u32> = 8..=200;
+    pub const SIDES: RangeInclusive<u32> = 48..=4096;
+    pub const PITCHES: RangeInclusive<u32> = 12..=200;
     /// For a menu. The last does not fit a small window whole.
     pub const ALL: [(&str, Self); 4] = [
         ("Small", Self { pixels: [640, 448], pitch: 54 }),
@@ -86,9 +86,9 @@ fn paint(style: Style, Size { pixels, pitch }: Size, seed: u64) -> RgbImage {
     const SHADES: i64 = 11;
     // Rooms of many sides have narrow doors, and need to be larger to play alike.
     let pitch = if matches!(style, Style::Honeycomb | Style::Crystal) { pitch * 6 / 5 } else { pitch };
-    let pitch = pitch.min(pixels[0].min(pixels[1]) / 5) as i32;
+    let pitch = pitch.min(pixels[0].min(pixels[1]) / 4) as i32;
     let mut random = Random::new(seed);
-    let mut rooms = Rooms::new(&Tiling::new(style, pixels, pitch as f32, seed), pixels, pitch as f32 * 0.48);
+    let mut rooms = Rooms::new(&Tiling::new(style, pixels, pitch as f32, seed), pixels, pitch as f32 * 0.5 - 1.0);
     let [start, finish] = rooms.dig(&mut random).map(|room| rooms.middles[room]);
     let walls = rooms.walls((pitch + 4) / 14);
     let shadow = walls.shifted([pitch / 16; 2]).or(&walls.shifted([pitch / 9; 2]));

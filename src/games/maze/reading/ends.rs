@@ -5,6 +5,7 @@ use image::RgbImage;
 use super::outline::{self, Outline};
 use super::pixels::colour_at;
 use super::spots::{self, Likeness, Spots};
+use super::walls::Saving;
 use crate::games::maze::bitmap::{Bitmap, Point};
 use crate::games::maze::blob::{Blob, Touch, gap_squared};
 use crate::games::maze::placed::Markers;
@@ -17,14 +18,17 @@ pub struct Ends {
     pub warnings: Vec<String>,
 }
 
+const MOST_DOORS: usize = 8;
+
 /// Also clears the markers out of `walls`, since a dark one is no obstacle.
-pub fn find(picture: &RgbImage, is_jpeg: bool, walls: &mut Bitmap, corridor: f32, placed: Option<Markers>) -> Ends {
+pub fn find(picture: &RgbImage, saving: Saving, walls: &mut Bitmap, corridor: f32, placed: Option<Markers>) -> Ends {
     let mut ends = Ends { start: None, finishes: Vec::new(), fence: walls.blank(), warnings: Vec::new() };
     if let Some(placed) = placed {
         ends.place(placed, walls, corridor);
     } else {
-        ends.take_painted(picture, spots::magenta(picture, is_jpeg), spots::cyan(picture, is_jpeg), walls);
+        ends.take_painted(picture, spots::magenta(picture, saving), spots::cyan(picture, saving), walls);
         if ends.are_complete() {
+            ends.guard_doors(walls, corridor);
             return ends;
         }
         if ends.start.is_none() && ends.finishes.is_empty() {
@@ -128,9 +132,27 @@ impl Ends {
         self.warnings.push(story);
     }
 
+    /// A painted maze is raced as painted, unless its markers were dabbed at the two doors of a maze that
+    /// has a margin to run round by.
+    fn guard_doors(&mut self, walls: &Bitmap, corridor: f32) {
+        let (Some(start), [finish]) = (self.start, &self.finishes[..]) else { return };
+        let at_doors = |outline: &Outline| {
+            let is_near =
+                |marker: Point, door: &Blob| gap_squared(door.middle(), marker).isqrt() as f32 <= corridor * 3.0;
+            let at_door = |marker: Point| outline.openings.iter().any(|door| is_near(marker, door));
+            outline.openings.len() == 2 && at_door(start) && at_door(finish.middle())
+        };
+        if walls.inverse().reach(start).get([0, 0])
+            && let Some(outline) = outline::find(walls, corridor).filter(at_doors)
+        {
+            self.shut_outside(outline, walls, corridor);
+        }
+    }
+
     /// Shuts the outside, except round markers that stand in it, unless the race needs it.
     fn shut_outside(&mut self, outline: Outline, walls: &Bitmap, corridor: f32) {
-        let Some(start) = self.start else { return };
+        // Scattered obstacles have gaps all round, and the ground beyond them is part of the race.
+        let Some(start) = self.start.filter(|_| outline.openings.len() <= MOST_DOORS) else { return };
         let mut fence = outline.outside.clone();
         for marker in self.finishes.iter().map(Blob::middle).chain([start]).filter(|&at| outline.outside.get(at)) {
             let to_door = outline.openings.iter().map(|door| gap_squared(door.middle(), marker).isqrt()).min();
@@ -138,6 +160,9 @@ impl Ends {
         }
         let reach = fence.clone().or(walls).inverse().reach(start);
         if reach.meets(&walls.only(&self.finishes)) {
+            if walls.inverse().reach(start).and(&fence).count() as f32 > corridor * corridor * 4.0 {
+                self.warnings.push("The outside is shut, so that nobody wins by running round the maze.".into());
+            }
             self.fence = fence;
         }
     }
@@ -145,7 +170,9 @@ impl Ends {
 
 /// The part of a floor that is well clear of its edges, or all of it if none is.
 fn roomy(floor: &Bitmap, corridor: f32) -> Bitmap {
-    Some(floor.shrunk((corridor / 5.0) as i32)).filter(|roomy| !roomy.is_empty()).unwrap_or_else(|| floor.clone())
+    let room = (corridor / 5.0) as i32;
+    let off_the_edge = floor.shifted([room; 2]).and(&floor.shifted([-room; 2]));
+    Some(floor.shrunk(room).and(&off_the_edge)).filter(|roomy| !roomy.is_empty()).unwrap_or_else(|| floor.clone())
 }
 
 fn nearest(area: &Bitmap, to: Point) -> Option<Point> {

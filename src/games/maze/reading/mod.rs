@@ -75,9 +75,9 @@ const AMPLE_PIXELS: f32 = 2_400_000.0;
 /// that there is no picture; a picture that cannot be raced still has a reading.
 pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> Result<Reading> {
     let decode::Decoded { picture, is_jpeg } = decode::decode(file).with_context(|| printable(name))?;
-    let walls::Ink { mut walls, secrets, exact } = walls::find(&picture, is_jpeg);
+    let walls::Ink { mut walls, secrets, exact, saving } = walls::find(&picture, is_jpeg);
     let corridor = corridor::width(&walls.inverse());
-    let ends::Ends { start, finishes, fence, warnings } = ends::find(&picture, is_jpeg, &mut walls, corridor, placed);
+    let ends::Ends { start, finishes, fence, warnings } = ends::find(&picture, saving, &mut walls, corridor, placed);
     let (width, height) = picture.dimensions();
     let picture = shown(picture, corridor);
 

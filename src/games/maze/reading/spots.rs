@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use image::RgbImage;
 
 use super::pixels::{colour_at, select, select_among};
+use super::walls::Saving;
 use crate::games::maze::bitmap::Bitmap;
 use crate::games::maze::blob::{Blob, Touch};
 use crate::sim::Rgb;
@@ -28,16 +29,16 @@ const SMALLEST_INEXACT: i64 = 9;
 /// More spots than this are a pattern; the largest are kept.
 const MOST_SPOTS: usize = 1000;
 
-pub fn magenta(picture: &RgbImage, is_jpeg: bool) -> Spots {
-    marker(picture, is_jpeg, 64, |[r, g, b]| [r, b, g])
+pub fn magenta(picture: &RgbImage, saving: Saving) -> Spots {
+    marker(picture, saving, 64, |[r, g, b]| [r, b, g])
 }
 
-pub fn cyan(picture: &RgbImage, is_jpeg: bool) -> Spots {
-    marker(picture, is_jpeg, 90, |[r, g, b]| [g, b, r])
+pub fn cyan(picture: &RgbImage, saving: Saving) -> Spots {
+    marker(picture, saving, 90, |[r, g, b]| [g, b, r])
 }
 
 /// `arrange` puts the marker's two full channels first, and its empty one last.
-fn marker(picture: &RgbImage, is_jpeg: bool, least_score: u8, arrange: impl Fn(Rgb) -> Rgb) -> Spots {
+fn marker(picture: &RgbImage, saving: Saving, least_score: u8, arrange: impl Fn(Rgb) -> Rgb) -> Spots {
     let measure = |colour: Rgb| {
         let [a, b, empty] = arrange(colour);
         (a.min(b), a.min(b).saturating_sub(empty), a.abs_diff(b))
@@ -50,9 +51,9 @@ fn marker(picture: &RgbImage, is_jpeg: bool, least_score: u8, arrange: impl Fn(R
         let (low, score, skew) = measure(colour);
         score >= 112 && low >= 192 && skew <= score / 4
     });
-    if !is_jpeg {
+    if saving != Saving::Jpeg {
         let exact = select_among(picture, &near, |colour| arrange(colour) == [255, 255, 0]);
-        if !exact.is_empty() && is_unsmeared(picture, &near, &exact) {
+        if !exact.is_empty() && is_unsmeared(picture, &near, &exact, saving) {
             return Spots { blobs: blobs(exact, 1), likeness: Likeness::Exact };
         }
     }
@@ -63,14 +64,14 @@ fn marker(picture: &RgbImage, is_jpeg: bool, least_score: u8, arrange: impl Fn(R
 }
 
 /// JPEG scatters exact pixels through a spot, and they outlast saving it again in another format.
-/// A painter's exact pixels lie in spots of very few colours.
-fn is_unsmeared(picture: &RgbImage, near: &Bitmap, exact: &Bitmap) -> bool {
+/// A painter's exact pixels lie in spots of very few colours, and on a former JPEG only solid ones are trusted.
+fn is_unsmeared(picture: &RgbImage, near: &Bitmap, exact: &Bitmap, saving: Saving) -> bool {
     let (cores, mut colours) = (near.shrunk(2), HashSet::new());
     let spots = near.clone().blobs(Touch::Corners).filter(|spot| spot.points().any(|point| exact.get(point)));
     spots.into_iter().all(|spot| {
         spot.points().filter(|&point| cores.get(point)).all(|point| {
             colours.insert(colour_at(picture, point));
-            colours.len() <= 4
+            colours.len() <= 4 && (saving == Saving::Lossless || exact.get(point))
         })
     })
 }

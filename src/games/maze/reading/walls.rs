@@ -12,6 +12,16 @@ pub struct Ink {
     /// Floor that passes for wall.
     pub secrets: Bitmap,
     pub exact: bool,
+    pub saving: Saving,
+}
+
+/// What the picture has been through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Saving {
+    Lossless,
+    /// A JPEG that was saved again in another format, perhaps with markers painted on it.
+    Resaved,
+    Jpeg,
 }
 
 /// Brighter than this, a passage is no secret.
@@ -20,7 +30,7 @@ const SMALLEST_WALL: i64 = 5;
 
 pub fn find(picture: &RgbImage, is_jpeg: bool) -> Ink {
     if is_jpeg {
-        return dark(picture, true);
+        return dark(picture, Saving::Jpeg);
     }
     let black = select(picture, |colour| colour == [0; 3]);
     let dim = select(picture, |colour| value(colour) < 112);
@@ -37,10 +47,10 @@ pub fn find(picture: &RgbImage, is_jpeg: bool) -> Ink {
     let grainy = touching(12) >= 0.05;
     let is_crisp = || share_of_black(flat.clone().and(&black).count()) >= 0.9 || touching(191) < 0.5;
     if blacks * 4 < dim.count() || grainy || !is_crisp() {
-        return dark(picture, grainy);
+        return dark(picture, if grainy { Saving::Resaved } else { Saving::Lossless });
     }
     let secrets = select_among(picture, &dim.without(&black).and(&flat), |colour| value(colour) <= SECRET_VALUE);
-    Ink { walls: black, secrets, exact: true }
+    Ink { walls: black, secrets, exact: true, saving: Saving::Lossless }
 }
 
 /// The pixels that are part of a 2x2 block of one colour.
@@ -61,7 +71,7 @@ fn flat(picture: &RgbImage) -> Bitmap {
     tops.shifted([0, 1]).or(&tops)
 }
 
-fn dark(picture: &RgbImage, smeared: bool) -> Ink {
+fn dark(picture: &RgbImage, saving: Saving) -> Ink {
     let (block, papers) = paper(picture);
     let mut walls = Bitmap::from_rows(picture.width() as i32, picture.height() as i32, |y, flags| {
         let blocks = flags.chunks_mut(block).zip(row(picture, y).chunks(block));
@@ -72,13 +82,13 @@ fn dark(picture: &RgbImage, smeared: bool) -> Ink {
             }
         }
     });
-    if smeared {
+    if saving != Saving::Lossless {
         walls = without_smears(picture, walls);
     }
     for speck in walls.clone().blobs(Touch::Corners).filter(|blob| blob.area() < SMALLEST_WALL) {
         speck.paint(&mut walls, false);
     }
-    Ink { secrets: walls.blank(), walls, exact: false }
+    Ink { secrets: walls.blank(), walls, exact: false, saving }
 }
 
 /// The side of a block, and for each block the brightest value near it, so that a shadow is no wall.

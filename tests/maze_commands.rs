@@ -1,0 +1,76 @@
+//! `maze check` and `maze new`, through the executable.
+
+mod maze_kit;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use coinbox::games::maze::Race;
+use coinbox::platform::disk::Files;
+use coinbox::play::Game;
+use image::ImageFormat;
+use maze_kit::*;
+use serde_json::{Value, json};
+
+fn command(folder: &Path, words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_coinbox"));
+    command.current_dir(folder).args(["--data-dir", "data", "maze"]).args(words.split(' '));
+    command
+}
+
+fn maze(folder: &Path, words: &str) -> Output {
+    command(folder, words).output().unwrap()
+}
+
+fn report(output: &Output) -> Value {
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn a_new_maze_passes_its_check_and_replaces_no_painting() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    assert!(maze(folder, "new fresh.BMP --seed 4 --size 320x200").status.success());
+    let checked = maze(folder, "check fresh.BMP --json --preview preview.png --walls walls.png");
+    assert_eq!((checked.status.code(), &report(&checked)["warnings"]), (Some(0), &json!([])));
+    assert_eq!(image::image_dimensions(folder.join("walls.png")).unwrap(), (320, 200));
+    assert_eq!(image::image_dimensions(folder.join("preview.png")).unwrap(), (640, 400));
+
+    let before = fs::read(folder.join("fresh.BMP")).unwrap();
+    for refused in
+        ["new fresh.BMP --seed 5", "check fresh.BMP --walls ./fresh.BMP", "new a.txt", "new a.png --size 9x9"]
+    {
+        assert_eq!(maze(folder, refused).status.code(), Some(1), "{refused}");
+    }
+    assert_eq!(fs::read(folder.join("fresh.BMP")).unwrap(), before);
+    assert!(maze(folder, "new fresh.BMP --seed 5 --force").status.success());
+}
+
+#[test]
+fn markers_placed_by_hand_follow_the_picture_until_forgotten() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("bare.jpg"), saved(paint(&["#######", "#.....#", "#######"], 20), ImageFormat::Png)).unwrap();
+    let bare = maze(folder, "check bare.jpg --json");
+    assert_eq!((bare.status.code(), &report(&bare)["start"]), (Some(1), &Value::Null));
+    assert!(String::from_utf8_lossy(&bare.stderr).contains("bare.jpg: no start or finish"));
+
+    assert!(maze(folder, "check bare.jpg --start 30,30 --finish 110,30").status.success());
+    fs::rename(folder.join("bare.jpg"), folder.join("moved.png")).unwrap();
+    assert_eq!(report(&maze(folder, "check moved.png --json"))["start"], json!([30, 30]));
+    let disk = Files::new(Some(folder.join("data"))).unwrap();
+    assert_eq!(Race::stage(&disk, Some(&folder.join("moved.png")), 0).unwrap().title, "moved");
+    assert_eq!(maze(folder, "check moved.png --forget").status.code(), Some(1));
+}
+
+#[test]
+fn a_closed_stdout_is_no_failure() {
+    let folder = tempfile::tempdir().unwrap();
+    for words in ["new a.png", "check a.png"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = command(folder.path(), words).stdout(writer).output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+    }
+}
