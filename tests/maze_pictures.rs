@@ -106,6 +106,30 @@ fn a_maze_with_two_doors_is_run_through_and_not_round() {
 }
 
 #[test]
+fn a_frame_or_blue_ink_does_not_hide_the_doors() {
+    let mut lined = RgbImage::from_pixel(400, 300, Rgb(WHITE));
+    let mut line = |x, y, width, height| imageops::replace(&mut lined, &RgbImage::new(width, height), x, y);
+    (0..6).for_each(|nth| line(if nth % 2 == 0 { 110 } else { 80 }, 74 + nth * 30, 210, 4));
+    [80, 316].into_iter().for_each(|x| line(x, 74, 4, 154));
+    let mut framed = RgbImage::new(402, 302);
+    imageops::replace(&mut framed, &lined, 1, 1);
+    let blue = RgbImage::from_fn(400, 300, |x, y| Rgb(if lined[(x, y)].0 == BLACK { [30, 60, 170] } else { WHITE }));
+    for picture in [framed, blue] {
+        let reading = reading_of(picture);
+        assert!(reading.route.len() > 700, "{:?}", reading.warnings);
+    }
+}
+
+#[test]
+fn the_blend_of_navy_and_orange_in_a_jpeg_is_no_wall() {
+    let mut picture = paint(&["#######", "#S...F#", "#######"], 32);
+    for (x, width, colour) in [(70, 30, [0, 0, 128]), (100, 1, [44, 0, 27]), (101, 40, [255, 128, 0])] {
+        imageops::replace(&mut picture, &RgbImage::from_pixel(width, 32, Rgb(colour)), x, 32);
+    }
+    assert!(read_bytes(&jpeg(&picture, 98, None)).course.is_ok());
+}
+
+#[test]
 fn one_door_leads_to_the_centre_and_green_leads_to_red() {
     let spiral = [
         "#.#######",

@@ -3,6 +3,7 @@
 
 use super::arrow::Arrow;
 use super::course::{Course, cell_of, centre_of};
+use super::guide::Guide;
 use super::input::{Held, Input};
 use super::race::Race;
 use crate::sim::{Angle, Bot, Fixed, Random, Seat, Setup, Skill, Vec2};
@@ -38,6 +39,8 @@ struct Manner {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lapse {
     None,
+    /// Will take the next wrong turning.
+    Tempted,
     /// Takes whichever passage looks open.
     Lost,
     /// Holds the stick where it is.
@@ -52,8 +55,8 @@ impl Manner {
         };
         match skill {
             Skill::Dummy => None,
-            Skill::Easy => manner(3, 2, 4, 100, Some(4000)),
-            Skill::Normal => manner(5, 3, 3, 66, Some(6000)),
+            Skill::Easy => manner(3, 2, 4, 100, Some(4500)),
+            Skill::Normal => manner(5, 3, 3, 66, Some(7000)),
             Skill::Hard => manner(6, 5, 2, 33, None),
         }
     }
@@ -87,8 +90,15 @@ impl Bot<Race> for Driver {
         self.think_in = self.think_in.saturating_sub(1);
         if self.think_in == 0 {
             self.think_in = steps(manner.think_millis);
+            if self.lapse == Lapse::Tempted
+                && let Some(way) = wrong_turning(race.course(), &racer.arrow)
+            {
+                (self.lapse, self.lapse_in) = (Lapse::Lost, steps(700 + self.random.below(1200)));
+                (self.input, self.think_in) = (Input::towards(way, manner.bend, 0), steps(350));
+                return self.input;
+            }
             self.input = match self.lapse {
-                Lapse::None => self.follow(race, &racer.arrow, manner),
+                Lapse::None | Lapse::Tempted => self.follow(race, &racer.arrow, manner),
                 Lapse::Lost => Input::towards(most_open_way(race.course(), &racer.arrow), manner.bend, 0),
                 Lapse::Late => self.input,
             };
@@ -101,7 +111,7 @@ impl Driver {
     /// Begins or ends a lapse, and says for how many milliseconds.
     fn next_lapse(&mut self, steady_millis: u32) -> u32 {
         let (lapse, mean) = match self.lapse {
-            Lapse::None if self.random.chance(1, 2) => (Lapse::Lost, 1300),
+            Lapse::None if self.random.chance(2, 3) => (Lapse::Tempted, 2500),
             Lapse::None => (Lapse::Late, 600),
             _ => (Lapse::None, steady_millis),
         };
@@ -139,6 +149,17 @@ impl Driver {
 
 fn any_lane(random: &mut Random) -> Fixed {
     Fixed(random.between(-Fixed::ONE.0, Fixed::ONE.0))
+}
+
+/// An open way, not behind the arrow, that leads well away from the finish.
+fn wrong_turning(course: &Course, arrow: &Arrow) -> Option<Angle> {
+    let (guide, corridor) = (course.guide(), course.plan.corridor);
+    let farther =
+        guide.effort(cell_of(arrow.place)).saturating_add((corridor.floor() as u32) * Guide::EFFORT_PER_CELL / 2);
+    [0, 45, -45, 90, -90].into_iter().map(|degrees| arrow.heading + Angle::degrees(degrees)).find(|way| {
+        let end = arrow.place + way.direction() * (corridor * 3 / 2);
+        course.is_clear(arrow.place, end) && guide.effort(cell_of(end)) > farther
+    })
 }
 
 /// Straight on if that is open, or else the least turn that is.

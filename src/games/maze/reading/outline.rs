@@ -14,10 +14,25 @@ pub struct Outline {
 
 /// `None` if the walls enclose too little to be a maze with an outer wall.
 pub fn find(walls: &Bitmap, corridor: f32) -> Option<Outline> {
+    // Lettering beside a door is no part of the outer wall.
+    let mut pieces =
+        walls.clone().blobs(Touch::Corners).filter(|piece| piece.area() as f32 * 3.0 >= corridor * corridor);
+    let topmost = pieces.next()?;
+    let mut others = walls.blank();
+    pieces.for_each(|piece| piece.paint(&mut others, true));
+    let whole = trace(walls, &walls.only([&topmost]).or(&others), corridor)?;
+    // Nor is a frame round the page.
+    let may_be_framed = whole.openings.is_empty() && others.count() as i64 > topmost.area();
+    let unframed = may_be_framed.then(|| trace(walls, &others, corridor)).flatten();
+    Some(unframed.filter(|outline| (1..=2).contains(&outline.openings.len())).unwrap_or(whole))
+}
+
+/// The outline of `hull`, which is the part of `walls` that may bound the maze.
+fn trace(walls: &Bitmap, hull: &Bitmap, corridor: f32) -> Option<Outline> {
     let (width, height) = (walls.width(), walls.height());
     let radius = ((corridor * 1.25).ceil() as i32).min(width.min(height) / 4).max(1);
     let pad = radius + 1;
-    let padded = walls.placed([pad, pad], width + 2 * pad, height + 2 * pad);
+    let padded = hull.placed([pad, pad], width + 2 * pad, height + 2 * pad);
     let beyond = padded.grown(radius).inverse().reach([0, 0]).grown(radius);
     let outside_moved = |[x, y]: [i32; 2]| beyond.placed([x - pad, y - pad], width, height);
 

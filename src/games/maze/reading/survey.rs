@@ -3,7 +3,7 @@
 use super::corridor;
 use crate::games::maze::arrow::nearest_multiple;
 use crate::games::maze::bitmap::{Bitmap, Point};
-use crate::games::maze::clearance::Clearance;
+use crate::games::maze::clearance::{AROUND, Clearance};
 use crate::games::maze::course::{Course, Plan, centre_of};
 use crate::sim::{Angle, Fixed};
 
@@ -73,34 +73,49 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
     Some(course)
 }
 
-/// Grows the walls by `thirds` of a cell, nearest cells first, except where that would pinch a passage.
+/// Grows the walls by `thirds` of a cell, nearest cells first, but never across a passage.
 fn pad(walls: &mut Bitmap, clearance: &Clearance, thirds: u8, spared: &Bitmap) {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Cell {
+        Wall,
+        Floor,
+        /// Floor that stays only because a passage needs it, for now.
+        Needed,
+    }
     if thirds < 3 {
         return;
     }
+    let bare_floor = walls.inverse();
     let mut layers = vec![Vec::new(); usize::from(thirds) + 1];
-    let mut open = vec![false; clearance.thirds.len()];
-    for cell in walls.inverse().points() {
-        open[clearance.index(cell)] = true;
+    let mut cells = vec![Cell::Wall; clearance.thirds.len()];
+    for cell in bare_floor.points() {
+        cells[clearance.index(cell)] = Cell::Floor;
         if let Some(layer) = layers.get_mut(usize::from(clearance.at(cell))).filter(|_| !spared.get(cell)) {
             layer.push(cell);
         }
     }
     let offsets = clearance.offsets();
-    for cell in layers.into_iter().flatten() {
-        let at = clearance.index(cell);
-        let around = offsets.map(|offset| open[at.wrapping_add(offset)]);
+    let mut due: Vec<Point> = layers.into_iter().flatten().rev().collect();
+    while let Some([x, y]) = due.pop() {
+        let at = clearance.index([x, y]);
+        let around = offsets.map(|offset| cells[at.wrapping_add(offset)]);
         // The floor round the cell must be one piece without it (Yokoi's connectivity number).
-        let pieces = [0, 2, 4, 6].iter().filter(|&&way| around[way] && !(around[way + 1] && around[(way + 2) % 8]));
-        // Two cells farther from the wall there must be two cells more room, which keeps passages drivable.
-        let widens = |way: usize| {
-            around[way] && clearance.thirds[at.wrapping_add(offsets[way].wrapping_mul(2))] >= clearance.thirds[at] + 5
-        };
-        if pieces.count() == 1 && (0..8).any(widens) {
-            open[at] = false;
-            walls.set(cell);
+        let open = |way: usize| around[way % 8] != Cell::Wall;
+        if [0, 2, 4, 6].into_iter().filter(|&way| open(way) && !(open(way + 1) && open(way + 2))).count() > 1 {
+            cells[at] = Cell::Needed;
+            continue;
+        }
+        cells[at] = Cell::Wall;
+        walls.set([x, y]);
+        for way in (0..8).filter(|&way| around[way] == Cell::Needed) {
+            cells[at.wrapping_add(offsets[way])] = Cell::Floor;
+            due.push([x + AROUND[way][0], y + AROUND[way][1]]);
         }
     }
+    // What is left of a narrow passage is a thread, which nobody could steer into.
+    let floor = walls.inverse();
+    let threads = floor.clone().without(&floor.shrunk(1).grown(3));
+    *walls = threads.grown(2).and(&bare_floor).or(&floor).inverse();
 }
 
 /// Along the route, and square to the picture if that way is open.

@@ -6,6 +6,7 @@ use image::RgbImage;
 use super::pixels::{chroma, luma, row, select, select_among, value};
 use crate::games::maze::bitmap::Bitmap;
 use crate::games::maze::blob::Touch;
+use crate::sim::Rgb;
 
 pub struct Ink {
     pub walls: Bitmap,
@@ -46,7 +47,7 @@ pub fn find(picture: &RgbImage, is_jpeg: bool) -> Ink {
     // A JPEG that was saved again losslessly keeps its speckle of near-black.
     let grainy = touching(12) >= 0.05;
     let is_crisp = || share_of_black(flat.clone().and(&black).count()) >= 0.9 || touching(191) < 0.5;
-    if blacks * 4 < dim.count() || grainy || !is_crisp() {
+    if blacks == 0 || blacks * 4 < dim.count() || grainy || !is_crisp() {
         return dark(picture, if grainy { Saving::Resaved } else { Saving::Lossless });
     }
     let secrets = select_among(picture, &dim.without(&black).and(&flat), |colour| value(colour) <= SECRET_VALUE);
@@ -66,29 +67,38 @@ fn flat(picture: &RgbImage) -> Bitmap {
         })
     };
     let across = same_as([1, 0]);
-    let corners = across.shifted([0, -1]).and(&across).and(&same_as([0, 1]));
+    blocks(across.shifted([0, -1]).and(&across).and(&same_as([0, 1])))
+}
+
+/// The 2x2 blocks that have these top left corners.
+fn blocks(corners: Bitmap) -> Bitmap {
     let tops = corners.shifted([1, 0]).or(&corners);
     tops.shifted([0, 1]).or(&tops)
 }
 
 fn dark(picture: &RgbImage, saving: Saving) -> Ink {
-    let (block, papers) = paper(picture);
-    let mut walls = Bitmap::from_rows(picture.width() as i32, picture.height() as i32, |y, flags| {
-        let blocks = flags.chunks_mut(block).zip(row(picture, y).chunks(block));
-        for ((flags, colours), &paper) in blocks.zip(&papers[y / block]) {
-            let [any, grey] = [44, 58].map(|percent| (u32::from(paper) * percent / 100) as u8);
-            for (flag, &colour) in flags.iter_mut().zip(colours) {
-                *flag = (value(colour) < if chroma(colour) < 24 { grey } else { any }).into();
-            }
-        }
-    });
-    if saving != Saving::Lossless {
-        walls = without_smears(picture, walls);
+    let walls =
+        against_paper(picture, |colour, [any, grey]| value(colour) < if chroma(colour) < 24 { grey } else { any });
+    let mut walls = without_rims(picture, walls, saving);
+    if walls.count() * 500 < area(picture) {
+        walls = coloured(picture).unwrap_or(walls);
     }
     for speck in walls.clone().blobs(Touch::Corners).filter(|blob| blob.area() < SMALLEST_WALL) {
         speck.paint(&mut walls, false);
     }
     Ink { secrets: walls.blank(), walls, exact: false, saving }
+}
+
+/// The pixels that pass a test, which is told how dark any colour, and a grey, must be to be ink there.
+fn against_paper(picture: &RgbImage, is_ink: impl Fn(Rgb, [u8; 2]) -> bool) -> Bitmap {
+    let (block, papers) = paper(picture);
+    Bitmap::from_rows(picture.width() as i32, picture.height() as i32, |y, flags| {
+        let blocks = flags.chunks_mut(block).zip(row(picture, y).chunks(block));
+        for ((flags, colours), &paper) in blocks.zip(&papers[y / block]) {
+            let limits = [44, 58].map(|percent| (u32::from(paper) * percent / 100) as u8);
+            flags.iter_mut().zip(colours).for_each(|(flag, &colour)| *flag = is_ink(colour, limits).into());
+        }
+    })
 }
 
 /// The side of a block, and for each block the brightest value near it, so that a shadow is no wall.
@@ -110,10 +120,32 @@ fn paper(picture: &RgbImage) -> (usize, Vec<Vec<u8>>) {
     (block, (0..brightest.len()).map(|y| (0..brightest[y].len()).map(|x| around(x, y)).collect()).collect())
 }
 
-/// JPEG keeps colour more coarsely than brightness, so the rim of a deep colour such as navy loses its hue
-/// and looks black. Such a rim is as bright as the colour that it borders, while a true wall is darker.
-fn without_smears(picture: &RgbImage, walls: Bitmap) -> Bitmap {
-    let deep = select(picture, |colour| (chroma(colour) >= 80) & (luma(colour) < 96)).shrunk(1).grown(1);
-    let suspects = deep.grown(2).and(&walls);
-    walls.without(&select_among(picture, &suspects, |colour| value(colour) >= 56))
+/// The rim of a deep colour such as navy blends with the colour beside it, in a JPEG or under a soft
+/// brush, and the blend can be dark enough to pass for wall.
+fn without_rims(picture: &RgbImage, walls: Bitmap, saving: Saving) -> Bitmap {
+    let deep = select(picture, |colour| (chroma(colour) >= 80) & (luma(colour) < 96)).shrunk(1).grown(3);
+    let is_tinted = |colour: Rgb| value(colour) >= 56 && (saving != Saving::Lossless || chroma(colour) >= 48);
+    let tinted = select_among(picture, &deep.clone().and(&walls), is_tinted);
+    let walls = walls.without(&tinted);
+    if saving == Saving::Lossless {
+        return walls;
+    }
+    // JPEG keeps brightness more finely than hue, so a rim that lost its hue is one pixel thin and
+    // still as bright as its colour, where a true wall is darker.
+    let across = walls.shifted([-1, 0]).and(&walls);
+    let thin = deep.and(&walls).without(&blocks(across.shifted([0, -1]).and(&across)));
+    walls.without(&select_among(picture, &thin, |colour| luma(colour) >= 9 && chroma(colour) >= 24))
+}
+
+/// Walls in coloured ink, for a picture that has next to nothing dark.
+fn coloured(picture: &RgbImage) -> Option<Bitmap> {
+    let is_magenta = |[r, g, b]: Rgb| r.min(b).saturating_sub(g) >= 48;
+    let walls = against_paper(picture, |colour, [_, grey]| luma(colour) < grey && !is_magenta(colour));
+    // Lines, not patches: little of them is left when their edges are shaved.
+    let shaved = walls.shrunk(walls.width().max(walls.height()) / 80 + 1);
+    (walls.count() * 50 > area(picture) && shaved.count() * 10 < walls.count()).then_some(walls)
+}
+
+fn area(picture: &RgbImage) -> u64 {
+    u64::from(picture.width()) * u64::from(picture.height())
 }
