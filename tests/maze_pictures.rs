@@ -4,7 +4,7 @@ mod maze_kit;
 
 use std::io::Cursor;
 
-use coinbox::games::maze::{Fault, Markers, SHIPPED, Size, Style, generate, read, thumbnail};
+use coinbox::games::maze::{Fault, Markers, SHIPPED, Size, Style, generate, read, scenery, thumbnail};
 use coinbox::sim::{Random, Skill};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage, imageops};
@@ -161,10 +161,14 @@ fn a_maze_that_cannot_be_raced_says_why() {
 }
 
 #[test]
-fn a_marker_placed_in_a_wall_moves_to_the_floor() {
+fn a_marker_placed_in_a_wall_moves_to_the_floor_and_a_placed_finish_is_shown() {
     let bytes = saved(paint(&["#######", "#.....#", "#######"], 20), ImageFormat::Png);
-    let reading = read(Cursor::new(bytes), "test", Some(Markers { start: [15, 30], finish: [9999, 30] })).unwrap();
+    let reading = read(Cursor::new(&bytes), "test", Some(Markers { start: [15, 30], finish: [9999, 30] })).unwrap();
     assert!(reading.course.is_ok() && (20..30).contains(&reading.start.unwrap()[0]));
+    let course = reading.course.unwrap();
+    let [x, y] = course.finish_middles()[0];
+    assert_eq!(reading.picture[(x as u32, y as u32)].0, CYAN);
+    assert_eq!(scenery(Cursor::new(&bytes), "test", &course).unwrap(), reading.picture);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::bitmap::{Bitmap, Point};
+use super::blob::Touch;
 use super::guide::Guide;
 use crate::sim::{Angle, Fixed, Refused, Vec2};
 
@@ -95,6 +96,12 @@ impl Course {
     /// One bit a cell.
     pub fn finishes(&self) -> &Bitmap {
         &self.finishes
+    }
+
+    /// The middle of each finish that can be reached, in the picture's pixels. It searches the whole course.
+    pub fn finish_middles(&self) -> Vec<[f32; 2]> {
+        let finishes = self.finishes.clone().blobs(Touch::Corners);
+        finishes.map(|finish| self.in_picture(centre_of(finish.middle()))).collect()
     }
 
     /// Equal for courses that race alike, however they were compressed.

@@ -47,7 +47,7 @@ pub struct Reading {
     /// What was assumed or looks wrong, as sentences. A fault is the first of them.
     pub warnings: Vec<String>,
     pub course: Result<Arc<Course>, Fault>,
-    /// To show. It covers `width` by `height`, but a huge one has fewer pixels.
+    /// To show, with every finish visible. It covers `width` by `height`, but a huge one has fewer pixels.
     pub picture: RgbImage,
 }
 
@@ -79,7 +79,7 @@ pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> R
     let corridor = corridor::width(&walls.inverse());
     let ends::Ends { start, finishes, fence, warnings } = ends::find(&picture, saving, &mut walls, corridor, placed);
     let (width, height) = picture.dimensions();
-    let picture = shown(picture, corridor);
+    let mut picture = shown(picture, corridor);
 
     let reach = start.map_or_else(|| walls.blank(), |start| walls.clone().or(&fence).inverse().reach(start));
     let finish_areas = walls.only(&finishes);
@@ -94,6 +94,9 @@ pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> R
             survey::course(&layout).map(Arc::new).ok_or(Fault::TooFine)
         }
     };
+    if let Ok(course) = &course {
+        preview::reveal_finishes(&mut picture, course);
+    }
     let mut reading = Reading {
         route: course.as_deref().map(route).unwrap_or_default(),
         corridor: course.as_ref().map_or(corridor, |course| course.corridor_width()),
@@ -154,7 +157,9 @@ fn shown(picture: RgbImage, corridor: f32) -> RgbImage {
 
 /// Only the picture to show, for a course that came from a replay or a host.
 pub fn scenery(file: impl BufRead + Seek, name: &str, course: &Course) -> Result<RgbImage> {
-    Ok(shown(decode::decode(file).with_context(|| printable(name))?.picture, course.corridor_width()))
+    let mut picture = shown(decode::decode(file).with_context(|| printable(name))?.picture, course.corridor_width());
+    preview::reveal_finishes(&mut picture, course);
+    Ok(picture)
 }
 
 /// The picture fitted into a box, without reading the maze in it.

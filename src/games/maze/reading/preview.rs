@@ -5,6 +5,7 @@ use image::{GrayImage, Luma, RgbImage};
 use super::Reading;
 use super::pixels::colour_at;
 use crate::games::maze::bitmap::{Bitmap, Point};
+use crate::games::maze::blob::Touch;
 use crate::games::maze::course::Course;
 use crate::sim::Rgb;
 
@@ -96,6 +97,22 @@ pub fn plain_picture(course: &Course) -> RgbImage {
         fill(&mut picture, area, colour);
     }
     picture
+}
+
+/// Paints the finishes that were assumed or placed by hand, so that players can see where to go.
+pub fn reveal_finishes(picture: &mut RgbImage, course: &Course) {
+    let (scale, whole, shown) = (course.pixels_per_cell(), course.picture_size(), [picture.width(), picture.height()]);
+    let pixels = |cell: Point, axis: usize| {
+        let edge = |cell: i32| u64::from(cell as u32 * scale) * u64::from(shown[axis]) / u64::from(whole[axis]);
+        edge(cell[axis]) as u32..(edge(cell[axis] + 1) as u32).min(shown[axis])
+    };
+    let under = |cell: Point| pixels(cell, 1).flat_map(move |y| pixels(cell, 0).map(move |x| (x, y)));
+    for finish in course.finishes().clone().blobs(Touch::Corners) {
+        let is_cyan = |[r, g, b]: Rgb| g.min(b).saturating_sub(r) >= 90;
+        if !finish.points().flat_map(under).any(|at| is_cyan(picture[at].0)) {
+            finish.points().flat_map(under).for_each(|at| picture[at].0 = [0, 255, 255]);
+        }
+    }
 }
 
 fn fill(picture: &mut RgbImage, area: &Bitmap, colour: Rgb) {
