@@ -58,7 +58,13 @@ fn marker(picture: &RgbImage, saving: Saving, least_score: u8, arrange: impl Fn(
         }
     }
     match blobs(near, SMALLEST_INEXACT) {
-        near if near.is_empty() => Spots { blobs: blobs(guess, SMALLEST_INEXACT), likeness: Likeness::Guess },
+        near if near.is_empty() => {
+            // Where red meets blue a JPG has a sliver of purple, far smaller than a spot that was meant.
+            let mut blobs = blobs(guess, SMALLEST_INEXACT);
+            let largest = blobs.iter().map(Blob::area).max().unwrap_or(0);
+            blobs.retain(|blob| blob.area() * 4 >= largest);
+            Spots { blobs, likeness: Likeness::Guess }
+        }
         near => Spots { blobs: near, likeness: Likeness::Near },
     }
 }
