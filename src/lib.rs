@@ -1,6 +1,7 @@
 //! Coinbox: a software-rendered retro arcade. `docs/architecture.md` is the map of this crate.
 
 pub mod app;
+pub mod arcade;
 pub mod cli;
 pub mod controls;
 pub mod games;
@@ -12,3 +13,4 @@ pub mod prefs;
 pub mod sim;
 pub mod sound;
 pub mod store;
+pub mod ui;

@@ -9,6 +9,8 @@ pub struct Member {
     /// Which of the preferences' players this is.
     pub player: usize,
     pub device: Device,
+    /// The pad has been unplugged, and no press has claimed the seat since.
+    pub unplugged: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -28,7 +30,7 @@ impl Party {
         let is_free = |player: &usize| self.members.iter().all(|member| member.player != *player);
         let player =
             std::iter::once(own).chain(0..MOST_PLAYERS).find(is_free).filter(|_| self.position(device).is_none());
-        self.members.extend(player.map(|player| Member { player, device }));
+        self.members.extend(player.map(|player| Member { player, device, unplugged: false }));
         player.is_some()
     }
 
@@ -53,8 +55,38 @@ impl Party {
         spare.fold(controls.hand(own, bindings), |hand, device| hand.joined(controls.hand(device, bindings)))
     }
 
-    /// The first member whose pad is gone.
-    pub fn stranded(&self, controls: &Controls) -> Option<usize> {
-        self.members.iter().position(|member| !controls.is_present(member.device))
+    pub fn unplug(&mut self, pad: usize) {
+        self.members.iter_mut().for_each(|member| member.unplugged |= member.device == Device::Pad(pad));
+    }
+
+    /// The first member whose seat waits for a device.
+    pub fn unclaimed(&self) -> Option<usize> {
+        self.members.iter().position(|member| member.unplugged)
+    }
+
+    /// Gives an unclaimed seat to `device`. False if somebody else is playing with that.
+    pub fn claim(&mut self, member: usize, device: Device) -> bool {
+        match self.position(device) {
+            Some(other) if !self.members[other].unplugged => return false,
+            Some(other) => self.members[other].device = self.members[member].device,
+            None => {}
+        }
+        self.members[member] = Member { device, unplugged: false, ..self.members[member] };
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_pads_that_swap_when_replugged_find_their_own_seats() {
+        let mut party = Party::default();
+        assert!(party.join(Device::Pad(0)) && party.join(Device::Pad(1)) && party.join(Device::Keys(0)));
+        (0..2).for_each(|pad| party.unplug(pad));
+        assert!(!party.claim(0, Device::Keys(0)));
+        assert!(party.claim(0, Device::Pad(1)) && party.unclaimed() == Some(1) && party.claim(1, Device::Pad(0)));
+        assert_eq!((party.position(Device::Pad(1)), party.unclaimed()), (Some(0), None));
     }
 }

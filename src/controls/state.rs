@@ -223,13 +223,6 @@ impl Controls {
         self.pad_in_use
     }
 
-    pub fn is_present(&self, device: Device) -> bool {
-        match device {
-            Device::Keys(_) => true,
-            Device::Pad(pad) => self.pads[pad].present,
-        }
-    }
-
     pub fn layout<'a>(&self, device: Device, bindings: &'a Bindings) -> &'a Layout {
         match device {
             Device::Keys(set) => &bindings.keys[set],

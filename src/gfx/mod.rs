@@ -13,6 +13,7 @@ mod geometry;
 mod mark;
 mod picture;
 mod renderer;
+mod resample;
 mod surface;
 
 pub use canvas::Canvas;

@@ -1,4 +1,9 @@
 //! The only I/O: window, pads, audio device, sockets and disk.
 
+#![allow(unsafe_code)]
+
 pub mod disk;
 pub mod network;
+pub mod pads;
+pub mod speaker;
+pub mod window;

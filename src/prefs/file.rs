@@ -64,9 +64,8 @@ impl PrefsFile {
     /// Starts the file afresh. The old one stays beside it.
     pub fn restore_defaults(&mut self, disk: &dyn Disk) -> Result<()> {
         if self.exists(disk) {
-            let names = (1..).map(|number| self.path.with_file_name(format!("preferences-old-{number}.toml")));
-            let free = names.take(10_000).find(|name| disk.stamp(name).is_none());
-            disk.write(&free.ok_or_else(|| anyhow!("too many old preferences"))?, &disk.read(&self.path, 64 << 20)?)?;
+            let kept = disk.unused_path(disk.data_folder(), "preferences-old", "toml");
+            disk.write(&kept, &disk.read(&self.path, 64 << 20)?)?;
             disk.remove(&self.path)?;
         }
         self.faults.clear();
@@ -209,7 +208,7 @@ mod tests {
             assert!(file.save(&folder.1, &prefs).is_err());
             assert_eq!(folder.text("preferences.toml"), text);
             file.restore_defaults(&folder.1).unwrap();
-            assert_eq!((folder.text("preferences-old-1.toml"), folder.load().0.faults), (text.into(), vec![]));
+            assert_eq!((folder.text("preferences-old.toml"), folder.load().0.faults), (text.into(), vec![]));
         }
     }
 

@@ -90,7 +90,7 @@ operators! {
     Sub sub(a: Fixed, b: Fixed) Fixed(a.0.wrapping_sub(b.0));
     Mul mul(a: Fixed, b: Fixed) Fixed(((i64::from(a.0) * i64::from(b.0)) >> 16) as i32);
     Mul mul(a: Fixed, b: i32) Fixed(a.0.wrapping_mul(b));
-    Div div(a: Fixed, b: Fixed) Fixed((i64::from(a.0) * 65536).checked_div(i64::from(b.0)).unwrap_or(0) as i32);
+    Div div(a: Fixed, b: Fixed) if b.0 == 0 { Fixed::ZERO } else { Fixed::ratio(a.0, b.0) };
     Div div(a: Fixed, b: i32) Fixed(a.0.checked_div(b).unwrap_or(0));
     Add add(a: Vec2, b: Vec2) Vec2::new(a.x + b.x, a.y + b.y);
     Sub sub(a: Vec2, b: Vec2) Vec2::new(a.x - b.x, a.y - b.y);

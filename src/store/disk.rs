@@ -37,6 +37,18 @@ pub trait Disk: Send + Sync {
     /// `None` if there is no such file.
     fn stamp(&self, path: &Path) -> Option<Stamp>;
 
+    /// `stem.extension` in `folder`, with a number added if that is taken.
+    fn unused_path(&self, folder: &Path, stem: &str, extension: &str) -> PathBuf {
+        let mut path = folder.join(format!("{stem}.{extension}"));
+        for number in 2.. {
+            if self.stamp(&path).is_none() {
+                break;
+            }
+            path = folder.join(format!("{stem}-{number}.{extension}"));
+        }
+        path
+    }
+
     /// The whole file, refused by name if it is larger than `most_bytes`.
     fn read(&self, path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();

@@ -1,0 +1,62 @@
+//! A match: the same entrants over several rounds, and their standings.
+
+use anyhow::Result;
+
+use super::Playable;
+use crate::play::Stage;
+use crate::prefs::Prefs;
+use crate::sim::{Entrant, Outcome, Random, Seat, Setup, Sim};
+
+pub struct Contest<S: Sim> {
+    pub stage: Stage<S>,
+    /// The party first, in its order, and then the bots.
+    pub entrants: Vec<Entrant>,
+    /// Points for each seat.
+    pub standings: Vec<u32>,
+    /// How many rounds have been scored.
+    pub rounds: u32,
+    seed: u64,
+}
+
+impl<G: Playable> Contest<G> {
+    pub fn new(stage: Stage<G>, entrants: Vec<Entrant>, seed: u64) -> Self {
+        Self { stage, standings: vec![0; entrants.len()], entrants, rounds: 0, seed }
+    }
+
+    pub fn people(&self) -> Vec<Seat> {
+        (0..self.entrants.len()).filter(|&seat| self.entrants[seat].bot.is_none()).collect()
+    }
+
+    /// One entrant alone plays no match, only the same stage again.
+    pub fn is_solo(&self) -> bool {
+        self.entrants.len() == 1
+    }
+
+    pub fn is_over(&self, prefs: &Prefs) -> bool {
+        !self.is_solo() && G::match_is_over(self, prefs)
+    }
+
+    /// The coming round.
+    pub fn setup(&mut self, prefs: &Prefs) -> Setup<G> {
+        G::tune(&mut self.stage, prefs);
+        self.stage.setup(self.entrants.clone(), self.seed, self.rounds)
+    }
+
+    pub fn score(&mut self, outcome: &Outcome) {
+        self.standings.iter_mut().zip(&outcome.placings).for_each(|(total, placing)| *total += placing.points);
+        self.rounds += 1;
+    }
+
+    /// Moves on to the next round, which begins a new match if this one is over.
+    pub fn move_on(&mut self, prefs: &Prefs) -> Result<()> {
+        if self.is_over(prefs) {
+            self.standings.fill(0);
+            self.rounds = 0;
+        }
+        self.seed = Random::new(self.seed).bits();
+        if !self.is_solo() {
+            self.stage = G::following_stage(&self.stage, self.seed)?;
+        }
+        Ok(())
+    }
+}

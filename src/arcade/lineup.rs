@@ -1,0 +1,118 @@
+//! A game's first screen: who plays, and what.
+
+use super::pause::how_to_play;
+use super::{Chooser, Contest, Playable, Round, players_page, seats};
+use crate::controls::{Nav, Press};
+use crate::gfx::{Canvas, Rect};
+use crate::play::add_bots;
+use crate::prefs::{Prefs, Setting};
+use crate::sim::Skill;
+use crate::sound::effects;
+use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
+
+/// The choices of a game's [`Playable::SKILL`].
+pub const SKILLS: &[&str] = &["dummy", "easy", "normal", "hard"];
+
+pub fn skill_of(setting: &Setting, prefs: &Prefs) -> Skill {
+    [Skill::Dummy, Skill::Easy, Skill::Normal, Skill::Hard][prefs.get(setting) as usize]
+}
+
+#[derive(Clone, Copy)]
+enum Start {
+    Together,
+    Solo,
+}
+
+enum Item {
+    Start(Start),
+    Other(Act),
+}
+
+pub struct Lineup<G: Playable> {
+    menu: Menu,
+    chooser: Chooser<G>,
+    /// Asked for, and waiting for the stage to load.
+    starting: Option<Start>,
+    seats: Rect,
+}
+
+impl<G: Playable> Lineup<G> {
+    pub fn new(cx: &mut Context) -> Self {
+        seats::tidy(cx);
+        Self { menu: Menu::default(), chooser: Chooser::default(), starting: None, seats: Rect::default() }
+    }
+
+    fn rows(cx: &Context) -> Vec<Row<Item>> {
+        let start = Row::new(Item::Start(Start::Together), "Start!").coloured(theme::GREEN);
+        let mut rows =
+            vec![start.explained("Friends join by pressing their own button, shown below, or any button on a pad.")];
+        rows.extend(G::SOLO.map(|(name, help)| Row::new(Item::Start(Start::Solo), name).explained(help)));
+        let people = opens("Players", |_| players_page()).showing(cx.party.members.len());
+        let shared = [
+            setting_row(G::BOTS, cx),
+            setting_row(G::SKILL, cx),
+            people.explained("Names, colours, shapes, steering and buttons."),
+            opens("How to play", |_| how_to_play::<G>()).explained("The rules, and everyone's buttons."),
+        ];
+        rows.extend(G::rows(cx).into_iter().chain(shared).map(|row| row.map(Item::Other)));
+        rows
+    }
+
+    fn start(&self, start: Start, cx: &mut Context) -> Option<Result<Round<G>, String>> {
+        let stage = self.chooser.stage(cx)?;
+        let mut entrants = cx.entrants();
+        entrants.truncate(if matches!(start, Start::Solo) { 1 } else { G::MOST_SEATS });
+        if matches!(start, Start::Together) {
+            let bots = (cx.prefs.get(G::BOTS) as usize).min(G::MOST_SEATS - entrants.len());
+            add_bots(&mut entrants, bots, skill_of(G::SKILL, &cx.prefs));
+        }
+        let seed = cx.random.bits();
+        Some(stage.and_then(|stage| Round::start(Contest::new(stage, entrants, seed), cx).map_err(|refused| refused.0)))
+    }
+}
+
+impl<G: Playable> Scene for Lineup<G> {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        if let Some(next) = seats::press(press, self.seats, cx) {
+            return next;
+        }
+        if press.nav == Some(Nav::Back) {
+            cx.play(effects::BACK);
+            return Next::Pop;
+        }
+        match self.menu.press(press, Self::rows(cx), cx) {
+            Some((Item::Start(start), _)) => self.starting = Some(start),
+            Some((Item::Other(act), way)) => {
+                self.starting = None;
+                return act(way, cx);
+            }
+            None => {}
+        }
+        Next::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        seats::tidy(cx);
+        self.chooser.update(cx);
+        let Some(round) = self.starting.and_then(|start| self.start(start, cx)) else { return Next::Stay };
+        self.starting = None;
+        cx.report(round).map_or(Next::Stay, Next::push)
+    }
+
+    fn uncovered(&mut self, _cx: &mut Context) {
+        self.chooser.reload();
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let hints =
+            [(Cap::Text("←↑↓→"), "change"), (Cap::ACCEPT, "choose"), (Cap::MORE, "your player"), (Cap::BACK, "back")];
+        let (top, seats) = theme::page(canvas, cx, G::TITLE, &hints).split_bottom(seats::HEIGHT);
+        self.seats = seats.inset(-2, 0);
+        seats::draw(canvas, self.seats, cx);
+        let (left, right) = top.split_bottom(8).0.split_left(top.w.min(720) * 52 / 100);
+        let menu = Page::draw_menu(canvas, left, &mut self.menu, &Self::rows(cx));
+        let frame = Rect { h: menu.h, ..right.split_left(10).1 };
+        theme::panel(canvas, frame);
+        self.chooser.draw(canvas, frame.inset(6, 6));
+    }
+}

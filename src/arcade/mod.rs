@@ -1,0 +1,29 @@
+//! The screens that the action games share: line-up, round, pause, results and replay. A game joins
+//! them by being [`Playable`].
+
+mod chooser;
+mod contest;
+mod hands;
+mod lineup;
+mod pause;
+mod playable;
+mod player;
+mod rebind;
+mod results;
+mod round;
+pub mod seats;
+mod sparks;
+mod watch;
+
+pub use chooser::{Chooser, Preview};
+pub use contest::Contest;
+pub use hands::Hands;
+pub use lineup::{Lineup, SKILLS, skill_of};
+pub use pause::draw_controls;
+pub use playable::{Legend, Playable, Show, View};
+pub use player::{Seating, player_page, players_page};
+pub use rebind::controls_page;
+pub use results::{Standing, Table};
+pub use round::Round;
+pub use sparks::{Burst, Sparks};
+pub use watch::{Watch, save_replay};

@@ -1,0 +1,130 @@
+//! The pause menu, and showing the party its own controls.
+
+use std::marker::PhantomData;
+
+use super::{Playable, Seating, player_page};
+use crate::controls::{Nav, Press};
+use crate::gfx::{Canvas, Rect};
+use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
+use crate::sound::effects;
+use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, badge, draw_cap, opens, setting_row, theme};
+
+pub(super) enum Choice {
+    Resume,
+    Restart,
+    Leave,
+    Other(Act),
+}
+
+#[derive(Default)]
+pub(super) struct Pause {
+    menu: Menu,
+}
+
+impl Pause {
+    fn rows<G: Playable>(cx: &Context) -> Vec<Row<Choice>> {
+        let players = cx.party.members.iter().map(|member| member.player).collect::<Vec<usize>>();
+        let edit = move |cx: &Context| {
+            let row =
+                |&player: &usize| opens(&*cx.prefs.players[player].name, move |_| player_page(player, Seating::Fixed));
+            players.iter().map(row).collect()
+        };
+        let others = [
+            opens("How to play", |_| how_to_play::<G>()),
+            opens("Steering and buttons", |_| Page::new("Players", edit)),
+            setting_row(&EFFECTS_VOLUME, cx),
+            setting_row(&FULLSCREEN, cx),
+        ];
+        let mut rows =
+            vec![Row::new(Choice::Resume, "Resume"), Row::new(Choice::Restart, format!("Restart the {}", G::ROUND))];
+        rows.extend(others.map(|row| row.map(Choice::Other)));
+        rows.push(Row::new(Choice::Leave, "Leave"));
+        rows
+    }
+
+    pub fn press<G: Playable>(&mut self, press: &Press, cx: &mut Context) -> Option<(Choice, i32)> {
+        // Seats are given back one by one, by a press, because two pads of one kind may swap when replugged.
+        if let Some(member) = cx.party.unclaimed()
+            && let Some(device) = press.device.filter(|_| press.nav == Some(Nav::Accept))
+            && cx.party.claim(member, device)
+        {
+            cx.play(effects::JOIN);
+            return None;
+        }
+        if press.pauses() || press.nav == Some(Nav::Back) {
+            return Some((Choice::Resume, 0));
+        }
+        self.menu.press(press, Self::rows::<G>(cx), cx)
+    }
+
+    pub fn draw<G: Playable>(&mut self, canvas: &mut Canvas, cx: &Context) {
+        theme::veil(canvas);
+        theme::footer(canvas, cx, &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "resume")]);
+        let rows = Self::rows::<G>(cx);
+        let lost = cx.party.unclaimed().map(|member| &cx.prefs.players[cx.party.members[member].player].name);
+        let note = lost.map(|name| {
+            format!("{name}'s pad was unplugged. Plug it in and press its Go button, or take another pad or keys.")
+        });
+        let note_height = if note.is_some() { 3 * theme::PROSE.line_pitch() + 8 } else { 0 };
+        let panel = canvas.area().middle(340, 56 + note_height + rows.len() as i32 * Menu::ROW);
+        theme::panel(canvas, panel);
+        let (title, rest) = panel.inset(10, 10).split_top(36);
+        canvas.label(
+            title.split_top(28).0,
+            if note.is_some() { "Pad lost" } else { "Paused" },
+            theme::HEADING.centred(),
+        );
+        let (told, list) = rest.split_top(note_height);
+        canvas.paragraph(told, &note.unwrap_or_default(), theme::PROSE.coloured(theme::ORANGE).centred());
+        self.menu.draw(canvas, list, &rows);
+    }
+}
+
+/// One line for each of the first `members` of the party, with their own buttons. Gives the height used.
+pub fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, members: usize, cx: &Context) -> i32 {
+    const LINE: i32 = 17;
+    for (line, member) in (0..).zip(cx.party.members.iter().take(members)) {
+        let player = &cx.prefs.players[member.player];
+        let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(96);
+        badge::name(canvas, &player.entrant(), name);
+        let mut x = rest.x + 4;
+        for &(actions, meaning) in G::legend(player) {
+            let first = x;
+            for button in actions
+                .iter()
+                .filter_map(|&action| cx.controls.buttons(member.device, action, &cx.prefs.bindings).next())
+            {
+                let face = button.cap();
+                x += draw_cap(canvas, (x, rest.y), &face, theme::LABEL.width(&face) + 6) + 2;
+            }
+            if x > first {
+                x += canvas.label(Rect { x: x + 2, w: rest.right() - x, ..rest }, meaning, theme::PROSE) + 12;
+            }
+        }
+    }
+    cx.party.members.len().min(members) as i32 * LINE
+}
+
+struct HowToPlay<G>(PhantomData<G>);
+
+pub(super) fn how_to_play<G: Playable>() -> impl Scene {
+    HowToPlay::<G>(PhantomData)
+}
+
+impl<G: Playable> Scene for HowToPlay<G> {
+    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
+        if matches!(press.nav, Some(Nav::Accept | Nav::Back)) { Next::Pop } else { Next::Stay }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let body = theme::page(canvas, cx, format_args!("How to play {}", G::TITLE), &[(Cap::BACK, "back")]);
+        theme::panel(canvas, body);
+        let inside = body.inset(12, 8);
+        let controls = draw_controls::<G>(canvas, inside, G::MOST_SEATS, cx);
+        let (rule, rest) = inside.split_top(controls).1.split_top(8);
+        canvas.fill(rule.inset(0, 3), theme::RAISED);
+        let prose = theme::PROSE.coloured(theme::INK);
+        let fits = prose.wrap(G::HOW_TO_PLAY, rest.w).count() as i32 * prose.line_pitch() <= rest.h;
+        canvas.paragraph(rest, G::HOW_TO_PLAY, if fits { prose } else { prose.sized(1) });
+    }
+}

@@ -1,0 +1,107 @@
+//! What an action game adds to its rules so that people can play it in the window.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use image::RgbImage;
+
+use super::Contest;
+use crate::controls::{Action, Hand, Press};
+use crate::gfx::{Canvas, Point};
+use crate::play::{Game, LocalRound, Moment, Stage};
+use crate::prefs::{Player, Prefs, Setting};
+use crate::sim::{Order, Seat, Setup, Sim};
+use crate::store::Disk;
+use crate::ui::{Act, Context, Row};
+
+/// What each group of a player's buttons does in a game.
+pub type Legend = &'static [(&'static [Action], &'static str)];
+
+pub trait Playable: Game {
+    type View: View<Self>;
+
+    /// What a round is called, in lower case.
+    const ROUND: &'static str;
+    /// The name and the help of playing alone with no bots, if that is a mode of its own.
+    const SOLO: Option<(&'static str, &'static str)>;
+    /// The rules in a few short paragraphs.
+    const HOW_TO_PLAY: &'static str;
+    /// All of the game's settings in the preferences, these two among them.
+    const SETTINGS: &'static [&'static Setting];
+    const BOTS: &'static Setting;
+    /// A choice among [`super::SKILLS`].
+    const SKILL: &'static Setting;
+    /// How long the results stay between the rounds of a match, if they do not wait for a press.
+    const INTERVAL: Option<Duration> = None;
+
+    fn input(hand: &Hand, player: &Player) -> Self::Input;
+    fn legend(player: &Player) -> Legend;
+
+    /// The order that a press gives in a local round.
+    fn order(_press: &Press) -> Option<Order> {
+        None
+    }
+
+    /// The rows that choose what to play, in the line-up and for a room's gamemaster.
+    fn rows(cx: &Context) -> Vec<Row<Act>>;
+    /// Changes whenever [`Playable::chosen_stage`] would load another level.
+    fn choice(prefs: &Prefs) -> String;
+    /// What those rows have chosen. It runs beside the loop.
+    fn chosen_stage(prefs: &Prefs, disk: &dyn Disk) -> Result<Stage<Self>>;
+
+    /// What `coinbox GAME play` starts with.
+    fn named_stage(file: Option<&Path>, seed: Option<u64>, cx: &mut Context) -> Result<Stage<Self>> {
+        match (file, seed) {
+            (None, None) => Self::chosen_stage(&cx.prefs, &*cx.disk),
+            _ => Self::stage(&*cx.disk, file, seed.unwrap_or_else(|| cx.random.bits())),
+        }
+    }
+
+    /// Applies the preferences that tune the rules. It is cheap, and done before every round.
+    fn tune(_stage: &mut Stage<Self>, _prefs: &Prefs) {}
+
+    /// The stage of the next round of a match.
+    fn following_stage(last: &Stage<Self>, _seed: u64) -> Result<Stage<Self>> {
+        Ok(last.clone())
+    }
+
+    /// A picture of the stage that fits in `size` pixels. It runs beside the loop.
+    fn preview(stage: &Stage<Self>, size: Point) -> RgbImage;
+
+    fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool;
+    /// A few words on how a seat did, for the results.
+    fn result(&self, seat: Seat) -> String;
+
+    /// Keeps whatever records a local round has set, and gives lines to say so.
+    fn keep_records(_round: &LocalRound<Self>, _stage: &Stage<Self>, _cx: &mut Context) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// What a view is to show.
+pub struct Show<'a, S: Sim> {
+    pub stage: &'a Stage<S>,
+    pub setup: &'a Setup<S>,
+    /// The seats of the people at this screen, in the order of the party.
+    pub local: &'a [Seat],
+    /// Each seat's points from the match's earlier rounds.
+    pub standings: &'a [u32],
+}
+
+/// A round on the screen. Its camera, sparks and their chance are its own; the rules never see them.
+pub trait View<S: Sim> {
+    fn new(show: &Show<'_, S>, cx: &mut Context) -> Self;
+
+    /// Told of each confirmed step once, in order.
+    fn stepped(&mut self, sim: &S, events: &[S::Event], cx: &mut Context);
+
+    /// The round has moved by more than a step, as in seeking or a repair, to `sim`.
+    fn jumped(&mut self, sim: &S);
+
+    /// A prediction was `was` and is `now` for the same step. The view glides from one to the other.
+    fn corrected(&mut self, was: &S, now: &S);
+
+    /// Draws on all of the canvas. `passed` is the game time since the last call: none in a pause.
+    fn draw(&mut self, canvas: &mut Canvas, moment: &Moment<'_, S>, passed: Duration, cx: &Context);
+}

@@ -1,0 +1,165 @@
+//! The screens that bind keys and pad buttons, and show clashes.
+
+use std::time::Duration;
+
+use super::seats::device_name;
+use crate::controls::{Action, Button, Device, Key, Layout, MOST_PLAYERS, Nav, Press, Pressed};
+use crate::gfx::Canvas;
+use crate::sound::effects;
+use crate::ui::{Cap, Context, Menu, Next, Page, Row, Scene, opens, theme};
+
+/// Someone with only a pad cannot press a key, or Esc, so waiting ends by itself.
+const WAIT: Duration = Duration::from_secs(5);
+const LABELS: [&str; Action::COUNT] = [
+    "Up",
+    "Down",
+    "Left",
+    "Right",
+    "Go, fire",
+    "Brake",
+    "Aim up",
+    "Aim down",
+    "Aim left",
+    "Aim right",
+    "Pause",
+    "More",
+];
+
+pub fn controls_page() -> Page {
+    Page::new("Keys and pads", |cx| {
+        let devices = cx.controls.pads().map(Device::Pad).chain((0..MOST_PLAYERS).map(Device::Keys));
+        let row = |device: Device| {
+            let row = opens(title(device), move |_| Rebind::new(device));
+            let row = match device {
+                Device::Pad(pad) => {
+                    row.showing(cx.controls.pad_name(pad)).explained("Pads of one kind share their buttons.")
+                }
+                Device::Keys(_) => row
+                    .showing(device_name(device, cx))
+                    .explained("Eight people can share a keyboard. Pads appear here when they are plugged in."),
+            };
+            match Action::ALL.into_iter().find_map(|action| clash(device, action, cx)) {
+                Some(clash) => row.showing("clash").coloured(theme::RED).explained(clash),
+                None => row,
+            }
+        };
+        devices.map(row).collect()
+    })
+}
+
+fn title(device: Device) -> String {
+    match device {
+        Device::Keys(set) => format!("Keys {}", set + 1),
+        Device::Pad(pad) => format!("Pad {}", pad + 1),
+    }
+}
+
+/// Where else one of the action's buttons is used.
+fn clash(device: Device, action: Action, cx: &Context) -> Option<String> {
+    let layout = cx.controls.layout(device, &cx.prefs.bindings);
+    layout[action].iter().find_map(|&button| {
+        let on_keys = cx.prefs.bindings.uses_of_key(button).map(|(set, action)| (Device::Keys(set), action));
+        let mut uses = on_keys.chain(layout.actions_of(button).map(|action| (device, action)));
+        let (other, also) = uses.find(|&used| used != (device, action))?;
+        Some(format!("Clash: {button} is also \"{}\" of {}.", LABELS[also as usize], title(other)))
+    })
+}
+
+pub struct Rebind {
+    device: Device,
+    menu: Menu,
+    /// The action that waits for a button, and until when.
+    waiting: Option<(Action, Duration)>,
+}
+
+impl Rebind {
+    pub fn new(device: Device) -> Self {
+        Self { device, menu: Menu::default(), waiting: None }
+    }
+
+    fn layout<'a>(&self, cx: &'a mut Context) -> &'a mut Layout {
+        match self.device {
+            Device::Keys(set) => &mut cx.prefs.bindings.keys[set],
+            Device::Pad(pad) => cx.prefs.bindings.pad_mut(cx.controls.pad_name(pad)),
+        }
+    }
+
+    /// The row with no action restores the usual buttons.
+    fn rows(&self, cx: &Context) -> Vec<Row<Option<Action>>> {
+        let row = |action: Action| {
+            let buttons: Vec<String> =
+                cx.controls.buttons(self.device, action, &cx.prefs.bindings).map(|button| button.to_string()).collect();
+            let row = Row::new(Some(action), LABELS[action as usize]).showing(if buttons.is_empty() {
+                "-".into()
+            } else {
+                buttons.join(" ")
+            });
+            match (self.waiting, clash(self.device, action, cx)) {
+                (Some((waiting, until)), _) if waiting == action => {
+                    let seconds = until.saturating_sub(cx.now).as_secs() + 1;
+                    row.showing(format!("press it… {seconds}"))
+                        .explained("Press the new button, or wait to keep the old one.")
+                }
+                (_, Some(clash)) => row.coloured(theme::RED).explained(clash),
+                _ => row.explained("Choose it, then press the new button."),
+            }
+        };
+        Action::ALL
+            .into_iter()
+            .map(row)
+            .chain([Row::new(None, "Usual buttons").explained("Undo every change on this page.")])
+            .collect()
+    }
+
+    fn bind(&mut self, action: Action, press: &Press, cx: &mut Context) {
+        let button = match (press.what, self.device) {
+            _ if press.repeat => return,
+            _ if press.is_key(Key::Escape) || press.what == Pressed::Shortcut => return self.waiting = None,
+            (Pressed::Button(button), Device::Keys(_)) if Button::keys().any(|key| key == button) => button,
+            (Pressed::Button(button), Device::Pad(_)) if press.device == Some(self.device) => button,
+            _ => return,
+        };
+        let (is_pad, layout) = (matches!(self.device, Device::Pad(_)), self.layout(cx));
+        // On a pad the two actions swap, since a pad that lost a button to a clash could not work this menu.
+        let old = std::mem::replace(&mut layout[action], vec![button]);
+        for other in Action::ALL.into_iter().filter(|&other| is_pad && other != action) {
+            if layout[other].contains(&button) {
+                layout[other].retain(|&bound| bound != button);
+                layout[other].extend(old.iter().filter(|&&freed| freed != button));
+            }
+        }
+        self.waiting = None;
+        cx.play(if clash(self.device, action, cx).is_some() { effects::REFUSE } else { effects::ACCEPT });
+    }
+}
+
+impl Scene for Rebind {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        match (self.waiting, press.nav) {
+            (Some((action, _)), _) => self.bind(action, press, cx),
+            (None, Some(Nav::Back)) => return Next::Pop,
+            (None, Some(Nav::More)) if matches!(self.device, Device::Keys(_)) => {
+                Action::ALL.get(self.menu.cursor).into_iter().for_each(|&action| self.layout(cx)[action].clear());
+            }
+            (None, _) => match (self.menu.press(press, self.rows(cx), cx), self.device) {
+                (Some((Some(action), _)), _) => self.waiting = Some((action, cx.now + WAIT)),
+                (Some((None, _)), Device::Keys(set)) => *self.layout(cx) = Layout::usual_keys(set),
+                (Some((None, _)), Device::Pad(_)) => *self.layout(cx) = Layout::usual_pad(),
+                (None, _) => {}
+            },
+        }
+        Next::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        self.waiting.take_if(|(_, until)| cx.now >= *until);
+        Next::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let hints = [(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "change"), (Cap::BACK, "back"), (Cap::MORE, "clear")];
+        let shown = if matches!(self.device, Device::Keys(_)) { 4 } else { 3 };
+        let (body, rows) = (theme::page(canvas, cx, title(self.device), &hints[..shown]), self.rows(cx));
+        Page::draw_menu(canvas, body.middle(500, body.h), &mut self.menu, &rows);
+    }
+}

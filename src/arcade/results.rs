@@ -1,0 +1,122 @@
+//! The table of how a round went and how the match stands.
+
+use std::cmp::Reverse;
+
+use super::Playable;
+use crate::gfx::{Canvas, Rect};
+use crate::sim::{Entrant, Outcome};
+use crate::ui::badge;
+use crate::ui::theme::{self, Ordinal};
+
+const LINE: i32 = 16;
+const TIGHT_LINE: i32 = 12;
+
+pub struct Standing {
+    pub entrant: Entrant,
+    pub place: u8,
+    pub result: String,
+    pub gained: u32,
+    pub total: u32,
+}
+
+pub struct Table {
+    pub headline: String,
+    /// Records set, and the like.
+    pub notes: Vec<String>,
+    /// Best first.
+    pub lines: Vec<Standing>,
+}
+
+impl Table {
+    /// `totals` include this round's points.
+    pub fn of_round<G: Playable>(sim: &G, outcome: &Outcome, entrants: &[Entrant], totals: &[u32]) -> Self {
+        let seats = entrants.iter().zip(&outcome.placings).zip(totals).enumerate();
+        let line = |(seat, ((entrant, placing), &total)): (usize, ((&Entrant, &crate::sim::Placing), &u32))| Standing {
+            entrant: entrant.clone(),
+            place: placing.place,
+            result: sim.result(seat),
+            gained: placing.points,
+            total,
+        };
+        let mut lines: Vec<Standing> = seats.map(line).collect();
+        lines.sort_by_key(|line| line.place);
+        let winners: Vec<&str> = outcome.winners().map(|seat| &*entrants[seat].name).collect();
+        let headline = match winners[..] {
+            _ if entrants.len() == 1 => if outcome.finished { "Finished" } else { "Given up" }.to_owned(),
+            [] => "Nobody wins".to_owned(),
+            [one] => format!("{one} wins"),
+            [one, other] => format!("{one} and {other} win"),
+            _ => format!("{} win together", winners.len()),
+        };
+        Self { headline, notes: Vec::new(), lines }
+    }
+
+    /// Ranks by the match's points instead, and names its winner.
+    pub fn conclude(&mut self) {
+        self.lines.sort_by_key(|line| Reverse(line.total));
+        let totals: Vec<u32> = self.lines.iter().map(|line| line.total).collect();
+        for line in &mut self.lines {
+            line.place = 1 + totals.iter().filter(|&&total| total > line.total).count() as u8;
+        }
+        self.headline = match &self.lines[..] {
+            [first, second, ..] if first.total == second.total => "The match is shared".to_owned(),
+            [first, ..] => format!("{} takes the match!", first.entrant.name),
+            [] => String::new(),
+        };
+    }
+
+    /// The height that it would like, headline included.
+    pub fn height(&self) -> i32 {
+        30 + self.notes.len() as i32 * theme::PROSE.line_pitch() + (self.lines.len() as i32 * LINE).min(15 * TIGHT_LINE)
+    }
+
+    /// Many players are set in two columns.
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        let (top, mut rest) = area.split_top(30);
+        let size = if theme::HEADING.width(&self.headline) <= top.w { 2 } else { 1 };
+        canvas.label(top.split_top(22).0, &self.headline, theme::HEADING.centred().sized(size));
+        for note in &self.notes {
+            let line;
+            (rest, line) = rest.split_bottom(theme::PROSE.line_pitch());
+            canvas.label(line, note, theme::PROSE.coloured(theme::GREEN).centred());
+        }
+        let count = self.lines.len() as i32;
+        let columns = if count * TIGHT_LINE > rest.h { 2 } else { 1 };
+        let rows = ((count + columns - 1) / columns).max(1);
+        let height = (rest.h / rows).min(LINE);
+        for (index, line) in (0..).zip(&self.lines) {
+            let column = rest.cell((columns, 1), (index / rows) as usize).inset(2, 0);
+            let area = Rect { y: column.y + index % rows * height, h: height, ..column };
+            if index % rows % 2 == 0 {
+                canvas.fill(area, theme::RAISED);
+            }
+            line.draw(canvas, area.inset(4, 0), count > 1);
+        }
+    }
+}
+
+impl Standing {
+    fn draw(&self, canvas: &mut Canvas, area: Rect, ranked: bool) {
+        let roomy = area.w > 400;
+        let (place, rest) = area.split_left(if ranked { 38 } else { 0 });
+        let (rest, points) = rest.split_right(if ranked { 36 + 40 * i32::from(roomy) } else { 0 });
+        let (name, result) = rest.split_left(if roomy { 150 } else { rest.w * 11 / 20 });
+        badge::name(canvas, &self.entrant, name);
+        canvas.label(result, &self.result, if roomy { theme::LABEL } else { theme::SMALL });
+        if ranked {
+            canvas.label(
+                place,
+                Ordinal(self.place),
+                theme::LABEL.coloured(if self.place == 1 { theme::GOLD } else { theme::DIM }),
+            );
+            canvas.label(points, self.total, theme::LABEL.coloured(theme::GOLD).right());
+        }
+        if ranked && roomy && self.gained > 0 {
+            canvas.label(
+                points.split_left(36).0,
+                format_args!("+{}", self.gained),
+                theme::LABEL.coloured(theme::GREEN).right(),
+            );
+        }
+    }
+}

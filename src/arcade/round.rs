@@ -1,0 +1,248 @@
+//! The screen on which a local match is played, round after round.
+
+use std::time::Duration;
+
+use super::pause::{Choice, Pause, draw_controls};
+use super::{Contest, Hands, Playable, Show, Table, View, Watch, save_replay};
+use crate::controls::{Nav, Press, Pressed};
+use crate::gfx::Canvas;
+use crate::play::LocalRound;
+use crate::sim::Refused;
+use crate::sound::effects;
+use crate::ui::{Cap, Context, Menu, Next, Row, Scene, theme};
+
+/// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
+const LINGER: Duration = Duration::from_millis(1300);
+const BOTS_INTERVAL: Duration = Duration::from_millis(2500);
+/// A gap this long between frames is no slow PC: the machine slept or the program was stopped.
+const ABSENCE: Duration = Duration::from_secs(2);
+
+enum Phase {
+    Playing,
+    Paused(Pause),
+    Over(Results),
+}
+
+struct Results {
+    table: Table,
+    menu: Menu,
+    shown_from: Duration,
+    /// When the next round starts by itself. Any press calls that off.
+    moves_on: Option<Duration>,
+}
+
+#[derive(Clone, Copy)]
+enum After {
+    MoveOn,
+    Watch,
+    Save,
+    Leave,
+}
+
+pub struct Round<G: Playable> {
+    contest: Contest<G>,
+    round: LocalRound<G>,
+    view: G::View,
+    hands: Hands,
+    people: usize,
+    phase: Phase,
+    /// The frame in which play began or resumed. Time before it is not the round's.
+    began: Option<Duration>,
+    passed: Duration,
+}
+
+impl<G: Playable> Round<G> {
+    pub fn start(mut contest: Contest<G>, cx: &mut Context) -> Result<Self, Refused> {
+        let (round, view) = Self::deal(&mut contest, cx)?;
+        let people = contest.people();
+        let hands = Hands::new(&people, cx);
+        Ok(Self {
+            contest,
+            round,
+            view,
+            hands,
+            people: people.len(),
+            phase: Phase::Playing,
+            began: None,
+            passed: Duration::ZERO,
+        })
+    }
+
+    fn deal(contest: &mut Contest<G>, cx: &mut Context) -> Result<(LocalRound<G>, G::View), Refused> {
+        let round = LocalRound::start(contest.setup(&cx.prefs))?;
+        let show = Show {
+            stage: &contest.stage,
+            setup: round.setup(),
+            local: &contest.people(),
+            standings: &contest.standings,
+        };
+        let view = G::View::new(&show, cx);
+        Ok((round, view))
+    }
+
+    fn restart(&mut self, cx: &mut Context) -> Next {
+        let dealt = Self::deal(&mut self.contest, cx);
+        let Some(dealt) = cx.report(dealt) else { return Next::Pop };
+        (self.round, self.view) = dealt;
+        self.resume(cx);
+        Next::Stay
+    }
+
+    fn resume(&mut self, cx: &Context) {
+        (self.phase, self.began) = (Phase::Playing, None);
+        self.hands = Hands::new(&self.contest.people(), cx);
+    }
+
+    fn has_lost_a_pad(&self, cx: &Context) -> bool {
+        cx.party.unclaimed().is_some_and(|member| member < self.people)
+    }
+
+    fn play(&mut self, cx: &mut Context) {
+        if self.people > 0 && (self.has_lost_a_pad(cx) || (cx.passed > ABSENCE && self.began.is_some())) {
+            self.phase = Phase::Paused(Pause::default());
+            return;
+        }
+        // The frame that loaded the round may have been long.
+        let settled = self.began.replace(cx.now).is_some_and(|before| before < cx.now);
+        self.passed = if settled { cx.passed.min(ABSENCE) } else { Duration::ZERO };
+        self.hands.notice(cx);
+        self.round.advance(self.passed, &mut self.hands, |sim, events| self.view.stepped(sim, events, cx));
+        if self.round.is_over() {
+            self.finish(cx);
+        }
+    }
+
+    fn finish(&mut self, cx: &mut Context) {
+        let Some(outcome) = self.round.sim().outcome() else { return };
+        self.contest.score(&outcome);
+        let mut table = Table::of_round(self.round.sim(), &outcome, &self.contest.entrants, &self.contest.standings);
+        table.notes = G::keep_records(&self.round, &self.contest.stage, cx);
+        let over = self.contest.is_over(&cx.prefs);
+        if over {
+            table.conclude();
+            cx.play(effects::FANFARE);
+        }
+        let waits = over || self.contest.is_solo();
+        let interval =
+            if self.people == 0 { G::INTERVAL.or(Some(BOTS_INTERVAL)) } else { G::INTERVAL.filter(|_| !waits) };
+        let shown_from = cx.now + LINGER;
+        self.phase = Phase::Over(Results {
+            table,
+            menu: Menu::default(),
+            shown_from,
+            moves_on: interval.map(|interval| shown_from + interval),
+        });
+    }
+
+    fn rows(contest: &Contest<G>, cx: &Context) -> Vec<Row<After>> {
+        let onwards = match (contest.is_solo(), contest.is_over(&cx.prefs)) {
+            (true, _) => "Try again".to_owned(),
+            (_, true) => "New match".to_owned(),
+            _ => format!("Next {}", G::ROUND),
+        };
+        vec![
+            Row::new(After::MoveOn, onwards),
+            Row::new(After::Watch, "Watch the replay"),
+            Row::new(After::Save, "Save the replay"),
+            Row::new(After::Leave, "Leave"),
+        ]
+    }
+
+    fn after(&mut self, after: After, cx: &mut Context) -> Next {
+        match after {
+            After::MoveOn => {
+                let moved = self.contest.move_on(&cx.prefs);
+                cx.report(moved);
+                self.restart(cx)
+            }
+            After::Watch => {
+                let watch = Watch::start(self.round.replay(&self.contest.stage), cx);
+                cx.report(watch).map_or(Next::Stay, Next::push)
+            }
+            After::Save => {
+                save_replay(&self.round.replay(&self.contest.stage), cx);
+                Next::Stay
+            }
+            After::Leave => Next::Pop,
+        }
+    }
+}
+
+impl<G: Playable> Scene for Round<G> {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        match &mut self.phase {
+            Phase::Playing if press.pauses() || (press.what == Pressed::FocusLost && self.people > 0) => {
+                self.phase = Phase::Paused(Pause::default());
+            }
+            Phase::Playing => G::order(press).into_iter().for_each(|order| self.round.order(order)),
+            Phase::Paused(pause) => match pause.press::<G>(press, cx) {
+                Some((Choice::Resume, _)) => self.resume(cx),
+                Some((Choice::Restart, _)) => return self.restart(cx),
+                Some((Choice::Leave, _)) => return Next::Pop,
+                Some((Choice::Other(act), way)) => return act(way, cx),
+                None => {}
+            },
+            Phase::Over(results) if cx.now < results.shown_from => {}
+            Phase::Over(results) => {
+                let after = match press.nav {
+                    Some(Nav::More) => Some(After::Watch),
+                    // One press too many must not end a match: Back only points at the way out.
+                    Some(Nav::Back) if results.menu.cursor != After::Leave as usize => {
+                        results.menu.cursor = After::Leave as usize;
+                        None
+                    }
+                    Some(Nav::Back) => Some(After::Leave),
+                    _ => results.menu.press(press, Self::rows(&self.contest, cx), cx).map(|(after, _)| after),
+                };
+                if after.is_some() || results.menu.cursor != 0 {
+                    results.moves_on = None;
+                }
+                return after.map_or(Next::Stay, |after| self.after(after, cx));
+            }
+        }
+        Next::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        self.passed = Duration::ZERO;
+        match &self.phase {
+            Phase::Playing => self.play(cx),
+            Phase::Paused(_) => {}
+            Phase::Over(results) if results.moves_on.is_some_and(|when| cx.now >= when) => {
+                return self.after(After::MoveOn, cx);
+            }
+            Phase::Over(_) => self.passed = cx.passed,
+        }
+        Next::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        self.view.draw(canvas, &self.round.moment(), self.passed, cx);
+        match &mut self.phase {
+            Phase::Playing if self.people > 0 && self.round.sim().ticks() == 0 && self.contest.rounds == 0 => {
+                let panel = canvas.area().middle(620, canvas.area().h).split_bottom(theme::FOOTER + 4).0;
+                let panel = panel.split_bottom(self.people.min(4) as i32 * 17 + 11).1;
+                theme::panel(canvas, panel);
+                draw_controls::<G>(canvas, panel.inset(10, 7), self.people.min(4), cx);
+                theme::footer(canvas, cx, &[(Cap::Pause, "pause and help")]);
+            }
+            Phase::Paused(pause) => pause.draw::<G>(canvas, cx),
+            Phase::Over(results) if cx.now >= results.shown_from => {
+                let rows = Self::rows(&self.contest, cx);
+                let menu_height = rows.len() as i32 * Menu::ROW;
+                let room = canvas.area().split_bottom(theme::FOOTER).0;
+                let panel = room.middle(560, (results.table.height() + menu_height + 30).min(room.h - 8));
+                theme::panel(canvas, panel);
+                let (table, menu) = panel.inset(12, 10).split_bottom(menu_height);
+                results.table.draw(canvas, table.split_bottom(8).0);
+                results.menu.draw(canvas, menu.middle(240, menu.h), &rows);
+                theme::footer(
+                    canvas,
+                    cx,
+                    &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::MORE, "replay"), (Cap::BACK, "leave")],
+                );
+            }
+            Phase::Playing | Phase::Over(_) => {}
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The row of seats by which people join: each presses their own button.
+
+use super::{Seating, player_page};
+use crate::controls::{Action, Device, MOST_PLAYERS, Nav, Press, Pressed};
+use crate::gfx::{Canvas, Colour, Rect};
+use crate::prefs::PLAYERS;
+use crate::sound::effects;
+use crate::ui::{Context, Next, badge, draw_cap, theme};
+
+pub const HEIGHT: i32 = 50;
+
+/// Unseats those whose pads are gone, and sees to it that somebody is seated.
+pub fn tidy(cx: &mut Context) {
+    cx.party.members.retain(|member| !member.unplugged);
+    if cx.party.members.is_empty() {
+        cx.party.resize(cx.prefs.get(&PLAYERS) as usize, &cx.controls);
+    }
+}
+
+/// Takes a press that joins, leaves or edits a player. `area` is where the seats were drawn.
+pub fn press(press: &Press, area: Rect, cx: &mut Context) -> Option<Next> {
+    let seated = press.device.and_then(|device| cx.party.position(device));
+    let edit = |member: usize, cx: &Context| {
+        Some(Next::push(player_page(cx.party.members.get(member)?.player, Seating::Open)))
+    };
+    match (press.what, press.device, seated) {
+        (Pressed::Click(at), ..) => edit((0..MOST_PLAYERS).find(|&seat| card(area, seat).contains(at))?, cx),
+        _ if press.repeat => None,
+        (_, Some(device), None) if joins(press, device) => {
+            let joined = cx.party.join(device);
+            cx.play(if joined { effects::JOIN } else { effects::REFUSE });
+            Some(Next::Stay)
+        }
+        // The first pad's brake goes back, and Space chooses, as on every screen.
+        (.., Some(member)) if press.action == Some(Action::Brake) && member > 0 && press.nav != Some(Nav::Accept) => {
+            cx.party.members.remove(member);
+            cx.play(effects::BACK);
+            Some(Next::Stay)
+        }
+        _ if press.nav == Some(Nav::More) => edit(seated.unwrap_or(0), cx),
+        _ => None,
+    }
+}
+
+/// Any button of a pad will do, since a cheap pad's are not named; a stick may only have drifted.
+fn joins(press: &Press, device: Device) -> bool {
+    let is_direction =
+        press.action.is_some_and(|action| !matches!(action, Action::Go | Action::Brake | Action::Pause | Action::More));
+    match device {
+        Device::Keys(_) => press.action == Some(Action::Go),
+        Device::Pad(_) => !is_direction,
+    }
+}
+
+fn card(area: Rect, seat: usize) -> Rect {
+    area.cell((MOST_PLAYERS as i32, 1), seat).inset(2, 0)
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, cx: &Context) {
+    let pads = cx.controls.pads().map(Device::Pad);
+    let mut free =
+        pads.chain((0..MOST_PLAYERS).map(Device::Keys)).filter(|&device| cx.party.position(device).is_none());
+    let small = theme::SMALL.centred();
+    for seat in 0..MOST_PLAYERS {
+        let card = card(area, seat);
+        let (top, lines) = card.inset(3, 3).split_top(23);
+        let (first, second) = lines.split_top(10);
+        if let Some(member) = cx.party.members.get(seat) {
+            let entrant = cx.prefs.players[member.player].entrant();
+            let colour = Colour::from(entrant.colour).visible();
+            theme::panel_edged(canvas, card, colour);
+            // It hops when its buttons are pressed, so that everyone can find their own.
+            let (x, y) = cx.hand(seat).stick();
+            badge::emblem(
+                canvas,
+                &entrant,
+                (top.centre().0 + (x * 5.0) as i32, top.centre().1 + (y * 3.0) as i32).into(),
+                8.0,
+            );
+            let style = if theme::LABEL.width(&entrant.name) <= first.w { theme::LABEL.centred() } else { small };
+            canvas.label(first, &entrant.name, style.coloured(colour));
+            canvas.label(second, device_name(member.device, cx), small);
+        } else if let Some(device) = free.next() {
+            theme::rounded(canvas, card, theme::RAISED);
+            theme::rounded(canvas, card.inset(1, 1), theme::NIGHT);
+            let button = cx.controls.buttons(device, Action::Go, &cx.prefs.bindings).next();
+            let face = button.map_or_else(|| "-".into(), |button| button.cap());
+            let width = (theme::LABEL.width(&face) + 8).min(top.w);
+            draw_cap(canvas, top.middle(width, 14).corner(), face, width);
+            canvas.label(first, "to join with", small);
+            canvas.label(second, device_name(device, cx), small);
+        }
+    }
+}
+
+/// "Pad 2", or a set's four direction keys.
+pub(super) fn device_name(device: Device, cx: &Context) -> String {
+    let cap =
+        |action: Action| cx.controls.buttons(device, action, &cx.prefs.bindings).next().map(|button| button.cap());
+    let caps: Vec<String> =
+        [Action::Up, Action::Left, Action::Down, Action::Right].into_iter().filter_map(cap).collect();
+    match device {
+        Device::Pad(pad) => format!("pad {}", pad + 1),
+        Device::Keys(_) if caps.iter().all(|cap| cap.starts_with("Num")) => {
+            format!("Num {}", caps.join(" ").replace("Num", ""))
+        }
+        Device::Keys(_) => caps.join(" ").replace("Delete", "Del"),
+    }
+}

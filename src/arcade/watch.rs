@@ -1,0 +1,118 @@
+//! Watching a replay, with pause, speed and seeking.
+
+use std::time::Duration;
+
+use super::{Playable, Show, View};
+use crate::controls::{Nav, Press, Pressed};
+use crate::gfx::{Canvas, Rect};
+use crate::play::{Playback, Replay};
+use crate::sim::{Refused, Sim, Tick};
+use crate::ui::theme::{self, Clock};
+use crate::ui::{Cap, Context, Next, Scene};
+
+const SPEEDS: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+const USUAL_SPEED: usize = 3;
+const SKIP: Duration = Duration::from_secs(5);
+const BAR: i32 = 20;
+
+/// Keeps a replay in the user's folder, under the date and time, and says where.
+pub fn save_replay<S: Sim>(replay: &Replay<S>, cx: &mut Context) {
+    let stem = format!("{}-{}", S::NAME, jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S"));
+    let path = cx.disk.unused_path(&cx.disk.data_folder().join("replays"), &stem, "replay");
+    match cx.disk.write(&path, &replay.to_bytes()) {
+        Ok(()) => cx.notify(format_args!("Saved as {}", path.display())),
+        Err(error) => cx.notify(error),
+    }
+}
+
+pub struct Watch<G: Playable> {
+    playback: Playback<G>,
+    view: G::View,
+    speed: usize,
+    paused: bool,
+    passed: Duration,
+    track: Rect,
+}
+
+impl<G: Playable> Watch<G> {
+    pub fn start(replay: Replay<G>, cx: &mut Context) -> Result<Self, Refused> {
+        let playback = Playback::<G>::start(replay)?;
+        let replay = playback.replay();
+        let standings = vec![0; replay.setup.entrants.len()];
+        let view =
+            G::View::new(&Show { stage: &replay.stage(), setup: &replay.setup, local: &[], standings: &standings }, cx);
+        Ok(Self { playback, view, speed: USUAL_SPEED, paused: false, passed: Duration::ZERO, track: Rect::default() })
+    }
+
+    fn seek(&mut self, step: Tick, cx: &mut Context) -> Next {
+        let sought = self.playback.seek(step);
+        self.view.jumped(self.playback.sim());
+        cx.report(sought).map_or(Next::Pop, |()| Next::Stay)
+    }
+}
+
+impl<G: Playable> Scene for Watch<G> {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        let (position, steps) = (self.playback.position(), self.playback.replay().steps());
+        let skip = if self.paused { 1 } else { SKIP.div_duration_f32(self.playback.sim().step_time()) as Tick };
+        match (press.what, press.nav) {
+            (Pressed::Click(at), _) if self.track.inset(0, -6).contains(at) => {
+                return self
+                    .seek((i64::from(steps) * i64::from(at.0 - self.track.x) / i64::from(self.track.w)) as Tick, cx);
+            }
+            (_, Some(Nav::Back)) => return Next::Pop,
+            (_, Some(Nav::Accept)) if self.playback.is_over() => return self.seek(0, cx),
+            (_, Some(Nav::Accept)) => self.paused = !self.paused,
+            (_, Some(Nav::Left)) => return self.seek(position.saturating_sub(skip), cx),
+            (_, Some(Nav::Right)) => return self.seek(position + skip, cx),
+            (Pressed::Wheel(..0), _) | (_, Some(Nav::Up)) => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
+            (Pressed::Wheel(_), _) | (_, Some(Nav::Down)) => self.speed = self.speed.saturating_sub(1),
+            _ => {}
+        }
+        Next::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        self.passed = if self.paused { Duration::ZERO } else { cx.passed.min(SKIP / 10).mul_f32(SPEEDS[self.speed]) };
+        let advanced = self.playback.advance(self.passed, |sim, events| self.view.stepped(sim, events, cx));
+        cx.report(advanced).map_or(Next::Pop, |()| Next::Stay)
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let (field, bar) = canvas.area().split_bottom(theme::FOOTER).0.split_bottom(BAR);
+        canvas.within(field, |canvas| self.view.draw(canvas, &self.playback.moment(), self.passed, cx));
+        canvas.border(field, 2, theme::PINK);
+        canvas.fill(bar, theme::PINK);
+        let (mark, rest) = bar.inset(8, 0).split_left(108);
+        let (track, time) = rest.split_right(170);
+        let dark = theme::LABEL.coloured(theme::NIGHT);
+        canvas.label(mark, "REPLAY", dark.sized(2));
+        let (position, steps, step) =
+            (self.playback.position(), self.playback.replay().steps(), self.playback.sim().step_time());
+        self.track = track.inset(0, 5);
+        theme::meter(canvas, self.track, position as f32 / steps.max(1) as f32, theme::INK);
+        let (now, length) = (Clock(step * position), Clock(step * steps));
+        match self.paused {
+            true => canvas.label(time, format_args!("paused {now}/{length}"), dark.right()),
+            false => canvas.label(time, format_args!("x{} {now}/{length}", SPEEDS[self.speed]), dark.right()),
+        };
+        let accept = if self.playback.is_over() {
+            "again"
+        } else if self.paused {
+            "play"
+        } else {
+            "pause"
+        };
+        let sideways = if self.paused { "step" } else { "seek" };
+        theme::footer(
+            canvas,
+            cx,
+            &[
+                (Cap::ACCEPT, accept),
+                (Cap::Text("←→"), sideways),
+                (Cap::Text("↑↓"), "speed"),
+                (Cap::BACK, "leave the replay"),
+            ],
+        );
+    }
+}

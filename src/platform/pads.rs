@@ -1,0 +1,95 @@
+//! Gamepads, through gilrs.
+
+use gilrs::ev::Code;
+use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder};
+
+use crate::controls::{Event, PadButton};
+use crate::sim::Name;
+
+/// Having no pads, or no way to look for them, is a normal state.
+pub struct Pads(Option<Gilrs>);
+
+impl Pads {
+    /// Reports the pads that are plugged in already.
+    pub fn open(events: &mut Vec<Event>) -> Self {
+        // SDL's mappings stay out: gilrs drops half of each split axis in them, and with it left and up
+        // on many cheap pads. Force feedback would wake a thread 20 times a second.
+        let builder =
+            GilrsBuilder::new().add_included_mappings(false).add_env_mappings(false).with_force_feedback(false);
+        let gilrs = builder.build().ok();
+        events.extend(gilrs.iter().flat_map(Gilrs::gamepads).map(|(_, pad)| found(&pad)));
+        Self(gilrs)
+    }
+
+    /// Call this every frame, even when idle: gilrs holds back a plugging that shares a poll with another.
+    pub fn poll(&mut self, events: &mut Vec<Event>) {
+        let Some(gilrs) = &mut self.0 else { return };
+        while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
+            let mut push = |button: PadButton, push: f32| events.push(Event::Pad(id.into(), button, push.max(0.0)));
+            match event {
+                EventType::ButtonPressed(button, code) => push(named(button, code), 1.0),
+                EventType::ButtonReleased(button, code) => push(named(button, code), 0.0),
+                // Triggers rest at -1, so only their upper half is a push.
+                EventType::AxisChanged(Axis::LeftZ, value, _) => push(PadButton::L2, value),
+                EventType::AxisChanged(Axis::RightZ, value, _) => push(PadButton::R2, value),
+                EventType::AxisChanged(axis, value, _) => {
+                    if let Some((less, more)) = directions(axis) {
+                        push(less, -value);
+                        push(more, value);
+                    }
+                }
+                EventType::Connected => events.push(found(&gilrs.gamepad(id))),
+                EventType::Disconnected => events.push(Event::PadLost(id.into())),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn found(pad: &Gamepad<'_>) -> Event {
+    let name: String = pad.os_name().chars().filter(|&letter| Name::allows(letter)).collect();
+    Event::PadFound {
+        pad: pad.id().into(),
+        name: name.trim().to_owned(),
+        numbered: pad.button_code(Button::South).is_none(),
+    }
+}
+
+/// The buttons for an axis's low and high ends. Up is high.
+fn directions(axis: Axis) -> Option<(PadButton, PadButton)> {
+    match axis {
+        Axis::LeftStickX => Some((PadButton::StickLeft, PadButton::StickRight)),
+        Axis::LeftStickY => Some((PadButton::StickDown, PadButton::StickUp)),
+        Axis::RightStickX => Some((PadButton::AimLeft, PadButton::AimRight)),
+        Axis::RightStickY => Some((PadButton::AimDown, PadButton::AimUp)),
+        Axis::DPadX => Some((PadButton::Left, PadButton::Right)),
+        Axis::DPadY => Some((PadButton::Down, PadButton::Up)),
+        _ => None,
+    }
+}
+
+fn named(button: Button, code: Code) -> PadButton {
+    match button {
+        Button::South => PadButton::A,
+        Button::East => PadButton::B,
+        Button::West => PadButton::X,
+        Button::North => PadButton::Y,
+        Button::LeftTrigger => PadButton::L1,
+        Button::RightTrigger => PadButton::R1,
+        Button::LeftTrigger2 => PadButton::L2,
+        Button::RightTrigger2 => PadButton::R2,
+        Button::LeftThumb => PadButton::L3,
+        Button::RightThumb => PadButton::R3,
+        Button::Select => PadButton::Select,
+        Button::Start => PadButton::Start,
+        Button::DPadUp => PadButton::Up,
+        Button::DPadDown => PadButton::Down,
+        Button::DPadLeft => PadButton::Left,
+        Button::DPadRight => PadButton::Right,
+        _ => {
+            // Linux counts a joystick's buttons from 288, and Windows from 0.
+            let first = if cfg!(target_os = "linux") { 288 } else { 0 };
+            PadButton::Numbered((((code.into_u32() & 0xFFFF).wrapping_sub(first)) % 255) as u8 + 1)
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The frame in memory that a local X server shares, so that presenting sends only the corners of
+//! what changed.
+
+use std::fs::File;
+use std::os::fd::{AsFd, FromRawFd};
+use std::os::unix::net::UnixStream;
+
+use anyhow::{Result, ensure};
+use memmap2::MmapMut;
+use x11rb::connection::Connection;
+use x11rb::protocol::shm::ConnectionExt as _;
+use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, ImageFormat};
+use x11rb::rust_connection::RustConnection;
+
+use crate::gfx::{Point, Rect};
+
+/// The server is asked to confirm one frame in this many, and frames are dropped when it is twice as
+/// far behind. Confirming each would cost a wake-up a frame. If the server reads pixels while they
+/// are being painted, they are sent again with the next frame anyway.
+const FRAMES_BETWEEN_RECEIPTS: u32 = 6;
+
+pub struct SharedFrame {
+    window: u32,
+    depth: u8,
+    graphics: u32,
+    segment: u32,
+    memory: Option<MmapMut>,
+    size: Point,
+    unconfirmed: u32,
+}
+
+pub struct Frame<'a> {
+    shared: &'a mut SharedFrame,
+    connection: &'a RustConnection,
+}
+
+impl SharedFrame {
+    pub fn new(connection: &RustConnection, window: u32, depth: u8) -> Result<Self> {
+        let socket = UnixStream::from(connection.stream().as_fd().try_clone_to_owned()?);
+        ensure!(socket.local_addr().is_ok(), "only a local socket can pass memory");
+        let version = connection.shm_query_version()?.reply()?;
+        ensure!((version.major_version, version.minor_version) >= (1, 2), "the server cannot take a file descriptor");
+        let graphics = connection.generate_id()?;
+        connection.create_gc(graphics, window, &CreateGCAux::new().graphics_exposures(0))?;
+        Ok(Self {
+            window,
+            depth,
+            graphics,
+            segment: connection.generate_id()?,
+            memory: None,
+            size: (0, 0),
+            unconfirmed: 0,
+        })
+    }
+
+    pub fn size(&self) -> Point {
+        self.size
+    }
+
+    pub fn resize(&mut self, connection: &RustConnection, size: Point) -> Result<()> {
+        if self.memory.take().is_some() {
+            connection.shm_detach(self.segment)?;
+        }
+        // SAFETY: the name is a C string. The descriptor is checked, and nothing else owns it.
+        let file = unsafe {
+            let descriptor = libc::memfd_create(c"coinbox".as_ptr(), libc::MFD_CLOEXEC);
+            ensure!(descriptor >= 0, std::io::Error::last_os_error());
+            File::from_raw_fd(descriptor)
+        };
+        file.set_len(size.0 as u64 * size.1 as u64 * 4)?;
+        // SAFETY: the file has no name, and the server, which alone shares it, only reads.
+        let memory = unsafe { MmapMut::map_mut(&file)? };
+        connection.shm_attach_fd(self.segment, file, true)?.check()?;
+        (self.memory, self.size) = (Some(memory), size);
+        Ok(())
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.unconfirmed >= 2 * FRAMES_BETWEEN_RECEIPTS
+    }
+
+    pub fn caught_up(&mut self) {
+        self.unconfirmed = self.unconfirmed.saturating_sub(FRAMES_BETWEEN_RECEIPTS);
+    }
+
+    pub fn frame<'a>(&'a mut self, connection: &'a RustConnection) -> Option<Frame<'a>> {
+        self.memory.is_some().then_some(Frame { shared: self, connection })
+    }
+}
+
+impl Frame<'_> {
+    pub fn pixels(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(self.shared.memory.as_deref_mut().unwrap_or_default())
+    }
+
+    /// A broken connection shows when events are next read, so errors are dropped here.
+    pub fn present(self, changed: &[Rect]) {
+        let Some(last) = changed.len().checked_sub(1) else { return };
+        self.shared.unconfirmed += 1;
+        let SharedFrame { window, depth, graphics, segment, size, unconfirmed, .. } = *self.shared;
+        for (index, area) in changed.iter().enumerate() {
+            let receipt = index == last && unconfirmed == FRAMES_BETWEEN_RECEIPTS;
+            let [width, height, x, y, w, h] = [size.0, size.1, area.x, area.y, area.w, area.h].map(|side| side as u16);
+            let format = ImageFormat::Z_PIXMAP.into();
+            let _ = self.connection.shm_put_image(
+                window, graphics, width, height, x, y, w, h, x as i16, y as i16, depth, format, receipt, segment, 0,
+            );
+        }
+        let _ = self.connection.flush();
+    }
+}

@@ -1,0 +1,128 @@
+//! What every scene can see and ask for.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::controls::{Controls, Event, Hand, Nav, Party, Press};
+use crate::gfx::{Point, Rect};
+use crate::prefs::{Prefs, PrefsFile, Setting};
+use crate::sim::{Entrant, Random};
+use crate::sound::{Cue, Sound};
+use crate::store::Disk;
+
+const MOST_NOTICES: usize = 3;
+
+pub struct Context {
+    /// Since the program began.
+    pub now: Duration,
+    /// Since the frame before.
+    pub passed: Duration,
+    /// How many scenes are open. See [`super::Next::PopTo`].
+    pub depth: usize,
+    pub controls: Controls,
+    pub party: Party,
+    /// Changes are saved by the loop.
+    pub prefs: Prefs,
+    pub prefs_file: PrefsFile,
+    pub disk: Arc<dyn Disk>,
+    /// Played and emptied by the loop.
+    pub cues: Vec<Cue>,
+    /// For seeds; never for the rules themselves.
+    pub random: Random,
+    /// Each with the time at which it goes.
+    notices: Vec<(String, Duration)>,
+    /// Where on the last frame a click stands for a button.
+    shortcuts: RefCell<Vec<(Rect, Nav)>>,
+}
+
+impl Context {
+    pub fn new(disk: Arc<dyn Disk>, settings: Vec<&'static Setting>, seed: u64) -> Self {
+        let (prefs_file, prefs) = PrefsFile::load(&*disk, settings);
+        Self {
+            now: Duration::ZERO,
+            passed: Duration::ZERO,
+            depth: 0,
+            controls: Controls::default(),
+            party: Party::default(),
+            prefs,
+            prefs_file,
+            disk,
+            cues: Vec::with_capacity(32),
+            random: Random::new(seed),
+            notices: Vec::new(),
+            shortcuts: RefCell::default(),
+        }
+    }
+
+    /// Begins a frame.
+    pub fn advance_to(&mut self, now: Duration) {
+        (self.passed, self.now) = (now.saturating_sub(self.now), now);
+        self.notices.retain(|&(_, until)| until > now);
+    }
+
+    /// Takes in what the platform reports, and gives the press that it makes, if any.
+    pub fn apply(&mut self, event: Event) -> Option<Press> {
+        if let Event::PadLost(pad) = event {
+            self.party.unplug(pad);
+        }
+        self.controls.apply(event, self.now, &self.prefs.bindings)
+    }
+
+    pub fn play(&mut self, sound: Sound) {
+        self.play_at(sound, 0.0, 1.0);
+    }
+
+    /// `pan` runs from -1 (left) to 1; `pitch` multiplies every frequency.
+    pub fn play_at(&mut self, sound: Sound, pan: f32, pitch: f32) {
+        // Thirty worms crashing at once should not be thirty times as loud.
+        let is_same = |cue: &Cue| matches!(cue, Cue::Effect { sound: other, .. } if *other == sound);
+        if !self.cues.iter().any(is_same) {
+            self.cues.push(Cue::Effect { sound, pan, pitch });
+        }
+    }
+
+    /// Shows a message over whatever is on screen, for long enough to read it.
+    pub fn notify(&mut self, message: impl Display) {
+        let text = format!("{message:#}");
+        self.notices.retain(|(shown, _)| *shown != text);
+        if self.notices.len() == MOST_NOTICES {
+            self.notices.remove(0);
+        }
+        let reading = Duration::from_millis(2000 + 50 * text.chars().count().min(200) as u64);
+        self.notices.push((text, self.now + reading));
+    }
+
+    /// Shows the error, if it is one.
+    pub fn report<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
+        result.map_err(|error| self.notify(error)).ok()
+    }
+
+    pub fn notices(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.notices.iter().map(|(text, _)| text.as_str())
+    }
+
+    /// What a member of the party is holding.
+    pub fn hand(&self, member: usize) -> Hand {
+        self.party.hand(member, &self.controls, &self.prefs.bindings)
+    }
+
+    /// The party, in order.
+    pub fn entrants(&self) -> Vec<Entrant> {
+        self.party.members.iter().map(|member| self.prefs.players[member.player].entrant()).collect()
+    }
+
+    /// Makes a click on `area`, in units of the whole canvas, count as `nav`.
+    pub fn add_shortcut(&self, area: Rect, nav: Nav) {
+        self.shortcuts.borrow_mut().push((area, nav));
+    }
+
+    pub(super) fn shortcut_at(&self, at: Point) -> Option<Nav> {
+        self.shortcuts.borrow().iter().rfind(|(area, _)| area.contains(at)).map(|&(_, nav)| nav)
+    }
+
+    pub(super) fn forget_shortcuts(&self) {
+        self.shortcuts.borrow_mut().clear();
+    }
+}

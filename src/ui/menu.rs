@@ -1,0 +1,145 @@
+//! A scrolling list of rows, worked by keys, pad or mouse.
+
+use super::{Context, theme};
+use crate::controls::{Nav, Press, Pressed};
+use crate::gfx::{Canvas, Colour, Rect};
+use crate::sound::effects;
+
+pub struct Row<T> {
+    /// Handed back when the row is used.
+    pub item: T,
+    pub label: String,
+    pub value: String,
+    /// Whether left and right change the value.
+    pub adjustable: bool,
+    pub help: String,
+    /// For the value, or for the label if there is none.
+    pub colour: Option<Colour>,
+}
+
+impl<T> Row<T> {
+    pub fn new(item: T, label: impl Into<String>) -> Self {
+        Self { item, label: label.into(), value: String::new(), adjustable: false, help: String::new(), colour: None }
+    }
+
+    pub fn showing(self, value: impl ToString) -> Self {
+        Self { value: value.to_string(), ..self }
+    }
+
+    pub fn adjusting(self, value: impl ToString) -> Self {
+        Self { adjustable: true, ..self.showing(value) }
+    }
+
+    pub fn explained(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub fn coloured(self, colour: Colour) -> Self {
+        Self { colour: Some(colour), ..self }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Row<U> {
+        let Self { item, label, value, adjustable, help, colour } = self;
+        Row { item: change(item), label, value, adjustable, help, colour }
+    }
+}
+
+/// The cursor and the scrolling. The rows themselves are made afresh by the scene.
+#[derive(Default)]
+pub struct Menu {
+    pub cursor: usize,
+    first: usize,
+    /// Where the rows were last drawn, and where the arrow that lowers a value was on each.
+    drawn: Vec<(Rect, Rect)>,
+}
+
+impl Menu {
+    pub const ROW: i32 = 20;
+
+    /// The item of the row that the press used, and how: -1 for left, 1 for right, 0 for choosing it.
+    pub fn press<T>(&mut self, press: &Press, mut rows: Vec<Row<T>>, cx: &mut Context) -> Option<(T, i32)> {
+        let last = rows.len().checked_sub(1)?;
+        self.cursor = self.cursor.min(last);
+        let before = self.cursor;
+        let under = |at| self.drawn.iter().position(|(row, _)| row.contains(at)).filter(|row| self.first + row <= last);
+        let mut way = None;
+        match (press.what, press.nav) {
+            (Pressed::Pointer(at), _) => self.cursor = self.first + under(at)?,
+            (Pressed::Click(at), _) => {
+                let row = under(at)?;
+                self.cursor = self.first + row;
+                way = Some(if rows[self.cursor].adjustable {
+                    [1, -1][usize::from(self.drawn[row].1.contains(at))]
+                } else {
+                    0
+                });
+            }
+            (Pressed::Wheel(notches), _) => self.cursor = before.saturating_add_signed(notches as isize).min(last),
+            (_, Some(Nav::Up)) => self.cursor = before.checked_sub(1).unwrap_or(if press.repeat { 0 } else { last }),
+            (_, Some(Nav::Down)) => self.cursor = if before < last || press.repeat { last.min(before + 1) } else { 0 },
+            (_, Some(Nav::Left)) if rows[before].adjustable => way = Some(-1),
+            (_, Some(Nav::Right)) if rows[before].adjustable => way = Some(1),
+            (_, Some(Nav::Accept)) => way = Some(0),
+            _ => {}
+        }
+        if way.is_some() || self.cursor != before {
+            cx.play(if way == Some(0) { effects::ACCEPT } else { effects::MOVE });
+        }
+        way.map(|way| (rows.swap_remove(self.cursor).item, way))
+    }
+
+    /// The help of the row under the cursor.
+    pub fn help<'a, T>(&self, rows: &'a [Row<T>]) -> &'a str {
+        rows.get(self.cursor).map_or("", |row| &row.help)
+    }
+
+    /// `area` is in units of the whole canvas, so that the mouse can be matched to it.
+    pub fn draw<T>(&mut self, canvas: &mut Canvas, area: Rect, rows: &[Row<T>]) {
+        let fitting = (area.h / Self::ROW).max(1) as usize;
+        self.cursor = self.cursor.min(rows.len().saturating_sub(1));
+        self.first = self
+            .first
+            .clamp((self.cursor + 1).saturating_sub(fitting), self.cursor)
+            .min(rows.len().saturating_sub(fitting));
+        let (list, bar) = area.split_right(if rows.len() > fitting { 7 } else { 0 });
+        Self::scroll_bar(canvas, bar, self.first, fitting, rows.len());
+        self.drawn.clear();
+        for (line, row) in rows.iter().skip(self.first).take(fitting).enumerate() {
+            let area = Rect::new(list.x, list.y + line as i32 * Self::ROW, list.w, Self::ROW);
+            self.drawn.push((area, draw_row(canvas, area, row, self.first + line == self.cursor)));
+        }
+    }
+
+    /// Shows which `shown` of `all` are in view, from `first`, if that is not all of them.
+    pub fn scroll_bar(canvas: &mut Canvas, area: Rect, first: usize, shown: usize, all: usize) {
+        if all > shown {
+            let track = area.split_right(3).1;
+            let thumb = (track.h * shown as i32 / all as i32).max(8);
+            let above = (i64::from(track.h - thumb) * first as i64 / (all - shown) as i64) as i32;
+            canvas.fill(track, theme::RAISED);
+            canvas.fill(Rect { y: track.y + above, h: thumb, ..track }, theme::DIM);
+        }
+    }
+}
+
+/// Gives the part on which a click lowers the value.
+fn draw_row<T>(canvas: &mut Canvas, area: Rect, row: &Row<T>, chosen: bool) -> Rect {
+    let inside = area.inset(6, 0);
+    if chosen {
+        theme::rounded(canvas, area.inset(0, 1), theme::GOLD);
+        canvas.gradient(area.inset(1, 2), theme::GOLD, theme::ORANGE.mixed(theme::GOLD, 0.4));
+    }
+    let style = |usual: Colour| theme::LABEL.coloured(if chosen { theme::NIGHT } else { usual });
+    let label_colour = row.colour.filter(|_| row.value.is_empty()).unwrap_or(theme::INK);
+    let arrows = if row.adjustable { 12 } else { 0 };
+    let least_for_value = (theme::LABEL.width(&row.value) + 2 * arrows).min(inside.w * 2 / 5);
+    let label = canvas.label(inside.split_right(least_for_value).0, &row.label, style(label_colour));
+    let (room, more) = inside.split_left(label + 8).1.split_right(arrows);
+    let value = canvas.label(room.split_left(arrows).1, &row.value, style(row.colour.unwrap_or(theme::CYAN)).right());
+    let less = Rect::new(room.right() - value - arrows, area.y, arrows, area.h);
+    if row.adjustable {
+        canvas.label(less, "◀", style(theme::FAINT));
+        canvas.label(more, "▶", style(theme::FAINT).right());
+    }
+    less.inset(-6, 0)
+}

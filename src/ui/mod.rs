@@ -1,0 +1,19 @@
+//! Scenes, and the widgets that give all games one look.
+
+pub mod badge;
+mod context;
+mod hints;
+mod job;
+mod menu;
+mod page;
+mod scene;
+mod text_entry;
+pub mod theme;
+
+pub use context::Context;
+pub use hints::{Cap, Hint, draw_cap, draw_hints};
+pub use job::Job;
+pub use menu::{Menu, Row};
+pub use page::{Act, Page, act, opens, setting_row};
+pub use scene::{Next, Scene, Stack};
+pub use text_entry::TextEntry;

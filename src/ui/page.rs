@@ -1,0 +1,113 @@
+//! A whole screen that is one menu, such as a page of settings.
+
+use super::{Cap, Context, Hint, Menu, Next, Row, Scene, theme};
+use crate::controls::{Nav, Press};
+use crate::gfx::{Canvas, Rect};
+use crate::prefs::Setting;
+use crate::sound::effects;
+
+/// What a row does when it is used. The number is as [`Menu::press`] gives it.
+pub type Act = Box<dyn FnOnce(i32, &mut Context) -> Next>;
+
+type Rows = dyn Fn(&Context) -> Vec<Row<Act>>;
+type Aside = dyn FnMut(&mut Canvas, Rect, &Context);
+
+/// A row that changes something and stays.
+pub fn act(label: impl Into<String>, change: impl FnOnce(i32, &mut Context) + 'static) -> Row<Act> {
+    let stay = |way: i32, cx: &mut Context| {
+        change(way, cx);
+        Next::Stay
+    };
+    Row::new(Box::new(stay), label)
+}
+
+/// A row that leads to another screen.
+pub fn opens<S: Scene + 'static>(
+    label: impl Into<String>,
+    scene: impl FnOnce(&mut Context) -> S + 'static,
+) -> Row<Act> {
+    Row::new(Box::new(|_, cx| Next::push(scene(cx))), label)
+}
+
+pub fn setting_row(setting: &'static Setting, cx: &Context) -> Row<Act> {
+    let value = cx.prefs.get(setting);
+    act(setting.label, move |way, cx| cx.prefs.set(setting, setting.stepped(value, way)))
+        .adjusting(setting.shown(value))
+        .explained(setting.help)
+}
+
+pub struct Page {
+    title: String,
+    rows: Box<Rows>,
+    aside: Option<Box<Aside>>,
+    menu: Menu,
+}
+
+impl Page {
+    pub const HINTS: &[Hint<'static>] =
+        &[(Cap::Text("↑↓"), "move"), (Cap::Text("←→"), "change"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")];
+
+    pub fn new(title: impl Into<String>, rows: impl Fn(&Context) -> Vec<Row<Act>> + 'static) -> Self {
+        Self { title: title.into(), rows: Box::new(rows), aside: None, menu: Menu::default() }
+    }
+
+    /// Asks before something that cannot be undone. Declining is the first row.
+    pub fn confirm(question: &'static str, help: &'static str, deed: fn(&mut Context)) -> Self {
+        Self::new(question, move |_| {
+            let answer = |label: &str, yes: bool| {
+                let close: Act = Box::new(move |_, cx| {
+                    if yes {
+                        deed(cx);
+                    }
+                    Next::Pop
+                });
+                Row::new(close, label).explained(help)
+            };
+            vec![answer("No", false), answer("Yes", true)]
+        })
+    }
+
+    /// Adds a panel beside the menu.
+    pub fn beside(self, draw: impl FnMut(&mut Canvas, Rect, &Context) + 'static) -> Self {
+        Self { aside: Some(Box::new(draw)), ..self }
+    }
+
+    /// Draws `rows` in a panel at the top of `area`, with the chosen row's help under them.
+    pub fn draw_menu<T>(canvas: &mut Canvas, area: Rect, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
+        let lines =
+            rows.iter().map(|row| theme::PROSE.wrap(&row.help, area.w - 28).count()).max().unwrap_or(0).min(5) as i32;
+        let help_height = if lines > 0 { lines * theme::PROSE.line_pitch() + 8 } else { 0 };
+        let panel = area.split_top((rows.len() as i32 * Menu::ROW + help_height + 16).min(area.h)).0;
+        theme::panel(canvas, panel);
+        let (list, help) = panel.inset(8, 8).split_bottom(help_height);
+        menu.draw(canvas, list, rows);
+        let (rule, help) = help.inset(6, 0).split_top(help_height.min(8));
+        canvas.fill(rule.inset(0, 3), theme::RAISED);
+        canvas.paragraph(help, menu.help(rows), theme::PROSE);
+        panel
+    }
+}
+
+impl Scene for Page {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        if press.nav == Some(Nav::Back) {
+            cx.play(effects::BACK);
+            return Next::Pop;
+        }
+        self.menu.press(press, (self.rows)(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx))
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let body = theme::page(canvas, cx, &self.title, Self::HINTS);
+        let (main, side) = match self.aside {
+            Some(_) => body.middle(body.w.min(680), body.h).split_right(220),
+            None => (body.middle(body.w.min(500), body.h), Rect::default()),
+        };
+        let panel = Self::draw_menu(canvas, main, &mut self.menu, &(self.rows)(cx));
+        if let Some(draw) = &mut self.aside {
+            let side = Rect { h: panel.h.max(200), ..side.split_left(10).1 };
+            theme::panel(canvas, side);
+            draw(canvas, side.inset(10, 10), cx);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Anything on screen, and the stack of screens that lead to it.
+
+use super::{Context, theme};
+use crate::controls::{Press, Pressed};
+use crate::gfx::{Canvas, Rect};
+
+/// Each frame the top scene gets that frame's presses in order, then `update`, then `draw`.
+pub trait Scene {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next;
+
+    fn update(&mut self, _cx: &mut Context) -> Next {
+        Next::Stay
+    }
+
+    /// Describes the whole picture. What is as it was a frame ago costs next to nothing.
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context);
+
+    /// Called instead of `update` while another scene is on top.
+    fn covered(&mut self, _cx: &mut Context) {}
+
+    /// The scene on top has closed.
+    fn uncovered(&mut self, _cx: &mut Context) {}
+}
+
+#[must_use]
+pub enum Next {
+    Stay,
+    Push(Box<dyn Scene>),
+    Replace(Box<dyn Scene>),
+    Pop,
+    /// Closes the scenes on top of this many.
+    PopTo(usize),
+}
+
+impl Next {
+    pub fn push(scene: impl Scene + 'static) -> Self {
+        Self::Push(Box::new(scene))
+    }
+
+    pub fn replace(scene: impl Scene + 'static) -> Self {
+        Self::Replace(Box::new(scene))
+    }
+}
+
+/// The program ends when the last scene closes.
+pub struct Stack {
+    scenes: Vec<Box<dyn Scene>>,
+}
+
+impl Stack {
+    /// The last is on top.
+    pub fn new(scenes: Vec<Box<dyn Scene>>, cx: &mut Context) -> Self {
+        cx.depth = scenes.len();
+        Self { scenes }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.scenes.is_empty()
+    }
+
+    pub fn press(&mut self, press: Press, cx: &mut Context) {
+        let shortcut = if let Pressed::Click(at) = press.what { cx.shortcut_at(at) } else { None };
+        if let Some(top) = self.scenes.last_mut() {
+            let next = top.press(&shortcut.map_or(press, Press::shortcut), cx);
+            self.follow(next, cx);
+        }
+    }
+
+    pub fn update(&mut self, cx: &mut Context) {
+        if let Some((top, under)) = self.scenes.split_last_mut() {
+            under.iter_mut().for_each(|scene| scene.covered(cx));
+            let next = top.update(cx);
+            self.follow(next, cx);
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        cx.forget_shortcuts();
+        if let Some(top) = self.scenes.last_mut() {
+            top.draw(canvas, cx);
+        }
+        let mut room = canvas.area().inset(40, theme::FOOTER + 4);
+        for notice in cx.notices().rev() {
+            let lines = theme::PROSE.wrap(notice, room.w - 20).count().min(6) as i32;
+            let (rest, panel) = room.split_bottom(lines * theme::PROSE.line_pitch() + 12);
+            theme::panel_edged(canvas, panel, theme::GOLD);
+            canvas.paragraph(panel.inset(10, 6), notice, theme::PROSE.coloured(theme::INK).centred());
+            room = Rect { h: rest.h - 4, ..rest };
+        }
+    }
+
+    fn follow(&mut self, next: Next, cx: &mut Context) {
+        let before = self.scenes.len();
+        match next {
+            Next::Stay => return,
+            Next::Push(scene) => self.scenes.push(scene),
+            Next::Replace(scene) => self.scenes[before - 1] = scene,
+            Next::Pop => self.scenes.truncate(before - 1),
+            Next::PopTo(depth) => self.scenes.truncate(depth),
+        }
+        cx.depth = self.scenes.len();
+        cx.forget_shortcuts();
+        if let Some(top) = self.scenes.last_mut().filter(|_| cx.depth < before) {
+            top.uncovered(cx);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Entering a name or other short text: by typing, or on a keyboard drawn for pads and the mouse.
+
+use super::{Cap, Context, Next, Scene, theme};
+use crate::controls::{Button, Key, Nav, Press, Pressed};
+use crate::gfx::{Canvas, Rect};
+use crate::sound::effects;
+
+const COLUMNS: usize = 12;
+const LETTER_ROWS: usize = 4;
+const ALPHABETS: [(&str, &str); 4] = [
+    ("ABC", "abcdefghijklmnopqrstuvwxyz0123456789.:-_'!?[]/%@"),
+    ("ÀÉÕ", "àáâãäåæçčďèéêëěğìíîïłñňòóôõöøőœřśšşťùúûüůűýźżžðþ"),
+    ("ΑΒΓ", "αβγδεζηθικλμνξοπρσςτυφχψωάέήίόύώϊϋ0123456789.-!?"),
+    ("АБВ", "абвгдеёжзийклмнопрстуфхцчшщъыьэюяіїєґўђјљњћџ.-!?"),
+];
+/// The last row, each two columns wide.
+const COMMANDS: [Command; 6] =
+    [Command::Case, Command::Alphabet, Command::Space, Command::Erase, Command::Clear, Command::Done];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Command {
+    Type(char),
+    Case,
+    Alphabet,
+    Space,
+    Erase,
+    Clear,
+    Done,
+}
+
+type Done = dyn FnMut(&str, &mut Context) -> Next;
+
+pub struct TextEntry {
+    title: String,
+    text: String,
+    most_letters: usize,
+    /// The first letter typed replaces the text that was offered.
+    offered: bool,
+    capitals: bool,
+    alphabet: usize,
+    /// Column and row.
+    cursor: (usize, usize),
+    grid: Rect,
+    done: Box<Done>,
+}
+
+impl TextEntry {
+    const DONE: (usize, usize) = (COLUMNS - 1, LETTER_ROWS);
+
+    /// `done` gets the text, and usually closes the screen with [`Next::Pop`].
+    pub fn new(
+        title: impl Into<String>,
+        text: &str,
+        most_letters: usize,
+        done: impl FnMut(&str, &mut Context) -> Next + 'static,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            text: text.to_owned(),
+            most_letters,
+            offered: !text.is_empty(),
+            capitals: true,
+            alphabet: 0,
+            cursor: Self::DONE,
+            grid: Rect::default(),
+            done: Box::new(done),
+        }
+    }
+
+    fn command(&self, (column, row): (usize, usize)) -> Command {
+        match ALPHABETS[self.alphabet].1.chars().nth(row * COLUMNS + column) {
+            Some(letter) if self.capitals => Command::Type(letter.to_uppercase().next().unwrap_or(letter)),
+            Some(letter) => Command::Type(letter),
+            None => COMMANDS[column / 2],
+        }
+    }
+
+    fn obey(&mut self, command: Command, cx: &mut Context) -> Next {
+        cx.play(if command == Command::Done { effects::ACCEPT } else { effects::MOVE });
+        match command {
+            Command::Done => return (self.done)(self.text.trim(), cx),
+            Command::Case => self.capitals = !self.capitals,
+            Command::Alphabet => self.alphabet = (self.alphabet + 1) % ALPHABETS.len(),
+            Command::Erase => (self.offered, _) = (false, self.text.pop()),
+            Command::Clear => self.text.clear(),
+            // Space may have opened this screen.
+            Command::Space | Command::Type(' ') if self.offered || self.text.is_empty() => {}
+            Command::Space => self.add(' '),
+            Command::Type(letter) => self.add(letter),
+        }
+        Next::Stay
+    }
+
+    fn add(&mut self, letter: char) {
+        if std::mem::take(&mut self.offered) {
+            self.text.clear();
+        }
+        if self.text.chars().count() < self.most_letters {
+            self.text.push(letter);
+        }
+    }
+
+    fn key_area(&self, (column, row): (usize, usize)) -> Rect {
+        let across = if row == LETTER_ROWS { COLUMNS / 2 } else { COLUMNS };
+        self.grid.cell((across as i32, LETTER_ROWS as i32 + 1), row * across + column * across / COLUMNS)
+    }
+
+    fn places() -> impl Iterator<Item = (usize, usize)> {
+        (0..=LETTER_ROWS).flat_map(|row| (0..COLUMNS).step_by(1 + row / LETTER_ROWS).map(move |column| (column, row)))
+    }
+}
+
+impl Scene for TextEntry {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        let (column, row) = self.cursor;
+        let stride = 1 + row / LETTER_ROWS;
+        match (press.what, press.nav) {
+            (Pressed::Letter(letter), _) => {
+                self.cursor = Self::DONE;
+                return self.obey(Command::Type(letter), cx);
+            }
+            (Pressed::Button(Button::Key(Key::Space)), _) => {}
+            (Pressed::Button(Button::Key(Key::Backspace)), _) | (_, Some(Nav::More)) => {
+                return self.obey(Command::Erase, cx);
+            }
+            (Pressed::Pointer(at) | Pressed::Click(at), _) => {
+                let Some(place) = Self::places().find(|&place| self.key_area(place).contains(at)) else {
+                    return Next::Stay;
+                };
+                self.cursor = place;
+                if matches!(press.what, Pressed::Click(_)) {
+                    return self.obey(self.command(place), cx);
+                }
+            }
+            (_, Some(Nav::Accept)) if press.pauses() => return self.obey(Command::Done, cx),
+            (_, Some(Nav::Accept)) => return self.obey(self.command(self.cursor), cx),
+            (_, Some(Nav::Back)) => return Next::Pop,
+            (_, Some(Nav::Left)) => self.cursor.0 = (column + COLUMNS - stride) % COLUMNS,
+            (_, Some(Nav::Right)) => self.cursor.0 = (column + stride) % COLUMNS,
+            (_, Some(Nav::Up)) => self.cursor.1 = (row + LETTER_ROWS) % (LETTER_ROWS + 1),
+            (_, Some(Nav::Down)) => self.cursor.1 = (row + 1) % (LETTER_ROWS + 1),
+            _ => {}
+        }
+        Next::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let hints = [
+            (Cap::Key("A-Z"), "type"),
+            (Cap::Text("←↑↓→"), "move"),
+            (Cap::ACCEPT, "press"),
+            (Cap::MORE, "erase"),
+            (Cap::BACK, "cancel"),
+        ];
+        let panel = theme::page(canvas, cx, &self.title, &hints).middle(500, 250);
+        theme::panel(canvas, panel);
+        let (field, keys) = panel.inset(12, 12).split_top(40);
+        canvas.fill(field, theme::NIGHT);
+        canvas.border(field, 1, theme::EDGE);
+        let style = theme::LABEL.sized(if self.text.chars().count() > 26 { 1 } else { 2 });
+        let hidden = self.text.char_indices().rev().nth(54).map_or(0, |(start, _)| start);
+        let caret = if self.offered { "" } else { "_" };
+        let style = style.coloured(if self.offered { theme::CYAN } else { theme::INK }).centred();
+        canvas.label(field.inset(8, 0), format_args!("{}{caret}", &self.text[hidden..]), style);
+        self.grid = keys.split_top(10).1;
+        for place in Self::places() {
+            let chosen = self.key_area(place) == self.key_area(self.cursor);
+            let key = self.key_area(place).inset(2, 2);
+            theme::rounded(canvas, key, if chosen { theme::GOLD } else { theme::RAISED });
+            let style = theme::LABEL.coloured(if chosen { theme::NIGHT } else { theme::INK }).centred();
+            match self.command(place) {
+                Command::Type(letter) => canvas.label(key.moved((1, 0)), letter, style.sized(2)),
+                Command::Case => canvas.label(key, if self.capitals { "abc" } else { "ABC" }, style),
+                Command::Alphabet => canvas.label(key, ALPHABETS[(self.alphabet + 1) % ALPHABETS.len()].0, style),
+                Command::Space => canvas.label(key, "Space", style),
+                Command::Erase => canvas.label(key, "Erase", style),
+                Command::Clear => canvas.label(key, "Clear", style),
+                Command::Done => canvas.label(key, "Done", style),
+            };
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_alphabet_fills_the_grid() {
+        assert!(ALPHABETS.iter().all(|(_, letters)| letters.chars().count() == COLUMNS * LETTER_ROWS));
+    }
+}

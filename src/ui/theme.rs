@@ -1,0 +1,160 @@
+//! The cabinet's look: its palette, lettering, backdrop and panels.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use super::{Context, Hint, draw_hints};
+use crate::gfx::{Canvas, Colour, Figure, Font, Rect, Spot, Style};
+use crate::sim::Random;
+
+pub const NIGHT: Colour = Colour::hex(0x09_081C);
+pub const DUSK: Colour = Colour::hex(0x2A_1150);
+pub const PANEL: Colour = Colour::hex(0x15_1336);
+pub const RAISED: Colour = Colour::hex(0x26_2358);
+pub const EDGE: Colour = Colour::hex(0x4E_43A8);
+pub const INK: Colour = Colour::hex(0xF0_EEFF);
+pub const DIM: Colour = Colour::hex(0xA3_9ED6);
+pub const FAINT: Colour = Colour::hex(0x6A_659E);
+pub const GOLD: Colour = Colour::hex(0xFF_D23F);
+pub const ORANGE: Colour = Colour::hex(0xFF_8A3D);
+pub const PINK: Colour = Colour::hex(0xFF_3D81);
+pub const CYAN: Colour = Colour::hex(0x3D_E0FF);
+pub const GREEN: Colour = Colour::hex(0x5C_E87A);
+pub const RED: Colour = Colour::hex(0xFF_5A5A);
+
+pub const LABEL: Style = Style::new(Font::Arcade, 1, INK);
+pub const HEADING: Style = Style::new(Font::Arcade, 2, GOLD).shaded(Colour::hex(0xFF_F3A0), ORANGE).shadowed();
+pub const PROSE: Style = Style::new(Font::Narrow, 2, DIM);
+pub const SMALL: Style = Style::new(Font::Narrow, 1, DIM);
+
+pub const HEADER: i32 = 38;
+pub const FOOTER: i32 = 22;
+
+/// Draws the backdrop, the title and the controls of a screen, and gives the room left for the rest.
+pub fn page(canvas: &mut Canvas, cx: &Context, title: impl Display, hints: &[Hint<'_>]) -> Rect {
+    backdrop(canvas);
+    let (header, rest) = canvas.area().split_top(HEADER);
+    let (bar, edge) = header.split_bottom(6);
+    canvas.gradient(bar, RAISED, NIGHT);
+    canvas.label(bar.inset(14, 0), title, HEADING);
+    stripes(canvas, edge);
+    footer(canvas, cx, hints);
+    let body = rest.split_bottom(FOOTER).0.inset(12, 10);
+    body.middle(body.w.min(900), body.h)
+}
+
+pub fn footer(canvas: &mut Canvas, cx: &Context, hints: &[Hint<'_>]) {
+    let bar = canvas.area().split_bottom(FOOTER).1;
+    canvas.fill(bar, NIGHT);
+    canvas.fill(bar.split_top(1).0, EDGE);
+    draw_hints(canvas, cx, bar.inset(8, 0), hints);
+}
+
+/// The three bands that run along the cabinet.
+pub fn stripes(canvas: &mut Canvas, area: Rect) {
+    for (index, colour) in [GOLD, ORANGE, PINK].into_iter().enumerate() {
+        canvas.fill(area.cell((1, 3), index), colour);
+    }
+}
+
+/// A night sky over a lit floor.
+pub fn backdrop(canvas: &mut Canvas) {
+    let area = canvas.area();
+    let (sky, floor) = area.split_top(area.h * 7 / 10);
+    canvas.gradient(sky, NIGHT, DUSK);
+    canvas.gradient(floor, DUSK.mixed(NIGHT, 0.5), NIGHT);
+    let random = &mut Random::new(1998);
+    for _ in 0..60 {
+        let star = Rect::new(random.between(0, sky.w), random.between(0, sky.h - 12), 1, 1);
+        canvas.fill(star, DUSK.mixed(INK, random.between(15, 75) as f32 / 100.0));
+    }
+    let grid = DUSK.mixed(PINK, 0.22);
+    for row in 0..7 {
+        canvas.fill(Rect::new(0, floor.y + floor.h * row * row / 40, floor.w, 1), grid);
+    }
+    for line in -9..=9 {
+        let at = |spread: i32, y: i32| Spot::from((floor.centre().0 + line * spread, y));
+        canvas.figure(Figure::line(at(floor.w / 18, floor.y + 1), at(floor.w / 6, floor.bottom()), 1.0, grid));
+    }
+}
+
+pub fn panel(canvas: &mut Canvas, area: Rect) {
+    panel_edged(canvas, area, EDGE);
+}
+
+pub fn panel_edged(canvas: &mut Canvas, area: Rect, edge: Colour) {
+    rounded(canvas, area.moved((2, 3)), Colour::hex(0x05_0410));
+    rounded(canvas, area, edge);
+    rounded(canvas, area.inset(2, 2), PANEL);
+}
+
+/// An opaque box with its corners cut.
+pub fn rounded(canvas: &mut Canvas, area: Rect, colour: Colour) {
+    canvas.fill(area.inset(0, 1), colour);
+    canvas.fill(area.inset(1, 0), colour);
+}
+
+/// Dims all that is drawn so far, for a panel to stand on.
+pub fn veil(canvas: &mut Canvas) {
+    canvas.fill(canvas.area(), NIGHT.faded(0.6));
+}
+
+/// A bar filled to `share`.
+pub fn meter(canvas: &mut Canvas, area: Rect, share: f32, colour: Colour) {
+    canvas.fill(area, NIGHT);
+    canvas.border(area, 1, EDGE);
+    let inside = area.inset(2, 2);
+    canvas.fill(inside.split_left((inside.w as f32 * share.clamp(0.0, 1.0)).round() as i32).0, colour);
+}
+
+/// Large words across play, such as a countdown.
+pub fn banner(canvas: &mut Canvas, area: Rect, text: impl Display + Copy, style: Style) {
+    let style = Style { shadow: None, ..style.centred() };
+    for shift in [(-2, -2), (2, -2), (-2, 2), (2, 2), (3, 4)] {
+        canvas.label(area.moved(shift), text, style.coloured(NIGHT));
+    }
+    canvas.label(area, text, style);
+}
+
+/// A time as minutes and seconds. The precision gives the decimals: `{:.2}` is `1:07.25`.
+#[derive(Clone, Copy)]
+pub struct Clock(pub Duration);
+
+impl Display for Clock {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{:02}", self.0.as_secs() / 60, self.0.as_secs() % 60)?;
+        match out.precision() {
+            Some(digits @ 1..=3) => write!(out, ".{:0digits$}", self.0.subsec_millis() / 10u32.pow(3 - digits as u32)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// 1st, 2nd, 3rd.
+#[derive(Clone, Copy)]
+pub struct Ordinal(pub u8);
+
+impl Display for Ordinal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ending = match (self.0 / 10 % 10, self.0 % 10) {
+            (1, _) | (_, 0 | 4..) => "th",
+            (_, last) => ["st", "nd", "rd"][usize::from(last) - 1],
+        };
+        write!(out, "{}{ending}", self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_and_places_read_as_people_write_them() {
+        let time = Clock(Duration::from_millis(67_059));
+        assert_eq!(format!("{time} {time:.1} {time:.2}"), "1:07 1:07.0 1:07.05");
+        assert_eq!(
+            [1, 2, 3, 4, 11, 22, 30].map(|place| Ordinal(place).to_string()).join(" "),
+            "1st 2nd 3rd 4th 11th 22nd 30th"
+        );
+    }
+}
