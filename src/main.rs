@@ -3,5 +3,6 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    coinbox::platform::window::prepare_environment();
     coinbox::cli::run()
 }

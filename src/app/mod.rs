@@ -1,3 +1,10 @@
 //! The arcade itself: the loop, the title screen and the list of games.
 
+pub mod games;
+mod main_loop;
 pub mod rooms;
+mod settings;
+mod title;
+
+pub use main_loop::{Options, Scenes, run};
+pub use title::Title;

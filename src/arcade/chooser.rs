@@ -89,8 +89,7 @@ impl Preview {
                 (self.job, self.picture) = (None, Some(Picture::from_image(&image)));
             }
             if let Some(picture) = &self.picture {
-                let (width, height) = picture.size();
-                canvas.picture(picture, canvas.area().middle(width, height).corner());
+                canvas.centred(picture);
             }
         });
     }

@@ -123,8 +123,6 @@ impl<G: Playable> Scene for HowToPlay<G> {
         let controls = draw_controls::<G>(canvas, inside, G::MOST_SEATS, cx);
         let (rule, rest) = inside.split_top(controls).1.split_top(8);
         canvas.fill(rule.inset(0, 3), theme::RAISED);
-        let prose = theme::PROSE.coloured(theme::INK);
-        let fits = prose.wrap(G::HOW_TO_PLAY, rest.w).count() as i32 * prose.line_pitch() <= rest.h;
-        canvas.paragraph(rest, G::HOW_TO_PLAY, if fits { prose } else { prose.sized(1) });
+        canvas.fitted_paragraph(rest, G::HOW_TO_PLAY, theme::PROSE.coloured(theme::INK));
     }
 }

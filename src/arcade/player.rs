@@ -7,7 +7,7 @@ use crate::gfx::{Canvas, Colour, Rect};
 use crate::play::seat_colour;
 use crate::prefs::{PLAYERS, Player, Setting, Steering};
 use crate::sim::{Name, Shape};
-use crate::ui::{Act, Context, Next, Page, Row, TextEntry, act, badge, opens, theme};
+use crate::ui::{Act, Context, Next, Page, Row, TextEntry, act, badge, opens, theme, turned};
 
 const CHANNEL: Setting = Setting::number("", "", "", 0..=255, 0).in_steps_of(5);
 const PALETTE: usize = 30;
@@ -101,11 +101,6 @@ fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<Act>> {
         rows.push(Row::new(leave, "Leave the game").explained("Give up this seat."));
     }
     rows
-}
-
-/// The next of `count` things to the left (-1) or else to the right.
-fn turned(index: usize, way: i32, count: usize) -> usize {
-    (index + if way < 0 { count - 1 } else { 1 }) % count
 }
 
 fn portrait(canvas: &mut Canvas, area: Rect, player: &Player) {

@@ -17,8 +17,7 @@ const BAR: i32 = 20;
 
 /// Keeps a replay in the user's folder, under the date and time, and says where.
 pub fn save_replay<S: Sim>(replay: &Replay<S>, cx: &mut Context) {
-    let stem = format!("{}-{}", S::NAME, jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S"));
-    let path = cx.disk.unused_path(&cx.disk.data_folder().join("replays"), &stem, "replay");
+    let path = cx.disk.dated_path("replays", S::NAME, "replay");
     match cx.disk.write(&path, &replay.to_bytes()) {
         Ok(()) => cx.notify(format_args!("Saved as {}", path.display())),
         Err(error) => cx.notify(error),

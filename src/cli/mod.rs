@@ -1,34 +1,56 @@
 //! The command line, one file a subcommand.
 
 mod maze;
+mod play;
+mod replay;
 mod rooms;
+mod simulate;
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clap::{Args, Parser, Subcommand};
 
+use crate::app::{self, Options, Scenes, Title};
+use crate::gfx::Point;
 use crate::platform::disk::Files;
 use crate::store::Disk;
+use crate::ui::Context;
 
-/// A retro arcade for modest PCs.
+/// A retro arcade for modest PCs. With no command it opens the menu.
 #[derive(Parser)]
 #[command(name = "coinbox", version)]
 struct Line {
+    /// A maze picture to race at once
+    picture: Option<PathBuf>,
     #[command(flatten)]
     everywhere: Everywhere,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Everywhere")]
 struct Everywhere {
     /// Keep preferences, records and your own mazes here
     #[arg(long, global = true, env = "COINBOX_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
+    /// The window's size, from 640x360 up
+    #[arg(long, global = true, value_name = "WxH", default_value = "640x480", value_parser = window_size)]
+    window: Point,
+    /// Fill the screen
+    #[arg(long, global = true)]
+    fullscreen: bool,
+    /// Play no sound
+    #[arg(long, global = true)]
+    mute: bool,
+    /// Send whole frames to the display, even where only what changed could be sent
+    #[arg(long, global = true)]
+    whole_frames: bool,
 }
 
 #[derive(Subcommand)]
@@ -36,8 +58,38 @@ enum Command {
     /// Maze Race
     #[command(subcommand)]
     Maze(maze::Command),
+    /// Play one round with the best bots, with no window and at full speed
+    Simulate(simulate::Simulate),
+    /// Watch a replay, or check it
+    Replay(replay::Replay),
     #[command(flatten)]
     Rooms(rooms::Command),
+}
+
+/// What every command gets.
+pub struct Launch {
+    pub disk: Arc<dyn Disk>,
+    options: Options,
+}
+
+impl Launch {
+    /// Opens the window on the scenes that `first` makes, with the title screen under them.
+    pub fn show(&self, first: impl FnOnce(&mut Context) -> Result<Scenes>) -> Result<()> {
+        app::run(Arc::clone(&self.disk), self.options, |cx| {
+            let mut scenes: Scenes = vec![Box::new(Title::default())];
+            cx.depth = scenes.len();
+            scenes.extend(first(cx)?);
+            Ok(scenes)
+        })
+    }
+}
+
+impl std::ops::Deref for Launch {
+    type Target = Arc<dyn Disk>;
+
+    fn deref(&self) -> &Arc<dyn Disk> {
+        &self.disk
+    }
 }
 
 pub fn run() -> ExitCode {
@@ -51,9 +103,36 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(line: Line) -> Result<()> {
-    let disk: Arc<dyn Disk> = Arc::new(Files::new(line.everywhere.data_dir)?);
-    match line.command {
-        Command::Maze(command) => command.run(&disk),
-        Command::Rooms(command) => command.run(&disk),
+    let Everywhere { data_dir, window: size, fullscreen, mute, whole_frames } = line.everywhere;
+    let launch =
+        Launch { disk: Arc::new(Files::new(data_dir)?), options: Options { size, fullscreen, mute, whole_frames } };
+    match (line.command, line.picture) {
+        (None, None) => launch.show(|_| Ok(Vec::new())),
+        (None, Some(picture)) => maze::race_picture(&picture, &launch),
+        (Some(_), Some(picture)) => {
+            let message = format!("unexpected {:?} before the command", picture.display());
+            <Line as clap::CommandFactory>::command().error(clap::error::ErrorKind::UnknownArgument, message).exit()
+        }
+        (Some(Command::Maze(command)), _) => command.run(&launch),
+        (Some(Command::Simulate(command)), _) => command.run(&launch),
+        (Some(Command::Replay(command)), _) => command.run(&launch),
+        (Some(Command::Rooms(command)), _) => command.run(&launch),
     }
+}
+
+/// Prints a line. A reader that has stopped reading is no error.
+fn say(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to stdout"),
+    }
+}
+
+fn window_size(text: &str) -> Result<Point, String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
+    sides
+        .filter(|size| matches!(size, (640..=7680, 360..=4320)))
+        .ok_or_else(|| "give a size from 640x360 to 7680x4320".to_owned())
 }

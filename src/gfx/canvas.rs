@@ -94,6 +94,12 @@ impl Canvas {
         self.stretched(picture, Rect::sized(picture.size()).moved((x, y)), 1.0);
     }
 
+    /// In the middle of the canvas.
+    pub fn centred(&mut self, picture: &Picture) {
+        let (width, height) = picture.size();
+        self.picture(picture, self.area().middle(width, height).corner());
+    }
+
     /// The whole picture over `area`, by nearest pixel. `strength` 1 shows it in full.
     pub fn stretched(&mut self, picture: &Picture, area: Rect, strength: f32) {
         let onto = self.placed(area);
@@ -124,6 +130,12 @@ impl Canvas {
             used += pitch;
         }
         used
+    }
+
+    /// As [`Canvas::paragraph`], in smaller letters if not all would fit.
+    pub fn fitted_paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
+        let fits = style.wrap(text, area.w).count() as i32 * style.line_pitch() <= area.h;
+        self.paragraph(area, text, if fits { style } else { style.sized(1) })
     }
 
     fn line(&mut self, (x, y): Point, most_width: i32, text: impl Display, style: Style) -> i32 {

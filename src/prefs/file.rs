@@ -18,6 +18,8 @@ pub struct PrefsFile {
     path: PathBuf,
     settings: Vec<&'static Setting>,
     saved: Prefs,
+    /// There was no file, and no attempt has been made to write one.
+    missing: bool,
     /// What was wrong with the file, each with its name and line. Defaults stand in for those values.
     pub faults: Vec<String>,
 }
@@ -25,7 +27,8 @@ pub struct PrefsFile {
 impl PrefsFile {
     pub fn load(disk: &dyn Disk, settings: Vec<&'static Setting>) -> (Self, Prefs) {
         let path = disk.data_folder().join("preferences.toml");
-        let mut file = Self { path, settings, saved: Prefs::default(), faults: Vec::new() };
+        let mut file =
+            Self { missing: disk.stamp(&path).is_none(), path, settings, saved: Prefs::default(), faults: Vec::new() };
         match file.read(disk) {
             Ok(document) => file.take_in(&document),
             Err(fault) => file.faults.push(format!("{fault:#}")),
@@ -34,16 +37,17 @@ impl PrefsFile {
         (file, prefs)
     }
 
-    pub fn exists(&self, disk: &dyn Disk) -> bool {
+    fn exists(&self, disk: &dyn Disk) -> bool {
         disk.stamp(&self.path).is_some()
     }
 
-    pub fn differs_from(&self, prefs: &Prefs) -> bool {
-        self.saved != *prefs
+    pub fn is_due(&self, prefs: &Prefs) -> bool {
+        self.missing || self.saved != *prefs
     }
 
     /// A file that cannot be parsed is left as it is. Either way the same change is not tried again.
     pub fn save(&mut self, disk: &dyn Disk, prefs: &Prefs) -> Result<()> {
+        self.missing = false;
         let before = std::mem::replace(&mut self.saved, prefs.clone());
         let document = self.read(disk).map_err(|fault| anyhow!("Preferences were not saved: {fault:#}"))?;
         let mut document = document.into_mut();

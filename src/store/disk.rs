@@ -49,6 +49,12 @@ pub trait Disk: Send + Sync {
         path
     }
 
+    /// An unused path in one of the data folder's own folders, named by the local date and time.
+    fn dated_path(&self, folder: &str, stem: &str, extension: &str) -> PathBuf {
+        let stem = format!("{stem}-{}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d-%H%M%S"));
+        self.unused_path(&self.data_folder().join(folder), &stem, extension)
+    }
+
     /// The whole file, refused by name if it is larger than `most_bytes`.
     fn read(&self, path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();

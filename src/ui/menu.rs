@@ -44,6 +44,11 @@ impl<T> Row<T> {
     }
 }
 
+/// The next of `count` things to the left (-1) or else to the right.
+pub fn turned(index: usize, way: i32, count: usize) -> usize {
+    (index + if way < 0 { count - 1 } else { 1 }) % count
+}
+
 /// The cursor and the scrolling. The rows themselves are made afresh by the scene.
 #[derive(Default)]
 pub struct Menu {
@@ -58,6 +63,11 @@ impl Menu {
 
     /// The item of the row that the press used, and how: -1 for left, 1 for right, 0 for choosing it.
     pub fn press<T>(&mut self, press: &Press, mut rows: Vec<Row<T>>, cx: &mut Context) -> Option<(T, i32)> {
+        self.pick(press, &rows, cx).map(|(row, way)| (rows.swap_remove(row).item, way))
+    }
+
+    /// As [`Menu::press`], giving the row's index, for rows that are kept.
+    pub fn pick<T>(&mut self, press: &Press, rows: &[Row<T>], cx: &mut Context) -> Option<(usize, i32)> {
         let last = rows.len().checked_sub(1)?;
         self.cursor = self.cursor.min(last);
         let before = self.cursor;
@@ -85,7 +95,7 @@ impl Menu {
         if way.is_some() || self.cursor != before {
             cx.play(if way == Some(0) { effects::ACCEPT } else { effects::MOVE });
         }
-        way.map(|way| (rows.swap_remove(self.cursor).item, way))
+        way.map(|way| (self.cursor, way))
     }
 
     /// The help of the row under the cursor.

@@ -2,6 +2,7 @@
 
 pub mod badge;
 mod context;
+mod grid;
 mod hints;
 mod job;
 mod menu;
@@ -11,9 +12,10 @@ mod text_entry;
 pub mod theme;
 
 pub use context::Context;
+pub use grid::Grid;
 pub use hints::{Cap, Hint, draw_cap, draw_hints};
 pub use job::Job;
-pub use menu::{Menu, Row};
+pub use menu::{Menu, Row, turned};
 pub use page::{Act, Page, act, opens, setting_row};
 pub use scene::{Next, Scene, Stack};
 pub use text_entry::TextEntry;

@@ -14,6 +14,7 @@ mod input;
 mod placed;
 mod race;
 mod reading;
+pub mod screens;
 mod shipped;
 mod stage;
 mod tuning;

@@ -1,0 +1,74 @@
+//! The only list of games.
+
+use crate::arcade::{Lineup, Playable};
+use crate::games::maze;
+use crate::gfx::Canvas;
+use crate::play::{Game, game_of_replay};
+use crate::prefs::{self, Setting};
+use crate::sim::{Refused, Sim};
+use crate::ui::{Context, Scene};
+
+/// The action games: those with replays, bots and rooms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum GameId {
+    Maze,
+}
+
+/// Runs `$body` with `$game` standing for the [`Playable`] type of a [`GameId`].
+#[macro_export]
+macro_rules! with_game {
+    ($id:expr, $game:ident => $body:expr) => {
+        match $id {
+            $crate::app::games::GameId::Maze => {
+                type $game = $crate::games::maze::Race;
+                $body
+            }
+        }
+    };
+}
+
+impl GameId {
+    pub const ALL: &[Self] = &[Self::Maze];
+
+    /// As on the command line, in replays and on the wire.
+    pub fn name(self) -> &'static str {
+        with_game!(self, G => G::NAME)
+    }
+
+    pub fn title(self) -> &'static str {
+        with_game!(self, G => G::TITLE)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|game| game.name() == name)
+    }
+
+    pub fn of_replay(bytes: &[u8]) -> Result<Self, Refused> {
+        let name = game_of_replay(bytes)?;
+        Self::named(name).ok_or_else(|| Refused(format!("a replay of {name:?}, which needs a newer Coinbox")))
+    }
+}
+
+/// A game as the title screen shows it.
+pub struct Cabinet {
+    pub title: &'static str,
+    pub blurb: &'static str,
+    /// Draws the game in miniature on the whole canvas, about 110 by 88, as it is after so many seconds.
+    pub poster: fn(&mut Canvas, f32),
+    pub open: fn(&mut Context) -> Box<dyn Scene>,
+}
+
+impl Cabinet {
+    const fn of<G: Playable>(blurb: &'static str, poster: fn(&mut Canvas, f32)) -> Self {
+        Self { title: G::TITLE, blurb, poster, open: |cx| Box::new(Lineup::<G>::new(cx)) }
+    }
+}
+
+pub const CABINETS: &[Cabinet] =
+    &[Cabinet::of::<maze::Race>("Race through painted mazes, or paint your own.", maze::screens::poster)];
+
+/// Every setting in the preferences.
+pub fn settings() -> Vec<&'static Setting> {
+    let games = GameId::ALL.iter().flat_map(|&game| with_game!(game, G => G::SETTINGS));
+    prefs::SETTINGS.iter().chain(games).copied().collect()
+}

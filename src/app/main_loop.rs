@@ -1,0 +1,173 @@
+//! The one loop: wait for the frame's deadline, take input, update, draw, play sounds.
+
+use std::io::{self, Cursor, Write};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use image::{ImageFormat, Rgb, RgbImage};
+
+use super::games;
+use crate::controls::{Event, Key, Press};
+use crate::gfx::{Colour, Point};
+use crate::platform::pads::Pads;
+use crate::platform::speaker::Speaker;
+use crate::platform::window::Window;
+use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, MUSIC_VOLUME};
+use crate::store::Disk;
+use crate::ui::{Context, Scene, Stack};
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// Preferences are saved once presses have stopped for this long, so that a slider is one write.
+const SETTLING: Duration = Duration::from_millis(400);
+/// Well within the shortest delay that a screen saver offers.
+const NUDGES: Duration = Duration::from_secs(20);
+
+/// The scenes to begin with, the last on top.
+pub type Scenes = Vec<Box<dyn Scene>>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub size: Point,
+    pub fullscreen: bool,
+    pub mute: bool,
+    pub whole_frames: bool,
+}
+
+/// Opens the window on the scenes that `first` makes. If that fails, no window opens.
+pub fn run(disk: Arc<dyn Disk>, options: Options, first: impl FnOnce(&mut Context) -> Result<Scenes>) -> Result<()> {
+    let mut cx = Context::new(
+        disk,
+        games::settings(),
+        getrandom::u64().map_err(|cause| anyhow!("no source of chance: {cause}"))?,
+    );
+    for fault in cx.prefs_file.faults.clone() {
+        let _ = writeln!(io::stderr(), "coinbox: {fault}");
+        cx.notify(fault);
+    }
+    let mut events = Vec::with_capacity(64);
+    let pads = Pads::open(&mut events);
+    events.drain(..).for_each(|event| _ = cx.apply(event));
+    let stack = Stack::new(first(&mut cx)?, &mut cx);
+    let window = Window::open(options.size, options.whole_frames)?;
+    let (speaker, wanted) = (Speaker::new(options.mute), cx.prefs.is_on(&FULLSCREEN));
+    let mut arcade = Arcade {
+        cx,
+        stack,
+        window,
+        pads,
+        speaker,
+        events,
+        fullscreen: false,
+        wanted,
+        save_at: Some(SETTLING),
+        nudge_at: Duration::ZERO,
+    };
+    arcade.set_fullscreen(options.fullscreen || wanted);
+    arcade.play();
+    arcade.save_prefs()
+}
+
+struct Arcade {
+    cx: Context,
+    stack: Stack,
+    window: Window,
+    pads: Pads,
+    speaker: Speaker,
+    events: Vec<Event>,
+    fullscreen: bool,
+    /// The fullscreen preference as last seen. `--fullscreen` differs from it without changing it.
+    wanted: bool,
+    save_at: Option<Duration>,
+    nudge_at: Duration,
+}
+
+impl Arcade {
+    fn play(&mut self) {
+        let began = Instant::now();
+        let mut deadline = began;
+        while self.window.is_open() && !self.stack.is_empty() {
+            self.window.wait(deadline, &mut self.events);
+            // A slow PC skips to the latest deadline. The clock skips with it, so no game time is lost.
+            deadline += FRAME * (deadline.elapsed().as_nanos() / FRAME.as_nanos()) as u32;
+            self.frame(deadline - began);
+            deadline += FRAME;
+        }
+    }
+
+    fn frame(&mut self, now: Duration) {
+        self.cx.advance_to(now);
+        self.take_input();
+        self.stack.update(&mut self.cx);
+        if std::mem::replace(&mut self.wanted, self.cx.prefs.is_on(&FULLSCREEN)) != self.wanted {
+            self.set_fullscreen(self.wanted);
+        }
+        self.window.show(|canvas| self.stack.draw(canvas, &self.cx));
+        if !self.cx.cues.is_empty() {
+            let [effects, music] =
+                [&EFFECTS_VOLUME, &MUSIC_VOLUME].map(|volume| self.cx.prefs.get(volume) as f32 / 100.0);
+            self.speaker.play(&self.cx.cues, effects, music);
+            self.cx.cues.clear();
+        }
+        if self.save_at.take_if(|due| now >= *due).is_some() {
+            let saved = self.save_prefs();
+            self.cx.report(saved);
+        }
+    }
+
+    fn take_input(&mut self) {
+        let from_window = self.events.len();
+        self.pads.poll(&mut self.events);
+        if self.events.len() > from_window && self.cx.now >= self.nudge_at {
+            self.nudge_at = self.cx.now + NUDGES;
+            self.window.keep_awake();
+        }
+        let mut events = std::mem::take(&mut self.events);
+        for event in events.drain(..) {
+            self.cx.apply(event).into_iter().for_each(|press| self.press(press));
+        }
+        self.events = events;
+        self.cx.controls.repeat(self.cx.now).into_iter().for_each(|press| self.press(press));
+    }
+
+    fn press(&mut self, press: Press) {
+        let alt = [Key::LeftAlt, Key::RightAlt].iter().any(|&key| self.cx.controls.holds_key(key));
+        let toggles = press.is_key(Key::F11) || (alt && press.is_key(Key::Enter));
+        match (toggles, press.is_key(Key::F12)) {
+            (false, false) => self.stack.press(press, &mut self.cx),
+            _ if press.repeat => {}
+            (true, _) => {
+                self.wanted = !self.fullscreen;
+                self.cx.prefs.set(&FULLSCREEN, self.wanted.into());
+                self.set_fullscreen(self.wanted);
+            }
+            _ => {
+                let saved = self.save_screenshot();
+                self.cx.notify(saved.unwrap_or_else(|error| format!("{error:#}")));
+            }
+        }
+        self.save_at = Some(self.cx.now + SETTLING);
+    }
+
+    fn set_fullscreen(&mut self, on: bool) {
+        if std::mem::replace(&mut self.fullscreen, on) != on && !self.window.set_fullscreen(on) {
+            self.cx.notify("Here fullscreen is the desktop's to give: use its own key or the window's menu.");
+        }
+    }
+
+    /// The file is also written when there is none, so that people can find it to edit.
+    fn save_prefs(&mut self) -> Result<()> {
+        let Context { prefs, prefs_file, disk, .. } = &mut self.cx;
+        if prefs_file.is_due(prefs) { prefs_file.save(&**disk, prefs) } else { Ok(()) }
+    }
+
+    fn save_screenshot(&mut self) -> Result<String> {
+        let (pixels, (width, height)) = self.window.picture();
+        let at = |x: u32, y: u32| Rgb(Colour(pixels.get((y * width as u32 + x) as usize).copied().unwrap_or(0)).rgb());
+        let mut file = Cursor::new(Vec::new());
+        RgbImage::from_fn(width as u32, height as u32, at).write_to(&mut file, ImageFormat::Png)?;
+        let path = self.cx.disk.dated_path("screenshots", "coinbox", "png");
+        self.cx.disk.write(&path, file.get_ref())?;
+        Ok(format!("Saved as {}", path.display()))
+    }
+}

@@ -1,0 +1,40 @@
+//! The settings that belong to no one game.
+
+use crate::arcade::{controls_page, players_page, seats};
+use crate::prefs::{EFFECTS_VOLUME, FLASHES, FULLSCREEN, MUSIC_VOLUME, Prefs};
+use crate::sound::Cue;
+use crate::ui::{Act, Context, Page, act, opens, setting_row, theme};
+
+pub fn page(cx: &mut Context) -> Page {
+    seats::tidy(cx);
+    Page::new("Settings", |cx| {
+        let music = setting_row(&MUSIC_VOLUME, cx).map(|change| -> Act {
+            Box::new(move |way, cx| {
+                cx.cues.push(Cue::StartTune);
+                change(way, cx)
+            })
+        });
+        let help =
+            "Every setting, player and button goes back to how it began. The old file is kept beside the new one.";
+        let mut rows = vec![
+            setting_row(&EFFECTS_VOLUME, cx),
+            music,
+            setting_row(&FULLSCREEN, cx),
+            setting_row(&FLASHES, cx),
+            opens("Players", |_| players_page()).explained("Names, colours, shapes and steering."),
+            opens("Keys and pads", |_| controls_page()).explained("Choose what each key and button does."),
+            opens("Restore defaults", move |_| Page::confirm("Restore defaults?", help, restore_defaults)).explained(
+                format!("All of this can also be edited in preferences.toml, in {}", cx.disk.data_folder().display()),
+            ),
+        ];
+        let fault = |fault: &String| act("A fault in the file", |_, _| {}).coloured(theme::ORANGE).explained(fault);
+        rows.extend(cx.prefs_file.faults.iter().take(20).map(fault));
+        rows
+    })
+}
+
+fn restore_defaults(cx: &mut Context) {
+    cx.prefs = Prefs::default();
+    let restored = cx.prefs_file.restore_defaults(&*cx.disk);
+    cx.report(restored);
+}

@@ -1,0 +1,40 @@
+//! `coinbox replay`: watching or checking a replay.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+
+use super::Launch;
+use super::simulate::report;
+use crate::app::games::GameId;
+use crate::arcade::{Playable, Watch};
+use crate::play::{self, Summary, read_replay_file};
+use crate::with_game;
+
+#[derive(clap::Args)]
+pub struct Replay {
+    replay: PathBuf,
+    /// Run it with no window; fail if it is damaged or its result is not what its inputs give
+    #[arg(long)]
+    verify: bool,
+    /// Print the result as JSON
+    #[arg(long, requires = "verify")]
+    json: bool,
+}
+
+impl Replay {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        let bytes = read_replay_file(&*launch.disk, &self.replay)?;
+        let game = GameId::of_replay(&bytes).with_context(|| self.replay.display().to_string())?;
+        with_game!(game, G => self.open::<G>(&bytes, launch))
+    }
+
+    fn open<G: Playable>(&self, bytes: &[u8], launch: &Launch) -> Result<()> {
+        let name = || self.replay.display().to_string();
+        let replay = play::Replay::<G>::from_bytes(bytes).with_context(name)?;
+        match self.verify {
+            true => report(&Summary::of(&replay.verify().with_context(name)?), self.json),
+            false => launch.show(|cx| Ok(vec![Box::new(Watch::start(replay, cx).with_context(name)?)])),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `coinbox simulate`: one round of bots, with no window.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::{Launch, say};
+use crate::app::games::GameId;
+use crate::play::{Game, LocalRound, Summary, add_bots};
+use crate::sim::Skill;
+use crate::with_game;
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    game: GameId,
+    /// The game's maze picture, settings file or map
+    file: Option<PathBuf>,
+    /// How many bots play
+    #[arg(long, value_name = "N")]
+    bots: u8,
+    /// The same seed gives the same round
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Save the replay here
+    #[arg(long, value_name = "OUT")]
+    record: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Simulate {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        with_game!(self.game, G => self.play::<G>(launch))
+    }
+
+    fn play<G: Game>(self, launch: &Launch) -> Result<()> {
+        ensure!(
+            (1..=G::MOST_SEATS).contains(&self.bots.into()),
+            "{} takes 1 to {} bots, not {}",
+            G::TITLE,
+            G::MOST_SEATS,
+            self.bots
+        );
+        let stage = G::stage(&*launch.disk, self.file.as_deref(), self.seed)?;
+        let mut entrants = Vec::new();
+        add_bots(&mut entrants, self.bots.into(), Skill::Hard);
+        let mut round = LocalRound::start(stage.setup(entrants, self.seed, 0))?;
+        round.run_out();
+        if let Some(path) = &self.record {
+            launch.disk.write(path, &round.replay(&stage).to_bytes())?;
+        }
+        report(&Summary::of(round.sim()), self.json)
+    }
+}
+
+/// The checksum is text, since many readers of JSON round a 64-bit number.
+pub(super) fn report(summary: &Summary, json: bool) -> Result<()> {
+    let (ticks, checksum, finished) = (summary.ticks, format!("{:016x}", summary.checksum), summary.finished());
+    match json {
+        true => say(serde_json::json!({ "ticks": ticks, "checksum": checksum, "finished": finished })),
+        false => say(format_args!(
+            "{} after {ticks} ticks, checksum {checksum}",
+            if finished { "Finished" } else { "Given up" }
+        )),
+    }
+}

@@ -1,0 +1,138 @@
+//! The maze on the screen: whole where it can be seen whole, and else through cameras with a minimap.
+
+use std::io::Cursor;
+use std::time::Duration;
+
+use image::RgbImage;
+
+use crate::games::maze::{Race, plain_picture, scenery};
+use crate::gfx::{Canvas, Colour, Figure, Picture, Point, Rect, Spot};
+use crate::play::Stage;
+use crate::ui::{Job, theme};
+
+/// In units of the interface: a corridor narrower than the first is followed by a camera, which shows
+/// it as wide as the second.
+const FINEST_CORRIDOR: f32 = 6.5;
+const FOLLOWED_CORRIDOR: f32 = 22.0;
+const MOST_CRUMBS: usize = 1 << 14;
+/// A camera draws its crumbs afresh each frame, so only the newest.
+const CRUMBS_IN_CAMERA: usize = 1500;
+
+/// From the picture's pixels to the canvas.
+#[derive(Clone, Copy)]
+pub struct Lens {
+    pub scale: f32,
+    corner: Spot,
+}
+
+impl Lens {
+    pub fn place(self, at: Spot) -> Spot {
+        self.corner + at * self.scale
+    }
+}
+
+pub struct Field {
+    image: RgbImage,
+    /// The painted picture, while a plain one stands in for it.
+    loading: Option<Job<RgbImage>>,
+    /// The size of the picture that the rules know, of which `image` may be a reduction.
+    size: Point,
+    corridor: f32,
+    /// The whole maze at the size last asked for, and how many crumbs have been painted on it.
+    fitted: Option<(Picture, usize)>,
+    full: Option<Picture>,
+    /// Where arrows have been.
+    crumbs: Vec<(Spot, Colour)>,
+}
+
+impl Field {
+    pub fn new(stage: &Stage<Race>) -> Self {
+        let (course, painted) = (stage.level.clone(), stage.scenery.clone());
+        let job = Job::start(move || {
+            let decoded = painted.and_then(|file| scenery(Cursor::new(file.bytes), &file.file_name, &course).ok());
+            decoded.unwrap_or_else(|| plain_picture(&course))
+        });
+        let (image, loading) = match job.take_within(Duration::from_millis(250)) {
+            Some(image) => (image, None),
+            None => (plain_picture(&stage.level), Some(job)),
+        };
+        let [width, height] = stage.level.picture_size().map(|side| side as i32);
+        let corridor = stage.level.corridor_width();
+        Self {
+            image,
+            loading,
+            size: (width, height),
+            corridor,
+            fitted: None,
+            full: None,
+            crumbs: Vec::with_capacity(MOST_CRUMBS),
+        }
+    }
+
+    pub fn drop_crumb(&mut self, at: Spot, colour: Colour) {
+        if self.crumbs.len() < MOST_CRUMBS {
+            self.crumbs.push((at, colour));
+        }
+    }
+
+    pub fn sweep(&mut self) {
+        if !self.crumbs.is_empty() {
+            self.crumbs.clear();
+            self.fitted = None;
+        }
+    }
+
+    /// `area` is in pixels, of which `zoom` make a unit.
+    pub fn needs_cameras(&self, area: Rect, zoom: f32) -> bool {
+        self.corridor * area.fit(self.size).w as f32 / (self.size.0 as f32) < FINEST_CORRIDOR * zoom
+    }
+
+    /// Where [`Field::draw_whole`] would put the maze.
+    pub fn fit(&self, area: Rect) -> Rect {
+        area.fit(self.size)
+    }
+
+    /// Draws all of the maze on `onto`, which [`Field::fit`] gave.
+    pub fn draw_whole(&mut self, canvas: &mut Canvas, onto: Rect) -> Lens {
+        if let Some(image) = Job::finished(&mut self.loading) {
+            (self.image, self.fitted, self.full) = (image, None, None);
+        }
+        let scale = onto.w as f32 / self.size.0 as f32;
+        self.fitted.take_if(|(picture, _)| picture.size() != onto.size());
+        let (picture, painted) = self.fitted.get_or_insert_with(|| (Picture::resampled(&self.image, onto.size()), 0));
+        for &(at, colour) in &self.crumbs[std::mem::replace(painted, self.crumbs.len())..] {
+            picture.paint(|canvas| canvas.figure(crumb(at * scale, self.corridor * scale, colour)));
+        }
+        canvas.picture(picture, onto.corner());
+        Lens { scale, corner: onto.corner().into() }
+    }
+
+    /// Fills the canvas with the maze around `focus`.
+    pub fn draw_around(&mut self, canvas: &mut Canvas, focus: Spot, zoom: f32) -> Lens {
+        // Whole screen pixels to one of the picture's keep thin walls even, and let none vanish.
+        let reduction = self.size.0 as f32 / self.image.width() as f32;
+        let wanted = FOLLOWED_CORRIDOR * zoom / self.corridor * reduction;
+        let magnified = wanted.round().clamp(1.0, 128.0) as i32;
+        let (scale, area) = (magnified as f32 / reduction, canvas.area());
+        let picture = self.full.get_or_insert_with(|| Picture::from_image(&self.image));
+        let whole = Rect::sized(picture.size()).times(magnified);
+        let edge = |focus: f32, length: i32, room: i32| match length > room {
+            true => (room / 2 - (focus * scale) as i32).clamp(room - length, 0),
+            false => (room - length) / 2,
+        };
+        let onto = whole.moved((edge(focus.x, whole.w, area.w), edge(focus.y, whole.h, area.h)));
+        canvas.fill(area, theme::NIGHT);
+        canvas.stretched(picture, onto, 1.0);
+        let lens = Lens { scale, corner: onto.corner().into() };
+        for &(at, colour) in self.crumbs.iter().rev().take(CRUMBS_IN_CAMERA) {
+            if area.contains(lens.place(at).point()) {
+                canvas.figure(crumb(lens.place(at), self.corridor * scale, colour));
+            }
+        }
+        lens
+    }
+}
+
+fn crumb(at: Spot, corridor: f32, colour: Colour) -> Figure {
+    Figure::disc(at, (corridor / 22.0).max(0.9), colour.mixed(Colour::BLACK, 0.2).faded(0.8))
+}

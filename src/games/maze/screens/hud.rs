@@ -1,0 +1,122 @@
+//! The bar over a race: the clock, and how everyone is doing.
+
+use std::time::Duration;
+
+use super::ghost::Ghost;
+use crate::games::maze::Race;
+use crate::gfx::{Canvas, Colour, Rect};
+use crate::sim::{Entrant, Seat, Sim};
+use crate::ui::badge;
+use crate::ui::theme::{self, Clock, Ordinal};
+
+pub const HEIGHT: i32 = 32;
+const NARROWEST_CARD: i32 = 56;
+/// Places are read this seldom, so that a close fight does not flicker.
+const TICKS_BETWEEN_RANKINGS: u32 = 20;
+
+pub struct Hud {
+    title: String,
+    par: Option<Duration>,
+    /// Every seat with its place, the people at this screen first. Whoever fits is shown.
+    ranking: Vec<(Seat, u8)>,
+    local: usize,
+    gap: f32,
+}
+
+impl Hud {
+    pub fn new(title: &str, par: Option<Duration>, seats: usize, local: &[Seat]) -> Self {
+        let others = (0..seats).filter(|seat| !local.contains(seat));
+        let ranking = local.iter().copied().chain(others).map(|seat| (seat, 1)).collect();
+        Self { title: title.to_owned(), par, ranking, local: local.len(), gap: 0.0 }
+    }
+
+    /// `urgent` when somebody has finished, or the race has jumped.
+    pub fn notice(&mut self, race: &Race, ghost: Option<&Ghost>, urgent: bool) {
+        if urgent || race.ticks().is_multiple_of(TICKS_BETWEEN_RANKINGS) {
+            self.ranking.iter_mut().for_each(|(seat, place)| *place = race.place(*seat));
+            if self.ranking.len() > 8 {
+                self.ranking[self.local..].sort_unstable_by_key(|&(seat, place)| (place, seat));
+            }
+            self.gap = ghost.map_or(0.0, |ghost| ghost.gap(race, 0));
+        }
+    }
+
+    /// The best placed of those still racing, or else the winner.
+    pub fn leader(&self, race: &Race) -> Seat {
+        self.ranking.iter().min_by_key(|&&(seat, place)| (race.is_out(seat), place)).map_or(0, |&(seat, _)| seat)
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect, race: &Race, entrants: &[Entrant], ghost: Option<&Ghost>) {
+        let (bar, edge) = area.split_bottom(3);
+        canvas.fill(bar, theme::PANEL);
+        theme::stripes(canvas, edge);
+        let (clock, cards) = bar.inset(6, 0).split_left(124);
+        let (caption, time) = clock.split_top(11);
+        let caption = caption.moved((0, 1));
+        match (race.closing_left(), race.speed_changed()) {
+            (Some(left), _) => {
+                canvas.label(caption, format_args!("Closes in {}", Clock(left)), theme::LABEL.coloured(theme::ORANGE))
+            }
+            (_, true) => canvas.label(
+                caption,
+                format_args!("Speed {}%", race.speed_percent()),
+                theme::LABEL.coloured(theme::CYAN),
+            ),
+            _ => canvas.label(caption, &self.title, theme::LABEL.coloured(theme::DIM)),
+        };
+        // Tenths are drawn apart, so that the digits which seldom change are seldom painted.
+        let elapsed = race.elapsed();
+        let width = canvas.label(time, Clock(elapsed), theme::LABEL.sized(2));
+        canvas.text(
+            (time.x + width, time.y + 9),
+            format_args!(".{}", elapsed.subsec_millis() / 100),
+            theme::LABEL.coloured(theme::DIM),
+        );
+        if let [entrant] = entrants {
+            let (card, rest) = cards.split_left(150);
+            draw_card(canvas, card, race, entrant, (0, 0));
+            return self.draw_targets(canvas, rest, ghost);
+        }
+        let shown = (entrants.len() as i32).min(cards.w / NARROWEST_CARD).max(1);
+        let cards = cards.split_right(cards.w.min(shown * 150)).1;
+        for (index, &ranked) in self.ranking.iter().take(shown as usize).enumerate() {
+            draw_card(canvas, cards.cell((shown, 1), index), race, &entrants[ranked.0], ranked);
+        }
+    }
+
+    fn draw_targets(&self, canvas: &mut Canvas, area: Rect, ghost: Option<&Ghost>) {
+        let (gap, times) = area.split_right(130);
+        let (upper, lower) = times.inset(0, 2).split_top(13);
+        let style = theme::LABEL.coloured(theme::DIM).right();
+        if let Some(par) = self.par {
+            canvas.label(lower, format_args!("Par {}", Clock(par)), style);
+        }
+        if let Some(ghost) = ghost {
+            canvas.label(upper, format_args!("Record {:.2}", Clock(ghost.record.time)), style);
+            let colour = if self.gap > 0.05 { theme::RED } else { theme::GREEN };
+            canvas.label(
+                gap.inset(16, 0),
+                format_args!("{:+.1}", self.gap),
+                theme::LABEL.sized(2).coloured(colour).right(),
+            );
+        }
+    }
+}
+
+/// Place 0 is for someone who races alone.
+fn draw_card(canvas: &mut Canvas, area: Rect, race: &Race, entrant: &Entrant, (seat, place): (Seat, u8)) {
+    let (racer, card) = (&race.racers()[seat], area.inset(2, 2));
+    let finished = racer.finish_millis.is_some();
+    canvas.fill(card, if finished { theme::RAISED.mixed(Colour::from(entrant.colour), 0.25) } else { theme::RAISED });
+    let (upper, lower) = card.inset(3, 0).split_top(14);
+    badge::name(canvas, entrant, upper);
+    if place > 0 && race.ticks() > 0 {
+        canvas.label(lower, Ordinal(place), theme::LABEL.coloured(if finished { theme::GOLD } else { theme::INK }));
+    }
+    let style = if lower.w >= 96 { theme::LABEL } else { theme::SMALL }.right();
+    match racer.hits {
+        0 => canvas.label(lower, "★", theme::LABEL.coloured(theme::GOLD).right()),
+        hits if lower.w < 60 => canvas.label(lower, format_args!("x{hits}"), style.coloured(theme::DIM)),
+        hits => canvas.label(lower, super::records::Hits(hits), style.coloured(theme::DIM)),
+    };
+}

@@ -1,0 +1,144 @@
+//! Maze Race in the window.
+
+mod browser;
+mod field;
+mod ghost;
+mod hud;
+mod picker;
+mod placing;
+mod poster;
+mod random;
+mod records;
+mod settings;
+mod source;
+mod view;
+mod workshop;
+
+use std::io::Cursor;
+use std::path::Path;
+
+use anyhow::Result;
+use image::RgbImage;
+
+pub use poster::poster;
+pub use workshop::Workshop;
+
+use super::{Held, Input, Race, plain_picture, thumbnail};
+use crate::arcade::{Contest, Legend, Playable};
+use crate::controls::{Action, Hand, Press, Pressed};
+use crate::gfx::Point;
+use crate::play::{Game, LocalRound, Stage};
+use crate::prefs::{Player, Prefs, Setting, Steering};
+use crate::sim::{Order, Seat};
+use crate::store::Disk;
+use crate::ui::theme::Clock;
+use crate::ui::{Act, Context, Row, opens, setting_row};
+use source::Source;
+
+impl Playable for Race {
+    type View = view::RaceView;
+
+    const ROUND: &'static str = "race";
+    const SOLO: Option<(&'static str, &'static str)> =
+        Some(("Time trial", "Race alone, against the ghost of this maze's record."));
+    const HOW_TO_PLAY: &'static str = "Steer your arrow from the start to a chequered flag. The first there wins, and the rest race on for places.\n\
+        A wall stops you and counts as a hit. Fewer hits break a tie, and a run with none earns a star.\n\
+        Not every wall is as solid as it looks.\n\
+        The + and - keys change everyone's speed, but then no record is set.";
+    const SETTINGS: &'static [&'static Setting] = settings::ALL;
+    const BOTS: &'static Setting = &settings::BOTS;
+    const SKILL: &'static Setting = &settings::SKILL;
+
+    fn input(hand: &Hand, player: &Player) -> Input {
+        let [left, right, up, down, go, brake] =
+            [Action::Left, Action::Right, Action::Up, Action::Down, Action::Go, Action::Brake]
+                .map(|action| hand.holds(action));
+        match player.steering {
+            Steering::Literal => Input::literal(Held { left, right, up, down }, go, brake),
+            Steering::Clockwise => Input::clockwise(Held { left, right, up: up || go, down: down || brake }),
+            Steering::Stick => Input::analogue(hand.stick().into(), go, brake),
+        }
+    }
+
+    fn legend(player: &Player) -> Legend {
+        use Action::{Brake, Down, Go, Left, Right, Up};
+        match player.steering {
+            Steering::Clockwise => &[(&[Left, Right], "turn"), (&[Up], "faster"), (&[Down], "slower")],
+            Steering::Literal | Steering::Stick => {
+                &[(&[Up, Left, Down, Right], "go"), (&[Go], "faster"), (&[Brake], "brake")]
+            }
+        }
+    }
+
+    /// By the letter typed, since + and - lie elsewhere on each layout.
+    fn order(press: &Press) -> Option<Order> {
+        match press.what {
+            Pressed::Letter('+' | '=') => Some(Order::Faster),
+            Pressed::Letter('-') => Some(Order::Slower),
+            _ => None,
+        }
+    }
+
+    fn rows(cx: &Context) -> Vec<Row<Act>> {
+        let source = Source::chosen(&cx.prefs);
+        let help = "Choose from the mazes that come with Coinbox, your own pictures, or a random one.";
+        vec![
+            opens("Maze", picker::Picker::new).showing(source.title()).explained(help),
+            setting_row(&settings::RACES, cx),
+            opens("Rules", |_| settings::page()).explained("Speed, the angle of one turn, and a penalty for hits."),
+        ]
+    }
+
+    fn choice(prefs: &Prefs) -> String {
+        prefs.text(&settings::LAST_MAZE).to_owned()
+    }
+
+    fn chosen_stage(prefs: &Prefs, disk: &dyn Disk) -> Result<Stage<Self>> {
+        Source::chosen(prefs).stage(disk)
+    }
+
+    fn named_stage(file: Option<&Path>, seed: Option<u64>, cx: &mut Context) -> Result<Stage<Self>> {
+        match (file, seed) {
+            (Some(path), _) => Self::stage(&*cx.disk, file, 0).inspect(|_| Source::file(path).choose(&mut cx.prefs)),
+            (None, Some(seed)) => Self::stage(&*cx.disk, None, seed),
+            (None, None) => {
+                let last = Self::chosen_stage(&cx.prefs, &*cx.disk);
+                cx.report(last).map_or_else(|| Source::Shipped(0).stage(&*cx.disk), Ok)
+            }
+        }
+    }
+
+    fn tune(stage: &mut Stage<Self>, prefs: &Prefs) {
+        stage.tuning = settings::tuning(prefs);
+    }
+
+    fn following_stage(last: &Stage<Self>, seed: u64) -> Result<Stage<Self>> {
+        source::following(last, seed)
+    }
+
+    fn preview(stage: &Stage<Self>, (width, height): Point) -> RgbImage {
+        let (width, height) = (width as u32, height as u32);
+        let painted =
+            stage.scenery.as_ref().and_then(|scenery| thumbnail(Cursor::new(&scenery.bytes), "", width, height).ok());
+        painted.unwrap_or_else(|| {
+            let plain = image::DynamicImage::from(plain_picture(&stage.level));
+            plain.resize(width, height, image::imageops::Triangle).into_rgb8()
+        })
+    }
+
+    fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool {
+        contest.rounds >= prefs.get(&settings::RACES) as u32
+    }
+
+    fn result(&self, seat: Seat) -> String {
+        let Some(time) = self.time(seat) else { return "did not finish".to_owned() };
+        format!("{:.2} {}", Clock(time), records::Hits(self.racers()[seat].hits))
+    }
+
+    fn keep_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> Vec<String> {
+        let kept = records::keep(round, stage, &*cx.disk);
+        let mut notes = cx.report(kept).unwrap_or_default();
+        notes.extend(records::par_note(round, stage));
+        notes
+    }
+}

@@ -1,0 +1,255 @@
+//! Choosing a maze from thumbnails.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use image::RgbImage;
+
+use super::browser::Browser;
+use super::random::RandomMaze;
+use super::records::{Hits, Record, Records};
+use super::source::{Source, is_picture, own_folder};
+use super::{Workshop, settings};
+use crate::controls::{Nav, Press};
+use crate::games::maze::{Difficulty, SHIPPED, printable, thumbnail};
+use crate::gfx::{Canvas, Picture, Point, Rect};
+use crate::sound::effects;
+use crate::ui::theme::{self, Clock};
+use crate::ui::{Cap, Context, Grid, Job, Next, Scene};
+
+/// In units. A thumbnail has the shipped mazes' shape.
+const CELL: Point = (120, 106);
+const THUMBNAIL: Point = (110, 77);
+const MOST_THUMBNAILS: usize = 120;
+/// A maze is read only once the cursor has rested on it, and the folder is listed again this often.
+const REST: Duration = Duration::from_millis(150);
+const RELISTING: Duration = Duration::from_secs(2);
+
+#[derive(Clone, PartialEq)]
+enum Cell {
+    Random,
+    Browse,
+    Maze(Source),
+}
+
+/// What reading a maze has told: its records, or why it cannot be raced.
+type Facts = Result<Records, String>;
+
+pub struct Picker {
+    cells: Vec<Cell>,
+    grid: Grid,
+    /// `None` for a file that is no picture.
+    thumbnails: HashMap<Source, Option<Picture>>,
+    zoom: i32,
+    painting: Option<Job<(Source, Option<RgbImage>)>>,
+    facts: Option<(Source, Facts)>,
+    reading: Option<Job<(Source, Facts)>>,
+    /// Chosen, as soon as it has been read.
+    choosing: bool,
+    moved: Duration,
+    listed: Duration,
+    depth: usize,
+}
+
+impl Picker {
+    pub fn new(cx: &mut Context) -> Self {
+        // It is named on screen, so it should be there to be found. A read-only disk loses nothing by it.
+        let _ = cx.disk.make_folder(&own_folder(&*cx.disk));
+        let mut picker = Self {
+            cells: Vec::new(),
+            grid: Grid::default(),
+            thumbnails: HashMap::new(),
+            zoom: 1,
+            painting: None,
+            facts: None,
+            reading: None,
+            choosing: false,
+            moved: Duration::ZERO,
+            listed: cx.now,
+            depth: cx.depth,
+        };
+        picker.list(Cell::Maze(Source::chosen(&cx.prefs)), cx);
+        picker
+    }
+
+    fn list(&mut self, pointed: Cell, cx: &Context) {
+        let files = cx.disk.list(&own_folder(&*cx.disk)).unwrap_or_default().into_iter();
+        let own =
+            files.filter(|entry| !entry.is_folder && is_picture(&entry.path)).map(|entry| Source::File(entry.path));
+        let mut sources: Vec<Source> = (0..SHIPPED.len()).map(Source::Shipped).chain(own).collect();
+        let chosen = Source::chosen(&cx.prefs);
+        sources.extend(Some(chosen).filter(|chosen| !sources.contains(chosen)));
+        self.cells = [Cell::Random, Cell::Browse].into_iter().chain(sources.into_iter().map(Cell::Maze)).collect();
+        self.grid.cursor = self.cells.iter().position(|cell| *cell == pointed).unwrap_or(0);
+        self.listed = cx.now;
+    }
+
+    fn pointed(&self) -> Option<&Source> {
+        if let Cell::Maze(source) = &self.cells[self.grid.cursor] { Some(source) } else { None }
+    }
+
+    fn pointed_facts(&self) -> Option<&Facts> {
+        self.facts.as_ref().filter(|(source, _)| Some(source) == self.pointed()).map(|(_, facts)| facts)
+    }
+
+    /// One thumbnail at a time, and only those in view, so that the loop keeps a core to itself.
+    fn paint_next(&mut self, cx: &Context) {
+        if let Some((source, image)) = Job::finished(&mut self.painting) {
+            if self.thumbnails.len() >= MOST_THUMBNAILS {
+                let shown = &self.cells[self.grid.shown(self.cells.len())];
+                self.thumbnails.retain(|source, _| shown.contains(&Cell::Maze(source.clone())));
+            }
+            self.thumbnails.insert(source, image.as_ref().map(Picture::from_image));
+        }
+        let wanted = self.cells[self.grid.shown(self.cells.len())].iter().find_map(|cell| match cell {
+            Cell::Maze(source) if !self.thumbnails.contains_key(source) => Some(source),
+            _ => None,
+        });
+        if let Some(source) = wanted.filter(|_| self.painting.is_none()).cloned() {
+            let (disk, [width, height]) =
+                (Arc::clone(&cx.disk), [THUMBNAIL.0, THUMBNAIL.1].map(|side| (side * self.zoom) as u32));
+            self.painting = Some(Job::start(move || {
+                let image = source.open(&*disk).and_then(|file| thumbnail(file, "", width, height)).ok();
+                (source, image)
+            }));
+        }
+    }
+
+    fn read_pointed(&mut self, cx: &Context) {
+        self.facts = Job::finished(&mut self.reading).or(self.facts.take());
+        let due =
+            self.reading.is_none() && self.pointed_facts().is_none() && (self.choosing || cx.now >= self.moved + REST);
+        if let Some(source) = self.pointed().filter(|_| due).cloned() {
+            let (disk, tuning) = (Arc::clone(&cx.disk), settings::tuning(&cx.prefs));
+            self.reading = Some(Job::start(move || {
+                let course = source.read(&*disk).and_then(|(reading, _)| Ok(reading.course?));
+                let facts =
+                    course.map(|course| Records::of(&*disk, &course, &tuning)).map_err(|fault| format!("{fault:#}"));
+                (source, facts)
+            }));
+        }
+    }
+
+    fn draw_cell(&self, canvas: &mut Canvas, area: Rect, cell: &Cell, pointed: bool) {
+        theme::panel_edged(canvas, area, if pointed { theme::GOLD } else { theme::RAISED });
+        let (picture, words) = area.inset(3, 3).split_top(THUMBNAIL.1);
+        let (upper, lower) = words.inset(2, 0).split_top(11);
+        let style = theme::LABEL.coloured(if pointed { theme::GOLD } else { theme::INK }).centred();
+        let mut sign = |sign: &str| _ = canvas.label(picture, sign, theme::HEADING.sized(4).centred());
+        let title = match cell {
+            Cell::Random => (sign("?"), "Random".to_owned()).1,
+            Cell::Browse => (sign("…"), "Other file".to_owned()).1,
+            Cell::Maze(source) => {
+                match self.thumbnails.get(source) {
+                    Some(Some(thumbnail)) => canvas.in_pixels(picture, |canvas| canvas.centred(thumbnail)),
+                    Some(None) => sign("!"),
+                    None => {}
+                }
+                source.title()
+            }
+        };
+        canvas.label(
+            upper.moved((0, 1)),
+            &title,
+            if style.width(&title) <= upper.w { style } else { theme::SMALL.coloured(style.colour).centred() },
+        );
+        if let Cell::Maze(Source::Shipped(index)) = cell {
+            let (word, colour) = match SHIPPED[*index].difficulty {
+                Difficulty::Easy => ("easy", theme::GREEN),
+                Difficulty::Medium => ("medium", theme::ORANGE),
+                Difficulty::Hard => ("hard", theme::RED),
+            };
+            canvas.label(lower, word, theme::SMALL.coloured(colour));
+            canvas.label(lower, format_args!("par {}", Clock(SHIPPED[*index].par)), theme::SMALL.right());
+        }
+    }
+
+    fn describe(&self) -> String {
+        let record =
+            |record: &Record| format!("{:.2}, {}", Clock(record.time), Hits(record.hits).to_string().replace("★ ", ""));
+        match (&self.cells[self.grid.cursor], self.pointed_facts()) {
+            (Cell::Random, _) => "A fresh maze, in the style and size that you like.".to_owned(),
+            (Cell::Browse, _) => "Race any BMP, JPG, PNG or GIF on this computer.".to_owned(),
+            (_, None) => String::new(),
+            (_, Some(Err(fault))) => format!("Cannot be raced yet: {fault}"),
+            (_, Some(Ok(records))) => match records.fastest().zip(records.cleanest()) {
+                Some((fastest, cleanest)) if fastest == cleanest => format!("Record: {}", record(fastest)),
+                Some((fastest, cleanest)) => {
+                    format!("Fastest: {}.   Fewest hits: {}.", record(fastest), record(cleanest))
+                }
+                None => "No record yet.".to_owned(),
+            },
+        }
+    }
+}
+
+impl Scene for Picker {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        let before = self.grid.cursor;
+        let chosen = self.grid.press(press, self.cells.len(), cx);
+        if self.grid.cursor != before {
+            (self.moved, self.choosing) = (cx.now, false);
+        }
+        match (&self.cells[self.grid.cursor], press.nav) {
+            (_, Some(Nav::Back)) => {
+                cx.play(effects::BACK);
+                return Next::Pop;
+            }
+            (Cell::Maze(source), Some(Nav::More)) => return Next::push(Workshop::of(source.clone(), self.depth)),
+            _ if !chosen => {}
+            (Cell::Random, _) => return Next::push(RandomMaze::new(self.depth, cx)),
+            (Cell::Browse, _) => return Next::push(Browser::new(self.depth, cx)),
+            (Cell::Maze(source @ Source::Shipped(_)), _) => {
+                source.choose(&mut cx.prefs);
+                return Next::Pop;
+            }
+            (Cell::Maze(_), _) => self.choosing = true,
+        }
+        Next::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        if cx.now >= self.listed + RELISTING {
+            self.list(self.cells[self.grid.cursor].clone(), cx);
+        }
+        self.paint_next(cx);
+        self.read_pointed(cx);
+        let (Some(source), Some(facts), true) = (self.pointed().cloned(), self.pointed_facts(), self.choosing) else {
+            return Next::Stay;
+        };
+        if facts.is_ok() {
+            source.choose(&mut cx.prefs);
+            return Next::Pop;
+        }
+        self.choosing = false;
+        Next::push(Workshop::of(source, self.depth))
+    }
+
+    fn uncovered(&mut self, cx: &mut Context) {
+        self.facts = None;
+        self.thumbnails.retain(|source, _| matches!(source, Source::Shipped(_)));
+        self.list(self.cells[self.grid.cursor].clone(), cx);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        if std::mem::replace(&mut self.zoom, canvas.zoom()) != self.zoom {
+            (self.thumbnails, self.painting) = (HashMap::new(), None);
+        }
+        let hints =
+            [(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "choose"), (Cap::MORE, "workshop"), (Cap::BACK, "back")];
+        let (cells, foot) = theme::page(canvas, cx, "Choose a maze", &hints).split_bottom(52);
+        for (index, area) in self.grid.lay_out(canvas, cells.split_bottom(4).0, CELL, self.cells.len()) {
+            self.draw_cell(canvas, area.inset(2, 2), &self.cells[index], index == self.grid.cursor);
+        }
+        theme::panel(canvas, foot);
+        let (upper, lower) = foot.inset(10, 6).split_top(20);
+        canvas.label(upper, self.describe(), theme::PROSE.coloured(theme::INK));
+        let folder = format!("Your own mazes go in {}", printable(&own_folder(&*cx.disk).to_string_lossy()));
+        canvas.paragraph(
+            lower,
+            &folder,
+            theme::PROSE.sized(if theme::PROSE.width(&folder) <= lower.w { 2 } else { 1 }),
+        );
+    }
+}

@@ -1,0 +1,97 @@
+//! The screen that makes a random maze.
+
+use anyhow::Result;
+
+use super::Workshop;
+use super::source::{Recipe, Source, fresh_seed};
+use crate::arcade::Preview;
+use crate::controls::{Nav, Press};
+use crate::games::maze::{Race, Size, Style};
+use crate::gfx::Canvas;
+use crate::play::Stage;
+use crate::ui::{Context, Job, Menu, Next, Page, Row, Scene, theme, turned};
+
+#[derive(Clone, Copy)]
+enum Item {
+    Choose,
+    Another,
+    Style,
+    Size,
+    Workshop,
+}
+
+pub struct RandomMaze {
+    recipe: Recipe,
+    menu: Menu,
+    job: Option<Job<(Recipe, Result<Stage<Race>>)>>,
+    made: Option<(Recipe, Option<Stage<Race>>, Preview)>,
+    /// How many scenes stay open once a maze is chosen.
+    depth: usize,
+}
+
+impl RandomMaze {
+    pub fn new(depth: usize, cx: &mut Context) -> Self {
+        let (style, size) =
+            if let Source::Random(last) = Source::chosen(&cx.prefs) { (last.style, last.size) } else { (0, 1) };
+        Self {
+            recipe: Recipe { style, size, seed: fresh_seed(cx.random.bits()) },
+            menu: Menu::default(),
+            job: None,
+            made: None,
+            depth,
+        }
+    }
+
+    fn rows(&self) -> Vec<Row<Item>> {
+        vec![
+            Row::new(Item::Choose, "Choose it")
+                .coloured(theme::GREEN)
+                .explained("Each race of a match gets a fresh one."),
+            Row::new(Item::Another, "Another").showing(self.recipe.seed),
+            Row::new(Item::Style, "Style").adjusting(Style::ALL[self.recipe.style].title()),
+            Row::new(Item::Size, "Size").adjusting(Size::ALL[self.recipe.size].0),
+            Row::new(Item::Workshop, "Workshop").explained("Keep a copy, to race again or paint over."),
+        ]
+    }
+}
+
+impl Scene for RandomMaze {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        if press.nav == Some(Nav::Back) {
+            return Next::Pop;
+        }
+        match self.menu.press(press, self.rows(), cx) {
+            Some((Item::Choose, _)) => {
+                Source::Random(self.recipe).choose(&mut cx.prefs);
+                return Next::PopTo(self.depth);
+            }
+            Some((Item::Another, _)) => self.recipe.seed = fresh_seed(cx.random.bits()),
+            Some((Item::Style, way)) => self.recipe.style = turned(self.recipe.style, way, Style::ALL.len()),
+            Some((Item::Size, way)) => self.recipe.size = turned(self.recipe.size, way, Size::ALL.len()),
+            Some((Item::Workshop, _)) => return Next::push(Workshop::of(Source::Random(self.recipe), self.depth)),
+            None => {}
+        }
+        Next::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        if let Some((recipe, stage)) = Job::finished(&mut self.job) {
+            self.made = Some((recipe, cx.report(stage), Preview::default()));
+        }
+        let recipe = self.recipe;
+        if self.job.is_none() && self.made.as_ref().is_none_or(|made| made.0 != recipe) {
+            self.job = Some(Job::start(move || (recipe, recipe.stage())));
+        }
+        Next::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let ((left, right), rows) = (theme::page(canvas, cx, "Random maze", Page::HINTS).split_left(220), self.rows());
+        Page::draw_menu(canvas, left, &mut self.menu, &rows);
+        let frame = right.split_left(10).1;
+        theme::panel(canvas, frame);
+        if let Some((_, Some(stage), preview)) = &mut self.made {
+            preview.draw(canvas, frame.inset(6, 6), stage);
+        }
+    }
+}

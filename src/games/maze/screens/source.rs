@@ -1,0 +1,159 @@
+//! Where a maze comes from, and how that is written in the preferences.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use image::ImageFormat;
+
+use super::settings::LAST_MAZE;
+use crate::games::maze::{
+    PictureKey, Race, Reading, SHIPPED, Shipped, Size, Style, generate, printable, read_remembering, stage_of, title_of,
+};
+use crate::play::{Game, Stage};
+use crate::prefs::Prefs;
+use crate::store::{Disk, Reader};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    /// An index into [`SHIPPED`].
+    Shipped(usize),
+    Random(Recipe),
+    File(PathBuf),
+}
+
+/// A random maze. `style` and `size` index [`Style::ALL`] and [`Size::ALL`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub style: usize,
+    pub size: usize,
+    pub seed: u32,
+}
+
+impl Recipe {
+    pub fn file_name(self) -> String {
+        format!("random-{}-{}-{}.png", Style::ALL[self.style].title(), Size::ALL[self.size].0, self.seed).to_lowercase()
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let seed = name.strip_suffix(".png")?.rsplit('-').next()?.parse().ok()?;
+        let mut all =
+            (0..Style::ALL.len()).flat_map(|style| (0..Size::ALL.len()).map(move |size| Self { style, size, seed }));
+        all.find(|recipe| recipe.file_name() == name)
+    }
+
+    pub fn paint(self) -> Result<Vec<u8>> {
+        generate(Style::ALL[self.style], Size::ALL[self.size].1, self.seed.into(), ImageFormat::Png)
+    }
+
+    pub fn stage(self) -> Result<Stage<Race>> {
+        stage_of(&Source::Random(self).title(), &self.file_name(), self.paint()?.into())
+    }
+}
+
+impl Source {
+    pub fn file(path: &Path) -> Self {
+        Self::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
+    pub fn chosen(prefs: &Prefs) -> Self {
+        match prefs.text(&LAST_MAZE) {
+            "" => Self::Shipped(0),
+            name => {
+                let shipped =
+                    SHIPPED.iter().position(|maze| maze.file_name.eq_ignore_ascii_case(name)).map(Self::Shipped);
+                shipped.or_else(|| Recipe::named(name).map(Self::Random)).unwrap_or_else(|| Self::File(name.into()))
+            }
+        }
+    }
+
+    pub fn choose(&self, prefs: &mut Prefs) {
+        prefs.set_text(&LAST_MAZE, &self.name());
+    }
+
+    /// The file's name, or the whole path of one that is really on the disk.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Shipped(index) => SHIPPED[*index].file_name.to_owned(),
+            Self::Random(recipe) => recipe.file_name(),
+            Self::File(path) => path.to_string_lossy().into_owned(),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Self::Shipped(index) => SHIPPED[*index].title.to_owned(),
+            Self::Random(recipe) => format!("{} {}", Style::ALL[recipe.style].title(), recipe.seed),
+            Self::File(path) => title_of(path),
+        }
+    }
+
+    pub fn open(&self, disk: &dyn Disk) -> Result<Box<dyn Reader>> {
+        Ok(match self {
+            Self::Shipped(index) => Box::new(Cursor::new(SHIPPED[*index].bytes)),
+            Self::Random(recipe) => Box::new(Cursor::new(recipe.paint()?)),
+            Self::File(path) => disk.open(path).with_context(|| printable(&self.name()))?,
+        })
+    }
+
+    pub fn read(&self, disk: &dyn Disk) -> Result<(Reading, PictureKey)> {
+        read_remembering(disk, self.open(disk)?, &self.name())
+    }
+
+    pub fn stage(&self, disk: &dyn Disk) -> Result<Stage<Race>> {
+        match self {
+            Self::Shipped(index) => SHIPPED[*index].stage(),
+            Self::Random(recipe) => recipe.stage(),
+            Self::File(path) => Race::stage(disk, Some(path), 0),
+        }
+    }
+}
+
+/// Where people keep their own mazes.
+pub fn own_folder(disk: &dyn Disk) -> PathBuf {
+    disk.data_folder().join("mazes")
+}
+
+/// By the name alone. What it really is shows when it is read.
+pub fn is_picture(path: &Path) -> bool {
+    matches!(
+        ImageFormat::from_path(path),
+        Ok(ImageFormat::Bmp | ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::Gif)
+    )
+}
+
+pub fn shipped(stage: &Stage<Race>) -> Option<(usize, &'static Shipped)> {
+    let scenery = stage.scenery.as_ref()?;
+    SHIPPED.iter().enumerate().find(|(_, maze)| maze.bytes == &*scenery.bytes)
+}
+
+/// After a shipped maze the next, after a random one a fresh one, and after any other the same.
+pub fn following(last: &Stage<Race>, seed: u64) -> Result<Stage<Race>> {
+    if let Some((index, _)) = shipped(last) {
+        return SHIPPED[(index + 1) % SHIPPED.len()].stage();
+    }
+    match last.scenery.as_ref().and_then(|scenery| Recipe::named(&scenery.file_name)) {
+        Some(recipe) => Recipe { seed: fresh_seed(seed), ..recipe }.stage(),
+        None => Ok(last.clone()),
+    }
+}
+
+/// Short enough to tell a friend.
+pub fn fresh_seed(bits: u64) -> u32 {
+    (bits % 100_000) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_choice_is_remembered() {
+        let random = Source::Random(Recipe { style: 4, size: 3, seed: 12 });
+        for source in [Source::Shipped(SHIPPED.len() - 1), random, Source::file(Path::new(SHIPPED[0].file_name))] {
+            let mut prefs = Prefs::default();
+            source.choose(&mut prefs);
+            assert_eq!(Source::chosen(&prefs), source);
+        }
+    }
+}
