@@ -19,7 +19,7 @@ pub use chooser::{Chooser, Preview};
 pub use contest::Contest;
 pub use hands::Hands;
 pub use lineup::{Lineup, SKILLS, skill_of};
-pub use pause::draw_controls;
+pub use pause::{draw_reminder, how_to_play};
 pub use playable::{Legend, Playable, Show, View};
 pub use player::{Seating, player_page, players_page};
 pub use rebind::controls_page;

@@ -1,13 +1,18 @@
 //! The pause menu, and showing the party its own controls.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::{Playable, Seating, player_page};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, badge, draw_cap, opens, setting_row, theme};
+use crate::ui::{
+    Act, Cap, Context, Menu, Next, Page, Row, Scene, badge, draw_cap, draw_hints, opens, setting_row, theme,
+};
+
+const LINE: i32 = 16;
 
 pub(super) enum Choice {
     Resume,
@@ -80,10 +85,22 @@ impl Pause {
     }
 }
 
-/// One line for each of the first `members` of the party, with their own buttons. Gives the height used.
-pub fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, members: usize, cx: &Context) -> i32 {
-    const LINE: i32 = 17;
-    for (line, member) in (0..).zip(cx.party.members.iter().take(members)) {
+/// A bar along the top that reminds the first `people` of their buttons, two at a time, in a countdown.
+pub fn draw_reminder<G: Playable>(canvas: &mut Canvas, people: usize, cx: &Context) {
+    let bar = canvas.area().split_top(2 * LINE).0;
+    let first = 2 * (cx.now.as_secs() as usize % people.div_ceil(2).max(1));
+    let shown = first..people.min(first + 2);
+    canvas.fill(bar, theme::PANEL);
+    canvas.fill(bar.split_bottom(1).1, theme::EDGE);
+    let (lines, pause) = bar.inset(8, 0).split_right(90);
+    draw_controls::<G>(canvas, lines.middle(lines.w, shown.len() as i32 * LINE - 2), shown, cx);
+    draw_hints(canvas, cx, pause, &[(Cap::Pause, "pause")]);
+}
+
+/// One line for each of these members of the party, with their own buttons. Gives the height used.
+fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, members: Range<usize>, cx: &Context) -> i32 {
+    let members = &cx.party.members[members.start.min(cx.party.members.len())..members.end.min(cx.party.members.len())];
+    for (line, member) in (0..).zip(members) {
         let player = &cx.prefs.players[member.player];
         let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(96);
         badge::name(canvas, &player.entrant(), name);
@@ -102,12 +119,12 @@ pub fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, members: usiz
             }
         }
     }
-    cx.party.members.len().min(members) as i32 * LINE
+    members.len() as i32 * LINE
 }
 
 struct HowToPlay<G>(PhantomData<G>);
 
-pub(super) fn how_to_play<G: Playable>() -> impl Scene {
+pub fn how_to_play<G: Playable>() -> impl Scene {
     HowToPlay::<G>(PhantomData)
 }
 
@@ -120,7 +137,7 @@ impl<G: Playable> Scene for HowToPlay<G> {
         let body = theme::page(canvas, cx, format_args!("How to play {}", G::TITLE), &[(Cap::BACK, "back")]);
         theme::panel(canvas, body);
         let inside = body.inset(12, 8);
-        let controls = draw_controls::<G>(canvas, inside, G::MOST_SEATS, cx);
+        let controls = draw_controls::<G>(canvas, inside, 0..G::MOST_SEATS, cx);
         let (rule, rest) = inside.split_top(controls).1.split_top(8);
         canvas.fill(rule.inset(0, 3), theme::RAISED);
         canvas.fitted_paragraph(rest, G::HOW_TO_PLAY, theme::PROSE.coloured(theme::INK));

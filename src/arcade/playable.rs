@@ -1,9 +1,9 @@
 //! What an action game adds to its rules so that people can play it in the window.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use image::RgbImage;
 
 use super::Contest;
@@ -69,6 +69,17 @@ pub trait Playable: Game {
     /// A picture of the stage that fits in `size` pixels. It runs beside the loop.
     fn preview(stage: &Stage<Self>, size: Point) -> RgbImage;
 
+    /// The rules in force, as labels and values, for a room's guests.
+    fn facts(stage: &Stage<Self>) -> Vec<(&'static str, String)>;
+
+    /// The label of the row with which a guest keeps a host's level, if the game has levels.
+    const KEEP: Option<&'static str> = None;
+
+    /// Saves a host's level among the user's own, replacing nothing, and gives the file.
+    fn keep(_stage: &Stage<Self>, _disk: &dyn Disk) -> Result<PathBuf> {
+        bail!("{} has no level to keep", Self::TITLE)
+    }
+
     fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool;
     /// A few words on how a seat did, for the results.
     fn result(&self, seat: Seat) -> String;
@@ -91,6 +102,7 @@ pub struct Show<'a, S: Sim> {
 
 /// A round on the screen. Its camera, sparks and their chance are its own; the rules never see them.
 pub trait View<S: Sim> {
+    /// For a round that is under way, [`View::jumped`] follows.
     fn new(show: &Show<'_, S>, cx: &mut Context) -> Self;
 
     /// Told of each confirmed step once, in order.
@@ -100,6 +112,7 @@ pub trait View<S: Sim> {
     fn jumped(&mut self, sim: &S);
 
     /// A prediction was `was` and is `now` for the same step. The view glides from one to the other.
+    /// `was` is a stale forecast, good only for where things were.
     fn corrected(&mut self, was: &S, now: &S);
 
     /// Draws on all of the canvas. `passed` is the game time since the last call: none in a pause.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::pause::{Choice, Pause, draw_controls};
+use super::pause::{Choice, Pause, draw_reminder};
 use super::{Contest, Hands, Playable, Show, Table, View, Watch, save_replay};
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
@@ -220,11 +220,7 @@ impl<G: Playable> Scene for Round<G> {
         self.view.draw(canvas, &self.round.moment(), self.passed, cx);
         match &mut self.phase {
             Phase::Playing if self.people > 0 && self.round.sim().ticks() == 0 && self.contest.rounds == 0 => {
-                let panel = canvas.area().middle(620, canvas.area().h).split_bottom(theme::FOOTER + 4).0;
-                let panel = panel.split_bottom(self.people.min(4) as i32 * 17 + 11).1;
-                theme::panel(canvas, panel);
-                draw_controls::<G>(canvas, panel.inset(10, 7), self.people.min(4), cx);
-                theme::footer(canvas, cx, &[(Cap::Pause, "pause and help")]);
+                draw_reminder::<G>(canvas, self.people, cx);
             }
             Phase::Paused(pause) => pause.draw::<G>(canvas, cx),
             Phase::Over(results) if cx.now >= results.shown_from => {

@@ -28,8 +28,14 @@ pub const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Sha
 pub const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=MOST_PLAYERS as i32, 1)
     .explained("How many people are seated to begin with. Anyone else joins by pressing their own button.");
 
+pub const ALWAYS_READY: Setting = Setting::switch("rooms", "always_ready", "Always ready", false)
+    .explained("In a room, be ready for each round without being asked.");
+pub const PORT: Setting =
+    Setting::number("rooms", "port", "Port", 1..=65535, 5000).explained("The UDP port of a room that you open.");
+
 /// The engine's own settings. Each game brings more.
-pub const SETTINGS: &[&Setting] = &[&EFFECTS_VOLUME, &MUSIC_VOLUME, &FULLSCREEN, &FLASHES, &PLAYERS];
+pub const SETTINGS: &[&Setting] =
+    &[&EFFECTS_VOLUME, &MUSIC_VOLUME, &FULLSCREEN, &FLASHES, &PLAYERS, &ALWAYS_READY, &PORT];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prefs {

@@ -2,4 +2,4 @@
 
 mod disk;
 
-pub use disk::{Disk, Listed, Reader, Stamp};
+pub use disk::{Disk, Listed, Reader, Stamp, safe_stem};

@@ -49,6 +49,8 @@ impl Field {
     pub fn new(stage: &Stage<Race>) -> Self {
         let (course, painted) = (stage.level.clone(), stage.scenery.clone());
         let job = Job::start(move || {
+            // A course from a replay or a host has no guide yet, and a large one takes a while.
+            course.guide();
             let decoded = painted.and_then(|file| scenery(Cursor::new(file.bytes), &file.file_name, &course).ok());
             decoded.unwrap_or_else(|| plain_picture(&course))
         });

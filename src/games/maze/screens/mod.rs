@@ -15,9 +15,9 @@ mod view;
 mod workshop;
 
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use image::RgbImage;
 
 pub use poster::poster;
@@ -124,6 +124,17 @@ impl Playable for Race {
             let plain = image::DynamicImage::from(plain_picture(&stage.level));
             plain.resize(width, height, image::imageops::Triangle).into_rgb8()
         })
+    }
+
+    fn facts(stage: &Stage<Self>) -> Vec<(&'static str, String)> {
+        settings::facts(&stage.tuning)
+    }
+
+    const KEEP: Option<&'static str> = Some("Keep this maze");
+
+    fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
+        let picture = stage.scenery.as_ref().context("the host sent no picture of this maze")?;
+        source::keep(&picture.file_name, &picture.bytes, disk)
     }
 
     fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool {

@@ -47,6 +47,16 @@ pub fn tuning(prefs: &Prefs) -> Tuning {
     Tuning { speed_percent, turn_degrees, hit_penalty_millis, step_micros, ..usual }
 }
 
+pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
+    let values = [
+        tuning.speed_percent,
+        tuning.turn_degrees,
+        tuning.hit_penalty_millis,
+        tuning.step_micros.saturating_add(500) / 1000,
+    ];
+    RULES.iter().zip(values).map(|(setting, value)| (setting.label, setting.shown(value as i32))).collect()
+}
+
 pub fn page() -> Page {
     Page::new("Maze Race rules", |cx| {
         let reset = act("Usual rules", |_, cx| RULES.iter().for_each(|setting| cx.prefs.set(setting, setting.default)));

@@ -12,7 +12,7 @@ use crate::games::maze::{
 };
 use crate::play::{Game, Stage};
 use crate::prefs::Prefs;
-use crate::store::{Disk, Reader};
+use crate::store::{Disk, Reader, safe_stem};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -112,6 +112,15 @@ impl Source {
 /// Where people keep their own mazes.
 pub fn own_folder(disk: &dyn Disk) -> PathBuf {
     disk.data_folder().join("mazes")
+}
+
+/// Saves a picture among the user's own. `name` may be a stranger's, so only its letters are used, and
+/// the extension follows from the content.
+pub fn keep(name: &str, bytes: &[u8], disk: &dyn Disk) -> Result<PathBuf> {
+    let format = image::guess_format(bytes).context("that is not a picture")?;
+    let stem = safe_stem(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+    let path = disk.unused_path(&own_folder(disk), &stem, format.extensions_str().first().unwrap_or(&"png"));
+    disk.write(&path, bytes).map(|()| path)
 }
 
 /// By the name alone. What it really is shows when it is read.

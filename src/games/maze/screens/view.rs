@@ -7,11 +7,11 @@ use super::ghost::{Ghost, Pose};
 use super::hud::{self, Hud};
 use super::source::shipped;
 use crate::arcade::{Burst, Show, Sparks, View};
-use crate::games::maze::blob::Touch;
+
 use crate::games::maze::{Event, Race, Tuning};
 use crate::gfx::{Canvas, Colour, Figure, Picture, Rect, Spot};
 use crate::play::Moment;
-use crate::sim::{Entrant, Fixed, Seat, Vec2};
+use crate::sim::{Entrant, Seat};
 use crate::sound::{Note, Sound, Wave, effects};
 use crate::ui::{Context, badge, theme};
 
@@ -44,7 +44,6 @@ impl View<Race> for RaceView {
         let (course, seats) = (&show.stage.level, show.setup.entrants.len());
         let ghost = (seats == 1 && show.local.len() == 1).then(|| Ghost::load(&*cx.disk, show.stage));
         let par = shipped(show.stage).filter(|_| show.setup.tuning == Tuning::default()).map(|(_, maze)| maze.par);
-        let middle = |[x, y]: [i32; 2]| spot(course.in_picture(Vec2::int(x, y) + Vec2::new(Fixed::HALF, Fixed::HALF)));
         Self {
             field: Field::new(show.stage),
             hud: Hud::new(&show.stage.title, par, seats, show.local),
@@ -52,13 +51,7 @@ impl View<Race> for RaceView {
             local: show.local.to_vec(),
             ghost: ghost.and_then(|loaded| cx.report(loaded)).flatten(),
             sparks: Sparks::default(),
-            finishes: course
-                .finishes()
-                .clone()
-                .blobs(Touch::Corners)
-                .take(MOST_FLAGS)
-                .map(|blob| middle(blob.middle()))
-                .collect(),
+            finishes: course.finish_middles().into_iter().take(MOST_FLAGS).map(spot).collect(),
             last_crumbs: vec![spot(course.in_picture(course.start())); seats],
             errors: vec![Spot::default(); seats],
             flag: flag(),

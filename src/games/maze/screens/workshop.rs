@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::placing::{Placed, Placing};
-use super::source::{Source, own_folder};
+use super::source::{Source, keep};
 use crate::arcade::{Contest, Round, seats};
 use crate::controls::{Nav, Press};
 use crate::games::maze::{LEGEND, Markers, PictureKey, Reading};
@@ -202,11 +202,9 @@ fn load(source: &Source, disk: &dyn Disk, earlier: Option<(Markers, (u32, u32))>
 }
 
 fn copy(source: &Source, disk: &dyn Disk) -> Result<PathBuf> {
-    let (name, mut bytes) = (source.name(), Vec::new());
+    let mut bytes = Vec::new();
     source.open(disk)?.read_to_end(&mut bytes)?;
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, "png"));
-    let path = disk.unused_path(&own_folder(disk), stem, extension);
-    disk.write(&path, &bytes).map(|()| path)
+    keep(&source.name(), &bytes, disk)
 }
 
 impl Scene for Workshop {
