@@ -29,6 +29,7 @@ pub struct Watch<G: Playable> {
     view: G::View,
     speed: usize,
     paused: bool,
+    /// Since the last frame that was drawn.
     passed: Duration,
     track: Rect,
 }
@@ -72,14 +73,17 @@ impl<G: Playable> Scene for Watch<G> {
     }
 
     fn update(&mut self, cx: &mut Context) -> Next {
-        self.passed = if self.paused { Duration::ZERO } else { cx.passed.min(SKIP / 10).mul_f32(SPEEDS[self.speed]) };
-        let advanced = self.playback.advance(self.passed, |sim, events| self.view.stepped(sim, events, cx));
+        let passed = if self.paused { Duration::ZERO } else { cx.passed.min(SKIP / 10).mul_f32(SPEEDS[self.speed]) };
+        self.passed += passed;
+        let advanced = self.playback.advance(passed, |sim, events| self.view.stepped(sim, events, cx));
         cx.report(advanced).map_or(Next::Pop, |()| Next::Stay)
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (field, bar) = canvas.area().split_bottom(theme::FOOTER).0.split_bottom(BAR);
-        canvas.within(field, |canvas| self.view.draw(canvas, &self.playback.moment(), self.passed, cx));
+        canvas.within(field, |canvas| {
+            self.view.draw(canvas, &self.playback.moment(), std::mem::take(&mut self.passed), cx)
+        });
         canvas.border(field, 2, theme::PINK);
         canvas.fill(bar, theme::PINK);
         let (mark, rest) = bar.inset(8, 0).split_left(108);

@@ -1,0 +1,188 @@
+//! The menus and local play, through their scenes.
+
+mod desktop;
+
+use coinbox::controls::PadButton::{A, B, Down, Left, Right, Start, Up, Y};
+use coinbox::controls::{Action, Button, Event, Key};
+use coinbox::prefs::Prefs;
+use desktop::{Cabinet, corner_maze};
+
+const RED: [u8; 3] = [255, 64, 64];
+
+/// In the line-up, with the corner maze chosen and these lines under `[maze]`.
+fn at_the_corner(more: &str) -> Cabinet {
+    let mut cabinet = Cabinet::new(&format!("[maze]\n{more}"));
+    let mazes = cabinet.data.path().join("mazes");
+    std::fs::create_dir(&mazes).unwrap();
+    corner_maze().save(mazes.join("corner.png")).unwrap();
+    cabinet.keys(&[Key::Enter, Key::Down, Key::Down, Key::Enter, Key::Left, Key::Left, Key::Left, Key::Enter]);
+    cabinet.expect("Time trial");
+    cabinet.keys(&[Key::Up, Key::Up]);
+    cabinet
+}
+
+fn race_the_corner(cabinet: &mut Cabinet, dawdling: f32) {
+    cabinet.await_depth(3);
+    cabinet.pass(3.1 + dawdling);
+    cabinet.hold(Key::Right, 2.0);
+    cabinet.hold(Key::Down, 4.0);
+}
+
+#[test]
+fn two_presses_lead_from_the_title_to_a_race() {
+    let mut cabinet = Cabinet::new("");
+    cabinet.keys(&[Key::Enter, Key::Enter]);
+    cabinet.expect("brake");
+    cabinet.pass(3.2);
+    assert!(cabinet.screen().shows("0:00") && cabinet.screen().shows("Bolt"));
+}
+
+#[test]
+fn a_press_shows_in_the_next_frame_even_at_the_longest_step() {
+    let mut cabinet = at_the_corner("bots = 0\nstep_interval = 100");
+    cabinet.keys(&[Key::Enter]);
+    cabinet.expect("brake");
+    cabinet.pass(4.0);
+    let field = |cabinet: &mut Cabinet| cabinet.screen().0.into_raw().split_off(40 * 640 * 3);
+    for _ in 0..6 {
+        let before = field(&mut cabinet);
+        if field(&mut cabinet) != before {
+            cabinet.screen().fail("the arrow is not at rest");
+        }
+        cabinet.send(Event::Key(Key::Down, true));
+        assert!(field(&mut cabinet) != before);
+        cabinet.send(Event::Key(Key::Down, false));
+        cabinet.hold(Key::Up, 0.3);
+        cabinet.pass(2.0);
+    }
+}
+
+#[test]
+fn slow_frames_lose_no_game_time() {
+    let mut cabinet = at_the_corner("bots = 0");
+    cabinet.keys(&[Key::Enter]);
+    cabinet.expect("brake");
+    for _ in 0..20 {
+        cabinet.cx.advance_to(cabinet.cx.now + std::time::Duration::from_millis(520));
+        cabinet.stack.update(&mut cabinet.cx);
+    }
+    assert!(cabinet.screen().shows("0:07"));
+}
+
+#[test]
+fn a_record_brings_a_ghost_until_the_maze_is_repainted() {
+    let mut cabinet = at_the_corner("bots = 0");
+    cabinet.keys(&[Key::Enter]);
+    race_the_corner(&mut cabinet, 2.0);
+    cabinet.expect("sets the first record");
+    cabinet.keys(&[Key::Enter]);
+    race_the_corner(&mut cabinet, 0.0);
+    assert!(cabinet.expect("New record!").shows("Record 0:0"));
+    cabinet.keys(&[Key::Enter]);
+    cabinet.send(Event::Letter('+'));
+    race_the_corner(&mut cabinet, 0.0);
+    cabinet.expect("this race sets no record");
+
+    let folder = std::fs::read_dir(cabinet.data.path().join("records/maze")).unwrap().next().unwrap().unwrap().path();
+    let records = Vec::from_iter(std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
+    let mut repainted = corner_maze();
+    (60..100).flat_map(|y| [(200, y), (201, y)]).for_each(|(x, y)| repainted.put_pixel(x, y, image::Rgb([0; 3])));
+    repainted.save(cabinet.data.path().join("mazes/corner.png")).unwrap();
+    cabinet.keys(&[Key::Escape, Key::Escape, Key::Enter]);
+    assert!(!cabinet.expect("brake").shows("Record"));
+    cabinet.pass(3.5);
+    assert!(!cabinet.screen().shows("Record"));
+    assert_eq!(records.len(), 1);
+    assert_cmd::cargo::cargo_bin_cmd!("coinbox").args(["replay", "--verify"]).arg(&records[0]).assert().success();
+}
+
+#[test]
+fn a_match_runs_over_several_races_and_names_its_winner() {
+    let mut cabinet = at_the_corner("bots = 1\nskill = \"hard\"\nraces = 2");
+    for ending in ["Bolt wins", "Bolt takes the match!"] {
+        cabinet.keys(&[Key::Enter]);
+        cabinet.await_depth(3);
+        cabinet.pass(40.0);
+        assert!(cabinet.expect(ending).shows("did not finish"));
+    }
+}
+
+#[test]
+fn a_replay_pauses_seeks_and_is_left_by_one_press() {
+    let mut cabinet = at_the_corner("bots = 0");
+    cabinet.keys(&[Key::Enter]);
+    race_the_corner(&mut cabinet, 0.0);
+    cabinet.keys(&[Key::Tab]);
+    let start = cabinet.expect("REPLAY").middle_of(RED, 40).unwrap();
+    cabinet.keys(&[Key::Right, Key::Enter]);
+    let later = cabinet.expect("paused 0:05").middle_of(RED, 40).unwrap();
+    cabinet.pass(1.0);
+    assert!(later.0 > start.0 + 150, "{start:?} {later:?}");
+    assert_eq!(cabinet.screen().middle_of(RED, 40), Some(later));
+    cabinet.keys(&[Key::Enter, Key::Left, Key::Up]);
+    assert_eq!(cabinet.expect("x2 0:00").middle_of(RED, 40), Some(start));
+    cabinet.keys(&[Key::Escape]);
+    cabinet.expect("Try again");
+}
+
+#[test]
+fn a_pad_alone_enters_a_name_and_losing_it_pauses() {
+    let mut cabinet = Cabinet::new("");
+    cabinet.plug(0);
+    cabinet.pad(0, &[A, Y, A, Down, Right, A, Right, A, Y, Left, Left, A, Start, B]);
+    assert_eq!(&*cabinet.cx.prefs.players[0].name, "AL");
+    cabinet.pad(0, &[Down, Up, A]);
+    cabinet.expect("brake");
+    cabinet.send(Event::PadLost(0));
+    cabinet.expect("Pad lost");
+    cabinet.plug(1);
+    cabinet.pad(1, &[A]);
+    cabinet.expect("Paused");
+    cabinet.pad(1, &[Start]);
+    cabinet.expect("brake");
+}
+
+#[test]
+fn eight_people_join_by_their_own_buttons_and_a_ninth_cannot() {
+    let mut cabinet = Cabinet::new("");
+    cabinet.keys(&[Key::Enter, Key::E, Key::O, Key::NumPad9]);
+    for pad in 0..5 {
+        cabinet.plug(pad);
+        cabinet.pad(pad, &[A]);
+    }
+    assert!(cabinet.expect("Player 8").shows("Start!") && cabinet.cx.party.members.len() == 8);
+    cabinet.keys(&[Key::Q]);
+    assert!(!cabinet.screen().shows("Player 2") && cabinet.cx.party.members.len() == 7);
+}
+
+#[test]
+fn the_mouse_rebinds_a_key_sees_the_clash_and_restores_defaults() {
+    let mut cabinet = Cabinet::new("[sound]\nmusic = 10");
+    ["Settings", "Keys and pads", "Keys 2", "Brake"].into_iter().for_each(|words| cabinet.click(words));
+    cabinet.keys(&[Key::Enter]);
+    assert_eq!(cabinet.cx.prefs.bindings.keys[1][Action::Brake], [Button::Key(Key::Enter)]);
+    cabinet.expect("Clash: Enter is also \"Go, fire\" of Keys 1.");
+    ["back", "back", "Restore defaults", "Yes"].into_iter().for_each(|words| cabinet.click(words));
+    assert_eq!(cabinet.cx.prefs, Prefs::default());
+}
+
+#[test]
+fn the_workshop_takes_markers_by_hand_and_follows_the_editor() {
+    let mut cabinet = Cabinet::new("");
+    let mazes = cabinet.data.path().join("mazes");
+    std::fs::create_dir(&mazes).unwrap();
+    let mut drawing = corner_maze();
+    drawing.pixels_mut().filter(|pixel| pixel.0 != [0; 3]).for_each(|pixel| pixel.0 = [255; 3]);
+    drawing.save(mazes.join("drawing.png")).unwrap();
+    std::fs::write(mazes.join("broken.png"), "no picture").unwrap();
+    cabinet.keys(&[Key::Enter, Key::Down, Key::Down, Key::Enter, Key::Left, Key::Left, Key::Left, Key::Enter]);
+    cabinet.click("Place start, finish");
+    [(280, 150), (440, 250)].into_iter().for_each(|at| cabinet.send(Event::Click(at)));
+    cabinet.expect("Ready to race");
+    assert_eq!(image::open(mazes.join("drawing.png")).unwrap().into_rgb8(), drawing);
+    (60..140)
+        .flat_map(|y| (250..260).map(move |x| (x, y)))
+        .for_each(|(x, y)| drawing.put_pixel(x, y, image::Rgb([0; 3])));
+    drawing.save(mazes.join("drawing.png")).unwrap();
+    cabinet.expect("No route from the start");
+}

@@ -1,0 +1,156 @@
+//! The real gilrs path, with virtual pads in a virtual machine. The test boots one and runs itself there.
+
+#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
+
+#[path = "../desktop/mod.rs"]
+mod desktop;
+
+use std::process::Command;
+
+use coinbox::controls::Event;
+use coinbox::platform::pads::Pads;
+use desktop::{Cabinet, eventually};
+use evdev::uinput::VirtualDevice;
+use evdev::{
+    AbsInfo, AbsoluteAxisCode as Axis, AttributeSet, BusType, EventType, InputEvent, InputId, KeyCode, UinputAbsSetup,
+};
+
+const TEST: &str = "pads_join_steer_unplug_and_come_back";
+const PASSED: &str = "the pads did all that was asked";
+/// A 0079:0011's bottom face button and its Start.
+const BOTTOM: u16 = 290;
+const START: u16 = 297;
+
+struct Bench {
+    cabinet: Cabinet,
+    pads: Pads,
+}
+
+fn plug(name: &str, [vendor, product]: [u16; 2], buttons: &[u16], axes: &[(Axis, i32, i32)]) -> VirtualDevice {
+    let mut builder =
+        VirtualDevice::builder().unwrap().name(name).input_id(InputId::new(BusType::BUS_USB, vendor, product, 0x110));
+    builder = builder.with_keys(&AttributeSet::from_iter(buttons.iter().copied().map(KeyCode))).unwrap();
+    for &(axis, least, most) in axes {
+        builder = builder
+            .with_absolute_axis(&UinputAbsSetup::new(axis, AbsInfo::new((least + most) / 2, least, most, 0, 0, 0)))
+            .unwrap();
+    }
+    builder.build().unwrap()
+}
+
+fn cheap_pad() -> VirtualDevice {
+    plug("USB Gamepad ", [0x0079, 0x0011], &Vec::from_iter(288..298), &[(Axis::ABS_X, 0, 255), (Axis::ABS_Y, 0, 255)])
+}
+
+fn xbox_pad() -> VirtualDevice {
+    let axes = [
+        (Axis::ABS_X, -32768, 32767),
+        (Axis::ABS_Y, -32768, 32767),
+        (Axis::ABS_HAT0X, -1, 1),
+        (Axis::ABS_HAT0Y, -1, 1),
+    ];
+    plug("Microsoft X-Box 360 pad", [0x045e, 0x028e], &[304, 305, 307, 308, 310, 311, 314, 315], &axes)
+}
+
+impl Bench {
+    /// Passes on what gilrs reports, until it has reported what is awaited.
+    #[track_caller]
+    fn hear(&mut self, awaited: fn(&Event) -> bool) {
+        eventually("a pad event", || {
+            let mut events = Vec::new();
+            self.pads.poll(&mut events);
+            let heard = events.iter().any(awaited);
+            events.into_iter().for_each(|event| self.cabinet.send(event));
+            heard.then_some(())
+        });
+    }
+
+    fn set(&mut self, pad: &mut VirtualDevice, kind: EventType, code: u16, value: i32) {
+        pad.emit(&[InputEvent::new(kind.0, code, value)]).unwrap();
+        self.hear(|event| matches!(event, Event::Pad(..)));
+    }
+
+    fn tap(&mut self, pad: &mut VirtualDevice, button: u16) {
+        [1, 0].into_iter().for_each(|value| self.set(pad, EventType::KEY, button, value));
+        self.cabinet.frame();
+    }
+
+    /// Pushes the axes right, down, left and up, and sees the arrow of that colour go each way.
+    fn steer(
+        &mut self,
+        pad: &mut VirtualDevice,
+        [across, down]: [Axis; 2],
+        [least, rest, most]: [i32; 3],
+        colour: [u8; 3],
+    ) {
+        for (axis, value, way) in
+            [(across, most, (1, 0)), (down, most, (0, 1)), (across, least, (-1, 0)), (down, least, (0, -1))]
+        {
+            let before = self.cabinet.screen().middle_of(colour, 40).unwrap();
+            self.set(pad, EventType::ABSOLUTE, axis.0, value);
+            self.cabinet.pass(0.8);
+            self.set(pad, EventType::ABSOLUTE, axis.0, rest);
+            self.cabinet.pass(0.6);
+            let after = self.cabinet.screen().middle_of(colour, 40).unwrap();
+            let (x, y) = (after.0 - before.0, after.1 - before.1);
+            assert!(x * way.0 + y * way.1 > 15 + (x * way.1 - y * way.0).abs(), "{way:?}: {before:?} to {after:?}");
+        }
+    }
+}
+
+fn inside_the_machine() {
+    let mut field = image::RgbImage::from_pixel(640, 448, image::Rgb([255; 3]));
+    field.put_pixel(200, 150, image::Rgb([255, 0, 255]));
+    field.put_pixel(630, 440, image::Rgb([0, 255, 255]));
+    field.save("/tmp/field.png").unwrap();
+    let cabinet = Cabinet::new("[maze]\nbots = 0\nspeed = 60\nlast_maze = \"/tmp/field.png\"");
+    let mut bench = Bench { cabinet, pads: Pads::open(&mut Vec::new()) };
+    let found = |event: &Event| matches!(event, Event::PadFound { .. });
+
+    let mut cheap = cheap_pad();
+    bench.hear(found);
+    bench.tap(&mut cheap, BOTTOM);
+    let mut xbox = xbox_pad();
+    bench.hear(found);
+    bench.tap(&mut xbox, 304);
+    assert!(bench.cabinet.expect("Player 2").shows("pad 2"));
+    bench.tap(&mut cheap, BOTTOM);
+    bench.cabinet.expect("brake");
+    bench.cabinet.pass(4.0);
+    let (stick, red, blue) = ([Axis::ABS_X, Axis::ABS_Y], [255, 64, 64], [64, 150, 255]);
+    bench.set(&mut xbox, EventType::ABSOLUTE, Axis::ABS_X.0, -32768);
+    bench.cabinet.pass(0.7);
+    bench.set(&mut xbox, EventType::ABSOLUTE, Axis::ABS_X.0, 0);
+    bench.steer(&mut cheap, stick, [0, 127, 255], red);
+    bench.steer(&mut xbox, [Axis::ABS_HAT0X, Axis::ABS_HAT0Y], [-1, 0, 1], blue);
+
+    // Pulled out while held: that must not stay held.
+    bench.set(&mut cheap, EventType::ABSOLUTE, Axis::ABS_X.0, 0);
+    drop(cheap);
+    bench.hear(|event| matches!(event, Event::PadLost(_)));
+    bench.cabinet.expect("Pad lost");
+    let mut cheap = cheap_pad();
+    bench.hear(found);
+    bench.tap(&mut cheap, BOTTOM);
+    bench.cabinet.expect("Paused");
+    bench.tap(&mut cheap, START);
+    bench.steer(&mut cheap, stick, [0, 127, 255], red);
+    println!("{PASSED}");
+}
+
+#[test]
+#[ignore = "needs QEMU"]
+fn pads_join_steer_unplug_and_come_back() {
+    if std::env::var_os("COINBOX_IN_VM").is_some() {
+        return inside_the_machine();
+    }
+    let mut boot = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pads/boot.sh"));
+    let output = boot
+        .arg(concat!(env!("CARGO_TARGET_TMPDIR"), "/pads"))
+        .arg(std::env::current_exe().unwrap())
+        .arg(TEST)
+        .output()
+        .unwrap();
+    let console = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    assert!(console.contains(PASSED), "{console}");
+}
