@@ -1,13 +1,14 @@
 //! Finding rooms on the LAN: a broadcast question, and each host's answer.
 
+use std::fmt;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::Text;
 use super::bytes::{decode, encode};
 use super::link::VERSION;
+use super::{Admission, Text};
 
 /// Hosts listen here for the question, whatever their room's own port.
 pub const PORT: u16 = 5099;
@@ -28,13 +29,27 @@ pub struct Listing {
     pub game: Text,
     pub players: u8,
     pub playing: bool,
-    pub entry: super::Admission,
+    pub entry: Admission,
 }
 
 impl Listing {
     pub fn answer(&self, question: &[u8]) -> Option<Vec<u8>> {
         Some([ANSWER, &encode(&(VERSION, self))].concat())
             .filter(|answer| question.starts_with(QUESTION) && answer.len() <= question.len())
+    }
+}
+
+/// All but the name.
+impl fmt::Display for Listing {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let players = if self.players == 1 { "player" } else { "players" };
+        let doing = if self.playing { "in a round" } else { "in the lobby" };
+        let entry = match self.entry {
+            Admission::Ask => "the gamemaster is asked",
+            Admission::CodeOnly => "needs its code",
+            Admission::Open => "open to all",
+        };
+        write!(out, "{}, {} {players} {doing}; {entry}", self.game, self.players)
     }
 }
 
@@ -93,7 +108,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::net::Admission;
     use crate::net::testing::{cases, junk};
 
     fn listing() -> Listing {

@@ -33,7 +33,7 @@ pub struct Offer {
 }
 
 /// A [`Laid`] of any game.
-pub trait Table: Any {
+pub trait Table: Any + Send {
     fn offer(&self) -> &Offer;
     /// The level and its scenery, deflated.
     fn parcel(&self) -> &Arc<[u8]>;

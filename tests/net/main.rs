@@ -1,9 +1,13 @@
 //! Netplay: on a simulated network with a virtual clock, and between real processes.
 
+mod commands;
 mod door;
+mod garbling;
 mod link;
 mod lobby;
+mod namespaces;
 mod play;
+mod process;
 mod storms;
 mod takeover;
 mod toy;

@@ -9,7 +9,7 @@ use crate::world::*;
 /// About 20% loss in bursts, with duplicates, reordering and round trips of 300 ms.
 #[test]
 fn every_peer_ends_in_the_same_state_after_joins_drops_partitions_and_host_loss() {
-    let seeds = std::env::var("COINBOX_STORMS").map_or(12, |seeds| seeds.parse().unwrap());
+    let seeds = 12 * u64::from(storms());
     for seed in 0..seeds {
         println!("seed {seed}");
         let mut world = World::new(seed, FOUL, headless(toy::stage(250, 5000), 2, None));
@@ -70,9 +70,7 @@ fn thirty_walkers_keep_to_the_limits_on_traffic() {
 }
 
 fn fill_room_of<G: coinbox::play::Game>() {
-    let folder = tempfile::tempdir().unwrap();
-    let disk = coinbox::platform::disk::Files::new(Some(folder.path().into())).unwrap();
-    fill_room(headless(G::stage(&disk, None, 1).unwrap(), 30, Some(1)), Kind::of::<G>());
+    fill_room(headless(shipped_stage::<G>(), 30, Some(1)), Kind::of::<G>());
 }
 
 #[test]

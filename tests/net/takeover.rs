@@ -46,6 +46,18 @@ fn a_host_that_leaves_hands_over_even_to_a_single_guest_and_newcomers_use_the_sa
 }
 
 #[test]
+fn a_room_survives_a_host_that_dies_while_sending_a_level() {
+    let mut world = World::of_people(LOSSY, 200, &["Ann", "Bob"]);
+    world.gamemaster(0).lay(Laid::table(toy::stage(200, 2_000_000)).unwrap()).unwrap();
+    world.run(ms(700));
+    world.pcs[0].dead = true;
+    world.until("all have a level", 5, |world| {
+        is_taken_over(world) && world.alive().all(|pc| pc.room.table().is_some())
+    });
+    assert!(world.alive().all(|pc| pc.room.laid::<toy::Walk>().unwrap().stage.level.len() == 10));
+}
+
+#[test]
 fn the_heir_is_one_whom_all_can_reach() {
     let mut world = World::of_people(LOSSY, 200, &["Ann", "Bob", "Cy"]);
     // The first two are behind strict NATs: towards anybody but the host they have other addresses.

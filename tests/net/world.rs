@@ -13,6 +13,11 @@ use crate::toy::{self, FAULTY, Walk};
 pub const FRAME: Duration = Duration::from_millis(8);
 pub const CODE: &str = "plum fox";
 
+/// `COINBOX_STORMS=50` runs fifty times as many seeds.
+pub fn storms() -> u32 {
+    std::env::var("COINBOX_STORMS").map_or(1, |times| times.parse().unwrap())
+}
+
 pub fn ms(count: u64) -> Duration {
     Duration::from_millis(count)
 }
@@ -137,6 +142,8 @@ pub struct Pc {
 pub struct World {
     pub wires: Wires,
     pub pcs: Vec<Pc>,
+    /// Datagrams to addresses at which there is no PC, each with its sender.
+    pub strays: BTreeMap<SocketAddr, Vec<(SocketAddr, Vec<u8>)>>,
 }
 
 pub fn address(pc: usize) -> SocketAddr {
@@ -146,6 +153,12 @@ pub fn address(pc: usize) -> SocketAddr {
 pub fn party(name: &str, bot: Option<Skill>) -> Party {
     let entrant = Entrant { name: Name::new(name), colour: [255, 0, 0], shape: Shape::Circle, bot };
     Party { entrants: vec![entrant], watching: false, always_ready: bot.is_some() }
+}
+
+/// What a game plays when nothing is chosen.
+pub fn shipped_stage<G: Game>() -> Stage<G> {
+    let folder = tempfile::tempdir().unwrap();
+    G::stage(&coinbox::platform::disk::Files::new(Some(folder.path().into())).unwrap(), None, 1).unwrap()
 }
 
 /// A person's room.
@@ -178,7 +191,7 @@ pub fn buddy(name: &str) -> Joining {
 
 impl World {
     pub fn new(seed: u64, weather: Weather, opening: Opening) -> Self {
-        let mut world = Self { wires: Wires::new(seed, weather), pcs: Vec::new() };
+        let mut world = Self { wires: Wires::new(seed, weather), pcs: Vec::new(), strays: BTreeMap::new() };
         world.add(Room::open(world.now(), opening));
         world
     }
@@ -240,6 +253,9 @@ impl World {
         self.wires.now += FRAME;
         let now = self.now();
         while let Some((from, to, datagram)) = self.wires.arrival() {
+            if self.pcs.iter().all(|pc| pc.address != to) {
+                self.strays.entry(to).or_default().push((from, datagram.clone()));
+            }
             let island = self.pcs.iter().find(|pc| pc.address == from).map(|pc| pc.island);
             let reaches = |pc: &&mut Pc| {
                 pc.address == to && Some(pc.island) == island && pc.nat.as_ref().is_none_or(|nat| nat.contains(&from))

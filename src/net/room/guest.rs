@@ -144,14 +144,17 @@ impl Guest {
             News::Wait => line.waiting = true,
             News::Welcome(welcome) => {
                 (line.waiting, line.welcomed) = (false, true);
-                self.home = Some(line.meeting.address);
-                self.settle_in(shared, *welcome);
+                let address = line.meeting.address;
+                self.settle_in(now, shared, *welcome);
+                self.home = Some(address);
             }
             _ if !line.welcomed => {}
             News::Head(head) => shared.lobby.head = head,
             News::Offer(offer) => {
+                if offer.parcel_hash == shared.lobby.offer.parcel_hash {
+                    shared.note("The gamemaster changed the rules.");
+                }
                 shared.lobby.offer = offer;
-                self.put_round_away(now, shared);
                 self.consider_offer(shared);
             }
             News::Member(member) => keep_member(shared, member),
@@ -178,13 +181,16 @@ impl Guest {
         Ok(())
     }
 
-    fn settle_in(&mut self, shared: &mut Shared, Welcome { you, secret, mut lobby, contacts }: Welcome) {
+    fn settle_in(&mut self, now: Instant, shared: &mut Shared, Welcome { you, secret, mut lobby, contacts }: Welcome) {
+        if self.home.is_some() && lobby.head.host != shared.lobby.head.host {
+            shared.note(&format!("The host is gone. {} is the gamemaster now.", lobby.name_of(lobby.head.host)));
+        }
         let members = std::mem::take(&mut lobby.members);
         (shared.me, shared.secret, shared.lobby) = (you, secret, lobby);
         shared.contacts.clear();
         members.into_iter().for_each(|member| keep_member(shared, member));
         contacts.into_iter().for_each(|(member, contact)| keep_contact(shared, member, contact));
-        shared.set_round(None);
+        shared.put_round_away(now);
         (self.roll_call, self.told_of_silence) = (None, false);
         self.consider_offer(shared);
     }
@@ -194,16 +200,8 @@ impl Guest {
         self.wish(shared, &wish);
     }
 
-    fn put_round_away(&mut self, now: Instant, shared: &mut Shared) {
-        if let Some(round) = &mut shared.round {
-            round.keep_going(now);
-            shared.tell_result();
-            shared.set_round(None);
-        }
-    }
-
     fn enter(&mut self, now: Instant, shared: &mut Shared, entry: Entry) {
-        self.put_round_away(now, shared);
+        shared.put_round_away(now);
         match shared.table.as_ref().map(|table| table.follow(now, entry, shared.me)) {
             Some(Ok(round)) => shared.set_round(Some(round)),
             Some(Err(cause)) => shared.note(&format!("Cannot follow this round: {cause}.")),

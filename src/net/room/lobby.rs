@@ -36,9 +36,20 @@ pub struct Head {
     /// Goes up with each change of game or settings.
     pub revision: u32,
     pub rounds_played: u32,
+    /// Of those, how many the scores are from.
+    pub rounds_scored: u32,
+    /// The scores are final, and are cleared when the next round starts.
+    pub match_is_over: bool,
     /// Those with a seat in the round under way; empty between rounds.
     pub playing: Vec<MemberId>,
     pub pause: Option<Pause>,
+}
+
+impl Head {
+    /// The admission in force: with no gamemaster at a screen, nobody can be asked.
+    pub fn entry(&self) -> Admission {
+        if self.admission == Admission::Ask && self.plan.is_some() { Admission::CodeOnly } else { self.admission }
+    }
 }
 
 /// Who gets in. Whoever knows the code always does.

@@ -110,6 +110,12 @@ pub struct RoundResult {
 }
 
 impl RoundResult {
+    /// False for a round that was given up before anybody scored.
+    pub fn counts(&self) -> bool {
+        let mut placings = self.summary.outcome.iter().flat_map(|outcome| &outcome.placings);
+        self.summary.finished() || placings.any(|placing| placing.points > 0)
+    }
+
     /// The names of all who won.
     pub fn winner(&self) -> Option<String> {
         let chairs = self.summary.outcome.as_ref()?.winners().filter_map(|seat| self.chairs.get(seat));
@@ -220,11 +226,7 @@ impl Room {
     }
 
     fn end(&mut self, now: Instant, ending: Ending) {
-        if let Some(round) = &mut self.shared.round {
-            round.keep_going(now);
-            self.shared.tell_result();
-        }
-        self.shared.set_round(None);
+        self.shared.put_round_away(now);
         self.shared.lobby.head.playing.clear();
         self.shared.link.shut(now);
         self.role = Role::Over(ending);
@@ -382,7 +384,7 @@ impl Room {
             game: lobby.offer.game_title.clone(),
             players: lobby.members.iter().filter(|member| !member.away).map(Member::places).sum::<usize>() as u8,
             playing: lobby.is_playing(),
-            entry: lobby.head.admission,
+            entry: lobby.head.entry(),
         })
     }
 }

@@ -33,8 +33,16 @@ pub struct Call {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stance {
-    Lost { has_level: bool, hears: u8 },
+    Lost { level: Level, hears: u8 },
     With(MemberId),
+}
+
+/// What a guest could host with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Level {
+    None,
+    Earlier,
+    Present,
 }
 
 impl Call {
@@ -91,7 +99,12 @@ impl RollCall {
     }
 
     fn stance(&self, now: Instant, shared: &Shared) -> Stance {
-        Stance::Lost { has_level: shared.table.is_some(), hears: self.calls(now, FRESH).count() as u8 }
+        let level = match (&shared.table, &shared.spare_table) {
+            (Some(_), _) => Level::Present,
+            (_, Some(_)) => Level::Earlier,
+            _ => Level::None,
+        };
+        Stance::Lost { level, hears: self.calls(now, FRESH).count() as u8 }
     }
 
     /// Where a member may be. `host` is where the old host was.
@@ -104,7 +117,7 @@ impl RollCall {
         }
         let listed = shared.contacts.get(&member).into_iter().flat_map(|contact| &contact.addresses);
         // Another PC's loopback address would only lead back here.
-        listed.copied().filter(|address| address.ip().is_loopback() == host.ip().is_loopback()).collect()
+        listed.copied().filter(|address| host.ip().is_loopback() || !address.ip().is_loopback()).collect()
     }
 
     pub fn call_all(&mut self, now: Instant, shared: &mut Shared, host: SocketAddr) {
@@ -133,9 +146,9 @@ impl RollCall {
 
     pub fn should_take_over(&self, now: Instant, shared: &Shared) -> bool {
         let rank = |call: Call| match call.stance {
-            Stance::Lost { has_level: true, hears } => {
+            Stance::Lost { level, hears } if level != Level::None => {
                 let has_screen = shared.lobby.member(call.from).is_some_and(|member| member.sort == Sort::People);
-                Some((call.epoch, hears, has_screen, Reverse(call.from)))
+                Some((call.epoch, hears, level, has_screen, Reverse(call.from)))
             }
             _ => None,
         };

@@ -1,6 +1,7 @@
 //! The part of a room that host and guest both have, and that outlives a change of host.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::Instant;
 
 use super::message::Contact;
 use super::{Happening, Line, Lobby, MemberId, RoundResult};
@@ -18,6 +19,8 @@ pub struct Shared {
     pub secret: [u8; 32],
     /// `None` until the level has come.
     pub table: Option<Box<dyn Table>>,
+    /// The one before, while this PC lacks the present one. It can take over with that.
+    pub spare_table: Option<Box<dyn Table>>,
     /// The round under way, or the last one.
     pub round: Option<Box<dyn AnyRound>>,
     pub happenings: VecDeque<Happening>,
@@ -39,6 +42,7 @@ impl Shared {
             pings: Vec::new(),
             secret: [0; 32],
             table: None,
+            spare_table: None,
             round: None,
             happenings: VecDeque::new(),
             tables: 0,
@@ -49,11 +53,22 @@ impl Shared {
     }
 
     pub fn set_table(&mut self, table: Option<Box<dyn Table>>) {
-        (self.table, self.tables) = (table, self.tables + 1);
+        let earlier = std::mem::replace(&mut self.table, table).or(self.spare_table.take());
+        self.spare_table = earlier.filter(|_| self.table.is_none());
+        self.tables += 1;
     }
 
     pub fn set_round(&mut self, round: Option<Box<dyn AnyRound>>) {
         (self.round, self.rounds) = (round, self.rounds + 1);
+    }
+
+    /// Its last turns may have come along with whatever ends it, so they are played first.
+    pub fn put_round_away(&mut self, now: Instant) {
+        if let Some(round) = &mut self.round {
+            round.keep_going(now);
+            self.tell_result();
+            self.set_round(None);
+        }
     }
 
     pub fn tell(&mut self, happening: Happening) {

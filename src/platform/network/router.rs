@@ -1,5 +1,6 @@
 //! Asking the home router, by UPnP, to pass a port on to this PC.
 
+use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -21,6 +22,18 @@ pub enum Forwarding {
     /// Where the room is on the Internet.
     Open(SocketAddr),
     Failed(String),
+}
+
+impl fmt::Display for Forwarding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Asking => write!(out, "Asking the router to open the port."),
+            Self::Open(outside) => {
+                write!(out, "The router opened the port. Internet address: {}", addresses::spell(*outside))
+            }
+            Self::Failed(cause) => write!(out, "The port was not opened: {cause}."),
+        }
+    }
 }
 
 /// Keeps the port open until it is dropped. UPnP's calls block, so they run beside the loop.

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::{Gamemaster, Guest};
+use crate::net::Code;
 use crate::net::link::{Meeting, PeerId};
 use crate::net::room::message::{Contact, Hello, MOST_ADDRESSES, News, Welcome};
 use crate::net::room::{Admission, Ending, MOST_PLAYERS_AT_ONE_PC, MemberId, Sort, Supply};
-use crate::sim::Entrant;
+use crate::sim::{Entrant, Name};
 
 const HELLO_TIME: Duration = Duration::from_secs(8);
 const MOST_KNOCKS: usize = 8;
@@ -36,6 +37,11 @@ pub struct Knock {
 }
 
 impl Knock {
+    pub fn name(&self) -> Name {
+        self.entrants()[0].name.clone()
+    }
+
+    /// Never empty.
     pub fn entrants(&self) -> &[Entrant] {
         &self.hello.party.entrants
     }
@@ -44,6 +50,15 @@ impl Knock {
 impl Gamemaster<'_> {
     pub fn set_admission(&mut self, admission: Admission) {
         self.shared.lobby.head.admission = admission;
+        if self.host.code.is_none() {
+            self.set_code(Code::made_up());
+        }
+    }
+
+    /// Members need no code to come back.
+    pub fn set_code(&mut self, code: Code) {
+        self.host.code = Some(code);
+        self.shared.link.listen(self.now, self.host.code.clone());
     }
 
     pub fn answer(&mut self, peer: PeerId, accept: bool) {
@@ -75,7 +90,7 @@ impl Gamemaster<'_> {
         let may_enter = (meeting.knew_code || head.admission == Admission::Open) && !is_barred;
         if may_enter || self.returning(&meeting, &hello).is_some() {
             self.let_in(peer, &meeting, hello);
-        } else if head.plan.is_some() || head.admission == Admission::CodeOnly {
+        } else if head.entry() == Admission::CodeOnly {
             self.turn_away(peer, if is_barred { Ending::Removed } else { Ending::NeedsCode });
         } else if self.host.knocks.len() == MOST_KNOCKS {
             self.turn_away(peer, Ending::Ignored);

@@ -167,6 +167,8 @@ impl Gamemaster<'_> {
 /// Changes an entrant as little as will tell it from the others. A bot keeps the colour it was given.
 fn set_apart(entrant: &mut Entrant, others: &[Entrant]) {
     let stem: String = entrant.name.chars().take(Name::MOST_LETTERS - 4).collect();
+    // A second "Player 1" becomes "Player 2".
+    let stem = stem.rsplit_once(' ').filter(|(_, last)| last.parse::<u8>().is_ok()).map_or(&*stem, |(stem, _)| stem);
     let mut number = 1;
     while others.iter().any(|other| other.name.to_lowercase() == entrant.name.to_lowercase()) {
         number += 1;

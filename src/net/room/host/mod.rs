@@ -41,6 +41,8 @@ pub struct Host {
     told: Lobby,
     pings_at: Instant,
     random: Random,
+    /// Of the settings of the last round. A guest cannot be brought into it once they have changed.
+    round_revision: u32,
     /// The last round in which each member had a seat, counting from 1.
     last_played: BTreeMap<MemberId, u32>,
     /// No round starts by itself before this.
@@ -109,6 +111,7 @@ impl Host {
             told: Lobby::default(),
             pings_at: now,
             random: Random::new(seed),
+            round_revision: 0,
             last_played: BTreeMap::new(),
             break_ends: now,
             pause: None,
@@ -149,6 +152,9 @@ impl Host {
         }
         let mut gamemaster = host.at(now, shared);
         gamemaster.let_go(old_host);
+        if let Some(table) = gamemaster.shared.spare_table.take() {
+            gamemaster.put_table(table);
+        }
         gamemaster.shared.note("The host is gone. You are the gamemaster now.");
         host
     }

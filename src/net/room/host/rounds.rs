@@ -53,15 +53,26 @@ impl Gamemaster<'_> {
         }
         (lobby.offer, lobby.head.revision) = (offer.clone(), lobby.head.revision.wrapping_add(1));
         self.host.interrupted.clear();
-        self.shared.set_round(None);
         self.shared.set_table(Some(table));
     }
 
     /// Starts a new match.
     pub fn clear_scores(&mut self) {
-        let players = self.shared.lobby.members.iter_mut().flat_map(|member| &mut member.players);
+        let lobby = &mut self.shared.lobby;
+        let players = lobby.members.iter_mut().flat_map(|member| &mut member.players);
         players.for_each(|player| (player.points, player.wins) = (0, 0));
-        self.log("The scores were cleared.");
+        (lobby.head.rounds_scored, lobby.head.match_is_over) = (0, false);
+        self.log("A new match begins.");
+    }
+
+    pub fn end_match(&mut self) {
+        self.shared.lobby.head.match_is_over = true;
+        let words = match self.shared.lobby.standings()[..] {
+            [first, second, ..] if first.points == second.points => "The match is shared.".to_owned(),
+            [first, ..] => format!("{} takes the match!", first.entrant.name),
+            [] => return,
+        };
+        self.log(&words);
     }
 
     /// With all who are ready. If the game has too few seats, those who have waited longest get them.
@@ -93,6 +104,10 @@ impl Gamemaster<'_> {
         let round = table.lead(self.now, start, self.shared.me, &ready)?;
 
         let number = lobby.head.rounds_played.saturating_add(1);
+        if lobby.head.match_is_over {
+            self.clear_scores();
+        }
+        self.host.round_revision = self.shared.lobby.head.revision;
         self.host.last_played.extend(playing.iter().map(|&member| (member, number)));
         self.host.interrupted.clear();
         self.host.guests.values_mut().for_each(|guest| (guest.entered, guest.wants_repair) = (false, false));
@@ -139,6 +154,7 @@ impl Gamemaster<'_> {
         lobby.head.playing.clear();
         lobby.members.iter_mut().for_each(|member| member.ready = false);
         (lobby.head.rounds_played, lobby.head.pause) = (result.number, None);
+        lobby.head.rounds_scored = lobby.head.rounds_scored.saturating_add(result.counts().into());
         let has_people = lobby.members.iter().any(|member| member.sort == Sort::People && !member.away);
         self.host.break_ends = self.now + if has_people { BREAK } else { BREAK_FOR_PROGRAMS };
         self.feed_guests();
@@ -203,6 +219,7 @@ impl Gamemaster<'_> {
                 || last_checksum.is_none() || round.start().chairs.iter().any(|chair| chair.member == member);
             let has_level = || lobby.member(member).is_some_and(|member| member.supply == Supply::Has);
             if (guest.wants_repair || !guest.entered && is_wanted() && has_level())
+                && lobby.head.revision == self.host.round_revision
                 && link.backlog(peer, Lane::Talk) < MOST_BACKLOG
                 && (round.step() == 0 || guest.entries.take(self.now))
             {
