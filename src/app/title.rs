@@ -1,7 +1,7 @@
 //! The first screen: a cabinet for each game, and what else the arcade offers.
 
 use super::games::CABINETS;
-use super::settings;
+use super::{rooms, settings};
 use crate::controls::{Device, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::sound::{Cue, effects};
@@ -14,6 +14,11 @@ struct Button {
 }
 
 const BUTTONS: &[Button] = &[
+    Button {
+        label: "Play together",
+        blurb: "Open a room or join one, at home or over the Internet.",
+        open: |cx| Next::push(rooms::menu(cx)),
+    },
     Button {
         label: "Settings",
         blurb: "Sound, screen, players, keys and pads.",

@@ -1,1 +1,107 @@
-//! The screens of a room: joining, the lobby and a round.
+//! The screens of a room, and the ways into one that they share with the command line.
+
+mod booth;
+mod door;
+mod doorstep;
+mod gate;
+mod journal;
+mod lobby;
+mod memory;
+mod pages;
+mod roster;
+mod round;
+mod screen;
+mod session;
+mod setter;
+
+use std::net::{IpAddr, SocketAddr};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::games::GameId;
+use crate::arcade::{Playable, seats, skill_of};
+use crate::net::{Admission, Code, Joining, Kind, Laid, MOST_PLAYERS, Opening, Party, Plan, Sort, Table, secret};
+use crate::platform::network::Station;
+use crate::play::Stage;
+use crate::prefs::PORT;
+use crate::sim::Skill;
+use crate::store::Disk;
+use crate::ui::{Context, Scene};
+use crate::with_game;
+pub use gate::Visit;
+use memory::Memory;
+pub use memory::save_mismatch;
+use screen::RoomScreen;
+use session::Session;
+
+/// The screen from which rooms are opened and joined.
+pub fn menu(cx: &mut Context) -> impl Scene + use<> {
+    gate::Gate::new(cx)
+}
+
+/// Begins to join the room at `addresses`.
+pub fn call(
+    disk: &dyn Disk,
+    addresses: Vec<SocketAddr>,
+    code: Option<Code>,
+    party: Party,
+    sort: Sort,
+) -> Result<Station> {
+    let kinds = GameId::ALL.iter().map(|&game| with_game!(game, G => Kind::of::<G>())).collect();
+    let (keepsake, seed) = (Memory::load(disk).keepsake, u64::from_le_bytes(secret()));
+    Station::join(
+        Instant::now(),
+        Joining { addresses, own_addresses: Vec::new(), code, party, sort, kinds, keepsake, seed },
+    )
+}
+
+/// How a room is to be opened.
+pub struct Hosting {
+    pub bind: Option<IpAddr>,
+    pub port: u16,
+    /// One is made up if there is none, unless the room is open.
+    pub code: Option<Code>,
+    pub open: bool,
+    pub bots: usize,
+    pub upnp: bool,
+}
+
+impl Hosting {
+    pub fn usual(cx: &Context) -> Self {
+        Self { bind: None, port: cx.prefs.get(&PORT) as u16, code: None, open: false, bots: 0, upnp: false }
+    }
+
+    pub fn station(&self, table: Box<dyn Table>, party: Party, plan: Option<Plan>, skill: Skill) -> Result<Station> {
+        let code = self.code.clone().or_else(|| (!self.open).then(Code::made_up));
+        let admission = if self.open { Admission::Open } else { Admission::Ask };
+        let (now, seed) = (Instant::now(), u64::from_le_bytes(secret()));
+        let opening = Opening { party, table, code, admission, plan, passes_on: true, seed };
+        let mut station = Station::host(now, self.bind, self.port, opening)?;
+        if let Some(mut gamemaster) = station.room.gamemaster(now) {
+            let added = (0..self.bots).take_while(|_| gamemaster.add_bot(skill)).count();
+            ensure!(added == self.bots, "a room has {MOST_PLAYERS} places, so this one holds {added} bots");
+        }
+        Ok(station)
+    }
+
+    /// The lobby of a new room, with the party in it.
+    pub fn open<G: Playable>(&self, mut stage: Stage<G>, cx: &mut Context) -> Result<Box<dyn Scene>> {
+        seats::tidy(cx);
+        G::tune(&mut stage, &cx.prefs);
+        let station =
+            self.station(Laid::table(stage)?, session::party(false, cx), None, skill_of(G::SKILL, &cx.prefs))?;
+        let session = Session::share(station, false, cx);
+        session.borrow_mut().set_port_open(self.upnp);
+        Ok(Box::new(RoomScreen::new(session, None)))
+    }
+
+    /// On the level that the game's rows have chosen, or on its usual one if that cannot be read.
+    pub fn open_chosen(&self, game: GameId, cx: &mut Context) -> Result<Box<dyn Scene>> {
+        with_game!(game, G => {
+            let chosen = G::chosen_stage(&cx.prefs, &*cx.disk);
+            let stage = cx.report(chosen).map_or_else(|| <G as crate::play::Game>::stage(&*cx.disk, None, 0), Ok)?;
+            self.open(stage, cx)
+        })
+    }
+}

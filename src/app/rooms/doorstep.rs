@@ -1,0 +1,122 @@
+//! What is shown outside a room: calling, waiting for the gamemaster, and why a stay has ended.
+
+use super::gate::Visit;
+use super::roster;
+use super::session::Shared;
+use crate::controls::{Nav, Press};
+use crate::gfx::{Canvas, Rect};
+use crate::net::link::Failure;
+use crate::net::{Ending, Status};
+use crate::ui::{Cap, Context, Menu, Next, Row, theme};
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Again,
+    EnterCode,
+    DropCode,
+    Back,
+}
+
+pub struct Doorstep {
+    visit: Option<Visit>,
+    menu: Menu,
+}
+
+impl Doorstep {
+    pub fn new(visit: Option<Visit>) -> Self {
+        Self { visit, menu: Menu::default() }
+    }
+
+    /// The gamemaster closed the room here, and needs no telling.
+    pub fn is_moot(&self, session: &Shared) -> bool {
+        let session = session.borrow();
+        session.room().status() == Status::Over(Ending::Closed)
+            && session.room().lobby().head.host == session.room().me()
+            && session.me().is_some()
+    }
+
+    fn rows(&self, status: &Status) -> Vec<Row<Choice>> {
+        let onwards = match status {
+            Status::Waiting { .. } => Some((Choice::EnterCode, "I know the code")),
+            Status::Over(Ending::NeedsCode | Ending::Failed(Failure::WrongCode)) => {
+                Some((Choice::EnterCode, "Enter the code"))
+            }
+            Status::Over(Ending::Failed(Failure::HasNoCode)) => Some((Choice::DropCode, "Join without a code")),
+            Status::Over(Ending::Closed | Ending::Removed | Ending::Refused) => None,
+            Status::Over(_) => Some((Choice::Again, "Try again")),
+            _ => None,
+        };
+        let back = (Choice::Back, if matches!(status, Status::Over(_)) { "Back" } else { "Cancel" });
+        let choices = onwards.filter(|_| self.visit.is_some()).into_iter().chain([back]);
+        choices.map(|(choice, label)| Row::new(choice, label)).collect()
+    }
+
+    pub fn press(&mut self, press: &Press, session: &Shared, cx: &mut Context) -> Next {
+        let rows = self.rows(&session.borrow().room().status());
+        let choice =
+            if press.nav == Some(Nav::Back) { Some((Choice::Back, 0)) } else { self.menu.press(press, rows, cx) };
+        match (choice.filter(|_| !press.repeat), self.visit.clone()) {
+            (Some((Choice::Again, _)), Some(visit)) => Next::replace(visit.begin()),
+            (Some((Choice::DropCode, _)), Some(visit)) => Next::replace(Visit { code: None, ..visit }.begin()),
+            (Some((Choice::EnterCode, _)), Some(visit)) => Next::replace(visit.ask_code()),
+            (Some(_), _) => Next::Pop,
+            (None, _) => Next::Stay,
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, session: &Shared, cx: &Context) {
+        let session = session.borrow();
+        let (status, lobby) = (session.room().status(), session.room().lobby());
+        let (title, words) = match &status {
+            Status::Waiting { .. } => (
+                "At the door",
+                "Waiting for the gamemaster to let you in. They see this phrase too; if theirs differs, \
+                 somebody is in between."
+                    .to_owned(),
+            ),
+            Status::Over(ending) if lobby.members.is_empty() => ("Not let in", sentence(ending)),
+            Status::Over(ending) => ("The room is over", sentence(ending)),
+            _ => ("Joining", calling(self.visit.as_ref())),
+        };
+        let standings = if lobby.head.rounds_scored > 0 { lobby.standings() } else { Vec::new() };
+        let phrase = if let Status::Waiting { phrase } = &status { Some(phrase) } else { None };
+        let extra = if phrase.is_some() { 36 } else { standings.len().min(10) as i32 * 16 };
+        let rows = self.rows(&status);
+        let middle = draw_notice(canvas, (title, &words), extra, (&mut self.menu, &rows), cx);
+        roster::draw_standings(canvas, middle, &standings);
+        phrase.into_iter().for_each(|phrase| _ = canvas.label(middle, phrase, theme::HEADING.centred()));
+    }
+}
+
+pub fn calling(visit: Option<&Visit>) -> String {
+    format!("Calling {}…", visit.map_or("the host", |visit| &visit.address))
+}
+
+/// An error's words as a sentence.
+pub fn sentence(words: impl ToString) -> String {
+    let words = words.to_string();
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// A page with a few words and a menu. Gives the `extra` height that is left free between them.
+pub fn draw_notice<T>(
+    canvas: &mut Canvas,
+    (title, words): (&str, &str),
+    extra: i32,
+    (menu, rows): (&mut Menu, &[Row<T>]),
+    cx: &Context,
+) -> Rect {
+    const WIDTH: i32 = 520;
+    let body = theme::page(canvas, cx, title, &[(Cap::ACCEPT, "choose"), (Cap::BACK, "back")]);
+    let prose = theme::PROSE.coloured(theme::INK).centred();
+    let (told, listed) =
+        (prose.wrap(words, WIDTH - 28).count() as i32 * prose.line_pitch(), rows.len() as i32 * Menu::ROW);
+    let panel = body.middle(WIDTH, (told + extra + listed + 40).min(body.h));
+    theme::panel(canvas, panel);
+    let (top, rest) = panel.inset(14, 12).split_top(told);
+    canvas.paragraph(top, words, prose);
+    let (middle, list) = rest.split_bottom(listed);
+    menu.draw(canvas, list.middle(260, list.h), rows);
+    middle.inset(0, 8)
+}

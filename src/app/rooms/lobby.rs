@@ -1,0 +1,239 @@
+//! The lobby: who is here, what will be played, the chat, and what this PC can do.
+
+use super::pages::{self, deed, page};
+use super::round::RoundScreen;
+use super::screen::chat;
+use super::session::{Session, Shared};
+use super::{door, roster};
+use crate::app::games::GameId;
+use crate::arcade::Playable;
+use crate::controls::{Key, Nav, Press, Pressed};
+use crate::gfx::{Canvas, Point, Rect};
+use crate::net::{State, Status, Supply};
+use crate::prefs::ALWAYS_READY;
+use crate::sound::effects;
+use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, theme, turned};
+use crate::with_game;
+
+const GAP: i32 = 8;
+
+enum Item {
+    /// Back to the round that is under way.
+    Watch,
+    Other(Act),
+}
+
+#[derive(Default)]
+pub struct LobbyScreen {
+    menu: Menu,
+    journal: Rect,
+    pointer: Point,
+}
+
+fn start_row(shared: &Shared, session: &Session) -> Row<Act> {
+    let others = session.room().lobby().members.iter().filter(|member| member.id != session.room().me());
+    let states: Vec<State> = others.map(|member| member.state()).collect();
+    let count = |wanted: fn(&State) -> bool| states.iter().filter(|state| wanted(state)).count();
+    let waiting = count(|state| matches!(state, State::NotReady | State::Fetching { .. }));
+    let start = deed(shared, "Start the round", |session, _, cx| {
+        if session.setter.as_ref().is_some_and(|setter| setter.is_loading()) {
+            return cx.notify("The level is still loading.");
+        }
+        session.send_party(cx);
+        session.act(|room, now| room.set_ready(now, true));
+        if let Some(Err(refused)) = session.rule(|gamemaster| gamemaster.start_round()) {
+            cx.play(effects::REFUSE);
+            cx.notify(super::doorstep::sentence(refused));
+        }
+    });
+    match waiting {
+        0 => start.coloured(theme::GREEN).explained("With everybody who is ready."),
+        _ => start.coloured(theme::ORANGE).explained(format!("{waiting} not ready: they would only watch.")),
+    }
+}
+
+fn ready_row(shared: &Shared, session: &Session) -> Row<Act> {
+    let ready = session.is_ready();
+    let label = match (session.watching, ready) {
+        (true, _) => "Take a seat",
+        (_, true) => "Wait for me",
+        (_, false) => "I am ready",
+    };
+    let row = deed(shared, label, move |session, _, cx| {
+        session.watching = false;
+        if ready {
+            cx.prefs.set(&ALWAYS_READY, 0);
+        }
+        session.send_party(cx);
+        session.act(|room, now| room.set_ready(now, !ready));
+    });
+    let help =
+        if ready { "You are ready, and play the next round." } else { "Those who are ready play the next round." };
+    row.coloured(if ready { theme::INK } else { theme::GREEN }).explained(help)
+}
+
+fn game_row(shared: &Shared, game: GameId) -> Row<Act> {
+    let change = deed(shared, "Game", move |session, way, _| {
+        let place = GameId::ALL.iter().position(|&other| other == game).unwrap_or(0);
+        let next = GameId::ALL[turned(place, way, GameId::ALL.len())];
+        session.setter.iter_mut().for_each(|setter| setter.change_game(next));
+    });
+    change.adjusting(game.title()).explained("Scores carry over from game to game.")
+}
+
+fn rows(shared: &Shared) -> Vec<Row<Item>> {
+    let session = shared.borrow();
+    let is_playing = session.room().lobby().is_playing();
+    let mut rows = Vec::new();
+    match &session.setter {
+        Some(_) if is_playing => rows
+            .push(deed(shared, "End the round", |session, _, _| _ = session.rule(|gamemaster| gamemaster.end_round()))),
+        Some(setter) => rows.extend([
+            start_row(shared, &session),
+            game_row(shared, setter.game),
+            page(shared, "Level and rules", pages::choices)
+                .explained("All see a change at once, and must get ready again."),
+        ]),
+        None => {
+            rows.push(ready_row(shared, &session));
+            rows.push(page(shared, "The rules", pages::rules).explained("The gamemaster's settings, and how to play."));
+            let keep = session.game().and_then(|game| with_game!(game, G => G::KEEP));
+            rows.extend(keep.map(|label| {
+                deed(shared, label, |session, _, cx| keep_level(session, cx)).explained("Saves it among your own.")
+            }));
+        }
+    }
+    if session.setter.is_some() {
+        rows.push(door::row(shared, &session));
+        rows.push(
+            page(shared, "Guests and bots", pages::members).explained("Add bots, remove players, clear the scores."),
+        );
+    }
+    let talker = Shared::clone(shared);
+    rows.extend([
+        Row::new(Box::new(move |_, cx: &mut Context| chat(&talker, cx)) as Act, "Chat")
+            .explained("Say something to the room."),
+        page(shared, "Players here", pages::Couch::new).explained("Friends at this PC, names, and being always ready."),
+        page(shared, "Leave", pages::leaving),
+    ]);
+    let watch = is_playing.then(|| Row::new(Item::Watch, "Watch the round").coloured(theme::CYAN));
+    let mut rows: Vec<Row<Item>> = rows.into_iter().map(|row| row.map(Item::Other)).collect();
+    // A guest's cursor stays on its ready mark, and a gamemaster's off the end of the round.
+    let place = usize::from(session.setter.is_none());
+    rows.splice(place..place, watch);
+    rows
+}
+
+fn keep_level(session: &Session, cx: &mut Context) {
+    let kept = session
+        .game()
+        .and_then(|game| with_game!(game, G => session.room().laid::<G>().map(|laid| G::keep(&laid.stage, &*cx.disk))));
+    match kept {
+        Some(Ok(path)) => cx.notify(format_args!("Saved as {}", path.display())),
+        Some(Err(cause)) => cx.notify(cause),
+        None => cx.notify("It has not arrived yet."),
+    }
+}
+
+impl LobbyScreen {
+    pub fn press(&mut self, press: &Press, shared: &Shared, round: &mut RoundScreen, cx: &mut Context) -> Next {
+        let scroll = |lines: i32| {
+            shared.borrow_mut().journal.scroll(lines);
+            Next::Stay
+        };
+        if let Pressed::Pointer(at) = press.what {
+            self.pointer = at;
+        }
+        match (press.what, press.nav) {
+            (Pressed::Wheel(notches), _) if self.journal.contains(self.pointer) => scroll(-notches),
+            _ if press.is_key(Key::PageUp) => scroll(3),
+            _ if press.is_key(Key::PageDown) => scroll(-3),
+            (Pressed::Click(at), _) if self.journal.contains(at) => chat(shared, cx),
+            (_, Some(Nav::More)) => chat(shared, cx),
+            (_, Some(Nav::Back | Nav::Accept)) if press.repeat => Next::Stay,
+            (_, Some(Nav::Back)) => Next::push(pages::leaving(shared)),
+            _ => match self.menu.press(press, rows(shared), cx) {
+                Some((Item::Other(act), way)) => act(way, cx),
+                Some((Item::Watch, _)) => {
+                    round.show();
+                    Next::Stay
+                }
+                None => Next::Stay,
+            },
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, shared: &Shared, cx: &Context) {
+        let rows = rows(shared);
+        let session = &mut *shared.borrow_mut();
+        let lobby = session.room().lobby();
+        let hints: &[_] = match session.journal.draft {
+            Some(_) => &[(Cap::ACCEPT, "send"), (Cap::Text("↑↓"), "scroll"), (Cap::BACK, "cancel")],
+            None => &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::MORE, "chat"), (Cap::BACK, "leave")],
+        };
+        let body = theme::page(canvas, cx, format_args!("{}'s room", lobby.name_of(lobby.head.host)), hints);
+        let (banner, body) = body.inset(0, -4).split_top(20);
+        draw_banner(canvas, banner.split_bottom(3).0, session);
+
+        let (left, right) = body.split_left((body.w * 35 / 100).min(250));
+        let menu = Page::draw_menu(canvas, left, &mut self.menu, &rows);
+        let right = right.split_left(GAP).1;
+        let spare = right.h - GAP - 10 - roster::least_height(session.room());
+        let (players, bottom) = right.split_bottom((right.h * 44 / 100).min(200).min(spare.max(80)));
+        let players = players.split_bottom(GAP).0;
+        // The level goes under the menu if the window is tall enough, and else beside the log.
+        let under = left.split_top(menu.h + GAP).1;
+        let (beside, rest) = bottom.split_left(130);
+        let (level, journal) = if under.h >= 110 { (under, bottom) } else { (beside, rest.split_left(GAP).1) };
+        self.journal = journal;
+        theme::panel(canvas, journal);
+        session.journal.draw(canvas, journal.inset(5, 4));
+        theme::panel(canvas, players);
+        roster::draw(canvas, players.inset(4, 5), session.room());
+        theme::panel(canvas, level);
+        draw_level(canvas, level.inset(6, 5), session);
+    }
+}
+
+/// The one thing that this PC most needs to know.
+fn draw_banner(canvas: &mut Canvas, area: Rect, session: &Session) {
+    let (room, lobby) = (session.room(), session.room().lobby());
+    let (words, colour) = match (room.status(), room.knocks().next(), lobby.head.plan) {
+        (Status::Searching, ..) => (super::round::SEARCHING.to_owned(), theme::ORANGE),
+        (_, Some(knock), _) => (format!("{} is at the door.", knock.name()), theme::GOLD),
+        _ if room.is_host() => (door::invitation(session), theme::INK),
+        _ if lobby.is_playing() => ("A round is being played. You can join the next.".to_owned(), theme::CYAN),
+        (.., Some(plan)) if lobby.head.epoch == 0 => {
+            (format!("A round starts by itself once {} are ready.", plan.start_at), theme::INK)
+        }
+        (.., Some(_)) => ("A round starts by itself once all are ready.".to_owned(), theme::INK),
+        _ => (format!("{} is the gamemaster, and starts each round.", lobby.name_of(lobby.head.host)), theme::INK),
+    };
+    // The narrow letters' 6 and 8 are too alike for an address.
+    let style = if theme::LABEL.width(&words) <= area.w { theme::LABEL } else { theme::PROSE };
+    canvas.label(area, words, style.coloured(colour).centred());
+}
+
+/// The game, the level's picture and its name.
+pub fn draw_level(canvas: &mut Canvas, area: Rect, session: &mut Session) {
+    let (room, offer) = (&session.station.room, &session.station.room.lobby().offer);
+    let (game, rest) = area.split_top(13);
+    let (picture, title) = rest.split_bottom(theme::PROSE.line_pitch());
+    canvas.label(game, &offer.game_title, theme::LABEL.coloured(theme::GOLD).centred());
+    let style = if theme::PROSE.width(&offer.title) <= title.w { theme::PROSE } else { theme::SMALL };
+    canvas.label(title, &offer.title, style.coloured(theme::INK).centred());
+    if session.booth.as_mut().is_some_and(|booth| booth.draw_preview(canvas, picture.inset(0, 2), room)) {
+        return;
+    }
+    let (words, bar) = picture.middle(picture.w - 8, 34).split_bottom(12);
+    if let Supply::Fetching { percent } = room.supply() {
+        canvas.label(
+            words,
+            format_args!("{percent}% of {} kB", offer.parcel_bytes.div_ceil(1000)),
+            theme::PROSE.centred(),
+        );
+        theme::meter(canvas, bar, f32::from(percent) / 100.0, theme::CYAN);
+    } else {
+        canvas.label(words, "Cannot load it", theme::PROSE.coloured(theme::RED).centred());
+    }
+}

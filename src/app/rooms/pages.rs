@@ -1,0 +1,181 @@
+//! The pages that open from a room's menus.
+
+use super::lobby::draw_level;
+use super::session::{Session, Shared};
+use crate::arcade::{Playable, SKILLS, how_to_play, players_page, seats, skill_of};
+use crate::controls::{Nav, Press};
+use crate::gfx::{Canvas, Colour, Rect};
+use crate::net::{Room, Sort};
+use crate::prefs::ALWAYS_READY;
+use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, act, opens, setting_row, theme};
+use crate::with_game;
+
+/// A row that does something to the session.
+pub fn deed(
+    shared: &Shared,
+    label: impl Into<String>,
+    deed: impl FnOnce(&mut Session, i32, &mut Context) + 'static,
+) -> Row<Act> {
+    let shared = Shared::clone(shared);
+    act(label, move |way, cx| deed(&mut shared.borrow_mut(), way, cx))
+}
+
+/// A row that leads to a page about the session.
+pub fn page<S: Scene + 'static>(shared: &Shared, label: &str, scene: impl FnOnce(&Shared) -> S + 'static) -> Row<Act> {
+    let shared = Shared::clone(shared);
+    opens(label, move |_| scene(&shared))
+}
+
+fn with_level(page: Page, shared: &Shared) -> Page {
+    let shared = Shared::clone(shared);
+    page.beside(move |canvas, area, _| draw_level(canvas, area, &mut shared.borrow_mut()))
+}
+
+/// The gamemaster's: the game's own rows.
+pub fn choices(shared: &Shared) -> Page {
+    let game = shared.borrow().setter.as_ref().map(|setter| setter.game);
+    let rows = move |cx: &Context| {
+        let rows = game.map(|game| with_game!(game, G => (G::rows(cx), opens("How to play", |_| how_to_play::<G>()))));
+        rows.map_or(Vec::new(), |(own, help)| own.into_iter().chain([help]).collect())
+    };
+    with_level(Page::new("Level and rules", rows), shared)
+}
+
+/// A guest's: the settings in force.
+pub fn rules(shared: &Shared) -> Page {
+    let own = Shared::clone(shared);
+    let rows = move |_: &Context| {
+        let session = own.borrow();
+        session.game().map_or(Vec::new(), |game| {
+            with_game!(game, G => {
+                let facts = session.room().laid::<G>().into_iter().flat_map(|laid| G::facts(&laid.stage));
+                let facts = facts.map(|(label, value)| act(label, |_, _| {}).showing(value));
+                [opens("How to play", |_| how_to_play::<G>())].into_iter().chain(facts).collect()
+            })
+        })
+    };
+    with_level(Page::new("The rules", rows), shared)
+}
+
+pub fn members(shared: &Shared) -> Page {
+    let shared = Shared::clone(shared);
+    Page::new("Guests and bots", move |cx| {
+        let session = shared.borrow();
+        let Some(skill) = session.game().map(|game| with_game!(game, G => G::SKILL)) else { return Vec::new() };
+        let add = deed(&shared, "Add a bot", |session, _, cx| {
+            if session.rule(|gamemaster| gamemaster.add_bot(skill_of(skill, &cx.prefs))) == Some(false) {
+                cx.notify("The room is full.");
+            }
+        });
+        let clear = |session: &mut Session| _ = session.rule(|gamemaster| gamemaster.clear_scores());
+        let mut rows = vec![
+            add.explained("It is always ready, and plays every game."),
+            setting_row(skill, cx).explained("Of the bots that you add from now on."),
+            page(&shared, "Clear the scores", move |shared| confirm(shared, "Clear the scores?".into(), clear))
+                .explained("Begin a new match."),
+        ];
+        for member in session.room().lobby().members.iter().filter(|member| member.id != session.room().me()) {
+            let (id, name, entrant) = (member.id, member.name(), member.players.first().map(|player| &player.entrant));
+            let remove = move |session: &mut Session| _ = session.rule(|gamemaster| gamemaster.remove(id));
+            let label = format!("Remove {name}");
+            let row = match entrant.and_then(|entrant| entrant.bot).filter(|_| member.sort == Sort::Bot) {
+                Some(skill) => deed(&shared, label, move |session, _, _| remove(session))
+                    .showing(format!("{} bot", SKILLS[skill as usize])),
+                None => page(&shared, &label, move |shared| confirm(shared, format!("Remove {name}?"), remove))
+                    .explained("To keep somebody out for good, change the code as well."),
+            };
+            rows.push(row.coloured(entrant.map_or(theme::INK, |entrant| Colour::from(entrant.colour).visible())));
+        }
+        rows
+    })
+}
+
+/// A row that does something and closes its page.
+fn answer(shared: &Shared, label: &str, deed: impl FnOnce(&mut Session) + 'static) -> Row<Act> {
+    let shared = Shared::clone(shared);
+    let act: Act = Box::new(move |_, _| {
+        deed(&mut shared.borrow_mut());
+        Next::Pop
+    });
+    Row::new(act, label)
+}
+
+fn confirm(shared: &Shared, question: String, deed: impl Fn(&mut Session) + Copy + 'static) -> Page {
+    let shared = Shared::clone(shared);
+    Page::new(question, move |_| vec![answer(&shared, "No", |_| {}), answer(&shared, "Yes", deed)])
+}
+
+pub fn leaving(shared: &Shared) -> Page {
+    let shared = Shared::clone(shared);
+    Page::new("Leave the room?", move |_| {
+        let session = shared.borrow();
+        let room = session.room();
+        let has_guests = room
+            .lobby()
+            .members
+            .iter()
+            .any(|member| member.id != room.me() && member.sort != Sort::Bot && !member.away);
+        let (leave, close) = (
+            answer(&shared, "Leave", |session| session.act(Room::leave)),
+            answer(&shared, "Close the room", |session| session.act(Room::close)),
+        );
+        let mut rows = vec![answer(&shared, "Stay", |_| {}).explained("Back to the room.")];
+        match (room.is_host(), has_guests) {
+            (false, _) => rows.push(leave.explained("Your points are kept for half an hour.")),
+            (true, false) => rows.push(close),
+            (true, true) => rows.extend([
+                leave.explained("A guest becomes the gamemaster, and the room goes on."),
+                close.explained("It ends for everybody."),
+            ]),
+        }
+        rows
+    })
+}
+
+/// The people at this PC.
+pub struct Couch {
+    shared: Shared,
+    menu: Menu,
+    seats: Rect,
+}
+
+impl Couch {
+    pub fn new(shared: &Shared) -> Self {
+        Self { shared: Shared::clone(shared), menu: Menu::default(), seats: Rect::default() }
+    }
+
+    fn rows(&self, cx: &Context) -> Vec<Row<Act>> {
+        let watching = self.shared.borrow().watching;
+        vec![
+            opens("Players", |_| players_page()).showing(cx.party.members.len()).explained(
+                "Names, colours and buttons. Friends at this PC join by pressing their own button, shown below.",
+            ),
+            setting_row(&ALWAYS_READY, cx),
+            deed(&self.shared, "Only watch", |session, _, _| session.watching = !session.watching)
+                .adjusting(if watching { "on" } else { "off" })
+                .explained("Take no seat."),
+        ]
+    }
+}
+
+impl Scene for Couch {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        // The party cannot change while it has seats in a round.
+        let is_free = !self.shared.borrow().is_seated();
+        match is_free.then(|| seats::press(press, self.seats, cx)).flatten() {
+            Some(next) => next,
+            None if press.nav == Some(Nav::Back) => Next::Pop,
+            None => self.menu.press(press, self.rows(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx)),
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let hints =
+            [(Cap::Text("←↑↓→"), "change"), (Cap::ACCEPT, "choose"), (Cap::MORE, "your player"), (Cap::BACK, "back")];
+        let (top, seats) = theme::page(canvas, cx, "Players here", &hints).split_bottom(seats::HEIGHT);
+        self.seats = seats.inset(-2, 0);
+        seats::draw(canvas, self.seats, cx);
+        let rows = self.rows(cx);
+        Page::draw_menu(canvas, top.middle(top.w.min(500), top.h), &mut self.menu, &rows);
+    }
+}

@@ -1,0 +1,206 @@
+//! A room's round on the screen: the game's own view, and over it the chat, pauses, menu and results.
+
+use std::time::Duration;
+
+use super::door;
+use super::pages::{self, deed, page};
+use super::screen::chat;
+use super::session::{Session, Shared};
+use crate::arcade::{Table, draw_reminder, how_to_play};
+use crate::controls::{Key, Nav, Press};
+use crate::gfx::{Canvas, Colour, Rect};
+use crate::net::Status;
+use crate::prefs::EFFECTS_VOLUME;
+use crate::sound::effects;
+use crate::ui::{Act, Cap, Context, Menu, Next, Row, opens, setting_row, theme};
+use crate::with_game;
+
+pub const SEARCHING: &str = "The host has fallen silent. Looking for it, or for a new one…";
+/// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
+const LINGER: Duration = Duration::from_millis(1300);
+const WATCHING_NOTICE: Duration = Duration::from_secs(5);
+const RESULTS_TIME: Duration = Duration::from_secs(6);
+
+enum Item {
+    Resume,
+    Pause(bool),
+    Chat,
+    Lobby,
+    Other(Act),
+}
+
+#[derive(Default)]
+pub struct RoundScreen {
+    /// Of the round that was last seen.
+    seed: Option<u64>,
+    shown: bool,
+    began_at: Duration,
+    menu: Option<Menu>,
+    ended_at: Option<Duration>,
+    results: Option<Table>,
+    had_lost_a_pad: bool,
+}
+
+impl RoundScreen {
+    pub fn is_shown(&self) -> bool {
+        self.shown
+    }
+
+    pub fn is_steering(&self) -> bool {
+        self.shown && self.menu.is_none()
+    }
+
+    pub fn show(&mut self) {
+        self.shown = self.seed.is_some() && self.ended_at.is_none();
+    }
+
+    pub fn update(&mut self, session: &mut Session, cx: &mut Context) {
+        let has_view = session.booth.as_ref().is_some_and(|booth| booth.has_round());
+        let seed = session.room().round().filter(|_| has_view).map(|round| round.start().seed);
+        if seed != self.seed {
+            *self = Self { seed, shown: seed.is_some(), began_at: cx.now, ..Self::default() };
+            // Whoever is typing would otherwise miss the start.
+            if session.is_seated() {
+                session.journal.draft = None;
+            }
+        }
+        let has_lost_a_pad = cx.party.unclaimed().is_some() && session.is_seated();
+        if has_lost_a_pad && !self.had_lost_a_pad {
+            session.act(|room, now| room.set_paused(now, true));
+        }
+        self.had_lost_a_pad = has_lost_a_pad;
+        if session.room().round().is_some_and(|round| round.summary().is_some()) {
+            self.menu = None;
+            let over_for = cx.now - *self.ended_at.get_or_insert(cx.now);
+            self.shown &= over_for < LINGER + RESULTS_TIME;
+            if self.shown && over_for >= LINGER && self.results.is_none() {
+                self.results = session.booth.as_ref().and_then(|booth| booth.results(&mut session.station.room));
+                if session.room().lobby().head.match_is_over {
+                    cx.play(effects::FANFARE);
+                }
+            }
+        }
+    }
+
+    fn rows(shared: &Shared, cx: &Context) -> Vec<Row<Item>> {
+        let session = shared.borrow();
+        let is_paused = session.room().lobby().head.pause.as_ref().is_some_and(|pause| !pause.ending);
+        let mut rows = vec![
+            Row::new(Item::Resume, "Back to the round"),
+            Row::new(Item::Pause(!is_paused), if is_paused { "Go on playing" } else { "Pause for everybody" }),
+            Row::new(Item::Chat, "Chat"),
+            Row::new(Item::Lobby, "Look into the lobby"),
+        ];
+        let mut others = Vec::new();
+        others.extend(session.game().map(|game| with_game!(game, G => opens("How to play", |_| how_to_play::<G>()))));
+        others.push(setting_row(&EFFECTS_VOLUME, cx));
+        if session.room().is_host() {
+            others.push(door::row(shared, &session));
+            others.push(deed(shared, "End the round", |session, _, _| {
+                _ = session.rule(|gamemaster| gamemaster.end_round())
+            }));
+        }
+        others.push(page(shared, "Leave", pages::leaving));
+        rows.extend(others.into_iter().map(|row| row.map(Item::Other)));
+        rows
+    }
+
+    pub fn press(&mut self, press: &Press, shared: &Shared, cx: &mut Context) -> Next {
+        let set_paused = |paused: bool| shared.borrow_mut().act(|room, now| room.set_paused(now, paused));
+        if let Some(member) = cx.party.unclaimed()
+            && let Some(device) = press.device.filter(|_| press.nav == Some(Nav::Accept))
+            && cx.party.claim(member, device)
+        {
+            cx.play(effects::JOIN);
+            return Next::Stay;
+        }
+        let is_paused = shared.borrow().room().lobby().head.pause.as_ref().is_some_and(|pause| !pause.ending);
+        let Some(menu) = &mut self.menu else {
+            match press.nav {
+                _ if press.repeat => {}
+                // A pad's More button, or a player's Tab, may be in use for the game.
+                Some(Nav::More) if press.device.is_none_or(|device| cx.party.position(device).is_none()) => {
+                    return chat(shared, cx);
+                }
+                Some(Nav::Accept | Nav::Back) if self.results.is_some() => self.shown = false,
+                _ if self.ended_at.is_some() => {}
+                _ if press.is_key(Key::Pause) => set_paused(!is_paused),
+                _ if press.pauses() => self.menu = Some(Menu::default()),
+                _ => {}
+            }
+            return Next::Stay;
+        };
+        let closes = !press.repeat && (press.pauses() || press.nav == Some(Nav::Back));
+        let chosen = if closes { Some((Item::Resume, 0)) } else { menu.press(press, Self::rows(shared, cx), cx) };
+        match chosen {
+            None => return Next::Stay,
+            Some((Item::Other(act), way)) => return act(way, cx),
+            Some((Item::Pause(paused), _)) => set_paused(paused),
+            Some((Item::Lobby, _)) => self.shown = false,
+            Some((Item::Resume, _)) => {}
+            Some((Item::Chat, _)) => {
+                self.menu = None;
+                return chat(shared, cx);
+            }
+        }
+        // Whoever paused keeps the menu, with the cursor on the row that goes on.
+        self.menu.take_if(|menu| is_paused || menu.cursor != 1 || closes);
+        Next::Stay
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, shared: &Shared, cx: &Context) {
+        let rows = self.menu.as_ref().map(|_| Self::rows(shared, cx));
+        let session = &mut *shared.borrow_mut();
+        let area = canvas.area().split_bottom(theme::FOOTER + 4).0;
+        let mut is_counting_down = false;
+        if let Some(booth) = &mut session.booth {
+            booth.draw_round(canvas, &mut session.station.room, cx);
+            is_counting_down = booth.is_counting_down(&mut session.station.room);
+        }
+        let is_first = session.room().lobby().head.rounds_played == 0;
+        if let Some(game) = session.game().filter(|_| is_counting_down && is_first && session.is_seated()) {
+            with_game!(game, G => draw_reminder::<G>(canvas, cx.party.members.len(), cx));
+        }
+        let since = self.ended_at.map_or(self.began_at, |ended_at| ended_at + LINGER) + Duration::from_millis(300);
+        session.journal.draw_fresh(canvas, area.inset(6, 0).split_left(380).0.split_bottom(92).1, since, cx);
+        let notice = notice(session, cx.now < self.began_at + WATCHING_NOTICE, cx);
+        if let (Some(menu), Some(rows)) = (&mut self.menu, rows) {
+            let panel = area.middle(300, rows.len() as i32 * Menu::ROW + 20).moved((0, 24));
+            theme::panel(canvas, panel);
+            menu.draw(canvas, panel.inset(10, 10), &rows);
+            theme::footer(canvas, cx, &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")]);
+            draw_notice(canvas, area, notice.unwrap_or(("The round goes on".into(), theme::DIM)));
+        } else if let Some(table) = &self.results {
+            let panel = area.middle(560, (table.height() + 24).min(area.h - 8));
+            theme::panel(canvas, panel);
+            table.draw(canvas, panel.inset(12, 10));
+            theme::footer(canvas, cx, &[(Cap::ACCEPT, "to the lobby"), (Cap::Key("Tab"), "chat")]);
+        } else if let Some(notice) = notice {
+            draw_notice(canvas, area, notice);
+        }
+    }
+}
+
+fn notice(session: &Session, is_new: bool, cx: &Context) -> Option<(String, Colour)> {
+    let (room, head) = (session.room(), &session.room().lobby().head);
+    let lost = cx.party.unclaimed().map(|member| &cx.prefs.players[cx.party.members[member].player].name);
+    Some(match (&head.pause, lost, room.knocks().next()) {
+        _ if room.status() == Status::Searching => (SEARCHING.into(), theme::ORANGE),
+        (_, Some(name), _) => {
+            (format!("{name}'s pad was unplugged. Plug it in and press its Go button."), theme::ORANGE)
+        }
+        (Some(pause), ..) if pause.ending => ("Get ready…".into(), theme::GREEN),
+        (Some(pause), ..) => (format!("Paused by {}. Anyone can go on from the menu.", pause.by), theme::GOLD),
+        (.., Some(knock)) => (format!("{} is at the door. Answer from the menu.", knock.name()), theme::GOLD),
+        _ if is_new && room.lobby().is_playing() && !session.is_seated() && !session.watching => {
+            ("Watching. You can join the next round.".into(), theme::CYAN)
+        }
+        _ => return None,
+    })
+}
+
+fn draw_notice(canvas: &mut Canvas, area: Rect, (words, colour): (String, Colour)) {
+    let panel = area.split_top(100).0.middle((theme::PROSE.width(&words) + 24).min(area.w), 26);
+    theme::panel_edged(canvas, panel, colour);
+    canvas.label(panel, words, theme::PROSE.coloured(theme::INK).centred());
+}

@@ -1,0 +1,173 @@
+//! The scene of a room. It shows the lobby, the round or the doorstep, as the room stands.
+
+use std::rc::Rc;
+
+use super::doorstep::Doorstep;
+use super::gate::Visit;
+use super::lobby::LobbyScreen;
+use super::memory::{Memory, Recent};
+use super::round::RoundScreen;
+use super::session::Shared;
+use crate::arcade::seats;
+use crate::controls::Press;
+use crate::gfx::Canvas;
+use crate::net::{Status, Text};
+use crate::ui::{Context, Next, Scene, TextEntry};
+
+enum Part {
+    Doorstep,
+    Lobby,
+    Round,
+}
+
+pub struct RoomScreen {
+    session: Shared,
+    doorstep: Doorstep,
+    lobby: LobbyScreen,
+    round: RoundScreen,
+    /// The address that is to be remembered once this guest is in.
+    unremembered: Option<Text>,
+}
+
+impl RoomScreen {
+    /// `visit` is `None` for a room that was opened here.
+    pub fn new(session: Shared, visit: Option<Visit>) -> Self {
+        Self {
+            session,
+            unremembered: visit.as_ref().map(|visit| Text::new(&visit.address)),
+            doorstep: Doorstep::new(visit),
+            lobby: LobbyScreen::default(),
+            round: RoundScreen::default(),
+        }
+    }
+
+    fn part(&self) -> Part {
+        match self.session.borrow().room().status() {
+            Status::In | Status::Searching if self.round.is_shown() => Part::Round,
+            Status::In | Status::Searching => Part::Lobby,
+            _ => Part::Doorstep,
+        }
+    }
+
+    fn turn(&mut self, is_on_top: bool, cx: &mut Context) {
+        let mut session = self.session.borrow_mut();
+        if !session.is_seated() {
+            seats::tidy(cx);
+        }
+        let steering = is_on_top && self.round.is_steering() && session.journal.draft.is_none();
+        session.turn(steering, cx);
+        self.round.update(&mut session, cx);
+        let room = session.room();
+        if let Some(address) = self.unremembered.take_if(|_| room.status() == Status::In) {
+            let host = Text::new(&room.lobby().name_of(room.lobby().head.host));
+            let remembered = Memory::remember(&*cx.disk, Recent { address, host });
+            cx.report(remembered);
+        }
+    }
+}
+
+impl Scene for RoomScreen {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        let part = self.part();
+        if !matches!(part, Part::Doorstep) && self.session.borrow().journal.draft.is_some() {
+            let mut session = self.session.borrow_mut();
+            if let Some(message) = session.journal.type_in(press) {
+                session.act(|room, now| room.say(now, &message));
+            }
+            return Next::Stay;
+        }
+        let next = match part {
+            Part::Doorstep => return self.doorstep.press(press, &self.session, cx),
+            Part::Lobby => self.lobby.press(press, &self.session, &mut self.round, cx),
+            Part::Round => self.round.press(press, &self.session, cx),
+        };
+        Aside::around(next, &self.session, cx.depth)
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        self.turn(true, cx);
+        if self.session.borrow().room().status() == Status::Over(crate::net::Ending::Left)
+            || self.doorstep.is_moot(&self.session)
+        {
+            return Next::Pop;
+        }
+        Next::Stay
+    }
+
+    fn covered(&mut self, cx: &mut Context) {
+        self.turn(false, cx);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        match self.part() {
+            Part::Doorstep => self.doorstep.draw(canvas, &self.session, cx),
+            Part::Lobby => self.lobby.draw(canvas, &self.session, cx),
+            Part::Round => self.round.draw(canvas, &self.session, cx),
+        }
+    }
+}
+
+/// Begins a message: in the log on the keyboard, or on a screen of letters for a pad.
+pub fn chat(session: &Shared, cx: &Context) -> Next {
+    if cx.controls.pad_in_use().is_none() {
+        session.borrow_mut().journal.draft = Some(String::new());
+        return Next::Stay;
+    }
+    let session = Rc::clone(session);
+    Next::push(TextEntry::new("Say", "", Text::MOST_LETTERS, move |message, _| {
+        session.borrow_mut().act(|room, now| room.say(now, message));
+        Next::Pop
+    }))
+}
+
+/// Any screen that is opened from a room. It gives way when a round begins or the room ends.
+struct Aside {
+    scene: Box<dyn Scene>,
+    session: Shared,
+    summons: u32,
+    /// Of the room's own scene.
+    depth: usize,
+}
+
+impl Aside {
+    fn around(next: Next, session: &Shared, depth: usize) -> Next {
+        let wrap = |scene: Box<dyn Scene>| Self {
+            scene,
+            session: Rc::clone(session),
+            summons: session.borrow().summons,
+            depth,
+        };
+        match next {
+            Next::Push(scene) => Next::push(wrap(scene)),
+            Next::Replace(scene) => Next::replace(wrap(scene)),
+            other => other,
+        }
+    }
+}
+
+impl Scene for Aside {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        Self::around(self.scene.press(press, cx), &self.session, self.depth)
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        let is_over = matches!(self.session.borrow().room().status(), Status::Over(_));
+        if is_over || self.session.borrow().summons != self.summons {
+            return Next::PopTo(self.depth);
+        }
+        Self::around(self.scene.update(cx), &self.session, self.depth)
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        self.scene.draw(canvas, cx);
+    }
+
+    fn covered(&mut self, cx: &mut Context) {
+        self.scene.covered(cx);
+    }
+
+    fn uncovered(&mut self, cx: &mut Context) {
+        self.session.borrow_mut().setter.iter_mut().for_each(super::setter::Setter::reload);
+        self.scene.uncovered(cx);
+    }
+}

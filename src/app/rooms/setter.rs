@@ -1,0 +1,121 @@
+//! Keeps a room set to what its gamemaster has chosen in the game's own rows.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::app::games::GameId;
+use crate::arcade::{Contest, Playable};
+use crate::net::{Laid, Room, Table};
+use crate::play::Stage;
+use crate::prefs::Prefs;
+use crate::ui::{Context, Job};
+use crate::with_game;
+
+/// The level moves on this long after a round: after any last repair, and before anybody is ready.
+const FOLLOW_AFTER: Duration = Duration::from_millis(900);
+
+pub struct Setter {
+    pub game: GameId,
+    /// The choice that was last loaded; `None` when it is to be loaded again.
+    choice: Option<String>,
+    /// The game's settings as they were last applied.
+    settings: Vec<i32>,
+    job: Option<Job<Result<Box<dyn Table>>>>,
+    /// Whether the room plays something chosen here, and not a file that was named or inherited.
+    has_loaded: bool,
+    follow_at: Option<Instant>,
+}
+
+fn settings<G: Playable>(prefs: &Prefs) -> Vec<i32> {
+    G::SETTINGS.iter().map(|setting| prefs.get(setting)).collect()
+}
+
+impl Setter {
+    /// Leaves the room as it is until the gamemaster changes something.
+    pub fn keeping(game: GameId, cx: &Context) -> Self {
+        let (choice, settings) = with_game!(game, G => (Some(G::choice(&cx.prefs)), settings::<G>(&cx.prefs)));
+        Self { game, choice, settings, job: None, has_loaded: false, follow_at: None }
+    }
+
+    pub fn change_game(&mut self, game: GameId) {
+        (self.game, self.choice, self.job) = (game, None, None);
+    }
+
+    /// As in a local match, the game says whether that was the last round, and what the next is played on.
+    pub fn round_ended(&mut self, room: &mut Room, now: Instant, cx: &Context) {
+        self.follow_at = Some(now + FOLLOW_AFTER);
+        let is_over = with_game!(self.game, G => room.laid::<G>().is_some_and(|laid| {
+            let players = room.lobby().standings();
+            let mut contest = Contest::new(laid.stage.clone(), players.iter().map(|player| player.entrant.clone()).collect(), 0);
+            contest.standings = players.iter().map(|player| player.points).collect();
+            contest.rounds = room.lobby().head.rounds_scored;
+            contest.is_over(&cx.prefs)
+        }));
+        if let Some(mut gamemaster) = room.gamemaster(now).filter(|_| is_over) {
+            gamemaster.end_match();
+        }
+    }
+
+    /// Another screen may have changed the level's file.
+    pub fn reload(&mut self) {
+        self.choice.take_if(|_| self.has_loaded);
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.job.is_some() || self.choice.is_none() || self.follow_at.is_some()
+    }
+
+    pub fn update(&mut self, room: &mut Room, now: Instant, cx: &mut Context) {
+        if room.lobby().is_playing() {
+            return;
+        }
+        let Some(table) = with_game!(self.game, G => self.next_table::<G>(room, now, cx)) else { return };
+        let laid =
+            table.and_then(|table| Ok(room.gamemaster(now).map(|mut gamemaster| gamemaster.lay(table)).transpose()?));
+        cx.report(laid);
+    }
+
+    /// One job runs at a time, however fast the choice changes.
+    fn next_table<G: Playable>(
+        &mut self,
+        room: &Room,
+        now: Instant,
+        cx: &mut Context,
+    ) -> Option<Result<Box<dyn Table>>> {
+        if self.job.is_some() {
+            return Job::finished(&mut self.job).filter(|_| self.choice == Some(G::choice(&cx.prefs)));
+        }
+        let (choice, settings) = (Some(G::choice(&cx.prefs)), settings::<G>(&cx.prefs));
+        let is_retuned = std::mem::replace(&mut self.settings, settings) != self.settings;
+        let follows = self.follow_at.take_if(|at| now >= *at).is_some();
+        if self.choice != choice {
+            let (prefs, disk) = (cx.prefs.clone(), Arc::clone(&cx.disk));
+            (self.choice, self.has_loaded) = (choice, true);
+            self.load(move || {
+                let mut stage = G::chosen_stage(&prefs, &*disk)?;
+                G::tune(&mut stage, &prefs);
+                Ok(stage)
+            });
+            return None;
+        }
+        let laid = room.laid::<G>().filter(|_| is_retuned || follows)?;
+        let mut stage = laid.stage.clone();
+        if is_retuned {
+            G::tune(&mut stage, &cx.prefs);
+        }
+        if !follows {
+            return Some(laid.retuned(stage.tuning).map_err(Into::into));
+        }
+        // The room has moved on from the choice, and opening a page must not bring it back.
+        let seed = cx.random.bits();
+        self.has_loaded = false;
+        self.load(move || Ok(Stage { tuning: stage.tuning.clone(), ..G::following_stage(&stage, seed)? }));
+        None
+    }
+
+    fn load<G: Playable>(&mut self, stage: impl FnOnce() -> Result<Stage<G>> + Send + 'static) {
+        self.job = Some(Job::start(|| Ok(Laid::table(stage()?)?)));
+    }
+}

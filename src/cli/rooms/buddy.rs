@@ -1,0 +1,66 @@
+//! `coinbox buddy`: a bot guest, with the flags of Net Worm Race's netbuddy.
+
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail};
+use clap::ArgAction;
+
+use super::headless::{self, Printer};
+use crate::app::rooms;
+use crate::net::{Code, DEFAULT_PORT, Ending, Party, Sort};
+use crate::platform::network::addresses::LookUp;
+use crate::sim::{Entrant, Name, Shape, Skill};
+use crate::store::Disk;
+
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Buddy {
+    /// The red in its colour, from 0 to 255
+    #[arg(short, long, default_value_t = 0, value_name = "N")]
+    red: u8,
+    /// The green in its colour
+    #[arg(short, long, default_value_t = 0, value_name = "N")]
+    green: u8,
+    /// The blue in its colour
+    #[arg(short, long, default_value_t = 0, value_name = "N")]
+    blue: u8,
+    /// Its name
+    #[arg(short, long, default_value = "Dummy")]
+    name: String,
+    /// The host's name or address, with or without a port
+    #[arg(short, long, default_value = "localhost")]
+    host: String,
+    /// The room's port
+    #[arg(short, long, default_value_t = DEFAULT_PORT, value_parser = clap::value_parser!(u16).range(1..))]
+    port: u16,
+    /// The room's code
+    #[arg(long, value_name = "WORDS")]
+    code: Option<Code>,
+    /// How well it plays; a dummy goes straight on
+    #[arg(long, value_enum, default_value = "dummy")]
+    skill: Skill,
+    /// Print each round's result as a line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Print help
+    #[arg(long, action = ArgAction::Help)]
+    help: Option<bool>,
+}
+
+impl Buddy {
+    pub fn run(self, disk: &dyn Disk) -> Result<()> {
+        let look_up = LookUp::start(&self.host, self.port)?;
+        let addresses = look_up.finish(Duration::from_secs(4)).context("the name could not be looked up in time")??;
+        let colour = [self.red, self.green, self.blue];
+        let entrant = Entrant { name: Name::new(&self.name), colour, shape: Shape::Circle, bot: Some(self.skill) };
+        let party = Party { entrants: vec![entrant], watching: false, always_ready: true };
+        let mut station = rooms::call(disk, addresses, self.code, party, Sort::Program)?;
+        let printer = Printer { json: self.json };
+        match headless::run(&mut station, disk, printer, || {})? {
+            Ending::Closed => printer.say("The room was closed."),
+            Ending::Left => {}
+            ending => bail!("{}: {ending}", self.host.escape_debug()),
+        }
+        Ok(())
+    }
+}

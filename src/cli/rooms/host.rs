@@ -1,0 +1,105 @@
+//! `coinbox host`: opens a room, in a window or with none.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::headless::{self, Printer};
+use crate::app::games::GameId;
+use crate::app::rooms::Hosting;
+use crate::arcade::Playable;
+use crate::cli::Launch;
+use crate::net::{Code, DEFAULT_PORT, Laid, MOST_PLAYERS, Party, Plan, Table, secret};
+use crate::platform::network::{Forwarding, PortOpener, addresses};
+use crate::play::Game;
+use crate::sim::{Entrant, Name, Shape, Skill};
+use crate::store::Disk;
+use crate::with_game;
+
+#[derive(clap::Args)]
+pub struct Host {
+    game: GameId,
+    /// That game's maze picture, settings file or map
+    file: Option<PathBuf>,
+    /// The UDP port; 0 picks a free one
+    #[arg(long, default_value_t = DEFAULT_PORT)]
+    port: u16,
+    /// Listen on this address alone
+    #[arg(long, value_name = "ADDR")]
+    bind: Option<IpAddr>,
+    /// The code that lets friends in; one is made up if this is left out
+    #[arg(long, value_name = "WORDS")]
+    code: Option<Code>,
+    /// Admit anyone who can reach this PC
+    #[arg(long)]
+    open: bool,
+    /// Add this many bots
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=MOST_PLAYERS as i64))]
+    bots: u8,
+    /// Ask the router, by UPnP, to open the port
+    #[arg(long)]
+    upnp: bool,
+    /// With no window and no seat
+    #[arg(long)]
+    headless: bool,
+    /// Start a round whenever this many guests are ready [default: 1]
+    #[arg(long, value_name = "N", requires = "headless", value_parser = clap::value_parser!(u8).range(..=MOST_PLAYERS as i64))]
+    start_at: Option<u8>,
+    /// Close the room after this many rounds
+    #[arg(long, value_name = "N", requires = "headless", value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
+    /// Print each round's result as a line of JSON
+    #[arg(long, requires = "headless")]
+    json: bool,
+}
+
+impl Host {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        let file = self.file.as_deref();
+        with_game!(self.game, G => if self.headless {
+            let stage = G::stage(&*launch.disk, file, u64::from_le_bytes(secret()))?;
+            self.run_headless(&*launch.disk, Laid::table(stage)?)
+        } else {
+            launch.show(|cx| Ok(vec![self.hosting().open(G::named_stage(file, None, cx)?, cx)?]))
+        })
+    }
+
+    fn hosting(&self) -> Hosting {
+        let Self { bind, port, open, upnp, .. } = *self;
+        Hosting { bind, port, code: self.code.clone(), open, bots: self.bots.into(), upnp }
+    }
+
+    fn run_headless(&self, disk: &dyn Disk, table: Box<dyn Table>) -> Result<()> {
+        let plan = Plan { start_at: self.start_at.unwrap_or(1), rounds: self.rounds };
+        ensure!(
+            usize::from(plan.start_at + self.bots) <= MOST_PLAYERS,
+            "a room has {MOST_PLAYERS} places: too few for {} bots and {} guests",
+            self.bots,
+            plan.start_at
+        );
+        let entrant = Entrant { name: Name::new("Host"), colour: [150, 160, 176], shape: Shape::Ring, bot: None };
+        let party = Party { entrants: vec![entrant], watching: true, always_ready: false };
+        let mut station = self.hosting().station(table, party, Some(plan), Skill::Normal)?;
+
+        let (printer, port, offer) =
+            (Printer { json: self.json }, station.address().port(), &station.room.lobby().offer);
+        let code = station.room.code().map(Code::to_string);
+        printer.event(&json!({"event": "open", "port": port, "code": code}));
+        printer.say(format_args!("The room is open: {}, {}.", offer.game_title, offer.title));
+        for address in addresses::own(station.address()) {
+            printer.say(format_args!("Address: {}", addresses::spell(address)));
+        }
+        printer.say(code.map_or("Anyone may join.".into(), |code| format!("Code: {code}")));
+
+        let (mut opener, mut told) = (self.upnp.then(|| PortOpener::start(port)), Forwarding::Asking);
+        headless::run(&mut station, disk, printer, || {
+            if let Some(state) = opener.as_mut().map(PortOpener::state).filter(|state| **state != told) {
+                told = state.clone();
+                printer.say(&told);
+            }
+        })?;
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! `coinbox join`: joins a room in a window, or lists the rooms on the LAN.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::headless::Printer;
+use crate::app::rooms::Visit;
+use crate::cli::Launch;
+use crate::net::{Code, DEFAULT_PORT};
+use crate::platform::network::{Scout, addresses};
+
+/// Long enough to ask three times.
+const LISTING_TIME: Duration = Duration::from_millis(1400);
+
+#[derive(clap::Args)]
+pub struct Join {
+    /// The host's name or address, with or without a port; without it, the rooms on the LAN are listed
+    address: Option<String>,
+    /// The room's code
+    #[arg(long, value_name = "WORDS", requires = "address")]
+    code: Option<Code>,
+    /// Take no seat
+    #[arg(long, requires = "address")]
+    watch: bool,
+    /// List each room as a line of JSON
+    #[arg(long, conflicts_with = "address")]
+    json: bool,
+}
+
+impl Join {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        let Some(address) = self.address else { return list(Printer { json: self.json }) };
+        addresses::split(&address, DEFAULT_PORT)?;
+        let visit = Visit { address, code: self.code, watching: self.watch };
+        launch.show(|_| Ok(vec![Box::new(visit.begin())]))
+    }
+}
+
+fn list(printer: Printer) -> Result<()> {
+    let (mut scout, began) = (Scout::new()?, Instant::now());
+    while began.elapsed() < LISTING_TIME {
+        scout.poll(Instant::now());
+        scout.wait(Duration::from_millis(50));
+    }
+    for found in scout.rooms() {
+        let listing = found.listing.as_ref();
+        printer.event(&json!({
+            "address": found.address,
+            "host": listing.map(|listing| &listing.name),
+            "game": listing.map(|listing| &listing.game),
+            "players": listing.map(|listing| listing.players),
+        }));
+        let address = addresses::spell(found.address);
+        printer.say(match listing {
+            Some(listing) => format!("{address:<21}  {:<16}  {listing}", listing.name),
+            None => format!("{address:<21}  another version of Coinbox"),
+        });
+    }
+    if scout.rooms().next().is_none() {
+        printer.say("No room was found on this network. To join one elsewhere: coinbox join ADDRESS");
+    }
+    Ok(())
+}
