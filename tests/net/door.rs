@@ -76,6 +76,17 @@ fn a_removed_guest_is_told_and_must_ask_to_come_back() {
 }
 
 #[test]
+fn a_new_code_shuts_out_the_old_one_but_not_a_guest_who_drops() {
+    let mut world = World::of_people(FAIR, 100, &["Ann"]);
+    world.gamemaster(0).set_code(Code::made_up());
+    assert_eq!(outcome(&mut world, person("Bob")), Status::Over(Ending::Failed(Failure::WrongCode)));
+    world.pcs[1].island = 1;
+    world.run(ms(6000));
+    world.pcs[1].island = 0;
+    world.until("Ann is back", 2, |world| world.status(1) == Status::In);
+}
+
+#[test]
 fn a_guest_has_none_of_the_gamemasters_powers_and_cannot_take_a_name() {
     let mut world = World::of_people(FAIR, 100, &["host"]);
     assert!(world.act(1, |room, now| room.gamemaster(now).is_none() && room.code().is_none()));

@@ -114,8 +114,13 @@ fn rows(shared: &Shared) -> Vec<Row<Item>> {
         Row::new(Box::new(move |_, cx: &mut Context| chat(&talker, cx)) as Act, "Chat")
             .explained("Say something to the room."),
         page(shared, "Players here", pages::Couch::new).explained("Friends at this PC, names, and being always ready."),
-        page(shared, "Leave", pages::leaving),
     ]);
+    if session.room().round().is_some_and(|round| round.summary().is_some()) {
+        rows.push(
+            deed(shared, "Save the replay", |session, _, cx| save_replay(session, cx)).explained("Of the last round."),
+        );
+    }
+    rows.push(page(shared, "Leave", pages::leaving));
     let watch = is_playing.then(|| Row::new(Item::Watch, "Watch the round").coloured(theme::CYAN));
     let mut rows: Vec<Row<Item>> = rows.into_iter().map(|row| row.map(Item::Other)).collect();
     // A guest's cursor stays on its ready mark, and a gamemaster's off the end of the round.
@@ -133,6 +138,15 @@ fn keep_level(session: &Session, cx: &mut Context) {
         Some(Err(cause)) => cx.notify(cause),
         None => cx.notify("It has not arrived yet."),
     }
+}
+
+fn save_replay(session: &Session, cx: &mut Context) {
+    let Some(replay) = session.room().round().and_then(|round| round.replay()) else {
+        return cx.notify("This PC did not see that round from its start. The host can save it.");
+    };
+    let path = cx.disk.dated_path("replays", "room", "replay");
+    let saved = cx.disk.write(&path, &replay).map(|()| format!("Saved as {}", path.display()));
+    cx.notify(saved.unwrap_or_else(|cause| format!("{cause:#}")));
 }
 
 impl LobbyScreen {

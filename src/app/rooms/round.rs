@@ -6,7 +6,7 @@ use super::door;
 use super::pages::{self, deed, page};
 use super::screen::chat;
 use super::session::{Session, Shared};
-use crate::arcade::{Table, draw_reminder, how_to_play};
+use crate::arcade::{Playable, Table, draw_reminder, how_to_play};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::net::Status;
@@ -126,7 +126,12 @@ impl RoundScreen {
                 _ if self.ended_at.is_some() => {}
                 _ if press.is_key(Key::Pause) => set_paused(!is_paused),
                 _ if press.pauses() => self.menu = Some(Menu::default()),
-                _ => {}
+                _ => {
+                    let mut session = shared.borrow_mut();
+                    if let Some(order) = session.game().and_then(|game| with_game!(game, G => G::order(press))) {
+                        session.rule(|gamemaster| gamemaster.order(order));
+                    }
+                }
             }
             return Next::Stay;
         };

@@ -36,7 +36,8 @@ pub const MOST_LOOSE_BYTES: usize = 1000;
 pub const OVERHEAD_BYTES: usize = 28 + 21 + 5 + 2;
 /// A peer that is silent for this long is lost.
 pub const PATIENCE: Duration = Duration::from_secs(2);
-const MOST_PEERS: usize = 64;
+/// Leaving out those that are closing, which are gone within seconds.
+const MOST_PEERS: usize = 128;
 
 /// Datagrams to send, each with its address.
 pub type Outbox = Vec<(SocketAddr, Vec<u8>)>;
@@ -197,7 +198,9 @@ impl Link {
         };
         match response {
             Some(Response::Reply(reply)) => self.outbox.push((from, reply)),
-            Some(Response::Enter(seal, meeting)) if self.peers.len() < MOST_PEERS => {
+            Some(Response::Enter(seal, meeting))
+                if self.peers.values().filter(|peer| !peer.talk.is_closing()).count() < MOST_PEERS =>
+            {
                 self.add_peer(now, *seal, meeting, self.purpose.most_bytes_from_caller);
             }
             _ => {}

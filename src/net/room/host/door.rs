@@ -10,6 +10,8 @@ use crate::net::room::{Admission, Ending, MOST_PLAYERS_AT_ONE_PC, MemberId, Sort
 use crate::sim::{Entrant, Name};
 
 const HELLO_TIME: Duration = Duration::from_secs(8);
+/// Past this the earliest is sent away, so that those who never say hello cannot fill the link.
+const MOST_CALLERS: usize = 64;
 const MOST_KNOCKS: usize = 8;
 const KNOCK_TIME: Duration = Duration::from_secs(180);
 /// A guest that is silent for this long gives way to the same player from a new program.
@@ -160,13 +162,11 @@ impl Gamemaster<'_> {
         for peer in Vec::from_iter(clear.map(|(&peer, _)| peer)) {
             self.judge(peer);
         }
-        self.host.callers.retain(|&peer, caller| {
-            let is_late = now >= caller.since + HELLO_TIME;
-            if is_late {
-                self.shared.link.close(now, peer);
-            }
-            !is_late
-        });
+        while let (count, Some(earliest)) = (self.host.callers.len(), self.host.callers.first_entry())
+            && (count > MOST_CALLERS || now >= earliest.get().since + HELLO_TIME)
+        {
+            self.shared.link.close(now, earliest.remove_entry().0);
+        }
         if self.host.knocks.first().is_some_and(|knock| now >= knock.since + KNOCK_TIME) {
             let knock = self.host.knocks.remove(0);
             self.turn_away(knock.peer, Ending::Ignored);

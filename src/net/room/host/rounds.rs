@@ -120,11 +120,14 @@ impl Gamemaster<'_> {
         Ok(())
     }
 
+    /// Logs an order, such as a change of speed, with the next step.
+    pub fn order(&mut self, order: Order) {
+        self.shared.round.iter_mut().for_each(|round| round.order(order));
+    }
+
     pub fn end_round(&mut self) {
-        if let Some(round) = self.shared.round.as_mut().filter(|round| round.summary().is_none()) {
-            round.order(Order::End);
-            self.shared.lobby.head.pause = None;
-        }
+        self.order(Order::End);
+        self.shared.lobby.head.pause = None;
     }
 
     pub(super) fn mind_round(&mut self) {

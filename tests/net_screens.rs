@@ -1,0 +1,156 @@
+//! A room's screens: in two real windows, and with no window for pads and the mouse.
+
+mod desktop;
+
+use std::net::{Ipv4Addr, UdpSocket};
+
+use coinbox::app::Title;
+use coinbox::app::games::GameId;
+use coinbox::app::rooms::{Hosting, Visit};
+use coinbox::controls::PadButton::{A, B, Down, Right, Start, Up, Y};
+use coinbox::controls::{Event, Key};
+use coinbox::ui::{Scene, Stack};
+use desktop::{Cabinet, Desktop, corner_maze, wait_for};
+
+fn free_port() -> u16 {
+    UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn two_windows_host_join_chat_and_race_by_keys() {
+    let (desktops, homes) = ([(); 2].map(|()| Desktop::start()), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let (maze, port) = (homes[0].path().join("corner.png"), free_port().to_string());
+    corner_maze().save(&maze).unwrap();
+    let arguments = ["host", "maze", maze.to_str().unwrap(), "--bind", "127.0.0.1", "--port", &port];
+    let host = desktops[0].open(homes[0].path(), &arguments);
+    let guest = desktops[1].open(homes[1].path(), &["join", &format!("127.0.0.1:{port}")]);
+
+    guest.expect("Waiting for the gamemaster");
+    host.expect("At the door");
+    host.keys("Down Down Down Return");
+    host.expect("Check phrase");
+    host.keys("Down Return Up Up Up");
+    guest.expect("corner");
+    guest.keys("Return Tab");
+    guest.write("good luck");
+    guest.keys("Return");
+    host.expect("good luck");
+
+    host.keys("Return");
+    guest.expect("brake");
+    guest.until("the countdown never ends", |screen| !screen.shows("brake"));
+    guest.act("keydown Right sleep 2.5 keyup Right keydown Down sleep 3 keyup Down");
+    host.keys("Escape Up Up Return");
+    host.expect("Player 2 wins");
+    guest.expect("Player 2 wins");
+}
+
+/// A host and a guest, whose clocks move together.
+struct Pair([Cabinet; 2]);
+
+const HOST: usize = 0;
+const GUEST: usize = 1;
+
+impl Pair {
+    fn new() -> Self {
+        let (mut pair, port) = (Self([Cabinet::new("[maze]\nraces = 1"), Cabinet::new("")]), free_port());
+        let maze = pair.0[HOST].data.path().join("corner.png");
+        corner_maze().save(&maze).unwrap();
+        let cx = &mut pair.0[HOST].cx;
+        let hosting = Hosting { bind: Some(Ipv4Addr::LOCALHOST.into()), port, open: true, ..Hosting::usual(cx) };
+        let room = coinbox::with_game!(GameId::Maze, G => {
+            hosting.open(<G as coinbox::arcade::Playable>::named_stage(Some(&maze), None, cx).unwrap(), cx).unwrap()
+        });
+        let visit = Visit { address: format!("127.0.0.1:{port}"), code: None, watching: false };
+        pair.0[GUEST].plug(0);
+        pair.0[GUEST].pad(0, &[Up]);
+        for (cabinet, scene) in pair.0.iter_mut().zip([room, Box::new(visit.begin()) as Box<dyn Scene>]) {
+            cabinet.stack = Stack::new(vec![Box::new(Title::default()), scene], &mut cabinet.cx);
+        }
+        pair.expect(GUEST, "corner");
+        pair
+    }
+
+    fn pass(&mut self, seconds: f32) {
+        (0..(seconds * 60.0) as u32).for_each(|_| self.0.iter_mut().for_each(Cabinet::tick));
+    }
+
+    #[track_caller]
+    fn expect(&mut self, side: usize, words: &str) {
+        let look = || {
+            self.pass(0.05);
+            self.0[1 - side].tick();
+            self.0[side].screen()
+        };
+        wait_for(&format!("no {words:?} on screen"), look, |screen| screen.shows(words));
+    }
+
+    #[track_caller]
+    fn click(&mut self, words: &[&str]) {
+        for words in words {
+            self.expect(HOST, words);
+            self.0[HOST].click(words);
+        }
+    }
+
+    fn pad(&mut self, buttons: &[coinbox::controls::PadButton]) {
+        for &button in buttons {
+            self.0[GUEST].pad(0, &[button]);
+            self.pass(0.1);
+        }
+    }
+
+    fn hold(&mut self, button: coinbox::controls::PadButton, seconds: f32) {
+        self.0[GUEST].send(Event::Pad(0, button, 1.0));
+        self.pass(seconds);
+        self.0[GUEST].send(Event::Pad(0, button, 0.0));
+    }
+}
+
+#[test]
+fn a_mouse_hosts_and_a_pad_chats_keeps_the_maze_pauses_and_wins() {
+    let mut pair = Pair::new();
+    pair.pad(&[Y, Down, Right, A, Right, A, Start]);
+    pair.expect(HOST, "Player 2: ");
+    pair.pad(&[Down, Down, A, Up, Up, A, Down, A]);
+    assert!(pair.0[GUEST].data.path().join("mazes/corner.png").is_file());
+    pair.expect(GUEST, "Speed factor");
+
+    // The round takes the guest's screen back from the page that is open.
+    pair.click(&["Start the round"]);
+    pair.expect(GUEST, "brake");
+    pair.pass(3.5);
+    pair.pad(&[Start, Down, A]);
+    pair.expect(HOST, "Paused by Player 2");
+    pair.pad(&[A]);
+    pair.pass(2.0);
+    pair.hold(Right, 2.0);
+    pair.hold(Down, 4.0);
+    pair.0[HOST].send(Event::RightClick);
+    pair.click(&["End the round"]);
+    pair.expect(GUEST, "Player 2 takes the match!");
+    pair.click(&["to the lobby", "Save the replay"]);
+    assert_eq!(std::fs::read_dir(pair.0[HOST].data.path().join("replays")).unwrap().count(), 1);
+
+    pair.click(&["Guests and bots", "Remove Player 2", "Yes"]);
+    pair.expect(GUEST, "The gamemaster removed you from the room.");
+    pair.pad(&[B]);
+    pair.expect(GUEST, "Play together");
+}
+
+#[test]
+fn a_guest_sees_a_new_rule_at_once_and_inherits_the_room() {
+    let mut pair = Pair::new();
+    pair.pad(&[A]);
+    pair.expect(GUEST, "Wait for me");
+    pair.click(&["Level and rules", "Rules", "Speed factor"]);
+    pair.expect(GUEST, "I am ready");
+    pair.pad(&[Down, A]);
+    pair.expect(GUEST, "110%");
+    pair.pad(&[B]);
+
+    pair.0[HOST].keys(&[Key::Escape, Key::Escape, Key::Escape, Key::Down, Key::Enter]);
+    pair.expect(GUEST, "Start the round");
+    pair.expect(GUEST, "Player 2's room");
+}
