@@ -34,6 +34,27 @@ fn a_press_shows_in_the_next_frame_at_any_ping_and_is_never_taken_back() {
 }
 
 #[test]
+fn on_a_lossy_link_nearly_every_press_lands_on_its_step_and_the_picture_moves_evenly() {
+    use coinbox::sim::Sim;
+    let mut world = World::of_people(LOSSY, 9000, &["Ann"]);
+    world.start_round();
+    world.run(ms(3000));
+    let mut shown = Vec::new();
+    for press in 0..500 {
+        world.pcs[1].screen.held = i8::from(press % 2 == 1);
+        for _ in 0..25 {
+            world.frame();
+            let moment = world.round(1).moment();
+            shown.push(f64::from(moment.from.ticks()) + f64::from(moment.blend));
+        }
+    }
+    let late = world.pcs[1].seen.corrections.iter().filter(|(old, new)| old.places[1] != new.places[1]).count();
+    assert!(late <= 5, "{late} of 500 presses came late");
+    let even = FRAME.div_duration_f64(STEP);
+    assert!(shown.windows(2).all(|pair| ((pair[1] - pair[0]) / even - 1.0).abs() < 0.07));
+}
+
+#[test]
 fn the_host_plays_as_far_from_the_truth_as_its_guests() {
     let mut world = World::of_people(FAR, 900, &["Ann", "Bob"]);
     world.start_round();
