@@ -31,7 +31,7 @@ pub struct Gate {
 impl Gate {
     pub fn new(cx: &mut Context) -> Self {
         seats::tidy(cx);
-        Self { menu: Menu::default(), scout: cx.report(Scout::new()), recent: Memory::load(&*cx.disk).recent }
+        Self { menu: Menu::default(), scout: cx.report(Scout::new()), recent: recent(cx) }
     }
 
     fn rows(&self, cx: &Context) -> Vec<Row<Act>> {
@@ -96,7 +96,7 @@ impl Scene for Gate {
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
-        self.recent = Memory::load(&*cx.disk).recent;
+        self.recent = recent(cx);
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -104,6 +104,11 @@ impl Scene for Gate {
         let rows = self.rows(cx);
         Page::draw_menu(canvas, body.middle(body.w.min(500), body.h), &mut self.menu, &rows);
     }
+}
+
+fn recent(cx: &mut Context) -> Vec<Recent> {
+    let memory = Memory::load(&*cx.disk);
+    cx.report(memory).map(|memory| memory.recent).unwrap_or_default()
 }
 
 fn opening_page() -> Page {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::net::{Text, secret};
@@ -31,21 +31,22 @@ pub struct Recent {
 }
 
 impl Memory {
-    /// The file holds only conveniences, so one that is missing or damaged is begun anew.
-    pub fn load(disk: &dyn Disk) -> Self {
-        let text = disk.read_text(&Self::path(disk), MOST_BYTES).unwrap_or_default();
-        let mut memory = serde_json::from_str(&text).unwrap_or_else(|_| {
+    /// A file that is missing is made. One that cannot be read is left as it is.
+    pub fn load(disk: &dyn Disk) -> Result<Self> {
+        let path = Self::path(disk);
+        if disk.stamp(&path).is_none() {
             let fresh = Self { format: FORMAT, keepsake: secret(), recent: Vec::new() };
-            // A room can be joined from a read-only disk too.
-            let _ = fresh.save(disk);
-            fresh
-        });
+            return fresh.save(disk).map(|()| fresh);
+        }
+        let mut memory: Self = serde_json::from_str(&disk.read_text(&path, MOST_BYTES)?)
+            .with_context(|| format!("{} is damaged; delete it to have rooms remembered again", path.display()))?;
+        ensure!(memory.format == FORMAT, "{}: format {} needs a newer Coinbox", path.display(), memory.format);
         memory.recent.truncate(MOST_RECENT);
-        memory
+        Ok(memory)
     }
 
     pub fn remember(disk: &dyn Disk, room: Recent) -> Result<()> {
-        let mut memory = Self::load(disk);
+        let mut memory = Self::load(disk)?;
         memory.recent.retain(|earlier| earlier.address != room.address);
         memory.recent.insert(0, room);
         memory.save(disk)
@@ -70,5 +71,39 @@ pub fn save_mismatch(disk: &dyn Disk, replay: &[u8]) -> String {
     match oldest.map_or(Ok(()), |oldest| disk.remove(&oldest.path)).and_then(|()| disk.write(&path, replay)) {
         Ok(()) => format!("Checksums differed. The round is saved as {}", path.display()),
         Err(cause) => format!("Checksums differed, and the round was not saved: {cause:#}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::disk::Files;
+
+    #[test]
+    fn rooms_are_remembered_latest_first_and_a_damaged_file_is_named_and_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let disk = Files::new(Some(folder.path().into())).unwrap();
+        let remember =
+            |address: &str| Memory::remember(&disk, Recent { address: Text::new(address), host: Text::new("Ann") });
+        let keepsake = Memory::load(&disk).unwrap().keepsake;
+        "abcdefgc".chars().for_each(|address| remember(&address.to_string()).unwrap());
+        let memory = Memory::load(&disk).unwrap();
+        assert_eq!(
+            (String::from_iter(memory.recent.iter().map(|room| &*room.address)), memory.keepsake),
+            ("cgfedb".into(), keepsake)
+        );
+
+        std::fs::write(Memory::path(&disk), "{\n,").unwrap();
+        let error = format!("{:#}", remember("h").unwrap_err());
+        assert!(error.contains("rooms.json is damaged") && error.contains("line 2"), "{error}");
+        assert_eq!(std::fs::read(Memory::path(&disk)).unwrap(), b"{\n,");
+    }
+
+    #[test]
+    fn only_the_last_mismatches_are_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let disk = Files::new(Some(folder.path().into())).unwrap();
+        assert!((0..25).all(|_| save_mismatch(&disk, b"replay").contains("saved as")));
+        assert_eq!(disk.list(&folder.path().join("mismatches")).unwrap().len(), MOST_MISMATCHES);
     }
 }

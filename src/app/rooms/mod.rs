@@ -49,7 +49,9 @@ pub fn call(
     sort: Sort,
 ) -> Result<Station> {
     let kinds = GameId::ALL.iter().map(|&game| with_game!(game, G => Kind::of::<G>())).collect();
-    let (keepsake, seed) = (Memory::load(disk).keepsake, u64::from_le_bytes(secret()));
+    // Without the file a room can still be joined; only a seat cannot be won back after a restart.
+    let keepsake = Memory::load(disk).map_or_else(|_| secret(), |memory| memory.keepsake);
+    let seed = u64::from_le_bytes(secret());
     Station::join(
         Instant::now(),
         Joining { addresses, own_addresses: Vec::new(), code, party, sort, kinds, keepsake, seed },
