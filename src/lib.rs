@@ -7,6 +7,7 @@ pub mod controls;
 pub mod games;
 pub mod gfx;
 pub mod net;
+pub mod painted;
 pub mod platform;
 pub mod play;
 pub mod prefs;

@@ -4,7 +4,8 @@ mod maze_kit;
 
 use std::io::Cursor;
 
-use coinbox::games::maze::{Fault, Markers, SHIPPED, Size, Style, generate, read, scenery, thumbnail};
+use coinbox::games::maze::{Fault, Markers, Size, Style, generate, read, scenery};
+use coinbox::painted::{SHIPPED, thumbnail};
 use coinbox::sim::{Random, Skill};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage, imageops};

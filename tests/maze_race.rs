@@ -4,7 +4,8 @@ mod maze_kit;
 
 use std::sync::Arc;
 
-use coinbox::games::maze::{Course, Event, Held, Input, Race, SHIPPED, Tuning};
+use coinbox::games::maze::{Course, Event, Held, Input, Race, Tuning};
+use coinbox::painted::SHIPPED;
 use coinbox::sim::{Angle, Order, Random, Setup, Sim, Skill, Turn};
 use image::{Rgb, RgbImage};
 use maze_kit::*;

@@ -7,7 +7,8 @@ use anyhow::{Context as _, Result, ensure};
 use image::{DynamicImage, ImageFormat};
 use serde_json::json;
 
-use crate::games::maze::{Markers, PictureKey, Reading, printable, read, read_file};
+use crate::games::maze::{Markers, PictureKey, Reading, read, read_file};
+use crate::painted::printable;
 use crate::store::Disk;
 
 #[derive(clap::Args)]

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, bail, ensure};
 use image::ImageFormat;
 
-use crate::games::maze::{Size, Style, generate, printable};
+use crate::games::maze::{Size, Style, generate};
+use crate::painted::printable;
 use crate::store::Disk;
 
 #[derive(clap::Args)]

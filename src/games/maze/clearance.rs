@@ -1,6 +1,6 @@
 //! How far each cell is from the nearest wall.
 
-use super::bitmap::{Bitmap, Point};
+use crate::painted::bitmap::{Bitmap, Point};
 
 /// Distances in thirds of a cell, up to 255. Walls are 0, and so is a rim of one cell all round, which
 /// spares those who look at neighbours from minding the edges.

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::bitmap::{Bitmap, Point};
-use super::blob::Touch;
 use super::guide::Guide;
+use crate::painted::bitmap::{Bitmap, Point};
+use crate::painted::blob::Touch;
 use crate::sim::{Angle, Fixed, Refused, Vec2};
 
 /// A maze as a grid of cells, each a square of the picture's pixels. Places are in cells.

@@ -1,8 +1,8 @@
 //! The way to the nearest finish from every cell, keeping off the walls. Bots and rankings share it.
 
-use super::bitmap::Point;
 use super::clearance::{AROUND, Clearance};
 use super::course::Course;
+use crate::painted::bitmap::Point;
 
 #[derive(Clone)]
 pub struct Guide {

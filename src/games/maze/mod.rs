@@ -3,8 +3,6 @@
 //! [`read`] turns a picture into a [`Course`], once and on one machine. [`Race`] is the rules on a course.
 
 mod arrow;
-mod bitmap;
-mod blob;
 mod bot;
 mod clearance;
 mod course;
@@ -15,19 +13,16 @@ mod placed;
 mod race;
 mod reading;
 pub mod screens;
-mod shipped;
 mod stage;
 mod tuning;
 
 pub use arrow::Arrow;
-pub use bitmap::{Bitmap, Point};
 pub use bot::Driver;
 pub use course::Course;
 pub use generate::{Size, Style, generate};
 pub use input::{Held, Input};
 pub use placed::{Markers, PictureKey};
 pub use race::{Event, Race, Racer};
-pub use reading::{Fault, LEGEND, MOST_FILE_BYTES, Reading, plain_picture, printable, read, scenery, thumbnail};
-pub use shipped::{Difficulty, SHIPPED, Shipped};
-pub use stage::{read_file, read_remembering, stage_of, title_of};
+pub use reading::{Fault, LEGEND, Reading, plain_picture, read, scenery};
+pub use stage::{read_file, read_remembering, stage_of};
 pub use tuning::{Handling, Tuning};

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::reading::MOST_FILE_BYTES;
+use crate::painted::MOST_FILE_BYTES;
 use crate::store::Disk;
 
 /// In the upright picture's own pixels. One that lies in a wall moves to the nearest open floor.

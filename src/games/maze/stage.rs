@@ -9,9 +9,9 @@ use anyhow::{Context as _, Result};
 use super::bot::Driver;
 use super::placed::{Markers, PictureKey};
 use super::race::Race;
-use super::reading::{MOST_FILE_BYTES, Reading, printable, read};
-use super::shipped::SHIPPED;
+use super::reading::{Reading, read};
 use super::tuning::Tuning;
+use crate::painted::{MOST_FILE_BYTES, SHIPPED, Shipped, printable, title_of};
 use crate::play::{Game, Scenery, Stage};
 use crate::store::Disk;
 
@@ -28,6 +28,12 @@ impl Game for Race {
         let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
         let scenery = Scenery { file_name, bytes: disk.read(path, MOST_FILE_BYTES)?.into() };
         Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), scenery: Some(scenery) })
+    }
+}
+
+impl Shipped {
+    pub fn stage(&self) -> Result<Stage<Race>> {
+        stage_of(self.title, self.file_name, self.bytes.into())
     }
 }
 
@@ -53,9 +59,4 @@ pub fn stage_of(title: &str, file_name: &str, bytes: Arc<[u8]>) -> Result<Stage<
     let level = read(Cursor::new(&bytes), file_name, None)?.course.with_context(|| printable(file_name))?;
     let scenery = Some(Scenery { file_name: file_name.into(), bytes });
     Ok(Stage { title: title.into(), level, tuning: Tuning::default(), scenery })
-}
-
-/// What to call a player's own maze.
-pub fn title_of(path: &Path) -> String {
-    printable(&path.file_stem().unwrap_or_default().to_string_lossy())
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::rooms::Rooms;
 use self::tiling::Tiling;
-use super::blob::gap_squared;
+use crate::painted::blob::gap_squared;
 use crate::sim::{Random, Rgb};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

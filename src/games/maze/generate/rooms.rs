@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::tiling::Tiling;
-use crate::games::maze::bitmap::{Bitmap, Point};
+use crate::painted::bitmap::{Bitmap, Point};
 use crate::sim::Random;
 
 /// A room's number; 0 is the outside.

@@ -3,12 +3,12 @@
 use image::RgbImage;
 
 use super::outline::{self, Outline};
-use super::pixels::colour_at;
 use super::spots::{self, Likeness, Spots};
-use super::walls::Saving;
-use crate::games::maze::bitmap::{Bitmap, Point};
-use crate::games::maze::blob::{Blob, Touch, gap_squared};
 use crate::games::maze::placed::Markers;
+use crate::painted::bitmap::{Bitmap, Point};
+use crate::painted::blob::{Blob, Touch, gap_squared};
+use crate::painted::pixels::colour_at;
+use crate::painted::walls::Saving;
 
 pub struct Ends {
     pub start: Option<Point>,

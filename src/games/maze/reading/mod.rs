@@ -1,14 +1,10 @@
 //! Reading a picture as a maze. It takes a while, so the game calls it from a background thread.
 
-mod corridor;
-mod decode;
 mod ends;
 mod outline;
-mod pixels;
 mod preview;
 mod spots;
 mod survey;
-mod walls;
 
 use std::io::{BufRead, Seek};
 use std::sync::Arc;
@@ -16,13 +12,13 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 use image::RgbImage;
 
-pub use decode::MOST_FILE_BYTES;
 pub use preview::{LEGEND, plain_picture};
 
-use super::bitmap::{Bitmap, Point};
-use super::blob::{Blob, Touch};
 use super::course::Course;
 use super::placed::Markers;
+use crate::painted::bitmap::{Bitmap, Point};
+use crate::painted::blob::{Blob, Touch};
+use crate::painted::{corridor, decode, pixels, printable, walls};
 
 /// A picture as it was understood. Points and bitmaps are in the upright picture's own pixels.
 pub struct Reading {
@@ -160,19 +156,4 @@ pub fn scenery(file: impl BufRead + Seek, name: &str, course: &Course) -> Result
     let mut picture = shown(decode::decode(file).with_context(|| printable(name))?.picture, course.corridor_width());
     preview::reveal_finishes(&mut picture, course);
     Ok(picture)
-}
-
-/// The picture fitted into a box, without reading the maze in it.
-pub fn thumbnail(file: impl BufRead + Seek, name: &str, most_width: u32, most_height: u32) -> Result<RgbImage> {
-    let picture = decode::decode(file).with_context(|| printable(name))?.picture;
-    let (width, height) = picture.dimensions();
-    let zoom = (most_width as f32 / width as f32).min(most_height as f32 / height as f32);
-    let [width, height] = [width, height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
-    let filter = if zoom > 1.0 { image::imageops::Nearest } else { image::imageops::Triangle };
-    Ok(image::imageops::resize(&pixels::reduced(picture, (1.0 / zoom) as u32), width, height, filter))
-}
-
-/// A file's name with nothing in it that would steer a terminal.
-pub fn printable(name: &str) -> String {
-    name.replace(|letter| !crate::sim::Name::allows(letter), "?")
 }

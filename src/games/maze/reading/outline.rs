@@ -1,7 +1,7 @@
 //! The outside of a maze, and the openings that lead in from it.
 
-use crate::games::maze::bitmap::Bitmap;
-use crate::games::maze::blob::{Blob, Touch};
+use crate::painted::bitmap::Bitmap;
+use crate::painted::blob::{Blob, Touch};
 
 pub struct Outline {
     /// All that a block too large for the corridors can reach from beyond the picture.

@@ -3,10 +3,10 @@
 use image::{GrayImage, Luma, RgbImage};
 
 use super::Reading;
-use super::pixels::colour_at;
-use crate::games::maze::bitmap::{Bitmap, Point};
-use crate::games::maze::blob::Touch;
 use crate::games::maze::course::Course;
+use crate::painted::bitmap::{Bitmap, Point};
+use crate::painted::blob::Touch;
+use crate::painted::pixels::colour_at;
 use crate::sim::Rgb;
 
 const WALL: Rgb = [20, 18, 38];

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use image::RgbImage;
 
-use super::pixels::{colour_at, select, select_among};
-use super::walls::Saving;
-use crate::games::maze::bitmap::Bitmap;
-use crate::games::maze::blob::{Blob, Touch};
+use crate::painted::bitmap::Bitmap;
+use crate::painted::blob::{Blob, Touch};
+use crate::painted::pixels::{colour_at, select, select_among};
+use crate::painted::walls::Saving;
 use crate::sim::Rgb;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

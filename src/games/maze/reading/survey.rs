@@ -1,10 +1,10 @@
 //! From the walls of a picture to the course that arrows run on.
 
-use super::corridor;
 use crate::games::maze::arrow::nearest_multiple;
-use crate::games::maze::bitmap::{Bitmap, Point};
 use crate::games::maze::clearance::{AROUND, Clearance};
 use crate::games::maze::course::{Course, Plan, centre_of};
+use crate::painted::bitmap::{Bitmap, Point};
+use crate::painted::corridor;
 use crate::sim::{Angle, Fixed};
 
 /// A maze in the picture's pixels, in which the start reaches a finish.

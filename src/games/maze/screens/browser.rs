@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::Workshop;
-use super::source::{Source, is_picture};
+use super::source::Source;
 use crate::controls::{Nav, Press, Pressed};
-use crate::games::maze::printable;
 use crate::gfx::Canvas;
+use crate::painted::is_picture;
+use crate::painted::printable;
 use crate::store::Listed;
 use crate::ui::{Cap, Context, Menu, Next, Row, Scene, TextEntry, theme};
 

@@ -23,10 +23,11 @@ use image::RgbImage;
 pub use poster::poster;
 pub use workshop::Workshop;
 
-use super::{Held, Input, Race, plain_picture, thumbnail};
+use super::{Held, Input, Race, plain_picture};
 use crate::arcade::{Contest, Legend, Playable};
 use crate::controls::{Action, Hand, Press, Pressed};
 use crate::gfx::Point;
+use crate::painted::thumbnail;
 use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Player, Prefs, Setting, Steering};
 use crate::sim::{Order, Seat};
@@ -134,7 +135,7 @@ impl Playable for Race {
 
     fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
         let picture = stage.scenery.as_ref().context("the host sent no picture of this maze")?;
-        source::keep(&picture.file_name, &picture.bytes, disk)
+        crate::painted::keep(&picture.file_name, &picture.bytes, disk)
     }
 
     fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool {

@@ -9,11 +9,13 @@ use image::RgbImage;
 use super::browser::Browser;
 use super::random::RandomMaze;
 use super::records::{Hits, Record, Records};
-use super::source::{Source, is_picture, own_folder};
+use super::source::Source;
 use super::{Workshop, settings};
 use crate::controls::{Nav, Press};
-use crate::games::maze::{Difficulty, SHIPPED, printable, thumbnail};
 use crate::gfx::{Canvas, Picture, Point, Rect};
+use crate::painted::own_folder;
+use crate::painted::own_pictures;
+use crate::painted::{Difficulty, SHIPPED, printable, thumbnail};
 use crate::sound::effects;
 use crate::ui::theme::{self, Clock};
 use crate::ui::{Cap, Context, Grid, Job, Next, Scene};
@@ -74,9 +76,7 @@ impl Picker {
     }
 
     fn list(&mut self, pointed: Cell, cx: &Context) {
-        let files = cx.disk.list(&own_folder(&*cx.disk)).unwrap_or_default().into_iter();
-        let own =
-            files.filter(|entry| !entry.is_folder && is_picture(&entry.path)).map(|entry| Source::File(entry.path));
+        let own = own_pictures(&*cx.disk).into_iter().map(Source::File);
         let mut sources: Vec<Source> = (0..SHIPPED.len()).map(Source::Shipped).chain(own).collect();
         let chosen = Source::chosen(&cx.prefs);
         sources.extend(Some(chosen).filter(|chosen| !sources.contains(chosen)));

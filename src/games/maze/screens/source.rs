@@ -7,12 +7,11 @@ use anyhow::{Context as _, Result};
 use image::ImageFormat;
 
 use super::settings::LAST_MAZE;
-use crate::games::maze::{
-    PictureKey, Race, Reading, SHIPPED, Shipped, Size, Style, generate, printable, read_remembering, stage_of, title_of,
-};
+use crate::games::maze::{PictureKey, Race, Reading, Size, Style, generate, read_remembering, stage_of};
+use crate::painted::{SHIPPED, Shipped, printable, title_of};
 use crate::play::{Game, Stage};
 use crate::prefs::Prefs;
-use crate::store::{Disk, Reader, safe_stem};
+use crate::store::{Disk, Reader};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -107,28 +106,6 @@ impl Source {
             Self::File(path) => Race::stage(disk, Some(path), 0),
         }
     }
-}
-
-/// Where people keep their own mazes.
-pub fn own_folder(disk: &dyn Disk) -> PathBuf {
-    disk.data_folder().join("mazes")
-}
-
-/// Saves a picture among the user's own. `name` may be a stranger's, so only its letters are used, and
-/// the extension follows from the content.
-pub fn keep(name: &str, bytes: &[u8], disk: &dyn Disk) -> Result<PathBuf> {
-    let format = image::guess_format(bytes).context("that is not a picture")?;
-    let stem = safe_stem(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-    let path = disk.unused_path(&own_folder(disk), &stem, format.extensions_str().first().unwrap_or(&"png"));
-    disk.write(&path, bytes).map(|()| path)
-}
-
-/// By the name alone. What it really is shows when it is read.
-pub fn is_picture(path: &Path) -> bool {
-    matches!(
-        ImageFormat::from_path(path),
-        Ok(ImageFormat::Bmp | ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::Gif)
-    )
 }
 
 pub fn shipped(stage: &Stage<Race>) -> Option<(usize, &'static Shipped)> {

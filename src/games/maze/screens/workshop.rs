@@ -8,11 +8,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::placing::{Placed, Placing};
-use super::source::{Source, keep};
+use super::source::Source;
 use crate::arcade::{Contest, Round, seats};
 use crate::controls::{Nav, Press};
 use crate::games::maze::{LEGEND, Markers, PictureKey, Reading};
 use crate::gfx::{Canvas, Colour, Picture, Rect};
+use crate::painted::keep;
 use crate::sound::effects;
 use crate::store::{Disk, Stamp};
 use crate::ui::{Cap, Context, Job, Menu, Next, Row, Scene, theme};

@@ -2,12 +2,6 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
-
-use super::race::Race;
-use super::stage::stage_of;
-use crate::play::Stage;
-
 pub struct Shipped {
     pub title: &'static str,
     pub file_name: &'static str,
@@ -24,18 +18,12 @@ pub enum Difficulty {
     Hard,
 }
 
-impl Shipped {
-    pub fn stage(&self) -> Result<Stage<Race>> {
-        stage_of(self.title, self.file_name, self.bytes.into())
-    }
-}
-
 macro_rules! shipped {
     ($($title:literal $file:literal $difficulty:ident $par_seconds:literal;)*) => {&[$(
         Shipped {
             title: $title,
             file_name: $file,
-            bytes: include_bytes!(concat!("../../../mazes/", $file)),
+            bytes: include_bytes!(concat!("../../mazes/", $file)),
             difficulty: Difficulty::$difficulty,
             par: Duration::from_secs($par_seconds),
         },

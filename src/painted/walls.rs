@@ -3,9 +3,9 @@
 
 use image::RgbImage;
 
+use super::bitmap::Bitmap;
+use super::blob::Touch;
 use super::pixels::{chroma, luma, row, select, select_among, value};
-use crate::games::maze::bitmap::Bitmap;
-use crate::games::maze::blob::Touch;
 use crate::sim::Rgb;
 
 pub struct Ink {

@@ -6,6 +6,8 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage};
 
+use super::{pixels, printable};
+
 const MOST_PIXELS: u64 = 50_000_000;
 const MOST_DECODED_MIB: u64 = 160;
 const LONGEST_SIDE: u32 = u16::MAX as u32;
@@ -44,6 +46,16 @@ pub fn decode(mut file: impl BufRead + Seek) -> Result<Decoded> {
     let mut picture = DynamicImage::from(RgbImage::from_raw(width, height, bytes).context("the picture is damaged")?);
     picture.apply_orientation(orientation);
     Ok(Decoded { picture: picture.into_rgb8(), is_jpeg: format == ImageFormat::Jpeg })
+}
+
+/// The picture fitted into a box, without reading the maze in it.
+pub fn thumbnail(file: impl BufRead + Seek, name: &str, most_width: u32, most_height: u32) -> Result<RgbImage> {
+    let picture = decode(file).with_context(|| printable(name))?.picture;
+    let (width, height) = picture.dimensions();
+    let zoom = (most_width as f32 / width as f32).min(most_height as f32 / height as f32);
+    let [width, height] = [width, height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
+    let filter = if zoom > 1.0 { image::imageops::Nearest } else { image::imageops::Triangle };
+    Ok(image::imageops::resize(&pixels::reduced(picture, (1.0 / zoom) as u32), width, height, filter))
 }
 
 /// The format by the content, whatever the name says. Leaves the file rewound.

@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use crate::games::maze::bitmap::{Bitmap, Point};
+use super::bitmap::{Bitmap, Point};
 use crate::sim::Rgb;
 
 pub fn row(picture: &RgbImage, y: usize) -> &[Rgb] {

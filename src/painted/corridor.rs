@@ -1,6 +1,6 @@
 //! The usual width of a maze's corridors.
 
-use crate::games::maze::bitmap::{Bitmap, Point};
+use super::bitmap::{Bitmap, Point};
 use crate::sim::Random;
 
 const SAMPLES: usize = 500;
