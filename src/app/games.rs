@@ -1,7 +1,7 @@
 //! The only list of games.
 
 use crate::arcade::{Lineup, Playable};
-use crate::games::maze;
+use crate::games::{maze, worms};
 use crate::gfx::Canvas;
 use crate::play::{Game, game_of_replay};
 use crate::prefs::{self, Setting};
@@ -12,6 +12,7 @@ use crate::ui::{Context, Scene};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum GameId {
     Maze,
+    Worms,
 }
 
 /// Runs `$body` with `$game` standing for the [`Playable`] type of a [`GameId`].
@@ -23,12 +24,16 @@ macro_rules! with_game {
                 type $game = $crate::games::maze::Race;
                 $body
             }
+            $crate::app::games::GameId::Worms => {
+                type $game = $crate::games::worms::Worms;
+                $body
+            }
         }
     };
 }
 
 impl GameId {
-    pub const ALL: &[Self] = &[Self::Maze];
+    pub const ALL: &[Self] = &[Self::Maze, Self::Worms];
 
     /// As on the command line, in replays and on the wire.
     pub fn name(self) -> &'static str {
@@ -64,11 +69,26 @@ impl Cabinet {
     }
 }
 
-pub const CABINETS: &[Cabinet] =
-    &[Cabinet::of::<maze::Race>("Race through painted mazes, or paint your own.", maze::screens::poster)];
+pub const CABINETS: &[Cabinet] = &[
+    Cabinet::of::<maze::Race>("Race through painted mazes, or paint your own.", maze::screens::poster),
+    Cabinet::of::<worms::Worms>(
+        "Curve, dodge and cut the others off. The last worm alive wins.",
+        worms::screens::poster,
+    ),
+];
 
 /// Every setting in the preferences.
 pub fn settings() -> Vec<&'static Setting> {
     let games = GameId::ALL.iter().flat_map(|&game| with_game!(game, G => G::SETTINGS));
     prefs::SETTINGS.iter().chain(games).copied().collect()
+}
+
+/// Takes up the settings that games keep in files of their own, and gives the faults in them.
+pub fn read_own_files(cx: &mut Context) -> Vec<String> {
+    worms::screens::read_files(cx)
+}
+
+/// Brings those files up to date. Call it before the preferences are saved, since it may change them.
+pub fn save_own_files(cx: &mut Context) -> anyhow::Result<()> {
+    worms::screens::save_files(cx)
 }

@@ -34,6 +34,8 @@ pub trait Playable: Game {
     const SKILL: &'static Setting;
     /// How long the results stay between the rounds of a match, if they do not wait for a press.
     const INTERVAL: Option<Duration> = None;
+    /// Whether a local round runs faster once only bots are left in it.
+    const HURRIES: bool = false;
 
     fn input(hand: &Hand, player: &Player) -> Self::Input;
     fn legend(player: &Player) -> Legend;

@@ -59,7 +59,12 @@ impl Table {
             line.place = 1 + totals.iter().filter(|&&total| total > line.total).count() as u8;
         }
         self.headline = match &self.lines[..] {
-            [first, second, ..] if first.total == second.total => "The match is shared".to_owned(),
+            [first, _, third, ..] if first.total == third.total => {
+                format!("{} share the match!", totals.iter().filter(|&&total| total == first.total).count())
+            }
+            [first, second, ..] if first.total == second.total => {
+                format!("{} and {} share the match!", first.entrant.name, second.entrant.name)
+            }
             [first, ..] => format!("{} takes the match!", first.entrant.name),
             [] => String::new(),
         };

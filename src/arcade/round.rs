@@ -16,6 +16,9 @@ const LINGER: Duration = Duration::from_millis(1300);
 const BOTS_INTERVAL: Duration = Duration::from_millis(2500);
 /// A gap this long between frames is no slow PC: the machine slept or the program was stopped.
 const ABSENCE: Duration = Duration::from_secs(2);
+/// Once all the people are out they see why for this long, and then time runs so many times as fast.
+const MOURNING: Duration = Duration::from_millis(1500);
+const HURRY: u32 = 6;
 
 enum Phase {
     Playing,
@@ -48,7 +51,10 @@ pub struct Round<G: Playable> {
     phase: Phase,
     /// The frame in which play began or resumed. Time before it is not the round's.
     began: Option<Duration>,
+    /// Game time since the last draw; frames can be dropped.
     passed: Duration,
+    /// How long only bots have been left.
+    watched: Duration,
 }
 
 impl<G: Playable> Round<G> {
@@ -65,6 +71,7 @@ impl<G: Playable> Round<G> {
             phase: Phase::Playing,
             began: None,
             passed: Duration::ZERO,
+            watched: Duration::ZERO,
         })
     }
 
@@ -104,9 +111,13 @@ impl<G: Playable> Round<G> {
         }
         // The frame that loaded the round may have been long.
         let settled = self.began.replace(cx.now).is_some_and(|before| before < cx.now);
-        self.passed = if settled { cx.passed.min(ABSENCE) } else { Duration::ZERO };
+        let mut passed = if settled { cx.passed.min(ABSENCE) } else { Duration::ZERO };
+        let only_bots = G::HURRIES && self.people > 0 && (0..self.people).all(|seat| self.round.sim().is_out(seat));
+        self.watched = if only_bots { self.watched + passed } else { Duration::ZERO };
+        passed *= if self.watched > MOURNING { HURRY } else { 1 };
+        self.passed += passed;
         self.hands.notice(cx);
-        self.round.advance(self.passed, &mut self.hands, |sim, events| self.view.stepped(sim, events, cx));
+        self.round.advance(passed, &mut self.hands, |sim, events| self.view.stepped(sim, events, cx));
         if self.round.is_over() {
             self.finish(cx);
         }
@@ -204,23 +215,26 @@ impl<G: Playable> Scene for Round<G> {
     }
 
     fn update(&mut self, cx: &mut Context) -> Next {
-        self.passed = Duration::ZERO;
         match &self.phase {
             Phase::Playing => self.play(cx),
             Phase::Paused(_) => {}
             Phase::Over(results) if results.moves_on.is_some_and(|when| cx.now >= when) => {
                 return self.after(After::MoveOn, cx);
             }
-            Phase::Over(_) => self.passed = cx.passed,
+            Phase::Over(_) => self.passed += cx.passed,
         }
         Next::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.view.draw(canvas, &self.round.moment(), self.passed, cx);
+        self.view.draw(canvas, &self.round.moment(), std::mem::take(&mut self.passed), cx);
         match &mut self.phase {
             Phase::Playing if self.people > 0 && self.round.sim().ticks() == 0 && self.contest.rounds == 0 => {
                 draw_reminder::<G>(canvas, self.people, cx);
+            }
+            Phase::Playing if self.watched > MOURNING => {
+                let foot = canvas.area().split_bottom(28).1;
+                theme::banner(canvas, foot, "▶▶ ONLY BOTS ARE LEFT", theme::LABEL.coloured(theme::GOLD));
             }
             Phase::Paused(pause) => pause.draw::<G>(canvas, cx),
             Phase::Over(results) if cx.now >= results.shown_from => {

@@ -5,6 +5,7 @@ mod play;
 mod replay;
 mod rooms;
 mod simulate;
+mod worms;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -58,6 +59,9 @@ enum Command {
     /// Maze Race
     #[command(subcommand)]
     Maze(maze::Command),
+    /// Worm Race
+    #[command(subcommand)]
+    Worms(worms::Command),
     /// Play one round with the best bots, with no window and at full speed
     Simulate(simulate::Simulate),
     /// Watch a replay, or check it
@@ -114,6 +118,7 @@ fn dispatch(line: Line) -> Result<()> {
             <Line as clap::CommandFactory>::command().error(clap::error::ErrorKind::UnknownArgument, message).exit()
         }
         (Some(Command::Maze(command)), _) => command.run(&launch),
+        (Some(Command::Worms(command)), _) => command.run(&launch),
         (Some(Command::Simulate(command)), _) => command.run(&launch),
         (Some(Command::Replay(command)), _) => command.run(&launch),
         (Some(Command::Rooms(command)), _) => command.run(&launch),

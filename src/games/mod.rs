@@ -1,3 +1,4 @@
 //! The games. None imports another, or `platform`.
 
 pub mod maze;
+pub mod worms;

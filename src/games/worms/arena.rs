@@ -1,0 +1,208 @@
+//! The arena: one byte a pixel that says what lies there, and the trails that it was painted from.
+//!
+//! A worm's newest stretch, its neck, is soft: solid to others but not to itself. It hardens once the
+//! head has gone twice the worm's thickness further. That spares a slow, fat worm in any corner, and
+//! kills one that spins on the spot.
+
+use super::coarse::Coarse;
+use super::trail::{Cursor, Stride, Trail};
+use super::{Cause, Tuning};
+use crate::painted::{Bitmap, Point};
+use crate::sim::{Random, Seat, Vec2};
+
+const EMPTY: u8 = 0;
+/// Added to a seat's own mark.
+const HARD: u8 = 0x40;
+/// Where two necks met. Neither owns it, so the order of painting decides nothing.
+const SHARED: u8 = 0x80;
+const WALL: u8 = 0xFF;
+/// Over four minutes of usual steps, so that play does not allocate. Untouched pages are free.
+const AMPLE_STRIDES: usize = 1 << 14;
+
+pub const fn soft_mark(seat: Seat) -> u8 {
+    seat as u8 + 1
+}
+
+pub struct Arena {
+    pub size: Point,
+    cells: Vec<u8>,
+    /// For each radius, half the width of each row of its disc.
+    discs: Vec<Vec<i32>>,
+    pub coarse: Coarse,
+    bare: Coarse,
+    pub trails: Vec<Trail>,
+    necks: Vec<Neck>,
+    /// In tenths of a pixel.
+    pub neck_length: i32,
+    /// Of every stride in `trails`.
+    pub hash: u64,
+}
+
+struct Neck {
+    start: Cursor,
+    end: Cursor,
+    length: i32,
+}
+
+impl Arena {
+    pub fn new(size @ [width, height]: Point, tuning: &Tuning, walls: Option<&Bitmap>) -> Self {
+        let mut cells = vec![EMPTY; (width * height) as usize];
+        let mut coarse = Coarse::new(size, tuning.radius);
+        if let Some(walls) = walls {
+            let covering = |from: i32, to: i32, side: i32, of: i32| from * side / of..(to * side + of - 1) / of;
+            for run in walls.runs() {
+                // One cell more shuts the corners of a thin slanting wall.
+                let xs = covering(run.xs.start, run.xs.end, width, walls.width());
+                let xs = xs.start..(xs.end + 1).min(width);
+                for y in covering(run.y, run.y + 1, height, walls.height()) {
+                    cells[(y * width + xs.start) as usize..][..xs.len()].fill(WALL);
+                    xs.clone().step_by(coarse.side as usize).for_each(|x| coarse.block([x, y]));
+                }
+            }
+        }
+        let disc =
+            |radius: i32| (-radius..=radius).map(|down| (radius * radius + radius / 2 - down * down).isqrt()).collect();
+        Self {
+            size,
+            cells,
+            discs: (0..=tuning.fattest()).map(disc).collect(),
+            bare: coarse.clone(),
+            coarse,
+            trails: Vec::new(),
+            necks: Vec::new(),
+            neck_length: 10 * (4 * tuning.fattest() + 4),
+            hash: 0,
+        }
+    }
+
+    pub fn add_trail(&mut self, origin: Vec2) {
+        let trail = Trail { origin, strides: Vec::with_capacity(AMPLE_STRIDES) };
+        self.necks.push(Neck { start: trail.start(), end: trail.start(), length: 0 });
+        self.trails.push(trail);
+    }
+
+    /// Takes away every trail; each begins again at its tip.
+    pub fn wipe(&mut self) {
+        self.cells.iter_mut().for_each(|cell| *cell = if *cell == WALL { WALL } else { EMPTY });
+        self.coarse.copy_from(&self.bare);
+        self.hash = 0;
+        for (trail, neck) in self.trails.iter_mut().zip(&mut self.necks) {
+            trail.origin = neck.end.at;
+            trail.strides.clear();
+            *neck = Neck { start: trail.start(), end: trail.start(), length: 0 };
+        }
+    }
+
+    pub fn tip(&self, seat: Seat) -> Vec2 {
+        self.necks[seat].end.at
+    }
+
+    /// Paints one step: a stride, or none, for each seat.
+    pub fn lay(&mut self, strides: &[Option<Stride>]) {
+        let moves = || strides.iter().enumerate().filter_map(|(seat, stride)| Some((seat, (*stride)?)));
+        moves().for_each(|(seat, _)| self.harden(seat));
+        for (seat, stride) in moves() {
+            let (neck, soft) = (&mut self.necks[seat], soft_mark(seat));
+            let from = neck.end.at;
+            neck.end = Cursor { at: stride.end(from, self.size), passed: neck.end.passed + 1 };
+            neck.length += i32::from(stride.length);
+            self.trails[seat].strides.push(stride);
+            let facts = [
+                u16::from(stride.heading),
+                stride.length,
+                stride.radius.into(),
+                u16::from(soft) << 1 | u16::from(stride.wraps),
+            ];
+            self.hash = Random::new(self.hash ^ facts.iter().fold(0, |all, &fact| all << 16 | u64::from(fact))).bits();
+            self.paint(from, stride, |cell| match cell {
+                EMPTY => soft,
+                _ if cell < HARD && cell != soft => SHARED,
+                _ => cell,
+            });
+        }
+    }
+
+    fn harden(&mut self, seat: Seat) {
+        let soft = soft_mark(seat);
+        loop {
+            let neck = &mut self.necks[seat];
+            let Some(oldest) = self.trails[seat].strides.get(neck.start.passed) else { return };
+            let rest = neck.length - i32::from(oldest.length);
+            if rest < self.neck_length {
+                return;
+            }
+            neck.length = rest;
+            if let Some((from, stride)) = neck.start.advance(&self.trails[seat], self.size) {
+                self.paint(from, stride, |cell| if cell == soft { soft + HARD } else { cell });
+            }
+        }
+    }
+
+    fn paint(&mut self, from: Vec2, stride: Stride, change: impl Fn(u8) -> u8) {
+        if stride.radius == 0 {
+            return;
+        }
+        for (middle, _) in stride.stops(from, stride.radius.into()) {
+            self.coarse.block(middle);
+            spans(self.size, &self.discs[usize::from(stride.radius)], middle, stride.wraps, |first, count| {
+                self.cells[first..][..count].iter_mut().for_each(|cell| *cell = change(*cell));
+            });
+        }
+    }
+
+    /// What a head of this radius meets at `middle`. Its outermost pixel is forgiven, so that a near miss
+    /// is a miss. `ghost` passes over trails.
+    pub fn obstacle(&self, seat: Seat, middle: Point, radius: i32, wraps: bool, ghost: bool) -> Option<Cause> {
+        let reach = radius - 1;
+        if !wraps && (0..2).any(|axis| middle[axis] < reach || middle[axis] + reach >= self.size[axis]) {
+            return Some(Cause::Border);
+        }
+        let (soft, disc) = (soft_mark(seat), &self.discs[reach as usize]);
+        let is_solid = |cell: u8| (cell != EMPTY) & (cell != soft) & (!ghost | (cell == WALL));
+        let mut met = None;
+        spans(self.size, disc, middle, wraps, |first, count| {
+            let cells = &self.cells[first..][..count];
+            if met.is_none_or(|met| met == SHARED) && cells.iter().fold(false, |any, &cell| any | is_solid(cell)) {
+                met = cells.iter().copied().filter(|&cell| is_solid(cell)).min_by_key(|&cell| cell == SHARED);
+            }
+        });
+        met.map(|cell| match cell {
+            WALL => Cause::Wall,
+            SHARED => Cause::Tangle,
+            _ => Cause::Worm(cell % HARD - 1),
+        })
+    }
+
+    /// Whether a pixel is empty, or holds only the mark `spared`.
+    #[inline]
+    pub fn is_clear(&self, [x, y]: Point, wraps: bool, spared: u8) -> bool {
+        let [width, height] = self.size;
+        let cell = match (x as u32) < width as u32 && (y as u32) < height as u32 {
+            true => self.cells[(y * width + x) as usize],
+            false if wraps => self.cells[(y.rem_euclid(height) * width + x.rem_euclid(width)) as usize],
+            false => WALL,
+        };
+        cell == EMPTY || cell == spared
+    }
+}
+
+/// Visits a disc as runs of cells, by first index and count: cut off at the border, or continued across it.
+#[inline]
+fn spans([width, height]: Point, disc: &[i32], [x, y]: Point, wraps: bool, mut visit: impl FnMut(usize, usize)) {
+    let radius = disc.len() as i32 / 2;
+    let is_inside = x >= radius && y >= radius && x + radius < width && y + radius < height;
+    for (y, &half) in (y - radius..).zip(disc) {
+        let mut run = |y: i32, left: i32, right: i32| visit((y * width + left) as usize, (right - left) as usize);
+        let (left, right) = (x - half, x + half + 1);
+        if is_inside {
+            run(y, left, right);
+        } else if wraps {
+            let (y, first) = (y.rem_euclid(height), left.rem_euclid(width));
+            let end = first + (right - left).min(width);
+            run(y, first, end.min(width));
+            run(y, 0, (end - width).max(0));
+        } else if (0..height).contains(&y) {
+            run(y, left.clamp(0, width), right.clamp(0, width));
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Looking for a curve that stays clear, in moves of a few steps each.
+
+use crate::games::worms::arena::{Arena, soft_mark};
+use crate::games::worms::trail::cell_of;
+use crate::games::worms::{Tuning, Worm, Worms};
+use crate::sim::{Angle, Fixed, Seat, Vec2};
+
+/// The moves whose ends are kept, for judging space.
+pub const EARLY: usize = 6;
+/// A curve that bends further would meet itself, which the arena cannot tell.
+const MOST_BEND: i32 = 250;
+const MOST_RIVALS: usize = 4;
+/// Rivals are taken to go straight on for this many moves.
+const RIVAL_MOVES: i32 = 8;
+
+/// How a worm makes one move: about two of its widths long, and turning by about 24 degrees if it turns.
+#[derive(Clone, Copy)]
+pub struct Gait {
+    pub steps: i32,
+    turns: i32,
+    /// Steps from one turn to the next: 2 if the key must be let go between them.
+    pace: i32,
+}
+
+impl Gait {
+    pub fn of(worm: &Worm, tuning: &Tuning) -> Self {
+        let pace = 2 - tuning.rotation_mode;
+        // A worm that turns slowly must look further.
+        let length = (40 * tuning.radius).max(120).max(15 * pace * worm.speed() / tuning.rotation);
+        let beats = (length / worm.speed().max(1) / pace).max(1);
+        Self { steps: beats * pace, turns: (24 / tuning.rotation).clamp(1, beats), pace }
+    }
+
+    pub fn turns_at(self, step: i32) -> bool {
+        step % self.pace == 0 && step / self.pace < self.turns
+    }
+}
+
+/// One move to the left, straight on or to the right, for a worm that heads along x from the origin.
+#[derive(Clone, Copy, Default)]
+struct Move {
+    end: Vec2,
+    degrees: i32,
+    /// Points that must be clear: along both flanks and the middle.
+    probes: [Vec2; 12],
+}
+
+#[derive(Clone, Copy)]
+struct Pose {
+    at: Vec2,
+    /// Degrees turned since the search began.
+    bend: i32,
+    moves: i32,
+}
+
+/// The longest way that was found.
+#[derive(Clone, Copy)]
+pub struct Way {
+    pub moves: i32,
+    pub early: [Vec2; EARLY],
+}
+
+pub struct Search<'a> {
+    round: &'a Worms,
+    arena: &'a Arena,
+    seat: Seat,
+    gait: Gait,
+    moves: [Move; 3],
+    wraps: bool,
+    sight: i32,
+    /// How many moves may be tried after each opening.
+    effort: i32,
+    /// Where each near rival is, its direction, and its pixels a move.
+    rivals: [Option<(Vec2, Vec2, Fixed)>; MOST_RIVALS],
+}
+
+impl<'a> Search<'a> {
+    pub fn new(round: &'a Worms, arena: &'a Arena, seat: Seat, gait: Gait, sight: i32, effort: i32) -> Self {
+        let (worm, tuning) = (&round.worms()[seat], round.tuning());
+        let moves = [-1, 0, 1].map(|way| Move::new(way, gait, worm, tuning));
+        // A border that a pickup opened may shut before the worm is through.
+        let wraps = tuning.wrap != 0 || round.open_for().as_secs() >= 2;
+        Self { round, arena, seat, gait, moves, wraps, sight, effort, rivals: [None; MOST_RIVALS] }
+    }
+
+    pub fn mind_rivals(&mut self) {
+        let own = self.round.worms()[self.seat].at;
+        let reach = self.moves[1].end.x * (2 * RIVAL_MOVES);
+        let mut nearest = [(reach, None); MOST_RIVALS];
+        for (_, rival) in
+            self.round.worms().iter().enumerate().filter(|&(seat, worm)| seat != self.seat && worm.is_alive())
+        {
+            if let Some(slot) =
+                nearest.iter_mut().max_by_key(|slot| slot.0).filter(|slot| (rival.at - own).is_within(slot.0))
+            {
+                let pace = Fixed::ratio(rival.speed() * self.gait.steps, 10);
+                *slot = ((rival.at - own).length(), Some((rival.at, rival.heading.direction(), pace)));
+            }
+        }
+        self.rivals = nearest.map(|(_, rival)| rival);
+    }
+
+    /// True if any was minded.
+    pub fn forget_rivals(&mut self) -> bool {
+        std::mem::take(&mut self.rivals).iter().any(Option::is_some)
+    }
+
+    /// Turns for as many moves as `opening` says, or goes one straight on, and then finds its own way.
+    pub fn follow(&self, opening: i32) -> Way {
+        let start = Pose { at: self.round.worms()[self.seat].at, bend: 0, moves: 0 };
+        let mut best = Way { moves: 0, early: [start.at; EARLY] };
+        self.explore(start, opening, opening.signum(), &mut [start.at; EARLY], &mut { self.effort }, &mut best);
+        best
+    }
+
+    /// Depth first. It goes straight where it can, but once it has had to turn it tries turning on first.
+    fn explore(&self, pose: Pose, opening: i32, last: i32, path: &mut [Vec2; EARLY], effort: &mut i32, best: &mut Way) {
+        if pose.moves > best.moves {
+            *best = Way { moves: pose.moves, early: *path };
+        }
+        let forced = opening.abs().max(1);
+        let ways: &[i32] = match last {
+            _ if pose.moves < forced => &[opening.signum()],
+            _ if last == 0 || pose.moves == forced => {
+                &[0, if opening < 0 { -1 } else { 1 }, if opening < 0 { 1 } else { -1 }]
+            }
+            _ => &[last, 0],
+        };
+        for &way in ways {
+            if best.moves >= self.sight || *effort <= 0 {
+                return;
+            }
+            *effort -= 1;
+            if let Some(next) = self.after(pose, way) {
+                path[(pose.moves as usize).min(EARLY)..].fill(next.at);
+                // Round a bend and no further.
+                let last = if next.moves > forced + 4 && next.moves % 4 == 0 { 0 } else { way };
+                self.explore(next, opening, last, path, effort, best);
+            }
+        }
+    }
+
+    fn after(&self, pose: Pose, way: i32) -> Option<Pose> {
+        let step = &self.moves[(way + 1) as usize];
+        let along = (self.round.worms()[self.seat].heading + Angle::degrees(pose.bend)).direction();
+        let placed = |point: Vec2| pose.at + along * point.x + Vec2::new(-along.y, along.x) * point.y;
+        let next = Pose { at: placed(step.end), bend: pose.bend + step.degrees, moves: pose.moves + 1 };
+        let spared = if pose.moves < 2 { soft_mark(self.seat) } else { 0 };
+        let is_clear = next.bend.abs() <= MOST_BEND
+            && step.probes.iter().all(|&probe| self.arena.is_clear(cell_of(placed(probe)), self.wraps, spared))
+            && (next.moves > RIVAL_MOVES || !self.is_cut_off(next));
+        is_clear.then_some(next)
+    }
+
+    fn is_cut_off(&self, pose: Pose) -> bool {
+        let margin = Fixed::int(2 * self.round.tuning().radius) + self.moves[1].end.x * (pose.moves.min(3) + 2) / 5;
+        self.rivals.iter().flatten().any(|&(at, direction, pace)| {
+            let gone = (pose.at - at).dot(direction).min(pace * (pose.moves + 1));
+            gone > Fixed::ZERO && (pose.at - at - direction * gone).is_within(margin)
+        })
+    }
+}
+
+impl Move {
+    fn new(way: i32, gait: Gait, worm: &Worm, tuning: &Tuning) -> Self {
+        let (mut made, radius) = (Self::default(), Fixed::int(worm.radius(tuning)));
+        // In quarter steps, so that four rows of probes fall evenly however few steps there are.
+        for quarter in 0..4 * gait.steps {
+            if quarter % 4 == 0 && gait.turns_at(quarter / 4) {
+                made.degrees += way * tuning.rotation;
+            }
+            let along = Angle::degrees(made.degrees).direction();
+            made.end += along * worm.speed() / 40;
+            if (quarter + 1) % gait.steps == 0 {
+                let side = Vec2::new(-along.y, along.x) * (radius + Fixed::HALF);
+                let flank = made.end + along * radius / 3;
+                let row = [made.end + along * radius, flank + side, flank - side];
+                made.probes[(quarter / gait.steps * 3) as usize..][..3].copy_from_slice(&row);
+            }
+        }
+        made
+    }
+}

@@ -1,0 +1,89 @@
+//! Judging space: the squares that a worm reaches before its rivals do. Taking them is cutting rivals off.
+//!
+//! A row of squares is one word, so a flood spreads over 64 of them at a time.
+
+use super::search::EARLY;
+use crate::games::worms::Worms;
+use crate::games::worms::arena::Arena;
+use crate::games::worms::trail::cell_of;
+use crate::painted::Point;
+use crate::sim::{Seat, Vec2};
+
+const ROWS: usize = 48;
+const WAVES: usize = 30;
+
+/// The first and last rows stay empty.
+type Board = [u64; ROWS + 2];
+
+pub struct Space {
+    /// The square at the board's top left.
+    corner: Point,
+    side: i32,
+    free: Board,
+    /// Where the rivals can be by the end of a way's early moves.
+    rivals: Board,
+    /// Ways often end in the same square.
+    known: [Option<(Point, i32)>; 4],
+}
+
+impl Space {
+    pub fn around(round: &Worms, arena: &Arena, seat: Seat) -> Self {
+        let (side, wraps) = (arena.coarse.side, round.tuning().wrap != 0);
+        let [x, y] = cell_of(round.worms()[seat].at).map(|along| along / side);
+        let corner = [x - 32, y - ROWS as i32 / 2];
+        let row = |row: usize| match row {
+            1..=ROWS => arena.coarse.free_from([corner[0], corner[1] + row as i32], wraps),
+            _ => 0,
+        };
+        let mut space = Self { corner, side, free: std::array::from_fn(row), rivals: [0; _], known: [None; _] };
+        let mut rivals = [0; _];
+        for (other, worm) in round.worms().iter().enumerate() {
+            if worm.is_alive() && round.teams().side(other) != round.teams().side(seat) {
+                space.mark(&mut rivals, worm.at + worm.heading.direction() * side);
+            }
+        }
+        space.rivals = (0..EARLY / 2).fold(rivals, |rivals, _| spread(&rivals, &space.free));
+        space
+    }
+
+    fn square(&self, at: Vec2) -> Point {
+        [0, 1].map(|axis| cell_of(at)[axis].div_euclid(self.side) - self.corner[axis])
+    }
+
+    fn mark(&self, board: &mut Board, at: Vec2) {
+        let [x, y] = self.square(at);
+        if (0..64).contains(&x) && (1..=ROWS as i32).contains(&y) {
+            board[y as usize] |= 1 << x;
+        }
+    }
+
+    /// The squares that are the worm's after it has gone this way, less half of those that are its rivals'.
+    pub fn worth(&mut self, way: &[Vec2; EARLY]) -> i32 {
+        let end = self.square(way[EARLY - 1]);
+        if let Some(&(_, worth)) = self.known.iter().flatten().find(|(square, _)| *square == end) {
+            return worth;
+        }
+        let (mut own, mut laid, mut rivals) = ([0; _], [0; _], self.rivals);
+        way.iter().for_each(|&at| self.mark(&mut laid, at));
+        // From just ahead of the head, or the flood would run back along both flanks.
+        self.mark(&mut own, way[EARLY - 1] + (way[EARLY - 1] - way[EARLY - 2]) / 2);
+        let mut free: Board = std::array::from_fn(|row| self.free[row] & !laid[row] & !rivals[row]);
+        for _ in 0..WAVES {
+            (own, rivals) = (spread(&own, &free), spread(&rivals, &free));
+            (0..free.len()).for_each(|row| free[row] &= !(own[row] | rivals[row]));
+        }
+        let count = |board: &Board| board.iter().map(|row| row.count_ones() as i32).sum::<i32>();
+        let worth = count(&own) - count(&rivals) / 2;
+        self.known.rotate_right(1);
+        self.known[0] = Some((end, worth));
+        worth
+    }
+}
+
+fn spread(from: &Board, free: &Board) -> Board {
+    let mut to = [0; _];
+    for row in 1..=ROWS {
+        to[row] = from[row] | (from[row] << 1 | from[row] >> 1 | from[row - 1] | from[row + 1]) & free[row];
+    }
+    to
+}

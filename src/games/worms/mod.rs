@@ -1,0 +1,25 @@
+//! Worm Race: the curve game. [`Worms`] is the rules; `docs/worms.md` is the manual.
+
+mod arena;
+mod bot;
+mod coarse;
+mod level;
+mod pickup;
+mod round;
+pub mod screens;
+pub mod settings_file;
+mod spawn;
+mod stage;
+mod teams;
+mod trail;
+pub mod tuning;
+mod worm;
+
+pub use bot::Pilot;
+pub use level::{Level, Maze};
+pub use pickup::{Effect, Pickup, Power, Target};
+pub use round::{Event, Worms};
+pub use spawn::Place;
+pub use teams::Teams;
+pub use tuning::Tuning;
+pub use worm::{Cause, Crash, Input, Worm};

@@ -1,0 +1,184 @@
+//! The floor at the window's own resolution, with the confirmed trails painted on it once.
+
+use std::io::Cursor as Reader;
+
+use image::{GrayImage, Luma, RgbImage, imageops};
+
+use crate::games::worms::trail::{Cursor, Stride};
+use crate::games::worms::{Level, Worms};
+use crate::gfx::{Colour, Picture, Point, Rect, Spot};
+use crate::painted::thumbnail;
+use crate::play::Scenery;
+use crate::sim::Vec2;
+
+pub const FLOOR: Colour = Colour::hex(0x07_0716);
+const GRID: Colour = Colour::hex(0x11_102C);
+const WALL: Colour = Colour::hex(0x3A_3280);
+const WALL_RIM: Colour = Colour::hex(0xB4_AAFF);
+/// In the arena's pixels.
+const GRID_PITCH: f32 = 40.0;
+/// Shades from a trail's middle to the end of its glow.
+const SHADES: usize = 64;
+
+/// A maze as it is shown: its picture, nearly dark on the floor so that trails stand out, with lit walls.
+pub fn backdrop(level: &Level, scenery: Option<&Scenery>, (width, height): Point) -> Option<RgbImage> {
+    let (walls, (width, height)) = (level.maze.as_ref()?.walls().ok()?, (width as u32, height as u32));
+    let mask = GrayImage::from_fn(walls.width() as u32, walls.height() as u32, |x, y| {
+        Luma([255 * u8::from(walls.get([x as i32, y as i32]))])
+    });
+    let mask = imageops::resize(&mask, width, height, imageops::Triangle);
+    let near = imageops::fast_blur(&mask, (width.max(height) as f32 / 640.0).max(1.0));
+    let painted = scenery.and_then(|scenery| thumbnail(Reader::new(&scenery.bytes), "", width, height).ok());
+    Some(RgbImage::from_fn(width, height, |x, y| {
+        let paint = painted.as_ref().map_or(WALL, |painted| {
+            painted.get_pixel(x * painted.width() / width, y * painted.height() / height).0.into()
+        });
+        let [wall, near] = [&mask, &near].map(|image| f32::from(image.get_pixel(x, y).0[0]) / 255.0);
+        let solid = WALL.mixed(paint, 0.45).mixed(FLOOR, 0.2).mixed(WALL_RIM, (1.0 - near) * 4.0);
+        FLOOR.mixed(paint, 0.07).mixed(solid, wall).rgb().into()
+    }))
+}
+
+pub struct Field {
+    pub picture: Picture,
+    /// Window pixels to one of the arena's.
+    pub scale: f32,
+    /// No trail is drawn thinner, however far the arena is reduced.
+    least_radius: f32,
+    backdrop: Option<RgbImage>,
+    /// How far each trail is painted; empty when all is to be painted afresh.
+    painted: Vec<Cursor>,
+    wipes: u8,
+    shades: Vec<Shades>,
+    under: Vec<Colour>,
+}
+
+/// A trail's colours by distance from its middle, for one radius.
+struct Shades {
+    radius: u8,
+    reach: f32,
+    colours: [Colour; SHADES],
+}
+
+impl Field {
+    pub fn new(size: Point, round: &Worms, zoom: i32) -> Self {
+        let unmade = || Shades { radius: 0, reach: 0.0, colours: [Colour::CLEAR; SHADES] };
+        Self {
+            picture: Picture::filled(size, FLOOR),
+            scale: size.0 as f32 / round.size()[0] as f32,
+            least_radius: 0.7 + 0.3 * zoom as f32,
+            backdrop: None,
+            painted: Vec::with_capacity(round.worms().len()),
+            wipes: 0,
+            shades: round.worms().iter().map(|_| unmade()).collect(),
+            under: Vec::with_capacity(4096),
+        }
+    }
+
+    /// One that was made for another size is dropped.
+    pub fn set_backdrop(&mut self, backdrop: RgbImage) {
+        self.backdrop =
+            Some(backdrop).filter(|image| (image.width() as i32, image.height() as i32) == self.picture.size());
+        self.forget();
+    }
+
+    pub fn has_backdrop(&self) -> bool {
+        self.backdrop.is_some()
+    }
+
+    pub fn forget(&mut self) {
+        self.painted.clear();
+    }
+
+    pub fn place(&self, at: Vec2) -> Spot {
+        Spot::from(at) * self.scale
+    }
+
+    pub fn radius(&self, radius: i32) -> f32 {
+        (radius as f32 * self.scale).max(self.least_radius)
+    }
+
+    /// Paints whatever `round` has that the picture lacks.
+    pub fn catch_up(&mut self, round: &Worms, colour_of: impl Fn(usize) -> Colour) {
+        let arena = round.arena();
+        if std::mem::replace(&mut self.wipes, round.wipes()) != self.wipes || self.painted.is_empty() {
+            self.sweep();
+            self.painted.clear();
+            self.painted.extend(arena.trails.iter().map(|trail| trail.start()));
+        }
+        for (seat, trail) in arena.trails.iter().enumerate() {
+            while let Some((from, stride)) = self.painted[seat].advance(trail, arena.size) {
+                if stride.radius > 0 {
+                    self.lay(seat, from, stride, colour_of(seat));
+                }
+            }
+        }
+    }
+
+    fn sweep(&mut self) {
+        let all = Rect::sized(self.picture.size());
+        if let Some(backdrop) = &self.backdrop {
+            let at =
+                |x: i32, y: i32| backdrop.get_pixel_checked(x as u32, y as u32).map_or(FLOOR, |pixel| pixel.0.into());
+            return self.picture.rewrite(all, at);
+        }
+        let pitch = (GRID_PITCH * self.scale).max(16.0) as usize;
+        self.picture.paint(|canvas| {
+            canvas.fill(all, FLOOR);
+            (all.w / 2 % pitch as i32..all.w).step_by(pitch).for_each(|x| canvas.fill(Rect { x, w: 1, ..all }, GRID));
+            (all.h / 2 % pitch as i32..all.h).step_by(pitch).for_each(|y| canvas.fill(Rect { y, h: 1, ..all }, GRID));
+        });
+    }
+
+    fn lay(&mut self, seat: usize, from: Vec2, stride: Stride, colour: Colour) {
+        if self.shades[seat].radius != stride.radius {
+            self.shades[seat] = Shades::new(stride.radius, self.radius(stride.radius.into()), colour);
+        }
+        let (from, along, (width, height)) = (self.place(from), self.place(stride.shift()), self.picture.size());
+        let laps = if stride.wraps { -1..=1 } else { 0..=0 };
+        for across in laps.clone() {
+            laps.clone().for_each(|down| self.stroke(seat, from + (across * width, down * height).into(), along));
+        }
+    }
+
+    /// Each channel takes the brighter of old and new. Strokes that overlap then leave no seam, and edges
+    /// stay smooth however many there are.
+    fn stroke(&mut self, seat: usize, from: Spot, along: Spot) {
+        let (shades, to) = (&self.shades[seat], from + along);
+        let low = Spot::new(from.x.min(to.x) - shades.reach, from.y.min(to.y) - shades.reach);
+        let high = Spot::new(from.x.max(to.x) + shades.reach, from.y.max(to.y) + shades.reach);
+        let area = Rect::around(low, high).meet(Rect::sized(self.picture.size()));
+        if area.is_empty() {
+            return;
+        }
+        self.under.clear();
+        for y in area.y..area.bottom() {
+            self.under.extend((area.x..area.right()).map(|x| self.picture.colour_at((x, y))));
+        }
+        let (measure, spread) = (along * (1.0 / along.dot(along).max(1e-6)), SHADES as f32 / shades.reach);
+        let mut under = self.under.iter();
+        self.picture.rewrite(area, |x, y| {
+            let offset = Spot::new(x as f32 + 0.5, y as f32 + 0.5) - from;
+            let distance = (offset - along * offset.dot(measure).clamp(0.0, 1.0)).length();
+            let old = under.next().map_or(0, |old| old.0).to_le_bytes();
+            let new = shades.colours.get((distance * spread) as usize).map_or(0, |new| new.0).to_le_bytes();
+            Colour(u32::from_le_bytes(std::array::from_fn(|channel| old[channel].max(new[channel]))))
+        });
+    }
+}
+
+impl Shades {
+    /// A tube with a bright core, in a faint glow.
+    fn new(radius: u8, shown: f32, colour: Colour) -> Self {
+        let glow = (0.9 * shown).clamp(1.0, 8.0);
+        let reach = shown + glow;
+        let shine = (0.16 * (shown - 1.0)).clamp(0.0, 0.4);
+        let colours = std::array::from_fn(|shade| {
+            let distance = (shade as f32 + 0.5) * reach / SHADES as f32;
+            let body = colour.mixed(Colour::WHITE, shine * (1.0 - distance / (0.7 * shown)));
+            let halo = Colour::BLACK.mixed(colour, 0.34 * ((reach - distance) / glow).min(1.0));
+            halo.mixed(body, shown + 0.5 - distance)
+        });
+        Self { radius, reach, colours }
+    }
+}

@@ -1,0 +1,80 @@
+//! The rows and the page that change the rules.
+
+use super::mirror;
+use crate::arcade::SKILLS;
+use crate::games::worms::Tuning;
+use crate::games::worms::tuning::{self, GAPS, HEIGHT, PICKUPS, STEP, TARGET, TEAMS, WIDTH, WRAP};
+use crate::prefs::{Prefs, Setting};
+use crate::ui::{Act, Context, Page, Row, act};
+
+pub const BOTS: Setting =
+    Setting::number("worms", "bots", "Bots", 0..=29, 3).explained("How many computer players join in.");
+pub const SKILL: Setting = Setting::choice("worms", "skill", "Bot skill", SKILLS, 1)
+    .explained("A dummy goes straight on. A hard bot judges space and cuts you off.");
+
+/// What the original did not have.
+const EXTRAS: [&Setting; 5] = [&TEAMS, &WRAP, &GAPS, &PICKUPS, &TARGET];
+
+pub fn tuning(prefs: &Prefs) -> Tuning {
+    Tuning::from_fn(|setting| prefs.get(setting))
+}
+
+pub fn set_tuning(prefs: &mut Prefs, tuning: &Tuning) {
+    tuning.values().for_each(|(setting, value)| prefs.set(setting, value));
+}
+
+fn preset(tuning: &Tuning) -> &'static str {
+    match (tuning.gaps, tuning.pickups, tuning.wrap, tuning.teams) {
+        (0, 0, 0, 0) => "Classic",
+        (1, 1, ..) => "Party",
+        _ => "custom",
+    }
+}
+
+pub fn preset_row(cx: &Context) -> Row<Act> {
+    let now = tuning(&cx.prefs);
+    let next = match preset(&now) {
+        "Party" => Tuning { gaps: 0, pickups: 0, wrap: 0, teams: 0, ..now },
+        _ => Tuning { gaps: 1, pickups: 1, ..now },
+    };
+    act("Preset", move |_, cx| set_tuning(&mut cx.prefs, &next))
+        .adjusting(preset(&now))
+        .explained("Classic is the original's rules. Party adds gaps and pickups.")
+}
+
+fn shown(setting: &Setting, value: i32) -> String {
+    if value == 0 && [WIDTH.key, HEIGHT.key, TARGET.key].contains(&setting.key) {
+        "auto".into()
+    } else {
+        setting.shown(value)
+    }
+}
+
+/// The preset, and whatever else is not as usual.
+pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
+    let changed = tuning.values().filter(|(setting, value)| *value != setting.default);
+    let changed = changed.map(|(setting, value)| (setting.label, shown(setting, value)));
+    [("Preset", preset(tuning).to_owned())].into_iter().chain(changed).collect()
+}
+
+fn row(setting: &'static Setting, cx: &Context) -> Row<Act> {
+    let value = cx.prefs.get(setting);
+    let change = act(setting.label, move |way, cx| {
+        let next = setting.stepped(value, way);
+        // The usual step is a sixtieth of a second, which whole milliseconds would pass by.
+        let passes_usual =
+            setting.key == STEP.key && way != 0 && (value.min(next) + 1..value.max(next)).contains(&STEP.default);
+        cx.prefs.set(setting, if passes_usual { STEP.default } else { next });
+    });
+    change.adjusting(shown(setting, value)).explained(format!("{} ({})", setting.help, setting.key))
+}
+
+pub fn page(cx: &mut Context) -> Page {
+    mirror::read_files(cx).into_iter().for_each(|fault| cx.notify(fault));
+    Page::new("Worm Race rules", |cx| {
+        let originals = tuning::ALL.iter().filter(|setting| EXTRAS.iter().all(|extra| extra.key != setting.key));
+        let reset = act("Usual rules", |_, cx| set_tuning(&mut cx.prefs, &Tuning::default()));
+        let help = "Puts all of these back. They are kept in game.settings, in your data folder.";
+        EXTRAS.iter().chain(originals).map(|setting| row(setting, cx)).chain([reset.explained(help)]).collect()
+    })
+}

@@ -1,0 +1,248 @@
+//! `game.settings` and `player.settings`: lines of `Name = value`, of which the last for a name counts.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::{Tuning, tuning};
+use crate::painted::printable;
+use crate::prefs::{Kind, Player, Setting};
+use crate::sim::Name;
+use crate::store::Disk;
+
+const MOST_BYTES: u64 = 1 << 20;
+const MOST_FAULTS: usize = 20;
+
+const fn channel(key: &'static str, help: &'static str) -> Setting {
+    Setting::number("", key, "", 0..=255, 0).explained(help)
+}
+
+const PLAYER: &[&Setting] = &[
+    &Setting::text("", "Nickname", "").explained("Player 1's name."),
+    &channel("ColorRed", "The red in player 1's colour."),
+    &channel("ColorGreen", "The green in it."),
+    &channel("ColorBlue", "The blue in it."),
+    &Setting::switch("", "AlwaysReady", "", false)
+        .explained("On: in a room, be ready for each round without being asked."),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Game,
+    Player,
+}
+
+/// One for each of a subject's settings, in order. Numbers are in plain digits.
+pub type Values = Vec<String>;
+
+impl Subject {
+    pub const ALL: [Self; 2] = [Self::Game, Self::Player];
+
+    pub fn file_name(self) -> &'static str {
+        ["game.settings", "player.settings"][self as usize]
+    }
+
+    pub fn settings(self) -> &'static [&'static Setting] {
+        [tuning::ALL, PLAYER][self as usize]
+    }
+
+    pub fn usual(self) -> Values {
+        match self {
+            Self::Game => game_values(&Tuning::default()),
+            Self::Player => player_values(&Player::usual(0), false),
+        }
+    }
+
+    fn position(self, name: &str) -> Option<usize> {
+        let name = name.replace(char::is_whitespace, "");
+        self.settings().iter().position(|setting| setting.key.eq_ignore_ascii_case(&name))
+    }
+
+    pub fn own_path(self, disk: &dyn Disk) -> PathBuf {
+        disk.data_folder().join(self.file_name())
+    }
+
+    /// The user's own file or, until there is one, the original's.
+    pub fn read_own(self, disk: &dyn Disk) -> Result<Option<Sheet>> {
+        let original = disk.home_folder().map(|home| home.join(".nwrace").join(self.file_name()));
+        let found = [self.own_path(disk)].into_iter().chain(original).find(|path| disk.stamp(path).is_some());
+        found.map(|path| Sheet::read(disk, &path)).transpose()
+    }
+
+    /// A new file, which explains itself.
+    pub fn template(self) -> String {
+        let entry = |(setting, value): (&&Setting, String)| {
+            format!("\n# {}\n# Allowed: {}.\n{}\n", setting.help, allowed(setting), line(setting, &value))
+        };
+        let entries: String = self.settings().iter().zip(self.usual()).map(entry).collect();
+        format!("# Worm Race. Edit this here or in the menus; the last line for a name counts.\n{entries}")
+    }
+}
+
+pub fn game_values(tuning: &Tuning) -> Values {
+    tuning.values().map(|(_, value)| value.to_string()).collect()
+}
+
+pub fn tuning_of(values: &[String]) -> Tuning {
+    let mut values = values.iter();
+    Tuning::from_fn(|setting| values.next().and_then(|value| value.parse().ok()).unwrap_or(setting.default))
+}
+
+pub fn player_values(player: &Player, always_ready: bool) -> Values {
+    let numbers = player.colour.into_iter().chain([always_ready.into()]).map(|number| number.to_string());
+    [player.name.to_string()].into_iter().chain(numbers).collect()
+}
+
+/// A file as it was read.
+pub struct Sheet {
+    pub subject: Subject,
+    lines: Vec<String>,
+    line_end: &'static str,
+    /// For each setting, its last good line and the value there.
+    given: Vec<Option<(usize, String)>>,
+    /// Each with the file, the line, the name as written and what is allowed.
+    pub faults: Vec<String>,
+}
+
+impl Sheet {
+    pub fn read(disk: &dyn Disk, path: &Path) -> Result<Self> {
+        Ok(Self::parse(&disk.read_text(path, MOST_BYTES)?, path))
+    }
+
+    /// The subject is told by the file's name or, failing that, by its first setting.
+    pub fn parse(text: &str, path: &Path) -> Self {
+        let lines: Vec<String> = text.replace("\r\n", "\n").split_terminator(['\n', '\r']).map(String::from).collect();
+        let name = path.file_name().unwrap_or_default();
+        let subject_of = |line: &String| {
+            let (name, _) = split(line)?;
+            Subject::ALL.into_iter().find(|subject| subject.position(name).is_some())
+        };
+        let named = Subject::ALL.into_iter().find(|subject| name.eq_ignore_ascii_case(subject.file_name()));
+        let subject = named.or_else(|| lines.iter().find_map(subject_of)).unwrap_or(Subject::Game);
+        let (mut given, mut faults) = (vec![None; subject.settings().len()], Vec::new());
+        let mut is_top = true;
+        for (index, line) in lines.iter().enumerate() {
+            match understand(line, subject, is_top) {
+                Ok(Some((position, value))) => given[position] = Some((index, value)),
+                Ok(None) => continue,
+                Err(_) if faults.len() == MOST_FAULTS => {}
+                Err(fault) => faults.push(printable(&format!("{}, line {}: {fault}", path.display(), index + 1))),
+            }
+            is_top = false;
+        }
+        if given.iter().all(Option::is_none) && faults.is_empty() {
+            let stray = lines.iter().position(|line| understand(line, subject, false).is_err());
+            faults.extend(
+                stray.map(|index| printable(&format!("{}, line {}: expected Name = value", path.display(), index + 1))),
+            );
+        }
+        Self { subject, lines, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" }, given, faults }
+    }
+
+    pub fn value(&self, position: usize) -> Option<&String> {
+        self.given[position].as_ref().map(|(_, value)| value)
+    }
+
+    /// All that is in force. Any fault is an error.
+    pub fn values(&self) -> Result<Values> {
+        if !self.faults.is_empty() {
+            bail!("{}", self.faults.join("\n"));
+        }
+        let usual = self.subject.usual().into_iter().enumerate();
+        Ok(usual.map(|(position, usual)| self.value(position).cloned().unwrap_or(usual)).collect())
+    }
+
+    /// Changes the line that counts, keeping its comment, or adds one. With `keep` the old line stays above it.
+    pub fn set(&mut self, position: usize, value: &str, keep: bool) {
+        let new = line(self.subject.settings()[position], value);
+        let index = match self.given[position] {
+            Some((index, _)) if !keep => {
+                let comment = split(&self.lines[index]).map_or("", |(_, rest)| without_comment(rest).1);
+                self.lines[index] = format!("{new} {comment}").trim_end().to_owned();
+                index
+            }
+            _ => {
+                self.lines.push(new);
+                self.lines.len() - 1
+            }
+        };
+        self.given[position] = Some((index, value.to_owned()));
+    }
+
+    pub fn text(&self) -> String {
+        self.lines.iter().flat_map(|line| [line, self.line_end]).collect()
+    }
+}
+
+fn line(setting: &Setting, value: &str) -> String {
+    let quote = if value.contains(['#', ';', '/', '"']) { "\"" } else { "" };
+    format!("{} = {quote}{value}{quote}", setting.key)
+}
+
+fn allowed(setting: &Setting) -> String {
+    match setting.kind {
+        Kind::Text => format!("1 to {} letters", Name::MOST_LETTERS),
+        Kind::Choice(names) => format!("0 to {} ({})", setting.most, names.join(", ")),
+        Kind::Number | Kind::Switch => format!("{} to {}", setting.least, setting.most),
+    }
+}
+
+fn opens_comment(text: &str) -> bool {
+    text.starts_with(['#', ';']) || text.starts_with("//")
+}
+
+/// The name, and all after the sign.
+fn split(line: &str) -> Option<(&str, &str)> {
+    line.split_once('=').or_else(|| line.split_once(':')).map(|(name, rest)| (name.trim(), rest.trim()))
+}
+
+/// The value and its comment. A comment begins after a space or a number, or after quotes round the value.
+fn without_comment(rest: &str) -> (&str, &str) {
+    if let Some(inner) = rest.strip_prefix('"') {
+        let closes = |after: &str| after.is_empty() || opens_comment(after);
+        let mut quotes = inner.match_indices('"').map(|(at, _)| (&inner[..at], inner[at + 1..].trim_start()));
+        if let Some(parts) = quotes.find(|(_, after)| closes(after)) {
+            return parts;
+        }
+    }
+    let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+    let follows = |at: usize| at == digits || rest[..at].ends_with(char::is_whitespace);
+    let start = rest.char_indices().map(|(at, _)| at).find(|&at| at > 0 && opens_comment(&rest[at..]) && follows(at));
+    start.map_or((rest, ""), |at| (rest[..at].trim_end(), &rest[at..]))
+}
+
+/// The setting that a line gives, if any. At the top of a file, words with no sign and no number are a title.
+fn understand(line: &str, subject: Subject, is_top: bool) -> Result<Option<(usize, String)>, String> {
+    let line = line.trim();
+    let first_word = line.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    let is_title = is_top && !line.contains('=') && subject.position(first_word).is_none();
+    let is_heading = line.starts_with('[') && line.ends_with(']');
+    let ends_in_number = line.split_whitespace().count() == 2 && line.ends_with(|letter: char| letter.is_ascii_digit());
+    if line.is_empty() || opens_comment(line) || is_heading || (is_title && !ends_in_number) {
+        return Ok(None);
+    }
+    let short = |text: &str| text.chars().take(40).collect::<String>();
+    let (name, rest) = split(line).ok_or_else(|| format!("\"{}\" is not Name = value", short(line)))?;
+    let position = subject.position(name).ok_or_else(|| {
+        let known: Vec<&str> = subject.settings().iter().map(|setting| setting.key).collect();
+        format!("unknown name \"{}\"; {} has {}", short(name), subject.file_name(), known.join(", "))
+    })?;
+    let (setting, written) = (subject.settings()[position], without_comment(rest).0);
+    if written.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(format!("{} has letters of an unknown code page; save the file as UTF-8", short(name)));
+    }
+    let value = value_of(setting, written);
+    let fault = || format!("{} = \"{}\" is not allowed; give {}", short(name), short(written), allowed(setting));
+    value.map(|value| Some((position, value))).ok_or_else(fault)
+}
+
+fn value_of(setting: &Setting, written: &str) -> Option<String> {
+    let number = match (setting.kind, written.to_lowercase().as_str()) {
+        (Kind::Text, _) => return (*Name::new(written) == *written.trim()).then(|| written.trim().to_owned()),
+        (Kind::Switch, "on" | "yes" | "true") => 1,
+        (Kind::Switch, "off" | "no" | "false") => 0,
+        (Kind::Choice(names), word) if names.contains(&word) => names.iter().position(|name| *name == word)? as i32,
+        (_, digits) => digits.parse().ok()?,
+    };
+    (setting.least..=setting.most).contains(&number).then(|| number.to_string())
+}

@@ -1,0 +1,104 @@
+//! Fair places to start from: every worm has the same time to react before it can meet anything.
+
+use super::Tuning;
+use super::arena::Arena;
+use super::trail::cell_of;
+use crate::painted::Point;
+use crate::painted::blob::gap_squared;
+use crate::sim::{Angle, Random, Refused, Vec2};
+
+/// Times to react, in milliseconds. A shorter one is taken only if the whole arena has no room for a longer.
+const REACTIONS: [i32; 5] = [600, 400, 250, 120, 0];
+/// A heading with a clear run of this many milliseconds is as good as any.
+const AMPLE_RUN: i32 = 2000;
+const HEADINGS: i32 = 24;
+const DARTS_A_WORM: usize = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub at: Point,
+    pub degrees: i32,
+}
+
+pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, random: &mut Random) -> Result<Vec<Place>, Refused> {
+    let percents = || (tuning.start_middle..100).step_by(10).chain([100]);
+    let mut attempts = REACTIONS.into_iter().flat_map(|millis| percents().map(move |percent| (millis, percent)));
+    let found = attempts.find_map(|(millis, percent)| {
+        let run = tuning.travel_in(millis).max(tuning.speed_min / 5);
+        Ground { arena, tuning, run, percent }.fill(seats, random)
+    });
+    let [width, height] = arena.size;
+    found.ok_or_else(|| {
+        let worms = if seats == 1 { "1 worm does".to_owned() } else { format!("{seats} worms do") };
+        Refused(format!(
+            "{worms} not fit in an area of {width}x{height} at WormWidth {} and SpeedMin {}; \
+             enlarge the area, or play with fewer, thinner or slower worms",
+            tuning.radius, tuning.speed_min
+        ))
+    })
+}
+
+struct Ground<'a> {
+    arena: &'a Arena,
+    tuning: &'a Tuning,
+    /// The pixels that each worm must be able to go straight on.
+    run: i32,
+    percent: i32,
+}
+
+impl Ground<'_> {
+    fn fill(&self, seats: usize, random: &mut Random) -> Option<Vec<Place>> {
+        let spacing = 2 * (self.tuning.radius + self.run + 2);
+        let margins = self.arena.size.map(|side| (side * (100 - self.percent) / 200).max(self.tuning.radius));
+        let [xs, ys] = [0, 1].map(|axis| margins[axis]..self.arena.size[axis] - margins[axis]);
+        if xs.is_empty() || ys.is_empty() {
+            return None;
+        }
+        let dart = |_| [random.between(xs.start, xs.end - 1), random.between(ys.start, ys.end - 1)];
+        let darts: Vec<Point> = (0..DARTS_A_WORM * (seats + 4)).map(dart).collect();
+        let mut places = self.pick(darts, spacing, seats, random).or_else(|| {
+            // Rows pack a crowd more tightly than chance does.
+            let columns = || xs.clone().step_by(spacing as usize);
+            let mut rows: Vec<Point> =
+                ys.step_by(spacing as usize).flat_map(|y| columns().map(move |x| [x, y])).collect();
+            random.shuffle(&mut rows);
+            self.pick(rows, spacing, seats, random)
+        })?;
+        // The first picks had the most room.
+        random.shuffle(&mut places);
+        Some(places)
+    }
+
+    fn pick(&self, spots: Vec<Point>, spacing: i32, seats: usize, random: &mut Random) -> Option<Vec<Place>> {
+        let mut places: Vec<Place> = Vec::new();
+        for at in spots {
+            if places.iter().all(|other| gap_squared(other.at, at) >= i64::from(spacing).pow(2)) {
+                places.extend(self.heading(at, random).map(|degrees| Place { at, degrees }));
+            }
+            if places.len() == seats {
+                return Some(places);
+            }
+        }
+        None
+    }
+
+    /// A random heading among those with the longest clear run, if that is long enough.
+    fn heading(&self, at @ [x, y]: Point, random: &mut Random) -> Option<i32> {
+        let radius = self.tuning.radius;
+        let is_blocked = |at: Point| self.arena.obstacle(0, at, radius, false, false).is_some();
+        if is_blocked(at) {
+            return None;
+        }
+        let (ample, first) = (self.tuning.travel_in(AMPLE_RUN), random.between(0, 359));
+        let mut best = (0, first);
+        // Seven shares no factor with the count, so the order hops round the compass and misses none.
+        for degrees in (0..HEADINGS).map(|index| (first + index * 7 * 360 / HEADINGS) % 360) {
+            let direction = Angle::degrees(degrees).direction();
+            let mut stops = (0..ample).step_by((radius as usize / 2).max(1));
+            let blocked = stops.find(|&gone| is_blocked(cell_of(Vec2::int(x, y) + direction * gone)));
+            let Some(run) = blocked else { return Some(degrees) };
+            best = best.max((run, degrees));
+        }
+        (best.0 > self.run + radius / 2 + 1).then_some(best.1)
+    }
+}

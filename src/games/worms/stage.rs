@@ -1,0 +1,66 @@
+//! From a settings file or a picture to an arena that waits for players.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::settings_file::{Sheet, Subject, tuning_of};
+use super::{Level, Maze, Pilot, Tuning, Worms};
+use crate::painted::{MOST_FILE_BYTES, is_picture, printable, title_of};
+use crate::play::{Game, Scenery, Stage};
+use crate::store::Disk;
+
+pub const OPEN_ARENA: &str = "Open arena";
+
+impl Game for Worms {
+    const TITLE: &'static str = "Worm Race";
+    type Bot = Pilot;
+
+    /// `file` is a maze picture or a settings file. Only the latter replaces the user's own settings.
+    fn stage(disk: &dyn Disk, file: Option<&Path>, _seed: u64) -> Result<Stage<Self>> {
+        let stage = match file {
+            Some(path) if holds_picture(disk, path) => picture_stage(disk, path)?,
+            Some(path) => {
+                let sheet = Sheet::read(disk, path)?;
+                let name = printable(&path.to_string_lossy());
+                ensure!(sheet.subject == Subject::Game, "{name}: these are a player's settings, not a game's");
+                let level = Arc::new(Level { maze: None, has_own_rules: true });
+                return Ok(Stage { level, tuning: tuning_of(&sheet.values()?), ..open_stage() });
+            }
+            None => open_stage(),
+        };
+        let own = Subject::Game.read_own(disk)?.map(|sheet| sheet.values()).transpose()?;
+        Ok(Stage { tuning: tuning_of(&own.unwrap_or_default()), ..stage })
+    }
+
+    fn asks_gamemaster(tuning: &Tuning) -> bool {
+        tuning.authorize != 0
+    }
+}
+
+/// By its name or by its first bytes.
+pub fn holds_picture(disk: &dyn Disk, path: &Path) -> bool {
+    let mut start = [0; 16];
+    is_picture(path)
+        || disk
+            .open(path)
+            .and_then(|mut file| file.read_exact(&mut start))
+            .is_ok_and(|()| image::guess_format(&start).is_ok())
+}
+
+pub fn open_stage() -> Stage<Worms> {
+    Stage { title: OPEN_ARENA.into(), level: Arc::default(), tuning: Tuning::default(), scenery: None }
+}
+
+pub fn picture_stage(disk: &dyn Disk, path: &Path) -> Result<Stage<Worms>> {
+    let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    maze_stage(title_of(path), Scenery { file_name, bytes: disk.read(path, MOST_FILE_BYTES)?.into() })
+}
+
+pub fn maze_stage(title: String, scenery: Scenery) -> Result<Stage<Worms>> {
+    let maze = Maze::read(&scenery.bytes).with_context(|| scenery.file_name.clone())?;
+    let level = Arc::new(Level { maze: Some(maze), has_own_rules: false });
+    Ok(Stage { title, level, tuning: Tuning::default(), scenery: Some(scenery) })
+}

@@ -1,0 +1,51 @@
+//! Who plays with whom, and when a match is won.
+
+use super::Tuning;
+use crate::sim::{Entrant, Seat};
+
+const POINTS_A_RIVAL: u32 = 5;
+
+/// Each seat's side. With no teams, every seat is a side of its own.
+#[derive(Clone, Debug)]
+pub struct Teams {
+    sides: Vec<usize>,
+    target: u32,
+}
+
+impl Teams {
+    pub fn new(tuning: &Tuning, entrants: &[Entrant]) -> Self {
+        let side = |(seat, entrant): (Seat, &Entrant)| match tuning.teams {
+            1 => usize::from(entrant.bot.is_some()),
+            teams @ 2.. => seat % teams as usize,
+            _ => seat,
+        };
+        let mut sides: Vec<usize> = entrants.iter().enumerate().map(side).collect();
+        if sides.iter().all(|&side| side == sides[0]) {
+            sides = (0..entrants.len()).collect();
+        }
+        let rivals = sides.iter().map(|side| sides.iter().filter(|&other| other != side).count()).min();
+        let usual = POINTS_A_RIVAL * rivals.unwrap_or(0) as u32;
+        Self { sides, target: if tuning.target > 0 { tuning.target as u32 } else { usual } }
+    }
+
+    /// Less than the number of seats.
+    pub fn side(&self, seat: Seat) -> usize {
+        self.sides[seat]
+    }
+
+    /// Whether any two seats share a side.
+    pub fn are_formed(&self) -> bool {
+        !self.sides.iter().copied().eq(0..self.sides.len())
+    }
+
+    pub fn target(&self) -> u32 {
+        self.target
+    }
+
+    /// Whether one side leads alone, at or past the target.
+    pub fn is_decided(&self, standings: &[u32]) -> bool {
+        let best = standings.iter().copied().max().unwrap_or(0);
+        let mut leaders = self.sides.iter().zip(standings).filter(|&(_, &points)| points == best);
+        best >= self.target && leaders.next().is_some_and(|(first, _)| leaders.all(|(side, _)| side == first))
+    }
+}

@@ -1,0 +1,147 @@
+//! One worm: its keys, speed, gaps, effects and fate.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Effect, Place, Tuning};
+use crate::sim::{Angle, Fixed, Random, Tick, Vec2};
+
+/// The keys that are held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input(pub u8);
+
+impl Input {
+    pub const LEFT: Self = Self(1);
+    pub const RIGHT: Self = Self(2);
+    pub const FASTER: Self = Self(4);
+    pub const SLOWER: Self = Self(8);
+
+    /// Negative is left.
+    pub fn turning(way: i32) -> Self {
+        [Self::LEFT, Self::default(), Self::RIGHT][(way.signum() + 1) as usize]
+    }
+
+    pub fn with(self, key: Self, held: bool) -> Self {
+        Self(self.0 | if held { key.0 } else { 0 })
+    }
+
+    fn axis(self, less: Self, more: Self) -> i32 {
+        i32::from(self.0 & more.0 != 0) - i32::from(self.0 & less.0 != 0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    Border,
+    Wall,
+    /// A seat, which may be its own.
+    Worm(u8),
+    /// Where two worms overlap, when neither can be named.
+    Tangle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crash {
+    pub tick: Tick,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Worm {
+    pub at: Vec2,
+    pub heading: Angle,
+    pub crash: Option<Crash>,
+    /// In this round.
+    pub points: u16,
+    /// As the keys have set it, before any effect.
+    speed: u8,
+    held: Input,
+    /// Steps left of each of [`Effect::ALL`].
+    effects: [u16; 6],
+    /// Tenths of a pixel until the next gap. Below 0 it is in one.
+    until_gap: i16,
+    random: Random,
+}
+
+impl Worm {
+    pub(super) fn new(Place { at: [x, y], degrees }: Place, tuning: &Tuning, seed: u64) -> Self {
+        let mut worm = Self {
+            at: Vec2::int(x, y) + Vec2::new(Fixed::HALF, Fixed::HALF),
+            heading: Angle::degrees(degrees),
+            crash: None,
+            points: 0,
+            speed: tuning.speed_min as u8,
+            held: Input::default(),
+            effects: [0; 6],
+            until_gap: 0,
+            // By the place, so that a worm's luck does not hang on its seat.
+            random: Random::stream(seed, (x as u64) << 32 | y as u64),
+        };
+        worm.close_gap(tuning);
+        worm
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.crash.is_none()
+    }
+
+    pub fn steps_left(&self, effect: Effect) -> u16 {
+        self.effects[effect as usize]
+    }
+
+    pub fn is(&self, effect: Effect) -> bool {
+        self.steps_left(effect) > 0
+    }
+
+    pub(super) fn give(&mut self, effect: Effect, tuning: &Tuning) {
+        self.effects[effect as usize] = tuning.steps_in(effect.millis()) as u16;
+    }
+
+    /// In tenths of a pixel a step.
+    pub fn speed(&self) -> i32 {
+        match (self.is(Effect::Fast), self.is(Effect::Slow)) {
+            (true, false) => i32::from(self.speed) * 8 / 5,
+            (false, true) => i32::from(self.speed) * 3 / 5,
+            _ => self.speed.into(),
+        }
+    }
+
+    pub fn radius(&self, tuning: &Tuning) -> i32 {
+        match (self.is(Effect::Fat), self.is(Effect::Thin)) {
+            (true, false) => tuning.fattest(),
+            (false, true) => (tuning.radius / 2).max(1),
+            _ => tuning.radius,
+        }
+    }
+
+    pub fn leaves_trail(&self) -> bool {
+        self.until_gap >= 0 && !self.is(Effect::Ghost)
+    }
+
+    /// A key that is already down when the countdown ends is no press.
+    pub(super) fn wait(&mut self, input: Input) {
+        self.held = input;
+    }
+
+    /// All of a step but the moving.
+    pub(super) fn steer(&mut self, input: Input, tuning: &Tuning) {
+        let pressed = Input(input.0 & !std::mem::replace(&mut self.held, input).0);
+        let keys = |continuous: i32| if continuous != 0 { input } else { pressed };
+        let way = keys(tuning.rotation_mode).axis(Input::LEFT, Input::RIGHT);
+        self.heading =
+            self.heading + Angle::degrees(if self.is(Effect::Reversed) { -way } else { way } * tuning.rotation);
+        let change = keys(tuning.acceleration_mode).axis(Input::SLOWER, Input::FASTER) * tuning.acceleration;
+        self.speed = (i32::from(self.speed) + change).clamp(tuning.speed_min, tuning.top_speed()) as u8;
+        self.effects.iter_mut().for_each(|left| *left = left.saturating_sub(1));
+        if tuning.gaps != 0 {
+            // Round ends take two radii, which leaves two and a half widths to pass through.
+            if i32::from(self.until_gap) < -10 * (7 * self.radius(tuning) + 2) {
+                self.close_gap(tuning);
+            }
+            self.until_gap = self.until_gap.saturating_sub(self.speed() as i16);
+        }
+    }
+
+    fn close_gap(&mut self, tuning: &Tuning) {
+        self.until_gap = (10 * (self.random.between(100, 300) + 16 * tuning.radius)) as i16;
+    }
+}
