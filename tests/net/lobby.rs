@@ -80,6 +80,20 @@ fn a_pc_brings_several_players_the_host_adds_bots_and_all_look_different() {
 }
 
 #[test]
+fn the_game_can_change_and_those_who_waited_longest_get_its_few_seats() {
+    let mut world = World::new(1, LOSSY, headless(toy::stage(100, 10), 3, None));
+    for name in ["Ann", "Bob", "Cy"] {
+        let pc = world.join(Joining { kinds: vec![Kind::of::<Walk>(), Kind::of::<Walk<2>>()], ..buddy(name) });
+        world.until("it is in", 5, |world| world.status(pc) == Status::In);
+    }
+    assert_eq!(world.finish_round(1).chairs.len(), 3);
+    world.gamemaster(0).lay(Laid::table(shipped_stage::<Walk<2>>()).unwrap()).unwrap();
+    let mut names =
+        |round| Vec::from_iter(world.finish_round(round).chairs.iter().map(|chair| chair.entrant.name.to_string()));
+    assert_eq!([names(2), names(3), names(4)], [["Ann", "Bob"], ["Ann", "Cy"], ["Bob", "Cy"]]);
+}
+
+#[test]
 fn the_lobby_shows_each_guests_ping() {
     let mut world = World::of_people(Weather { delay_ms: 60, ..FAIR }, 100, &["Ann", "Bob"]);
     world.run(ms(3000));

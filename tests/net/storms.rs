@@ -18,19 +18,21 @@ fn every_peer_ends_in_the_same_state_after_joins_drops_partitions_and_host_loss(
             let host = world.pcs.iter().position(|pc| !pc.dead && pc.room.is_host()).unwrap();
             let guests = Vec::from_iter((0..world.pcs.len()).filter(|&pc| pc != host && !world.pcs[pc].dead));
             let guest = guests.get(random.below(guests.len() as u32) as usize).copied().filter(|_| guests.len() >= 4);
-            match (random.below(5), guest) {
+            match (random.below(6), guest) {
                 (0, Some(guest)) => world.pcs[guest].dead = true,
                 (1, Some(_)) => world.pcs[host].dead = true,
-                (2 | 3, Some(guest)) => {
-                    world.pcs[guest].island = 1;
+                (cut @ 2..=4, Some(guest)) => {
+                    let pc = if cut == 4 { host } else { guest };
+                    world.pcs[pc].island = 1;
                     world.run(ms(random.below(9000).into()));
-                    world.pcs[guest].island = 0;
+                    world.pcs[pc].island = 0;
                 }
                 _ => drop(world.join(Joining { addresses: vec![address(host)], ..buddy(&format!("Guest {turn}")) })),
             }
             world.run(ms(2500));
             world.until("all are in", 20, |world| {
                 world.alive().all(|pc| pc.room.status() == Status::In && pc.room.table().is_some())
+                    && world.alive().filter(|pc| pc.room.is_host()).count() == 1
             });
             world.run(ms(1000));
         }

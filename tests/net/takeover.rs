@@ -58,6 +58,23 @@ fn a_room_survives_a_host_that_dies_while_sending_a_level() {
 }
 
 #[test]
+fn a_host_that_was_cut_off_or_frozen_rejoins_as_a_guest_with_its_score() {
+    for frozen in [false, true] {
+        let mut world = World::of_people(LOSSY, 600, &["Ann", "Bob"]);
+        world.start_round();
+        world.finish_round(1);
+        world.settle();
+        world.start_round();
+        (world.pcs[0].island, world.pcs[0].dead) = (1, frozen);
+        world.run(ms(6000));
+        (world.pcs[0].island, world.pcs[0].dead) = (0, false);
+        world.until("all are in one room", 4, is_taken_over);
+        assert_eq!((hosts(&world), world.finish_round(2).chairs.len()), (vec![1], 2));
+        assert_eq!(world.pcs[1].room.lobby().member(world.pcs[0].room.me()).unwrap().players[0].points, 3);
+    }
+}
+
+#[test]
 fn the_heir_is_one_whom_all_can_reach() {
     let mut world = World::of_people(LOSSY, 200, &["Ann", "Bob", "Cy"]);
     // The first two are behind strict NATs: towards anybody but the host they have other addresses.

@@ -18,7 +18,7 @@ thread_local! {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Walk {
+pub struct Walk<const SEATS: usize = 30> {
     pub places: Vec<i32>,
     /// Every order so far.
     pub orders: Vec<Order>,
@@ -40,10 +40,10 @@ pub fn stage(steps: Tick, level_bytes: usize) -> Stage<Walk> {
     Stage { title: "Line".into(), level, tuning: Rules { steps, code_only: false }, scenery: None }
 }
 
-impl Sim for Walk {
-    const NAME: &'static str = "walk";
+impl<const SEATS: usize> Sim for Walk<SEATS> {
+    const NAME: &'static str = if SEATS == 30 { "walk" } else { "stroll" };
     const RULES_VERSION: u16 = 1;
-    const MOST_SEATS: usize = 30;
+    const MOST_SEATS: usize = SEATS;
     type Level = Vec<u8>;
     type Tuning = Rules;
     type Input = i8;
@@ -115,12 +115,12 @@ impl Sim for Walk {
 /// Changes its mind about five times a second.
 pub struct Stroller(Random, i8);
 
-impl Bot<Walk> for Stroller {
-    fn new(setup: &Setup<Walk>, seat: Seat, _: Skill) -> Self {
+impl<const SEATS: usize> Bot<Walk<SEATS>> for Stroller {
+    fn new(setup: &Setup<Walk<SEATS>>, seat: Seat, _: Skill) -> Self {
         Self(Random::stream(setup.seed, seat as u64), 0)
     }
 
-    fn input(&mut self, _: &Walk) -> i8 {
+    fn input(&mut self, _: &Walk<SEATS>) -> i8 {
         if self.0.chance(1, 7) {
             self.1 = self.0.between(-1, 1) as i8;
         }
@@ -128,12 +128,13 @@ impl Bot<Walk> for Stroller {
     }
 }
 
-impl Game for Walk {
+impl<const SEATS: usize> Game for Walk<SEATS> {
     const TITLE: &'static str = "Walk";
     type Bot = Stroller;
 
     fn stage(_: &dyn Disk, _: Option<&Path>, _: u64) -> anyhow::Result<Stage<Self>> {
-        Ok(stage(100, 10))
+        let Stage { title, level, tuning, scenery } = stage(100, 10);
+        Ok(Stage { title, level, tuning, scenery })
     }
 
     fn asks_gamemaster(rules: &Rules) -> bool {

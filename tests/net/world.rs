@@ -164,7 +164,16 @@ pub fn shipped_stage<G: Game>() -> Stage<G> {
 /// A person's room.
 pub fn opening<G: Game>(stage: Stage<G>) -> Opening {
     let (table, code) = (Laid::table(stage).unwrap(), CODE.parse().ok());
-    Opening { party: party("Host", None), table, code, admission: Admission::Ask, plan: None, passes_on: true, seed: 7 }
+    Opening {
+        party: party("Host", None),
+        table,
+        code,
+        admission: Admission::Ask,
+        plan: None,
+        passes_on: true,
+        kinds: vec![Kind::of::<G>()],
+        seed: 7,
+    }
 }
 
 pub fn headless<G: Game>(stage: Stage<G>, start_at: u8, rounds: Option<u32>) -> Opening {
@@ -300,8 +309,9 @@ impl World {
     pub fn until(&mut self, what: &str, most_seconds: u64, holds: impl Fn(&Self) -> bool) -> Duration {
         let began = self.now();
         while !holds(self) {
-            let story = || Vec::from_iter(self.alive().map(|pc| (pc.address, pc.room.status(), &pc.lines)));
-            assert!(self.now() - began < Duration::from_secs(most_seconds), "never: {what}\n{:#?}", story());
+            let tale = |pc: &Pc| format!("{} {:?} {:?}", pc.address, pc.room.status(), pc.lines);
+            let story = || Vec::from_iter(self.alive().map(tale)).join("\n");
+            assert!(self.now() - began < Duration::from_secs(most_seconds), "never: {what}\n{}", story());
             self.frame();
         }
         self.now() - began

@@ -40,6 +40,10 @@ pub fn menu(cx: &mut Context) -> impl Scene + use<> {
     gate::Gate::new(cx)
 }
 
+fn kinds() -> Vec<Kind> {
+    GameId::ALL.iter().map(|&game| with_game!(game, G => Kind::of::<G>())).collect()
+}
+
 /// Begins to join the room at `addresses`.
 pub fn call(
     disk: &dyn Disk,
@@ -48,13 +52,12 @@ pub fn call(
     party: Party,
     sort: Sort,
 ) -> Result<Station> {
-    let kinds = GameId::ALL.iter().map(|&game| with_game!(game, G => Kind::of::<G>())).collect();
     // Without the file a room can still be joined; only a seat cannot be won back after a restart.
     let keepsake = Memory::load(disk).map_or_else(|_| secret(), |memory| memory.keepsake);
     let seed = u64::from_le_bytes(secret());
     Station::join(
         Instant::now(),
-        Joining { addresses, own_addresses: Vec::new(), code, party, sort, kinds, keepsake, seed },
+        Joining { addresses, own_addresses: Vec::new(), code, party, sort, kinds: kinds(), keepsake, seed },
     )
 }
 
@@ -78,7 +81,7 @@ impl Hosting {
         let code = self.code.clone().or_else(|| (!self.open).then(Code::made_up));
         let admission = if self.open { Admission::Open } else { Admission::Ask };
         let (now, seed) = (Instant::now(), u64::from_le_bytes(secret()));
-        let opening = Opening { party, table, code, admission, plan, passes_on: true, seed };
+        let opening = Opening { party, table, code, admission, plan, passes_on: true, kinds: kinds(), seed };
         let mut station = Station::host(now, self.bind, self.port, opening)?;
         if let Some(mut gamemaster) = station.room.gamemaster(now) {
             let added = (0..self.bots).take_while(|_| gamemaster.add_bot(skill)).count();

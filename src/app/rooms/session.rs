@@ -141,7 +141,9 @@ impl Session {
         if self.booth.as_ref().map(|booth| booth.game()) != game {
             self.booth = game.map(booth::of);
         }
-        if let Some(game) = game.filter(|_| self.room().is_host()) {
+        if !self.room().is_host() {
+            (self.setter, self.opener) = (None, None);
+        } else if let Some(game) = game {
             self.setter.get_or_insert_with(|| Setter::keeping(game, cx)).update(&mut self.station.room, self.now, cx);
         }
         if let Some(booth) = &mut self.booth {
@@ -168,7 +170,7 @@ impl Session {
         let lobby = self.station.room.lobby();
         if self.me().is_some() && self.epoch_seen.replace(lobby.head.epoch).is_some_and(|seen| seen != lobby.head.epoch)
         {
-            cx.notify(format_args!("The host is gone. {} is the gamemaster now.", lobby.name_of(lobby.head.host)));
+            cx.notify(format_args!("{} is the gamemaster now.", lobby.name_of(lobby.head.host)));
         }
         let knocks = self.room().knocks().count();
         if knocks > std::mem::replace(&mut self.knocks, knocks)

@@ -11,7 +11,7 @@ use crate::app::games::GameId;
 use crate::app::rooms::Hosting;
 use crate::arcade::Playable;
 use crate::cli::Launch;
-use crate::net::{Code, DEFAULT_PORT, Laid, MOST_PLAYERS, Party, Plan, Table, secret};
+use crate::net::{Code, DEFAULT_PORT, Ending, Laid, MOST_PLAYERS, Party, Plan, Table, secret};
 use crate::platform::network::{Forwarding, PortOpener, addresses};
 use crate::play::Game;
 use crate::sim::{Entrant, Name, Shape, Skill};
@@ -94,12 +94,13 @@ impl Host {
         printer.say(code.map_or("Anyone may join.".into(), |code| format!("Code: {code}")));
 
         let (mut opener, mut told) = (self.upnp.then(|| PortOpener::start(port)), Forwarding::Asking);
-        headless::run(&mut station, disk, printer, || {
+        let ending = headless::run(&mut station, disk, printer, || {
             if let Some(state) = opener.as_mut().map(PortOpener::state).filter(|state| **state != told) {
                 told = state.clone();
                 printer.say(&told);
             }
         })?;
+        ensure!(matches!(ending, Ending::Closed | Ending::Left), ending);
         Ok(())
     }
 }

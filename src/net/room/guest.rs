@@ -8,7 +8,7 @@ use super::host::Heir;
 use super::message::{Contact, Flash, Hello, MOST_ADDRESSES, News, Welcome, Wish};
 use super::roll_call::{Call, RollCall};
 use super::shared::Shared;
-use super::{Ending, Happening, Joining, MOST_MEMBERS, MOST_PLAYERS_AT_ONE_PC, Member, MemberId, Status};
+use super::{Ending, Happening, Joining, MOST_MEMBERS, MOST_PLAYERS_AT_ONE_PC, Member, MemberId, Status, Turn};
 use crate::net::bytes::{decode, encode};
 use crate::net::link::{Callee, Event, Failure, Lane, Meeting, PeerId};
 use crate::net::round::Entry;
@@ -20,12 +20,6 @@ const GIVE_UP_AFTER: Duration = Duration::from_secs(20);
 /// For the first word of a host that has shaken hands.
 const GREETING_TIME: Duration = Duration::from_secs(10);
 const MOST_FIRST_CALLS: u8 = 3;
-
-pub enum Turn {
-    Stay,
-    TakeOver(Heir),
-    End(Ending),
-}
 
 pub struct Guest {
     joining: Joining,
@@ -52,9 +46,9 @@ struct Line {
 }
 
 impl Guest {
-    pub fn join(now: Instant, shared: &mut Shared, mut joining: Joining) -> Self {
-        let mut guest = Self {
-            fetch: Fetch::new(std::mem::take(&mut joining.kinds)),
+    fn new(joining: Joining) -> Self {
+        Self {
+            fetch: Fetch::new(joining.kinds.clone()),
             joining,
             line: None,
             home: None,
@@ -63,9 +57,22 @@ impl Guest {
             first_calls: 0,
             told_of_silence: false,
             repairing: None,
-        };
+        }
+    }
+
+    pub fn join(now: Instant, shared: &mut Shared, joining: Joining) -> Self {
+        let mut guest = Self::new(joining);
         guest.call_first(now, shared);
         guest
+    }
+
+    /// A host that its guests have lost follows them to their heir.
+    pub fn step_down(now: Instant, shared: &mut Shared, heir: MemberId, joining: Joining) -> Self {
+        shared.link.shut(now);
+        shared.set_round(None);
+        shared.lobby.head.host = heir;
+        shared.note(&format!("The guests lost this PC, and went on in {}'s room.", shared.lobby.name_of(heir)));
+        Self { home: joining.addresses.first().copied(), roll_call: Some(RollCall::new(now)), ..Self::new(joining) }
     }
 
     fn call_first(&mut self, now: Instant, shared: &mut Shared) {
@@ -147,6 +154,7 @@ impl Guest {
                 let address = line.meeting.address;
                 self.settle_in(now, shared, *welcome);
                 self.home = Some(address);
+                shared.contacts.entry(shared.lobby.head.host).and_modify(|host| host.addresses = vec![address]);
             }
             _ if !line.welcomed => {}
             News::Head(head) => shared.lobby.head = head,
@@ -260,12 +268,14 @@ impl Guest {
         if now >= roll_call.began + TELL_AFTER && !std::mem::replace(&mut self.told_of_silence, true) {
             shared.note("The host cannot be reached, and nobody could take over. Still trying.");
         }
-        roll_call.call_all(now, shared, home);
+        roll_call.call(now, shared, home, roll_call.stance(now, shared), |_| true);
         if self.line.is_some() {
             return None;
         }
         if shared.lobby.head.passes_on && roll_call.should_take_over(now, shared) {
-            return Some(Turn::TakeOver(Heir { code: self.joining.code.clone(), seed: self.joining.seed }));
+            let Joining { code, kinds, seed, .. } = &self.joining;
+            let (code, kinds, handed_over) = (code.clone(), kinds.clone(), roll_call.handed_over);
+            return Some(Turn::TakeOver(Heir { code, kinds, seed: *seed, handed_over }));
         }
         // A call that is under way is given up only for an heir.
         let host = roll_call.heir(now, shared).or(self.calling).unwrap_or(shared.lobby.head.host);

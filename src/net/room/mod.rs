@@ -22,9 +22,9 @@ use super::link::{Failure, Link, Outbox};
 use super::{AnyRound, Chair, Code, Kind, Laid, Round, Table, Text};
 use crate::play::{Game, Summary};
 use crate::sim::Entrant;
-use guest::{Guest, Turn};
-use host::Host;
+use guest::Guest;
 pub use host::{Gamemaster, Knock};
+use host::{Heir, Host};
 pub use lobby::*;
 pub use message::Party;
 use message::{PURPOSE, Wish};
@@ -39,6 +39,7 @@ pub struct Opening {
     /// `Some` for a host with no screen.
     pub plan: Option<Plan>,
     pub passes_on: bool,
+    pub kinds: Vec<Kind>,
     /// Of the rounds' seeds.
     pub seed: u64,
 }
@@ -140,6 +141,14 @@ enum Role {
     Over(Ending),
 }
 
+/// What becomes of a PC's role.
+enum Turn {
+    Stay,
+    TakeOver(Heir),
+    StepDown(MemberId, Joining),
+    End(Ending),
+}
+
 pub struct Room {
     shared: Shared,
     role: Role,
@@ -161,11 +170,19 @@ impl Room {
             return self.shared.link.receive(now, from, datagram);
         };
         let has_host = match &mut self.role {
-            Role::Host(_) => true,
+            Role::Host(host) => {
+                host.at(now, &mut self.shared).hear_call(from, call);
+                true
+            }
             Role::Guest(guest) => guest.hear_call(now, &self.shared, from, call),
             Role::Over(_) => false,
         };
-        if has_host && matches!(call.stance, Stance::Lost { .. }) {
+        // Those who are lost are answered, and so are other hosts, by guests. So no answer draws another.
+        let should_hear = match call.stance {
+            Stance::Lost { .. } => true,
+            Stance::With(host) => host == call.from && host != self.shared.lobby.head.host && !self.is_host(),
+        };
+        if has_host && should_hear {
             let answer = Call::new(&self.shared, Stance::With(self.shared.lobby.head.host));
             self.shared.link.outbox.push((from, answer.sign(&self.shared.secret)));
         }
@@ -193,18 +210,19 @@ impl Room {
             round.keep_going(now);
             round.set_paused(paused);
         }
-        match &mut self.role {
-            Role::Host(host) => {
-                if host.at(now, &mut self.shared).speak().is_break() {
-                    self.close(now);
-                }
+        let shared = &mut self.shared;
+        let turn = match &mut self.role {
+            Role::Host(host) => host.at(now, shared).speak(),
+            Role::Guest(guest) => guest.speak(now, shared),
+            Role::Over(_) => Turn::Stay,
+        };
+        match turn {
+            Turn::Stay => {}
+            Turn::TakeOver(heir) => self.role = Role::Host(Box::new(Host::take_over(now, shared, heir))),
+            Turn::StepDown(heir, joining) => {
+                self.role = Role::Guest(Box::new(Guest::step_down(now, shared, heir, joining)))
             }
-            Role::Guest(guest) => match guest.speak(now, &mut self.shared) {
-                Turn::Stay => {}
-                Turn::TakeOver(heir) => self.role = Role::Host(Box::new(Host::take_over(now, &mut self.shared, heir))),
-                Turn::End(ending) => self.end(now, ending),
-            },
-            Role::Over(_) => {}
+            Turn::End(ending) => self.end(now, ending),
         }
         self.shared.link.flush(now);
     }

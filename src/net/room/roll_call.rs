@@ -98,7 +98,7 @@ impl RollCall {
         self.heard.values().filter(move |heard| now < heard.at + within).map(|heard| heard.call)
     }
 
-    fn stance(&self, now: Instant, shared: &Shared) -> Stance {
+    pub fn stance(&self, now: Instant, shared: &Shared) -> Stance {
         let level = match (&shared.table, &shared.spare_table) {
             (Some(_), _) => Level::Present,
             (_, Some(_)) => Level::Earlier,
@@ -120,11 +120,18 @@ impl RollCall {
         listed.copied().filter(|address| host.ip().is_loopback() || !address.ip().is_loopback()).collect()
     }
 
-    pub fn call_all(&mut self, now: Instant, shared: &mut Shared, host: SocketAddr) {
+    pub fn call(
+        &mut self,
+        now: Instant,
+        shared: &mut Shared,
+        host: SocketAddr,
+        stance: Stance,
+        whom: impl Fn(MemberId) -> bool,
+    ) {
         if now >= self.call_at {
             self.call_at = now + CALL_EVERY;
-            let call = Call::new(shared, self.stance(now, shared)).sign(&shared.secret);
-            let others = shared.contacts.keys().filter(|&&member| member != shared.me);
+            let call = Call::new(shared, stance).sign(&shared.secret);
+            let others = shared.contacts.keys().filter(|&&member| member != shared.me && whom(member));
             let addresses: Vec<SocketAddr> = others.flat_map(|&member| self.addresses(shared, member, host)).collect();
             shared.link.outbox.extend(addresses.into_iter().map(|address| (address, call.clone())));
         }
@@ -132,12 +139,25 @@ impl RollCall {
 
     /// Whoever is known to have taken over.
     pub fn heir(&self, now: Instant, shared: &Shared) -> Option<MemberId> {
-        let later = self.calls(now, FRESH).filter(|call| call.epoch > shared.lobby.head.epoch);
-        let hosts = later.filter_map(|call| match call.stance {
-            Stance::With(host) => Some((call.epoch, Reverse(host))),
-            Stance::Lost { .. } => None,
+        let head = &shared.lobby.head;
+        let hosts = self.calls(now, FRESH).filter_map(|call| match call.stance {
+            Stance::With(host) if ![head.host, shared.me].contains(&host) => Some((call.epoch, host)),
+            _ => None,
         });
-        hosts.max().map(|(_, Reverse(host))| host)
+        hosts.max_by_key(|&(epoch, host)| (epoch, Reverse(host))).map(|(_, host)| host)
+    }
+
+    /// The size, epoch and host of the largest room that has been formed `among` these members.
+    pub fn largest_part(&self, now: Instant, among: &[MemberId]) -> Option<(usize, u32, Reverse<MemberId>)> {
+        let calls = || self.calls(now, FRESH).filter(|call| among.contains(&call.from));
+        let parts = calls().filter_map(|call| match call.stance {
+            Stance::With(host) if among.contains(&host) => {
+                let guests = calls().filter(|other| other.stance == call.stance && other.from != host).count();
+                Some((1 + guests, call.epoch, Reverse(host)))
+            }
+            _ => None,
+        });
+        parts.max()
     }
 
     pub fn hears_nobody(&self, now: Instant) -> bool {

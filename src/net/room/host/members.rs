@@ -108,7 +108,7 @@ impl Gamemaster<'_> {
         self.shared.lobby.members.retain(|member| member.id != id);
         self.shared.contacts.remove(&id);
         self.host.guests.remove(&id);
-        self.host.last_played.remove(&id);
+        self.host.queue.retain(|&member| member != id);
     }
 
     /// Forgets a member that has gone for good, unless it has a seat or a score to come back to.
@@ -125,7 +125,7 @@ impl Gamemaster<'_> {
             if let Some(peer) = guest.peer.take() {
                 self.shared.link.close(self.now, peer);
             }
-            (guest.lost_at, guest.sending, guest.entered) = (self.now, None, false);
+            (guest.lost_at, guest.fell_silent, guest.sending, guest.entered) = (self.now, false, None, false);
         }
         if let Some(round) = &mut self.shared.round {
             round.dismiss(member);

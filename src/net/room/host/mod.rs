@@ -1,21 +1,22 @@
 //! The host's part in a room: it owns the lobby, and keeps every guest's copy true.
 
+mod deserted;
 mod door;
 mod members;
 mod rounds;
 mod wishes;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::message::{Contact, Flash, News, Wish};
+use super::roll_call::RollCall;
 use super::shared::Shared;
-use super::{Admission, Ending, Happening, Head, Line, Lobby, MemberId, Opening, Plan, Sort, Supply};
+use super::{Admission, Ending, Happening, Head, Line, Lobby, MemberId, Opening, Plan, Sort, Supply, Turn};
 use crate::net::allowance::Allowance;
 use crate::net::bytes::{decode, encode, secret};
 use crate::net::link::{Event, Lane, PeerId};
-use crate::net::{Code, Text};
+use crate::net::{Code, Kind, Text};
 use crate::sim::Random;
 use door::Caller;
 pub use door::Knock;
@@ -43,18 +44,25 @@ pub struct Host {
     random: Random,
     /// Of the settings of the last round. A guest cannot be brought into it once they have changed.
     round_revision: u32,
-    /// The last round in which each member had a seat, counting from 1.
-    last_played: BTreeMap<MemberId, u32>,
+    /// Those who have had a seat, the latest last.
+    queue: Vec<MemberId>,
     /// No round starts by itself before this.
     break_ends: Instant,
     pause: Option<(MemberId, Instant)>,
     /// Those who were in the round that a change of host cut short.
     interrupted: Vec<MemberId>,
+    /// Until then a new heir may turn out to have a rival.
+    settled_at: Instant,
+    /// While it may have one, or half of the guests are lost.
+    roll_call: Option<RollCall>,
+    kinds: Vec<Kind>,
 }
 
 struct Guest {
     peer: Option<PeerId>,
     lost_at: Instant,
+    /// It was lost without a word.
+    fell_silent: bool,
     badge: Option<[u8; 32]>,
     /// How much of the parcel has been sent, while it is wanted.
     sending: Option<usize>,
@@ -73,6 +81,7 @@ impl Guest {
         Self {
             peer: None,
             lost_at: now,
+            fell_silent: false,
             badge: None,
             sending: None,
             entered: false,
@@ -88,7 +97,10 @@ impl Guest {
 /// What a guest brings when it takes over.
 pub struct Heir {
     pub code: Option<Code>,
+    pub kinds: Vec<Kind>,
     pub seed: u64,
+    /// The old host said goodbye, and so is not coming back.
+    pub handed_over: bool,
 }
 
 /// The host at one instant, and all that the gamemaster can do.
@@ -99,7 +111,7 @@ pub struct Gamemaster<'a> {
 }
 
 impl Host {
-    fn new(now: Instant, shared: &mut Shared, code: Option<Code>, seed: u64) -> Self {
+    fn new(now: Instant, shared: &mut Shared, code: Option<Code>, kinds: Vec<Kind>, seed: u64) -> Self {
         shared.link.listen(now, code.clone());
         Self {
             code,
@@ -112,16 +124,19 @@ impl Host {
             pings_at: now,
             random: Random::new(seed),
             round_revision: 0,
-            last_played: BTreeMap::new(),
+            queue: Vec::new(),
             break_ends: now,
             pause: None,
             interrupted: Vec::new(),
+            settled_at: now,
+            roll_call: None,
+            kinds,
         }
     }
 
     pub fn open(now: Instant, shared: &mut Shared, opening: Opening) -> Self {
-        let Opening { party, table, code, admission, plan, passes_on, seed } = opening;
-        let mut host = Self::new(now, shared, code, seed);
+        let Opening { party, table, code, admission, plan, passes_on, kinds, seed } = opening;
+        let mut host = Self::new(now, shared, code, kinds, seed);
         shared.secret = secret();
         shared.lobby.head = Head { passes_on, admission, plan, ..Head::default() };
         let mut gamemaster = host.at(now, shared);
@@ -131,9 +146,10 @@ impl Host {
         host
     }
 
-    pub fn take_over(now: Instant, shared: &mut Shared, Heir { code, seed }: Heir) -> Self {
+    pub fn take_over(now: Instant, shared: &mut Shared, Heir { code, kinds, seed, handed_over }: Heir) -> Self {
         let code = code.or_else(|| (shared.lobby.head.admission != Admission::Open).then(Code::made_up));
-        let mut host = Self::new(now, shared, code, seed);
+        let mut host = Self::new(now, shared, code, kinds, seed);
+        host.settled_at = now + GRACE;
         shared.set_round(None);
         let (me, lobby) = (shared.me, &mut shared.lobby);
         let old_host = std::mem::replace(&mut lobby.head.host, me);
@@ -147,11 +163,13 @@ impl Host {
                 (member.away, member.supply) = (false, Supply::Has);
             } else {
                 member.away |= member.id == old_host;
-                host.guests.insert(member.id, Guest::new(now));
+                host.guests.insert(member.id, Guest { fell_silent: true, ..Guest::new(now) });
             }
         }
         let mut gamemaster = host.at(now, shared);
-        gamemaster.let_go(old_host);
+        if handed_over {
+            gamemaster.let_go(old_host);
+        }
         if let Some(table) = gamemaster.shared.spare_table.take() {
             gamemaster.put_table(table);
         }
@@ -183,23 +201,29 @@ impl Gamemaster<'_> {
                 self.host.knocks.retain(|knock| knock.peer != peer);
                 if let Some(member) = self.member_at(peer) {
                     self.hang_up(member);
+                    self.host.guests.entry(member).and_modify(|guest| guest.fell_silent = true);
                 }
             }
             Event::Failed(_) => {}
         }
     }
 
-    /// Breaks when the room has played all that was planned.
-    pub(super) fn speak(&mut self) -> ControlFlow<()> {
+    pub(super) fn speak(&mut self) -> Turn {
+        if let Some((heir, joining)) = self.find_heir() {
+            return Turn::StepDown(heir, joining);
+        }
         self.mind_door();
         self.mind_absent();
         self.mind_round();
-        self.mind_plan()?;
+        if self.mind_plan().is_break() {
+            self.bid_farewell();
+            return Turn::End(Ending::Closed);
+        }
         self.publish();
         self.feed_guests();
         self.send_pieces();
         self.send_pings();
-        ControlFlow::Continue(())
+        Turn::Stay
     }
 
     fn member_at(&self, peer: PeerId) -> Option<MemberId> {

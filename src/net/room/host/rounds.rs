@@ -75,7 +75,7 @@ impl Gamemaster<'_> {
         self.log(&words);
     }
 
-    /// With all who are ready. If the game has too few seats, those who have waited longest get them.
+    /// With all who are ready. If the game has too few seats, they take turns.
     pub fn start_round(&mut self) -> Result<(), Refused> {
         let ready = self.shared.lobby.members.iter().filter(|member| member.state() == State::Ready);
         self.start_with(ready.map(|member| member.id).collect())
@@ -87,7 +87,7 @@ impl Gamemaster<'_> {
             return Err(Refused("a round is being played".into()));
         };
         let is_bot = |id: &MemberId| lobby.member(*id).is_some_and(|member| member.sort == Sort::Bot);
-        ready.sort_by_key(|id| (is_bot(id), self.host.last_played.get(id).copied()));
+        ready.sort_by_key(|id| (is_bot(id), self.host.queue.iter().position(|other| other == id)));
         let chairs = ready.iter().filter_map(|&id| lobby.member(id)).flat_map(|member| {
             let players = member.players.iter().zip(0..);
             players.map(|(player, index)| Chair { member: member.id, player: index, entrant: player.entrant.clone() })
@@ -99,6 +99,7 @@ impl Gamemaster<'_> {
         }
         let mut playing: Vec<MemberId> = chairs.iter().map(|chair| chair.member).collect();
         playing.dedup();
+        let seated: Vec<MemberId> = ready.iter().copied().filter(|member| playing.contains(member)).collect();
         ready.retain(is_bot);
         let start = Start { seed: self.host.random.bits(), round: lobby.head.rounds_played, chairs };
         let round = table.lead(self.now, start, self.shared.me, &ready)?;
@@ -108,7 +109,8 @@ impl Gamemaster<'_> {
             self.clear_scores();
         }
         self.host.round_revision = self.shared.lobby.head.revision;
-        self.host.last_played.extend(playing.iter().map(|&member| (member, number)));
+        self.host.queue.retain(|member| !seated.contains(member));
+        self.host.queue.extend(seated);
         self.host.interrupted.clear();
         self.host.guests.values_mut().for_each(|guest| (guest.entered, guest.wants_repair) = (false, false));
         self.shared.lobby.head.playing = playing;
@@ -189,7 +191,8 @@ impl Gamemaster<'_> {
         };
         let is_heir = lobby.head.epoch > 0;
         let pcs = || present().filter(|member| member.sort != Sort::Bot);
-        if plan.rounds.is_some_and(|rounds| lobby.head.rounds_played >= rounds) || is_heir && pcs().count() == 1 {
+        let is_left_alone = is_heir && pcs().count() == 1 && self.host.roll_call.is_none();
+        if plan.rounds.is_some_and(|rounds| lobby.head.rounds_played >= rounds) || is_left_alone {
             return ControlFlow::Break(());
         }
         // An heir cannot count on those who left with the old host.
