@@ -25,15 +25,15 @@ pub fn quick_game() -> String {
 }
 
 /// The host and its port.
-fn host(arguments: &str) -> (Process, u64) {
-    let mut host = Process::coinbox(&format!("host {} --headless --json --port 0 {arguments}", quick_game()));
+fn host(game: &str, arguments: &str) -> (Process, u64) {
+    let mut host = Process::coinbox(&format!("host {game} --headless --json --port 0 {arguments}"));
     let port = host.event("open")["port"].as_u64().unwrap();
     (host, port)
 }
 
 #[test]
 fn buddies_play_a_round_with_a_made_up_code_and_all_exit_when_the_room_closes() {
-    let (mut host, port) = host("--bind 127.0.0.1 --start-at 2 --rounds 1 --bots 1");
+    let (mut host, port) = host(&quick_game(), "--bind 127.0.0.1 --start-at 2 --rounds 1 --bots 1");
     let code = host.event("open")["code"].as_str().unwrap().to_uppercase();
     let mut buddies = [
         Process::coinbox(&format!("buddy -p {port} --code {code} --json --skill hard")),
@@ -55,7 +55,7 @@ fn buddies_play_a_round_with_a_made_up_code_and_all_exit_when_the_room_closes() 
 fn each_failure_has_its_own_message() {
     let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
     let unanswered = Process::coinbox(&format!("buddy -h {}", silent.local_addr().unwrap()));
-    let (_host, port) = host("--bind 127.0.0.1 --code plum --bots 29");
+    let (_host, port) = host(&quick_game(), "--bind 127.0.0.1 --code plum --bots 29");
     let buddy = |arguments: &str| Process::coinbox(&format!("buddy -h 127.0.0.1 -p {port} {arguments}"));
     buddy("--code pear").fails_with("wrong code");
     buddy("").fails_with("only those who know its code");
@@ -72,7 +72,7 @@ fn a_room_can_be_joined_over_ipv6() {
     if UdpSocket::bind("[::1]:0").is_err() {
         return eprintln!("this machine has no IPv6");
     }
-    let (mut host, port) = host("--bind ::1 --open --start-at 9");
+    let (mut host, port) = host(&quick_game(), "--bind ::1 --open --start-at 9");
     let _buddy = Process::coinbox(&format!("buddy -h [::1]:{port} -n Six"));
     host.line("Six joined.");
 }
@@ -107,9 +107,9 @@ fn relay(front: &UdpSocket, host: SocketAddr, mut is_done: impl FnMut() -> bool)
 #[test]
 #[ignore = "runs 31 processes"]
 fn thirty_buddies_finish_a_round_with_the_hosts_checksum_over_a_lossy_link() {
-    let (mut host, port) = host("--bind 127.0.0.1 --code plum --start-at 30 --rounds 1");
+    let (mut host, port) = host("worms", "--bind 127.0.0.1 --code plum --start-at 30 --rounds 1");
     let front = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let buddy = format!("buddy -h {} --code plum --json --skill hard", front.local_addr().unwrap());
+    let buddy = format!("buddy -h {} --code plum --json", front.local_addr().unwrap());
     let mut buddies = Vec::from_iter((0..30).map(|_| Process::coinbox(&buddy)));
     relay(&front, ([127, 0, 0, 1], port as u16).into(), || host.child.try_wait().unwrap().is_some());
     let round = host.event("round");

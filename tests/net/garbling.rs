@@ -110,4 +110,6 @@ fn damaged_messages_harm_nobody_else() {
 fn damaged_messages_of_the_real_games_harm_nobody_else() {
     let stage = shipped_stage::<coinbox::games::maze::Race>();
     proptest!(cases(8), |(seed: u64, percent in 2..20u32)| play_beside_a_garbler(stage.clone(), seed, percent));
+    let stage = shipped_stage::<coinbox::games::worms::Worms>();
+    proptest!(cases(8), |(seed: u64, percent in 2..20u32)| play_beside_a_garbler(stage.clone(), seed, percent));
 }

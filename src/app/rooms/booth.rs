@@ -58,7 +58,7 @@ impl<G: Playable> Onlooker<G> for Audience<'_, G> {
 }
 
 /// Each seat's points as the lobby has them.
-fn points(room: &Room) -> Vec<u32> {
+pub fn points(room: &Room) -> Vec<u32> {
     let points =
         |chair: &Chair| Some(room.lobby().member(chair.member)?.players.get(usize::from(chair.player))?.points);
     room.round().into_iter().flat_map(|round| &round.start().chairs).map(|chair| points(chair).unwrap_or(0)).collect()

@@ -8,10 +8,11 @@ use super::lobby::LobbyScreen;
 use super::memory::{Memory, Recent};
 use super::round::RoundScreen;
 use super::session::Shared;
+use super::setter::Setter;
 use crate::arcade::seats;
 use crate::controls::Press;
 use crate::gfx::Canvas;
-use crate::net::{Status, Text};
+use crate::net::{Ending, Status, Text};
 use crate::ui::{Context, Next, Scene, TextEntry};
 
 enum Part {
@@ -86,15 +87,14 @@ impl Scene for RoomScreen {
 
     fn update(&mut self, cx: &mut Context) -> Next {
         self.turn(true, cx);
-        if self.session.borrow().room().status() == Status::Over(crate::net::Ending::Left)
-            || self.doorstep.is_moot(&self.session)
-        {
+        if self.session.borrow().room().status() == Status::Over(Ending::Left) || self.doorstep.is_moot(&self.session) {
             return Next::Pop;
         }
         Next::Stay
     }
 
     fn covered(&mut self, cx: &mut Context) {
+        self.session.borrow_mut().setter.iter_mut().for_each(Setter::hold);
         self.turn(false, cx);
     }
 
@@ -167,7 +167,7 @@ impl Scene for Aside {
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
-        self.session.borrow_mut().setter.iter_mut().for_each(super::setter::Setter::reload);
+        self.session.borrow_mut().setter.iter_mut().for_each(Setter::reload);
         self.scene.uncovered(cx);
     }
 }

@@ -162,8 +162,10 @@ impl Session {
                 }
                 Happening::Mismatch { replay } => self.journal.note(&save_mismatch(&*cx.disk, &replay), cx),
                 Happening::RoundOver(result) if !result.counts() => {}
-                Happening::RoundOver(_) => {
-                    self.setter.iter_mut().for_each(|setter| setter.round_ended(&mut self.station.room, self.now, cx));
+                Happening::RoundOver(result) => {
+                    if let Some(setter) = &mut self.setter {
+                        setter.round_ended(&mut self.station.room, &result, self.now, cx);
+                    }
                 }
             }
         }

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::booth;
 use crate::app::games::GameId;
 use crate::arcade::{Contest, Playable};
-use crate::net::{Laid, Room, Table};
+use crate::net::{Laid, Room, RoundResult, State, Table};
 use crate::play::Stage;
 use crate::prefs::Prefs;
 use crate::ui::{Context, Job};
@@ -15,6 +16,8 @@ use crate::with_game;
 
 /// The level moves on this long after a round: after any last repair, and before anybody is ready.
 const FOLLOW_AFTER: Duration = Duration::from_millis(900);
+/// Time to read the results.
+const GO_ON_AFTER: Duration = Duration::from_secs(5);
 
 pub struct Setter {
     pub game: GameId,
@@ -26,6 +29,8 @@ pub struct Setter {
     /// Whether the room plays something chosen here, and not a file that was named or inherited.
     has_loaded: bool,
     follow_at: Option<Instant>,
+    /// From then on the match goes on by itself, once everybody is ready.
+    go_on_at: Option<Instant>,
 }
 
 fn settings<G: Playable>(prefs: &Prefs) -> Vec<i32> {
@@ -36,26 +41,31 @@ impl Setter {
     /// Leaves the room as it is until the gamemaster changes something.
     pub fn keeping(game: GameId, cx: &Context) -> Self {
         let (choice, settings) = with_game!(game, G => (Some(G::choice(&cx.prefs)), settings::<G>(&cx.prefs)));
-        Self { game, choice, settings, job: None, has_loaded: false, follow_at: None }
+        Self { game, choice, settings, job: None, has_loaded: false, follow_at: None, go_on_at: None }
     }
 
     pub fn change_game(&mut self, game: GameId) {
-        (self.game, self.choice, self.job) = (game, None, None);
+        (self.game, self.choice, self.job, self.go_on_at) = (game, None, None, None);
     }
 
     /// As in a local match, the game says whether that was the last round, and what the next is played on.
-    pub fn round_ended(&mut self, room: &mut Room, now: Instant, cx: &Context) {
-        self.follow_at = Some(now + FOLLOW_AFTER);
+    pub fn round_ended(&mut self, room: &mut Room, result: &RoundResult, now: Instant, cx: &Context) {
         let is_over = with_game!(self.game, G => room.laid::<G>().is_some_and(|laid| {
-            let players = room.lobby().standings();
-            let mut contest = Contest::new(laid.stage.clone(), players.iter().map(|player| player.entrant.clone()).collect(), 0);
-            contest.standings = players.iter().map(|player| player.points).collect();
-            contest.rounds = room.lobby().head.rounds_scored;
+            let entrants = result.chairs.iter().map(|chair| chair.entrant.clone()).collect();
+            let mut contest = Contest::new(laid.stage.clone(), entrants, 0);
+            (contest.standings, contest.rounds) = (booth::points(room), room.lobby().head.rounds_scored);
             contest.is_over(&cx.prefs)
         }));
+        self.follow_at = Some(now + FOLLOW_AFTER);
+        self.go_on_at = (result.summary.finished() && !is_over && result.chairs.len() > 1).then(|| now + GO_ON_AFTER);
         if let Some(mut gamemaster) = room.gamemaster(now).filter(|_| is_over) {
             gamemaster.end_match();
         }
+    }
+
+    /// The gamemaster has turned to something else.
+    pub fn hold(&mut self) {
+        self.go_on_at = None;
     }
 
     /// Another screen may have changed the level's file.
@@ -69,6 +79,14 @@ impl Setter {
 
     pub fn update(&mut self, room: &mut Room, now: Instant, cx: &mut Context) {
         if room.lobby().is_playing() {
+            return self.hold();
+        }
+        let mut states = room.lobby().members.iter().map(|member| member.state());
+        if !self.is_loading()
+            && !states.any(|state| matches!(state, State::NotReady | State::Fetching { .. }))
+            && self.go_on_at.take_if(|at| now >= *at).is_some()
+        {
+            cx.report(room.gamemaster(now).map(|mut gamemaster| gamemaster.start_round()).transpose());
             return;
         }
         let Some(table) = with_game!(self.game, G => self.next_table::<G>(room, now, cx)) else { return };
