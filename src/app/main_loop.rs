@@ -41,7 +41,7 @@ pub fn run(disk: Arc<dyn Disk>, options: Options, first: impl FnOnce(&mut Contex
         games::settings(),
         getrandom::u64().map_err(|cause| anyhow!("no source of chance: {cause}"))?,
     );
-    for fault in cx.prefs_file.faults.clone() {
+    for fault in [cx.prefs_file.faults.clone(), games::read_own_files(&mut cx)].concat() {
         let _ = writeln!(io::stderr(), "coinbox: {fault}");
         cx.notify(fault);
     }
@@ -157,8 +157,11 @@ impl Arcade {
 
     /// The file is also written when there is none, so that people can find it to edit.
     fn save_prefs(&mut self) -> Result<()> {
-        let Context { prefs, prefs_file, disk, .. } = &mut self.cx;
-        if prefs_file.is_due(prefs) { prefs_file.save(&**disk, prefs) } else { Ok(()) }
+        if !self.cx.prefs_file.is_due(&self.cx.prefs) {
+            return Ok(());
+        }
+        let own = games::save_own_files(&mut self.cx);
+        self.cx.prefs_file.save(&*self.cx.disk, &self.cx.prefs).and(own)
     }
 
     fn save_screenshot(&mut self) -> Result<String> {

@@ -23,7 +23,7 @@ pub struct Play {
     /// Computer players
     #[arg(long, value_name = "N")]
     bots: Option<u8>,
-    /// How well they play; with no people, hard
+    /// How well they play
     #[arg(long)]
     skill: Option<Skill>,
     /// The same seed gives the same start
@@ -54,11 +54,7 @@ impl Play {
         );
         cx.party.resize(people, &cx.controls);
         let mut entrants = cx.entrants();
-        add_bots(
-            &mut entrants,
-            bots,
-            self.skill.unwrap_or(if people == 0 { Skill::Hard } else { skill_of(G::SKILL, &cx.prefs) }),
-        );
+        add_bots(&mut entrants, bots, self.skill.unwrap_or_else(|| skill_of(G::SKILL, &cx.prefs)));
         let contest = Contest::new(stage, entrants, self.seed.unwrap_or_else(|| cx.random.bits()));
         Ok(vec![Box::new(Lineup::<G>::new(cx)), Box::new(Round::start(contest, cx)?)])
     }

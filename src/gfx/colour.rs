@@ -42,7 +42,7 @@ impl Colour {
 
     /// Lightened, if need be, until it shows on a dark ground.
     pub fn visible(self) -> Self {
-        self.mixed(Self::WHITE, 80u32.saturating_sub(self.brightness()) as f32 / 200.0)
+        self.mixed(Self::WHITE, 110u32.saturating_sub(self.brightness()) as f32 / (256 - self.brightness()) as f32)
     }
 
     /// Black or white, whichever stands out against this colour.

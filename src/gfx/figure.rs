@@ -87,11 +87,18 @@ impl Figure {
         Rect::around(low - reach, high + reach)
     }
 
-    /// Whether a ring leaves `area` untouched, so that a wide one costs only the tiles on its rim.
+    /// Whether it surely leaves `area` untouched, so that a wide ring or a long line costs only the tiles on it.
     pub(super) fn misses(&self, area: Rect) -> bool {
-        let Form::Ring { half_width } = self.form else { return false };
-        let from_rim = (Spot::from(area.centre()) - self.points[0]).length() - (self.radius - half_width);
-        from_rim.abs() > half_width + self.outline_width + 2.0 + 0.71 * area.w.max(area.h) as f32
+        let (centre, slack) = (Spot::from(area.centre()), self.outline_width + 2.0 + 0.71 * area.w.max(area.h) as f32);
+        match self.form {
+            Form::Ring { half_width } => {
+                ((centre - self.points[0]).length() - (self.radius - half_width)).abs() > half_width + slack
+            }
+            Form::Line => {
+                Edge::new(self.points[0], self.points[1]).distance_squared(centre) > (self.radius + slack).powi(2)
+            }
+            Form::Glow | Form::Polygon => false,
+        }
     }
 
     pub(super) fn paint(&self, surface: &mut Surface<'_>) {
