@@ -3,6 +3,7 @@
 
 mod chooser;
 mod contest;
+mod glide;
 mod hands;
 mod lineup;
 mod pause;
@@ -17,6 +18,7 @@ mod watch;
 
 pub use chooser::{Chooser, Preview};
 pub use contest::Contest;
+pub use glide::glided;
 pub use hands::Hands;
 pub use lineup::{Lineup, SKILLS, skill_of};
 pub use pause::{draw_reminder, how_to_play};

@@ -11,51 +11,61 @@ impl Colour {
     pub const BLACK: Self = Self::hex(0);
     pub const WHITE: Self = Self::hex(0xFF_FFFF);
 
+    #[inline]
     pub const fn hex(rgb: u32) -> Self {
         Self(0xFF00_0000 | rgb)
     }
 
+    #[inline]
     pub const fn rgb(self) -> Rgb {
         let [_, red, green, blue] = self.0.to_be_bytes();
         [red, green, blue]
     }
 
     /// Seen through: 0 leaves nothing, 1 all of it.
+    #[inline]
     pub fn faded(self, share: f32) -> Self {
         Self(scaled(self.0, weight(share)))
     }
 
     /// As light, which adds to what is under it instead of covering it.
+    #[inline]
     pub const fn as_light(self) -> Self {
         Self(self.0 & 0xFF_FFFF)
     }
 
+    #[inline]
     pub fn mixed(self, other: Self, share: f32) -> Self {
         Self(mix(self.0, other.0, weight(share)))
     }
 
     /// From 0 for black to 255 for white, as the eye judges.
+    #[inline]
     pub const fn brightness(self) -> u32 {
         let [red, green, blue] = self.rgb();
         (77 * red as u32 + 150 * green as u32 + 29 * blue as u32) >> 8
     }
 
     /// Lightened, if need be, until it shows on a dark ground.
+    #[inline]
     pub fn visible(self) -> Self {
         self.mixed(Self::WHITE, 110u32.saturating_sub(self.brightness()) as f32 / (256 - self.brightness()) as f32)
     }
 
     /// Black or white, whichever stands out against this colour.
+    #[inline]
     pub const fn contrast(self) -> Self {
         if self.brightness() < 70 { Self::WHITE } else { Self::BLACK }
     }
 
+    #[inline]
     pub(super) const fn is_opaque(self) -> bool {
         self.0 >> 24 == 0xFF
     }
 }
 
 impl From<Rgb> for Colour {
+    #[inline]
     fn from([red, green, blue]: Rgb) -> Self {
         Self(u32::from_be_bytes([0xFF, red, green, blue]))
     }

@@ -8,6 +8,9 @@ use super::surface::Surface;
 use super::{Colour, Rect, Spot};
 
 const MOST_CORNERS: usize = 12;
+/// Pixels of a row that are measured together, which the compiler does in one go on any x86-64 or ARM CPU.
+const LANES: usize = 4;
+type Lanes = [f32; LANES];
 
 /// A shape and its colours. The outline lies outside the shape.
 #[derive(Clone, Copy, Debug)]
@@ -106,59 +109,81 @@ impl Figure {
         match self.form {
             Form::Line => {
                 let edge = Edge::new(first, second);
-                self.shade(surface, |at| edge.distance_squared(at).sqrt() - self.radius);
+                self.shade(surface, |xs, y| xs.map(|x| edge.distance_squared(Spot::new(x, y)).sqrt() - self.radius));
             }
             Form::Ring { half_width } => {
-                self.shade(surface, |at| ((at - first).length() - (self.radius - half_width)).abs() - half_width);
+                let rim = self.radius - half_width;
+                self.shade(surface, |xs, y| xs.map(|x| ((Spot::new(x, y) - first).length() - rim).abs() - half_width));
             }
             Form::Glow => {
                 let spread = 1.0 / (self.radius * self.radius);
-                self.each_pixel(surface, |at| {
-                    let strength = (1.0 - (at - first).dot(at - first) * spread).max(0.0);
-                    scaled(self.fill.0, weight(strength * strength * strength))
+                let strength = |way: Spot| (1.0 - way.dot(way) * spread).powi(3);
+                let strengths = |xs: Lanes, y: f32| xs.map(|x| strength(Spot::new(x, y) - first));
+                self.each_pixel(surface, strengths, |pixel, strength| {
+                    *pixel = over(*pixel, scaled(self.fill.0, weight(strength)))
                 });
             }
             Form::Polygon => {
-                let corner = |index: usize| self.points[index % self.count.max(1)];
-                let edges: [Edge; MOST_CORNERS] =
-                    std::array::from_fn(|index| Edge::new(corner(index), corner(index + 1)));
-                self.shade(surface, |at| {
-                    let (mut nearest, mut inside) = (f32::MAX, false);
+                let mut edges = [Edge::default(); MOST_CORNERS];
+                let corners = &self.points[..self.count];
+                for (edge, (&from, &to)) in edges.iter_mut().zip(corners.iter().zip(corners.iter().cycle().skip(1))) {
+                    *edge = Edge::new(from, to);
+                }
+                self.shade(surface, |xs, y| {
+                    let (mut nearest, mut sign) = ([f32::MAX; LANES], [1.0; LANES]);
                     for edge in &edges[..self.count] {
-                        nearest = nearest.min(edge.distance_squared(at));
-                        inside ^= edge.is_crossed_from(at);
+                        let crossing = edge.crossing(y);
+                        for lane in 0..LANES {
+                            let distance = edge.distance_squared(Spot::new(xs[lane], y));
+                            nearest[lane] = if distance < nearest[lane] { distance } else { nearest[lane] };
+                            sign[lane] = if xs[lane] < crossing { -sign[lane] } else { sign[lane] };
+                        }
                     }
-                    if inside { -nearest.sqrt() } else { nearest.sqrt() }
+                    std::array::from_fn(|lane| nearest[lane].sqrt() * sign[lane])
                 });
             }
         }
     }
 
-    /// Paints by `distance` from the edge, which is negative inside.
+    /// Paints by `distances` from the edge, which are negative inside.
     #[inline]
-    fn shade(&self, surface: &mut Surface<'_>, distance: impl Fn(Spot) -> f32) {
-        self.each_pixel(surface, |at| {
-            let cover = 0.5 - distance(at);
-            scaled(mix(self.outline.0, self.fill.0, weight(cover)), weight(cover + self.outline_width))
+    fn shade(&self, surface: &mut Surface<'_>, distances: impl Fn(Lanes, f32) -> Lanes) {
+        let (fill, outline, width) = (self.fill.0, self.outline.0, self.outline_width);
+        let solid_from = if self.fill.is_opaque() { 1.0 + width } else { f32::MAX };
+        let covers = |xs: Lanes, y: f32| distances(xs, y).map(|distance| 0.5 + width - distance);
+        self.each_pixel(surface, covers, |pixel, cover| {
+            *pixel = if cover >= solid_from {
+                fill
+            } else {
+                over(*pixel, scaled(mix(outline, fill, weight(cover - width)), weight(cover)))
+            };
         });
     }
 
+    /// Lays paint on each pixel for which `covers` gives more than 0.
     #[inline]
-    fn each_pixel(&self, surface: &mut Surface<'_>, colour_at: impl Fn(Spot) -> u32) {
+    fn each_pixel(&self, surface: &mut Surface<'_>, covers: impl Fn(Lanes, f32) -> Lanes, lay: impl Fn(&mut u32, f32)) {
         let area = self.bounds().meet(surface.clip);
         for y in area.y..area.bottom() {
             let middle = y as f32 + 0.5;
             let (left, right) = self.span(middle).unwrap_or((area.x, area.right()));
             let (left, right) = (left.max(area.x), right.min(area.right()));
-            if left < right {
-                for (x, pixel) in (left..).zip(surface.row(y, left, right)) {
-                    *pixel = over(*pixel, colour_at(Spot::new(x as f32 + 0.5, middle)));
-                }
+            if left >= right {
+                continue;
+            }
+            for (x, pixels) in (left..).step_by(LANES).zip(surface.row(y, left, right).chunks_mut(LANES)) {
+                let covers = covers(std::array::from_fn(|lane| x as f32 + (lane as f32 + 0.5)), middle);
+                pixels
+                    .iter_mut()
+                    .zip(covers)
+                    .filter(|&(_, cover)| cover > 0.0)
+                    .for_each(|(pixel, cover)| lay(pixel, cover));
             }
         }
     }
 
     /// The part of a row that a long slanting line can touch, which is far less than its bounds.
+    #[inline]
     fn span(&self, y: f32) -> Option<(i32, i32)> {
         let (from, along) = (self.points[0], self.points[1] - self.points[0]);
         (matches!(self.form, Form::Line) && along.y.abs() > 4.0).then(|| {
@@ -183,9 +208,13 @@ impl Hash for Figure {
     }
 }
 
+#[derive(Clone, Copy, Default)]
 struct Edge {
     from: Spot,
     along: Spot,
+    /// Exactly the next edge's start, so that a row through a corner crosses one of the two.
+    to_y: f32,
+
     /// `along` over its squared length.
     measure: Spot,
 }
@@ -193,7 +222,7 @@ struct Edge {
 impl Edge {
     fn new(from: Spot, to: Spot) -> Self {
         let along = to - from;
-        Self { from, along, measure: along * (1.0 / along.dot(along).max(1e-9)) }
+        Self { from, along, to_y: to.y, measure: along * (1.0 / along.dot(along).max(1e-9)) }
     }
 
     #[inline]
@@ -203,11 +232,10 @@ impl Edge {
         away.dot(away)
     }
 
-    /// Whether a ray to the right of `at` crosses this edge.
+    /// Where it crosses the row at `y`, or far to the left if it does not.
     #[inline]
-    fn is_crossed_from(&self, at: Spot) -> bool {
-        let offset = at - self.from;
-        let spans = (offset.y >= 0.0) != (offset.y >= self.along.y);
-        spans & ((self.along.x * offset.y > self.along.y * offset.x) == (self.along.y > 0.0))
+    fn crossing(&self, y: f32) -> f32 {
+        let spans = (y >= self.from.y) != (y >= self.to_y);
+        if spans { self.from.x + self.along.x * (y - self.from.y) / self.along.y } else { f32::MIN }
     }
 }

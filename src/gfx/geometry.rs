@@ -15,51 +15,61 @@ pub struct Spot {
 }
 
 impl Spot {
+    #[inline]
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
     }
 
     /// The vector of length 1 at `radians` clockwise from the right.
+    #[inline]
     pub fn heading(radians: f32) -> Self {
         let (y, x) = radians.sin_cos();
         Self { x, y }
     }
 
     /// Turned as far as `heading` is from the right.
+    #[inline]
     pub fn turned(self, heading: Self) -> Self {
         Self::new(self.x * heading.x - self.y * heading.y, self.x * heading.y + self.y * heading.x)
     }
 
+    #[inline]
     pub fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y
     }
 
+    #[inline]
     pub fn length(self) -> f32 {
         self.dot(self).sqrt()
     }
 
+    #[inline]
     pub fn towards(self, other: Self, share: f32) -> Self {
         self + (other - self) * share
     }
 
+    #[inline]
     pub fn point(self) -> Point {
         (floor(self.x), floor(self.y))
     }
 }
 
 /// `f32::floor` is a library call on a CPU without SSE4, and this is used for each row of a figure.
+#[inline]
 pub(super) fn floor(value: f32) -> i32 {
     let cut = value as i32;
     cut.saturating_sub(i32::from(cut as f32 > value))
 }
 
 impl From<Point> for Spot {
+    #[inline]
     fn from((x, y): Point) -> Self {
         Self::new(x as f32, y as f32)
     }
 }
 
 impl From<Vec2> for Spot {
+    #[inline]
     fn from(vector: Vec2) -> Self {
         Self::new(vector.x.to_f32(), vector.y.to_f32())
     }
@@ -68,6 +78,7 @@ impl From<Vec2> for Spot {
 impl Add for Spot {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -76,6 +87,7 @@ impl Add for Spot {
 impl Sub for Spot {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -84,6 +96,7 @@ impl Sub for Spot {
 impl Mul<f32> for Spot {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: f32) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -98,99 +111,120 @@ pub struct Rect {
 }
 
 impl Rect {
+    #[inline]
     pub const fn new(x: i32, y: i32, w: i32, h: i32) -> Self {
         Self { x, y, w, h }
     }
 
+    #[inline]
     pub const fn sized((w, h): Point) -> Self {
         Self::new(0, 0, w, h)
     }
 
     /// The whole pixels that the box from `low` to `high` touches.
+    #[inline]
     pub fn around(low: Spot, high: Spot) -> Self {
         let edge = |value: f32| floor(value.clamp(-1e6, 1e6));
         let (x, y) = (edge(low.x), edge(low.y));
         Self::new(x, y, edge(high.x) + 1 - x, edge(high.y) + 1 - y)
     }
 
+    #[inline]
     pub const fn right(self) -> i32 {
         self.x + self.w
     }
 
+    #[inline]
     pub const fn bottom(self) -> i32 {
         self.y + self.h
     }
 
+    #[inline]
     pub const fn corner(self) -> Point {
         (self.x, self.y)
     }
 
+    #[inline]
     pub const fn size(self) -> Point {
         (self.w, self.h)
     }
 
+    #[inline]
     pub const fn centre(self) -> Point {
         (self.x + self.w / 2, self.y + self.h / 2)
     }
 
+    #[inline]
     pub const fn is_empty(self) -> bool {
         self.w <= 0 || self.h <= 0
     }
 
+    #[inline]
     pub const fn contains(self, (x, y): Point) -> bool {
         x >= self.x && x < self.right() && y >= self.y && y < self.bottom()
     }
 
     /// The part that both cover, which may be empty.
+    #[inline]
     pub fn meet(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         Self::new(x, y, (self.right().min(other.right()) - x).max(0), (self.bottom().min(other.bottom()) - y).max(0))
     }
 
+    #[inline]
     pub const fn moved(self, (x, y): Point) -> Self {
         Self::new(self.x + x, self.y + y, self.w, self.h)
     }
 
+    #[inline]
     pub const fn times(self, factor: i32) -> Self {
         Self::new(self.x * factor, self.y * factor, self.w * factor, self.h * factor)
     }
 
+    #[inline]
     pub const fn inset(self, across: i32, down: i32) -> Self {
         Self::new(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
     }
 
     /// A rectangle of this size in the middle.
+    #[inline]
     pub const fn middle(self, w: i32, h: i32) -> Self {
         Self::new(self.x + (self.w - w) / 2, self.y + (self.h - h) / 2, w, h)
     }
 
     /// The largest rectangle of the proportions of `(w, h)` in the middle.
+    #[inline]
     pub fn fit(self, (w, h): Point) -> Self {
         let scale = (self.w as f32 / w.max(1) as f32).min(self.h as f32 / h.max(1) as f32);
         self.middle(((w as f32 * scale + 0.5) as i32).max(1), ((h as f32 * scale + 0.5) as i32).max(1))
     }
 
     /// The top `h` and the rest.
+    #[inline]
     pub const fn split_top(self, h: i32) -> (Self, Self) {
         (Self::new(self.x, self.y, self.w, h), Self::new(self.x, self.y + h, self.w, self.h - h))
     }
 
     /// The rest and the bottom `h`.
+    #[inline]
     pub const fn split_bottom(self, h: i32) -> (Self, Self) {
         self.split_top(self.h - h)
     }
 
     /// The left `w` and the rest.
+    #[inline]
     pub const fn split_left(self, w: i32) -> (Self, Self) {
         (Self::new(self.x, self.y, w, self.h), Self::new(self.x + w, self.y, self.w - w, self.h))
     }
 
     /// The rest and the right `w`.
+    #[inline]
     pub const fn split_right(self, w: i32) -> (Self, Self) {
         self.split_left(self.w - w)
     }
 
     /// Cell `index`, counted along the rows, of a grid that covers this rectangle exactly.
+    #[inline]
     pub const fn cell(self, (columns, rows): Point, index: usize) -> Self {
         let (column, row) = (index as i32 % columns, index as i32 / columns);
         let (x, y) = (self.w * column / columns, self.h * row / rows);

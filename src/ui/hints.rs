@@ -14,6 +14,9 @@ pub enum Cap<'a> {
     /// It can also be clicked.
     Nav(Nav),
     Pause,
+    /// The first player's own button for [`Action::Go`].
+    Go,
+
     /// Shown as it is, such as "↑↓".
     Text(&'a str),
     /// Shown only to those on the keyboard.
@@ -38,7 +41,7 @@ pub fn draw_hints(canvas: &mut Canvas, cx: &Context, area: Rect, hints: &[Hint<'
         match cap {
             Cap::Nav(nav) => cx.add_shortcut(Rect::new(x, area.y, width, area.h), nav),
             Cap::Pause => cx.add_shortcut(Rect::new(x, area.y, width, area.h), Nav::Back),
-            Cap::Text(_) | Cap::Key(_) => {}
+            Cap::Go | Cap::Text(_) | Cap::Key(_) => {}
         }
         x += width + GAP;
     }
@@ -88,6 +91,10 @@ fn face<'a>(cap: Cap<'a>, cx: &Context) -> Option<Face<'a>> {
     let (key, action) = match cap {
         Cap::Text(text) => (text, None),
         Cap::Key(text) => return pad.is_none().then_some(Face::Text(text)),
+        Cap::Go => {
+            let device = pad.or(cx.party.members.first().map(|member| member.device))?;
+            return cx.controls.buttons(device, Action::Go, &cx.prefs.bindings).next().map(Face::Button);
+        }
         Cap::Pause => ("Esc", Some(Action::Pause)),
         Cap::Nav(Nav::Accept) => ("Enter", Some(Action::Go)),
         Cap::Nav(Nav::Back) => ("Esc", Some(Action::Brake)),

@@ -6,7 +6,7 @@ use super::field::{Field, Lens};
 use super::ghost::{Ghost, Pose};
 use super::hud::{self, Hud};
 use super::source::shipped;
-use crate::arcade::{Burst, Show, Sparks, View};
+use crate::arcade::{Burst, Show, Sparks, View, glided};
 
 use crate::games::maze::{Event, Race, Tuning};
 use crate::gfx::{Canvas, Colour, Figure, Picture, Rect, Spot};
@@ -106,10 +106,7 @@ impl View<Race> for RaceView {
 
     fn draw(&mut self, canvas: &mut Canvas, moment: &Moment<'_, Race>, passed: Duration, _cx: &Context) {
         self.sparks.age(passed.as_secs_f32());
-        let kept = 1.0 - (passed.as_secs_f32() * 12.0).min(1.0);
-        self.errors
-            .iter_mut()
-            .for_each(|error| *error = if error.length() < 1e-3 { Spot::default() } else { *error * kept });
+        self.errors.iter_mut().for_each(|error| *error = glided(*error, passed));
         let (bar, field) = canvas.area().split_top(hud::HEIGHT);
         let zoom = canvas.zoom();
         canvas.in_pixels(field, |canvas| {
