@@ -71,13 +71,13 @@ impl Bot<Worms> for Pilot {
 impl Pilot {
     fn choose(&mut self, round: &Worms, gait: Gait) -> i32 {
         if self.random.chance(1, 5) {
-            self.whim = self.random.between(-2, 2) / 2 + self.random.between(-1, 1);
+            self.whim = self.random.between(-2, 2) / 2;
         }
         let (sight, effort) = match self.skill {
             Skill::Dummy | Skill::Easy if self.random.chance(1, 8) => return self.way,
             Skill::Dummy | Skill::Easy => (5, 5),
-            Skill::Normal => (9, 16),
-            Skill::Hard => (20, 60),
+            Skill::Normal => (8, 12),
+            Skill::Hard => (24, 70),
         };
         let arena = round.arena();
         let mut search = Search::new(round, &arena, self.seat, gait, sight, effort);
@@ -99,7 +99,10 @@ impl Pilot {
         let longest = ways.iter().map(|way| way.moves).max().unwrap_or(0);
         let scored = OPENINGS.into_iter().zip(ways).filter(|(_, way)| way.moves == longest).map(|(opening, way)| {
             let liking = match &mut space {
-                Some(space) => space.worth(&way.early) - opening.abs(),
+                // A little for holding its course, or it would wobble after every square.
+                Some(space) => {
+                    space.worth(&way.early) + 10 * i32::from(opening == 0) - 16 * i32::from(opening * self.way < 0)
+                }
                 None => -4 * (opening - self.whim).abs(),
             };
             (way.moves * LIFE + LIFE / 2 + liking + lure(round, way.early[way.early.len() / 2]), opening)

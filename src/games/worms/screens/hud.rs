@@ -125,13 +125,14 @@ impl Hud {
         ));
         let style = theme::LABEL.coloured(if is_alive { theme::GOLD } else { theme::FAINT });
         let points = Self::score(&self.standings, round, seat);
-        if rest.w < 50 {
+        if rest.w < 56 {
             canvas.label(rest, points, if points < 100 { style } else { theme::SMALL.coloured(style.colour) });
             return;
         }
-        let name = rest.split_right(canvas.label(rest, points, style.right()) + 4).0;
+        let (score, name) = rest.split_left(if round.teams().target() < 80 { 21 } else { 29 });
+        canvas.label(score.split_right(4).0, points, style.right());
         let style = if theme::LABEL.width(&entrant.name) <= name.w { theme::LABEL } else { theme::SMALL };
-        canvas.label(name, &entrant.name, style.coloured(colour));
+        canvas.label(name.split_left(2).1, &entrant.name, style.coloured(colour));
     }
 }
 

@@ -1,5 +1,8 @@
 //! The rules of a round.
 
+mod pickups;
+mod saving;
+
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
@@ -7,18 +10,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::arena::Arena;
-use super::trail::{Stride, Trail, cell_of};
-use super::{Cause, Crash, Effect, Input, Level, Maze, Pickup, Place, Power, Target, Teams, Tuning, Worm, spawn};
+use super::trail::{Stride, cell_of};
+use super::{Cause, Crash, Effect, Input, Level, Maze, Pickup, Place, Teams, Tuning, Worm, spawn};
 use crate::painted::Point;
 use crate::painted::blob::gap_squared;
-use crate::sim::{Name, Order, Outcome, Placing, Random, Refused, Seat, Setup, Sim, Tick, Turn, Vec2, checksum_of};
+use crate::sim::{Name, Order, Outcome, Placing, Random, Refused, Seat, Setup, Sim, Tick, Turn, checksum_of};
 
 const MOST_WORMS: usize = 30;
 const MOST_PICKUPS: usize = 8;
-/// So that every round ends.
-const MOST_WIPES: u8 = 2;
-const OPEN_MILLIS: i32 = 8000;
-const MOST_SAVED_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -239,86 +238,6 @@ impl Worms {
         let living = (0..self.worms.len()).filter(|&seat| self.worms[seat].is_alive());
         living.fold(0, |sides, seat| sides | 1 << self.teams.side(seat))
     }
-
-    /// All who touch a pickup in the same step have it.
-    fn take_pickups(&mut self, events: &mut Vec<Event>) {
-        let (before, reach) = (self.worms.len(), self.pickup_radius() + self.tuning.radius);
-        for slot in 0..MOST_PICKUPS {
-            let Some(pickup) = self.state.pickups[slot] else { continue };
-            for seat in 0..before {
-                let worm = &self.worms[seat];
-                if worm.is_alive() && gap_squared(cell_of(worm.at), pickup.at.map(i32::from)) <= i64::from(reach).pow(2)
-                {
-                    let is_first = self.state.pickups[slot].take().is_some();
-                    self.apply(pickup.power, seat, is_first);
-                    events.push(Event::Took(seat, pickup));
-                }
-            }
-        }
-    }
-
-    fn apply(&mut self, power: Power, taker: Seat, is_first: bool) {
-        match power.target() {
-            Target::Taker(effect) => self.worms[taker].give(effect, &self.tuning),
-            Target::Rivals(effect) => {
-                let rivals = (0..self.worms.len()).filter(|&seat| self.teams.side(seat) != self.teams.side(taker));
-                rivals.for_each(|seat| self.worms[seat].give(effect, &self.tuning));
-            }
-            Target::Arena if power == Power::Open => self.state.open_for = self.tuning.steps_in(OPEN_MILLIS) as u16,
-            Target::Arena if is_first => {
-                self.state.wipes = self.state.wipes.saturating_add(1);
-                match &mut self.ahead {
-                    Some(ahead) => ahead.wiped = true,
-                    None => self.arena.borrow_mut().wipe(),
-                }
-            }
-            Target::Arena => {}
-        }
-    }
-
-    /// Tries one place a step, until one is clear.
-    fn drop_pickup(&mut self, events: &mut Vec<Event>) {
-        self.state.until_pickup = self.state.until_pickup.saturating_sub(1);
-        let slots = (3 + self.worms.len() / 3).min(MOST_PICKUPS);
-        let free = self.state.pickups[..slots].iter().position(Option::is_none);
-        let Some(slot) = free.filter(|_| self.state.until_pickup == 0) else { return };
-        let (size, radius) = (self.size(), self.pickup_radius());
-        let at @ [x, y] = size.map(|side| self.state.random.between(0, side - 1));
-        let power = Power::ALL[self.state.random.below(Power::ALL.len() as u32) as usize];
-        let wipes_lying = self.pickups().filter(|pickup| pickup.power == Power::Wipe).count() as u8;
-        let is_useful = match power {
-            Power::Wipe => self.state.wipes.saturating_add(wipes_lying) < MOST_WIPES,
-            Power::Open => self.tuning.wrap == 0,
-            _ => self.worms.len() > 1 || matches!(power.target(), Target::Taker(_)),
-        };
-        let heads = self.worms.iter().map(|worm| cell_of(worm.at));
-        let mut others = heads.chain(self.pickups().map(|pickup| pickup.at.map(i32::from)));
-        let is_apart = others.all(|other| gap_squared(other, at) > i64::from(3 * radius).pow(2));
-        drop(others);
-        let mut around = (0..9).map(|index| [x + (index % 3 - 1) * radius, y + (index / 3 - 1) * radius]);
-        if is_useful && is_apart && around.all(|point| self.arena().is_clear(point, false, 0)) {
-            self.state.pickups[slot] = Some(Pickup { at: at.map(|along| along as u16), power });
-            self.state.until_pickup = self.tuning.steps_in(self.state.random.between(1500, 4000)) as u16;
-            events.push(Event::Appeared);
-        }
-    }
-
-    /// Whether saved trails could have been played: the rest would panic, or take long to paint.
-    fn could_hold(arena: &Arena, tuning: &Tuning, trails: &[Trail]) -> bool {
-        let (slowest, fastest) = (tuning.speed_min * 3 / 5, tuning.top_speed() * 8 / 5);
-        let strides = || trails.iter().flat_map(|trail| &trail.strides);
-        let cover = |stride: &Stride| i64::from(stride.radius) * i64::from(i32::from(stride.length).max(slowest)) / 5;
-        let necks = trails.len() as i64 * i64::from(tuning.fattest() * (arena.neck_length + fastest));
-        trails.iter().all(|trail| is_near(trail.origin, arena.size))
-            && strides()
-                .all(|stride| i32::from(stride.radius) <= tuning.fattest() && i32::from(stride.length) <= fastest)
-            && strides().map(cover).sum::<i64>() <= 6 * i64::from(arena.size[0] * arena.size[1]) + necks
-    }
-}
-
-/// In the arena, or no further out than a crash can end.
-fn is_near(at: Vec2, size: Point) -> bool {
-    cell_of(at).into_iter().zip(size).all(|(along, side)| (-64..side + 64).contains(&along))
 }
 
 impl Sim for Worms {
@@ -389,34 +308,12 @@ impl Sim for Worms {
         Some(Outcome { finished, placings: seats.map(placing).collect() })
     }
 
-    /// The cells are left out: [`Sim::load`] paints them again from the trails.
     fn save(&self) -> Vec<u8> {
-        let bytes = postcard::to_stdvec(&(&self.state, &self.worms, &self.arena().trails)).expect("plain data");
-        miniz_oxide::deflate::compress_to_vec(&bytes, 1)
+        self.packed()
     }
 
     fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
-        let damaged = || Refused("the saved round is damaged".into());
-        let bytes =
-            miniz_oxide::inflate::decompress_to_vec_with_limit(saved, MOST_SAVED_BYTES).map_err(|_| damaged())?;
-        let (state, worms, trails): (State, Vec<Worm>, Vec<Trail>) = postcard::from_bytes(&bytes)?;
-        let (mut arena, seats) = (Self::bare_arena(setup)?, setup.entrants.len());
-        let blames_a_seat = |worm: &Worm| !matches!(worm.crash, Some(Crash { cause: Cause::Worm(other), .. }) if usize::from(other) >= seats);
-        if (worms.len(), trails.len()) != (seats, seats)
-            || !worms.iter().all(blames_a_seat)
-            || !Self::could_hold(&arena, &setup.tuning, &trails)
-        {
-            return Err(damaged());
-        }
-        trails.iter().for_each(|trail| arena.add_trail(trail.origin));
-        for step in 0..trails.iter().map(|trail| trail.strides.len()).max().unwrap_or(0) {
-            let strides: Strides = std::array::from_fn(|seat| trails.get(seat)?.strides.get(step).copied());
-            arena.lay(&strides);
-        }
-        if !worms.iter().enumerate().all(|(seat, worm)| worm.at == arena.tip(seat) && is_near(worm.at, arena.size)) {
-            return Err(damaged());
-        }
-        Ok(Self { state, worms, ..Self::placed(setup, arena, &[]) })
+        Self::unpacked(setup, saved)
     }
 
     fn checksum(&self) -> u64 {

@@ -1,0 +1,59 @@
+//! A round as bytes, and back.
+
+use super::{State, Strides, Worms};
+use crate::games::worms::arena::Arena;
+use crate::games::worms::trail::{Stride, Trail, cell_of};
+use crate::games::worms::{Cause, Crash, Tuning, Worm};
+use crate::painted::Point;
+use crate::sim::{Refused, Setup, Vec2};
+
+const MOST_SAVED_BYTES: usize = 32 << 20;
+
+impl Worms {
+    /// The cells are left out: they are painted again from the trails.
+    pub(super) fn packed(&self) -> Vec<u8> {
+        let bytes = postcard::to_stdvec(&(&self.state, &self.worms, &self.arena().trails)).expect("plain data");
+        miniz_oxide::deflate::compress_to_vec(&bytes, 1)
+    }
+
+    pub(super) fn unpacked(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
+        let damaged = || Refused("the saved round is damaged".into());
+        let bytes =
+            miniz_oxide::inflate::decompress_to_vec_with_limit(saved, MOST_SAVED_BYTES).map_err(|_| damaged())?;
+        let (state, worms, trails): (State, Vec<Worm>, Vec<Trail>) = postcard::from_bytes(&bytes)?;
+        let (mut arena, seats) = (Self::bare_arena(setup)?, setup.entrants.len());
+        let blames_a_seat = |worm: &Worm| !matches!(worm.crash, Some(Crash { cause: Cause::Worm(other), .. }) if usize::from(other) >= seats);
+        if (worms.len(), trails.len()) != (seats, seats)
+            || !worms.iter().all(blames_a_seat)
+            || !Self::could_hold(&arena, &setup.tuning, &trails)
+        {
+            return Err(damaged());
+        }
+        trails.iter().for_each(|trail| arena.add_trail(trail.origin));
+        for step in 0..trails.iter().map(|trail| trail.strides.len()).max().unwrap_or(0) {
+            let strides: Strides = std::array::from_fn(|seat| trails.get(seat)?.strides.get(step).copied());
+            arena.lay(&strides);
+        }
+        if !worms.iter().enumerate().all(|(seat, worm)| worm.at == arena.tip(seat) && is_near(worm.at, arena.size)) {
+            return Err(damaged());
+        }
+        Ok(Self { state, worms, ..Self::placed(setup, arena, &[]) })
+    }
+
+    /// Whether saved trails could have been played: the rest would panic, or take long to paint.
+    fn could_hold(arena: &Arena, tuning: &Tuning, trails: &[Trail]) -> bool {
+        let (slowest, fastest) = (tuning.speed_min * 3 / 5, tuning.top_speed() * 8 / 5);
+        let strides = || trails.iter().flat_map(|trail| &trail.strides);
+        let cover = |stride: &Stride| i64::from(stride.radius) * i64::from(i32::from(stride.length).max(slowest)) / 5;
+        let necks = trails.len() as i64 * i64::from(tuning.fattest() * (arena.neck_length + fastest));
+        trails.iter().all(|trail| is_near(trail.origin, arena.size))
+            && strides()
+                .all(|stride| i32::from(stride.radius) <= tuning.fattest() && i32::from(stride.length) <= fastest)
+            && strides().map(cover).sum::<i64>() <= 6 * i64::from(arena.size[0] * arena.size[1]) + necks
+    }
+}
+
+/// In the arena, or no further out than a crash can end.
+fn is_near(at: Vec2, size: Point) -> bool {
+    cell_of(at).into_iter().zip(size).all(|(along, side)| (-64..side + 64).contains(&along))
+}
