@@ -89,12 +89,12 @@ proptest! {
     fn no_worm_dies_on_its_neck_in_a_corner(tuning in any_handling(), degrees in 0..360) {
         let tuning = Tuning { speed_min: tuning.speed_min.min(30), ..tuning };
         let mut round = placed(tuning, &[(1000, 1000, degrees)]);
-        hold(&mut round, &[], 130);
+        hold(&mut round, &[], 2500 / tuning.speed_min as u32);
         for _ in 0..90 / tuning.rotation {
             step(&mut round, &[Input::LEFT]);
             hold(&mut round, &[STRAIGHT], 1 - tuning.rotation_mode as u32);
         }
-        hold(&mut round, &[], 130);
+        hold(&mut round, &[], 2500 / tuning.speed_min as u32);
         prop_assert_eq!(cause(&round, 0), None);
     }
 

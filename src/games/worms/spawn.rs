@@ -13,6 +13,8 @@ const REACTIONS: [i32; 5] = [600, 400, 250, 120, 0];
 const AMPLE_RUN: i32 = 2000;
 const HEADINGS: i32 = 24;
 const DARTS_A_WORM: usize = 60;
+/// Looking for a heading is the slow part, so a hopeless arena is given up after so many.
+const SURVEYS_A_WORM: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -21,11 +23,12 @@ pub struct Place {
 }
 
 pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, random: &mut Random) -> Result<Vec<Place>, Refused> {
-    let percents = || (tuning.start_middle..100).step_by(10).chain([100]);
-    let mut attempts = REACTIONS.into_iter().flat_map(|millis| percents().map(move |percent| (millis, percent)));
-    let found = attempts.find_map(|(millis, percent)| {
+    let found = REACTIONS.into_iter().find_map(|millis| {
         let run = tuning.travel_in(millis).max(tuning.speed_min / 5);
-        Ground { arena, tuning, run, percent }.fill(seats, random)
+        let mut fill = |percent: i32| Ground { arena, tuning, run, percent }.fill(seats, random);
+        // All of the arena comes first, since if that is too small so is every part.
+        let anywhere = fill(100)?;
+        (tuning.start_middle..100).step_by(10).find_map(fill).or(Some(anywhere))
     });
     let [width, height] = arena.size;
     found.ok_or_else(|| {
@@ -71,8 +74,11 @@ impl Ground<'_> {
 
     fn pick(&self, spots: Vec<Point>, spacing: i32, seats: usize, random: &mut Random) -> Option<Vec<Place>> {
         let mut places: Vec<Place> = Vec::new();
+        let mut surveys = SURVEYS_A_WORM * (seats + 4);
         for at in spots {
-            if places.iter().all(|other| gap_squared(other.at, at) >= i64::from(spacing).pow(2)) {
+            let is_apart = places.iter().all(|other| gap_squared(other.at, at) >= i64::from(spacing).pow(2));
+            if is_apart && !self.is_blocked(at) {
+                surveys = surveys.checked_sub(1)?;
                 places.extend(self.heading(at, random).map(|degrees| Place { at, degrees }));
             }
             if places.len() == seats {
@@ -82,23 +88,27 @@ impl Ground<'_> {
         None
     }
 
+    fn is_blocked(&self, at: Point) -> bool {
+        self.arena.obstacle(0, at, self.tuning.radius, false, false).is_some()
+    }
+
     /// A random heading among those with the longest clear run, if that is long enough.
     fn heading(&self, at @ [x, y]: Point, random: &mut Random) -> Option<i32> {
         let radius = self.tuning.radius;
-        let is_blocked = |at: Point| self.arena.obstacle(0, at, radius, false, false).is_some();
-        if is_blocked(at) {
-            return None;
-        }
         let (ample, first) = (self.tuning.travel_in(AMPLE_RUN), random.between(0, 359));
         let mut best = (0, first);
         // Seven shares no factor with the count, so the order hops round the compass and misses none.
         for degrees in (0..HEADINGS).map(|index| (first + index * 7 * 360 / HEADINGS) % 360) {
             let direction = Angle::degrees(degrees).direction();
-            let mut stops = (0..ample).step_by((radius as usize / 2).max(1));
-            let blocked = stops.find(|&gone| is_blocked(cell_of(Vec2::int(x, y) + direction * gone)));
+            let ahead = |gone: i32| cell_of(Vec2::int(x, y) + direction * gone);
+            // The run that is owed is tested with the whole head, and the rest with its nose.
+            let mut owed = (0..self.run).step_by((radius as usize / 2).max(1)).chain([self.run]);
+            let blocked = owed
+                .find(|&gone| self.is_blocked(ahead(gone)))
+                .or_else(|| (self.run + 1..ample).find(|&gone| !self.arena.is_clear(ahead(gone + radius), false, 0)));
             let Some(run) = blocked else { return Some(degrees) };
             best = best.max((run, degrees));
         }
-        (best.0 > self.run + radius / 2 + 1).then_some(best.1)
+        (best.0 > self.run).then_some(best.1)
     }
 }

@@ -4,7 +4,7 @@
 mod search;
 mod space;
 
-use search::{Gait, Search};
+use search::{FAR, Gait, Search, Way};
 use space::Space;
 
 use super::trail::cell_of;
@@ -13,16 +13,14 @@ use crate::painted::blob::gap_squared;
 use crate::sim::{Bot, Random, Seat, Setup, Skill, Vec2};
 
 /// How to begin: so many moves turning, to the left if negative.
-const OPENINGS: [i32; 9] = [0, -1, 1, -2, 2, -4, 4, -7, 7];
-/// One more move of life outweighs any amount of space.
-const LIFE: i32 = 100_000;
+const OPENINGS: [(i8, usize); 9] = [(0, 1), (-1, 1), (1, 1), (-1, 2), (1, 2), (-1, 4), (1, 4), (-1, 7), (1, 7)];
 
 pub struct Pilot {
     seat: Seat,
     skill: Skill,
     random: Random,
-    /// The move under way: which way it turns, and its steps taken.
-    way: i32,
+    /// What it means to do. Its first move is under way, with so many steps taken.
+    way: Way,
     taken: i32,
     gait: Option<Gait>,
     /// The turn that it fancies, where nothing else decides.
@@ -35,7 +33,7 @@ impl Bot<Worms> for Pilot {
             seat,
             skill,
             random: Random::stream(setup.seed, 100 + seat as u64),
-            way: 0,
+            way: Way::default(),
             taken: 0,
             gait: None,
             whim: 0,
@@ -64,12 +62,12 @@ impl Bot<Worms> for Pilot {
         let turns = gait.turns_at(self.taken);
         (self.gait, self.taken) = (Some(gait), self.taken + 1);
         let swapped = worm.is(Effect::Reversed) && (self.skill > Skill::Easy || self.random.chance(3, 4));
-        Input::turning(i32::from(turns) * if swapped { -self.way } else { self.way })
+        Input::turning(i32::from(turns) * i32::from(self.way.turns[0]) * if swapped { -1 } else { 1 })
     }
 }
 
 impl Pilot {
-    fn choose(&mut self, round: &Worms, gait: Gait) -> i32 {
+    fn choose(&mut self, round: &Worms, gait: Gait) -> Way {
         if self.random.chance(1, 5) {
             self.whim = self.random.between(-2, 2) / 2;
         }
@@ -77,7 +75,7 @@ impl Pilot {
             Skill::Dummy | Skill::Easy if self.random.chance(1, 8) => return self.way,
             Skill::Dummy | Skill::Easy => (5, 5),
             Skill::Normal => (8, 12),
-            Skill::Hard => (24, 70),
+            Skill::Hard => (FAR as i32, 70),
         };
         let arena = round.arena();
         let mut search = Search::new(round, &arena, self.seat, gait, sight, effort);
@@ -87,27 +85,30 @@ impl Pilot {
         }
         let mut best = self.best_opening(round, &search, space.as_mut());
         // What a rival may do is less sure than a wall.
-        if best.0 < 3 * LIFE && search.forget_rivals() {
+        if best.moves < 3 && search.forget_rivals() {
             best = self.best_opening(round, &search, space.as_mut());
         }
-        best.1.signum()
+        best
     }
 
-    /// Its score, and the opening.
-    fn best_opening(&self, round: &Worms, search: &Search<'_>, mut space: Option<&mut Space>) -> (i32, i32) {
-        let ways = OPENINGS.map(|opening| search.follow(opening));
-        let longest = ways.iter().map(|way| way.moves).max().unwrap_or(0);
-        let scored = OPENINGS.into_iter().zip(ways).filter(|(_, way)| way.moves == longest).map(|(opening, way)| {
-            let liking = match &mut space {
-                // A little for holding its course, or it would wobble after every square.
-                Some(space) => {
-                    space.worth(&way.early) + 10 * i32::from(opening == 0) - 16 * i32::from(opening * self.way < 0)
+    /// The longest way; among those, the one that it likes best.
+    fn best_opening(&self, round: &Worms, search: &Search<'_>, mut space: Option<&mut Space>) -> Way {
+        // A way through a tight place may not be found twice, so a hard bot tries the rest of its last.
+        let rest = &self.way.turns[1..(self.way.moves as usize).saturating_sub(4).max(1)];
+        let kept = (self.skill == Skill::Hard).then(|| search.follow(rest));
+        let fresh = OPENINGS.map(|(turn, moves)| search.follow(&[turn; FAR][..moves]));
+        let ways = || fresh.iter().chain(&kept);
+        let longest = ways().map(|way| way.moves).max().unwrap_or(0);
+        let liking = |way: &&Way| {
+            let (turn, last) = (i32::from(way.turns[0]), i32::from(self.way.turns[0]));
+            lure(round, way.after(4))
+                + match &mut space {
+                    // A little for holding its course, or it would wobble after every square.
+                    Some(space) => space.worth(way) + 6 * i32::from(turn == 0) - 8 * i32::from(turn * last < 0),
+                    None => -4 * (way.turns[..4].iter().map(|&turn| i32::from(turn)).sum::<i32>() - self.whim).abs(),
                 }
-                None => -4 * (opening - self.whim).abs(),
-            };
-            (way.moves * LIFE + LIFE / 2 + liking + lure(round, way.early[way.early.len() / 2]), opening)
-        });
-        scored.max().unwrap_or_default()
+        };
+        ways().filter(|way| way.moves == longest).max_by_key(liking).copied().unwrap_or_default()
     }
 }
 

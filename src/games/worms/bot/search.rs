@@ -5,10 +5,8 @@ use crate::games::worms::trail::cell_of;
 use crate::games::worms::{Tuning, Worm, Worms};
 use crate::sim::{Angle, Fixed, Seat, Vec2};
 
-/// The moves whose ends are kept, for judging space.
-pub const EARLY: usize = 6;
-/// A curve that bends further would meet itself, which the arena cannot tell.
-const MOST_BEND: i32 = 250;
+/// The most moves that any bot looks ahead.
+pub const FAR: usize = 24;
 const MOST_RIVALS: usize = 4;
 /// Rivals are taken to go straight on for this many moves.
 const RIVAL_MOVES: i32 = 8;
@@ -53,11 +51,20 @@ struct Pose {
     moves: i32,
 }
 
-/// The longest way that was found.
-#[derive(Clone, Copy)]
+/// A curve that stays clear for so many moves.
+#[derive(Clone, Copy, Default)]
 pub struct Way {
     pub moves: i32,
-    pub early: [Vec2; EARLY],
+    /// Which way each move turns: to the left if negative.
+    pub turns: [i8; FAR],
+    pub ends: [Vec2; FAR],
+}
+
+impl Way {
+    /// Where it is after `moves`, or where it ends if that is sooner.
+    pub fn after(&self, moves: usize) -> Vec2 {
+        self.ends[moves.min(self.moves as usize).saturating_sub(1)]
+    }
 }
 
 pub struct Search<'a> {
@@ -105,39 +112,44 @@ impl<'a> Search<'a> {
         std::mem::take(&mut self.rivals).iter().any(Option::is_some)
     }
 
-    /// Turns for as many moves as `opening` says, or goes one straight on, and then finds its own way.
-    pub fn follow(&self, opening: i32) -> Way {
+    /// Makes the opening's moves, and then finds its own way.
+    pub fn follow(&self, opening: &[i8]) -> Way {
         let start = Pose { at: self.round.worms()[self.seat].at, bend: 0, moves: 0 };
-        let mut best = Way { moves: 0, early: [start.at; EARLY] };
-        self.explore(start, opening, opening.signum(), &mut [start.at; EARLY], &mut { self.effort }, &mut best);
+        let mut best = Way { ends: [start.at; FAR], ..Way::default() };
+        self.explore(start, opening, &mut { best }, &mut { self.effort }, &mut best);
         best
     }
 
     /// Depth first. It goes straight where it can, but once it has had to turn it tries turning on first.
-    fn explore(&self, pose: Pose, opening: i32, last: i32, path: &mut [Vec2; EARLY], effort: &mut i32, best: &mut Way) {
-        if pose.moves > best.moves {
-            *best = Way { moves: pose.moves, early: *path };
-        }
-        let forced = opening.abs().max(1);
-        let ways: &[i32] = match last {
-            _ if pose.moves < forced => &[opening.signum()],
-            _ if last == 0 || pose.moves == forced => {
-                &[0, if opening < 0 { -1 } else { 1 }, if opening < 0 { 1 } else { -1 }]
-            }
-            _ => &[last, 0],
+    fn explore(&self, pose: Pose, opening: &[i8], way: &mut Way, effort: &mut i32, best: &mut Way) {
+        let made = pose.moves as usize;
+        let last = way.turns[made.saturating_sub(1)];
+        let side = if opening.first() == Some(&-1) { -1 } else { 1 };
+        let turns: &[i8] = match opening.get(made) {
+            Some(&turn) => &[turn],
+            None if last == 0 || made == opening.len() => &[0, side, -side],
+            None if made % 4 == 0 => &[0, last],
+            None => &[last, 0],
         };
-        for &way in ways {
-            if best.moves >= self.sight || *effort <= 0 {
-                return;
+        for &turn in turns {
+            if best.moves.max(pose.moves) >= self.sight || *effort <= 0 {
+                break;
             }
             *effort -= 1;
-            if let Some(next) = self.after(pose, way) {
-                path[(pose.moves as usize).min(EARLY)..].fill(next.at);
-                // Round a bend and no further.
-                let last = if next.moves > forced + 4 && next.moves % 4 == 0 { 0 } else { way };
-                self.explore(next, opening, last, path, effort, best);
+            if let Some(next) = self.after(pose, turn.into()).filter(|next| !self.meets_itself(next, way)) {
+                (way.turns[made], way.ends[made]) = (turn, next.at);
+                self.explore(next, opening, way, effort, best);
             }
         }
+        if pose.moves > best.moves {
+            *best = Way { moves: pose.moves, ..*way };
+        }
+    }
+
+    /// The arena cannot tell of a trail that is not laid yet.
+    fn meets_itself(&self, pose: &Pose, way: &Way) -> bool {
+        let earlier = &way.ends[..(pose.moves as usize).saturating_sub(3)];
+        pose.bend.abs() > 150 && earlier.iter().any(|&end| (end - pose.at).is_within(self.moves[1].end.x))
     }
 
     fn after(&self, pose: Pose, way: i32) -> Option<Pose> {
@@ -146,8 +158,7 @@ impl<'a> Search<'a> {
         let placed = |point: Vec2| pose.at + along * point.x + Vec2::new(-along.y, along.x) * point.y;
         let next = Pose { at: placed(step.end), bend: pose.bend + step.degrees, moves: pose.moves + 1 };
         let spared = if pose.moves < 2 { soft_mark(self.seat) } else { 0 };
-        let is_clear = next.bend.abs() <= MOST_BEND
-            && step.probes.iter().all(|&probe| self.arena.is_clear(cell_of(placed(probe)), self.wraps, spared))
+        let is_clear = step.probes.iter().all(|&probe| self.arena.is_clear(cell_of(placed(probe)), self.wraps, spared))
             && (next.moves > RIVAL_MOVES || !self.is_cut_off(next));
         is_clear.then_some(next)
     }

@@ -2,13 +2,18 @@
 //!
 //! A row of squares is one word, so a flood spreads over 64 of them at a time.
 
-use super::search::EARLY;
+use super::search::Way;
 use crate::games::worms::Worms;
 use crate::games::worms::arena::Arena;
 use crate::games::worms::trail::cell_of;
 use crate::painted::Point;
 use crate::sim::{Seat, Vec2};
 
+/// Space is judged from where a way is after this many moves: past a turn round, or a worm would count the
+/// room behind it and curl up in its own loop.
+const JUDGED_AT: usize = 12;
+/// The squares that rivals are taken to have gained by then.
+const HEAD_START: usize = 3;
 const ROWS: usize = 48;
 const WAVES: usize = 30;
 
@@ -20,7 +25,7 @@ pub struct Space {
     corner: Point,
     side: i32,
     free: Board,
-    /// Where the rivals can be by the end of a way's early moves.
+    /// Where the rivals can be after their head start.
     rivals: Board,
     /// Ways often end in the same square.
     known: [Option<(Point, i32)>; 4],
@@ -42,7 +47,7 @@ impl Space {
                 space.mark(&mut rivals, worm.at + worm.heading.direction() * side);
             }
         }
-        space.rivals = (0..EARLY / 2).fold(rivals, |rivals, _| spread(&rivals, &space.free));
+        space.rivals = (0..HEAD_START).fold(rivals, |rivals, _| spread(&rivals, &space.free));
         space
     }
 
@@ -57,23 +62,28 @@ impl Space {
         }
     }
 
-    /// The squares that are the worm's after it has gone this way, less half of those that are its rivals'.
-    pub fn worth(&mut self, way: &[Vec2; EARLY]) -> i32 {
-        let end = self.square(way[EARLY - 1]);
+    /// The squares that are the worm's after it has gone this way, less a quarter of those that are its rivals'.
+    pub fn worth(&mut self, way: &Way) -> i32 {
+        // From a square that a trail runs through, the flood would reach both its sides.
+        let is_free = |&moves: &usize| {
+            let [x, y] = self.square(way.after(moves));
+            (0..64).contains(&x) && self.free.get(y as usize).is_some_and(|row| row >> x & 1 != 0)
+        };
+        let Some(moves) = (JUDGED_AT..=way.moves as usize).find(is_free) else { return -64 * ROWS as i32 };
+        let end = self.square(way.after(moves));
         if let Some(&(_, worth)) = self.known.iter().flatten().find(|(square, _)| *square == end) {
             return worth;
         }
         let (mut own, mut laid, mut rivals) = ([0; _], [0; _], self.rivals);
-        way.iter().for_each(|&at| self.mark(&mut laid, at));
-        // From just ahead of the head, or the flood would run back along both flanks.
-        self.mark(&mut own, way[EARLY - 1] + (way[EARLY - 1] - way[EARLY - 2]) / 2);
+        way.ends[..moves].iter().for_each(|&at| self.mark(&mut laid, at));
+        self.mark(&mut own, way.after(moves));
         let mut free: Board = std::array::from_fn(|row| self.free[row] & !laid[row] & !rivals[row]);
         for _ in 0..WAVES {
             (own, rivals) = (spread(&own, &free), spread(&rivals, &free));
             (0..free.len()).for_each(|row| free[row] &= !(own[row] | rivals[row]));
         }
         let count = |board: &Board| board.iter().map(|row| row.count_ones() as i32).sum::<i32>();
-        let worth = count(&own) - count(&rivals) / 2;
+        let worth = count(&own) - 10 * (moves - JUDGED_AT) as i32 - count(&rivals) / 4;
         self.known.rotate_right(1);
         self.known[0] = Some((end, worth));
         worth
