@@ -86,6 +86,11 @@ pub trait Playable: Game {
     /// A few words on how a seat did, for the results.
     fn result(&self, seat: Seat) -> String;
 
+    /// The name of a seat's team, if the round has teams.
+    fn team(&self, _seat: Seat) -> Option<&'static str> {
+        None
+    }
+
     /// Keeps whatever records a local round has set, and gives lines to say so.
     fn keep_records(_round: &LocalRound<Self>, _stage: &Stage<Self>, _cx: &mut Context) -> Vec<String> {
         Vec::new()

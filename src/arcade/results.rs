@@ -13,6 +13,7 @@ const TIGHT_LINE: i32 = 12;
 
 pub struct Standing {
     pub entrant: Entrant,
+    pub team: Option<&'static str>,
     pub place: u8,
     pub result: String,
     pub gained: u32,
@@ -33,6 +34,7 @@ impl Table {
         let seats = entrants.iter().zip(&outcome.placings).zip(totals).enumerate();
         let line = |(seat, ((entrant, placing), &total)): (usize, ((&Entrant, &crate::sim::Placing), &u32))| Standing {
             entrant: entrant.clone(),
+            team: sim.team(seat),
             place: placing.place,
             result: sim.result(seat),
             gained: placing.points,
@@ -41,9 +43,11 @@ impl Table {
         let mut lines: Vec<Standing> = seats.map(line).collect();
         lines.sort_by_key(|line| line.place);
         let winners: Vec<&str> = outcome.winners().map(|seat| &*entrants[seat].name).collect();
+        let team = outcome.winners().next().and_then(|seat| sim.team(seat));
         let headline = match winners[..] {
             _ if entrants.len() == 1 => if outcome.finished { "Finished" } else { "Given up" }.to_owned(),
             [] => "Nobody wins".to_owned(),
+            _ if team.is_some() => format!("{} wins", team.unwrap_or_default()),
             [one] => format!("{one} wins"),
             [one, other] => format!("{one} and {other} win"),
             _ => format!("{} win together", winners.len()),
@@ -59,6 +63,7 @@ impl Table {
             line.place = 1 + totals.iter().filter(|&&total| total > line.total).count() as u8;
         }
         self.headline = match &self.lines[..] {
+            [Standing { team: Some(team), .. }, ..] => format!("{team} takes the match!"),
             [first, _, third, ..] if first.total == third.total => {
                 format!("{} share the match!", totals.iter().filter(|&&total| total == first.total).count())
             }
@@ -107,7 +112,11 @@ impl Standing {
         let (rest, points) = rest.split_right(if ranked { 36 + 40 * i32::from(roomy) } else { 0 });
         let (name, result) = rest.split_left(if roomy { 150 } else { rest.w * 11 / 20 });
         badge::name(canvas, &self.entrant, name);
+        let (result, team) = result.split_right(if roomy && self.team.is_some() { 56 } else { 0 });
         canvas.label(result, &self.result, if roomy { theme::LABEL } else { theme::SMALL });
+        if let Some(name) = self.team.filter(|_| roomy) {
+            canvas.label(team, name, theme::SMALL);
+        }
         if ranked {
             canvas.label(
                 place,

@@ -67,7 +67,7 @@ impl Maze {
     fn size(&self, tuning: &Tuning, open: Point) -> Point {
         let [width, height] = self.size.map(|side| i32::from(side).max(1));
         let turning_circle = tuning.speed_min * 23 / (2 * tuning.rotation);
-        let wanted = turning_circle.max(tuning.travel_in(400)) + 4 * tuning.radius;
+        let wanted = (turning_circle * 3 / 2).max(tuning.travel_in(400)) + 4 * tuning.radius;
         let fitting = |[across, down]: Point| (across * 1000 / width).min(down * 1000 / height);
         let room = fitting([tuning.width, tuning.height].map(|side| if side == 0 { LONGEST_SIDE } else { side }));
         let thousandths = match (tuning.width, tuning.height) {

@@ -93,7 +93,7 @@ impl Ground<'_> {
     }
 
     /// A random heading among those with the longest clear run, if that is long enough.
-    fn heading(&self, at @ [x, y]: Point, random: &mut Random) -> Option<i32> {
+    fn heading(&self, [x, y]: Point, random: &mut Random) -> Option<i32> {
         let radius = self.tuning.radius;
         let (ample, first) = (self.tuning.travel_in(AMPLE_RUN), random.between(0, 359));
         let mut best = (0, first);

@@ -128,7 +128,7 @@ impl<'a> Search<'a> {
         let turns: &[i8] = match opening.get(made) {
             Some(&turn) => &[turn],
             None if last == 0 || made == opening.len() => &[0, side, -side],
-            None if made % 4 == 0 => &[0, last],
+            None if made.is_multiple_of(4) => &[0, last],
             None => &[last, 0],
         };
         for &turn in turns {

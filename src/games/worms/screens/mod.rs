@@ -115,6 +115,12 @@ impl Playable for Worms {
         Teams::new(&contest.stage.tuning, &contest.entrants).is_decided(&contest.standings)
     }
 
+    /// By the colour that it wears.
+    fn team(&self, seat: Seat) -> Option<&'static str> {
+        let names = ["Red team", "Blue team", "Yellow team", "Green team", "Orange team", "Violet team"];
+        names.get(self.teams().side(seat)).copied().filter(|_| self.teams().are_formed())
+    }
+
     fn result(&self, seat: Seat) -> String {
         let Some(crash) = self.worms()[seat].crash else { return "alive".to_owned() };
         let what = match crash.cause {
