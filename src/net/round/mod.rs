@@ -96,8 +96,11 @@ impl<G: Game> Round<G> {
         me: MemberId,
         side: impl FnOnce(&Setup<G>, &Start) -> Side<G>,
     ) -> Result<Self, Refused> {
-        let setup =
-            stage.setup(start.chairs.iter().map(|chair| chair.entrant.clone()).collect(), start.seed, start.round);
+        let setup = stage.setup(
+            start.chairs.iter().map(|chair| chair.entrant.clone()).collect(),
+            start.seed,
+            start.round_of_match,
+        );
         let mut held = Held { turn: Turn::idle(setup.seats()?), known: Vec::new() };
         let confirmed = match &saved {
             None => G::start(&setup)?,

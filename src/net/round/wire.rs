@@ -9,8 +9,9 @@ use crate::sim::{Entrant, Tick};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Start {
     pub seed: u64,
-    /// How many rounds came before.
+    /// How many rounds came before: in the room, and in its present match.
     pub round: u32,
+    pub round_of_match: u32,
     pub chairs: Vec<Chair>,
 }
 

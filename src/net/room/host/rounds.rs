@@ -101,7 +101,8 @@ impl Gamemaster<'_> {
         playing.dedup();
         let seated: Vec<MemberId> = ready.iter().copied().filter(|member| playing.contains(member)).collect();
         ready.retain(is_bot);
-        let start = Start { seed: self.host.random.bits(), round: lobby.head.rounds_played, chairs };
+        let round_of_match = if lobby.head.match_is_over { 0 } else { lobby.head.rounds_scored };
+        let start = Start { seed: self.host.random.bits(), round: lobby.head.rounds_played, round_of_match, chairs };
         let round = table.lead(self.now, start, self.shared.me, &ready)?;
 
         let number = lobby.head.rounds_played.saturating_add(1);
