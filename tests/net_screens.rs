@@ -38,8 +38,8 @@ fn two_windows_host_join_chat_and_race_by_keys() {
     host.expect("good luck");
 
     host.keys("Return");
-    guest.expect("brake");
-    guest.until("the countdown never ends", |screen| !screen.shows("brake"));
+    guest.expect("In this room you are");
+    guest.until("the countdown never ends", |screen| !screen.shows("In this room you are"));
     guest.act("keydown Right sleep 2.5 keyup Right keydown Down sleep 3 keyup Down");
     host.keys("Escape Up Up Return");
     host.expect("Player 2 wins");
@@ -119,7 +119,8 @@ fn a_mouse_hosts_and_a_pad_chats_keeps_the_maze_pauses_and_wins() {
 
     // The round takes the guest's screen back from the page that is open.
     pair.click(&["Start the round"]);
-    pair.expect(GUEST, "brake");
+    pair.expect(GUEST, "In this room you are");
+    pair.expect(HOST, "brake");
     pair.pass(3.5);
     pair.pad(&[Start, Down, A]);
     pair.expect(HOST, "Paused by Player 2");

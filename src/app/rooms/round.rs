@@ -6,13 +6,14 @@ use super::door;
 use super::pages::{self, deed, page};
 use super::screen::chat;
 use super::session::{Session, Shared};
+use crate::app::games::GameId;
 use crate::arcade::{Playable, Table, draw_reminder, how_to_play};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::net::Status;
 use crate::prefs::EFFECTS_VOLUME;
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Row, opens, setting_row, theme};
+use crate::ui::{Act, Cap, Context, Menu, Next, Row, badge, opens, setting_row, theme};
 use crate::with_game;
 
 pub const SEARCHING: &str = "The host has fallen silent. Looking for it, or for a new one…";
@@ -34,6 +35,9 @@ pub struct RoundScreen {
     /// Of the round that was last seen.
     seed: Option<u64>,
     shown: bool,
+    /// The game that this PC last played, and whether this is its first round of it.
+    played: Option<GameId>,
+    is_first: bool,
     began_at: Duration,
     menu: Option<Menu>,
     ended_at: Option<Duration>,
@@ -58,7 +62,9 @@ impl RoundScreen {
         let has_view = session.booth.as_ref().is_some_and(|booth| booth.has_round());
         let seed = session.room().round().filter(|_| has_view).map(|round| round.start().seed);
         if seed != self.seed {
-            *self = Self { seed, shown: seed.is_some(), began_at: cx.now, ..Self::default() };
+            let played = if seed.is_some() && session.is_seated() { session.game() } else { self.played };
+            let is_first = played != self.played;
+            *self = Self { seed, shown: seed.is_some(), began_at: cx.now, played, is_first, ..Self::default() };
             // Whoever is typing would otherwise miss the start.
             if session.is_seated() {
                 session.journal.draft = None;
@@ -162,9 +168,8 @@ impl RoundScreen {
             booth.draw_round(canvas, &mut session.station.room, cx);
             is_counting_down = booth.is_counting_down(&mut session.station.room);
         }
-        let is_first = session.room().lobby().head.rounds_played == 0;
-        if let Some(game) = session.game().filter(|_| is_counting_down && is_first && session.is_seated()) {
-            with_game!(game, G => draw_reminder::<G>(canvas, cx.party.members.len(), cx));
+        if is_counting_down && self.is_first {
+            draw_who(canvas, session, cx);
         }
         let since = self.ended_at.map_or(self.began_at, |ended_at| ended_at + LINGER) + Duration::from_millis(300);
         session.journal.draw_fresh(canvas, area.inset(6, 0).split_left(380).0.split_bottom(92).1, since, cx);
@@ -183,6 +188,22 @@ impl RoundScreen {
         } else if let Some(notice) = notice {
             draw_notice(canvas, area, notice);
         }
+    }
+}
+
+/// The room may have changed a name or a colour that clashed, and then that matters more than the buttons.
+fn draw_who(canvas: &mut Canvas, session: &Session, cx: &Context) {
+    let (Some(me), Some(game)) = (session.me(), session.game()) else { return };
+    if me.players.iter().map(|player| &player.entrant).eq(&cx.entrants()) {
+        return with_game!(game, G => draw_reminder::<G>(canvas, me.players.len(), cx));
+    }
+    let bar = canvas.area().split_top(34).0;
+    canvas.fill(bar, theme::PANEL);
+    canvas.fill(bar.split_bottom(1).1, theme::EDGE);
+    let mut line = bar.inset(8, 0);
+    line = line.split_left(canvas.label(line, "In this room you are", theme::PROSE.coloured(theme::INK)) + 10).1;
+    for player in &me.players {
+        line = line.split_left(badge::name(canvas, &player.entrant, line) + 10).1;
     }
 }
 
