@@ -189,6 +189,20 @@ fn another_version_and_another_service_are_named() {
 }
 
 #[test]
+fn a_call_whose_last_step_is_lost_is_made_again() {
+    let mut pair = Pair::new(1, FAIR);
+    pair.links[1].call(pair.wires.now, Callee { addresses: vec![address(0)], ..Callee::default() });
+    pair.until(|events| !events[0].is_empty());
+    let now = pair.wires.now;
+    pair.wires = Wires::new(1, Weather { loss_percent: 100, ..FAIR });
+    pair.wires.now = now;
+    pair.until(|events| matches!(events[0].last(), Some(Event::Lost(_))));
+    pair.wires.weather = FAIR;
+    pair.until(|events| !events[1].is_empty());
+    assert!(matches!(pair.events[1][0], Event::Met(..)));
+}
+
+#[test]
 fn silence_is_no_answer_within_five_seconds() {
     let mut pair = Pair::new(1, Weather { loss_percent: 100, ..FAIR });
     let began = pair.wires.now;

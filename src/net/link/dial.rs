@@ -27,6 +27,8 @@ pub struct Callee {
 
 pub struct Dial {
     callee: Callee,
+    purpose: &'static str,
+    is_second_try: bool,
     attempt: Attempt,
     step: Step,
     greeting: Vec<u8>,
@@ -46,15 +48,28 @@ enum Step {
 }
 
 impl Dial {
-    pub fn new(now: Instant, callee: Callee, purpose: &str) -> Self {
+    pub fn new(now: Instant, callee: Callee, purpose: &'static str) -> Self {
         let attempt = secret();
         let greeting = Greeting::Knock { purpose }.write(attempt);
-        Self { callee, attempt, step: Step::Knocked, greeting, repeat_at: now, give_up_at: now + PATIENCE }
+        Self {
+            callee,
+            purpose,
+            is_second_try: false,
+            attempt,
+            step: Step::Knocked,
+            greeting,
+            repeat_at: now,
+            give_up_at: now + PATIENCE,
+        }
     }
 
     pub fn flush(&mut self, now: Instant, outbox: &mut Outbox) -> Result<(), Failure> {
         if now >= self.give_up_at {
-            return Err(Failure::NoAnswer);
+            // A host whose first sealed datagrams were all lost has given this attempt up.
+            if self.is_second_try || !matches!(self.step, Step::Proved(..)) {
+                return Err(Failure::NoAnswer);
+            }
+            *self = Self { is_second_try: true, ..Self::new(now, self.callee.clone(), self.purpose) };
         }
         if now >= self.repeat_at {
             self.repeat_at = now + REPEAT;
@@ -68,7 +83,7 @@ impl Dial {
         now: Instant,
         from: SocketAddr,
         (heading, greeting): (Heading, Option<Greeting>),
-        (identity, purpose): (&Identity, &str),
+        identity: &Identity,
     ) -> Result<(), Failure> {
         if heading.attempt != self.attempt {
             return Ok(());
@@ -80,7 +95,7 @@ impl Dial {
             (Some(Greeting::No(failure)), _) => return Err(failure),
             (Some(Greeting::Cookie(cookie)), Step::Knocked) => {
                 self.callee.addresses = vec![from];
-                self.offer(cookie, identity, purpose)
+                self.offer(cookie, identity)
             }
             (Some(Greeting::Answer { pake, noise }), Step::Offered { .. }) => self.prove(pake, noise),
             _ => return Ok(()),
@@ -90,9 +105,9 @@ impl Dial {
         Ok(())
     }
 
-    fn offer(&mut self, cookie: greeting::Cookie, identity: &Identity, purpose: &str) -> Option<Vec<u8>> {
+    fn offer(&mut self, cookie: greeting::Cookie, identity: &Identity) -> Option<Vec<u8>> {
         let (pake, ours) = self.callee.code.as_ref().map(|code| greeting::start_pake(code, true)).unzip();
-        let mut noise = greeting::start_noise(identity, purpose, true)?;
+        let mut noise = greeting::start_noise(identity, self.purpose, true)?;
         let reveal = secret();
         let message = greeting::write_noise(&mut noise, blake3::hash(&reveal).as_bytes())?;
         self.step = Step::Offered { noise: Box::new(noise), pake: pake.map(Box::new), reveal };

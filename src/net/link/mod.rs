@@ -180,9 +180,8 @@ impl Link {
 
     fn receive_greeting(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
         let Some((heading, greeting)) = Greeting::read(datagram) else { return };
-        let own = (&self.identity, self.purpose.name);
         if let Some(dial) = &mut self.dial {
-            if let Err(failure) = dial.hear(now, from, (heading, greeting), own) {
+            if let Err(failure) = dial.hear(now, from, (heading, greeting), &self.identity) {
                 self.fail(failure);
             }
             return;
@@ -193,7 +192,9 @@ impl Link {
             _ if heading.version != VERSION => {
                 Some(Response::Reply(Greeting::No(Failure::OtherVersion(VERSION)).write(heading.attempt)))
             }
-            Some(call) if call.is_call() => door.hear(now, (from, heading.attempt), call, own),
+            Some(call) if call.is_call() => {
+                door.hear(now, (from, heading.attempt), call, (&self.identity, self.purpose.name))
+            }
             _ => None,
         };
         match response {
