@@ -345,7 +345,10 @@ impl World {
         let result = |pc: &Pc| pc.results.iter().rfind(|result| result.number == number).cloned();
         self.until("all finish the round", 90, |world| world.alive().all(|pc| result(pc).is_some()));
         let results = Vec::from_iter(self.alive().filter_map(result));
-        assert!(results.iter().all(|result| *result == results[0]), "{results:#?}");
+        let story = || {
+            Vec::from_iter(self.alive().map(|pc| format!("{:?} {:?}", result(pc).unwrap().summary.checksum, pc.lines)))
+        };
+        assert!(results.iter().all(|result| *result == results[0]), "{}", story().join("\n"));
         results[0].clone()
     }
 }
