@@ -72,8 +72,8 @@ impl Pilot {
             self.whim = self.random.between(-2, 2) / 2;
         }
         let (sight, effort) = match self.skill {
-            Skill::Dummy | Skill::Easy if self.random.chance(1, 8) => return self.way,
-            Skill::Dummy | Skill::Easy => (5, 5),
+            Skill::Dummy | Skill::Easy if self.random.chance(1, 5) => return self.way,
+            Skill::Dummy | Skill::Easy => (4, 4),
             Skill::Normal => (8, 12),
             Skill::Hard => (FAR as i32, 70),
         };

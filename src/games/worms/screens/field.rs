@@ -107,9 +107,25 @@ impl Field {
             self.painted.extend(arena.trails.iter().map(|trail| trail.start()));
         }
         for (seat, trail) in arena.trails.iter().enumerate() {
-            while let Some((from, stride)) = self.painted[seat].advance(trail, arena.size) {
+            let is_growing = round.worms()[seat].is_alive();
+            loop {
+                let mut cursor = self.painted[seat];
+                let Some((from, stride)) = cursor.advance(trail, arena.size) else { break };
+                let mut along = stride.shift();
+                // Short strides are painted in pairs, at half the cost. The head hides one that waits.
+                if self.place(along).length() < 0.7 * self.radius(stride.radius.into()) {
+                    match trail.strides.get(cursor.passed) {
+                        None if is_growing => break,
+                        Some(next) if (next.radius, next.wraps) == (stride.radius, stride.wraps) => {
+                            along += next.shift();
+                            cursor.advance(trail, arena.size);
+                        }
+                        _ => {}
+                    }
+                }
+                self.painted[seat] = cursor;
                 if stride.radius > 0 {
-                    self.lay(seat, from, stride, colour_of(seat));
+                    self.lay(seat, from, along, stride, colour_of(seat));
                 }
             }
         }
@@ -130,11 +146,11 @@ impl Field {
         });
     }
 
-    fn lay(&mut self, seat: usize, from: Vec2, stride: Stride, colour: Colour) {
+    fn lay(&mut self, seat: usize, from: Vec2, along: Vec2, stride: Stride, colour: Colour) {
         if self.shades[seat].radius != stride.radius {
             self.shades[seat] = Shades::new(stride.radius, self.radius(stride.radius.into()), colour);
         }
-        let (from, along, (width, height)) = (self.place(from), self.place(stride.shift()), self.picture.size());
+        let (from, along, (width, height)) = (self.place(from), self.place(along), self.picture.size());
         let laps = if stride.wraps { -1..=1 } else { 0..=0 };
         for across in laps.clone() {
             laps.clone().for_each(|down| self.stroke(seat, from + (across * width, down * height).into(), along));

@@ -8,9 +8,9 @@ use image::RgbImage;
 use super::field::{Field, backdrop};
 use super::hud::Hud;
 use super::icons::{self, Icons};
-use crate::arcade::{Burst, Show, Sparks, View};
+use crate::arcade::{Burst, Show, Sparks, View, glided};
 use crate::games::worms::{Effect, Event, Level, Pickup, Target, Teams, Worms};
-use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
+use crate::gfx::{Canvas, Colour, Figure, Rect, Spot, Style};
 use crate::play::{Moment, Scenery, seat_colour};
 use crate::sim::{Entrant, Seat, Sim};
 use crate::sound::{Note, Sound, Wave, effects};
@@ -116,7 +116,7 @@ impl View<Worms> for WormsView {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, moment: &Moment<'_, Worms>, passed: Duration, _cx: &Context) {
-        self.age(passed.as_secs_f32());
+        self.age(passed);
         let (round, zoom) = (moment.confirmed, canvas.zoom());
         let [width, height] = round.size();
         let (board, room) = self.hud.share(canvas.area(), (width, height));
@@ -145,16 +145,14 @@ impl WormsView {
         Colour::from(self.entrants[seat].colour).visible()
     }
 
-    fn age(&mut self, seconds: f32) {
+    fn age(&mut self, passed: Duration) {
+        let seconds = passed.as_secs_f32();
         self.sparks.age(seconds);
         self.shocks.iter_mut().for_each(|shock| *shock = shock.map(|age| age + seconds).filter(|&age| age < SHOCK));
         for caption in &mut self.captions {
             *caption = caption.map(|(pickup, age)| (pickup, age + seconds)).filter(|&(_, age)| age < CAPTION);
         }
-        let kept = 1.0 - (seconds * 12.0).min(1.0);
-        self.errors
-            .iter_mut()
-            .for_each(|error| *error = if error.length() < 0.01 { Spot::default() } else { *error * kept });
+        self.errors.iter_mut().for_each(|error| *error = glided(*error, passed));
     }
 
     fn prepare_field(&mut self, size: (i32, i32), round: &Worms, zoom: i32) {
@@ -234,7 +232,7 @@ impl WormsView {
     /// Names, the countdown and captions, on the arena. `scale` is units to one of its pixels.
     fn draw_words(&self, canvas: &mut Canvas, round: &Worms, scale: f32) {
         let area = canvas.area();
-        let put = |canvas: &mut Canvas, at: Spot, text: &str, style: crate::gfx::Style| {
+        let put = |canvas: &mut Canvas, at: Spot, text: &str, style: Style| {
             let ((x, y), half) = (at.point(), style.width(text) / 2 + 2);
             canvas.text(
                 (x.min(area.w - half).max(half), (y - 4).min(area.h - 10).max(2)),
