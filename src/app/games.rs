@@ -1,7 +1,7 @@
 //! The only list of games.
 
 use crate::arcade::{Lineup, Playable};
-use crate::games::{maze, worms};
+use crate::games::{maze, qwar, worms};
 use crate::gfx::Canvas;
 use crate::play::{Game, game_of_replay};
 use crate::prefs::{self, Setting};
@@ -13,6 +13,7 @@ use crate::ui::{Context, Scene};
 pub enum GameId {
     Maze,
     Worms,
+    Qwar,
 }
 
 /// Runs `$body` with `$game` standing for the [`Playable`] type of a [`GameId`].
@@ -28,12 +29,16 @@ macro_rules! with_game {
                 type $game = $crate::games::worms::Worms;
                 $body
             }
+            $crate::app::games::GameId::Qwar => {
+                type $game = $crate::games::qwar::Campaign;
+                $body
+            }
         }
     };
 }
 
 impl GameId {
-    pub const ALL: &[Self] = &[Self::Maze, Self::Worms];
+    pub const ALL: &[Self] = &[Self::Maze, Self::Worms, Self::Qwar];
 
     /// As on the command line, in replays and on the wire.
     pub fn name(self) -> &'static str {
@@ -75,6 +80,7 @@ pub const CABINETS: &[Cabinet] = &[
         "Curve, dodge and cut the others off. The last worm alive wins.",
         worms::screens::poster,
     ),
+    Cabinet::of::<qwar::Campaign>("Fight across the week's star map, alone or with a wingman.", qwar::screens::poster),
 ];
 
 /// Every setting in the preferences.

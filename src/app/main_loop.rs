@@ -10,6 +10,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use super::games;
 use crate::controls::{Event, Key, Press};
 use crate::gfx::{Colour, Point};
+use crate::platform::errand::Udp;
 use crate::platform::pads::Pads;
 use crate::platform::speaker::Speaker;
 use crate::platform::window::Window;
@@ -41,6 +42,7 @@ pub fn run(disk: Arc<dyn Disk>, options: Options, first: impl FnOnce(&mut Contex
         games::settings(),
         getrandom::u64().map_err(|cause| anyhow!("no source of chance: {cause}"))?,
     );
+    cx.caller = Some(Arc::new(Udp));
     for fault in [cx.prefs_file.faults.clone(), games::read_own_files(&mut cx)].concat() {
         let _ = writeln!(io::stderr(), "coinbox: {fault}");
         cx.notify(fault);

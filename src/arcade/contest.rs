@@ -27,9 +27,9 @@ impl<G: Playable> Contest<G> {
         (0..self.entrants.len()).filter(|&seat| self.entrants[seat].bot.is_none()).collect()
     }
 
-    /// One entrant alone plays no match, only the same stage again.
+    /// One entrant alone, or one crew, plays no match, only the same stage again.
     pub fn is_solo(&self) -> bool {
-        self.entrants.len() == 1
+        self.entrants.len() == 1 || G::COOPERATIVE
     }
 
     pub fn is_over(&self, prefs: &Prefs) -> bool {

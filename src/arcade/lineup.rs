@@ -1,7 +1,7 @@
 //! A game's first screen: who plays, and what.
 
 use super::pause::how_to_play;
-use super::{Chooser, Contest, Playable, Round, players_page, seats};
+use super::{Chooser, Contest, Playable, Round, players_page, seats, suspended};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::play::add_bots;
@@ -34,18 +34,30 @@ pub struct Lineup<G: Playable> {
     /// Asked for, and waiting for the stage to load.
     starting: Option<Start>,
     seats: Rect,
+    can_resume: bool,
 }
 
 impl<G: Playable> Lineup<G> {
     pub fn new(cx: &mut Context) -> Self {
         seats::tidy(cx);
-        Self { menu: Menu::default(), chooser: Chooser::default(), starting: None, seats: Rect::default() }
+        Self {
+            menu: Menu::default(),
+            chooser: Chooser::default(),
+            starting: None,
+            seats: Rect::default(),
+            can_resume: !suspended::all::<G>(&*cx.disk).is_empty(),
+        }
     }
 
-    fn rows(cx: &Context) -> Vec<Row<Item>> {
+    fn rows(&self, cx: &Context) -> Vec<Row<Item>> {
         let start = Row::new(Item::Start(Start::Together), "Start!").coloured(theme::GREEN);
         let mut rows =
             vec![start.explained("Friends join by pressing their own button, shown below, or any button on a pad.")];
+        let resume = || {
+            opens("Resume", |cx| suspended::page::<G>(cx))
+                .explained(format!("Go on with a {} that was left.", G::ROUND))
+        };
+        rows.extend(self.can_resume.then(|| resume().map(Item::Other)));
         rows.extend(G::SOLO.map(|(name, help)| Row::new(Item::Start(Start::Solo), name).explained(help)));
         let people = opens("Players", |_| players_page()).showing(cx.party.members.len());
         let shared = [
@@ -80,7 +92,7 @@ impl<G: Playable> Scene for Lineup<G> {
             cx.play(effects::BACK);
             return Next::Pop;
         }
-        match self.menu.press(press, Self::rows(cx), cx) {
+        match self.menu.press(press, self.rows(cx), cx) {
             Some((Item::Start(start), _)) => self.starting = Some(start),
             Some((Item::Other(act), way)) => {
                 self.starting = None;
@@ -99,7 +111,8 @@ impl<G: Playable> Scene for Lineup<G> {
         cx.report(round).map_or(Next::Stay, Next::push)
     }
 
-    fn uncovered(&mut self, _cx: &mut Context) {
+    fn uncovered(&mut self, cx: &mut Context) {
+        self.can_resume = !suspended::all::<G>(&*cx.disk).is_empty();
         self.chooser.reload();
     }
 
@@ -110,7 +123,8 @@ impl<G: Playable> Scene for Lineup<G> {
         self.seats = seats.inset(-2, 0);
         seats::draw(canvas, self.seats, cx);
         let (left, right) = top.split_bottom(8).0.split_left(top.w.min(720) * 52 / 100);
-        let menu = Page::draw_menu(canvas, left, &mut self.menu, &Self::rows(cx));
+        let rows = self.rows(cx);
+        let menu = Page::draw_menu(canvas, left, &mut self.menu, &rows);
         let frame = Rect { h: menu.h, ..right.split_left(10).1 };
         theme::panel(canvas, frame);
         self.chooser.draw(canvas, frame.inset(6, 6));

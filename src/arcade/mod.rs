@@ -14,6 +14,7 @@ mod results;
 mod round;
 pub mod seats;
 mod sparks;
+mod suspended;
 mod watch;
 
 pub use chooser::{Chooser, Preview};

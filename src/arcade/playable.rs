@@ -37,8 +37,16 @@ pub trait Playable: Game {
     /// Whether a local round runs faster once only bots are left in it.
     const HURRIES: bool = false;
 
+    /// Whether the players are one crew, who play no match against each other.
+    const COOPERATIVE: bool = false;
+
     fn input(hand: &Hand, player: &Player) -> Self::Input;
     fn legend(player: &Player) -> Legend;
+
+    /// Whether players are being reminded of their buttons, in a match's first round.
+    fn shows_controls(&self) -> bool {
+        self.ticks() == 0
+    }
 
     /// The order that a press gives in a local round.
     fn order(_press: &Press) -> Option<Order> {
@@ -89,6 +97,21 @@ pub trait Playable: Game {
     /// The name of a seat's team, if the round has teams.
     fn team(&self, _seat: Seat) -> Option<&'static str> {
         None
+    }
+
+    /// The results' headline, if it is not who won.
+    fn headline(&self) -> Option<String> {
+        None
+    }
+
+    /// True for the one step at which a local round is saved, so that it can be left and resumed.
+    fn is_at_checkpoint(&self) -> bool {
+        false
+    }
+
+    /// What else the results of a local round offer.
+    fn result_rows(_round: &LocalRound<Self>) -> Vec<Row<Act>> {
+        Vec::new()
     }
 
     /// Keeps whatever records a local round has set, and gives lines to say so.

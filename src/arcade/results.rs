@@ -26,6 +26,8 @@ pub struct Table {
     pub notes: Vec<String>,
     /// Best first.
     pub lines: Vec<Standing>,
+    /// Whether the lines have places and points.
+    pub ranked: bool,
 }
 
 impl Table {
@@ -52,11 +54,15 @@ impl Table {
             [one, other] => format!("{one} and {other} win"),
             _ => format!("{} win together", winners.len()),
         };
-        Self { headline, notes: Vec::new(), lines }
+        let ranked = entrants.len() > 1 && !G::COOPERATIVE;
+        Self { headline: sim.headline().unwrap_or(headline), notes: Vec::new(), lines, ranked }
     }
 
     /// Ranks by the match's points instead, and names its winner.
     pub fn conclude(&mut self) {
+        if !self.ranked {
+            return;
+        }
         self.lines.sort_by_key(|line| Reverse(line.total));
         let totals: Vec<u32> = self.lines.iter().map(|line| line.total).collect();
         for line in &mut self.lines {
@@ -100,7 +106,7 @@ impl Table {
             if index % rows % 2 == 0 {
                 canvas.fill(area, theme::RAISED);
             }
-            line.draw(canvas, area.inset(4, 0), count > 1);
+            line.draw(canvas, area.inset(4, 0), self.ranked);
         }
     }
 }

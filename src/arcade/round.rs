@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::pause::{Choice, Pause, draw_reminder};
-use super::{Contest, Hands, Playable, Show, Table, View, Watch, save_replay};
+use super::{Contest, Hands, Playable, Show, Table, View, Watch, save_replay, suspended};
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
-use crate::play::LocalRound;
+use crate::play::{LocalRound, Replay};
 use crate::sim::Refused;
 use crate::sound::effects;
-use crate::ui::{Cap, Context, Menu, Next, Row, Scene, theme};
+use crate::ui::{Act, Cap, Context, Menu, Next, Row, Scene, theme};
 
 /// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
 const LINGER: Duration = Duration::from_millis(1300);
@@ -34,11 +34,12 @@ struct Results {
     moves_on: Option<Duration>,
 }
 
-#[derive(Clone, Copy)]
 enum After {
     MoveOn,
     Watch,
     Save,
+    Other(Act),
+
     Leave,
 }
 
@@ -59,38 +60,49 @@ pub struct Round<G: Playable> {
 
 impl<G: Playable> Round<G> {
     pub fn start(mut contest: Contest<G>, cx: &mut Context) -> Result<Self, Refused> {
-        let (round, view) = Self::deal(&mut contest, cx)?;
-        let people = contest.people();
-        let hands = Hands::new(&people, cx);
-        Ok(Self {
-            contest,
-            round,
-            view,
-            hands,
-            people: people.len(),
-            phase: Phase::Playing,
-            began: None,
-            passed: Duration::ZERO,
-            watched: Duration::ZERO,
-        })
+        let round = Self::deal(&mut contest, cx)?;
+        Ok(Self::new(contest, round, cx))
     }
 
-    fn deal(contest: &mut Contest<G>, cx: &mut Context) -> Result<(LocalRound<G>, G::View), Refused> {
-        let round = LocalRound::start(contest.setup(&cx.prefs))?;
+    /// Goes on with a round that was left at a checkpoint.
+    pub(super) fn take_up(replay: Replay<G>, cx: &mut Context) -> Result<Self, Refused> {
+        let contest = Contest::new(replay.stage(), replay.setup.entrants.clone(), cx.random.bits());
+        cx.party.resize(cx.party.members.len().max(contest.people().len()), &cx.controls);
+        let mut round = Self::new(contest, LocalRound::take_up(&replay)?, cx);
+        round.view.jumped(round.round.sim());
+        Ok(round)
+    }
+
+    fn new(contest: Contest<G>, round: LocalRound<G>, cx: &mut Context) -> Self {
+        let people = contest.people();
+        let (view, hands) = (Self::view(&contest, &round, cx), Hands::new(&people, cx));
+        let (passed, watched) = (Duration::ZERO, Duration::ZERO);
+        Self { contest, round, view, hands, people: people.len(), phase: Phase::Playing, began: None, passed, watched }
+    }
+
+    fn deal(contest: &mut Contest<G>, cx: &mut Context) -> Result<LocalRound<G>, Refused> {
+        let mut setup = contest.setup(&cx.prefs);
+        if !contest.people().is_empty() {
+            let own = G::own_seed(setup.seed, &*cx.disk).map_err(|error| error.context("This run cannot be ranked"));
+            setup.seed = cx.report(own).unwrap_or(setup.seed);
+        }
+        LocalRound::start(setup)
+    }
+
+    fn view(contest: &Contest<G>, round: &LocalRound<G>, cx: &mut Context) -> G::View {
         let show = Show {
             stage: &contest.stage,
             setup: round.setup(),
             local: &contest.people(),
             standings: &contest.standings,
         };
-        let view = G::View::new(&show, cx);
-        Ok((round, view))
+        G::View::new(&show, cx)
     }
 
     fn restart(&mut self, cx: &mut Context) -> Next {
         let dealt = Self::deal(&mut self.contest, cx);
         let Some(dealt) = cx.report(dealt) else { return Next::Pop };
-        (self.round, self.view) = dealt;
+        (self.view, self.round) = (Self::view(&self.contest, &dealt, cx), dealt);
         self.resume(cx);
         Next::Stay
     }
@@ -117,7 +129,16 @@ impl<G: Playable> Round<G> {
         passed *= if self.watched > MOURNING { HURRY } else { 1 };
         self.passed += passed;
         self.hands.notice(cx);
-        self.round.advance(passed, &mut self.hands, |sim, events| self.view.stepped(sim, events, cx));
+        let mut checkpoint = false;
+        self.round.advance(passed, &mut self.hands, |sim, events| {
+            checkpoint |= sim.is_at_checkpoint();
+            self.view.stepped(sim, events, cx);
+        });
+        if checkpoint && self.people > 0 {
+            let path = suspended::path::<G>(&*cx.disk, self.round.setup().seed);
+            let saved = cx.disk.write(&path, &self.round.replay(&self.contest.stage).to_bytes());
+            cx.report(saved);
+        }
         if self.round.is_over() {
             self.finish(cx);
         }
@@ -128,6 +149,10 @@ impl<G: Playable> Round<G> {
         self.contest.score(&outcome);
         let mut table = Table::of_round(self.round.sim(), &outcome, &self.contest.entrants, &self.contest.standings);
         table.notes = G::keep_records(&self.round, &self.contest.stage, cx);
+        if self.people > 0 {
+            // There is no such file unless the round passed a checkpoint.
+            let _ = cx.disk.remove(&suspended::path::<G>(&*cx.disk, self.round.setup().seed));
+        }
         let over = self.contest.is_over(&cx.prefs);
         if over {
             table.conclude();
@@ -145,18 +170,22 @@ impl<G: Playable> Round<G> {
         });
     }
 
-    fn rows(contest: &Contest<G>, cx: &Context) -> Vec<Row<After>> {
+    fn rows(contest: &Contest<G>, round: &LocalRound<G>, cx: &Context) -> Vec<Row<After>> {
         let onwards = match (contest.is_solo(), contest.is_over(&cx.prefs)) {
             (true, _) => "Try again".to_owned(),
             (_, true) => "New match".to_owned(),
             _ => format!("Next {}", G::ROUND),
         };
-        vec![
-            Row::new(After::MoveOn, onwards),
+        let mut rows = vec![Row::new(After::MoveOn, onwards)];
+        if contest.entrants.iter().any(|entrant| entrant.bot.is_none()) {
+            rows.extend(G::result_rows(round).into_iter().map(|row| row.map(After::Other)));
+        }
+        rows.extend([
             Row::new(After::Watch, "Watch the replay"),
             Row::new(After::Save, "Save the replay"),
             Row::new(After::Leave, "Leave"),
-        ]
+        ]);
+        rows
     }
 
     fn after(&mut self, after: After, cx: &mut Context) -> Next {
@@ -174,6 +203,7 @@ impl<G: Playable> Round<G> {
                 save_replay(&self.round.replay(&self.contest.stage), cx);
                 Next::Stay
             }
+            After::Other(act) => act(0, cx),
             After::Leave => Next::Pop,
         }
     }
@@ -195,15 +225,16 @@ impl<G: Playable> Scene for Round<G> {
             },
             Phase::Over(results) if cx.now < results.shown_from => {}
             Phase::Over(results) => {
+                let rows = Self::rows(&self.contest, &self.round, cx);
                 let after = match press.nav {
                     Some(Nav::More) => Some(After::Watch),
                     // One press too many must not end a match: Back only points at the way out.
-                    Some(Nav::Back) if results.menu.cursor != After::Leave as usize => {
-                        results.menu.cursor = After::Leave as usize;
+                    Some(Nav::Back) if results.menu.cursor != rows.len() - 1 => {
+                        results.menu.cursor = rows.len() - 1;
                         None
                     }
                     Some(Nav::Back) => Some(After::Leave),
-                    _ => results.menu.press(press, Self::rows(&self.contest, cx), cx).map(|(after, _)| after),
+                    _ => results.menu.press(press, rows, cx).map(|(after, _)| after),
                 };
                 if after.is_some() || results.menu.cursor != 0 {
                     results.moves_on = None;
@@ -229,7 +260,7 @@ impl<G: Playable> Scene for Round<G> {
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         self.view.draw(canvas, &self.round.moment(), std::mem::take(&mut self.passed), cx);
         match &mut self.phase {
-            Phase::Playing if self.people > 0 && self.round.sim().ticks() == 0 && self.contest.rounds == 0 => {
+            Phase::Playing if self.people > 0 && self.round.sim().shows_controls() && self.contest.rounds == 0 => {
                 draw_reminder::<G>(canvas, self.people, cx);
             }
             Phase::Playing if self.watched > MOURNING => {
@@ -238,7 +269,7 @@ impl<G: Playable> Scene for Round<G> {
             }
             Phase::Paused(pause) => pause.draw::<G>(canvas, cx),
             Phase::Over(results) if cx.now >= results.shown_from => {
-                let rows = Self::rows(&self.contest, cx);
+                let rows = Self::rows(&self.contest, &self.round, cx);
                 let menu_height = rows.len() as i32 * Menu::ROW;
                 let room = canvas.area().split_bottom(theme::FOOTER).0;
                 let panel = room.middle(560, (results.table.height() + menu_height + 30).min(room.h - 8));

@@ -2,6 +2,7 @@
 
 mod maze;
 mod play;
+mod qwar;
 mod replay;
 mod rooms;
 mod simulate;
@@ -62,6 +63,9 @@ enum Command {
     /// Worm Race
     #[command(subcommand)]
     Worms(worms::Command),
+    /// Q War
+    #[command(subcommand)]
+    Qwar(qwar::Command),
     /// Play one round with the best bots, with no window and at full speed
     Simulate(simulate::Simulate),
     /// Watch a replay, or check it
@@ -119,6 +123,7 @@ fn dispatch(line: Line) -> Result<()> {
         }
         (Some(Command::Maze(command)), _) => command.run(&launch),
         (Some(Command::Worms(command)), _) => command.run(&launch),
+        (Some(Command::Qwar(command)), _) => command.run(&launch),
         (Some(Command::Simulate(command)), _) => command.run(&launch),
         (Some(Command::Replay(command)), _) => command.run(&launch),
         (Some(Command::Rooms(command)), _) => command.run(&launch),

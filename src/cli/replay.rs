@@ -8,6 +8,8 @@ use super::Launch;
 use super::simulate::report;
 use crate::app::games::GameId;
 use crate::arcade::{Playable, Watch};
+use crate::games::qwar::Campaign;
+use crate::games::qwar::scores::Entry;
 use crate::play::{self, Summary, read_replay_file};
 use crate::with_game;
 
@@ -25,7 +27,14 @@ pub struct Replay {
 impl Replay {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let bytes = read_replay_file(&*launch.disk, &self.replay)?;
-        let game = GameId::of_replay(&bytes).with_context(|| self.replay.display().to_string())?;
+        let name = || self.replay.display().to_string();
+        // A Q War score holds its replay.
+        if Entry::is_one(&bytes) {
+            let entry =
+                Entry::from_bytes(bytes).and_then(|entry| entry.check().and(entry.replay())).with_context(name)?;
+            return self.open::<Campaign>(&entry.to_bytes(), launch);
+        }
+        let game = GameId::of_replay(&bytes).with_context(name)?;
         with_game!(game, G => self.open::<G>(&bytes, launch))
     }
 

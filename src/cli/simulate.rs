@@ -18,9 +18,9 @@ pub struct Simulate {
     /// How many bots play
     #[arg(long, value_name = "N")]
     bots: u8,
-    /// The same seed gives the same round
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// The same seed gives the same round; with none, a Q War run is your own and can be sent to a board
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// Save the replay here
     #[arg(long, value_name = "OUT")]
     record: Option<PathBuf>,
@@ -42,10 +42,11 @@ impl Simulate {
             G::MOST_SEATS,
             self.bots
         );
-        let stage = G::stage(&*launch.disk, self.file.as_deref(), self.seed)?;
+        let stage = G::stage(&*launch.disk, self.file.as_deref(), self.seed.unwrap_or(0))?;
+        let seed = self.seed.map_or_else(|| G::own_seed(0, &*launch.disk), Ok)?;
         let mut entrants = Vec::new();
         add_bots(&mut entrants, self.bots.into(), Skill::Hard);
-        let mut round = LocalRound::start(stage.setup(entrants, self.seed, 0))?;
+        let mut round = LocalRound::start(stage.setup(entrants, seed, 0))?;
         round.run_out();
         if let Some(path) = &self.record {
             launch.disk.write(path, &round.replay(&stage).to_bytes())?;

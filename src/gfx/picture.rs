@@ -63,6 +63,11 @@ impl Picture {
         })
     }
 
+    pub fn to_image(&self) -> RgbImage {
+        let (width, height) = self.size();
+        RgbImage::from_fn(width as u32, height as u32, |x, y| self.colour_at((x as i32, y as i32)).rgb().into())
+    }
+
     pub fn size(&self) -> Point {
         self.bitmap().size
     }

@@ -6,6 +6,7 @@
 mod allowance;
 mod bytes;
 pub mod discovery;
+mod exchange;
 pub mod link;
 mod room;
 mod round;
@@ -15,7 +16,9 @@ mod testing;
 mod text;
 mod words;
 
+pub use allowance::Allowance;
 pub use bytes::secret;
+pub use exchange::{Caller, Exchange};
 pub use room::*;
 pub use round::{AnyRound, Chair, Onlooker, Round};
 pub use table::{Kind, Laid, Offer, Table};

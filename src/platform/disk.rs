@@ -46,6 +46,10 @@ impl Disk for Files {
         replace(path, bytes).with_context(|| format!("cannot save {}", path.display()))
     }
 
+    fn keep_secret(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        create_private(path, bytes).with_context(|| format!("cannot save {}", path.display()))
+    }
+
     fn remove(&self, path: &Path) -> Result<()> {
         fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
     }
@@ -64,6 +68,19 @@ impl Disk for Files {
     fn stamp(&self, path: &Path) -> Option<Stamp> {
         let facts = fs::metadata(path).ok()?;
         Some(Stamp { bytes: facts.len(), modified: facts.modified().ok()? })
+    }
+}
+
+fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // tempfile makes it readable by its owner alone.
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    match draft.persist_noclobber(path) {
+        Err(failed) if failed.error.kind() != io::ErrorKind::AlreadyExists => Err(failed.error),
+        _ => Ok(()),
     }
 }
 

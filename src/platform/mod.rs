@@ -3,7 +3,9 @@
 #![allow(unsafe_code)]
 
 pub mod disk;
+pub mod errand;
 pub mod network;
 pub mod pads;
 pub mod speaker;
+pub mod web;
 pub mod window;

@@ -18,6 +18,11 @@ pub trait Game: Sim {
     /// stage. An error names the file and the cause.
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>>;
 
+    /// The seed with which a round played here can be ranked. The same `chance` gives the same seed.
+    fn own_seed(chance: u64, _disk: &dyn Disk) -> Result<u64> {
+        Ok(chance)
+    }
+
     /// Whether the gamemaster of a room is asked about a newcomer who does not know its code.
     fn asks_gamemaster(_tuning: &Self::Tuning) -> bool {
         true

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Game, Moment, Recorder, Replay, Stage, StepClock};
+use super::{Game, Moment, Playback, Recorder, Replay, Stage, StepClock};
 use crate::sim::{Bot, Order, Refused, Seat, Setup, Sim, Turn};
 
 /// The people at this machine, as a source of inputs.
@@ -48,6 +48,21 @@ impl<G: Game> LocalRound<G> {
             recorder: Recorder::new(setup),
             over: false,
         };
+        round.ask_bots();
+        Ok(round)
+    }
+
+    /// Goes on from where a replay stops.
+    pub fn take_up(replay: &Replay<G>) -> Result<Self, Refused> {
+        let (mut round, mut playback) = (Self::start(replay.setup.clone())?, Playback::<G, _>::start(replay)?);
+        while !playback.is_over() {
+            round.turn.clone_from(playback.turn());
+            playback.step()?;
+            round.recorder.record(&round.turn, playback.sim());
+        }
+        round.sim = playback.run_out()?;
+        (round.forecast, round.over) = (round.sim.forecast(), round.sim.outcome().is_some());
+        round.turn = Turn::idle(replay.setup.entrants.len());
         round.ask_bots();
         Ok(round)
     }

@@ -80,6 +80,11 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
         &self.sim
     }
 
+    /// The turn of the coming step.
+    pub fn turn(&self) -> &Turn<S::Input> {
+        &self.place.turn
+    }
+
     /// Steps taken, countdown included.
     pub fn position(&self) -> Tick {
         self.place.step
@@ -141,7 +146,8 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
         Ok(self.sim)
     }
 
-    fn step(&mut self) -> Result<(), Refused> {
+    /// One step, whatever the time.
+    pub fn step(&mut self) -> Result<(), Refused> {
         let log = &self.replay.borrow().log;
         self.events.clear();
         self.sim.step(&self.place.turn, &mut self.events);

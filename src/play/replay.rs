@@ -133,6 +133,11 @@ impl<S: Sim> Replay<S> {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Refused> {
+        Self::from_bytes_within(bytes, MOST_BYTES)
+    }
+
+    /// Refuses one that unpacks to more than `most_bytes`.
+    pub fn from_bytes_within(bytes: &[u8], most_bytes: usize) -> Result<Self, Refused> {
         let (header, packed) = split(bytes)?;
         if header.game != S::NAME {
             return Err(Refused(format!("a replay of {:?}, not of {:?}", header.game, S::NAME)));
@@ -140,8 +145,8 @@ impl<S: Sim> Replay<S> {
         if header.rules != S::RULES_VERSION {
             return Err(Refused(format!("recorded under rules version {}; this needs a newer Coinbox", header.rules)));
         }
-        let body = decompress_to_vec_zlib_with_limit(packed, MOST_BYTES)
-            .map_err(|_| Refused(format!("the replay is damaged, cut off, or over {} MiB", MOST_BYTES >> 20)))?;
+        let body = decompress_to_vec_zlib_with_limit(packed, most_bytes)
+            .map_err(|_| Refused(format!("the replay is damaged, cut off, or over {} MiB", most_bytes >> 20)))?;
         let mut replay: Self = postcard::from_bytes(&body)?;
         if replay.log.steps > MOST_STEPS {
             return Err(Refused(format!("longer than the limit of {MOST_STEPS} steps")));

@@ -30,6 +30,8 @@ pub trait Disk: Send + Sync {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>>;
     /// Replaces the file whole or not at all, and durably. Makes the folders that it needs.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()>;
+    /// As [`Disk::write`], for the user's eyes only. A file that is there already is left as it is.
+    fn keep_secret(&self, path: &Path, bytes: &[u8]) -> Result<()>;
     fn remove(&self, path: &Path) -> Result<()>;
     fn make_folder(&self, folder: &Path) -> Result<()>;
     /// A folder's entries in order of name.

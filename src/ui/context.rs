@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::controls::{Controls, Event, Hand, Nav, Party, Press};
 use crate::gfx::{Point, Rect};
+use crate::net::Caller;
 use crate::prefs::{Prefs, PrefsFile, Setting};
 use crate::sim::{Entrant, Random};
 use crate::sound::{Cue, Sound};
@@ -27,6 +28,8 @@ pub struct Context {
     pub prefs: Prefs,
     pub prefs_file: PrefsFile,
     pub disk: Arc<dyn Disk>,
+    /// `None` where scenes run with no platform under them.
+    pub caller: Option<Arc<dyn Caller>>,
     /// Played and emptied by the loop.
     pub cues: Vec<Cue>,
     /// For seeds; never for the rules themselves.
@@ -49,6 +52,7 @@ impl Context {
             prefs,
             prefs_file,
             disk,
+            caller: None,
             cues: Vec::with_capacity(32),
             random: Random::new(seed),
             notices: Vec::new(),

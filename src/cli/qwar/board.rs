@@ -1,0 +1,127 @@
+//! `qwar board`: the peer link and the web page on one thread, and checking runs on another.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+use hyper::{Method, StatusCode};
+use tokio::net::UdpSocket;
+use tokio::sync::mpsc;
+
+use crate::cli::{Launch, say};
+use crate::games::qwar::Campaign;
+use crate::games::qwar::board::{Checked, DEFAULT_PORT, Keeper, PURPOSE, Submission, reply};
+use crate::net::link::{Event, Lane, Link, PeerId};
+use crate::platform::web;
+use crate::play::Game;
+use crate::sim::Name;
+
+/// A caller that has asked nothing for this long gives up its place.
+const IDLE: Duration = Duration::from_secs(90);
+
+#[derive(clap::Args)]
+pub struct Board {
+    /// The UDP port on which games send and fetch runs
+    #[arg(long, value_name = "P", default_value_t = DEFAULT_PORT)]
+    port: u16,
+    /// The web page's port
+    #[arg(long, value_name = "P", default_value_t = 8100)]
+    http_port: u16,
+    /// The address to listen on; 0.0.0.0 opens the board to other machines
+    #[arg(long, value_name = "ADDR", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    bind: IpAddr,
+    /// The map to fly, instead of the week's
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+}
+
+impl Board {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        let stage = self.map.as_deref().map(|path| Campaign::stage(&*launch.disk, Some(path), 0)).transpose()?;
+        let (keeper, faults) =
+            Keeper::open(&launch.disk, stage.map(|stage| (Name::new(&stage.title), (*stage.level).clone())))?;
+        faults.into_iter().try_for_each(say)?;
+        let keeper = Rc::new(RefCell::new(keeper));
+        web::run(async {
+            let address = SocketAddr::new(self.bind, self.port);
+            let socket = UdpSocket::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+            let listener = web::listen((self.bind, self.http_port).into()).await?;
+            say(format_args!(
+                "The board takes runs at {}, and its page is http://{}/",
+                socket.local_addr()?,
+                listener.local_addr()?
+            ))?;
+            if self.bind.is_loopback() {
+                say("Only this machine can reach it; --bind 0.0.0.0 opens it to others.")?;
+            }
+            let (shown, pictured) = (Rc::clone(&keeper), RefCell::new(None));
+            tokio::task::spawn_local(web::serve(listener, move |_, request| {
+                let reads = matches!(*request.method(), Method::GET | Method::HEAD);
+                std::future::ready(
+                    match reads.then(|| reply(&shown.borrow(), request.uri().path(), &mut pictured.borrow_mut())) {
+                        Some(Some(found)) => web::page(StatusCode::OK, found.content_type, found.body),
+                        Some(None) => web::page(StatusCode::NOT_FOUND, "text/plain", "There is no such page."),
+                        None => web::page(StatusCode::METHOD_NOT_ALLOWED, "text/plain", "This page can only be read."),
+                    },
+                )
+            }));
+            answer_games(&socket, &keeper).await
+        })
+    }
+}
+
+/// Runs until Ctrl-C.
+async fn answer_games(socket: &UdpSocket, keeper: &RefCell<Keeper>) -> Result<()> {
+    let ((to_check, submissions), (report, mut reports)) = (
+        std::sync::mpsc::channel::<(PeerId, Box<Submission>)>(),
+        mpsc::unbounded_channel::<Option<(PeerId, Checked)>>(),
+    );
+    let stop = report.clone();
+    ctrlc::set_handler(move || _ = stop.send(None))?;
+    std::thread::spawn(move || {
+        submissions.into_iter().try_for_each(|(peer, submission)| report.send(Some((peer, submission.check()))).ok())
+    });
+    let (mut link, mut buffer) = (Link::new(Instant::now(), PURPOSE), [0; 1500]);
+    let mut callers: BTreeMap<PeerId, (IpAddr, Instant)> = BTreeMap::new();
+    link.listen(Instant::now(), None);
+    loop {
+        tokio::select! {
+            // An error here is about one datagram.
+            Ok((length, from)) = socket.recv_from(&mut buffer) => link.receive(Instant::now(), from, &buffer[..length]),
+            done = reports.recv() => {
+                let Some((peer, checked)) = done.flatten() else { return Ok(()) };
+                let (answer, line) = keeper.borrow_mut().checked(checked);
+                link.send(peer, Lane::Bulk, &answer);
+                say(line)?;
+            }
+            () = tokio::time::sleep(if link.has_peers() { link.rest() } else { Duration::from_secs(5) }) => {}
+        }
+        let now = Instant::now();
+        while let Some(event) = link.next_event() {
+            match event {
+                Event::Met(peer, meeting) => _ = callers.insert(peer, (meeting.address.ip().to_canonical(), now)),
+                Event::Lost(peer) => _ = callers.remove(&peer),
+                // One that asks again before reading its answer would pile answers up.
+                Event::Message(peer, _) if link.backlog(peer, Lane::Bulk) > 2 * PURPOSE.most_bytes_from_callee => {
+                    link.close(now, peer)
+                }
+                Event::Message(peer, question) => {
+                    let Some((from, asked)) = callers.get_mut(&peer) else { continue };
+                    *asked = now;
+                    match keeper.borrow_mut().hear(now, *from, &question) {
+                        Ok(answer) => link.send(peer, Lane::Bulk, &answer),
+                        Err(submission) => to_check.send((peer, submission)).ok().context("the checker has stopped")?,
+                    }
+                }
+                Event::Loose(..) | Event::Failed(_) => {}
+            }
+        }
+        callers.extract_if(.., |_, (_, asked)| now - *asked > IDLE).for_each(|(peer, _)| link.close(now, peer));
+        link.flush(now);
+        link.outbox.drain(..).for_each(|(to, datagram)| _ = socket.try_send_to(&datagram, to));
+    }
+}

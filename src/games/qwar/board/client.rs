@@ -1,0 +1,73 @@
+//! Asking a board. These calls block, so the game makes them beside the loop.
+
+use std::str::FromStr;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::wire::{Answer, BoardName, DEFAULT_PORT, PURPOSE, Question};
+use crate::games::qwar::Map;
+use crate::games::qwar::scores::{Entry, MOST_LISTED, Shelf};
+use crate::net::{Caller, Exchange};
+use crate::sim::Name;
+
+#[derive(Clone, Debug)]
+pub struct Address {
+    pub host: String,
+    pub board: BoardName,
+}
+
+/// `host`, `host:port`, and either with `/name`.
+impl FromStr for Address {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (host, name) =
+            text.trim().trim_end_matches('/').split_once('/').unwrap_or((text.trim().trim_end_matches('/'), "main"));
+        Ok(Self { host: host.to_owned(), board: name.parse()? })
+    }
+}
+
+pub struct Fetched {
+    pub title: Name,
+    pub map: Map,
+    pub added: usize,
+    /// Runs that did not pass this machine's own check.
+    pub refused: usize,
+}
+
+impl Address {
+    /// Gives the run's place in the board's table, and that table's length.
+    pub fn submit(&self, entry: &Entry, caller: &dyn Caller) -> Result<(u32, u32)> {
+        match self.ask(&mut *caller.call(&self.host, DEFAULT_PORT, PURPOSE)?, Question::Submit(entry.bytes()))? {
+            Answer::Accepted { rank, of } => Ok((rank, of)),
+            _ => bail!("the board's answer made no sense"),
+        }
+    }
+
+    /// Adds the board's best runs to `shelf`, checking each.
+    pub fn fetch(&self, shelf: &Shelf, caller: &dyn Caller) -> Result<Fetched> {
+        let exchange = &mut *caller.call(&self.host, DEFAULT_PORT, PURPOSE)?;
+        let Answer::Index { title, map, runs } = self.ask(exchange, Question::Index)? else {
+            bail!("the board's answer made no sense")
+        };
+        let mut fetched = Fetched { title, map, added: 0, refused: 0 };
+        for listed in runs.into_iter().take(MOST_LISTED).filter(|listed| shelf.wants(listed)) {
+            let Answer::Entry(bytes) = self.ask(exchange, Question::Entry(listed))? else {
+                bail!("the board's answer made no sense")
+            };
+            match Entry::from_bytes(bytes).map_err(anyhow::Error::from).and_then(|entry| shelf.admit(&entry)) {
+                Ok(()) => fetched.added += 1,
+                Err(fault) if fault.is::<std::io::Error>() => return Err(fault),
+                Err(_) => fetched.refused += 1,
+            }
+        }
+        Ok(fetched)
+    }
+
+    fn ask(&self, exchange: &mut dyn Exchange, question: Question<'_>) -> Result<Answer> {
+        match postcard::from_bytes(&exchange.ask(&postcard::to_stdvec(&(&self.board, question))?)?)? {
+            Answer::Refused(why) => Err(anyhow!("the board refused it: {}", &*why)),
+            answer => Ok(answer),
+        }
+    }
+}

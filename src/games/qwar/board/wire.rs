@@ -1,0 +1,90 @@
+//! What a game and a board say. Each question gets one answer.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::qwar::Map;
+use crate::games::qwar::scores::{Entry, Listed};
+use crate::net::Text;
+use crate::net::link::Purpose;
+use crate::sim::Name;
+use crate::store::safe_stem;
+
+pub const DEFAULT_PORT: u16 = 5100;
+pub const PURPOSE: Purpose = Purpose {
+    name: "board 1",
+    most_bytes_from_caller: Entry::MOST_BYTES + 256,
+    most_bytes_from_callee: Entry::MOST_BYTES + 256,
+};
+
+/// Fit to be a folder's name and part of a web address, however it is made or decoded.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct BoardName(String);
+
+impl Default for BoardName {
+    fn default() -> Self {
+        Self("main".to_owned())
+    }
+}
+
+impl TryFrom<String> for BoardName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let name = name.trim().to_ascii_lowercase().replace([' ', '_'], "-");
+        match name.is_ascii() && name.len() <= 32 && safe_stem(&name) == name {
+            true => Ok(Self(name)),
+            false => Err("a board's name is up to 32 of a-z, 0-9 and -, with at least one letter".to_owned()),
+        }
+    }
+}
+
+impl FromStr for BoardName {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        name.to_owned().try_into()
+    }
+}
+
+impl Display for BoardName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Question<'a> {
+    Index,
+    Entry(Listed),
+    Submit(&'a [u8]),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Answer {
+    /// The board's map of the moment, and its best runs.
+    Index {
+        title: Name,
+        map: Map,
+        runs: Vec<Listed>,
+    },
+    Entry(Vec<u8>),
+    Accepted {
+        rank: u32,
+        of: u32,
+    },
+    Refused(Text),
+}
+
+impl Answer {
+    pub fn refusal(why: impl Display) -> Self {
+        Self::Refused(Text::new(&format!("{why:#}")))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("an answer is plain data")
+    }
+}

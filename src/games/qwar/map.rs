@@ -1,0 +1,87 @@
+//! A campaign's map: what each sector holds.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::sim::Refused;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cell {
+    pub asteroids: bool,
+    pub station: bool,
+    /// At most two.
+    pub ships: u8,
+}
+
+impl Cell {
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+}
+
+/// A column and a row, from the top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place(pub u8, pub u8);
+
+impl Place {
+    pub fn steps_to(self, other: Self) -> u32 {
+        u32::from(self.0.abs_diff(other.0)) + u32::from(self.1.abs_diff(other.1))
+    }
+}
+
+/// However it is made or decoded, it is rectangular and within the limits.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Vec<Cell>>")]
+pub struct Map(Vec<Vec<Cell>>);
+
+impl TryFrom<Vec<Vec<Cell>>> for Map {
+    type Error = Refused;
+
+    fn try_from(rows: Vec<Vec<Cell>>) -> Result<Self, Refused> {
+        let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
+        if !Self::SIDES.contains(&width) || !Self::SIDES.contains(&height) {
+            return Err(Refused(format!("the map is {width}x{height} sectors; it must be from 2x2 to 32x32")));
+        }
+        match rows.iter().all(|row| row.len() == width && row.iter().all(|cell| cell.ships <= 2)) {
+            true => Ok(Self(rows)),
+            false => Err(Refused("the map is damaged".into())),
+        }
+    }
+}
+
+impl Map {
+    pub const SIDES: RangeInclusive<usize> = 2..=32;
+
+    pub fn rows(&self) -> &[Vec<Cell>] {
+        &self.0
+    }
+
+    pub fn width(&self) -> usize {
+        self.0[0].len()
+    }
+
+    pub fn height(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Where the campaign ends.
+    pub fn goal(&self) -> Place {
+        Place(self.width() as u8 - 1, self.height() as u8 - 1)
+    }
+
+    /// `None` off the map.
+    pub fn cell(&self, Place(column, row): Place) -> Option<Cell> {
+        self.0.get(usize::from(row))?.get(usize::from(column)).copied()
+    }
+
+    pub fn beside(&self, Place(column, row): Place, (right, down): (i8, i8)) -> Option<Place> {
+        let place = Place(column.checked_add_signed(right)?, row.checked_add_signed(down)?);
+        self.cell(place).map(|_| place)
+    }
+
+    /// Equal for equal maps, however they were written. Score tables are kept under it.
+    pub fn fingerprint(&self) -> String {
+        blake3::hash(self.to_string().as_bytes()).to_hex()[..16].to_owned()
+    }
+}

@@ -1,0 +1,17 @@
+//! Q War: one or two ships fight their way across a map of sectors.
+
+pub mod board;
+mod bot;
+mod map;
+mod map_file;
+pub mod rules;
+pub mod scores;
+pub mod screens;
+mod stage;
+mod weekly;
+
+pub use bot::Pilot;
+pub use map::{Cell, Map, Place};
+pub use rules::{Campaign, Difficulty, Input, Tuning};
+pub use stage::{SHIPPED, read_map, stage_of};
+pub use weekly::Week;

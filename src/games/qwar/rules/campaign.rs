@@ -1,0 +1,372 @@
+//! The campaign: from the map to a sector, to an upgrade, and back to the map.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::sector::Threat;
+use super::{Event, Input, Sector, Ship, Tuning, Upgrade};
+use crate::games::qwar::{Map, Place};
+use crate::sim::{Order, Outcome, Placing, Random, Refused, Seat, Setup, Sim, Tick, Turn, checksum_of};
+
+pub const STEP: Duration = Duration::from_micros(16_667);
+/// A screen ignores presses for this long, since the trigger is still being pulled when it comes.
+const DEAF_STEPS: Tick = 24;
+const CLOSING_STEPS: Tick = 150;
+/// Only the latest moves are kept, for drawing the way taken.
+const LONGEST_WAY: usize = 512;
+const LIMPING_SHIELDS: u16 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// Choosing where to go.
+    Map,
+    Fight,
+    /// The fight is decided, and the last sparks are flying.
+    Closing {
+        won: bool,
+    },
+    Upgrades,
+    Over {
+        won: bool,
+        finished: bool,
+    },
+}
+
+/// All that a step can change, but for the sector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Progress {
+    ticks: Tick,
+    phase: Phase,
+    phase_age: Tick,
+    place: Place,
+    pointed: Place,
+    /// A bit for each sector that has been flown, a word for each row.
+    visited: [u32; 32],
+    /// Sectors won that held something.
+    won: u32,
+    /// The points for the last sector won, and for the victory.
+    bonus: u32,
+    ships: [Ship; Campaign::MOST_SEATS],
+}
+
+pub struct Campaign {
+    map: Arc<Map>,
+    tuning: Tuning,
+    seed: u64,
+    seats: usize,
+    progress: Progress,
+    way: Vec<Place>,
+    sector: Sector,
+}
+
+impl Campaign {
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.progress.phase
+    }
+
+    /// Steps since the phase began.
+    pub fn phase_age(&self) -> Tick {
+        self.progress.phase_age
+    }
+
+    /// The last one flown, outside a fight.
+    pub fn sector(&self) -> &Sector {
+        &self.sector
+    }
+
+    pub fn ships(&self) -> &[Ship] {
+        &self.progress.ships[..self.seats]
+    }
+
+    pub fn place(&self) -> Place {
+        self.progress.place
+    }
+
+    /// The neighbour that the map's cursor is on.
+    pub fn pointed(&self) -> Place {
+        self.progress.pointed
+    }
+
+    pub fn way(&self) -> &[Place] {
+        &self.way
+    }
+
+    pub fn has_visited(&self, Place(column, row): Place) -> bool {
+        self.progress.visited[usize::from(row)] >> column & 1 == 1
+    }
+
+    pub fn sectors_won(&self) -> u32 {
+        self.progress.won
+    }
+
+    pub fn bonus(&self) -> u32 {
+        self.progress.bonus
+    }
+
+    /// Of all ships together.
+    pub fn score(&self) -> u32 {
+        self.ships().iter().fold(0, |sum, ship| sum.saturating_add(ship.score))
+    }
+
+    /// The strength of the next enemies and the worth of their points, in percent of the first.
+    pub fn alert(&self) -> i32 {
+        self.threat().alert
+    }
+
+    fn threat(&self) -> Threat {
+        Threat::new(self.tuning, self.progress.won, self.seats)
+    }
+
+    fn begin(&mut self, phase: Phase) {
+        (self.progress.phase, self.progress.phase_age) = (phase, 0);
+    }
+
+    /// Stream 0 is a sector's fight, and stream 1 its upgrades. Neither depends on the route.
+    fn random(&self, stream: u64) -> Random {
+        let Place(column, row) = self.progress.place;
+        Random::stream(self.seed, stream << 16 | u64::from(row) << 8 | u64::from(column))
+    }
+
+    fn go_to(&mut self, place: Place, events: &mut Vec<Event>) {
+        if self.way.len() >= LONGEST_WAY {
+            self.way.remove(0);
+        }
+        self.way.push(place);
+        self.progress.place = place;
+        let cell = self.map.cell(place).unwrap_or_default();
+        let nothing_to_do = self.has_visited(place) || (self.progress.ticks == 0 && cell.is_empty());
+        self.progress.visited[usize::from(place.1)] |= 1 << place.0;
+        if nothing_to_do {
+            return self.show_map();
+        }
+        let (random, threat) = (self.random(0), self.threat());
+        self.sector.fill(cell, place == self.map.goal(), random, &mut self.progress.ships[..self.seats], &threat);
+        self.begin(Phase::Fight);
+        events.push(Event::Entered);
+    }
+
+    fn show_map(&mut self) {
+        let neighbours =
+            [(1, 0), (0, 1), (0, -1), (-1, 0)].into_iter().filter_map(|way| self.map.beside(self.progress.place, way));
+        self.progress.pointed = neighbours.min_by_key(|&place| self.has_visited(place)).unwrap_or_default();
+        self.begin(Phase::Map);
+    }
+
+    /// The direction that a seat has just pushed, and whether it has just pressed fire.
+    fn presses(&self, seat: Seat, turn: &Turn<Input>) -> ((i8, i8), bool) {
+        let (ship, input) = (&self.progress.ships[seat], turn.input(seat));
+        let listening = self.progress.phase_age >= DEAF_STEPS && !ship.away;
+        let pushed =
+            if listening && input.pointing() != ship.last_input.pointing() { input.pointing() } else { (0, 0) };
+        (pushed, listening && input.fire && !ship.last_input.fire)
+    }
+
+    fn choose_sector(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
+        for seat in 0..self.seats {
+            let (pushed, fired) = self.presses(seat, turn);
+            if let Some(place) = self.map.beside(self.progress.place, pushed).filter(|_| pushed != (0, 0)) {
+                self.progress.pointed = place;
+                events.push(Event::Pointed);
+            }
+            if fired {
+                return self.go_to(self.progress.pointed, events);
+            }
+        }
+    }
+
+    fn choose_upgrades(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
+        for seat in 0..self.seats {
+            let (((right, _), fired), ship) = (self.presses(seat, turn), &mut self.progress.ships[seat]);
+            if right != 0 && !ship.chosen {
+                ship.pointed = ship.pointed.saturating_add_signed(right).min(2);
+                events.push(Event::Pointed);
+            }
+            if (fired || ship.away) && !ship.chosen {
+                let upgrade = ship.offer[usize::from(ship.pointed.min(2))];
+                ship.take(upgrade, &self.tuning);
+                ship.chosen = true;
+                events.push(Event::Took(upgrade));
+            }
+        }
+        if self.ships().iter().all(|ship| ship.chosen) {
+            self.show_map();
+        }
+    }
+
+    fn judge(&mut self, events: &mut Vec<Event>) {
+        if !self.ships().iter().any(Ship::is_flying) {
+            return self.begin(Phase::Closing { won: false });
+        }
+        if !self.sector.is_clear() {
+            return;
+        }
+        let Sector { cell, climax, scratched, .. } = self.sector;
+        let worth = 300 * u32::from(cell.asteroids) + 500 * u32::from(cell.station) + 200 * u32::from(cell.ships);
+        let shields: u32 = self.ships().iter().map(|ship| u32::from(ship.shields.min(ship.most_shields()))).sum();
+        let victory = if climax { 3000 + 20 * shields / self.seats as u32 } else { 0 };
+        self.progress.bonus = self.threat().points(worth * if scratched { 1 } else { 2 } + victory);
+        for ship in &mut self.progress.ships[..self.seats] {
+            ship.score = ship.score.saturating_add(self.progress.bonus / self.seats as u32);
+            (ship.shields, ship.grace) = (if ship.shields == 0 { LIMPING_SHIELDS } else { ship.shields }, u8::MAX);
+        }
+        self.sector.enemy_shots.clear();
+        self.begin(Phase::Closing { won: true });
+        events.push(Event::Cleared);
+    }
+
+    fn close(&mut self, won: bool) {
+        if !won || self.sector.climax {
+            return self.begin(Phase::Over { won, finished: true });
+        }
+        if self.sector.cell.is_empty() {
+            return self.show_map();
+        }
+        self.progress.won = self.progress.won.saturating_add(1);
+        let random = &mut self.random(1);
+        for ship in &mut self.progress.ships {
+            let pointed = u8::from(ship.shields > ship.most_shields() / 2);
+            (ship.offer, ship.pointed, ship.chosen) = (Upgrade::offer(ship.levels, random), pointed, false);
+        }
+        self.begin(Phase::Upgrades);
+    }
+
+    fn obey(&mut self, order: Order) {
+        match order {
+            Order::Left(seat) | Order::CameBack(seat) if seat < self.seats => {
+                self.progress.ships[seat].away = matches!(order, Order::Left(_))
+            }
+            _ => {}
+        }
+        if order == Order::End || self.ships().iter().all(|ship| ship.away) {
+            self.begin(Phase::Over { won: false, finished: false });
+        }
+    }
+}
+
+impl Sim for Campaign {
+    const NAME: &'static str = "qwar";
+    const RULES_VERSION: u16 = 1;
+    const MOST_SEATS: usize = 2;
+
+    type Level = Map;
+    type Tuning = Tuning;
+    type Input = Input;
+    type Event = Event;
+
+    fn start(setup: &Setup<Self>) -> Result<Self, Refused> {
+        setup.tuning.check()?;
+        let (place, ships) = (Place::default(), [Ship::new(); Self::MOST_SEATS]);
+        let mut campaign = Self {
+            map: Arc::clone(&setup.level),
+            tuning: setup.tuning,
+            seed: setup.seed,
+            seats: setup.seats()?,
+            progress: Progress {
+                ticks: 0,
+                phase: Phase::Map,
+                phase_age: 0,
+                place,
+                pointed: place,
+                visited: [0; 32],
+                won: 0,
+                bonus: 0,
+                ships,
+            },
+            way: Vec::with_capacity(LONGEST_WAY),
+            sector: Sector::vacant(),
+        };
+        campaign.go_to(place, &mut Vec::new());
+        Ok(campaign)
+    }
+
+    fn step(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
+        if matches!(self.progress.phase, Phase::Over { .. }) {
+            return;
+        }
+        turn.orders.iter().for_each(|&order| self.obey(order));
+        self.progress.ticks = self.progress.ticks.saturating_add(1);
+        self.progress.phase_age = self.progress.phase_age.saturating_add(1);
+        let (phase, threat) = (self.progress.phase, self.threat());
+        if matches!(phase, Phase::Fight | Phase::Closing { .. }) {
+            self.sector.step(&mut self.progress.ships[..self.seats], turn, &threat, events);
+        }
+        match phase {
+            Phase::Map => self.choose_sector(turn, events),
+            Phase::Fight => self.judge(events),
+            Phase::Closing { won }
+                if self.progress.phase_age >= CLOSING_STEPS / (1 + u32::from(self.sector.cell.is_empty())) =>
+            {
+                self.close(won)
+            }
+            Phase::Upgrades => self.choose_upgrades(turn, events),
+            Phase::Closing { .. } | Phase::Over { .. } => {}
+        }
+        self.progress.ships.iter_mut().enumerate().for_each(|(seat, ship)| ship.last_input = turn.input(seat));
+    }
+
+    fn step_time(&self) -> Duration {
+        STEP
+    }
+
+    fn ticks(&self) -> Tick {
+        self.progress.ticks
+    }
+
+    /// A wreck may be revived, so nobody is out before the end.
+    fn is_out(&self, seat: Seat) -> bool {
+        self.ships().get(seat).is_none_or(|ship| ship.away)
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let Phase::Over { won, finished } = self.progress.phase else { return None };
+        Some(Outcome {
+            finished,
+            placings: self.ships().iter().map(|ship| Placing { place: 1, won, points: ship.score }).collect(),
+        })
+    }
+
+    fn save(&self) -> Vec<u8> {
+        postcard::to_stdvec(&(&self.progress, &self.way, &self.sector)).expect("a campaign is plain data")
+    }
+
+    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
+        let (progress, way, sector): (Progress, Vec<Place>, Sector) = postcard::from_bytes(saved)?;
+        let on_the_map =
+            way.iter().chain([&progress.place, &progress.pointed]).all(|&place| setup.level.cell(place).is_some());
+        if way.len() > LONGEST_WAY || !on_the_map || !sector.is_within_limits() {
+            return Err(Refused("the saved campaign is damaged".into()));
+        }
+        Ok(Self { progress, way, sector, ..Self::start(setup)? })
+    }
+
+    fn checksum(&self) -> u64 {
+        checksum_of(&(&self.progress, &self.way, &self.sector))
+    }
+
+    fn forecast(&self) -> Self {
+        let mut forecast = Self {
+            map: Arc::clone(&self.map),
+            way: Vec::with_capacity(LONGEST_WAY),
+            sector: Sector::vacant(),
+            ..*self
+        };
+        self.forecast_into(&mut forecast);
+        forecast
+    }
+
+    fn forecast_into(&self, forecast: &mut Self) {
+        forecast.progress = self.progress;
+        forecast.way.clone_from(&self.way);
+        forecast.sector.copy_from(&self.sector);
+    }
+}

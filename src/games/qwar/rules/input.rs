@@ -1,0 +1,74 @@
+//! One seat's wish for one step, in flight and on the screens between sectors alike.
+
+use serde::{Deserialize, Serialize};
+
+use crate::sim::{Angle, Fixed, Vec2};
+
+const FULL: i8 = 4;
+const AIMS: i32 = 120;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    /// Coarse, so that a trembling thumb seldom changes the input.
+    pub(super) x: i8,
+    pub(super) y: i8,
+    pub(super) fire: bool,
+    pub(super) helm: Helm,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Helm {
+    /// The ship goes the way of the stick, and faces that way.
+    #[default]
+    Direct,
+    /// The same, but it keeps facing as it does.
+    Strafing,
+    /// The same, but it faces this way.
+    Aimed(u8),
+    /// Left and right turn; up thrusts and down brakes.
+    Thrust,
+}
+
+impl Input {
+    pub fn turn_and_thrust(turn: i8, thrust: i8, fire: bool) -> Self {
+        Self { x: turn.signum() * FULL, y: -thrust.signum() * FULL, fire, helm: Helm::Thrust }
+    }
+
+    /// `push` is at most 1 each way. With an `aim` the ship faces that way, whichever way it moves.
+    pub fn twin_stick(push: Vec2, aim: Option<Angle>, fire: bool, strafe: bool) -> Self {
+        let notch =
+            |along: Fixed| (along * i32::from(FULL) + Fixed::HALF).floor().clamp((-FULL).into(), FULL.into()) as i8;
+        let way =
+            |aim: Angle| Helm::Aimed(((i32::from(u16::from(aim)) * AIMS + Angle::TURN / 2) / Angle::TURN % AIMS) as u8);
+        Self {
+            x: notch(push.x),
+            y: notch(push.y),
+            fire,
+            helm: aim.map_or(if strafe { Helm::Strafing } else { Helm::Direct }, way),
+        }
+    }
+
+    /// At most 1 long.
+    pub(super) fn push(self) -> Vec2 {
+        let push = Vec2::int(self.x.into(), self.y.into()) / FULL.into();
+        if push.is_within(Fixed::ONE) { push } else { push * (Fixed::ONE / push.length()) }
+    }
+
+    /// The way that it asks the ship to face.
+    pub(super) fn facing(self) -> Option<Angle> {
+        match self.helm {
+            Helm::Aimed(way) => Some(Angle::units(i32::from(way) * Angle::TURN / AIMS)),
+            Helm::Direct if (self.x, self.y) != (0, 0) => Some(Angle::of(self.push())),
+            _ => None,
+        }
+    }
+
+    /// The one direction that it means on a menu.
+    pub(super) fn pointing(self) -> (i8, i8) {
+        match (self.x.unsigned_abs(), self.y.unsigned_abs()) {
+            (0..2, 0..2) => (0, 0),
+            (x, y) if x >= y => (self.x.signum(), 0),
+            _ => (0, self.y.signum()),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! A player's ship: how it flies, what it fires, and what it has been given.
+
+use serde::{Deserialize, Serialize};
+
+use super::input::Helm;
+use super::{Body, Input, Shot, ShotKind, Tuning, Upgrade};
+use crate::sim::{Angle, Fixed, Seat, Vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ship {
+    pub body: Body,
+    pub heading: Angle,
+    /// The push of its engines in the last step, at most 1 long.
+    pub thrust: Vec2,
+    /// At none it is a wreck, until its partner revives it or the sector is won.
+    pub shields: u16,
+    /// Steps for which nothing can hurt it.
+    pub grace: u8,
+    /// Steps that its partner has spent beside the wreck.
+    pub reviving: u8,
+    pub score: u32,
+    /// Hits landed since it was last hurt.
+    pub streak: u16,
+    /// Its player has left the room.
+    pub away: bool,
+    /// As in [`Upgrade::LASTING`].
+    pub levels: [u8; 6],
+    pub offer: [Upgrade; 3],
+    /// Which of those it points at, and whether it has taken that.
+    pub pointed: u8,
+    pub chosen: bool,
+    /// For telling a press from a hold on the screens between sectors.
+    pub(super) last_input: Input,
+    reload: u8,
+    seeker_reload: u8,
+}
+
+impl Ship {
+    pub const RADIUS: i32 = 8;
+    pub const SHOT_SPEED: Fixed = Fixed::int(8);
+    pub const REVIVAL_STEPS: u8 = 110;
+    pub const REVIVAL_REACH: i32 = 46;
+    pub const MOST_MULTIPLIER: u32 = 4;
+    pub const STREAK_PER_MULTIPLIER: u16 = 30;
+
+    pub(super) fn new() -> Self {
+        Self {
+            body: Body::default(),
+            heading: Angle::default(),
+            thrust: Vec2::ZERO,
+            shields: 100,
+            grace: 0,
+            reviving: 0,
+            score: 0,
+            streak: 0,
+            away: false,
+            levels: [0; 6],
+            offer: [Upgrade::Repair; 3],
+            pointed: 0,
+            chosen: false,
+            last_input: Input::default(),
+            reload: 0,
+            seeker_reload: 0,
+        }
+    }
+
+    pub fn level(&self, upgrade: Upgrade) -> u8 {
+        self.levels.get(upgrade as usize).map_or(0, |&level| level.min(3))
+    }
+
+    pub fn most_shields(&self) -> u16 {
+        100 + 25 * u16::from(self.level(Upgrade::Capacitors))
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.shields > 0 && !self.away
+    }
+
+    pub fn is_wreck(&self) -> bool {
+        self.shields == 0 && !self.away
+    }
+
+    /// What its points are multiplied by.
+    pub fn multiplier(&self) -> u32 {
+        u32::from(1 + self.streak / Self::STREAK_PER_MULTIPLIER).min(Self::MOST_MULTIPLIER)
+    }
+
+    /// The push of its engines, and the thousandths of speed that it loses each step, when flown by stick.
+    pub fn handling(&self) -> (Fixed, i32) {
+        (Fixed::ratio(26 + 4 * i32::from(self.level(Upgrade::Engines)), 100), 80)
+    }
+
+    pub(super) fn recharge(&mut self, shields: u16) {
+        self.shields = self.shields.saturating_add(shields).min(self.most_shields());
+    }
+
+    pub(super) fn take(&mut self, upgrade: Upgrade, tuning: &Tuning) {
+        if let Some(level) = self.levels.get_mut(upgrade as usize) {
+            *level = level.saturating_add(1);
+        }
+        match upgrade {
+            Upgrade::Repair => self.recharge(tuning.repair_shields),
+            Upgrade::Capacitors => self.recharge(25),
+            Upgrade::Salvage => self.score = self.score.saturating_add(Upgrade::SALVAGE_POINTS),
+            _ => {}
+        }
+    }
+
+    pub(super) fn fly(&mut self, input: Input) {
+        let (power, drag) = self.handling();
+        self.grace = self.grace.saturating_sub(1);
+        if !self.is_flying() {
+            self.thrust = Vec2::ZERO;
+            self.body.push(Vec2::ZERO, 40);
+        } else if input.helm == Helm::Thrust {
+            self.heading = self.heading + Angle::units(i32::from(input.x.signum()) * 9 * Angle::DEGREE / 2);
+            self.thrust = if input.y < 0 { self.heading.direction() } else { Vec2::ZERO };
+            // It coasts, and so reaches a little more speed from less push.
+            self.body.push(self.thrust * (power * Fixed::ratio(2, 5)), if input.y > 0 { drag } else { 26 });
+        } else {
+            self.heading = input.facing().map_or(self.heading, |goal| self.heading.towards(goal, 13 * Angle::DEGREE));
+            self.thrust = input.push();
+            self.body.push(self.thrust * power, drag);
+        }
+        self.body.drift();
+    }
+
+    /// Hands each shot to `launch`. True if its guns fired.
+    pub(super) fn fire(&mut self, seat: Seat, trigger: bool, mut launch: impl FnMut(Shot)) -> bool {
+        (self.reload, self.seeker_reload) = (self.reload.saturating_sub(1), self.seeker_reload.saturating_sub(1));
+        if !trigger || !self.is_flying() || self.reload > 0 {
+            return false;
+        }
+        self.reload = 13 - 2 * self.level(Upgrade::RapidFire);
+        let (ahead, side) = (self.heading.direction(), (self.heading + Angle::degrees(90)).direction());
+        // More guns each hit a little less hard, so that spread is no must.
+        let (guns, share): (&[(i32, i32)], u8) = match self.level(Upgrade::Spread) {
+            0 => (&[(0, 0)], 10),
+            1 => (&[(-5, 0), (5, 0)], 7),
+            _ => (&[(-6, -7), (0, 0), (6, 7)], 6),
+        };
+        let damage = share + share * self.level(Upgrade::HeavyShots) * 3 / 10;
+        for &(offset, degrees) in guns {
+            let body = Body::launched(
+                self.body.at + ahead * 10 + side * offset,
+                self.heading + Angle::degrees(degrees),
+                Self::SHOT_SPEED,
+            );
+            launch(Shot { body, kind: ShotKind::Bolt, owner: Some(seat as u8), damage, life: 42 });
+        }
+        if self.level(Upgrade::Seekers) > 0 && self.seeker_reload == 0 {
+            self.seeker_reload = 100 / self.level(Upgrade::Seekers);
+            let body = Body::launched(self.body.at, self.heading, Fixed::int(3));
+            launch(Shot { body, kind: ShotKind::Seeker, owner: Some(seat as u8), damage: 24, life: 130 });
+        }
+        true
+    }
+}

@@ -1,0 +1,216 @@
+//! Claims about the rules, played out.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::games::qwar::{Cell, Map, Pilot, Place};
+use crate::play::add_bots;
+use crate::sim::{Bot, Order, Random, Setup, Sim, Skill, Turn, Vec2};
+
+fn setup(map: Map, seats: usize, seed: u64) -> Setup<Campaign> {
+    let mut entrants = Vec::new();
+    add_bots(&mut entrants, seats, Skill::Hard);
+    Setup { seed, round: 0, entrants, level: Arc::new(map), tuning: Tuning::default() }
+}
+
+/// It starts in a sector that holds `cell`.
+fn starting_in(cell: &str, seats: usize) -> Setup<Campaign> {
+    setup(format!("{cell} x\nx s2").parse().unwrap(), seats, 3)
+}
+
+/// Lets bots fly until `done`, and gives every event.
+fn fly(campaign: &mut Campaign, setup: &Setup<Campaign>, mut done: impl FnMut(&Campaign) -> bool) -> Vec<Event> {
+    let seats = setup.entrants.iter().enumerate();
+    let mut pilots = Vec::from_iter(seats.map(|(seat, entrant)| Pilot::new(setup, seat, entrant.bot.unwrap())));
+    let mut events = Vec::new();
+    while !done(campaign) && campaign.outcome().is_none() {
+        let inputs = pilots.iter_mut().map(|pilot| pilot.input(campaign)).collect();
+        campaign.step(&Turn { inputs, orders: Vec::new() }, &mut events);
+        assert!(campaign.ticks() < 120_000);
+    }
+    events
+}
+
+/// A bare field that stays in its fight.
+fn arena() -> (Sector, [Ship; 2], sector::Threat) {
+    let (mut sector, mut ships, threat) =
+        (Sector::vacant(), [Ship::new(); 2], sector::Threat::new(Tuning::default(), 0, 2));
+    sector.fill(Cell { ships: 1, ..Cell::default() }, false, Random::new(1), &mut ships, &threat);
+    sector.raiders.clear();
+    for (ship, x) in ships.iter_mut().zip([100, 160]) {
+        (ship.body, ship.grace) = (Body { at: Vec2::int(x, 100), velocity: Vec2::ZERO }, 0);
+    }
+    (sector, ships, threat)
+}
+
+fn firing() -> Turn<Input> {
+    Turn { inputs: vec![Input::turn_and_thrust(0, 0, true)], orders: Vec::new() }
+}
+
+#[test]
+fn each_of_the_twelve_kinds_of_sector_holds_what_it_says_and_can_be_won() {
+    for kind in
+        ["x", "a"].iter().flat_map(|a| ["x", "s"].map(|s| ["x", "1", "2"].map(|n| format!("{a}{s}{n}")))).flatten()
+    {
+        let setup = setup(format!("x {kind}\nx x\nx x").parse().unwrap(), 2, 3);
+        let campaign = &mut Campaign::start(&setup).unwrap();
+        (0..40).for_each(|step| campaign.step(&if step == 30 { firing() } else { Turn::idle(2) }, &mut Vec::new()));
+        let (sector, cell) = (campaign.sector(), setup.level.cell(Place(1, 0)).unwrap());
+        assert_eq!((campaign.phase(), campaign.place()), (Phase::Fight, Place(1, 0)));
+        assert_eq!(
+            (sector.belt_left > 0, sector.station.is_some(), sector.raiders.len()),
+            (cell.asteroids, cell.station, cell.ships.into())
+        );
+        let events = fly(campaign, &setup, |campaign| campaign.phase() != Phase::Fight);
+        assert_eq!(campaign.phase(), Phase::Closing { won: true }, "{kind}");
+        let count = |is: fn(&Event) -> bool| events.iter().filter(|event| is(event)).count();
+        assert_eq!(count(|event| matches!(event, Event::RockBroke { .. })) > 0, cell.asteroids, "{kind}");
+        assert_eq!(count(|event| matches!(event, Event::Enraged { .. })), 2 * usize::from(cell.station), "{kind}");
+        assert!(!cell.asteroids || campaign.sector().age >= 40 * 60, "{kind}");
+        fly(campaign, &setup, |campaign| !matches!(campaign.phase(), Phase::Closing { .. }));
+        assert_eq!(campaign.phase(), if cell.is_empty() { Phase::Map } else { Phase::Upgrades });
+    }
+}
+
+#[test]
+fn shots_pass_through_a_partner_and_split_the_rock_behind() {
+    let (mut sector, mut ships, threat) = arena();
+    sector.belt_left = 11;
+    sector.rocks.push(Rock::new(Body { at: Vec2::int(250, 100), velocity: Vec2::ZERO }, 2, &mut Random::new(1)));
+    while sector.rocks.len() == 1 {
+        (sector.belt_left, sector.age) = (9, 1);
+        sector.step(&mut ships, &firing(), &threat, &mut Vec::new());
+    }
+    assert_eq!((Vec::from_iter(sector.rocks.iter().map(|rock| rock.size)), ships[1].shields), (vec![1, 1], 100));
+    assert!(ships[0].score > 0 && ships[1].score == 0);
+}
+
+#[test]
+fn a_partner_who_stays_close_revives_a_wreck() {
+    for (x, revived) in [(130, true), (200, false)] {
+        let (mut sector, mut ships, threat) = arena();
+        (ships[0].shields, ships[1].body.at) = (0, Vec2::int(x, 100));
+        (0..Ship::REVIVAL_STEPS).for_each(|_| sector.step(&mut ships, &Turn::idle(2), &threat, &mut Vec::new()));
+        assert_eq!(ships[0].is_flying(), revived);
+    }
+}
+
+#[test]
+fn a_ship_leaves_by_one_edge_and_comes_in_by_the_other() {
+    let (mut sector, mut ships, threat) = arena();
+    let up = Turn { inputs: vec![Input::twin_stick(Vec2::int(0, -1), None, false, false)], orders: Vec::new() };
+    (0..60).for_each(|_| sector.step(&mut ships, &up, &threat, &mut Vec::new()));
+    assert!((380..448).contains(&ships[0].body.at.y.floor()) && ships[0].heading == crate::sim::Angle::degrees(270));
+}
+
+#[test]
+fn a_raider_sidesteps_a_shot_and_a_flanker_leaves_the_line_of_fire() {
+    let (mut sector, mut ships, threat) = arena();
+    ships[1].away = true;
+    sector.raiders.push(Raider::new(Vec2::int(260, 100), true, 9999, &mut Random::new(1)));
+    sector.raiders[0].arriving = 0;
+    (0..12).for_each(|_| sector.step(&mut ships, &firing(), &threat, &mut Vec::new()));
+    assert!(sector.raiders[0].body.velocity.y.abs().floor() >= 2);
+    for _ in 0..150 {
+        ships[0].grace = 9;
+        sector.step(&mut ships, &Turn::idle(2), &threat, &mut Vec::new());
+    }
+    assert!(across(ships[0].body.at, sector.raiders[0].body.at).x.floor() < 40);
+}
+
+#[test]
+fn a_ship_that_does_nothing_is_lost_and_shields_carry_over_for_one_that_wins() {
+    let setup = starting_in("s2", 1);
+    let idle = &mut Campaign::start(&setup).unwrap();
+    (0..9000).for_each(|_| idle.step(&Turn::idle(1), &mut Vec::new()));
+    assert_eq!(idle.phase(), Phase::Over { won: false, finished: true });
+
+    let campaign = &mut Campaign::start(&setup).unwrap();
+    while campaign.ships()[0].shields > 70 {
+        campaign.step(&Turn::idle(1), &mut Vec::new());
+    }
+    fly(campaign, &setup, |campaign| campaign.phase() == Phase::Map);
+    let shields = campaign.ships()[0].shields;
+    fly(campaign, &setup, |campaign| campaign.phase() == Phase::Fight);
+    assert_eq!((campaign.phase(), campaign.ships()[0].shields, campaign.way().len()), (Phase::Fight, shields, 2));
+}
+
+#[test]
+fn a_wingman_leaves_the_route_to_its_partner_until_that_one_is_gone() {
+    let mut setup = starting_in("x", 2);
+    setup.entrants[1].bot = None;
+    let (campaign, mut pilot) = (&mut Campaign::start(&setup).unwrap(), Pilot::new(&setup, 0, Skill::Hard));
+    for (orders, phase) in [(vec![], Phase::Map), (vec![Order::Left(1)], Phase::Fight)] {
+        (0..150).for_each(|_| {
+            campaign.step(&Turn { inputs: vec![pilot.input(campaign)], orders: orders.clone() }, &mut Vec::new())
+        });
+        assert_eq!(campaign.phase(), phase);
+    }
+}
+
+#[test]
+fn two_of_the_best_bots_usually_win_on_normal() {
+    let won = |seed: &u64| {
+        let setup = setup(Map::by_chance(*seed), 2, *seed);
+        let campaign = &mut Campaign::start(&setup).unwrap();
+        fly(campaign, &setup, |_| false);
+        campaign.phase() == Phase::Over { won: true, finished: true }
+    };
+    assert!((100..110).filter(won).count() >= 7);
+}
+
+#[test]
+fn a_saved_state_plays_on_alike_and_a_damaged_one_never_panics() {
+    let setup = starting_in("as2", 2);
+    let campaign = &mut Campaign::start(&setup).unwrap();
+    fly(campaign, &setup, |campaign| campaign.ticks() == 1500);
+    let (saved, random) = (campaign.save(), &mut Random::new(5));
+    let mut copies = [Campaign::load(&setup, &saved).unwrap(), campaign.forecast()];
+    for campaign in copies.iter_mut().chain([&mut *campaign]) {
+        (0..200).for_each(|_| campaign.step(&firing(), &mut Vec::new()));
+    }
+    assert_eq!(copies.map(|copy| copy.checksum()), [campaign.checksum(); 2]);
+    for _ in 0..3000 {
+        let mut damaged = saved.clone();
+        (0..2).for_each(|_| damaged[random.below(saved.len() as u32) as usize] ^= 1 << random.below(8));
+        if let Ok(mut campaign) = Campaign::load(&setup, &damaged) {
+            let input =
+                postcard::from_bytes(&[random.bits() as u8, random.bits() as u8, 1, 2, random.bits() as u8]).unwrap();
+            (0..20).for_each(|_| campaign.step(&Turn { inputs: vec![input; 2], orders: Vec::new() }, &mut Vec::new()));
+        }
+    }
+}
+
+#[test]
+fn zz_balance() {
+    for (difficulty, seats, skill) in [
+        (1, 2, Skill::Hard),
+        (1, 1, Skill::Hard),
+        (1, 1, Skill::Normal),
+        (1, 1, Skill::Easy),
+        (0, 1, Skill::Easy),
+        (2, 2, Skill::Hard),
+    ] {
+        let (mut wins, mut ticks, mut sectors, mut last, mut hurt, mut score) = (0, 0, 0, 0, 0, 0);
+        for seed in 0..20 {
+            let mut setup = setup(Map::by_chance(seed), seats, seed);
+            setup.tuning = Difficulty::ALL[difficulty].tuning();
+            setup.entrants.iter_mut().for_each(|e| e.bot = Some(skill));
+            let c = &mut Campaign::start(&setup).unwrap();
+            hurt += fly(c, &setup, |_| false).iter().filter(|e| matches!(e, Event::Hurt { .. })).count();
+            wins += u32::from(c.phase() == Phase::Over { won: true, finished: true });
+            ticks += c.ticks();
+            sectors += c.sectors_won();
+            last += c.sector().age;
+            score += c.score();
+        }
+        println!(
+            "BAL d{difficulty} {seats} {skill:?}: wins {wins}/20 secs {} sectors {} last {}s hurt {} score {}",
+            ticks / 1200,
+            sectors / 20,
+            last / 1200,
+            hurt / 20,
+            score / 20
+        );
+    }
+}

@@ -1,0 +1,267 @@
+//! One entry: what it claims, the replay that proves it, and its player's signature.
+
+use std::fmt::{self, Display};
+
+use ed25519_dalek::{Signature, VerifyingKey};
+use serde::{Deserialize, Serialize};
+
+use super::key::{PlayerKey, PublicKey, owns_seed};
+use crate::games::qwar::rules::Phase;
+use crate::games::qwar::{Campaign, Difficulty, Pilot};
+use crate::play::{Playback, Replay};
+use crate::sim::{Bot, Name, Refused, Sim, Skill, Tick, checksum_of};
+
+const MAGIC: &[u8] = b"coinbox score\n";
+const FORMAT: u8 = 1;
+/// A seat whose inputs are our bot's for this many steps of fighting is that bot, whatever it is called.
+const TELLTALE_STEPS: u32 = 300;
+
+/// The same for one run, whatever name it is entered under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct RunId(u64);
+
+impl RunId {
+    pub fn of(seed: u64, end: &Campaign) -> Self {
+        Self(checksum_of(&(seed, end.checksum())))
+    }
+}
+
+impl Display for RunId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:016x}", self.0)
+    }
+}
+
+/// A line of a table. All but the name, the map's title and the time follow from the replay.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    pub name: Name,
+    pub map_title: Name,
+    /// Seconds since 1970, by its player's clock.
+    pub time: i64,
+    pub key: PublicKey,
+    pub run: RunId,
+    /// The map's fingerprint.
+    pub map: String,
+    pub points: u32,
+    pub won: bool,
+    pub coop: bool,
+    pub with_bot: bool,
+    pub difficulty: Difficulty,
+}
+
+impl Score {
+    /// In UTC.
+    pub fn day(&self) -> String {
+        jiff::Timestamp::from_second(self.time).unwrap_or_default().strftime("%Y-%m-%d").to_string()
+    }
+}
+
+/// The people of a run as one name, or its bots if there are none.
+pub fn names_of(replay: &Replay<Campaign>) -> Name {
+    let entrants = &replay.setup.entrants;
+    let named =
+        entrants.iter().filter(|entrant| entrant.bot.is_none() || entrants.iter().all(|entrant| entrant.bot.is_some()));
+    let names: Vec<&str> = named.map(|entrant| &*entrant.name).collect();
+    let share = (Name::MOST_LETTERS + 1) / names.len().max(1) - 1;
+    let short = |name: &&str| {
+        if name.chars().count() > share {
+            name.replace(' ', "").chars().take(share).collect()
+        } else {
+            name.to_string()
+        }
+    };
+    Name::new(&Vec::from_iter(names.iter().map(short)).join("+"))
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Only a claim, until [`Entry::check`] has passed.
+    pub score: Score,
+    bytes: Vec<u8>,
+}
+
+impl Entry {
+    /// Ten times a long campaign flown by stick.
+    pub const MOST_BYTES: usize = 1 << 20;
+    /// Two hours.
+    pub const MOST_STEPS: Tick = 432_000;
+
+    /// Refuses a run that would not pass the check.
+    pub fn sign(replay: &Replay<Campaign>, name: Name, time: i64, key: &PlayerKey) -> Result<Self, Refused> {
+        Self::seal(judge(replay, name, time, key.public())?, &replay.to_bytes(), key)
+    }
+
+    pub(super) fn seal(score: Score, replay: &[u8], key: &PlayerKey) -> Result<Self, Refused> {
+        let mut bytes = postcard::to_extend(&(FORMAT, score, replay), MAGIC.to_vec())?;
+        bytes.extend(key.sign(&bytes));
+        Self::from_bytes(bytes)
+    }
+
+    /// The same run under another name. Only its own player's key gives an entry that passes.
+    pub fn renamed(&self, name: Name, key: &PlayerKey) -> Result<Self, Refused> {
+        Self::seal(Score { name, ..self.score.clone() }, parts(&self.bytes)?.1, key)
+    }
+
+    pub fn is_one(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Refused> {
+        Ok(Self { score: parts(&bytes)?.0, bytes })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn replay(&self) -> Result<Replay<Campaign>, Refused> {
+        // Far more than a signed run unpacks to, and far less than any replay may.
+        Replay::from_bytes_within(parts(&self.bytes)?.1, 8 * Self::MOST_BYTES)
+    }
+
+    /// Runs the whole campaign again.
+    pub fn check(&self) -> Result<(), Refused> {
+        let (signed, signature) = self.bytes.split_at(self.bytes.len() - Signature::BYTE_SIZE);
+        let genuine = VerifyingKey::from_bytes(&self.score.key)
+            .and_then(|key| key.verify_strict(signed, &Signature::from_slice(signature)?));
+        genuine.map_err(|_| Refused("its signature does not match".into()))?;
+        let Score { name, time, key, .. } = self.score.clone();
+        match judge(&self.replay()?, name, time, key)? {
+            score if score == self.score => Ok(()),
+            score => Err(Refused(format!("it claims what its replay does not give, which scores {}", score.points))),
+        }
+    }
+}
+
+fn parts(bytes: &[u8]) -> Result<(Score, &[u8]), Refused> {
+    if bytes.len() > Entry::MOST_BYTES {
+        return Err(Refused(format!("larger than the limit of {} KiB", Entry::MOST_BYTES >> 10)));
+    }
+    match bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) {
+        Some((&FORMAT, rest)) => match postcard::take_from_bytes::<(Score, &[u8])>(rest)? {
+            // The fingerprint becomes a folder's name.
+            ((score, replay), signature) if signature.len() == Signature::BYTE_SIZE && is_fingerprint(&score.map) => {
+                Ok((score, replay))
+            }
+            _ => Err(Refused("the entry is damaged".into())),
+        },
+        Some((format, _)) => Err(Refused(format!("score format {format}; this needs a newer Coinbox"))),
+        None => Err(Refused("not a Coinbox score".into())),
+    }
+}
+
+pub(super) fn is_fingerprint(text: &str) -> bool {
+    text.len() == 16 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+/// What a run really scores, if it may be ranked at all.
+fn judge(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) -> Result<Score, Refused> {
+    let (setup, refuse) = (&replay.setup, |why: &str| Refused(why.into()));
+    let difficulty = setup.tuning.difficulty().ok_or_else(|| refuse("it was played under changed tuning"))?;
+    if !owns_seed(&key, setup.seed) {
+        return Err(refuse(
+            "its seed is not this player's own, so it is somebody else's run or was not played to be ranked",
+        ));
+    }
+    if replay.steps() > Entry::MOST_STEPS {
+        return Err(refuse("it is longer than the limit of two hours"));
+    }
+    let end = replay.verify()?;
+    let Phase::Over { won, finished: true } = end.phase() else { return Err(refuse("it was not played to the end")) };
+    Ok(Score {
+        name,
+        map_title: Name::new(&replay.stage().title),
+        time,
+        key,
+        run: RunId::of(setup.seed, &end),
+        map: setup.level.fingerprint(),
+        points: end.score(),
+        won,
+        coop: setup.entrants.len() > 1,
+        with_bot: setup.entrants.iter().any(|entrant| entrant.bot.is_some()) || hides_our_bot(replay)?,
+        difficulty,
+    })
+}
+
+/// Flies our bots beside the run, until each has done something that its seat did not.
+fn hides_our_bot(replay: &Replay<Campaign>) -> Result<bool, Refused> {
+    let (setup, mut playback) = (&replay.setup, Playback::<Campaign, _>::start(replay)?);
+    let seats =
+        (0..setup.entrants.len()).flat_map(|seat| [Skill::Easy, Skill::Normal, Skill::Hard].map(|skill| (seat, skill)));
+    let (mut suspects, mut fought): (Vec<(usize, Pilot)>, u32) =
+        (seats.map(|(seat, skill)| (seat, Pilot::new(setup, seat, skill))).collect(), 0);
+    while fought < TELLTALE_STEPS && !suspects.is_empty() && !playback.is_over() {
+        let fighting = playback.sim().phase() == Phase::Fight && !playback.sim().sector().cell.is_empty();
+        suspects.retain_mut(|(seat, pilot)| pilot.input(playback.sim()) == playback.turn().input(*seat) || !fighting);
+        fought += u32::from(fighting);
+        playback.step()?;
+    }
+    Ok(fought == TELLTALE_STEPS && !suspects.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::qwar::scores::testing::{Player, by_hand};
+
+    #[test]
+    fn an_honest_run_passes_and_can_be_renamed_only_by_its_player() {
+        let (ann, bob) = (Player::new(), Player::new());
+        let entry = Entry::sign(&by_hand(ann.key.seed(1)), Name::new("Ann"), 0, &ann.key).unwrap();
+        assert!(entry.check().is_ok() && entry.score.points > 0 && !entry.score.with_bot && !entry.score.coop);
+        assert!(entry.renamed(Name::new("Anna"), &ann.key).unwrap().check().is_ok());
+        assert!(entry.renamed(Name::new("Bob"), &bob.key).unwrap().check().unwrap_err().0.contains("signature"));
+    }
+
+    #[test]
+    fn forged_retuned_and_copied_runs_are_refused() {
+        let (ann, bob) = (Player::new(), Player::new());
+        let (honest, mut retuned) = (ann.entry("Ann", 1), ann.run(1));
+        let (score, replay) = (honest.score.clone(), ann.run(1).to_bytes());
+        retuned.setup.tuning.points += 1;
+        let mut reseeded = ann.run(1);
+        reseeded.setup.seed = bob.key.seed(1);
+        let as_bob = Score { key: bob.key.public(), ..score.clone() };
+        for (score, replay, key, why) in [
+            (
+                Score { points: score.points + 1, ..score.clone() },
+                replay.clone(),
+                &ann.key,
+                "claims what its replay does not give",
+            ),
+            (
+                Score { with_bot: false, ..score.clone() },
+                replay.clone(),
+                &ann.key,
+                "claims what its replay does not give",
+            ),
+            (score.clone(), retuned.to_bytes(), &ann.key, "changed tuning"),
+            (as_bob.clone(), replay, &bob.key, "somebody else's run"),
+            (as_bob, reseeded.to_bytes(), &bob.key, "no longer give what was recorded"),
+        ] {
+            let refusal = Entry::seal(score, &replay, key).unwrap().check().unwrap_err().0;
+            assert!(refusal.contains(why), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn our_bot_is_marked_even_when_it_is_called_a_person() {
+        let ann = Player::new();
+        let mut disguised = ann.run(2);
+        disguised.setup.entrants[0].bot = None;
+        assert!(Entry::sign(&disguised, Name::new("Ann"), 0, &ann.key).unwrap().score.with_bot);
+    }
+
+    #[test]
+    fn no_changed_or_missing_byte_gets_through() {
+        let bytes = Player::new().entry("Ann", 3).bytes;
+        for at in (0..bytes.len()).step_by(7) {
+            let mut changed = bytes.clone();
+            changed[at] ^= 0x21;
+            for damaged in [changed, bytes[..at].to_vec()] {
+                assert!(Entry::from_bytes(damaged).and_then(|entry| entry.check()).is_err(), "{at}");
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A player's own key. It signs their entries, and the seed of each of their runs follows from it, so
+//! that nobody can enter another's run as their own.
+
+use anyhow::{Context as _, Result, anyhow};
+use ed25519_dalek::{Signer, SigningKey};
+
+use crate::store::Disk;
+
+const HEADING: &str = "coinbox player key 1\n";
+/// The rest of a seed is free, so that each run is different.
+const BOUND_BITS: u32 = 48;
+
+pub type PublicKey = [u8; 32];
+
+#[derive(Clone)]
+pub struct PlayerKey(SigningKey);
+
+impl PlayerKey {
+    /// The key in the data folder, which is made if there is none. A damaged one is never replaced.
+    pub fn of(disk: &dyn Disk) -> Result<Self> {
+        let path = disk.data_folder().join("player.key");
+        if disk.stamp(&path).is_none() {
+            let mut secret = [0; 32];
+            getrandom::fill(&mut secret).map_err(|cause| anyhow!("no source of chance: {cause}"))?;
+            disk.keep_secret(&path, format!("{HEADING}{}\n", blake3::Hash::from(secret)).as_bytes())?;
+        }
+        let text = disk.read_text(&path, 1024)?.replace('\r', "");
+        let secret = text.strip_prefix(HEADING).and_then(|digits| blake3::Hash::from_hex(digits.trim()).ok());
+        let secret = secret.with_context(|| {
+            format!("{}: damaged, or from a newer Coinbox; move it away to get a new key", path.display())
+        })?;
+        Ok(Self(SigningKey::from_bytes(secret.as_bytes())))
+    }
+
+    pub fn public(&self) -> PublicKey {
+        self.0.verifying_key().to_bytes()
+    }
+
+    pub(super) fn sign(&self, message: &[u8]) -> [u8; 64] {
+        self.0.sign(message).to_bytes()
+    }
+
+    /// A mark that only this key's holder can make, and that shows nothing of the key.
+    pub(super) fn mark(&self, bytes: &[u8]) -> blake3::Hash {
+        blake3::keyed_hash(&blake3::derive_key("coinbox 2027 checked score", self.0.as_bytes()), bytes)
+    }
+
+    /// A seed of this player's own, picked by `chance`.
+    pub fn seed(&self, chance: u64) -> u64 {
+        seed_of(&self.public(), chance as u16)
+    }
+}
+
+fn seed_of(key: &PublicKey, free: u16) -> u64 {
+    let hash =
+        blake3::Hasher::new_derive_key("coinbox 2027 ranked seed").update(key).update(&free.to_le_bytes()).finalize();
+    let bound = hash.as_bytes()[..BOUND_BITS as usize / 8].iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+    u64::from(free) << BOUND_BITS | bound
+}
+
+pub fn owns_seed(key: &PublicKey, seed: u64) -> bool {
+    seed_of(key, (seed >> BOUND_BITS) as u16) == seed
+}

@@ -1,0 +1,60 @@
+//! Players and short runs for tests.
+
+use std::sync::Arc;
+
+use super::{Entry, PlayerKey, Shelf};
+use crate::games::qwar::{Campaign, Input, stage_of};
+use crate::platform::disk::Files;
+use crate::play::{LocalRound, People, Replay, add_bots};
+use crate::sim::{Name, Seat, Skill};
+use crate::store::Disk;
+
+pub struct Player {
+    pub key: PlayerKey,
+    pub disk: Arc<dyn Disk>,
+    pub shelf: Shelf,
+    _folder: tempfile::TempDir,
+}
+
+/// Spins and fires in bursts.
+struct Novice(u32);
+
+impl People<Campaign> for Novice {
+    fn input(&self, _: Seat) -> Input {
+        Input::turn_and_thrust(1, 0, self.0 % 40 > 3)
+    }
+
+    fn stepped(&mut self) {
+        self.0 += 1;
+    }
+}
+
+fn play(seed: u64, map: &str, bot: Option<Skill>) -> Replay<Campaign> {
+    let (stage, mut entrants) = (stage_of("Short", map.parse().unwrap()), Vec::new());
+    add_bots(&mut entrants, 1, Skill::Hard);
+    entrants[0].bot = bot;
+    let mut round = LocalRound::start(stage.setup(entrants, seed, 0)).unwrap();
+    round.advance(std::time::Duration::from_secs(3600), &mut Novice(0), |_, _| {});
+    round.replay(&stage)
+}
+
+pub fn by_hand(seed: u64) -> Replay<Campaign> {
+    play(seed, "as2 s2\ns2 s2", None)
+}
+
+impl Player {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let disk: Arc<dyn Disk> = Arc::new(Files::new(Some(folder.path().into())).unwrap());
+        Self { key: PlayerKey::of(&*disk).unwrap(), shelf: Shelf::own(&disk).unwrap(), disk, _folder: folder }
+    }
+
+    /// By our bot.
+    pub fn run(&self, chance: u64) -> Replay<Campaign> {
+        play(self.key.seed(chance), "x x\nx 1", Some(Skill::Hard))
+    }
+
+    pub fn entry(&self, name: &str, chance: u64) -> Entry {
+        Entry::sign(&self.run(chance), Name::new(name), 0, &self.key).unwrap()
+    }
+}

@@ -1,0 +1,242 @@
+//! A sector's fight on the screen.
+
+use std::f32::consts::{PI, TAU};
+
+use super::hulls::Hull;
+use super::sprites::{HEADINGS, ROCK_SHAPES, ROCK_TURNS, STATION_TURNS, Sprite, Sprites};
+use crate::games::qwar::Campaign;
+use crate::games::qwar::rules::{Body, FIELD, Pattern, Raider, Rock, Sector, Ship, Shot, ShotKind, Station, across};
+use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
+use crate::play::Moment;
+use crate::sim::{Angle, Entrant};
+use crate::ui::{badge, theme};
+
+const ENEMY_FIRE: Colour = Colour::hex(0xFF_4060);
+const ORB: Colour = Colour::hex(0xFF_50D0);
+const FLASH_STEPS: u8 = 3;
+
+/// Draws on a canvas that is exactly the field.
+pub struct Battle<'a> {
+    pub canvas: &'a mut Canvas,
+    pub sprites: &'a mut Sprites,
+    /// Screen pixels to one of the field's.
+    pub scale: f32,
+    pub flashes: bool,
+    pub moment: &'a Moment<'a, Campaign>,
+}
+
+pub fn pattern_colour(pattern: Pattern) -> Colour {
+    [theme::ORANGE, ORB, theme::GREEN, theme::RED, theme::GOLD][pattern as usize]
+}
+
+fn heading_of(angle: Angle) -> u8 {
+    (angle.radians() / TAU * f32::from(HEADINGS) + 0.5) as u8 % HEADINGS
+}
+
+impl Battle<'_> {
+    /// `errors` is how far each ship is still to glide after a corrected prediction.
+    pub fn draw(&mut self, entrants: &[Entrant], errors: &[Spot]) {
+        let (from, sector) = (self.moment.from, self.moment.from.sector());
+        for pickup in sector.pickups.iter().filter(|pickup| pickup.life > 100 || pickup.life / 8 % 2 == 0) {
+            self.sprite(Sprite::Pickup { shields: pickup.shields }, self.place(&pickup.body), 1.0);
+        }
+        sector.rocks.iter().for_each(|rock| self.rock(rock, sector));
+        sector.station.iter().for_each(|station| self.station(station, sector));
+        sector.raiders.iter().for_each(|raider| self.raider(raider));
+        for shot in &sector.shots {
+            let owner = entrants.get(shot.owner.map_or(0, usize::from));
+            self.shot(shot, owner.map_or(theme::CYAN, |owner| Colour::from(owner.colour).mixed(theme::CYAN, 0.75)));
+        }
+        for (seat, ship) in from.ships().iter().enumerate().filter(|(_, ship)| !ship.away) {
+            let next = &self.moment.to.ships()[seat];
+            let at = Spot::from(ship.body.at)
+                + Spot::from(across(ship.body.at, next.body.at)) * self.moment.blend
+                + errors[seat];
+            self.ship(ship, next, at, &entrants[seat], entrants.len() > 1);
+        }
+        // On top of everything, since they are what must be seen.
+        sector.enemy_shots.iter().for_each(|shot| self.shot(shot, ENEMY_FIRE));
+    }
+
+    fn place(&self, body: &Body) -> Spot {
+        Spot::from(body.at) + Spot::from(body.velocity) * self.moment.blend
+    }
+
+    /// What hangs over one edge shows at the other too.
+    fn sprite(&mut self, sprite: Sprite, at: Spot, strength: f32) {
+        let (field, reach) = (Spot::from(FIELD), self.sprites.get(sprite).size().0 as f32 / self.scale / 2.0);
+        let again = |along: f32, size: f32| {
+            [Some(0.0), (along < reach).then_some(size), (along > size - reach).then_some(-size)].into_iter().flatten()
+        };
+        for shift in again(at.x, field.x).flat_map(|x| again(at.y, field.y).map(move |y| Spot::new(x, y))) {
+            self.sprites.draw(self.canvas, sprite, (at + shift) * self.scale, strength);
+        }
+    }
+
+    fn flash(&mut self, at: Spot, radius: f32, unhurt: u8) {
+        if self.flashes && unhurt < FLASH_STEPS {
+            self.canvas.figure(Figure::glow(at * self.scale, radius * self.scale, Colour::WHITE.faded(0.7).as_light()));
+        }
+    }
+
+    fn ring(&mut self, at: Spot, radius: f32, colour: Colour) {
+        self.canvas.figure(Figure::ring(at * self.scale, radius * self.scale, 1.5 * self.scale, colour));
+    }
+
+    fn line(&mut self, from: Spot, to: Spot, width: f32, colour: Colour) {
+        self.canvas.figure(Figure::line(from * self.scale, to * self.scale, width * self.scale, colour));
+    }
+
+    fn rock(&mut self, rock: &Rock, sector: &Sector) {
+        let turns = (sector.age / u32::from(3 + rock.size.min(2) + rock.looks % 3)).wrapping_add(rock.looks.into())
+            % u32::from(ROCK_TURNS);
+        let turn = if rock.looks >= 128 { turns as u8 } else { ROCK_TURNS - 1 - turns as u8 };
+        let (at, radius) = (self.place(&rock.body), rock.radius());
+        let arriving = f32::from(rock.arriving) / f32::from(Rock::ARRIVAL_STEPS);
+        let strength = if rock.arriving > 0 { 0.7 * (1.0 - arriving) } else { 1.0 };
+        self.sprite(Sprite::Rock { shape: rock.looks / 4 % ROCK_SHAPES, radius: radius as u8, turn }, at, strength);
+        self.flash(at, radius as f32 * 1.2, rock.unhurt);
+    }
+
+    fn raider(&mut self, raider: &Raider) {
+        let (at, hull) = (self.place(&raider.body), if raider.flanks { Hull::Flanker } else { Hull::Chaser });
+        let (ahead, arriving) =
+            (Spot::heading(raider.heading.radians()), f32::from(raider.arriving) / f32::from(Raider::ARRIVAL_STEPS));
+        if raider.arriving > 0 {
+            self.ring(at, 18.0 + 50.0 * arriving, theme::RED.faded(1.0 - arriving));
+        } else {
+            self.line(
+                at - ahead * 14.0,
+                at - ahead * 20.0 - Spot::from(raider.body.velocity) * 2.0,
+                4.0,
+                theme::ORANGE.faded(0.8).as_light(),
+            );
+        }
+        self.sprite(
+            Sprite::Ship { hull, heading: heading_of(raider.heading), trim: Colour::CLEAR },
+            at,
+            1.0 - arriving,
+        );
+        let glow = (raider.warning().to_f32() * 4.0) as u8;
+        if glow > 0 {
+            self.sprite(Sprite::Orb { radius: glow, colour: ENEMY_FIRE }, at + ahead * 15.0, 1.0);
+        }
+        self.flash(at, 24.0, raider.unhurt);
+        if raider.hull < raider.most_hull {
+            let left = at + Spot::new(-14.0, -24.0);
+            self.line(
+                left,
+                left + Spot::new(28.0 * raider.hull as f32 / raider.most_hull as f32, 0.0),
+                2.0,
+                theme::RED,
+            );
+        }
+    }
+
+    fn station(&mut self, station: &Station, sector: &Sector) {
+        let (at, radius, colour) =
+            (self.place(&station.body), station.radius() as f32, pattern_colour(station.pattern()));
+        let (warning, aim) = (station.warning().to_f32(), station.aim.radians());
+        for beam in station.beams() {
+            let end = at + Spot::heading(beam.radians()) * Station::BEAM_LENGTH as f32;
+            match station.is_attacking() {
+                true => self.canvas.figure(
+                    Figure::line(at * self.scale, end * self.scale, 2.5 * self.scale, Colour::WHITE)
+                        .outlined(2.5 * self.scale, theme::RED.faded(0.75)),
+                ),
+                false => self.line(at, end, 1.0, theme::RED.faded(0.25 + 0.6 * warning)),
+            }
+        }
+        let turn = (sector.age / (6 - u32::from(station.phase.min(3))) % u32::from(STATION_TURNS)) as u8;
+        self.sprite(Sprite::Station { citadel: station.citadel, radius: radius as u8, turn }, at, 1.0);
+        self.sprite(Sprite::Orb { radius: (radius * (0.12 + 0.13 * warning)) as u8, colour }, at, 1.0);
+        if warning > 0.0 && !station.is_attacking() {
+            self.ring(at, radius + 4.0 + 36.0 * (1.0 - warning), colour.faded(warning));
+            // Where a fan will fly, and the two sides of a ring's gap.
+            let pointers: &[f32] = match station.pattern() {
+                Pattern::Fan => &[-0.21, 0.0, 0.21],
+                Pattern::Rings => &[-0.42, 0.42],
+                _ => &[],
+            };
+            for way in pointers.iter().map(|offset| Spot::heading(aim + offset)) {
+                self.line(
+                    at + way * (radius + 8.0),
+                    at + way * (radius + 8.0 + 40.0 * warning),
+                    1.0,
+                    colour.faded(0.8),
+                );
+            }
+        }
+        if station.shielded > 0 {
+            self.ring(at, radius * 1.2, theme::CYAN);
+        }
+        self.flash(at, radius * 0.6, station.unhurt.saturating_add(1));
+    }
+
+    fn shot(&mut self, shot: &Shot, colour: Colour) {
+        let (at, flight) = (self.place(&shot.body), Spot::from(shot.body.velocity));
+        match shot.kind {
+            ShotKind::Orb => self.sprite(Sprite::Orb { radius: 4, colour: ORB }, at, 1.0),
+            ShotKind::Bolt => {
+                let (tail, core) =
+                    if shot.owner.is_some() { (1.1, 0.8 + f32::from(shot.damage.min(20)) / 14.0) } else { (1.6, 2.2) };
+                let bolt =
+                    Figure::line((at - flight * tail) * self.scale, at * self.scale, core * self.scale, Colour::WHITE);
+                self.canvas.figure(bolt.outlined(1.3 * self.scale, colour.faded(0.85)));
+            }
+            ShotKind::Seeker => {
+                let colour = if shot.owner.is_some() { colour } else { theme::GOLD };
+                self.line(at - flight * 5.0, at, 2.0, theme::ORANGE.faded(0.7));
+                self.sprite(Sprite::Orb { radius: if shot.owner.is_some() { 3 } else { 5 }, colour }, at, 1.0);
+            }
+        }
+    }
+
+    fn ship(&mut self, ship: &Ship, next: &Ship, at: Spot, entrant: &Entrant, has_partner: bool) {
+        let (age, trim) = (self.moment.from.sector().age, Colour::from(entrant.colour).visible());
+        let heading =
+            ship.heading + Angle::units(((next.heading - ship.heading).signed() as f32 * self.moment.blend) as i32);
+        let sprite = Sprite::Ship { hull: Hull::Player, heading: heading_of(heading), trim };
+        if ship.is_wreck() {
+            self.sprite(sprite, at, 0.4);
+            return if has_partner {
+                self.beacon(ship, at)
+            };
+        }
+        let (behind, push) = (Spot::heading(heading.radians() + PI), Spot::from(next.thrust).length());
+        if age < Sector::ARRIVAL_STEPS / 2 {
+            self.line(
+                at,
+                at + behind * (8.0 * (Sector::ARRIVAL_STEPS / 2 - age) as f32),
+                5.0,
+                theme::CYAN.faded(0.6).as_light(),
+            );
+        }
+        let flame = 4.0 + push * (8.0 + (age % 3) as f32 * 2.0);
+        let corners = [(10.0, -4.0), (11.0 + flame, 0.0), (10.0, 4.0)]
+            .map(|(x, y)| (at + Spot::new(x, y).turned(behind)) * self.scale);
+        self.canvas.figure(
+            Figure::polygon(corners, Colour::hex(0xFF_F0B0)).outlined(1.2 * self.scale, theme::ORANGE.faded(0.7)),
+        );
+        self.sprite(sprite, at, 1.0);
+        if has_partner {
+            badge::emblem(self.canvas, entrant, (at - Spot::new(0.0, 22.0)) * self.scale, 3.0 * self.scale);
+        }
+        if (1..150).contains(&ship.grace) {
+            self.ring(at, 17.0, theme::CYAN.faded(f32::from(ship.grace) / 30.0));
+        }
+    }
+
+    /// Shows a partner where to stay, and for how long yet.
+    fn beacon(&mut self, wreck: &Ship, at: Spot) {
+        self.ring(at, Ship::REVIVAL_REACH as f32, theme::GREEN.faded(0.6));
+        let (size, (x, y)) = ((self.scale.round() as i32).max(1), (at * self.scale).point());
+        self.canvas.text(
+            (x, y - 26 * size),
+            "Help!",
+            theme::LABEL.sized(size).coloured(theme::GREEN).centred().shadowed(),
+        );
+        let share = f32::from(wreck.reviving) / f32::from(Ship::REVIVAL_STEPS);
+        theme::meter(self.canvas, Rect::new(-18, 17, 36, 7).times(size).moved((x, y)), share, theme::GREEN);
+    }
+}

@@ -1,0 +1,151 @@
+//! Fire, sparks, shock waves and floating scores. Places are in the field's pixels.
+
+use super::sprites::{FIRE_FRAMES, Sprite, Sprites};
+use crate::arcade::{Burst, Sparks};
+use crate::games::qwar::Campaign;
+use crate::games::qwar::rules::Event;
+use crate::gfx::{Canvas, Colour, Figure, Spot};
+use crate::sim::{Entrant, Random};
+use crate::ui::theme;
+
+const MOST: usize = 64;
+/// Smaller scores would only be clutter.
+const NOTABLE_POINTS: u32 = 250;
+const DUST: Colour = Colour::hex(0xB0_9878);
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Fire(u8),
+    Wave(f32, Colour),
+    Points(u32, Colour),
+}
+
+struct Blast {
+    kind: Kind,
+    at: Spot,
+    /// From 0 to 1; it is not seen yet while this is negative.
+    age: f32,
+    seconds: f32,
+}
+
+pub struct Blasts {
+    blasts: Vec<Blast>,
+    sparks: Sparks,
+    /// How far the picture is shaken, dying away.
+    shake: f32,
+    random: Random,
+}
+
+impl Default for Blasts {
+    fn default() -> Self {
+        Self { blasts: Vec::with_capacity(MOST), sparks: Sparks::default(), shake: 0.0, random: Random::new(11) }
+    }
+}
+
+impl Blasts {
+    pub fn clear(&mut self) {
+        self.blasts.clear();
+        self.sparks.clear();
+        self.shake = 0.0;
+    }
+
+    fn add(&mut self, kind: Kind, at: Spot, delay: f32, seconds: f32) {
+        if self.blasts.len() < MOST {
+            self.blasts.push(Blast { kind, at, age: -delay / seconds, seconds });
+        }
+    }
+
+    pub fn notice(&mut self, event: &Event, campaign: &Campaign, entrants: &[Entrant]) {
+        let ship = |seat: usize| Spot::from(campaign.ships()[seat].body.at);
+        match *event {
+            Event::Struck { at, heading } => {
+                self.sparks.add(Burst {
+                    heading: heading.radians(),
+                    spread: 1.8,
+                    seconds: 0.18,
+                    ..Burst::new(at.into(), 2, 150.0, theme::GOLD)
+                });
+            }
+            Event::RockBroke { at, radius } => {
+                self.sparks.add(Burst::new(at.into(), 3 + radius as u32 / 3, 60.0 + 3.0 * radius as f32, DUST));
+                self.add(Kind::Fire(radius as u8 + 4), at.into(), 0.0, 0.3);
+            }
+            Event::Exploded { at, radius } => self.explode(at.into(), radius),
+            Event::Enraged { at } => {
+                self.explode(Spot::from(at) + Spot::new(22.0, -18.0), 20);
+                self.add(Kind::Wave(330.0, theme::CYAN), at.into(), 0.0, 0.6);
+            }
+            Event::Scored { at, seat, points } if points >= NOTABLE_POINTS => {
+                self.add(Kind::Points(points, Colour::from(entrants[seat].colour).visible()), at.into(), 0.0, 0.9);
+            }
+            Event::Hurt { seat } => {
+                self.sparks.add(Burst::new(ship(seat), 14, 170.0, theme::CYAN));
+                self.shake = self.shake.max(3.0);
+            }
+            Event::Revived { seat } => self.add(Kind::Wave(70.0, theme::GREEN), ship(seat), 0.0, 0.5),
+            Event::Collected { seat, shields: true } => self.add(Kind::Wave(26.0, theme::GREEN), ship(seat), 0.0, 0.3),
+            Event::Entered => self.clear(),
+            _ => {}
+        }
+    }
+
+    fn explode(&mut self, at: Spot, radius: i32) {
+        self.add(Kind::Fire(if radius < 12 { 12 } else { 38 }), at, 0.0, 0.55);
+        self.sparks.add(Burst { seconds: 0.8, ..Burst::new(at, radius as u32, 8.0 * radius as f32, theme::ORANGE) });
+        for burst in 0..(radius - 12) / 4 {
+            let offset = Spot::from((self.random.between(-radius, radius), self.random.between(-radius, radius))) * 0.7;
+            self.add(
+                Kind::Fire(if radius > 40 && burst % 2 == 0 { 38 } else { 19 }),
+                at + offset,
+                0.07 * (burst + 1) as f32,
+                0.5,
+            );
+        }
+        if radius > 20 {
+            self.add(Kind::Wave(4.0 * radius as f32, theme::GOLD), at, 0.0, 0.5);
+            self.shake = self.shake.max(radius as f32 / 8.0);
+        }
+    }
+
+    /// A puff from an engine.
+    pub fn exhaust(&mut self, at: Spot, radians: f32, colour: Colour) {
+        self.sparks.add(Burst { heading: radians, spread: 0.5, seconds: 0.25, ..Burst::new(at, 1, 70.0, colour) });
+    }
+
+    /// Gives how far to move the picture in this frame.
+    pub fn age(&mut self, seconds: f32) -> Spot {
+        self.sparks.age(seconds);
+        self.blasts.retain_mut(|blast| {
+            blast.age += seconds / blast.seconds;
+            blast.age < 1.0
+        });
+        self.shake = (self.shake - 20.0 * seconds).max(0.0);
+        Spot::heading(self.shake * 7.0) * self.shake
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, sprites: &mut Sprites, scale: f32) {
+        self.sparks.draw(canvas, 2.2 * scale, |at| at * scale);
+        for Blast { kind, at, age, .. } in self.blasts.iter().filter(|blast| blast.age >= 0.0) {
+            match *kind {
+                Kind::Fire(radius) => sprites.draw(
+                    canvas,
+                    Sprite::Fire { radius, frame: (age * f32::from(FIRE_FRAMES)) as u8 },
+                    *at * scale,
+                    1.0,
+                ),
+                Kind::Wave(reach, colour) => {
+                    canvas.figure(Figure::ring(
+                        *at * scale,
+                        reach * age.sqrt() * scale,
+                        2.5 * scale,
+                        colour.faded(1.0 - age).as_light(),
+                    ));
+                }
+                Kind::Points(points, colour) => {
+                    let style = theme::LABEL.sized((scale.round() as i32).max(1)).coloured(colour).centred().shadowed();
+                    canvas.text(((*at - Spot::new(0.0, 14.0 + 14.0 * age)) * scale).point(), points, style);
+                }
+            }
+        }
+    }
+}

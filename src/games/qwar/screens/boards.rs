@@ -1,0 +1,95 @@
+//! Sending a run to a club's board, and fetching the board's map and tables.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use super::maps::choose_map;
+use super::ranking::Run;
+use crate::controls::{Nav, Press};
+use crate::games::qwar::board::Address;
+use crate::games::qwar::scores::Shelf;
+use crate::gfx::Canvas;
+use crate::net::Caller;
+use crate::prefs::Setting;
+use crate::ui::{Cap, Context, Job, Next, Scene, TextEntry, theme};
+
+pub const BOARD: Setting = Setting::text("qwar", "board", "Score board")
+    .explained("The board last used: its address, and after a / its name if that is not \"main\".");
+
+/// What is left to do on the loop once the board has answered. It gives the words to show.
+type Sequel = Box<dyn FnOnce(&mut Context) -> Result<String> + Send>;
+
+pub fn send(run: Run, cx: &mut Context) -> Next {
+    errand("Send to which board?", cx, move |address, shelf, caller| {
+        let (rank, of) = address.submit(&run.entry(shelf)?, caller)?;
+        Ok(Box::new(move |_| Ok(format!("Accepted: number {rank} of {of} on that board."))))
+    })
+}
+
+pub fn fetch(cx: &mut Context) -> Next {
+    errand("Fetch which board?", cx, |address, shelf, caller| {
+        let fetched = address.fetch(shelf, caller)?;
+        Ok(Box::new(move |cx| {
+            choose_map(&fetched.title, &fetched.map, cx)?;
+            let refused = if fetched.refused > 0 {
+                format!(" {} did not pass the check.", fetched.refused)
+            } else {
+                String::new()
+            };
+            Ok(format!(
+                "New scores: {}.{refused} The board's map, {}, is chosen for the next campaign.",
+                fetched.added, fetched.title
+            ))
+        }))
+    })
+}
+
+fn errand(
+    title: &str,
+    cx: &Context,
+    work: impl Fn(&Address, &Shelf, &dyn Caller) -> Result<Sequel> + Clone + Send + 'static,
+) -> Next {
+    Next::push(TextEntry::new(title, cx.prefs.text(&BOARD), 200, move |text, cx| {
+        cx.prefs.set_text(&BOARD, text);
+        let (typed, work, disk, caller) = (text.to_owned(), work.clone(), Arc::clone(&cx.disk), cx.caller.clone());
+        let job = Job::start(move || {
+            let caller = caller.ok_or_else(|| anyhow!("There is no network here."))?;
+            work(&typed.parse().map_err(|why: String| anyhow!(why))?, &Shelf::own(&disk)?, &*caller)
+        });
+        Next::replace(Calling { job: Some(job), words: format!("Calling {text}…"), failed: false })
+    }))
+}
+
+struct Calling {
+    job: Option<Job<Result<Sequel>>>,
+    words: String,
+    failed: bool,
+}
+
+impl Scene for Calling {
+    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
+        if press.nav == Some(Nav::Back) || (press.nav == Some(Nav::Accept) && self.job.is_none()) {
+            Next::Pop
+        } else {
+            Next::Stay
+        }
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        if let Some(done) = Job::finished(&mut self.job).map(|sequel| sequel?(cx)) {
+            (self.failed, self.words) = (done.is_err(), done.unwrap_or_else(|fault| format!("{fault:#}")));
+        }
+        Next::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let panel = theme::page(canvas, cx, "Score board", &[(Cap::BACK, "back")]).middle(500, 120);
+        theme::panel(canvas, panel);
+        canvas.fitted_paragraph(
+            panel.inset(16, 16),
+            &self.words,
+            theme::PROSE.coloured(if self.failed { theme::ORANGE } else { theme::INK }).centred(),
+        );
+    }
+}

@@ -1,0 +1,123 @@
+//! The ships and the station as lit facets. A sprite is made for each heading, so that the light stays put.
+
+use std::f32::consts::TAU;
+
+use crate::gfx::{Canvas, Colour, Figure, Spot};
+
+/// From the top left, and above.
+pub const LIGHT: [f32; 3] = [-0.52, -0.62, 0.59];
+
+#[derive(Clone, Copy)]
+enum Paint {
+    Plate,
+    Dark,
+    Trim,
+    Glass,
+}
+
+/// Corners on the right half of a hull that points along x, which way the facet leans, and its paint.
+type Facet = (&'static [(f32, f32)], (f32, f32), Paint);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Hull {
+    /// A dart with swept wings.
+    Player,
+    /// A beetle with two jaws.
+    Chaser,
+    /// A crescent.
+    Flanker,
+}
+
+#[rustfmt::skip]
+const PLAYER: &[Facet] = &[
+    (&[(3.0, 3.0), (-6.0, 12.0), (-11.0, 12.5), (-7.0, 3.0)], (0.1, 0.35), Paint::Trim),
+    (&[(3.0, 3.0), (-6.0, 12.0), (-7.0, 10.0), (0.0, 3.0)], (0.6, 0.6), Paint::Plate),
+    (&[(2.0, 10.4), (-10.0, 10.4), (-12.0, 12.0), (-9.0, 13.0), (-1.0, 12.0)], (0.0, 0.5), Paint::Plate),
+    (&[(-4.0, 1.5), (-4.0, 5.0), (-12.0, 4.6), (-12.0, 1.5)], (-0.2, 0.5), Paint::Dark),
+    (&[(15.0, 0.0), (4.0, 3.8), (-8.0, 3.2), (-10.0, 0.0)], (0.15, 0.7), Paint::Plate),
+    (&[(8.0, 0.0), (4.0, 2.0), (-0.5, 1.7), (-2.0, 0.0)], (0.2, 0.5), Paint::Glass),
+];
+#[rustfmt::skip]
+const CHASER: &[Facet] = &[
+    (&[(19.0, 4.0), (12.0, 12.0), (0.0, 15.0), (2.0, 8.0), (11.0, 7.5)], (0.4, 0.5), Paint::Trim),
+    (&[(0.0, 15.0), (-12.0, 13.0), (-17.0, 7.0), (-8.0, 6.0), (2.0, 8.0)], (-0.4, 0.6), Paint::Dark),
+    (&[(11.0, 0.0), (7.0, 7.0), (-2.0, 10.0), (-2.0, 0.0)], (0.55, 0.5), Paint::Plate),
+    (&[(-2.0, 10.0), (-11.0, 7.0), (-15.0, 0.0), (-2.0, 0.0)], (-0.45, 0.5), Paint::Plate),
+    (&[(7.0, 0.0), (3.0, 3.6), (-3.0, 2.4), (-5.0, 0.0)], (0.2, 0.4), Paint::Glass),
+];
+#[rustfmt::skip]
+const FLANKER: &[Facet] = &[
+    (&[(14.0, 16.0), (1.0, 18.0), (-9.0, 11.0), (-12.0, 0.0), (-5.0, 0.0), (-3.0, 9.0), (3.0, 14.0)], (-0.5, 0.4), Paint::Plate),
+    (&[(14.0, 16.0), (3.0, 14.0), (-3.0, 9.0), (-5.0, 0.0), (2.0, 0.0), (2.0, 7.0), (6.0, 12.0)], (0.6, -0.2), Paint::Trim),
+    (&[(14.0, 0.0), (3.0, 4.5), (-9.0, 3.5), (-17.0, 0.0)], (0.1, 0.75), Paint::Dark),
+    (&[(8.0, 0.0), (3.0, 2.4), (-3.0, 0.0)], (0.2, 0.4), Paint::Glass),
+];
+
+/// `colour` on a surface that leans this way on the screen.
+pub fn lit(colour: Colour, lean: Spot) -> Colour {
+    let facing = (lean.x * LIGHT[0] + lean.y * LIGHT[1] + LIGHT[2]) / (1.0 + lean.dot(lean)).sqrt();
+    Colour::hex(0x07_0818).mixed(colour, 0.3 + facing.max(0.0)).mixed(Colour::WHITE, (facing - 0.8) * 2.2)
+}
+
+impl Hull {
+    /// It fits in a circle of this radius.
+    pub const REACH: f32 = 22.0;
+
+    /// Draws it at `centre`, `scale` pixels to a unit. `trim` is a player's colour.
+    pub fn draw(self, canvas: &mut Canvas, centre: Spot, scale: f32, radians: f32, trim: Colour) {
+        let (facets, plate, trim, glass) = match self {
+            Self::Player => (PLAYER, Colour::hex(0xD8_DEF0), trim, Colour::hex(0x40_D8FF)),
+            Self::Chaser => (CHASER, Colour::hex(0xB8_4A58), Colour::hex(0xFF_B048), Colour::hex(0xFF_F070)),
+            Self::Flanker => (FLANKER, Colour::hex(0x7A_5AD0), Colour::hex(0x58_F0A8), Colour::hex(0xFF_70D0)),
+        };
+        let heading = Spot::heading(radians);
+        let halves = || facets.iter().flat_map(|facet| [(facet, 1.0), (facet, -1.0)]);
+        let figure = |corners: &[(f32, f32)], side: f32, colour: Colour| {
+            Figure::polygon(
+                corners.iter().map(|&(x, y)| centre + Spot::new(x, y * side).turned(heading) * scale),
+                colour,
+            )
+        };
+        // A dark rim first, so that it stands out against rocks and fire.
+        halves().for_each(|(facet, side)| {
+            canvas.figure(figure(facet.0, side, Colour::BLACK).outlined(scale.max(1.0), Colour::BLACK))
+        });
+        for (&(corners, (x, y), paint), side) in halves() {
+            let colour = [plate, plate.mixed(Colour::hex(0x20_2440), 0.55), trim, glass][paint as usize];
+            let colour = lit(colour, Spot::new(x, y * side).turned(heading));
+            canvas.figure(figure(corners, side, colour).outlined(0.3, colour));
+        }
+    }
+}
+
+/// The station, `radius` pixels to its rim. It looks the same again after an eighth of a turn.
+pub fn draw_station(canvas: &mut Canvas, centre: Spot, radius: f32, radians: f32, citadel: bool) {
+    let (plate, trim) = if citadel {
+        (Colour::hex(0x9A_7080), Colour::hex(0xFF_4A50))
+    } else {
+        (Colour::hex(0x7C_94A8), Colour::hex(0xFF_B048))
+    };
+    let dark = plate.mixed(Colour::hex(0x10_1226), 0.6);
+    canvas.figure(Figure::disc(centre, radius * 0.8, Colour::hex(0x0A_0B1A)));
+    // Each part of an eighth: corners as (distance, share of the eighth), how it leans outwards and round, and its colour.
+    type Part = ([(f32, f32); 4], (f32, f32), Colour);
+    let tip = if citadel { 1.16 } else { 1.06 };
+    let parts: [Part; 8] = [
+        ([(0.3, -0.22), (0.75, -0.1), (0.75, 0.1), (0.3, 0.22)], (0.0, 0.0), dark),
+        ([(0.66, 0.0), (0.8, 0.0), (0.8, 1.0), (0.66, 1.0)], (-0.7, 0.0), plate),
+        ([(0.8, 0.0), (0.97, 0.0), (0.97, 1.0), (0.8, 1.0)], (0.8, 0.0), plate),
+        ([(0.79, 0.36), (0.84, 0.36), (0.84, 0.64), (0.79, 0.64)], (0.0, 0.0), Colour::hex(0xFF_F0B0)),
+        ([(0.6, 0.0), (0.68, 0.17), (0.98, 0.13), (tip, 0.0)], (0.1, 0.7), trim),
+        ([(0.6, 0.0), (0.68, -0.17), (0.98, -0.13), (tip, 0.0)], (0.1, -0.7), trim),
+        ([(0.3, 0.0), (0.5, 0.0), (0.5, 1.0), (0.3, 1.0)], (0.75, 0.0), plate),
+        ([(0.2, 0.0), (0.3, 0.0), (0.3, 1.0), (0.2, 1.0)], (-0.9, 0.0), dark),
+    ];
+    for (corners, (out, round), colour) in parts {
+        for eighth in 0..8 {
+            let heading = |share: f32| Spot::heading(radians + (eighth as f32 + share) * TAU / 8.0);
+            let colour = lit(colour, Spot::new(out, round).turned(heading((corners[0].1 + corners[2].1) / 2.0)));
+            let corners = corners.map(|(distance, share)| centre + heading(share) * (distance * radius));
+            canvas.figure(Figure::polygon(corners, colour).outlined(0.6, colour.mixed(Colour::BLACK, 0.6)));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Entering a finished campaign in the tables, and what the results then offer.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use super::{Tables, boards};
+use crate::games::qwar::Campaign;
+use crate::games::qwar::scores::{Entry, RunId, Score, Shelf, names_of};
+use crate::play::{LocalRound, Replay};
+
+use crate::sim::Name;
+use crate::store::Disk;
+use crate::ui::{Act, Context, Next, Row, TextEntry};
+
+/// Which run, and in which table.
+#[derive(Clone)]
+pub struct Run {
+    pub map: String,
+    pub coop: bool,
+    pub id: RunId,
+}
+
+impl Run {
+    pub fn of(score: &Score) -> Self {
+        Self { map: score.map.clone(), coop: score.coop, id: score.run }
+    }
+
+    pub fn entry(&self, shelf: &Shelf) -> Result<Entry> {
+        shelf.entry(&shelf.find(&self.map, self.coop, self.id).context("This run is not in the tables.")?)
+    }
+}
+
+/// Enters a run under its players' names at once, so that nothing is lost, and says where it ranks.
+pub fn enter(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> Result<String> {
+    let shelf = Shelf::own(disk)?;
+    let entry = Entry::sign(replay, names_of(replay), jiff::Timestamp::now().as_second(), shelf.key())?;
+    shelf.admit(&entry)?;
+    let table = shelf.table(&entry.score.map, entry.score.coop);
+    let mode = table.mode();
+    Ok(match table.rank_of(entry.score.run) {
+        Some(1) => format!("The best {mode} score on this map!"),
+        rank => format!("Number {} of {} in the {mode} table.", rank.unwrap_or(0), table.scores.len()),
+    })
+}
+
+/// The screen that puts another name on one of this player's own runs.
+pub fn rename(run: Run, cx: &mut Context) -> Next {
+    let found = Shelf::own(&cx.disk).and_then(|shelf| Ok((run.entry(&shelf)?, shelf)));
+    let Some((entry, shelf)) = cx.report(found) else { return Next::Stay };
+    Next::push(TextEntry::new("Name for the table", &entry.score.name.clone(), Name::MOST_LETTERS, move |text, cx| {
+        let renamed = entry
+            .renamed(Name::new(text), shelf.key())
+            .map_err(anyhow::Error::from)
+            .and_then(|entry| shelf.admit(&entry));
+        cx.report(renamed);
+        Next::Pop
+    }))
+}
+
+pub fn rows(round: &LocalRound<Campaign>) -> Vec<Row<Act>> {
+    let setup = round.setup();
+    let run =
+        Run { map: setup.level.fingerprint(), coop: setup.entrants.len() > 1, id: RunId::of(setup.seed, round.sim()) };
+    let row = |label: &str, open: fn(Run, &mut Context) -> Next| {
+        let run = run.clone();
+        Row::new(Box::new(move |_, cx: &mut Context| open(run, cx)) as Act, label)
+    };
+    vec![
+        row("Enter your name", rename),
+        row("High scores", |run, cx| Next::push(Tables::own(Some(run), cx))),
+        row("Send to a board", boards::send),
+    ]
+}

@@ -1,0 +1,170 @@
+//! The high scores: a table for each map, solo and co-op apart.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::boards;
+use super::maps::choose_map;
+use super::ranking::{Run, rename};
+use crate::arcade::Watch;
+use crate::controls::{Nav, Press};
+use crate::games::qwar::Difficulty;
+use crate::games::qwar::scores::{Score, Shelf, Table};
+use crate::gfx::Canvas;
+use crate::ui::{Act, Cap, Context, Job, Menu, Next, Page, Row, Scene, theme, turned};
+
+type Loaded = (Shelf, Vec<Table>);
+
+pub struct Tables {
+    loading: Option<Job<Result<Loaded>>>,
+    shelf: Option<Shelf>,
+    tables: Vec<Table>,
+    /// The table on show, its title, and a row for it and for each of its scores.
+    shown: usize,
+    rows: Vec<Row<Option<Score>>>,
+    menu: Menu,
+    /// To put the cursor on, once the tables are loaded.
+    wanted: Option<Run>,
+}
+
+impl Tables {
+    pub fn own(wanted: Option<Run>, cx: &Context) -> Self {
+        let mut tables = Self {
+            loading: None,
+            shelf: None,
+            tables: Vec::new(),
+            shown: 0,
+            rows: Vec::new(),
+            menu: Menu::default(),
+            wanted,
+        };
+        tables.load(cx);
+        tables
+    }
+
+    fn load(&mut self, cx: &Context) {
+        let disk = Arc::clone(&cx.disk);
+        self.loading = Some(Job::start(move || Shelf::own(&disk).map(|shelf| (shelf.clone(), shelf.tables()))));
+    }
+
+    fn show(&mut self, shown: usize) {
+        let Some(table) = self.tables.get(shown) else { return };
+        let row = |(rank, (score, _)): (usize, &(Score, _))| {
+            let marks = format!(
+                "{:6} {} {}",
+                Difficulty::NAMES[score.difficulty as usize],
+                if score.won { "won " } else { "lost" },
+                if score.with_bot { "bot" } else { "   " }
+            );
+            let row = Row::new(Some(score.clone()), format!("{rank:3} {:16} {marks} {}", score.name, score.day()))
+                .showing(score.points);
+            row.coloured(if self.shelf.as_ref().is_some_and(|shelf| shelf.key().public() == score.key) {
+                theme::GREEN
+            } else {
+                theme::CYAN
+            })
+        };
+        let heading = Row::new(None, format!("Table {} of {}", shown + 1, self.tables.len())).adjusting(format!(
+            "{}, {}",
+            table.title(),
+            table.mode()
+        ));
+        (self.rows, self.shown) = (std::iter::once(heading).chain((1..).zip(&table.scores).map(row)).collect(), shown);
+    }
+
+    fn pointed(&self) -> Option<Run> {
+        let table = self.tables.get(self.shown)?;
+        let (score, _) = table.scores.get(self.menu.cursor.saturating_sub(1))?;
+        Some(Run::of(score))
+    }
+}
+
+fn options(score: Score, is_own: bool) -> Page {
+    Page::new(format!("{}: {}", score.name, score.points), move |_| {
+        let row = |label: &str, deed: fn(Run, &mut Context) -> Next| {
+            let run = Run::of(&score);
+            Row::new(Box::new(move |_, cx: &mut Context| deed(run, cx)) as Act, label)
+        };
+        let mut rows =
+            vec![row("Watch it", watch), row("Play this map", play_map), row("Send to a board", boards::send)];
+        rows.extend(is_own.then(|| row("Change the name", rename)));
+        rows
+    })
+}
+
+fn watch(run: Run, cx: &mut Context) -> Next {
+    let replay = Shelf::own(&cx.disk).and_then(|shelf| Ok(run.entry(&shelf)?.replay()?));
+    let watch = replay.and_then(|replay| Ok(Watch::start(replay, cx)?));
+    cx.report(watch).map_or(Next::Stay, Next::push)
+}
+
+fn play_map(run: Run, cx: &mut Context) -> Next {
+    let stage = Shelf::own(&cx.disk).and_then(|shelf| Ok(run.entry(&shelf)?.replay()?.stage()));
+    let chosen = stage.and_then(|stage| {
+        choose_map(&stage.title, &stage.level, cx).map(|()| format!("{} is chosen for the next campaign.", stage.title))
+    });
+    cx.notify(chosen.unwrap_or_else(|fault| format!("{fault:#}")));
+    Next::Pop
+}
+
+impl Scene for Tables {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        let (way, count) = (if press.nav == Some(Nav::Left) { -1 } else { 1 }, self.tables.len().max(1));
+        match press.nav {
+            Some(Nav::Back) => return Next::Pop,
+            Some(Nav::More) => return boards::fetch(cx),
+            Some(Nav::Left | Nav::Right) => self.show(turned(self.shown, way, count)),
+            _ => match self.menu.pick(press, &self.rows, cx).map(|(row, way)| (self.rows[row].item.clone(), way)) {
+                Some((Some(score), _)) => {
+                    let is_own = self.shelf.as_ref().is_some_and(|shelf| shelf.key().public() == score.key);
+                    return Next::push(options(score, is_own));
+                }
+                Some((None, way)) => self.show(turned(self.shown, way, count)),
+                None => {}
+            },
+        }
+        Next::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        let Some((shelf, tables)) = Job::finished(&mut self.loading).and_then(|loaded| cx.report(loaded)) else {
+            return Next::Stay;
+        };
+        tables.iter().flat_map(|table| &table.faults).take(2).for_each(|fault| cx.notify(fault));
+        (self.shelf, self.tables) = (Some(shelf), tables);
+        let found = self.wanted.take().and_then(|run| {
+            self.tables.iter().enumerate().find_map(|(shown, table)| Some((shown, table.rank_of(run.id)?)))
+        });
+        let (shown, rank) = found.unwrap_or((0, 1));
+        self.show(shown);
+        self.menu.cursor = rank;
+        Next::Stay
+    }
+
+    fn uncovered(&mut self, cx: &mut Context) {
+        self.wanted = self.pointed();
+        self.load(cx);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let hints = [
+            (Cap::Text("←→"), "table"),
+            (Cap::ACCEPT, "watch or send"),
+            (Cap::MORE, "fetch a board"),
+            (Cap::BACK, "back"),
+        ];
+        let body = theme::page(canvas, cx, "High scores", &hints);
+        let panel = body.middle(616, body.h);
+        theme::panel(canvas, panel);
+        self.menu.draw(canvas, panel.inset(8, 8), &self.rows);
+        if self.rows.is_empty() {
+            let words = if self.loading.is_some() {
+                "Loading…"
+            } else {
+                "No scores yet. Fly a campaign, or fetch a club's board."
+            };
+            canvas.label(panel, words, theme::PROSE.centred());
+        }
+    }
+}

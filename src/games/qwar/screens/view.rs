@@ -1,0 +1,181 @@
+//! A campaign on the screen, whichever phase it is in.
+
+use std::f32::consts::PI;
+use std::time::Duration;
+
+use super::battle::Battle;
+use super::blasts::Blasts;
+use super::sprites::Sprites;
+use super::{chart, dock, hud, sky, sounds};
+use crate::arcade::{Show, View, glided};
+use crate::games::qwar::rules::{Event, FIELD, Phase, across};
+use crate::games::qwar::{Campaign, Place};
+use crate::gfx::{Canvas, Colour, Picture, Rect, Spot};
+use crate::play::Moment;
+use crate::prefs::FLASHES;
+use crate::sim::{Entrant, Sim, Vec2};
+use crate::ui::{Cap, Context, theme};
+
+/// A sector's name stays up for this many steps.
+const TITLE_STEPS: u32 = 110;
+
+pub struct CampaignView {
+    entrants: Vec<Entrant>,
+    /// Whether anybody at this screen is playing.
+    played_here: bool,
+    sprites: Sprites,
+    chart_sprites: Sprites,
+    sky: Option<(Place, Picture)>,
+    blasts: Blasts,
+    errors: [Spot; Campaign::MOST_SEATS],
+}
+
+impl View<Campaign> for CampaignView {
+    fn new(show: &Show<'_, Campaign>, _cx: &mut Context) -> Self {
+        Self {
+            entrants: show.setup.entrants.clone(),
+            played_here: !show.local.is_empty(),
+            sprites: Sprites::default(),
+            chart_sprites: Sprites::default(),
+            sky: None,
+            blasts: Blasts::default(),
+            errors: Default::default(),
+        }
+    }
+
+    fn stepped(&mut self, campaign: &Campaign, events: &[Event], cx: &mut Context) {
+        for event in events {
+            self.blasts.notice(event, campaign, &self.entrants);
+            sounds::play(event, campaign, cx);
+        }
+        let puffing =
+            campaign.ticks().is_multiple_of(2) && matches!(campaign.phase(), Phase::Fight | Phase::Closing { .. });
+        for (ship, entrant) in
+            campaign.ships().iter().zip(&self.entrants).filter(|(ship, _)| puffing && ship.thrust != Vec2::ZERO)
+        {
+            let behind = ship.heading.radians() + PI;
+            self.blasts.exhaust(
+                Spot::from(ship.body.at) + Spot::heading(behind) * 14.0,
+                behind,
+                Colour::from(entrant.colour).visible(),
+            );
+        }
+    }
+
+    fn jumped(&mut self, _campaign: &Campaign) {
+        self.blasts.clear();
+        self.errors = Default::default();
+    }
+
+    fn corrected(&mut self, was: &Campaign, now: &Campaign) {
+        for ((error, was), now) in self.errors.iter_mut().zip(was.ships()).zip(now.ships()) {
+            *error = *error + across(now.body.at, was.body.at).into();
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, moment: &Moment<'_, Campaign>, passed: Duration, cx: &Context) {
+        self.errors.iter_mut().for_each(|error| *error = glided(*error, passed));
+        let (campaign, flashes) = (moment.from, cx.prefs.is_on(&FLASHES));
+        let shake = self.blasts.age(passed.as_secs_f32()) * f32::from(flashes);
+        let fighting = !matches!(campaign.phase(), Phase::Map | Phase::Upgrades);
+        let (bar, room) = canvas.area().split_top(hud::HEIGHT);
+        let zoom = canvas.zoom();
+        canvas.in_pixels(room, |canvas| {
+            let field = canvas.area().fit((FIELD.x.floor(), FIELD.y.floor()));
+            if field != canvas.area() {
+                canvas.gradient(canvas.area(), theme::NIGHT, theme::DUSK);
+                canvas.border(field.inset(-2 * zoom, -2 * zoom), 2 * zoom, theme::EDGE);
+            }
+            canvas.within(field, |canvas| {
+                self.draw_sky(canvas, campaign);
+                if fighting {
+                    self.draw_fight(canvas, moment, shake, flashes);
+                }
+            });
+        });
+        hud::draw(canvas, bar, moment.confirmed, &self.entrants);
+        let between = room.split_bottom(theme::FOOTER).0;
+        match campaign.phase() {
+            Phase::Map => self.draw_map(canvas, between, campaign),
+            Phase::Upgrades => dock::draw(canvas, between, campaign, &self.entrants),
+            _ => announce(canvas, room.split_top(room.h / 2).0, moment.confirmed),
+        }
+        if !fighting && self.played_here {
+            let (arrows, verb) =
+                if campaign.phase() == Phase::Map { ("←↑↓→", "jump") } else { ("←→", "take it") };
+            theme::footer(
+                canvas,
+                cx,
+                &[(Cap::Text(arrows), "point"), (Cap::Go, verb), (Cap::Pause, "pause, or leave for now")],
+            );
+        }
+    }
+}
+
+impl CampaignView {
+    fn draw_sky(&mut self, canvas: &mut Canvas, campaign: &Campaign) {
+        let (place, size) = (campaign.place(), canvas.area().size());
+        self.sky.take_if(|(painted, sky)| *painted != place || sky.size() != size);
+        let (_, sky) = self.sky.get_or_insert_with(|| (place, sky::sky(size, place, place == campaign.map().goal())));
+        canvas.picture(sky, (0, 0));
+    }
+
+    /// The sky does not shake, so that a shake repaints only what is in front of it.
+    fn draw_fight(&mut self, canvas: &mut Canvas, moment: &Moment<'_, Campaign>, shake: Spot, flashes: bool) {
+        let scale = canvas.area().w as f32 / FIELD.x.to_f32();
+        self.sprites.set_scale(scale);
+        canvas.within(canvas.area().moved((shake * scale).point()), |canvas| {
+            Battle { canvas, sprites: &mut self.sprites, scale, flashes, moment }.draw(&self.entrants, &self.errors);
+            self.blasts.draw(canvas, &mut self.sprites, scale);
+        });
+    }
+
+    fn draw_map(&mut self, canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
+        let (map, foot) = area.inset(8, 6).split_bottom(46);
+        let zoom = canvas.zoom();
+        canvas.in_pixels(map, |canvas| chart::draw(canvas, &mut self.chart_sprites, campaign, &self.entrants, zoom));
+        let panel = foot.middle(600, 42).moved((0, 2));
+        theme::panel(canvas, panel);
+        let ((upper, lower), pointed) = (panel.inset(8, 4).split_top(16), campaign.pointed());
+        let (cell, left) = (campaign.map().cell(pointed).unwrap_or_default(), pointed.steps_to(campaign.map().goal()));
+        canvas.label(
+            upper,
+            if campaign.has_visited(pointed) { "Already cleared" } else { chart::describe(cell) },
+            theme::LABEL.coloured(theme::CYAN).centred(),
+        );
+        match left {
+            0 => canvas.label(
+                lower,
+                "The last sector. Win here, and the campaign is won.",
+                theme::PROSE.coloured(theme::GOLD).centred(),
+            ),
+            _ => canvas.label(
+                lower,
+                format_args!("{left} more to the goal. Each fight won brings an upgrade, and raises the alert."),
+                theme::PROSE.centred(),
+            ),
+        };
+    }
+}
+
+fn announce(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
+    let (sector, (upper, lower)) = (campaign.sector(), area.middle(area.w, 56).split_top(36));
+    let (big, small) = (theme::HEADING.sized(3), theme::LABEL.centred().shadowed());
+    match campaign.phase() {
+        Phase::Fight if sector.age < TITLE_STEPS => {
+            if sector.climax {
+                theme::banner(canvas, upper, "The last sector", big.shaded(theme::GOLD, theme::RED));
+            }
+            canvas.label(lower, chart::describe(sector.cell), small);
+        }
+        Phase::Closing { won: true } if !sector.cell.is_empty() || sector.climax => {
+            theme::banner(canvas, upper, if sector.climax { "Victory!" } else { "Sector clear" }, big);
+            let praise = if sector.scratched { "Bonus" } else { "Not a scratch! Bonus" };
+            canvas.label(lower, format_args!("{praise} {}", campaign.bonus()), small);
+        }
+        Phase::Closing { won: false } => {
+            theme::banner(canvas, upper, "Lost in space", big.shaded(theme::INK, theme::RED))
+        }
+        _ => {}
+    }
+}

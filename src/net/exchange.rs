@@ -1,0 +1,16 @@
+//! A short errand over the peer link: questions, each with one answer. `platform` carries them.
+
+use anyhow::Result;
+
+use super::link::Purpose;
+
+/// Its calls block, so a scene makes them in a job.
+pub trait Caller: Send + Sync {
+    /// `address` is as a person typed it.
+    fn call(&self, address: &str, usual_port: u16, purpose: Purpose) -> Result<Box<dyn Exchange>>;
+}
+
+/// Dropping it says goodbye.
+pub trait Exchange {
+    fn ask(&mut self, question: &[u8]) -> Result<Vec<u8>>;
+}
