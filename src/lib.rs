@@ -11,6 +11,7 @@ pub mod painted;
 pub mod platform;
 pub mod play;
 pub mod prefs;
+pub mod serve;
 pub mod sim;
 pub mod sound;
 pub mod store;

@@ -1,5 +1,6 @@
 //! The command line, one file a subcommand.
 
+mod cave;
 mod maze;
 mod play;
 mod qwar;
@@ -7,6 +8,7 @@ mod replay;
 mod rooms;
 mod simulate;
 mod worms;
+mod zappy;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -66,6 +68,12 @@ enum Command {
     /// Q War
     #[command(subcommand)]
     Qwar(qwar::Command),
+    /// Zappy
+    #[command(subcommand)]
+    Zappy(zappy::Command),
+    /// The Red Thread cave
+    #[command(subcommand)]
+    Cave(cave::Command),
     /// Play one round with the best bots, with no window and at full speed
     Simulate(simulate::Simulate),
     /// Watch a replay, or check it
@@ -89,14 +97,6 @@ impl Launch {
             scenes.extend(first(cx)?);
             Ok(scenes)
         })
-    }
-}
-
-impl std::ops::Deref for Launch {
-    type Target = Arc<dyn Disk>;
-
-    fn deref(&self) -> &Arc<dyn Disk> {
-        &self.disk
     }
 }
 
@@ -124,6 +124,8 @@ fn dispatch(line: Line) -> Result<()> {
         (Some(Command::Maze(command)), _) => command.run(&launch),
         (Some(Command::Worms(command)), _) => command.run(&launch),
         (Some(Command::Qwar(command)), _) => command.run(&launch),
+        (Some(Command::Zappy(command)), _) => command.run(&launch),
+        (Some(Command::Cave(command)), _) => command.run(&launch),
         (Some(Command::Simulate(command)), _) => command.run(&launch),
         (Some(Command::Replay(command)), _) => command.run(&launch),
         (Some(Command::Rooms(command)), _) => command.run(&launch),

@@ -2,8 +2,10 @@
 
 #![allow(unsafe_code)]
 
+pub mod database;
 pub mod disk;
 pub mod errand;
+pub mod lines;
 pub mod network;
 pub mod pads;
 pub mod speaker;

@@ -180,37 +180,3 @@ fn a_saved_state_plays_on_alike_and_a_damaged_one_never_panics() {
         }
     }
 }
-
-#[test]
-fn zz_balance() {
-    for (difficulty, seats, skill) in [
-        (1, 2, Skill::Hard),
-        (1, 1, Skill::Hard),
-        (1, 1, Skill::Normal),
-        (1, 1, Skill::Easy),
-        (0, 1, Skill::Easy),
-        (2, 2, Skill::Hard),
-    ] {
-        let (mut wins, mut ticks, mut sectors, mut last, mut hurt, mut score) = (0, 0, 0, 0, 0, 0);
-        for seed in 0..20 {
-            let mut setup = setup(Map::by_chance(seed), seats, seed);
-            setup.tuning = Difficulty::ALL[difficulty].tuning();
-            setup.entrants.iter_mut().for_each(|e| e.bot = Some(skill));
-            let c = &mut Campaign::start(&setup).unwrap();
-            hurt += fly(c, &setup, |_| false).iter().filter(|e| matches!(e, Event::Hurt { .. })).count();
-            wins += u32::from(c.phase() == Phase::Over { won: true, finished: true });
-            ticks += c.ticks();
-            sectors += c.sectors_won();
-            last += c.sector().age;
-            score += c.score();
-        }
-        println!(
-            "BAL d{difficulty} {seats} {skill:?}: wins {wins}/20 secs {} sectors {} last {}s hurt {} score {}",
-            ticks / 1200,
-            sectors / 20,
-            last / 1200,
-            hurt / 20,
-            score / 20
-        );
-    }
-}

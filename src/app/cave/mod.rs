@@ -1,0 +1,1 @@
+//! The cave in the window, joined to its database and sockets.

@@ -1,0 +1,1 @@
+//! Zappy in the window, joined to its sockets.

@@ -1,0 +1,1 @@
+//! Lines over TCP, for servers and their clients.

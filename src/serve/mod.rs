@@ -1,0 +1,1 @@
+//! One authority with clients that come and go: the contract, and the line front end.
