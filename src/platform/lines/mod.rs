@@ -1,1 +1,7 @@
 //! Lines over TCP, for servers and their clients.
+
+mod pace;
+mod server;
+mod waiting;
+
+pub use server::{Limits, LineServer};

@@ -1,0 +1,36 @@
+//! Cutting a stream of bytes into lines of bounded length.
+
+#[derive(Default)]
+pub struct Splitter {
+    unfinished: Vec<u8>,
+    skipping: bool,
+}
+
+impl Splitter {
+    /// Gives `each` every line that `bytes` completes, or `None`, once, for a line longer than `limit`.
+    pub fn feed(&mut self, mut bytes: &[u8], limit: usize, each: &mut dyn FnMut(Option<&[u8]>)) {
+        while !bytes.is_empty() {
+            let end = memchr::memchr(b'\n', bytes);
+            let piece = &bytes[..end.unwrap_or(bytes.len())];
+            bytes = &bytes[end.map_or(bytes.len(), |end| end + 1)..];
+            if !self.skipping && self.unfinished.len() + piece.len() > limit {
+                (self.skipping, self.unfinished) = (true, Vec::new());
+                each(None);
+            }
+            if self.skipping {
+                self.skipping = end.is_none();
+            } else if end.is_none() {
+                self.unfinished.extend_from_slice(piece);
+            } else if self.unfinished.is_empty() {
+                each(Some(without_return(piece)));
+            } else {
+                self.unfinished.extend_from_slice(piece);
+                each(Some(without_return(&std::mem::take(&mut self.unfinished))));
+            }
+        }
+    }
+}
+
+fn without_return(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r").unwrap_or(line)
+}
