@@ -1,12 +1,12 @@
 //! The pause menu, and showing the party its own controls.
 
 use std::marker::PhantomData;
-use std::ops::Range;
 
 use super::{Playable, Seating, player_page};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
+use crate::sim::Entrant;
 use crate::sound::effects;
 use crate::ui::{
     Act, Cap, Context, Menu, Next, Page, Row, Scene, badge, draw_cap, draw_hints, opens, setting_row, theme,
@@ -85,25 +85,24 @@ impl Pause {
     }
 }
 
-/// A bar along the top that reminds the first `people` of their buttons, two at a time, in a countdown.
-pub fn draw_reminder<G: Playable>(canvas: &mut Canvas, people: usize, cx: &Context) {
+/// A bar along the top that reminds `people`, who are the party in its order, of their buttons, two at a time.
+pub fn draw_reminder<G: Playable>(canvas: &mut Canvas, people: &[Entrant], cx: &Context) {
     let bar = canvas.area().split_top(2 * LINE).0;
-    let first = 2 * (cx.now.as_secs() as usize % people.div_ceil(2).max(1));
-    let shown = first..people.min(first + 2);
+    let first = 2 * (cx.now.as_secs() as usize % people.len().div_ceil(2).max(1));
+    let shown = &people[first..people.len().min(first + 2)];
     canvas.fill(bar, theme::PANEL);
     canvas.fill(bar.split_bottom(1).1, theme::EDGE);
     let (lines, pause) = bar.inset(8, 0).split_right(90);
-    draw_controls::<G>(canvas, lines.middle(lines.w, shown.len() as i32 * LINE - 2), shown, cx);
+    draw_controls::<G>(canvas, lines.middle(lines.w, shown.len() as i32 * LINE - 2), shown, first, cx);
     draw_hints(canvas, cx, pause, &[(Cap::Pause, "pause")]);
 }
 
-/// One line for each of these members of the party, with their own buttons. Gives the height used.
-fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, members: Range<usize>, cx: &Context) -> i32 {
-    let members = &cx.party.members[members.start.min(cx.party.members.len())..members.end.min(cx.party.members.len())];
-    for (line, member) in (0..).zip(members) {
+/// One line for each of `people`, who are the party from its `first` member on. Gives the height used.
+fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, people: &[Entrant], first: usize, cx: &Context) -> i32 {
+    for (line, (entrant, member)) in (0..).zip(people.iter().zip(cx.party.members.iter().skip(first))) {
         let player = &cx.prefs.players[member.player];
         let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(96);
-        badge::name(canvas, &player.entrant(), name);
+        badge::name(canvas, entrant, name);
         let mut x = rest.x + 4;
         for &(actions, meaning) in G::legend(player) {
             let first = x;
@@ -119,7 +118,7 @@ fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, members: Range<us
             }
         }
     }
-    members.len() as i32 * LINE
+    people.len() as i32 * LINE
 }
 
 struct HowToPlay<G>(PhantomData<G>);
@@ -137,7 +136,8 @@ impl<G: Playable> Scene for HowToPlay<G> {
         let body = theme::page(canvas, cx, format_args!("How to play {}", G::TITLE), &[(Cap::BACK, "back")]);
         theme::panel(canvas, body);
         let inside = body.inset(12, 8);
-        let controls = draw_controls::<G>(canvas, inside, 0..G::MOST_SEATS, cx);
+        let people = cx.entrants();
+        let controls = draw_controls::<G>(canvas, inside, &people[..people.len().min(G::MOST_SEATS)], 0, cx);
         let (rule, rest) = inside.split_top(controls).1.split_top(8);
         canvas.fill(rule.inset(0, 3), theme::RAISED);
         canvas.fitted_paragraph(rest, G::HOW_TO_PLAY, theme::PROSE.coloured(theme::INK));

@@ -261,7 +261,7 @@ impl<G: Playable> Scene for Round<G> {
         self.view.draw(canvas, &self.round.moment(), std::mem::take(&mut self.passed), cx);
         match &mut self.phase {
             Phase::Playing if self.people > 0 && self.round.sim().shows_controls() && self.contest.rounds == 0 => {
-                draw_reminder::<G>(canvas, self.people, cx);
+                draw_reminder::<G>(canvas, &self.contest.entrants[..self.people], cx);
             }
             Phase::Playing if self.watched > MOURNING => {
                 let foot = canvas.area().split_bottom(28).1;

@@ -8,6 +8,7 @@ mod lobby;
 mod namespaces;
 mod play;
 mod process;
+mod qwar;
 mod storms;
 mod takeover;
 mod toy;

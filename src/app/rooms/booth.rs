@@ -123,7 +123,7 @@ impl<G: Playable> Booth for BoothOf<G> {
     }
 
     fn is_counting_down(&self, room: &mut Room) -> bool {
-        room.round_of::<G>().is_some_and(|round| round.moment().from.ticks() == 0)
+        room.round_of::<G>().is_some_and(|round| round.moment().from.shows_controls())
     }
 
     fn results(&self, room: &mut Room) -> Option<Table> {

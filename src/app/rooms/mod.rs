@@ -10,6 +10,7 @@ mod memory;
 mod pages;
 mod roster;
 mod round;
+mod scores;
 mod screen;
 mod session;
 mod setter;

@@ -12,8 +12,9 @@ use crate::controls::{Key, Nav, Press};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::net::Status;
 use crate::prefs::EFFECTS_VOLUME;
+use crate::sim::Entrant;
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Row, badge, opens, setting_row, theme};
+use crate::ui::{Act, Cap, Context, Menu, Next, Row, opens, setting_row, theme};
 use crate::with_game;
 
 pub const SEARCHING: &str = "The host has fallen silent. Looking for it, or for a new one…";
@@ -191,20 +192,11 @@ impl RoundScreen {
     }
 }
 
-/// The room may have changed a name or a colour that clashed, and then that matters more than the buttons.
+/// The room may have changed a name or a colour that clashed, so the entrants are the room's.
 fn draw_who(canvas: &mut Canvas, session: &Session, cx: &Context) {
     let (Some(me), Some(game)) = (session.me(), session.game()) else { return };
-    if me.players.iter().map(|player| &player.entrant).eq(&cx.entrants()) {
-        return with_game!(game, G => draw_reminder::<G>(canvas, me.players.len(), cx));
-    }
-    let bar = canvas.area().split_top(34).0;
-    canvas.fill(bar, theme::PANEL);
-    canvas.fill(bar.split_bottom(1).1, theme::EDGE);
-    let mut line = bar.inset(8, 0);
-    line = line.split_left(canvas.label(line, "In this room you are", theme::PROSE.coloured(theme::INK)) + 10).1;
-    for player in &me.players {
-        line = line.split_left(badge::name(canvas, &player.entrant, line) + 10).1;
-    }
+    let people: Vec<Entrant> = me.players.iter().map(|player| player.entrant.clone()).collect();
+    with_game!(game, G => draw_reminder::<G>(canvas, &people, cx));
 }
 
 fn notice(session: &Session, is_new: bool, cx: &Context) -> Option<(String, Colour)> {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::booth::{self, Booth};
 use super::journal::Journal;
 use super::memory::save_mismatch;
+use super::scores::Scores;
 use super::setter::Setter;
 use crate::app::games::GameId;
 use crate::net::{Gamemaster, Happening, Member, Party, Room, State, Status};
@@ -40,6 +41,7 @@ pub struct Session {
     /// What the host was last told, and when.
     party: (Party, Instant),
     knocks: usize,
+    scores: Scores,
     /// How often the room had changed hands a frame ago, once this PC is in it.
     epoch_seen: Option<u32>,
     /// Goes up when the room needs the screen back from a page that covers it.
@@ -68,6 +70,7 @@ impl Session {
             watching,
             party: (party(watching, cx), now),
             knocks: 0,
+            scores: Scores::default(),
             epoch_seen: None,
             summons: 0,
             was_needed: false,
@@ -113,6 +116,7 @@ impl Session {
         self.now = self.now.max(self.zero + cx.now);
         self.station.hear(self.now);
         self.tell_party(cx);
+        self.scores.update(&mut self.station.room, self.now, cx);
         self.mind_game(steering, cx);
         self.station.speak(self.now);
         self.take_news(cx);
@@ -163,6 +167,9 @@ impl Session {
                 Happening::Mismatch { replay } => self.journal.note(&save_mismatch(&*cx.disk, &replay), cx),
                 Happening::RoundOver(result) if !result.counts() => {}
                 Happening::RoundOver(result) => {
+                    if let Some(line) = self.scores.round_ended(&self.station.room, &result, cx) {
+                        self.journal.note(&line, cx);
+                    }
                     if let Some(setter) = &mut self.setter {
                         setter.round_ended(&mut self.station.room, &result, self.now, cx);
                     }

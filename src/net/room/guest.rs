@@ -90,6 +90,10 @@ impl Guest {
         }
     }
 
+    pub fn peer(&self) -> Option<PeerId> {
+        self.line.as_ref().map(|line| line.peer)
+    }
+
     pub fn wish(&mut self, shared: &mut Shared, wish: &Wish) {
         if let Wish::Party(party) = wish {
             self.joining.party = party.clone();
@@ -171,6 +175,7 @@ impl Guest {
                 shared.lobby.members.retain(|member| member.id != gone);
                 shared.contacts.remove(&gone);
             }
+            News::Aside(bytes) => shared.take_aside(shared.lobby.head.host, bytes),
             News::Line(line) => shared.tell(Happening::Line(line)),
             News::Piece { parcel, from, bytes } => {
                 if let Some(wish) = self.fetch.add_piece(shared, parcel, from, &bytes) {

@@ -42,6 +42,7 @@ pub enum Wish {
     /// Its checksum differs from the host's.
     Repair,
     Leave,
+    Aside(Vec<u8>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,6 +96,7 @@ pub enum News {
     /// The host is leaving, and the room goes on.
     HandOver,
     Farewell(Ending),
+    Aside(Vec<u8>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 //! Each turn of the loop: [`Room::receive`] what arrived, [`Room::hear`], act on what the people want,
 //! [`Room::speak`], and send the [`Room::outbox`].
 
+mod aside;
 mod fetch;
 mod guest;
 mod host;
@@ -20,6 +21,7 @@ use super::discovery::Listing;
 use super::link::{Link, Outbox};
 use super::{AnyRound, Chair, Code, Laid, Round, Table, Text};
 use crate::play::Game;
+pub use aside::MOST_ASIDE_BYTES;
 use guest::Guest;
 pub use host::{Gamemaster, Knock};
 use host::{Heir, Host};

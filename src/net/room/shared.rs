@@ -11,6 +11,8 @@ use crate::net::{AnyRound, Table, Text};
 const MOST_HAPPENINGS: usize = 256;
 
 pub struct Shared {
+    /// Each with its sender.
+    pub asides: VecDeque<(MemberId, Vec<u8>)>,
     pub link: Link,
     pub me: MemberId,
     pub lobby: Lobby,
@@ -35,6 +37,7 @@ pub struct Shared {
 impl Shared {
     pub fn new(link: Link) -> Self {
         Self {
+            asides: VecDeque::new(),
             link,
             me: MemberId::default(),
             lobby: Lobby::default(),

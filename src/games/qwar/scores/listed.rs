@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, RunId, Shelf, Table};
+use super::{Entry, RunId, Score, Shelf, Table};
 
 const BEST_OF_EACH: usize = 10;
 pub const MOST_LISTED: usize = 240;
@@ -16,12 +16,16 @@ pub struct Listed {
     points: u32,
 }
 
+impl Listed {
+    pub fn of(score: &Score) -> Self {
+        Self { map: score.map.clone(), coop: score.coop, run: score.run, points: score.points }
+    }
+}
+
 /// The best runs of the first tables.
 pub fn best_of(tables: &[Table]) -> Vec<Listed> {
     let scores = tables.iter().flat_map(|table| table.scores.iter().take(BEST_OF_EACH)).take(MOST_LISTED);
-    scores
-        .map(|(score, _)| Listed { map: score.map.clone(), coop: score.coop, run: score.run, points: score.points })
-        .collect()
+    scores.map(|(score, _)| Listed::of(score)).collect()
 }
 
 impl Shelf {

@@ -4,6 +4,7 @@ mod entry;
 mod key;
 mod listed;
 mod shelf;
+mod swap;
 #[cfg(test)]
 pub(super) mod testing;
 
@@ -11,3 +12,4 @@ pub use entry::{Entry, RunId, Score, names_of};
 pub use key::PlayerKey;
 pub use listed::{Listed, MOST_LISTED, best_of};
 pub use shelf::{Shelf, Table};
+pub use swap::Swap;

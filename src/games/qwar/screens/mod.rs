@@ -23,6 +23,7 @@ use anyhow::Result;
 use image::RgbImage;
 
 pub use poster::poster;
+pub use ranking::enter;
 use tables::Tables;
 
 use super::rules::Phase;
@@ -152,9 +153,7 @@ impl Playable for Campaign {
 
     fn keep_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> Vec<String> {
         let has_people = round.setup().entrants.iter().any(|entrant| entrant.bot.is_none());
-        Vec::from_iter(has_people.then(|| {
-            ranking::enter(&round.replay(stage), &cx.disk).unwrap_or_else(|why| format!("Not ranked: {why:#}"))
-        }))
+        Vec::from_iter(has_people.then(|| enter(&round.replay(stage), &cx.disk)))
     }
 
     fn result_rows(round: &LocalRound<Self>) -> Vec<Row<Act>> {

@@ -32,7 +32,11 @@ impl Run {
 }
 
 /// Enters a run under its players' names at once, so that nothing is lost, and says where it ranks.
-pub fn enter(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> Result<String> {
+pub fn enter(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> String {
+    rank(replay, disk).unwrap_or_else(|why| format!("Not ranked: {why:#}"))
+}
+
+fn rank(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> Result<String> {
     let shelf = Shelf::own(disk)?;
     let entry = Entry::sign(replay, names_of(replay), jiff::Timestamp::now().as_second(), shelf.key())?;
     shelf.admit(&entry)?;

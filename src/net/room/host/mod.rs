@@ -42,6 +42,9 @@ pub struct Host {
     told: Lobby,
     pings_at: Instant,
     random: Random,
+    /// For the next round, instead of one by chance.
+    offered_seed: Option<u64>,
+
     /// Of the settings of the last round. A guest cannot be brought into it once they have changed.
     round_revision: u32,
     /// Those who have had a seat, the latest last.
@@ -123,6 +126,7 @@ impl Host {
             told: Lobby::default(),
             pings_at: now,
             random: Random::new(seed),
+            offered_seed: None,
             round_revision: 0,
             queue: Vec::new(),
             break_ends: now,
@@ -132,6 +136,10 @@ impl Host {
             roll_call: None,
             kinds,
         }
+    }
+
+    pub fn peer_of(&self, member: MemberId) -> Option<PeerId> {
+        self.guests.get(&member)?.peer
     }
 
     pub fn open(now: Instant, shared: &mut Shared, opening: Opening) -> Self {

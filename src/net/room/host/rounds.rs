@@ -56,6 +56,11 @@ impl Gamemaster<'_> {
         self.shared.set_table(Some(table));
     }
 
+    /// Sets the next round's seed, as a game that ranks its runs needs.
+    pub fn offer_seed(&mut self, seed: u64) {
+        self.host.offered_seed = Some(seed);
+    }
+
     /// Starts a new match.
     pub fn clear_scores(&mut self) {
         let lobby = &mut self.shared.lobby;
@@ -102,7 +107,8 @@ impl Gamemaster<'_> {
         let seated: Vec<MemberId> = ready.iter().copied().filter(|member| playing.contains(member)).collect();
         ready.retain(is_bot);
         let round_of_match = if lobby.head.match_is_over { 0 } else { lobby.head.rounds_scored };
-        let start = Start { seed: self.host.random.bits(), round: lobby.head.rounds_played, round_of_match, chairs };
+        let seed = self.host.offered_seed.take().unwrap_or_else(|| self.host.random.bits());
+        let start = Start { seed, round: lobby.head.rounds_played, round_of_match, chairs };
         let round = table.lead(self.now, start, self.shared.me, &ready)?;
 
         let number = lobby.head.rounds_played.saturating_add(1);

@@ -47,6 +47,7 @@ impl Gamemaster<'_> {
                 _ => {}
             },
             Wish::Repair => drop(self.host.guests.entry(id).and_modify(|guest| guest.wants_repair = true)),
+            Wish::Aside(bytes) => self.shared.take_aside(id, bytes),
             Wish::Leave => {
                 let name = member.name();
                 self.hang_up(id);

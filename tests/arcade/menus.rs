@@ -1,11 +1,9 @@
 //! The menus and local play, through their scenes.
 
-mod desktop;
-
+use crate::desktop::{Cabinet, corner_maze};
 use coinbox::controls::PadButton::{A, B, Down, Left, Right, Start, Up, Y};
 use coinbox::controls::{Action, Button, Event, Key};
 use coinbox::prefs::Prefs;
-use desktop::{Cabinet, corner_maze};
 
 const RED: [u8; 3] = [255, 64, 64];
 

@@ -1,21 +1,16 @@
 //! The real gilrs path, with virtual pads in a virtual machine. The test boots one and runs itself there.
 
-#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
-
-#[path = "../desktop/mod.rs"]
-mod desktop;
-
 use std::process::Command;
 
+use crate::desktop::{Cabinet, eventually};
 use coinbox::controls::Event;
 use coinbox::platform::pads::Pads;
-use desktop::{Cabinet, eventually};
 use evdev::uinput::VirtualDevice;
 use evdev::{
     AbsInfo, AbsoluteAxisCode as Axis, AttributeSet, BusType, EventType, InputEvent, InputId, KeyCode, UinputAbsSetup,
 };
 
-const TEST: &str = "pads_join_steer_unplug_and_come_back";
+const TEST: &str = "pads::pads_join_steer_unplug_and_come_back";
 const PASSED: &str = "the pads did all that was asked";
 /// A 0079:0011's bottom face button and its Start.
 const BOTTOM: u16 = 290;
@@ -144,7 +139,7 @@ fn pads_join_steer_unplug_and_come_back() {
     if std::env::var_os("COINBOX_IN_VM").is_some() {
         return inside_the_machine();
     }
-    let mut boot = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pads/boot.sh"));
+    let mut boot = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/arcade/boot-vm.sh"));
     let output = boot
         .arg(concat!(env!("CARGO_TARGET_TMPDIR"), "/pads"))
         .arg(std::env::current_exe().unwrap())

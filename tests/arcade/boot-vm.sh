@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Boots Debian's kernel in QEMU, where /dev/uinput exists, and runs one test of PROGRAM there.
-# usage: boot.sh CACHE_FOLDER PROGRAM TEST        (needs qemu-system-x86, busybox-static and cpio)
+# usage: boot-vm.sh CACHE_FOLDER PROGRAM TEST        (needs qemu-system-x86, busybox-static and cpio)
 set -euo pipefail
 mkdir -p "$1" && cd "$1"
 

@@ -9,7 +9,7 @@ use coinbox::games::maze::Race;
 use coinbox::play::{Playback, Replay};
 use coinbox::sim::Sim;
 
-fn coinbox(home: &Path, arguments: &str) -> (i32, String, String) {
+pub fn coinbox(home: &Path, arguments: &str) -> (i32, String, String) {
     let mut command: Command = assert_cmd::cargo::cargo_bin_cmd!("coinbox");
     command
         .current_dir(home)
@@ -52,7 +52,7 @@ fn every_stored_replay_still_verifies() {
 #[test]
 fn a_damaged_or_forged_replay_is_refused_by_name() {
     let home = tempfile::tempdir().unwrap();
-    let good = include_bytes!("replays/maze-bots.replay");
+    let good = include_bytes!("../replays/maze-bots.replay");
     let mut forged = Replay::<Race>::from_bytes(good).unwrap();
     forged.summary.ticks -= 1;
     let mut retuned = Replay::<Race>::from_bytes(good).unwrap();
@@ -76,7 +76,7 @@ fn a_damaged_or_forged_replay_is_refused_by_name() {
 
 #[test]
 fn seeking_reaches_the_state_that_playing_does() {
-    let replay = Replay::<Race>::from_bytes(include_bytes!("replays/maze-bots.replay")).unwrap();
+    let replay = Replay::<Race>::from_bytes(include_bytes!("../replays/maze-bots.replay")).unwrap();
     let mut playback = Playback::start(&replay).unwrap();
     let mut checksums = vec![Race::checksum(playback.sim())];
     playback.advance(std::time::Duration::from_secs(999), |race: &Race, _| checksums.push(race.checksum())).unwrap();

@@ -1,13 +1,9 @@
 //! The real executable in a real window.
 
-#![cfg(target_os = "linux")]
-
-mod desktop;
-
 use std::fs;
 use std::process::Stdio;
 
-use desktop::{Desktop, Game, corner_maze, eventually};
+use crate::desktop::{Desktop, Game, corner_maze, eventually};
 
 const RED: [u8; 3] = [255, 64, 64];
 

@@ -1,16 +1,14 @@
 //! A room's screens: in two real windows, and with no window for pads and the mouse.
 
-mod desktop;
-
 use std::net::{Ipv4Addr, UdpSocket};
 
+use crate::desktop::{Cabinet, Desktop, corner_maze, wait_for};
 use coinbox::app::Title;
 use coinbox::app::games::GameId;
 use coinbox::app::rooms::{Hosting, Visit};
 use coinbox::controls::PadButton::{A, B, Down, Right, Start, Up, Y};
 use coinbox::controls::{Event, Key};
 use coinbox::ui::{Scene, Stack};
-use desktop::{Cabinet, Desktop, corner_maze, wait_for};
 
 fn free_port() -> u16 {
     UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
@@ -38,8 +36,8 @@ fn two_windows_host_join_chat_and_race_by_keys() {
     host.expect("good luck");
 
     host.keys("Return");
-    guest.expect("In this room you are");
-    guest.until("the countdown never ends", |screen| !screen.shows("In this room you are"));
+    assert!(guest.expect("brake").shows("Player 2"));
+    guest.until("the countdown never ends", |screen| !screen.shows("brake"));
     guest.act("keydown Right sleep 2.5 keyup Right keydown Down sleep 3 keyup Down");
     host.keys("Escape Up Up Return");
     host.expect("Player 2 wins");
@@ -119,7 +117,7 @@ fn a_mouse_hosts_and_a_pad_chats_keeps_the_maze_pauses_and_wins() {
 
     // The round takes the guest's screen back from the page that is open.
     pair.click(&["Start the round"]);
-    pair.expect(GUEST, "In this room you are");
+    pair.expect(GUEST, "brake");
     pair.expect(HOST, "brake");
     pair.pass(3.5);
     pair.pad(&[Start, Down, A]);

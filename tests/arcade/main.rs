@@ -1,0 +1,12 @@
+//! The arcade as people use it: its scenes, its window, its pads and its commands.
+
+mod commands;
+#[path = "../desktop/mod.rs"]
+mod desktop;
+mod menus;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod pads;
+mod qwar;
+mod rooms;
+#[cfg(target_os = "linux")]
+mod window;

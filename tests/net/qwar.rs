@@ -1,0 +1,60 @@
+//! Q War in a room.
+
+use std::sync::Arc;
+
+use coinbox::games::qwar::scores::{Entry, Shelf, Swap};
+use coinbox::games::qwar::{Campaign, stage_of};
+use coinbox::net::*;
+use coinbox::platform::disk::Files;
+use coinbox::play::{LocalRound, Replay, Stage};
+use coinbox::sim::{Name, Skill};
+use coinbox::store::Disk;
+
+use crate::world::*;
+
+fn short_map() -> Stage<Campaign> {
+    stage_of("Short", "x 1\n1 1".parse().unwrap())
+}
+
+fn flying(joining: Joining) -> Joining {
+    Joining { kinds: vec![Kind::of::<Campaign>()], ..joining }
+}
+
+#[test]
+fn two_guests_win_a_campaign_over_a_foul_link_and_its_replay_verifies() {
+    let mut world = World::new(1, FOUL, headless(short_map(), 2, None));
+    ["Ann", "Bob"].into_iter().for_each(|name| _ = world.join(flying(buddy(name))));
+    world.until("the campaign ends", 300, |world| world.pcs[0].results.len() == 1);
+    let replay = Replay::<Campaign>::from_bytes(&world.pcs[0].room.round().unwrap().replay().unwrap()).unwrap();
+    let result = world.finish_round(1);
+    assert!(result.winner().is_some_and(|winners| winners.contains("Ann") && winners.contains("Bob")), "{result:?}");
+    assert!(
+        replay.verify().is_ok()
+            && replay.summary == result.summary
+            && world.pcs.iter().all(|pc| pc.mismatches.is_empty())
+    );
+}
+
+#[test]
+fn everybody_in_a_room_ends_up_with_everybodys_scores() {
+    let mut world = World::new(1, LOSSY, opening(short_map()));
+    ["Ann", "Bob"].into_iter().for_each(|name| _ = world.join(flying(person(name))));
+    let homes = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let shelves = homes.each_ref().map(|home| {
+        let shelf = Shelf::own(&(Arc::new(Files::new(Some(home.path().into())).unwrap()) as Arc<dyn Disk>)).unwrap();
+        let mut round =
+            LocalRound::start(short_map().setup(party("Bot", Some(Skill::Hard)).entrants, shelf.key().seed(1), 0))
+                .unwrap();
+        round.run_out();
+        shelf.admit(&Entry::sign(&round.replay(&short_map()), Name::new("Own"), 0, shelf.key()).unwrap()).unwrap();
+        shelf
+    });
+    let (mut swaps, began) = (shelves.clone().map(Swap::new), std::time::Instant::now());
+    while shelves.iter().any(|shelf| shelf.tables()[0].scores.len() < 3) {
+        assert!(began.elapsed() < crate::process::PATIENCE);
+        world.frame();
+        (0..3).for_each(|pc| world.act(pc, |room, now| swaps[pc].update(room, now)));
+    }
+    let runs = shelves.map(|shelf| Vec::from_iter(shelf.tables().remove(0).scores.into_iter().map(|(score, _)| score)));
+    assert!(runs[0] == runs[1] && runs[0] == runs[2]);
+}
