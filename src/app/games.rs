@@ -86,7 +86,7 @@ pub const CABINETS: &[Cabinet] = &[
 /// Every setting in the preferences.
 pub fn settings() -> Vec<&'static Setting> {
     let games = GameId::ALL.iter().flat_map(|&game| with_game!(game, G => G::SETTINGS));
-    prefs::SETTINGS.iter().chain(games).copied().collect()
+    prefs::SETTINGS.iter().chain(games).chain(super::cup::SETTINGS).copied().collect()
 }
 
 /// Takes up the settings that games keep in files of their own, and gives the faults in them.

@@ -14,7 +14,7 @@ use crate::platform::errand::Udp;
 use crate::platform::pads::Pads;
 use crate::platform::speaker::Speaker;
 use crate::platform::window::Window;
-use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, MUSIC_VOLUME};
+use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME};
 use crate::store::Disk;
 use crate::ui::{Context, Scene, Stack};
 
@@ -104,6 +104,7 @@ impl Arcade {
         if std::mem::replace(&mut self.wanted, self.cx.prefs.is_on(&FULLSCREEN)) != self.wanted {
             self.set_fullscreen(self.wanted);
         }
+        self.window.set_coarse(self.cx.prefs.is_on(&LOW_RESOLUTION));
         self.window.show(|canvas| self.stack.draw(canvas, &self.cx));
         if !self.cx.cues.is_empty() {
             let [effects, music] =

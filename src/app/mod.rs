@@ -1,7 +1,11 @@
 //! The arcade itself: the loop, the title screen and the list of games.
 
+mod attract;
+pub mod bench;
 pub mod cave;
+mod cup;
 pub mod games;
+mod library;
 mod main_loop;
 pub mod rooms;
 mod settings;

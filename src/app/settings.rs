@@ -1,7 +1,7 @@
 //! The settings that belong to no one game.
 
 use crate::arcade::{controls_page, players_page, seats};
-use crate::prefs::{EFFECTS_VOLUME, FLASHES, FULLSCREEN, MUSIC_VOLUME, Prefs};
+use crate::prefs::{COLOUR_BLIND, EFFECTS_VOLUME, FLASHES, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME, Prefs};
 use crate::sound::Cue;
 use crate::ui::{Act, Context, Page, act, opens, setting_row, theme};
 
@@ -20,7 +20,9 @@ pub fn page(cx: &mut Context) -> Page {
             setting_row(&EFFECTS_VOLUME, cx),
             music,
             setting_row(&FULLSCREEN, cx),
+            setting_row(&LOW_RESOLUTION, cx),
             setting_row(&FLASHES, cx),
+            setting_row(&COLOUR_BLIND, cx),
             opens("Players", |_| players_page()).explained("Names, colours, shapes and steering."),
             opens("Keys and pads", |_| controls_page()).explained("Choose what each key and button does."),
             opens("Restore defaults", move |_| Page::confirm("Restore defaults?", help, restore_defaults)).explained(

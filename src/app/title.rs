@@ -1,6 +1,10 @@
 //! The first screen: a cabinet for each game, and what else the arcade offers.
 
+use std::time::Duration;
+
+use super::attract::Attract;
 use super::games::CABINETS;
+use super::{cup, library};
 use super::{rooms, settings};
 use crate::controls::{Device, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
@@ -15,9 +19,19 @@ struct Button {
 
 const BUTTONS: &[Button] = &[
     Button {
+        label: "The Cup",
+        blurb: "A run of mazes and worms for a party, with a podium.",
+        open: |cx| Next::push(cup::Entries::new(cx)),
+    },
+    Button {
         label: "Play together",
         blurb: "Open a room or join one, at home or over the Internet.",
         open: |cx| Next::push(rooms::menu(cx)),
+    },
+    Button {
+        label: "Records",
+        blurb: "Best times, high scores and saved replays.",
+        open: |_| Next::push(library::page()),
     },
     Button {
         label: "Settings",
@@ -30,12 +44,16 @@ const ITEMS: usize = CABINETS.len() + BUTTONS.len();
 /// The posters move at this many frames a second, which keeps the screen under 1% of a core.
 const POSTER_RATE: f32 = 15.0;
 
+const ATTRACT_AFTER: Duration = Duration::from_secs(30);
+
 #[derive(Default)]
 pub struct Title {
     /// Among the cabinets, and after them the buttons.
     cursor: usize,
     places: [Rect; ITEMS],
     greeted: bool,
+    /// When somebody last stirred.
+    stirred: Duration,
 }
 
 impl Title {
@@ -64,6 +82,7 @@ impl Title {
 impl Scene for Title {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
         let before = self.cursor;
+        self.stirred = cx.now;
         match (press.what, press.nav) {
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {
                 let Some(item) = self.places.iter().position(|place| place.contains(at)) else { return Next::Stay };
@@ -89,7 +108,11 @@ impl Scene for Title {
         if !std::mem::replace(&mut self.greeted, true) {
             cx.cues.push(Cue::StartTune);
         }
-        Next::Stay
+        if cx.now >= self.stirred + ATTRACT_AFTER { Next::push(Attract::default()) } else { Next::Stay }
+    }
+
+    fn uncovered(&mut self, cx: &mut Context) {
+        self.stirred = cx.now;
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

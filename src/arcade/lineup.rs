@@ -8,7 +8,7 @@ use crate::play::add_bots;
 use crate::prefs::{Prefs, Setting};
 use crate::sim::Skill;
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
+use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
 
 /// The choices of a game's [`Playable::SKILL`].
 pub const SKILLS: &[&str] = &["dummy", "easy", "normal", "hard"];
@@ -117,9 +117,7 @@ impl<G: Playable> Scene for Lineup<G> {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let hints =
-            [(Cap::Text("←↑↓→"), "change"), (Cap::ACCEPT, "choose"), (Cap::MORE, "your player"), (Cap::BACK, "back")];
-        let (top, seats) = theme::page(canvas, cx, G::TITLE, &hints).split_bottom(seats::HEIGHT);
+        let (top, seats) = theme::page(canvas, cx, G::TITLE, seats::HINTS).split_bottom(seats::HEIGHT);
         self.seats = seats.inset(-2, 0);
         seats::draw(canvas, self.seats, cx);
         let (left, right) = top.split_bottom(8).0.split_left(top.w.min(720) * 52 / 100);

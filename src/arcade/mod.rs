@@ -3,12 +3,14 @@
 
 mod chooser;
 mod contest;
+mod demo;
 mod glide;
 mod hands;
 mod lineup;
 mod pause;
 mod playable;
 mod player;
+mod podium;
 mod rebind;
 mod results;
 mod round;
@@ -19,6 +21,7 @@ mod watch;
 
 pub use chooser::{Chooser, Preview};
 pub use contest::Contest;
+pub use demo::{Demo, demo};
 pub use glide::glided;
 pub use hands::Hands;
 pub use lineup::{Lineup, SKILLS, skill_of};

@@ -11,7 +11,7 @@ use crate::controls::{Action, Hand, Press};
 use crate::gfx::{Canvas, Point};
 use crate::play::{Game, LocalRound, Moment, Stage};
 use crate::prefs::{Player, Prefs, Setting};
-use crate::sim::{Order, Seat, Setup, Sim};
+use crate::sim::{Order, Seat, Setup, Sim, Skill};
 use crate::store::Disk;
 use crate::ui::{Act, Context, Row};
 
@@ -37,6 +37,8 @@ pub trait Playable: Game {
     /// Whether a local round runs faster once only bots are left in it.
     const HURRIES: bool = false;
 
+    /// The bots that are best to watch when nobody plays.
+    const SHOW_SKILL: Skill = Skill::Normal;
     /// Whether the players are one crew, who play no match against each other.
     const COOPERATIVE: bool = false;
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Playable;
+use super::{Playable, podium};
 use crate::gfx::{Canvas, Rect};
 use crate::sim::{Entrant, Outcome};
 use crate::ui::badge;
@@ -20,6 +20,7 @@ pub struct Standing {
     pub total: u32,
 }
 
+#[derive(Default)]
 pub struct Table {
     pub headline: String,
     /// Records set, and the like.
@@ -28,6 +29,8 @@ pub struct Table {
     pub lines: Vec<Standing>,
     /// Whether the lines have places and points.
     pub ranked: bool,
+    /// Whether the first three stand on a podium, where there is room.
+    pub podium: bool,
 }
 
 impl Table {
@@ -55,7 +58,7 @@ impl Table {
             _ => format!("{} win together", winners.len()),
         };
         let ranked = entrants.len() > 1 && !G::COOPERATIVE;
-        Self { headline: sim.headline().unwrap_or(headline), notes: Vec::new(), lines, ranked }
+        Self { headline: sim.headline().unwrap_or(headline), notes: Vec::new(), lines, ranked, podium: false }
     }
 
     /// Ranks by the match's points instead, and names its winner.
@@ -63,6 +66,7 @@ impl Table {
         if !self.ranked {
             return;
         }
+        self.podium = self.lines.iter().all(|line| line.team.is_none());
         self.lines.sort_by_key(|line| Reverse(line.total));
         let totals: Vec<u32> = self.lines.iter().map(|line| line.total).collect();
         for line in &mut self.lines {
@@ -83,7 +87,9 @@ impl Table {
 
     /// The height that it would like, headline included.
     pub fn height(&self) -> i32 {
-        30 + self.notes.len() as i32 * theme::PROSE.line_pitch() + (self.lines.len() as i32 * LINE).min(15 * TIGHT_LINE)
+        30 + i32::from(self.podium) * podium::HEIGHT
+            + self.notes.len() as i32 * theme::PROSE.line_pitch()
+            + (self.lines.len() as i32 * LINE).min(15 * TIGHT_LINE)
     }
 
     /// Many players are set in two columns.
@@ -97,6 +103,11 @@ impl Table {
             canvas.label(line, note, theme::PROSE.coloured(theme::GREEN).centred());
         }
         let count = self.lines.len() as i32;
+        if self.podium && rest.h >= podium::HEIGHT + (count + 1) / 2 * TIGHT_LINE {
+            let steps;
+            (steps, rest) = rest.split_top(podium::HEIGHT);
+            podium::draw(canvas, steps, &self.lines);
+        }
         let columns = if count * TIGHT_LINE > rest.h { 2 } else { 1 };
         let rows = ((count + columns - 1) / columns).max(1);
         let height = (rest.h / rows).min(LINE);

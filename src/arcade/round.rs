@@ -1,5 +1,7 @@
 //! The screen on which a local match is played, round after round.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::pause::{Choice, Pause, draw_reminder};
@@ -7,7 +9,7 @@ use super::{Contest, Hands, Playable, Show, Table, View, Watch, save_replay, sus
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Replay};
-use crate::sim::Refused;
+use crate::sim::{Outcome, Refused};
 use crate::sound::effects;
 use crate::ui::{Act, Cap, Context, Menu, Next, Row, Scene, theme};
 
@@ -56,6 +58,8 @@ pub struct Round<G: Playable> {
     passed: Duration,
     /// How long only bots have been left.
     watched: Duration,
+    /// Where the outcome goes, if this is one round of something else, which shows the results.
+    hands_to: Option<Rc<Cell<Option<Outcome>>>>,
 }
 
 impl<G: Playable> Round<G> {
@@ -73,11 +77,27 @@ impl<G: Playable> Round<G> {
         Ok(round)
     }
 
+    /// Makes this a single round, which closes when it is over and leaves its outcome in `slot`.
+    pub fn handing_to(self, slot: Rc<Cell<Option<Outcome>>>) -> Self {
+        Self { hands_to: Some(slot), ..self }
+    }
+
     fn new(contest: Contest<G>, round: LocalRound<G>, cx: &mut Context) -> Self {
         let people = contest.people();
         let (view, hands) = (Self::view(&contest, &round, cx), Hands::new(&people, cx));
         let (passed, watched) = (Duration::ZERO, Duration::ZERO);
-        Self { contest, round, view, hands, people: people.len(), phase: Phase::Playing, began: None, passed, watched }
+        Self {
+            contest,
+            round,
+            view,
+            hands,
+            people: people.len(),
+            phase: Phase::Playing,
+            began: None,
+            passed,
+            watched,
+            hands_to: None,
+        }
     }
 
     fn deal(contest: &mut Contest<G>, cx: &mut Context) -> Result<LocalRound<G>, Refused> {
@@ -223,7 +243,7 @@ impl<G: Playable> Scene for Round<G> {
                 Some((Choice::Other(act), way)) => return act(way, cx),
                 None => {}
             },
-            Phase::Over(results) if cx.now < results.shown_from => {}
+            Phase::Over(results) if cx.now < results.shown_from || self.hands_to.is_some() => {}
             Phase::Over(results) => {
                 let rows = Self::rows(&self.contest, &self.round, cx);
                 let after = match press.nav {
@@ -249,6 +269,11 @@ impl<G: Playable> Scene for Round<G> {
         match &self.phase {
             Phase::Playing => self.play(cx),
             Phase::Paused(_) => {}
+            Phase::Over(results) if self.hands_to.is_some() && cx.now >= results.shown_from => {
+                self.hands_to.iter().for_each(|slot| slot.set(self.round.sim().outcome()));
+                results.table.notes.iter().for_each(|note| cx.notify(note));
+                return Next::Pop;
+            }
             Phase::Over(results) if results.moves_on.is_some_and(|when| cx.now >= when) => {
                 return self.after(After::MoveOn, cx);
             }

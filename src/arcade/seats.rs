@@ -2,12 +2,15 @@
 
 use super::{Seating, player_page};
 use crate::controls::{Action, Device, MOST_PLAYERS, Nav, Press, Pressed};
-use crate::gfx::{Canvas, Colour, Rect};
+use crate::gfx::{Canvas, Rect};
 use crate::prefs::PLAYERS;
 use crate::sound::effects;
-use crate::ui::{Context, Next, badge, draw_cap, theme};
+use crate::ui::{Cap, Context, Hint, Next, badge, colour_of, draw_cap, theme};
 
 pub const HEIGHT: i32 = 50;
+/// For a screen with a menu over the seats.
+pub const HINTS: &[Hint<'static>] =
+    &[(Cap::Text("←↑↓→"), "change"), (Cap::ACCEPT, "choose"), (Cap::MORE, "your player"), (Cap::BACK, "back")];
 
 /// Unseats those whose pads are gone, and sees to it that somebody is seated.
 pub fn tidy(cx: &mut Context) {
@@ -67,7 +70,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, cx: &Context) {
         let (first, second) = lines.split_top(10);
         if let Some(member) = cx.party.members.get(seat) {
             let entrant = cx.prefs.players[member.player].entrant();
-            let colour = Colour::from(entrant.colour).visible();
+            let colour = colour_of(&entrant).visible();
             theme::panel_edged(canvas, card, colour);
             // It hops when its buttons are pressed, so that everyone can find their own.
             let (x, y) = cx.hand(seat).stick();

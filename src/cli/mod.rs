@@ -1,5 +1,6 @@
 //! The command line, one file a subcommand.
 
+mod bench;
 mod cave;
 mod maze;
 mod play;
@@ -78,6 +79,8 @@ enum Command {
     Simulate(simulate::Simulate),
     /// Watch a replay, or check it
     Replay(replay::Replay),
+    /// Play heavy scenes flat out, and say how fast this PC draws them
+    Bench(bench::Bench),
     #[command(flatten)]
     Rooms(rooms::Command),
 }
@@ -126,6 +129,7 @@ fn dispatch(line: Line) -> Result<()> {
         (Some(Command::Qwar(command)), _) => command.run(&launch),
         (Some(Command::Zappy(command)), _) => command.run(&launch),
         (Some(Command::Cave(command)), _) => command.run(&launch),
+        (Some(Command::Bench(command)), _) => command.run(&launch),
         (Some(Command::Simulate(command)), _) => command.run(&launch),
         (Some(Command::Replay(command)), _) => command.run(&launch),
         (Some(Command::Rooms(command)), _) => command.run(&launch),

@@ -54,7 +54,11 @@ impl Play {
         );
         cx.party.resize(people, &cx.controls);
         let mut entrants = cx.entrants();
-        add_bots(&mut entrants, bots, self.skill.unwrap_or_else(|| skill_of(G::SKILL, &cx.prefs)));
+        add_bots(
+            &mut entrants,
+            bots,
+            self.skill.unwrap_or(if people == 0 { G::SHOW_SKILL } else { skill_of(G::SKILL, &cx.prefs) }),
+        );
         let contest = Contest::new(stage, entrants, self.seed.unwrap_or_else(|| cx.random.bits()));
         Ok(vec![Box::new(Lineup::<G>::new(cx)), Box::new(Round::start(contest, cx)?)])
     }

@@ -11,6 +11,8 @@ const MOST_CORNERS: usize = 12;
 /// Pixels of a row that are measured together, which the compiler does in one go on any x86-64 or ARM CPU.
 const LANES: usize = 4;
 type Lanes = [f32; LANES];
+/// A span with nothing in it.
+const NOWHERE: (f32, f32) = (f32::MAX, f32::MIN);
 
 /// A shape and its colours. The outline lies outside the shape.
 #[derive(Clone, Copy, Debug)]
@@ -105,93 +107,109 @@ impl Figure {
     }
 
     pub(super) fn paint(&self, surface: &mut Surface<'_>) {
-        let [first, second, ..] = self.points;
+        let (area, [first, second, ..]) = (self.bounds().meet(surface.clip), self.points);
+        let rows =
+            (area.y..area.bottom()).map(|y| Row { y, middle: y as f32 + 0.5, left: area.x, right: area.right() });
         match self.form {
             Form::Line => {
                 let edge = Edge::new(first, second);
-                self.shade(surface, |xs, y| xs.map(|x| edge.distance_squared(Spot::new(x, y)).sqrt() - self.radius));
-            }
-            Form::Ring { half_width } => {
-                let rim = self.radius - half_width;
-                self.shade(surface, |xs, y| xs.map(|x| ((Spot::new(x, y) - first).length() - rim).abs() - half_width));
-            }
-            Form::Glow => {
-                let spread = 1.0 / (self.radius * self.radius);
-                let strength = |way: Spot| (1.0 - way.dot(way) * spread).powi(3);
-                let strengths = |xs: Lanes, y: f32| xs.map(|x| strength(Spot::new(x, y) - first));
-                self.each_pixel(surface, strengths, |pixel, strength| {
-                    *pixel = over(*pixel, scaled(self.fill.0, weight(strength)))
-                });
-            }
-            Form::Polygon => {
-                let mut edges = [Edge::default(); MOST_CORNERS];
-                let corners = &self.points[..self.count];
-                for (edge, (&from, &to)) in edges.iter_mut().zip(corners.iter().zip(corners.iter().cycle().skip(1))) {
-                    *edge = Edge::new(from, to);
+                for row in rows {
+                    let distances =
+                        |xs: Lanes| xs.map(|x| edge.distance_squared(Spot::new(x, row.middle)).sqrt() - self.radius);
+                    self.shade(surface, row.between(edge.span(row.middle, self.reach())), distances);
                 }
-                self.shade(surface, |xs, y| {
-                    let (mut nearest, mut sign) = ([f32::MAX; LANES], [1.0; LANES]);
-                    for edge in &edges[..self.count] {
-                        let crossing = edge.crossing(y);
-                        for lane in 0..LANES {
-                            let distance = edge.distance_squared(Spot::new(xs[lane], y));
-                            nearest[lane] = if distance < nearest[lane] { distance } else { nearest[lane] };
-                            sign[lane] = if xs[lane] < crossing { -sign[lane] } else { sign[lane] };
-                        }
-                    }
-                    std::array::from_fn(|lane| nearest[lane].sqrt() * sign[lane])
-                });
             }
+            Form::Ring { half_width } => rows.for_each(|row| {
+                let from_rim =
+                    |x: f32| ((Spot::new(x, row.middle) - first).length() - (self.radius - half_width)).abs();
+                self.shade(surface, row, |xs| xs.map(|x| from_rim(x) - half_width));
+            }),
+            Form::Glow => rows.for_each(|row| {
+                let strength = |way: Spot| (1.0 - way.dot(way) / (self.radius * self.radius)).powi(3);
+                let strengths = |xs: Lanes| xs.map(|x| strength(Spot::new(x, row.middle) - first));
+                row.paint(surface, strengths, |under, strength| over(under, scaled(self.fill.0, weight(strength))));
+            }),
+            Form::Polygon => self.paint_polygon(surface, rows),
+        }
+    }
+
+    fn paint_polygon(&self, surface: &mut Surface<'_>, rows: impl Iterator<Item = Row>) {
+        let (corners, mut edges) = (&self.points[..self.count], [Edge::default(); MOST_CORNERS]);
+        for (edge, (&from, &to)) in edges.iter_mut().zip(corners.iter().zip(corners.iter().cycle().skip(1))) {
+            *edge = Edge::new(from, to);
+        }
+        // For each row, only the edges within reach of it, and where each crosses it.
+        let mut near = [(&edges[0], 0.0); MOST_CORNERS];
+        for row in rows {
+            let (mut count, mut span) = (0, NOWHERE);
+            for edge in &edges[..self.count] {
+                let (left, right) = edge.span(row.middle, self.reach());
+                if left < right {
+                    (near[count], count) = ((edge, edge.crossing(row.middle)), count + 1);
+                    span = (lesser(span.0, left), -lesser(-span.1, -right));
+                }
+            }
+            self.shade(surface, row.between(span), |xs| {
+                let (mut nearest, mut sign) = ([f32::MAX; LANES], [1.0; LANES]);
+                for &(edge, crossing) in &near[..count] {
+                    for lane in 0..LANES {
+                        nearest[lane] = lesser(edge.distance_squared(Spot::new(xs[lane], row.middle)), nearest[lane]);
+                        sign[lane] = if xs[lane] < crossing { -sign[lane] } else { sign[lane] };
+                    }
+                }
+                std::array::from_fn(|lane| nearest[lane].sqrt() * sign[lane])
+            });
         }
     }
 
     /// Paints by `distances` from the edge, which are negative inside.
     #[inline]
-    fn shade(&self, surface: &mut Surface<'_>, distances: impl Fn(Lanes, f32) -> Lanes) {
+    fn shade(&self, surface: &mut Surface<'_>, row: Row, distances: impl Fn(Lanes) -> Lanes) {
         let (fill, outline, width) = (self.fill.0, self.outline.0, self.outline_width);
         let solid_from = if self.fill.is_opaque() { 1.0 + width } else { f32::MAX };
-        let covers = |xs: Lanes, y: f32| distances(xs, y).map(|distance| 0.5 + width - distance);
-        self.each_pixel(surface, covers, |pixel, cover| {
-            *pixel = if cover >= solid_from {
-                fill
-            } else {
-                over(*pixel, scaled(mix(outline, fill, weight(cover - width)), weight(cover)))
-            };
+        let covers = |xs: Lanes| distances(xs).map(|distance| 0.5 + width - distance);
+        row.paint(surface, covers, |under, cover| match cover >= solid_from {
+            true => fill,
+            false => over(under, scaled(mix(outline, fill, weight(cover - width)), weight(cover))),
         });
+    }
+}
+
+/// The pixels of one row that are to be looked at.
+#[derive(Clone, Copy)]
+struct Row {
+    y: i32,
+    middle: f32,
+    left: i32,
+    right: i32,
+}
+
+impl Row {
+    #[inline]
+    fn between(self, (left, right): (f32, f32)) -> Self {
+        Self { left: self.left.max(floor(left + 0.5)), right: self.right.min(floor(right + 0.5)), ..self }
     }
 
     /// Lays paint on each pixel for which `covers` gives more than 0.
     #[inline]
-    fn each_pixel(&self, surface: &mut Surface<'_>, covers: impl Fn(Lanes, f32) -> Lanes, lay: impl Fn(&mut u32, f32)) {
-        let area = self.bounds().meet(surface.clip);
-        for y in area.y..area.bottom() {
-            let middle = y as f32 + 0.5;
-            let (left, right) = self.span(middle).unwrap_or((area.x, area.right()));
-            let (left, right) = (left.max(area.x), right.min(area.right()));
-            if left >= right {
-                continue;
+    fn paint(self, surface: &mut Surface<'_>, covers: impl Fn(Lanes) -> Lanes, lay: impl Fn(u32, f32) -> u32) {
+        if self.left >= self.right {
+            return;
+        }
+        let mut xs: Lanes = std::array::from_fn(|lane| self.left as f32 + (lane as f32 + 0.5));
+        for pixels in surface.row(self.y, self.left, self.right).chunks_mut(LANES) {
+            for (pixel, cover) in pixels.iter_mut().zip(covers(xs)).filter(|&(_, cover)| cover > 0.0) {
+                *pixel = lay(*pixel, cover);
             }
-            for (x, pixels) in (left..).step_by(LANES).zip(surface.row(y, left, right).chunks_mut(LANES)) {
-                let covers = covers(std::array::from_fn(|lane| x as f32 + (lane as f32 + 0.5)), middle);
-                pixels
-                    .iter_mut()
-                    .zip(covers)
-                    .filter(|&(_, cover)| cover > 0.0)
-                    .for_each(|(pixel, cover)| lay(pixel, cover));
-            }
+            xs = xs.map(|x| x + LANES as f32);
         }
     }
+}
 
-    /// The part of a row that a long slanting line can touch, which is far less than its bounds.
-    #[inline]
-    fn span(&self, y: f32) -> Option<(i32, i32)> {
-        let (from, along) = (self.points[0], self.points[1] - self.points[0]);
-        (matches!(self.form, Form::Line) && along.y.abs() > 4.0).then(|| {
-            let x = from.x + along.x * (y - from.y) / along.y;
-            let half = self.reach() * along.length() / along.y.abs();
-            (floor(x - half), floor(x + half).saturating_add(1))
-        })
-    }
+/// One instruction, which `f32::min` is not.
+#[inline]
+fn lesser(one: f32, other: f32) -> f32 {
+    if one < other { one } else { other }
 }
 
 impl Hash for Figure {
@@ -217,12 +235,15 @@ struct Edge {
 
     /// `along` over its squared length.
     measure: Spot,
+    /// How far it goes across for each row down; 0 if it is level.
+    slant: f32,
 }
 
 impl Edge {
     fn new(from: Spot, to: Spot) -> Self {
         let along = to - from;
-        Self { from, along, to_y: to.y, measure: along * (1.0 / along.dot(along).max(1e-9)) }
+        let slant = if along.y.abs() > 1e-3 { along.x / along.y } else { 0.0 };
+        Self { from, along, to_y: to.y, slant, measure: along * (1.0 / along.dot(along).max(1e-9)) }
     }
 
     #[inline]
@@ -232,10 +253,50 @@ impl Edge {
         away.dot(away)
     }
 
+    /// The part of the row at `y` that may be within `reach` of it.
+    #[inline]
+    fn span(&self, y: f32, reach: f32) -> (f32, f32) {
+        let (top, bottom) = if self.along.y < 0.0 { (self.to_y, self.from.y) } else { (self.from.y, self.to_y) };
+        if y < top - reach || y > bottom + reach {
+            return NOWHERE;
+        }
+        let x_at = |y: f32| self.from.x + self.slant * (y - self.from.y);
+        let (one, other) = match self.slant {
+            0.0 => (self.from.x, self.from.x + self.along.x),
+            _ => (x_at(-lesser(-top, reach - y)), x_at(lesser(bottom, y + reach))),
+        };
+        (lesser(one, other) - reach, reach - lesser(-one, -other))
+    }
+
     /// Where it crosses the row at `y`, or far to the left if it does not.
     #[inline]
     fn crossing(&self, y: f32) -> f32 {
         let spans = (y >= self.from.y) != (y >= self.to_y);
-        if spans { self.from.x + self.along.x * (y - self.from.y) / self.along.y } else { f32::MIN }
+        if spans { self.from.x + self.slant * (y - self.from.y) } else { f32::MIN }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gfx::Picture;
+
+    #[test]
+    fn the_paint_laid_down_equals_a_figures_area_at_any_angle() {
+        for degrees in (0..360).step_by(9) {
+            let at = |x: f32, y: f32| {
+                Spot::new(40.3, 39.6) + Spot::new(x, y).turned(Spot::heading((degrees as f32).to_radians()))
+            };
+            let dart =
+                Figure::polygon([at(30.0, 0.0), at(-20.0, 20.0), at(-10.0, 0.0), at(-20.0, -20.0)], Colour::WHITE);
+            for (figure, area) in
+                [(dart, 800.0), (Figure::line(at(-25.0, 0.0), at(25.0, 0.0), 8.0, Colour::WHITE), 450.3)]
+            {
+                let picture = Picture::filled((80, 80), Colour::BLACK);
+                picture.paint(|canvas| canvas.figure(figure));
+                let laid: f32 = picture.to_image().pixels().map(|pixel| f32::from(pixel[0]) / 255.0).sum();
+                assert!((laid - area).abs() < 3.0, "{degrees} degrees: {laid}, not {area}");
+            }
+        }
     }
 }

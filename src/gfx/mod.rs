@@ -6,6 +6,7 @@
 
 mod blit;
 mod canvas;
+mod coarse;
 mod colour;
 mod figure;
 mod font;

@@ -1,5 +1,6 @@
 //! Finding what changed since the last frame, and painting only that.
 
+use super::coarse::enlarge;
 use super::mark::{Kind, Mark, fold};
 use super::surface::Surface;
 use super::{Canvas, Colour, Point, Rect};
@@ -15,6 +16,8 @@ pub struct Renderer {
     size: Point,
     tiles: Tiles,
     changed: Vec<Rect>,
+    /// The frame at one pixel a unit, in low resolution.
+    coarse: Option<Vec<u32>>,
 }
 
 impl Renderer {
@@ -28,21 +31,37 @@ impl Renderer {
         self.size = (0, 0);
     }
 
+    /// Low resolution: play fields are drawn with a pixel for each unit too, and then enlarged.
+    pub fn set_coarse(&mut self, coarse: bool) {
+        if coarse != self.coarse.is_some() {
+            self.coarse = coarse.then(Vec::new);
+            self.forget();
+        }
+    }
+
     /// Brings `pixels`, which hold the last frame, up to what `draw` describes, on black. Gives the
     /// rectangles that changed.
     pub fn render(&mut self, pixels: &mut [u32], size: Point, draw: impl FnOnce(&mut Canvas)) -> &[Rect] {
-        let zoom = Self::zoom_for(size);
+        let enlarged = if self.coarse.is_some() { Self::zoom_for(size) } else { 1 };
+        let (drawn, zoom) =
+            (((size.0 + enlarged - 1) / enlarged, (size.1 + enlarged - 1) / enlarged), Self::zoom_for(size) / enlarged);
+        let mut small = self.coarse.as_mut().filter(|_| enlarged > 1);
         if std::mem::replace(&mut self.size, size) != size {
-            self.tiles = Tiles::new(size, TILE * zoom);
+            self.tiles = Tiles::new(drawn, TILE * zoom);
+            small.iter_mut().for_each(|small| small.resize(drawn.0 as usize * drawn.1 as usize, 0));
         }
-        self.canvas.begin(size, zoom);
+        self.canvas.begin(drawn, zoom);
         self.canvas.fill(self.canvas.area(), Colour::BLACK);
         draw(&mut self.canvas);
         self.tiles.compare(&self.canvas);
         self.tiles.gather(&mut self.changed);
         for area in &mut self.changed {
-            *area = area.meet(Rect::sized(size));
-            self.canvas.paint(&mut Surface { pixels, width: size.0, clip: *area });
+            *area = area.meet(Rect::sized(drawn));
+            let target = small.as_mut().map_or(&mut *pixels, |small| small.as_mut_slice());
+            self.canvas.paint(&mut Surface { pixels: target, width: drawn.0, clip: *area });
+            if let Some(small) = &small {
+                *area = enlarge(small, drawn.0, *area, enlarged, pixels, size);
+            }
         }
         &self.changed
     }
@@ -80,15 +99,20 @@ impl Tiles {
         std::mem::swap(&mut self.now, &mut self.before);
         let everything = canvas.marks.first().map(|ground| ground.bounds);
         let ground = canvas.marks.iter().rposition(|mark| Some(mark.bounds) == everything && mark.is_opaque());
-        self.now.fill(1);
-        for mark in &canvas.marks[ground.unwrap_or(0)..] {
-            let print = mark.fingerprint(&canvas.letters);
+        for (index, mark) in canvas.marks.iter().enumerate().skip(ground.unwrap_or(0)) {
+            let print = mark.fingerprint(&canvas.letters) | 1;
             match &mark.kind {
-                Kind::Figure(figure) => self.each(mark.bounds, |tile, now, _| {
-                    if !figure.misses(tile) {
-                        *now = fold(*now, print);
-                    }
-                }),
+                _ if Some(index) == ground => self.now.fill(print),
+                Kind::Figure(figure) if mark.bounds.w.max(mark.bounds.h) > 2 * self.side => {
+                    self.each(mark.bounds, |tile, now, _| {
+                        if !figure.misses(tile) {
+                            *now = fold(*now, print);
+                        }
+                    })
+                }
+                _ if mark.bounds.w.min(mark.bounds.h) > 4 * self.side && mark.is_opaque() => {
+                    self.cover(mark.bounds, print)
+                }
                 _ => self.each(mark.bounds, |_, now, _| *now = fold(*now, print)),
             }
             if let Kind::Picture(picture, blit) = &mark.kind {
@@ -103,6 +127,21 @@ impl Tiles {
             if let Kind::Picture(picture, _) = &mark.kind {
                 picture.forget_edits();
             }
+        }
+    }
+
+    /// For a large opaque mark. What was drawn on the tiles wholly under it no longer matters.
+    fn cover(&mut self, area: Rect, print: u64) {
+        let (left, top) = ((area.x + self.side - 1) / self.side, (area.y + self.side - 1) / self.side);
+        let inner = Rect::new(left, top, area.right() / self.side - left, area.bottom() / self.side - top);
+        for row in inner.y..inner.bottom() {
+            self.now[row as usize * self.columns + inner.x as usize..][..inner.w as usize].fill(print);
+        }
+        let inner = inner.times(self.side);
+        let (above, rest) = area.split_top(inner.y - area.y);
+        let (sides, below) = rest.split_top(inner.h);
+        for rim in [above, below, sides.split_left(inner.x - area.x).0, sides.split_left(inner.right() - area.x).1] {
+            self.each(rim, |_, now, _| *now = fold(*now, print));
         }
     }
 
@@ -170,12 +209,13 @@ mod tests {
 
     #[test]
     fn painting_what_changed_equals_painting_everything() {
-        for (seed, size) in [(1, (640, 360)), (2, (333, 217)), (3, (1283, 725))] {
+        for (seed, size) in [(1, (640, 360)), (2, (333, 217)), (3, (1283, 725)), (4, (1283, 725))] {
             let random = &mut Random::new(seed);
             let pictures = [Picture::filled((90, 70), Colour::hex(0x203040)), Picture::filled((40, 50), Colour::CLEAR)];
             let mut seeds: Vec<u64> = (0..30).map(|_| random.bits()).collect();
             let (mut renderer, mut shown) = (Renderer::default(), vec![0; (size.0 * size.1) as usize]);
             let mut pixels = shown.clone();
+            renderer.set_coarse(seed == 4);
             for frame in 0..60 {
                 let (one, other) = (random.below(30) as usize, random.below(30) as usize);
                 match random.below(3) {
@@ -190,7 +230,7 @@ mod tests {
                     }
                 }
                 let mut whole = vec![0; shown.len()];
-                Renderer::default().render(&mut whole, size, draw);
+                Renderer { coarse: (seed == 4).then(Vec::new), ..Renderer::default() }.render(&mut whole, size, draw);
                 assert!(shown == whole, "seed {seed}, frame {frame}");
             }
         }

@@ -23,6 +23,11 @@ pub fn seat_colour(seat: usize) -> Rgb {
     COLOURS[seat % COLOURS.len()]
 }
 
+/// The seat whose colour is most like `colour`.
+pub fn nearest_seat_colour(colour: Rgb) -> usize {
+    (0..COLOURS.len()).min_by_key(|&seat| difference(COLOURS[seat], colour)).unwrap_or(0)
+}
+
 /// Seats `count` bots, each with a name, colour and shape as unlike those already seated as can be.
 pub fn add_bots(entrants: &mut Vec<Entrant>, count: usize, skill: Skill) {
     for _ in 0..count {

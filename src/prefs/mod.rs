@@ -25,6 +25,10 @@ pub const FULLSCREEN: Setting = Setting::switch("screen", "fullscreen", "Fullscr
     .explained("Fill the whole screen. F11 and Alt+Enter change this at any time.");
 pub const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Shake and flashes", true)
     .explained("Shake the picture and flash it at crashes and hits.");
+pub const COLOUR_BLIND: Setting = Setting::switch("screen", "colour_blind", "Colour-blind palette", false)
+    .explained("Draw players in colours that stay apart for colour-blind eyes.");
+pub const LOW_RESOLUTION: Setting = Setting::switch("screen", "low_resolution", "Low resolution", false)
+    .explained("On a large screen, draw games with bigger pixels. It takes much less of a slow PC.");
 pub const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=MOST_PLAYERS as i32, 1)
     .explained("How many people are seated to begin with. Anyone else joins by pressing their own button.");
 
@@ -34,8 +38,17 @@ pub const PORT: Setting =
     Setting::number("rooms", "port", "Port", 1..=65535, 5000).explained("The UDP port of a room that you open.");
 
 /// The engine's own settings. Each game brings more.
-pub const SETTINGS: &[&Setting] =
-    &[&EFFECTS_VOLUME, &MUSIC_VOLUME, &FULLSCREEN, &FLASHES, &PLAYERS, &ALWAYS_READY, &PORT];
+pub const SETTINGS: &[&Setting] = &[
+    &EFFECTS_VOLUME,
+    &MUSIC_VOLUME,
+    &FULLSCREEN,
+    &FLASHES,
+    &COLOUR_BLIND,
+    &LOW_RESOLUTION,
+    &PLAYERS,
+    &ALWAYS_READY,
+    &PORT,
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prefs {

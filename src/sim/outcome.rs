@@ -22,6 +22,15 @@ pub struct Placing {
 }
 
 impl Outcome {
+    /// With points that weigh the same in every game: one for each seat beaten.
+    pub fn scored_by_place(mut self) -> Self {
+        let places: Vec<u8> = self.placings.iter().map(|placing| placing.place).collect();
+        for placing in &mut self.placings {
+            placing.points = places.iter().filter(|&&other| other > placing.place).count() as u32;
+        }
+        self
+    }
+
     /// More than one seat wins in a team, in co-op or in a dead heat.
     pub fn winners(&self) -> impl Iterator<Item = Seat> {
         (0..self.placings.len()).filter(|&seat| self.placings[seat].won)

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use super::theme;
+use super::{colour_of, theme};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::sim::{Entrant, Shape};
 
@@ -40,7 +40,7 @@ pub fn shape(shape: Shape, centre: Spot, radius: f32, colour: Colour) -> Figure 
 
 /// The entrant's shape in their true colour, rimmed so that even black shows.
 pub fn emblem(canvas: &mut Canvas, entrant: &Entrant, centre: Spot, radius: f32) {
-    let colour = Colour::from(entrant.colour);
+    let colour = colour_of(entrant);
     canvas.figure(shape(entrant.shape, centre, radius, colour).outlined(1.0, colour.contrast()));
 }
 
@@ -49,7 +49,7 @@ pub fn name(canvas: &mut Canvas, entrant: &Entrant, area: Rect) -> i32 {
     let (mark, rest) = area.split_left(16);
     emblem(canvas, entrant, (mark.x + 6, mark.centre().1).into(), 5.0);
     let style = if theme::LABEL.width(&entrant.name) <= rest.w { theme::LABEL } else { theme::SMALL };
-    mark.w + canvas.label(rest, &entrant.name, style.coloured(Colour::from(entrant.colour).visible()))
+    mark.w + canvas.label(rest, &entrant.name, style.coloured(colour_of(entrant).visible()))
 }
 
 /// A small name plate centred on `at`, kept on the canvas, to point a player out in play.

@@ -1,8 +1,9 @@
 //! Anything on screen, and the stack of screens that lead to it.
 
-use super::{Context, theme};
+use super::{Context, palette, theme};
 use crate::controls::{Press, Pressed};
 use crate::gfx::{Canvas, Rect};
+use crate::prefs::COLOUR_BLIND;
 
 /// Each frame the top scene gets that frame's presses in order, then `update`, then `draw`.
 pub trait Scene {
@@ -76,6 +77,7 @@ impl Stack {
 
     pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         cx.forget_shortcuts();
+        palette::set_colour_blind(cx.prefs.is_on(&COLOUR_BLIND));
         if let Some(top) = self.scenes.last_mut() {
             top.draw(canvas, cx);
         }

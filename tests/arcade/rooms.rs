@@ -26,9 +26,9 @@ fn two_windows_host_join_chat_and_race_by_keys() {
 
     guest.expect("Waiting for the gamemaster");
     host.expect("At the door");
-    host.keys("Down Down Down Return");
+    host.keys("Down Down Down Down Return");
     host.expect("Check phrase");
-    host.keys("Down Return Up Up Up");
+    host.keys("Down Return Up Up Up Up");
     guest.expect("corner");
     guest.keys("Return Tab");
     guest.write("good luck");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::controls::{Button, Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Colour, Rect, Style};
 use crate::net::{Line, Text};
-use crate::ui::{Context, theme};
+use crate::ui::{Context, colour_of, theme};
 
 const MOST_LINES: usize = 200;
 /// How long a line stays over a round.
@@ -38,7 +38,7 @@ impl Journal {
             self.entries.pop_front();
         }
         let name = line.speaker.as_ref().map(|speaker| format!("{}: ", speaker.name)).unwrap_or_default();
-        let speaker = line.speaker.map(|speaker| (name.len(), Colour::from(speaker.colour).visible()));
+        let speaker = line.speaker.map(|speaker| (name.len(), colour_of(&speaker).visible()));
         self.entries.truncate(MOST_LINES - 1);
         self.entries.push_front(Entry { text: format!("{name}{}", line.text), speaker, at: cx.now });
         self.back += usize::from(self.back > 0);

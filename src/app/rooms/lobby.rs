@@ -81,6 +81,15 @@ fn game_row(shared: &Shared, game: GameId) -> Row<Act> {
     change.adjusting(game.title()).explained("Scores carry over from game to game.")
 }
 
+fn cup_row(shared: &Shared, session: &Session) -> Row<Act> {
+    let begin = deed(shared, "Begin a Cup", |session, _, cx| {
+        session.setter.iter_mut().for_each(|setter| setter.begin_cup(&mut session.station.room, session.now, cx));
+    });
+    let head = &session.room().lobby().head;
+    let progress = head.cup.map_or(String::new(), |rounds| format!("{}/{rounds}", head.rounds_scored));
+    begin.showing(progress).explained("Mazes and worms by turns, from no points.")
+}
+
 fn rows(shared: &Shared) -> Vec<Row<Item>> {
     let session = shared.borrow();
     let is_playing = session.room().lobby().is_playing();
@@ -91,6 +100,7 @@ fn rows(shared: &Shared) -> Vec<Row<Item>> {
         Some(setter) => rows.extend([
             start_row(shared, &session),
             game_row(shared, setter.game),
+            cup_row(shared, &session),
             page(shared, "Level and rules", pages::choices)
                 .explained("All see a change at once, and must get ready again."),
         ]),

@@ -4,10 +4,10 @@ use super::lobby::draw_level;
 use super::session::{Session, Shared};
 use crate::arcade::{Playable, SKILLS, how_to_play, players_page, seats, skill_of};
 use crate::controls::{Nav, Press};
-use crate::gfx::{Canvas, Colour, Rect};
+use crate::gfx::{Canvas, Rect};
 use crate::net::{Room, Sort};
 use crate::prefs::ALWAYS_READY;
-use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, act, opens, setting_row, theme};
+use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, act, colour_of, opens, setting_row, theme};
 use crate::with_game;
 
 /// A row that does something to the session.
@@ -84,7 +84,7 @@ pub fn members(shared: &Shared) -> Page {
                 None => page(&shared, &label, move |shared| confirm(shared, format!("Remove {name}?"), remove))
                     .explained("To keep somebody out for good, change the code as well."),
             };
-            rows.push(row.coloured(entrant.map_or(theme::INK, |entrant| Colour::from(entrant.colour).visible())));
+            rows.push(row.coloured(entrant.map_or(theme::INK, |entrant| colour_of(entrant).visible())));
         }
         rows
     })

@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::booth;
+use crate::app::cup;
 use crate::app::games::GameId;
 use crate::arcade::{Contest, Playable};
 use crate::net::{Laid, Room, RoundResult, State, Table};
+use crate::play::Game as _;
 use crate::play::Stage;
 use crate::prefs::Prefs;
 use crate::ui::{Context, Job};
@@ -31,6 +33,8 @@ pub struct Setter {
     follow_at: Option<Instant>,
     /// From then on the match goes on by itself, once everybody is ready.
     go_on_at: Option<Instant>,
+    /// When a Cup moves on to its next game.
+    cup_at: Option<Instant>,
 }
 
 fn settings<G: Playable>(prefs: &Prefs) -> Vec<i32> {
@@ -41,15 +45,41 @@ impl Setter {
     /// Leaves the room as it is until the gamemaster changes something.
     pub fn keeping(game: GameId, cx: &Context) -> Self {
         let (choice, settings) = with_game!(game, G => (Some(G::choice(&cx.prefs)), settings::<G>(&cx.prefs)));
-        Self { game, choice, settings, job: None, has_loaded: false, follow_at: None, go_on_at: None }
+        Self { game, choice, settings, job: None, has_loaded: false, follow_at: None, go_on_at: None, cup_at: None }
     }
 
     pub fn change_game(&mut self, game: GameId) {
-        (self.game, self.choice, self.job, self.go_on_at) = (game, None, None, None);
+        (self.game, self.choice, self.job, self.go_on_at, self.cup_at) = (game, None, None, None, None);
+    }
+
+    pub fn begin_cup(&mut self, room: &mut Room, now: Instant, cx: &Context) {
+        room.gamemaster(now)
+            .into_iter()
+            .for_each(|mut gamemaster| gamemaster.begin_cup(cx.prefs.get(&cup::ROUNDS) as u32));
+        self.cup_at = Some(now);
+    }
+
+    /// As on the couch: the games by turns, on their own levels.
+    fn deal_cup_round(&mut self, played: u32, now: Instant, cx: &mut Context) {
+        *self = Self { go_on_at: (played > 0).then_some(now), ..Self::keeping(cup::game_of(played), cx) };
+        let (prefs, disk, seed) = (cx.prefs.clone(), Arc::clone(&cx.disk), cx.random.bits());
+        with_game!(self.game, G => self.load(move || G::stage(&*disk, None, seed).map(|mut stage| {
+            G::tune(&mut stage, &prefs);
+            stage
+        })));
     }
 
     /// As in a local match, the game says whether that was the last round, and what the next is played on.
     pub fn round_ended(&mut self, room: &mut Room, result: &RoundResult, now: Instant, cx: &Context) {
+        let head = &room.lobby().head;
+        if let Some(rounds) = head.cup {
+            self.cup_at = (head.rounds_scored < rounds).then(|| now + GO_ON_AFTER);
+            return room
+                .gamemaster(now)
+                .filter(|_| self.cup_at.is_none())
+                .into_iter()
+                .for_each(|mut gamemaster| gamemaster.end_match());
+        }
         let is_over = with_game!(self.game, G => room.laid::<G>().is_some_and(|laid| {
             let entrants = result.chairs.iter().map(|chair| chair.entrant.clone()).collect();
             let mut contest = Contest::new(laid.stage.clone(), entrants, 0);
@@ -74,12 +104,15 @@ impl Setter {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.job.is_some() || self.choice.is_none() || self.follow_at.is_some()
+        self.job.is_some() || self.choice.is_none() || self.follow_at.is_some() || self.cup_at.is_some()
     }
 
     pub fn update(&mut self, room: &mut Room, now: Instant, cx: &mut Context) {
         if room.lobby().is_playing() {
             return self.hold();
+        }
+        if self.cup_at.take_if(|at| now >= *at).is_some() {
+            self.deal_cup_round(room.lobby().head.rounds_scored, now, cx);
         }
         let mut states = room.lobby().members.iter().map(|member| member.state());
         if !self.is_loading()

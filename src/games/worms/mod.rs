@@ -20,6 +20,7 @@ pub use level::{Level, Maze};
 pub use pickup::{Effect, Pickup, Power, Target};
 pub use round::{Event, Worms};
 pub use spawn::Place;
+pub use stage::open_stage;
 pub use teams::Teams;
 pub use tuning::Tuning;
 pub use worm::{Cause, Crash, Input, Worm};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::net::Offer;
+use crate::sim::Outcome;
 use crate::sim::{Entrant, Name};
 
 /// Bots included.
@@ -40,12 +41,19 @@ pub struct Head {
     pub rounds_scored: u32,
     /// The scores are final, and are cleared when the next round starts.
     pub match_is_over: bool,
+    /// If the match is a Cup, how many rounds it has. Its rounds are scored by place.
+    pub cup: Option<u32>,
     /// Those with a seat in the round under way; empty between rounds.
     pub playing: Vec<MemberId>,
     pub pause: Option<Pause>,
 }
 
 impl Head {
+    /// An outcome with the points that it is worth in this match.
+    pub fn worth(&self, outcome: &Outcome) -> Outcome {
+        if self.cup.is_some() { outcome.clone().scored_by_place() } else { outcome.clone() }
+    }
+
     /// The admission in force: with no gamemaster at a screen, nobody can be asked.
     pub fn entry(&self) -> Admission {
         if self.admission == Admission::Ask && self.plan.is_some() { Admission::CodeOnly } else { self.admission }

@@ -1,5 +1,7 @@
 //! The window: minifb owns it and its keyboard everywhere. `desktop` adds what minifb lacks.
 
+#[cfg(target_os = "linux")]
+mod connection;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(not(any(target_os = "linux", windows)), path = "elsewhere.rs")]
@@ -32,7 +34,7 @@ pub fn prepare_environment() {
         // minifb crashes if this names an input method that is not running.
         std::env::set_var("XMODIFIERS", "@im=none");
         // XWayland has title bars, fullscreen and partial updates, and minifb's own Wayland has none.
-        if std::env::var_os("WAYLAND_DISPLAY").is_none() || x11rb::connect(None).is_ok() {
+        if std::env::var_os("WAYLAND_DISPLAY").is_none() || connection::connect().is_ok() {
             std::env::set_var("WAYLAND_DISPLAY", "/nonexistent");
         }
     }
@@ -153,6 +155,16 @@ impl Window {
             let _ = self.minifb.update_with_buffer(&self.pixels, width, height);
             self.take_stock();
         }
+    }
+
+    pub fn set_coarse(&mut self, coarse: bool) {
+        self.renderer.set_coarse(coarse);
+    }
+
+    /// Waits until the display has taken all that was sent, so that its work can be timed.
+    pub fn finish(&mut self) {
+        #[cfg(target_os = "linux")]
+        self.desktop.iter_mut().for_each(Desktop::finish);
     }
 
     /// The pixels on screen, and their size.

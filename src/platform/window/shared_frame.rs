@@ -10,8 +10,8 @@ use memmap2::MmapMut;
 use x11rb::connection::Connection;
 use x11rb::protocol::shm::ConnectionExt as _;
 use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, ImageFormat};
-use x11rb::rust_connection::RustConnection;
 
+use super::connection::Link;
 use crate::gfx::{Point, Rect};
 
 /// The server is asked to confirm one frame in this many, and frames are dropped when it is twice as
@@ -31,11 +31,11 @@ pub struct SharedFrame {
 
 pub struct Frame<'a> {
     shared: &'a mut SharedFrame,
-    connection: &'a RustConnection,
+    connection: &'a Link,
 }
 
 impl SharedFrame {
-    pub fn new(connection: &RustConnection, window: u32, depth: u8) -> Result<Self> {
+    pub fn new(connection: &Link, window: u32, depth: u8) -> Result<Self> {
         let socket = UnixStream::from(connection.stream().as_fd().try_clone_to_owned()?);
         ensure!(socket.local_addr().is_ok(), "only a local socket can pass memory");
         let version = connection.shm_query_version()?.reply()?;
@@ -57,7 +57,7 @@ impl SharedFrame {
         self.size
     }
 
-    pub fn resize(&mut self, connection: &RustConnection, size: Point) -> Result<()> {
+    pub fn resize(&mut self, connection: &Link, size: Point) -> Result<()> {
         if self.memory.take().is_some() {
             connection.shm_detach(self.segment)?;
         }
@@ -83,7 +83,7 @@ impl SharedFrame {
         self.unconfirmed = self.unconfirmed.saturating_sub(FRAMES_BETWEEN_RECEIPTS);
     }
 
-    pub fn frame<'a>(&'a mut self, connection: &'a RustConnection) -> Option<Frame<'a>> {
+    pub fn frame<'a>(&'a mut self, connection: &'a Link) -> Option<Frame<'a>> {
         self.memory.is_some().then_some(Frame { shared: self, connection })
     }
 }

@@ -1,7 +1,7 @@
 //! A second connection to the X server, for all that minifb's own does not give: exposure, every
 //! click, fullscreen, the screen saver, a class and an icon, and shared memory.
 
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, RawFd};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
@@ -13,10 +13,11 @@ use x11rb::protocol::Event as XEvent;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt, EventMask, PropMode, ScreenSaver,
 };
-use x11rb::rust_connection::RustConnection;
+
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::News;
+use super::connection::{Link, connect};
 use super::shared_frame::{Frame, SharedFrame};
 use crate::controls::Event;
 use crate::gfx::Point;
@@ -26,7 +27,7 @@ x11rb::atom_manager! {
 }
 
 pub struct Desktop {
-    connection: RustConnection,
+    connection: Link,
     root: u32,
     window: u32,
     atoms: Atoms,
@@ -46,7 +47,7 @@ impl Desktop {
     }
 
     fn connect(display: *mut xlib::Display, window: u32, whole_frames: bool) -> Result<Self> {
-        let (connection, screen) = x11rb::connect(None)?;
+        let (connection, screen) = connect()?;
         let xlib = Box::new(Xlib::open()?);
         let atoms = Atoms::new(&connection)?.reply()?;
         // Only one client may listen for a window's clicks, and minifb loses the quick ones.
@@ -84,8 +85,10 @@ impl Desktop {
             ((self.xlib.XConnectionNumber)(self.display), queued)
         };
         let hurried = queued || self.may_have_queued;
-        let [ours, theirs] =
-            readable([self.connection.stream().as_raw_fd(), theirs], if hurried { Instant::now() } else { deadline });
+        let [ours, theirs] = readable(
+            [self.connection.stream().as_fd().as_raw_fd(), theirs],
+            if hurried { Instant::now() } else { deadline },
+        );
         if std::mem::take(&mut self.may_have_queued) || ours {
             self.read_events(news);
         }
@@ -124,6 +127,11 @@ impl Desktop {
     pub fn keep_awake(&self) {
         let _ = self.connection.force_screen_saver(ScreenSaver::RESET);
         let _ = self.connection.flush();
+    }
+
+    pub fn finish(&mut self) {
+        self.may_have_queued = true;
+        let _ = self.connection.sync();
     }
 
     /// Sends what minifb has buffered, such as a change of cursor.
@@ -187,7 +195,6 @@ fn icon() -> Result<Vec<u32>> {
 
 /// Runs `open` with stdout shut: minifb prints there when a Wayland desktop draws no title bars.
 pub fn quietly<T>(open: impl FnOnce() -> T) -> T {
-    use std::os::fd::AsFd;
     let kept = std::io::stdout().as_fd().try_clone_to_owned();
     let (Ok(kept), Ok(nowhere)) = (kept, std::fs::File::create("/dev/null")) else { return open() };
     // SAFETY: both descriptors are open, and stdout is put back before anything else can print.

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::ghost::Ghost;
 use crate::games::maze::Race;
-use crate::gfx::{Canvas, Colour, Rect};
+use crate::gfx::{Canvas, Rect};
 use crate::sim::{Entrant, Seat, Sim};
-use crate::ui::badge;
 use crate::ui::theme::{self, Clock, Ordinal};
+use crate::ui::{badge, colour_of};
 
 pub const HEIGHT: i32 = 32;
 const NARROWEST_CARD: i32 = 56;
@@ -107,7 +107,7 @@ impl Hud {
 fn draw_card(canvas: &mut Canvas, area: Rect, race: &Race, entrant: &Entrant, (seat, place): (Seat, u8)) {
     let (racer, card) = (&race.racers()[seat], area.inset(2, 2));
     let finished = racer.finish_millis.is_some();
-    canvas.fill(card, if finished { theme::RAISED.mixed(Colour::from(entrant.colour), 0.25) } else { theme::RAISED });
+    canvas.fill(card, if finished { theme::RAISED.mixed(colour_of(entrant), 0.25) } else { theme::RAISED });
     let (upper, lower) = card.inset(3, 0).split_top(14);
     badge::name(canvas, entrant, upper);
     if place > 0 && race.ticks() > 0 {

@@ -21,6 +21,7 @@ use anyhow::{Context as _, Result};
 use image::RgbImage;
 
 pub use poster::poster;
+pub use records::all_records;
 pub use workshop::Workshop;
 
 use super::{Held, Input, Race, plain_picture};
@@ -30,7 +31,7 @@ use crate::gfx::Point;
 use crate::painted::thumbnail;
 use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Player, Prefs, Setting, Steering};
-use crate::sim::{Order, Seat};
+use crate::sim::{Order, Seat, Skill};
 use crate::store::Disk;
 use crate::ui::theme::Clock;
 use crate::ui::{Act, Context, Row, opens, setting_row};
@@ -47,6 +48,8 @@ impl Playable for Race {
         Not every wall is as solid as it looks.\n\
         The + and - keys change everyone's speed, but then no record is set.";
     const SETTINGS: &'static [&'static Setting] = settings::ALL;
+    /// The best all take one line, and never hit a wall.
+    const SHOW_SKILL: Skill = Skill::Easy;
     const BOTS: &'static Setting = &settings::BOTS;
     const SKILL: &'static Setting = &settings::SKILL;
 

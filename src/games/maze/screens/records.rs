@@ -80,6 +80,18 @@ fn folder(disk: &dyn Disk, course: &Course, tuning: &Tuning) -> PathBuf {
     disk.data_folder().join("records").join(Race::NAME).join(key(course, tuning))
 }
 
+/// Every record's file, with its result in words. The latest set are first.
+pub fn all_records(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
+    let folders = disk.list(&disk.data_folder().join("records").join(Race::NAME)).unwrap_or_default();
+    let files = folders.iter().flat_map(|folder| disk.list(&folder.path).unwrap_or_default());
+    let mut records: Vec<Record> = files.filter_map(|file| Record::named(file.path)).collect();
+    records.sort_by_cached_key(|record| std::cmp::Reverse(disk.stamp(&record.path).map(|stamp| stamp.modified)));
+    records
+        .into_iter()
+        .map(|record| (record.path, format!("{} {:.2}", Hits(record.hits), Clock(record.time))))
+        .collect()
+}
+
 /// Stores the runs of people that set a record, removes those that they beat, and says what was set.
 pub fn keep(round: &LocalRound<Race>, stage: &Stage<Race>, disk: &dyn Disk) -> Result<Vec<String>> {
     let (race, setup) = (round.sim(), round.setup());

@@ -13,7 +13,7 @@ use crate::gfx::{Canvas, Colour, Figure, Picture, Rect, Spot};
 use crate::play::Moment;
 use crate::sim::{Entrant, Seat};
 use crate::sound::{Note, Sound, Wave, effects};
-use crate::ui::{Context, badge, theme};
+use crate::ui::{Context, badge, colour_of, theme};
 
 const HIT: Sound = &[
     Note::new(Wave::Noise, 3000.0, 90).sliding_to(700.0),
@@ -75,7 +75,7 @@ impl View<Race> for RaceView {
                 }
                 Event::Finished { seat, place } => {
                     let burst =
-                        Burst::new(Pose::of(race, seat).at, 30, corridor * 4.0, self.entrants[seat].colour.into());
+                        Burst::new(Pose::of(race, seat).at, 30, corridor * 4.0, colour_of(&self.entrants[seat]));
                     self.sparks.add(Burst { seconds: 0.7, ..burst });
                     cx.play(if place == 1 { effects::FANFARE } else { effects::JOIN });
                 }
@@ -85,7 +85,7 @@ impl View<Race> for RaceView {
             let at = Pose::of(race, seat).at;
             if self.is_followed(seat) && (at - self.last_crumbs[seat]).length() > corridor * 0.3 {
                 self.last_crumbs[seat] = at;
-                self.field.drop_crumb(at, self.entrants[seat].colour.into());
+                self.field.drop_crumb(at, colour_of(&self.entrants[seat]));
             }
         }
         self.hud.notice(race, self.ghost.as_ref(), events.iter().any(|event| matches!(event, Event::Finished { .. })));
@@ -153,7 +153,7 @@ impl RaceView {
             let own = self.local.get(pane).copied();
             let seat = own.unwrap_or_else(|| self.hud.leader(race));
             let (frame, focus) = (area.cell(grid, pane), self.pose(moment, seat).at);
-            canvas.border(frame, 2 * zoom, Colour::from(self.entrants[seat].colour).visible());
+            canvas.border(frame, 2 * zoom, colour_of(&self.entrants[seat]).visible());
             canvas.within(frame.inset(2 * zoom, 2 * zoom), |canvas| {
                 let lens = self.field.draw_around(canvas, focus, zoom as f32);
                 self.draw_racers(canvas, moment, lens, zoom);
@@ -205,7 +205,7 @@ impl RaceView {
 }
 
 pub fn draw_arrow(canvas: &mut Canvas, at: Spot, pose: Pose, length: f32, entrant: &Entrant) {
-    let colour = Colour::from(entrant.colour);
+    let colour = colour_of(entrant);
     canvas.figure(arrow(at, pose, length, colour).outlined((length / 14.0).max(1.0), colour.contrast()));
     let middle = at - Spot::heading(pose.heading.radians()) * (length * 0.2);
     canvas.figure(badge::shape(entrant.shape, middle, length * 0.15, colour.contrast()));

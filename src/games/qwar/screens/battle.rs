@@ -9,7 +9,7 @@ use crate::games::qwar::rules::{Body, FIELD, Pattern, Raider, Rock, Sector, Ship
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::play::Moment;
 use crate::sim::{Angle, Entrant};
-use crate::ui::{badge, theme};
+use crate::ui::{badge, colour_of, theme};
 
 const ENEMY_FIRE: Colour = Colour::hex(0xFF_4060);
 const ORB: Colour = Colour::hex(0xFF_50D0);
@@ -45,7 +45,7 @@ impl Battle<'_> {
         sector.raiders.iter().for_each(|raider| self.raider(raider));
         for shot in &sector.shots {
             let owner = entrants.get(shot.owner.map_or(0, usize::from));
-            self.shot(shot, owner.map_or(theme::CYAN, |owner| Colour::from(owner.colour).mixed(theme::CYAN, 0.75)));
+            self.shot(shot, owner.map_or(theme::CYAN, |owner| colour_of(owner).mixed(theme::CYAN, 0.75)));
         }
         for (seat, ship) in from.ships().iter().enumerate().filter(|(_, ship)| !ship.away) {
             let next = &self.moment.to.ships()[seat];
@@ -193,7 +193,7 @@ impl Battle<'_> {
     }
 
     fn ship(&mut self, ship: &Ship, next: &Ship, at: Spot, entrant: &Entrant, has_partner: bool) {
-        let (age, trim) = (self.moment.from.sector().age, Colour::from(entrant.colour).visible());
+        let (age, trim) = (self.moment.from.sector().age, colour_of(entrant).visible());
         let heading =
             ship.heading + Angle::units(((next.heading - ship.heading).signed() as f32 * self.moment.blend) as i32);
         let sprite = Sprite::Ship { hull: Hull::Player, heading: heading_of(heading), trim };

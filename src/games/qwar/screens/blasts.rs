@@ -6,7 +6,7 @@ use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::Event;
 use crate::gfx::{Canvas, Colour, Figure, Spot};
 use crate::sim::{Entrant, Random};
-use crate::ui::theme;
+use crate::ui::{colour_of, theme};
 
 const MOST: usize = 64;
 /// Smaller scores would only be clutter.
@@ -76,7 +76,7 @@ impl Blasts {
                 self.add(Kind::Wave(330.0, theme::CYAN), at.into(), 0.0, 0.6);
             }
             Event::Scored { at, seat, points } if points >= NOTABLE_POINTS => {
-                self.add(Kind::Points(points, Colour::from(entrants[seat].colour).visible()), at.into(), 0.0, 0.9);
+                self.add(Kind::Points(points, colour_of(&entrants[seat]).visible()), at.into(), 0.0, 0.9);
             }
             Event::Hurt { seat } => {
                 self.sparks.add(Burst::new(ship(seat), 14, 170.0, theme::CYAN));

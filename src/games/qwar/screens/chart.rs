@@ -5,7 +5,7 @@ use super::sprites::{Sprite, Sprites};
 use crate::games::qwar::{Campaign, Cell, Map, Place};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::sim::Entrant;
-use crate::ui::theme;
+use crate::ui::{colour_of, theme};
 
 /// In units. A map that would need smaller cells scrolls.
 const SMALLEST_CELL: i32 = 50;
@@ -129,12 +129,6 @@ pub fn draw(canvas: &mut Canvas, sprites: &mut Sprites, campaign: &Campaign, ent
     canvas.figure(Figure::polygon(tip, theme::CYAN).outlined(1.0, theme::NIGHT));
     for (seat, entrant) in entrants.iter().enumerate() {
         let aside = Spot::new(-0.05, (seat as f32 - (entrants.len() - 1) as f32 / 2.0) * 0.4).turned(way) * side as f32;
-        Hull::Player.draw(
-            canvas,
-            from + aside,
-            side as f32 / 70.0,
-            way.y.atan2(way.x),
-            Colour::from(entrant.colour).visible(),
-        );
+        Hull::Player.draw(canvas, from + aside, side as f32 / 70.0, way.y.atan2(way.x), colour_of(entrant).visible());
     }
 }

@@ -6,7 +6,7 @@ use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::{Ship, Upgrade};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::sim::Entrant;
-use crate::ui::{badge, theme};
+use crate::ui::{badge, colour_of, theme};
 
 const ROW: i32 = 118;
 
@@ -33,7 +33,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, entrants: &[En
         for (index, &upgrade) in ship.offer.iter().enumerate() {
             let (card, pointed) = (cards.cell((3, 1), index).inset(4, 2), index == usize::from(ship.pointed));
             if pointed || !ship.chosen {
-                let colour = Colour::from(entrant.colour).visible();
+                let colour = colour_of(entrant).visible();
                 theme::panel_edged(
                     canvas,
                     card,

@@ -24,7 +24,7 @@ use image::RgbImage;
 
 pub use poster::poster;
 pub use ranking::enter;
-use tables::Tables;
+pub use tables::Tables;
 
 use super::rules::Phase;
 

@@ -10,11 +10,11 @@ use super::{chart, dock, hud, sky, sounds};
 use crate::arcade::{Show, View, glided};
 use crate::games::qwar::rules::{Event, FIELD, Phase, across};
 use crate::games::qwar::{Campaign, Place};
-use crate::gfx::{Canvas, Colour, Picture, Rect, Spot};
+use crate::gfx::{Canvas, Picture, Rect, Spot};
 use crate::play::Moment;
 use crate::prefs::FLASHES;
 use crate::sim::{Entrant, Sim, Vec2};
-use crate::ui::{Cap, Context, theme};
+use crate::ui::{Cap, Context, colour_of, theme};
 
 /// A sector's name stays up for this many steps.
 const TITLE_STEPS: u32 = 110;
@@ -57,7 +57,7 @@ impl View<Campaign> for CampaignView {
             self.blasts.exhaust(
                 Spot::from(ship.body.at) + Spot::heading(behind) * 14.0,
                 behind,
-                Colour::from(entrant.colour).visible(),
+                colour_of(entrant).visible(),
             );
         }
     }

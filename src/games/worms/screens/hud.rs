@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::games::worms::{Cause, Worms};
-use crate::gfx::{Canvas, Colour, Point, Rect, Style};
+use crate::gfx::{Canvas, Point, Rect, Style};
 use crate::sim::{Entrant, Seat, Sim};
-use crate::ui::{badge, theme};
+use crate::ui::{badge, colour_of, theme};
 
 const SIDE_WIDTH: i32 = 140;
 const ROW: i32 = 16;
@@ -115,7 +115,7 @@ impl Hud {
 
     fn draw_score(&self, canvas: &mut Canvas, area: Rect, round: &Worms, entrants: &[Entrant], seat: Seat) {
         let (entrant, is_alive) = (&entrants[seat], round.worms()[seat].is_alive());
-        let colour = Colour::from(entrant.colour).visible().mixed(theme::PANEL, if is_alive { 0.0 } else { 0.55 });
+        let colour = colour_of(entrant).visible().mixed(theme::PANEL, if is_alive { 0.0 } else { 0.55 });
         let (mark, rest) = area.split_left(14);
         canvas.figure(badge::shape(
             entrant.shape,
@@ -138,7 +138,7 @@ impl Hud {
 
 fn draw_crash(canvas: &mut Canvas, mut area: Rect, round: &Worms, entrants: &[Entrant], seat: Seat, style: Style) {
     let Some(crash) = round.worms()[seat].crash else { return };
-    let named = |seat: Seat| (&*entrants[seat].name, Colour::from(entrants[seat].colour).visible());
+    let named = |seat: Seat| (&*entrants[seat].name, colour_of(&entrants[seat]).visible());
     let what = match crash.cause {
         Cause::Worm(other) if usize::from(other) != seat => named(other.into()),
         cause => (obstacle_name(cause), theme::DIM),

@@ -14,7 +14,7 @@ use crate::gfx::{Canvas, Colour, Figure, Rect, Spot, Style};
 use crate::play::{Moment, Scenery, seat_colour};
 use crate::sim::{Entrant, Seat, Sim};
 use crate::sound::{Note, Sound, Wave, effects};
-use crate::ui::{Context, Job, badge, theme};
+use crate::ui::{Context, Job, badge, colour_of, theme};
 
 const CRASH: Sound = &[
     Note::new(Wave::Noise, 4000.0, 260).sliding_to(300.0),
@@ -142,7 +142,7 @@ impl View<Worms> for WormsView {
 
 impl WormsView {
     fn colour(&self, seat: Seat) -> Colour {
-        Colour::from(self.entrants[seat].colour).visible()
+        colour_of(&self.entrants[seat]).visible()
     }
 
     fn age(&mut self, passed: Duration) {
@@ -212,7 +212,7 @@ impl WormsView {
             return;
         }
         let at = self.draw_stretch(canvas, field, moment, seat);
-        let fill = if worm.is(Effect::Ghost) { colour.faded(0.4) } else { self.entrants[seat].colour.into() };
+        let fill = if worm.is(Effect::Ghost) { colour.faded(0.4) } else { colour_of(&self.entrants[seat]) };
         let rim = if colour.brightness() > 225 { theme::EDGE } else { Colour::WHITE };
         canvas.figure(badge::shape(shape, at, radius, fill).outlined(unit, rim));
         let is_shown = |effect: &Effect| is_lit(round.step_time() * worm.steps_left(*effect).into());

@@ -66,15 +66,22 @@ impl Gamemaster<'_> {
         let lobby = &mut self.shared.lobby;
         let players = lobby.members.iter_mut().flat_map(|member| &mut member.players);
         players.for_each(|player| (player.points, player.wins) = (0, 0));
-        (lobby.head.rounds_scored, lobby.head.match_is_over) = (0, false);
+        (lobby.head.rounds_scored, lobby.head.match_is_over, lobby.head.cup) = (0, false, None);
         self.log("A new match begins.");
+    }
+
+    pub fn begin_cup(&mut self, rounds: u32) {
+        self.clear_scores();
+        self.shared.lobby.head.cup = Some(rounds);
+        self.log(&format!("It is a Cup of {rounds} rounds: each player that you beat is a point."));
     }
 
     pub fn end_match(&mut self) {
         self.shared.lobby.head.match_is_over = true;
+        let prize = if self.shared.lobby.head.cup.is_some() { "Cup" } else { "match" };
         let words = match self.shared.lobby.standings()[..] {
-            [first, second, ..] if first.points == second.points => "The match is shared.".to_owned(),
-            [first, ..] => format!("{} takes the match!", first.entrant.name),
+            [first, second, ..] if first.points == second.points => format!("The {prize} is shared."),
+            [first, ..] => format!("{} takes the {prize}!", first.entrant.name),
             [] => return,
         };
         self.log(&words);
@@ -155,7 +162,8 @@ impl Gamemaster<'_> {
 
     fn score(&mut self, result: &RoundResult) {
         let lobby = &mut self.shared.lobby;
-        let placings = result.summary.outcome.iter().flat_map(|outcome| &outcome.placings);
+        let placings =
+            result.summary.outcome.as_ref().map(|outcome| lobby.head.worth(outcome).placings).unwrap_or_default();
         for (chair, placing) in result.chairs.iter().zip(placings) {
             let member = lobby.member_mut(chair.member);
             if let Some(player) = member.and_then(|member| member.players.get_mut(usize::from(chair.player))) {

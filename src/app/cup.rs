@@ -1,0 +1,181 @@
+//! The Cup: one party through maze and worm rounds by turns, with standings and a podium.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::games::GameId;
+use crate::arcade::{Contest, Playable, Round, SKILLS, Standing, Table, players_page, seats, skill_of};
+use crate::controls::{Nav, Press};
+use crate::gfx::{Canvas, Rect};
+use crate::play::add_bots;
+use crate::prefs::Setting;
+use crate::sim::{Entrant, Outcome};
+use crate::sound::effects;
+use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
+use crate::with_game;
+
+pub const ROUNDS: Setting = Setting::number("cup", "rounds", "Rounds", 2..=20, 6)
+    .in_steps_of(2)
+    .explained("Maze Race and Worm Race by turns. Each player that you beat in a round is a point.");
+const BOTS: Setting =
+    Setting::number("cup", "bots", "Bots", 0..=22, 3).explained("How many computer players take part.");
+const SKILL: Setting = Setting::choice("cup", "skill", "Bot skill", SKILLS, 1).explained("How well they play.");
+pub const SETTINGS: &[&Setting] = &[&ROUNDS, &BOTS, &SKILL];
+
+/// The game of a Cup's round, counted from 0.
+pub fn game_of(round: u32) -> GameId {
+    [GameId::Maze, GameId::Worms][round as usize % 2]
+}
+
+/// Who takes part.
+pub struct Entries {
+    menu: Menu,
+    seats: Rect,
+}
+
+impl Entries {
+    pub fn new(cx: &mut Context) -> Self {
+        seats::tidy(cx);
+        Self { menu: Menu::default(), seats: Rect::default() }
+    }
+
+    fn rows(cx: &Context) -> Vec<Row<Act>> {
+        vec![
+            opens("Start!", Cup::new).coloured(theme::GREEN).explained(
+                "Friends join by pressing their own button. In a room, the gamemaster starts a Cup from the lobby.",
+            ),
+            setting_row(&ROUNDS, cx),
+            setting_row(&BOTS, cx),
+            setting_row(&SKILL, cx),
+            opens("Players", |_| players_page())
+                .showing(cx.party.members.len())
+                .explained("Names, colours, shapes, steering and buttons."),
+        ]
+    }
+}
+
+impl Scene for Entries {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        seats::press(press, self.seats, cx).unwrap_or_else(|| match press.nav {
+            Some(Nav::Back) => Next::Pop,
+            _ => self.menu.press(press, Self::rows(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx)),
+        })
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        seats::tidy(cx);
+        Next::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let (top, seats) = theme::page(canvas, cx, "The Cup", seats::HINTS).split_bottom(seats::HEIGHT);
+        self.seats = seats.inset(-2, 0);
+        seats::draw(canvas, self.seats, cx);
+        Page::draw_menu(canvas, top.middle(460, top.h), &mut self.menu, &Self::rows(cx));
+    }
+}
+
+/// The standings, between rounds.
+struct Cup {
+    entrants: Vec<Entrant>,
+    totals: Vec<u32>,
+    played: u32,
+    rounds: u32,
+    seed: u64,
+    /// Where a round leaves its outcome as it closes.
+    outcome: Rc<Cell<Option<Outcome>>>,
+    table: Table,
+    /// Back has been pressed once.
+    leaving: bool,
+}
+
+impl Cup {
+    fn new(cx: &mut Context) -> Self {
+        let mut entrants = cx.entrants();
+        let bots = cx.prefs.get(&BOTS).max(2 - entrants.len() as i32);
+        add_bots(&mut entrants, bots as usize, skill_of(&SKILL, &cx.prefs));
+        let (totals, rounds, seed) = (vec![0; entrants.len()], cx.prefs.get(&ROUNDS) as u32, cx.random.bits() % 1000);
+        let mut cup = Self {
+            entrants,
+            totals,
+            played: 0,
+            rounds,
+            seed,
+            outcome: Rc::default(),
+            table: Table::default(),
+            leaving: false,
+        };
+        cup.tabulate(None);
+        cup
+    }
+
+    fn tabulate(&mut self, last: Option<&Outcome>) {
+        let line = |(seat, entrant): (usize, &Entrant)| {
+            let placing = last.and_then(|outcome| outcome.placings.get(seat));
+            let result =
+                placing.map_or(String::new(), |placing| format!("{} last round", theme::Ordinal(placing.place)));
+            Standing {
+                entrant: entrant.clone(),
+                team: None,
+                place: 1,
+                result,
+                gained: placing.map_or(0, |placing| placing.points),
+                total: self.totals[seat],
+            }
+        };
+        self.table =
+            Table { lines: self.entrants.iter().enumerate().map(line).collect(), ranked: true, ..Table::default() };
+        self.table.conclude();
+        if self.played < self.rounds {
+            (self.table.headline, self.table.podium) =
+                (format!("Round {} of {}: {}", self.played + 1, self.rounds, game_of(self.played).title()), false);
+        } else {
+            self.table.headline = self.table.headline.replace("match", "Cup");
+        }
+    }
+
+    /// On the games' own levels, with mazes in their order.
+    fn round<G: Playable>(&self, cx: &mut Context) -> Result<Next> {
+        let stage = G::stage(&*cx.disk, None, self.seed + u64::from(self.played / 2))?;
+        let contest = Contest::new(stage, self.entrants.clone(), cx.random.bits());
+        Ok(Next::push(Round::start(contest, cx)?.handing_to(Rc::clone(&self.outcome))))
+    }
+}
+
+impl Scene for Cup {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        match press.nav {
+            Some(Nav::Accept | Nav::Back) if self.played == self.rounds => Next::Pop,
+            Some(Nav::Back) if std::mem::replace(&mut self.leaving, true) => Next::Pop,
+            Some(Nav::Accept) => {
+                self.leaving = false;
+                let round = with_game!(game_of(self.played), G => self.round::<G>(cx));
+                cx.report(round).unwrap_or(Next::Stay)
+            }
+            _ => Next::Stay,
+        }
+    }
+
+    fn uncovered(&mut self, cx: &mut Context) {
+        let Some(outcome) = self.outcome.take().map(Outcome::scored_by_place) else { return };
+        self.totals.iter_mut().zip(&outcome.placings).for_each(|(total, placing)| *total += placing.points);
+        self.played += 1;
+        self.tabulate(Some(&outcome));
+        if self.played == self.rounds {
+            cx.play(effects::FANFARE);
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let hints = [
+            (Cap::ACCEPT, if self.played < self.rounds { "play" } else { "done" }),
+            (Cap::BACK, if self.leaving { "again to give up the Cup" } else { "leave" }),
+        ];
+        let body = theme::page(canvas, cx, "The Cup", &hints);
+        let panel = body.middle(560, (self.table.height() + 24).min(body.h));
+        theme::panel(canvas, panel);
+        self.table.draw(canvas, panel.inset(12, 10));
+    }
+}

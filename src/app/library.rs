@@ -1,0 +1,125 @@
+//! One place for all that has been kept: saved replays, Maze Race's records and Q War's scores.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use super::games::GameId;
+use crate::arcade::Watch;
+use crate::controls::{Nav, Press};
+use crate::games::maze::screens::all_records;
+use crate::games::qwar::screens::Tables;
+use crate::gfx::Canvas;
+use crate::painted::printable;
+use crate::play::{Replay, read_replay_file};
+use crate::store::Disk;
+use crate::ui::{Cap, Context, Job, Menu, Next, Page, Row, Scene, opens, theme};
+use crate::with_game;
+
+/// Rows this near the cursor have their files read, for their titles. No others are opened.
+const NEAR: usize = 24;
+
+pub fn page() -> Page {
+    Page::new("Records and replays", |cx| {
+        let folder = cx.disk.data_folder().join("replays");
+        vec![
+            opens("Saved replays", |cx| Listing::new("Saved replays", saved, cx))
+                .explained(format!("Save one from any results screen. They are in {}", folder.display())),
+            opens("Maze Race records", |cx| Listing::new("Maze Race records", all_records, cx))
+                .explained("The best time and the fewest hits, in each maze and under each set of rules."),
+            opens("Q War high scores", |cx| Tables::own(None, cx))
+                .explained("A table for each map, solo and co-op apart."),
+        ]
+    })
+}
+
+/// The latest first.
+fn saved(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
+    let files = disk.list(&disk.data_folder().join("replays")).unwrap_or_default().into_iter().map(|entry| entry.path);
+    let mut files: Vec<PathBuf> =
+        files.filter(|path| path.extension().is_some_and(|extension| extension == "replay")).collect();
+    files.sort_by_cached_key(|path| std::cmp::Reverse(disk.stamp(path).map(|stamp| stamp.modified)));
+    files
+        .into_iter()
+        .map(|path| (printable(&path.file_stem().unwrap_or_default().to_string_lossy()), path))
+        .map(|(name, path)| (path, name))
+        .collect()
+}
+
+fn title_of(disk: &dyn Disk, path: &Path) -> Result<String> {
+    let bytes = read_replay_file(disk, path)?;
+    with_game!(GameId::of_replay(&bytes)?, G => Ok(Replay::<G>::from_bytes(&bytes)?.stage().title))
+}
+
+fn watch(path: &Path, cx: &mut Context) -> Result<Next> {
+    let bytes = read_replay_file(&*cx.disk, path)?;
+    let open = |cx: &mut Context| with_game!(GameId::of_replay(&bytes)?, G => Watch::start(Replay::<G>::from_bytes(&bytes)?, cx).map(Next::push));
+    open(cx).with_context(|| path.display().to_string())
+}
+
+struct Listing {
+    title: &'static str,
+    listing: Option<Job<Vec<(PathBuf, String)>>>,
+    /// A row has no label until its file has been read.
+    rows: Vec<Row<PathBuf>>,
+    reading: Option<Job<(usize, Result<String>)>>,
+    menu: Menu,
+}
+
+impl Listing {
+    fn new(title: &'static str, list: fn(&dyn Disk) -> Vec<(PathBuf, String)>, cx: &Context) -> Self {
+        let disk = Arc::clone(&cx.disk);
+        Self {
+            title,
+            listing: Some(Job::start(move || list(&*disk))),
+            rows: Vec::new(),
+            reading: None,
+            menu: Menu::default(),
+        }
+    }
+}
+
+impl Scene for Listing {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        match press.nav {
+            Some(Nav::Back) => return Next::Pop,
+            Some(Nav::Left) => self.menu.cursor = self.menu.cursor.saturating_sub(NEAR),
+            Some(Nav::Right) => self.menu.cursor += NEAR,
+            _ => {}
+        }
+        let watched = self.menu.pick(press, &self.rows, cx).map(|(row, _)| watch(&self.rows[row].item, cx));
+        watched.and_then(|watched| cx.report(watched)).unwrap_or(Next::Stay)
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        if let Some(files) = Job::finished(&mut self.listing) {
+            self.rows = files.into_iter().map(|(path, words)| Row::new(path, "").showing(words)).collect();
+        }
+        if let Some((row, title)) = Job::finished(&mut self.reading) {
+            self.rows[row].label = title.map_or_else(|_| "Cannot be read".to_owned(), |title| format!("{title} "));
+        }
+        let near = self.menu.cursor.saturating_sub(NEAR)..self.rows.len().min(self.menu.cursor + NEAR);
+        let unread =
+            near.filter(|&row| self.rows[row].label.is_empty()).min_by_key(|row| row.abs_diff(self.menu.cursor));
+        if let Some(row) = unread.filter(|_| self.reading.is_none()) {
+            let (disk, path) = (Arc::clone(&cx.disk), self.rows[row].item.clone());
+            self.reading = Some(Job::start(move || (row, title_of(&*disk, &path))));
+        }
+        Next::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let body = theme::page(
+            canvas,
+            cx,
+            self.title,
+            &[(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "watch"), (Cap::BACK, "back")],
+        );
+        theme::panel(canvas, body);
+        self.menu.draw(canvas, body.inset(8, 8), &self.rows);
+        if self.rows.is_empty() {
+            canvas.label(body, if self.listing.is_some() { "Loading…" } else { "None yet." }, theme::PROSE.centred());
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A round of bots that is only watched: for the attract mode, and for timing.
+
+use std::time::Duration;
+
+use super::{Playable, Show, View};
+use crate::gfx::Canvas;
+use crate::play::{LocalRound, Stage, add_bots};
+use crate::sim::{Refused, Seat, Skill};
+use crate::ui::Context;
+
+/// Of any game.
+pub trait Demo {
+    fn title(&self) -> &'static str;
+    /// Plays `cx.passed`. False once the round is over.
+    fn advance(&mut self, cx: &mut Context) -> bool;
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context);
+}
+
+struct Bots<G: Playable> {
+    round: LocalRound<G>,
+    view: G::View,
+    /// Since the last frame that was drawn.
+    passed: Duration,
+}
+
+/// The first `followed` seats are shown as if people at this screen sat in them.
+pub fn demo<G: Playable>(
+    stage: &Stage<G>,
+    (bots, skill): (usize, Skill),
+    followed: usize,
+    seed: u64,
+    cx: &mut Context,
+) -> Result<Box<dyn Demo>, Refused> {
+    let (mut entrants, local): (_, Vec<Seat>) = (Vec::new(), (0..followed).collect());
+    add_bots(&mut entrants, bots.min(G::MOST_SEATS), skill);
+    let standings = vec![0; entrants.len()];
+    let round = LocalRound::start(stage.setup(entrants, seed, 1))?;
+    let view = G::View::new(&Show { stage, setup: round.setup(), local: &local, standings: &standings }, cx);
+    Ok(Box::new(Bots::<G> { round, view, passed: Duration::ZERO }))
+}
+
+impl<G: Playable> Demo for Bots<G> {
+    fn title(&self) -> &'static str {
+        G::TITLE
+    }
+
+    fn advance(&mut self, cx: &mut Context) -> bool {
+        let passed = cx.passed.min(Duration::from_secs(1));
+        self.passed += passed;
+        self.round.advance(passed, &mut (), |sim, events| self.view.stepped(sim, events, cx));
+        !self.round.is_over()
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        self.view.draw(canvas, &self.round.moment(), std::mem::take(&mut self.passed), cx);
+    }
+}

@@ -1,0 +1,74 @@
+//! `coinbox bench`: how fast this PC draws each game.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::{Launch, say};
+use crate::app::bench::{Timing, WORKLOADS};
+use crate::app::games;
+use crate::gfx::Renderer;
+use crate::platform::window::Window;
+use crate::prefs::LOW_RESOLUTION;
+use crate::ui::Context;
+
+const BUDGET: Duration = Duration::from_micros(16_667);
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// Open a window, so that sending each frame to the display is timed too
+    #[arg(long)]
+    present: bool,
+    /// Draw as the low-resolution setting does
+    #[arg(long)]
+    low_resolution: bool,
+    /// How many frames of each scene
+    #[arg(long, value_name = "N", default_value_t = 1800, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    frames: u32,
+    /// Print each scene as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Bench {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        let (size, cx) = (launch.options.size, &mut Context::new(Arc::clone(&launch.disk), games::settings(), 1));
+        let coarse = self.low_resolution || cx.prefs.is_on(&LOW_RESOLUTION);
+        let mut window = self.present.then(|| Window::open(size, launch.options.whole_frames)).transpose()?;
+        let (mut renderer, mut pixels, mut events) =
+            (Renderer::default(), vec![0; size.0 as usize * size.1 as usize], Vec::new());
+        renderer.set_coarse(coarse);
+        for workload in WORKLOADS {
+            let timing = workload.time(self.frames, cx, |draw| match &mut window {
+                Some(window) => {
+                    window.wait(Instant::now(), &mut events);
+                    events.clear();
+                    window.set_coarse(coarse);
+                    window.show(draw);
+                    window.finish();
+                }
+                None => _ = renderer.render(&mut pixels, size, draw),
+            })?;
+            self.report(workload.name, &timing, size)?;
+        }
+        Ok(())
+    }
+
+    fn report(&self, scene: &str, timing: &Timing, (width, height): (i32, i32)) -> Result<()> {
+        let [median, p99, worst] =
+            [timing.median, timing.p99, timing.worst].map(|time| time.as_micros() as f64 / 1000.0);
+        let headroom = (BUDGET.div_duration_f64(timing.p99.max(Duration::from_micros(1))) * 10.0).floor() / 10.0;
+        if self.json {
+            let (frames, presented) = (timing.frames, self.present);
+            return say(
+                serde_json::json!({ "scene": scene, "width": width, "height": height, "presented": presented, "frames": frames, "median_ms": median, "p99_ms": p99, "worst_ms": worst, "headroom": headroom }),
+            );
+        }
+        let meaning = match headroom {
+            1.0.. => format!("60 frames a second, {headroom:.0} times over"),
+            _ => "frames will drop; try a smaller window, or low resolution".to_owned(),
+        };
+        say(format_args!("{scene:30} median {median:5.2} ms, 99% within {p99:5.2} ms, worst {worst:5.2} ms: {meaning}"))
+    }
+}

@@ -1,0 +1,22 @@
+//! Enlarging a frame that was drawn at one pixel a unit.
+
+use super::{Point, Rect};
+
+/// Copies `area` of `small` to `large`, `zoom` times the size, and gives the pixels that it covered.
+pub(super) fn enlarge(small: &[u32], small_width: i32, area: Rect, zoom: i32, large: &mut [u32], size: Point) -> Rect {
+    let onto = area.times(zoom).meet(Rect::sized(size));
+    let (stride, width) = (size.0 as usize, onto.w as usize);
+    for y in onto.y..onto.bottom() {
+        let start = y as usize * stride + onto.x as usize;
+        if y % zoom == 0 {
+            let row = &small[(y / zoom * small_width + area.x) as usize..];
+            large[start..start + width]
+                .chunks_mut(zoom as usize)
+                .zip(row)
+                .for_each(|(pixels, &colour)| pixels.fill(colour));
+        } else {
+            large.copy_within(start - stride..start - stride + width, start);
+        }
+    }
+    onto
+}

@@ -1,0 +1,47 @@
+//! The colour in which a player is drawn: their own, or its stand-in in the colour-blind palette.
+
+use std::cell::Cell;
+
+use crate::gfx::Colour;
+use crate::play::nearest_seat_colour;
+use crate::sim::Entrant;
+
+/// Okabe and Ito's set, lightened where a dark field needs it.
+const SAFE: [u32; 8] = [0xE8_6A10, 0x56_B4E9, 0xF0_E442, 0x00_9E73, 0xFF_FFFF, 0x2A_68E0, 0xCC_79A7, 0x90_9090];
+
+// Players are drawn in many places that know nothing of the preferences.
+thread_local!(static COLOUR_BLIND: Cell<bool> = const { Cell::new(false) });
+
+pub(super) fn set_colour_blind(on: bool) {
+    COLOUR_BLIND.set(on);
+}
+
+pub fn colour_of(entrant: &Entrant) -> Colour {
+    if !COLOUR_BLIND.get() {
+        return entrant.colour.into();
+    }
+    // Shapes come round every eight seats too, so each round of colours is shifted against them.
+    let index = nearest_seat_colour(entrant.colour);
+    Colour::hex(SAFE[(index + index / SAFE.len()) % SAFE.len()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::play::add_bots;
+    use crate::sim::Skill;
+
+    #[test]
+    fn in_the_safe_palette_thirty_players_still_differ_by_colour_or_shape() {
+        let mut all = Vec::new();
+        add_bots(&mut all, 30, Skill::Easy);
+        set_colour_blind(true);
+        let looks = Vec::from_iter(all.iter().map(|entrant| (colour_of(entrant), entrant.shape)));
+        assert!(
+            looks
+                .iter()
+                .enumerate()
+                .all(|(seat, look)| SAFE.contains(&(look.0.0 & 0xFF_FFFF)) && !looks[..seat].contains(look))
+        );
+    }
+}
