@@ -1,14 +1,56 @@
 //! The zappy commands.
 
+mod ai;
+mod server;
+
 use anyhow::Result;
 
 use super::Launch;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Run a server for AIs and GUIs
+    Server(server::Flags),
+    /// Play a team on any Zappy server
+    #[command(disable_help_flag = true)]
+    Ai(ai::Flags),
+}
 
 impl Command {
     pub fn run(self, _launch: &Launch) -> Result<()> {
-        match self {}
+        match self {
+            Self::Server(flags) => flags.run(),
+            Self::Ai(flags) => flags.run(),
+        }
     }
+}
+
+/// Where a client finds its server. As is usual in Zappy, `-h` is the host.
+#[derive(clap::Args)]
+struct Address {
+    /// The server's port
+    #[arg(short, long, default_value_t = crate::games::zappy::USUAL_PORT)]
+    port: u16,
+    /// The server's name or address
+    #[arg(short, long, default_value = "localhost")]
+    host: String,
+    /// Print help
+    #[arg(long, action = clap::ArgAction::Help)]
+    help: Option<bool>,
+}
+
+fn team_name(name: &str) -> Result<String, &'static str> {
+    match name {
+        "GRAPHIC" => Err("GRAPHIC is what a GUI sends, so no team may have that name"),
+        _ if name.is_empty() || name.len() > 64 => Err("a team's name has 1 to 64 bytes"),
+        _ if name.contains(|letter: char| letter.is_whitespace() || letter.is_control()) => {
+            Err("a team's name is one word, with no spaces or control codes")
+        }
+        _ => Ok(name.to_owned()),
+    }
+}
+
+fn any_seed() -> Result<u64> {
+    // Small enough for any JSON reader to keep exactly.
+    Ok(getrandom::u32().map_err(|cause| anyhow::anyhow!("no source of chance: {cause}"))?.into())
 }

@@ -1,1 +1,10 @@
-//! Zappy.
+//! Zappy: teams of programs race to level 8 on a torus. `docs/zappy.md` has the rules and the protocols.
+
+pub mod ai;
+pub mod command;
+pub mod recording;
+pub mod rules;
+pub mod server;
+pub mod table;
+
+pub const USUAL_PORT: u16 = 4242;

@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 const WINDOW: Duration = Duration::from_millis(20);
-/// 10,000 writes a second: far above any ordinary match, so those are never delayed.
+/// Busy is 10,000 writes a second among more clients than an ordinary match has, so that those are never delayed.
 const BUSY_WRITES: u32 = 200;
+const BUSY_CLIENTS: usize = 128;
 /// The longest that a busy server holds an unhurried reply.
 const HOLD: Duration = Duration::from_millis(10);
 /// The shortest time between a busy server's turns.
@@ -22,8 +23,8 @@ impl Pace {
         Self { window_began: now, writes: 0, was_busy: false, released: now }
     }
 
-    pub fn count_write(&mut self) {
-        self.writes += 1;
+    pub fn count_write(&mut self, clients: usize) {
+        self.writes += u32::from(clients > BUSY_CLIENTS);
     }
 
     fn is_busy(&self) -> bool {

@@ -276,7 +276,7 @@ impl LineServer {
     fn write(&mut self, now: Instant, id: ClientId, out: &mut Outbox) {
         let Some(connection) = find(&mut self.connections, id) else { return };
         while !connection.blocked && !out.unsent(id).is_empty() {
-            self.pace.count_write();
+            self.pace.count_write(self.count);
             match connection.stream.write(out.unsent(id)) {
                 Ok(count @ 1..) => out.sent(id, count),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => connection.blocked = true,

@@ -1,0 +1,203 @@
+//! One player's end of the protocol, and what it knows of itself from the replies.
+
+use std::collections::VecDeque;
+
+use crate::games::zappy::command::Command;
+use crate::games::zappy::rules::{
+    BEARINGS, Facing, MOST_UNANSWERED, NEWBORN_FOOD, Place, RITUAL_UNITS, Stock, TOP_LEVEL, Torus, field_of_vision,
+    resource_named,
+};
+
+#[derive(Clone, Copy, Default)]
+pub struct Seen {
+    pub place: Place,
+    pub stock: Stock,
+    /// Leaving out the one who looks.
+    pub others: u32,
+}
+
+/// A line that the rest of the mind must know of.
+pub enum News<'a> {
+    Message { direction: usize, text: &'a str },
+    Pushed,
+    Laid,
+}
+
+/// Places and facings are reckoned from birth, in a frame of the player's own, and never wrapped.
+pub struct Body {
+    pub place: Place,
+    pub facing: Facing,
+    pub level: u8,
+    pub stock: Stock,
+    /// Time units spent on commands and rituals: all the clock that a player has.
+    pub age: u64,
+    pub frozen: bool,
+    /// From the last `Look`, own tile first. Empty once the player has moved.
+    pub view: Vec<Seen>,
+    pub eggs: u32,
+    pub size: Torus,
+    counted_at: u64,
+    unanswered: VecDeque<Command>,
+    pub outgoing: Vec<u8>,
+}
+
+impl Body {
+    pub fn new(size: Torus, eggs: u32) -> Self {
+        Self {
+            place: (0, 0),
+            facing: Facing::North,
+            level: 1,
+            stock: [NEWBORN_FOOD, 0, 0, 0, 0, 0, 0],
+            age: 0,
+            frozen: false,
+            view: Vec::new(),
+            eggs,
+            size,
+            counted_at: 0,
+            unanswered: VecDeque::new(),
+            outgoing: Vec::new(),
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.unanswered.is_empty() && !self.frozen
+    }
+
+    /// How many more commands fit, keeping two places for a `Look` and an `Inventory`.
+    pub fn room(&self) -> usize {
+        (MOST_UNANSWERED - 2).saturating_sub(self.unanswered.len())
+    }
+
+    /// Does nothing if there is no room, so a long plan is cut short and made afresh.
+    pub fn send(&mut self, command: Command) {
+        if self.room() > 0 || matches!(command, Command::Look | Command::Inventory) {
+            command.spell(&mut self.outgoing);
+            self.unanswered.push_back(command);
+        }
+    }
+
+    pub fn repeat(&mut self, command: Command, times: u32) {
+        (0..times.min(MOST_UNANSWERED as u32)).for_each(|_| self.send(command.clone()));
+    }
+
+    /// Ends a plan on a reply that is a list. A `ko` can be misread, but a list always puts the count right again.
+    pub fn round_off(&mut self) {
+        if self.unanswered.back() != Some(&Command::Look) || self.age > self.counted_at + 50 {
+            self.send(Command::Inventory);
+        }
+    }
+
+    /// The shortest way to `place`. Which of the map's sides is which is unknown, so only a square one is cut across.
+    pub fn offset_to(&self, place: Place) -> Place {
+        let Torus { width, height } = self.size;
+        let side = if width == height { width } else { width * height };
+        Torus { width: side, height: side }.offset(self.place, place)
+    }
+
+    pub fn is_at(&self, place: Place) -> bool {
+        self.offset_to(place) == (0, 0)
+    }
+
+    pub fn walk_to(&mut self, place: Place) {
+        let (ahead, right) = self.facing.relative(self.offset_to(place));
+        let turn = if right > 0 { Command::Right } else { Command::Left };
+        self.repeat(Command::Forward, ahead.max(0) as u32);
+        self.repeat(turn.clone(), u32::from(right != 0 || ahead < 0));
+        self.repeat(Command::Forward, right.unsigned_abs());
+        self.repeat(turn, u32::from(ahead < 0));
+        self.repeat(Command::Forward, (-ahead).max(0) as u32);
+    }
+
+    pub fn hear<'a>(&mut self, line: &'a str) -> Option<News<'a>> {
+        let direction = |text: &str| text.trim().parse().ok().filter(|&direction| direction < BEARINGS.len());
+        if let Some(rest) = line.strip_prefix("message") {
+            let (from, text) = rest.split_once(',')?;
+            return Some(News::Message { direction: direction(from)?, text: text.trim() });
+        } else if let Some(from) = line.strip_prefix("eject:") {
+            let (ahead, right) = BEARINGS[direction(from)?];
+            self.place = self.facing.reach(self.place, -ahead, -right);
+            self.view.clear();
+            return Some(News::Pushed);
+        } else if let Some(list) = line.strip_prefix('[') {
+            self.read_list(list.trim_end_matches(']'));
+        } else if line.starts_with("Elevation") {
+            (self.frozen, self.age) = (true, self.age + u64::from(RITUAL_UNITS));
+            if self.unanswered.front() == Some(&Command::Incantation) {
+                self.unanswered.pop_front();
+            }
+        } else if let Some(level) = line.strip_prefix("Current level:") {
+            self.level = level.trim().parse().unwrap_or(self.level).clamp(1, TOP_LEVEL);
+            self.thaw();
+        } else if line == "ko" && self.frozen {
+            self.thaw();
+        } else if line == "ok" || line == "ko" {
+            return self.answered(line == "ok");
+        } else if let Ok(eggs) = line.parse() {
+            self.eggs = eggs;
+            self.answered(true);
+        }
+        None
+    }
+
+    fn thaw(&mut self) {
+        self.frozen = false;
+        self.view.clear();
+    }
+
+    fn answered(&mut self, done: bool) -> Option<News<'static>> {
+        self.unanswered.front().filter(|command| !matches!(command, Command::Look | Command::Inventory))?;
+        let command = self.unanswered.pop_front()?;
+        self.age += u64::from(if command == Command::Incantation { 0 } else { command.units() });
+        match command {
+            Command::Forward => {
+                self.place = self.facing.reach(self.place, 1, 0);
+                self.view.clear();
+            }
+            Command::Right => self.facing = self.facing.turned(1),
+            Command::Left => self.facing = self.facing.turned(-1),
+            Command::Take(kind) | Command::Set(kind) => {
+                let gain = i32::from(done) * if command == Command::Take(kind) { 1 } else { -1 };
+                self.stock[kind] = self.stock[kind].saturating_add_signed(gain);
+                if let Some(here) = self.view.first_mut() {
+                    here.stock[kind] = if done { here.stock[kind].saturating_add_signed(-gain) } else { 0 };
+                }
+            }
+            Command::Fork if done => return Some(News::Laid),
+            _ => {}
+        }
+        None
+    }
+
+    fn read_list(&mut self, list: &str) {
+        while let Some(command) = self.unanswered.pop_front() {
+            self.age += u64::from(command.units());
+            match command {
+                Command::Look => return self.read_view(list),
+                Command::Inventory => return self.read_inventory(list),
+                _ => {}
+            }
+        }
+    }
+
+    fn read_view(&mut self, list: &str) {
+        self.view.clear();
+        for (words, (ahead, right)) in list.split(',').zip(field_of_vision(self.level)) {
+            let mut seen = Seen { place: self.facing.reach(self.place, ahead, right), ..Seen::default() };
+            for word in words.split_ascii_whitespace() {
+                seen.others += u32::from(word == "player");
+                resource_named(word.as_bytes()).into_iter().for_each(|kind| seen.stock[kind] += 1);
+            }
+            seen.others = seen.others.saturating_sub(self.is_at(seen.place).into());
+            self.view.push(seen);
+        }
+    }
+
+    fn read_inventory(&mut self, list: &str) {
+        self.counted_at = self.age;
+        for (name, count) in list.split(',').filter_map(|entry| entry.trim().split_once(' ')) {
+            if let Some((kind, count)) = resource_named(name.as_bytes()).zip(count.trim().parse::<u16>().ok()) {
+                self.stock[kind] = count.into();
+            }
+        }
+    }
+}

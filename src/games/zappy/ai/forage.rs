@@ -1,0 +1,71 @@
+//! Looking about and picking things up.
+
+use super::Brain;
+use super::body::Seen;
+use crate::games::zappy::command::Command;
+use crate::games::zappy::rules::{FOOD, STONES, Stock, lacking};
+
+const MOST_FOOD: u32 = 14;
+/// On a map this small there is no tile without company.
+const CROWDED_TILES: usize = 36;
+/// Rarer stones are worth a longer way.
+const WORTH: [u32; 7] = [10, 10, 16, 22, 20, 24, 26];
+
+impl Brain {
+    /// What the player would take from a tile.
+    fn haul(&self, tile: &Seen) -> Stock {
+        let is_camp = self.camp.is_some_and(|camp| self.body.offset_to(camp) == self.body.offset_to(tile.place));
+        // The camp can be met again round the torus, or before it is known, and then only its crowd gives it away.
+        let may_be_camp = tile.others > 0 && tile.stock.iter().sum::<u32>() + tile.others > 3;
+        let keep_off = is_camp || (may_be_camp && (self.camp.is_none() || self.body.size.tiles() > CROWDED_TILES));
+        let short = lacking(lacking(self.orders.wanted, self.orders.pile), self.body.stock);
+        let found = lacking(self.body.stock, self.told.0.stock);
+        let mut wanted = lacking(self.orders.sought, found);
+        STONES.for_each(|kind| wanted[kind] = if keep_off { 0 } else { wanted[kind].min(2).max(short[kind]) });
+        wanted[FOOD] = if keep_off && !self.hungry { 0 } else { MOST_FOOD.saturating_sub(self.body.stock[FOOD]) };
+        std::array::from_fn(|kind| wanted[kind].min(tile.stock[kind]))
+    }
+
+    fn take(&mut self, haul: Stock) {
+        (0..haul.len()).for_each(|kind| self.body.repeat(Command::Take(kind), haul[kind]));
+    }
+
+    /// Takes, in passing, what is pressing. False if that is nothing.
+    pub(super) fn pick_up_here(&mut self) -> bool {
+        let Some(here) = self.body.view.first() else { return false };
+        let mut haul = self.haul(here);
+        let short = lacking(self.orders.wanted, self.orders.pile);
+        STONES.for_each(|kind| haul[kind] = haul[kind].min(short[kind]));
+        haul[FOOD] *= u32::from(self.body.stock[FOOD] < 8);
+        self.take(haul);
+        haul != Stock::default()
+    }
+
+    /// Goes for the tile in view that pays best for the time, or else further on.
+    pub(super) fn forage(&mut self) {
+        if self.body.view.is_empty() {
+            return self.body.send(Command::Look);
+        }
+        let pay = |tile: &Seen| {
+            let (haul, (ahead, right)) = (self.haul(tile), self.body.facing.relative(self.body.offset_to(tile.place)));
+            let worth: u32 = haul.iter().zip(WORTH).map(|(count, worth)| count * worth).sum();
+            let hunger = if self.body.stock[FOOD] < 5 { 40 * haul[FOOD] } else { 0 };
+            let steps = ahead.unsigned_abs() + right.unsigned_abs() + u32::from(right != 0);
+            (worth + hunger) * 100 / (steps + haul.iter().sum::<u32>() + 1)
+        };
+        let here = self.haul(&self.body.view[0]);
+        let best = self.body.view[1..].iter().filter(|tile| !self.body.is_at(tile.place)).max_by_key(|tile| pay(tile));
+        let best = best.filter(|tile| pay(tile) > 0).map(|tile| (tile.place, self.haul(tile)));
+        self.take(here);
+        if let Some((place, haul)) = best {
+            self.body.walk_to(place);
+            self.take(haul);
+        } else {
+            if self.random.chance(1, 5) {
+                self.body.send(if self.random.chance(1, 2) { Command::Left } else { Command::Right });
+            }
+            self.body.repeat(Command::Forward, u32::from(self.body.level).min(3) + 1);
+        }
+        self.body.send(Command::Look);
+    }
+}

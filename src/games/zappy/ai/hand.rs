@@ -1,0 +1,95 @@
+//! A player steered by a person. It is its team's chief, so AI teammates gather for it and come when it calls.
+
+use super::{Brain, Upbringing};
+use crate::games::zappy::command::Command;
+use crate::games::zappy::rules::{Recipe, STONES, Stock, lacking};
+
+/// So far ahead in reports that any AI chief gives way.
+const SENIORITY: u64 = 1 << 32;
+const REPORT_EVERY: u64 = 200;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wish {
+    /// Turns so many quarters to the right, and goes forward.
+    Step(i32),
+    /// Makes this tile the camp.
+    Call,
+    /// Adds what the tile, which holds this, lacks, and begins the incantation.
+    Ritual(Stock),
+    Plain(Command),
+}
+
+#[derive(Default)]
+pub(super) struct Hand {
+    wish: Option<Wish>,
+}
+
+impl Brain {
+    pub fn for_person(upbringing: Upbringing, seed: u64) -> Self {
+        let mut brain = Self { hand: Some(Hand::default()), ..Self::new(upbringing, seed) };
+        (brain.chief, brain.told.0.serial) = (Some(brain.id), SENIORITY);
+        brain
+    }
+
+    /// Replaces any wish that has not been begun.
+    pub fn wish(&mut self, wish: Wish) {
+        self.hand = Some(Hand { wish: Some(wish) });
+    }
+
+    /// Whether a wish would be begun as soon as the last has ended.
+    pub fn has_no_wish(&self) -> bool {
+        self.hand.as_ref().is_none_or(|hand| hand.wish.is_none())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !self.body.is_idle()
+    }
+
+    /// Lets a player that does nothing know that time passes, since only its commands tell it so.
+    pub fn idle_for(&mut self, units: u64) {
+        self.body.age += units;
+    }
+
+    /// How far the camp is: ahead, and to the right.
+    pub fn way_to_camp(&self) -> Option<(i32, i32)> {
+        self.camp.map(|camp| self.body.facing.relative(self.body.offset_to(camp)))
+    }
+
+    pub(super) fn obey(&mut self) {
+        self.review();
+        match self.hand.as_mut().and_then(|hand| hand.wish.take()) {
+            Some(Wish::Step(quarters)) => {
+                let turn = if quarters.rem_euclid(4) == 3 { Command::Left } else { Command::Right };
+                self.body.repeat(turn, [0, 1, 2, 1][quarters.rem_euclid(4) as usize]);
+                self.body.send(Command::Forward);
+            }
+            Some(Wish::Call) => {
+                if !self.is_in_camp() {
+                    self.orders.camp = self.orders.camp.wrapping_add(1);
+                    (self.camp, self.orders.pile) = (Some(self.body.place), Stock::default());
+                }
+                self.report(true);
+            }
+            Some(Wish::Ritual(there)) => {
+                let short = lacking(Recipe::stones_for(self.body.level..=self.body.level), there);
+                STONES.for_each(|kind| self.body.repeat(Command::Set(kind), short[kind].min(self.body.stock[kind])));
+                self.body.send(Command::Incantation);
+            }
+            Some(Wish::Plain(command)) => self.body.send(command),
+            None if self.is_in_camp() => {
+                self.keep_camp();
+                self.body.send(Command::ConnectNbr);
+                self.body.send(Command::Look);
+                return self.body.round_off();
+            }
+            None => {}
+        }
+        if self.told.0.serial == SENIORITY || self.body.age >= self.told.1 + REPORT_EVERY {
+            self.body.send(Command::Inventory);
+            // Sent behind a step, a report would place the camp wrongly.
+            let camp = self.camp.take();
+            self.report(false);
+            self.camp = camp;
+        }
+    }
+}

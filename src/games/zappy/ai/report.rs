@@ -1,0 +1,67 @@
+//! What teammates tell each other, and sealing it so that no other team can forge it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::zappy::rules::Stock;
+
+pub type Id = u32;
+
+const SEAL_BYTES: usize = 6;
+const LETTERS: &[u8; 16] = b"0123456789abcdef";
+
+/// Every broadcast is one of these.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    pub id: Id,
+    /// Rises with each report, so that an echo is known for one.
+    pub serial: u64,
+    pub level: u8,
+    pub stock: Stock,
+    pub lost: bool,
+    pub in_camp: bool,
+    /// In camp, fed, and staying for the ritual.
+    pub ready: bool,
+    /// Only the chief gives them.
+    pub orders: Option<Orders>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Orders {
+    /// Changes when the camp moves.
+    pub camp: u32,
+    /// Those who are to rise next. The first begins the ritual.
+    pub called: Vec<Id>,
+    /// Whether they should stand in camp now, or help to gather.
+    pub muster: bool,
+    /// What should lie in camp, and what does.
+    pub wanted: Stock,
+    pub pile: Stock,
+    /// Stones for later rituals that nobody carries yet.
+    pub sought: Stock,
+    pub eggs_wanted: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Key([u8; 32]);
+
+impl Key {
+    pub fn new(team: &str, secret: &str) -> Self {
+        Self(blake3::derive_key("coinbox zappy reports 1", format!("{team}\n{secret}").as_bytes()))
+    }
+
+    /// One word, which any server will relay.
+    pub fn seal(&self, report: &Report) -> Box<[u8]> {
+        let body = postcard::to_stdvec(report).unwrap_or_default();
+        let seal = blake3::keyed_hash(&self.0, &body);
+        let bytes = seal.as_bytes()[..SEAL_BYTES].iter().chain(&body);
+        bytes.flat_map(|byte| [byte >> 4, byte & 15].map(|digit| LETTERS[usize::from(digit)])).collect()
+    }
+
+    pub fn open(&self, text: &str) -> Option<Report> {
+        let text = text.trim_matches('"');
+        let byte = |at: usize| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
+        let bytes: Vec<u8> = (0..text.len()).step_by(2).map(byte).collect::<Option<_>>()?;
+        let (seal, body) = bytes.split_at_checked(SEAL_BYTES)?;
+        blake3::keyed_hash(&self.0, body).as_bytes().starts_with(seal).then(|| postcard::from_bytes(body).ok())?
+    }
+}

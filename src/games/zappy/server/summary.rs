@@ -1,0 +1,63 @@
+//! How a match went.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use super::Server;
+use super::clock::{Time, UNIT};
+
+/// Times are in units from the first player's birth.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    pub winner: Option<String>,
+    pub units: u64,
+    pub seed: u64,
+    pub teams: Vec<TeamSummary>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TeamSummary {
+    pub name: String,
+    pub born: u64,
+    pub starved: u64,
+    pub commands: u64,
+    /// Living players at levels 1 to 8.
+    pub levels: [usize; 8],
+    /// When level 2, 3 and so on was first reached.
+    pub rose_at: Vec<u64>,
+}
+
+impl Server {
+    pub fn summary(&self) -> Summary {
+        let units = |time: Time| self.first_birth.map_or(0, |birth| (time - birth) / UNIT);
+        let teams = self.world.teams.iter().map(|team| TeamSummary {
+            name: team.name.clone(),
+            born: team.born,
+            starved: team.starved,
+            commands: team.commands,
+            levels: team.levels,
+            rose_at: team.rose_at.iter().copied().map(units).collect(),
+        });
+        Summary {
+            winner: self.winner.map(|team| self.world.teams[team].name.clone()),
+            units: units(self.time),
+            seed: self.seed,
+            teams: teams.collect(),
+        }
+    }
+}
+
+impl Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let outcome = self.winner.as_ref().map_or("Nobody had won".to_owned(), |name| format!("{name} won"));
+        write!(out, "{outcome} after {} time units (seed {}).", self.units, self.seed)?;
+        for TeamSummary { name, born, starved, commands, levels, rose_at } in &self.teams {
+            write!(out, "\n  {name}: {born} born, {starved} starved, {commands} commands; alive by level {levels:?}")?;
+            if let Some(last) = rose_at.last() {
+                write!(out, "; level {} at {last}", rose_at.len() + 1)?;
+            }
+        }
+        Ok(())
+    }
+}
