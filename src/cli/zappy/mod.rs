@@ -3,9 +3,16 @@
 mod ai;
 mod server;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::Launch;
+use crate::app::zappy::{CABINET, Remote};
+use crate::games::zappy::USUAL_PORT;
+use crate::games::zappy::recording::Recording;
+use crate::games::zappy::screens::start_match;
+use crate::games::zappy::viewer::{Feed, Playback, Viewer};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -14,22 +21,42 @@ pub enum Command {
     /// Play a team on any Zappy server
     #[command(disable_help_flag = true)]
     Ai(ai::Flags),
+    /// Watch any Zappy server
+    #[command(disable_help_flag = true)]
+    Gui(Address),
+    /// Play with AI teams, with nothing to set up
+    Play {
+        /// Only watch them
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Watch a recorded match
+    Watch { recording: PathBuf },
 }
 
 impl Command {
-    pub fn run(self, _launch: &Launch) -> Result<()> {
+    pub fn run(self, launch: &Launch) -> Result<()> {
         match self {
             Self::Server(flags) => flags.run(),
             Self::Ai(flags) => flags.run(),
+            Self::Gui(Address { host, port, .. }) => view(Box::new(Remote::connected(&host, port)?), launch),
+            Self::Play { watch } => launch.show(|cx| Ok(vec![(CABINET.open)(cx), Box::new(start_match(!watch, cx))])),
+            Self::Watch { recording } => {
+                view(Box::new(Playback::new(Recording::open(&*launch.disk, &recording)?)), launch)
+            }
         }
     }
 }
 
+fn view(feed: Box<dyn Feed>, launch: &Launch) -> Result<()> {
+    launch.show(|cx| Ok(vec![Box::new(Viewer::new(feed, cx))]))
+}
+
 /// Where a client finds its server. As is usual in Zappy, `-h` is the host.
 #[derive(clap::Args)]
-struct Address {
+pub struct Address {
     /// The server's port
-    #[arg(short, long, default_value_t = crate::games::zappy::USUAL_PORT)]
+    #[arg(short, long, default_value_t = USUAL_PORT)]
     port: u16,
     /// The server's name or address
     #[arg(short, long, default_value = "localhost")]

@@ -4,7 +4,9 @@ pub mod ai;
 pub mod command;
 pub mod recording;
 pub mod rules;
+pub mod screens;
 pub mod server;
 pub mod table;
+pub mod viewer;
 
 pub const USUAL_PORT: u16 = 4242;

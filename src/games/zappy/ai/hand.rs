@@ -2,7 +2,7 @@
 
 use super::{Brain, Upbringing};
 use crate::games::zappy::command::Command;
-use crate::games::zappy::rules::{Recipe, STONES, Stock, lacking};
+use crate::games::zappy::rules::{Facing, Recipe, STONES, Stock, lacking};
 
 /// So far ahead in reports that any AI chief gives way.
 const SENIORITY: u64 = 1 << 32;
@@ -10,8 +10,8 @@ const REPORT_EVERY: u64 = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Wish {
-    /// Turns so many quarters to the right, and goes forward.
-    Step(i32),
+    /// Turns to this facing, as [`Brain::facing`] reckons it, and goes forward.
+    Step(Facing),
     /// Makes this tile the camp.
     Call,
     /// Adds what the tile, which holds this, lacks, and begins the incantation.
@@ -22,6 +22,9 @@ pub enum Wish {
 #[derive(Default)]
 pub(super) struct Hand {
     wish: Option<Wish>,
+    /// What is under way was not wished for.
+    at_chores: bool,
+    looks_next: bool,
 }
 
 impl Brain {
@@ -33,21 +36,22 @@ impl Brain {
 
     /// Replaces any wish that has not been begun.
     pub fn wish(&mut self, wish: Wish) {
-        self.hand = Some(Hand { wish: Some(wish) });
+        self.hand.iter_mut().for_each(|hand| hand.wish = Some(wish.clone()));
     }
 
-    /// Whether a wish would be begun as soon as the last has ended.
-    pub fn has_no_wish(&self) -> bool {
-        self.hand.as_ref().is_none_or(|hand| hand.wish.is_none())
-    }
-
-    pub fn is_busy(&self) -> bool {
-        !self.body.is_idle()
+    /// Whether every wish so far has been carried out.
+    pub fn awaits_a_wish(&self) -> bool {
+        self.hand.as_ref().is_some_and(|hand| hand.wish.is_none() && (hand.at_chores || self.body.is_idle()))
     }
 
     /// Lets a player that does nothing know that time passes, since only its commands tell it so.
-    pub fn idle_for(&mut self, units: u64) {
-        self.body.age += units;
+    pub fn let_pass(&mut self, units: u64) {
+        self.body.age += if self.body.is_idle() { units } else { 0 };
+    }
+
+    /// North is the way that the player faced at birth.
+    pub fn facing(&self) -> Facing {
+        self.body.facing
     }
 
     /// How far the camp is: ahead, and to the right.
@@ -56,9 +60,13 @@ impl Brain {
     }
 
     pub(super) fn obey(&mut self) {
+        let Some(hand) = &mut self.hand else { return };
+        (hand.at_chores, hand.looks_next) = (hand.wish.is_none(), !hand.looks_next);
+        let (wish, looks) = (hand.wish.take(), hand.looks_next);
         self.review();
-        match self.hand.as_mut().and_then(|hand| hand.wish.take()) {
-            Some(Wish::Step(quarters)) => {
+        match wish {
+            Some(Wish::Step(way)) => {
+                let quarters = way as i32 - self.body.facing as i32;
                 let turn = if quarters.rem_euclid(4) == 3 { Command::Left } else { Command::Right };
                 self.body.repeat(turn, [0, 1, 2, 1][quarters.rem_euclid(4) as usize]);
                 self.body.send(Command::Forward);
@@ -76,8 +84,9 @@ impl Brain {
                 self.body.send(Command::Incantation);
             }
             Some(Wish::Plain(command)) => self.body.send(command),
+            // Chores are short, so that a wish never waits long.
+            None if self.is_in_camp() && !looks && !self.body.view.is_empty() => return self.keep_camp(),
             None if self.is_in_camp() => {
-                self.keep_camp();
                 self.body.send(Command::ConnectNbr);
                 self.body.send(Command::Look);
                 return self.body.round_off();

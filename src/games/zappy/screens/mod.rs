@@ -1,0 +1,104 @@
+//! The screens round the viewer: the first menu, how to play, the recordings and the poster.
+
+mod help;
+mod poster;
+
+pub use help::{HowToPlay, button_for};
+pub use poster::poster;
+
+use super::ai::Upbringing;
+use super::recording::{EXTENSION, Recording};
+use super::rules::Torus;
+use super::server::Setup;
+use super::viewer::{LocalMatch, Playback, Viewer};
+use crate::prefs::Setting;
+use crate::store::Listed;
+use crate::ui::{Act, Context, Next, Page, Row, act, opens, setting_row, theme};
+
+/// In the data folder.
+pub const RECORDINGS: &str = "zappy";
+
+const SIDE: Setting = Setting::number("zappy", "side", "Map size", 8..=40, 12)
+    .in_steps_of(2)
+    .explained("Tiles along each side. The edges wrap round.");
+const RIVALS: Setting =
+    Setting::number("zappy", "rivals", "Rival teams", 0..=3, 1).explained("AI teams that race yours to level 8.");
+const RIVAL_SKILL: Setting = Setting::choice("zappy", "skill", "Rivals are", &["sleepy", "keen", "ruthless"], 0)
+    .explained("Sleepy rivals rest long between rituals. Ruthless ones never do.");
+const SPEED: Setting = Setting::number("zappy", "speed", "Speed", 10..=200, 40)
+    .in_steps_of(10)
+    .explained("Time units a second. A step takes 7, a meal lasts 126, a ritual takes 300.");
+pub const SETTINGS: &[&Setting] = &[&SIDE, &RIVALS, &RIVAL_SKILL, &SPEED];
+
+const TEAMS: [&str; 4] = ["Comets", "Novas", "Quasars", "Pulsars"];
+const TEAM_SIZE: usize = 11;
+/// Time units between the rivals' rituals, by skill.
+const RESTS: [u64; 3] = [550, 200, 0];
+
+/// A match as the preferences have it, with or without a player for the person.
+pub fn start_match(playing: bool, cx: &mut Context) -> Viewer {
+    let (side, names) = (cx.prefs.get(&SIDE), &TEAMS[..=cx.prefs.get(&RIVALS) as usize]);
+    let setup = Setup {
+        torus: Torus { width: side, height: side },
+        teams: names.iter().map(|&name| name.to_owned()).collect(),
+        // Some are left over, for a person who joins late or starves.
+        eggs: TEAM_SIZE as u32 + 3,
+        frequency: cx.prefs.get(&SPEED) as u32,
+        seed: cx.random.bits(),
+        turbo: false,
+    };
+    let rest = |team: usize| if team > 0 && playing { RESTS[cx.prefs.get(&RIVAL_SKILL) as usize] } else { 0 };
+    let teams = names
+        .iter()
+        .enumerate()
+        .map(|(team, name)| Upbringing { rest: rest(team), ..Upbringing::new(name, "", TEAM_SIZE) });
+    let mut viewer = Viewer::new(Box::new(LocalMatch::new(&setup, teams.collect())), cx);
+    if playing {
+        viewer.take_player();
+    }
+    viewer
+}
+
+/// `watch_server` makes the row that needs a socket.
+pub fn first_page(watch_server: fn() -> Row<Act>) -> Page {
+    Page::new("Zappy", move |cx| {
+        let mut rows = vec![
+            opens("Play", |cx| start_match(true, cx))
+                .explained("Lead a team of AI players. The first with six at level 8 wins."),
+            opens("Watch the AI", |cx| start_match(false, cx))
+                .explained("The AI teams play each other, and do their best."),
+            opens("How to play", |_| HowToPlay),
+        ];
+        rows.extend(SETTINGS.iter().map(|setting| setting_row(setting, cx)));
+        rows.extend([
+            opens("Recordings", recordings).explained("Matches saved from the menu in play."),
+            watch_server(),
+        ]);
+        rows
+    })
+    .beside(|canvas, area, cx| {
+        let (picture, words) = area.split_top(110);
+        canvas.within(picture, |canvas| poster(canvas, cx.now.as_secs_f32()));
+        let text = "Eat, gather stones, and call your team to rise together.";
+        canvas.paragraph(words.split_top(8).1, text, theme::PROSE);
+    })
+}
+
+fn recordings(cx: &mut Context) -> Page {
+    let mut files = cx.disk.list(&cx.disk.data_folder().join(RECORDINGS)).unwrap_or_default();
+    files.retain(|file| file.path.extension().is_some_and(|extension| extension == EXTENSION));
+    Page::new("Recordings", move |_| {
+        let row = |file: &Listed| {
+            let path = file.path.clone();
+            let open: Act = Box::new(move |_, cx| {
+                let recording = Recording::open(&*cx.disk, &path);
+                cx.report(recording)
+                    .map_or(Next::Stay, |recording| Next::push(Viewer::new(Box::new(Playback::new(recording)), cx)))
+            });
+            Row::new(open, file.path.file_stem().unwrap_or_default().to_string_lossy())
+        };
+        let none =
+            files.is_empty().then(|| act("None yet", |_, _| {}).explained("Save one from the menu during a match."));
+        files.iter().rev().map(row).chain(none).collect()
+    })
+}

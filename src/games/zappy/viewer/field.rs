@@ -1,0 +1,252 @@
+//! Drawing the world, in pixels.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+use super::Focus;
+use super::art::{self, TILE, team_colour};
+use super::camera::Camera;
+use super::mirror::{Deed, Happening, Mirror, Player};
+use crate::games::zappy::rules::{Facing, Place, RITUAL_UNITS, field_of_vision};
+use crate::gfx::{Canvas, Colour, Figure, Picture, Point, Rect, Spot};
+use crate::sim::Shape;
+use crate::ui::{badge, theme};
+
+/// More than this on one tile would only hide each other.
+const MOST_ON_A_TILE: u32 = 14;
+
+/// The map at one pixel a tile, for when tiles are too small for sprites, and when it was made.
+#[derive(Default)]
+pub struct Overview(Option<(Picture, f32)>);
+
+pub struct Field<'a> {
+    pub mirror: &'a Mirror,
+    pub camera: Camera,
+    pub focus: Focus,
+    pub camp: Option<Place>,
+}
+
+impl Field<'_> {
+    pub fn draw(&self, canvas: &mut Canvas, overview: &mut Overview) {
+        if self.camera.cell >= TILE {
+            self.draw_tiles(canvas);
+            self.draw_eggs(canvas);
+        } else {
+            self.draw_overview(canvas, overview);
+        }
+        for (x, y) in self.camera.copies(Spot::new(-0.5, -0.5), self.camera.torus.width.max(self.camera.torus.height)) {
+            canvas.fill(Rect::new(x, y, 1, self.camera.torus.height * self.camera.cell), theme::EDGE);
+            canvas.fill(Rect::new(x, y, self.camera.torus.width * self.camera.cell, 1), theme::EDGE);
+        }
+        self.draw_focus(canvas);
+        self.draw_rituals(canvas);
+        self.draw_players(canvas);
+        self.mirror.happenings.iter().for_each(|happening| self.draw_happening(canvas, happening));
+    }
+
+    /// Pixels to one of the art's.
+    fn scale(&self) -> i32 {
+        (self.camera.cell / TILE).max(1)
+    }
+
+    fn square(&self, (x, y): Point) -> Rect {
+        Rect::new(x - self.camera.cell / 2, y - self.camera.cell / 2, self.camera.cell, self.camera.cell)
+    }
+
+    fn stamp(&self, canvas: &mut Canvas, picture: &Picture, (x, y): Point, strength: f32) {
+        let area = Rect::sized(picture.size()).times(self.scale());
+        canvas.stretched(picture, area.moved((x - area.w / 2, y - area.h / 2)), strength);
+    }
+
+    fn draw_tiles(&self, canvas: &mut Canvas) {
+        let Camera { torus, cell, size, .. } = self.camera;
+        let (origin, first, last) =
+            (self.camera.origin(), self.camera.place_under((0, 0)), self.camera.place_under(size));
+        for (x, y) in (first.1..=last.1).flat_map(|y| (first.0..=last.0).map(move |x| (x, y))) {
+            let place = torus.wrap((x, y));
+            let scatter = (torus.index(place) as u32).wrapping_mul(0x9E37_79B9) >> 16;
+            let ground = scatter % (art::GROUNDS / 2) * 2 + (place.0 + place.1) as u32 % 2;
+            let area = Rect::new(origin.0 + x * cell, origin.1 + y * cell, cell, cell);
+            canvas.stretched(&art::tile(ground, &self.mirror.stock_at(place)), area, 1.0);
+        }
+    }
+
+    fn draw_overview(&self, canvas: &mut Canvas, overview: &mut Overview) {
+        let Camera { torus, cell, .. } = self.camera;
+        let (size, now) = ((torus.width, torus.height), self.mirror.seconds);
+        overview.0.take_if(|(map, made)| map.size() != size || now > *made + 0.2 + torus.tiles() as f32 / 500_000.0);
+        let (map, _) = overview.0.get_or_insert_with(|| {
+            let map = Picture::filled(size, Colour::BLACK);
+            map.rewrite(Rect::sized(size), |x, y| {
+                let (ground, rarest) =
+                    (art::ground_colour(0), self.mirror.stock_at((x, y)).iter().rposition(|&count| count > 0));
+                rarest.map_or(ground, |kind| ground.mixed(art::ITEM_COLOURS[kind], 0.25))
+            });
+            (map, now)
+        });
+        for corner in self.camera.copies(Spot::new(-0.5, -0.5), size.0.max(size.1)) {
+            canvas.stretched(map, Rect::sized(size).times(cell).moved(corner), 1.0);
+        }
+    }
+
+    fn draw_eggs(&self, canvas: &mut Canvas) {
+        let mut nests: HashMap<Place, i32> = HashMap::new();
+        for &(place, team) in self.mirror.eggs.values() {
+            let mut copies = self.camera.copies(place.into(), 1).peekable();
+            let Some(nest) = copies.peek().map(|_| nests.entry(place).or_default()).filter(|nest| **nest < 3) else {
+                continue;
+            };
+            let shift = [0, -3, 3][*nest as usize] * self.scale();
+            copies.for_each(|(x, y)| self.stamp(canvas, &art::egg(team), (x + shift, y + 5 * self.scale()), 1.0));
+            *nest += 1;
+        }
+    }
+
+    fn draw_focus(&self, canvas: &mut Canvas) {
+        let scale = self.scale();
+        for at in self.camp.into_iter().flat_map(|camp| self.camera.copies(camp.into(), 1)) {
+            let square = self.square(at);
+            canvas.border(square, scale, theme::ORANGE);
+            let top = Spot::from((square.x + scale, square.y - 7 * scale));
+            let corners = [(0.0, 0.0), (7.0, 2.5), (0.0, 5.0)].map(|(x, y)| top + Spot::new(x, y) * scale as f32);
+            canvas.fill(Rect::new(square.x, square.y - 7 * scale, scale, 7 * scale), theme::INK);
+            canvas.figure(Figure::polygon(corners, theme::ORANGE));
+        }
+        match self.focus {
+            Focus::Tile(place) => {
+                self.camera.copies(place.into(), 1).for_each(|at| canvas.border(self.square(at), scale, theme::GOLD))
+            }
+            Focus::Player(number) => {
+                let Some(player) = self.mirror.players.get(&number) else { return };
+                let mut seen: Vec<Place> = field_of_vision(player.level)
+                    .map(|(ahead, right)| self.camera.torus.wrap(player.facing.reach(player.place, ahead, right)))
+                    .collect();
+                seen.sort_unstable();
+                seen.dedup();
+                for at in seen.into_iter().flat_map(|place| self.camera.copies(place.into(), 1)) {
+                    canvas.fill(self.square(at), team_colour(player.team).faded(0.13));
+                }
+            }
+            Focus::Nothing => {}
+        }
+    }
+
+    fn draw_rituals(&self, canvas: &mut Canvas) {
+        let (cell, scale) = (self.camera.cell.max(10) as f32, self.scale() as f32);
+        for ritual in &self.mirror.rituals {
+            let team =
+                ritual.players.iter().find_map(|number| self.mirror.players.get(number)).map(|player| player.team);
+            let colour = team.map_or(theme::INK, team_colour);
+            let done = ((self.mirror.units - ritual.began) / f64::from(RITUAL_UNITS)) as f32;
+            for at in self.camera.copies(ritual.place.into(), 2).map(Spot::from) {
+                canvas.figure(Figure::glow(at, cell * 1.3, colour.faded(0.55).as_light()));
+                canvas.figure(Figure::ring(at, cell * 0.85, scale, colour));
+                for rune in (0..12).map(|rune| rune as f32 / 12.0) {
+                    let spot = at + Spot::heading(rune * TAU + self.mirror.seconds * 0.8) * (cell * 0.85);
+                    let (radius, colour) = if rune < done { (1.7, theme::GOLD) } else { (0.9, colour) };
+                    canvas.figure(Figure::disc(spot, radius * scale, colour));
+                }
+            }
+        }
+    }
+
+    fn draw_players(&self, canvas: &mut Canvas) {
+        let spot = |player: &Player| Spot::from(player.place) + player.lag;
+        let mut crowds: HashMap<Place, u32> = HashMap::new();
+        let mut shown: Vec<(u64, &Player, u32)> = Vec::new();
+        for (&number, player) in &self.mirror.players {
+            if self.camera.copies(spot(player), 1).next().is_some() {
+                let crowd = crowds.entry(player.place).or_default();
+                if *crowd < MOST_ON_A_TILE || self.focus == Focus::Player(number) {
+                    shown.push((number, player, *crowd));
+                    *crowd += 1;
+                }
+            }
+        }
+        let mut placed: Vec<(Point, u64, &Player)> = Vec::new();
+        for (number, player, rank) in shown {
+            // A crowd stands in a ring, so that each can be seen.
+            let crowd = crowds[&player.place] as f32;
+            let radius = if crowd > 1.0 { (0.12 + 0.055 * crowd).min(0.6) } else { 0.0 };
+            let spot = spot(player) + Spot::heading(rank as f32 * TAU / crowd) * radius;
+            placed.extend(self.camera.copies(spot, 1).map(|at| (at, number, player)));
+        }
+        placed.sort_by_key(|&((_, y), number, _)| (self.focus == Focus::Player(number), y));
+        for (at, number, player) in placed {
+            self.draw_player(canvas, at, player, self.focus == Focus::Player(number), crowds[&player.place] > 3);
+        }
+    }
+
+    fn draw_player(&self, canvas: &mut Canvas, (x, y): Point, player: &Player, focused: bool, crowded: bool) {
+        let (scale, colour, shape) = (self.scale(), team_colour(player.team), art::team_shape(player.team));
+        if self.camera.cell < TILE {
+            let mark = badge::shape(shape, (x, y).into(), (self.camera.cell as f32 * 0.45).max(2.5), colour);
+            return canvas.figure(if focused { mark.outlined(2.0, theme::INK) } else { mark });
+        }
+        let walking = player.lag != Spot::default();
+        let pose = if walking { 1 + (self.mirror.seconds * 10.0) as usize % 2 } else { 0 };
+        canvas.fill(Rect::new(x - 4 * scale, y + 4 * scale, 8 * scale, 2 * scale), theme::NIGHT.faded(0.45));
+        self.stamp(canvas, &art::walker(player.team, player.facing, pose), (x, y - (1 + pose as i32 / 2) * scale), 1.0);
+        let size = (scale / 2).max(1);
+        if focused {
+            let tip = Spot::from((x, y - 7 * scale));
+            let corners = [(0.0, 0.0), (-3.0, -4.0), (3.0, -4.0)].map(|(x, y)| tip + Spot::new(x, y) * scale as f32);
+            canvas.figure(Figure::polygon(corners, theme::GOLD).outlined(size as f32, theme::NIGHT));
+        }
+        let plate = Rect::new(x - 8 * size, y + 5 * scale, 16 * size, 9 * size);
+        let digit = theme::LABEL.sized(size).coloured(if player.stock[0] < 2 { theme::RED } else { theme::INK });
+        if crowded || scale == 1 {
+            let digit = theme::SMALL.sized(size).coloured(digit.colour).shadowed();
+            canvas.text((x + 3 * scale, y + scale), player.level, digit);
+        } else {
+            theme::rounded(canvas, plate, theme::NIGHT);
+            canvas.figure(badge::shape(
+                shape,
+                (plate.x + 4 * size, plate.centre().1).into(),
+                2.6 * size as f32,
+                colour,
+            ));
+            canvas.text((plate.x + 8 * size, plate.y + size), player.level, digit);
+        }
+    }
+
+    fn draw_happening(&self, canvas: &mut Canvas, happening: &Happening) {
+        let (cell, scale) = (self.camera.cell.max(8) as f32, self.scale() as f32);
+        let (age, colour) = ((self.mirror.seconds - happening.at).min(1.0), team_colour(happening.team));
+        let (left, eased) = (1.0 - age, 1.0 - (1.0 - age).powi(2));
+        for at in self.camera.copies(happening.place.into(), 3).map(Spot::from) {
+            let ring = |tiles: f32, width: f32, colour: Colour| {
+                Figure::ring(at, cell * (0.3 + tiles * eased), width * scale, colour.faded(left))
+            };
+            match happening.deed {
+                Deed::Broadcast => canvas.figure(ring(1.3, 0.7, colour.faded(0.6))),
+                Deed::Hatch => canvas.figure(ring(0.4, 1.5, theme::INK)),
+                Deed::RitualBegun => canvas.figure(ring(0.6, 2.0, theme::GOLD)),
+                Deed::Fizzle => canvas.figure(ring(0.8, 3.0, theme::RED)),
+                Deed::Take(kind) if age < 0.5 && self.camera.cell >= TILE => {
+                    self.stamp(canvas, &art::item(kind), (at - Spot::new(0.0, cell * (0.3 + age))).point(), 1.0 - age);
+                }
+                Deed::Take(_) => {}
+                Deed::Death => {
+                    let ghost = art::walker(happening.team, Facing::South, 0);
+                    self.stamp(canvas, &ghost, (at - Spot::new(0.0, cell * age)).point(), 0.6 * left);
+                }
+                Deed::Eject(facing) => {
+                    let way = Spot::from(facing.reach((0, 0), 1, 0));
+                    let tip = at + way * (cell * (0.4 + eased));
+                    for side in [-1.0, 1.0] {
+                        let back = tip + Spot::new(-0.3, 0.4 * side).turned(way) * cell;
+                        canvas.figure(Figure::line(tip, back, 2.0 * scale, theme::INK.faded(left)));
+                    }
+                }
+                Deed::Rise => {
+                    canvas.figure(ring(2.2, 2.5, theme::GOLD));
+                    for ray in (0..10).map(|ray| Spot::heading(ray as f32 * TAU / 10.0)) {
+                        let star = at + ray * (cell * 1.8 * eased);
+                        canvas.figure(badge::shape(Shape::Star, star, 4.0 * scale * left + 0.1, theme::GOLD));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The viewer's menu, which is also its victory screen.
+
+use super::art::{self, team_colour};
+use super::{Focus, Viewer};
+use crate::controls::{Nav, Press};
+use crate::games::zappy::ai::Wish;
+use crate::games::zappy::command::Command;
+use crate::games::zappy::recording::EXTENSION;
+use crate::games::zappy::rules::{Facing, RESOURCES, WINNERS};
+use crate::games::zappy::screens::{self, HowToPlay};
+use crate::gfx::{Canvas, Rect};
+use crate::ui::{Context, Menu, Next, Row, theme, turned};
+
+const SKIP_UNITS: f64 = 300.0;
+
+#[derive(Clone)]
+pub enum Choice {
+    Resume,
+    Again,
+    Speed,
+    Zoom,
+    Skip,
+    Hatch,
+    Do(Command),
+    Drop,
+    Save,
+    Help,
+    Leave,
+}
+
+impl Viewer {
+    fn rows(&mut self) -> Vec<Row<Choice>> {
+        let (over, local) = (self.mirror.winner.is_some(), self.feed.local().is_some());
+        let mut rows = Vec::new();
+        rows.extend((over && local).then(|| Row::new(Choice::Again, "Play again")));
+        rows.extend((local && !over && self.own.is_none()).then(|| Row::new(Choice::Hatch, "Take a player")));
+        rows.insert(usize::from(over && local), Row::new(Choice::Resume, if over { "Look around" } else { "Resume" }));
+        if !over {
+            rows.push(Row::new(Choice::Speed, "Speed").adjusting(self.mirror.frequency));
+            rows.push(Row::new(Choice::Zoom, "Zoom").adjusting(self.camera.map_or(0, |camera| camera.cell)));
+        }
+        rows.extend(self.feed.playback().map(|_| Row::new(Choice::Skip, "Time").adjusting(self.mirror.units as u64)));
+        if self.own.is_some() {
+            rows.push(Row::new(Choice::Do(Command::Fork), "Lay an egg"));
+            rows.push(Row::new(Choice::Do(Command::Eject), "Push the others off"));
+            rows.push(Row::new(Choice::Drop, "Put down").adjusting(RESOURCES[self.to_drop]));
+        }
+        rows.extend(local.then(|| Row::new(Choice::Save, "Save the recording")));
+        rows.extend((!over).then(|| Row::new(Choice::Help, "How to play")));
+        rows.push(Row::new(Choice::Leave, "Leave"));
+        rows
+    }
+
+    pub(super) fn press_in_menu(&mut self, press: &Press, cx: &mut Context) -> Next {
+        let (rows, backs_out) = (self.rows(), press.pauses() || press.nav == Some(Nav::Back));
+        let chosen = if backs_out {
+            Some((Choice::Resume, 0))
+        } else {
+            self.menu.as_mut().and_then(|menu| menu.press(press, rows, cx))
+        };
+        let Some((choice, way)) = chosen else { return Next::Stay };
+        let onwards = if way < 0 { -1 } else { 1 };
+        match choice {
+            Choice::Resume => self.menu = None,
+            Choice::Again => return Next::replace(screens::start_match(self.has_played, cx)),
+            Choice::Speed => self.change_speed(onwards),
+            Choice::Zoom => self.zoom(onwards),
+            Choice::Skip => {
+                let skipped = self
+                    .feed
+                    .playback()
+                    .map(|playback| playback.skip(SKIP_UNITS * f64::from(onwards), &mut self.mirror));
+                skipped.into_iter().for_each(|skipped| _ = cx.report(skipped));
+                self.ended = false;
+            }
+            Choice::Hatch if self.take_player() => self.menu = None,
+            Choice::Hatch => cx.notify("Your team has no egg left."),
+            Choice::Drop if way != 0 => self.to_drop = turned(self.to_drop, way, RESOURCES.len()),
+            Choice::Drop => self.order(Command::Set(self.to_drop)),
+            Choice::Do(command) => self.order(command),
+            Choice::Save => {
+                let path = cx.disk.dated_path(screens::RECORDINGS, "zappy", EXTENSION);
+                let saved = self.feed.local().map(|local| cx.disk.write(&path, &local.tape));
+                if saved.and_then(|saved| cx.report(saved)).is_some() {
+                    cx.notify(format_args!("Saved as {}", path.display()));
+                }
+            }
+            Choice::Help => return Next::push(HowToPlay),
+            Choice::Leave => return Next::Pop,
+        }
+        Next::Stay
+    }
+
+    fn order(&mut self, command: Command) {
+        self.pilot().into_iter().for_each(|pilot| pilot.brain.wish(Wish::Plain(command.clone())));
+        self.menu = None;
+    }
+
+    /// Gives the person a player in the first team, if that has an egg.
+    pub fn take_player(&mut self) -> bool {
+        let Some(local) = self.feed.local() else { return false };
+        local.table.seat_person();
+        self.own = local.table.person().map(|(_, number)| number);
+        self.focus = self.own.map_or(self.focus, Focus::Player);
+        self.has_played |= self.own.is_some();
+        self.own.is_some()
+    }
+
+    pub(super) fn draw_menu(&mut self, canvas: &mut Canvas, field: Rect) {
+        let rows = self.rows();
+        let Some(menu) = &mut self.menu else { return };
+        let crown = if self.mirror.winner.is_some() { 110 } else { 0 };
+        let (top, panel) = field.middle(290, rows.len() as i32 * Menu::ROW + 16 + crown).split_top(crown);
+        if let Some(winner) = &self.mirror.winner {
+            canvas.fill(field, theme::NIGHT.faded(0.7));
+            let team = self.mirror.teams.iter().position(|team| team.name == *winner).unwrap_or(0);
+            let (words, stage) = Rect { x: field.x + 8, w: field.w - 16, ..top }.split_top(56);
+            theme::banner(canvas, words.split_top(30).0, "VICTORY", theme::HEADING.sized(3));
+            canvas.label(words.split_top(34).1, winner, theme::LABEL.sized(2).coloured(team_colour(team)).centred());
+            for index in 0..WINNERS {
+                let hop = ((self.mirror.seconds * 6.0 + index as f32).sin().max(0.0) * 8.0) as i32;
+                let spot = stage.middle(270, 44).cell((WINNERS as i32, 1), index).middle(30, 33).moved((0, 2 - hop));
+                canvas.stretched(&art::walker(team, Facing::South, 0), spot, 1.0);
+            }
+        }
+        theme::panel(canvas, panel);
+        menu.draw(canvas, panel.inset(8, 8), &rows);
+    }
+}

@@ -1,0 +1,318 @@
+//! The world as a GUI knows it, from the lines of any Zappy server. A line that makes no sense is skipped.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::games::zappy::rules::{
+    FOOD, FREQUENCIES, Facing, MEAL_UNITS, MOST_SIDE, NEWBORN_FOOD, Place, Stock, TOP_LEVEL, Torus, WINNERS,
+};
+use crate::gfx::Spot;
+
+const MOST_THINGS: usize = 100_000;
+const MOST_TEAMS: usize = 256;
+const MOST_RITUALS: usize = 1024;
+const MOST_HAPPENINGS: usize = 64;
+const LOG_LINES: usize = 48;
+
+pub struct Player {
+    pub team: usize,
+    pub place: Place,
+    pub facing: Facing,
+    pub level: u8,
+    pub stock: Stock,
+    /// The last broadcast, cut short.
+    pub said: String,
+    /// How far from its place it is drawn, while it walks there.
+    pub lag: Spot,
+    ate_at: f64,
+    last_ripple: f32,
+}
+
+pub struct Team {
+    pub name: String,
+    /// Living players by level, from 1.
+    pub levels: [usize; TOP_LEVEL as usize],
+}
+
+impl Team {
+    /// The levels of its best six, best first, and 0 for each that it lacks.
+    pub fn best(&self) -> impl Iterator<Item = u8> {
+        let all =
+            (1..=TOP_LEVEL).rev().flat_map(|level| std::iter::repeat_n(level, self.levels[usize::from(level) - 1]));
+        all.chain(std::iter::repeat(0)).take(WINNERS)
+    }
+}
+
+pub struct Ritual {
+    pub place: Place,
+    pub players: Vec<u64>,
+    pub began: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deed {
+    Broadcast,
+    Eject(Facing),
+    Take(usize),
+    Hatch,
+    Death,
+    RitualBegun,
+    Rise,
+    Fizzle,
+}
+
+/// Something to show for a moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Happening {
+    pub deed: Deed,
+    pub place: Place,
+    pub team: usize,
+    pub player: u64,
+    /// In seconds.
+    pub at: f32,
+}
+
+#[derive(Default)]
+pub struct Mirror {
+    pub torus: Option<Torus>,
+    pub tiles: Vec<Stock>,
+    pub teams: Vec<Team>,
+    pub players: BTreeMap<u64, Player>,
+    /// Each with its team, if its parent is known.
+    pub eggs: BTreeMap<u64, (Place, Option<usize>)>,
+    pub rituals: Vec<Ritual>,
+    pub frequency: u32,
+    pub winner: Option<String>,
+    /// Time units since watching began. The protocol has no clock, so whoever feeds the mirror keeps this.
+    pub units: f64,
+    pub seconds: f32,
+    pub happenings: VecDeque<Happening>,
+    /// Newest first, each with the team that it concerns.
+    pub log: VecDeque<(String, Option<usize>)>,
+}
+
+struct Words<'a>(&'a str);
+
+impl<'a> Words<'a> {
+    fn word(&mut self) -> &'a str {
+        let text = self.0.trim_start();
+        let word;
+        (word, self.0) = text.split_once(' ').unwrap_or((text, ""));
+        word
+    }
+
+    fn number(&mut self) -> Option<u64> {
+        self.word().trim_start_matches('#').parse().ok()
+    }
+
+    fn small(&mut self) -> Option<u32> {
+        self.number()?.try_into().ok()
+    }
+
+    fn place(&mut self, torus: Option<Torus>) -> Option<Place> {
+        Some((self.small()? as i32, self.small()? as i32))
+            .filter(|&place| torus.is_some_and(|torus| torus.holds(place)))
+    }
+
+    fn facing(&mut self) -> Option<Facing> {
+        Facing::ALL.get(self.small()?.checked_sub(1)? as usize).copied()
+    }
+
+    fn level(&mut self) -> Option<u8> {
+        Some(self.small()?.clamp(1, TOP_LEVEL.into()) as u8)
+    }
+
+    fn stock(&mut self) -> Option<Stock> {
+        let mut stock = Stock::default();
+        stock.iter_mut().try_for_each(|count| self.small().map(|read| *count = read))?;
+        Some(stock)
+    }
+
+    /// The rest of the line, fit to be shown.
+    fn text(&self) -> String {
+        self.0.trim().chars().filter(|letter| !letter.is_control()).take(80).collect()
+    }
+}
+
+impl Mirror {
+    pub fn hear(&mut self, line: &[u8]) {
+        self.apply(Words(&String::from_utf8_lossy(line.trim_ascii())));
+    }
+
+    pub fn stock_at(&self, place: Place) -> Stock {
+        self.torus.map_or_else(Stock::default, |torus| self.tiles[torus.index(place)])
+    }
+
+    pub fn players_at(&self, place: Place) -> impl Iterator<Item = (&u64, &Player)> {
+        self.players.iter().filter(move |(_, player)| player.place == place)
+    }
+
+    /// The time units that a player has left, if it eats no more.
+    pub fn life_of(&self, player: &Player) -> f64 {
+        let meal = f64::from(MEAL_UNITS);
+        f64::from(player.stock[FOOD]) * meal + (meal - (self.units - player.ate_at)).clamp(0.0, meal)
+    }
+
+    pub fn note(&mut self, text: String, team: Option<usize>) {
+        self.log.truncate(LOG_LINES);
+        self.log.push_front((text, team));
+    }
+
+    fn apply(&mut self, mut words: Words<'_>) -> Option<()> {
+        match words.word() {
+            "msz" => self.resize(words.small()?, words.small()?),
+            "bct" => {
+                let index = self.torus?.index(words.place(self.torus)?);
+                self.tiles[index] = words.stock()?;
+            }
+            "tna" => _ = self.team_named(words.text()),
+            "sgt" | "sst" => self.frequency = words.small()?.clamp(1, 10 * FREQUENCIES.end()),
+            "pnw" => self.add_player(words)?,
+            "pic" => self.begin_ritual(words)?,
+            "pie" => self.end_ritual(words.place(self.torus)?, !matches!(words.word(), "0" | "ko"))?,
+            "enw" => {
+                let (egg, parent) = (words.number()?, words.number().and_then(|parent| self.players.get(&parent)));
+                self.add_egg(egg, words.place(self.torus)?, parent.map(|parent| parent.team));
+            }
+            "ebo" | "edi" => _ = self.eggs.remove(&words.number()?),
+            "seg" => self.winner = Some(words.text()),
+            "smg" if words.0.starts_with("eni ") => {
+                words.word();
+                self.add_egg(words.number()?, words.place(self.torus)?, None);
+            }
+            "smg" => self.note(words.text(), None),
+            verb => self.change_player(verb, words.number()?, words)?,
+        }
+        Some(())
+    }
+
+    fn resize(&mut self, width: u32, height: u32) {
+        let torus = Torus { width: width as i32, height: height as i32 };
+        if ![torus.width, torus.height].iter().all(|side| (1..=MOST_SIDE).contains(side)) {
+            self.note(format!("A {width}x{height} map cannot be shown"), None);
+        } else if self.torus.replace(torus) != Some(torus) {
+            self.tiles = vec![Stock::default(); torus.tiles()];
+        }
+    }
+
+    fn team_named(&mut self, name: String) -> Option<usize> {
+        if !self.teams.iter().any(|team| team.name == name) && self.teams.len() < MOST_TEAMS {
+            // Teams are listed newest first. Their order may change only while nothing refers to it.
+            let is_listing = self.players.is_empty() && self.log.is_empty();
+            self.teams
+                .insert(if is_listing { 0 } else { self.teams.len() }, Team { name: name.clone(), levels: [0; 8] });
+        }
+        self.teams.iter().position(|team| team.name == name)
+    }
+
+    fn add_egg(&mut self, egg: u64, place: Place, team: Option<usize>) {
+        if self.eggs.len() < MOST_THINGS {
+            self.eggs.insert(egg, (place, team));
+        }
+    }
+
+    fn add_player(&mut self, mut words: Words<'_>) -> Option<()> {
+        let (number, place, facing, level) =
+            (words.number()?, words.place(self.torus)?, words.facing()?, words.level()?);
+        let team = self.team_named(words.text()).filter(|_| self.players.len() < MOST_THINGS)?;
+        self.remove_player(number);
+        let (stock, said, lag) = ([NEWBORN_FOOD, 0, 0, 0, 0, 0, 0], String::new(), Spot::default());
+        let player = Player { team, place, facing, level, stock, said, lag, ate_at: self.units, last_ripple: -9.0 };
+        self.players.insert(number, player);
+        self.teams[team].levels[usize::from(level) - 1] += 1;
+        self.note(format!("#{number} hatches"), Some(team));
+        self.show(Deed::Hatch, number)
+    }
+
+    fn remove_player(&mut self, number: u64) {
+        if let Some(player) = self.players.remove(&number) {
+            self.teams[player.team].levels[usize::from(player.level) - 1] -= 1;
+        }
+    }
+
+    fn change_player(&mut self, verb: &str, number: u64, mut words: Words<'_>) -> Option<()> {
+        let (torus, player) = (self.torus?, self.players.get_mut(&number)?);
+        let (team, facing) = (player.team, player.facing);
+        match verb {
+            "ppo" => {
+                let (place, facing) = (words.place(self.torus)?, words.facing()?);
+                let lag = player.lag + Spot::from(torus.offset(place, player.place));
+                (player.place, player.facing) = (place, facing);
+                player.lag = if lag.length() < 2.5 { lag } else { Spot::default() };
+            }
+            "plv" => {
+                let (was, level) = (player.level, words.level()?);
+                player.level = level;
+                self.teams[team].levels[usize::from(was) - 1] -= 1;
+                self.teams[team].levels[usize::from(level) - 1] += 1;
+            }
+            "pin" => {
+                let (place, stock) = (words.place(self.torus)?, words.stock()?);
+                if stock[FOOD] < player.stock[FOOD] {
+                    player.ate_at = self.units;
+                }
+                (player.place, player.stock) = (place, stock);
+            }
+            "pbc" => {
+                player.said = words.text();
+                if self.seconds > player.last_ripple + 1.2 {
+                    player.last_ripple = self.seconds;
+                    self.show(Deed::Broadcast, number);
+                }
+            }
+            "pgt" => _ = self.show(Deed::Take(words.small().filter(|&kind| kind < 7)? as usize), number),
+            // Counted now, so that the inventory which follows is not taken for a meal.
+            "pdr" if words.small()? == 0 => player.stock[FOOD] = player.stock[FOOD].saturating_sub(1),
+            "pfk" => self.note(format!("#{number} lays an egg"), Some(team)),
+            "pex" => {
+                self.note(format!("#{number} ejects"), Some(team));
+                self.show(Deed::Eject(facing), number);
+            }
+            "pdi" => {
+                self.note(format!("#{number} is gone"), Some(team));
+                self.show(Deed::Death, number);
+                self.remove_player(number);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn begin_ritual(&mut self, mut words: Words<'_>) -> Option<()> {
+        let (place, _level) = (words.place(self.torus)?, words.word());
+        let players: Vec<u64> = std::iter::from_fn(|| words.number()).take(64).collect();
+        let first = *players.first().filter(|_| self.rituals.len() < MOST_RITUALS)?;
+        let Player { team, level, .. } = *self.players.get(&first)?;
+        self.note(format!("{} begin the ritual for level {}", players.len(), level + 1), Some(team));
+        self.rituals.push(Ritual { place, players, began: self.units });
+        self.show(Deed::RitualBegun, first)
+    }
+
+    fn end_ritual(&mut self, place: Place, succeeded: bool) -> Option<()> {
+        let ritual = self.rituals.remove(self.rituals.iter().position(|ritual| ritual.place == place)?);
+        let first = *ritual.players.iter().find(|number| self.players.contains_key(number))?;
+        let text = if succeeded { format!("{} rise", ritual.players.len()) } else { "A ritual fails".to_owned() };
+        self.note(format!("{text} at {},{}", place.0, place.1), Some(self.players[&first].team));
+        self.show(if succeeded { Deed::Rise } else { Deed::Fizzle }, first)
+    }
+
+    fn show(&mut self, deed: Deed, number: u64) -> Option<()> {
+        let Player { place, team, .. } = *self.players.get(&number)?;
+        let is_minor = matches!(deed, Deed::Broadcast | Deed::Take(_));
+        if self.happenings.len() < if is_minor { MOST_HAPPENINGS / 2 } else { MOST_HAPPENINGS } {
+            self.happenings.push_back(Happening { deed, place, team, player: number, at: self.seconds });
+        }
+        Some(())
+    }
+
+    /// Lets walkers catch up, and forgets what has been shown.
+    pub fn animate(&mut self, seconds: f32) {
+        self.seconds += seconds;
+        while self.happenings.front().is_some_and(|oldest| self.seconds > oldest.at + 1.0) {
+            self.happenings.pop_front();
+        }
+        let stride = seconds * (self.frequency as f32 / 7.0).clamp(3.0, 30.0);
+        for player in self.players.values_mut().filter(|player| player.lag != Spot::default()) {
+            player.lag = player.lag * (1.0 - stride / player.lag.length()).max(0.0);
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! The viewer: a client of the GRAPHIC protocol on screen, from which a person can also steer a player.
+
+pub mod art;
+mod camera;
+mod feed;
+mod field;
+mod menu;
+mod mirror;
+mod panel;
+mod pilot;
+mod sounds;
+
+use std::time::Duration;
+
+pub use feed::{Feed, LocalMatch, Playback};
+pub use mirror::Mirror;
+
+use self::camera::Camera;
+use self::field::{Field, Overview};
+use self::pilot::Pilot;
+use super::rules::Place;
+use crate::controls::{Action, Nav, Press, Pressed};
+use crate::gfx::{Canvas, Point, Rect, Spot};
+use crate::sound::effects;
+use crate::ui::{Cap, Context, Hint, Menu, Next, Page, Scene, theme};
+
+const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 40, 60, 100, 200, 500, 1000, 3000, 10_000];
+/// A button held for less than this is one step.
+const TAP: Duration = Duration::from_millis(200);
+/// In field heights a second.
+const PAN_SPEED: f32 = 1.1;
+/// The world is heard only when it is slow enough to follow.
+const FASTEST_HEARD: u32 = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Focus {
+    Nothing,
+    Tile(Place),
+    /// The camera follows.
+    Player(u64),
+}
+
+pub struct Viewer {
+    feed: Box<dyn Feed>,
+    mirror: Mirror,
+    /// The feed has failed.
+    ended: bool,
+    /// Made when both the map and the window are known.
+    camera: Option<Camera>,
+    /// Pixels to a unit when last drawn.
+    zoom: i32,
+    overview: Overview,
+    focus: Focus,
+    menu: Option<Menu>,
+    /// The number of the person's player.
+    own: Option<u64>,
+    has_played: bool,
+    pressed_at: Duration,
+    to_drop: usize,
+}
+
+impl Viewer {
+    pub fn new(feed: Box<dyn Feed>, cx: &mut Context) -> Self {
+        if cx.party.members.is_empty() {
+            cx.party.resize(1, &cx.controls);
+        }
+        Self {
+            feed,
+            mirror: Mirror::default(),
+            ended: false,
+            camera: None,
+            zoom: 1,
+            overview: Overview::default(),
+            focus: Focus::Nothing,
+            menu: None,
+            own: None,
+            has_played: false,
+            pressed_at: cx.now,
+            to_drop: 0,
+        }
+    }
+
+    fn pilot(&mut self) -> Option<Pilot<'_>> {
+        let (brain, number) = self.feed.local()?.table.person()?;
+        Some(Pilot { brain, player: self.mirror.players.get(&number)?, mirror: &self.mirror })
+    }
+
+    fn change_speed(&mut self, way: i32) {
+        let (mut speeds, now) = (SPEEDS.into_iter(), self.mirror.frequency);
+        let next = if way > 0 { speeds.find(|&speed| speed > now) } else { speeds.rfind(|&speed| speed < now) };
+        next.into_iter().for_each(|speed| self.feed.set_frequency(speed));
+    }
+
+    fn zoom(&mut self, way: i32) {
+        self.camera.iter_mut().for_each(|camera| _ = camera.zoom(way));
+    }
+
+    /// Each click on a tile moves on through its players, and then to the tile itself.
+    fn select(&mut self, pixel: Point) {
+        let Some(camera) = self.camera.filter(|camera| Rect::sized(camera.size).contains(pixel)) else { return };
+        let place = camera.torus.wrap(camera.place_under(pixel));
+        let mut there = self.mirror.players_at(place).map(|(&number, _)| Focus::Player(number));
+        let after_focus = self.mirror.players_at(place).any(|(&number, _)| self.focus == Focus::Player(number));
+        if after_focus {
+            there.find(|&focus| focus == self.focus);
+        }
+        self.focus = there.next().unwrap_or(Focus::Tile(place));
+    }
+
+    fn follow_next(&mut self) {
+        let after = if let Focus::Player(number) = self.focus { number.saturating_add(1) } else { 0 };
+        let next = self.mirror.players.range(after..).chain(&self.mirror.players).next();
+        self.focus = next.map_or(self.focus, |(&number, _)| Focus::Player(number));
+    }
+
+    fn press_as_player(&mut self, press: &Press, cx: &mut Context) {
+        let action = press.action.or((press.nav == Some(Nav::More)).then_some(Action::More)).filter(|_| !press.repeat);
+        self.pressed_at = action.map_or(self.pressed_at, |_| cx.now);
+        match action.zip(self.pilot()).map(|(action, mut pilot)| pilot.act(action)) {
+            Some(Err(reason)) if !reason.is_empty() => {
+                cx.play(effects::REFUSE);
+                cx.notify(reason);
+            }
+            Some(Ok(())) if action == Some(Action::Brake) => cx.play(sounds::CALL),
+            _ => {}
+        }
+    }
+
+    fn steer(&mut self, units: u64, cx: &Context) {
+        let (hand, is_held) = (cx.hand(0), cx.now > self.pressed_at + TAP);
+        let Some(mut pilot) = self.pilot() else { return };
+        pilot.brain.let_pass(units);
+        if is_held && pilot.brain.awaits_a_wish() {
+            Pilot::HELD.into_iter().any(|action| hand.holds(action) && pilot.act(action).is_ok());
+        }
+    }
+
+    fn move_camera(&mut self, cx: &Context) {
+        let Some(camera) = &mut self.camera else { return };
+        let (seconds, (across, down)) = (cx.passed.as_secs_f32().min(0.1), cx.hand(0).stick());
+        if self.own.is_none() && self.menu.is_none() && (across, down) != (0.0, 0.0) {
+            camera.pan(Spot::new(across, down) * (seconds * PAN_SPEED * camera.size.1 as f32 / camera.cell as f32));
+            self.focus = Focus::Tile(camera.torus.wrap(camera.place_under(Rect::sized(camera.size).centre())));
+        } else if let Focus::Player(number) = self.focus
+            && let Some(player) = self.mirror.players.get(&number)
+        {
+            // The player has some room to move in, so that most frames repaint little.
+            let way = camera.way_to(Spot::from(player.place) + player.lag);
+            let slack = |size: i32| size as f32 / camera.cell as f32 / 6.0;
+            let beyond = |way: f32, slack: f32| way - way.clamp(-slack, slack);
+            let way = Spot::new(beyond(way.x, slack(camera.size.0)), beyond(way.y, slack(camera.size.1)));
+            if way.length() * camera.cell as f32 > 2.0 {
+                camera.pan(way * (seconds * 7.0));
+            }
+        }
+    }
+
+    /// Gives how many time units passed.
+    fn advance(&mut self, paused: bool, cx: &mut Context) -> u64 {
+        let (before, was_won) = (self.mirror.units as u64, self.mirror.winner.is_some());
+        self.mirror.animate(cx.passed.as_secs_f32());
+        let shown = self.mirror.happenings.len();
+        if !self.ended
+            && let Err(error) = self.feed.advance(cx.passed, paused, &mut self.mirror)
+        {
+            self.ended = true;
+            self.mirror.note(error.to_string(), None);
+            if self.mirror.winner.is_none() {
+                cx.notify(error);
+            }
+        }
+        for happening in self.mirror.happenings.iter().skip(shown).filter(|_| self.mirror.frequency <= FASTEST_HEARD) {
+            sounds::of(happening.deed, self.focus == Focus::Player(happening.player))
+                .into_iter()
+                .for_each(|sound| cx.play(sound));
+        }
+        if self.mirror.winner.is_some() && !was_won {
+            (self.own, self.menu) = (None, Some(Menu::default()));
+            cx.play(effects::FANFARE);
+        } else if self.own.is_some() && self.pilot().is_none() {
+            (self.own, self.menu) = (None, Some(Menu::default()));
+            cx.notify("You starved. Your team plays on, and you can take another player.");
+        }
+        (self.mirror.units as u64).saturating_sub(before)
+    }
+
+    fn draw_hints(&self, canvas: &mut Canvas, cx: &Context) {
+        let (arrows, menu) = (Cap::Text("←↑↓→"), (Cap::Pause, "menu"));
+        let brake = super::screens::button_for(Action::Brake, cx);
+        let hints: &[Hint<'_>] = match (&self.menu, self.own) {
+            (Some(_), _) => Page::HINTS,
+            (None, Some(_)) => {
+                &[(arrows, "walk"), (Cap::Go, "take"), (Cap::Text(&brake), "call"), (Cap::MORE, "ritual"), menu]
+            }
+            (None, None) => {
+                &[(arrows, "pan"), (Cap::MORE, "follow"), (Cap::ACCEPT, "zoom"), (Cap::Key("< >"), "speed"), menu]
+            }
+        };
+        theme::footer(canvas, cx, hints);
+    }
+}
+
+impl Scene for Viewer {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+        if self.menu.is_some() {
+            return self.press_in_menu(press, cx);
+        }
+        match (press.what, press.action) {
+            _ if press.pauses() => self.menu = Some(Menu::default()),
+            (Pressed::FocusLost, _) if self.own.is_some() => self.menu = Some(Menu::default()),
+            (Pressed::Letter('+' | '='), _) | (Pressed::Wheel(..0), _) | (_, Some(Action::AimUp)) => self.zoom(1),
+            (Pressed::Letter('-'), _) | (Pressed::Wheel(_), _) | (_, Some(Action::AimDown)) => self.zoom(-1),
+            (Pressed::Letter('>' | '.'), _) | (_, Some(Action::AimRight)) => self.change_speed(1),
+            (Pressed::Letter('<' | ','), _) | (_, Some(Action::AimLeft)) => self.change_speed(-1),
+            _ if self.own.is_some() => self.press_as_player(press, cx),
+            (Pressed::Click((x, y)), _) => self.select((x * self.zoom, y * self.zoom)),
+            _ if press.nav == Some(Nav::More) => self.follow_next(),
+            _ if press.nav == Some(Nav::Accept) => {
+                if let Some(camera) = &mut self.camera
+                    && !camera.zoom(1)
+                {
+                    while camera.zoom(-1) {}
+                }
+            }
+            _ => {}
+        }
+        Next::Stay
+    }
+
+    fn update(&mut self, cx: &mut Context) -> Next {
+        let units = self.advance(self.menu.is_some(), cx);
+        if self.menu.is_none() {
+            self.steer(units, cx);
+        }
+        self.move_camera(cx);
+        Next::Stay
+    }
+
+    fn covered(&mut self, cx: &mut Context) {
+        self.advance(true, cx);
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let (area, side) = canvas.area().split_bottom(theme::FOOTER).0.split_right(panel::WIDTH);
+        let (own, size) = (self.own, area.times(canvas.zoom()).size());
+        let (camp, advice) = own.zip(self.pilot()).map(|(own, pilot)| (pilot.camp(), pilot.advice(own))).unzip();
+        self.zoom = canvas.zoom();
+        if let Some(torus) = self.mirror.torus {
+            self.camera.take_if(|camera| camera.torus != torus || camera.size != size);
+            let camera = *self.camera.get_or_insert_with(|| Camera::new(torus, size, self.zoom));
+            let field = Field { mirror: &self.mirror, camera, focus: self.focus, camp: camp.flatten() };
+            canvas.in_pixels(area, |canvas| field.draw(canvas, &mut self.overview));
+        } else {
+            canvas.fill(area, theme::NIGHT);
+            canvas.label(
+                area,
+                if self.ended { "No map came." } else { "Waiting for the map..." },
+                theme::LABEL.centred(),
+            );
+        }
+        if let Some(advice) = advice {
+            let lines = theme::PROSE.wrap(&advice, area.w - 16).count() as i32;
+            let strip = area.split_top(lines * theme::PROSE.line_pitch() + 6).0;
+            canvas.fill(strip, theme::NIGHT.faded(0.8));
+            canvas.paragraph(strip.inset(8, 3), &advice, theme::PROSE.coloured(theme::INK).centred());
+        }
+        panel::draw(canvas, side, &self.mirror, self.focus, own);
+        self.draw_menu(canvas, area);
+        self.draw_hints(canvas, cx);
+    }
+}
