@@ -3,7 +3,7 @@
 mod attract;
 pub mod bench;
 pub mod cave;
-mod cup;
+pub mod cup;
 pub mod games;
 mod library;
 mod main_loop;

@@ -10,7 +10,6 @@ use super::{Align, Colour, Figure, Picture, Point, Rect, Style};
 
 /// Coordinates are in units of the interface, each [`Canvas::zoom`] pixels wide, so that there are at
 /// least 640 by 360 of them. Play fields use [`Canvas::in_pixels`] for the window's full resolution.
-#[derive(Default)]
 pub struct Canvas {
     pub(super) marks: Vec<Mark>,
     pub(super) letters: String,
@@ -25,6 +24,13 @@ struct Frame {
     /// In pixels.
     origin: Point,
     clip: Rect,
+}
+
+impl Default for Canvas {
+    /// With room for a busy frame, so that play allocates nothing. Untouched pages are free.
+    fn default() -> Self {
+        Self { marks: Vec::with_capacity(2048), letters: String::with_capacity(8192), frame: Frame::default() }
+    }
 }
 
 impl Canvas {

@@ -92,6 +92,10 @@ impl Figure {
         Rect::around(low - reach, high + reach)
     }
 
+    pub(super) fn is_sparse(&self) -> bool {
+        matches!(self.form, Form::Line | Form::Ring { .. })
+    }
+
     /// Whether it surely leaves `area` untouched, so that a wide ring or a long line costs only the tiles on it.
     pub(super) fn misses(&self, area: Rect) -> bool {
         let (centre, slack) = (Spot::from(area.centre()), self.outline_width + 2.0 + 0.71 * area.w.max(area.h) as f32);

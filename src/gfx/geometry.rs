@@ -171,6 +171,13 @@ impl Rect {
         Self::new(x, y, (self.right().min(other.right()) - x).max(0), (self.bottom().min(other.bottom()) - y).max(0))
     }
 
+    /// The least that covers both.
+    #[inline]
+    pub fn joined(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
     #[inline]
     pub const fn moved(self, (x, y): Point) -> Self {
         Self::new(self.x + x, self.y + y, self.w, self.h)

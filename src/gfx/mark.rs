@@ -46,7 +46,7 @@ impl Mark {
     }
 
     pub fn fingerprint(&self, letters: &str) -> u64 {
-        let mut print = Fingerprint(0);
+        let mut print = Fingerprint::default();
         match &self.kind {
             Kind::Fill(colour) => (1, colour).hash(&mut print),
             Kind::Gradient(area, top, bottom) => (2, area, top, bottom).hash(&mut print),
@@ -61,11 +61,12 @@ impl Mark {
 
 /// Folds `word` into `print` so that order matters.
 #[inline]
-pub(super) fn fold(print: u64, word: u64) -> u64 {
+fn fold(print: u64, word: u64) -> u64 {
     (print ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
 }
 
-struct Fingerprint(u64);
+#[derive(Default)]
+pub(super) struct Fingerprint(u64);
 
 impl Hasher for Fingerprint {
     fn finish(&self) -> u64 {
@@ -74,6 +75,14 @@ impl Hasher for Fingerprint {
 
     fn write(&mut self, bytes: &[u8]) {
         self.0 = xxhash_rust::xxh64::xxh64(bytes, self.0);
+    }
+
+    fn write_u8(&mut self, word: u8) {
+        self.write_u64(word.into());
+    }
+
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
     }
 
     fn write_u32(&mut self, word: u32) {

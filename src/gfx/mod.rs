@@ -1,17 +1,18 @@
 //! Pixels into a buffer.
 //!
 //! A scene describes its whole picture on a [`Canvas`] every frame. The [`Renderer`] compares that
-//! with the last frame tile by tile and paints only the tiles that differ, so no scene keeps track
-//! of what changed.
+//! with the last frame's, and paints only where they differ, so no scene keeps track of what changed.
 
 mod blit;
 mod canvas;
 mod coarse;
 mod colour;
+mod damage;
 mod figure;
 mod font;
 mod geometry;
 mod mark;
+mod memo;
 mod picture;
 mod renderer;
 mod resample;
@@ -22,5 +23,6 @@ pub use colour::Colour;
 pub use figure::Figure;
 pub use font::{Align, Font, Style};
 pub use geometry::{Point, Rect, Spot};
+pub use memo::Memo;
 pub use picture::Picture;
 pub use renderer::Renderer;

@@ -114,6 +114,7 @@ impl Picture {
             bitmap.edits.clear();
             bitmap.identity = new_identity();
         }
+        bitmap.edits.reserve(if bitmap.opaque { MOST_EDITS - bitmap.edits.len() } else { 1 });
         bitmap.edits.push(clip);
     }
 

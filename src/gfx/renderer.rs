@@ -1,7 +1,8 @@
-//! Finding what changed since the last frame, and painting only that.
+//! Painting only what changed since the last frame.
 
 use super::coarse::enlarge;
-use super::mark::{Kind, Mark, fold};
+use super::damage::Damage;
+use super::mark::Mark;
 use super::surface::Surface;
 use super::{Canvas, Colour, Point, Rect};
 
@@ -14,7 +15,7 @@ const TILE: i32 = 16;
 pub struct Renderer {
     canvas: Canvas,
     size: Point,
-    tiles: Tiles,
+    damage: Damage,
     changed: Vec<Rect>,
     /// The frame at one pixel a unit, in low resolution.
     coarse: Option<Vec<u32>>,
@@ -47,14 +48,14 @@ impl Renderer {
             (((size.0 + enlarged - 1) / enlarged, (size.1 + enlarged - 1) / enlarged), Self::zoom_for(size) / enlarged);
         let mut small = self.coarse.as_mut().filter(|_| enlarged > 1);
         if std::mem::replace(&mut self.size, size) != size {
-            self.tiles = Tiles::new(drawn, TILE * zoom);
+            self.damage = Damage::new(drawn, TILE * zoom);
+            self.changed.reserve(1024);
             small.iter_mut().for_each(|small| small.resize(drawn.0 as usize * drawn.1 as usize, 0));
         }
         self.canvas.begin(drawn, zoom);
         self.canvas.fill(self.canvas.area(), Colour::BLACK);
         draw(&mut self.canvas);
-        self.tiles.compare(&self.canvas);
-        self.tiles.gather(&mut self.changed);
+        self.damage.find(&self.canvas, &mut self.changed);
         for area in &mut self.changed {
             *area = area.meet(Rect::sized(drawn));
             let target = small.as_mut().map_or(&mut *pixels, |small| small.as_mut_slice());
@@ -75,106 +76,6 @@ impl Canvas {
             surface.clip = mark.bounds.meet(area);
             if !surface.clip.is_empty() {
                 mark.paint(&self.letters, surface);
-            }
-        }
-    }
-}
-
-/// For each tile, a fingerprint of the marks that touch it, in their order.
-#[derive(Default)]
-struct Tiles {
-    side: i32,
-    columns: usize,
-    now: Vec<u64>,
-    before: Vec<u64>,
-}
-
-impl Tiles {
-    fn new((width, height): Point, side: i32) -> Self {
-        let (columns, rows) = ((width as usize).div_ceil(side as usize), (height as usize).div_ceil(side as usize));
-        Self { side, columns, now: vec![0; columns * rows], before: vec![0; columns * rows] }
-    }
-
-    fn compare(&mut self, canvas: &Canvas) {
-        std::mem::swap(&mut self.now, &mut self.before);
-        let everything = canvas.marks.first().map(|ground| ground.bounds);
-        let ground = canvas.marks.iter().rposition(|mark| Some(mark.bounds) == everything && mark.is_opaque());
-        for (index, mark) in canvas.marks.iter().enumerate().skip(ground.unwrap_or(0)) {
-            let print = mark.fingerprint(&canvas.letters) | 1;
-            match &mark.kind {
-                _ if Some(index) == ground => self.now.fill(print),
-                Kind::Figure(figure) if mark.bounds.w.max(mark.bounds.h) > 2 * self.side => {
-                    self.each(mark.bounds, |tile, now, _| {
-                        if !figure.misses(tile) {
-                            *now = fold(*now, print);
-                        }
-                    })
-                }
-                _ if mark.bounds.w.min(mark.bounds.h) > 4 * self.side && mark.is_opaque() => {
-                    self.cover(mark.bounds, print)
-                }
-                _ => self.each(mark.bounds, |_, now, _| *now = fold(*now, print)),
-            }
-            if let Kind::Picture(picture, blit) = &mark.kind {
-                let bitmap = picture.bitmap();
-                for &edit in &bitmap.edits {
-                    self.each(blit.showing(edit, bitmap.size).meet(mark.bounds), |_, _, before| *before = 0);
-                }
-            }
-        }
-        // Only now, since one picture may be shown in several places.
-        for mark in &canvas.marks {
-            if let Kind::Picture(picture, _) = &mark.kind {
-                picture.forget_edits();
-            }
-        }
-    }
-
-    /// For a large opaque mark. What was drawn on the tiles wholly under it no longer matters.
-    fn cover(&mut self, area: Rect, print: u64) {
-        let (left, top) = ((area.x + self.side - 1) / self.side, (area.y + self.side - 1) / self.side);
-        let inner = Rect::new(left, top, area.right() / self.side - left, area.bottom() / self.side - top);
-        for row in inner.y..inner.bottom() {
-            self.now[row as usize * self.columns + inner.x as usize..][..inner.w as usize].fill(print);
-        }
-        let inner = inner.times(self.side);
-        let (above, rest) = area.split_top(inner.y - area.y);
-        let (sides, below) = rest.split_top(inner.h);
-        for rim in [above, below, sides.split_left(inner.x - area.x).0, sides.split_left(inner.right() - area.x).1] {
-            self.each(rim, |_, now, _| *now = fold(*now, print));
-        }
-    }
-
-    /// Visits the tiles that `area` touches, with their fingerprints now and a frame ago.
-    #[inline]
-    fn each(&mut self, area: Rect, mut visit: impl FnMut(Rect, &mut u64, &mut u64)) {
-        if area.is_empty() {
-            return;
-        }
-        let (left, right) = (area.x / self.side, (area.right() - 1) / self.side);
-        for row in area.y / self.side..=(area.bottom() - 1) / self.side {
-            let run = row as usize * self.columns + left as usize..row as usize * self.columns + right as usize + 1;
-            for (column, (now, before)) in (left..).zip(self.now[run.clone()].iter_mut().zip(&mut self.before[run])) {
-                visit(Rect::new(column, row, 1, 1).times(self.side), now, before);
-            }
-        }
-    }
-
-    /// Joins changed tiles into runs, and equal runs in neighbouring rows into rectangles.
-    fn gather(&self, changed: &mut Vec<Rect>) {
-        changed.clear();
-        let columns = self.columns.max(1);
-        let rows = self.now.chunks(columns).zip(self.before.chunks(columns));
-        for (row, (now, before)) in (0..).zip(rows).filter(|(_, (now, before))| now != before) {
-            let differs = |column: &usize| now[*column] != before[*column];
-            let mut end = 0;
-            while let Some(start) = (end..columns).find(differs) {
-                end = (start..columns).find(|column| !differs(column)).unwrap_or(columns);
-                let run = Rect::new(start as i32, row, (end - start) as i32, 1).times(self.side);
-                match changed.iter_mut().rfind(|above| (above.x, above.w, above.bottom()) == (run.x, run.w, run.y)) {
-                    Some(above) => above.h += run.h,
-                    None => changed.push(run),
-                }
             }
         }
     }
@@ -201,7 +102,7 @@ mod tests {
             4 => canvas.figure(Figure::glow(a, 30.0, colour.as_light())),
             5 => canvas.figure(Figure::polygon([a, a.towards(b, 0.2), a.towards(c, 0.2)], colour)),
             6 => _ = canvas.label(area, format_args!("Йq {seed}"), Style::new(Font::Narrow, 2, colour).shadowed()),
-            7 => canvas.in_pixels(area, |field| scribble(field, seed ^ 1, pictures)),
+            7 => canvas.in_pixels(area, |field| scribble(field, random.bits(), pictures)),
             8 => canvas.picture(&pictures[random.below(2) as usize], area.corner()),
             _ => canvas.stretched(&pictures[random.below(2) as usize], area, 1.0),
         }
@@ -212,12 +113,13 @@ mod tests {
         for (seed, size) in [(1, (640, 360)), (2, (333, 217)), (3, (1283, 725)), (4, (1283, 725))] {
             let random = &mut Random::new(seed);
             let pictures = [Picture::filled((90, 70), Colour::hex(0x203040)), Picture::filled((40, 50), Colour::CLEAR)];
-            let mut seeds: Vec<u64> = (0..30).map(|_| random.bits()).collect();
+            let count = if seed == 2 { 200 } else { 30 };
+            let mut seeds: Vec<u64> = (0..count).map(|_| random.bits()).collect();
             let (mut renderer, mut shown) = (Renderer::default(), vec![0; (size.0 * size.1) as usize]);
             let mut pixels = shown.clone();
             renderer.set_coarse(seed == 4);
             for frame in 0..60 {
-                let (one, other) = (random.below(30) as usize, random.below(30) as usize);
+                let (one, other) = (random.below(count) as usize, random.below(count) as usize);
                 match random.below(3) {
                     0 => seeds[one] = random.bits(),
                     1 => seeds.swap(one, other),
@@ -237,7 +139,7 @@ mod tests {
     }
 
     #[test]
-    fn a_still_frame_paints_nothing_and_a_moving_dot_only_its_tiles() {
+    fn a_still_frame_paints_nothing_and_a_moving_dot_only_where_it_was_and_is() {
         let (mut renderer, mut pixels) = (Renderer::default(), vec![0; 640 * 480]);
         let mut frame = |x: f32| {
             let dot = Figure::disc(Spot::new(x, 40.0), 3.0, Colour::WHITE);
@@ -245,6 +147,6 @@ mod tests {
         };
         assert_eq!(frame(40.0), [Rect::new(0, 0, 640, 480)]);
         assert_eq!(frame(40.0), []);
-        assert_eq!(frame(56.0), [Rect::new(32, 32, 32, 16)]);
+        assert_eq!(frame(56.0), [Rect::new(53, 37, 7, 7), Rect::new(37, 37, 7, 7)]);
     }
 }

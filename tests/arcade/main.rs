@@ -3,10 +3,13 @@
 mod commands;
 #[path = "../desktop/mod.rs"]
 mod desktop;
+mod formats;
+mod imports;
 mod menus;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod pads;
 mod qwar;
 mod rooms;
+mod steady;
 #[cfg(target_os = "linux")]
 mod window;

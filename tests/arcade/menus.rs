@@ -184,3 +184,65 @@ fn the_workshop_takes_markers_by_hand_and_follows_the_editor() {
     drawing.save(mazes.join("drawing.png")).unwrap();
     cabinet.expect("No route from the start");
 }
+
+#[test]
+fn a_cup_runs_mazes_and_worms_by_turns_to_a_podium() {
+    let mut cabinet = Cabinet::new("[cup]\nrounds = 2\nbots = 2");
+    ["The Cup", "Start!"].into_iter().for_each(|words| cabinet.click(words));
+    for round in ["Round 1 of 2: Maze Race", "Round 2 of 2: Worm Race"] {
+        cabinet.expect(round);
+        cabinet.keys(&[Key::Enter]);
+        cabinet.pass(120.0);
+    }
+    let podium = cabinet.expect("the Cup!");
+    assert!(podium.shows("3rd") && podium.shows("last round") && podium.shows("done"));
+}
+
+#[test]
+fn the_title_falls_into_a_silent_demo_of_each_game_until_a_press() {
+    let mut cabinet = Cabinet::new("");
+    cabinet.pass(29.0);
+    assert!(cabinet.screen().shows("Settings"));
+    for game in ["Demo: Maze Race", "Demo: Worm Race", "Demo: Q War"] {
+        assert!((0..8).any(|_| (cabinet.pass(5.0), cabinet.screen().shows(game)).1), "{game}");
+    }
+    cabinet.keys(&[Key::Enter]);
+    assert!(cabinet.screen().shows("Settings"));
+}
+
+#[test]
+fn records_and_saved_replays_are_browsed_and_watched_in_one_place() {
+    let mut cabinet = at_the_corner("bots = 0");
+    cabinet.keys(&[Key::Enter]);
+    race_the_corner(&mut cabinet, 0.0);
+    ["Save the replay", "Leave", "back", "Records"].into_iter().for_each(|words| cabinet.click(words));
+    std::fs::write(cabinet.data.path().join("replays/torn.replay"), "coinbox").unwrap();
+    cabinet.pass(20.0);
+    for (shelf, also) in [("Saved replays", "Cannot be read"), ("Maze Race records", "1 hit")] {
+        cabinet.click(shelf);
+        cabinet.expect(also);
+        cabinet.click("corner");
+        cabinet.expect("REPLAY");
+        cabinet.keys(&[Key::Escape, Key::Escape]);
+    }
+}
+
+#[test]
+fn a_data_folder_that_cannot_be_written_is_named_and_play_goes_on() {
+    let mut cabinet = at_the_corner("bots = 0");
+    // Unlike a permission, a file in a folder's place stops root too.
+    std::fs::write(cabinet.data.path().join("records"), "in the way").unwrap();
+    cabinet.keys(&[Key::Enter]);
+    race_the_corner(&mut cabinet, 0.0);
+    assert!(cabinet.expect("Try again").shows("cannot save"));
+    assert_eq!(std::fs::read_to_string(cabinet.data.path().join("records")).unwrap(), "in the way");
+}
+
+#[test]
+fn the_colour_blind_palette_changes_only_how_players_are_drawn() {
+    let mut cabinet = Cabinet::new("[screen]\ncolour_blind = true");
+    cabinet.keys(&[Key::Enter, Key::Enter]);
+    let race = cabinet.expect("brake");
+    assert!(race.middle_of([0xE8, 0x6A, 0x10], 0).is_some() && race.middle_of(RED, 0).is_none());
+    assert_eq!(cabinet.cx.prefs.players[0].colour, RED);
+}

@@ -14,10 +14,10 @@ use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, ImageFormat};
 use super::connection::Link;
 use crate::gfx::{Point, Rect};
 
-/// The server is asked to confirm one frame in this many, and frames are dropped when it is twice as
-/// far behind. Confirming each would cost a wake-up a frame. If the server reads pixels while they
-/// are being painted, they are sent again with the next frame anyway.
-const FRAMES_BETWEEN_RECEIPTS: u32 = 6;
+/// Confirming each frame would cost both sides a wake-up. So the server is asked for a receipt after this
+/// many frames, or as many pixels as two windows hold, and frames are dropped while two receipts are
+/// owed. If it reads pixels while they are being painted, they are sent again with the next frame anyway.
+const FRAMES_BETWEEN_RECEIPTS: i64 = 30;
 
 pub struct SharedFrame {
     window: u32,
@@ -26,7 +26,9 @@ pub struct SharedFrame {
     segment: u32,
     memory: Option<MmapMut>,
     size: Point,
-    unconfirmed: u32,
+    /// Sent since a receipt was last asked for, each frame counting for at least its share.
+    pixels_sent: i64,
+    receipts_owed: u32,
 }
 
 pub struct Frame<'a> {
@@ -49,7 +51,8 @@ impl SharedFrame {
             segment: connection.generate_id()?,
             memory: None,
             size: (0, 0),
-            unconfirmed: 0,
+            pixels_sent: 0,
+            receipts_owed: 0,
         })
     }
 
@@ -76,11 +79,11 @@ impl SharedFrame {
     }
 
     pub fn is_behind(&self) -> bool {
-        self.unconfirmed >= 2 * FRAMES_BETWEEN_RECEIPTS
+        self.receipts_owed >= 2
     }
 
     pub fn caught_up(&mut self) {
-        self.unconfirmed = self.unconfirmed.saturating_sub(FRAMES_BETWEEN_RECEIPTS);
+        self.receipts_owed = self.receipts_owed.saturating_sub(1);
     }
 
     pub fn frame<'a>(&'a mut self, connection: &'a Link) -> Option<Frame<'a>> {
@@ -96,10 +99,17 @@ impl Frame<'_> {
     /// A broken connection shows when events are next read, so errors are dropped here.
     pub fn present(self, changed: &[Rect]) {
         let Some(last) = changed.len().checked_sub(1) else { return };
-        self.shared.unconfirmed += 1;
-        let SharedFrame { window, depth, graphics, segment, size, unconfirmed, .. } = *self.shared;
+
+        let SharedFrame { window, depth, graphics, segment, size, .. } = *self.shared;
+        let (pixels, due) =
+            (|area: &Rect| i64::from(area.w) * i64::from(area.h), 2 * i64::from(size.0) * i64::from(size.1));
+        self.shared.pixels_sent += changed.iter().map(pixels).sum::<i64>().max(due / FRAMES_BETWEEN_RECEIPTS);
+        let asks = self.shared.pixels_sent >= due;
+        if asks {
+            (self.shared.pixels_sent, self.shared.receipts_owed) = (0, self.shared.receipts_owed + 1);
+        }
         for (index, area) in changed.iter().enumerate() {
-            let receipt = index == last && unconfirmed == FRAMES_BETWEEN_RECEIPTS;
+            let receipt = asks && index == last;
             let [width, height, x, y, w, h] = [size.0, size.1, area.x, area.y, area.w, area.h].map(|side| side as u16);
             let format = ImageFormat::Z_PIXMAP.into();
             let _ = self.connection.shm_put_image(

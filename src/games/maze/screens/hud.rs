@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use super::ghost::Ghost;
 use crate::games::maze::Race;
-use crate::gfx::{Canvas, Rect};
+use crate::gfx::{Canvas, Memo, Rect};
 use crate::sim::{Entrant, Seat, Sim};
 use crate::ui::theme::{self, Clock, Ordinal};
 use crate::ui::{badge, colour_of};
 
 pub const HEIGHT: i32 = 32;
+const CLOCK: i32 = 124;
 const NARROWEST_CARD: i32 = 56;
 /// Places are read this seldom, so that a close fight does not flicker.
 const TICKS_BETWEEN_RANKINGS: u32 = 20;
@@ -21,13 +22,14 @@ pub struct Hud {
     ranking: Vec<(Seat, u8)>,
     local: usize,
     gap: f32,
+    memo: Memo,
 }
 
 impl Hud {
     pub fn new(title: &str, par: Option<Duration>, seats: usize, local: &[Seat]) -> Self {
         let others = (0..seats).filter(|seat| !local.contains(seat));
         let ranking = local.iter().copied().chain(others).map(|seat| (seat, 1)).collect();
-        Self { title: title.to_owned(), par, ranking, local: local.len(), gap: 0.0 }
+        Self { title: title.to_owned(), par, ranking, local: local.len(), gap: 0.0, memo: Memo::default() }
     }
 
     /// `urgent` when somebody has finished, or the race has jumped.
@@ -46,13 +48,35 @@ impl Hud {
         self.ranking.iter().min_by_key(|&&(seat, place)| (race.is_out(seat), place)).map_or(0, |&(seat, _)| seat)
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect, race: &Race, entrants: &[Entrant], ghost: Option<&Ghost>) {
-        let (bar, edge) = area.split_bottom(3);
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, race: &Race, entrants: &[Entrant], ghost: Option<&Ghost>) {
+        let clock = area.split_bottom(3).0.inset(6, 0).split_left(CLOCK).0;
+        let marks = race
+            .racers()
+            .iter()
+            .map(|racer| 2 * u64::from(racer.hits) + u64::from(racer.finish_millis.is_some()))
+            .sum::<u64>();
+        let caption = (race.closing_left().map(|left| left.as_secs()), race.speed_changed(), race.speed_percent());
+        let mut memo = std::mem::take(&mut self.memo);
+        let key =
+            (&self.ranking, marks, caption, race.ticks() > 0, self.gap.to_bits(), entrants.first().map(colour_of));
+        memo.draw(canvas, area, key, |canvas| self.draw_bar(canvas, race, entrants, ghost));
+        self.memo = memo;
+        // Tenths are drawn apart, so that the digits which seldom change are seldom painted.
+        let (time, elapsed) = (clock.split_top(11).1, race.elapsed());
+        let width = canvas.label(time, Clock(elapsed), theme::LABEL.sized(2));
+        canvas.text(
+            (time.x + width, time.y + 9),
+            format_args!(".{}", elapsed.subsec_millis() / 100),
+            theme::LABEL.coloured(theme::DIM),
+        );
+    }
+
+    fn draw_bar(&self, canvas: &mut Canvas, race: &Race, entrants: &[Entrant], ghost: Option<&Ghost>) {
+        let (bar, edge) = canvas.area().split_bottom(3);
         canvas.fill(bar, theme::PANEL);
         theme::stripes(canvas, edge);
-        let (clock, cards) = bar.inset(6, 0).split_left(124);
-        let (caption, time) = clock.split_top(11);
-        let caption = caption.moved((0, 1));
+        let (clock, cards) = bar.inset(6, 0).split_left(CLOCK);
+        let caption = clock.split_top(11).0.moved((0, 1));
         match (race.closing_left(), race.speed_changed()) {
             (Some(left), _) => {
                 canvas.label(caption, format_args!("Closes in {}", Clock(left)), theme::LABEL.coloured(theme::ORANGE))
@@ -64,14 +88,6 @@ impl Hud {
             ),
             _ => canvas.label(caption, &self.title, theme::LABEL.coloured(theme::DIM)),
         };
-        // Tenths are drawn apart, so that the digits which seldom change are seldom painted.
-        let elapsed = race.elapsed();
-        let width = canvas.label(time, Clock(elapsed), theme::LABEL.sized(2));
-        canvas.text(
-            (time.x + width, time.y + 9),
-            format_args!(".{}", elapsed.subsec_millis() / 100),
-            theme::LABEL.coloured(theme::DIM),
-        );
         if let [entrant] = entrants {
             let (card, rest) = cards.split_left(150);
             draw_card(canvas, card, race, entrant, (0, 0));

@@ -207,14 +207,14 @@ impl RaceView {
 pub fn draw_arrow(canvas: &mut Canvas, at: Spot, pose: Pose, length: f32, entrant: &Entrant) {
     let colour = colour_of(entrant);
     canvas.figure(arrow(at, pose, length, colour).outlined((length / 14.0).max(1.0), colour.contrast()));
-    let middle = at - Spot::heading(pose.heading.radians()) * (length * 0.2);
-    canvas.figure(badge::shape(entrant.shape, middle, length * 0.15, colour.contrast()));
+    let middle = at - Spot::heading(pose.heading.radians()) * (length * 0.17);
+    canvas.figure(badge::shape(entrant.shape, middle, length * 0.13, colour.contrast()));
 }
 
 fn arrow(at: Spot, pose: Pose, length: f32, colour: Colour) -> Figure {
     let heading = Spot::heading(pose.heading.radians()) * length;
     Figure::polygon(
-        [(0.42, 0.0), (-0.6, 0.4), (-0.44, 0.0), (-0.6, -0.4)].map(|(x, y)| at + Spot::new(x, y).turned(heading)),
+        [(0.38, 0.0), (-0.52, 0.35), (-0.38, 0.0), (-0.52, -0.35)].map(|(x, y)| at + Spot::new(x, y).turned(heading)),
         colour,
     )
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::games::worms::{Cause, Worms};
-use crate::gfx::{Canvas, Point, Rect, Style};
+use crate::gfx::{Canvas, Memo, Point, Rect, Style};
 use crate::sim::{Entrant, Seat, Sim};
 use crate::ui::{badge, colour_of, theme};
 
@@ -30,6 +30,9 @@ pub struct Hud {
     ranking: Vec<Seat>,
     /// Seats that have crashed, the latest first.
     news: Vec<Seat>,
+    /// How often those have been brought up to date.
+    notices: u32,
+    memo: Memo,
 }
 
 impl Hud {
@@ -40,6 +43,8 @@ impl Hud {
             number: round.saturating_add(1),
             ranking: (0..seats).collect(),
             news: Vec::with_capacity(seats),
+            notices: 0,
+            memo: Memo::default(),
         }
     }
 
@@ -53,6 +58,7 @@ impl Hud {
         self.ranking.sort_unstable_by_key(|&seat| {
             (Reverse(Self::score(standings, round, seat)), round.teams().side(seat), seat)
         });
+        self.notices += 1;
         self.news.clear();
         self.news.extend((0..worms.len()).filter(|&seat| !worms[seat].is_alive()));
         self.news.sort_unstable_by_key(|&seat| (Reverse(worms[seat].crash.map(|crash| crash.tick)), seat));
@@ -65,7 +71,16 @@ impl Hud {
         if left.fit(arena).w >= below.fit(arena).w { (side, left) } else { (top, below) }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect, round: &Worms, entrants: &[Entrant]) {
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, round: &Worms, entrants: &[Entrant]) {
+        let training = (self.ranking.len() == 1).then(|| (round.step_time() * round.ticks()).as_secs());
+        let mut memo = std::mem::take(&mut self.memo);
+        let key = (self.notices, training, entrants.first().map(colour_of));
+        memo.draw(canvas, area, key, |canvas| self.draw_board(canvas, round, entrants));
+        self.memo = memo;
+    }
+
+    fn draw_board(&self, canvas: &mut Canvas, round: &Worms, entrants: &[Entrant]) {
+        let area = canvas.area();
         canvas.fill(area, theme::PANEL);
         let (area, seats) = (area.inset(5, 0), self.ranking.len());
         if area.h > area.w {

@@ -1,0 +1,56 @@
+//! The import rules of `docs/architecture.md`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Each may import only those before it.
+const ENGINE: [&str; 13] = [
+    "sim", "store", "play", "net", "serve", "gfx", "sound", "painted", "controls", "prefs", "ui", "arcade", "platform",
+];
+const IO: [&str; 5] = ["std::fs", "UdpSocket", "TcpStream", "TcpListener", "std::process::Command"];
+
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+}
+
+fn faults(path: &str, code: &str) -> Vec<String> {
+    let (parts, rank) =
+        (Vec::from_iter(path.split('/')), |name: &str| ENGINE.iter().position(|&module| module == name));
+    let word =
+        |text: &str| String::from_iter(text.chars().take_while(|&letter| letter.is_alphanumeric() || letter == '_'));
+    let allowed = |import: &str| match (parts[0], word(import).as_str()) {
+        ("app" | "cli" | "main.rs" | "lib.rs", _) => true,
+        ("games", "games") => word(&import["games::".len()..]) == parts[1],
+        ("games", module) => module != "platform" && rank(module).is_some(),
+        (own, module) => rank(module).is_some() && rank(module) <= rank(own),
+    };
+    let imports =
+        code.split("crate::").skip(1).filter(|import| !allowed(import)).map(|import| import.lines().next().unwrap());
+    let io = IO.into_iter().filter(|name| code.contains(name) && !matches!(parts[0], "platform" | "cli" | "app"));
+    imports.chain(io).map(|what| format!("{path}: {what}")).collect()
+}
+
+#[test]
+fn each_module_imports_only_what_it_may() {
+    let (root, mut all) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Vec::new());
+    for path in sources(&root).iter().filter(|path| !path.ends_with("tests.rs") && !path.ends_with("testing.rs")) {
+        let text = fs::read_to_string(path).unwrap().replace('\r', "");
+        let name = path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
+        all.extend(faults(&name, text.split("#[cfg(test)]\nmod tests {").next().unwrap()));
+    }
+    assert_eq!(all, [""; 0]);
+}
+
+#[test]
+fn the_rule_catches_each_kind_of_breach() {
+    for (path, code) in [
+        ("games/maze/race.rs", "use crate::games::worms::Worm;"),
+        ("games/maze/race.rs", "use crate::platform::disk;"),
+        ("gfx/canvas.rs", "use crate::ui::theme;"),
+        ("platform/pads.rs", "use crate::games::maze;"),
+        ("net/mod.rs", "use std::fs;"),
+    ] {
+        assert_eq!(faults(path, code).len(), 1, "{code}");
+    }
+}
