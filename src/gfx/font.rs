@@ -1,8 +1,7 @@
 //! The two embedded pixel fonts. They are crisp only at whole multiples of 8 pixels, so each glyph is
 //! rasterised once at that size and enlarged.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use super::surface::Surface;
 use super::{Colour, Point, Rect};
@@ -81,17 +80,16 @@ impl Style {
     }
 
     pub fn width(self, text: &str) -> i32 {
-        self.size * with_glyphs(self.font, |glyphs| text.chars().map(|letter| glyphs.get(letter).advance).sum::<i32>())
+        let glyphs = self.font.glyphs();
+        self.size * text.chars().map(|letter| glyphs.get(letter).advance).sum::<i32>()
     }
 
     /// The longest start of `text` that is at most `width` wide.
     pub fn fitting(self, text: &str, width: i32) -> &str {
-        let mut used = 0;
-        let end = with_glyphs(self.font, |glyphs| {
-            text.char_indices().find(|&(_, letter)| {
-                used += glyphs.get(letter).advance * self.size;
-                used > width
-            })
+        let (glyphs, mut used) = (self.font.glyphs(), 0);
+        let end = text.char_indices().find(|&(_, letter)| {
+            used += glyphs.get(letter).advance * self.size;
+            used > width
         });
         &text[..end.map_or(text.len(), |(end, _)| end)]
     }
@@ -119,61 +117,64 @@ struct Glyph {
     advance: i32,
 }
 
+/// All of a font. Its outlines are far larger, and are not kept.
 struct Glyphs {
-    file: &'static [u8],
-    outlines: OnceCell<fontdue::Font>,
-    ascii: [Option<Glyph>; 128],
-    others: BTreeMap<char, Glyph>,
+    ascii: [Glyph; 128],
+    /// In order.
+    others: Vec<(char, Glyph)>,
 }
 
-thread_local! {
-    static ARCADE: RefCell<Glyphs> = const { Glyphs::of(include_bytes!("../../res/fonts/PressStart2P.ttf")) };
-    static NARROW: RefCell<Glyphs> = const { Glyphs::of(include_bytes!("../../res/fonts/Tiny5.ttf")) };
-}
+const FILES: [&[u8]; 2] =
+    [include_bytes!("../../res/fonts/PressStart2P.ttf"), include_bytes!("../../res/fonts/Tiny5.ttf")];
 
-fn with_glyphs<T>(font: Font, work: impl FnOnce(&mut Glyphs) -> T) -> T {
-    match font {
-        Font::Arcade => ARCADE.with_borrow_mut(work),
-        Font::Narrow => NARROW.with_borrow_mut(work),
+impl Font {
+    fn glyphs(self) -> &'static Glyphs {
+        static GLYPHS: [OnceLock<Glyphs>; 2] = [const { OnceLock::new() }; 2];
+        GLYPHS[self as usize].get_or_init(|| Glyphs::of(&self.outlines()))
+    }
+
+    fn outlines(self) -> fontdue::Font {
+        let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
+        fontdue::Font::from_bytes(FILES[self as usize], settings).expect("the embedded fonts are sound")
     }
 }
 
 impl Glyphs {
-    const fn of(file: &'static [u8]) -> RefCell<Self> {
-        RefCell::new(Self { file, outlines: OnceCell::new(), ascii: [None; 128], others: BTreeMap::new() })
-    }
-
-    #[inline]
-    fn get(&mut self, letter: char) -> Glyph {
-        match self.ascii.get(letter as usize) {
-            Some(&Some(glyph)) => glyph,
-            _ => self.others.get(&letter).copied().unwrap_or_else(|| self.rasterise(letter)),
-        }
-    }
-
-    fn rasterise(&mut self, letter: char) -> Glyph {
-        let outlines = self.outlines.get_or_init(|| {
-            let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
-            fontdue::Font::from_bytes(self.file, settings).expect("the embedded fonts are sound")
-        });
-        if !outlines.has_glyph(letter) {
-            return self.get('?');
-        }
-        let (metrics, ink) = outlines.rasterize(letter, EM as f32);
+    fn of(outlines: &fontdue::Font) -> Self {
         // The fonts stand on different lines: centre their capitals alike in the 8 rows.
         let capital = outlines.metrics('H', EM as f32);
         let baseline = OVERHANG + (7 + capital.height as i32) / 2 + capital.ymin;
-        let mut glyph = Glyph { rows: [0; ROWS], advance: metrics.advance_width.round() as i32 };
+        let glyph = |letter: char| Glyph::of(outlines, if outlines.has_glyph(letter) { letter } else { '?' }, baseline);
+        let mut others: Vec<(char, Glyph)> = outlines
+            .chars()
+            .keys()
+            .filter(|letter| !letter.is_ascii())
+            .map(|&letter| (letter, glyph(letter)))
+            .collect();
+        others.sort_unstable_by_key(|&(letter, _)| letter);
+        Self { ascii: std::array::from_fn(|code| glyph(char::from(code as u8))), others }
+    }
+
+    /// A question mark for a letter that the font lacks.
+    #[inline]
+    fn get(&self, letter: char) -> &Glyph {
+        self.ascii.get(letter as usize).unwrap_or_else(|| {
+            let found = self.others.binary_search_by_key(&letter, |&(letter, _)| letter);
+            found.map_or(&self.ascii['?' as usize], |index| &self.others[index].1)
+        })
+    }
+}
+
+impl Glyph {
+    fn of(outlines: &fontdue::Font, letter: char, baseline: i32) -> Self {
+        let (metrics, ink) = outlines.rasterize(letter, EM as f32);
+        let mut glyph = Self { rows: [0; ROWS], advance: metrics.advance_width.round() as i32 };
         for (index, _) in ink.iter().enumerate().filter(|&(_, &cover)| cover >= 128) {
             let x = (index % metrics.width) as i32 + metrics.xmin.max(0);
             let y = baseline - metrics.ymin - metrics.height as i32 + (index / metrics.width) as i32;
             if let (Some(row), 0..16) = (glyph.rows.get_mut(y as usize), x) {
                 *row |= 1 << x;
             }
-        }
-        match self.ascii.get_mut(letter as usize) {
-            Some(slot) => *slot = Some(glyph),
-            None => _ = self.others.insert(letter, glyph),
         }
         glyph
     }
@@ -191,18 +192,16 @@ pub(super) struct Lettering {
 
 impl Lettering {
     pub fn paint(&self, text: &str, surface: &mut Surface<'_>) {
-        let (mut x, y) = self.at;
-        with_glyphs(self.font, |glyphs| {
-            for glyph in text.chars().map(|letter| glyphs.get(letter)) {
-                if x >= surface.clip.right() {
-                    break;
-                }
-                if x + (glyph.advance + OVERHANG) * self.size > surface.clip.x {
-                    self.paint_glyph(&glyph, (x, y), surface);
-                }
-                x += glyph.advance * self.size;
+        let ((mut x, y), glyphs) = (self.at, self.font.glyphs());
+        for glyph in text.chars().map(|letter| glyphs.get(letter)) {
+            if x >= surface.clip.right() {
+                break;
             }
-        });
+            if x + (glyph.advance + OVERHANG) * self.size > surface.clip.x {
+                self.paint_glyph(glyph, (x, y), surface);
+            }
+            x += glyph.advance * self.size;
+        }
     }
 
     fn paint_glyph(&self, glyph: &Glyph, (x, y): Point, surface: &mut Surface<'_>) {
@@ -225,18 +224,17 @@ mod tests {
     #[test]
     fn both_fonts_hold_latin_greek_and_cyrillic_with_no_grey() {
         for font in [Font::Arcade, Font::Narrow] {
-            with_glyphs(font, |glyphs| {
-                let missing = glyphs.get('語').rows;
-                assert_eq!(missing, glyphs.get('?').rows);
-                for letter in "AgéÅłΩάЖяї".chars() {
-                    let glyph = glyphs.get(letter);
-                    let (_, ink) = glyphs.outlines.get().unwrap().rasterize(letter, 8.0);
-                    assert_ne!(glyph.rows, missing, "{font:?} {letter}");
-                    assert!(ink.iter().all(|cover| !(8..248).contains(cover)), "{font:?} {letter}");
-                    let kept: u32 = glyph.rows.iter().map(|row| row.count_ones()).sum();
-                    assert_eq!(kept as usize, ink.iter().filter(|&&cover| cover > 128).count(), "{font:?} {letter}");
-                }
-            });
+            let (glyphs, outlines) = (font.glyphs(), font.outlines());
+            let missing = glyphs.get('語').rows;
+            assert_eq!(missing, glyphs.get('?').rows);
+            for letter in "AgéÅłΩάЖяї".chars() {
+                let glyph = glyphs.get(letter);
+                let (_, ink) = outlines.rasterize(letter, 8.0);
+                assert_ne!(glyph.rows, missing, "{font:?} {letter}");
+                assert!(ink.iter().all(|cover| !(8..248).contains(cover)), "{font:?} {letter}");
+                let kept: u32 = glyph.rows.iter().map(|row| row.count_ones()).sum();
+                assert_eq!(kept as usize, ink.iter().filter(|&&cover| cover > 128).count(), "{font:?} {letter}");
+            }
         }
     }
 
