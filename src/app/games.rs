@@ -81,12 +81,13 @@ pub const CABINETS: &[Cabinet] = &[
         worms::screens::poster,
     ),
     Cabinet::of::<qwar::Campaign>("Fight across the week's star map, alone or with a wingman.", qwar::screens::poster),
+    super::zappy::CABINET,
 ];
 
 /// Every setting in the preferences.
 pub fn settings() -> Vec<&'static Setting> {
     let games = GameId::ALL.iter().flat_map(|&game| with_game!(game, G => G::SETTINGS));
-    prefs::SETTINGS.iter().chain(games).chain(super::cup::SETTINGS).copied().collect()
+    prefs::SETTINGS.iter().chain(games).chain(super::zappy::SETTINGS).chain(super::cup::SETTINGS).copied().collect()
 }
 
 /// Takes up the settings that games keep in files of their own, and gives the faults in them.

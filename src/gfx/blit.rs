@@ -1,7 +1,7 @@
 //! Copying a picture to a surface, at any size.
 
-use super::colour::{over, scaled};
 use super::picture::Bitmap;
+use super::quad::{Quad, Weights, gathered, lay, scaled};
 use super::surface::Surface;
 use super::{Rect, Spot};
 
@@ -44,21 +44,26 @@ impl Blit {
             }
             let source = &bitmap.pixels[(row * width) as usize..][..width as usize];
             let target = surface.row(y, area.x, area.right());
-            if across == 1 << 32 {
-                self.lay(target, source[(first >> 32) as usize..].iter().copied(), copies);
-            } else {
-                self.lay(target, (0..).map(|x: u64| source[((first + x * across) >> 32) as usize]), copies);
+            let stretched = |x: usize| source.get(((first + x as u64 * across) >> 32) as usize).copied();
+            match (across == 1 << 32, &source[(first >> 32) as usize..]) {
+                (true, source) if copies => target.copy_from_slice(&source[..target.len()]),
+                (false, _) if copies => {
+                    target.iter_mut().enumerate().for_each(|(x, pixel)| *pixel = stretched(x).unwrap_or(0))
+                }
+                (true, source) => self.blend(target, |x| match source.get(x..).and_then(<[u32]>::first_chunk) {
+                    Some(&four) => Quad::from_array(four),
+                    None => gathered(|lane| source.get(x + lane).copied()),
+                }),
+                (false, _) => self.blend(target, |x| gathered(|lane| stretched(x + lane))),
             }
         }
     }
 
     #[inline]
-    fn lay(&self, target: &mut [u32], source: impl Iterator<Item = u32>, copies: bool) {
-        let pairs = target.iter_mut().zip(source);
-        match (copies, self.strength) {
-            (true, _) => pairs.for_each(|(pixel, top)| *pixel = top),
-            (false, 256) => pairs.for_each(|(pixel, top)| *pixel = over(*pixel, top)),
-            (false, strength) => pairs.for_each(|(pixel, top)| *pixel = over(*pixel, scaled(top, strength))),
+    fn blend(&self, target: &mut [u32], source: impl Fn(usize) -> Quad) {
+        match self.strength {
+            256 => lay(target, source),
+            strength => lay(target, |x| scaled(source(x), Weights::whole(Quad::splat(strength)))),
         }
     }
 }

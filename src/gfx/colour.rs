@@ -1,4 +1,4 @@
-//! Colours, and laying one pixel over another.
+//! Colours.
 
 use crate::sim::Rgb;
 
@@ -25,7 +25,7 @@ impl Colour {
     /// Seen through: 0 leaves nothing, 1 all of it.
     #[inline]
     pub fn faded(self, share: f32) -> Self {
-        Self(scaled(self.0, weight(share)))
+        Self(mix(0, self.0, weight(share)))
     }
 
     /// As light, which adds to what is under it instead of covering it.
@@ -78,36 +78,9 @@ pub(super) fn weight(share: f32) -> u32 {
 }
 
 #[inline]
-pub(super) const fn scaled(pixel: u32, weight: u32) -> u32 {
-    mix(0, pixel, weight)
-}
-
-#[inline]
-pub(super) const fn mix(from: u32, to: u32, weight: u32) -> u32 {
+const fn mix(from: u32, to: u32, weight: u32) -> u32 {
     const EVEN: u32 = 0x00FF_00FF;
     let even = ((from & EVEN) * (256 - weight) + (to & EVEN) * weight) >> 8;
     let odd = ((from >> 8) & EVEN) * (256 - weight) + ((to >> 8) & EVEN) * weight;
     (even & EVEN) | (odd & !EVEN)
-}
-
-/// `top` laid over `under`. Channels stop at 255, since light may add up to more.
-#[inline]
-pub(super) const fn over(under: u32, top: u32) -> u32 {
-    const HIGH: u32 = 0x8080_8080;
-    let under = scaled(under, 256 - (top >> 24));
-    let low_sum = (under & !HIGH) + (top & !HIGH);
-    let carried = ((under & top) | ((under | top) & low_sum)) & HIGH;
-    (low_sum ^ ((under ^ top) & HIGH)) | ((carried >> 7) * 0xFF)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn paint_covers_and_light_adds_without_wrapping() {
-        assert_eq!(over(0xFFFF_FFFF, 0xFF12_3456), 0xFF12_3456);
-        assert_eq!(over(0xFF12_3456, 0), 0xFF12_3456);
-        assert_eq!(over(0xFFF0_8010, Colour::hex(0x20_7F70).as_light().0), 0xFFFF_FF80);
-    }
 }

@@ -7,7 +7,9 @@ use super::mark::{Kind, Mark};
 use super::{Canvas, Figure, Point, Rect};
 
 /// Up to this many changed rectangles are used as they are; more are gathered on a grid of tiles.
-const FEW: usize = 40;
+const FEW: usize = 160;
+/// One more rectangle costs about as much as painting and sending this many pixels.
+const RECTANGLE_COST: i32 = 200;
 /// In a longer list a mark is found through a sorted index.
 const SHORT_LIST: usize = 96;
 
@@ -52,7 +54,7 @@ impl Damage {
         Self { now: frame(), before: frame(), index, pieces, tiles: vec![false; columns * rows], side, columns }
     }
 
-    /// Fills `changed` with rectangles that do not overlap. They may pass the frame's edge.
+    /// Fills `changed` with rectangles, which may overlap a little and pass the frame's edge.
     pub fn find(&mut self, canvas: &Canvas, changed: &mut Vec<Rect>) {
         std::mem::swap(&mut self.now, &mut self.before);
         let everything = canvas.marks.first().map(|ground| ground.bounds);
@@ -68,7 +70,12 @@ impl Damage {
         }
         self.compare();
         changed.clear();
-        if self.pieces.len() <= FEW { self.merge(changed) } else { self.gather(changed) }
+        let pixels: i64 = self.pieces.iter().map(|piece| i64::from(piece.area())).sum();
+        if self.pieces.len() <= FEW && pixels < self.tiles.len() as i64 * i64::from(self.side * self.side) {
+            self.merge(changed)
+        } else {
+            self.gather(changed)
+        }
     }
 
     fn take_down(&mut self, marks: &[Mark], letters: &str) {
@@ -123,11 +130,14 @@ impl Damage {
         (next..before.prints.len()).for_each(|gone| before.add(gone, *side, pieces));
     }
 
-    /// Joins pieces that overlap.
+    /// Joins pieces where one rectangle is cheaper than two.
     fn merge(&self, changed: &mut Vec<Rect>) {
         for &piece in &self.pieces {
             let mut joined = piece;
-            while let Some(other) = changed.iter().position(|other| !other.meet(joined).is_empty()) {
+            while let Some(other) = changed
+                .iter()
+                .position(|other| other.joined(joined).area() <= other.area() + joined.area() + RECTANGLE_COST)
+            {
                 joined = joined.joined(changed.swap_remove(other));
             }
             changed.push(joined);

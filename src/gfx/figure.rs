@@ -2,15 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::colour::{mix, over, scaled, weight};
+use wide::f32x4;
+
 use super::geometry::floor;
+use super::quad::{Quad, Weights, lay, mix, scaled};
 use super::surface::Surface;
 use super::{Colour, Rect, Spot};
 
 const MOST_CORNERS: usize = 12;
-/// Pixels of a row that are measured together, which the compiler does in one go on any x86-64 or ARM CPU.
-const LANES: usize = 4;
-type Lanes = [f32; LANES];
 /// A span with nothing in it.
 const NOWHERE: (f32, f32) = (f32::MAX, f32::MIN);
 
@@ -104,7 +103,9 @@ impl Figure {
                 ((centre - self.points[0]).length() - (self.radius - half_width)).abs() > half_width + slack
             }
             Form::Line => {
-                Edge::new(self.points[0], self.points[1]).distance_squared(centre) > (self.radius + slack).powi(2)
+                Edge::new(self.points[0], self.points[1]).distances_squared(f32x4::splat(centre.x), centre.y).to_array()
+                    [0]
+                    > (self.radius + slack).powi(2)
             }
             Form::Glow | Form::Polygon => false,
         }
@@ -114,24 +115,27 @@ impl Figure {
         let (area, [first, second, ..]) = (self.bounds().meet(surface.clip), self.points);
         let rows =
             (area.y..area.bottom()).map(|y| Row { y, middle: y as f32 + 0.5, left: area.x, right: area.right() });
+        let squared = |xs: f32x4, row: Row| (xs - first.x) * (xs - first.x) + (row.middle - first.y).powi(2);
         match self.form {
             Form::Line => {
                 let edge = Edge::new(first, second);
                 for row in rows {
-                    let distances =
-                        |xs: Lanes| xs.map(|x| edge.distance_squared(Spot::new(x, row.middle)).sqrt() - self.radius);
-                    self.shade(surface, row.between(edge.span(row.middle, self.reach())), distances);
+                    let span = edge.span(row.middle, self.reach());
+                    self.shade(surface, row.between(span), |xs| {
+                        edge.distances_squared(xs, row.middle).sqrt() - self.radius
+                    });
                 }
             }
             Form::Ring { half_width } => rows.for_each(|row| {
-                let from_rim =
-                    |x: f32| ((Spot::new(x, row.middle) - first).length() - (self.radius - half_width)).abs();
-                self.shade(surface, row, |xs| xs.map(|x| from_rim(x) - half_width));
+                self.shade(surface, row, |xs| {
+                    (squared(xs, row).sqrt() - (self.radius - half_width)).abs() - half_width
+                });
             }),
             Form::Glow => rows.for_each(|row| {
-                let strength = |way: Spot| (1.0 - way.dot(way) / (self.radius * self.radius)).powi(3);
-                let strengths = |xs: Lanes| xs.map(|x| strength(Spot::new(x, row.middle) - first));
-                row.paint(surface, strengths, |under, strength| over(under, scaled(self.fill.0, weight(strength))));
+                row.paint(surface, |xs| {
+                    let strength = 1.0 - squared(xs, row) * (1.0 / (self.radius * self.radius));
+                    scaled(Quad::splat(self.fill.0), Weights::of(strength * strength * strength))
+                });
             }),
             Form::Polygon => self.paint_polygon(surface, rows),
         }
@@ -154,27 +158,26 @@ impl Figure {
                 }
             }
             self.shade(surface, row.between(span), |xs| {
-                let (mut nearest, mut sign) = ([f32::MAX; LANES], [1.0; LANES]);
+                let (mut nearest, mut inside) = (f32x4::splat(f32::MAX), f32x4::ZERO);
                 for &(edge, crossing) in &near[..count] {
-                    for lane in 0..LANES {
-                        nearest[lane] = lesser(edge.distance_squared(Spot::new(xs[lane], row.middle)), nearest[lane]);
-                        sign[lane] = if xs[lane] < crossing { -sign[lane] } else { sign[lane] };
-                    }
+                    nearest = nearest.fast_min(edge.distances_squared(xs, row.middle));
+                    // Each crossing to the right flips the sign.
+                    inside ^= xs - crossing;
                 }
-                std::array::from_fn(|lane| nearest[lane].sqrt() * sign[lane])
+                nearest.sqrt().flipsign(inside)
             });
         }
     }
 
     /// Paints by `distances` from the edge, which are negative inside.
     #[inline]
-    fn shade(&self, surface: &mut Surface<'_>, row: Row, distances: impl Fn(Lanes) -> Lanes) {
-        let (fill, outline, width) = (self.fill.0, self.outline.0, self.outline_width);
-        let solid_from = if self.fill.is_opaque() { 1.0 + width } else { f32::MAX };
-        let covers = |xs: Lanes| distances(xs).map(|distance| 0.5 + width - distance);
-        row.paint(surface, covers, |under, cover| match cover >= solid_from {
-            true => fill,
-            false => over(under, scaled(mix(outline, fill, weight(cover - width)), weight(cover))),
+    fn shade(&self, surface: &mut Surface<'_>, row: Row, distances: impl Fn(f32x4) -> f32x4) {
+        row.paint(surface, |xs| {
+            let cover = 0.5 - distances(xs);
+            scaled(
+                mix(Quad::splat(self.outline.0), Quad::splat(self.fill.0), Weights::of(cover)),
+                Weights::of(cover + self.outline_width),
+            )
         });
     }
 }
@@ -194,18 +197,14 @@ impl Row {
         Self { left: self.left.max(floor(left + 0.5)), right: self.right.min(floor(right + 0.5)), ..self }
     }
 
-    /// Lays paint on each pixel for which `covers` gives more than 0.
+    /// `top` is given the middles of four pixels.
     #[inline]
-    fn paint(self, surface: &mut Surface<'_>, covers: impl Fn(Lanes) -> Lanes, lay: impl Fn(u32, f32) -> u32) {
-        if self.left >= self.right {
-            return;
-        }
-        let mut xs: Lanes = std::array::from_fn(|lane| self.left as f32 + (lane as f32 + 0.5));
-        for pixels in surface.row(self.y, self.left, self.right).chunks_mut(LANES) {
-            for (pixel, cover) in pixels.iter_mut().zip(covers(xs)).filter(|&(_, cover)| cover > 0.0) {
-                *pixel = lay(*pixel, cover);
-            }
-            xs = xs.map(|x| x + LANES as f32);
+    fn paint(self, surface: &mut Surface<'_>, top: impl Fn(f32x4) -> Quad) {
+        if self.left < self.right {
+            let first = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + self.left as f32;
+            // Whole fours are quicker, and past the figure's edge its paint is clear.
+            let right = (self.left + (self.right - self.left + 3) / 4 * 4).min(surface.clip.right());
+            lay(surface.row(self.y, self.left, right), |x| top(first + x as i32 as f32));
         }
     }
 }
@@ -250,11 +249,13 @@ impl Edge {
         Self { from, along, to_y: to.y, slant, measure: along * (1.0 / along.dot(along).max(1e-9)) }
     }
 
+    /// From four points of the row at `y`.
     #[inline]
-    fn distance_squared(&self, at: Spot) -> f32 {
-        let offset = at - self.from;
-        let away = offset - self.along * offset.dot(self.measure).clamp(0.0, 1.0);
-        away.dot(away)
+    fn distances_squared(&self, xs: f32x4, y: f32) -> f32x4 {
+        let (across, down) = (xs - self.from.x, y - self.from.y);
+        let share = (across * self.measure.x + down * self.measure.y).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+        let (across, down) = (across - share * self.along.x, down - share * self.along.y);
+        across * across + down * down
     }
 
     /// The part of the row at `y` that may be within `reach` of it.

@@ -171,6 +171,16 @@ impl Rect {
         Self::new(x, y, (self.right().min(other.right()) - x).max(0), (self.bottom().min(other.bottom()) - y).max(0))
     }
 
+    #[inline]
+    pub const fn area(self) -> i32 {
+        self.w * self.h
+    }
+
+    #[inline]
+    pub const fn overlaps(self, other: Self) -> bool {
+        (self.x < other.right()) & (other.x < self.right()) & (self.y < other.bottom()) & (other.y < self.bottom())
+    }
+
     /// The least that covers both.
     #[inline]
     pub fn joined(self, other: Self) -> Self {

@@ -14,6 +14,7 @@ mod geometry;
 mod mark;
 mod memo;
 mod picture;
+mod quad;
 mod renderer;
 mod resample;
 mod surface;

@@ -63,6 +63,15 @@ impl Picture {
         })
     }
 
+    /// Without its clear margins, and where that part lay in it.
+    pub fn trimmed(&self) -> (Self, Point) {
+        let (width, height) = self.size();
+        let inked =
+            (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).filter(|&at| self.colour_at(at) != Colour::CLEAR);
+        let ink = inked.map(|(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::joined).unwrap_or_default();
+        (Self::from_fn(ink.size(), |x, y| self.colour_at((ink.x + x, ink.y + y))), ink.corner())
+    }
+
     pub fn to_image(&self) -> RgbImage {
         let (width, height) = self.size();
         RgbImage::from_fn(width as u32, height as u32, |x, y| self.colour_at((x as i32, y as i32)).rgb().into())

@@ -2,7 +2,6 @@
 
 use super::coarse::enlarge;
 use super::damage::Damage;
-use super::mark::Mark;
 use super::surface::Surface;
 use super::{Canvas, Colour, Point, Rect};
 
@@ -17,6 +16,7 @@ pub struct Renderer {
     size: Point,
     damage: Damage,
     changed: Vec<Rect>,
+    touching: Vec<usize>,
     /// The frame at one pixel a unit, in low resolution.
     coarse: Option<Vec<u32>>,
 }
@@ -50,6 +50,7 @@ impl Renderer {
         if std::mem::replace(&mut self.size, size) != size {
             self.damage = Damage::new(drawn, TILE * zoom);
             self.changed.reserve(1024);
+            self.touching.reserve(2048);
             small.iter_mut().for_each(|small| small.resize(drawn.0 as usize * drawn.1 as usize, 0));
         }
         self.canvas.begin(drawn, zoom);
@@ -59,7 +60,7 @@ impl Renderer {
         for area in &mut self.changed {
             *area = area.meet(Rect::sized(drawn));
             let target = small.as_mut().map_or(&mut *pixels, |small| small.as_mut_slice());
-            self.canvas.paint(&mut Surface { pixels: target, width: drawn.0, clip: *area });
+            self.canvas.paint(&mut Surface { pixels: target, width: drawn.0, clip: *area }, &mut self.touching);
             if let Some(small) = &small {
                 *area = enlarge(small, drawn.0, *area, enlarged, pixels, size);
             }
@@ -69,14 +70,19 @@ impl Renderer {
 }
 
 impl Canvas {
-    fn paint(&self, surface: &mut Surface<'_>) {
+    /// `touching` is scratch space.
+    fn paint(&self, surface: &mut Surface<'_>, touching: &mut Vec<usize>) {
         let area = surface.clip;
-        let hides_the_rest = |mark: &Mark| mark.bounds.meet(area) == area && mark.is_opaque();
-        for mark in &self.marks[self.marks.iter().rposition(hides_the_rest).unwrap_or(0)..] {
-            surface.clip = mark.bounds.meet(area);
-            if !surface.clip.is_empty() {
-                mark.paint(&self.letters, surface);
+        touching.clear();
+        for (index, mark) in self.marks.iter().enumerate().rev().filter(|(_, mark)| mark.bounds.overlaps(area)) {
+            touching.push(index);
+            if mark.bounds.meet(area) == area && mark.is_opaque() {
+                break;
             }
+        }
+        for mark in touching.iter().rev().map(|&index| &self.marks[index]) {
+            surface.clip = mark.bounds.meet(area);
+            mark.paint(&self.letters, surface);
         }
     }
 }
@@ -147,6 +153,6 @@ mod tests {
         };
         assert_eq!(frame(40.0), [Rect::new(0, 0, 640, 480)]);
         assert_eq!(frame(40.0), []);
-        assert_eq!(frame(56.0), [Rect::new(53, 37, 7, 7), Rect::new(37, 37, 7, 7)]);
+        assert_eq!(frame(56.0), [Rect::new(37, 37, 23, 7)]);
     }
 }

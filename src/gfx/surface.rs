@@ -1,6 +1,6 @@
 //! A clipped window onto rows of pixels.
 
-use super::colour::over;
+use super::quad::{Quad, lay};
 use super::{Colour, Rect};
 
 pub(super) struct Surface<'a> {
@@ -28,7 +28,7 @@ impl Surface<'_> {
             if colour.is_opaque() {
                 row.fill(colour.0);
             } else {
-                row.iter_mut().for_each(|pixel| *pixel = over(*pixel, colour.0));
+                lay(row, |_| Quad::splat(colour.0));
             }
         }
     }

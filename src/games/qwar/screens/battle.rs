@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use super::hulls::Hull;
 use super::sprites::{HEADINGS, ROCK_SHAPES, ROCK_TURNS, STATION_TURNS, Sprite, Sprites};
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{Body, FIELD, Pattern, Raider, Rock, Sector, Ship, Shot, ShotKind, Station, across};
+use crate::games::qwar::rules::{Body, Pattern, Raider, Rock, Sector, Ship, Shot, ShotKind, Station, across};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::play::Moment;
 use crate::sim::{Angle, Entrant};
@@ -64,12 +64,14 @@ impl Battle<'_> {
 
     /// What hangs over one edge shows at the other too.
     fn sprite(&mut self, sprite: Sprite, at: Spot, strength: f32) {
-        let (field, reach) = (Spot::from(FIELD), self.sprites.get(sprite).size().0 as f32 / self.scale / 2.0);
-        let again = |along: f32, size: f32| {
-            [Some(0.0), (along < reach).then_some(size), (along > size - reach).then_some(-size)].into_iter().flatten()
+        let ((picture, place), field) = (self.sprites.get(sprite), self.canvas.area());
+        let place = place.moved((at * self.scale + Spot::new(0.5, 0.5)).point());
+        let again = |start: i32, end: i32, size: i32| {
+            [Some(0), (start < 0).then_some(size), (end > size).then_some(-size)].into_iter().flatten()
         };
-        for shift in again(at.x, field.x).flat_map(|x| again(at.y, field.y).map(move |y| Spot::new(x, y))) {
-            self.sprites.draw(self.canvas, sprite, (at + shift) * self.scale, strength);
+        for x in again(place.x, place.right(), field.w) {
+            again(place.y, place.bottom(), field.h)
+                .for_each(|y| self.canvas.stretched(picture, place.moved((x, y)), strength));
         }
     }
 

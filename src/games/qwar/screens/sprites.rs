@@ -9,7 +9,7 @@ use crate::gfx::{Canvas, Colour, Figure, Picture, Rect, Spot};
 use crate::sim::Random;
 
 pub const HEADINGS: u8 = 48;
-pub const ROCK_TURNS: u8 = 40;
+pub const ROCK_TURNS: u8 = 32;
 pub const STATION_TURNS: u8 = 12;
 pub const FIRE_FRAMES: u8 = 14;
 pub const ROCK_SHAPES: u8 = 3;
@@ -51,7 +51,8 @@ pub enum Sprite {
 #[derive(Default)]
 pub struct Sprites {
     scale: f32,
-    made: HashMap<Sprite, Picture>,
+    /// Each with its place about the middle of what it shows.
+    made: HashMap<Sprite, (Picture, Rect)>,
     reliefs: [Vec<Surface>; ROCK_SHAPES as usize],
 }
 
@@ -72,15 +73,19 @@ impl Sprites {
         }
     }
 
-    pub fn get(&mut self, sprite: Sprite) -> &Picture {
-        self.made.entry(sprite).or_insert_with(|| make(sprite, self.scale, &mut self.reliefs))
+    pub fn get(&mut self, sprite: Sprite) -> &(Picture, Rect) {
+        self.made.entry(sprite).or_insert_with(|| {
+            let whole = make(sprite, self.scale, &mut self.reliefs);
+            let ((picture, (x, y)), (width, height)) = (whole.trimmed(), whole.size());
+            let place = Rect::sized(picture.size()).moved((x - width / 2, y - height / 2));
+            (picture, place)
+        })
     }
 
     /// In the middle of `at`.
     pub fn draw(&mut self, canvas: &mut Canvas, sprite: Sprite, at: Spot, strength: f32) {
-        let picture = self.get(sprite);
-        let (size, (x, y)) = (Rect::sized(picture.size()), (at + Spot::new(0.5, 0.5)).point());
-        canvas.stretched(picture, size.moved((x - size.w / 2, y - size.h / 2)), strength);
+        let (picture, place) = self.get(sprite);
+        canvas.stretched(picture, place.moved((at + Spot::new(0.5, 0.5)).point()), strength);
     }
 }
 
