@@ -103,6 +103,11 @@ impl Launch {
     }
 }
 
+/// The whole command line, for manual pages and completions.
+pub fn command() -> clap::Command {
+    <Line as clap::CommandFactory>::command()
+}
+
 pub fn run() -> ExitCode {
     match dispatch(Line::parse()) {
         Ok(()) => ExitCode::SUCCESS,
@@ -122,7 +127,7 @@ fn dispatch(line: Line) -> Result<()> {
         (None, Some(picture)) => maze::race_picture(&picture, &launch),
         (Some(_), Some(picture)) => {
             let message = format!("unexpected {:?} before the command", picture.display());
-            <Line as clap::CommandFactory>::command().error(clap::error::ErrorKind::UnknownArgument, message).exit()
+            command().error(clap::error::ErrorKind::UnknownArgument, message).exit()
         }
         (Some(Command::Maze(command)), _) => command.run(&launch),
         (Some(Command::Worms(command)), _) => command.run(&launch),
