@@ -9,6 +9,7 @@ pub type Place = (i32, i32);
 pub const RESOURCES: [&str; 7] = ["food", "linemate", "deraumere", "sibur", "mendiane", "phiras", "thystame"];
 pub const PER_HUNDRED_TILES: [u64; 7] = [50, 30, 15, 10, 10, 8, 5];
 pub const FOOD: usize = 0;
+pub const LINEMATE: usize = 1;
 pub const STONES: RangeInclusive<usize> = 1..=6;
 
 pub const MEAL_UNITS: u32 = 126;

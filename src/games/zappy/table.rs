@@ -102,7 +102,7 @@ impl Table {
         let (mut seats, mut spoke) = (std::mem::take(&mut self.seats), false);
         seats.retain_mut(|Seat { client, team, brain }| {
             self.out.take(*client).split_inclusive(|&byte| byte == b'\n').for_each(|line| brain.hear(line));
-            let gone = self.out.is_closed(*client) || brain.stage() == Stage::Refused;
+            let gone = self.out.is_closed(*client) || matches!(brain.stage(), Stage::Refused | Stage::Dead);
             if brain.take_egg_news() || brain.stage() == Stage::Dead {
                 self.hatching.push(*team);
             }

@@ -87,11 +87,15 @@ impl Body {
         }
     }
 
-    /// The shortest way to `place`. Which of the map's sides is which is unknown, so only a square one is cut across.
-    pub fn offset_to(&self, place: Place) -> Place {
+    /// Which of the map's sides is which is unknown, so only a square one is known to repeat at its own size.
+    pub fn period(&self) -> Torus {
         let Torus { width, height } = self.size;
         let side = if width == height { width } else { width * height };
-        Torus { width: side, height: side }.offset(self.place, place)
+        Torus { width: side, height: side }
+    }
+
+    pub fn offset_to(&self, place: Place) -> Place {
+        self.period().offset(self.place, place)
     }
 
     pub fn is_at(&self, place: Place) -> bool {
@@ -124,6 +128,10 @@ impl Body {
             (self.frozen, self.age) = (true, self.age + u64::from(RITUAL_UNITS));
             if self.unanswered.front() == Some(&Command::Incantation) {
                 self.unanswered.pop_front();
+            }
+            // It is answered after the ritual, and tells how many meals that took.
+            if self.unanswered.back() != Some(&Command::Inventory) {
+                self.send(Command::Inventory);
             }
         } else if let Some(level) = line.strip_prefix("Current level:") {
             self.level = level.trim().parse().unwrap_or(self.level).clamp(1, TOP_LEVEL);

@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::Brain;
-use super::report::{Id, Orders};
+use super::report::{Id, Orders, Report};
+use super::{Brain, Stage};
 use crate::games::zappy::command::Command;
-use crate::games::zappy::rules::{FOOD, Recipe, Stock, TOP_LEVEL, WINNERS, lacking, plus};
+use crate::games::zappy::rules::{
+    FOOD, LINEMATE, RITUAL_UNITS, Recipe, STONES, Stock, TOP_LEVEL, WINNERS, lacking, plus,
+};
 
 /// The chief eats from the pile when it has less than this.
 const LARDER: u32 = 5;
@@ -25,10 +27,11 @@ impl Brain {
                 return self.body.send(Command::Forward);
             }
             // Turning round lets the ritual begin, and makes ready for the way back.
+
             self.report(false);
             self.body.repeat(Command::Left, 2);
             self.body.send(Command::Forward);
-            self.mates.values_mut().for_each(|(mate, _)| mate.ready = false);
+            self.stepped_aside_at = Some(self.body.age);
             return self.body.send(Command::Look);
         }
         if !self.is_in_camp() {
@@ -40,11 +43,20 @@ impl Brain {
             return self.body.send(Command::Incantation);
         }
         self.keep_camp();
+        let is_gathering = self.stepped_aside_at.is_none()
+            && self.orders.pile[LINEMATE] > 0
+            && self.living_mates().any(|mate| mate.ready && mate.level == self.body.level);
+        if is_gathering && !self.is_called() && !self.random.chance(1, 6) {
+            // While the called arrive for the first ritual, the beacon matters more than the pile.
+            return;
+        }
+        // With a team about, an egg is worth a silent beacon only at the very start, while they too are laying.
+        let has_time = self.living_mates().count() < if self.body.age < 20 { WINNERS } else { 2 };
+        if has_time && self.lay_if_wanted() {
+            return;
+        }
         if self.living_mates().any(|mate| mate.lost) {
             self.report(self.is_called());
-        }
-        if self.living_mates().next().is_none() {
-            self.lay_if_wanted();
         }
         self.body.send(Command::ConnectNbr);
         self.body.send(Command::Look);
@@ -54,22 +66,32 @@ impl Brain {
     pub(super) fn keep_camp(&mut self) {
         self.report(self.is_called());
         self.deliver(false);
+        if self.is_map_small() && !STONES.into_iter().any(|kind| self.orders.wanted[kind] > 0) {
+            STONES.for_each(|kind| self.body.repeat(Command::Take(kind), self.orders.pile[kind].min(1)));
+        }
         if self.body.stock[FOOD] < LARDER && self.orders.pile[FOOD] > 0 {
             self.body.send(Command::Take(FOOD));
         }
+    }
+
+    fn is_map_small(&self) -> bool {
+        self.body.size.tiles() < 64
     }
 
     /// A chief who is drawn into the ritual is of no use as a beacon, so it steps aside as that begins.
     fn is_in_the_way(&self) -> bool {
         let level = self.body.level;
         let has_stones = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&self.orders.pile));
-        has_stones && self.orders.muster && !self.is_called() && self.are_called_ready_at(level)
+        let all_know = self.told.0.orders.as_ref().is_some_and(|told| told.called == self.orders.called);
+        has_stones && all_know && self.orders.keep_clear == Some(level) && !self.is_called()
     }
 
     /// Brings the orders up to date.
     pub(super) fn review(&mut self) {
         let pile = self.body.view.first().filter(|_| self.is_in_camp()).map_or(self.orders.pile, |here| here.stock);
-        let (count, size) = (self.living_mates().count() + 1, self.upbringing.team_size.max(WINNERS));
+        // A tiny map cannot feed a large team.
+        let (count, size) =
+            (self.living_mates().count() + 1, self.upbringing.team_size.min(self.body.size.tiles() / 2).max(WINNERS));
         let is_growing = count < WINNERS || (count == WINNERS && size > WINNERS && self.body.age < 200);
         let (level, called) = if is_growing { (1, Vec::new()) } else { self.choose_called() };
         let has_stones = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&pile));
@@ -77,16 +99,34 @@ impl Brain {
             self.progress_at = self.body.age;
         }
         let has_gatherers = count >= WINNERS + 3;
-        let mut wanted = Recipe::stones_for(level..=level + 1);
-        wanted[FOOD] = if has_gatherers && level < TOP_LEVEL - 1 { 14 } else { 4 };
-        let carried = self.living_mates().fold(pile, |sum, mate| plus(sum, mate.stock));
+        let carried = self.living_mates().fold(plus(pile, self.body.stock), |sum, mate| plus(sum, mate.stock));
+        // What lies in camp counts against the top-up, so on a small map nothing is put down until all is in hand.
+        let in_hand = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&carried));
+        let rituals_ahead = if self.is_map_small() { u8::from(in_hand) } else { 2 };
+        let mut wanted = Recipe::stones_for(level..=level + rituals_ahead - 1);
+        // Before the first ritual any giver may yet be called, and need its food.
+        let is_feeding = self.stepped_aside_at.is_some() || level > 1 || self.hand.is_some();
+        wanted[FOOD] =
+            (self.body.size.tiles() / 6).min(if has_gatherers { 16 } else { 8 }) as u32 * u32::from(is_feeding);
+        let above = self.living_mates().filter(|mate| mate.level > level).min_by_key(|mate| mate.level);
+        let is_stuck = called.is_empty() && !is_growing && count >= size && level < TOP_LEVEL;
+        let dismissed = above.filter(|_| is_stuck).map(|mate| mate.id);
+        if is_stuck && dismissed.is_none() && self.body.level > level && self.hand.is_none() {
+            self.stage = Stage::Dead;
+        }
+        let is_ready = |id: &Id| self.mates.get(id).is_some_and(|(mate, _)| mate.ready && mate.level == level);
+        let has_begun = self.stepped_aside_at.is_some_and(|at| self.body.age < at + u64::from(RITUAL_UNITS));
+        let is_imminent = has_stones && !has_begun && !called.is_empty() && called.iter().all(is_ready);
+
         let spare: Stock = [0, 1, 1, 2, 1, 1, 1];
         self.orders = Orders {
             camp: self.orders.camp,
+            keep_clear: is_imminent.then_some(level),
             called,
             muster: has_stones || (has_gatherers && self.body.age < self.progress_at + PATIENCE),
             wanted,
             pile,
+            dismissed,
             sought: lacking(plus(Recipe::stones_for(level..=TOP_LEVEL), spare), carried),
             eggs_wanted: (size.saturating_sub(count) as u32).saturating_sub(self.body.eggs),
         };
@@ -95,10 +135,10 @@ impl Brain {
     /// The level to work on, and who is to rise from it: the lowest of the best six, or if too few are of that
     /// level, those below who must catch up first.
     fn choose_called(&self) -> (u8, Vec<Id>) {
-        let rank = |id: Id, in_camp: bool, lost: bool| {
-            2 * u8::from(in_camp) + 2 * u8::from(!lost) + u8::from(self.orders.called.contains(&id))
+        let rank = |mate: &Report| {
+            1 + 4 * u8::from(mate.ready) + 2 * u8::from(!mate.lost) + u8::from(self.orders.called.contains(&mate.id))
         };
-        let mates = self.living_mates().map(|mate| (mate.level, 1 + rank(mate.id, mate.in_camp, mate.lost), mate.id));
+        let mates = self.living_mates().map(|mate| (mate.level, rank(mate), mate.id));
         // A person wants to take part; an AI chief is the last choice.
         let own = (self.body.level, if self.hand.is_some() { u8::MAX } else { 0 }, self.id);
         let mut team: Vec<(u8, u8, Id)> = mates.chain([own]).collect();

@@ -1,8 +1,9 @@
 //! Everyone but the chief: finding the camp, standing in rituals, and bringing what is needed.
 
 use super::Brain;
+use super::report::Report;
 use crate::games::zappy::command::Command;
-use crate::games::zappy::rules::{FOOD, Place, STONES, Stock, TOP_LEVEL, lacking};
+use crate::games::zappy::rules::{FOOD, Place, STONES, Stock, TOP_LEVEL, WINNERS, lacking};
 
 /// Enough food to outlive a ritual.
 const FED: u32 = 3;
@@ -16,7 +17,10 @@ impl Brain {
         let in_pile = self.body.view.first().map_or(self.orders.pile, |here| here.stock)[FOOD];
         let can_eat_here = self.is_in_camp() && in_pile > 0;
         let food = self.body.stock[FOOD];
-        self.hungry = if self.hungry { food < SATED } else { food < FED && !can_eat_here };
+        // With nobody to bring food, or where it is slow to grow back, finding some takes longer.
+        let is_scarce = self.living_mates().count() < WINNERS + 2 || self.body.size.tiles() > 2500;
+        let margin = if is_scarce { 2 } else { 0 };
+        self.hungry = if self.hungry { food < SATED + margin } else { food < FED + margin && !can_eat_here };
     }
 
     pub(super) fn report_if_due(&mut self, ready: bool) {
@@ -31,14 +35,24 @@ impl Brain {
     }
 
     pub(super) fn serve(&mut self) {
-        if self.is_called() && self.is_in_camp() && !self.hungry {
+        let is_needed = self.is_called() || self.can_stand_in();
+        if is_needed && self.is_in_camp() && !self.hungry {
             return self.stand_by();
         }
-        self.report_if_due(false);
-        if self.hungry {
+        let has_risen = self.told.0.level != self.body.level;
+        let in_the_way = !is_needed && (has_risen || self.orders.keep_clear == Some(self.body.level));
+        if in_the_way && self.is_in_camp() {
+            return self.body.send(Command::Forward);
+        }
+        if !(is_needed && self.told.0.lost) || self.body.age >= self.told.1 + REPORT_EVERY {
+            self.report_if_due(false);
+        }
+        if self.hungry || in_the_way {
             return self.forage();
         }
-        if !self.is_called() && self.lay_if_wanted() {
+        // Until six have been called, finding the camp is the more pressing.
+        let is_spare = self.living_mates().count() < WINNERS || (self.camp.is_some() && !self.orders.called.is_empty());
+        if !is_needed && is_spare && (!self.is_in_camp() || self.orders.called.is_empty()) && self.lay_if_wanted() {
             return;
         }
         if self.is_in_camp() && self.deliver(true) {
@@ -46,12 +60,19 @@ impl Brain {
         }
         match self.camp {
             None => self.seek_camp(),
-            Some(camp) if !self.is_in_camp() && (self.is_called() || self.is_worth_going_to(camp)) => {
+            Some(camp) if !self.is_in_camp() && (is_needed || self.is_worth_going_to(camp)) => {
                 self.body.walk_to(camp);
-                self.body.send(Command::Look);
+                self.body.repeat(Command::Look, (!is_needed).into());
             }
             Some(_) => self.forage(),
         }
+    }
+
+    /// Whether one of the called, of this player's level, has still not found the camp.
+    fn can_stand_in(&self) -> bool {
+        let is_late =
+            |mate: &Report| mate.lost && mate.level == self.body.level && self.orders.called.contains(&mate.id);
+        self.orders.muster && self.living_mates().any(is_late)
     }
 
     pub(super) fn lay_if_wanted(&mut self) -> bool {
@@ -66,21 +87,33 @@ impl Brain {
 
     /// Between rituals every unit counts, so the called eat, report and begin with no pause.
     fn stand_by(&mut self) {
-        let (food, fresh) = (self.body.stock[FOOD], self.told.0.level != self.body.level);
-        let last = self.body.level >= TOP_LEVEL - 1;
-        let appetite = (if last { FED } else { SATED }).saturating_sub(food);
-        if fresh && food >= FED {
-            self.report(true);
-            return self.body.repeat(Command::Take(FOOD), appetite.min(self.orders.pile[FOOD].div_ceil(6)).min(2));
+        let (food, in_pile) = (self.body.stock[FOOD], self.orders.pile[FOOD]);
+        // A ritual and its pause take a little over two and a half meals.
+        let appetite = (FED + u32::from((TOP_LEVEL - 1).saturating_sub(self.body.level)) * 8 / 3)
+            .min(SATED + 2)
+            .saturating_sub(food);
+        if self.told.0.level != self.body.level {
+            // When food is short, those who have enough for the next ritual too leave it to the others.
+            let share = if food >= 2 * FED { in_pile / 6 } else { in_pile };
+            self.body.repeat(Command::Take(FOOD), appetite.min(share).min(2));
+            if food >= FED {
+                return self.report(true);
+            }
+            (self.told.0.level, self.told.0.ready) = (self.body.level, false);
+            return self.body.send(Command::Inventory);
         }
         self.report_if_due(food >= FED);
         if food >= FED && self.may_begin_ritual() {
-            return self.body.send(Command::Incantation);
+            self.body.send(Command::Incantation);
+            self.deliver(false);
+            return;
         }
-        if appetite > 0 && self.orders.pile[FOOD] > 0 && (food < FED || self.orders.called[0] != self.id) {
+        // A command that a ritual interrupts is finished after it, so none is begun when one is near.
+        let is_near = self.body.age < self.told.1 + 30;
+        if appetite > 0 && in_pile > 0 && (food < FED || !is_near) {
             self.body.send(Command::Take(FOOD));
             self.orders.pile[FOOD] -= 1;
-        } else if !self.deliver(false) && (self.orders.called[0] != self.id || food < FED) {
+        } else if !self.deliver(false) && (!is_near || food < FED) {
             self.body.send(Command::Look);
         }
     }
@@ -104,7 +137,7 @@ impl Brain {
     /// What this player could add to a pile.
     fn offering(&self, pile: Stock) -> Stock {
         let (short, mut spare) = (lacking(self.orders.wanted, pile), self.body.stock);
-        spare[FOOD] = spare[FOOD].saturating_sub(KEPT_FOOD);
+        spare[FOOD] = spare[FOOD].saturating_sub(if self.orders.called.contains(&self.id) { SATED } else { KEPT_FOOD });
         std::array::from_fn(|kind| short[kind].min(spare[kind]))
     }
 
@@ -125,24 +158,21 @@ impl Brain {
         offering != Stock::default()
     }
 
-    /// Walks towards the beacon, one bearing at a time, in longer strides while the way stays the same.
+    /// Walks a little way towards where the beacon seems to be, listening as it goes.
     fn seek_camp(&mut self) {
-        let Some(bearing) =
-            self.bearing.filter(|bearing| self.body.age < bearing.heard_at + 30 + 7 * self.stride.1 as u64)
-        else {
-            let is_newborn = self.body.age < 30;
-            return if is_newborn { _ = self.pick_up_here() } else { self.forage() };
+        let Some(guess) = self.compass.guess(&self.body) else {
+            return if self.body.age < 60 { _ = self.pick_up_here() } else { self.forage() };
         };
-        if self.pick_up_here() || bearing.from != self.body.place {
+        if self.pick_up_here() {
             return;
         }
-        let longest = (self.body.size.width.max(self.body.size.height) / 12).clamp(1, 7);
-        let length = if self.stride.0 == bearing.way { longest.min(self.stride.1 + 1) } else { 1 };
-        self.stride = (bearing.way, length);
-        let (ahead, right) = self.body.facing.relative(bearing.way);
-        let (ahead, right) = if ahead > 0 || right == 0 { (ahead, 0) } else { (0, right) };
-        self.body.walk_to(self.body.facing.reach(self.body.place, ahead * length, right * length));
-        if length > 1 {
+        let (ahead, right) = self.body.facing.relative(self.body.offset_to(guess));
+        let is_far = self.body.size.width.max(self.body.size.height) > 20 && ahead.abs() + right.abs() > 5;
+        let stride = if is_far { 4 } else { 1 };
+        let (ahead, right) =
+            if ahead > 0 || right == 0 { (ahead.clamp(-stride, stride), 0) } else { (0, right.clamp(-stride, stride)) };
+        self.body.walk_to(self.body.facing.reach(self.body.place, ahead, right));
+        if is_far || self.body.stock[FOOD] < KEPT_FOOD {
             self.body.send(Command::Look);
         }
     }

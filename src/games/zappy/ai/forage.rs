@@ -3,7 +3,7 @@
 use super::Brain;
 use super::body::Seen;
 use crate::games::zappy::command::Command;
-use crate::games::zappy::rules::{FOOD, STONES, Stock, lacking};
+use crate::games::zappy::rules::{FOOD, LINEMATE, STONES, Stock, lacking};
 
 const MOST_FOOD: u32 = 14;
 /// On a map this small there is no tile without company.
@@ -21,7 +21,9 @@ impl Brain {
         let short = lacking(lacking(self.orders.wanted, self.orders.pile), self.body.stock);
         let found = lacking(self.body.stock, self.told.0.stock);
         let mut wanted = lacking(self.orders.sought, found);
-        STONES.for_each(|kind| wanted[kind] = if keep_off { 0 } else { wanted[kind].min(2).max(short[kind]) });
+        STONES.for_each(|kind| {
+            wanted[kind] = if keep_off || self.body.stock[FOOD] < 3 { 0 } else { wanted[kind].min(2).max(short[kind]) }
+        });
         wanted[FOOD] = if keep_off && !self.hungry { 0 } else { MOST_FOOD.saturating_sub(self.body.stock[FOOD]) };
         std::array::from_fn(|kind| wanted[kind].min(tile.stock[kind]))
     }
@@ -35,7 +37,8 @@ impl Brain {
         let Some(here) = self.body.view.first() else { return false };
         let mut haul = self.haul(here);
         let short = lacking(self.orders.wanted, self.orders.pile);
-        STONES.for_each(|kind| haul[kind] = haul[kind].min(short[kind]));
+        let is_first_need = |kind: usize| kind == LINEMATE || !self.orders.called.contains(&self.id);
+        STONES.for_each(|kind| haul[kind] = haul[kind].min(short[kind]) * u32::from(is_first_need(kind)));
         haul[FOOD] *= u32::from(self.body.stock[FOOD] < 8);
         self.take(haul);
         haul != Stock::default()
@@ -51,17 +54,19 @@ impl Brain {
             let worth: u32 = haul.iter().zip(WORTH).map(|(count, worth)| count * worth).sum();
             let hunger = if self.body.stock[FOOD] < 5 { 40 * haul[FOOD] } else { 0 };
             let steps = ahead.unsigned_abs() + right.unsigned_abs() + u32::from(right != 0);
-            (worth + hunger) * 100 / (steps + haul.iter().sum::<u32>() + 1)
+            (worth + hunger) * 100 / (steps + haul.iter().sum::<u32>() + 1) / (1 + tile.others)
         };
         let here = self.haul(&self.body.view[0]);
         let best = self.body.view[1..].iter().filter(|tile| !self.body.is_at(tile.place)).max_by_key(|tile| pay(tile));
         let best = best.filter(|tile| pay(tile) > 0).map(|tile| (tile.place, self.haul(tile)));
+        // Players who see the same would all make for the same tile.
+        let best = best.filter(|_| self.body.view[0].others == 0 || self.random.chance(1, 2));
         self.take(here);
         if let Some((place, haul)) = best {
             self.body.walk_to(place);
             self.take(haul);
         } else {
-            if self.random.chance(1, 5) {
+            if self.random.chance(1, if self.body.view[0].others > 0 { 2 } else { 6 }) {
                 self.body.send(if self.random.chance(1, 2) { Command::Left } else { Command::Right });
             }
             self.body.repeat(Command::Forward, u32::from(self.body.level).min(3) + 1);

@@ -5,6 +5,7 @@
 
 mod body;
 mod chief;
+mod compass;
 mod follower;
 mod forage;
 mod hand;
@@ -16,9 +17,10 @@ pub use hand::Wish;
 pub use report::Key;
 
 use self::body::{Body, News};
+use self::compass::Compass;
 use self::report::{Id, Orders, Report};
 use super::command::Command;
-use super::rules::{BEARINGS, MOST_SIDE, Place, Torus};
+use super::rules::{LINEMATE, MOST_SIDE, Place, Torus};
 use crate::sim::Random;
 
 /// A teammate that is silent for this long is taken for dead. It is longer than a ritual.
@@ -55,14 +57,6 @@ pub enum Stage {
     Dead,
 }
 
-/// The way to the beacon, as last heard.
-#[derive(Clone, Copy, Default)]
-struct Bearing {
-    from: Place,
-    way: Place,
-    heard_at: u64,
-}
-
 pub struct Brain {
     upbringing: Upbringing,
     stage: Stage,
@@ -77,14 +71,14 @@ pub struct Brain {
     chief_heard_at: u64,
     orders: Orders,
     camp: Option<Place>,
-    bearing: Option<Bearing>,
-    /// The way and the length of the last walk towards the beacon.
-    stride: (Place, i32),
+    compass: Compass,
     hungry: bool,
     next_egg_at: u64,
     rose_at: u64,
     /// When the called last changed or had their stones.
     progress_at: u64,
+    /// When the chief last made way for a ritual.
+    stepped_aside_at: Option<u64>,
     egg_to_hatch: bool,
     hand: Option<hand::Hand>,
 }
@@ -104,12 +98,12 @@ impl Brain {
             chief_heard_at: 0,
             orders: Orders::default(),
             camp: None,
-            bearing: None,
-            stride: ((0, 0), 1),
+            compass: Compass::default(),
             hungry: false,
             next_egg_at: 0,
             rose_at: 0,
             progress_at: 0,
+            stepped_aside_at: None,
             egg_to_hatch: false,
             hand: None,
         }
@@ -181,12 +175,25 @@ impl Brain {
         if is_echo || (known.is_none() && self.mates.len() >= MOST_TEAMMATES) {
             return;
         }
+        self.infer_risings(&report);
         match report.orders.take() {
             Some(orders) if self.accepts_as_chief(&report) => self.take_orders(&report, orders, direction),
             None if self.chief == Some(report.id) => self.follow(None),
             _ => {}
         }
         self.mates.insert(report.id, (report, self.body.age));
+    }
+
+    /// The first to report after a ritual speaks for all who stood ready with it, so that nobody plans for a split team.
+    fn infer_risings(&mut self, report: &Report) {
+        let stood = |mate: &Report| {
+            mate.ready && mate.level.checked_add(1) == Some(report.level) && self.orders.called.contains(&mate.id)
+        };
+        if self.mates.get(&report.id).is_some_and(|(before, _)| stood(before)) {
+            for (mate, _) in self.mates.values_mut().filter(|(mate, _)| stood(mate)) {
+                (mate.level, mate.ready) = (report.level, false);
+            }
+        }
     }
 
     /// Of two chiefs the one who has said much more stays, and between equals the lower number.
@@ -203,12 +210,15 @@ impl Brain {
 
     fn follow(&mut self, chief: Option<Id>) {
         (self.chief, self.chief_heard_at) = (chief, self.body.age);
-        (self.camp, self.bearing, self.orders) = (None, None, Orders::default());
+        (self.camp, self.compass, self.orders) = (None, Compass::default(), Orders::default());
     }
 
     fn take_orders(&mut self, chief: &Report, orders: Orders, direction: usize) {
         if self.chief != Some(chief.id) || orders.camp != self.orders.camp {
             self.follow(Some(chief.id));
+        }
+        if orders.dismissed == Some(self.id) {
+            self.stage = Stage::Dead;
         }
         (self.orders, self.chief_heard_at) = (orders, self.body.age);
         if !chief.in_camp {
@@ -219,9 +229,7 @@ impl Brain {
         } else if self.is_in_camp() {
             self.camp = None;
         }
-        let (ahead, right) = BEARINGS[direction];
-        let way = self.body.facing.reach((0, 0), ahead, right);
-        self.bearing = Some(Bearing { from: self.body.place, way, heard_at: self.body.age });
+        self.compass.note(&self.body, direction as u8);
     }
 
     fn living_mates(&self) -> impl Iterator<Item = &Report> {
@@ -261,7 +269,9 @@ impl Brain {
             self.follow(None);
         } else if self.chief.is_none() && (unled > 60 || self.living_mates().all(|mate| mate.id > self.id)) {
             self.follow(Some(self.id));
-            self.camp = Some(self.body.place);
+            // A tile with linemate on it has all that the first ritual needs.
+            let stocked = self.body.view.iter().find(|tile| tile.stock[LINEMATE] > 0);
+            self.camp = Some(stocked.map_or(self.body.place, |tile| tile.place));
         }
         self.mind_hunger();
         if self.chief == Some(self.id) { self.lead() } else { self.serve() }

@@ -33,12 +33,16 @@ pub struct Orders {
     pub called: Vec<Id>,
     /// Whether they should stand in camp now, or help to gather.
     pub muster: bool,
+    /// A ritual is about to begin for this level, and others of it should not be caught up in it.
+    pub keep_clear: Option<u8>,
     /// What should lie in camp, and what does.
     pub wanted: Stock,
     pub pile: Stock,
     /// Stones for later rituals that nobody carries yet.
     pub sought: Stock,
     pub eggs_wanted: u32,
+    /// A full team that is too few for any ritual lets this one go, to make room for a newborn.
+    pub dismissed: Option<Id>,
 }
 
 #[derive(Clone, Copy)]

@@ -21,7 +21,7 @@ impl Camera {
     /// Shows all of a small map, and a good piece of a large one.
     pub fn new(torus: Torus, size: Point, zoom: i32) -> Self {
         let fitting = (size.0 / torus.width).min(size.1 / torus.height).clamp(TILE * zoom, 2 * TILE * zoom);
-        let cell = CELLS.into_iter().rfind(|&cell| cell <= fitting + 9).unwrap_or(TILE);
+        let cell = CELLS.into_iter().rfind(|&cell| cell <= (fitting + 9).max(2 * TILE)).unwrap_or(TILE);
         Self { torus, centre: Spot::from((torus.width - 1, torus.height - 1)) * 0.5, cell, size }
     }
 

@@ -115,8 +115,13 @@ impl Viewer {
             canvas.fill(field, theme::NIGHT.faded(0.7));
             let team = self.mirror.teams.iter().position(|team| team.name == *winner).unwrap_or(0);
             let (words, stage) = Rect { x: field.x + 8, w: field.w - 16, ..top }.split_top(56);
-            theme::banner(canvas, words.split_top(30).0, "VICTORY", theme::HEADING.sized(3));
-            canvas.label(words.split_top(34).1, winner, theme::LABEL.sized(2).coloured(team_colour(team)).centred());
+            let verdict = if self.has_played && team != 0 { "GAME OVER" } else { "VICTORY" };
+            theme::banner(canvas, words.split_top(30).0, verdict, theme::HEADING.sized(3));
+            canvas.label(
+                words.split_top(34).1,
+                format_args!("{winner} won"),
+                theme::LABEL.sized(2).coloured(team_colour(team)).centred(),
+            );
             for index in 0..WINNERS {
                 let hop = ((self.mirror.seconds * 6.0 + index as f32).sin().max(0.0) * 8.0) as i32;
                 let spot = stage.middle(270, 44).cell((WINNERS as i32, 1), index).middle(30, 33).moved((0, 2 - hop));

@@ -282,7 +282,7 @@ impl Mirror {
         let players: Vec<u64> = std::iter::from_fn(|| words.number()).take(64).collect();
         let first = *players.first().filter(|_| self.rituals.len() < MOST_RITUALS)?;
         let Player { team, level, .. } = *self.players.get(&first)?;
-        self.note(format!("{} begin the ritual for level {}", players.len(), level + 1), Some(team));
+        self.note(format!("Ritual of {} for level {}", players.len(), level + 1), Some(team));
         self.rituals.push(Ritual { place, players, began: self.units });
         self.show(Deed::RitualBegun, first)
     }
@@ -290,7 +290,11 @@ impl Mirror {
     fn end_ritual(&mut self, place: Place, succeeded: bool) -> Option<()> {
         let ritual = self.rituals.remove(self.rituals.iter().position(|ritual| ritual.place == place)?);
         let first = *ritual.players.iter().find(|number| self.players.contains_key(number))?;
-        let text = if succeeded { format!("{} rise", ritual.players.len()) } else { "A ritual fails".to_owned() };
+        let text = if succeeded {
+            format!("A ritual of {} succeeds", ritual.players.len())
+        } else {
+            "A ritual fails".to_owned()
+        };
         self.note(format!("{text} at {},{}", place.0, place.1), Some(self.players[&first].team));
         self.show(if succeeded { Deed::Rise } else { Deed::Fizzle }, first)
     }

@@ -1,0 +1,77 @@
+//! Zappy: the server's transcripts, the geometry, the AI, the parsers, the screens and the commands.
+
+#[path = "../desktop/mod.rs"]
+mod desktop;
+
+mod ai;
+mod garbage;
+mod geometry;
+mod screens;
+mod sockets;
+mod transcripts;
+
+use std::time::{Duration, Instant};
+
+use coinbox::games::zappy::ai::Upbringing;
+use coinbox::games::zappy::rules::Torus;
+use coinbox::games::zappy::server::Setup;
+use coinbox::games::zappy::table::Table;
+use coinbox::serve::ClientId;
+
+/// Teams `a` and `b`, at one time unit a millisecond.
+fn setup((width, height): (i32, i32), eggs: u32, seed: u64) -> Setup {
+    let teams = vec!["a".to_owned(), "b".to_owned()];
+    Setup { torus: Torus { width, height }, teams, eggs, frequency: 1000, seed, turbo: false }
+}
+
+/// A server with a GUI, whose other clients are played by the test.
+struct Bench {
+    table: Table,
+    gui: ClientId,
+    greeting: String,
+}
+
+impl Bench {
+    fn new(size: (i32, i32), eggs: u32) -> Self {
+        Self::with(&setup(size, eggs, 1), Vec::new())
+    }
+
+    fn with(setup: &Setup, teams: Vec<Upbringing>) -> Self {
+        let mut table = Table::new(setup, teams, Instant::now());
+        let gui = table.connect();
+        let mut bench = Self { table, gui, greeting: String::new() };
+        bench.greeting = bench.ask(gui, "GRAPHIC", 0);
+        bench
+    }
+
+    fn join(&mut self, team: &str) -> ClientId {
+        let client = self.table.connect();
+        assert_eq!(self.ask(client, team, 0).lines().count(), 3);
+        client
+    }
+
+    fn pass(&mut self, units: u64) {
+        self.table.pass(Duration::from_millis(units));
+    }
+
+    fn heard(&mut self, client: ClientId) -> String {
+        String::from_utf8_lossy(&self.table.out.take(client)).into_owned()
+    }
+
+    fn news(&mut self) -> String {
+        self.heard(self.gui)
+    }
+
+    /// All that the client has heard, so many units after it sent these lines.
+    fn ask(&mut self, client: ClientId, lines: &str, units: u64) -> String {
+        self.table.send(client, format!("{lines}\n").as_bytes());
+        self.pass(units);
+        self.heard(client)
+    }
+
+    /// The numbers in the answer to a GUI's request.
+    fn numbers(&mut self, request: &str) -> Vec<i32> {
+        self.news();
+        self.ask(self.gui, request, 0).split_whitespace().filter_map(|word| word.parse().ok()).collect()
+    }
+}
