@@ -32,7 +32,8 @@ fn the_server_serves_on_whatever_clients_send() {
     for _ in 0..30_000 {
         let client = &mut clients[random.below(12) as usize];
         if random.chance(1, 100) {
-            bench.table.disconnect(std::mem::replace(client, bench.table.connect()));
+            bench.table.disconnect(*client);
+            *client = bench.table.connect();
         }
         bench.table.send(*client, &[nonsense(random, verbs), b"\n".to_vec()].concat());
         bench.pass(random.below(3).into());
@@ -47,7 +48,9 @@ fn the_ai_plays_on_whatever_a_server_sends() {
     let verbs = "ok|ok|ko|[|[|[ food|message 1,|message|eject:|Elevation underway|Current level:|7|";
     for seed in 0..20 {
         let (mut brain, random) = (Brain::new(Upbringing::new("a", "", 16), seed), &mut Random::new(seed));
-        ["WELCOME", "3", ["10 10", "0 -4", "2147483647 7"][seed as usize % 3]].map(|line| brain.hear(line.as_bytes()));
+        ["WELCOME", "3", ["10 10", "0 -4", "2147483647 7"][seed as usize % 3]]
+            .iter()
+            .for_each(|line| brain.hear(line.as_bytes()));
         let mut sent = 0;
         for _ in 0..3000 {
             sent += std::mem::take(brain.outgoing()).len();

@@ -51,7 +51,7 @@ fn a_watched_match_is_saved_and_watched_again() {
         (0..200).for_each(|_| cabinet.tick());
         cabinet.expect("Comets won");
         if round == 0 {
-            ["Save the recording", "Leave"].map(|words| cabinet.click(words));
+            ["Save the recording", "Leave"].iter().for_each(|words| cabinet.click(words));
             cabinet.keys(&[Key::Up, Key::Up, Key::Up, Key::Enter, Key::Enter]);
         }
     }

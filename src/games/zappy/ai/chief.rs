@@ -95,7 +95,7 @@ impl Brain {
         let is_growing = count < WINNERS || (count == WINNERS && size > WINNERS && self.body.age < 200);
         let (level, called) = if is_growing { (1, Vec::new()) } else { self.choose_called() };
         let has_stones = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&pile));
-        if has_stones || called != self.orders.called {
+        if (has_stones && !called.is_empty()) || called != self.orders.called {
             self.progress_at = self.body.age;
         }
         let has_gatherers = count >= WINNERS + 3;
@@ -109,7 +109,7 @@ impl Brain {
         wanted[FOOD] =
             (self.body.size.tiles() / 6).min(if has_gatherers { 16 } else { 8 }) as u32 * u32::from(is_feeding);
         let above = self.living_mates().filter(|mate| mate.level > level).min_by_key(|mate| mate.level);
-        let is_stuck = called.is_empty() && !is_growing && count >= size && level < TOP_LEVEL;
+        let is_stuck = called.is_empty() && count >= size && self.body.age > self.progress_at + PATIENCE;
         let dismissed = above.filter(|_| is_stuck).map(|mate| mate.id);
         if is_stuck && dismissed.is_none() && self.body.level > level && self.hand.is_none() {
             self.stage = Stage::Dead;

@@ -29,6 +29,7 @@ const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 40, 60, 100, 200, 500, 1000, 300
 const TAP: Duration = Duration::from_millis(200);
 /// In field heights a second.
 const PAN_SPEED: f32 = 1.1;
+const TILES_IN_VIEW: usize = 400;
 /// The world is heard only when it is slow enough to follow.
 const FASTEST_HEARD: u32 = 500;
 
@@ -136,6 +137,10 @@ impl Viewer {
     }
 
     fn move_camera(&mut self, cx: &Context) {
+        // On a large map the first view would most likely be of empty ground.
+        if self.focus == Focus::Nothing && self.mirror.tiles.len() > TILES_IN_VIEW {
+            self.follow_next();
+        }
         let Some(camera) = &mut self.camera else { return };
         let (seconds, (across, down)) = (cx.passed.as_secs_f32().min(0.1), cx.hand(0).stick());
         if self.own.is_none() && self.menu.is_none() && (across, down) != (0.0, 0.0) {
@@ -149,8 +154,10 @@ impl Viewer {
             let slack = |size: i32| size as f32 / camera.cell as f32 / 6.0;
             let beyond = |way: f32, slack: f32| way - way.clamp(-slack, slack);
             let way = Spot::new(beyond(way.x, slack(camera.size.0)), beyond(way.y, slack(camera.size.1)));
-            if way.length() * camera.cell as f32 > 2.0 {
-                camera.pan(way * (seconds * 7.0));
+            let pixels = way.length() * camera.cell as f32;
+            if pixels > 2.0 {
+                // However fast the player goes, it is not let out of sight.
+                camera.pan(way * (seconds * 7.0).max(1.0 - camera.size.1 as f32 / 4.0 / pixels));
             }
         }
     }
