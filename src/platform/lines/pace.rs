@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 const WINDOW: Duration = Duration::from_millis(20);
-/// Busy is 10,000 writes a second among more clients than an ordinary match has, so that those are never delayed.
-const BUSY_WRITES: u32 = 200;
+/// Busy is 4,000 writes a second among more clients than an ordinary match has, so that those are never delayed.
+const BUSY_WRITES: u32 = 80;
 const BUSY_CLIENTS: usize = 128;
 /// The longest that a busy server holds an unhurried reply.
 const HOLD: Duration = Duration::from_millis(10);
