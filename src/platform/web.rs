@@ -17,6 +17,8 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpListener;
 use tokio::task::LocalSet;
 
+use super::lines::LineServer;
+
 const MOST_CONNECTIONS: usize = 512;
 const MOST_HEADER_BYTES: usize = 16 << 10;
 const HEADER_TIME: Duration = Duration::from_secs(10);
@@ -75,5 +77,46 @@ pub async fn serve<F: Future<Output = Page> + 'static>(
             let _ = tokio::time::timeout(CONNECTION_TIME, http.serve_connection(TokioIo::new(stream), service)).await;
             open.update(|open| open - 1);
         });
+    }
+}
+
+/// A line server that shares the thread with the pages.
+#[cfg(unix)]
+pub struct Watched(tokio::io::unix::AsyncFd<LineServer>);
+
+#[cfg(unix)]
+impl Watched {
+    pub fn new(lines: LineServer) -> Result<Self> {
+        // SAFETY: the server owns its descriptor and keeps it for life, and `lines` is used only to run it.
+        let watched = unsafe { tokio::io::unix::AsyncFd::register_with_interest(lines, tokio::io::Interest::READABLE) };
+        Ok(Self(watched.map_err(std::io::Error::from)?))
+    }
+
+    pub fn lines(&mut self) -> &mut LineServer {
+        self.0.get_mut()
+    }
+
+    /// Waits until one of its sockets may have something to do.
+    pub async fn stirs(&self) {
+        self.0.readable().await.into_iter().for_each(|mut ready| ready.clear_ready());
+    }
+}
+
+/// Windows cannot wait on one set of sockets from inside another, so there they are polled.
+#[cfg(not(unix))]
+pub struct Watched(LineServer);
+
+#[cfg(not(unix))]
+impl Watched {
+    pub fn new(lines: LineServer) -> Result<Self> {
+        Ok(Self(lines))
+    }
+
+    pub fn lines(&mut self) -> &mut LineServer {
+        &mut self.0
+    }
+
+    pub async fn stirs(&self) {
+        tokio::time::sleep(Duration::from_millis(10)).await;
     }
 }

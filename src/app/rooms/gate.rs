@@ -1,5 +1,6 @@
 //! The way into a room: opening one, or joining one on the LAN, a recent one or any by its address.
 
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -9,13 +10,15 @@ use super::memory::{Memory, Recent};
 use super::screen::RoomScreen;
 use super::session::{Session, party};
 use super::{Hosting, call};
+use crate::app::cave::Terminal;
 use crate::app::games::GameId;
 use crate::arcade::{players_page, seats};
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
-use crate::net::{Admission, Code, DEFAULT_PORT, Sort};
-use crate::platform::network::Scout;
+use crate::net::link::Failure;
+use crate::net::{Admission, Code, DEFAULT_PORT, Ending, Sort, Status};
 use crate::platform::network::addresses::{self, LookUp};
+use crate::platform::network::{Scout, Station};
 use crate::prefs::PORT;
 use crate::sound::effects;
 use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, TextEntry, opens, theme};
@@ -157,7 +160,7 @@ impl Visit {
     }
 
     pub fn begin(self) -> impl Scene {
-        Finding { look_up: LookUp::start(&self.address, DEFAULT_PORT), visit: self, menu: Menu::default() }
+        Finding { look_up: LookUp::start(&self.address, DEFAULT_PORT), call: None, visit: self, menu: Menu::default() }
     }
 
     pub fn ask_code(self) -> TextEntry {
@@ -168,16 +171,31 @@ impl Visit {
     }
 }
 
-/// Shown while the host's name is looked up, and if that fails.
+/// Shown until the host's name is found and it is known whether a room or a cave answers, and if that fails.
 struct Finding {
     visit: Visit,
     look_up: Result<LookUp>,
+    /// With the addresses that were found.
+    call: Option<(Station, Vec<SocketAddr>)>,
     menu: Menu,
 }
 
 impl Finding {
     fn rows() -> Vec<Row<()>> {
         vec![Row::new((), "Back")]
+    }
+
+    fn await_answer(&mut self, cx: &mut Context) -> Next {
+        let answered = self.call.take_if(|(station, _)| {
+            station.hear(Instant::now());
+            station.speak(Instant::now());
+            station.room.status() != Status::Calling
+        });
+        let Some((station, addresses)) = answered else { return Next::Stay };
+        if station.room.status() == Status::Over(Ending::Failed(Failure::OtherPurpose)) {
+            return cx.report(Terminal::visiting(addresses, self.visit.code.clone())).map_or(Next::Pop, Next::replace);
+        }
+        Next::replace(RoomScreen::new(Session::share(station, self.visit.watching, cx), Some(self.visit.clone())))
     }
 }
 
@@ -188,20 +206,20 @@ impl Scene for Finding {
     }
 
     fn update(&mut self, cx: &mut Context) -> Next {
+        if self.call.is_some() {
+            return self.await_answer(cx);
+        }
         let Some(found) = self.look_up.as_ref().ok().and_then(|look_up| look_up.finish(Duration::ZERO)) else {
             return Next::Stay;
         };
         seats::tidy(cx);
         let Visit { code, watching, .. } = self.visit.clone();
-        match found.and_then(|addresses| call(&*cx.disk, addresses, code, party(watching, cx), Sort::People)) {
-            Ok(station) => {
-                Next::replace(RoomScreen::new(Session::share(station, watching, cx), Some(self.visit.clone())))
-            }
-            Err(cause) => {
-                self.look_up = Err(cause);
-                Next::Stay
-            }
+        let party = party(watching, cx);
+        match found.and_then(|found| Ok((call(&*cx.disk, found.clone(), code, party, Sort::People)?, found))) {
+            Ok(call) => self.call = Some(call),
+            Err(cause) => self.look_up = Err(cause),
         }
+        Next::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::headless::{self, Printer};
@@ -18,9 +19,21 @@ use crate::sim::{Entrant, Name, Shape, Skill};
 use crate::store::Disk;
 use crate::with_game;
 
+#[derive(Clone, Copy)]
+enum Hosted {
+    Game(GameId),
+    Cave,
+}
+
+fn hosted() -> impl TypedValueParser<Value = Hosted> {
+    let names = GameId::ALL.iter().map(|game| game.name()).chain(["cave"]);
+    PossibleValuesParser::new(names).map(|name| GameId::named(&name).map_or(Hosted::Cave, Hosted::Game))
+}
+
 #[derive(clap::Args)]
 pub struct Host {
-    game: GameId,
+    #[arg(value_parser = hosted())]
+    game: Hosted,
     /// That game's maze picture, settings file or map
     file: Option<PathBuf>,
     /// The UDP port; 0 picks a free one
@@ -58,7 +71,15 @@ pub struct Host {
 impl Host {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let file = self.file.as_deref();
-        with_game!(self.game, G => if self.headless {
+        let Hosted::Game(game) = self.game else {
+            ensure!(file.is_none(), "the cave takes no file here; add to it with `coinbox cave compile`");
+            ensure!(
+                self.bots == 0 && self.start_at.is_none() && self.rounds.is_none(),
+                "the cave has no bots or rounds"
+            );
+            return crate::cli::cave::host(launch, &self.hosting(), self.headless, self.json);
+        };
+        with_game!(game, G => if self.headless {
             let stage = G::stage(&*launch.disk, file, u64::from_le_bytes(secret()))?;
             self.run_headless(&*launch.disk, Laid::table(stage)?)
         } else {

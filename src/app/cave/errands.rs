@@ -1,0 +1,90 @@
+//! The command line's requests. If the cave is running they are left as files in its folder for it to answer, so
+//! whoever may write there may give them, and nobody else.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use serde::{Deserialize, Serialize};
+
+use super::keep::{Keep, folder};
+use crate::games::cave::monitor::{Answer, Order, Rules};
+use crate::net::secret;
+use crate::store::Disk;
+
+const VERSION: u32 = 1;
+const MOST_BYTES: u64 = 256 << 20;
+const PATIENCE: Duration = Duration::from_secs(20);
+
+#[derive(Serialize, Deserialize)]
+pub enum Errand {
+    Order(Order),
+    /// To this absolute path.
+    BackUp(PathBuf),
+}
+
+type Outcome = Result<Answer, String>;
+
+fn tray(disk: &dyn Disk) -> PathBuf {
+    folder(disk).join("errands")
+}
+
+fn carry_out(keep: &mut Keep, errand: Errand, now: Instant) -> Outcome {
+    let answer = match errand {
+        Errand::Order(order) => keep.monitor.obey(order, &mut keep.out)?,
+        Errand::BackUp(path) => {
+            keep.database.back_up(&path).map_err(|cause| format!("{cause:#}"))?;
+            return Ok(Answer { text: format!("The cave is backed up in {}.", path.display()), ..Answer::default() });
+        }
+    };
+    keep.save(now);
+    keep.monitor.trouble().map_or(Ok(answer), |trouble| Err(trouble.into()))
+}
+
+/// Answers those that have been left for a running cave.
+pub(super) fn serve(keep: &mut Keep, now: Instant) {
+    let disk = Arc::clone(&keep.disk);
+    let paths = disk.list(&tray(&*disk)).into_iter().flatten().map(|listed| listed.path);
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "ask")) {
+        let age = disk.stamp(&path).and_then(|stamp| stamp.modified.elapsed().ok());
+        // Removing it claims it. One that is old was left by a command that has been killed.
+        let (Ok(bytes), Ok(()), true) = (disk.read(&path, MOST_BYTES), disk.remove(&path), age < Some(PATIENCE)) else {
+            continue;
+        };
+        let outcome = match postcard::from_bytes(&bytes) {
+            Ok((VERSION, errand)) => carry_out(keep, errand, now),
+            _ => Err("the cave is being run by another version of Coinbox".into()),
+        };
+        // If this fails, the command says that it had no answer.
+        let _ = postcard::to_stdvec(&outcome).map(|bytes| disk.keep_secret(&path.with_extension("answer"), &bytes));
+    }
+}
+
+/// Carries it out on the cave's files, or through the Coinbox that has them open.
+pub fn run_errand(disk: &Arc<dyn Disk>, errand: Errand) -> Result<Answer> {
+    if let Some(mut keep) = Keep::open_if_free(disk, Rules::USUAL)? {
+        return carry_out(&mut keep, errand, Instant::now()).map_err(|refusal| anyhow!(refusal));
+    }
+    let asked = tray(&**disk).join(format!("{:016x}.ask", u64::from_le_bytes(secret())));
+    let (answered, began) = (asked.with_extension("answer"), Instant::now());
+    disk.keep_secret(&asked, &postcard::to_stdvec(&(VERSION, &errand))?)?;
+    while disk.stamp(&answered).is_none() {
+        // The other Coinbox may have been another command, which answers nothing and is soon gone.
+        if let Some(mut keep) = Keep::open_if_free(disk, Rules::USUAL).inspect_err(|_| _ = disk.remove(&asked))?
+            && disk.remove(&asked).is_ok()
+        {
+            return carry_out(&mut keep, errand, Instant::now()).map_err(|refusal| anyhow!(refusal));
+        }
+        if began.elapsed() > PATIENCE {
+            let _ = disk.remove(&asked);
+            bail!("the Coinbox that is running the cave in {} does not answer", folder(&**disk).display());
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let bytes = disk.read(&answered, MOST_BYTES)?;
+    disk.remove(&answered)?;
+    postcard::from_bytes::<Outcome>(&bytes)
+        .context("the running cave's answer is damaged")?
+        .map_err(|refusal| anyhow!(refusal))
+}

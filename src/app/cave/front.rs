@@ -1,0 +1,71 @@
+//! The cave's own menu, and how to play.
+
+use anyhow::Result;
+
+use super::{IDLE_MINUTES, Porch, TITLE, Terminal, poster};
+use crate::controls::{Nav, Press};
+use crate::gfx::{Canvas, Rect};
+use crate::net::Code;
+use crate::prefs::PORT;
+use crate::ui::{Act, Cap, Context, Next, Page, Row, Scene, opens, setting_row, theme};
+
+const LESSONS: [(&str, &str); 6] = [
+    ("Type", "A word or two at a time: NORTH or N, LOOK, TAKE LAMP, EXAMINE LEVER. Tab finishes a word."),
+    ("Pick", "With a pad, or Tab on an empty line, choose a verb and then a noun."),
+    ("Bank", "Carry treasure to the lockers, north of the start, and BANK it for points."),
+    ("Beware", "Trolls take tolls and the pirate steals. Death costs all your points. HOME always gets you out."),
+    ("Think", "Stuck? EXAMINE everything, or ask for a HINT."),
+    ("Write", "Add rooms of your own for others to find. HELP WRITING shows how."),
+];
+
+fn enters(label: &str, open: fn(&mut Context) -> Result<Terminal>) -> Row<Act> {
+    let enter = move |_, cx: &mut Context| {
+        let opened = open(cx);
+        cx.report(opened).map_or(Next::Stay, Next::push)
+    };
+    Row::new(Box::new(enter), label)
+}
+
+pub fn menu() -> Page {
+    let page = Page::new(TITLE, |cx| {
+        vec![
+            enters("Enter the cave", |cx| Terminal::at_home(None, cx))
+                .explained("Your own cave. Every move is saved as you make it."),
+            enters("Host for friends", |cx| {
+                let porch =
+                    Porch::open(None, cx.prefs.get(&PORT) as u16, Some(Code::made_up()), &cx.prefs.players[0].name)?;
+                Terminal::at_home(Some(porch), cx)
+            })
+            .explained("Friends find your cave under Play together, and come in with its code."),
+            opens("How to play", |_| Lessons).explained("All that you need, on one screen."),
+            setting_row(&IDLE_MINUTES, cx),
+        ]
+    });
+    page.beside(|canvas, area, cx| {
+        let (top, rest) = area.split_top(96);
+        canvas.within(top.middle(top.w, 88), |canvas| poster::poster(canvas, cx.now.as_secs_f32()));
+        canvas.paragraph(
+            rest,
+            "Under the old thread mill lies a cave, and nobody has finished writing it.",
+            theme::PROSE,
+        );
+    })
+}
+
+struct Lessons;
+
+impl Scene for Lessons {
+    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
+        if matches!(press.nav, Some(Nav::Accept | Nav::Back)) { Next::Pop } else { Next::Stay }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let panel = theme::page(canvas, cx, "How to play", &[(Cap::BACK, "back")]).middle(610, 272);
+        theme::panel(canvas, panel);
+        for (index, (heading, lesson)) in LESSONS.into_iter().enumerate() {
+            let (left, right) = panel.inset(14, 12).cell((1, LESSONS.len() as i32), index).split_left(76);
+            canvas.label(Rect { h: 14, ..left }, heading, theme::LABEL.coloured(theme::GOLD));
+            canvas.paragraph(right, lesson, theme::PROSE.coloured(theme::INK));
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Choosing a verb and a noun with a pad, the arrow keys or the mouse.
+
+use crate::controls::{Nav, Press, Pressed};
+use crate::games::cave::wire::View;
+use crate::gfx::{Canvas, Colour, Rect};
+use crate::ui::theme;
+
+const COLUMNS: usize = 4;
+const ROWS: usize = 4;
+const CELL_HEIGHT: i32 = 20;
+
+#[derive(Clone, PartialEq)]
+pub enum Pick {
+    Command(String),
+    /// A verb that needs a noun.
+    Verb(String),
+    /// Letters must be spelled out, after this beginning.
+    Spell(&'static str),
+    /// A name and a password must be, after this verb.
+    LogIn(&'static str),
+}
+
+#[derive(Default)]
+pub struct Picker {
+    /// The words chosen so far.
+    begun: String,
+    cursor: usize,
+    area: Rect,
+}
+
+pub enum Picked {
+    Nothing,
+    Closed,
+    Done(Pick),
+}
+
+impl Picker {
+    pub const HEIGHT: i32 = ROWS as i32 * CELL_HEIGHT + 4;
+
+    pub fn begun(&self) -> &str {
+        &self.begun
+    }
+
+    fn choices(&self, view: Option<&View>) -> Vec<(String, Pick, Colour)> {
+        let Some(view) = view else {
+            return ["create", "connect"].map(|verb| (format!("{verb}…"), Pick::LogIn(verb), theme::INK)).into();
+        };
+        let whole =
+            |word: &str, colour: Colour| (word.to_owned(), Pick::Command(format!("{}{word}", self.begun)), colour);
+        let opener =
+            |word: &str, tail: &str| (word.to_owned(), Pick::Verb(format!("{}{word}{tail}", self.begun)), theme::INK);
+        let nouns =
+            |lists: &[&[String]]| lists.concat().iter().map(|noun| whole(noun, theme::GOLD)).collect::<Vec<_>>();
+        let all = |list: &[String]| (list.len() > 1).then(|| whole("all", theme::CYAN));
+        match self.begun.trim() {
+            "" => {
+                let mut choices: Vec<_> = view.exits.iter().map(|exit| whole(exit, theme::CYAN)).collect();
+                let usual = ["take", "examine", "drop", "give"];
+                let special = view.verbs.iter().map(String::as_str).filter(|verb| !usual.contains(verb));
+                choices.extend(usual.into_iter().chain(special).map(|verb| opener(verb, " ")));
+                choices.extend(
+                    ["bank", "locker"].into_iter().filter(|_| view.lockers).map(|verb| whole(verb, theme::GOLD)),
+                );
+                choices.extend(["look", "inventory", "hint", "back"].map(|verb| whole(verb, theme::DIM)));
+                choices.extend(
+                    [("say…", "say "), ("type…", "")]
+                        .map(|(label, start)| (label.into(), Pick::Spell(start), theme::GREEN)),
+                );
+                choices.extend(
+                    ["score", "scores", "who", "help", "instructions", "home"].map(|verb| whole(verb, theme::DIM)),
+                );
+                choices
+            }
+            "take" => all(&view.things).into_iter().chain(nouns(&[&view.things])).collect(),
+            "drop" => nouns(&[&view.carried]).into_iter().chain(all(&view.carried)).collect(),
+            "give" => view.carried.iter().map(|noun| opener(noun, " to ")).collect(),
+            begun if begun.starts_with("give") => nouns(&[&view.things, &view.people]),
+            _ => nouns(&[&view.things, &view.carried]),
+        }
+    }
+
+    fn first_shown(&self) -> usize {
+        (self.cursor / COLUMNS).saturating_sub(ROWS - 1) * COLUMNS
+    }
+
+    fn cell(&self, shown: usize) -> Rect {
+        self.area.cell((COLUMNS as i32, ROWS as i32), shown)
+    }
+
+    pub fn press(&mut self, press: &Press, view: Option<&View>) -> Picked {
+        let choices = self.choices(view);
+        let (count, rows) = (choices.len().max(1), choices.len().div_ceil(COLUMNS).max(1));
+        let moved = |by: usize| ((self.cursor + by) % (rows * COLUMNS)).min(count - 1);
+        match (press.what, press.nav) {
+            (Pressed::Click(at), _) => match (0..COLUMNS * ROWS).find(|&shown| self.cell(shown).contains(at)) {
+                Some(shown) => return self.choose(choices.into_iter().nth(self.first_shown() + shown)),
+                None => return Picked::Closed,
+            },
+            (_, Some(Nav::Accept)) => return self.choose(choices.into_iter().nth(self.cursor.min(count - 1))),
+            (_, Some(Nav::Back | Nav::More)) if self.begun.is_empty() => return Picked::Closed,
+            (_, Some(Nav::Back | Nav::More)) => *self = Self { area: self.area, ..Self::default() },
+            (_, Some(Nav::Left)) => self.cursor = (self.cursor + count - 1) % count,
+            (_, Some(Nav::Right)) => self.cursor = (self.cursor + 1) % count,
+            (_, Some(Nav::Up)) => self.cursor = moved((rows - 1) * COLUMNS),
+            (_, Some(Nav::Down)) | (Pressed::Wheel(_), _) => self.cursor = moved(COLUMNS),
+            _ => {}
+        }
+        Picked::Nothing
+    }
+
+    fn choose(&mut self, choice: Option<(String, Pick, Colour)>) -> Picked {
+        (self.cursor, self.begun) = (0, String::new());
+        match choice {
+            Some((_, Pick::Verb(begun), _)) => self.begun = begun,
+            Some((_, pick, _)) => return Picked::Done(pick),
+            None => {}
+        }
+        Picked::Nothing
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, view: Option<&View>) {
+        self.area = area.inset(0, 2);
+        let choices = self.choices(view);
+        self.cursor = self.cursor.min(choices.len().saturating_sub(1));
+        if choices.is_empty() {
+            canvas.label(area, "There is nothing for that here.", theme::PROSE.centred());
+        }
+        let first = self.first_shown();
+        for (shown, (label, _, colour)) in choices.iter().skip(first).take(COLUMNS * ROWS).enumerate() {
+            let (cell, chosen) = (self.cell(shown).inset(1, 1), first + shown == self.cursor);
+            theme::rounded(canvas, cell, if chosen { theme::GOLD } else { theme::RAISED });
+            canvas.label(
+                cell.inset(2, 0),
+                label,
+                theme::PROSE.coloured(if chosen { theme::NIGHT } else { *colour }).centred(),
+            );
+        }
+    }
+}

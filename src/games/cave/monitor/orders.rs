@@ -1,0 +1,104 @@
+//! What the owner of the cave's files can ask for from the command line.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Monitor, door};
+use crate::games::cave::lang::{SourceFile, disassemble};
+use crate::games::cave::text::nearest;
+use crate::games::cave::world::{OPERATOR, PlayerId};
+use crate::net::Code;
+use crate::serve::Outbox;
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    Compile {
+        files: Vec<SourceFile>,
+        author: Option<String>,
+        only_check: bool,
+    },
+    /// One definition, one author's, or all.
+    Disassemble(Option<String>),
+    Export,
+    Keeper {
+        name: String,
+        appointed: bool,
+    },
+    Approve {
+        name: String,
+        approved: bool,
+    },
+    ResetPassword(String),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Answer {
+    pub text: String,
+    /// Each author's name and source.
+    pub sources: Vec<(String, String)>,
+}
+
+impl Monitor {
+    pub fn obey(&mut self, order: Order, out: &mut Outbox) -> Result<Answer, String> {
+        if let Some(trouble) = self.trouble() {
+            return Err(trouble.into());
+        }
+        let text = match order {
+            Order::Compile { files, author, only_check } => {
+                let author = author.map_or(Ok(OPERATOR), |name| self.named(&name))?;
+                let plan =
+                    self.world.plan(author, &files).map_err(|mistakes| format!("nothing was merged\n{mistakes}"))?;
+                if only_check { format!("No mistakes: {}.", plan.summary) } else { self.merge(author, plan) }
+            }
+            Order::Disassemble(name) => self.disassemble(name.map(|name| name.to_lowercase()))?,
+            Order::Export => return Ok(self.export()),
+            Order::Keeper { name, appointed } => {
+                self.world.set_keeper(self.person(&name)?, appointed);
+                format!("{name} is {} a keeper.", if appointed { "now" } else { "no longer" })
+            }
+            Order::Approve { name, approved } => self.world.approve(self.named(&name)?, approved)?,
+            Order::ResetPassword(name) => {
+                let password = format!("{}-{}", Code::made_up(), Code::made_up()).replace(' ', "-");
+                self.world.set_password_hash(self.person(&name)?, door::hash(&password).ok_or("hashing failed")?);
+                format!("The password of {name} is now: {password}")
+            }
+        };
+        self.deliver(out);
+        Ok(Answer { text, ..Answer::default() })
+    }
+
+    fn named(&self, name: &str) -> Result<PlayerId, String> {
+        self.world.player_named(name).ok_or_else(|| format!("this cave has no player called {name:?}"))
+    }
+
+    fn person(&self, name: &str) -> Result<PlayerId, String> {
+        Some(self.named(name)?)
+            .filter(|who| !who.is_built_in())
+            .ok_or_else(|| format!("{name} is built in, and not a player"))
+    }
+
+    fn disassemble(&self, name: Option<String>) -> Result<String, String> {
+        let world = &self.world;
+        let listings = world.definitions().filter_map(|(id, def)| {
+            let author = world.player(def.author).name.to_lowercase();
+            let is_meant = name.as_ref().is_none_or(|name| [&def.name, &author, &world.full_name(id)].contains(&name));
+            is_meant.then(|| disassemble(&author, def))
+        });
+        Some(listings.collect::<Vec<String>>().join("\n\n")).filter(|all| !all.is_empty()).ok_or_else(|| {
+            let name = name.unwrap_or_default();
+            let near = nearest(&name, world.definitions().map(|(_, def)| def.name.as_str()));
+            format!(
+                "nothing is called {name:?}{}",
+                near.map(|near| format!("; did you mean {near}?")).unwrap_or_default()
+            )
+        })
+    }
+
+    fn export(&self) -> Answer {
+        let authors: std::collections::BTreeSet<PlayerId> =
+            self.world.definitions().map(|(_, def)| def.author).collect();
+        let sources = authors
+            .into_iter()
+            .map(|author| (self.world.player(author).name.to_lowercase(), self.world.source_of(author)));
+        Answer { text: String::new(), sources: sources.collect() }
+    }
+}

@@ -1,0 +1,106 @@
+//! What the window, the web page and friends' windows exchange with the monitor: one JSON object a message.
+
+use serde::{Deserialize, Serialize};
+
+/// Of one command.
+pub const MOST_LINE_BYTES: usize = 1000;
+/// Of one submission from a client.
+pub const MOST_DRAFT_BYTES: usize = 256 << 10;
+/// Of one [`Request`] as JSON.
+pub const MOST_REQUEST_BYTES: usize = 2 * MOST_DRAFT_BYTES;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    Line(String),
+    Create {
+        name: String,
+        password: String,
+    },
+    Connect {
+        name: String,
+        password: String,
+    },
+    Draft {
+        step: Step,
+        source: String,
+    },
+    /// Asks for the player's own area as source.
+    Source,
+}
+
+/// How far to take a draft.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Check,
+    Try,
+    Submit,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Report {
+    Text(Tone, String),
+    View(Box<View>),
+    /// What became of a draft.
+    Verdict {
+        good: bool,
+        text: String,
+    },
+    Source(String),
+    /// The peer link's door wants the host's code.
+    NeedsCode,
+    /// The last report. `true` if the player asked to leave.
+    Ended(bool),
+}
+
+/// What sort of thing a text is, for clients with colours and sounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Plain,
+    Title,
+    Things,
+    Exits,
+    Speech,
+    /// What others do.
+    Event,
+    Gain,
+    Loss,
+    Refusal,
+    /// Laid out in columns.
+    Table,
+    /// The player's own command. Only clients make these.
+    Echo,
+}
+
+/// Where a player stands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub name: String,
+    pub score: u32,
+    pub room: String,
+    pub exits: Vec<String>,
+    /// A noun for each thing in sight.
+    pub things: Vec<String>,
+    pub carried: Vec<String>,
+    pub people: Vec<String>,
+    /// Verbs that mean something special here.
+    pub verbs: Vec<String>,
+    pub lockers: bool,
+    pub trial: bool,
+    /// The rooms seen on this level, with the player's at (0, 0).
+    pub chart: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    pub at: (i8, i8),
+    pub name: String,
+    /// The step of each level exit.
+    pub ways: Vec<(i8, i8)>,
+    pub up: bool,
+    pub down: bool,
+    pub lockers: bool,
+}

@@ -1,0 +1,190 @@
+//! The ordinary things to do with objects: taking, dropping, giving, examining and banking.
+
+use super::vm::Fault;
+use super::{Id, Place, PlayerId, World};
+use crate::games::cave::lang::Kind;
+use crate::games::cave::text::count;
+use crate::games::cave::wire::Tone;
+
+/// Shared objects in one player's hands.
+const MOST_CARRIED: usize = 8;
+/// By one `take all`.
+const MOST_AT_ONCE: usize = 24;
+const NO_LOCKERS: &str = "There are no lockers here. The nearest to the start are just north of it.";
+
+impl World {
+    pub(super) fn handle(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<(), Fault> {
+        let mut reach = self.in_reach(who);
+        if verb == "take" {
+            reach.rotate_left(self.carried(who).count());
+        }
+        let room = self.player(who).room;
+        let other = nouns
+            .iter()
+            .find_map(|noun| self.player_named(noun).filter(|other| self.slot(room).people.contains(other)));
+        match (self.things_named(&reach, nouns).first(), other) {
+            (Some(&thing), _) if verb == "take" => self.take(who, thing),
+            (Some(&thing), _) if verb == "drop" => self.put_down(who, thing),
+            (Some(&thing), _) if verb == "give" => self.give(who, thing, other.filter(|&other| other != who)),
+            (Some(&thing), _) => self.examine(who, thing)?,
+            (None, Some(other)) if verb == "examine" => {
+                let mut text =
+                    format!("{} has {}.", self.player(other).name, count(self.player(other).score(), "point"));
+                let titles = self.seat(other).carried.iter().map(|&thing| self.def(thing).title.as_str());
+                super::sight::sentence(&mut text, " They carry ", titles);
+                self.tell(who, Tone::Plain, &text);
+            }
+            _ if nouns.is_empty() => self.tell(who, Tone::Refusal, &format!("What do you want to {verb}?")),
+            _ if !self.can_see(who) => self.tell(who, Tone::Refusal, "It is too dark to find that."),
+            _ if verb == "examine" => {
+                self.tell(who, Tone::Refusal, "You see nothing more of that than LOOK tells you.")
+            }
+            _ => self.tell(who, Tone::Refusal, "You see no such thing here."),
+        }
+        Ok(())
+    }
+
+    pub(super) fn handle_all(&mut self, who: PlayerId, verb: &str) -> Result<(), Fault> {
+        let (room, takes) = (self.player(who).room, verb == "take");
+        let source = if takes { Place::Room(room) } else { Place::Carried(who) };
+        let mut things = self.in_reach(who);
+        things.retain(|&thing| self.place_for(thing, Some(who)) == source && !(takes && self.def(thing).fixed));
+        if things.is_empty() {
+            self.tell(who, Tone::Refusal, &format!("You see nothing to {verb}."));
+        }
+        for thing in things.into_iter().take(MOST_AT_ONCE) {
+            let noun = self.def(thing).nouns[0].clone();
+            let is_still_there = self.player(who).room == room && self.place_for(thing, Some(who)) == source;
+            if is_still_there
+                && !self.run_handlers_of(thing, who, verb, &[&noun])?
+                && !self.run_handlers_of(room, who, verb, &[&noun])?
+                && self.place_for(thing, Some(who)) == source
+            {
+                if takes { self.take(who, thing) } else { self.put_down(who, thing) }
+            }
+        }
+        Ok(())
+    }
+
+    fn examine(&mut self, who: PlayerId, thing: Id) -> Result<(), Fault> {
+        let def = self.def(thing).clone();
+        if !self.describe(thing, who)? {
+            self.tell(who, Tone::Plain, &format!("It is {}.", def.title));
+        }
+        if def.value > 0 {
+            let worth =
+                self.worth(who, thing).map(|worth| format!("In your locker it would earn {}.", count(worth, "point")));
+            self.tell(who, Tone::Things, &worth.unwrap_or_else(str::to_owned));
+        }
+        Ok(())
+    }
+
+    fn has_room_for(&self, who: PlayerId, thing: Id) -> bool {
+        self.def(thing).generic || self.seat(who).carried.len() < MOST_CARRIED
+    }
+
+    fn hand_over(&mut self, who: PlayerId, thing: Id, to: Place, (own, seen): (&str, &str), after: &str) {
+        let def = self.def(thing).clone();
+        self.set_place(thing, Some(who), to);
+        self.tell(who, Tone::Plain, &format!("You {own} {}{after}.", def.title));
+        if !def.generic {
+            self.mention(who, &format!("{seen} {}{after}", def.title));
+        }
+    }
+
+    fn take(&mut self, who: PlayerId, thing: Id) {
+        let refusal = match self.def(thing) {
+            _ if self.place_for(thing, Some(who)) == Place::Carried(who) => "You have that already.",
+            def if def.kind == Kind::Daemon => "It has other plans.",
+            def if def.fixed => "It will not budge.",
+            _ if !self.has_room_for(who, thing) => "Your hands are full. Drop or bank something first.",
+            _ => return self.hand_over(who, thing, Place::Carried(who), ("take", "takes"), ""),
+        };
+        self.tell(who, Tone::Refusal, refusal);
+    }
+
+    fn put_down(&mut self, who: PlayerId, thing: Id) {
+        if self.place_for(thing, Some(who)) != Place::Carried(who) {
+            return self.tell(who, Tone::Refusal, "You are not carrying that.");
+        }
+        self.hand_over(who, thing, Place::Room(self.player(who).room), ("drop", "drops"), "");
+    }
+
+    fn give(&mut self, who: PlayerId, thing: Id, to: Option<PlayerId>) {
+        let refusal = match to {
+            _ if self.place_for(thing, Some(who)) != Place::Carried(who) => "You are not carrying that.",
+            None => "Nobody here wants it. To hand it to a player: GIVE COIN TO ANN.",
+            Some(_) if self.def(thing).generic => "That is yours alone; nobody else can even see it.",
+            Some(to) if !self.has_room_for(to, thing) => "Their hands are full.",
+            Some(to) => {
+                let after = format!(" to {}", self.player(to).name);
+                return self.hand_over(who, thing, Place::Carried(to), ("give", "gives"), &after);
+            }
+        };
+        self.tell(who, Tone::Refusal, refusal);
+    }
+
+    /// What a thing would earn this player, or why it would earn nothing.
+    fn worth(&self, who: PlayerId, thing: Id) -> Result<u32, &'static str> {
+        match self.def(thing) {
+            def if def.value <= 0 => Err("It earns nothing: it is no treasure."),
+            def if def.author == who => Err("It earns you nothing: you wrote it."),
+            _ if !self.is_approved(thing) => Err("It earns nothing until a keeper approves its author's area."),
+            def => Ok(def.value as u32),
+        }
+    }
+
+    pub(super) fn bank(&mut self, who: PlayerId, nouns: &[&str]) {
+        if !self.def(self.player(who).room).lockers {
+            return self.tell(who, Tone::Refusal, NO_LOCKERS);
+        }
+        let mut things: Vec<Id> = self.carried(who).collect();
+        let wants_all = matches!(nouns, [] | ["all" | "everything" | "treasure" | "treasures", ..]);
+        if wants_all {
+            things.retain(|&thing| self.worth(who, thing).is_ok());
+        } else {
+            things = self.things_named(&things, nouns);
+        }
+        if things.is_empty() {
+            self.tell(
+                who,
+                Tone::Refusal,
+                if wants_all { "You carry no treasure." } else { "You are not carrying that." },
+            );
+        }
+        things.into_iter().for_each(|thing| self.bank_one(who, thing));
+    }
+
+    fn bank_one(&mut self, who: PlayerId, thing: Id) {
+        let (def, worth) = (self.def(thing).clone(), self.worth(who, thing));
+        if def.generic && worth.is_err() {
+            return self.tell(who, Tone::Refusal, "You may need that yet, and it would earn nothing.");
+        }
+        let player = self.player_mut(who);
+        let (times, earned) = player.banked.entry(def.title.clone()).or_default();
+        (*times, *earned) = (times.saturating_add(1), earned.saturating_add(worth.unwrap_or(0)));
+        player.points = player.points.saturating_add(worth.unwrap_or(0));
+        let outcome = worth.map_or_else(str::to_owned, |worth| format!("It earns you {}!", count(worth, "point")));
+        let tone = if worth.is_ok() { Tone::Gain } else { Tone::Plain };
+        self.tell(who, tone, &format!("You put {} in your locker. {outcome}", def.title));
+        self.mention(who, &format!("banks {}", def.title));
+        if def.generic { self.set_place(thing, Some(who), Place::Banked) } else { self.hide_at_random(thing) }
+    }
+
+    pub(super) fn open_locker(&mut self, who: PlayerId) {
+        let player = self.player(who);
+        if !self.def(player.room).lockers {
+            return self.tell(who, Tone::Refusal, NO_LOCKERS);
+        } else if player.banked.is_empty() {
+            return self.tell(who, Tone::Plain, "Your locker is empty. BANK a treasure to earn its value.");
+        }
+        let lines = player.banked.iter().map(|(title, &(times, earned))| {
+            format!("\n  {title}, {}: {}", count(times, "time"), count(earned, "point"))
+        });
+        self.tell(
+            who,
+            Tone::Things,
+            &format!("A ledger inside the door lists what you have banked:{}", lines.collect::<String>()),
+        );
+    }
+}

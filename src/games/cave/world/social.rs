@@ -1,0 +1,144 @@
+//! Talk, scores, and keepers' judgements.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::sight::sentence;
+use super::{PlayerId, World};
+use crate::games::cave::lang::Kind;
+use crate::games::cave::text::{count, first_word};
+use crate::games::cave::wire::Tone;
+
+const TABLE_ROWS: usize = 10;
+const MOST_AREAS_LISTED: usize = 200;
+const MOST_OPEN_ROOMS_LISTED: usize = 12;
+
+impl World {
+    fn online(&self) -> impl Iterator<Item = PlayerId> {
+        self.players().filter(|&who| self.seat(who).online)
+    }
+
+    /// Says whether there is anything to say, and asks for it if not.
+    fn has_words(&mut self, who: PlayerId, words: &str, example: &str) -> bool {
+        if words.is_empty() {
+            self.tell(who, Tone::Refusal, &format!("Add the words, like this: {example}"));
+        }
+        !words.is_empty()
+    }
+
+    pub(super) fn say(&mut self, who: PlayerId, words: &str) {
+        if self.has_words(who, words, "SAY hello") {
+            let heard = format!("{} says, \"{words}\"", self.player(who).name);
+            self.tell_room(self.player(who).room, Some(who), Tone::Speech, &heard);
+            self.tell(who, Tone::Speech, &format!("You say, \"{words}\""));
+        }
+    }
+
+    pub(super) fn emote(&mut self, who: PlayerId, deed: &str) {
+        if self.has_words(who, deed, "EMOTE waves") {
+            // The star keeps it from passing for something that really happened.
+            self.tell_room(
+                self.player(who).room,
+                None,
+                Tone::Speech,
+                &format!("* {} {}", self.player(who).name, deed.trim()),
+            );
+        }
+    }
+
+    pub(super) fn shout(&mut self, who: PlayerId, words: &str) {
+        if self.has_words(who, words, "SHOUT hello") {
+            let heard = format!("{} shouts, \"{words}\"", self.player(who).name);
+            let others: Vec<PlayerId> = self.online().filter(|&other| other != who).collect();
+            others.into_iter().for_each(|other| self.tell(other, Tone::Speech, &heard));
+            self.tell(who, Tone::Speech, &format!("You shout, \"{words}\""));
+        }
+    }
+
+    pub(super) fn whisper(&mut self, who: PlayerId, rest: &str) {
+        let (name, words) = first_word(rest);
+        if !self.has_words(who, words, "TELL Ann hello") {
+            return;
+        }
+        let Some(other) = self.player_named(name).filter(|&other| self.seat(other).online) else {
+            return self.tell(
+                who,
+                Tone::Refusal,
+                &format!("Nobody called {name} is in the cave. WHO lists those who are."),
+            );
+        };
+        self.tell(other, Tone::Speech, &format!("{} tells you, \"{words}\"", self.player(who).name));
+        self.tell(who, Tone::Speech, &format!("You tell {}, \"{words}\"", self.player(other).name));
+    }
+
+    pub(super) fn list_players(&mut self, who: PlayerId) {
+        self.tell_with(who, Tone::Speech, |world, out| {
+            sentence(out, "In the cave: ", world.online().map(|other| world.player(other).name.as_str()));
+        });
+    }
+
+    pub(super) fn show_score(&mut self, who: PlayerId) {
+        let player = self.player(who);
+        let rooms = || self.definitions().filter(|(_, def)| def.kind == Kind::Room);
+        let seen = rooms().filter(|(id, _)| player.visited.contains(id)).count();
+        let (score, written) = (count(player.score(), "point"), player.author_points);
+        let text = format!(
+            "You have {score}, {written} of them for writing, and have seen {seen} of {} rooms.",
+            rooms().count()
+        );
+        self.tell(who, Tone::Plain, &text);
+    }
+
+    pub(super) fn show_scores(&mut self, who: PlayerId) {
+        let mut ranked: Vec<PlayerId> = self.players().filter(|who| !who.is_built_in()).collect();
+        ranked.sort_by_key(|&who| Reverse(self.player(who).score()));
+        let shown = ranked.iter().enumerate().filter(|&(place, &other)| place < TABLE_ROWS || other == who);
+        let rows = shown.map(|(place, &other)| {
+            let player = self.player(other);
+            format!("\n{:>3} {:<16} {:>6} {:>7}", place + 1, player.name, player.score(), player.author_points)
+        });
+        self.tell(who, Tone::Table, &format!("    Name              Score Writing{}", rows.collect::<String>()));
+    }
+
+    pub(super) fn list_areas(&mut self, who: PlayerId) {
+        let mut areas = BTreeMap::<PlayerId, (usize, Vec<String>)>::new();
+        for (id, def) in self.definitions() {
+            let (rooms, open) = areas.entry(def.author).or_default();
+            *rooms += usize::from(def.kind == Kind::Room);
+            open.extend((def.open && open.len() < MOST_OPEN_ROOMS_LISTED).then(|| self.full_name(id)));
+        }
+        for (author, (rooms, open)) in areas.into_iter().take(MOST_AREAS_LISTED) {
+            let author = self.player(author);
+            let standing = if author.approved { "approved" } else { "waiting for a keeper" };
+            let mut line = format!("{}: {}, {standing}.", author.name, count(rooms, "room"));
+            sentence(&mut line, " Open to links: ", open.iter().map(String::as_str));
+            self.tell(who, Tone::Plain, &line);
+        }
+    }
+
+    pub(super) fn judge(&mut self, who: PlayerId, name: &str, approved: bool) {
+        let outcome = match self.player_named(name) {
+            _ if !self.player(who).keeper => Err("Only keepers judge areas.".into()),
+            Some(author) => self.approve(author, approved),
+            None => Err("Name an author. AREAS lists them.".into()),
+        };
+        match outcome {
+            Ok(done) => self.tell(who, Tone::Plain, &done),
+            Err(refusal) => self.tell(who, Tone::Refusal, &refusal),
+        }
+    }
+
+    pub fn approve(&mut self, author: PlayerId, approved: bool) -> Result<String, String> {
+        let name = self.player(author).name.clone();
+        if author.is_built_in() {
+            return Err(format!("The area of {name} is always approved."));
+        } else if !self.definitions().any(|(_, def)| def.author == author) {
+            return Err(format!("{name} has written nothing yet."));
+        }
+        self.player_mut(author).approved = approved;
+        self.find_hiding_places();
+        let (tone, standing) = if approved { (Tone::Gain, "approved") } else { (Tone::Loss, "no longer approved") };
+        self.write_to(author, tone, format!("Your area is {standing}."));
+        Ok(format!("The area of {name} is {standing}."))
+    }
+}
