@@ -1,5 +1,6 @@
 //! Going from room to room, for players and daemons.
 
+use super::sight::sentence;
 use super::vm::{Ending, Fault, Frame};
 use super::{Id, Place, PlayerId, World};
 use crate::games::cave::wire::Tone;
@@ -72,14 +73,22 @@ impl World {
         self.greet(who, depth).map(drop)
     }
 
-    /// Shows the room, counts the visit and runs `on enter`.
+    /// Shows the room, counts the visit, runs `on enter` and points out what that brings.
     fn greet(&mut self, who: PlayerId, depth: u8) -> Result<Ending, Fault> {
         let room = self.player(who).room;
         self.look(who)?;
         self.count_visit(who, room);
         let frame = Frame { who: Some(who), here: Some(room), named: None, depth };
-        let entry = self.def(room).on_enter.filter(|_| depth < u8::MAX);
-        entry.map_or(Ok(Ending::Continued), |entry| self.run(room, entry, frame))
+        let Some(entry) = self.def(room).on_enter.filter(|_| depth < u8::MAX) else { return Ok(Ending::Continued) };
+        let listed: Vec<Id> = self.lying(who).collect();
+        let ending = self.run(room, entry, frame)?;
+        if ending != Ending::Died && self.player(who).room == room && self.can_see(who) {
+            self.tell_with(who, Tone::Things, |world, out| {
+                let new = world.lying(who).filter(|thing| !listed.contains(thing)).map(|thing| world.def(thing));
+                sentence(out, "You notice ", new.filter(|def| !def.scenery).map(|def| def.title.as_str()));
+            });
+        }
+        Ok(ending)
     }
 
     fn count_visit(&mut self, who: PlayerId, room: Id) {
@@ -92,7 +101,9 @@ impl World {
         let player = self.player_mut(who);
         player.visited.insert(room);
         if author == who || is_start {
-        } else if counts {
+            return;
+        }
+        if counts {
             player.uncounted.remove(&room);
             player.points = player.points.saturating_add(1);
             if !author.is_built_in() {

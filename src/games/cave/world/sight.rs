@@ -37,10 +37,10 @@ impl World {
         lamps.into_iter().any(|(lamp, holder)| self.seems(lamp, self.def(lamp).light, holder))
     }
 
-    /// What a player can name: what they carry, and then what they see.
+    /// What a player can name: what they carry, and then what they see. Their own things they can find by feel.
     pub(super) fn in_reach(&mut self, who: PlayerId) -> Vec<Id> {
         let sees = self.can_see(who);
-        self.carried(who).chain(self.lying(who).filter(|_| sees)).collect()
+        self.carried(who).chain(self.lying(who).filter(|&thing| sees || self.def(thing).generic)).collect()
     }
 
     /// Tells the sentences of a description that hold. Says whether there were any.

@@ -127,8 +127,11 @@ impl World {
 
     /// Says whether a handler dealt with the command.
     fn run_handlers(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<bool, Fault> {
-        let named = if nouns.is_empty() { Vec::new() } else { self.in_reach(who) };
-        for thing in self.things_named(&named, nouns) {
+        let mut reach = if nouns.is_empty() { Vec::new() } else { self.in_reach(who) };
+        // Of two things that a word fits, it means the one that knows the verb.
+        let knows_verb = |thing: Id| self.def(thing).handlers.iter().flat_map(|on| &on.verbs).any(|own| own == verb);
+        reach.sort_by_key(|&thing| (!knows_verb(thing), !self.is_approved(thing)));
+        for thing in self.things_named(&reach, nouns) {
             if self.run_handlers_of(thing, who, verb, nouns)? {
                 return Ok(true);
             }
@@ -139,14 +142,15 @@ impl World {
     pub(super) fn run_handlers_of(&mut self, id: Id, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<bool, Fault> {
         let (def, room) = (self.def(id).clone(), self.player(who).room);
         let frame = Frame { who: Some(who), here: Some(room), named: Some(id).filter(|&id| id != room), depth: 0 };
-        // Away from its author's area an object cannot cling to a player's hand.
-        let may_hinder = verb != "drop" || def.author == self.def(room).author;
+        // Away from its author's area an object can neither cling to a hand nor refuse to be cleared away.
+        if matches!(verb, "take" | "drop") && def.author != self.def(room).author {
+            return Ok(false);
+        }
         for handler in def.handlers.iter().filter(|handler| handler.verbs.iter().any(|own| own == verb)) {
             let is_meant = |own: &String| nouns.iter().any(|noun| words::fit(noun, own) > 0);
             if handler.nouns.is_empty() || handler.nouns.iter().any(is_meant) {
                 let ending = self.run(id, handler.entry, frame)?;
-                if ending != Ending::Continued && may_hinder || ending == Ending::Died || self.player(who).room != room
-                {
+                if ending != Ending::Continued || self.player(who).room != room {
                     return Ok(true);
                 }
             }
@@ -157,18 +161,29 @@ impl World {
     fn shrug(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) {
         let (room, reach) = (self.player(who).room, self.in_reach(who));
         let is_verb = words::known(verb).is_some() || self.local_verbs(room, &reach).any(|local| local == verb);
+        // Not the room's verbs, which may be passwords.
+        let slip =
+            nearest(verb, reach.iter().flat_map(|&thing| &self.def(thing).handlers).map(|on| on.verbs[0].as_str()));
         let answer = match verb {
             _ if words::direction(verb).is_some() => "You cannot go that way.".into(),
             "wait" => "Time passes.".into(),
             "listen" => "You hear nothing new.".into(),
             "hint" => "Nothing here needs a trick. EXAMINE whatever catches your eye.".into(),
             "search" => "You find nothing more than you can see.".into(),
+            _ if !is_verb && slip.is_some() => {
+                format!("I don't know \"{verb}\". Did you mean {}?", slip.unwrap_or_default().to_uppercase())
+            }
             _ if !self.things_named(&reach, nouns).is_empty() => {
                 format!("You try to {verb} it, but nothing comes of that.")
             }
             _ if is_verb && nouns.is_empty() => format!("What do you want to {verb}?"),
             _ if is_verb => "You see no such thing here.".into(),
             _ if !self.things_named(&reach, &[verb]).is_empty() => format!("What do you want to do with the {verb}?"),
+            _ if self.slots.iter().flat_map(|slot| &slot.def.handlers).any(|on| on.verbs[0] == verb)
+                && !nouns.is_empty() =>
+            {
+                "You see no such thing here.".into()
+            }
             _ => match nearest(verb, words::all().filter(|word| word.len() > 2)) {
                 Some(word) => format!("I don't know \"{verb}\". Did you mean {}?", word.to_uppercase()),
                 None => format!("I don't know \"{verb}\" here. HELP lists the usual commands."),

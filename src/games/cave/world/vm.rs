@@ -251,7 +251,9 @@ impl World {
                 machine.frame.here = Some(self.player(who).room);
             }
             (Op::Move(thing, target), _) => self.move_thing(def.id(thing), target, def, frame)?,
-            (Op::Reveal(thing), Some(who)) if self.place_for(def.id(thing), frame.who) == Place::Nowhere => {
+            (Op::Reveal(thing), Some(who))
+                if matches!(self.place_for(def.id(thing), frame.who), Place::Nowhere | Place::Room(_)) =>
+            {
                 self.set_place(def.id(thing), Some(who), Place::Room(self.player(who).room));
             }
             (Op::Kill, Some(who)) => {

@@ -1,0 +1,151 @@
+//! The real server and the commands.
+
+use std::fs;
+use std::time::Duration;
+
+use coinbox::games::cave::lang::Kind;
+use coinbox::games::cave::world::{Place, World};
+use coinbox::platform::database::Database;
+use coinbox::sim::Random;
+
+use crate::kit::{ATTIC, Server, run, says};
+
+fn stored(home: &std::path::Path) -> World {
+    World::load(&Database::open(&home.join("cave/world.redb")).unwrap().unwrap().read().unwrap(), 0).unwrap()
+}
+
+#[test]
+fn the_line_port_ignores_negotiation_and_answers_commands_sent_ahead() {
+    let home = tempfile::tempdir().unwrap();
+    let server = Server::start(home.path());
+    let mut ann = server.call();
+    let mut heard =
+        ann.ask(b"\xff\xfd\x01\xff\xfa\x18\x00xterm\xff\xf0create Ann secret\r\nsay h\xc3\xa9x\x08").unwrap();
+    while !heard.contains("You say") {
+        heard += &ann.reply().unwrap();
+    }
+    says(&heard, "Would you like instructions?");
+    says(&heard, "You say, \"hé\"");
+    says(ann.ask("x".repeat(5000)).unwrap(), "longer than 1000 bytes");
+    assert_eq!(ann.ask("").unwrap(), "\r\n> ");
+}
+
+#[test]
+fn the_commands_reach_a_running_cave_and_a_second_server_is_refused() {
+    let (home, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (home, other, server) = (home.path(), other.path(), Server::start(home.path()));
+    let path = |name: &str| other.join(name).to_str().unwrap().to_owned();
+    let mut ann = server.call();
+    ann.ask("create Ann secret");
+    let (status, said) = run(home, &["cave", "serve", "--port", "0", "--http-port", "0"]);
+    assert!(status == 1 && said.contains("another Coinbox is running the cave"), "{said}");
+    fs::write(path("attic.cave"), ATTIC).unwrap();
+    assert_eq!(run(home, &["cave", "compile", &path("attic.cave")]).0, 1);
+    fs::write(path("attic.cave"), format!("\u{feff}{ATTIC}ON Jump: say 1 + 2\nEND").replace('\n', "\r\n")).unwrap();
+    assert_eq!(run(home, &["cave", "compile", &path("attic.cave")]), (0, "Merged: 1 room.\n".into()));
+    says(["e", "n", "u"].map(|way| ann.ask(way).unwrap()).concat(), "The Attic");
+    says(run(home, &["cave", "disassemble", "attic"]).1, "0002  Binary     Add");
+    run(home, &["cave", "export", &path("out")]);
+    says(run(home, &["cave", "compile", "--as", "cave", &path("out/cave.cave")]).1, "Nothing has changed");
+    assert_eq!(run(home, &["cave", "backup", &path("cave/world.redb")]).0, 0);
+    assert_eq!(run(home, &["cave", "backup", &path("cave/world.redb")]).0, 1);
+    let password = run(other, &["cave", "password", "ann"]).1;
+    let restored = Server::start(other);
+    says(
+        restored.call().ask(format!("connect Ann {}", password.trim().rsplit(' ').next().unwrap())).unwrap(),
+        "The Attic",
+    );
+}
+
+#[test]
+fn the_page_guards_its_cookie_and_refuses_other_sites() {
+    let home = tempfile::tempdir().unwrap();
+    let (server, json) = (Server::start(home.path()), "POST /say HTTP/1.1\r\nContent-Type: application/json");
+    let create = r#"{"create": {"name": "Ann", "password": "secret"}}"#;
+    says(server.http(&format!("{json}\r\nOrigin: http://elsewhere.example"), create), "403");
+    says(server.http(&format!("{json}\r\nSec-Fetch-Site: cross-site"), create), "403");
+    says(server.http("POST /say HTTP/1.1\r\nContent-Type: text/plain", create), "403");
+    says(server.http(json, r#"{"line": "look"}"#), "401");
+    let reply = server.http(json, create);
+    says(&reply, "HttpOnly; SameSite=Strict");
+    let cookie = reply.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap();
+    says(server.http(&format!("GET /hear?after=0 HTTP/1.1\r\nCookie: {cookie}"), ""), "The Mill Yard");
+}
+
+/// The server is killed while a player takes, banks and walks as fast as it answers.
+fn survive_kills(kills: u32) {
+    let (home, mut random, mut banked) = (tempfile::tempdir().unwrap(), Random::new(8), 0);
+    let (home, source) = (home.path(), home.path().join("mint.cave"));
+    let mint = "room mint \"The Mint\"\nlockers\nentrance up from cave.scaffold\nexit out to mint\non enter: move coin to mint\nend";
+    fs::write(&source, format!("{mint}\nobject coin \"a coin\"\nvalue 1\nin mint\nend")).unwrap();
+    assert_eq!(run(home, &["cave", "compile", source.to_str().unwrap()]).0, 0);
+    let server = Server::start(home);
+    let mut ann = server.call();
+    ["create Ann secret", "e", "n", "u"].into_iter().for_each(|line| _ = ann.ask(line).unwrap());
+    drop(server);
+    for _ in 0..kills {
+        let server = Server::start(home);
+        let mut ann = server.call();
+        says(ann.ask("connect Ann secret").unwrap(), "The Mint");
+        let pause = Duration::from_micros(random.below(15_000).into());
+        let killer = std::thread::spawn(move || (std::thread::sleep(pause), drop(server)));
+        let replies =
+            ["out", "take coin", "bank coin"].into_iter().cycle().take(100_000).map_while(|line| ann.ask(line));
+        let acknowledged = banked + replies.filter(|reply| reply.contains("earns you")).count() as u32;
+        killer.join().unwrap();
+        let world = stored(home);
+        let ann = world.player(world.player_named("Ann").unwrap());
+        banked = ann.banked.get("a coin").map_or(0, |&(times, _)| times);
+        assert!((acknowledged..=acknowledged + 1).contains(&banked) && ann.points == 3 + banked);
+        let mut placed = world.definitions().filter(|(_, def)| def.kind == Kind::Object && def.home.is_some());
+        assert!(placed.all(|(id, _)| matches!(world.place(id), Place::Room(_))));
+    }
+    assert!(kills < 100 || banked > 20, "only {banked} deposits were put at risk");
+}
+
+#[test]
+fn a_few_kills_lose_nothing() {
+    survive_kills(5);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_hundred_kills_lose_nothing() {
+    survive_kills(100);
+}
+
+#[test]
+fn a_cave_of_format_1_still_opens() {
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join("cave")).unwrap();
+    let file = miniz_oxide::inflate::decompress_to_vec_zlib(include_bytes!("format-1.redb.zlib")).unwrap();
+    fs::write(home.path().join("cave/world.redb"), file).unwrap();
+    let server = Server::start(home.path());
+    let mut ann = server.call();
+    says(ann.ask("connect Ann secret").unwrap(), "a silver shuttle");
+    says(ann.ask("source").unwrap(), "room attic");
+}
+
+#[test]
+#[ignore = "needs Chromium and ChromeDriver"]
+fn the_page_goes_from_registering_to_a_room_just_submitted() {
+    let home = tempfile::tempdir().unwrap();
+    let (server, script) = (Server::start(home.path()), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cave/browser.py"));
+    assert!(
+        std::process::Command::new("python3").args([script, &server.web, &server.lines]).status().unwrap().success()
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_closes_the_cave_at_no_cost() {
+    let home = tempfile::tempdir().unwrap();
+    let mut server = Server::start(home.path());
+    let mut ann = server.call();
+    ["create Ann secret", "n"].into_iter().for_each(|line| _ = ann.ask(line).unwrap());
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", server.process.0.id())]).status().unwrap();
+    says(std::io::read_to_string(&ann.0).unwrap(), "The cave is closing");
+    assert!(server.process.0.wait().unwrap().success());
+    let world = stored(home.path());
+    assert_eq!(world.player(world.player_named("Ann").unwrap()).score(), 1);
+}
