@@ -82,12 +82,14 @@ pub const CABINETS: &[Cabinet] = &[
     ),
     Cabinet::of::<qwar::Campaign>("Fight across the week's star map, alone or with a wingman.", qwar::screens::poster),
     super::zappy::CABINET,
+    super::cave::CABINET,
 ];
 
 /// Every setting in the preferences.
 pub fn settings() -> Vec<&'static Setting> {
     let games = GameId::ALL.iter().flat_map(|&game| with_game!(game, G => G::SETTINGS));
-    prefs::SETTINGS.iter().chain(games).chain(super::zappy::SETTINGS).chain(super::cup::SETTINGS).copied().collect()
+    let others = [super::zappy::SETTINGS, super::cave::SETTINGS, super::cup::SETTINGS].into_iter().flatten();
+    prefs::SETTINGS.iter().chain(games).chain(others).copied().collect()
 }
 
 /// Takes up the settings that games keep in files of their own, and gives the faults in them.

@@ -155,12 +155,12 @@ impl Glyphs {
         Self { ascii: std::array::from_fn(|code| glyph(char::from(code as u8))), others }
     }
 
-    /// A question mark for a letter that the font lacks.
+    /// A question mark for a letter that the font lacks, though the narrow one's star is an asterisk.
     #[inline]
     fn get(&self, letter: char) -> &Glyph {
         self.ascii.get(letter as usize).unwrap_or_else(|| {
             let found = self.others.binary_search_by_key(&letter, |&(letter, _)| letter);
-            found.map_or(&self.ascii['?' as usize], |index| &self.others[index].1)
+            found.map_or(&self.ascii[if letter == '★' { '*' } else { '?' } as usize], |index| &self.others[index].1)
         })
     }
 }
