@@ -153,3 +153,26 @@ fn a_guest_sees_a_new_rule_at_once_and_inherits_the_room() {
     pair.expect(GUEST, "Start the round");
     pair.expect(GUEST, "Player 2's room");
 }
+
+#[test]
+fn a_cup_in_a_room_goes_from_a_maze_to_worms_and_ends() {
+    let mut pair = Pair::new();
+    pair.0[HOST].cx.prefs.set(&coinbox::app::cup::ROUNDS, 2);
+    pair.0.iter_mut().for_each(|cabinet| cabinet.cx.prefs.set(&coinbox::prefs::ALWAYS_READY, 1));
+    pair.click(&["Guests and bots", "Add a bot"]);
+    pair.0[HOST].send(Event::RightClick);
+    pair.click(&["Begin a Cup"]);
+    pair.expect(GUEST, "Next: Maze Race");
+    pair.expect(HOST, "0/2");
+    pair.pass(3.0);
+    pair.click(&["Start the round"]);
+    // Nobody steers but the bot, and the second round follows by itself.
+    let look = || {
+        pair.pass(2.0);
+        pair.0[GUEST].screen()
+    };
+    wait_for("the Cup never ends", look, |screen| screen.shows("takes the"));
+    pair.click(&["to the lobby"]);
+    pair.expect(HOST, "2/2");
+    pair.expect(HOST, "Worm Race");
+}
