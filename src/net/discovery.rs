@@ -43,7 +43,7 @@ impl Listing {
 impl fmt::Display for Listing {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let players = if self.players == 1 { "player" } else { "players" };
-        let doing = if self.playing { "in a round" } else { "in the lobby" };
+        let doing = if self.playing { "playing" } else { "in the lobby" };
         let entry = match self.entry {
             Admission::Ask => "the gamemaster is asked",
             Admission::CodeOnly => "needs its code",

@@ -36,7 +36,10 @@ pub struct TextEntry {
     most_letters: usize,
     /// The first letter typed replaces the text that was offered.
     offered: bool,
+    /// The text is shown as stars.
+    is_secret: bool,
     capitals: bool,
+
     alphabet: usize,
     /// Column and row.
     cursor: (usize, usize),
@@ -59,12 +62,17 @@ impl TextEntry {
             text: text.to_owned(),
             most_letters,
             offered: !text.is_empty(),
+            is_secret: false,
             capitals: true,
             alphabet: 0,
             cursor: Self::DONE,
             grid: Rect::default(),
             done: Box::new(done),
         }
+    }
+
+    pub fn secret(self) -> Self {
+        Self { is_secret: true, ..self }
     }
 
     fn command(&self, (column, row): (usize, usize)) -> Command {
@@ -161,7 +169,11 @@ impl Scene for TextEntry {
         let hidden = self.text.char_indices().rev().nth(54).map_or(0, |(start, _)| start);
         let caret = if self.offered { "" } else { "_" };
         let style = style.coloured(if self.offered { theme::CYAN } else { theme::INK }).centred();
-        canvas.label(field.inset(8, 0), format_args!("{}{caret}", &self.text[hidden..]), style);
+        let (shown, stars) = match &self.text[hidden..] {
+            text if self.is_secret => ("", text.chars().count()),
+            text => (text, 0),
+        };
+        canvas.label(field.inset(8, 0), format_args!("{shown:*<stars$}{caret}"), style);
         self.grid = keys.split_top(10).1;
         for place in Self::places() {
             let chosen = self.key_area(place) == self.key_area(self.cursor);

@@ -147,7 +147,7 @@ impl Terminal {
             Pick::Spell(start) => return Next::push(Self::spell(spelled, "Spell it out", start.into())),
             Pick::LogIn(verb) => {
                 return Next::push(TextEntry::new("Your name in the cave", "", 16, move |name, _| {
-                    Next::replace(Self::spell(Rc::clone(&spelled), "Your password", format!("{verb} {name} ")))
+                    Next::replace(Self::spell(Rc::clone(&spelled), "Your password", format!("{verb} {name} ")).secret())
                 }));
             }
         }
