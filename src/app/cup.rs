@@ -6,14 +6,14 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::games::GameId;
-use crate::arcade::{Contest, Playable, Round, SKILLS, Standing, Table, players_page, seats, skill_of};
+use crate::arcade::{Contest, Gathering, Playable, Round, SKILLS, Standing, Table, players_page, seats, skill_of};
 use crate::controls::{Nav, Press};
-use crate::gfx::{Canvas, Rect};
+use crate::gfx::Canvas;
 use crate::play::add_bots;
 use crate::prefs::Setting;
 use crate::sim::{Entrant, Outcome};
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
+use crate::ui::{Act, Cap, Context, Next, Row, Scene, opens, setting_row, theme};
 use crate::with_game;
 
 pub const ROUNDS: Setting = Setting::number("cup", "rounds", "Rounds", 2..=20, 6)
@@ -30,15 +30,13 @@ pub fn game_of(round: u32) -> GameId {
 }
 
 /// Who takes part.
-pub struct Entries {
-    menu: Menu,
-    seats: Rect,
-}
+pub struct Entries;
 
 impl Entries {
-    pub fn new(cx: &mut Context) -> Self {
+    #[expect(clippy::new_ret_no_self)]
+    pub fn new(cx: &mut Context) -> Gathering {
         seats::tidy(cx);
-        Self { menu: Menu::default(), seats: Rect::default() }
+        Gathering::new("The Cup", Self::rows, || true)
     }
 
     fn rows(cx: &Context) -> Vec<Row<Act>> {
@@ -53,27 +51,6 @@ impl Entries {
                 .showing(cx.party.members.len())
                 .explained("Names, colours, shapes, steering and buttons."),
         ]
-    }
-}
-
-impl Scene for Entries {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
-        seats::press(press, self.seats, cx).unwrap_or_else(|| match press.nav {
-            Some(Nav::Back) => Next::Pop,
-            _ => self.menu.press(press, Self::rows(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx)),
-        })
-    }
-
-    fn update(&mut self, cx: &mut Context) -> Next {
-        seats::tidy(cx);
-        Next::Stay
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let (top, seats) = theme::page(canvas, cx, "The Cup", seats::HINTS).split_bottom(seats::HEIGHT);
-        self.seats = seats.inset(-2, 0);
-        seats::draw(canvas, self.seats, cx);
-        Page::draw_menu(canvas, top.middle(460, top.h), &mut self.menu, &Self::rows(cx));
     }
 }
 
@@ -127,12 +104,10 @@ impl Cup {
         };
         self.table =
             Table { lines: self.entrants.iter().enumerate().map(line).collect(), ranked: true, ..Table::default() };
-        self.table.conclude();
+        self.table.conclude("Cup");
         if self.played < self.rounds {
             (self.table.headline, self.table.podium) =
                 (format!("Round {} of {}: {}", self.played + 1, self.rounds, game_of(self.played).title()), false);
-        } else {
-            self.table.headline = self.table.headline.replace("match", "Cup");
         }
     }
 

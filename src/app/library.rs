@@ -1,4 +1,4 @@
-//! One place for all that has been kept: saved replays, Maze Race's records and Q War's scores.
+//! One place for all that has been kept: every game's replays, records, scores and unfinished runs.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,15 +6,17 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 
 use super::games::GameId;
-use crate::arcade::Watch;
+use crate::arcade::{Watch, resume_page};
 use crate::controls::{Nav, Press};
 use crate::games::maze::screens::all_records;
+use crate::games::qwar::Campaign;
 use crate::games::qwar::screens::Tables;
+use crate::games::zappy::screens::recordings;
 use crate::gfx::Canvas;
 use crate::painted::printable;
 use crate::play::{Replay, read_replay_file};
 use crate::store::Disk;
-use crate::ui::{Cap, Context, Job, Menu, Next, Page, Row, Scene, opens, theme};
+use crate::ui::{Act, Cap, Context, Job, Menu, Next, Page, Row, Scene, opens, theme};
 use crate::with_game;
 
 /// Rows this near the cursor have their files read, for their titles. No others are opened.
@@ -23,6 +25,7 @@ const NEAR: usize = 24;
 pub fn page() -> Page {
     Page::new("Records and replays", |cx| {
         let folder = cx.disk.data_folder().join("replays");
+        let cave: Act = Box::new(|_, cx| cx.report(super::cave::scores(cx)).map_or(Next::Stay, Next::push));
         vec![
             opens("Saved replays", |cx| Listing::new("Saved replays", saved, cx))
                 .explained(format!("Save one from any results screen. They are in {}", folder.display())),
@@ -30,6 +33,10 @@ pub fn page() -> Page {
                 .explained("The best time and the fewest hits, in each maze and under each set of rules."),
             opens("Q War high scores", |cx| Tables::own(None, cx))
                 .explained("A table for each map, solo and co-op apart."),
+            opens("Q War campaigns", |cx| resume_page::<Campaign>(cx))
+                .explained("Those that were left, to go on with."),
+            opens("Zappy recordings", recordings).explained("Matches saved from the menu in play."),
+            Row::new(cave, "Red Thread scores").explained("Everybody who has been in this PC's cave."),
         ]
     })
 }

@@ -7,7 +7,6 @@ use crate::gfx::{Canvas, Rect};
 use crate::play::add_bots;
 use crate::prefs::{Prefs, Setting};
 use crate::sim::Skill;
-use crate::sound::effects;
 use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
 
 /// The choices of a game's [`Playable::SKILL`].
@@ -89,7 +88,6 @@ impl<G: Playable> Scene for Lineup<G> {
             return next;
         }
         if press.nav == Some(Nav::Back) {
-            cx.play(effects::BACK);
             return Next::Pop;
         }
         match self.menu.press(press, self.rows(cx), cx) {

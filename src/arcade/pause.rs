@@ -1,16 +1,12 @@
 //! The pause menu, and showing the party its own controls.
 
-use std::marker::PhantomData;
-
 use super::{Playable, Seating, player_page};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
 use crate::sim::Entrant;
 use crate::sound::effects;
-use crate::ui::{
-    Act, Cap, Context, Menu, Next, Page, Row, Scene, badge, draw_cap, draw_hints, opens, setting_row, theme,
-};
+use crate::ui::{Act, Cap, Context, Lesson, Menu, Page, Row, badge, draw_cap, draw_hints, opens, setting_row, theme};
 
 const LINE: i32 = 16;
 
@@ -110,8 +106,7 @@ fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, people: &[Entrant
                 .iter()
                 .filter_map(|&action| cx.controls.buttons(member.device, action, &cx.prefs.bindings).next())
             {
-                let face = button.cap();
-                x += draw_cap(canvas, (x, rest.y), &face, theme::LABEL.width(&face) + 6) + 2;
+                x += draw_cap(canvas, (x, rest.y), button.cap()) + 2;
             }
             if x > first {
                 x += canvas.label(Rect { x: x + 2, w: rest.right() - x, ..rest }, meaning, theme::PROSE) + 12;
@@ -121,25 +116,14 @@ fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, people: &[Entrant
     people.len() as i32 * LINE
 }
 
-struct HowToPlay<G>(PhantomData<G>);
-
-pub fn how_to_play<G: Playable>() -> impl Scene {
-    HowToPlay::<G>(PhantomData)
+pub fn how_to_play<G: Playable>() -> Lesson {
+    Lesson { game: G::TITLE, teach: teach::<G> }
 }
 
-impl<G: Playable> Scene for HowToPlay<G> {
-    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
-        if matches!(press.nav, Some(Nav::Accept | Nav::Back)) { Next::Pop } else { Next::Stay }
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let body = theme::page(canvas, cx, format_args!("How to play {}", G::TITLE), &[(Cap::BACK, "back")]);
-        theme::panel(canvas, body);
-        let inside = body.inset(12, 8);
-        let people = cx.entrants();
-        let controls = draw_controls::<G>(canvas, inside, &people[..people.len().min(G::MOST_SEATS)], 0, cx);
-        let (rule, rest) = inside.split_top(controls).1.split_top(8);
-        canvas.fill(rule.inset(0, 3), theme::RAISED);
-        canvas.fitted_paragraph(rest, G::HOW_TO_PLAY, theme::PROSE.coloured(theme::INK));
-    }
+fn teach<G: Playable>(canvas: &mut Canvas, area: Rect, cx: &Context) {
+    let people = cx.entrants();
+    let controls = draw_controls::<G>(canvas, area, &people[..people.len().min(G::MOST_SEATS)], 0, cx);
+    let (rule, rest) = area.split_top(controls).1.split_top(8);
+    canvas.fill(rule.inset(0, 3), theme::RAISED);
+    canvas.fitted_paragraph(rest, G::HOW_TO_PLAY, theme::PROSE.coloured(theme::INK));
 }

@@ -7,7 +7,7 @@ use crate::gfx::{Canvas, Colour, Rect};
 use crate::play::seat_colour;
 use crate::prefs::{PLAYERS, Player, Setting, Steering};
 use crate::sim::{Name, Shape};
-use crate::ui::{Act, Context, Next, Page, Row, TextEntry, act, badge, opens, theme, turned};
+use crate::ui::{Act, Context, Next, Page, Row, TextEntry, act, badge, colour_of, opens, theme, turned};
 
 const CHANNEL: Setting = Setting::number("", "", "", 0..=255, 0).in_steps_of(5);
 const PALETTE: usize = 30;
@@ -30,7 +30,7 @@ pub fn players_page() -> Page {
             let player = &cx.prefs.players[member.player];
             let row = opens(&*player.name, move |_| player_page(member.player, Seating::Open))
                 .showing(device_name(member.device, cx));
-            row.coloured(Colour::from(player.colour).visible()).explained("Change this player.")
+            row.coloured(colour_of(&player.entrant()).visible()).explained("Change this player.")
         });
         std::iter::once(resize.adjusting(count).explained(PLAYERS.help)).chain(members).collect()
     })
@@ -106,6 +106,6 @@ fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<Act>> {
 fn portrait(canvas: &mut Canvas, area: Rect, player: &Player) {
     let (top, name) = area.split_bottom(40);
     badge::emblem(canvas, &player.entrant(), top.centre().into(), 44.0);
-    let style = theme::LABEL.coloured(Colour::from(player.colour).visible()).centred();
+    let style = theme::LABEL.coloured(colour_of(&player.entrant()).visible()).centred();
     canvas.label(name, &player.name, style.sized(if style.width(&player.name) * 2 <= name.w { 2 } else { 1 }));
 }

@@ -61,8 +61,8 @@ impl Table {
         Self { headline: sim.headline().unwrap_or(headline), notes: Vec::new(), lines, ranked, podium: false }
     }
 
-    /// Ranks by the match's points instead, and names its winner.
-    pub fn conclude(&mut self) {
+    /// Ranks by the points of the `prize`, a match or a Cup, instead, and names its winner.
+    pub fn conclude(&mut self, prize: &str) {
         if !self.ranked {
             return;
         }
@@ -73,14 +73,14 @@ impl Table {
             line.place = 1 + totals.iter().filter(|&&total| total > line.total).count() as u8;
         }
         self.headline = match &self.lines[..] {
-            [Standing { team: Some(team), .. }, ..] => format!("{team} takes the match!"),
+            [Standing { team: Some(team), .. }, ..] => format!("{team} takes the {prize}!"),
             [first, _, third, ..] if first.total == third.total => {
-                format!("{} share the match!", totals.iter().filter(|&&total| total == first.total).count())
+                format!("{} share the {prize}!", totals.iter().filter(|&&total| total == first.total).count())
             }
             [first, second, ..] if first.total == second.total => {
-                format!("{} and {} share the match!", first.entrant.name, second.entrant.name)
+                format!("{} and {} share the {prize}!", first.entrant.name, second.entrant.name)
             }
-            [first, ..] => format!("{} takes the match!", first.entrant.name),
+            [first, ..] => format!("{} takes the {prize}!", first.entrant.name),
             [] => String::new(),
         };
     }

@@ -175,7 +175,7 @@ impl<G: Playable> Round<G> {
         }
         let over = self.contest.is_over(&cx.prefs);
         if over {
-            table.conclude();
+            table.conclude("match");
             cx.play(effects::FANFARE);
         }
         let waits = over || self.contest.is_solo();

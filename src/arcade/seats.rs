@@ -5,7 +5,7 @@ use crate::controls::{Action, Device, MOST_PLAYERS, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::PLAYERS;
 use crate::sound::effects;
-use crate::ui::{Cap, Context, Hint, Next, badge, colour_of, draw_cap, theme};
+use crate::ui::{Cap, Context, Hint, Next, badge, cap_width, colour_of, draw_cap, theme};
 
 pub const HEIGHT: i32 = 50;
 /// For a screen with a menu over the seats.
@@ -29,6 +29,8 @@ pub fn press(press: &Press, area: Rect, cx: &mut Context) -> Option<Next> {
     match (press.what, press.device, seated) {
         (Pressed::Click(at), ..) => edit((0..MOST_PLAYERS).find(|&seat| card(area, seat).contains(at))?, cx),
         _ if press.repeat => None,
+        // A pad that has no seat must still be able to leave the screen.
+        (_, Some(device), None) if press.nav == Some(Nav::Back) && cx.party.turns_away(device) => None,
         (_, Some(device), None) if joins(press, device) => {
             let joined = cx.party.join(device);
             cx.play(if joined { effects::JOIN } else { effects::REFUSE });
@@ -36,7 +38,7 @@ pub fn press(press: &Press, area: Rect, cx: &mut Context) -> Option<Next> {
         }
         // The first pad's brake goes back, and Space chooses, as on every screen.
         (.., Some(member)) if press.action == Some(Action::Brake) && member > 0 && press.nav != Some(Nav::Accept) => {
-            cx.party.members.remove(member);
+            cx.party.leave(member);
             cx.play(effects::BACK);
             Some(Next::Stay)
         }
@@ -87,9 +89,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, cx: &Context) {
             theme::rounded(canvas, card, theme::RAISED);
             theme::rounded(canvas, card.inset(1, 1), theme::NIGHT);
             let button = cx.controls.buttons(device, Action::Go, &cx.prefs.bindings).next();
-            let face = button.map_or_else(|| "-".into(), |button| button.cap());
-            let width = (theme::LABEL.width(&face) + 8).min(top.w);
-            draw_cap(canvas, top.middle(width, 14).corner(), face, width);
+            let face = button.map_or_else(|| "-".into(), |button| button.cap().to_string());
+            canvas.clipped(top, |canvas| draw_cap(canvas, top.middle(cap_width(&face), 14).corner(), face));
             canvas.label(first, "to join with", small);
             canvas.label(second, device_name(device, cx), small);
         }
@@ -98,8 +99,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, cx: &Context) {
 
 /// "Pad 2", or a set's four direction keys.
 pub(super) fn device_name(device: Device, cx: &Context) -> String {
-    let cap =
-        |action: Action| cx.controls.buttons(device, action, &cx.prefs.bindings).next().map(|button| button.cap());
+    let cap = |action: Action| {
+        cx.controls.buttons(device, action, &cx.prefs.bindings).next().map(|button| button.cap().to_string())
+    };
     let caps: Vec<String> =
         [Action::Up, Action::Left, Action::Down, Action::Right].into_iter().filter_map(cap).collect();
     match device {
@@ -107,6 +109,6 @@ pub(super) fn device_name(device: Device, cx: &Context) -> String {
         Device::Keys(_) if caps.iter().all(|cap| cap.starts_with("Num")) => {
             format!("Num {}", caps.join(" ").replace("Num", ""))
         }
-        Device::Keys(_) => caps.join(" ").replace("Delete", "Del"),
+        Device::Keys(_) => caps.join(" "),
     }
 }

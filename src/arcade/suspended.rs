@@ -54,8 +54,9 @@ pub fn page<G: Playable>(cx: &Context) -> Page {
         };
         let question = || Page::confirm("Discard them all?", "They cannot be resumed afterwards.", discard::<G>);
         let discard: Act = Box::new(move |_, _| Next::replace(question()));
-        left.iter().map(row).chain([Row::new(discard, "Discard them all")]).collect()
+        left.iter().map(row).chain((!left.is_empty()).then(|| Row::new(discard, "Discard them all"))).collect()
     })
+    .or_else("Nothing has been left unfinished.")
 }
 
 fn discard<G: Playable>(cx: &mut Context) {

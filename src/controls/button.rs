@@ -79,15 +79,38 @@ impl Button {
         name.replace([' ', '_'], "").eq_ignore_ascii_case(&self.to_string())
     }
 
-    /// The name as it fits on a key cap.
-    pub fn cap(self) -> String {
-        match self {
-            Self::Key(Key::Up) | Self::Pad(PadButton::Up) => "↑".into(),
-            Self::Key(Key::Down) | Self::Pad(PadButton::Down) => "↓".into(),
-            Self::Key(Key::Left) | Self::Pad(PadButton::Left) => "←".into(),
-            Self::Key(Key::Right) | Self::Pad(PadButton::Right) => "→".into(),
-            _ => self.to_string().replace("NumPad", "Num").replace("Page", "Pg"),
-        }
+    /// Its name on a key cap.
+    pub fn cap(self) -> Engraving {
+        Engraving(self)
+    }
+}
+
+/// A button's name, cut to fit a key cap.
+#[derive(Clone, Copy)]
+pub struct Engraving(Button);
+
+impl fmt::Display for Engraving {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use Button::Pad;
+        out.write_str(match self.0 {
+            Button::Key(Key::Up) | Pad(PadButton::Up) => "↑",
+            Button::Key(Key::Down) | Pad(PadButton::Down) => "↓",
+            Button::Key(Key::Left) | Pad(PadButton::Left) => "←",
+            Button::Key(Key::Right) | Pad(PadButton::Right) => "→",
+            Button::Key(Key::PageUp) => "PgUp",
+            Button::Key(Key::PageDown) => "PgDn",
+            Button::Key(Key::Delete) => "Del",
+            Button::Key(Key::Insert) => "Ins",
+            Button::Key(key) if (Key::NumPad0..=Key::NumPad9).contains(&key) => {
+                return write!(out, "Num{}", key as u8 - Key::NumPad0 as u8);
+            }
+            Pad(PadButton::AimUp) => "Aim↑",
+            Pad(PadButton::AimDown) => "Aim↓",
+            Pad(PadButton::AimLeft) => "Aim←",
+            Pad(PadButton::AimRight) => "Aim→",
+            Pad(PadButton::Numbered(number)) => return write!(out, "{number}"),
+            button => return button.fmt(out),
+        })
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Member {
 #[derive(Clone, Debug, Default)]
 pub struct Party {
     pub members: Vec<Member>,
+    /// The device that last gave up its seat.
+    left: Option<Device>,
 }
 
 impl Party {
@@ -32,6 +34,15 @@ impl Party {
             std::iter::once(own).chain(0..MOST_PLAYERS).find(is_free).filter(|_| self.position(device).is_none());
         self.members.extend(player.map(|player| Member { player, device, unplugged: false }));
         player.is_some()
+    }
+
+    pub fn leave(&mut self, member: usize) {
+        self.left = Some(self.members.remove(member).device);
+    }
+
+    /// Whether the device's Back means back and not joining: it has just left, or there is no room.
+    pub fn turns_away(&self, device: Device) -> bool {
+        self.left == Some(device) || self.members.len() == MOST_PLAYERS
     }
 
     /// Seats or unseats people until there are `count`: first the device last used, then the arrow

@@ -1,10 +1,12 @@
-//! The line that shows a screen's controls, as the keys or the pad buttons that are in use.
+//! A screen's controls, shown as the keys or the pad buttons that are in use.
 
 use std::fmt::{self, Display};
 
 use super::{Context, theme};
 use crate::controls::{Action, Button, Device, Nav};
 use crate::gfx::{Canvas, Point, Rect};
+
+const GAP: i32 = 14;
 
 /// A button and what it does.
 pub type Hint<'a> = (Cap<'a>, &'a str);
@@ -14,9 +16,10 @@ pub enum Cap<'a> {
     /// It can also be clicked.
     Nav(Nav),
     Pause,
-    /// The first player's own button for [`Action::Go`].
-    Go,
-
+    /// The first player's own buttons for up to four actions.
+    Own(&'a [Action]),
+    /// As [`Cap::Own`], shown only to those on a pad.
+    Pad(&'a [Action]),
     /// Shown as it is, such as "↑↓".
     Text(&'a str),
     /// Shown only to those on the keyboard.
@@ -27,73 +30,94 @@ impl Cap<'_> {
     pub const ACCEPT: Self = Self::Nav(Nav::Accept);
     pub const BACK: Self = Self::Nav(Nav::Back);
     pub const MORE: Self = Self::Nav(Nav::More);
+    pub const GO: Self = Self::Own(&[Action::Go]);
+    pub const BRAKE: Self = Self::Own(&[Action::Brake]);
+    pub const STEER: Self = Self::Own(&[Action::Left, Action::Up, Action::Down, Action::Right]);
 }
 
-/// Centred in `area`, which is in units of the whole canvas.
+/// In one line, centred in `area`, which is in units of the whole canvas.
 pub fn draw_hints(canvas: &mut Canvas, cx: &Context, area: Rect, hints: &[Hint<'_>]) {
-    const GAP: i32 = 14;
-    let shown = || hints.iter().filter_map(|&(cap, text)| Some((cap, face(cap, cx)?, text)));
-    let width: i32 = shown().map(|(_, face, text)| face.width() + 5 + theme::PROSE.width(text) + GAP).sum();
+    let width: i32 = shown(hints, cx).map(|(_, face, text)| cap_width(face) + 5 + theme::PROSE.width(text) + GAP).sum();
     let (mut x, y) = (area.x.max(area.centre().0 - (width - GAP) / 2), area.centre().1);
-    for (cap, face, text) in shown() {
-        let cap_width = draw_cap(canvas, (x, y - 7), face, face.width()) + 5;
-        let width = cap_width + canvas.text((x + cap_width, y - 7), text, theme::PROSE);
+    for (cap, face, text) in shown(hints, cx) {
+        let used = draw_cap(canvas, (x, y - 7), face) + 5;
+        let width = used + canvas.text((x + used, y - 7), text, theme::PROSE);
         match cap {
             Cap::Nav(nav) => cx.add_shortcut(Rect::new(x, area.y, width, area.h), nav),
             Cap::Pause => cx.add_shortcut(Rect::new(x, area.y, width, area.h), Nav::Back),
-            Cap::Go | Cap::Text(_) | Cap::Key(_) => {}
+            Cap::Own(_) | Cap::Pad(_) | Cap::Text(_) | Cap::Key(_) => {}
         }
         x += width + GAP;
     }
 }
 
-/// A key cap 14 high. Gives `width` back.
-pub fn draw_cap(canvas: &mut Canvas, (x, y): Point, face: impl Display, width: i32) -> i32 {
-    let cap = Rect::new(x, y, width, 14);
+/// One under another, from the top of `area`, `pitch` apart.
+pub fn list_hints(canvas: &mut Canvas, cx: &Context, area: Rect, pitch: i32, hints: &[Hint<'_>]) {
+    let widest = shown(hints, cx).map(|(_, face, _)| cap_width(face)).max().unwrap_or(0);
+    for (line, (_, face, text)) in (0..).zip(shown(hints, cx)) {
+        let row = Rect { y: area.y + line * pitch, h: 14, ..area };
+        draw_cap(canvas, (row.x + widest - cap_width(face), row.y), face);
+        canvas.label(row.split_left(widest + 8).1, text, theme::PROSE);
+    }
+}
+
+/// A key cap 14 high. Gives its width.
+pub fn draw_cap(canvas: &mut Canvas, (x, y): Point, face: impl Display) -> i32 {
+    let cap = Rect::new(x, y, cap_width(&face), 14);
     theme::rounded(canvas, cap, theme::FAINT);
     theme::rounded(canvas, Rect { h: 12, ..cap }, theme::INK);
     canvas.label(Rect { h: 12, ..cap }.moved((1, 1)), face, theme::LABEL.coloured(theme::NIGHT).centred());
-    width
+    cap.w
+}
+
+pub fn cap_width(face: impl Display) -> i32 {
+    struct Letters(i32);
+    impl fmt::Write for Letters {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0 += theme::LABEL.width(text);
+            Ok(())
+        }
+    }
+    let mut letters = Letters(6);
+    let _ = fmt::write(&mut letters, format_args!("{face}"));
+    letters.0
 }
 
 #[derive(Clone, Copy)]
 enum Face<'a> {
     Text(&'a str),
-    Button(Button),
-}
-
-impl Face<'_> {
-    fn width(self) -> i32 {
-        struct Letters(i32);
-        impl fmt::Write for Letters {
-            fn write_str(&mut self, text: &str) -> fmt::Result {
-                self.0 += theme::LABEL.width(text);
-                Ok(())
-            }
-        }
-        let mut letters = Letters(6);
-        let _ = fmt::write(&mut letters, format_args!("{self}"));
-        letters.0
-    }
+    Buttons([Option<Button>; 4]),
 }
 
 impl Display for Face<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Text(text) => text.fmt(out),
-            Self::Button(button) => button.fmt(out),
-        }
+        let caps = match self {
+            Self::Text(text) => return text.fmt(out),
+            Self::Buttons(buttons) => buttons.iter().flatten().map(|button| button.cap()),
+        };
+        let gap = if caps.clone().all(|cap| cap_width(cap) == cap_width('↑')) { "" } else { " " };
+        caps.enumerate().try_for_each(|(index, cap)| write!(out, "{}{cap}", if index > 0 { gap } else { "" }))
     }
+}
+
+fn shown<'a>(hints: &[Hint<'a>], cx: &Context) -> impl Iterator<Item = (Cap<'a>, Face<'a>, &'a str)> {
+    hints.iter().filter_map(|&(cap, text)| Some((cap, face(cap, cx)?, text)))
 }
 
 fn face<'a>(cap: Cap<'a>, cx: &Context) -> Option<Face<'a>> {
     let pad = cx.controls.pad_in_use().map(Device::Pad);
+    let buttons = |device: Device, actions: &[Action]| {
+        let first = |index: usize| cx.controls.buttons(device, *actions.get(index)?, &cx.prefs.bindings).next();
+        Some(std::array::from_fn(first)).filter(|buttons| *buttons != [None; 4]).map(Face::Buttons)
+    };
     let (key, action) = match cap {
         Cap::Text(text) => (text, None),
         Cap::Key(text) => return pad.is_none().then_some(Face::Text(text)),
-        Cap::Go => {
-            let device = pad.or(cx.party.members.first().map(|member| member.device))?;
-            return cx.controls.buttons(device, Action::Go, &cx.prefs.bindings).next().map(Face::Button);
+        Cap::Pad(actions) => return buttons(pad?, actions),
+        Cap::Own(actions) => {
+            let mut keys = cx.party.members.iter().map(|member| member.device);
+            let keys = keys.find(|device| matches!(device, Device::Keys(_))).unwrap_or(Device::Keys(0));
+            return buttons(pad.unwrap_or(keys), actions);
         }
         Cap::Pause => ("Esc", Some(Action::Pause)),
         Cap::Nav(Nav::Accept) => ("Enter", Some(Action::Go)),
@@ -104,6 +128,5 @@ fn face<'a>(cap: Cap<'a>, cx: &Context) -> Option<Face<'a>> {
         Cap::Nav(Nav::Left) => ("←", None),
         Cap::Nav(Nav::Right) => ("→", None),
     };
-    let button = pad.zip(action).and_then(|(pad, action)| cx.controls.buttons(pad, action, &cx.prefs.bindings).next());
-    Some(button.map_or(Face::Text(key), Face::Button))
+    Some(pad.zip(action).and_then(|(pad, action)| buttons(pad, &[action])).unwrap_or(Face::Text(key)))
 }

@@ -4,7 +4,6 @@ use super::{Cap, Context, Hint, Menu, Next, Row, Scene, theme};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::Setting;
-use crate::sound::effects;
 
 /// What a row does when it is used. The number is as [`Menu::press`] gives it.
 pub type Act = Box<dyn FnOnce(i32, &mut Context) -> Next>;
@@ -40,15 +39,25 @@ pub struct Page {
     title: String,
     rows: Box<Rows>,
     aside: Option<Box<Aside>>,
+    /// Shown if there are no rows.
+    nothing: &'static str,
     menu: Menu,
 }
 
 impl Page {
-    pub const HINTS: &[Hint<'static>] =
-        &[(Cap::Text("↑↓"), "move"), (Cap::Text("←→"), "change"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")];
+    /// The controls of a menu with these rows.
+    pub fn hints<T>(rows: &[Row<T>]) -> &'static [Hint<'static>] {
+        match rows.iter().any(|row| row.adjustable) {
+            false if rows.is_empty() => &[(Cap::BACK, "back")],
+            true => {
+                &[(Cap::Text("↑↓"), "move"), (Cap::Text("←→"), "change"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")]
+            }
+            false => &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")],
+        }
+    }
 
     pub fn new(title: impl Into<String>, rows: impl Fn(&Context) -> Vec<Row<Act>> + 'static) -> Self {
-        Self { title: title.into(), rows: Box::new(rows), aside: None, menu: Menu::default() }
+        Self { title: title.into(), rows: Box::new(rows), aside: None, nothing: "", menu: Menu::default() }
     }
 
     /// Asks before something that cannot be undone. Declining is the first row.
@@ -65,6 +74,11 @@ impl Page {
             };
             vec![answer("No", false), answer("Yes", true)]
         })
+    }
+
+    /// Gives the words to show if there are no rows.
+    pub fn or_else(self, nothing: &'static str) -> Self {
+        Self { nothing, ..self }
     }
 
     /// Adds a panel beside the menu.
@@ -91,19 +105,22 @@ impl Page {
 impl Scene for Page {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
         if press.nav == Some(Nav::Back) {
-            cx.play(effects::BACK);
             return Next::Pop;
         }
         self.menu.press(press, (self.rows)(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx))
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let body = theme::page(canvas, cx, &self.title, Self::HINTS);
+        let rows = (self.rows)(cx);
+        let body = theme::page(canvas, cx, &self.title, Self::hints(&rows));
+        if rows.is_empty() {
+            return theme::message(canvas, body, self.nothing, theme::INK);
+        }
         let (main, side) = match self.aside {
             Some(_) => body.middle(body.w.min(680), body.h).split_right(220),
             None => (body.middle(body.w.min(500), body.h), Rect::default()),
         };
-        let panel = Self::draw_menu(canvas, main, &mut self.menu, &(self.rows)(cx));
+        let panel = Self::draw_menu(canvas, main, &mut self.menu, &rows);
         if let Some(draw) = &mut self.aside {
             let side = Rect { h: panel.h.max(200), ..side.split_left(10).1 };
             theme::panel(canvas, side);

@@ -16,6 +16,15 @@ pub(super) fn set_colour_blind(on: bool) {
     COLOUR_BLIND.set(on);
 }
 
+pub fn is_colour_blind() -> bool {
+    COLOUR_BLIND.get()
+}
+
+/// Colour `index` of the colour-blind palette, if that is on.
+pub fn stand_in(index: usize) -> Option<Colour> {
+    COLOUR_BLIND.get().then(|| Colour::hex(SAFE[index % SAFE.len()]))
+}
+
 pub fn colour_of(entrant: &Entrant) -> Colour {
     if !COLOUR_BLIND.get() {
         return entrant.colour.into();

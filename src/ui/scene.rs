@@ -1,9 +1,10 @@
 //! Anything on screen, and the stack of screens that lead to it.
 
 use super::{Context, palette, theme};
-use crate::controls::{Press, Pressed};
+use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::COLOUR_BLIND;
+use crate::sound::effects;
 
 /// Each frame the top scene gets that frame's presses in order, then `update`, then `draw`.
 pub trait Scene {
@@ -62,7 +63,11 @@ impl Stack {
     pub fn press(&mut self, press: Press, cx: &mut Context) {
         let shortcut = if let Pressed::Click(at) = press.what { cx.shortcut_at(at) } else { None };
         if let Some(top) = self.scenes.last_mut() {
-            let next = top.press(&shortcut.map_or(press, Press::shortcut), cx);
+            let press = shortcut.map_or(press, Press::shortcut);
+            let next = top.press(&press, cx);
+            if press.nav == Some(Nav::Back) && matches!(next, Next::Pop) {
+                cx.play(effects::BACK);
+            }
             self.follow(next, cx);
         }
     }

@@ -1,14 +1,15 @@
 //! Entering a name or other short text: by typing, or on a keyboard drawn for pads and the mouse.
 
 use super::{Cap, Context, Next, Scene, theme};
-use crate::controls::{Button, Key, Nav, Press, Pressed};
+use crate::controls::{Action, Button, Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::sound::effects;
 
 const COLUMNS: usize = 12;
 const LETTER_ROWS: usize = 4;
-const ALPHABETS: [(&str, &str); 4] = [
+const ALPHABETS: [(&str, &str); 5] = [
     ("ABC", "abcdefghijklmnopqrstuvwxyz0123456789.:-_'!?[]/%@"),
+    ("#+=", "0123456789.,:;!?'\"()[]{}<>+-*/=\\|_#$%&@^~`£€§°«»"),
     ("ÀÉÕ", "àáâãäåæçčďèéêëěğìíîïłñňòóôõöøőœřśšşťùúûüůűýźżžðþ"),
     ("ΑΒΓ", "αβγδεζηθικλμνξοπρσςτυφχψωάέήίόύώϊϋ0123456789.-!?"),
     ("АБВ", "абвгдеёжзийклмнопрстуфхцчшщъыьэюяіїєґўђјљњћџ.-!?"),
@@ -39,7 +40,6 @@ pub struct TextEntry {
     /// The text is shown as stars.
     is_secret: bool,
     capitals: bool,
-
     alphabet: usize,
     /// Column and row.
     cursor: (usize, usize),
@@ -158,6 +158,7 @@ impl Scene for TextEntry {
             (Cap::Text("←↑↓→"), "move"),
             (Cap::ACCEPT, "press"),
             (Cap::MORE, "erase"),
+            (Cap::Pad(&[Action::Pause]), "done"),
             (Cap::BACK, "cancel"),
         ];
         let panel = theme::page(canvas, cx, &self.title, &hints).middle(500, 250);

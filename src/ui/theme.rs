@@ -88,6 +88,15 @@ pub fn panel_edged(canvas: &mut Canvas, area: Rect, edge: Colour) {
     rounded(canvas, area.inset(2, 2), PANEL);
 }
 
+/// A few words on a panel of their own, in the middle of `area`.
+pub fn message(canvas: &mut Canvas, area: Rect, words: &str, colour: Colour) {
+    let style = PROSE.coloured(colour).centred();
+    let height = style.wrap(words, 468).count() as i32 * style.line_pitch();
+    let area = area.middle(500, (height + 40).min(area.h));
+    panel(canvas, area);
+    canvas.fitted_paragraph(area.inset(16, 20), words, style);
+}
+
 /// An opaque box with its corners cut.
 pub fn rounded(canvas: &mut Canvas, area: Rect, colour: Colour) {
     canvas.fill(area.inset(0, 1), colour);

@@ -3,11 +3,10 @@
 use anyhow::Result;
 
 use super::{IDLE_MINUTES, Porch, TITLE, Terminal, poster};
-use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::prefs::PORT;
-use crate::ui::{Act, Cap, Context, Next, Page, Row, Scene, opens, setting_row, theme};
+use crate::ui::{Act, Context, Lesson, Next, Page, Row, draw_hints, opens, setting_row, theme};
 
 const LESSONS: [(&str, &str); 6] = [
     ("Type", "A word or two at a time: NORTH or N, LOOK, TAKE LAMP, EXAMINE LEVER. Tab finishes a word."),
@@ -37,7 +36,7 @@ pub fn menu() -> Page {
                 Terminal::at_home(Some(porch), cx)
             })
             .explained("Friends find your cave under Play together, and come in with its code."),
-            opens("How to play", |_| Lessons).explained("All that you need, on one screen."),
+            opens("How to play", |_| HOW_TO_PLAY).explained("All that you need, on one screen."),
             setting_row(&IDLE_MINUTES, cx),
         ]
     });
@@ -52,20 +51,15 @@ pub fn menu() -> Page {
     })
 }
 
-struct Lessons;
+pub const HOW_TO_PLAY: Lesson = Lesson { game: TITLE, teach };
 
-impl Scene for Lessons {
-    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
-        if matches!(press.nav, Some(Nav::Accept | Nav::Back)) { Next::Pop } else { Next::Stay }
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let panel = theme::page(canvas, cx, "How to play", &[(Cap::BACK, "back")]).middle(610, 272);
-        theme::panel(canvas, panel);
-        for (index, (heading, lesson)) in LESSONS.into_iter().enumerate() {
-            let (left, right) = panel.inset(14, 12).cell((1, LESSONS.len() as i32), index).split_left(76);
-            canvas.label(Rect { h: 14, ..left }, heading, theme::LABEL.coloured(theme::GOLD));
-            canvas.paragraph(right, lesson, theme::PROSE.coloured(theme::INK));
-        }
+fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
+    let (controls, lessons) = area.split_top(24);
+    draw_hints(canvas, cx, controls.split_top(14).0, Terminal::controls(cx));
+    canvas.fill(controls.split_bottom(8).1.inset(0, 3), theme::RAISED);
+    for (index, (heading, lesson)) in LESSONS.into_iter().enumerate() {
+        let (left, right) = lessons.cell((1, LESSONS.len() as i32), index).split_left(64);
+        canvas.label(Rect { h: 17, ..left }, heading, theme::LABEL.coloured(theme::GOLD));
+        canvas.paragraph(right, lesson, theme::PROSE.coloured(theme::INK));
     }
 }

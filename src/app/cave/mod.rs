@@ -6,6 +6,7 @@ mod guest;
 mod keep;
 mod porch;
 mod poster;
+mod scores;
 pub mod server;
 mod site;
 mod terminal;
@@ -19,6 +20,7 @@ use crate::ui::Context;
 pub use errands::{Errand, run_errand};
 pub use keep::Keep;
 pub use porch::Porch;
+pub use scores::scores;
 pub use terminal::Terminal;
 
 pub const TITLE: &str = "Red Thread";

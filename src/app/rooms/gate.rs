@@ -20,7 +20,6 @@ use crate::net::{Admission, Code, DEFAULT_PORT, Ending, Sort, Status};
 use crate::platform::network::addresses::{self, LookUp};
 use crate::platform::network::{Scout, Station};
 use crate::prefs::PORT;
-use crate::sound::effects;
 use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, TextEntry, opens, theme};
 
 const MOST_ADDRESS_LETTERS: usize = 100;
@@ -87,7 +86,6 @@ impl Gate {
 impl Scene for Gate {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
         if press.nav == Some(Nav::Back) {
-            cx.play(effects::BACK);
             return Next::Pop;
         }
         self.menu.press(press, self.rows(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx))
@@ -103,8 +101,8 @@ impl Scene for Gate {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let body = theme::page(canvas, cx, "Play together", &[Page::HINTS[0], Page::HINTS[2], Page::HINTS[3]]);
         let rows = self.rows(cx);
+        let body = theme::page(canvas, cx, "Play together", Page::hints(&rows));
         Page::draw_menu(canvas, body.middle(body.w.min(500), body.h), &mut self.menu, &rows);
     }
 }

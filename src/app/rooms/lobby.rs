@@ -123,7 +123,7 @@ fn rows(shared: &Shared) -> Vec<Row<Item>> {
     rows.extend([
         Row::new(Box::new(move |_, cx: &mut Context| chat(&talker, cx)) as Act, "Chat")
             .explained("Say something to the room."),
-        page(shared, "Players here", pages::Couch::new).explained("Friends at this PC, names, and being always ready."),
+        page(shared, "Players here", pages::couch).explained("Friends at this PC, names, and being always ready."),
     ]);
     if session.room().round().is_some_and(|round| round.summary().is_some()) {
         rows.push(
@@ -172,6 +172,11 @@ impl LobbyScreen {
             (Pressed::Wheel(notches), _) if self.journal.contains(self.pointer) => scroll(-notches),
             _ if press.is_key(Key::PageUp) => scroll(3),
             _ if press.is_key(Key::PageDown) => scroll(-3),
+            (_, Some(way @ (Nav::Left | Nav::Right)))
+                if rows(shared).get(self.menu.cursor).is_some_and(|row| !row.adjustable) =>
+            {
+                scroll(if way == Nav::Left { 1 } else { -1 })
+            }
             (Pressed::Click(at), _) if self.journal.contains(at) => chat(shared, cx),
             (_, Some(Nav::More)) => chat(shared, cx),
             (_, Some(Nav::Back | Nav::Accept)) if press.repeat => Next::Stay,
@@ -191,9 +196,16 @@ impl LobbyScreen {
         let rows = rows(shared);
         let session = &mut *shared.borrow_mut();
         let lobby = session.room().lobby();
+        let sideways = if rows.get(self.menu.cursor).is_some_and(|row| row.adjustable) { "change" } else { "scroll" };
         let hints: &[_] = match session.journal.draft {
             Some(_) => &[(Cap::ACCEPT, "send"), (Cap::Text("↑↓"), "scroll"), (Cap::BACK, "cancel")],
-            None => &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::MORE, "chat"), (Cap::BACK, "leave")],
+            None => &[
+                (Cap::Text("↑↓"), "move"),
+                (Cap::Text("←→"), sideways),
+                (Cap::ACCEPT, "choose"),
+                (Cap::MORE, "chat"),
+                (Cap::BACK, "leave"),
+            ],
         };
         let body = theme::page(canvas, cx, format_args!("{}'s room", lobby.name_of(lobby.head.host)), hints);
         let (banner, body) = body.inset(0, -4).split_top(20);

@@ -2,12 +2,10 @@
 
 use super::lobby::draw_level;
 use super::session::{Session, Shared};
-use crate::arcade::{Playable, SKILLS, how_to_play, players_page, seats, skill_of};
-use crate::controls::{Nav, Press};
-use crate::gfx::{Canvas, Rect};
+use crate::arcade::{Gathering, Playable, SKILLS, how_to_play, players_page, skill_of};
 use crate::net::{Room, Sort};
 use crate::prefs::ALWAYS_READY;
-use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, Scene, act, colour_of, opens, setting_row, theme};
+use crate::ui::{Act, Context, Next, Page, Row, Scene, act, colour_of, opens, setting_row, theme};
 use crate::with_game;
 
 /// A row that does something to the session.
@@ -132,50 +130,20 @@ pub fn leaving(shared: &Shared) -> Page {
     })
 }
 
-/// The people at this PC.
-pub struct Couch {
-    shared: Shared,
-    menu: Menu,
-    seats: Rect,
-}
-
-impl Couch {
-    pub fn new(shared: &Shared) -> Self {
-        Self { shared: Shared::clone(shared), menu: Menu::default(), seats: Rect::default() }
-    }
-
-    fn rows(&self, cx: &Context) -> Vec<Row<Act>> {
-        let watching = self.shared.borrow().watching;
+/// The people at this PC. They cannot change while they have seats in a round.
+pub fn couch(shared: &Shared) -> Gathering {
+    let (shared, seated) = (Shared::clone(shared), Shared::clone(shared));
+    let rows = move |cx: &Context| {
+        let watching = shared.borrow().watching;
         vec![
             opens("Players", |_| players_page()).showing(cx.party.members.len()).explained(
                 "Names, colours and buttons. Friends at this PC join by pressing their own button, shown below.",
             ),
             setting_row(&ALWAYS_READY, cx),
-            deed(&self.shared, "Only watch", |session, _, _| session.watching = !session.watching)
+            deed(&shared, "Only watch", |session, _, _| session.watching = !session.watching)
                 .adjusting(if watching { "on" } else { "off" })
                 .explained("Take no seat."),
         ]
-    }
-}
-
-impl Scene for Couch {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
-        // The party cannot change while it has seats in a round.
-        let is_free = !self.shared.borrow().is_seated();
-        match is_free.then(|| seats::press(press, self.seats, cx)).flatten() {
-            Some(next) => next,
-            None if press.nav == Some(Nav::Back) => Next::Pop,
-            None => self.menu.press(press, self.rows(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx)),
-        }
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let hints =
-            [(Cap::Text("←↑↓→"), "change"), (Cap::ACCEPT, "choose"), (Cap::MORE, "your player"), (Cap::BACK, "back")];
-        let (top, seats) = theme::page(canvas, cx, "Players here", &hints).split_bottom(seats::HEIGHT);
-        self.seats = seats.inset(-2, 0);
-        seats::draw(canvas, self.seats, cx);
-        let rows = self.rows(cx);
-        Page::draw_menu(canvas, top.middle(top.w.min(500), top.h), &mut self.menu, &rows);
-    }
+    };
+    Gathering::new("Players here", rows, move || !seated.borrow().is_seated())
 }

@@ -14,7 +14,7 @@ use crate::net::Status;
 use crate::prefs::EFFECTS_VOLUME;
 use crate::sim::Entrant;
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Row, opens, setting_row, theme};
+use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, opens, setting_row, theme};
 use crate::with_game;
 
 pub const SEARCHING: &str = "The host has fallen silent. Looking for it, or for a new one…";
@@ -179,7 +179,7 @@ impl RoundScreen {
             let panel = area.middle(300, rows.len() as i32 * Menu::ROW + 20).moved((0, 24));
             theme::panel(canvas, panel);
             menu.draw(canvas, panel.inset(10, 10), &rows);
-            theme::footer(canvas, cx, &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")]);
+            theme::footer(canvas, cx, Page::hints(&rows));
             draw_notice(canvas, area, notice.unwrap_or(("The round goes on".into(), theme::DIM)));
         } else if let Some(table) = &self.results {
             let panel = area.middle(560, (table.height() + 24).min(area.h - 8));

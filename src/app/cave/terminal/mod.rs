@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::front::HOW_TO_PLAY;
 use super::guest::Guest;
 use super::{Keep, Porch, TITLE};
 use crate::controls::{Button, Key, Nav, PadButton, Press, Pressed};
@@ -19,6 +20,7 @@ use crate::games::cave::wire::{Report, Request, Tone, View};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::platform::network::Forwarding;
+use crate::sim::Name;
 use crate::sound::effects;
 use crate::ui::{Act, Cap, Context, Hint, Next, Page, Row, Scene, TextEntry, theme};
 use line::Line;
@@ -117,7 +119,7 @@ impl Terminal {
                 Report::Verdict { text, .. } | Report::Source(text) => self.scroll.add(Tone::Table, &text),
                 Report::NeedsCode => self.end(Standing::NeedsCode, "This cave has a code. Ask its host, and enter it."),
                 Report::Ended(true) => self.standing = Standing::Left,
-                Report::Ended(false) => self.end(Standing::Ended, "Press Enter to go in again."),
+                Report::Ended(false) => self.end(Standing::Ended, "You can go in again."),
             }
         }
         let opener = self.line.porch().and_then(|porch| porch.opener.as_mut());
@@ -145,8 +147,14 @@ impl Terminal {
         match pick {
             Pick::Command(line) | Pick::Verb(line) => self.enter(line, cx),
             Pick::Spell(start) => return Next::push(Self::spell(spelled, "Spell it out", start.into())),
+            Pick::Lesson => return Next::push(HOW_TO_PLAY),
             Pick::LogIn(verb) => {
-                return Next::push(TextEntry::new("Your name in the cave", "", 16, move |name, _| {
+                return Next::push(TextEntry::new("Your name in the cave", "", Name::MOST_LETTERS, move |name, cx| {
+                    // The rest of it would be taken for the start of the password.
+                    if name.is_empty() || name.contains(' ') {
+                        cx.notify("A name in the cave is one word.");
+                        return Next::Stay;
+                    }
                     Next::replace(Self::spell(Rc::clone(&spelled), "Your password", format!("{verb} {name} ")).secret())
                 }));
             }
@@ -156,7 +164,6 @@ impl Terminal {
 
     /// Leaving drops what is carried, and sends any guests home, so then it asks first.
     fn leave(&mut self, cx: &mut Context) -> Next {
-        cx.play(effects::BACK);
         let invitation = self.line.porch().map(|porch| porch.invitation());
         if invitation.is_none() && self.view.as_ref().is_none_or(|view| view.carried.is_empty()) {
             return Next::Pop;
@@ -181,6 +188,7 @@ impl Terminal {
             }
             Key::Tab if self.prompt.is_empty() => self.picker = (self.standing == Standing::Open).then(Picker::default),
             Key::Tab => self.prompt.complete(self.view.as_ref().unwrap_or(&View::default())),
+            Key::F1 if !press.repeat => return Next::push(HOW_TO_PLAY),
             Key::Escape if press.repeat => {}
             Key::Escape if self.prompt.is_empty() => return self.leave(cx),
             Key::Escape => self.prompt.set(""),
@@ -196,17 +204,32 @@ impl Terminal {
         Next::Stay
     }
 
-    fn hints(&self, cx: &Context) -> &'static [Hint<'static>] {
-        match (&self.picker, cx.controls.pad_in_use()) {
-            (Some(_), None) => &[(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")],
-            (Some(_), Some(_)) => &[(Cap::ACCEPT, "choose"), (Cap::Text("L1 R1"), "scroll"), (Cap::BACK, "back")],
-            (None, Some(_)) => &[(Cap::ACCEPT, "command"), (Cap::Text("↑↓"), "scroll"), (Cap::BACK, "leave")],
-            (None, None) => &[
+    /// Those of the prompt, on the device in use.
+    pub(super) fn controls(cx: &Context) -> &'static [Hint<'static>] {
+        match cx.controls.pad_in_use() {
+            Some(_) => &[(Cap::ACCEPT, "command"), (Cap::Text("↑↓"), "scroll"), (Cap::BACK, "leave")],
+            None => &[
                 (Cap::MORE, "words"),
                 (Cap::Text("↑↓"), "history"),
                 (Cap::Text("PgUp"), "scroll"),
+                (Cap::Text("F1"), "help"),
                 (Cap::BACK, "leave"),
             ],
+        }
+    }
+
+    fn hints(&self, cx: &Context) -> &'static [Hint<'static>] {
+        match (&self.picker, self.standing) {
+            (Some(_), _) if cx.controls.pad_in_use().is_some() => &[
+                (Cap::Text("←↑↓→"), "move"),
+                (Cap::ACCEPT, "choose"),
+                (Cap::Text("L1 R1"), "scroll"),
+                (Cap::BACK, "back"),
+            ],
+            (Some(_), _) => &[(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")],
+            (None, Standing::Open) => Self::controls(cx),
+            (None, Standing::NeedsCode) => &[(Cap::ACCEPT, "give the code"), (Cap::BACK, "leave")],
+            (None, Standing::Ended | Standing::Left) => &[(Cap::ACCEPT, "go in again"), (Cap::BACK, "leave")],
         }
     }
 }
@@ -235,7 +258,9 @@ impl Scene for Terminal {
                 (Some(Nav::Down), _) => self.scroll.roll(-2),
                 (Some(Nav::Back), _) => return self.leave(cx),
                 (Some(Nav::Accept | Nav::More), Standing::Open) => self.picker = Some(Picker::default()),
-                (Some(Nav::Accept), Standing::NeedsCode) => return self.follow(Pick::Spell(""), cx),
+                (Some(Nav::Accept), Standing::NeedsCode) => {
+                    return Next::push(Self::spell(Rc::clone(&self.spelled), "The cave's code", String::new()));
+                }
                 (Some(Nav::Accept), _) => self.open_again(None),
                 (None, Standing::Open) if matches!(what, Pressed::Click(_)) => self.picker = Some(Picker::default()),
                 _ => {}
@@ -249,7 +274,7 @@ impl Scene for Terminal {
         match self.standing {
             // The host's own leaving does not close the cave on friends.
             Standing::Left if self.line.porch().is_some() => {
-                self.end(Standing::Ended, "Friends can play on. Press Enter to go in again.")
+                self.end(Standing::Ended, "Friends can play on. You can go in again.")
             }
             Standing::Left => return Next::Pop,
             _ => {}

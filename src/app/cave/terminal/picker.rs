@@ -3,7 +3,7 @@
 use crate::controls::{Nav, Press, Pressed};
 use crate::games::cave::wire::View;
 use crate::gfx::{Canvas, Colour, Rect};
-use crate::ui::theme;
+use crate::ui::{Menu, theme};
 
 const COLUMNS: usize = 4;
 const ROWS: usize = 4;
@@ -18,6 +18,8 @@ pub enum Pick {
     Spell(&'static str),
     /// A name and a password must be, after this verb.
     LogIn(&'static str),
+    /// The screen on how to play.
+    Lesson,
 }
 
 #[derive(Default)]
@@ -69,6 +71,7 @@ impl Picker {
                 choices.extend(
                     ["score", "scores", "who", "help", "instructions", "home"].map(|verb| whole(verb, theme::DIM)),
                 );
+                choices.push(("how to play".into(), Pick::Lesson, theme::GREEN));
                 choices
             }
             "take" => all(&view.things).into_iter().chain(nouns(&[&view.things])).collect(),
@@ -126,6 +129,7 @@ impl Picker {
             canvas.label(area, "There is nothing for that here.", theme::PROSE.centred());
         }
         let first = self.first_shown();
+        Menu::scroll_bar(canvas, self.area.inset(-5, 1), first / COLUMNS, ROWS, choices.len().div_ceil(COLUMNS));
         for (shown, (label, _, colour)) in choices.iter().skip(first).take(COLUMNS * ROWS).enumerate() {
             let (cell, chosen) = (self.cell(shown).inset(1, 1), first + shown == self.cursor);
             theme::rounded(canvas, cell, if chosen { theme::GOLD } else { theme::RAISED });

@@ -16,7 +16,6 @@ use crate::gfx::{Canvas, Picture, Point, Rect};
 use crate::painted::own_folder;
 use crate::painted::own_pictures;
 use crate::painted::{Difficulty, SHIPPED, printable, thumbnail};
-use crate::sound::effects;
 use crate::ui::theme::{self, Clock};
 use crate::ui::{Cap, Context, Grid, Job, Next, Scene};
 
@@ -192,10 +191,7 @@ impl Scene for Picker {
             (self.moved, self.choosing) = (cx.now, false);
         }
         match (&self.cells[self.grid.cursor], press.nav) {
-            (_, Some(Nav::Back)) => {
-                cx.play(effects::BACK);
-                return Next::Pop;
-            }
+            (_, Some(Nav::Back)) => return Next::Pop,
             (Cell::Maze(source), Some(Nav::More)) => return Next::push(Workshop::of(source.clone(), self.depth)),
             _ if !chosen => {}
             (Cell::Random, _) => return Next::push(RandomMaze::new(self.depth, cx)),

@@ -86,7 +86,8 @@ impl Scene for RandomMaze {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let ((left, right), rows) = (theme::page(canvas, cx, "Random maze", Page::HINTS).split_left(220), self.rows());
+        let rows = self.rows();
+        let (left, right) = theme::page(canvas, cx, "Random maze", Page::hints(&rows)).split_left(220);
         Page::draw_menu(canvas, left, &mut self.menu, &rows);
         let frame = right.split_left(10).1;
         theme::panel(canvas, frame);

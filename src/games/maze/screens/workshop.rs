@@ -224,7 +224,6 @@ impl Scene for Workshop {
             return Next::Stay;
         }
         if press.nav == Some(Nav::Back) {
-            cx.play(effects::BACK);
             return Next::Pop;
         }
         let next = self.menu.press(press, self.rows(), cx).map_or(Ok(Next::Stay), |(item, _)| self.obey(item, cx));

@@ -123,7 +123,8 @@ impl Blasts {
         Spot::heading(self.shake * 7.0) * self.shake
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, sprites: &mut Sprites, scale: f32) {
+    /// With no `flashes`, fire is dim and there are no shock waves.
+    pub fn draw(&self, canvas: &mut Canvas, sprites: &mut Sprites, scale: f32, flashes: bool) {
         self.sparks.draw(canvas, 2.2 * scale, |at| at * scale);
         for Blast { kind, at, age, .. } in self.blasts.iter().filter(|blast| blast.age >= 0.0) {
             match *kind {
@@ -131,8 +132,9 @@ impl Blasts {
                     canvas,
                     Sprite::Fire { radius, frame: (age * f32::from(FIRE_FRAMES)) as u8 },
                     *at * scale,
-                    1.0,
+                    if flashes { 1.0 } else { 0.4 },
                 ),
+                Kind::Wave(..) if !flashes => {}
                 Kind::Wave(reach, colour) => {
                     canvas.figure(Figure::ring(
                         *at * scale,

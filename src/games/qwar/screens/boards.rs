@@ -84,12 +84,7 @@ impl Scene for Calling {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let panel = theme::page(canvas, cx, "Score board", &[(Cap::BACK, "back")]).middle(500, 120);
-        theme::panel(canvas, panel);
-        canvas.fitted_paragraph(
-            panel.inset(16, 16),
-            &self.words,
-            theme::PROSE.coloured(if self.failed { theme::ORANGE } else { theme::INK }).centred(),
-        );
+        let body = theme::page(canvas, cx, "Score board", &[(Cap::BACK, "back")]);
+        theme::message(canvas, body, &self.words, if self.failed { theme::ORANGE } else { theme::INK });
     }
 }

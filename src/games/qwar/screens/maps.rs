@@ -12,7 +12,7 @@ use crate::painted::printable;
 use crate::play::{Game, Stage};
 use crate::prefs::{Prefs, Setting};
 use crate::store::{Disk, safe_stem};
-use crate::ui::{Cap, Context, Menu, Next, Row, Scene, theme};
+use crate::ui::{Context, Menu, Next, Page, Row, Scene, theme};
 
 pub const MAP: Setting = Setting::text("qwar", "map", "Map").explained(
     "Nothing for this week's map; or a week such as 2027-W01, a shipped map's title, or a file's whole path.",
@@ -127,8 +127,7 @@ impl Scene for Maps {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let hints = [(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")];
-        let (list, rest) = theme::page(canvas, cx, "Choose a map", &hints).split_left(180);
+        let (list, rest) = theme::page(canvas, cx, "Choose a map", Page::hints(&self.rows)).split_left(180);
         theme::panel(canvas, list);
         self.menu.draw(canvas, list.inset(8, 8), &self.rows);
         let (frame, row) = (rest.split_left(10).1, self.menu.cursor);

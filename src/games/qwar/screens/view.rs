@@ -8,6 +8,7 @@ use super::blasts::Blasts;
 use super::sprites::Sprites;
 use super::{chart, dock, hud, sky, sounds};
 use crate::arcade::{Show, View, glided};
+use crate::controls::Action;
 use crate::games::qwar::rules::{Event, FIELD, Phase, across};
 use crate::games::qwar::{Campaign, Place};
 use crate::gfx::{Canvas, Picture, Rect, Spot};
@@ -101,13 +102,12 @@ impl View<Campaign> for CampaignView {
             _ => announce(canvas, room.split_top(room.h / 2).0, moment.confirmed),
         }
         if !fighting && self.played_here {
-            let (arrows, verb) =
-                if campaign.phase() == Phase::Map { ("←↑↓→", "jump") } else { ("←→", "take it") };
-            theme::footer(
-                canvas,
-                cx,
-                &[(Cap::Text(arrows), "point"), (Cap::Go, verb), (Cap::Pause, "pause, or leave for now")],
-            );
+            let (arrows, verb) = if campaign.phase() == Phase::Map {
+                (Cap::STEER, "jump")
+            } else {
+                (Cap::Own(&[Action::Left, Action::Right]), "take it")
+            };
+            theme::footer(canvas, cx, &[(arrows, "point"), (Cap::GO, verb), (Cap::Pause, "pause, or leave for now")]);
         }
     }
 }
@@ -126,7 +126,7 @@ impl CampaignView {
         self.sprites.set_scale(scale);
         canvas.within(canvas.area().moved((shake * scale).point()), |canvas| {
             Battle { canvas, sprites: &mut self.sprites, scale, flashes, moment }.draw(&self.entrants, &self.errors);
-            self.blasts.draw(canvas, &mut self.sprites, scale);
+            self.blasts.draw(canvas, &mut self.sprites, scale, flashes);
         });
     }
 

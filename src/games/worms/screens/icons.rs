@@ -1,8 +1,9 @@
-//! How pickups look: the colour says whom one acts on, and the icon what it does.
+//! How pickups look: the colour and the outline say whom one acts on, and the icon what it does.
 
 use crate::games::worms::{Effect, Power, Target};
 use crate::gfx::{Canvas, Colour, Figure, Picture, Rect, Spot};
-use crate::ui::theme;
+use crate::sim::Shape;
+use crate::ui::{badge, theme};
 
 const SIDE: i32 = 11;
 
@@ -57,9 +58,12 @@ impl Icons {
             Target::Arena => Effect::ALL.len() + usize::from(power == Power::Open),
         };
         let (at, rim) = (at.point().into(), (radius / 7.0).max(1.0));
-        canvas.figure(
-            Figure::disc(at, radius - rim, colour(power).mixed(theme::NIGHT, 0.6)).outlined(rim, colour(power)),
-        );
+        let fill = colour(power).mixed(theme::NIGHT, 0.6);
+        let body = match power.target() {
+            Target::Rivals(_) => badge::shape(Shape::Square, at, radius, fill),
+            Target::Taker(_) | Target::Arena => Figure::disc(at, radius - rim, fill),
+        };
+        canvas.figure(body.outlined(rim, colour(power)));
         self.draw(canvas, index, at, ((radius * 1.35) as i32 / SIDE).max(1));
     }
 

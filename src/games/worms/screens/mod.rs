@@ -28,7 +28,7 @@ use crate::prefs::{Player, Prefs, Setting};
 use crate::sim::{Seat, Sim};
 use crate::store::Disk;
 use crate::ui::theme::Clock;
-use crate::ui::{Act, Context, Row, opens};
+use crate::ui::{Act, Context, Row, opens, palette};
 
 impl Playable for Worms {
     type View = view::WormsView;
@@ -37,7 +37,7 @@ impl Playable for Worms {
     const SOLO: Option<(&'static str, &'static str)> = Some(("Training", "Play alone, until you crash."));
     const HOW_TO_PLAY: &'static str = "Your worm never stops growing. A head that meets the border or any worm dies, and the last one alive wins the round.\n\
         Every crash pays a point to those still alive. Lead alone at the target score to take the match.\n\
-        In Party, slip through the gaps in trails. Green pickups act on you, red ones on your rivals, blue ones on the arena.";
+        In Party, slip through the gaps in trails. Round green pickups act on you, square red ones on your rivals, blue ones on the arena.";
     const SETTINGS: &'static [&'static Setting] =
         &[&arenas::ARENA, &settings::BOTS, &settings::SKILL, &mirror::PLAYER_SEEN];
     const BOTS: &'static Setting = &settings::BOTS;
@@ -117,7 +117,9 @@ impl Playable for Worms {
 
     /// By the colour that it wears.
     fn team(&self, seat: Seat) -> Option<&'static str> {
-        let names = ["Red team", "Blue team", "Yellow team", "Green team", "Orange team", "Violet team"];
+        let [fifth, sixth] =
+            if palette::is_colour_blind() { ["White team", "Navy team"] } else { ["Orange team", "Violet team"] };
+        let names = ["Red team", "Blue team", "Yellow team", "Green team", fifth, sixth];
         names.get(self.teams().side(seat)).copied().filter(|_| self.teams().are_formed())
     }
 

@@ -12,6 +12,7 @@ use crate::arcade::{Burst, Show, Sparks, View, glided};
 use crate::games::worms::{Effect, Event, Level, Pickup, Target, Teams, Worms};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot, Style};
 use crate::play::{Moment, Scenery, seat_colour};
+use crate::prefs::{COLOUR_BLIND, FLASHES};
 use crate::sim::{Entrant, Seat, Sim};
 use crate::sound::{Note, Sound, Wave, effects};
 use crate::ui::{Context, Job, badge, colour_of, theme};
@@ -39,6 +40,8 @@ pub struct WormsView {
     scenery: Option<Scenery>,
     /// In their teams' colours, if there are teams.
     entrants: Vec<Entrant>,
+    /// Whether crashes send out a wave, and what is about to end blinks.
+    flashes: bool,
     local: Vec<Seat>,
     field: Option<Field>,
     backdrop: Option<Job<Option<RgbImage>>>,
@@ -54,12 +57,17 @@ pub struct WormsView {
 }
 
 impl View<Worms> for WormsView {
-    fn new(show: &Show<'_, Worms>, _cx: &mut Context) -> Self {
+    fn new(show: &Show<'_, Worms>, cx: &mut Context) -> Self {
         let (setup, seats) = (show.setup, show.setup.entrants.len());
         Self {
             level: Arc::clone(&setup.level),
             scenery: show.stage.scenery.clone(),
-            entrants: dressed(&setup.entrants, &Teams::new(&setup.tuning, &setup.entrants)),
+            entrants: dressed(
+                &setup.entrants,
+                &Teams::new(&setup.tuning, &setup.entrants),
+                !cx.prefs.is_on(&COLOUR_BLIND),
+            ),
+            flashes: cx.prefs.is_on(&FLASHES),
             local: show.local.to_vec(),
             field: None,
             backdrop: None,
@@ -83,7 +91,7 @@ impl View<Worms> for WormsView {
                 Event::Crashed(seat) => {
                     let at = round.worms()[seat].at.into();
                     self.sparks.add(Burst { seconds: 0.55, ..Burst::new(at, 26, width / 5.0, self.colour(seat)) });
-                    self.shocks[seat] = Some(0.0);
+                    self.shocks[seat] = self.flashes.then_some(0.0);
                     self.hud.notice(round);
                     cx.play_at(CRASH, pan(at), if self.local.contains(&seat) { 0.7 } else { 1.1 });
                 }
@@ -125,7 +133,10 @@ impl View<Worms> for WormsView {
         canvas.fill(canvas.area(), theme::NIGHT);
         self.prepare_field(frame.times(zoom).size(), round, zoom);
         self.hud.draw(canvas, board, round, &self.entrants);
-        draw_border(canvas, frame, round);
+        match round.tuning().wrap != 0 || is_lit(round.open_for(), self.flashes) {
+            true => draw_border(canvas, frame, round),
+            false => draw_wall(canvas, frame),
+        }
         let Some(field) = &self.field else { return };
         canvas.in_pixels(frame, |canvas| {
             canvas.picture(&field.picture, (0, 0));
@@ -215,7 +226,7 @@ impl WormsView {
         let fill = if worm.is(Effect::Ghost) { colour.faded(0.4) } else { colour_of(&self.entrants[seat]) };
         let rim = if colour.brightness() > 225 { theme::EDGE } else { Colour::WHITE };
         canvas.figure(badge::shape(shape, at, radius, fill).outlined(unit, rim));
-        let is_shown = |effect: &Effect| is_lit(round.step_time() * worm.steps_left(*effect).into());
+        let is_shown = |effect: &Effect| is_lit(round.step_time() * worm.steps_left(*effect).into(), self.flashes);
         for (index, effect) in Effect::ALL.into_iter().filter(is_shown).enumerate() {
             let beside = Spot::new(13.0 * unit * index as f32, -radius - 9.0 * unit);
             self.icons.effect(canvas, effect, at + beside, zoom);
@@ -258,12 +269,13 @@ impl WormsView {
     }
 }
 
-/// Team mates wear shades of one colour; their shapes still tell them apart.
-fn dressed(entrants: &[Entrant], teams: &Teams) -> Vec<Entrant> {
+/// Team mates wear shades of one colour; their shapes still tell them apart. The colour-blind palette
+/// would take a shade for another team's colour, so then they are not `shaded`.
+fn dressed(entrants: &[Entrant], teams: &Teams, shaded: bool) -> Vec<Entrant> {
     let dress = |(seat, entrant): (Seat, &Entrant)| {
         let mates_before = (0..seat).filter(|&other| teams.side(other) == teams.side(seat)).count();
         let (tint, share) = [(Colour::WHITE, 0.0), (Colour::WHITE, 0.35), (Colour::BLACK, 0.25)][mates_before % 3];
-        let shade = Colour::from(seat_colour(teams.side(seat))).mixed(tint, share).rgb();
+        let shade = Colour::from(seat_colour(teams.side(seat))).mixed(tint, share * f32::from(shaded)).rgb();
         Entrant { colour: if teams.are_formed() { shade } else { entrant.colour }, ..entrant.clone() }
     };
     entrants.iter().enumerate().map(dress).collect()
@@ -273,9 +285,9 @@ fn spot_of(pickup: Pickup) -> Spot {
     Spot::new(pickup.at[0].into(), pickup.at[1].into())
 }
 
-/// On while there is time left, blinking towards the end.
-fn is_lit(left: Duration) -> bool {
-    left > WARNING || left.as_millis() / 220 % 2 == 1
+/// On while there is time left, blinking towards the end if it `flashes`.
+fn is_lit(left: Duration, flashes: bool) -> bool {
+    left > WARNING || if flashes { left.as_millis() / 220 % 2 == 1 } else { !left.is_zero() }
 }
 
 fn draw_heading(canvas: &mut Canvas, at: Spot, heading: Spot, radius: f32, unit: f32, colour: Colour) {
@@ -284,18 +296,23 @@ fn draw_heading(canvas: &mut Canvas, at: Spot, heading: Spot, radius: f32, unit:
     canvas.figure(Figure::polygon(corners.map(|(along, across)| point(along, across)), colour));
 }
 
-/// Solid where it kills, and dashed where it wraps.
+fn draw_wall(canvas: &mut Canvas, frame: Rect) {
+    canvas.border(frame.inset(-4, -4), 2, theme::NIGHT.mixed(theme::PINK, 0.25));
+    canvas.border(frame.inset(-2, -2), 2, theme::PINK);
+}
+
+/// Solid where it kills, and dashed where it wraps: in gold when it is about to close.
 pub fn draw_border(canvas: &mut Canvas, frame: Rect, round: &Worms) {
     const DASH: i32 = 24;
     let outer = frame.inset(-2, -2);
-    if round.tuning().wrap == 0 && !is_lit(round.open_for()) {
-        canvas.border(frame.inset(-4, -4), 2, theme::NIGHT.mixed(theme::PINK, 0.25));
-        return canvas.border(outer, 2, theme::PINK);
+    if round.tuning().wrap == 0 && round.open_for().is_zero() {
+        return draw_wall(canvas, frame);
     }
+    let colour = if round.tuning().wrap == 0 && round.open_for() <= WARNING { theme::GOLD } else { theme::CYAN };
     for x in (outer.x..outer.right() - DASH / 3).step_by(DASH as usize) {
-        [outer.y, frame.bottom()].into_iter().for_each(|y| canvas.fill(Rect::new(x, y, DASH / 3, 2), theme::CYAN));
+        [outer.y, frame.bottom()].into_iter().for_each(|y| canvas.fill(Rect::new(x, y, DASH / 3, 2), colour));
     }
     for y in (outer.y..outer.bottom() - DASH / 3).step_by(DASH as usize) {
-        [outer.x, frame.right()].into_iter().for_each(|x| canvas.fill(Rect::new(x, y, 2, DASH / 3), theme::CYAN));
+        [outer.x, frame.right()].into_iter().for_each(|x| canvas.fill(Rect::new(x, y, 2, DASH / 3), colour));
     }
 }

@@ -1,54 +1,34 @@
 //! How to play, on one screen.
 
-use crate::controls::{Action, Device, Nav, Press};
+use crate::controls::Action;
 use crate::games::zappy::rules::{Facing, Recipe, STONES, TOP_LEVEL};
 use crate::games::zappy::viewer::art;
 use crate::gfx::{Canvas, Rect};
 use crate::ui::theme::{self, LABEL, PROSE};
-use crate::ui::{Cap, Context, Next, Scene, draw_cap};
+use crate::ui::{Cap, Context, Hint, Lesson, list_hints};
 
 const RULES: &str = "Get six of your team to level 8. Each level takes a ritual: stones on the ground, and enough \
                      players of one level on the tile. All of them rise. Keep eating: a fruit lasts a few seconds.";
 
-/// The first player's own button, on the device in use.
-pub fn button_for(action: Action, cx: &Context) -> String {
-    let own = cx.party.members.first().map_or(Device::Keys(0), |member| member.device);
-    let device = cx.controls.pad_in_use().map_or(own, Device::Pad);
-    let button = cx.controls.buttons(device, action, &cx.prefs.bindings).next();
-    button.map_or_else(|| if action == Action::More { "Tab" } else { "?" }.to_owned(), |button| button.to_string())
-}
+const CONTROLS: &[Hint<'static>] = &[
+    (Cap::STEER, "walk"),
+    (Cap::GO, "take food or a stone"),
+    (Cap::BRAKE, "call: your team brings supplies"),
+    (Cap::MORE, "begin the ritual"),
+    (Cap::Key("+ -"), "zoom"),
+    (Cap::Key("< >"), "slower, faster"),
+    (Cap::Pad(&[Action::AimUp, Action::AimDown]), "zoom"),
+    (Cap::Pad(&[Action::AimLeft, Action::AimRight]), "slower, faster"),
+    (Cap::Pause, "menu: eggs, pushing, dropping"),
+];
 
-pub struct HowToPlay;
+pub const HOW_TO_PLAY: Lesson = Lesson { game: "Zappy", teach };
 
-impl Scene for HowToPlay {
-    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
-        if matches!(press.nav, Some(Nav::Back | Nav::Accept)) { Next::Pop } else { Next::Stay }
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let body = theme::page(canvas, cx, "How to play Zappy", &[(Cap::BACK, "back")]);
-        let panel = body.middle(616, 280);
-        theme::panel(canvas, panel);
-        let inside = panel.inset(12, 10);
-        let used = canvas.paragraph(inside, RULES, PROSE.coloured(theme::INK));
-        let (controls, table) = inside.split_top(used + 10).1.split_right(200);
-        let walk = [Action::Left, Action::Up, Action::Down, Action::Right].map(|action| button_for(action, cx));
-        let lines = [
-            (walk.join(" "), "walk"),
-            (button_for(Action::Go, cx), "take food or a stone"),
-            (button_for(Action::Brake, cx), "call: your team brings supplies"),
-            (button_for(Action::More, cx), "begin the ritual"),
-            ("+ -".to_owned(), "zoom"),
-            ("< >".to_owned(), "slower, faster"),
-        ];
-        for (index, (buttons, meaning)) in lines.iter().enumerate() {
-            let row = controls.cell((1, 7), index);
-            let width = draw_cap(canvas, (row.x, row.centre().1 - 7), buttons, LABEL.width(buttons) + 6);
-            canvas.label(row.split_left(width.max(48) + 8).1, meaning, PROSE);
-        }
-        canvas.label(controls.cell((1, 7), 6), "The menu has eggs, pushing and dropping.", PROSE);
-        draw_recipes(canvas, table);
-    }
+fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
+    let used = canvas.paragraph(area, RULES, PROSE.coloured(theme::INK));
+    let (controls, table) = area.split_top(used + 10).1.split_right(200);
+    list_hints(canvas, cx, controls.inset(0, 6), controls.h / 7, CONTROLS);
+    draw_recipes(canvas, table);
 }
 
 fn draw_recipes(canvas: &mut Canvas, area: Rect) {

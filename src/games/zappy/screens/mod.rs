@@ -3,7 +3,7 @@
 mod help;
 mod poster;
 
-pub use help::{HowToPlay, button_for};
+pub use help::HOW_TO_PLAY;
 pub use poster::poster;
 
 use super::ai::Upbringing;
@@ -13,7 +13,7 @@ use super::server::Setup;
 use super::viewer::{LocalMatch, Playback, Viewer};
 use crate::prefs::Setting;
 use crate::store::Listed;
-use crate::ui::{Act, Context, Next, Page, Row, act, opens, setting_row, theme};
+use crate::ui::{Act, Context, Next, Page, Row, opens, setting_row, theme};
 
 /// In the data folder.
 pub const RECORDINGS: &str = "zappy";
@@ -67,7 +67,7 @@ pub fn first_page(watch_server: fn() -> Row<Act>) -> Page {
                 .explained("Lead a team of AI players. The first with six at level 8 wins."),
             opens("Watch the AI", |cx| start_match(false, cx))
                 .explained("The AI teams play each other, and do their best."),
-            opens("How to play", |_| HowToPlay),
+            opens("How to play", |_| HOW_TO_PLAY).explained("The rituals, and your buttons."),
         ];
         rows.extend(SETTINGS.iter().map(|setting| setting_row(setting, cx)));
         rows.extend([
@@ -84,7 +84,7 @@ pub fn first_page(watch_server: fn() -> Row<Act>) -> Page {
     })
 }
 
-fn recordings(cx: &mut Context) -> Page {
+pub fn recordings(cx: &mut Context) -> Page {
     let mut files = cx.disk.list(&cx.disk.data_folder().join(RECORDINGS)).unwrap_or_default();
     files.retain(|file| file.path.extension().is_some_and(|extension| extension == EXTENSION));
     Page::new("Recordings", move |_| {
@@ -97,8 +97,7 @@ fn recordings(cx: &mut Context) -> Page {
             });
             Row::new(open, file.path.file_stem().unwrap_or_default().to_string_lossy())
         };
-        let none =
-            files.is_empty().then(|| act("None yet", |_, _| {}).explained("Save one from the menu during a match."));
-        files.iter().rev().map(row).chain(none).collect()
+        files.iter().rev().map(row).collect()
     })
+    .or_else("None yet. Save one from the menu during a match.")
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::games::zappy::rules::{Facing, Stock};
 use crate::gfx::{Colour, Picture, Rect};
 use crate::sim::{Random, Shape};
-use crate::ui::theme;
+use crate::ui::{palette, theme};
 
 /// A tile's side in the art's own pixels.
 pub const TILE: i32 = 20;
@@ -55,7 +55,9 @@ const EGG: [&str; 7] = ["..oo..", ".owwo.", "oww#wo", "o#wwwo", "owww#o", "ow#ww
 
 pub fn team_colour(team: usize) -> Colour {
     let rest = [0xB4_7CFF, 0xF0_EEFF].map(Colour::hex);
-    [theme::CYAN, theme::PINK, theme::GOLD, theme::GREEN, theme::ORANGE, rest[0], rest[1]][team % 7]
+    let usual = [theme::CYAN, theme::PINK, theme::GOLD, theme::GREEN, theme::ORANGE, rest[0], rest[1]];
+    // The first two keep their cool and warm.
+    palette::stand_in([1, 0, 2, 4, 3, 5, 6][team % 7]).unwrap_or(usual[team % 7])
 }
 
 /// Seven colours and eight shapes tell 56 teams apart.
@@ -67,8 +69,8 @@ pub fn team_shape(team: usize) -> Shape {
 enum Sprite {
     Item(usize),
     Tile(u32, [u8; 7]),
-    Walker(usize, u8, usize),
-    Egg(Option<usize>),
+    Walker(Colour, u8, usize),
+    Egg(Colour),
 }
 
 thread_local! {
@@ -88,24 +90,25 @@ fn cached(sprite: Sprite, make: impl FnOnce() -> Picture) -> Picture {
     })
 }
 
-fn palette(colour: Colour) -> [(char, Colour); 7] {
+fn inks(colour: Colour) -> [(char, Colour); 7] {
     let (light, dark) = (colour.mixed(Colour::WHITE, 0.55), colour.mixed(OUTLINE, 0.4));
     [('#', colour), ('l', light), ('d', dark), ('w', Colour::WHITE), ('o', OUTLINE), ('g', theme::GREEN), ('y', light)]
 }
 
 pub fn item(kind: usize) -> Picture {
-    cached(Sprite::Item(kind), || Picture::from_art(&ITEMS[kind], &palette(ITEM_COLOURS[kind])))
+    cached(Sprite::Item(kind), || Picture::from_art(&ITEMS[kind], &inks(ITEM_COLOURS[kind])))
 }
 
 pub fn egg(team: Option<usize>) -> Picture {
-    cached(Sprite::Egg(team), || Picture::from_art(&EGG, &palette(team.map_or(theme::DIM, team_colour))))
+    let colour = team.map_or(theme::DIM, team_colour);
+    cached(Sprite::Egg(colour), || Picture::from_art(&EGG, &inks(colour)))
 }
 
 /// `pose` 0 stands; 1 and 2 walk.
 pub fn walker(team: usize, facing: Facing, pose: usize) -> Picture {
-    cached(Sprite::Walker(team, facing.code(), pose), || {
+    cached(Sprite::Walker(team_colour(team), facing.code(), pose), || {
         let body = [BACK, SIDE, FRONT, SIDE][facing as usize];
-        let art = Picture::from_art(&[&body[..], &[FEET[pose]]].concat(), &palette(team_colour(team)));
+        let art = Picture::from_art(&[&body[..], &[FEET[pose]]].concat(), &inks(team_colour(team)));
         Picture::from_fn(art.size(), |x, y| art.colour_at((if facing == Facing::West { 9 - x } else { x }, y)))
     })
 }

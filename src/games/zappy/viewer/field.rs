@@ -24,6 +24,8 @@ pub struct Field<'a> {
     pub camera: Camera,
     pub focus: Focus,
     pub camp: Option<Place>,
+    /// Whether rituals glow, and deeds send out rings.
+    pub flashes: bool,
 }
 
 impl Field<'_> {
@@ -139,7 +141,9 @@ impl Field<'_> {
             let colour = team.map_or(theme::INK, team_colour);
             let done = ((self.mirror.units - ritual.began) / f64::from(RITUAL_UNITS)) as f32;
             for at in self.camera.copies(ritual.place.into(), 2).map(Spot::from) {
-                canvas.figure(Figure::glow(at, cell * 1.3, colour.faded(0.55).as_light()));
+                if self.flashes {
+                    canvas.figure(Figure::glow(at, cell * 1.3, colour.faded(0.55).as_light()));
+                }
                 canvas.figure(Figure::ring(at, cell * 0.85, scale, colour));
                 for rune in (0..12).map(|rune| rune as f32 / 12.0) {
                     let spot = at + Spot::heading(rune * TAU + self.mirror.seconds * 0.8) * (cell * 0.85);
@@ -219,6 +223,7 @@ impl Field<'_> {
                 Figure::ring(at, cell * (0.3 + tiles * eased), width * scale, colour.faded(left))
             };
             match happening.deed {
+                Deed::Broadcast | Deed::Hatch | Deed::RitualBegun | Deed::Fizzle | Deed::Rise if !self.flashes => {}
                 Deed::Broadcast => canvas.figure(ring(1.3, 0.7, colour.faded(0.6))),
                 Deed::Hatch => canvas.figure(ring(0.4, 1.5, theme::INK)),
                 Deed::RitualBegun => canvas.figure(ring(0.6, 2.0, theme::GOLD)),

@@ -7,7 +7,7 @@ use crate::games::zappy::ai::Wish;
 use crate::games::zappy::command::Command;
 use crate::games::zappy::recording::EXTENSION;
 use crate::games::zappy::rules::{Facing, RESOURCES, WINNERS};
-use crate::games::zappy::screens::{self, HowToPlay};
+use crate::games::zappy::screens::{self, HOW_TO_PLAY};
 use crate::gfx::{Canvas, Rect};
 use crate::ui::{Context, Menu, Next, Row, theme, turned};
 
@@ -29,7 +29,7 @@ pub enum Choice {
 }
 
 impl Viewer {
-    fn rows(&mut self) -> Vec<Row<Choice>> {
+    pub(super) fn rows(&mut self) -> Vec<Row<Choice>> {
         let (over, local) = (self.mirror.winner.is_some(), self.feed.local().is_some());
         let mut rows = Vec::new();
         rows.extend((over && local).then(|| Row::new(Choice::Again, "Play again")));
@@ -85,7 +85,7 @@ impl Viewer {
                     cx.notify(format_args!("Saved as {}", path.display()));
                 }
             }
-            Choice::Help => return Next::push(HowToPlay),
+            Choice::Help => return Next::push(HOW_TO_PLAY),
             Choice::Leave => return Next::Pop,
         }
         Next::Stay

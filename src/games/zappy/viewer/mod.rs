@@ -21,6 +21,7 @@ use self::pilot::Pilot;
 use super::rules::Place;
 use crate::controls::{Action, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Point, Rect, Spot};
+use crate::prefs::FLASHES;
 use crate::sound::effects;
 use crate::ui::{Cap, Context, Hint, Menu, Next, Page, Scene, theme};
 
@@ -191,15 +192,14 @@ impl Viewer {
         (self.mirror.units as u64).saturating_sub(before)
     }
 
-    fn draw_hints(&self, canvas: &mut Canvas, cx: &Context) {
-        let (arrows, menu) = (Cap::Text("←↑↓→"), (Cap::Pause, "menu"));
-        let brake = super::screens::button_for(Action::Brake, cx);
-        let hints: &[Hint<'_>] = match (&self.menu, self.own) {
-            (Some(_), _) => Page::HINTS,
-            (None, Some(_)) => {
-                &[(arrows, "walk"), (Cap::Go, "take"), (Cap::Text(&brake), "call"), (Cap::MORE, "ritual"), menu]
+    fn draw_hints(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let (arrows, menu) = (Cap::STEER, (Cap::Pause, "menu"));
+        let hints: &[Hint<'_>] = match (self.menu.is_some(), self.own) {
+            (true, _) => Page::hints(&self.rows()),
+            (false, Some(_)) => {
+                &[(arrows, "walk"), (Cap::GO, "take"), (Cap::BRAKE, "call"), (Cap::MORE, "ritual"), menu]
             }
-            (None, None) => {
+            (false, None) => {
                 &[(arrows, "pan"), (Cap::MORE, "follow"), (Cap::ACCEPT, "zoom"), (Cap::Key("< >"), "speed"), menu]
             }
         };
@@ -255,13 +255,19 @@ impl Scene for Viewer {
         if let Some(torus) = self.mirror.torus {
             self.camera.take_if(|camera| camera.torus != torus || camera.size != size);
             let camera = *self.camera.get_or_insert_with(|| Camera::new(torus, size, self.zoom));
-            let field = Field { mirror: &self.mirror, camera, focus: self.focus, camp: camp.flatten() };
+            let field = Field {
+                mirror: &self.mirror,
+                camera,
+                focus: self.focus,
+                camp: camp.flatten(),
+                flashes: cx.prefs.is_on(&FLASHES),
+            };
             canvas.in_pixels(area, |canvas| field.draw(canvas, &mut self.overview));
         } else {
             canvas.fill(area, theme::NIGHT);
             canvas.label(
                 area,
-                if self.ended { "No map came." } else { "Waiting for the map..." },
+                if self.ended { "No map came." } else { "Waiting for the map…" },
                 theme::LABEL.centred(),
             );
         }

@@ -67,7 +67,7 @@ impl Pilot<'_> {
     pub fn advice(&self, number: u64) -> String {
         let in_camp = self.camp() == Some(self.player.place);
         if self.mirror.rituals.iter().any(|ritual| ritual.players.contains(&number)) {
-            "Rising..."
+            "Rising…"
         } else if self.player.stock[FOOD] < FED {
             "You are starving: take some red fruit!"
         } else if self.player.level == TOP_LEVEL {

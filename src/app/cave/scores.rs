@@ -1,0 +1,42 @@
+//! The scores in the cave that is kept on this PC.
+
+use std::cmp::Reverse;
+
+use anyhow::{Context as _, Result};
+
+use super::keep::folder;
+use crate::games::cave::world::World;
+use crate::platform::database::Database;
+use crate::store::Disk;
+use crate::ui::{Context, Page, act};
+
+const MOST_ROWS: usize = 100;
+
+/// Each player's name, score and points for writing, the best first.
+fn read(disk: &dyn Disk) -> Result<Vec<(String, u32, u32)>> {
+    let path = folder(disk).join("world.redb");
+    if disk.stamp(&path).is_none() {
+        return Ok(Vec::new());
+    }
+    let mut database = Database::open(&path)?.context("Another Coinbox is running the cave. Ask it for SCORES.")?;
+    let world = database.read().and_then(|records| World::load(&records, 0));
+    let world = world.with_context(|| format!("cannot read {}", path.display()))?;
+    let players = world.players().filter(|who| !who.is_built_in()).map(|who| world.player(who));
+    let mut lines = Vec::from_iter(players.map(|player| (player.name.clone(), player.score(), player.author_points)));
+    lines.sort_by_key(|&(_, score, _)| Reverse(score));
+    lines.truncate(MOST_ROWS);
+    Ok(lines)
+}
+
+pub fn scores(cx: &Context) -> Result<Page> {
+    let lines = read(&*cx.disk)?;
+    let page = Page::new("Red Thread scores", move |_| {
+        let row = |(place, (name, score, writing)): (usize, &(String, u32, u32))| {
+            act(format!("{place:3} {name}"), |_, _| {})
+                .showing(score)
+                .explained(format!("Points for writing: {writing}."))
+        };
+        (1..).zip(&lines).map(row).collect()
+    });
+    Ok(page.or_else("Nobody has been down there yet."))
+}
