@@ -111,6 +111,16 @@ impl Cup {
         }
     }
 
+    /// A lamp for each round, in the header: lit once it is played.
+    fn draw_rounds(&self, canvas: &mut Canvas) {
+        let (count, bar) = (self.rounds as i32, canvas.area().split_top(theme::HEADER - 6).0.inset(14, 10));
+        for round in 0..self.rounds {
+            let lamp = bar.split_right(18 * count).1.cell((count, 1), round as usize).inset(2, 0);
+            theme::rounded(canvas, lamp, if round <= self.played { theme::GOLD } else { theme::EDGE });
+            theme::rounded(canvas, lamp.inset(2, 2), if round < self.played { theme::GOLD } else { theme::NIGHT });
+        }
+    }
+
     /// On the games' own levels, with mazes in their order.
     fn round<G: Playable>(&self, cx: &mut Context) -> Result<Next> {
         let stage = G::stage(&*cx.disk, None, self.seed + u64::from(self.played / 2))?;
@@ -144,11 +154,14 @@ impl Scene for Cup {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let hints = [
-            (Cap::ACCEPT, if self.played < self.rounds { "play" } else { "done" }),
-            (Cap::BACK, if self.leaving { "again to give up the Cup" } else { "leave" }),
-        ];
-        let body = theme::page(canvas, cx, "The Cup", &hints);
+        let hints: &[_] = match self.played < self.rounds {
+            true => {
+                &[(Cap::ACCEPT, "play"), (Cap::BACK, if self.leaving { "again to give up the Cup" } else { "leave" })]
+            }
+            false => &[(Cap::ACCEPT, "done")],
+        };
+        let body = theme::page(canvas, cx, "The Cup", hints);
+        self.draw_rounds(canvas);
         let panel = body.middle(560, (self.table.height() + 24).min(body.h));
         theme::panel(canvas, panel);
         self.table.draw(canvas, panel.inset(12, 10));

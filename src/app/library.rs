@@ -14,7 +14,7 @@ use crate::games::qwar::screens::Tables;
 use crate::games::zappy::screens::recordings;
 use crate::gfx::Canvas;
 use crate::painted::printable;
-use crate::play::{Replay, read_replay_file};
+use crate::play::{Game as _, Replay, read_replay_file};
 use crate::store::Disk;
 use crate::ui::{Act, Cap, Context, Job, Menu, Next, Page, Row, Scene, opens, theme};
 use crate::with_game;
@@ -56,7 +56,7 @@ fn saved(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
 
 fn title_of(disk: &dyn Disk, path: &Path) -> Result<String> {
     let bytes = read_replay_file(disk, path)?;
-    with_game!(GameId::of_replay(&bytes)?, G => Ok(Replay::<G>::from_bytes(&bytes)?.stage().title))
+    with_game!(GameId::of_replay(&bytes)?, G => Ok(format!("{}: {}", G::TITLE, Replay::<G>::from_bytes(&bytes)?.stage().title)))
 }
 
 fn watch(path: &Path, cx: &mut Context) -> Result<Next> {
@@ -104,7 +104,7 @@ impl Scene for Listing {
             self.rows = files.into_iter().map(|(path, words)| Row::new(path, "").showing(words)).collect();
         }
         if let Some((row, title)) = Job::finished(&mut self.reading) {
-            self.rows[row].label = title.map_or_else(|_| "Cannot be read".to_owned(), |title| format!("{title} "));
+            self.rows[row].label = title.unwrap_or_else(|_| "Cannot be read".to_owned());
         }
         let near = self.menu.cursor.saturating_sub(NEAR)..self.rows.len().min(self.menu.cursor + NEAR);
         let unread =
@@ -117,16 +117,18 @@ impl Scene for Listing {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let body = theme::page(
-            canvas,
-            cx,
-            self.title,
-            &[(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "watch"), (Cap::BACK, "back")],
-        );
+        if self.rows.is_empty() {
+            let body = theme::page(canvas, cx, self.title, Page::hints(&self.rows));
+            return theme::message(
+                canvas,
+                body,
+                if self.listing.is_some() { "Loading…" } else { "None yet." },
+                theme::INK,
+            );
+        }
+        let hints = [(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "watch"), (Cap::BACK, "back")];
+        let body = theme::page(canvas, cx, self.title, &hints);
         theme::panel(canvas, body);
         self.menu.draw(canvas, body.inset(8, 8), &self.rows);
-        if self.rows.is_empty() {
-            canvas.label(body, if self.listing.is_some() { "Loading…" } else { "None yet." }, theme::PROSE.centred());
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! A menu over the row of seats, for whatever a party does together.
 
 use super::seats;
-use crate::controls::{Nav, Press};
+use crate::controls::{MOST_PLAYERS, Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, theme};
 
@@ -45,7 +45,7 @@ impl Scene for Gathering {
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (top, seats) = theme::page(canvas, cx, self.title, seats::HINTS).split_bottom(seats::HEIGHT);
         self.seats = seats.inset(-2, 0);
-        seats::draw(canvas, self.seats, cx);
+        seats::draw(canvas, self.seats, MOST_PLAYERS, cx);
         Page::draw_menu(canvas, top.middle(top.w.min(500), top.h), &mut self.menu, &(self.rows)(cx));
     }
 }

@@ -60,10 +60,10 @@ impl<G: Playable> Lineup<G> {
         rows.extend(G::SOLO.map(|(name, help)| Row::new(Item::Start(Start::Solo), name).explained(help)));
         let people = opens("Players", |_| players_page()).showing(cx.party.members.len());
         let shared = [
+            opens("How to play", |_| how_to_play::<G>()).explained("The rules, and everyone's buttons."),
             setting_row(G::BOTS, cx),
             setting_row(G::SKILL, cx),
             people.explained("Names, colours, shapes, steering and buttons."),
-            opens("How to play", |_| how_to_play::<G>()).explained("The rules, and everyone's buttons."),
         ];
         rows.extend(G::rows(cx).into_iter().chain(shared).map(|row| row.map(Item::Other)));
         rows
@@ -117,7 +117,7 @@ impl<G: Playable> Scene for Lineup<G> {
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (top, seats) = theme::page(canvas, cx, G::TITLE, seats::HINTS).split_bottom(seats::HEIGHT);
         self.seats = seats.inset(-2, 0);
-        seats::draw(canvas, self.seats, cx);
+        seats::draw(canvas, self.seats, G::MOST_SEATS, cx);
         let (left, right) = top.split_bottom(8).0.split_left(top.w.min(720) * 52 / 100);
         let rows = self.rows(cx);
         let menu = Page::draw_menu(canvas, left, &mut self.menu, &rows);

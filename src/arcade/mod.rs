@@ -32,7 +32,7 @@ pub use playable::{Legend, Playable, Show, View};
 pub use player::{Seating, player_page, players_page};
 pub use rebind::controls_page;
 pub use results::{Standing, Table};
-pub use round::Round;
+pub use round::{LINGER, Round};
 pub use sparks::{Burst, Sparks};
 pub use suspended::page as resume_page;
 pub use watch::{Watch, save_replay};

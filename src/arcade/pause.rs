@@ -1,11 +1,10 @@
 //! The pause menu, and showing the party its own controls.
 
-use super::{Playable, Seating, player_page};
+use super::{Playable, Seating, player_page, seats};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
 use crate::sim::Entrant;
-use crate::sound::effects;
 use crate::ui::{Act, Cap, Context, Lesson, Menu, Page, Row, badge, draw_cap, draw_hints, opens, setting_row, theme};
 
 const LINE: i32 = 16;
@@ -44,12 +43,7 @@ impl Pause {
     }
 
     pub fn press<G: Playable>(&mut self, press: &Press, cx: &mut Context) -> Option<(Choice, i32)> {
-        // Seats are given back one by one, by a press, because two pads of one kind may swap when replugged.
-        if let Some(member) = cx.party.unclaimed()
-            && let Some(device) = press.device.filter(|_| press.nav == Some(Nav::Accept))
-            && cx.party.claim(member, device)
-        {
-            cx.play(effects::JOIN);
+        if seats::reclaim(press, cx) {
             return None;
         }
         if press.pauses() || press.nav == Some(Nav::Back) {
@@ -62,7 +56,7 @@ impl Pause {
         theme::veil(canvas);
         theme::footer(canvas, cx, &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "resume")]);
         let rows = Self::rows::<G>(cx);
-        let lost = cx.party.unclaimed().map(|member| &cx.prefs.players[cx.party.members[member].player].name);
+        let lost = seats::stranded(cx);
         let note = lost.map(|name| {
             format!("{name}'s pad was unplugged. Plug it in and press its Go button, or take another pad or keys.")
         });
@@ -95,9 +89,11 @@ pub fn draw_reminder<G: Playable>(canvas: &mut Canvas, people: &[Entrant], cx: &
 
 /// One line for each of `people`, who are the party from its `first` member on. Gives the height used.
 fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, people: &[Entrant], first: usize, cx: &Context) -> i32 {
+    let widest = people.iter().map(|entrant| theme::LABEL.width(&entrant.name)).max().unwrap_or(0);
+    let names = 20 + widest.clamp(72, 96);
     for (line, (entrant, member)) in (0..).zip(people.iter().zip(cx.party.members.iter().skip(first))) {
         let player = &cx.prefs.players[member.player];
-        let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(96);
+        let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(names);
         badge::name(canvas, entrant, name);
         let mut x = rest.x + 4;
         for &(actions, meaning) in G::legend(player) {
@@ -123,7 +119,5 @@ pub fn how_to_play<G: Playable>() -> Lesson {
 fn teach<G: Playable>(canvas: &mut Canvas, area: Rect, cx: &Context) {
     let people = cx.entrants();
     let controls = draw_controls::<G>(canvas, area, &people[..people.len().min(G::MOST_SEATS)], 0, cx);
-    let (rule, rest) = area.split_top(controls).1.split_top(8);
-    canvas.fill(rule.inset(0, 3), theme::RAISED);
-    canvas.fitted_paragraph(rest, G::HOW_TO_PLAY, theme::PROSE.coloured(theme::INK));
+    Lesson::draw_tips(canvas, area.split_top(controls).1, G::HOW_TO_PLAY);
 }

@@ -13,7 +13,7 @@ use crate::play::{Game, LocalRound, Moment, Stage};
 use crate::prefs::{Player, Prefs, Setting};
 use crate::sim::{Order, Seat, Setup, Sim, Skill};
 use crate::store::Disk;
-use crate::ui::{Act, Context, Row};
+use crate::ui::{Act, Context, Row, Tip};
 
 /// What each group of a player's buttons does in a game.
 pub type Legend = &'static [(&'static [Action], &'static str)];
@@ -25,8 +25,8 @@ pub trait Playable: Game {
     const ROUND: &'static str;
     /// The name and the help of playing alone with no bots, if that is a mode of its own.
     const SOLO: Option<(&'static str, &'static str)>;
-    /// The rules in a few short paragraphs.
-    const HOW_TO_PLAY: &'static str;
+    /// The rules in a few short tips.
+    const HOW_TO_PLAY: &'static [Tip];
     /// All of the game's settings in the preferences, these two among them.
     const SETTINGS: &'static [&'static Setting];
     const BOTS: &'static Setting;
@@ -36,7 +36,6 @@ pub trait Playable: Game {
     const INTERVAL: Option<Duration> = None;
     /// Whether a local round runs faster once only bots are left in it.
     const HURRIES: bool = false;
-
     /// The bots that are best to watch when nobody plays.
     const SHOW_SKILL: Skill = Skill::Normal;
     /// Whether the players are one crew, who play no match against each other.

@@ -51,6 +51,7 @@ impl Table {
         let team = outcome.winners().next().and_then(|seat| sim.team(seat));
         let headline = match winners[..] {
             _ if entrants.len() == 1 => if outcome.finished { "Finished" } else { "Given up" }.to_owned(),
+            [] if !outcome.finished => "Ended early".to_owned(),
             [] => "Nobody wins".to_owned(),
             _ if team.is_some() => format!("{} wins", team.unwrap_or_default()),
             [one] => format!("{one} wins"),
@@ -92,7 +93,7 @@ impl Table {
             + (self.lines.len() as i32 * LINE).min(15 * TIGHT_LINE)
     }
 
-    /// Many players are set in two columns.
+    /// Many players are set in two columns, or in three under a podium.
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let (top, mut rest) = area.split_top(30);
         let size = if theme::HEADING.width(&self.headline) <= top.w { 2 } else { 1 };
@@ -103,12 +104,15 @@ impl Table {
             canvas.label(line, note, theme::PROSE.coloured(theme::GREEN).centred());
         }
         let count = self.lines.len() as i32;
-        if self.podium && rest.h >= podium::HEIGHT + (count + 1) / 2 * TIGHT_LINE {
+        let has_podium = self.podium && rest.h >= podium::HEIGHT + (count + 2) / 3 * TIGHT_LINE;
+        if has_podium {
             let steps;
             (steps, rest) = rest.split_top(podium::HEIGHT);
             podium::draw(canvas, steps, &self.lines);
         }
-        let columns = if count * TIGHT_LINE > rest.h { 2 } else { 1 };
+        let columns = (1..3).find(|columns| (count + columns - 1) / columns * TIGHT_LINE <= rest.h);
+        let columns = columns.unwrap_or(if has_podium { 3 } else { 2 });
+        let has_places = self.lines.iter().any(|line| line.place > 1);
         let rows = ((count + columns - 1) / columns).max(1);
         let height = (rest.h / rows).min(LINE);
         for (index, line) in (0..).zip(&self.lines) {
@@ -117,29 +121,37 @@ impl Table {
             if index % rows % 2 == 0 {
                 canvas.fill(area, theme::RAISED);
             }
-            line.draw(canvas, area.inset(4, 0), self.ranked);
+            line.draw(canvas, area.inset(4, 0), self.ranked, self.ranked && has_places);
         }
     }
 }
 
 impl Standing {
-    fn draw(&self, canvas: &mut Canvas, area: Rect, ranked: bool) {
+    fn draw(&self, canvas: &mut Canvas, area: Rect, ranked: bool, placed: bool) {
         let roomy = area.w > 400;
-        let (place, rest) = area.split_left(if ranked { 38 } else { 0 });
-        let (rest, points) = rest.split_right(if ranked { 36 + 40 * i32::from(roomy) } else { 0 });
-        let (name, result) = rest.split_left(if roomy { 150 } else { rest.w * 11 / 20 });
-        badge::name(canvas, &self.entrant, name);
+        let (place, rest) = area.split_left(if placed { 38 } else { 0 });
+        let (rest, points) = rest.split_right(if ranked { 26 + 50 * i32::from(roomy) } else { 0 });
+        let (name, result) = match area.w {
+            width if width < 200 || self.result.is_empty() => rest.split_right(0),
+            _ if roomy => rest.split_left(154),
+            _ => rest.split_left(rest.w * 3 / 5),
+        };
+        badge::name(canvas, &self.entrant, name.split_right(4).0);
         let (result, team) = result.split_right(if roomy && self.team.is_some() { 56 } else { 0 });
-        canvas.label(result, &self.result, if roomy { theme::LABEL } else { theme::SMALL });
+        if !result.is_empty() {
+            canvas.label(result, &self.result, if roomy { theme::LABEL } else { theme::SMALL });
+        }
         if let Some(name) = self.team.filter(|_| roomy) {
             canvas.label(team, name, theme::SMALL);
         }
-        if ranked {
+        if placed {
             canvas.label(
                 place,
                 Ordinal(self.place),
                 theme::LABEL.coloured(if self.place == 1 { theme::GOLD } else { theme::DIM }),
             );
+        }
+        if ranked {
             canvas.label(points, self.total, theme::LABEL.coloured(theme::GOLD).right());
         }
         if ranked && roomy && self.gained > 0 {

@@ -14,7 +14,7 @@ use crate::sound::effects;
 use crate::ui::{Act, Cap, Context, Menu, Next, Row, Scene, theme};
 
 /// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
-const LINGER: Duration = Duration::from_millis(1300);
+pub const LINGER: Duration = Duration::from_millis(1300);
 const BOTS_INTERVAL: Duration = Duration::from_millis(2500);
 /// A gap this long between frames is no slow PC: the machine slept or the program was stopped.
 const ABSENCE: Duration = Duration::from_secs(2);
@@ -41,7 +41,6 @@ enum After {
     Watch,
     Save,
     Other(Act),
-
     Leave,
 }
 

@@ -4,6 +4,7 @@ use super::{Seating, player_page};
 use crate::controls::{Action, Device, MOST_PLAYERS, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::PLAYERS;
+use crate::sim::Name;
 use crate::sound::effects;
 use crate::ui::{Cap, Context, Hint, Next, badge, cap_width, colour_of, draw_cap, theme};
 
@@ -18,6 +19,22 @@ pub fn tidy(cx: &mut Context) {
     if cx.party.members.is_empty() {
         cx.party.resize(cx.prefs.get(&PLAYERS) as usize, &cx.controls);
     }
+}
+
+/// Takes a press that gives the seat of an unplugged pad to its device. Seats are given back one by one, by a
+/// press, because two pads of one kind may swap when replugged.
+pub fn reclaim(press: &Press, cx: &mut Context) -> bool {
+    let claim = cx.party.unclaimed().zip(press.device.filter(|_| press.nav == Some(Nav::Accept)));
+    let claimed = claim.is_some_and(|(member, device)| cx.party.claim(member, device));
+    if claimed {
+        cx.play(effects::JOIN);
+    }
+    claimed
+}
+
+/// The name of the first player whose pad is unplugged.
+pub fn stranded(cx: &Context) -> Option<&Name> {
+    cx.party.unclaimed().map(|member| &cx.prefs.players[cx.party.members[member].player].name)
 }
 
 /// Takes a press that joins, leaves or edits a player. `area` is where the seats were drawn.
@@ -61,7 +78,8 @@ fn card(area: Rect, seat: usize) -> Rect {
     area.cell((MOST_PLAYERS as i32, 1), seat).inset(2, 0)
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, cx: &Context) {
+/// Only the first `playing` of the party take part.
+pub fn draw(canvas: &mut Canvas, area: Rect, playing: usize, cx: &Context) {
     let pads = cx.controls.pads().map(Device::Pad);
     let mut free =
         pads.chain((0..MOST_PLAYERS).map(Device::Keys)).filter(|&device| cx.party.position(device).is_none());
@@ -73,7 +91,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, cx: &Context) {
         if let Some(member) = cx.party.members.get(seat) {
             let entrant = cx.prefs.players[member.player].entrant();
             let colour = colour_of(&entrant).visible();
-            theme::panel_edged(canvas, card, colour);
+            theme::panel_edged(canvas, card, if seat < playing { colour } else { theme::RAISED });
             // It hops when its buttons are pressed, so that everyone can find their own.
             let (x, y) = cx.hand(seat).stick();
             badge::emblem(
@@ -84,7 +102,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, cx: &Context) {
             );
             let style = if theme::LABEL.width(&entrant.name) <= first.w { theme::LABEL.centred() } else { small };
             canvas.label(first, &entrant.name, style.coloured(colour));
-            canvas.label(second, device_name(member.device, cx), small);
+            canvas.label(
+                second,
+                if seat < playing { device_name(member.device, cx) } else { "sits out".into() },
+                small,
+            );
         } else if let Some(device) = free.next() {
             theme::rounded(canvas, card, theme::RAISED);
             theme::rounded(canvas, card.inset(1, 1), theme::NIGHT);

@@ -47,7 +47,7 @@ pub fn emblem(canvas: &mut Canvas, entrant: &Entrant, centre: Spot, radius: f32)
 /// Emblem and name on one line of `area`. Gives the width used.
 pub fn name(canvas: &mut Canvas, entrant: &Entrant, area: Rect) -> i32 {
     let (mark, rest) = area.split_left(16);
-    emblem(canvas, entrant, (mark.x + 6, mark.centre().1).into(), 5.0);
+    emblem(canvas, entrant, (mark.x + 6, mark.centre().1).into(), ((area.h - 3) as f32 / 2.0).clamp(3.0, 5.0));
     let style = if theme::LABEL.width(&entrant.name) <= rest.w { theme::LABEL } else { theme::SMALL };
     mark.w + canvas.label(rest, &entrant.name, style.coloured(colour_of(entrant).visible()))
 }

@@ -2,12 +2,34 @@
 
 use super::{Cap, Context, Next, Scene, theme};
 use crate::controls::{Nav, Press};
-use crate::gfx::{Canvas, Rect};
+use crate::gfx::{Canvas, Rect, Style};
 
 pub struct Lesson {
     pub game: &'static str,
     /// Fills the inside of the panel, which is at least 590 by 260.
     pub teach: fn(&mut Canvas, Rect, &Context),
+}
+
+/// A word, and a sentence or two on it.
+pub type Tip = (&'static str, &'static str);
+
+impl Lesson {
+    /// Under a rule, spread over `area`; in small letters if that is the only way to fit.
+    pub fn draw_tips(canvas: &mut Canvas, area: Rect, tips: &[Tip]) {
+        const MARGIN: i32 = 66;
+        let (rule, mut area) = area.split_top(9);
+        canvas.fill(rule.inset(0, 4), theme::RAISED);
+        let height = |style: Style| -> i32 {
+            tips.iter().map(|(_, words)| style.wrap(words, area.w - MARGIN).count() as i32 * style.line_pitch()).sum()
+        };
+        let style = if height(theme::PROSE) <= area.h { theme::PROSE } else { theme::SMALL }.coloured(theme::INK);
+        let gap = ((area.h - height(style)) / tips.len() as i32).clamp(0, 16);
+        for &(heading, words) in tips {
+            let (left, right) = area.split_top(gap / 2).1.split_left(MARGIN);
+            canvas.label(Rect { h: style.line_pitch(), ..left }, heading, theme::LABEL.coloured(theme::GOLD));
+            area = area.split_top(canvas.paragraph(right, words, style) + gap).1;
+        }
+    }
 }
 
 impl Scene for Lesson {

@@ -17,7 +17,7 @@ pub use context::Context;
 pub use grid::Grid;
 pub use hints::{Cap, Hint, cap_width, draw_cap, draw_hints, list_hints};
 pub use job::Job;
-pub use lesson::Lesson;
+pub use lesson::{Lesson, Tip};
 pub use menu::{Menu, Row, turned};
 pub use page::{Act, Page, act, opens, setting_row};
 pub use palette::colour_of;

@@ -88,10 +88,15 @@ impl Page {
 
     /// Draws `rows` in a panel at the top of `area`, with the chosen row's help under them.
     pub fn draw_menu<T>(canvas: &mut Canvas, area: Rect, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
+        Self::draw_tall_menu(canvas, area, 0, menu, rows)
+    }
+
+    /// The panel is at least `least` high.
+    fn draw_tall_menu<T>(canvas: &mut Canvas, area: Rect, least: i32, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
         let lines =
             rows.iter().map(|row| theme::PROSE.wrap(&row.help, area.w - 28).count()).max().unwrap_or(0).min(5) as i32;
         let help_height = if lines > 0 { lines * theme::PROSE.line_pitch() + 8 } else { 0 };
-        let panel = area.split_top((rows.len() as i32 * Menu::ROW + help_height + 16).min(area.h)).0;
+        let panel = area.split_top((rows.len() as i32 * Menu::ROW + help_height + 16).max(least).min(area.h)).0;
         theme::panel(canvas, panel);
         let (list, help) = panel.inset(8, 8).split_bottom(help_height);
         menu.draw(canvas, list, rows);
@@ -120,9 +125,10 @@ impl Scene for Page {
             Some(_) => body.middle(body.w.min(680), body.h).split_right(220),
             None => (body.middle(body.w.min(500), body.h), Rect::default()),
         };
-        let panel = Self::draw_menu(canvas, main, &mut self.menu, &rows);
+        let least = if self.aside.is_some() { 200 } else { 0 };
+        let panel = Self::draw_tall_menu(canvas, main, least, &mut self.menu, &rows);
         if let Some(draw) = &mut self.aside {
-            let side = Rect { h: panel.h.max(200), ..side.split_left(10).1 };
+            let side = Rect { h: panel.h, ..side.split_left(10).1 };
             theme::panel(canvas, side);
             draw(canvas, side.inset(10, 10), cx);
         }

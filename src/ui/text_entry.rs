@@ -202,4 +202,11 @@ mod tests {
     fn every_alphabet_fills_the_grid() {
         assert!(ALPHABETS.iter().all(|(_, letters)| letters.chars().count() == COLUMNS * LETTER_ROWS));
     }
+
+    #[test]
+    fn a_pad_can_spell_any_ascii_password() {
+        let is_there =
+            |letter: char| ALPHABETS.iter().any(|(_, letters)| letters.contains(letter.to_ascii_lowercase()));
+        assert!(('!'..='~').all(is_there));
+    }
 }

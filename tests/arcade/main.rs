@@ -6,6 +6,7 @@ mod desktop;
 mod formats;
 mod imports;
 mod menus;
+mod pad_alone;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod pads;
 mod qwar;

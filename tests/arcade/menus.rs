@@ -246,3 +246,70 @@ fn the_colour_blind_palette_changes_only_how_players_are_drawn() {
     assert!(race.middle_of([0xE8, 0x6A, 0x10], 0).is_some() && race.middle_of(RED, 0).is_none());
     assert_eq!(cabinet.cx.prefs.players[0].colour, RED);
 }
+
+#[test]
+fn each_game_teaches_the_players_own_buttons_from_its_first_screen() {
+    let rebound = "[keys1]\nleft = [\"F2\"]\ngo = [\"F3\"]";
+    for (game, caps) in
+        [("Maze Race", "F2"), ("Worm Race", "F2"), ("Q War", "F3"), ("Zappy", "F2"), ("Red Thread", "PgUp")]
+    {
+        let mut cabinet = Cabinet::new(rebound);
+        cabinet.size = (640, 360);
+        [game, "How to play"].into_iter().for_each(|words| cabinet.click(words));
+        assert!(cabinet.expect(&format!("How to play {game}")).shows(caps), "{game}");
+    }
+}
+
+#[test]
+fn a_cup_of_thirty_ends_on_a_podium_in_the_smallest_window() {
+    let mut cabinet = Cabinet::new("[seats]\nplayers = 8\n[cup]\nrounds = 2\nbots = 22");
+    cabinet.size = (640, 360);
+    ["The Cup", "Start!"].into_iter().for_each(|words| cabinet.click(words));
+    assert!(!cabinet.expect("Round 1 of 2").shows("1st"));
+    for _ in 0..2 {
+        cabinet.keys(&[Key::Enter]);
+        (0..300).take_while(|_| (cabinet.pass(1.0), cabinet.cx.depth > 3).1).for_each(drop);
+    }
+    let trophies = coinbox::ui::theme::GOLD.mixed(coinbox::ui::theme::ORANGE, 0.7).rgb();
+    let screen = cabinet.expect("the Cup!");
+    assert!(screen.middle_of(trophies, 100).is_some() && screen.shows("Player 8"));
+}
+
+#[test]
+fn records_has_the_caves_scores_and_zappys_recordings() {
+    let mut cabinet = Cabinet::new("[player1]\nname = \"Zoe\"");
+    ["Records", "Red Thread scores"].into_iter().for_each(|words| cabinet.click(words));
+    cabinet.expect("Nobody has been down there yet.");
+    assert!(!cabinet.data.path().join("cave").exists());
+    ["back", "back", "Red Thread", "Enter the cave", "leave", "back"]
+        .into_iter()
+        .for_each(|words| cabinet.click(words));
+    ["Zappy", "Watch the AI", "menu", "Save the recording", "Leave"].into_iter().for_each(|words| cabinet.click(words));
+    cabinet.keys(&[Key::Escape]);
+    cabinet.pass(15.0);
+    ["Records", "Red Thread scores"].into_iter().for_each(|words| cabinet.click(words));
+    cabinet.expect("Zoe");
+    ["back", "Zappy recordings", "zappy-"].into_iter().for_each(|words| cabinet.click(words));
+    cabinet.expect("Comets");
+}
+
+#[test]
+fn the_colour_blind_palette_reaches_zappys_teams_and_keeps_worm_teams_together() {
+    let mut cabinet = Cabinet::new("[screen]\ncolour_blind = true");
+    ["Zappy", "Watch the AI"].into_iter().for_each(|words| cabinet.click(words));
+    let screen = cabinet.expect("Novas");
+    assert!(screen.middle_of([0x56, 0xB4, 0xE9], 0).is_some() && screen.middle_of([0x3D, 0xE0, 0xFF], 0).is_none());
+
+    let mut cabinet = Cabinet::new("[screen]\ncolour_blind = true\n[worms]\nbots = 5");
+    ["Worm Race", "Rules", "Teams", "Teams", "back", "Start!"].into_iter().for_each(|words| cabinet.click(words));
+    let screen = cabinet.expect("slower");
+    let worn = [
+        [0xE8, 0x6A, 0x10],
+        [0x56, 0xB4, 0xE9],
+        [0xF0, 0xE4, 0x42],
+        [0, 0x9E, 0x73],
+        [0x2A, 0x68, 0xE0],
+        [0xCC, 0x79, 0xA7],
+    ];
+    assert_eq!(worn.map(|colour| screen.middle_of(colour, 40).is_some()), [true, true, false, false, false, false]);
+}

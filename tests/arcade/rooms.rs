@@ -171,7 +171,7 @@ fn a_cup_in_a_room_goes_from_a_maze_to_worms_and_ends() {
         pair.pass(2.0);
         pair.0[GUEST].screen()
     };
-    wait_for("the Cup never ends", look, |screen| screen.shows("takes the"));
+    wait_for("the Cup never ends", look, |screen| screen.shows("the Cup!"));
     pair.click(&["to the lobby"]);
     pair.expect(HOST, "2/2");
     pair.expect(HOST, "Worm Race");

@@ -53,6 +53,17 @@ fn a_pad_alone_can_walk_and_take() {
 }
 
 #[test]
+fn how_to_play_opens_from_the_terminal_by_key_and_by_pad() {
+    use PadButton::{A, B, Left};
+    let mut cabinet = at_home();
+    cabinet.keys(&[Key::F1]);
+    assert!(cabinet.expect("How to play Red Thread").shows("history"));
+    cabinet.plug(0);
+    cabinet.pad(0, &[B, A, Left, A]);
+    assert!(cabinet.expect("How to play Red Thread").shows("command"));
+}
+
+#[test]
 fn join_finds_a_hosted_cave_and_needs_its_code() {
     let home = tempfile::tempdir().unwrap();
     let flags = "host cave --headless --json --bind 127.0.0.1 --port 0 --code plum-fox";

@@ -6,9 +6,9 @@ use super::{IDLE_MINUTES, Porch, TITLE, Terminal, poster};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::prefs::PORT;
-use crate::ui::{Act, Context, Lesson, Next, Page, Row, draw_hints, opens, setting_row, theme};
+use crate::ui::{Act, Context, Lesson, Next, Page, Row, Tip, draw_hints, opens, setting_row, theme};
 
-const LESSONS: [(&str, &str); 6] = [
+const TIPS: &[Tip] = &[
     ("Type", "A word or two at a time: NORTH or N, LOOK, TAKE LAMP, EXAMINE LEVER. Tab finishes a word."),
     ("Pick", "With a pad, or Tab on an empty line, choose a verb and then a noun."),
     ("Bank", "Carry treasure to the lockers, north of the start, and BANK it for points."),
@@ -54,12 +54,7 @@ pub fn menu() -> Page {
 pub const HOW_TO_PLAY: Lesson = Lesson { game: TITLE, teach };
 
 fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
-    let (controls, lessons) = area.split_top(24);
-    draw_hints(canvas, cx, controls.split_top(14).0, Terminal::controls(cx));
-    canvas.fill(controls.split_bottom(8).1.inset(0, 3), theme::RAISED);
-    for (index, (heading, lesson)) in LESSONS.into_iter().enumerate() {
-        let (left, right) = lessons.cell((1, LESSONS.len() as i32), index).split_left(64);
-        canvas.label(Rect { h: 17, ..left }, heading, theme::LABEL.coloured(theme::GOLD));
-        canvas.paragraph(right, lesson, theme::PROSE.coloured(theme::INK));
-    }
+    let (controls, tips) = area.split_top(15);
+    draw_hints(canvas, cx, controls, Terminal::controls(cx));
+    Lesson::draw_tips(canvas, tips, TIPS);
 }

@@ -239,6 +239,9 @@ fn draw_banner(canvas: &mut Canvas, area: Rect, session: &Session) {
         (_, Some(knock), _) => (format!("{} is at the door.", knock.name()), theme::GOLD),
         _ if room.is_host() => (door::invitation(session), theme::INK),
         _ if lobby.is_playing() => ("A round is being played. You can join the next.".to_owned(), theme::CYAN),
+        (.., Some(plan)) if lobby.head.epoch == 0 && plan.start_at == 1 => {
+            ("A round starts by itself once somebody is ready.".to_owned(), theme::INK)
+        }
         (.., Some(plan)) if lobby.head.epoch == 0 => {
             (format!("A round starts by itself once {} are ready.", plan.start_at), theme::INK)
         }

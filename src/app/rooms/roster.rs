@@ -50,7 +50,12 @@ pub fn draw(canvas: &mut Canvas, area: Rect, room: &Room) {
 }
 
 fn draw_line(canvas: &mut Canvas, area: Rect, room: &Room, (member, index, player): (&Member, usize, &Player)) {
-    let (state, colour) = words(room.state(member, index));
+    // Whoever starts the round has no ready mark to set.
+    let starts = member.id == room.lobby().head.host && room.lobby().head.plan.is_none();
+    let (state, colour) = match room.state(member, index) {
+        State::NotReady if starts => words(State::Ready),
+        state => words(state),
+    };
     let roomy = area.w >= ROOMY;
     let has_scores = room.lobby().head.rounds_scored > 0;
     let (rest, link) = area.split_right(if area.w >= 150 { 30 } else { 0 });

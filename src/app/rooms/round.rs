@@ -7,7 +7,7 @@ use super::pages::{self, deed, page};
 use super::screen::chat;
 use super::session::{Session, Shared};
 use crate::app::games::GameId;
-use crate::arcade::{Playable, Table, draw_reminder, how_to_play};
+use crate::arcade::{LINGER, Playable, Table, draw_reminder, how_to_play, seats};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::net::Status;
@@ -18,8 +18,6 @@ use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, opens, setting_row, th
 use crate::with_game;
 
 pub const SEARCHING: &str = "The host has fallen silent. Looking for it, or for a new one…";
-/// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
-const LINGER: Duration = Duration::from_millis(1300);
 const WATCHING_NOTICE: Duration = Duration::from_secs(5);
 const RESULTS_TIME: Duration = Duration::from_secs(6);
 
@@ -114,11 +112,7 @@ impl RoundScreen {
 
     pub fn press(&mut self, press: &Press, shared: &Shared, cx: &mut Context) -> Next {
         let set_paused = |paused: bool| shared.borrow_mut().act(|room, now| room.set_paused(now, paused));
-        if let Some(member) = cx.party.unclaimed()
-            && let Some(device) = press.device.filter(|_| press.nav == Some(Nav::Accept))
-            && cx.party.claim(member, device)
-        {
-            cx.play(effects::JOIN);
+        if seats::reclaim(press, cx) {
             return Next::Stay;
         }
         let is_paused = shared.borrow().room().lobby().head.pause.as_ref().is_some_and(|pause| !pause.ending);
@@ -201,7 +195,7 @@ fn draw_who(canvas: &mut Canvas, session: &Session, cx: &Context) {
 
 fn notice(session: &Session, is_new: bool, cx: &Context) -> Option<(String, Colour)> {
     let (room, head) = (session.room(), &session.room().lobby().head);
-    let lost = cx.party.unclaimed().map(|member| &cx.prefs.players[cx.party.members[member].player].name);
+    let lost = seats::stranded(cx);
     Some(match (&head.pause, lost, room.knocks().next()) {
         _ if room.status() == Status::Searching => (SEARCHING.into(), theme::ORANGE),
         (_, Some(name), _) => {

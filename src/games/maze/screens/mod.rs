@@ -34,7 +34,7 @@ use crate::prefs::{Player, Prefs, Setting, Steering};
 use crate::sim::{Order, Seat, Skill};
 use crate::store::Disk;
 use crate::ui::theme::Clock;
-use crate::ui::{Act, Context, Row, opens, setting_row};
+use crate::ui::{Act, Context, Row, Tip, opens, setting_row};
 use source::Source;
 
 impl Playable for Race {
@@ -43,10 +43,12 @@ impl Playable for Race {
     const ROUND: &'static str = "race";
     const SOLO: Option<(&'static str, &'static str)> =
         Some(("Time trial", "Race alone, against the ghost of this maze's record."));
-    const HOW_TO_PLAY: &'static str = "Steer your arrow from the start to a chequered flag. The first there wins, and the rest race on for places.\n\
-        A wall stops you and counts as a hit. Fewer hits break a tie, and a run with none earns a star.\n\
-        Not every wall is as solid as it looks.\n\
-        The + and - keys change everyone's speed, but then no record is set.";
+    const HOW_TO_PLAY: &'static [Tip] = &[
+        ("Race", "Steer from the start to a chequered flag. The first there wins, and the rest race on for places."),
+        ("Walls", "A wall stops you and counts as a hit. Fewer hits break a tie, and a run with none earns a star."),
+        ("Secrets", "Not every wall is as solid as it looks."),
+        ("Speed", "The + and - keys change everyone's speed, but then no record is set."),
+    ];
     const SETTINGS: &'static [&'static Setting] = settings::ALL;
     /// The best all take one line, and never hit a wall.
     const SHOW_SKILL: Skill = Skill::Easy;

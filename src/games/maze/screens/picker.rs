@@ -240,12 +240,8 @@ impl Scene for Picker {
         }
         theme::panel(canvas, foot);
         let (upper, lower) = foot.inset(10, 6).split_top(20);
-        canvas.label(upper, self.describe(), theme::PROSE.coloured(theme::INK));
+        canvas.fitted_paragraph(upper, &self.describe(), theme::PROSE.coloured(theme::INK));
         let folder = format!("Your own mazes go in {}", printable(&own_folder(&*cx.disk).to_string_lossy()));
-        canvas.paragraph(
-            lower,
-            &folder,
-            theme::PROSE.sized(if theme::PROSE.width(&folder) <= lower.w { 2 } else { 1 }),
-        );
+        canvas.fitted_paragraph(lower, &folder, theme::PROSE);
     }
 }

@@ -36,7 +36,7 @@ use crate::play::{LocalRound, Stage};
 use crate::prefs::{Player, Prefs, Setting, Steering};
 use crate::sim::{Angle, Fixed, Seat, Vec2};
 use crate::store::Disk;
-use crate::ui::{Act, Context, Row, opens, setting_row, theme};
+use crate::ui::{Act, Context, Row, Tip, opens, setting_row, theme};
 use maps::{MAP, Source};
 
 const WINGMAN: Setting = Setting::switch("qwar", "wingman", "Bot wingman", false)
@@ -53,10 +53,17 @@ impl Playable for Campaign {
 
     const ROUND: &'static str = "campaign";
     const SOLO: Option<(&'static str, &'static str)> = None;
-    const HOW_TO_PLAY: &'static str = "Cross the map from the top left to the bottom right, one sector at a time. Outlast asteroid belts, and destroy raiders and stations. The edges wrap.\n\
-        Shields carry over, so each fight is a risk; but each one won brings an upgrade or a repair.\n\
-        A station glows before it attacks. Landing hits unhurt multiplies your points. Stay by a wrecked partner to revive them.\n\
-        A pad's second stick aims and fires. For turn-and-thrust, set your steering to clockwise.";
+    const HOW_TO_PLAY: &'static [Tip] = &[
+        ("Cross", "From the top left of the map to the bottom right, one sector at a time."),
+        (
+            "Fight",
+            "Outlast asteroid belts, and destroy raiders and stations. The edges wrap. A station glows before it attacks.",
+        ),
+        ("Risk", "Shields carry over, but each fight won brings an upgrade or a repair."),
+        ("Score", "Landing hits unhurt multiplies your points."),
+        ("Revive", "Stay by a wrecked partner."),
+        ("Aim", "A pad's second stick aims and fires. For turn-and-thrust, set your steering to clockwise."),
+    ];
     const SETTINGS: &'static [&'static Setting] = &[&MAP, &DIFFICULTY, &WINGMAN, &SKILL, &boards::BOARD];
     const BOTS: &'static Setting = &WINGMAN;
     const SKILL: &'static Setting = &SKILL;

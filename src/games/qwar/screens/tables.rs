@@ -154,17 +154,13 @@ impl Scene for Tables {
             (Cap::MORE, "fetch a board"),
             (Cap::BACK, "back"),
         ];
-        let body = theme::page(canvas, cx, "High scores", &hints);
+        let body = theme::page(canvas, cx, "High scores", &hints[if self.rows.is_empty() { 2 } else { 0 }..]);
+        if self.rows.is_empty() {
+            let none = "No scores yet. Fly a campaign, or fetch a club's board.";
+            return theme::message(canvas, body, if self.loading.is_some() { "Loading…" } else { none }, theme::INK);
+        }
         let panel = body.middle(616, body.h);
         theme::panel(canvas, panel);
         self.menu.draw(canvas, panel.inset(8, 8), &self.rows);
-        if self.rows.is_empty() {
-            let words = if self.loading.is_some() {
-                "Loading…"
-            } else {
-                "No scores yet. Fly a campaign, or fetch a club's board."
-            };
-            canvas.label(panel, words, theme::PROSE.centred());
-        }
     }
 }

@@ -28,16 +28,24 @@ use crate::prefs::{Player, Prefs, Setting};
 use crate::sim::{Seat, Sim};
 use crate::store::Disk;
 use crate::ui::theme::Clock;
-use crate::ui::{Act, Context, Row, opens, palette};
+use crate::ui::{Act, Context, Row, Tip, opens, palette};
 
 impl Playable for Worms {
     type View = view::WormsView;
 
     const ROUND: &'static str = "round";
     const SOLO: Option<(&'static str, &'static str)> = Some(("Training", "Play alone, until you crash."));
-    const HOW_TO_PLAY: &'static str = "Your worm never stops growing. A head that meets the border or any worm dies, and the last one alive wins the round.\n\
-        Every crash pays a point to those still alive. Lead alone at the target score to take the match.\n\
-        In Party, slip through the gaps in trails. Round green pickups act on you, square red ones on your rivals, blue ones on the arena.";
+    const HOW_TO_PLAY: &'static [Tip] = &[
+        (
+            "Survive",
+            "Your worm never stops growing. A head that meets the border or any worm dies, and the last one alive wins the round.",
+        ),
+        ("Score", "Every crash pays a point to those still alive. Lead alone at the target score to take the match."),
+        (
+            "Party",
+            "Slip through the gaps in trails. Round green pickups act on you, square red ones on your rivals, blue ones on the arena.",
+        ),
+    ];
     const SETTINGS: &'static [&'static Setting] =
         &[&arenas::ARENA, &settings::BOTS, &settings::SKILL, &mirror::PLAYER_SEEN];
     const BOTS: &'static Setting = &settings::BOTS;

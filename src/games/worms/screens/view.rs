@@ -260,7 +260,9 @@ impl WormsView {
         let digit = theme::LABEL.sized(10).coloured(theme::GOLD.faded(0.3)).centred();
         canvas.label(area, (left.as_secs_f32() - 0.01).ceil().max(1.0), digit);
         for (seat, (worm, entrant)) in round.worms().iter().zip(&self.entrants).enumerate() {
-            let is_large = self.entrants.len() <= 12 || self.local.contains(&seat);
+            // Long names in large letters would hide each other in a crowd.
+            let (seats, is_short) = (self.entrants.len(), theme::LABEL.width(&entrant.name) <= 80);
+            let is_large = seats <= 4 || is_short && (seats <= 12 || self.local.contains(&seat));
             let clear = (worm.radius(round.tuning()) as f32 * scale).max(2.0) + if is_large { 14.0 } else { 9.0 };
             let behind = if worm.heading.sin().0 > 0 { -clear } else { clear };
             let style = if is_large { theme::LABEL } else { theme::SMALL }.coloured(self.colour(seat));

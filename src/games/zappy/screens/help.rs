@@ -37,6 +37,9 @@ fn draw_recipes(canvas: &mut Canvas, area: Rect) {
     canvas.stretched(&art::walker(0, Facing::South, 0), cell(0, 1).middle(20, 22), 1.0);
     STONES.for_each(|kind| canvas.stretched(&art::item(kind), cell(0, kind + 1).middle(15, 15), 1.0));
     for (level, recipe) in (1..TOP_LEVEL).filter_map(|level| Some((level, Recipe::from_level(level)?))) {
+        if level % 2 == 1 {
+            canvas.fill(Rect { w: area.w, ..cell(level, 0) }, theme::RAISED);
+        }
         canvas.label(cell(level, 0), level + 1, LABEL.coloured(theme::GOLD).centred());
         canvas.label(cell(level, 1), recipe.players, LABEL.coloured(theme::CYAN).centred());
         for kind in STONES.filter(|&kind| recipe.stones[kind] > 0) {
