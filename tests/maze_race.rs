@@ -286,7 +286,7 @@ fn a_tuning_out_of_range_is_refused_by_name() {
 
 #[test]
 fn bots_finish_every_shipped_maze_in_order_of_skill_and_par_follows_the_hard_one() {
-    assert!(SHIPPED.len() >= 12 && SHIPPED.iter().map(|maze| maze.bytes.len()).sum::<usize>() <= 3_000_000);
+    assert!(SHIPPED.len() >= 12 && SHIPPED.iter().map(|maze| maze.bytes().len()).sum::<usize>() <= 3_000_000);
     assert!(SHIPPED.is_sorted_by_key(|maze| maze.difficulty));
     for maze in SHIPPED {
         let setup = setup(&maze.stage().unwrap().level, 4, no_countdown());

@@ -16,7 +16,7 @@ const LINGER: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub struct Attract {
     /// With the time at which the next takes over.
-    shown: Option<(Box<dyn Demo>, Duration)>,
+    shown: Option<(Box<dyn Demo>, Duration, GameId)>,
     turns: usize,
 }
 
@@ -26,14 +26,14 @@ impl Scene for Attract {
     }
 
     fn update(&mut self, cx: &mut Context) -> Next {
-        self.shown.take_if(|(_, until)| cx.now >= *until);
+        self.shown.take_if(|(_, until, _)| cx.now >= *until);
         if self.shown.is_none() {
             let (game, seed) = (GameId::ALL[self.turns % GameId::ALL.len()], cx.random.bits() % 1000);
             let dealt = with_game!(game, G => G::stage(&*cx.disk, None, seed).and_then(|stage| Ok(demo(&stage, (5, G::SHOW_SKILL), 0, seed, cx)?)));
             let Some(dealt) = cx.report(dealt) else { return Next::Pop };
-            (self.shown, self.turns) = (Some((dealt, cx.now + TURN)), self.turns + 1);
+            (self.shown, self.turns) = (Some((dealt, cx.now + TURN, game)), self.turns + 1);
         }
-        if let Some((demo, until)) = &mut self.shown
+        if let Some((demo, until, _)) = &mut self.shown
             && !demo.advance(cx)
         {
             *until = (*until).min(cx.now + LINGER);
@@ -43,11 +43,11 @@ impl Scene for Attract {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let Some((demo, _)) = &mut self.shown else { return };
+        let Some((demo, _, game)) = &mut self.shown else { return };
         let (field, bar) = canvas.area().split_bottom(theme::FOOTER);
         canvas.within(field, |canvas| demo.draw(canvas, cx));
         canvas.fill(bar, theme::NIGHT);
-        canvas.label(bar.inset(8, 0), format_args!("Demo: {}", demo.title()), theme::LABEL.coloured(theme::DIM));
+        canvas.label(bar.inset(8, 0), format_args!("Demo: {}", game.title()), theme::LABEL.coloured(theme::DIM));
         canvas.label(bar.inset(8, 0), "Press any button", theme::LABEL.coloured(theme::GOLD).right());
     }
 }

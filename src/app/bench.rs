@@ -1,18 +1,24 @@
-//! The heaviest scene of each action game, played flat out on a pretend clock, and timed.
+//! The heaviest scene of each game, played flat out on a pretend clock, and timed.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use image::ImageFormat;
 
+use super::cave::Terminal;
 use crate::arcade::{Demo, demo};
+use crate::controls::{Event, Key};
 use crate::games::maze::{self, Race};
 use crate::games::qwar;
 use crate::games::worms;
+use crate::games::zappy::ai::Upbringing;
+use crate::games::zappy::rules::Torus;
+use crate::games::zappy::server::Setup;
+use crate::games::zappy::viewer::{LocalMatch, Viewer};
 use crate::gfx::Canvas;
 use crate::play::Game;
 use crate::sim::Skill::{Easy, Hard};
-use crate::ui::Context;
+use crate::ui::{Context, Scene, Stack};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 /// Not timed: the countdown, and making the sprites and backgrounds that are then kept.
@@ -43,7 +49,61 @@ pub const WORKLOADS: &[Workload] = &[
         name: "qwar: station, raiders, belt",
         start: |cx| Ok(demo(&qwar::stage_of("Worst", "as2 x\nx x".parse()?), (2, Hard), 0, 1, cx)?),
     },
+    Workload { name: "zappy: panning, 4 teams", start: |cx| Ok(pan_zappy(20, cx)) },
+    Workload { name: "zappy: panning, 200x200", start: |cx| Ok(pan_zappy(200, cx)) },
+    Workload {
+        name: "cave: typing and scrolling",
+        start: |cx| Ok(Scripted::start(Terminal::at_home(None, cx)?, type_in_cave, cx)),
+    },
 ];
+
+fn pan_zappy(side: i32, cx: &mut Context) -> Box<dyn Demo> {
+    let (torus, teams) = (Torus { width: side, height: side }, ["A", "B", "C", "D"]);
+    let setup = Setup { torus, teams: teams.map(String::from).into(), eggs: 12, frequency: 100, seed: 1, turbo: false };
+    let game = LocalMatch::new(&setup, teams.map(|team| Upbringing::new(team, "", 12)).into());
+    Scripted::start(
+        Viewer::new(Box::new(game), cx),
+        |frame| Vec::from_iter((frame == 0).then_some(Event::Key(Key::Right, true))),
+        cx,
+    )
+}
+
+/// Two commands a second.
+fn type_in_cave(frame: usize) -> Vec<Event> {
+    const LINES: [&str; 6] = ["north", "take lamp", "help", "drop lamp", "south", "look"];
+    match frame % 30 {
+        29 => vec![Event::Key(Key::Enter, true), Event::Key(Key::Enter, false)],
+        typed => LINES[frame / 30 % LINES.len()].chars().nth(typed).map(Event::Letter).into_iter().collect(),
+    }
+}
+
+/// A scene, and the input that it gets in each frame.
+struct Scripted {
+    stack: Stack,
+    script: fn(usize) -> Vec<Event>,
+    frame: usize,
+}
+
+impl Scripted {
+    fn start(scene: impl Scene + 'static, script: fn(usize) -> Vec<Event>, cx: &mut Context) -> Box<dyn Demo> {
+        Box::new(Self { stack: Stack::new(vec![Box::new(scene)], cx), script, frame: 0 })
+    }
+}
+
+impl Demo for Scripted {
+    fn advance(&mut self, cx: &mut Context) -> bool {
+        for event in (self.script)(self.frame) {
+            cx.apply(event).into_iter().for_each(|press| self.stack.press(press, cx));
+        }
+        self.frame += 1;
+        self.stack.update(cx);
+        !self.stack.is_empty()
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        self.stack.draw(canvas, cx);
+    }
+}
 
 pub struct Timing {
     pub frames: usize,

@@ -105,7 +105,9 @@ impl Arcade {
             self.set_fullscreen(self.wanted);
         }
         self.window.set_coarse(self.cx.prefs.is_on(&LOW_RESOLUTION));
-        self.window.show(|canvas| self.stack.draw(canvas, &self.cx));
+        if !self.stack.is_still(&self.cx) {
+            self.window.show(|canvas| self.stack.draw(canvas, &self.cx));
+        }
         if !self.cx.cues.is_empty() {
             let [effects, music] =
                 [&EFFECTS_VOLUME, &MUSIC_VOLUME].map(|volume| self.cx.prefs.get(volume) as f32 / 100.0);

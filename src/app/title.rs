@@ -54,6 +54,8 @@ pub struct Title {
     greeted: bool,
     /// When somebody last stirred.
     stirred: Duration,
+    /// The posters' frame when they were last drawn.
+    drawn: f32,
 }
 
 impl Title {
@@ -111,6 +113,10 @@ impl Scene for Title {
         if cx.now >= self.stirred + ATTRACT_AFTER { Next::push(Attract::default()) } else { Next::Stay }
     }
 
+    fn is_still(&self, cx: &Context) -> bool {
+        self.drawn == poster_frame(cx)
+    }
+
     fn uncovered(&mut self, cx: &mut Context) {
         self.stirred = cx.now;
     }
@@ -133,7 +139,8 @@ impl Scene for Title {
         draw_logo(canvas, logo);
         let (cabinets, rest) = rest.split_top(146);
         let (blurb, buttons) = rest.split_top(34);
-        let (count, seconds) = (CABINETS.len() as i32, (cx.now.as_secs_f32() * POSTER_RATE).floor() / POSTER_RATE);
+        self.drawn = poster_frame(cx);
+        let (count, seconds) = (CABINETS.len() as i32, self.drawn / POSTER_RATE);
         for (item, cabinet) in CABINETS.iter().enumerate() {
             let chosen = item == self.cursor;
             self.places[item] = cabinets.middle(124 * count, cabinets.h).cell((count, 1), item).inset(2, 0);
@@ -169,6 +176,10 @@ impl Scene for Title {
             );
         }
     }
+}
+
+fn poster_frame(cx: &Context) -> f32 {
+    (cx.now.as_secs_f32() * POSTER_RATE + 0.1).floor()
 }
 
 fn draw_logo(canvas: &mut Canvas, area: Rect) {

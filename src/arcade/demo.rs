@@ -10,7 +10,6 @@ use crate::ui::Context;
 
 /// Of any game.
 pub trait Demo {
-    fn title(&self) -> &'static str;
     /// Plays `cx.passed`. False once the round is over.
     fn advance(&mut self, cx: &mut Context) -> bool;
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context);
@@ -40,10 +39,6 @@ pub fn demo<G: Playable>(
 }
 
 impl<G: Playable> Demo for Bots<G> {
-    fn title(&self) -> &'static str {
-        G::TITLE
-    }
-
     fn advance(&mut self, cx: &mut Context) -> bool {
         let passed = cx.passed.min(Duration::from_secs(1));
         self.passed += passed;

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::{Launch, say};
 use crate::app::bench::{Timing, WORKLOADS};
 use crate::app::games;
 use crate::gfx::Renderer;
+use crate::platform::disk::Files;
 use crate::platform::window::Window;
 use crate::prefs::LOW_RESOLUTION;
 use crate::ui::Context;
@@ -17,6 +18,9 @@ const BUDGET: Duration = Duration::from_micros(16_667);
 
 #[derive(clap::Args)]
 pub struct Bench {
+    /// Only this game's scenes
+    #[arg(value_name = "GAME", value_parser = ["maze", "worms", "qwar", "zappy", "cave"])]
+    game: Option<String>,
     /// Open a window, so that sending each frame to the display is timed too
     #[arg(long)]
     present: bool,
@@ -33,13 +37,18 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let (size, cx) = (launch.options.size, &mut Context::new(Arc::clone(&launch.disk), games::settings(), 1));
-        let coarse = self.low_resolution || cx.prefs.is_on(&LOW_RESOLUTION);
+        let (size, own) = (launch.options.size, Context::new(Arc::clone(&launch.disk), games::settings(), 1));
+        let coarse = self.low_resolution || own.prefs.is_on(&LOW_RESOLUTION);
         let mut window = self.present.then(|| Window::open(size, launch.options.whole_frames)).transpose()?;
         let (mut renderer, mut pixels, mut events) =
             (Renderer::default(), vec![0; size.0 as usize * size.1 as usize], Vec::new());
         renderer.set_coarse(coarse);
-        for workload in WORKLOADS {
+        for workload in
+            WORKLOADS.iter().filter(|workload| workload.name.starts_with(self.game.as_deref().unwrap_or_default()))
+        {
+            // Each scene has a folder of its own, so that the player's settings and cave play no part.
+            let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+            let cx = &mut Context::new(Arc::new(Files::new(Some(folder.path().into()))?), games::settings(), 1);
             let timing = workload.time(self.frames, cx, |draw| match &mut window {
                 Some(window) => {
                     window.wait(Instant::now(), &mut events);

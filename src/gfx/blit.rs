@@ -1,7 +1,7 @@
 //! Copying a picture to a surface, at any size.
 
 use super::picture::Bitmap;
-use super::quad::{Quad, Weights, gathered, lay, scaled};
+use super::quad::{Quad, Weights, four, gathered, lay, magnify, scaled};
 use super::surface::Surface;
 use super::{Rect, Spot};
 
@@ -34,6 +34,7 @@ impl Blit {
         // Source pixels for each pixel painted, with 32 bits after the point.
         let (across, down) = ((width << 32) / self.onto.w as u64, (height << 32) / self.onto.h as u64);
         let first = (area.x - self.onto.x) as u64 * across + across / 2;
+        let times = if self.onto.w % bitmap.size.0 == 0 { (self.onto.w / bitmap.size.0) as usize } else { 0 };
         let mut last_row = None;
         for y in area.y..area.bottom() {
             let row = ((y - self.onto.y) as u64 * down + down / 2) >> 32;
@@ -47,11 +48,12 @@ impl Blit {
             let stretched = |x: usize| source.get(((first + x as u64 * across) >> 32) as usize).copied();
             match (across == 1 << 32, &source[(first >> 32) as usize..]) {
                 (true, source) if copies => target.copy_from_slice(&source[..target.len()]),
+                (false, _) if copies && times > 0 => magnify(target, source, times, (area.x - self.onto.x) as usize),
                 (false, _) if copies => {
                     target.iter_mut().enumerate().for_each(|(x, pixel)| *pixel = stretched(x).unwrap_or(0))
                 }
                 (true, source) => self.blend(target, |x| match source.get(x..).and_then(<[u32]>::first_chunk) {
-                    Some(&four) => Quad::from_array(four),
+                    Some(&pixels) => Quad::from_array(pixels),
                     None => gathered(|lane| source.get(x + lane).copied()),
                 }),
                 (false, _) => self.blend(target, |x| gathered(|lane| stretched(x + lane))),
@@ -59,11 +61,11 @@ impl Blit {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn blend(&self, target: &mut [u32], source: impl Fn(usize) -> Quad) {
-        match self.strength {
-            256 => lay(target, source),
-            strength => lay(target, |x| scaled(source(x), Weights::whole(Quad::splat(strength)))),
-        }
+        lay(target, |x| match (source(x), self.strength) {
+            (top, 256) => top,
+            (top, strength) => scaled(top, Weights::whole(four(strength))),
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Enlarging a frame that was drawn at one pixel a unit.
 
+use super::quad::magnify;
 use super::{Point, Rect};
 
 /// Copies `area` of `small` to `large`, `zoom` times the size, and gives the pixels that it covered.
@@ -10,10 +11,7 @@ pub(super) fn enlarge(small: &[u32], small_width: i32, area: Rect, zoom: i32, la
         let start = y as usize * stride + onto.x as usize;
         if y % zoom == 0 {
             let row = &small[(y / zoom * small_width + area.x) as usize..];
-            large[start..start + width]
-                .chunks_mut(zoom as usize)
-                .zip(row)
-                .for_each(|(pixels, &colour)| pixels.fill(colour));
+            magnify(&mut large[start..start + width], row, zoom as usize, 0);
         } else {
             large.copy_within(start - stride..start - stride + width, start);
         }

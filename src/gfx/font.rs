@@ -130,7 +130,7 @@ const FILES: [&[u8]; 2] =
 impl Font {
     fn glyphs(self) -> &'static Glyphs {
         static GLYPHS: [OnceLock<Glyphs>; 2] = [const { OnceLock::new() }; 2];
-        GLYPHS[self as usize].get_or_init(|| Glyphs::of(&self.outlines()))
+        GLYPHS[self as usize].get_or_init(|| Glyphs::of(self))
     }
 
     fn outlines(self) -> fontdue::Font {
@@ -140,17 +140,16 @@ impl Font {
 }
 
 impl Glyphs {
-    fn of(outlines: &fontdue::Font) -> Self {
+    fn of(font: Font) -> Self {
+        // Made first, so that it does not pin the megabyte of heap that the outlines take for a moment.
+        let mut others: Vec<(char, Glyph)> = Vec::with_capacity(2048);
+        let outlines = &font.outlines();
         // The fonts stand on different lines: centre their capitals alike in the 8 rows.
         let capital = outlines.metrics('H', EM as f32);
         let baseline = OVERHANG + (7 + capital.height as i32) / 2 + capital.ymin;
         let glyph = |letter: char| Glyph::of(outlines, if outlines.has_glyph(letter) { letter } else { '?' }, baseline);
-        let mut others: Vec<(char, Glyph)> = outlines
-            .chars()
-            .keys()
-            .filter(|letter| !letter.is_ascii())
-            .map(|&letter| (letter, glyph(letter)))
-            .collect();
+        others
+            .extend(outlines.chars().keys().filter(|letter| !letter.is_ascii()).map(|&letter| (letter, glyph(letter))));
         others.sort_unstable_by_key(|&(letter, _)| letter);
         Self { ascii: std::array::from_fn(|code| glyph(char::from(code as u8))), others }
     }

@@ -1,6 +1,6 @@
 //! From a file's bytes to an upright RGB picture laid over white, within limits.
 
-use std::io::{self, BufRead, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use image::metadata::Orientation;
@@ -17,12 +17,20 @@ pub const MOST_FILE_BYTES: u64 = 200 << 20;
 const MOST_JPEG_BYTES: u64 = 64 << 20;
 const CUT_OFF: &str = "the file is cut off; save or download it again";
 
+trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
+
 pub struct Decoded {
     pub picture: RgbImage,
     pub is_jpeg: bool,
 }
 
 pub fn decode(mut file: impl BufRead + Seek) -> Result<Decoded> {
+    decode_from(BufReader::new(&mut file))
+}
+
+/// One type for every source, so that the decoders are compiled once.
+fn decode_from(mut file: BufReader<&mut dyn Source>) -> Result<Decoded> {
     let format = sniff(&mut file)?;
     let mut decoder = ImageReader::with_format(file, format).into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();
@@ -45,17 +53,23 @@ pub fn decode(mut file: impl BufRead + Seek) -> Result<Decoded> {
 
     let mut picture = DynamicImage::from(RgbImage::from_raw(width, height, bytes).context("the picture is damaged")?);
     picture.apply_orientation(orientation);
-    Ok(Decoded { picture: picture.into_rgb8(), is_jpeg: format == ImageFormat::Jpeg })
+    // `into_rgb8` would bring in every conversion between layouts.
+    let DynamicImage::ImageRgb8(picture) = picture else { bail!("the picture is damaged") };
+    Ok(Decoded { picture, is_jpeg: format == ImageFormat::Jpeg })
 }
 
 /// The picture fitted into a box, without reading the maze in it.
 pub fn thumbnail(file: impl BufRead + Seek, name: &str, most_width: u32, most_height: u32) -> Result<RgbImage> {
-    let picture = decode(file).with_context(|| printable(name))?.picture;
+    Ok(fitted(decode(file).with_context(|| printable(name))?.picture, most_width, most_height))
+}
+
+/// As large as fits into a box, in its own proportions.
+pub fn fitted(picture: RgbImage, most_width: u32, most_height: u32) -> RgbImage {
     let (width, height) = picture.dimensions();
     let zoom = (most_width as f32 / width as f32).min(most_height as f32 / height as f32);
     let [width, height] = [width, height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
     let filter = if zoom > 1.0 { image::imageops::Nearest } else { image::imageops::Triangle };
-    Ok(image::imageops::resize(&pixels::reduced(picture, (1.0 / zoom) as u32), width, height, filter))
+    image::imageops::resize(&pixels::reduced(picture, (1.0 / zoom) as u32), width, height, filter)
 }
 
 /// The format by the content, whatever the name says. Leaves the file rewound.

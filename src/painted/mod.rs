@@ -10,6 +10,6 @@ mod shipped;
 pub mod walls;
 
 pub use bitmap::{Bitmap, Point};
-pub use decode::{MOST_FILE_BYTES, thumbnail};
+pub use decode::{MOST_FILE_BYTES, fitted, thumbnail};
 pub use files::{is_picture, keep, own_folder, own_pictures, printable, title_of};
 pub use shipped::{Difficulty, SHIPPED, Shipped};

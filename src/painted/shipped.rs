@@ -5,10 +5,17 @@ use std::time::Duration;
 pub struct Shipped {
     pub title: &'static str,
     pub file_name: &'static str,
-    pub bytes: &'static [u8],
+    packed: &'static [u8],
     pub difficulty: Difficulty,
     /// A good time at the default tuning: half as long again as the hard bot takes, to the nearest second.
     pub par: Duration,
+}
+
+impl Shipped {
+    /// The file as it is in `mazes/`.
+    pub fn bytes(&self) -> Vec<u8> {
+        miniz_oxide::inflate::decompress_to_vec(self.packed).expect("the build script packed it")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +30,7 @@ macro_rules! shipped {
         Shipped {
             title: $title,
             file_name: $file,
-            bytes: include_bytes!(concat!("../../mazes/", $file)),
+            packed: include_bytes!(concat!(env!("OUT_DIR"), "/", $file)),
             difficulty: Difficulty::$difficulty,
             par: Duration::from_secs($par_seconds),
         },

@@ -17,6 +17,11 @@ pub trait Scene {
     /// Describes the whole picture. What is as it was a frame ago costs next to nothing.
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context);
 
+    /// True if nothing but a press has changed the picture in this frame, so that it need not be described.
+    fn is_still(&self, _cx: &Context) -> bool {
+        false
+    }
+
     /// Called instead of `update` while another scene is on top.
     fn covered(&mut self, _cx: &mut Context) {}
 
@@ -47,20 +52,28 @@ impl Next {
 /// The program ends when the last scene closes.
 pub struct Stack {
     scenes: Vec<Box<dyn Scene>>,
+    /// Since the last drawing there has been a press, or another scene has come to the top.
+    stirred: bool,
 }
 
 impl Stack {
     /// The last is on top.
     pub fn new(scenes: Vec<Box<dyn Scene>>, cx: &mut Context) -> Self {
         cx.depth = scenes.len();
-        Self { scenes }
+        Self { scenes, stirred: true }
     }
 
     pub fn is_empty(&self) -> bool {
         self.scenes.is_empty()
     }
 
+    /// Whether a drawing now would be the same as the last.
+    pub fn is_still(&self, cx: &Context) -> bool {
+        !self.stirred && self.scenes.last().is_some_and(|top| top.is_still(cx))
+    }
+
     pub fn press(&mut self, press: Press, cx: &mut Context) {
+        self.stirred = true;
         let shortcut = if let Pressed::Click(at) = press.what { cx.shortcut_at(at) } else { None };
         if let Some(top) = self.scenes.last_mut() {
             let press = shortcut.map_or(press, Press::shortcut);
@@ -81,6 +94,7 @@ impl Stack {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        self.stirred = false;
         cx.forget_shortcuts();
         palette::set_colour_blind(cx.prefs.is_on(&COLOUR_BLIND));
         if let Some(top) = self.scenes.last_mut() {
@@ -105,7 +119,7 @@ impl Stack {
             Next::Pop => self.scenes.truncate(before - 1),
             Next::PopTo(depth) => self.scenes.truncate(depth),
         }
-        cx.depth = self.scenes.len();
+        (cx.depth, self.stirred) = (self.scenes.len(), true);
         cx.forget_shortcuts();
         if let Some(top) = self.scenes.last_mut().filter(|_| cx.depth < before) {
             top.uncovered(cx);

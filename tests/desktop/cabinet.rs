@@ -84,10 +84,15 @@ impl Cabinet {
         }
     }
 
+    /// In units of the interface.
+    pub fn place_of(&mut self, words: &str) -> (i32, i32) {
+        let ((x, y), zoom) = (self.expect(words).find(words).unwrap(), Renderer::zoom_for(self.size));
+        (x as i32 / zoom, y as i32 / zoom)
+    }
+
     pub fn click(&mut self, words: &str) {
-        let (x, y) = self.expect(words).find(words).unwrap();
-        let zoom = Renderer::zoom_for(self.size);
-        self.send(Event::Click((x as i32 / zoom, y as i32 / zoom)));
+        let at = self.place_of(words);
+        self.send(Event::Click(at));
         self.frame();
     }
 

@@ -99,7 +99,7 @@ impl Desktop {
 
     /// The game's command, with `home` as its home and its data folder.
     pub fn coinbox(&self, home: &Path, arguments: &[&str]) -> Command {
-        let mut command = self.command(env!("CARGO_BIN_EXE_coinbox"));
+        let mut command = self.command(option_env!("CARGO_BIN_EXE_coinbox").unwrap_or("coinbox"));
         command.env("HOME", home).env("COINBOX_DATA_DIR", home).args(arguments);
         command
     }

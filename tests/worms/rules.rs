@@ -138,7 +138,7 @@ fn a_small_starting_area_widens_and_a_small_arena_is_refused() {
 #[test]
 fn in_every_shipped_maze_worms_start_on_the_one_floor_and_walls_kill() {
     for shipped in SHIPPED {
-        let maze = Maze::read(shipped.bytes).unwrap();
+        let maze = Maze::read(&shipped.bytes()).unwrap();
         let floor = maze.walls().unwrap().inverse();
         let level = Arc::new(Level { maze: Some(maze), has_own_rules: false });
         let setup = Setup { level, ..setup(&[Skill::Dummy; 30], Tuning::default(), 1) };

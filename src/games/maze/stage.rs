@@ -33,7 +33,7 @@ impl Game for Race {
 
 impl Shipped {
     pub fn stage(&self) -> Result<Stage<Race>> {
-        stage_of(self.title, self.file_name, self.bytes.into())
+        stage_of(self.title, self.file_name, self.bytes().into())
     }
 }
 

@@ -1,10 +1,13 @@
 //! A second connection to the X server, for all that minifb's own does not give: exposure, every
 //! click, fullscreen, the screen saver, a class and an icon, and shared memory.
 
+use std::io::Cursor;
 use std::os::fd::{AsFd, AsRawFd, RawFd};
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use image::ImageDecoder;
+use image::codecs::png::PngDecoder;
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use x11_dl::xlib::{self, Xlib};
 use x11rb::connection::Connection;
@@ -34,6 +37,7 @@ pub struct Desktop {
     xlib: Box<Xlib>,
     /// minifb's connection, which outlives this.
     display: *mut xlib::Display,
+    their_socket: RawFd,
     shared: Option<SharedFrame>,
     /// Whether a reply was awaited, during which events may have been read and queued.
     may_have_queued: bool,
@@ -53,10 +57,11 @@ impl Desktop {
         // Only one client may listen for a window's clicks, and minifb loses the quick ones.
         let kept = xlib::StructureNotifyMask | xlib::KeyPressMask | xlib::KeyReleaseMask | xlib::FocusChangeMask;
         // SAFETY: the display and the window are minifb's, both open, and used by this thread alone.
-        unsafe {
+        let their_socket = unsafe {
             (xlib.XSelectInput)(display, window.into(), kept);
             (xlib.XSync)(display, xlib::False);
-        }
+            (xlib.XConnectionNumber)(display)
+        };
         let wanted =
             EventMask::EXPOSURE | EventMask::STRUCTURE_NOTIFY | EventMask::BUTTON_PRESS | EventMask::POINTER_MOTION;
         connection.change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(wanted))?.check()?;
@@ -73,20 +78,17 @@ impl Desktop {
         let (root, depth) = (screen.root, screen.root_depth);
         let shared = if whole_frames { None } else { SharedFrame::new(&connection, window, depth).ok() };
         connection.flush()?;
-        Ok(Self { connection, root, window, atoms, xlib, display, shared, may_have_queued: true })
+        Ok(Self { connection, root, window, atoms, xlib, display, their_socket, shared, may_have_queued: true })
     }
 
     /// Sleeps until `deadline` or until either connection has news. True if minifb's has: asking it
     /// costs a round trip to the server, so it is asked only then.
     pub fn wait(&mut self, deadline: Instant, news: &mut News) -> bool {
-        // SAFETY: as in `connect`. These calls only read fields.
-        let (theirs, queued) = unsafe {
-            let queued = (self.xlib.XQLength)(self.display) > 0;
-            ((self.xlib.XConnectionNumber)(self.display), queued)
-        };
+        // SAFETY: as in `connect`. The call only reads a field.
+        let queued = unsafe { (self.xlib.XQLength)(self.display) > 0 };
         let hurried = queued || self.may_have_queued;
         let [ours, theirs] = readable(
-            [self.connection.stream().as_fd().as_raw_fd(), theirs],
+            [self.connection.stream().as_fd().as_raw_fd(), self.their_socket],
             if hurried { Instant::now() } else { deadline },
         );
         if std::mem::take(&mut self.may_have_queued) || ours {
@@ -184,13 +186,11 @@ fn readable(sockets: [RawFd; 2], deadline: Instant) -> [bool; 2] {
 
 /// Width, height and pixels, as `_NET_WM_ICON` wants them.
 fn icon() -> Result<Vec<u32>> {
-    let image::DynamicImage::ImageRgba8(icon) = image::load_from_memory(include_bytes!("../../../res/icon.png"))?
-    else {
-        bail!("the icon is not RGBA");
-    };
-    let pixels =
-        icon.pixels().map(|&image::Rgba([red, green, blue, alpha])| u32::from_be_bytes([alpha, red, green, blue]));
-    Ok([icon.width(), icon.height()].into_iter().chain(pixels).collect())
+    let icon = PngDecoder::new(Cursor::new(include_bytes!("../../../res/icon.png")))?;
+    let ((width, height), mut rgba) = (icon.dimensions(), vec![0; icon.total_bytes() as usize]);
+    icon.read_image(&mut rgba)?;
+    let pixels = rgba.as_chunks().0.iter().map(|&pixel| u32::from_be_bytes(pixel).rotate_right(8));
+    Ok([width, height].into_iter().chain(pixels).collect())
 }
 
 /// Runs `open` with stdout shut: minifb prints there when a Wayland desktop draws no title bars.

@@ -28,7 +28,7 @@ use super::{Held, Input, Race, plain_picture};
 use crate::arcade::{Contest, Legend, Playable};
 use crate::controls::{Action, Hand, Press, Pressed};
 use crate::gfx::Point;
-use crate::painted::thumbnail;
+use crate::painted::{fitted, thumbnail};
 use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Player, Prefs, Setting, Steering};
 use crate::sim::{Order, Seat, Skill};
@@ -126,10 +126,7 @@ impl Playable for Race {
         let (width, height) = (width as u32, height as u32);
         let painted =
             stage.scenery.as_ref().and_then(|scenery| thumbnail(Cursor::new(&scenery.bytes), "", width, height).ok());
-        painted.unwrap_or_else(|| {
-            let plain = image::DynamicImage::from(plain_picture(&stage.level));
-            plain.resize(width, height, image::imageops::Triangle).into_rgb8()
-        })
+        painted.unwrap_or_else(|| fitted(plain_picture(&stage.level), width, height))
     }
 
     fn facts(stage: &Stage<Self>) -> Vec<(&'static str, String)> {

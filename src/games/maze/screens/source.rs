@@ -89,7 +89,7 @@ impl Source {
 
     pub fn open(&self, disk: &dyn Disk) -> Result<Box<dyn Reader>> {
         Ok(match self {
-            Self::Shipped(index) => Box::new(Cursor::new(SHIPPED[*index].bytes)),
+            Self::Shipped(index) => Box::new(Cursor::new(SHIPPED[*index].bytes())),
             Self::Random(recipe) => Box::new(Cursor::new(recipe.paint()?)),
             Self::File(path) => disk.open(path).with_context(|| printable(&self.name()))?,
         })
@@ -110,7 +110,7 @@ impl Source {
 
 pub fn shipped(stage: &Stage<Race>) -> Option<(usize, &'static Shipped)> {
     let scenery = stage.scenery.as_ref()?;
-    SHIPPED.iter().enumerate().find(|(_, maze)| maze.bytes == &*scenery.bytes)
+    SHIPPED.iter().enumerate().find(|(_, maze)| maze.file_name == scenery.file_name && maze.bytes() == *scenery.bytes)
 }
 
 /// After a shipped maze the next, after a random one a fresh one, and after any other the same.

@@ -23,7 +23,7 @@ pub fn stage(prefs: &Prefs, disk: &dyn Disk) -> Result<Stage<Worms>> {
     let name = prefs.text(&ARENA);
     match shipped(name) {
         Some(maze) => {
-            maze_stage(maze.title.into(), Scenery { file_name: maze.file_name.into(), bytes: maze.bytes.into() })
+            maze_stage(maze.title.into(), Scenery { file_name: maze.file_name.into(), bytes: maze.bytes().into() })
         }
         None if name.is_empty() => Ok(open_stage()),
         None => picture_stage(disk, Path::new(name)),

@@ -1,4 +1,4 @@
-//! Times Worm Race's rules and bots: `cargo run --release --example time_worms`.
+//! Worm Race's rules and bots.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -34,7 +34,7 @@ fn micros(time: Duration, count: usize) -> f64 {
     time.as_secs_f64() * 1e6 / count as f64
 }
 
-fn main() -> Result<(), Refused> {
+pub fn time() -> anyhow::Result<()> {
     let crowd = setup(&[Skill::Hard; 30], Tuning { width: 2000, height: 2000, ..Tuning::default() }, 1);
     let began = Instant::now();
     let (last, turns) = play(&crowd)?;
