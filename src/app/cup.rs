@@ -6,14 +6,14 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::games::GameId;
-use crate::arcade::{Contest, Gathering, Playable, Round, SKILLS, Standing, Table, players_page, seats, skill_of};
+use crate::arcade::{Contest, Gathering, Playable, Round, SKILLS, Standing, Table, players_row, seats, skill_of};
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
 use crate::play::add_bots;
 use crate::prefs::Setting;
 use crate::sim::{Entrant, Outcome};
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Next, Row, Scene, opens, setting_row, theme};
+use crate::ui::{Cap, Context, Next, Ordinal, Scene, opens, setting_row, theme};
 use crate::with_game;
 
 pub const ROUNDS: Setting = Setting::number("cup", "rounds", "Rounds", 2..=20, 6)
@@ -29,29 +29,20 @@ pub fn game_of(round: u32) -> GameId {
     [GameId::Maze, GameId::Worms][round as usize % 2]
 }
 
-/// Who takes part.
-pub struct Entries;
-
-impl Entries {
-    #[expect(clippy::new_ret_no_self)]
-    pub fn new(cx: &mut Context) -> Gathering {
-        seats::tidy(cx);
-        Gathering::new("The Cup", Self::rows, || true)
-    }
-
-    fn rows(cx: &Context) -> Vec<Row<Act>> {
+/// The screen on which it is settled who takes part.
+pub fn line_up(cx: &mut Context) -> Gathering {
+    seats::tidy(cx);
+    let rows = |cx: &Context| {
+        let help = "Friends join by pressing their own button. In a room, the gamemaster starts a Cup from the lobby.";
         vec![
-            opens("Start!", Cup::new).coloured(theme::GREEN).explained(
-                "Friends join by pressing their own button. In a room, the gamemaster starts a Cup from the lobby.",
-            ),
+            opens("Start!", Cup::new).coloured(theme::GREEN).explained(help),
             setting_row(&ROUNDS, cx),
             setting_row(&BOTS, cx),
             setting_row(&SKILL, cx),
-            opens("Players", |_| players_page())
-                .showing(cx.party.members.len())
-                .explained("Names, colours, shapes, steering and buttons."),
+            players_row(cx),
         ]
-    }
+    };
+    Gathering::new("The Cup", rows, || true)
 }
 
 /// The standings, between rounds.
@@ -91,8 +82,7 @@ impl Cup {
     fn tabulate(&mut self, last: Option<&Outcome>) {
         let line = |(seat, entrant): (usize, &Entrant)| {
             let placing = last.and_then(|outcome| outcome.placings.get(seat));
-            let result =
-                placing.map_or(String::new(), |placing| format!("{} last round", theme::Ordinal(placing.place)));
+            let result = placing.map_or(String::new(), |placing| format!("{} last round", Ordinal(placing.place)));
             Standing {
                 entrant: entrant.clone(),
                 team: None,
@@ -153,6 +143,10 @@ impl Scene for Cup {
         }
     }
 
+    fn is_calm(&self) -> bool {
+        true
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints: &[_] = match self.played < self.rounds {
             true => {
@@ -162,8 +156,6 @@ impl Scene for Cup {
         };
         let body = theme::page(canvas, cx, "The Cup", hints);
         self.draw_rounds(canvas);
-        let panel = body.middle(560, (self.table.height() + 24).min(body.h));
-        theme::panel(canvas, panel);
-        self.table.draw(canvas, panel.inset(12, 10));
+        self.table.draw(canvas, body, 0);
     }
 }

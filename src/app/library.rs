@@ -6,14 +6,14 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 
 use super::games::GameId;
-use crate::arcade::{Watch, resume_page};
+use crate::arcade::{SAVED_REPLAYS, Watch, replays_in, resume_page};
 use crate::controls::{Nav, Press};
 use crate::games::maze::screens::all_records;
 use crate::games::qwar::Campaign;
 use crate::games::qwar::screens::Tables;
 use crate::games::zappy::screens::recordings;
 use crate::gfx::Canvas;
-use crate::painted::printable;
+use crate::painted;
 use crate::play::{Game as _, Replay, read_replay_file};
 use crate::store::Disk;
 use crate::ui::{Act, Cap, Context, Job, Menu, Next, Page, Row, Scene, opens, theme};
@@ -24,7 +24,7 @@ const NEAR: usize = 24;
 
 pub fn page() -> Page {
     Page::new("Records and replays", |cx| {
-        let folder = cx.disk.data_folder().join("replays");
+        let folder = cx.disk.data_folder().join(SAVED_REPLAYS);
         let cave: Act = Box::new(|_, cx| cx.report(super::cave::scores(cx)).map_or(Next::Stay, Next::push));
         vec![
             opens("Saved replays", |cx| Listing::new("Saved replays", saved, cx))
@@ -43,20 +43,14 @@ pub fn page() -> Page {
 
 /// The latest first.
 fn saved(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
-    let files = disk.list(&disk.data_folder().join("replays")).unwrap_or_default().into_iter().map(|entry| entry.path);
-    let mut files: Vec<PathBuf> =
-        files.filter(|path| path.extension().is_some_and(|extension| extension == "replay")).collect();
-    files.sort_by_cached_key(|path| std::cmp::Reverse(disk.stamp(path).map(|stamp| stamp.modified)));
-    files
-        .into_iter()
-        .map(|path| (printable(&path.file_stem().unwrap_or_default().to_string_lossy()), path))
-        .map(|(name, path)| (path, name))
-        .collect()
+    let files = replays_in(disk, &[disk.data_folder().join(SAVED_REPLAYS)]).into_iter();
+    files.map(|(_, path)| (path.clone(), painted::title_of(&path))).collect()
 }
 
-fn title_of(disk: &dyn Disk, path: &Path) -> Result<String> {
+/// The game's title, and the level's.
+fn titles(disk: &dyn Disk, path: &Path) -> Result<(&'static str, String)> {
     let bytes = read_replay_file(disk, path)?;
-    with_game!(GameId::of_replay(&bytes)?, G => Ok(format!("{}: {}", G::TITLE, Replay::<G>::from_bytes(&bytes)?.stage().title)))
+    with_game!(GameId::of_replay(&bytes)?, G => Ok((G::TITLE, Replay::<G>::from_bytes(&bytes)?.stage().title)))
 }
 
 fn watch(path: &Path, cx: &mut Context) -> Result<Next> {
@@ -70,7 +64,7 @@ struct Listing {
     listing: Option<Job<Vec<(PathBuf, String)>>>,
     /// A row has no label until its file has been read.
     rows: Vec<Row<PathBuf>>,
-    reading: Option<Job<(usize, Result<String>)>>,
+    reading: Option<Job<(usize, Result<(&'static str, String)>)>>,
     menu: Menu,
 }
 
@@ -103,17 +97,26 @@ impl Scene for Listing {
         if let Some(files) = Job::finished(&mut self.listing) {
             self.rows = files.into_iter().map(|(path, words)| Row::new(path, "").showing(words)).collect();
         }
-        if let Some((row, title)) = Job::finished(&mut self.reading) {
-            self.rows[row].label = title.unwrap_or_else(|_| "Cannot be read".to_owned());
+        if let Some((row, titles)) = Job::finished(&mut self.reading) {
+            self.rows[row].label = match titles {
+                // An empty label would have the file read again.
+                Ok((game, level)) if self.title.starts_with(game) && !level.is_empty() => level,
+                Ok((game, level)) => format!("{game}: {level}"),
+                Err(_) => "Cannot be read".to_owned(),
+            };
         }
         let near = self.menu.cursor.saturating_sub(NEAR)..self.rows.len().min(self.menu.cursor + NEAR);
         let unread =
             near.filter(|&row| self.rows[row].label.is_empty()).min_by_key(|row| row.abs_diff(self.menu.cursor));
         if let Some(row) = unread.filter(|_| self.reading.is_none()) {
             let (disk, path) = (Arc::clone(&cx.disk), self.rows[row].item.clone());
-            self.reading = Some(Job::start(move || (row, title_of(&*disk, &path))));
+            self.reading = Some(Job::start(move || (row, titles(&*disk, &path))));
         }
         Next::Stay
+    }
+
+    fn is_calm(&self) -> bool {
+        true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -1,11 +1,11 @@
 //! The first screen: a cabinet for each game, and what else the arcade offers.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use super::attract::Attract;
 use super::games::CABINETS;
-use super::{cup, library};
-use super::{rooms, settings};
+use super::{cup, library, rooms, settings};
 use crate::controls::{Device, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::sound::{Cue, effects};
@@ -21,7 +21,7 @@ const BUTTONS: &[Button] = &[
     Button {
         label: "The Cup",
         blurb: "A run of mazes and worms for a party, with a podium.",
-        open: |cx| Next::push(cup::Entries::new(cx)),
+        open: |cx| Next::push(cup::line_up(cx)),
     },
     Button {
         label: "Play together",
@@ -41,9 +41,6 @@ const BUTTONS: &[Button] = &[
     Button { label: "Quit", blurb: "Close Coinbox.", open: |_| Next::Pop },
 ];
 const ITEMS: usize = CABINETS.len() + BUTTONS.len();
-/// The posters move at this many frames a second, which keeps the screen under 1% of a core.
-const POSTER_RATE: f32 = 15.0;
-
 const ATTRACT_AFTER: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
@@ -54,8 +51,6 @@ pub struct Title {
     greeted: bool,
     /// When somebody last stirred.
     stirred: Duration,
-    /// The posters' frame when they were last drawn.
-    drawn: f32,
 }
 
 impl Title {
@@ -72,12 +67,52 @@ impl Title {
         }
     }
 
+    /// The items of the cursor's row, and those of the other.
+    fn rows(&self) -> (Range<usize>, Range<usize>) {
+        let (cabinets, buttons) = (0..CABINETS.len(), CABINETS.len()..ITEMS);
+        if cabinets.contains(&self.cursor) { (cabinets, buttons) } else { (buttons, cabinets) }
+    }
+
+    /// A row wraps round, so that no item is far from its first.
+    fn along(&self, way: i32) -> usize {
+        let row = self.rows().0;
+        row.start + turned(self.cursor - row.start, way, row.len())
+    }
+
     /// The nearest item in the other row.
     fn across(&self) -> usize {
-        let others = if self.cursor < CABINETS.len() { CABINETS.len()..ITEMS } else { 0..CABINETS.len() };
-        others
-            .min_by_key(|&item| (self.places[item].centre().0 - self.places[self.cursor].centre().0).abs())
-            .unwrap_or(0)
+        let apart = |&item: &usize| (self.places[item].centre().0 - self.places[self.cursor].centre().0).abs();
+        self.rows().1.min_by_key(apart).unwrap_or(0)
+    }
+
+    fn draw_cabinets(&mut self, canvas: &mut Canvas, area: Rect, seconds: f32) {
+        for (item, cabinet) in CABINETS.iter().enumerate() {
+            let chosen = item == self.cursor;
+            self.places[item] = place_in_row(area, item, CABINETS.len());
+            let body = self.places[item].moved((0, if chosen { -4 } else { 0 }));
+            theme::panel_edged(canvas, body, if chosen { theme::GOLD } else { theme::EDGE });
+            let (marquee, rest) = body.inset(4, 4).split_top(22);
+            let (screen, desk) = rest.split_top(92);
+            let (top, foot, ink) = if chosen {
+                (theme::GOLD, theme::ORANGE, theme::NIGHT)
+            } else {
+                (theme::EDGE, theme::RAISED, theme::INK)
+            };
+            canvas.gradient(marquee.split_bottom(2).0, top, foot);
+            canvas.label(marquee.split_bottom(2).0, cabinet.title, theme::LABEL.coloured(ink).centred());
+            canvas.within(screen, |canvas| (cabinet.poster)(canvas, seconds));
+            draw_desk(canvas, desk.split_top(2).1);
+        }
+    }
+
+    fn draw_buttons(&mut self, canvas: &mut Canvas, area: Rect) {
+        for (index, button) in BUTTONS.iter().enumerate() {
+            let (item, place) = (CABINETS.len() + index, place_in_row(area, index, BUTTONS.len()));
+            let (edge, ink) = if item == self.cursor { (theme::GOLD, theme::GOLD) } else { (theme::EDGE, theme::INK) };
+            self.places[item] = place;
+            theme::panel_edged(canvas, place, edge);
+            canvas.label(place, button.label, theme::LABEL.coloured(ink).centred());
+        }
     }
 }
 
@@ -93,9 +128,14 @@ impl Scene for Title {
                     return self.choose(press, cx);
                 }
             }
+            // By the letter typed, which is the same on every layout and on the keypad.
+            (Pressed::Letter(digit @ '1'..='9'), _) if digit as usize - ('1' as usize) < CABINETS.len() => {
+                self.cursor = digit as usize - '1' as usize;
+                return self.choose(press, cx);
+            }
             (_, Some(Nav::Accept)) => return self.choose(press, cx),
-            (_, Some(Nav::Left)) => self.cursor = turned(before, -1, ITEMS),
-            (_, Some(Nav::Right)) => self.cursor = turned(before, 1, ITEMS),
+            (_, Some(Nav::Left)) => self.cursor = self.along(-1),
+            (_, Some(Nav::Right)) => self.cursor = self.along(1),
             (_, Some(Nav::Up | Nav::Down)) => self.cursor = self.across(),
             (_, Some(Nav::Back)) => self.cursor = ITEMS - 1,
             _ => {}
@@ -113,8 +153,8 @@ impl Scene for Title {
         if cx.now >= self.stirred + ATTRACT_AFTER { Next::push(Attract::default()) } else { Next::Stay }
     }
 
-    fn is_still(&self, cx: &Context) -> bool {
-        self.drawn == poster_frame(cx)
+    fn is_calm(&self) -> bool {
+        true
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
@@ -129,6 +169,7 @@ impl Scene for Title {
             &[
                 (Cap::Text("←↑↓→"), "move"),
                 (Cap::ACCEPT, "choose"),
+                (Cap::Key(&format!("1-{}", CABINETS.len())), "a game"),
                 (Cap::Key("F11"), "fullscreen"),
                 (Cap::Key("F12"), "screenshot"),
             ],
@@ -139,47 +180,17 @@ impl Scene for Title {
         draw_logo(canvas, logo);
         let (cabinets, rest) = rest.split_top(146);
         let (blurb, buttons) = rest.split_top(34);
-        self.drawn = poster_frame(cx);
-        let (count, seconds) = (CABINETS.len() as i32, self.drawn / POSTER_RATE);
-        for (item, cabinet) in CABINETS.iter().enumerate() {
-            let chosen = item == self.cursor;
-            self.places[item] = cabinets.middle(124 * count, cabinets.h).cell((count, 1), item).inset(2, 0);
-            let body = self.places[item].moved((0, if chosen { -4 } else { 0 }));
-            theme::panel_edged(canvas, body, if chosen { theme::GOLD } else { theme::EDGE });
-            let (marquee, rest) = body.inset(4, 4).split_top(22);
-            let (screen, desk) = rest.split_top(92);
-            let (top, foot, ink) = if chosen {
-                (theme::GOLD, theme::ORANGE, theme::NIGHT)
-            } else {
-                (theme::EDGE, theme::RAISED, theme::INK)
-            };
-            canvas.gradient(marquee.split_bottom(2).0, top, foot);
-            canvas.label(marquee.split_bottom(2).0, cabinet.title, theme::LABEL.coloured(ink).centred());
-            canvas.within(screen, |canvas| (cabinet.poster)(canvas, seconds));
-            draw_desk(canvas, desk.split_top(2).1);
-        }
+        self.draw_cabinets(canvas, cabinets, cx.calm_seconds());
         let words = CABINETS
             .get(self.cursor)
             .map_or_else(|| BUTTONS[self.cursor - CABINETS.len()].blurb, |cabinet| cabinet.blurb);
         canvas.label(blurb, words, theme::PROSE.coloured(theme::INK).centred().shadowed());
-        let count = BUTTONS.len() as i32;
-        for (index, button) in BUTTONS.iter().enumerate() {
-            let (item, place) =
-                (CABINETS.len() + index, buttons.middle(124 * count, 26).cell((count, 1), index).inset(2, 0));
-            let chosen = item == self.cursor;
-            self.places[item] = place;
-            theme::panel_edged(canvas, place, if chosen { theme::GOLD } else { theme::EDGE });
-            canvas.label(
-                place,
-                button.label,
-                theme::LABEL.coloured(if chosen { theme::GOLD } else { theme::INK }).centred(),
-            );
-        }
+        self.draw_buttons(canvas, buttons.middle(buttons.w, 26));
     }
 }
 
-fn poster_frame(cx: &Context) -> f32 {
-    (cx.now.as_secs_f32() * POSTER_RATE + 0.1).floor()
+fn place_in_row(row: Rect, index: usize, count: usize) -> Rect {
+    row.middle(row.w.min(124 * count as i32), row.h).cell((count as i32, 1), index).inset(2, 0)
 }
 
 fn draw_logo(canvas: &mut Canvas, area: Rect) {

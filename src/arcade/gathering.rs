@@ -1,11 +1,9 @@
 //! A menu over the row of seats, for whatever a party does together.
 
 use super::seats;
-use crate::controls::{MOST_PLAYERS, Nav, Press};
+use crate::controls::{MOST_PLAYERS, Press};
 use crate::gfx::{Canvas, Rect};
-use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, theme};
-
-type Rows = dyn Fn(&Context) -> Vec<Row<Act>>;
+use crate::ui::{Act, Context, Menu, Next, Page, Row, Rows, Scene, theme};
 
 pub struct Gathering {
     title: &'static str,
@@ -30,8 +28,7 @@ impl Scene for Gathering {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
         match (self.is_open)().then(|| seats::press(press, self.seats, cx)).flatten() {
             Some(next) => next,
-            None if press.nav == Some(Nav::Back) => Next::Pop,
-            None => self.menu.press(press, (self.rows)(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx)),
+            None => Page::obey(press, &mut self.menu, (self.rows)(cx), cx),
         }
     }
 
@@ -43,9 +40,9 @@ impl Scene for Gathering {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let (top, seats) = theme::page(canvas, cx, self.title, seats::HINTS).split_bottom(seats::HEIGHT);
-        self.seats = seats.inset(-2, 0);
-        seats::draw(canvas, self.seats, MOST_PLAYERS, cx);
+        let body = theme::page(canvas, cx, self.title, seats::HINTS);
+        let (top, seats) = seats::draw(canvas, body, MOST_PLAYERS, cx);
+        self.seats = seats;
         Page::draw_menu(canvas, top.middle(top.w.min(500), top.h), &mut self.menu, &(self.rows)(cx));
     }
 }

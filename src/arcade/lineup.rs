@@ -1,13 +1,12 @@
 //! A game's first screen: who plays, and what.
 
-use super::pause::how_to_play;
-use super::{Chooser, Contest, Playable, Round, players_page, seats, suspended};
+use super::{Chooser, Contest, Playable, Round, how_to_play, players_row, seats, suspended};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::play::add_bots;
 use crate::prefs::{Prefs, Setting};
 use crate::sim::Skill;
-use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
+use crate::ui::{Act, Context, Lesson, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
 
 /// The choices of a game's [`Playable::SKILL`].
 pub const SKILLS: &[&str] = &["dummy", "easy", "normal", "hard"];
@@ -44,29 +43,16 @@ impl<G: Playable> Lineup<G> {
             chooser: Chooser::default(),
             starting: None,
             seats: Rect::default(),
-            can_resume: !suspended::all::<G>(&*cx.disk).is_empty(),
+            can_resume: !suspended::all(&*cx.disk, G::NAME).is_empty(),
         }
     }
 
     fn rows(&self, cx: &Context) -> Vec<Row<Item>> {
-        let start = Row::new(Item::Start(Start::Together), "Start!").coloured(theme::GREEN);
-        let mut rows =
-            vec![start.explained("Friends join by pressing their own button, shown below, or any button on a pad.")];
-        let resume = || {
+        let resume = self.can_resume.then(|| {
             opens("Resume", |cx| suspended::page::<G>(cx))
                 .explained(format!("Go on with a {} that was left.", G::ROUND))
-        };
-        rows.extend(self.can_resume.then(|| resume().map(Item::Other)));
-        rows.extend(G::SOLO.map(|(name, help)| Row::new(Item::Start(Start::Solo), name).explained(help)));
-        let people = opens("Players", |_| players_page()).showing(cx.party.members.len());
-        let shared = [
-            opens("How to play", |_| how_to_play::<G>()).explained("The rules, and everyone's buttons."),
-            setting_row(G::BOTS, cx),
-            setting_row(G::SKILL, cx),
-            people.explained("Names, colours, shapes, steering and buttons."),
-        ];
-        rows.extend(G::rows(cx).into_iter().chain(shared).map(|row| row.map(Item::Other)));
-        rows
+        });
+        rows_around(resume, G::SOLO, G::rows(cx), how_to_play::<G>(), [G::BOTS, G::SKILL], cx)
     }
 
     fn start(&self, start: Start, cx: &mut Context) -> Option<Result<Round<G>, String>> {
@@ -110,19 +96,47 @@ impl<G: Playable> Scene for Lineup<G> {
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
-        self.can_resume = !suspended::all::<G>(&*cx.disk).is_empty();
+        self.can_resume = !suspended::all(&*cx.disk, G::NAME).is_empty();
         self.chooser.reload();
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let (top, seats) = theme::page(canvas, cx, G::TITLE, seats::HINTS).split_bottom(seats::HEIGHT);
-        self.seats = seats.inset(-2, 0);
-        seats::draw(canvas, self.seats, G::MOST_SEATS, cx);
-        let (left, right) = top.split_bottom(8).0.split_left(top.w.min(720) * 52 / 100);
-        let rows = self.rows(cx);
-        let menu = Page::draw_menu(canvas, left, &mut self.menu, &rows);
-        let frame = Rect { h: menu.h, ..right.split_left(10).1 };
-        theme::panel(canvas, frame);
-        self.chooser.draw(canvas, frame.inset(6, 6));
+        let (body, rows) = (theme::page(canvas, cx, G::TITLE, seats::HINTS), self.rows(cx));
+        let (top, seats) = seats::draw(canvas, body, G::MOST_SEATS, cx);
+        self.seats = seats;
+        let preview = draw_panels(canvas, top, &mut self.menu, &rows);
+        self.chooser.draw(canvas, preview);
     }
+}
+
+/// The rows that every game has, round a game's `own`.
+fn rows_around(
+    resume: Option<Row<Act>>,
+    solo: Option<(&str, &str)>,
+    own: Vec<Row<Act>>,
+    lesson: Lesson,
+    bots: [&'static Setting; 2],
+    cx: &Context,
+) -> Vec<Row<Item>> {
+    let start = Row::new(Item::Start(Start::Together), "Start!").coloured(theme::GREEN);
+    let mut rows =
+        vec![start.explained("Friends join by pressing their own button, shown below, or any button on a pad.")];
+    rows.extend(resume.map(|row| row.map(Item::Other)));
+    rows.extend(solo.map(|(name, help)| Row::new(Item::Start(Start::Solo), name).explained(help)));
+    let shared = [
+        opens("How to play", move |_| lesson).explained("The rules, and everyone's buttons."),
+        setting_row(bots[0], cx),
+        setting_row(bots[1], cx),
+        players_row(cx),
+    ];
+    rows.extend(own.into_iter().chain(shared).map(|row| row.map(Item::Other)));
+    rows
+}
+
+/// Gives the room for the stage's picture.
+fn draw_panels(canvas: &mut Canvas, area: Rect, menu: &mut Menu, rows: &[Row<Item>]) -> Rect {
+    let (left, right) = area.split_bottom(8).0.split_left(area.w.min(720) * 52 / 100);
+    let frame = Rect { h: Page::draw_menu(canvas, left, menu, rows).h, ..right.split_left(10).1 };
+    theme::panel(canvas, frame);
+    frame.inset(6, 6)
 }

@@ -1,28 +1,43 @@
-//! The pause menu, and showing the party its own controls.
+//! The pause menu of a local round.
 
-use super::{Playable, Seating, player_page, seats};
+use super::{Seating, player_page, seats, speed};
 use crate::controls::{Nav, Press};
-use crate::gfx::{Canvas, Rect};
+use crate::gfx::Canvas;
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
-use crate::sim::Entrant;
-use crate::ui::{Act, Cap, Context, Lesson, Menu, Page, Row, badge, draw_cap, draw_hints, opens, setting_row, theme};
+use crate::ui::{Act, Cap, Context, Lesson, Menu, Page, Row, opens, setting_row, theme};
 
-const LINE: i32 = 16;
+/// The round's [`super::Playable::speed_after`].
+type Speeds<'a> = &'a dyn Fn(i32) -> Option<u32>;
 
 pub(super) enum Choice {
-    Resume,
+    /// With the speed changed by so many notches.
+    Resume(i32),
     Restart,
     Leave,
     Other(Act),
 }
 
-#[derive(Default)]
+enum Item {
+    Speed,
+    Choice(Choice),
+}
+
 pub(super) struct Pause {
+    /// What a round is called.
+    round: &'static str,
+    lesson: Lesson,
+    /// Only the sum is ordered, so a speed that is put back costs no record.
+    notches: i32,
     menu: Menu,
 }
 
 impl Pause {
-    fn rows<G: Playable>(cx: &Context) -> Vec<Row<Choice>> {
+    pub fn new(round: &'static str, lesson: Lesson) -> Self {
+        Self { round, lesson, notches: 0, menu: Menu::default() }
+    }
+
+    fn rows(&self, speeds: Speeds<'_>, cx: &Context) -> Vec<Row<Item>> {
+        let lesson = self.lesson;
         let players = cx.party.members.iter().map(|member| member.player).collect::<Vec<usize>>();
         let edit = move |cx: &Context| {
             let row =
@@ -30,32 +45,46 @@ impl Pause {
             players.iter().map(row).collect()
         };
         let others = [
-            opens("How to play", |_| how_to_play::<G>()),
+            opens("How to play", move |_| lesson),
             opens("Steering and buttons", |_| Page::new("Players", edit)),
             setting_row(&EFFECTS_VOLUME, cx),
             setting_row(&FULLSCREEN, cx),
         ];
-        let mut rows =
-            vec![Row::new(Choice::Resume, "Resume"), Row::new(Choice::Restart, format!("Restart the {}", G::ROUND))];
-        rows.extend(others.map(|row| row.map(Choice::Other)));
-        rows.push(Row::new(Choice::Leave, "Leave"));
+        let row = |choice: Choice, label: &str| Row::new(Item::Choice(choice), label);
+        let mut rows = vec![
+            row(Choice::Resume(self.notches), "Resume"),
+            row(Choice::Restart, &format!("Restart the {}", self.round)),
+        ];
+        rows.extend(speeds(self.notches).map(|percent| speed::row(Item::Speed, percent)));
+        rows.extend(others.map(|row| row.map(|act| Item::Choice(Choice::Other(act)))));
+        rows.push(row(Choice::Leave, "Leave"));
         rows
     }
 
-    pub fn press<G: Playable>(&mut self, press: &Press, cx: &mut Context) -> Option<(Choice, i32)> {
+    pub fn press(&mut self, press: &Press, speeds: Speeds<'_>, cx: &mut Context) -> Option<(Choice, i32)> {
         if seats::reclaim(press, cx) {
             return None;
         }
         if press.pauses() || press.nav == Some(Nav::Back) {
-            return Some((Choice::Resume, 0));
+            return Some((Choice::Resume(self.notches), 0));
         }
-        self.menu.press(press, Self::rows::<G>(cx), cx)
+        match self.menu.press(press, self.rows(speeds, cx), cx)? {
+            (Item::Choice(choice), way) => Some((choice, way)),
+            (Item::Speed, way) => {
+                if speeds(self.notches + way) != speeds(self.notches) {
+                    self.notches += way;
+                }
+                None
+            }
+        }
     }
 
-    pub fn draw<G: Playable>(&mut self, canvas: &mut Canvas, cx: &Context) {
+    pub fn draw(&mut self, canvas: &mut Canvas, speeds: Speeds<'_>, cx: &Context) {
         theme::veil(canvas);
-        theme::footer(canvas, cx, &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "resume")]);
-        let rows = Self::rows::<G>(cx);
+        let hints =
+            [(Cap::Text("↑↓"), "move"), (Cap::Text("←→"), "change"), (Cap::ACCEPT, "choose"), (Cap::BACK, "resume")];
+        theme::footer(canvas, cx, &hints);
+        let rows = self.rows(speeds, cx);
         let lost = seats::stranded(cx);
         let note = lost.map(|name| {
             format!("{name}'s pad was unplugged. Plug it in and press its Go button, or take another pad or keys.")
@@ -73,51 +102,4 @@ impl Pause {
         canvas.paragraph(told, &note.unwrap_or_default(), theme::PROSE.coloured(theme::ORANGE).centred());
         self.menu.draw(canvas, list, &rows);
     }
-}
-
-/// A bar along the top that reminds `people`, who are the party in its order, of their buttons, two at a time.
-pub fn draw_reminder<G: Playable>(canvas: &mut Canvas, people: &[Entrant], cx: &Context) {
-    let bar = canvas.area().split_top(2 * LINE).0;
-    let first = 2 * (cx.now.as_secs() as usize % people.len().div_ceil(2).max(1));
-    let shown = &people[first..people.len().min(first + 2)];
-    canvas.fill(bar, theme::PANEL);
-    canvas.fill(bar.split_bottom(1).1, theme::EDGE);
-    let (lines, pause) = bar.inset(8, 0).split_right(90);
-    draw_controls::<G>(canvas, lines.middle(lines.w, shown.len() as i32 * LINE - 2), shown, first, cx);
-    draw_hints(canvas, cx, pause, &[(Cap::Pause, "pause")]);
-}
-
-/// One line for each of `people`, who are the party from its `first` member on. Gives the height used.
-fn draw_controls<G: Playable>(canvas: &mut Canvas, area: Rect, people: &[Entrant], first: usize, cx: &Context) -> i32 {
-    let widest = people.iter().map(|entrant| theme::LABEL.width(&entrant.name)).max().unwrap_or(0);
-    let names = 20 + widest.clamp(72, 96);
-    for (line, (entrant, member)) in (0..).zip(people.iter().zip(cx.party.members.iter().skip(first))) {
-        let player = &cx.prefs.players[member.player];
-        let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(names);
-        badge::name(canvas, entrant, name);
-        let mut x = rest.x + 4;
-        for &(actions, meaning) in G::legend(player) {
-            let first = x;
-            for button in actions
-                .iter()
-                .filter_map(|&action| cx.controls.buttons(member.device, action, &cx.prefs.bindings).next())
-            {
-                x += draw_cap(canvas, (x, rest.y), button.cap()) + 2;
-            }
-            if x > first {
-                x += canvas.label(Rect { x: x + 2, w: rest.right() - x, ..rest }, meaning, theme::PROSE) + 12;
-            }
-        }
-    }
-    people.len() as i32 * LINE
-}
-
-pub fn how_to_play<G: Playable>() -> Lesson {
-    Lesson { game: G::TITLE, teach: teach::<G> }
-}
-
-fn teach<G: Playable>(canvas: &mut Canvas, area: Rect, cx: &Context) {
-    let people = cx.entrants();
-    let controls = draw_controls::<G>(canvas, area, &people[..people.len().min(G::MOST_SEATS)], 0, cx);
-    Lesson::draw_tips(canvas, area.split_top(controls).1, G::HOW_TO_PLAY);
 }

@@ -6,17 +6,14 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use image::RgbImage;
 
-use super::Contest;
-use crate::controls::{Action, Hand, Press};
+use super::{Contest, Legend};
+use crate::controls::Hand;
 use crate::gfx::{Canvas, Point};
 use crate::play::{Game, LocalRound, Moment, Stage};
 use crate::prefs::{Player, Prefs, Setting};
-use crate::sim::{Order, Seat, Setup, Sim, Skill};
+use crate::sim::{Seat, Setup, Sim, Skill};
 use crate::store::Disk;
 use crate::ui::{Act, Context, Row, Tip};
-
-/// What each group of a player's buttons does in a game.
-pub type Legend = &'static [(&'static [Action], &'static str)];
 
 pub trait Playable: Game {
     type View: View<Self>;
@@ -40,6 +37,8 @@ pub trait Playable: Game {
     const SHOW_SKILL: Skill = Skill::Normal;
     /// Whether the players are one crew, who play no match against each other.
     const COOPERATIVE: bool = false;
+    /// The label of the row with which a guest keeps a host's level, if the game has levels.
+    const KEEP: Option<&'static str> = None;
 
     fn input(hand: &Hand, player: &Player) -> Self::Input;
     fn legend(player: &Player) -> Legend;
@@ -49,8 +48,8 @@ pub trait Playable: Game {
         self.ticks() == 0
     }
 
-    /// The order that a press gives in a local round.
-    fn order(_press: &Press) -> Option<Order> {
+    /// The speed in percent once it has been ordered so many notches faster. `None` if the game takes no such orders.
+    fn speed_after(&self, _notches: i32) -> Option<u32> {
         None
     }
 
@@ -82,9 +81,6 @@ pub trait Playable: Game {
 
     /// The rules in force, as labels and values, for a room's guests.
     fn facts(stage: &Stage<Self>) -> Vec<(&'static str, String)>;
-
-    /// The label of the row with which a guest keeps a host's level, if the game has levels.
-    const KEEP: Option<&'static str> = None;
 
     /// Saves a host's level among the user's own, replacing nothing, and gives the file.
     fn keep(_stage: &Stage<Self>, _disk: &dyn Disk) -> Result<PathBuf> {

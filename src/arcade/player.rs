@@ -19,6 +19,13 @@ pub enum Seating {
     Fixed,
 }
 
+/// The row that leads to [`players_page`].
+pub fn players_row(cx: &Context) -> Row<Act> {
+    opens("Players", |_| players_page())
+        .showing(cx.party.members.len())
+        .explained("Names, colours, shapes, steering and buttons.")
+}
+
 pub fn players_page() -> Page {
     Page::new("Players", |cx| {
         let count = cx.party.members.len() as i32;
@@ -79,8 +86,9 @@ fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<Act>> {
             .adjusting(Player::SHAPE_NAMES[player.shape as usize])
             .explained("It tells you apart where colour does not."),
     );
-    let steering =
-        change("Steering", |player, way| player.steering = Steering::ALL[turned(player.steering as usize, way, 3)]);
+    let steering = change("Steering", |player, way| {
+        player.steering = Steering::ALL[turned(player.steering as usize, way, Steering::ALL.len())]
+    });
     rows.push(steering.adjusting(Steering::NAMES[player.steering as usize]).explained(match player.steering {
         Steering::Literal => "Hold the way that you want to go.",
         Steering::Clockwise => "Left and right turn; up and down change speed.",

@@ -10,8 +10,8 @@ const METALS: [Colour; 3] = [theme::GOLD, Colour::hex(0xC8_D0E0), Colour::hex(0x
 
 /// `lines` are best first. Those who tie stand equally high.
 pub fn draw(canvas: &mut Canvas, area: Rect, lines: &[Standing]) {
-    let steps = area.middle(3 * 140, area.h - 6);
-    for x in [steps.x - 30, steps.right() + 30] {
+    let steps = area.middle(area.w.min(3 * 140), area.h - 6);
+    for x in [steps.x - 30, steps.right() + 30].into_iter().filter(|_| area.w >= steps.w + 110) {
         trophy(canvas, (x, steps.bottom()).into());
     }
     for (line, column) in lines.iter().zip([1, 0, 2]) {
@@ -21,7 +21,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, lines: &[Standing]) {
         canvas.label(step.split_top(20).0, line.place, theme::LABEL.sized(2).coloured(theme::NIGHT).centred());
         let (name, emblem) = above.split_bottom(42).1.split_top(14);
         badge::emblem(canvas, &line.entrant, emblem.centre().into(), 11.0);
-        canvas.label(name, &line.entrant.name, theme::LABEL.coloured(colour_of(&line.entrant).visible()).centred());
+        let style = theme::or_small(theme::LABEL, &line.entrant.name, name.w);
+        canvas.label(name, &line.entrant.name, style.coloured(colour_of(&line.entrant).visible()).centred());
     }
 }
 

@@ -1,165 +1,84 @@
-//! The table of how a round went and how the match stands.
+//! The results of a local round: its table, and the menu of what to do next.
 
-use std::cmp::Reverse;
+use std::time::Duration;
 
-use super::{Playable, podium};
-use crate::gfx::{Canvas, Rect};
-use crate::sim::{Entrant, Outcome};
-use crate::ui::badge;
-use crate::ui::theme::{self, Ordinal};
+use super::Table;
+use crate::controls::{Nav, Press};
+use crate::gfx::Canvas;
+use crate::ui::{Act, Cap, Context, Menu, Row, theme};
 
-const LINE: i32 = 16;
-const TIGHT_LINE: i32 = 12;
+/// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
+pub const LINGER: Duration = Duration::from_millis(1300);
 
-pub struct Standing {
-    pub entrant: Entrant,
-    pub team: Option<&'static str>,
-    pub place: u8,
-    pub result: String,
-    pub gained: u32,
-    pub total: u32,
+pub(super) enum After {
+    MoveOn,
+    Watch,
+    Save,
+    Other(Act),
+    Leave,
 }
 
-#[derive(Default)]
-pub struct Table {
-    pub headline: String,
-    /// Records set, and the like.
-    pub notes: Vec<String>,
-    /// Best first.
-    pub lines: Vec<Standing>,
-    /// Whether the lines have places and points.
-    pub ranked: bool,
-    /// Whether the first three stand on a podium, where there is room.
-    pub podium: bool,
+pub(super) struct Results {
+    pub table: Table,
+    /// The label of the row that moves on.
+    onwards: String,
+    menu: Menu,
+    shown_from: Duration,
+    /// When the next round starts by itself. Leaving the first row calls that off.
+    moves_on: Option<Duration>,
 }
 
-impl Table {
-    /// `totals` include this round's points.
-    pub fn of_round<G: Playable>(sim: &G, outcome: &Outcome, entrants: &[Entrant], totals: &[u32]) -> Self {
-        let seats = entrants.iter().zip(&outcome.placings).zip(totals).enumerate();
-        let line = |(seat, ((entrant, placing), &total)): (usize, ((&Entrant, &crate::sim::Placing), &u32))| Standing {
-            entrant: entrant.clone(),
-            team: sim.team(seat),
-            place: placing.place,
-            result: sim.result(seat),
-            gained: placing.points,
-            total,
-        };
-        let mut lines: Vec<Standing> = seats.map(line).collect();
-        lines.sort_by_key(|line| line.place);
-        let winners: Vec<&str> = outcome.winners().map(|seat| &*entrants[seat].name).collect();
-        let team = outcome.winners().next().and_then(|seat| sim.team(seat));
-        let headline = match winners[..] {
-            _ if entrants.len() == 1 => if outcome.finished { "Finished" } else { "Given up" }.to_owned(),
-            [] if !outcome.finished => "Ended early".to_owned(),
-            [] => "Nobody wins".to_owned(),
-            _ if team.is_some() => format!("{} wins", team.unwrap_or_default()),
-            [one] => format!("{one} wins"),
-            [one, other] => format!("{one} and {other} win"),
-            _ => format!("{} win together", winners.len()),
-        };
-        let ranked = entrants.len() > 1 && !G::COOPERATIVE;
-        Self { headline: sim.headline().unwrap_or(headline), notes: Vec::new(), lines, ranked, podium: false }
+impl Results {
+    /// With an `interval`, they move on once they have been shown for that long.
+    pub fn new(table: Table, onwards: String, interval: Option<Duration>, cx: &Context) -> Self {
+        let shown_from = cx.now + LINGER;
+        let moves_on = interval.map(|interval| shown_from + interval);
+        Self { table, onwards, menu: Menu::default(), shown_from, moves_on }
     }
 
-    /// Ranks by the points of the `prize`, a match or a Cup, instead, and names its winner.
-    pub fn conclude(&mut self, prize: &str) {
-        if !self.ranked {
-            return;
-        }
-        self.podium = self.lines.iter().all(|line| line.team.is_none());
-        self.lines.sort_by_key(|line| Reverse(line.total));
-        let totals: Vec<u32> = self.lines.iter().map(|line| line.total).collect();
-        for line in &mut self.lines {
-            line.place = 1 + totals.iter().filter(|&&total| total > line.total).count() as u8;
-        }
-        self.headline = match &self.lines[..] {
-            [Standing { team: Some(team), .. }, ..] => format!("{team} takes the {prize}!"),
-            [first, _, third, ..] if first.total == third.total => {
-                format!("{} share the {prize}!", totals.iter().filter(|&&total| total == first.total).count())
+    pub fn are_shown(&self, cx: &Context) -> bool {
+        cx.now >= self.shown_from
+    }
+
+    pub fn are_over(&self, cx: &Context) -> bool {
+        self.moves_on.is_some_and(|when| cx.now >= when)
+    }
+
+    /// `own` are the game's.
+    fn rows(&self, own: Vec<Row<Act>>) -> Vec<Row<After>> {
+        let mut rows = vec![Row::new(After::MoveOn, &self.onwards)];
+        rows.extend(own.into_iter().map(|row| row.map(After::Other)));
+        rows.extend([
+            Row::new(After::Watch, "Watch the replay"),
+            Row::new(After::Save, "Save the replay"),
+            Row::new(After::Leave, "Leave"),
+        ]);
+        rows
+    }
+
+    pub fn press(&mut self, press: &Press, own: Vec<Row<Act>>, cx: &mut Context) -> Option<After> {
+        let rows = self.rows(own);
+        let after = match press.nav {
+            Some(Nav::More) => Some(After::Watch),
+            // One press too many must not end a match: Back only points at the way out.
+            Some(Nav::Back) if self.menu.cursor != rows.len() - 1 => {
+                self.menu.cursor = rows.len() - 1;
+                None
             }
-            [first, second, ..] if first.total == second.total => {
-                format!("{} and {} share the {prize}!", first.entrant.name, second.entrant.name)
-            }
-            [first, ..] => format!("{} takes the {prize}!", first.entrant.name),
-            [] => String::new(),
+            Some(Nav::Back) => Some(After::Leave),
+            _ => self.menu.press(press, rows, cx).map(|(after, _)| after),
         };
+        if after.is_some() || self.menu.cursor != 0 {
+            self.moves_on = None;
+        }
+        after
     }
 
-    /// The height that it would like, headline included.
-    pub fn height(&self) -> i32 {
-        30 + i32::from(self.podium) * podium::HEIGHT
-            + self.notes.len() as i32 * theme::PROSE.line_pitch()
-            + (self.lines.len() as i32 * LINE).min(15 * TIGHT_LINE)
-    }
-
-    /// Many players are set in two columns, or in three under a podium.
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let (top, mut rest) = area.split_top(30);
-        let size = if theme::HEADING.width(&self.headline) <= top.w { 2 } else { 1 };
-        canvas.label(top.split_top(22).0, &self.headline, theme::HEADING.centred().sized(size));
-        for note in &self.notes {
-            let line;
-            (rest, line) = rest.split_bottom(theme::PROSE.line_pitch());
-            canvas.label(line, note, theme::PROSE.coloured(theme::GREEN).centred());
-        }
-        let count = self.lines.len() as i32;
-        let has_podium = self.podium && rest.h >= podium::HEIGHT + (count + 2) / 3 * TIGHT_LINE;
-        if has_podium {
-            let steps;
-            (steps, rest) = rest.split_top(podium::HEIGHT);
-            podium::draw(canvas, steps, &self.lines);
-        }
-        let columns = (1..3).find(|columns| (count + columns - 1) / columns * TIGHT_LINE <= rest.h);
-        let columns = columns.unwrap_or(if has_podium { 3 } else { 2 });
-        let has_places = self.lines.iter().any(|line| line.place > 1);
-        let rows = ((count + columns - 1) / columns).max(1);
-        let height = (rest.h / rows).min(LINE);
-        for (index, line) in (0..).zip(&self.lines) {
-            let column = rest.cell((columns, 1), (index / rows) as usize).inset(2, 0);
-            let area = Rect { y: column.y + index % rows * height, h: height, ..column };
-            if index % rows % 2 == 0 {
-                canvas.fill(area, theme::RAISED);
-            }
-            line.draw(canvas, area.inset(4, 0), self.ranked, self.ranked && has_places);
-        }
-    }
-}
-
-impl Standing {
-    fn draw(&self, canvas: &mut Canvas, area: Rect, ranked: bool, placed: bool) {
-        let roomy = area.w > 400;
-        let (place, rest) = area.split_left(if placed { 38 } else { 0 });
-        let (rest, points) = rest.split_right(if ranked { 26 + 50 * i32::from(roomy) } else { 0 });
-        let (name, result) = match area.w {
-            width if width < 200 || self.result.is_empty() => rest.split_right(0),
-            _ if roomy => rest.split_left(154),
-            _ => rest.split_left(rest.w * 3 / 5),
-        };
-        badge::name(canvas, &self.entrant, name.split_right(4).0);
-        let (result, team) = result.split_right(if roomy && self.team.is_some() { 56 } else { 0 });
-        if !result.is_empty() {
-            canvas.label(result, &self.result, if roomy { theme::LABEL } else { theme::SMALL });
-        }
-        if let Some(name) = self.team.filter(|_| roomy) {
-            canvas.label(team, name, theme::SMALL);
-        }
-        if placed {
-            canvas.label(
-                place,
-                Ordinal(self.place),
-                theme::LABEL.coloured(if self.place == 1 { theme::GOLD } else { theme::DIM }),
-            );
-        }
-        if ranked {
-            canvas.label(points, self.total, theme::LABEL.coloured(theme::GOLD).right());
-        }
-        if ranked && roomy && self.gained > 0 {
-            canvas.label(
-                points.split_left(36).0,
-                format_args!("+{}", self.gained),
-                theme::LABEL.coloured(theme::GREEN).right(),
-            );
-        }
+    pub fn draw(&mut self, canvas: &mut Canvas, own: Vec<Row<Act>>, cx: &Context) {
+        let (rows, room) = (self.rows(own), canvas.area().split_bottom(theme::FOOTER).0.inset(0, 4));
+        let menu = self.table.draw(canvas, room, rows.len() as i32 * Menu::ROW);
+        self.menu.draw(canvas, menu, &rows);
+        let hints = [(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::MORE, "replay"), (Cap::BACK, "leave")];
+        theme::footer(canvas, cx, &hints);
     }
 }

@@ -4,17 +4,18 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::pause::{Choice, Pause, draw_reminder};
-use super::{Contest, Hands, Playable, Show, Table, View, Watch, save_replay, suspended};
-use crate::controls::{Nav, Press, Pressed};
+use super::pause::{Choice, Pause};
+use super::results::{After, Results};
+use super::{
+    Contest, Hands, Playable, Show, Table, View, Watch, draw_reminder, how_to_play, save_replay, speed, suspended,
+};
+use crate::controls::{Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Replay};
 use crate::sim::{Outcome, Refused};
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Row, Scene, theme};
+use crate::ui::{Act, Context, Next, Row, Scene, theme};
 
-/// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
-pub const LINGER: Duration = Duration::from_millis(1300);
 const BOTS_INTERVAL: Duration = Duration::from_millis(2500);
 /// A gap this long between frames is no slow PC: the machine slept or the program was stopped.
 const ABSENCE: Duration = Duration::from_secs(2);
@@ -26,22 +27,6 @@ enum Phase {
     Playing,
     Paused(Pause),
     Over(Results),
-}
-
-struct Results {
-    table: Table,
-    menu: Menu,
-    shown_from: Duration,
-    /// When the next round starts by itself. Any press calls that off.
-    moves_on: Option<Duration>,
-}
-
-enum After {
-    MoveOn,
-    Watch,
-    Save,
-    Other(Act),
-    Leave,
 }
 
 pub struct Round<G: Playable> {
@@ -126,6 +111,16 @@ impl<G: Playable> Round<G> {
         Next::Stay
     }
 
+    fn pause(&mut self) {
+        self.phase = Phase::Paused(Pause::new(G::ROUND, how_to_play::<G>()));
+    }
+
+    fn change_speed(&mut self, notches: i32) {
+        if self.round.sim().speed_after(notches).is_some() {
+            speed::orders(notches).for_each(|order| self.round.order(order));
+        }
+    }
+
     fn resume(&mut self, cx: &Context) {
         (self.phase, self.began) = (Phase::Playing, None);
         self.hands = Hands::new(&self.contest.people(), cx);
@@ -137,8 +132,7 @@ impl<G: Playable> Round<G> {
 
     fn play(&mut self, cx: &mut Context) {
         if self.people > 0 && (self.has_lost_a_pad(cx) || (cx.passed > ABSENCE && self.began.is_some())) {
-            self.phase = Phase::Paused(Pause::default());
-            return;
+            return self.pause();
         }
         // The frame that loaded the round may have been long.
         let settled = self.began.replace(cx.now).is_some_and(|before| before < cx.now);
@@ -154,7 +148,7 @@ impl<G: Playable> Round<G> {
             self.view.stepped(sim, events, cx);
         });
         if checkpoint && self.people > 0 {
-            let path = suspended::path::<G>(&*cx.disk, self.round.setup().seed);
+            let path = suspended::path(&*cx.disk, G::NAME, self.round.setup().seed);
             let saved = cx.disk.write(&path, &self.round.replay(&self.contest.stage).to_bytes());
             cx.report(saved);
         }
@@ -170,7 +164,7 @@ impl<G: Playable> Round<G> {
         table.notes = G::keep_records(&self.round, &self.contest.stage, cx);
         if self.people > 0 {
             // There is no such file unless the round passed a checkpoint.
-            let _ = cx.disk.remove(&suspended::path::<G>(&*cx.disk, self.round.setup().seed));
+            let _ = cx.disk.remove(&suspended::path(&*cx.disk, G::NAME, self.round.setup().seed));
         }
         let over = self.contest.is_over(&cx.prefs);
         if over {
@@ -180,31 +174,17 @@ impl<G: Playable> Round<G> {
         let waits = over || self.contest.is_solo();
         let interval =
             if self.people == 0 { G::INTERVAL.or(Some(BOTS_INTERVAL)) } else { G::INTERVAL.filter(|_| !waits) };
-        let shown_from = cx.now + LINGER;
-        self.phase = Phase::Over(Results {
-            table,
-            menu: Menu::default(),
-            shown_from,
-            moves_on: interval.map(|interval| shown_from + interval),
-        });
-    }
-
-    fn rows(contest: &Contest<G>, round: &LocalRound<G>, cx: &Context) -> Vec<Row<After>> {
-        let onwards = match (contest.is_solo(), contest.is_over(&cx.prefs)) {
+        let onwards = match (self.contest.is_solo(), over) {
             (true, _) => "Try again".to_owned(),
             (_, true) => "New match".to_owned(),
             _ => format!("Next {}", G::ROUND),
         };
-        let mut rows = vec![Row::new(After::MoveOn, onwards)];
-        if contest.entrants.iter().any(|entrant| entrant.bot.is_none()) {
-            rows.extend(G::result_rows(round).into_iter().map(|row| row.map(After::Other)));
-        }
-        rows.extend([
-            Row::new(After::Watch, "Watch the replay"),
-            Row::new(After::Save, "Save the replay"),
-            Row::new(After::Leave, "Leave"),
-        ]);
-        rows
+        self.phase = Phase::Over(Results::new(table, onwards, interval, cx));
+    }
+
+    /// What the game adds to the results' menu, if people have played.
+    fn own_rows(round: &LocalRound<G>, people: usize) -> Vec<Row<Act>> {
+        if people > 0 { G::result_rows(round) } else { Vec::new() }
     }
 
     fn after(&mut self, after: After, cx: &mut Context) -> Next {
@@ -219,7 +199,7 @@ impl<G: Playable> Round<G> {
                 cx.report(watch).map_or(Next::Stay, Next::push)
             }
             After::Save => {
-                save_replay(&self.round.replay(&self.contest.stage), cx);
+                save_replay(G::NAME, &self.round.replay(&self.contest.stage).to_bytes(), cx);
                 Next::Stay
             }
             After::Other(act) => act(0, cx),
@@ -231,33 +211,21 @@ impl<G: Playable> Round<G> {
 impl<G: Playable> Scene for Round<G> {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
         match &mut self.phase {
-            Phase::Playing if press.pauses() || (press.what == Pressed::FocusLost && self.people > 0) => {
-                self.phase = Phase::Paused(Pause::default());
-            }
-            Phase::Playing => G::order(press).into_iter().for_each(|order| self.round.order(order)),
-            Phase::Paused(pause) => match pause.press::<G>(press, cx) {
-                Some((Choice::Resume, _)) => self.resume(cx),
+            Phase::Playing if press.pauses() || (press.what == Pressed::FocusLost && self.people > 0) => self.pause(),
+            Phase::Playing => self.change_speed(speed::notches(press)),
+            Phase::Paused(pause) => match pause.press(press, &|notches| self.round.sim().speed_after(notches), cx) {
+                Some((Choice::Resume(notches), _)) => {
+                    self.change_speed(notches);
+                    self.resume(cx);
+                }
                 Some((Choice::Restart, _)) => return self.restart(cx),
                 Some((Choice::Leave, _)) => return Next::Pop,
                 Some((Choice::Other(act), way)) => return act(way, cx),
                 None => {}
             },
-            Phase::Over(results) if cx.now < results.shown_from || self.hands_to.is_some() => {}
+            Phase::Over(results) if !results.are_shown(cx) || self.hands_to.is_some() => {}
             Phase::Over(results) => {
-                let rows = Self::rows(&self.contest, &self.round, cx);
-                let after = match press.nav {
-                    Some(Nav::More) => Some(After::Watch),
-                    // One press too many must not end a match: Back only points at the way out.
-                    Some(Nav::Back) if results.menu.cursor != rows.len() - 1 => {
-                        results.menu.cursor = rows.len() - 1;
-                        None
-                    }
-                    Some(Nav::Back) => Some(After::Leave),
-                    _ => results.menu.press(press, rows, cx).map(|(after, _)| after),
-                };
-                if after.is_some() || results.menu.cursor != 0 {
-                    results.moves_on = None;
-                }
+                let after = results.press(press, Self::own_rows(&self.round, self.people), cx);
                 return after.map_or(Next::Stay, |after| self.after(after, cx));
             }
         }
@@ -268,12 +236,12 @@ impl<G: Playable> Scene for Round<G> {
         match &self.phase {
             Phase::Playing => self.play(cx),
             Phase::Paused(_) => {}
-            Phase::Over(results) if self.hands_to.is_some() && cx.now >= results.shown_from => {
+            Phase::Over(results) if self.hands_to.is_some() && results.are_shown(cx) => {
                 self.hands_to.iter().for_each(|slot| slot.set(self.round.sim().outcome()));
                 results.table.notes.iter().for_each(|note| cx.notify(note));
                 return Next::Pop;
             }
-            Phase::Over(results) if results.moves_on.is_some_and(|when| cx.now >= when) => {
+            Phase::Over(results) if results.are_over(cx) => {
                 return self.after(After::MoveOn, cx);
             }
             Phase::Over(_) => self.passed += cx.passed,
@@ -285,27 +253,15 @@ impl<G: Playable> Scene for Round<G> {
         self.view.draw(canvas, &self.round.moment(), std::mem::take(&mut self.passed), cx);
         match &mut self.phase {
             Phase::Playing if self.people > 0 && self.round.sim().shows_controls() && self.contest.rounds == 0 => {
-                draw_reminder::<G>(canvas, &self.contest.entrants[..self.people], cx);
+                draw_reminder(canvas, G::legend, &self.contest.entrants[..self.people], cx);
             }
             Phase::Playing if self.watched > MOURNING => {
                 let foot = canvas.area().split_bottom(28).1;
                 theme::banner(canvas, foot, "▶▶ ONLY BOTS ARE LEFT", theme::LABEL.coloured(theme::GOLD));
             }
-            Phase::Paused(pause) => pause.draw::<G>(canvas, cx),
-            Phase::Over(results) if cx.now >= results.shown_from => {
-                let rows = Self::rows(&self.contest, &self.round, cx);
-                let menu_height = rows.len() as i32 * Menu::ROW;
-                let room = canvas.area().split_bottom(theme::FOOTER).0;
-                let panel = room.middle(560, (results.table.height() + menu_height + 30).min(room.h - 8));
-                theme::panel(canvas, panel);
-                let (table, menu) = panel.inset(12, 10).split_bottom(menu_height);
-                results.table.draw(canvas, table.split_bottom(8).0);
-                results.menu.draw(canvas, menu.middle(240, menu.h), &rows);
-                theme::footer(
-                    canvas,
-                    cx,
-                    &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::MORE, "replay"), (Cap::BACK, "leave")],
-                );
+            Phase::Paused(pause) => pause.draw(canvas, &|notches| self.round.sim().speed_after(notches), cx),
+            Phase::Over(results) if results.are_shown(cx) => {
+                results.draw(canvas, Self::own_rows(&self.round, self.people), cx)
             }
             Phase::Playing | Phase::Over(_) => {}
         }

@@ -8,7 +8,7 @@ use crate::sim::Name;
 use crate::sound::effects;
 use crate::ui::{Cap, Context, Hint, Next, badge, cap_width, colour_of, draw_cap, theme};
 
-pub const HEIGHT: i32 = 50;
+const HEIGHT: i32 = 50;
 /// For a screen with a menu over the seats.
 pub const HINTS: &[Hint<'static>] =
     &[(Cap::Text("←↑↓→"), "change"), (Cap::ACCEPT, "choose"), (Cap::MORE, "your player"), (Cap::BACK, "back")];
@@ -78,8 +78,10 @@ fn card(area: Rect, seat: usize) -> Rect {
     area.cell((MOST_PLAYERS as i32, 1), seat).inset(2, 0)
 }
 
-/// Only the first `playing` of the party take part.
-pub fn draw(canvas: &mut Canvas, area: Rect, playing: usize, cx: &Context) {
+/// Along the bottom of `body`. Only the first `playing` of the party take part. Gives the room above, and the seats' own.
+pub fn draw(canvas: &mut Canvas, body: Rect, playing: usize, cx: &Context) -> (Rect, Rect) {
+    let (above, area) = body.split_bottom(HEIGHT);
+    let area = area.inset(-2, 0);
     let pads = cx.controls.pads().map(Device::Pad);
     let mut free =
         pads.chain((0..MOST_PLAYERS).map(Device::Keys)).filter(|&device| cx.party.position(device).is_none());
@@ -100,7 +102,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, playing: usize, cx: &Context) {
                 (top.centre().0 + (x * 5.0) as i32, top.centre().1 + (y * 3.0) as i32).into(),
                 8.0,
             );
-            let style = if theme::LABEL.width(&entrant.name) <= first.w { theme::LABEL.centred() } else { small };
+            let style = theme::or_small(theme::LABEL.centred(), &entrant.name, first.w);
             canvas.label(first, &entrant.name, style.coloured(colour));
             canvas.label(
                 second,
@@ -117,6 +119,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, playing: usize, cx: &Context) {
             canvas.label(second, device_name(device, cx), small);
         }
     }
+    (above, area)
 }
 
 /// "Pad 2", or a set's four direction keys.

@@ -1,65 +1,73 @@
 //! Rounds that were left at a checkpoint. Each is its replay so far, and is taken up by running that.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context as _, Result};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
-use super::{Playable, Round};
+use super::{Playable, Round, replays_in};
 use crate::play::{Replay, read_replay_file};
-use crate::sim::Sim;
+use crate::sim::Refused;
 use crate::store::Disk;
 use crate::ui::{Act, Context, Next, Page, Row};
 
-fn folder<S: Sim>(disk: &dyn Disk) -> PathBuf {
-    disk.data_folder().join("suspended").join(S::NAME)
+const MOST_LISTED: usize = 50;
+
+fn folder(disk: &dyn Disk, game: &str) -> PathBuf {
+    disk.data_folder().join("suspended").join(game)
 }
 
-pub fn path<S: Sim>(disk: &dyn Disk, seed: u64) -> PathBuf {
-    folder::<S>(disk).join(format!("{seed:016x}.replay"))
+pub fn path(disk: &dyn Disk, game: &str, seed: u64) -> PathBuf {
+    folder(disk, game).join(format!("{seed:016x}.replay"))
 }
 
 /// The latest first, each with when it was left.
-pub fn all<S: Sim>(disk: &dyn Disk) -> Vec<(jiff::Timestamp, PathBuf)> {
-    let files = disk.list(&folder::<S>(disk)).unwrap_or_default().into_iter().map(|entry| entry.path);
-    let replays = files.filter(|path| path.extension().is_some_and(|extension| extension == "replay"));
-    let mut all: Vec<(jiff::Timestamp, PathBuf)> =
-        replays.filter_map(|path| Some((disk.stamp(&path)?.modified.try_into().ok()?, path))).collect();
-    all.sort_by(|one, other| other.cmp(one));
-    all
-}
-
-fn load<S: Sim>(disk: &dyn Disk, path: &Path) -> Result<Replay<S>> {
-    Replay::from_bytes(&read_replay_file(disk, path)?).with_context(|| path.display().to_string())
+pub fn all(disk: &dyn Disk, game: &str) -> Vec<(SystemTime, PathBuf)> {
+    replays_in(disk, &[folder(disk, game)])
 }
 
 pub fn page<G: Playable>(cx: &Context) -> Page {
-    let title =
-        |path: &Path| load::<G>(&*cx.disk, path).map_or_else(|_| "Damaged".to_owned(), |replay| replay.stage().title);
-    let left: Vec<(String, String, PathBuf)> = all::<G>(&*cx.disk)
-        .into_iter()
-        .take(50)
-        .map(|(time, path)| {
-            (title(&path), jiff::tz::TimeZone::system().to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string(), path)
-        })
-        .collect();
+    let title = |bytes: &[u8]| Ok(Replay::<G>::from_bytes(bytes)?.stage().title);
+    let take_up =
+        |bytes: &[u8], cx: &mut Context| Round::<G>::take_up(Replay::from_bytes(bytes)?, cx).map(Next::replace);
+    page_of(G::NAME, title, take_up, cx)
+}
+
+fn page_of(
+    game: &'static str,
+    title: fn(&[u8]) -> Result<String, Refused>,
+    take_up: fn(&[u8], &mut Context) -> Result<Next, Refused>,
+    cx: &Context,
+) -> Page {
+    let describe = |(time, path): (SystemTime, PathBuf)| {
+        let title = read_replay_file(&*cx.disk, &path).ok().and_then(|bytes| title(&bytes).ok());
+        let time = TimeZone::system().to_datetime(Timestamp::try_from(time).unwrap_or_default());
+        (title.unwrap_or_else(|| "Damaged".to_owned()), time.strftime("%Y-%m-%d %H:%M").to_string(), path)
+    };
+    let left = Vec::from_iter(all(&*cx.disk, game).into_iter().take(MOST_LISTED).map(describe));
+    let resume = move |path: &Path, cx: &mut Context| {
+        take_up(&read_replay_file(&*cx.disk, path)?, cx).with_context(|| path.display().to_string())
+    };
     Page::new("Resume", move |_| {
         let row = |(title, time, path): &(String, String, PathBuf)| {
             let path = path.clone();
-            let resume: Act = Box::new(move |_, cx| {
-                let round = load::<G>(&*cx.disk, &path)
-                    .and_then(|replay| Round::take_up(replay, cx).with_context(|| path.display().to_string()));
-                cx.report(round).map_or(Next::Stay, Next::replace)
+            let act: Act = Box::new(move |_, cx| {
+                let resumed = resume(&path, cx);
+                cx.report(resumed).unwrap_or(Next::Stay)
             });
-            Row::new(resume, title).showing(time)
+            Row::new(act, title).showing(time)
         };
-        let question = || Page::confirm("Discard them all?", "They cannot be resumed afterwards.", discard::<G>);
-        let discard: Act = Box::new(move |_, _| Next::replace(question()));
+        let discard: Act = Box::new(move |_, _| Next::replace(discarding(game)));
         left.iter().map(row).chain((!left.is_empty()).then(|| Row::new(discard, "Discard them all"))).collect()
     })
     .or_else("Nothing has been left unfinished.")
 }
 
-fn discard<G: Playable>(cx: &mut Context) {
-    let removed = all::<G>(&*cx.disk).iter().try_for_each(|(_, path)| cx.disk.remove(path));
-    cx.report(removed);
+fn discarding(game: &'static str) -> Page {
+    Page::confirm("Discard them all?", "They cannot be resumed afterwards.", move |cx| {
+        let removed = all(&*cx.disk, game).iter().try_for_each(|(_, path)| cx.disk.remove(path));
+        cx.report(removed);
+    })
 }

@@ -6,23 +6,13 @@ use super::{Playable, Show, View};
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::play::{Playback, Replay};
-use crate::sim::{Refused, Sim, Tick};
-use crate::ui::theme::{self, Clock};
-use crate::ui::{Cap, Context, Next, Scene};
+use crate::sim::{Refused, Tick};
+use crate::ui::{Cap, Clock, Context, Next, Scene, theme};
 
 const SPEEDS: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const USUAL_SPEED: usize = 3;
 const SKIP: Duration = Duration::from_secs(5);
 const BAR: i32 = 20;
-
-/// Keeps a replay in the user's folder, under the date and time, and says where.
-pub fn save_replay<S: Sim>(replay: &Replay<S>, cx: &mut Context) {
-    let path = cx.disk.dated_path("replays", S::NAME, "replay");
-    match cx.disk.write(&path, &replay.to_bytes()) {
-        Ok(()) => cx.notify(format_args!("Saved as {}", path.display())),
-        Err(error) => cx.notify(error),
-    }
-}
 
 pub struct Watch<G: Playable> {
     playback: Playback<G>,
@@ -85,37 +75,36 @@ impl<G: Playable> Scene for Watch<G> {
             self.view.draw(canvas, &self.playback.moment(), std::mem::take(&mut self.passed), cx)
         });
         canvas.border(field, 2, theme::PINK);
-        canvas.fill(bar, theme::PINK);
-        let (mark, rest) = bar.inset(8, 0).split_left(108);
-        let (track, time) = rest.split_right(170);
-        let dark = theme::LABEL.coloured(theme::NIGHT);
-        canvas.label(mark, "REPLAY", dark.sized(2));
-        let (position, steps, step) =
-            (self.playback.position(), self.playback.replay().steps(), self.playback.sim().step_time());
-        self.track = track.inset(0, 5);
-        theme::meter(canvas, self.track, position as f32 / steps.max(1) as f32, theme::INK);
-        let (now, length) = (Clock(step * position), Clock(step * steps));
-        match self.paused {
-            true => canvas.label(time, format_args!("paused {now}/{length}"), dark.right()),
-            false => canvas.label(time, format_args!("x{} {now}/{length}", SPEEDS[self.speed]), dark.right()),
-        };
-        let accept = if self.playback.is_over() {
-            "again"
-        } else if self.paused {
-            "play"
-        } else {
-            "pause"
-        };
-        let sideways = if self.paused { "step" } else { "seek" };
-        theme::footer(
-            canvas,
-            cx,
-            &[
-                (Cap::ACCEPT, accept),
-                (Cap::Text("←→"), sideways),
-                (Cap::Text("↑↓"), "speed"),
-                (Cap::BACK, "leave the replay"),
-            ],
-        );
+        let (step, playback) = (self.playback.sim().step_time(), &self.playback);
+        let speed = (!self.paused).then_some(SPEEDS[self.speed]);
+        self.track = draw_bar(canvas, bar, step * playback.position(), step * playback.replay().steps(), speed);
+        draw_footer(canvas, playback.is_over(), self.paused, cx);
     }
+}
+
+/// There is no `speed` in a pause. Gives where the track is.
+fn draw_bar(canvas: &mut Canvas, bar: Rect, now: Duration, length: Duration, speed: Option<f32>) -> Rect {
+    canvas.fill(bar, theme::PINK);
+    let (mark, rest) = bar.inset(8, 0).split_left(108);
+    let (track, time) = rest.split_right(170);
+    let (track, dark) = (track.inset(0, 5), theme::LABEL.coloured(theme::NIGHT));
+    canvas.label(mark, "REPLAY", dark.sized(2));
+    theme::meter(canvas, track, now.div_duration_f32(length.max(Duration::from_millis(1))), theme::INK);
+    let (now, length) = (Clock(now), Clock(length));
+    match speed {
+        None => canvas.label(time, format_args!("paused {now}/{length}"), dark.right()),
+        Some(speed) => canvas.label(time, format_args!("x{speed} {now}/{length}"), dark.right()),
+    };
+    track
+}
+
+fn draw_footer(canvas: &mut Canvas, is_over: bool, paused: bool, cx: &Context) {
+    let (accept, sideways) = if paused { ("play", "step") } else { ("pause", "seek") };
+    let hints = [
+        (Cap::ACCEPT, if is_over { "again" } else { accept }),
+        (Cap::Text("←→"), sideways),
+        (Cap::Text("↑↓"), "speed"),
+        (Cap::BACK, "leave the replay"),
+    ];
+    theme::footer(canvas, cx, &hints);
 }

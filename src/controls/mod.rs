@@ -4,10 +4,12 @@ mod button;
 mod hand;
 mod layout;
 mod party;
+mod press;
 mod state;
 
 pub use button::{Button, Key, PadButton};
 pub use hand::{Hand, Taps};
 pub use layout::{Action, Bindings, Layout};
 pub use party::{MOST_PLAYERS, Member, Party};
-pub use state::{Controls, Device, Event, Nav, Press, Pressed};
+pub use press::{Device, Event, Nav, Press, Pressed};
+pub use state::Controls;

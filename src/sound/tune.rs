@@ -21,7 +21,6 @@ const LEAD: &[(i32, u32)] = &[
 /// For each bar, the root and the third above it.
 const CHORDS: [(i32, i32); 8] = [(-3, 3), (-7, 4), (0, 4), (-5, 4), (-3, 3), (-7, 4), (-5, 4), (0, 4)];
 
-/// In order of starting.
 pub(super) fn title_tune() -> Vec<Note> {
     let tone = |wave: Wave, semitones: i32, ms: u32| Note::new(wave, 261.63 * (semitones as f32 / 12.0).exp2(), ms);
     let (mut notes, mut at) = (Vec::new(), 0);
@@ -46,6 +45,5 @@ pub(super) fn title_tune() -> Vec<Note> {
         };
         notes.push(drum.after(at));
     }
-    notes.sort_by_key(|note| note.start_ms);
     notes
 }

@@ -48,15 +48,6 @@ pub fn emblem(canvas: &mut Canvas, entrant: &Entrant, centre: Spot, radius: f32)
 pub fn name(canvas: &mut Canvas, entrant: &Entrant, area: Rect) -> i32 {
     let (mark, rest) = area.split_left(16);
     emblem(canvas, entrant, (mark.x + 6, mark.centre().1).into(), ((area.h - 3) as f32 / 2.0).clamp(3.0, 5.0));
-    let style = if theme::LABEL.width(&entrant.name) <= rest.w { theme::LABEL } else { theme::SMALL };
+    let style = theme::or_small(theme::LABEL, &entrant.name, rest.w);
     mark.w + canvas.label(rest, &entrant.name, style.coloured(colour_of(entrant).visible()))
-}
-
-/// A small name plate centred on `at`, kept on the canvas, to point a player out in play.
-pub fn tag(canvas: &mut Canvas, entrant: &Entrant, at: Spot) {
-    let (width, area) = (theme::LABEL.width(&entrant.name) + 22, canvas.area());
-    let (x, y) = at.point();
-    let plate = Rect::new((x - width / 2).min(area.w - width).max(0), (y - 7).min(area.h - 15).max(0), width, 15);
-    theme::rounded(canvas, plate, theme::NIGHT);
-    name(canvas, entrant, plate.inset(3, 0));
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt::Display;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,6 +15,8 @@ use crate::sound::{Cue, Sound};
 use crate::store::Disk;
 
 const MOST_NOTICES: usize = 3;
+/// Frames a second in menus, which keeps them under 1% of a core.
+const CALM_RATE: f32 = 15.0;
 
 pub struct Context {
     /// Since the program began.
@@ -66,6 +69,11 @@ impl Context {
         self.notices.retain(|&(_, until)| until > now);
     }
 
+    /// The time by which posters move. It goes in coarse steps; see [`super::Scene::is_calm`].
+    pub fn calm_seconds(&self) -> f32 {
+        (self.now.as_secs_f32() * CALM_RATE + 0.1).floor() / CALM_RATE
+    }
+
     /// Takes in what the platform reports, and gives the press that it makes, if any.
     pub fn apply(&mut self, event: Event) -> Option<Press> {
         if let Event::PadLost(pad) = event {
@@ -101,6 +109,19 @@ impl Context {
     /// Shows the error, if it is one.
     pub fn report<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
         result.map_err(|error| self.notify(error)).ok()
+    }
+
+    /// Says where a file has been saved, or why it has not.
+    pub fn report_saved(&mut self, saved: anyhow::Result<PathBuf>) {
+        if let Some(path) = self.report(saved) {
+            self.notify(format_args!("Saved as {}", path.display()));
+        }
+    }
+
+    /// Saves a file at a [`Disk::dated_path`], and says where.
+    pub fn save_dated(&mut self, folder: &str, stem: &str, extension: &str, bytes: &[u8]) {
+        let path = self.disk.dated_path(folder, stem, extension);
+        self.report_saved(self.disk.write(&path, bytes).map(|()| path));
     }
 
     pub fn notices(&self) -> impl DoubleEndedIterator<Item = &str> {

@@ -4,6 +4,7 @@ use super::{Cap, Context, Next, Scene, theme};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect, Style};
 
+#[derive(Clone, Copy)]
 pub struct Lesson {
     pub game: &'static str,
     /// Fills the inside of the panel, which is at least 590 by 260.
@@ -35,6 +36,10 @@ impl Lesson {
 impl Scene for Lesson {
     fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
         if matches!(press.nav, Some(Nav::Accept | Nav::Back)) { Next::Pop } else { Next::Stay }
+    }
+
+    fn is_calm(&self) -> bool {
+        true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

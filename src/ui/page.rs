@@ -8,7 +8,8 @@ use crate::prefs::Setting;
 /// What a row does when it is used. The number is as [`Menu::press`] gives it.
 pub type Act = Box<dyn FnOnce(i32, &mut Context) -> Next>;
 
-type Rows = dyn Fn(&Context) -> Vec<Row<Act>>;
+/// Makes a menu's rows afresh, for each press and each drawing.
+pub type Rows = dyn Fn(&Context) -> Vec<Row<Act>>;
 type Aside = dyn FnMut(&mut Canvas, Rect, &Context);
 
 /// A row that changes something and stays.
@@ -61,7 +62,7 @@ impl Page {
     }
 
     /// Asks before something that cannot be undone. Declining is the first row.
-    pub fn confirm(question: &'static str, help: &'static str, deed: fn(&mut Context)) -> Self {
+    pub fn confirm(question: &'static str, help: &'static str, deed: impl Fn(&mut Context) + Copy + 'static) -> Self {
         Self::new(question, move |_| {
             let answer = |label: &str, yes: bool| {
                 let close: Act = Box::new(move |_, cx| {
@@ -84,6 +85,23 @@ impl Page {
     /// Adds a panel beside the menu.
     pub fn beside(self, draw: impl FnMut(&mut Canvas, Rect, &Context) + 'static) -> Self {
         Self { aside: Some(Box::new(draw)), ..self }
+    }
+
+    /// Adds a game's poster beside the menu, over a few words.
+    pub fn with_poster(self, poster: fn(&mut Canvas, f32), words: &'static str) -> Self {
+        self.beside(move |canvas, area, cx| {
+            let (picture, rest) = area.split_top(100);
+            canvas.within(picture, |canvas| poster(canvas, cx.calm_seconds()));
+            canvas.paragraph(rest.split_top(8).1, words, theme::PROSE);
+        })
+    }
+
+    /// Does what the press asks of a menu of these rows. Back closes the screen.
+    pub fn obey(press: &Press, menu: &mut Menu, rows: Vec<Row<Act>>, cx: &mut Context) -> Next {
+        if press.nav == Some(Nav::Back) {
+            return Next::Pop;
+        }
+        menu.press(press, rows, cx).map_or(Next::Stay, |(act, way)| act(way, cx))
     }
 
     /// Draws `rows` in a panel at the top of `area`, with the chosen row's help under them.
@@ -109,10 +127,11 @@ impl Page {
 
 impl Scene for Page {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
-        if press.nav == Some(Nav::Back) {
-            return Next::Pop;
-        }
-        self.menu.press(press, (self.rows)(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx))
+        Self::obey(press, &mut self.menu, (self.rows)(cx), cx)
+    }
+
+    fn is_calm(&self) -> bool {
+        true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -17,8 +17,8 @@ pub trait Scene {
     /// Describes the whole picture. What is as it was a frame ago costs next to nothing.
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context);
 
-    /// True if nothing but a press has changed the picture in this frame, so that it need not be described.
-    fn is_still(&self, _cx: &Context) -> bool {
+    /// Whether, between presses, it is enough to draw it as [`Context::calm_seconds`] moves on.
+    fn is_calm(&self) -> bool {
         false
     }
 
@@ -54,22 +54,24 @@ pub struct Stack {
     scenes: Vec<Box<dyn Scene>>,
     /// Since the last drawing there has been a press, or another scene has come to the top.
     stirred: bool,
+    /// The calm clock at the last drawing.
+    drawn: f32,
 }
 
 impl Stack {
     /// The last is on top.
     pub fn new(scenes: Vec<Box<dyn Scene>>, cx: &mut Context) -> Self {
         cx.depth = scenes.len();
-        Self { scenes, stirred: true }
+        Self { scenes, stirred: true, drawn: 0.0 }
     }
 
     pub fn is_empty(&self) -> bool {
         self.scenes.is_empty()
     }
 
-    /// Whether a drawing now would be the same as the last.
+    /// Whether this frame need not be drawn.
     pub fn is_still(&self, cx: &Context) -> bool {
-        !self.stirred && self.scenes.last().is_some_and(|top| top.is_still(cx))
+        !self.stirred && self.drawn == cx.calm_seconds() && self.scenes.last().is_some_and(|top| top.is_calm())
     }
 
     pub fn press(&mut self, press: Press, cx: &mut Context) {
@@ -94,7 +96,7 @@ impl Stack {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.stirred = false;
+        (self.stirred, self.drawn) = (false, cx.calm_seconds());
         cx.forget_shortcuts();
         palette::set_colour_blind(cx.prefs.is_on(&COLOUR_BLIND));
         if let Some(top) = self.scenes.last_mut() {

@@ -90,7 +90,7 @@ impl TextEntry {
             Command::Case => self.capitals = !self.capitals,
             Command::Alphabet => self.alphabet = (self.alphabet + 1) % ALPHABETS.len(),
             Command::Erase => (self.offered, _) = (false, self.text.pop()),
-            Command::Clear => self.text.clear(),
+            Command::Clear => (self.offered, self.text) = (false, String::new()),
             // Space may have opened this screen.
             Command::Space | Command::Type(' ') if self.offered || self.text.is_empty() => {}
             Command::Space => self.add(' '),
@@ -150,6 +150,10 @@ impl Scene for TextEntry {
             _ => {}
         }
         Next::Stay
+    }
+
+    fn is_calm(&self) -> bool {
+        true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

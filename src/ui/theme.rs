@@ -1,7 +1,6 @@
 //! The cabinet's look: its palette, lettering, backdrop and panels.
 
-use std::fmt::{self, Display};
-use std::time::Duration;
+use std::fmt::Display;
 
 use super::{Context, Hint, draw_hints};
 use crate::gfx::{Canvas, Colour, Figure, Font, Rect, Spot, Style};
@@ -30,6 +29,11 @@ pub const SMALL: Style = Style::new(Font::Narrow, 1, DIM);
 pub const HEADER: i32 = 38;
 pub const FOOTER: i32 = 22;
 
+/// `style` if `text` then fits in `width`, and else the same in small letters.
+pub fn or_small(style: Style, text: &str, width: i32) -> Style {
+    if style.width(text) <= width { style } else { Style { font: SMALL.font, size: SMALL.size, ..style } }
+}
+
 /// Draws the backdrop, the title and the controls of a screen, and gives the room left for the rest.
 pub fn page(canvas: &mut Canvas, cx: &Context, title: impl Display, hints: &[Hint<'_>]) -> Rect {
     backdrop(canvas);
@@ -48,6 +52,14 @@ pub fn footer(canvas: &mut Canvas, cx: &Context, hints: &[Hint<'_>]) {
     canvas.fill(bar, NIGHT);
     canvas.fill(bar.split_top(1).0, EDGE);
     draw_hints(canvas, cx, bar.inset(8, 0), hints);
+}
+
+/// The bar over a game. Gives the room in it.
+pub fn score_bar(canvas: &mut Canvas, area: Rect) -> Rect {
+    let (bar, edge) = area.split_bottom(3);
+    canvas.fill(bar, PANEL);
+    stripes(canvas, edge);
+    bar
 }
 
 /// The three bands that run along the cabinet.
@@ -123,47 +135,4 @@ pub fn banner(canvas: &mut Canvas, area: Rect, text: impl Display + Copy, style:
         canvas.label(area.moved(shift), text, style.coloured(NIGHT));
     }
     canvas.label(area, text, style);
-}
-
-/// A time as minutes and seconds. The precision gives the decimals: `{:.2}` is `1:07.25`.
-#[derive(Clone, Copy)]
-pub struct Clock(pub Duration);
-
-impl Display for Clock {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{:02}", self.0.as_secs() / 60, self.0.as_secs() % 60)?;
-        match out.precision() {
-            Some(digits @ 1..=3) => write!(out, ".{:0digits$}", self.0.subsec_millis() / 10u32.pow(3 - digits as u32)),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// 1st, 2nd, 3rd.
-#[derive(Clone, Copy)]
-pub struct Ordinal(pub u8);
-
-impl Display for Ordinal {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ending = match (self.0 / 10 % 10, self.0 % 10) {
-            (1, _) | (_, 0 | 4..) => "th",
-            (_, last) => ["st", "nd", "rd"][usize::from(last) - 1],
-        };
-        write!(out, "{}{ending}", self.0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn times_and_places_read_as_people_write_them() {
-        let time = Clock(Duration::from_millis(67_059));
-        assert_eq!(format!("{time} {time:.1} {time:.2}"), "1:07 1:07.0 1:07.05");
-        assert_eq!(
-            [1, 2, 3, 4, 11, 22, 30].map(|place| Ordinal(place).to_string()).join(" "),
-            "1st 2nd 3rd 4th 11th 22nd 30th"
-        );
-    }
 }

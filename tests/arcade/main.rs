@@ -1,8 +1,10 @@
 //! The arcade as people use it: its scenes, its window, its pads and its commands.
 
 mod commands;
+mod crowds;
 #[path = "../desktop/mod.rs"]
 mod desktop;
+mod flashes;
 mod formats;
 mod imports;
 mod menus;
@@ -12,5 +14,6 @@ mod pads;
 mod qwar;
 mod rooms;
 mod steady;
+mod title;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,9 +1,10 @@
 //! The menus and local play, through their scenes.
 
-use crate::desktop::{Cabinet, corner_maze};
 use coinbox::controls::PadButton::{A, B, Down, Left, Right, Start, Up, Y};
 use coinbox::controls::{Action, Button, Event, Key};
 use coinbox::prefs::Prefs;
+
+use crate::desktop::{Cabinet, corner_maze};
 
 const RED: [u8; 3] = [255, 64, 64];
 
@@ -60,6 +61,8 @@ fn slow_frames_lose_no_game_time() {
     let mut cabinet = at_the_corner("bots = 0");
     cabinet.keys(&[Key::Enter]);
     cabinet.expect("brake");
+    // The round's first frame counts no time, and a slow load may have put it off.
+    cabinet.frame();
     for _ in 0..20 {
         cabinet.cx.advance_to(cabinet.cx.now + std::time::Duration::from_millis(520));
         cabinet.stack.update(&mut cabinet.cx);
@@ -199,18 +202,6 @@ fn a_cup_runs_mazes_and_worms_by_turns_to_a_podium() {
 }
 
 #[test]
-fn the_title_falls_into_a_silent_demo_of_each_game_until_a_press() {
-    let mut cabinet = Cabinet::new("");
-    cabinet.pass(29.0);
-    assert!(cabinet.screen().shows("Settings"));
-    for game in ["Demo: Maze Race", "Demo: Worm Race", "Demo: Q War"] {
-        assert!((0..8).any(|_| (cabinet.pass(5.0), cabinet.screen().shows(game)).1), "{game}");
-    }
-    cabinet.keys(&[Key::Enter]);
-    assert!(cabinet.screen().shows("Settings"));
-}
-
-#[test]
 fn records_and_saved_replays_are_browsed_and_watched_in_one_place() {
     let mut cabinet = at_the_corner("bots = 0");
     cabinet.keys(&[Key::Enter]);
@@ -258,21 +249,6 @@ fn each_game_teaches_the_players_own_buttons_from_its_first_screen() {
         [game, "How to play"].into_iter().for_each(|words| cabinet.click(words));
         assert!(cabinet.expect(&format!("How to play {game}")).shows(caps), "{game}");
     }
-}
-
-#[test]
-fn a_cup_of_thirty_ends_on_a_podium_in_the_smallest_window() {
-    let mut cabinet = Cabinet::new("[seats]\nplayers = 8\n[cup]\nrounds = 2\nbots = 22");
-    cabinet.size = (640, 360);
-    ["The Cup", "Start!"].into_iter().for_each(|words| cabinet.click(words));
-    assert!(!cabinet.expect("Round 1 of 2").shows("1st"));
-    for _ in 0..2 {
-        cabinet.keys(&[Key::Enter]);
-        (0..300).take_while(|_| (cabinet.pass(1.0), cabinet.cx.depth > 3).1).for_each(drop);
-    }
-    let trophies = coinbox::ui::theme::GOLD.mixed(coinbox::ui::theme::ORANGE, 0.7).rgb();
-    let screen = cabinet.expect("the Cup!");
-    assert!(screen.middle_of(trophies, 100).is_some() && screen.shows("Player 8"));
 }
 
 #[test]

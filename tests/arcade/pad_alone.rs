@@ -1,7 +1,10 @@
 //! No screen is a dead end for somebody who has only a pad.
 
+use std::cmp::Ordering;
+
 use coinbox::controls::PadButton::{A, B, Down, Left, Right, Start, Up, Y};
 use coinbox::controls::{Action, Button, Device, Key};
+use coinbox::painted::SHIPPED;
 use coinbox::sim::Random;
 
 use crate::desktop::Cabinet;
@@ -22,13 +25,29 @@ fn act(cabinet: &mut Cabinet, action: Action) {
 
 #[test]
 fn after_any_presses_a_pad_finds_its_way_back_to_the_title() {
-    // Those that reach neither the network nor the user's own folders.
-    for (seed, door) in (0..15).zip(["Worm Race", "Q War", "The Cup", "Records", "Settings"].into_iter().cycle()) {
+    // The presses stay under the last of these words, where they reach neither the network nor the user's own folders.
+    let ways: [&[&str]; 11] = [
+        &["Worm Race"],
+        &["Q War"],
+        &["The Cup"],
+        &["Records"],
+        &["Settings"],
+        &["Maze Race", "Start!"],
+        &["Maze Race", "Rules"],
+        &["Maze Race", SHIPPED[0].title, "Random"],
+        &["Zappy", "Play"],
+        &["Zappy", "Watch the AI"],
+        &["Red Thread", "Enter the cave"],
+    ];
+    for (seed, way) in (0..3 * ways.len() as u64).zip(ways.into_iter().cycle()) {
         let (cabinet, random) = (&mut with_a_pad(""), &mut Random::new(seed));
         cabinet.pad(0, &[Left, Right]);
-        cabinet.click(door);
+        for (depth, words) in (2..).zip(way) {
+            cabinet.click(words);
+            cabinet.await_depth(depth);
+        }
         for _ in 0..60 {
-            if cabinet.cx.depth > 1 {
+            if cabinet.cx.depth > way.len() {
                 cabinet.pad(0, &[[A, A, Up, Down, Down, Down, Left, Right, Y, Start, B][random.below(11) as usize]]);
             }
         }
@@ -37,15 +56,38 @@ fn after_any_presses_a_pad_finds_its_way_back_to_the_title() {
             if depth > 1 {
                 act(cabinet, Action::Brake);
             }
-            // In play Back is the brake, and the way out is the pause menu's last row.
-            if cabinet.cx.depth == depth && depth > 1 && attempt % 4 == 0 {
-                [Action::Pause, Action::Up, Action::Go].into_iter().for_each(|action| act(cabinet, action));
+            // The way out is the last row of the question that Back asks, or in play, where it is the brake, of the pause menu.
+            let way_out: &[Action] = match cabinet.cx.depth.cmp(&depth) {
+                Ordering::Greater => &[Action::Up, Action::Go],
+                Ordering::Equal if attempt % 4 == 0 => &[Action::Pause, Action::Up, Action::Go],
+                _ => &[],
+            };
+            for &action in way_out {
+                if cabinet.cx.depth > way.len() {
+                    act(cabinet, action);
+                }
             }
         }
         if cabinet.cx.depth != 1 {
-            cabinet.screen().fail(&format!("stuck under {door}, with seed {seed}"));
+            cabinet.screen().fail(&format!("stuck under {way:?}, with seed {seed}"));
         }
     }
+}
+
+#[test]
+fn a_pad_changes_a_races_speed_from_the_pause_menu() {
+    let mut cabinet = with_a_pad("");
+    cabinet.pad(0, &[A, A]);
+    cabinet.await_depth(3);
+    // Put back, it counts as no change.
+    cabinet.pad(0, &[Start, Down, Down, Right, Left, B]);
+    cabinet.pass(4.0);
+    assert!(!cabinet.screen().shows("Speed"));
+    cabinet.pad(0, &[Start, Down, Down]);
+    cabinet.pad(0, &[Left; 12]);
+    cabinet.pad(0, &[Right, B]);
+    cabinet.pass(0.1);
+    cabinet.expect("Speed 30%");
 }
 
 #[test]

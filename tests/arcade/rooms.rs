@@ -127,6 +127,8 @@ fn a_mouse_hosts_and_a_pad_chats_keeps_the_maze_pauses_and_wins() {
     pair.hold(Right, 2.0);
     pair.hold(Down, 4.0);
     pair.0[HOST].send(Event::RightClick);
+    pair.click(&["100%"]);
+    pair.expect(HOST, "110%");
     pair.click(&["End the round"]);
     pair.expect(GUEST, "Player 2 takes the match!");
     pair.click(&["to the lobby", "Save the replay"]);

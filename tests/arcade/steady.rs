@@ -11,7 +11,6 @@ fn allocations(game: &str, preferences: &str, warm_up: u32) -> u64 {
     cabinet.click(game);
     cabinet.keys(&[Key::Enter]);
     cabinet.await_depth(3);
-
     [Key::Left, Key::Enter].into_iter().for_each(|key| cabinet.send(Event::Key(key, true)));
     (0..60 * warm_up).for_each(|_| cabinet.frame());
     let counted = allocation_counter::measure(|| (0..120).for_each(|_| cabinet.frame()));

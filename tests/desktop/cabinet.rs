@@ -51,6 +51,10 @@ impl Cabinet {
 
     pub fn frame(&mut self) {
         self.tick();
+        self.draw();
+    }
+
+    pub fn draw(&mut self) {
         self.pixels.resize((self.size.0 * self.size.1) as usize, 0);
         self.renderer.render(&mut self.pixels, self.size, |canvas| self.stack.draw(canvas, &self.cx));
     }

@@ -6,7 +6,7 @@ use super::{IDLE_MINUTES, Porch, TITLE, Terminal, poster};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::prefs::PORT;
-use crate::ui::{Act, Context, Lesson, Next, Page, Row, Tip, draw_hints, opens, setting_row, theme};
+use crate::ui::{Act, Context, Lesson, Next, Page, Row, Tip, draw_hints, opens, setting_row};
 
 const TIPS: &[Tip] = &[
     ("Type", "A word or two at a time: NORTH or N, LOOK, TAKE LAMP, EXAMINE LEVER. Tab finishes a word."),
@@ -40,15 +40,7 @@ pub fn menu() -> Page {
             setting_row(&IDLE_MINUTES, cx),
         ]
     });
-    page.beside(|canvas, area, cx| {
-        let (top, rest) = area.split_top(96);
-        canvas.within(top.middle(top.w, 88), |canvas| poster::poster(canvas, cx.now.as_secs_f32()));
-        canvas.paragraph(
-            rest,
-            "Under the old thread mill lies a cave, and nobody has finished writing it.",
-            theme::PROSE,
-        );
-    })
+    page.with_poster(poster::poster, "Under the old thread mill lies a cave, and nobody has finished writing it.")
 }
 
 pub const HOW_TO_PLAY: Lesson = Lesson { game: TITLE, teach };

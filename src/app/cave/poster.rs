@@ -3,7 +3,7 @@
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::ui::theme;
 
-const THREAD: Colour = Colour::hex(0xFF_3548);
+pub const THREAD: Colour = Colour::hex(0xFF_3548);
 const LINES: [&str; 4] = ["> light lamp", "> go down", "> follow thread", "> take ruby"];
 
 pub fn poster(canvas: &mut Canvas, seconds: f32) {

@@ -1,14 +1,12 @@
 //! The scores in the cave that is kept on this PC.
 
-use std::cmp::Reverse;
-
 use anyhow::{Context as _, Result};
 
 use super::keep::folder;
 use crate::games::cave::world::World;
 use crate::platform::database::Database;
 use crate::store::Disk;
-use crate::ui::{Context, Page, act};
+use crate::ui::{Context, Page, act, ranked};
 
 const MOST_ROWS: usize = 100;
 
@@ -22,10 +20,12 @@ fn read(disk: &dyn Disk) -> Result<Vec<(String, u32, u32)>> {
     let world = database.read().and_then(|records| World::load(&records, 0));
     let world = world.with_context(|| format!("cannot read {}", path.display()))?;
     let players = world.players().filter(|who| !who.is_built_in()).map(|who| world.player(who));
-    let mut lines = Vec::from_iter(players.map(|player| (player.name.clone(), player.score(), player.author_points)));
-    lines.sort_by_key(|&(_, score, _)| Reverse(score));
-    lines.truncate(MOST_ROWS);
-    Ok(lines)
+    let players = Vec::from_iter(players);
+    let best = ranked(players.len(), &|index| -i64::from(players[index].score())).into_iter().take(MOST_ROWS);
+    Ok(best
+        .map(|index| players[index])
+        .map(|player| (player.name.clone(), player.score(), player.author_points))
+        .collect())
 }
 
 pub fn scores(cx: &Context) -> Result<Page> {

@@ -21,6 +21,8 @@ pub trait Booth {
     fn draw_round(&mut self, canvas: &mut Canvas, room: &mut Room, cx: &Context);
     /// Whether the round's countdown is still running.
     fn is_counting_down(&self, room: &mut Room) -> bool;
+    /// In percent, if the game's speed can be changed.
+    fn speed(&self, room: &mut Room) -> Option<u32>;
     /// Once the round is over.
     fn results(&self, room: &mut Room) -> Option<Table>;
 }
@@ -124,6 +126,10 @@ impl<G: Playable> Booth for BoothOf<G> {
 
     fn is_counting_down(&self, room: &mut Room) -> bool {
         room.round_of::<G>().is_some_and(|round| round.moment().from.shows_controls())
+    }
+
+    fn speed(&self, room: &mut Room) -> Option<u32> {
+        room.round_of::<G>()?.confirmed().speed_after(0)
     }
 
     fn results(&self, room: &mut Room) -> Option<Table> {

@@ -1,8 +1,8 @@
 //! What is shown outside a room: calling, waiting for the gamemaster, and why a stay has ended.
 
-use super::gate::Visit;
 use super::roster;
 use super::session::Shared;
+use super::visit::Visit;
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::net::link::Failure;

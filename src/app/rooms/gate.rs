@@ -1,26 +1,18 @@
 //! The way into a room: opening one, or joining one on the LAN, a recent one or any by its address.
 
-use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::Result;
-
-use super::doorstep::{calling, draw_notice, sentence};
+use super::doorstep::sentence;
 use super::memory::{Memory, Recent};
-use super::screen::RoomScreen;
-use super::session::{Session, party};
-use super::{Hosting, call};
-use crate::app::cave::Terminal;
+use super::{Hosting, Visit};
 use crate::app::games::GameId;
 use crate::arcade::{players_page, seats};
-use crate::controls::{Nav, Press};
+use crate::controls::Press;
 use crate::gfx::Canvas;
-use crate::net::link::Failure;
-use crate::net::{Admission, Code, DEFAULT_PORT, Ending, Sort, Status};
-use crate::platform::network::addresses::{self, LookUp};
-use crate::platform::network::{Scout, Station};
+use crate::net::{Admission, DEFAULT_PORT};
+use crate::platform::network::{Scout, addresses};
 use crate::prefs::PORT;
-use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, TextEntry, opens, theme};
+use crate::ui::{Act, Context, Menu, Next, Page, Row, Scene, TextEntry, act, opens, theme};
 
 const MOST_ADDRESS_LETTERS: usize = 100;
 
@@ -47,6 +39,7 @@ impl Gate {
                 .showing(names.join(", "))
                 .explained("The names and colours that the others will see."),
         ];
+        let usual = rows.len();
         for found in self.scout.iter().flat_map(Scout::rooms) {
             let visit = Visit::to(addresses::spell(found.address));
             rows.push(match &found.listing {
@@ -68,8 +61,8 @@ impl Gate {
                 }
             });
         }
-        if rows.len() == 3 {
-            let nothing = crate::ui::act("Looking for rooms on this network…", |_, _| {});
+        if rows.len() == usual {
+            let nothing = act("Looking for rooms on this network…", |_, _| {});
             rows.push(
                 nothing.coloured(theme::FAINT).explained("Rooms on the same network or VPN appear here by themselves."),
             );
@@ -85,10 +78,8 @@ impl Gate {
 
 impl Scene for Gate {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
-        if press.nav == Some(Nav::Back) {
-            return Next::Pop;
-        }
-        self.menu.press(press, self.rows(cx), cx).map_or(Next::Stay, |(act, way)| act(way, cx))
+        let rows = self.rows(cx);
+        Page::obey(press, &mut self.menu, rows, cx)
     }
 
     fn update(&mut self, _cx: &mut Context) -> Next {
@@ -98,6 +89,10 @@ impl Scene for Gate {
 
     fn uncovered(&mut self, cx: &mut Context) {
         self.recent = recent(cx);
+    }
+
+    fn is_calm(&self) -> bool {
+        true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -141,88 +136,4 @@ fn ask_address() -> TextEntry {
         let checked = addresses::split(typed, DEFAULT_PORT).map_err(sentence);
         cx.report(checked).map_or(Next::Stay, |_| Next::replace(Visit::to(typed.to_owned()).begin()))
     })
-}
-
-/// A wish to join a room.
-#[derive(Clone)]
-pub struct Visit {
-    /// As it was typed.
-    pub address: String,
-    pub code: Option<Code>,
-    pub watching: bool,
-}
-
-impl Visit {
-    fn to(address: String) -> Self {
-        Self { address, code: None, watching: false }
-    }
-
-    pub fn begin(self) -> impl Scene {
-        Finding { look_up: LookUp::start(&self.address, DEFAULT_PORT), call: None, visit: self, menu: Menu::default() }
-    }
-
-    pub fn ask_code(self) -> TextEntry {
-        TextEntry::new("The room's code", "", Code::MOST_LETTERS, move |typed, cx| {
-            let code = cx.report(typed.parse().map_err(sentence));
-            code.map_or(Next::Stay, |code| Next::replace(Self { code: Some(code), ..self.clone() }.begin()))
-        })
-    }
-}
-
-/// Shown until the host's name is found and it is known whether a room or a cave answers, and if that fails.
-struct Finding {
-    visit: Visit,
-    look_up: Result<LookUp>,
-    /// With the addresses that were found.
-    call: Option<(Station, Vec<SocketAddr>)>,
-    menu: Menu,
-}
-
-impl Finding {
-    fn rows() -> Vec<Row<()>> {
-        vec![Row::new((), "Back")]
-    }
-
-    fn await_answer(&mut self, cx: &mut Context) -> Next {
-        let answered = self.call.take_if(|(station, _)| {
-            station.hear(Instant::now());
-            station.speak(Instant::now());
-            station.room.status() != Status::Calling
-        });
-        let Some((station, addresses)) = answered else { return Next::Stay };
-        if station.room.status() == Status::Over(Ending::Failed(Failure::OtherPurpose)) {
-            return cx.report(Terminal::visiting(addresses, self.visit.code.clone())).map_or(Next::Pop, Next::replace);
-        }
-        Next::replace(RoomScreen::new(Session::share(station, self.visit.watching, cx), Some(self.visit.clone())))
-    }
-}
-
-impl Scene for Finding {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
-        let leaves = press.nav == Some(Nav::Back) || self.menu.press(press, Self::rows(), cx).is_some();
-        if leaves && !press.repeat { Next::Pop } else { Next::Stay }
-    }
-
-    fn update(&mut self, cx: &mut Context) -> Next {
-        if self.call.is_some() {
-            return self.await_answer(cx);
-        }
-        let Some(found) = self.look_up.as_ref().ok().and_then(|look_up| look_up.finish(Duration::ZERO)) else {
-            return Next::Stay;
-        };
-        seats::tidy(cx);
-        let Visit { code, watching, .. } = self.visit.clone();
-        let party = party(watching, cx);
-        match found.and_then(|found| Ok((call(&*cx.disk, found.clone(), code, party, Sort::People)?, found))) {
-            Ok(call) => self.call = Some(call),
-            Err(cause) => self.look_up = Err(cause),
-        }
-        Next::Stay
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let words =
-            self.look_up.as_ref().map_or_else(|cause| sentence(format!("{cause:#}")), |_| calling(Some(&self.visit)));
-        draw_notice(canvas, ("Joining", &words), 0, (&mut self.menu, &Self::rows()), cx);
-    }
 }

@@ -6,7 +6,7 @@ use super::screen::chat;
 use super::session::{Session, Shared};
 use super::{door, roster};
 use crate::app::games::GameId;
-use crate::arcade::Playable;
+use crate::arcade::{self, Playable};
 use crate::controls::{Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Point, Rect};
 use crate::net::{State, Status, Supply};
@@ -144,8 +144,7 @@ fn keep_level(session: &Session, cx: &mut Context) {
         .game()
         .and_then(|game| with_game!(game, G => session.room().laid::<G>().map(|laid| G::keep(&laid.stage, &*cx.disk))));
     match kept {
-        Some(Ok(path)) => cx.notify(format_args!("Saved as {}", path.display())),
-        Some(Err(cause)) => cx.notify(cause),
+        Some(kept) => cx.report_saved(kept),
         None => cx.notify("It has not arrived yet."),
     }
 }
@@ -154,9 +153,7 @@ fn save_replay(session: &Session, cx: &mut Context) {
     let Some(replay) = session.room().round().and_then(|round| round.replay()) else {
         return cx.notify("This PC did not see that round from its start. The host can save it.");
     };
-    let path = cx.disk.dated_path("replays", "room", "replay");
-    let saved = cx.disk.write(&path, &replay).map(|()| format!("Saved as {}", path.display()));
-    cx.notify(saved.unwrap_or_else(|cause| format!("{cause:#}")));
+    arcade::save_replay("room", &replay, cx);
 }
 
 impl LobbyScreen {
@@ -259,7 +256,7 @@ pub fn draw_level(canvas: &mut Canvas, area: Rect, session: &mut Session) {
     let (game, rest) = area.split_top(13);
     let (picture, title) = rest.split_bottom(theme::PROSE.line_pitch());
     canvas.label(game, &offer.game_title, theme::LABEL.coloured(theme::GOLD).centred());
-    let style = if theme::PROSE.width(&offer.title) <= title.w { theme::PROSE } else { theme::SMALL };
+    let style = theme::or_small(theme::PROSE, &offer.title, title.w);
     canvas.label(title, &offer.title, style.coloured(theme::INK).centred());
     if session.booth.as_mut().is_some_and(|booth| booth.draw_preview(canvas, picture.inset(0, 2), room)) {
         return;

@@ -1,4 +1,4 @@
-//! What is kept about rooms between runs: `rooms.json`, and the replays of mismatches.
+//! What is kept about rooms between runs, in `rooms.json`.
 
 use std::path::PathBuf;
 
@@ -11,8 +11,6 @@ use crate::store::Disk;
 const FORMAT: u32 = 1;
 const MOST_BYTES: u64 = 64 << 10;
 const MOST_RECENT: usize = 6;
-/// The oldest is removed past this, so that a faulty guest cannot fill the host's disk.
-const MOST_MISMATCHES: usize = 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct Memory {
@@ -61,19 +59,6 @@ impl Memory {
     }
 }
 
-/// Gives a line for the log.
-pub fn save_mismatch(disk: &dyn Disk, replay: &[u8]) -> String {
-    let folder = disk.data_folder().join("mismatches");
-    let mut earlier = disk.list(&folder).unwrap_or_default();
-    earlier.retain(|file| file.path.extension().is_some_and(|ending| ending == "replay"));
-    let oldest = earlier.first().filter(|_| earlier.len() >= MOST_MISMATCHES);
-    let path = disk.dated_path("mismatches", "round", "replay");
-    match oldest.map_or(Ok(()), |oldest| disk.remove(&oldest.path)).and_then(|()| disk.write(&path, replay)) {
-        Ok(()) => format!("Checksums differed. The round is saved as {}", path.display()),
-        Err(cause) => format!("Checksums differed, and the round was not saved: {cause:#}"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,13 +82,5 @@ mod tests {
         let error = format!("{:#}", remember("h").unwrap_err());
         assert!(error.contains("rooms.json is damaged") && error.contains("line 2"), "{error}");
         assert_eq!(std::fs::read(Memory::path(&disk)).unwrap(), b"{\n,");
-    }
-
-    #[test]
-    fn only_the_last_mismatches_are_kept() {
-        let folder = tempfile::tempdir().unwrap();
-        let disk = Files::new(Some(folder.path().into())).unwrap();
-        assert!((0..25).all(|_| save_mismatch(&disk, b"replay").contains("saved as")));
-        assert_eq!(disk.list(&folder.path().join("mismatches")).unwrap().len(), MOST_MISMATCHES);
     }
 }

@@ -1,5 +1,6 @@
 //! The screens of a room, and the ways into one that they share with the command line.
 
+mod aside;
 mod booth;
 mod door;
 mod doorstep;
@@ -7,6 +8,7 @@ mod gate;
 mod journal;
 mod lobby;
 mod memory;
+mod mismatch;
 mod pages;
 mod roster;
 mod round;
@@ -14,6 +16,7 @@ mod scores;
 mod screen;
 mod session;
 mod setter;
+mod visit;
 
 use std::net::{IpAddr, SocketAddr};
 use std::time::Instant;
@@ -24,17 +27,17 @@ use super::games::GameId;
 use crate::arcade::{Playable, seats, skill_of};
 use crate::net::{Admission, Code, Joining, Kind, Laid, MOST_PLAYERS, Opening, Party, Plan, Sort, Table, secret};
 use crate::platform::network::Station;
-use crate::play::Stage;
+use crate::play::{Game as _, Stage};
 use crate::prefs::PORT;
 use crate::sim::Skill;
 use crate::store::Disk;
 use crate::ui::{Context, Scene};
 use crate::with_game;
-pub use gate::Visit;
 use memory::Memory;
-pub use memory::save_mismatch;
+pub use mismatch::save_mismatch;
 use screen::RoomScreen;
 use session::Session;
+pub use visit::Visit;
 
 /// The screen from which rooms are opened and joined.
 pub fn menu(cx: &mut Context) -> impl Scene + use<> {
@@ -106,7 +109,7 @@ impl Hosting {
     pub fn open_chosen(&self, game: GameId, cx: &mut Context) -> Result<Box<dyn Scene>> {
         with_game!(game, G => {
             let chosen = G::chosen_stage(&cx.prefs, &*cx.disk);
-            let stage = cx.report(chosen).map_or_else(|| <G as crate::play::Game>::stage(&*cx.disk, None, 0), Ok)?;
+            let stage = cx.report(chosen).map_or_else(|| G::stage(&*cx.disk, None, 0), Ok)?;
             self.open(stage, cx)
         })
     }

@@ -2,7 +2,7 @@
 
 use super::lobby::draw_level;
 use super::session::{Session, Shared};
-use crate::arcade::{Gathering, Playable, SKILLS, how_to_play, players_page, skill_of};
+use crate::arcade::{Gathering, Playable, SKILLS, how_to_play, players_row, skill_of};
 use crate::net::{Room, Sort};
 use crate::prefs::ALWAYS_READY;
 use crate::ui::{Act, Context, Next, Page, Row, Scene, act, colour_of, opens, setting_row, theme};
@@ -136,7 +136,7 @@ pub fn couch(shared: &Shared) -> Gathering {
     let rows = move |cx: &Context| {
         let watching = shared.borrow().watching;
         vec![
-            opens("Players", |_| players_page()).showing(cx.party.members.len()).explained(
+            players_row(cx).explained(
                 "Names, colours and buttons. Friends at this PC join by pressing their own button, shown below.",
             ),
             setting_row(&ALWAYS_READY, cx),

@@ -7,7 +7,7 @@ use super::pages::{self, deed, page};
 use super::screen::chat;
 use super::session::{Session, Shared};
 use crate::app::games::GameId;
-use crate::arcade::{LINGER, Playable, Table, draw_reminder, how_to_play, seats};
+use crate::arcade::{LINGER, Playable, Table, draw_reminder, how_to_play, seats, speed};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::net::Status;
@@ -26,6 +26,7 @@ enum Item {
     Pause(bool),
     Chat,
     Lobby,
+    Speed,
     Other(Act),
 }
 
@@ -42,6 +43,8 @@ pub struct RoundScreen {
     ended_at: Option<Duration>,
     results: Option<Table>,
     had_lost_a_pad: bool,
+    /// In percent, if this PC can change it.
+    speed: Option<u32>,
 }
 
 impl RoundScreen {
@@ -69,6 +72,8 @@ impl RoundScreen {
                 session.journal.draft = None;
             }
         }
+        let booth = session.booth.as_ref().filter(|_| session.station.room.is_host());
+        self.speed = booth.and_then(|booth| booth.speed(&mut session.station.room));
         let has_lost_a_pad = cx.party.unclaimed().is_some() && session.is_seated();
         if has_lost_a_pad && !self.had_lost_a_pad {
             session.act(|room, now| room.set_paused(now, true));
@@ -87,7 +92,13 @@ impl RoundScreen {
         }
     }
 
-    fn rows(shared: &Shared, cx: &Context) -> Vec<Row<Item>> {
+    fn change_speed(&self, notches: i32, shared: &Shared) {
+        for order in speed::orders(notches).filter(|_| self.speed.is_some()) {
+            shared.borrow_mut().rule(|gamemaster| gamemaster.order(order));
+        }
+    }
+
+    fn rows(shared: &Shared, speed: Option<u32>, cx: &Context) -> Vec<Row<Item>> {
         let session = shared.borrow();
         let is_paused = session.room().lobby().head.pause.as_ref().is_some_and(|pause| !pause.ending);
         let mut rows = vec![
@@ -96,6 +107,8 @@ impl RoundScreen {
             Row::new(Item::Chat, "Chat"),
             Row::new(Item::Lobby, "Look into the lobby"),
         ];
+        // In a pause no step is taken, so a change would not show.
+        rows.extend(speed.filter(|_| !is_paused).map(|percent| speed::row(Item::Speed, percent)));
         let mut others = Vec::new();
         others.extend(session.game().map(|game| with_game!(game, G => opens("How to play", |_| how_to_play::<G>()))));
         others.push(setting_row(&EFFECTS_VOLUME, cx));
@@ -127,21 +140,21 @@ impl RoundScreen {
                 _ if self.ended_at.is_some() => {}
                 _ if press.is_key(Key::Pause) => set_paused(!is_paused),
                 _ if press.pauses() => self.menu = Some(Menu::default()),
-                _ => {
-                    let mut session = shared.borrow_mut();
-                    if let Some(order) = session.game().and_then(|game| with_game!(game, G => G::order(press))) {
-                        session.rule(|gamemaster| gamemaster.order(order));
-                    }
-                }
+                _ => self.change_speed(speed::notches(press), shared),
             }
             return Next::Stay;
         };
         let closes = !press.repeat && (press.pauses() || press.nav == Some(Nav::Back));
-        let chosen = if closes { Some((Item::Resume, 0)) } else { menu.press(press, Self::rows(shared, cx), cx) };
+        let chosen =
+            if closes { Some((Item::Resume, 0)) } else { menu.press(press, Self::rows(shared, self.speed, cx), cx) };
         match chosen {
             None => return Next::Stay,
             Some((Item::Other(act), way)) => return act(way, cx),
             Some((Item::Pause(paused), _)) => set_paused(paused),
+            Some((Item::Speed, way)) => {
+                self.change_speed(way, shared);
+                return Next::Stay;
+            }
             Some((Item::Lobby, _)) => self.shown = false,
             Some((Item::Resume, _)) => {}
             Some((Item::Chat, _)) => {
@@ -155,7 +168,7 @@ impl RoundScreen {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, shared: &Shared, cx: &Context) {
-        let rows = self.menu.as_ref().map(|_| Self::rows(shared, cx));
+        let rows = self.menu.as_ref().map(|_| Self::rows(shared, self.speed, cx));
         let session = &mut *shared.borrow_mut();
         let area = canvas.area().split_bottom(theme::FOOTER + 4).0;
         let mut is_counting_down = false;
@@ -176,9 +189,7 @@ impl RoundScreen {
             theme::footer(canvas, cx, Page::hints(&rows));
             draw_notice(canvas, area, notice.unwrap_or(("The round goes on".into(), theme::DIM)));
         } else if let Some(table) = &self.results {
-            let panel = area.middle(560, (table.height() + 24).min(area.h - 8));
-            theme::panel(canvas, panel);
-            table.draw(canvas, panel.inset(12, 10));
+            table.draw(canvas, area.inset(0, 4), 0);
             theme::footer(canvas, cx, &[(Cap::ACCEPT, "to the lobby"), (Cap::Key("Tab"), "chat")]);
         } else if let Some(notice) = notice {
             draw_notice(canvas, area, notice);
@@ -190,7 +201,7 @@ impl RoundScreen {
 fn draw_who(canvas: &mut Canvas, session: &Session, cx: &Context) {
     let (Some(me), Some(game)) = (session.me(), session.game()) else { return };
     let people: Vec<Entrant> = me.players.iter().map(|player| player.entrant.clone()).collect();
-    with_game!(game, G => draw_reminder::<G>(canvas, &people, cx));
+    draw_reminder(canvas, with_game!(game, G => G::legend), &people, cx);
 }
 
 fn notice(session: &Session, is_new: bool, cx: &Context) -> Option<(String, Colour)> {

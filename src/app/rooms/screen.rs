@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use super::aside::Aside;
 use super::doorstep::Doorstep;
-use super::gate::Visit;
 use super::lobby::LobbyScreen;
 use super::memory::{Memory, Recent};
 use super::round::RoundScreen;
 use super::session::Shared;
 use super::setter::Setter;
+use super::visit::Visit;
 use crate::arcade::seats;
 use crate::controls::Press;
 use crate::gfx::Canvas;
@@ -118,56 +119,4 @@ pub fn chat(session: &Shared, cx: &Context) -> Next {
         session.borrow_mut().act(|room, now| room.say(now, message));
         Next::Pop
     }))
-}
-
-/// Any screen that is opened from a room. It gives way when a round begins or the room ends.
-struct Aside {
-    scene: Box<dyn Scene>,
-    session: Shared,
-    summons: u32,
-    /// Of the room's own scene.
-    depth: usize,
-}
-
-impl Aside {
-    fn around(next: Next, session: &Shared, depth: usize) -> Next {
-        let wrap = |scene: Box<dyn Scene>| Self {
-            scene,
-            session: Rc::clone(session),
-            summons: session.borrow().summons,
-            depth,
-        };
-        match next {
-            Next::Push(scene) => Next::push(wrap(scene)),
-            Next::Replace(scene) => Next::replace(wrap(scene)),
-            other => other,
-        }
-    }
-}
-
-impl Scene for Aside {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
-        Self::around(self.scene.press(press, cx), &self.session, self.depth)
-    }
-
-    fn update(&mut self, cx: &mut Context) -> Next {
-        let is_over = matches!(self.session.borrow().room().status(), Status::Over(_));
-        if is_over || self.session.borrow().summons != self.summons {
-            return Next::PopTo(self.depth);
-        }
-        Self::around(self.scene.update(cx), &self.session, self.depth)
-    }
-
-    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.scene.draw(canvas, cx);
-    }
-
-    fn covered(&mut self, cx: &mut Context) {
-        self.scene.covered(cx);
-    }
-
-    fn uncovered(&mut self, cx: &mut Context) {
-        self.session.borrow_mut().setter.iter_mut().for_each(Setter::reload);
-        self.scene.uncovered(cx);
-    }
 }

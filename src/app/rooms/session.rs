@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::booth::{self, Booth};
 use super::journal::Journal;
-use super::memory::save_mismatch;
+use super::mismatch::save_mismatch;
 use super::scores::Scores;
 use super::setter::Setter;
 use crate::app::games::GameId;

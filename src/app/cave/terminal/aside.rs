@@ -1,10 +1,10 @@
 //! The panel beside the text: the map, and what the player has.
 
+use crate::app::cave::poster::THREAD;
 use crate::games::cave::wire::{Cell, View};
-use crate::gfx::{Canvas, Colour, Figure, Point, Rect, Spot};
+use crate::gfx::{Canvas, Figure, Point, Rect, Spot};
 use crate::ui::theme;
 
-const THREAD: Colour = Colour::hex(0xFF_3548);
 /// From one room to the next.
 const STEP: Point = (28, 24);
 
@@ -18,15 +18,14 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: Option<&View>) {
     let (title, rest) = rest.split_top(20);
     canvas.label(title, &view.room, theme::PROSE.coloured(theme::GOLD).centred());
     let mut rest = rest.inset(2, 0);
-    for (heading, words, colour) in [("With you", &view.people, theme::PINK), ("You carry", &view.carried, theme::CYAN)]
-    {
+    // Each list may take one of so many parts of the room that is left.
+    let lists = [("With you", &view.people, theme::PINK, 3), ("You carry", &view.carried, theme::CYAN, 1)];
+    for (heading, words, colour, parts) in lists {
         if !words.is_empty() && rest.h > 28 {
             let (top, below) = rest.split_top(16);
             canvas.label(top, heading, theme::LABEL.coloured(colour));
-            let share = if heading == "With you" { below.h / 3 } else { below.h };
-            rest = below
-                .split_top(canvas.fitted_paragraph(Rect { h: share, ..below }, &words.join(", "), theme::PROSE) + 4)
-                .1;
+            let used = canvas.fitted_paragraph(below.split_top(below.h / parts).0, &words.join(", "), theme::PROSE);
+            rest = below.split_top(used + 4).1;
         }
     }
 }

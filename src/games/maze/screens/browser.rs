@@ -6,8 +6,7 @@ use super::Workshop;
 use super::source::Source;
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
-use crate::painted::is_picture;
-use crate::painted::printable;
+use crate::painted::{is_picture, printable};
 use crate::store::Listed;
 use crate::ui::{Cap, Context, Menu, Next, Row, Scene, TextEntry, theme};
 
@@ -35,7 +34,7 @@ impl Browser {
         let mut entries = cx.report(listed).unwrap_or_default();
         let name = |entry: &Listed| printable(&entry.path.file_name().unwrap_or_default().to_string_lossy());
         entries.retain(|entry| !name(entry).starts_with('.') && (entry.is_folder || is_picture(&entry.path)));
-        entries.sort_by_key(|entry| !entry.is_folder);
+        let (folders, pictures): (Vec<Listed>, Vec<Listed>) = entries.into_iter().partition(|entry| entry.is_folder);
         let up = folder
             .parent()
             .map(|parent| Row::new(Listed { path: parent.to_owned(), is_folder: true }, "↑ Up").coloured(theme::DIM));
@@ -44,7 +43,7 @@ impl Browser {
             false => Row::new(entry.clone(), name(&entry)),
         };
         Self {
-            rows: up.into_iter().chain(entries.into_iter().map(row)).collect(),
+            rows: up.into_iter().chain(folders.into_iter().chain(pictures).map(row)).collect(),
             folder,
             menu: Menu::default(),
             depth,
@@ -89,6 +88,10 @@ impl Scene for Browser {
         let left = std::mem::replace(self, Self::at(path, self.depth, cx)).folder;
         self.menu.cursor = self.rows.iter().skip(1).position(|row| row.item.path == left).map_or(0, |row| row + 1);
         Next::Stay
+    }
+
+    fn is_calm(&self) -> bool {
+        true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use image::RgbImage;
 
+use crate::arcade::scrolled;
 use crate::games::maze::{Race, plain_picture, scenery};
 use crate::gfx::{Canvas, Colour, Figure, Picture, Point, Rect, Spot};
 use crate::play::Stage;
@@ -118,10 +119,7 @@ impl Field {
         let (scale, area) = (magnified as f32 / reduction, canvas.area());
         let picture = self.full.get_or_insert_with(|| Picture::from_image(&self.image));
         let whole = Rect::sized(picture.size()).times(magnified);
-        let edge = |focus: f32, length: i32, room: i32| match length > room {
-            true => (room / 2 - (focus * scale) as i32).clamp(room - length, 0),
-            false => (room - length) / 2,
-        };
+        let edge = |focus: f32, length: i32, room: i32| scrolled((focus * scale) as i32, length, room);
         let onto = whole.moved((edge(focus.x, whole.w, area.w), edge(focus.y, whole.h, area.h)));
         canvas.fill(area, theme::NIGHT);
         canvas.stretched(picture, onto, 1.0);

@@ -6,38 +6,60 @@ use super::ghost::Ghost;
 use crate::games::maze::Race;
 use crate::gfx::{Canvas, Memo, Rect};
 use crate::sim::{Entrant, Seat, Sim};
-use crate::ui::theme::{self, Clock, Ordinal};
-use crate::ui::{badge, colour_of};
+use crate::ui::{Clock, Ordinal, badge, colour_of, rank, theme};
 
 pub const HEIGHT: i32 = 32;
 const CLOCK: i32 = 124;
 const NARROWEST_CARD: i32 = 56;
+/// What a card takes beside its name, and what an emblem before the name takes.
+const CARD_MARGINS: i32 = 8;
+const EMBLEM: i32 = 16;
+/// For the cards, in the narrowest window.
+const LEAST_ROOM: i32 = 640 - 12 - CLOCK;
 /// Places are read this seldom, so that a close fight does not flicker.
 const TICKS_BETWEEN_RANKINGS: u32 = 20;
 
 pub struct Hud {
     title: String,
     par: Option<Duration>,
-    /// Every seat with its place, the people at this screen first. Whoever fits is shown.
-    ranking: Vec<(Seat, u8)>,
+    /// Every seat, the people at this screen first. Whoever fits is shown.
+    ranking: Vec<Seat>,
+    /// By seat.
+    places: Vec<u8>,
     local: usize,
+    /// Its width in small letters.
+    longest_name: i32,
     gap: f32,
     memo: Memo,
 }
 
 impl Hud {
-    pub fn new(title: &str, par: Option<Duration>, seats: usize, local: &[Seat]) -> Self {
-        let others = (0..seats).filter(|seat| !local.contains(seat));
-        let ranking = local.iter().copied().chain(others).map(|seat| (seat, 1)).collect();
-        Self { title: title.to_owned(), par, ranking, local: local.len(), gap: 0.0, memo: Memo::default() }
+    pub fn new(title: &str, par: Option<Duration>, entrants: &[Entrant], local: &[Seat]) -> Self {
+        let others = (0..entrants.len()).filter(|seat| !local.contains(seat));
+        Self {
+            title: title.to_owned(),
+            par,
+            ranking: local.iter().copied().chain(others).collect(),
+            places: vec![1; entrants.len()],
+            local: local.len(),
+            longest_name: entrants.iter().map(|entrant| theme::SMALL.width(&entrant.name)).max().unwrap_or(0),
+            gap: 0.0,
+            memo: Memo::default(),
+        }
+    }
+
+    /// The people at this screen always have cards, and the others as long as no name is cut.
+    fn cards_in(&self, width: i32) -> usize {
+        let fitting = width / (self.longest_name + CARD_MARGINS).max(NARROWEST_CARD);
+        (fitting as usize).max(self.local).clamp(1, self.ranking.len().max(1))
     }
 
     /// `urgent` when somebody has finished, or the race has jumped.
     pub fn notice(&mut self, race: &Race, ghost: Option<&Ghost>, urgent: bool) {
         if urgent || race.ticks().is_multiple_of(TICKS_BETWEEN_RANKINGS) {
-            self.ranking.iter_mut().for_each(|(seat, place)| *place = race.place(*seat));
-            if self.ranking.len() > 8 {
-                self.ranking[self.local..].sort_unstable_by_key(|&(seat, place)| (place, seat));
+            self.places.iter_mut().enumerate().for_each(|(seat, place)| *place = race.place(seat));
+            if self.cards_in(LEAST_ROOM) < self.ranking.len() {
+                rank(&mut self.ranking[self.local..], &|seat| self.places[seat].into());
             }
             self.gap = ghost.map_or(0.0, |ghost| ghost.gap(race, 0));
         }
@@ -45,7 +67,7 @@ impl Hud {
 
     /// The best placed of those still racing, or else the winner.
     pub fn leader(&self, race: &Race) -> Seat {
-        self.ranking.iter().min_by_key(|&&(seat, place)| (race.is_out(seat), place)).map_or(0, |&(seat, _)| seat)
+        self.ranking.iter().copied().min_by_key(|&seat| (race.is_out(seat), self.places[seat])).unwrap_or(0)
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, race: &Race, entrants: &[Entrant], ghost: Option<&Ghost>) {
@@ -57,8 +79,7 @@ impl Hud {
             .sum::<u64>();
         let caption = (race.closing_left().map(|left| left.as_secs()), race.speed_changed(), race.speed_percent());
         let mut memo = std::mem::take(&mut self.memo);
-        let key =
-            (&self.ranking, marks, caption, race.ticks() > 0, self.gap.to_bits(), entrants.first().map(colour_of));
+        let key = (&self.places, marks, caption, race.ticks() > 0, self.gap.to_bits(), entrants.first().map(colour_of));
         memo.draw(canvas, area, key, |canvas| self.draw_bar(canvas, race, entrants, ghost));
         self.memo = memo;
         // Tenths are drawn apart, so that the digits which seldom change are seldom painted.
@@ -72,9 +93,7 @@ impl Hud {
     }
 
     fn draw_bar(&self, canvas: &mut Canvas, race: &Race, entrants: &[Entrant], ghost: Option<&Ghost>) {
-        let (bar, edge) = canvas.area().split_bottom(3);
-        canvas.fill(bar, theme::PANEL);
-        theme::stripes(canvas, edge);
+        let bar = theme::score_bar(canvas, canvas.area());
         let (clock, cards) = bar.inset(6, 0).split_left(CLOCK);
         let caption = clock.split_top(11).0.moved((0, 1));
         match (race.closing_left(), race.speed_changed()) {
@@ -90,13 +109,21 @@ impl Hud {
         };
         if let [entrant] = entrants {
             let (card, rest) = cards.split_left(150);
-            draw_card(canvas, card, race, entrant, (0, 0));
+            draw_card(canvas, card, race, entrant, (0, 0), false);
             return self.draw_targets(canvas, rest, ghost);
         }
-        let shown = (entrants.len() as i32).min(cards.w / NARROWEST_CARD).max(1);
+        let shown = self.cards_in(cards.w) as i32;
         let cards = cards.split_right(cards.w.min(shown * 150)).1;
-        for (index, &ranked) in self.ranking.iter().take(shown as usize).enumerate() {
-            draw_card(canvas, cards.cell((shown, 1), index), race, &entrants[ranked.0], ranked);
+        let is_tight = cards.w / shown < self.longest_name + CARD_MARGINS + EMBLEM;
+        for (index, &seat) in self.ranking.iter().take(shown as usize).enumerate() {
+            draw_card(
+                canvas,
+                cards.cell((shown, 1), index),
+                race,
+                &entrants[seat],
+                (seat, self.places[seat]),
+                is_tight,
+            );
         }
     }
 
@@ -119,15 +146,29 @@ impl Hud {
     }
 }
 
-/// Place 0 is for someone who races alone.
-fn draw_card(canvas: &mut Canvas, area: Rect, race: &Race, entrant: &Entrant, (seat, place): (Seat, u8)) {
+/// Place 0 is for someone who races alone. A tight card gives its upper line to the name alone.
+fn draw_card(
+    canvas: &mut Canvas,
+    area: Rect,
+    race: &Race,
+    entrant: &Entrant,
+    (seat, place): (Seat, u8),
+    is_tight: bool,
+) {
     let (racer, card) = (&race.racers()[seat], area.inset(2, 2));
     let finished = racer.finish_millis.is_some();
     canvas.fill(card, if finished { theme::RAISED.mixed(colour_of(entrant), 0.25) } else { theme::RAISED });
-    let (upper, lower) = card.inset(3, 0).split_top(14);
-    badge::name(canvas, entrant, upper);
+    let (upper, mut lower) = card.inset(2, 0).split_top(14);
+    if is_tight {
+        canvas.label(upper, &entrant.name, theme::SMALL.coloured(colour_of(entrant).visible()));
+        badge::emblem(canvas, entrant, (lower.x + 4, lower.centre().1).into(), 3.5);
+        lower = lower.split_left(11).1;
+    } else {
+        badge::name(canvas, entrant, upper);
+    }
     if place > 0 && race.ticks() > 0 {
-        canvas.label(lower, Ordinal(place), theme::LABEL.coloured(if finished { theme::GOLD } else { theme::INK }));
+        let style = if lower.w < 48 { theme::SMALL } else { theme::LABEL };
+        canvas.label(lower, Ordinal(place), style.coloured(if finished { theme::GOLD } else { theme::INK }));
     }
     let style = if lower.w >= 96 { theme::LABEL } else { theme::SMALL }.right();
     match racer.hits {

@@ -24,17 +24,16 @@ pub use poster::poster;
 pub use records::all_records;
 pub use workshop::Workshop;
 
-use super::{Held, Input, Race, plain_picture};
+use super::{Held, Input, Race, Tuning, plain_picture};
 use crate::arcade::{Contest, Legend, Playable};
-use crate::controls::{Action, Hand, Press, Pressed};
+use crate::controls::{Action, Hand};
 use crate::gfx::Point;
 use crate::painted::{fitted, thumbnail};
 use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Player, Prefs, Setting, Steering};
-use crate::sim::{Order, Seat, Skill};
+use crate::sim::{Seat, Skill};
 use crate::store::Disk;
-use crate::ui::theme::Clock;
-use crate::ui::{Act, Context, Row, Tip, opens, setting_row};
+use crate::ui::{Act, Clock, Context, Row, Tip, opens, setting_row};
 use source::Source;
 
 impl Playable for Race {
@@ -47,13 +46,14 @@ impl Playable for Race {
         ("Race", "Steer from the start to a chequered flag. The first there wins, and the rest race on for places."),
         ("Walls", "A wall stops you and counts as a hit. Fewer hits break a tie, and a run with none earns a star."),
         ("Secrets", "Not every wall is as solid as it looks."),
-        ("Speed", "The + and - keys change everyone's speed, but then no record is set."),
+        ("Speed", "The + and - keys, or the pause menu, change everyone's speed, but then no record is set."),
     ];
     const SETTINGS: &'static [&'static Setting] = settings::ALL;
     /// The best all take one line, and never hit a wall.
     const SHOW_SKILL: Skill = Skill::Easy;
     const BOTS: &'static Setting = &settings::BOTS;
     const SKILL: &'static Setting = &settings::SKILL;
+    const KEEP: Option<&'static str> = Some("Keep this maze");
 
     fn input(hand: &Hand, player: &Player) -> Input {
         let [left, right, up, down, go, brake] =
@@ -76,13 +76,9 @@ impl Playable for Race {
         }
     }
 
-    /// By the letter typed, since + and - lie elsewhere on each layout.
-    fn order(press: &Press) -> Option<Order> {
-        match press.what {
-            Pressed::Letter('+' | '=') => Some(Order::Faster),
-            Pressed::Letter('-') => Some(Order::Slower),
-            _ => None,
-        }
+    fn speed_after(&self, notches: i32) -> Option<u32> {
+        let percent = self.speed_percent().saturating_add_signed(notches * Tuning::SPEED_NOTCH as i32);
+        Some(percent.clamp(*Tuning::SPEED_PERCENT.start(), *Tuning::SPEED_PERCENT.end()))
     }
 
     fn rows(cx: &Context) -> Vec<Row<Act>> {
@@ -132,8 +128,6 @@ impl Playable for Race {
     fn facts(stage: &Stage<Self>) -> Vec<(&'static str, String)> {
         settings::facts(&stage.tuning)
     }
-
-    const KEEP: Option<&'static str> = Some("Keep this maze");
 
     fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
         let picture = stage.scenery.as_ref().context("the host sent no picture of this maze")?;

@@ -13,11 +13,8 @@ use super::source::Source;
 use super::{Workshop, settings};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Picture, Point, Rect};
-use crate::painted::own_folder;
-use crate::painted::own_pictures;
-use crate::painted::{Difficulty, SHIPPED, printable, thumbnail};
-use crate::ui::theme::{self, Clock};
-use crate::ui::{Cap, Context, Grid, Job, Next, Scene};
+use crate::painted::{Difficulty, SHIPPED, own_folder, own_pictures, printable, thumbnail};
+use crate::ui::{Cap, Clock, Context, Grid, Job, Next, Scene, theme};
 
 /// In units. A thumbnail has the shipped mazes' shape.
 const CELL: Point = (120, 106);
@@ -135,24 +132,19 @@ impl Picker {
         let (picture, words) = area.inset(3, 3).split_top(THUMBNAIL.1);
         let (upper, lower) = words.inset(2, 0).split_top(11);
         let style = theme::LABEL.coloured(if pointed { theme::GOLD } else { theme::INK }).centred();
-        let mut sign = |sign: &str| _ = canvas.label(picture, sign, theme::HEADING.sized(4).centred());
-        let title = match cell {
-            Cell::Random => (sign("?"), "Random".to_owned()).1,
-            Cell::Browse => (sign("…"), "Other file".to_owned()).1,
+        let (sign, title) = match cell {
+            Cell::Random => ("?", "Random".to_owned()),
+            Cell::Browse => ("…", "Other file".to_owned()),
             Cell::Maze(source) => {
-                match self.thumbnails.get(source) {
-                    Some(Some(thumbnail)) => canvas.in_pixels(picture, |canvas| canvas.centred(thumbnail)),
-                    Some(None) => sign("!"),
-                    None => {}
+                let thumbnail = self.thumbnails.get(source);
+                if let Some(Some(thumbnail)) = thumbnail {
+                    canvas.in_pixels(picture, |canvas| canvas.centred(thumbnail));
                 }
-                source.title()
+                (if matches!(thumbnail, Some(None)) { "!" } else { "" }, source.title())
             }
         };
-        canvas.label(
-            upper.moved((0, 1)),
-            &title,
-            if style.width(&title) <= upper.w { style } else { theme::SMALL.coloured(style.colour).centred() },
-        );
+        canvas.label(picture, sign, theme::HEADING.sized(4).centred());
+        canvas.label(upper.moved((0, 1)), &title, theme::or_small(style, &title, upper.w));
         if let Cell::Maze(Source::Shipped(index)) = cell {
             let (word, colour) = match SHIPPED[*index].difficulty {
                 Difficulty::Easy => ("easy", theme::GREEN),

@@ -10,11 +10,12 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 
 use super::source::shipped;
+use crate::arcade::replays_in;
 use crate::games::maze::{Course, Race, Tuning};
 use crate::play::{LocalRound, Replay, Stage, read_replay_file};
 use crate::sim::{Seat, Sim, checksum_of};
 use crate::store::Disk;
-use crate::ui::theme::Clock;
+use crate::ui::Clock;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -83,13 +84,9 @@ fn folder(disk: &dyn Disk, course: &Course, tuning: &Tuning) -> PathBuf {
 /// Every record's file, with its result in words. The latest set are first.
 pub fn all_records(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
     let folders = disk.list(&disk.data_folder().join("records").join(Race::NAME)).unwrap_or_default();
-    let files = folders.iter().flat_map(|folder| disk.list(&folder.path).unwrap_or_default());
-    let mut records: Vec<Record> = files.filter_map(|file| Record::named(file.path)).collect();
-    records.sort_by_cached_key(|record| std::cmp::Reverse(disk.stamp(&record.path).map(|stamp| stamp.modified)));
-    records
-        .into_iter()
-        .map(|record| (record.path, format!("{} {:.2}", Hits(record.hits), Clock(record.time))))
-        .collect()
+    let files = replays_in(disk, &Vec::from_iter(folders.into_iter().map(|folder| folder.path)));
+    let records = files.into_iter().filter_map(|(_, path)| Record::named(path));
+    records.map(|record| (record.path, format!("{} {:.2}", Hits(record.hits), Clock(record.time)))).collect()
 }
 
 /// Stores the runs of people that set a record, removes those that they beat, and says what was set.

@@ -6,8 +6,7 @@ use super::field::{Field, Lens};
 use super::ghost::{Ghost, Pose};
 use super::hud::{self, Hud};
 use super::source::shipped;
-use crate::arcade::{Burst, Show, Sparks, View, glided};
-
+use crate::arcade::{Burst, Show, Sparks, View, draw_surround, glided};
 use crate::games::maze::{Event, Race, Tuning};
 use crate::gfx::{Canvas, Colour, Figure, Picture, Rect, Spot};
 use crate::play::Moment;
@@ -23,6 +22,7 @@ const MOST_FLAGS: usize = 24;
 /// In units of the interface.
 const SHORTEST_ARROW: f32 = 10.0;
 const MINIMAP: i32 = 110;
+const NAME_PLATE: i32 = 13;
 
 pub struct RaceView {
     field: Field,
@@ -46,7 +46,7 @@ impl View<Race> for RaceView {
         let par = shipped(show.stage).filter(|_| show.setup.tuning == Tuning::default()).map(|(_, maze)| maze.par);
         Self {
             field: Field::new(show.stage),
-            hud: Hud::new(&show.stage.title, par, seats, show.local),
+            hud: Hud::new(&show.stage.title, par, &show.setup.entrants, show.local),
             entrants: show.setup.entrants.clone(),
             local: show.local.to_vec(),
             ghost: ghost.and_then(|loaded| cx.report(loaded)).flatten(),
@@ -114,10 +114,7 @@ impl View<Race> for RaceView {
                 return self.draw_cameras(canvas, moment, zoom);
             }
             let onto = self.field.fit(canvas.area());
-            if onto != canvas.area() {
-                canvas.gradient(canvas.area(), theme::NIGHT, theme::DUSK);
-                canvas.border(onto.inset(-2 * zoom, -2 * zoom), 2 * zoom, theme::EDGE);
-            }
+            draw_surround(canvas, onto, zoom);
             let lens = self.field.draw_whole(canvas, onto);
             self.draw_racers(canvas, moment, lens, zoom);
         });
@@ -148,23 +145,32 @@ impl RaceView {
     fn draw_cameras(&mut self, canvas: &mut Canvas, moment: &Moment<'_, Race>, zoom: i32) {
         let (area, race, panes) = (canvas.area(), moment.confirmed, self.local.len().max(1));
         let grid = [(1, 1), (2, 1), (2, 2), (2, 2), (3, 2), (3, 2), (4, 2), (4, 2)][panes.min(8) - 1];
+        let (side, margin, is_full) = (MINIMAP * zoom, 6 * zoom, panes as i32 == grid.0 * grid.1);
+        // The minimap must hide no arrow. Among panes it takes a spare cell, or else a column of its own.
+        let (cells, column) = area.split_right(if is_full && panes > 1 { side + 2 * margin } else { 0 });
+        let mut room = if is_full { column } else { cells.cell(grid, panes) }.inset(margin, margin);
         canvas.fill(area, theme::NIGHT);
         for pane in 0..panes {
-            let own = self.local.get(pane).copied();
-            let seat = own.unwrap_or_else(|| self.hud.leader(race));
-            let (frame, focus) = (area.cell(grid, pane), self.pose(moment, seat).at);
+            let seat = self.local.get(pane).copied().unwrap_or_else(|| self.hud.leader(race));
+            let (frame, focus) = (cells.cell(grid, pane), self.pose(moment, seat).at);
             canvas.border(frame, 2 * zoom, colour_of(&self.entrants[seat]).visible());
-            canvas.within(frame.inset(2 * zoom, 2 * zoom), |canvas| {
+            let (plate, view) =
+                frame.inset(2 * zoom, 2 * zoom).split_top(if panes > 1 { NAME_PLATE * zoom } else { 0 });
+            let (x, _) = canvas.within(view, |canvas| {
                 let lens = self.field.draw_around(canvas, focus, zoom as f32);
                 self.draw_racers(canvas, moment, lens, zoom);
+                lens.place(focus).point()
             });
+            if panes > 1 {
+                canvas.magnified(plate, zoom, |canvas| {
+                    badge::name(canvas, &self.entrants[seat], canvas.area().inset(2, 0))
+                });
+            } else {
+                // Over one pane it lies in a corner, and changes sides when the arrow comes that way.
+                let top = area.inset(margin, margin).split_top(side).0;
+                room = if x < area.w * 2 / 3 { top.split_right(side).1 } else { top.split_left(side).0 };
+            }
         }
-        let side = MINIMAP * zoom;
-        let room = match panes {
-            1 => area.inset(8 * zoom, 8 * zoom).split_right(side).1.split_top(side).0,
-            _ if (panes as i32) < grid.0 * grid.1 => area.cell(grid, panes).inset(6 * zoom, 6 * zoom),
-            _ => area.middle(side, side),
-        };
         let onto = self.field.fit(room);
         canvas.fill(onto.inset(-2 * zoom, -2 * zoom), theme::NIGHT);
         let lens = self.field.draw_whole(canvas, onto);

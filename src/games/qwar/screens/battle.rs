@@ -37,8 +37,13 @@ impl Battle<'_> {
     /// `errors` is how far each ship is still to glide after a corrected prediction.
     pub fn draw(&mut self, entrants: &[Entrant], errors: &[Spot]) {
         let (from, sector) = (self.moment.from, self.moment.from.sector());
-        for pickup in sector.pickups.iter().filter(|pickup| pickup.life > 100 || pickup.life / 8 % 2 == 0) {
-            self.sprite(Sprite::Pickup { shields: pickup.shields }, self.place(&pickup.body), 1.0);
+        for pickup in &sector.pickups {
+            // One that is about to go blinks, or else is dim.
+            let is_going = pickup.life <= 100;
+            if !(is_going && self.flashes && pickup.life / 8 % 2 == 1) {
+                let strength = if is_going && !self.flashes { 0.5 } else { 1.0 };
+                self.sprite(Sprite::Pickup { shields: pickup.shields }, self.place(&pickup.body), strength);
+            }
         }
         sector.rocks.iter().for_each(|rock| self.rock(rock, sector));
         sector.station.iter().for_each(|station| self.station(station, sector));
@@ -201,9 +206,10 @@ impl Battle<'_> {
         let sprite = Sprite::Ship { hull: Hull::Player, heading: heading_of(heading), trim };
         if ship.is_wreck() {
             self.sprite(sprite, at, 0.4);
-            return if has_partner {
-                self.beacon(ship, at)
-            };
+            if has_partner {
+                self.beacon(ship, at);
+            }
+            return;
         }
         let (behind, push) = (Spot::heading(heading.radians() + PI), Spot::from(next.thrust).length());
         if age < Sector::ARRIVAL_STEPS / 2 {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::maps::choose_map;
 use super::ranking::Run;
+use super::source::choose_map;
 use crate::controls::{Nav, Press};
 use crate::games::qwar::board::Address;
 use crate::games::qwar::scores::Shelf;

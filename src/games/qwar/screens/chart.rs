@@ -2,6 +2,7 @@
 
 use super::hulls::Hull;
 use super::sprites::{Sprite, Sprites};
+use crate::arcade::scrolled;
 use crate::games::qwar::{Campaign, Cell, Map, Place};
 use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
 use crate::sim::Entrant;
@@ -101,10 +102,7 @@ pub fn draw(canvas: &mut Canvas, sprites: &mut Sprites, campaign: &Campaign, ent
     let (map, area, here) = (campaign.map(), canvas.area(), campaign.place());
     let (columns, rows) = (map.width() as i32, map.height() as i32);
     let side = (area.w / columns).min(area.h / rows).clamp(SMALLEST_CELL * zoom, LARGEST_CELL * zoom);
-    let edge = |at: u8, cells: i32, room: i32| match cells * side > room {
-        true => (room / 2 - i32::from(at) * side - side / 2).clamp(room - cells * side, 0),
-        false => (room - cells * side) / 2,
-    };
+    let edge = |at: u8, cells: i32, room: i32| scrolled(i32::from(at) * side + side / 2, cells * side, room);
     let grid = Grid { corner: (edge(here.0, columns, area.w), edge(here.1, rows, area.h)), side };
     sprites.set_scale(side as f32 / CELL_ART);
     for (place, cell) in places(map).filter(|&(place, _)| !grid.cell(place).meet(area).is_empty()) {

@@ -4,16 +4,13 @@ use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::{Phase, STEP, Ship};
 use crate::gfx::{Canvas, Rect};
 use crate::sim::Entrant;
-use crate::ui::badge;
-use crate::ui::theme::{self, Clock};
+use crate::ui::{Clock, badge, theme};
 
 pub const HEIGHT: i32 = 32;
 const CARD: i32 = 180;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, entrants: &[Entrant]) {
-    let (bar, edge) = area.split_bottom(3);
-    canvas.fill(bar, theme::PANEL);
-    theme::stripes(canvas, edge);
+    let bar = theme::score_bar(canvas, area);
     let (first, rest) = bar.inset(6, 1).split_left(CARD);
     let (middle, second) = rest.split_right(if entrants.len() > 1 { CARD } else { 0 });
     for ((ship, entrant), card) in campaign.ships().iter().zip(entrants).zip([first, second]) {

@@ -13,6 +13,7 @@ mod poster;
 mod ranking;
 mod sky;
 mod sounds;
+mod source;
 mod sprites;
 mod tables;
 mod view;
@@ -27,7 +28,6 @@ pub use ranking::enter;
 pub use tables::Tables;
 
 use super::rules::Phase;
-
 use super::{Campaign, Difficulty, Input, Map};
 use crate::arcade::{Contest, Legend, Playable, SKILLS};
 use crate::controls::{Action, Hand};
@@ -37,7 +37,7 @@ use crate::prefs::{Player, Prefs, Setting, Steering};
 use crate::sim::{Angle, Fixed, Seat, Vec2};
 use crate::store::Disk;
 use crate::ui::{Act, Context, Row, Tip, opens, setting_row, theme};
-use maps::{MAP, Source};
+use source::{MAP, Source};
 
 const WINGMAN: Setting = Setting::switch("qwar", "wingman", "Bot wingman", false)
     .explained("A bot flies the second ship, if nobody else does. The score is then co-op, and marked.");
@@ -68,6 +68,7 @@ impl Playable for Campaign {
     const BOTS: &'static Setting = &WINGMAN;
     const SKILL: &'static Setting = &SKILL;
     const COOPERATIVE: bool = true;
+    const KEEP: Option<&'static str> = Some("Keep this map");
 
     fn input(hand: &Hand, player: &Player) -> Input {
         let (fire, brake) = (hand.holds(Action::Go), hand.holds(Action::Brake));
@@ -132,10 +133,8 @@ impl Playable for Campaign {
         ]
     }
 
-    const KEEP: Option<&'static str> = Some("Keep this map");
-
     fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
-        maps::keep(&stage.title, &stage.level, disk)
+        source::keep(&stage.title, &stage.level, disk)
     }
 
     fn match_is_over(_: &Contest<Self>, _: &Prefs) -> bool {

@@ -8,7 +8,6 @@ use super::{Tables, boards};
 use crate::games::qwar::Campaign;
 use crate::games::qwar::scores::{Entry, RunId, Score, Shelf, names_of};
 use crate::play::{LocalRound, Replay};
-
 use crate::sim::Name;
 use crate::store::Disk;
 use crate::ui::{Act, Context, Next, Row, TextEntry};
@@ -24,6 +23,12 @@ pub struct Run {
 impl Run {
     pub fn of(score: &Score) -> Self {
         Self { map: score.map.clone(), coop: score.coop, id: score.run }
+    }
+
+    /// A row that does something with the run.
+    pub fn row(&self, label: &str, deed: fn(Self, &mut Context) -> Next) -> Row<Act> {
+        let run = self.clone();
+        Row::new(Box::new(move |_, cx| deed(run, cx)), label)
     }
 
     pub fn entry(&self, shelf: &Shelf) -> Result<Entry> {
@@ -66,13 +71,9 @@ pub fn rows(round: &LocalRound<Campaign>) -> Vec<Row<Act>> {
     let setup = round.setup();
     let run =
         Run { map: setup.level.fingerprint(), coop: setup.entrants.len() > 1, id: RunId::of(setup.seed, round.sim()) };
-    let row = |label: &str, open: fn(Run, &mut Context) -> Next| {
-        let run = run.clone();
-        Row::new(Box::new(move |_, cx: &mut Context| open(run, cx)) as Act, label)
-    };
     vec![
-        row("Enter your name", rename),
-        row("High scores", |run, cx| Next::push(Tables::own(Some(run), cx))),
-        row("Send to a board", boards::send),
+        run.row("Enter your name", rename),
+        run.row("High scores", |run, cx| Next::push(Tables::own(Some(run), cx))),
+        run.row("Send to a board", boards::send),
     ]
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::boards;
-use super::maps::choose_map;
 use super::ranking::{Run, rename};
+use super::source::choose_map;
 use crate::arcade::Watch;
 use crate::controls::{Nav, Press};
 use crate::games::qwar::Difficulty;
 use crate::games::qwar::scores::{Score, Shelf, Table};
 use crate::gfx::Canvas;
-use crate::ui::{Act, Cap, Context, Job, Menu, Next, Page, Row, Scene, theme, turned};
+use crate::ui::{Cap, Context, Job, Menu, Next, Page, Row, Scene, theme, turned};
 
 type Loaded = (Shelf, Vec<Table>);
 
@@ -20,7 +20,7 @@ pub struct Tables {
     loading: Option<Job<Result<Loaded>>>,
     shelf: Option<Shelf>,
     tables: Vec<Table>,
-    /// The table on show, its title, and a row for it and for each of its scores.
+    /// The table on show, and a row for it and for each of its scores.
     shown: usize,
     rows: Vec<Row<Option<Score>>>,
     menu: Menu,
@@ -59,11 +59,7 @@ impl Tables {
             );
             let row = Row::new(Some(score.clone()), format!("{rank:3} {:16} {marks} {}", score.name, score.day()))
                 .showing(score.points);
-            row.coloured(if self.shelf.as_ref().is_some_and(|shelf| shelf.key().public() == score.key) {
-                theme::GREEN
-            } else {
-                theme::CYAN
-            })
+            row.coloured(if self.is_own(score) { theme::GREEN } else { theme::CYAN })
         };
         let heading = Row::new(None, format!("Table {} of {}", shown + 1, self.tables.len())).adjusting(format!(
             "{}, {}",
@@ -71,6 +67,10 @@ impl Tables {
             table.mode()
         ));
         (self.rows, self.shown) = (std::iter::once(heading).chain((1..).zip(&table.scores).map(row)).collect(), shown);
+    }
+
+    fn is_own(&self, score: &Score) -> bool {
+        self.shelf.as_ref().is_some_and(|shelf| shelf.key().public() == score.key)
     }
 
     fn pointed(&self) -> Option<Run> {
@@ -82,13 +82,13 @@ impl Tables {
 
 fn options(score: Score, is_own: bool) -> Page {
     Page::new(format!("{}: {}", score.name, score.points), move |_| {
-        let row = |label: &str, deed: fn(Run, &mut Context) -> Next| {
-            let run = Run::of(&score);
-            Row::new(Box::new(move |_, cx: &mut Context| deed(run, cx)) as Act, label)
-        };
-        let mut rows =
-            vec![row("Watch it", watch), row("Play this map", play_map), row("Send to a board", boards::send)];
-        rows.extend(is_own.then(|| row("Change the name", rename)));
+        let run = Run::of(&score);
+        let mut rows = vec![
+            run.row("Watch it", watch),
+            run.row("Play this map", play_map),
+            run.row("Send to a board", boards::send),
+        ];
+        rows.extend(is_own.then(|| run.row("Change the name", rename)));
         rows
     })
 }
@@ -117,7 +117,7 @@ impl Scene for Tables {
             Some(Nav::Left | Nav::Right) => self.show(turned(self.shown, way, count)),
             _ => match self.menu.pick(press, &self.rows, cx).map(|(row, way)| (self.rows[row].item.clone(), way)) {
                 Some((Some(score), _)) => {
-                    let is_own = self.shelf.as_ref().is_some_and(|shelf| shelf.key().public() == score.key);
+                    let is_own = self.is_own(&score);
                     return Next::push(options(score, is_own));
                 }
                 Some((None, way)) => self.show(turned(self.shown, way, count)),
@@ -145,6 +145,10 @@ impl Scene for Tables {
     fn uncovered(&mut self, cx: &mut Context) {
         self.wanted = self.pointed();
         self.load(cx);
+    }
+
+    fn is_calm(&self) -> bool {
+        true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -7,7 +7,7 @@ use super::battle::Battle;
 use super::blasts::Blasts;
 use super::sprites::Sprites;
 use super::{chart, dock, hud, sky, sounds};
-use crate::arcade::{Show, View, glided};
+use crate::arcade::{Show, View, draw_surround, glided};
 use crate::controls::Action;
 use crate::games::qwar::rules::{Event, FIELD, Phase, across};
 use crate::games::qwar::{Campaign, Place};
@@ -83,10 +83,7 @@ impl View<Campaign> for CampaignView {
         let zoom = canvas.zoom();
         canvas.in_pixels(room, |canvas| {
             let field = canvas.area().fit((FIELD.x.floor(), FIELD.y.floor()));
-            if field != canvas.area() {
-                canvas.gradient(canvas.area(), theme::NIGHT, theme::DUSK);
-                canvas.border(field.inset(-2 * zoom, -2 * zoom), 2 * zoom, theme::EDGE);
-            }
+            draw_surround(canvas, field, zoom);
             canvas.within(field, |canvas| {
                 self.draw_sky(canvas, campaign);
                 if fighting {

@@ -1,11 +1,9 @@
 //! The scoreboard and the news of who crashed into whom: beside the arena in a wide window, else above it.
 
-use std::cmp::Reverse;
-
 use crate::games::worms::{Cause, Worms};
 use crate::gfx::{Canvas, Memo, Point, Rect, Style};
 use crate::sim::{Entrant, Seat, Sim};
-use crate::ui::{badge, colour_of, theme};
+use crate::ui::{Clock, badge, colour_of, rank, theme};
 
 const SIDE_WIDTH: i32 = 140;
 const ROW: i32 = 16;
@@ -55,13 +53,15 @@ impl Hud {
     /// Call it at the start, after a crash and after a jump.
     pub fn notice(&mut self, round: &Worms) {
         let (standings, worms) = (&self.standings, round.worms());
-        self.ranking.sort_unstable_by_key(|&seat| {
-            (Reverse(Self::score(standings, round, seat)), round.teams().side(seat), seat)
-        });
+        // Team mates who tie stay together.
+        let key = |seat: Seat| {
+            round.teams().side(seat) as i64 - i64::from(Self::score(standings, round, seat)) * worms.len() as i64
+        };
+        rank(&mut self.ranking, &key);
         self.notices += 1;
         self.news.clear();
         self.news.extend((0..worms.len()).filter(|&seat| !worms[seat].is_alive()));
-        self.news.sort_unstable_by_key(|&seat| (Reverse(worms[seat].crash.map(|crash| crash.tick)), seat));
+        rank(&mut self.news, &|seat| worms[seat].crash.map_or(1, |crash| -i64::from(crash.tick)));
     }
 
     /// Its own part of `area` and the arena's, whichever way leaves the arena larger.
@@ -121,9 +121,7 @@ impl Hud {
 
     fn draw_goal(&self, canvas: &mut Canvas, area: Rect, round: &Worms, style: Style) {
         match self.ranking.len() {
-            1 => {
-                canvas.label(area, format_args!("Training  {}", theme::Clock(round.step_time() * round.ticks())), style)
-            }
+            1 => canvas.label(area, format_args!("Training  {}", Clock(round.step_time() * round.ticks())), style),
             _ => canvas.label(area, format_args!("Round {}, first to {}", self.number, round.teams().target()), style),
         };
     }
@@ -146,7 +144,7 @@ impl Hud {
         }
         let (score, name) = rest.split_left(if round.teams().target() < 80 { 21 } else { 29 });
         canvas.label(score.split_right(4).0, points, style.right());
-        let style = if theme::LABEL.width(&entrant.name) <= name.w { theme::LABEL } else { theme::SMALL };
+        let style = theme::or_small(theme::LABEL, &entrant.name, name.w);
         canvas.label(name.split_left(2).1, &entrant.name, style.coloured(colour));
     }
 }

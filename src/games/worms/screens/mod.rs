@@ -27,8 +27,7 @@ use crate::play::{Game, Stage};
 use crate::prefs::{Player, Prefs, Setting};
 use crate::sim::{Seat, Sim};
 use crate::store::Disk;
-use crate::ui::theme::Clock;
-use crate::ui::{Act, Context, Row, Tip, opens, palette};
+use crate::ui::{Act, Clock, Context, Row, Tip, opens, palette};
 
 impl Playable for Worms {
     type View = view::WormsView;
@@ -52,6 +51,7 @@ impl Playable for Worms {
     const SKILL: &'static Setting = &settings::SKILL;
     const INTERVAL: Option<Duration> = Some(Duration::from_millis(2200));
     const HURRIES: bool = true;
+    const KEEP: Option<&'static str> = Some("Keep this maze");
 
     /// Up and down do not change speed, since a thumb that turns on a pad brushes them.
     fn input(hand: &Hand, _player: &Player) -> Input {
@@ -111,8 +111,6 @@ impl Playable for Worms {
     fn facts(stage: &Stage<Self>) -> Vec<(&'static str, String)> {
         settings::facts(&stage.tuning)
     }
-
-    const KEEP: Option<&'static str> = Some("Keep this maze");
 
     fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
         let picture = stage.scenery.as_ref().context("this arena has no picture to keep")?;

@@ -4,7 +4,7 @@ use image::RgbImage;
 
 use super::field::{FLOOR, Field, backdrop};
 use super::icons::Icons;
-use super::view::draw_border;
+use super::view::{draw_border, spot_of};
 use crate::games::worms::Worms;
 use crate::gfx::{Canvas, Colour, Figure, Picture, Point, Rect, Spot};
 use crate::play::{LocalRound, Stage, add_bots, seat_colour};
@@ -54,7 +54,7 @@ pub fn preview(stage: &Stage<Worms>, size: Point) -> RgbImage {
             canvas.fitted_paragraph(canvas.area(), &refused.0, theme::PROSE.coloured(theme::ORANGE));
         }),
     }
-    RgbImage::from_fn(size.0 as u32, size.1 as u32, |x, y| picture.colour_at((x as i32, y as i32)).rgb().into())
+    picture.to_image()
 }
 
 fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
@@ -72,7 +72,7 @@ fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
     canvas.within(frame, |canvas| {
         canvas.picture(&field.picture, (0, 0));
         for pickup in round.pickups() {
-            let at = Spot::new(pickup.at[0].into(), pickup.at[1].into()) * field.scale;
+            let at = spot_of(pickup) * field.scale;
             icons.pickup(canvas, pickup.power, at, (round.pickup_radius() as f32 * field.scale).max(9.0));
         }
     });

@@ -283,7 +283,7 @@ fn dressed(entrants: &[Entrant], teams: &Teams, shaded: bool) -> Vec<Entrant> {
     entrants.iter().enumerate().map(dress).collect()
 }
 
-fn spot_of(pickup: Pickup) -> Spot {
+pub fn spot_of(pickup: Pickup) -> Spot {
     Spot::new(pickup.at[0].into(), pickup.at[1].into())
 }
 

@@ -1,22 +1,19 @@
-//! The screens round the viewer: the first menu, how to play, the recordings and the poster.
+//! Zappy's first menu, and the match that it sets up.
 
 mod help;
 mod poster;
+mod recordings;
 
 pub use help::HOW_TO_PLAY;
 pub use poster::poster;
+pub use recordings::{RECORDINGS, recordings};
 
 use super::ai::Upbringing;
-use super::recording::{EXTENSION, Recording};
 use super::rules::Torus;
 use super::server::Setup;
-use super::viewer::{LocalMatch, Playback, Viewer};
+use super::viewer::{LocalMatch, Viewer};
 use crate::prefs::Setting;
-use crate::store::Listed;
-use crate::ui::{Act, Context, Next, Page, Row, opens, setting_row, theme};
-
-/// In the data folder.
-pub const RECORDINGS: &str = "zappy";
+use crate::ui::{Act, Context, Page, Row, opens, setting_row};
 
 const SIDE: Setting = Setting::number("zappy", "side", "Map size", 8..=40, 12)
     .in_steps_of(2)
@@ -76,28 +73,5 @@ pub fn first_page(watch_server: fn() -> Row<Act>) -> Page {
         ]);
         rows
     })
-    .beside(|canvas, area, cx| {
-        let (picture, words) = area.split_top(110);
-        canvas.within(picture, |canvas| poster(canvas, cx.now.as_secs_f32()));
-        let text = "Eat, gather stones, and call your team to rise together.";
-        canvas.paragraph(words.split_top(8).1, text, theme::PROSE);
-    })
-}
-
-pub fn recordings(cx: &mut Context) -> Page {
-    let mut files = cx.disk.list(&cx.disk.data_folder().join(RECORDINGS)).unwrap_or_default();
-    files.retain(|file| file.path.extension().is_some_and(|extension| extension == EXTENSION));
-    Page::new("Recordings", move |_| {
-        let row = |file: &Listed| {
-            let path = file.path.clone();
-            let open: Act = Box::new(move |_, cx| {
-                let recording = Recording::open(&*cx.disk, &path);
-                cx.report(recording)
-                    .map_or(Next::Stay, |recording| Next::push(Viewer::new(Box::new(Playback::new(recording)), cx)))
-            });
-            Row::new(open, file.path.file_stem().unwrap_or_default().to_string_lossy())
-        };
-        files.iter().rev().map(row).collect()
-    })
-    .or_else("None yet. Save one from the menu during a match.")
+    .with_poster(poster, "Eat, gather stones, and call your team to rise together.")
 }

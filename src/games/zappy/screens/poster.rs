@@ -24,7 +24,7 @@ pub fn poster(canvas: &mut Canvas, seconds: f32) {
     }
     for facing in [Facing::South, Facing::East, Facing::West, Facing::North] {
         let (distance, pose) =
-            if time < 2.0 { (18.0 + 30.0 * (2.0 - time), 1 + (time * 8.0) as usize % 2) } else { (18.0, 0) };
+            if time < 2.0 { (18.0 + 14.0 * (2.0 - time), 1 + (time * 8.0) as usize % 2) } else { (18.0, 0) };
         let (x, y) = facing.reach((x, y), -distance as i32, 0);
         canvas.stretched(&art::walker(0, facing, pose), Rect::new(x - 10, y - 11, 20, 22), 1.0);
     }

@@ -79,10 +79,8 @@ impl Viewer {
             Choice::Drop => self.order(Command::Set(self.to_drop)),
             Choice::Do(command) => self.order(command),
             Choice::Save => {
-                let path = cx.disk.dated_path(screens::RECORDINGS, "zappy", EXTENSION);
-                let saved = self.feed.local().map(|local| cx.disk.write(&path, &local.tape));
-                if saved.and_then(|saved| cx.report(saved)).is_some() {
-                    cx.notify(format_args!("Saved as {}", path.display()));
+                if let Some(local) = self.feed.local() {
+                    cx.save_dated(screens::RECORDINGS, "zappy", EXTENSION, &local.tape);
                 }
             }
             Choice::Help => return Next::push(HOW_TO_PLAY),

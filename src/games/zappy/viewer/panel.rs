@@ -5,8 +5,8 @@ use super::art::{self, team_colour, team_shape};
 use super::mirror::{Mirror, Player};
 use crate::games::zappy::rules::{MEAL_UNITS, Place, RESOURCES, Recipe, Stock, TOP_LEVEL};
 use crate::gfx::{Canvas, Rect};
-use crate::ui::badge;
 use crate::ui::theme::{self, LABEL, SMALL};
+use crate::ui::{badge, rank};
 
 pub const WIDTH: i32 = 184;
 const TEAM_HEIGHT: i32 = 24;
@@ -56,7 +56,8 @@ fn ruled(canvas: &mut Canvas, mut area: Rect) -> Rect {
 fn draw_teams(canvas: &mut Canvas, mut area: Rect, mirror: &Mirror) -> Rect {
     let (mut order, fitting) = ((0..mirror.teams.len()).collect::<Vec<usize>>(), (area.h / 3 / TEAM_HEIGHT) as usize);
     if order.len() > fitting {
-        order.sort_by_cached_key(|&team| std::cmp::Reverse(mirror.teams[team].best().sum::<u8>()));
+        let levels = Vec::from_iter(mirror.teams.iter().map(|team| team.best().sum::<u8>()));
+        rank(&mut order, &|team| -i64::from(levels[team]));
     }
     for index in order.into_iter().take(fitting) {
         let (team, colour) = (&mirror.teams[index], team_colour(index));

@@ -1,0 +1,69 @@
+//! Showing the party its own buttons: over a round's start, and in How to play.
+
+use super::Playable;
+use crate::controls::Action;
+use crate::gfx::{Canvas, Rect};
+use crate::prefs::Player;
+use crate::sim::Entrant;
+use crate::ui::{Cap, Context, Lesson, badge, draw_cap, draw_hints, theme};
+
+const LINE: i32 = 16;
+
+/// What each group of a player's buttons does in a game.
+pub type Legend = &'static [(&'static [Action], &'static str)];
+/// A game's [`Playable::legend`].
+type Legends = fn(&Player) -> Legend;
+
+/// A bar along the top that reminds `people`, who are the party in its order, of their buttons, two at a time.
+pub fn draw_reminder(canvas: &mut Canvas, legend: Legends, people: &[Entrant], cx: &Context) {
+    let bar = canvas.area().split_top(2 * LINE).0;
+    let first = 2 * (cx.now.as_secs() as usize % people.len().div_ceil(2).max(1));
+    let shown = &people[first..people.len().min(first + 2)];
+    canvas.fill(bar, theme::PANEL);
+    canvas.fill(bar.split_bottom(1).1, theme::EDGE);
+    let (lines, pause) = bar.inset(8, 0).split_right(90);
+    draw_controls(canvas, lines.middle(lines.w, shown.len() as i32 * LINE - 2), legend, shown, first, cx);
+    draw_hints(canvas, cx, pause, &[(Cap::Pause, "pause")]);
+}
+
+/// One line for each of `people`, who are the party from its `first` member on. Gives the height used.
+fn draw_controls(
+    canvas: &mut Canvas,
+    area: Rect,
+    legend: Legends,
+    people: &[Entrant],
+    first: usize,
+    cx: &Context,
+) -> i32 {
+    let widest = people.iter().map(|entrant| theme::LABEL.width(&entrant.name)).max().unwrap_or(0);
+    let names = 20 + widest.clamp(72, 96);
+    for (line, (entrant, member)) in (0..).zip(people.iter().zip(cx.party.members.iter().skip(first))) {
+        let player = &cx.prefs.players[member.player];
+        let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(names);
+        badge::name(canvas, entrant, name);
+        let mut x = rest.x + 4;
+        for &(actions, meaning) in legend(player) {
+            let first = x;
+            for button in actions
+                .iter()
+                .filter_map(|&action| cx.controls.buttons(member.device, action, &cx.prefs.bindings).next())
+            {
+                x += draw_cap(canvas, (x, rest.y), button.cap()) + 2;
+            }
+            if x > first {
+                x += canvas.label(Rect { x: x + 2, w: rest.right() - x, ..rest }, meaning, theme::PROSE) + 12;
+            }
+        }
+    }
+    people.len() as i32 * LINE
+}
+
+pub fn how_to_play<G: Playable>() -> Lesson {
+    Lesson { game: G::TITLE, teach: teach::<G> }
+}
+
+fn teach<G: Playable>(canvas: &mut Canvas, area: Rect, cx: &Context) {
+    let people = cx.entrants();
+    let controls = draw_controls(canvas, area, G::legend, &people[..people.len().min(G::MOST_SEATS)], 0, cx);
+    Lesson::draw_tips(canvas, area.split_top(controls).1, G::HOW_TO_PLAY);
+}

@@ -1,0 +1,27 @@
+//! The list of saved matches.
+
+use crate::games::zappy::recording::{EXTENSION, Recording};
+use crate::games::zappy::viewer::{Playback, Viewer};
+use crate::store::Listed;
+use crate::ui::{Act, Context, Next, Page, Row};
+
+/// In the data folder.
+pub const RECORDINGS: &str = "zappy";
+
+pub fn recordings(cx: &mut Context) -> Page {
+    let mut files = cx.disk.list(&cx.disk.data_folder().join(RECORDINGS)).unwrap_or_default();
+    files.retain(|file| file.path.extension().is_some_and(|extension| extension == EXTENSION));
+    Page::new("Recordings", move |_| {
+        let row = |file: &Listed| {
+            let path = file.path.clone();
+            let open: Act = Box::new(move |_, cx| {
+                let recording = Recording::open(&*cx.disk, &path);
+                cx.report(recording)
+                    .map_or(Next::Stay, |recording| Next::push(Viewer::new(Box::new(Playback::new(recording)), cx)))
+            });
+            Row::new(open, file.path.file_stem().unwrap_or_default().to_string_lossy())
+        };
+        files.iter().rev().map(row).collect()
+    })
+    .or_else("None yet. Save one from the menu during a match.")
+}
