@@ -42,6 +42,10 @@ impl Scene for Attract {
         Next::Stay
     }
 
+    fn is_lively(&self) -> bool {
+        true
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let Some((demo, _, game)) = &mut self.shown else { return };
         let (field, bar) = canvas.area().split_bottom(theme::FOOTER);

@@ -143,10 +143,6 @@ impl Scene for Cup {
         }
     }
 
-    fn is_calm(&self) -> bool {
-        true
-    }
-
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints: &[_] = match self.played < self.rounds {
             true => {

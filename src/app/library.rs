@@ -22,6 +22,9 @@ use crate::with_game;
 /// Rows this near the cursor have their files read, for their titles. No others are opened.
 const NEAR: usize = 24;
 
+/// A replay's game, and its level.
+type Titles = (&'static str, String);
+
 pub fn page() -> Page {
     Page::new("Records and replays", |cx| {
         let folder = cx.disk.data_folder().join(SAVED_REPLAYS);
@@ -47,8 +50,7 @@ fn saved(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
     files.map(|(_, path)| (path.clone(), painted::title_of(&path))).collect()
 }
 
-/// The game's title, and the level's.
-fn titles(disk: &dyn Disk, path: &Path) -> Result<(&'static str, String)> {
+fn titles(disk: &dyn Disk, path: &Path) -> Result<Titles> {
     let bytes = read_replay_file(disk, path)?;
     with_game!(GameId::of_replay(&bytes)?, G => Ok((G::TITLE, Replay::<G>::from_bytes(&bytes)?.stage().title)))
 }
@@ -64,7 +66,7 @@ struct Listing {
     listing: Option<Job<Vec<(PathBuf, String)>>>,
     /// A row has no label until its file has been read.
     rows: Vec<Row<PathBuf>>,
-    reading: Option<Job<(usize, Result<(&'static str, String)>)>>,
+    reading: Option<Job<(usize, Result<Titles>)>>,
     menu: Menu,
 }
 
@@ -113,10 +115,6 @@ impl Scene for Listing {
             self.reading = Some(Job::start(move || (row, titles(&*disk, &path))));
         }
         Next::Stay
-    }
-
-    fn is_calm(&self) -> bool {
-        true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -153,10 +153,6 @@ impl Scene for Title {
         if cx.now >= self.stirred + ATTRACT_AFTER { Next::push(Attract::default()) } else { Next::Stay }
     }
 
-    fn is_calm(&self) -> bool {
-        true
-    }
-
     fn uncovered(&mut self, cx: &mut Context) {
         self.stirred = cx.now;
     }

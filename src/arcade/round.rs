@@ -249,6 +249,10 @@ impl<G: Playable> Scene for Round<G> {
         Next::Stay
     }
 
+    fn is_lively(&self) -> bool {
+        !matches!(self.phase, Phase::Paused(_))
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         self.view.draw(canvas, &self.round.moment(), std::mem::take(&mut self.passed), cx);
         match &mut self.phase {

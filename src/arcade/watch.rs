@@ -69,6 +69,10 @@ impl<G: Playable> Scene for Watch<G> {
         cx.report(advanced).map_or(Next::Pop, |()| Next::Stay)
     }
 
+    fn is_lively(&self) -> bool {
+        true
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (field, bar) = canvas.area().split_bottom(theme::FOOTER).0.split_bottom(BAR);
         canvas.within(field, |canvas| {

@@ -69,7 +69,7 @@ impl Context {
         self.notices.retain(|&(_, until)| until > now);
     }
 
-    /// The time by which posters move. It goes in coarse steps; see [`super::Scene::is_calm`].
+    /// The time by which posters move. It goes in coarse steps; see [`super::Scene::is_lively`].
     pub fn calm_seconds(&self) -> f32 {
         (self.now.as_secs_f32() * CALM_RATE + 0.1).floor() / CALM_RATE
     }

@@ -38,10 +38,6 @@ impl Scene for Lesson {
         if matches!(press.nav, Some(Nav::Accept | Nav::Back)) { Next::Pop } else { Next::Stay }
     }
 
-    fn is_calm(&self) -> bool {
-        true
-    }
-
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let body = theme::page(canvas, cx, format_args!("How to play {}", self.game), &[(Cap::BACK, "back")]);
         let body = body.inset(0, -4);

@@ -130,10 +130,6 @@ impl Scene for Page {
         Self::obey(press, &mut self.menu, (self.rows)(cx), cx)
     }
 
-    fn is_calm(&self) -> bool {
-        true
-    }
-
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let rows = (self.rows)(cx);
         let body = theme::page(canvas, cx, &self.title, Self::hints(&rows));

@@ -17,8 +17,9 @@ pub trait Scene {
     /// Describes the whole picture. What is as it was a frame ago costs next to nothing.
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context);
 
-    /// Whether, between presses, it is enough to draw it as [`Context::calm_seconds`] moves on.
-    fn is_calm(&self) -> bool {
+    /// True in play, which is drawn in every frame. A menu is drawn only after a press, and as
+    /// [`Context::calm_seconds`] moves on.
+    fn is_lively(&self) -> bool {
         false
     }
 
@@ -71,7 +72,7 @@ impl Stack {
 
     /// Whether this frame need not be drawn.
     pub fn is_still(&self, cx: &Context) -> bool {
-        !self.stirred && self.drawn == cx.calm_seconds() && self.scenes.last().is_some_and(|top| top.is_calm())
+        !self.stirred && self.drawn == cx.calm_seconds() && self.scenes.last().is_some_and(|top| !top.is_lively())
     }
 
     pub fn press(&mut self, press: Press, cx: &mut Context) {

@@ -152,10 +152,6 @@ impl Scene for TextEntry {
         Next::Stay
     }
 
-    fn is_calm(&self) -> bool {
-        true
-    }
-
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints = [
             (Cap::Key("A-Z"), "type"),

@@ -32,10 +32,21 @@ fn the_row_of_buttons_wraps_within_itself() {
 }
 
 #[test]
-fn a_menu_with_a_poster_is_drawn_fifteen_times_a_second() {
-    for way in [&[][..], &["Zappy"], &["Red Thread"]] {
+fn menus_are_drawn_fifteen_times_a_second_and_play_sixty() {
+    let ways: [(&[&str], u32); 8] = [
+        (&[], 15),
+        (&["Zappy"], 15),
+        (&["Red Thread"], 15),
+        (&["Q War"], 15),
+        (&["Zappy", "Play"], 60),
+        (&["Red Thread", "Enter the cave"], 60),
+        (&["Worm Race", "Start!"], 60),
+        (&["Maze Race", "Start!"], 60),
+    ];
+    for (way, rate) in ways {
         let mut cabinet = Cabinet::new("");
         way.iter().for_each(|words| cabinet.click(words));
+        cabinet.await_depth(way.len() + 1);
         let mut drawn = 0;
         for _ in 0..60 {
             cabinet.tick();
@@ -44,7 +55,7 @@ fn a_menu_with_a_poster_is_drawn_fifteen_times_a_second() {
                 drawn += 1;
             }
         }
-        assert_eq!(drawn, 15, "{way:?}");
+        assert_eq!(drawn, rate, "{way:?}");
     }
 }
 

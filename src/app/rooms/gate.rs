@@ -91,10 +91,6 @@ impl Scene for Gate {
         self.recent = recent(cx);
     }
 
-    fn is_calm(&self) -> bool {
-        true
-    }
-
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let rows = self.rows(cx);
         let body = theme::page(canvas, cx, "Play together", Page::hints(&rows));

@@ -99,6 +99,10 @@ impl Scene for RoomScreen {
         self.turn(false, cx);
     }
 
+    fn is_lively(&self) -> bool {
+        matches!(self.part(), Part::Round)
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         match self.part() {
             Part::Doorstep => self.doorstep.draw(canvas, &self.session, cx),

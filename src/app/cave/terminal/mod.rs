@@ -286,6 +286,10 @@ impl Scene for Terminal {
         self.listen(cx);
     }
 
+    fn is_lively(&self) -> bool {
+        true
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let body = theme::page(canvas, cx, TITLE, self.hints(cx)).inset(-4, -4);
         if let Some(view) = &self.view {

@@ -90,10 +90,6 @@ impl Scene for Browser {
         Next::Stay
     }
 
-    fn is_calm(&self) -> bool {
-        true
-    }
-
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints =
             [(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "open"), (Cap::MORE, "type a path"), (Cap::BACK, "back")];

@@ -147,10 +147,6 @@ impl Scene for Tables {
         self.load(cx);
     }
 
-    fn is_calm(&self) -> bool {
-        true
-    }
-
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints = [
             (Cap::Text("←→"), "table"),

@@ -247,6 +247,10 @@ impl Scene for Viewer {
         self.advance(true, cx);
     }
 
+    fn is_lively(&self) -> bool {
+        true
+    }
+
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (area, side) = canvas.area().split_bottom(theme::FOOTER).0.split_right(panel::WIDTH);
         let (own, size) = (self.own, area.times(canvas.zoom()).size());
