@@ -184,7 +184,7 @@ fn a_dead_heat_shares_first_place_and_a_penalty_can_lose_a_race() {
         hold(&mut race, &[go(RIGHT), go(NONE)], 60);
         hold(&mut race, &[go(RIGHT); 2], 500);
         assert_eq!(Vec::from_iter(race.outcome().unwrap().winners()), [winner]);
-        assert_eq!([0, 1].map(|seat| race.racers()[seat].is_clean()), [false, true]);
+        assert_eq!([0, 1].map(|seat| race.time(seat).is_some() && race.racers()[seat].hits == 0), [false, true]);
     }
 }
 

@@ -3,8 +3,10 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+/// `COINBOX_STORMS=50` tries fifty times as many.
 pub fn cases() -> ProptestConfig {
-    ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() }
+    let cases = 1000 * std::env::var("COINBOX_STORMS").map_or(1, |times| times.parse().unwrap());
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// Mostly small bytes, since those make tags and lengths that decode.

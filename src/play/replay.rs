@@ -8,7 +8,7 @@ use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use serde::{Deserialize, Serialize};
 
 use super::{Playback, Scenery, Stage};
-use crate::sim::{Name, Order, Outcome, Refused, Setup, Sim, Tick, Turn};
+use crate::sim::{Name, Order, Outcome, Refused, Setup, Sim, Tick, Turn, at_most};
 use crate::store::Disk;
 
 const MAGIC: &[u8] = b"coinbox replay\n";
@@ -16,6 +16,8 @@ const FORMAT: u16 = 1;
 /// Over four hours at 60 steps a second.
 const MOST_STEPS: Tick = 1_000_000;
 const MOST_CHANGES: usize = 6_000_000;
+/// The step that fills a log, and the one that ends it, still add theirs.
+const CHANGES_DECODED: usize = MOST_CHANGES + 1024;
 const MOST_BYTES: usize = 64 << 20;
 /// A larger picture is left out, and the level is drawn plainly.
 const MOST_SCENERY_BYTES: usize = 1 << 20;
@@ -59,11 +61,14 @@ impl Summary {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(bound(deserialize = "I: Deserialize<'de>"))]
 pub(super) struct Log<I> {
     /// Countdown included.
     pub steps: Tick,
     /// Each with the number of steps since the one before, which compresses well.
+    #[serde(deserialize_with = "at_most::<_, _, CHANGES_DECODED>")]
     pub changes: Vec<(Tick, Change<I>)>,
+    #[serde(deserialize_with = "at_most::<_, _, { MOST_STEPS as usize }>")]
     pub checksums: Vec<u64>,
 }
 

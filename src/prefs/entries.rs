@@ -8,6 +8,7 @@ use crate::sim::{Name, Rgb, Shape};
 
 /// A table's name begins with this and goes on with the name that the pad gives.
 const PAD_TABLE: &str = "pad ";
+const MOST_PADS: usize = 64;
 
 pub(super) struct Entry {
     pub table: String,
@@ -80,7 +81,11 @@ impl Prefs {
         } else if let Some(set) = numbered("keys") {
             assign_buttons(&mut self.bindings.keys[set], key, value, &Vec::from_iter(Button::keys()))
         } else if lower.starts_with(PAD_TABLE) {
-            let layout = self.bindings.pad_mut(&table[PAD_TABLE.len()..]);
+            let name = &table[PAD_TABLE.len()..];
+            if self.bindings.rebound_pads().filter(|(other, _)| *other != name).count() >= MOST_PADS {
+                return Err(format!("is of one pad too many; at most {MOST_PADS} are kept"));
+            }
+            let layout = self.bindings.pad_mut(name);
             assign_buttons(layout, key, value, &Vec::from_iter(Button::pad_buttons()))
         } else {
             let setting =

@@ -12,6 +12,8 @@ use crate::store::Disk;
 
 const VERSION: i64 = 1;
 const MOST_BYTES: u64 = 256 << 10;
+/// Later ones are not told of.
+const MOST_FAULTS: usize = 20;
 const HEADING: &str = "# Coinbox's preferences. Edit them here or in the menus; your own comments are kept.\n";
 
 pub struct PrefsFile {
@@ -90,16 +92,22 @@ impl PrefsFile {
         let start = |table: &dyn TableLike, key: &str| table.key(key).and_then(|key| key.span()).map(|span| span.start);
         for (name, item) in document.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("version")) {
             let Some(table) = item.as_table_like() else {
-                let place = self.place(document.raw(), start(document.as_table(), name));
-                self.faults.push(format!("{place}: {name:?} must be under a heading such as [sound]"));
+                let fault = format!("{name:?} must be under a heading such as [sound]");
+                self.note(document, start(document.as_table(), name), &fault);
                 continue;
             };
             for (key, item) in table.iter() {
                 let value = item.as_value().ok_or_else(|| "must be a value, not a table".to_owned());
                 if let Err(fault) = value.and_then(|value| self.saved.assign(&self.settings, name, key, value)) {
-                    self.faults.push(format!("{}: {key:?} {fault}", self.place(document.raw(), start(table, key))));
+                    self.note(document, start(table, key), &format!("{key:?} {fault}"));
                 }
             }
+        }
+    }
+
+    fn note(&mut self, document: &Document<String>, offset: Option<usize>, fault: &str) {
+        if self.faults.len() < MOST_FAULTS {
+            self.faults.push(format!("{}: {fault}", self.place(document.raw(), offset)));
         }
     }
 
@@ -214,6 +222,13 @@ mod tests {
             file.restore_defaults(&folder.1).unwrap();
             assert_eq!((folder.text("preferences-old.toml"), folder.load().0.faults), (text.into(), vec![]));
         }
+    }
+
+    #[test]
+    fn a_file_of_many_pads_or_many_faults_is_cut_short() {
+        let (file, prefs) =
+            Folder::holding(String::from_iter((0..9000).map(|n| format!("[\"pad {n}\"]\ngo = []\n")))).load();
+        assert_eq!((file.faults.len(), prefs.bindings.rebound_pads().count()), (MOST_FAULTS, 64));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The contract of an action game's rules, and the arithmetic that keeps them equal on every machine.
 
 mod angle;
+mod bounded;
 mod checksum;
 mod entrant;
 mod fixed;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use angle::Angle;
+pub use bounded::{AtMost, at_most};
 pub use checksum::checksum_of;
 pub use entrant::{Entrant, Name, Rgb, Shape, Skill};
 pub use fixed::{Fixed, Vec2};
@@ -25,6 +27,8 @@ pub use random::Random;
 pub type Tick = u32;
 /// An index into [`Setup::entrants`].
 pub type Seat = usize;
+/// More than any game seats, so that [`Setup::seats`] can say what is wrong.
+const SEATS_DECODED: usize = 256;
 
 /// What can be stored in a replay and sent to a peer.
 pub trait Data: Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync + 'static {}
@@ -87,6 +91,7 @@ pub struct Setup<S: Sim> {
     pub seed: u64,
     /// How many rounds of the same match came before this one.
     pub round: u32,
+    #[serde(deserialize_with = "at_most::<_, _, SEATS_DECODED>")]
     pub entrants: Vec<Entrant>,
     pub level: Arc<S::Level>,
     pub tuning: S::Tuning,

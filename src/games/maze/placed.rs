@@ -23,7 +23,12 @@ pub struct Markers {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PictureKey(blake3::Hash);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
+struct Heading {
+    version: u32,
+}
+
+#[derive(Serialize)]
 struct Stored {
     version: u32,
     #[serde(flatten)]
@@ -48,13 +53,15 @@ impl Markers {
         if disk.stamp(&path).is_none() {
             return Ok(None);
         }
-        let stored: Stored =
-            serde_json::from_str(&disk.read_text(&path, 4096)?).with_context(|| path.display().to_string())?;
-        ensure!(stored.version == VERSION, "{}: from another version of Coinbox", path.display());
-        Ok(Some(stored.markers))
+        let (text, name) = (disk.read_text(&path, 4096)?, || path.display().to_string());
+        let Heading { version } = serde_json::from_str(&text).with_context(name)?;
+        ensure!(version == VERSION, "{}: version {version} needs a newer Coinbox", name());
+        serde_json::from_str(&text).with_context(name).map(Some)
     }
 
+    /// A file that cannot be read is left as it is.
     pub fn save(self, disk: &dyn Disk, picture: PictureKey) -> Result<()> {
+        Self::load(disk, picture).context("the markers placed earlier cannot be read, so forget them first")?;
         disk.write(&picture.path(disk), &serde_json::to_vec(&Stored { version: VERSION, markers: self })?)
     }
 

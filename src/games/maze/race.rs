@@ -71,11 +71,6 @@ const LONGEST_SECONDS: u64 = 12 * 3600;
 const POINTS: [u32; 7] = [10, 8, 6, 5, 4, 3, 2];
 
 impl Racer {
-    /// Finished with no hit.
-    pub fn is_clean(&self) -> bool {
-        self.finish_millis.is_some() && self.hits == 0
-    }
-
     fn is_out(&self) -> bool {
         self.away || self.finish_millis.is_some()
     }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::Refused;
+use crate::sim::{AtMost, Refused};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cell {
@@ -32,8 +32,19 @@ impl Place {
 
 /// However it is made or decoded, it is rectangular and within the limits.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Vec<Cell>>")]
+#[serde(try_from = "Decoded")]
 pub struct Map(Vec<Vec<Cell>>);
+
+const LONGEST_SIDE: usize = 32;
+type Decoded = AtMost<AtMost<Cell, LONGEST_SIDE>, LONGEST_SIDE>;
+
+impl TryFrom<Decoded> for Map {
+    type Error = Refused;
+
+    fn try_from(AtMost(rows): Decoded) -> Result<Self, Refused> {
+        Vec::from_iter(rows.into_iter().map(|AtMost(row)| row)).try_into()
+    }
+}
 
 impl TryFrom<Vec<Vec<Cell>>> for Map {
     type Error = Refused;
@@ -51,7 +62,7 @@ impl TryFrom<Vec<Vec<Cell>>> for Map {
 }
 
 impl Map {
-    pub const SIDES: RangeInclusive<usize> = 2..=32;
+    pub const SIDES: RangeInclusive<usize> = 2..=LONGEST_SIDE;
 
     pub fn rows(&self) -> &[Vec<Cell>] {
         &self.0

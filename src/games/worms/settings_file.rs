@@ -148,8 +148,13 @@ impl Sheet {
         if !self.faults.is_empty() {
             bail!("{}", self.faults.join("\n"));
         }
+        Ok(self.in_force())
+    }
+
+    /// As [`Sheet::values`], leaving out the lines that are at fault.
+    pub fn in_force(&self) -> Values {
         let usual = self.subject.usual().into_iter().enumerate();
-        Ok(usual.map(|(position, usual)| self.value(position).cloned().unwrap_or(usual)).collect())
+        usual.map(|(position, usual)| self.value(position).cloned().unwrap_or(usual)).collect()
     }
 
     /// Changes the line that counts, keeping its comment, or adds one. With `keep` the old line stays above it.
@@ -175,8 +180,10 @@ impl Sheet {
 }
 
 fn line(setting: &Setting, value: &str) -> String {
-    let quote = if value.contains(['#', ';', '/', '"']) { "\"" } else { "" };
-    format!("{} = {quote}{value}{quote}", setting.key)
+    match value.contains(['#', ';', '/', '"']) {
+        true => format!("{} = \"{}\"", setting.key, value.replace('"', "\"\"")),
+        false => format!("{} = {value}", setting.key),
+    }
 }
 
 fn allowed(setting: &Setting) -> String {
@@ -197,18 +204,19 @@ fn split(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The value and its comment. A comment begins after a space or a number, or after quotes round the value.
-fn without_comment(rest: &str) -> (&str, &str) {
+/// Inside those, two quotes stand for one.
+fn without_comment(rest: &str) -> (String, &str) {
     if let Some(inner) = rest.strip_prefix('"') {
-        let closes = |after: &str| after.is_empty() || opens_comment(after);
-        let mut quotes = inner.match_indices('"').map(|(at, _)| (&inner[..at], inner[at + 1..].trim_start()));
-        if let Some(parts) = quotes.find(|(_, after)| closes(after)) {
-            return parts;
+        let (closes, unpaired) = (|after: &str| after.is_empty() || opens_comment(after), inner.replace("\"\"", "  "));
+        let mut quotes = unpaired.match_indices('"').map(|(at, _)| (&inner[..at], inner[at + 1..].trim_start()));
+        if let Some((value, comment)) = quotes.find(|(_, after)| closes(after)) {
+            return (value.replace("\"\"", "\""), comment);
         }
     }
     let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
     let follows = |at: usize| at == digits || rest[..at].ends_with(char::is_whitespace);
     let start = rest.char_indices().map(|(at, _)| at).find(|&at| at > 0 && opens_comment(&rest[at..]) && follows(at));
-    start.map_or((rest, ""), |at| (rest[..at].trim_end(), &rest[at..]))
+    start.map_or((rest.into(), ""), |at| (rest[..at].trim_end().into(), &rest[at..]))
 }
 
 /// The setting that a line gives, if any. At the top of a file, words with no sign and no number are a title.
@@ -227,7 +235,7 @@ fn understand(line: &str, subject: Subject, is_top: bool) -> Result<Option<(usiz
         let known: Vec<&str> = subject.settings().iter().map(|setting| setting.key).collect();
         format!("unknown name \"{}\"; {} has {}", short(name), subject.file_name(), known.join(", "))
     })?;
-    let (setting, written) = (subject.settings()[position], without_comment(rest).0);
+    let (setting, written) = (subject.settings()[position], &without_comment(rest).0);
     if written.contains(char::REPLACEMENT_CHARACTER) {
         return Err(format!("{} has letters of an unknown code page; save the file as UTF-8", short(name)));
     }

@@ -38,10 +38,11 @@ impl Recording {
         (self.line_number, self.next, self.ended) = (0, 0, false);
         let read = self.read_line();
         let (first, _) = encoding_rs::UTF_8.decode_with_bom_removal(&self.line);
-        let Some(version) = read.ok().and(first.trim().strip_prefix(HEADER)) else {
+        let version = read.ok().and(first.trim().strip_prefix(HEADER)).and_then(|digits| digits.parse::<u32>().ok());
+        let Some(version) = version else {
             bail!("{}: not a Zappy recording; make one with `coinbox zappy server --record FILE`", self.name)
         };
-        ensure!(version == VERSION.to_string(), "{}: version {version:?} needs a newer Coinbox", self.name);
+        ensure!(version == VERSION, "{}: version {version} needs a newer Coinbox", self.name);
         Ok(())
     }
 

@@ -180,10 +180,6 @@ impl Lobby {
         !self.head.playing.is_empty()
     }
 
-    pub fn places_taken(&self) -> usize {
-        self.members.iter().map(Member::places).sum()
-    }
-
     /// Everybody who plays or has scored, best first.
     pub fn standings(&self) -> Vec<&Player> {
         let players = self.members.iter().flat_map(|member| member.players.iter().map(move |player| (member, player)));

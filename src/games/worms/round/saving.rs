@@ -1,11 +1,11 @@
 //! A round as bytes, and back.
 
-use super::{State, Strides, Worms};
+use super::{MOST_WORMS, State, Strides, Worms};
 use crate::games::worms::arena::Arena;
 use crate::games::worms::trail::{Stride, Trail, cell_of};
 use crate::games::worms::{Cause, Crash, Tuning, Worm};
 use crate::painted::Point;
-use crate::sim::{Refused, Setup, Vec2};
+use crate::sim::{AtMost, Refused, Setup, Vec2};
 
 const MOST_SAVED_BYTES: usize = 32 << 20;
 
@@ -20,7 +20,8 @@ impl Worms {
         let damaged = || Refused("the saved round is damaged".into());
         let bytes =
             miniz_oxide::inflate::decompress_to_vec_with_limit(saved, MOST_SAVED_BYTES).map_err(|_| damaged())?;
-        let (state, worms, trails): (State, Vec<Worm>, Vec<Trail>) = postcard::from_bytes(&bytes)?;
+        let (state, AtMost(worms), AtMost(trails)): (State, AtMost<Worm, MOST_WORMS>, AtMost<Trail, MOST_WORMS>) =
+            postcard::from_bytes(&bytes)?;
         let (mut arena, seats) = (Self::bare_arena(setup)?, setup.entrants.len());
         let blames_a_seat = |worm: &Worm| !matches!(worm.crash, Some(Crash { cause: Cause::Worm(other), .. }) if usize::from(other) >= seats);
         if (worms.len(), trails.len()) != (seats, seats)

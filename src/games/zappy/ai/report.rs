@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::zappy::rules::Stock;
+use crate::games::zappy::rules::{Stock, TOP_LEVEL};
 
 pub type Id = u32;
 
@@ -66,6 +66,8 @@ impl Key {
         let byte = |at: usize| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
         let bytes: Vec<u8> = (0..text.len()).step_by(2).map(byte).collect::<Option<_>>()?;
         let (seal, body) = bytes.split_at_checked(SEAL_BYTES)?;
-        blake3::keyed_hash(&self.0, body).as_bytes().starts_with(seal).then(|| postcard::from_bytes(body).ok())?
+        let is_sealed = blake3::keyed_hash(&self.0, body).as_bytes().starts_with(seal);
+        // With no secret, anyone who knows the team's name can seal anything.
+        postcard::from_bytes(body).ok().filter(|report: &Report| is_sealed && (1..=TOP_LEVEL).contains(&report.level))
     }
 }
