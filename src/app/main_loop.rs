@@ -11,6 +11,7 @@ use super::games;
 use crate::controls::{Event, Key, Press};
 use crate::gfx::{Colour, Point};
 use crate::platform::errand::Udp;
+use crate::platform::interrupt;
 use crate::platform::pads::Pads;
 use crate::platform::speaker::Speaker;
 use crate::platform::window::Window;
@@ -37,6 +38,8 @@ pub struct Options {
 
 /// Opens the window on the scenes that `first` makes. If that fails, no window opens.
 pub fn run(disk: Arc<dyn Disk>, options: Options, first: impl FnOnce(&mut Context) -> Result<Scenes>) -> Result<()> {
+    // The loop then ends as if the window were closed, and dropping the scenes takes leave of any room.
+    interrupt::watch(|| {})?;
     let mut cx = Context::new(
         disk,
         games::settings(),
@@ -67,7 +70,10 @@ pub fn run(disk: Arc<dyn Disk>, options: Options, first: impl FnOnce(&mut Contex
     };
     arcade.set_fullscreen(options.fullscreen || wanted);
     arcade.play();
-    arcade.save_prefs()
+    if let Err(fault) = arcade.save_prefs() {
+        let _ = writeln!(io::stderr(), "coinbox: {fault:#}");
+    }
+    Ok(())
 }
 
 struct Arcade {
@@ -88,7 +94,7 @@ impl Arcade {
     fn play(&mut self) {
         let began = Instant::now();
         let mut deadline = began;
-        while self.window.is_open() && !self.stack.is_empty() {
+        while self.window.is_open() && !self.stack.is_empty() && !interrupt::has_come() {
             self.window.wait(deadline, &mut self.events);
             // A slow PC skips to the latest deadline. The clock skips with it, so no game time is lost.
             deadline += FRAME * (deadline.elapsed().as_nanos() / FRAME.as_nanos()) as u32;

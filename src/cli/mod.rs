@@ -112,7 +112,7 @@ pub fn run() -> ExitCode {
     match dispatch(Line::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "coinbox: {error:#}");
+            warn(error);
             ExitCode::FAILURE
         }
     }
@@ -149,11 +149,24 @@ fn say(line: impl Display) -> Result<()> {
     }
 }
 
-fn window_size(text: &str) -> Result<Point, String> {
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
-    sides
-        .filter(|size| matches!(size, (640..=7680, 360..=4320)))
-        .ok_or_else(|| "give a size from 640x360 to 7680x4320".to_owned())
+/// As [`say`], for a server: it goes on even if its log is on a disk that is full.
+fn log(line: impl Display) {
+    let _ = say(line);
+}
+
+/// Tells of a fault, on stderr.
+fn warn(fault: impl Display) {
+    let _ = writeln!(io::stderr(), "coinbox: {fault:#}");
+}
+
+fn sides(text: &str) -> Result<[u32; 2]> {
+    let (width, height) = text.split_once(['x', 'X', '×']).context("expected a width and a height, as in 640x480")?;
+    Ok([width.trim().parse()?, height.trim().parse()?])
+}
+
+fn window_size(text: &str) -> Result<Point, &'static str> {
+    match sides(text) {
+        Ok([width @ 640..=7680, height @ 360..=4320]) => Ok((width as i32, height as i32)),
+        _ => Err("give a size from 640x360 to 7680x4320"),
+    }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::{Launch, say};
+use super::{Launch, say, warn};
 use crate::app::games::GameId;
 use crate::play::{Game, LocalRound, Summary, add_bots};
 use crate::sim::Skill;
@@ -42,8 +42,11 @@ impl Simulate {
             G::MOST_SEATS,
             self.bots
         );
+        G::own_faults(&*launch.disk).into_iter().for_each(warn);
         let stage = G::stage(&*launch.disk, self.file.as_deref(), self.seed.unwrap_or(0))?;
-        let seed = self.seed.map_or_else(|| G::own_seed(0, &*launch.disk), Ok)?;
+        let own_seed =
+            || G::own_seed(0, &*launch.disk).map_err(|cause| warn(cause.context("this run cannot be ranked")));
+        let seed = self.seed.or_else(|| own_seed().ok()).unwrap_or(0);
         let mut entrants = Vec::new();
         add_bots(&mut entrants, self.bots.into(), Skill::Hard);
         let mut round = LocalRound::start(stage.setup(entrants, seed, 0))?;

@@ -1,6 +1,15 @@
 //! A limit on how often something may happen.
 
+use std::net::{IpAddr, Ipv6Addr};
 use std::time::{Duration, Instant};
+
+/// The address under which a caller is limited: one household has a whole /64 of IPv6.
+pub fn household(ip: IpAddr) -> IpAddr {
+    match ip.to_canonical() {
+        IpAddr::V6(ip) if !ip.is_loopback() => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+        ip => ip,
+    }
+}
 
 /// Allows a burst, and then one more each `every`.
 #[derive(Clone, Copy, Debug)]

@@ -16,7 +16,7 @@ mod testing;
 mod text;
 mod words;
 
-pub use allowance::Allowance;
+pub use allowance::{Allowance, household};
 pub use bytes::secret;
 pub use exchange::{Caller, Exchange};
 pub use room::*;

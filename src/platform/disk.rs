@@ -76,7 +76,7 @@ fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // tempfile makes it readable by its owner alone.
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
+    draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     match draft.persist_noclobber(path) {
         Err(failed) if failed.error.kind() != io::ErrorKind::AlreadyExists => Err(failed.error),
@@ -97,7 +97,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(earlier) = earlier {
         draft.as_file().set_permissions(earlier.permissions())?;
     }
-    draft.write_all(bytes)?;
+    draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     #[cfg(unix)]

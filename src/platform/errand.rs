@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail};
 
-use super::network::Socket;
 use super::network::addresses::LookUp;
+use super::network::{Socket, Wire};
 use crate::net::link::{Callee, Event, Lane, Link, PeerId, Purpose};
 use crate::net::{Caller, Exchange};
 
@@ -14,8 +14,7 @@ const MOST_WAIT: Duration = Duration::from_secs(60);
 pub struct Udp;
 
 struct Errand {
-    link: Link,
-    socket: Socket,
+    wire: Wire,
     peer: Option<PeerId>,
 }
 
@@ -25,8 +24,8 @@ impl Caller for Udp {
             .finish(MOST_WAIT / 6)
             .context("the name could not be looked up in time")??;
         let socket = Socket::bind(None, 0).context("cannot open a socket")?;
-        let mut errand = Errand { link: Link::new(Instant::now(), purpose), socket, peer: None };
-        errand.link.call(Instant::now(), Callee { addresses, ..Callee::default() });
+        let mut errand = Errand { wire: Wire { link: Link::new(Instant::now(), purpose), socket }, peer: None };
+        errand.wire.link.call(Instant::now(), Callee { addresses, ..Callee::default() });
         let Event::Met(peer, _) = errand.next_event().with_context(|| address.escape_debug().to_string())? else {
             bail!("the call was cut off")
         };
@@ -36,22 +35,17 @@ impl Caller for Udp {
 }
 
 impl Errand {
-    fn speak(&mut self) {
-        self.link.flush(Instant::now());
-        self.link.outbox.drain(..).for_each(|(to, datagram)| self.socket.send(to, &datagram));
-    }
-
     fn next_event(&mut self) -> Result<Event> {
         let began = Instant::now();
         while began.elapsed() < MOST_WAIT {
-            self.socket.receive(|from, datagram| self.link.receive(Instant::now(), from, datagram));
-            self.speak();
-            match self.link.next_event() {
+            self.wire.hear(Instant::now());
+            self.wire.speak(Instant::now());
+            match self.wire.link.next_event() {
                 Some(Event::Failed(failure)) => bail!(failure),
                 Some(Event::Lost(_)) => bail!("the other side fell silent"),
                 Some(Event::Loose(..)) => {}
                 Some(event) => return Ok(event),
-                None => self.socket.wait(self.link.rest()),
+                None => self.wire.socket.wait(self.wire.link.rest()),
             }
         }
         bail!("no answer within a minute")
@@ -60,15 +54,8 @@ impl Errand {
 
 impl Exchange for Errand {
     fn ask(&mut self, question: &[u8]) -> Result<Vec<u8>> {
-        self.peer.into_iter().for_each(|peer| self.link.send(peer, Lane::Bulk, question));
+        self.peer.into_iter().for_each(|peer| self.wire.link.send(peer, Lane::Bulk, question));
         let Event::Message(_, answer) = self.next_event()? else { bail!("the call was cut off") };
         Ok(answer)
-    }
-}
-
-impl Drop for Errand {
-    fn drop(&mut self) {
-        self.link.shut(Instant::now());
-        self.speak();
     }
 }

@@ -5,6 +5,7 @@
 pub mod database;
 pub mod disk;
 pub mod errand;
+pub mod interrupt;
 pub mod lines;
 pub mod network;
 pub mod pads;

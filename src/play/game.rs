@@ -18,6 +18,11 @@ pub trait Game: Sim {
     /// stage. An error names the file and the cause.
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>>;
 
+    /// What is wrong in the user's own settings for this game, which [`Game::stage`] goes on without.
+    fn own_faults(_disk: &dyn Disk) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The seed with which a round played here can be ranked. The same `chance` gives the same seed.
     fn own_seed(chance: u64, _disk: &dyn Disk) -> Result<u64> {
         Ok(chance)

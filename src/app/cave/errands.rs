@@ -1,6 +1,7 @@
-//! The command line's requests. If the cave is running they are left as files in its folder for it to answer, so
-//! whoever may write there may give them, and nobody else.
+//! Requests of the command line and of other windows. If the cave is running they are left as files in its folder for
+//! it to answer, so whoever may write there may give them, and nobody else.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,20 +9,25 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
 
-use super::keep::{Keep, folder};
+use super::keep::{Keep, file, folder};
 use crate::games::cave::monitor::{Answer, Order, Rules};
-use crate::net::secret;
+use crate::net::{Code, secret};
+use crate::platform::database::Database;
 use crate::store::Disk;
 
 const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 256 << 20;
 const PATIENCE: Duration = Duration::from_secs(20);
+/// A window stands still while it waits.
+const WINDOWS_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Serialize, Deserialize)]
 pub enum Errand {
     Order(Order),
     /// To this absolute path.
     BackUp(PathBuf),
+    /// A window, as the player of this name. The answer is a port on loopback, a space and a code.
+    LetIn(String),
 }
 
 type Outcome = Result<Answer, String>;
@@ -34,8 +40,13 @@ fn carry_out(keep: &mut Keep, errand: Errand, now: Instant) -> Outcome {
     let answer = match errand {
         Errand::Order(order) => keep.monitor.obey(order, &mut keep.out)?,
         Errand::BackUp(path) => {
-            keep.database.back_up(&path).map_err(|cause| format!("{cause:#}"))?;
+            keep.database()?.back_up(&path).map_err(|cause| format!("{cause:#}"))?;
             return Ok(Answer { text: format!("The cave is backed up in {}.", path.display()), ..Answer::default() });
+        }
+        Errand::LetIn(name) => {
+            let door = keep.side_door(&name).map_err(|cause| format!("{cause:#}"))?;
+            let code = door.code().map(Code::to_string).unwrap_or_default();
+            return Ok(Answer { text: format!("{} {code}", door.address().port()), ..Answer::default() });
         }
     };
     keep.save(now);
@@ -63,22 +74,39 @@ pub(super) fn serve(keep: &mut Keep, now: Instant) {
 
 /// Carries it out on the cave's files, or through the Coinbox that has them open.
 pub fn run_errand(disk: &Arc<dyn Disk>, errand: Errand) -> Result<Answer> {
-    if let Some(mut keep) = Keep::open_if_free(disk, Rules::USUAL)? {
-        return carry_out(&mut keep, errand, Instant::now()).map_err(|refusal| anyhow!(refusal));
-    }
-    let asked = tray(&**disk).join(format!("{:016x}.ask", u64::from_le_bytes(secret())));
-    let (answered, began) = (asked.with_extension("answer"), Instant::now());
-    disk.keep_secret(&asked, &postcard::to_stdvec(&(VERSION, &errand))?)?;
-    while disk.stamp(&answered).is_none() {
-        // The other Coinbox may have been another command, which answers nothing and is soon gone.
-        if let Some(mut keep) = Keep::open_if_free(disk, Rules::USUAL).inspect_err(|_| _ = disk.remove(&asked))?
-            && disk.remove(&asked).is_ok()
-        {
+    loop {
+        if let Some(mut keep) = Keep::open_if_free(disk, Rules::USUAL)? {
             return carry_out(&mut keep, errand, Instant::now()).map_err(|refusal| anyhow!(refusal));
         }
-        if began.elapsed() > PATIENCE {
+        if let Some(answer) = ask(&**disk, &errand, PATIENCE)? {
+            return Ok(answer);
+        }
+    }
+}
+
+/// Where a window comes in as the player `name`, if another Coinbox is running the cave and answers.
+pub(super) fn way_in(disk: &dyn Disk, name: &str) -> Option<(SocketAddr, Code)> {
+    let answer = ask(disk, &Errand::LetIn(name.into()), WINDOWS_PATIENCE).ok()??;
+    let (port, code) = answer.text.split_once(' ')?;
+    Some(((Ipv4Addr::LOCALHOST, port.parse().ok()?).into(), code.parse().ok()?))
+}
+
+/// `None` if nobody is running the cave.
+fn ask(disk: &dyn Disk, errand: &Errand, patience: Duration) -> Result<Option<Answer>> {
+    if !Database::is_held(&file(disk)) {
+        return Ok(None);
+    }
+    let asked = tray(disk).join(format!("{:016x}.ask", u64::from_le_bytes(secret())));
+    let (answered, began) = (asked.with_extension("answer"), Instant::now());
+    disk.keep_secret(&asked, &postcard::to_stdvec(&(VERSION, errand))?)?;
+    while disk.stamp(&answered).is_none() {
+        // The other Coinbox may have been another command, which answers nothing and is soon gone.
+        if !Database::is_held(&file(disk)) && disk.remove(&asked).is_ok() {
+            return Ok(None);
+        }
+        if began.elapsed() > patience {
             let _ = disk.remove(&asked);
-            bail!("the Coinbox that is running the cave in {} does not answer", folder(&**disk).display());
+            bail!("the Coinbox that is running the cave in {} does not answer", folder(disk).display());
         }
         std::thread::sleep(Duration::from_millis(20));
     }
@@ -86,5 +114,6 @@ pub fn run_errand(disk: &Arc<dyn Disk>, errand: Errand) -> Result<Answer> {
     disk.remove(&answered)?;
     postcard::from_bytes::<Outcome>(&bytes)
         .context("the running cave's answer is damaged")?
+        .map(Some)
         .map_err(|refusal| anyhow!(refusal))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{IDLE_MINUTES, Porch, TITLE, Terminal, poster};
+use super::{IDLE_MINUTES, Porch, TITLE, Terminal, enter, poster};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::prefs::PORT;
@@ -28,8 +28,7 @@ fn enters(label: &str, open: fn(&mut Context) -> Result<Terminal>) -> Row<Act> {
 pub fn menu() -> Page {
     let page = Page::new(TITLE, |cx| {
         vec![
-            enters("Enter the cave", |cx| Terminal::at_home(None, cx))
-                .explained("Your own cave. Every move is saved as you make it."),
+            enters("Enter the cave", |cx| enter(cx)).explained("Your own cave. Every move is saved as you make it."),
             enters("Host for friends", |cx| {
                 let porch =
                     Porch::open(None, cx.prefs.get(&PORT) as u16, Some(Code::made_up()), &cx.prefs.players[0].name)?;

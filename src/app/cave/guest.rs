@@ -5,12 +5,12 @@ use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 
-use super::porch::{PURPOSE, Wire};
+use super::porch::PURPOSE;
 use crate::games::cave::text;
 use crate::games::cave::wire::{Report, Request, Tone};
 use crate::net::Code;
 use crate::net::link::{Callee, Event, Failure, Lane, Link, PeerId};
-use crate::platform::network::Socket;
+use crate::platform::network::{Socket, Wire};
 
 pub struct Guest {
     wire: Wire,

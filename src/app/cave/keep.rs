@@ -1,22 +1,26 @@
 //! A running cave: the monitor, its database, and the thread that hashes passwords.
 
+use std::collections::BTreeMap;
+use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 use tokio::sync::Notify;
 
-use super::errands;
+use super::{Porch, errands};
 use crate::games::cave::monitor::{Hashed, Hashing, Monitor, Rules};
 use crate::games::cave::world::World;
-use crate::net::secret;
+use crate::net::{Code, secret};
 use crate::platform::database::Database;
 use crate::serve::{Outbox, Service as _};
 use crate::store::Disk;
 
 const LOOK_FOR_ERRANDS: Duration = Duration::from_millis(240);
+/// How long a command from another window may wait to be noticed.
+const LISTEN_TO_WINDOWS: Duration = Duration::from_millis(15);
 
 pub struct Keep {
     pub monitor: Monitor,
@@ -24,7 +28,10 @@ pub struct Keep {
     pub out: Outbox,
     /// Rung when there is a reason to call [`Keep::settle`].
     pub bell: Arc<Notify>,
-    pub(super) database: Database,
+    /// Or why there is none, in a cave that is played without being kept.
+    database: Result<Database, String>,
+    /// For other windows on this data folder, by their player's name.
+    side_doors: BTreeMap<String, Porch>,
     pub(super) disk: Arc<dyn Disk>,
     to_hash: Sender<Hashing>,
     hashed: Receiver<Hashed>,
@@ -35,26 +42,49 @@ pub(super) fn folder(disk: &dyn Disk) -> PathBuf {
     disk.data_folder().join("cave")
 }
 
+pub(super) fn file(disk: &dyn Disk) -> PathBuf {
+    folder(disk).join("world.redb")
+}
+
+fn load(records: &[(Vec<u8>, Vec<u8>)]) -> Result<World> {
+    World::load(records, u64::from_le_bytes(secret()))
+}
+
 impl Keep {
+    /// Without [`Rules::must_save`], a cave that cannot be opened is left alone, and a copy of it is played: or, if it
+    /// cannot even be read, a new one.
     pub fn open(disk: &Arc<dyn Disk>, rules: Rules) -> Result<Self> {
-        Self::open_if_free(disk, rules)?.with_context(|| {
-            format!(
-                "another Coinbox is running the cave in {}; close it, join it, or use another --data-dir",
+        let fault = match Self::open_if_free(disk, rules) {
+            Ok(Some(keep)) => return Ok(keep),
+            Ok(None) => anyhow!(
+                "another Coinbox is running the cave in {}; close it, or use another --data-dir",
                 folder(&**disk).display()
-            )
-        })
+            ),
+            Err(fault) => fault,
+        };
+        if rules.must_save {
+            return Err(fault);
+        }
+        let world = Database::peek(&file(&**disk)).and_then(|records| load(&records)).or_else(|_| load(&[]))?;
+        // Guests are told the cause too, so it does not say where the data folder is.
+        let cause = format!("{fault:#}").replace(&*folder(&**disk).to_string_lossy(), "cave");
+        Ok(Self::new(world, Err(cause), disk, rules))
     }
 
     pub(super) fn open_if_free(disk: &Arc<dyn Disk>, rules: Rules) -> Result<Option<Self>> {
-        let path = folder(&**disk).join("world.redb");
+        let path = file(&**disk);
         let Some(mut database) = Database::open(&path)? else { return Ok(None) };
-        let world = database.read().and_then(|records| World::load(&records, u64::from_le_bytes(secret())));
+        let world = database.read().and_then(|records| load(&records));
         let mut world = world.with_context(|| format!("cannot read {}", path.display()))?;
         let changes = world.changes();
-        if !changes.is_empty() {
+        if rules.must_save && !changes.is_empty() {
             database.write(&changes)?;
             world.saved();
         }
+        Ok(Some(Self::new(world, Ok(database), disk, rules)))
+    }
+
+    fn new(world: World, database: Result<Database, String>, disk: &Arc<dyn Disk>, rules: Rules) -> Self {
         let ((to_hash, hashings), (done, hashed)) = (channel::<Hashing>(), channel());
         let (now, bell) = (Instant::now(), Arc::new(Notify::new()));
         let ringer = Arc::clone(&bell);
@@ -62,25 +92,54 @@ impl Keep {
             hashings.into_iter().try_for_each(|hashing| done.send(hashing.run()).ok().map(|()| ringer.notify_one()))
         });
         let (monitor, out, disk) = (Monitor::new(world, rules, now), Outbox::default(), Arc::clone(disk));
-        Ok(Some(Self { monitor, out, bell, database, disk, to_hash, hashed, errands_at: now }))
+        Self { monitor, out, bell, database, side_doors: BTreeMap::new(), disk, to_hash, hashed, errands_at: now }
+    }
+
+    pub(super) fn database(&self) -> Result<&Database, String> {
+        self.database.as_ref().map_err(String::clone)
+    }
+
+    /// The door on loopback by which another window comes in as the player `name`.
+    pub(super) fn side_door(&mut self, name: &str) -> Result<&Porch> {
+        if !self.side_doors.contains_key(name) {
+            let mut door = Porch::open(Some(Ipv4Addr::LOCALHOST.into()), 0, Some(Code::made_up()), name)?;
+            door.local_player = Some(name.into());
+            self.side_doors.insert(name.into(), door);
+        }
+        Ok(&self.side_doors[name])
+    }
+
+    fn at_side_doors(&mut self, act: impl Fn(&mut Porch, &mut Self)) {
+        let mut doors = std::mem::take(&mut self.side_doors);
+        doors.values_mut().for_each(|door| act(door, self));
+        self.side_doors = doors;
+    }
+
+    /// How long [`Keep::settle`] can wait, if that is less than the monitor's own next wake.
+    pub fn rest(&self) -> Option<Duration> {
+        self.side_doors.values().any(Porch::has_guests).then_some(LISTEN_TO_WINDOWS)
     }
 
     /// Does all that is due, and makes every change so far durable in one commit.
     pub fn settle(&mut self, now: Instant) {
+        self.at_side_doors(|door, keep| door.hear(keep, now));
         for hashed in self.hashed.try_iter() {
             self.monitor.hashed(now, hashed, &mut self.out);
         }
         self.monitor.wake(now, &mut self.out);
         self.monitor.take_hashings().into_iter().for_each(|hashing| _ = self.to_hash.send(hashing));
         self.save(now);
-        if now >= self.errands_at {
+        self.at_side_doors(|door, keep| door.speak(keep, now));
+        if now >= self.errands_at && self.database.is_ok() {
             self.errands_at = now + LOOK_FOR_ERRANDS;
             errands::serve(self, now);
         }
     }
 
     pub(super) fn save(&mut self, now: Instant) {
-        self.monitor.save(now, &mut self.out, &mut |changes| self.database.write(changes));
+        self.monitor.save(now, &mut self.out, &mut |changes| {
+            self.database.as_mut().map_err(|cause| anyhow!(cause.clone()))?.write(changes)
+        });
     }
 
     /// Sends everyone away at no cost to them.
@@ -88,9 +147,10 @@ impl Keep {
         self.monitor.close(&mut self.out);
         // Late enough for one more try, if saving has been failing.
         self.save(Instant::now() + Duration::from_secs(60));
-        if let Some(trouble) = self.monitor.trouble() {
+        if let Some(trouble) = self.monitor.pause() {
             bail!("{trouble}");
         }
+        self.at_side_doors(|door, keep| door.speak(keep, Instant::now()));
         Ok(())
     }
 }

@@ -13,6 +13,8 @@ mod terminal;
 
 use std::time::Duration;
 
+use anyhow::Result;
+
 use super::games::Cabinet;
 use crate::games::cave::monitor::Rules;
 use crate::prefs::Setting;
@@ -41,5 +43,13 @@ const IDLE_MINUTES: Setting =
 pub const SETTINGS: &[&Setting] = &[&IDLE_MINUTES];
 
 fn rules(cx: &Context) -> Rules {
-    Rules { idle: Duration::from_secs(60 * cx.prefs.get(&IDLE_MINUTES) as u64), ..Rules::USUAL }
+    Rules { idle: Duration::from_secs(60 * cx.prefs.get(&IDLE_MINUTES) as u64), must_save: false, ..Rules::USUAL }
+}
+
+/// Goes into the data folder's cave, through the Coinbox that is running it if one is.
+pub fn enter(cx: &Context) -> Result<Terminal> {
+    match errands::way_in(&*cx.disk, &cx.prefs.players[0].name) {
+        Some((address, code)) => Terminal::visiting(vec![address], Some(code)),
+        None => Terminal::at_home(None, cx),
+    }
 }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::net::SocketAddr;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
@@ -13,7 +12,7 @@ use super::keep::Keep;
 use super::site::Site;
 use crate::games::cave::wire::MOST_LINE_BYTES;
 use crate::platform::lines::{Limits, LineServer};
-use crate::platform::web;
+use crate::platform::{interrupt, web};
 use crate::serve::Service as _;
 
 const LIMITS: Limits =
@@ -27,14 +26,10 @@ pub struct Listening {
 }
 
 /// Runs until Ctrl-C. `say` gets what the operator should know.
-pub fn serve(keep: Keep, listening: &Listening, say: &dyn Fn(&str) -> Result<()>) -> Result<()> {
+pub fn serve(keep: Keep, listening: &Listening, say: &dyn Fn(&str)) -> Result<()> {
     let bell = Arc::clone(&keep.bell);
-    let stopping = Arc::new(AtomicBool::new(false));
-    let (stop, ringer) = (Arc::clone(&stopping), Arc::clone(&bell));
-    ctrlc::set_handler(move || {
-        stop.store(true, Ordering::Relaxed);
-        ringer.notify_one();
-    })?;
+    let ringer = Arc::clone(&bell);
+    interrupt::watch(move || ringer.notify_one())?;
     web::run(async {
         let address = listening.lines;
         let lines = LineServer::bind(address, LIMITS).with_context(|| format!("cannot listen on {address}"))?;
@@ -43,9 +38,9 @@ pub fn serve(keep: Keep, listening: &Listening, say: &dyn Fn(&str) -> Result<()>
             "The cave takes telnet at {}, and its page is http://{}/",
             lines.address()?,
             listener.local_addr()?
-        ))?;
+        ));
         if address.ip().is_loopback() {
-            say("Only this machine can reach it; --bind 0.0.0.0 opens it to others.")?;
+            say("Only this machine can reach it; --bind 0.0.0.0 opens it to others.");
         }
         let keep = Rc::new(RefCell::new(keep));
         let site = Rc::new(Site::new(Rc::clone(&keep), listening.behind_proxy));
@@ -54,7 +49,7 @@ pub fn serve(keep: Keep, listening: &Listening, say: &dyn Fn(&str) -> Result<()>
             Rc::clone(&answering).answer(from, request)
         }));
         let (mut watched, mut was_troubled) = (web::Watched::new(lines)?, false);
-        while !stopping.load(Ordering::Relaxed) {
+        while !interrupt::has_come() {
             let due = {
                 let (keep, lines) = (&mut *keep.borrow_mut(), watched.lines());
                 lines.turn(&mut keep.monitor, &mut keep.out, Some(Duration::ZERO))?;
@@ -62,10 +57,14 @@ pub fn serve(keep: Keep, listening: &Listening, say: &dyn Fn(&str) -> Result<()>
                 lines.flush(&mut keep.out);
                 site.flush(keep);
                 if std::mem::replace(&mut was_troubled, keep.monitor.trouble().is_some()) != was_troubled {
-                    // The log may be on the disk that is full.
-                    let _ = say(keep.monitor.trouble().unwrap_or("The cave is being saved again."));
+                    say(keep.monitor.trouble().unwrap_or("The cave is being saved again."));
                 }
-                lines.next_turn(&keep.out).into_iter().chain(keep.monitor.next_wake()).min()
+                lines
+                    .next_turn(&keep.out)
+                    .into_iter()
+                    .chain(keep.monitor.next_wake())
+                    .chain(keep.rest().map(|rest| Instant::now() + rest))
+                    .min()
             };
             watched.lines().let_work_gather();
             tokio::select! {
@@ -82,6 +81,7 @@ pub fn serve(keep: Keep, listening: &Listening, say: &dyn Fn(&str) -> Result<()>
         }
         // For the pages to be told.
         tokio::time::sleep(Duration::from_millis(20)).await;
-        say("The cave is closed and saved.")
+        say("The cave is closed and saved.");
+        Ok(())
     })
 }

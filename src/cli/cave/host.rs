@@ -1,6 +1,5 @@
 //! `host cave`: opens this PC's cave to friends, in a window or with none.
 
-use std::sync::mpsc::channel;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -8,9 +7,11 @@ use serde_json::json;
 
 use crate::app::cave::{Keep, Porch, Terminal};
 use crate::app::rooms::Hosting;
-use crate::cli::{Launch, say};
+use crate::cli::Launch;
+use crate::cli::rooms::Printer;
 use crate::games::cave::monitor::Rules;
 use crate::net::Code;
+use crate::platform::interrupt;
 use crate::platform::network::{Forwarding, PortOpener};
 
 pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> Result<()> {
@@ -23,23 +24,21 @@ pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> R
     if !headless {
         return launch.show(|cx| Ok(vec![Box::new(Terminal::at_home(Some(open(&cx.prefs.players[0].name)?), cx)?)]));
     }
-    let (mut keep, mut porch, (stop, stopped)) = (Keep::open(&launch.disk, Rules::USUAL)?, open("Host")?, channel());
-    ctrlc::set_handler(move || _ = stop.send(()))?;
-    let tell = |words: String| if json { Ok(()) } else { say(words) };
-    if json {
-        say(json!({"event": "open", "port": porch.address().port(), "code": porch.code().map(Code::to_string)}))?;
-    }
-    tell(format!("The cave is open.\n{}", porch.invitation()))?;
+    interrupt::watch(|| {})?;
+    let (mut keep, mut porch) = (Keep::open(&launch.disk, Rules::USUAL)?, open("Host")?);
+    let printer = Printer { json };
+    printer.event(&json!({"event": "open", "port": porch.address().port(), "code": porch.code().map(Code::to_string)}));
+    printer.say(format_args!("The cave is open.\n{}", porch.invitation()));
     let (mut told, mut was_troubled) = (Forwarding::Asking, false);
-    while stopped.try_recv().is_err() {
-        porch.wait();
+    while !interrupt::has_come() {
+        porch.wait(keep.rest());
         porch.turn(&mut keep, Instant::now());
         if let Some(state) = porch.opener.as_mut().map(PortOpener::state).filter(|state| **state != told) {
             told = state.clone();
-            tell(told.to_string())?;
+            printer.say(&told);
         }
         if std::mem::replace(&mut was_troubled, keep.monitor.trouble().is_some()) != was_troubled {
-            let _ = tell(keep.monitor.trouble().unwrap_or("The cave is being saved again.").into());
+            printer.say(keep.monitor.trouble().unwrap_or("The cave is being saved again."));
         }
     }
     keep.close()?;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{Launch, say};
-use crate::app::cave::{Errand, Terminal, run_errand};
+use crate::app::cave::{Errand, enter, run_errand};
 use crate::games::cave::lang::SourceFile;
 use crate::games::cave::monitor::Order;
 use crate::store::safe_stem;
@@ -67,7 +67,7 @@ impl Command {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let disk = &launch.disk;
         let order = match self {
-            Self::Play => return launch.show(|cx| Ok(vec![Box::new(Terminal::at_home(None, cx)?)])),
+            Self::Play => return launch.show(|cx| Ok(vec![Box::new(enter(cx)?)])),
             Self::Serve(serve) => return serve.run(launch),
             Self::Export { folder } => return export(launch, &folder),
             Self::Backup { file } => {

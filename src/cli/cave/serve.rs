@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::app::cave::Keep;
 use crate::app::cave::server::{Listening, serve};
-use crate::cli::{Launch, say};
+use crate::cli::{Launch, log};
 use crate::games::cave::monitor::Rules;
 
 #[derive(clap::Args)]
@@ -34,10 +34,10 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let rules =
-            Rules { idle: Duration::from_secs(60 * u64::from(self.idle_minutes)), rate_limits: !self.no_rate_limit };
+        let idle = Duration::from_secs(60 * u64::from(self.idle_minutes));
+        let rules = Rules { idle, rate_limits: !self.no_rate_limit, ..Rules::USUAL };
         let (lines, web) = ((self.bind, self.port).into(), (self.bind, self.http_port).into());
         let listening = Listening { lines, web, behind_proxy: self.behind_proxy };
-        serve(Keep::open(&launch.disk, rules)?, &listening, &|line| say(line))
+        serve(Keep::open(&launch.disk, rules)?, &listening, &|line| log(line))
     }
 }

@@ -1,12 +1,13 @@
 //! `maze check`: how a picture is understood.
 
-use std::io::{self, Cursor, Write};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use image::{DynamicImage, ImageFormat};
 use serde_json::json;
 
+use crate::cli::say;
 use crate::games::maze::{Markers, PictureKey, Reading, read, read_file};
 use crate::painted::printable;
 use crate::store::Disk;
@@ -53,11 +54,8 @@ impl Check {
         if let Some(out) = &self.walls {
             save_png(disk, out, reading.wall_mask().into())?;
         }
-        let report = if self.json { as_json(&reading) } else { in_words(&reading, &name) };
-        match writeln!(io::stdout(), "{report}") {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot print the report"),
-            _ => reading.course.map(drop).context(name),
-        }
+        say(if self.json { as_json(&reading) } else { in_words(&reading, &name) })?;
+        reading.course.map(drop).context(name)
     }
 
     fn read(&self, disk: &dyn Disk, name: &str) -> Result<Reading> {

@@ -1,11 +1,11 @@
 //! `maze new`: a random maze as a picture file.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use image::ImageFormat;
 
+use crate::cli::{say, sides};
 use crate::games::maze::{Size, Style, generate};
 use crate::painted::printable;
 use crate::store::Disk;
@@ -49,13 +49,6 @@ impl New {
         ensure!(self.force || loses_nothing, "{name}: there is such a file already; add --force to replace it");
         disk.write(&self.out, &bytes)?;
         let [width, height] = self.size;
-        // The maze is made, whether or not anyone is listening.
-        let _ = writeln!(io::stdout(), "{name}: {width}x{height}, {} style, seed {seed}", style.title().to_lowercase());
-        Ok(())
+        say(format_args!("{name}: {width}x{height}, {} style, seed {seed}", style.title().to_lowercase()))
     }
-}
-
-fn sides(text: &str) -> Result<[u32; 2]> {
-    let (width, height) = text.split_once(['x', 'X', '×']).context("expected a width and a height, as in 640x448")?;
-    Ok([width.trim().parse()?, height.trim().parse()?])
 }

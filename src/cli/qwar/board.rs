@@ -5,18 +5,19 @@ use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use hyper::{Method, StatusCode};
 use tokio::net::UdpSocket;
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 
-use crate::cli::{Launch, say};
+use crate::cli::{Launch, log};
 use crate::games::qwar::Campaign;
 use crate::games::qwar::board::{Checked, DEFAULT_PORT, Keeper, PURPOSE, Submission, reply};
 use crate::net::link::{Event, Lane, Link, PeerId};
-use crate::platform::web;
+use crate::platform::{interrupt, web};
 use crate::play::Game;
 use crate::sim::Name;
 
@@ -44,19 +45,22 @@ impl Board {
         let stage = self.map.as_deref().map(|path| Campaign::stage(&*launch.disk, Some(path), 0)).transpose()?;
         let (keeper, faults) =
             Keeper::open(&launch.disk, stage.map(|stage| (Name::new(&stage.title), (*stage.level).clone())))?;
-        faults.into_iter().try_for_each(say)?;
+        faults.into_iter().for_each(log);
         let keeper = Rc::new(RefCell::new(keeper));
+        let bell = Arc::new(Notify::new());
+        let ringer = Arc::clone(&bell);
+        interrupt::watch(move || ringer.notify_one())?;
         web::run(async {
             let address = SocketAddr::new(self.bind, self.port);
             let socket = UdpSocket::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
             let listener = web::listen((self.bind, self.http_port).into()).await?;
-            say(format_args!(
+            log(format_args!(
                 "The board takes runs at {}, and its page is http://{}/",
                 socket.local_addr()?,
                 listener.local_addr()?
-            ))?;
+            ));
             if self.bind.is_loopback() {
-                say("Only this machine can reach it; --bind 0.0.0.0 opens it to others.")?;
+                log("Only this machine can reach it; --bind 0.0.0.0 opens it to others.");
             }
             let (shown, pictured) = (Rc::clone(&keeper), RefCell::new(None));
             tokio::task::spawn_local(web::serve(listener, move |_, request| {
@@ -69,34 +73,30 @@ impl Board {
                     },
                 )
             }));
-            answer_games(&socket, &keeper).await
+            answer_games(&socket, &keeper, &bell).await
         })
     }
 }
 
-/// Runs until Ctrl-C.
-async fn answer_games(socket: &UdpSocket, keeper: &RefCell<Keeper>) -> Result<()> {
-    let ((to_check, submissions), (report, mut reports)) = (
-        std::sync::mpsc::channel::<(PeerId, Box<Submission>)>(),
-        mpsc::unbounded_channel::<Option<(PeerId, Checked)>>(),
-    );
-    let stop = report.clone();
-    ctrlc::set_handler(move || _ = stop.send(None))?;
+/// Runs until Ctrl-C, which rings `bell`, and then until its callers have been told goodbye.
+async fn answer_games(socket: &UdpSocket, keeper: &RefCell<Keeper>, bell: &Notify) -> Result<()> {
+    let ((to_check, submissions), (report, mut reports)) =
+        (std::sync::mpsc::channel::<(PeerId, Box<Submission>)>(), mpsc::unbounded_channel::<(PeerId, Checked)>());
     std::thread::spawn(move || {
-        submissions.into_iter().try_for_each(|(peer, submission)| report.send(Some((peer, submission.check()))).ok())
+        submissions.into_iter().try_for_each(|(peer, submission)| report.send((peer, submission.check())).ok())
     });
     let (mut link, mut buffer) = (Link::new(Instant::now(), PURPOSE), [0; 1500]);
     let mut callers: BTreeMap<PeerId, (IpAddr, Instant)> = BTreeMap::new();
     link.listen(Instant::now(), None);
-    loop {
+    while !interrupt::has_come() || link.has_peers() {
         tokio::select! {
             // An error here is about one datagram.
             Ok((length, from)) = socket.recv_from(&mut buffer) => link.receive(Instant::now(), from, &buffer[..length]),
-            done = reports.recv() => {
-                let Some((peer, checked)) = done.flatten() else { return Ok(()) };
+            () = bell.notified() => link.shut(Instant::now()),
+            Some((peer, checked)) = reports.recv() => {
                 let (answer, line) = keeper.borrow_mut().checked(checked);
                 link.send(peer, Lane::Bulk, &answer);
-                say(line)?;
+                log(line);
             }
             () = tokio::time::sleep(if link.has_peers() { link.rest() } else { Duration::from_secs(5) }) => {}
         }
@@ -124,4 +124,5 @@ async fn answer_games(socket: &UdpSocket, keeper: &RefCell<Keeper>) -> Result<()
         link.flush(now);
         link.outbox.drain(..).for_each(|(to, datagram)| _ = socket.try_send_to(&datagram, to));
     }
+    Ok(())
 }

@@ -1,12 +1,11 @@
 //! `qwar scores`, `qwar submit` and `qwar fetch`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use serde_json::{Value, json};
 
-use crate::cli::{Launch, say};
+use crate::cli::{Launch, say, warn};
 use crate::games::qwar::Difficulty;
 use crate::games::qwar::board::{Address, BoardName};
 use crate::games::qwar::scores::{Entry, Score, Shelf, names_of};
@@ -28,7 +27,7 @@ impl Scores {
             return say("No scores yet.");
         }
         for table in tables {
-            table.faults.iter().for_each(|fault| _ = writeln!(io::stderr(), "coinbox: {fault}"));
+            table.faults.iter().for_each(warn);
             if self.json {
                 let line = |(score, file): &(Score, PathBuf)| {
                     let Score { name, points, won, with_bot, difficulty, .. } = score;

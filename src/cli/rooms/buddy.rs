@@ -8,6 +8,7 @@ use clap::ArgAction;
 use super::headless::{self, Printer};
 use crate::app::rooms;
 use crate::net::{Code, DEFAULT_PORT, Ending, Party, Sort};
+use crate::platform::interrupt;
 use crate::platform::network::addresses::LookUp;
 use crate::sim::{Entrant, Name, Shape, Skill};
 use crate::store::Disk;
@@ -54,9 +55,10 @@ impl Buddy {
         let colour = [self.red, self.green, self.blue];
         let entrant = Entrant { name: Name::new(&self.name), colour, shape: Shape::Circle, bot: Some(self.skill) };
         let party = Party { entrants: vec![entrant], watching: false, always_ready: true };
+        interrupt::watch(|| {})?;
         let mut station = rooms::call(disk, addresses, self.code, party, Sort::Program)?;
         let printer = Printer { json: self.json };
-        match headless::run(&mut station, disk, printer, || {})? {
+        match headless::run(&mut station, disk, printer, || {}) {
             Ending::Closed => printer.say("The room was closed."),
             Ending::Left => {}
             ending => bail!("{}: {ending}", self.host.escape_debug()),

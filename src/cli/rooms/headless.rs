@@ -2,18 +2,15 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use anyhow::Result;
 use serde_json::json;
 
 use crate::app::rooms::save_mismatch;
 use crate::net::{Ending, Happening, Line, RoundResult, Status};
+use crate::platform::interrupt;
 use crate::platform::network::Station;
 use crate::store::Disk;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Words for people go to stdout, unless that carries JSON. A room outlives whoever was reading.
 #[derive(Clone, Copy)]
@@ -62,15 +59,14 @@ impl Printer {
     }
 }
 
-/// Runs until the room is over. Ctrl-C closes a room that this PC opened, and leaves any other.
+/// Runs until the room is over. Ctrl-C, if it is watched for, closes a room that this PC opened, and leaves any other.
 /// `each_turn` is for whatever else has news to print.
-pub fn run(station: &mut Station, disk: &dyn Disk, printer: Printer, mut each_turn: impl FnMut()) -> Result<Ending> {
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+pub fn run(station: &mut Station, disk: &dyn Disk, printer: Printer, mut each_turn: impl FnMut()) -> Ending {
     let (opened_it, mut status) = (station.room.is_host(), station.room.status());
     loop {
         let now = Instant::now();
         station.hear(now);
-        match INTERRUPTED.load(Ordering::Relaxed) {
+        match interrupt::has_come() {
             true if opened_it => station.room.close(now),
             true => station.room.leave(now),
             false => {}
@@ -96,7 +92,7 @@ pub fn run(station: &mut Station, disk: &dyn Disk, printer: Printer, mut each_tu
             && (station.room.is_done() || !opened_it && ending != Ending::Closed)
         {
             print_standings(station, printer);
-            return Ok(ending);
+            return ending;
         }
         station.wait();
     }

@@ -11,8 +11,9 @@ use super::headless::{self, Printer};
 use crate::app::games::GameId;
 use crate::app::rooms::Hosting;
 use crate::arcade::Playable;
-use crate::cli::Launch;
+use crate::cli::{Launch, warn};
 use crate::net::{Code, DEFAULT_PORT, Ending, Laid, MOST_PLAYERS, Party, Plan, Table, secret};
+use crate::platform::interrupt;
 use crate::platform::network::{Forwarding, PortOpener, addresses};
 use crate::play::Game;
 use crate::sim::{Entrant, Name, Shape, Skill};
@@ -80,6 +81,7 @@ impl Host {
             return crate::cli::cave::host(launch, &self.hosting(), self.headless, self.json);
         };
         with_game!(game, G => if self.headless {
+            G::own_faults(&*launch.disk).into_iter().for_each(warn);
             let stage = G::stage(&*launch.disk, file, u64::from_le_bytes(secret()))?;
             self.run_headless(&*launch.disk, Laid::table(stage)?)
         } else {
@@ -102,6 +104,7 @@ impl Host {
         );
         let entrant = Entrant { name: Name::new("Host"), colour: [150, 160, 176], shape: Shape::Ring, bot: None };
         let party = Party { entrants: vec![entrant], watching: true, always_ready: false };
+        interrupt::watch(|| {})?;
         let mut station = self.hosting().station(table, party, Some(plan), Skill::Normal)?;
 
         let (printer, port, offer) =
@@ -120,7 +123,7 @@ impl Host {
                 told = state.clone();
                 printer.say(&told);
             }
-        })?;
+        });
         ensure!(matches!(ending, Ending::Closed | Ending::Left), ending);
         Ok(())
     }

@@ -8,6 +8,7 @@ mod join;
 use anyhow::Result;
 
 use super::Launch;
+pub(super) use headless::Printer;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

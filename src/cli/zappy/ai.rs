@@ -8,11 +8,14 @@ use anyhow::{Result, bail, ensure};
 use super::{Address, any_seed, team_name};
 use crate::cli::say;
 use crate::games::zappy::ai::{Brain, Stage, Upbringing};
+use crate::platform::interrupt;
 use crate::platform::lines::Calls;
 use crate::sim::Random;
 
 /// How often a team that is short of players tries for an egg that it has not heard of.
 const RETRY: Duration = Duration::from_secs(2);
+/// So that Ctrl-C is noticed while the server is silent.
+const LONGEST_WAIT: Duration = Duration::from_millis(250);
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
@@ -36,12 +39,13 @@ pub struct Flags {
 impl Flags {
     pub fn run(self) -> Result<()> {
         let upbringing = Upbringing::new(&self.name, &self.secret, self.players.into());
-        let mut random = Random::new(self.seed.map_or_else(any_seed, Ok)?);
+        let mut random = Random::new(self.seed.unwrap_or_else(any_seed));
         let mut calls = Calls::dial(&self.address.host, self.address.port, upbringing.team_size)?;
         let mut brains = BTreeMap::from([(0, Brain::new(upbringing.clone(), random.bits()))]);
         let (mut dialled_at, mut may_hatch, mut born, mut best_level) = (Instant::now(), false, 0, 1);
-        loop {
-            for call in calls.wait(RETRY)? {
+        interrupt::watch(|| {})?;
+        while !brains.is_empty() && !interrupt::has_come() {
+            for call in calls.wait(LONGEST_WAIT)? {
                 let Some(brain) = brains.get_mut(&call) else { continue };
                 let was_alive = brain.stage() == Stage::Alive;
                 let open = calls.read(call, &mut |line| brain.hear(line));
@@ -68,14 +72,10 @@ impl Flags {
                 (dialled_at, may_hatch) = (Instant::now(), false);
                 brains.extend(calls.open().ok().map(|call| (call, Brain::new(upbringing.clone(), random.bits()))));
             }
-            if brains.is_empty() && born == 0 {
-                bail!("the server refused: it has no team {}, or that team has no free slot", self.name);
-            } else if brains.is_empty() {
-                return say(format_args!(
-                    "{}: {born} players were born, and the best reached level {best_level}.",
-                    self.name
-                ));
-            }
         }
+        if brains.is_empty() && born == 0 {
+            bail!("the server refused: it has no team {}, or that team has no free slot", self.name);
+        }
+        say(format_args!("{}: {born} players were born, and the best reached level {best_level}.", self.name))
     }
 }

@@ -13,6 +13,7 @@ use crate::games::zappy::USUAL_PORT;
 use crate::games::zappy::recording::Recording;
 use crate::games::zappy::screens::start_match;
 use crate::games::zappy::viewer::{Feed, Playback, Viewer};
+use crate::net::secret;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -77,7 +78,7 @@ fn team_name(name: &str) -> Result<String, &'static str> {
     }
 }
 
-fn any_seed() -> Result<u64> {
-    // Small enough for any JSON reader to keep exactly.
-    Ok(getrandom::u32().map_err(|cause| anyhow::anyhow!("no source of chance: {cause}"))?.into())
+/// Small enough for any JSON reader to keep exactly.
+fn any_seed() -> u64 {
+    u32::from_le_bytes(secret()).into()
 }

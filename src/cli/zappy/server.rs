@@ -5,17 +5,17 @@ use std::fs::File;
 use std::io::{self, Write as _};
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use clap::value_parser;
 
 use super::{any_seed, team_name};
-use crate::cli::say;
+use crate::cli::{say, warn};
 use crate::games::zappy::USUAL_PORT;
 use crate::games::zappy::rules::{MOST_SIDE, Torus};
 use crate::games::zappy::server::{Server, Setup};
+use crate::platform::interrupt;
 use crate::platform::lines::{Limits, LineServer};
 use crate::serve::{Outbox, Service as _};
 
@@ -23,8 +23,6 @@ const LIMITS: Limits = Limits { clients: 16_384, line_bytes: 8192, unread_bytes:
 /// How long GUIs may stay after the victory.
 const CURTAIN: Duration = Duration::from_secs(3);
 const TAPE_DELAY: Duration = Duration::from_millis(250);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -80,8 +78,7 @@ impl Flags {
         } else if self.names.len() * self.eggs as usize > Setup::MOST_EGGS_AT_START {
             format!("the teams may start with at most {} eggs in all; lower -c", Setup::MOST_EGGS_AT_START)
         } else {
-            let (torus, seed) =
-                (Torus { width: self.width, height: self.height }, self.seed.map_or_else(any_seed, Ok)?);
+            let (torus, seed) = (Torus { width: self.width, height: self.height }, self.seed.unwrap_or_else(any_seed));
             let Self { eggs, freq: frequency, turbo, .. } = *self;
             return Ok(Setup { torus, teams: self.names.clone(), eggs, frequency, seed, turbo });
         };
@@ -94,14 +91,11 @@ impl Flags {
         let (mut server, mut out) = (Server::new(&setup, Instant::now()), Outbox::default());
         let mut tape = self.record.map(|path| Tape::create(path, &mut server)).transpose()?;
         let waker = lines.waker();
-        ctrlc::set_handler(move || {
-            INTERRUPTED.store(true, Ordering::Relaxed);
-            let _ = waker.wake();
-        })?;
+        interrupt::watch(move || _ = waker.wake())?;
         let reach = if self.bind.is_loopback() { " Only this computer can join; --bind 0.0.0.0 opens it." } else { "" };
         let _ = writeln!(io::stderr(), "Zappy is listening on {} with seed {}.{reach}", lines.address()?, setup.seed);
 
-        while !server.is_over() && !INTERRUPTED.load(Ordering::Relaxed) {
+        while !server.is_over() && !interrupt::has_come() {
             let unsaved = server.tape().as_ref().is_some_and(|bytes| !bytes.is_empty());
             lines.turn(&mut server, &mut out, unsaved.then_some(TAPE_DELAY))?;
             lines.flush(&mut out);
@@ -118,7 +112,7 @@ impl Flags {
         say(if self.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
 
         let ended = Instant::now();
-        while lines.client_count() > 0 && ended.elapsed() < CURTAIN && !INTERRUPTED.load(Ordering::Relaxed) {
+        while lines.client_count() > 0 && ended.elapsed() < CURTAIN && !interrupt::has_come() {
             lines.turn(&mut server, &mut out, Some(CURTAIN / 10))?;
             lines.flush(&mut out);
         }
@@ -145,6 +139,7 @@ impl Tape {
         self.saved_at = Instant::now();
         let Some(bytes) = server.tape() else { return };
         if let Err(error) = self.file.write_all(&std::mem::take(bytes)) {
+            warn(format_args!("{}: {error}; the match goes on unrecorded", self.path.display()));
             self.fault = Some(anyhow::Error::new(error).context(format!("{} was cut short", self.path.display())));
             *server.tape() = None;
         }

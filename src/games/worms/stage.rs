@@ -31,8 +31,15 @@ impl Game for Worms {
             }
             None => open_stage(),
         };
-        let own = Subject::Game.read_own(disk)?.map(|sheet| sheet.values()).transpose()?;
+        let own = Subject::Game.read_own(disk).ok().flatten().map(|sheet| sheet.in_force());
         Ok(Stage { tuning: tuning_of(&own.unwrap_or_default()), ..stage })
+    }
+
+    fn own_faults(disk: &dyn Disk) -> Vec<String> {
+        match Subject::Game.read_own(disk) {
+            Ok(own) => own.map(|sheet| sheet.faults).unwrap_or_default(),
+            Err(fault) => vec![format!("{fault:#}")],
+        }
     }
 
     fn asks_gamemaster(tuning: &Tuning) -> bool {

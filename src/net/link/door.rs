@@ -1,7 +1,7 @@
 //! The answering side of the handshake, and all that guards it against strangers.
 
 use std::collections::VecDeque;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use snow::HandshakeState;
@@ -9,7 +9,7 @@ use snow::HandshakeState;
 use super::greeting::{self, Attempt, CODE_SLOT, Cookie, Greeting, NO_CODE};
 use super::seal::Seal;
 use super::{Failure, Identity, Meeting};
-use crate::net::allowance::Allowance;
+use crate::net::allowance::{Allowance, household};
 use crate::net::bytes::{encode, secret};
 use crate::net::words::Code;
 
@@ -117,12 +117,7 @@ impl Door {
     }
 
     fn guesser(&self, address: SocketAddr) -> usize {
-        // One IPv6 household has a whole /64.
-        let household = match address.ip() {
-            IpAddr::V4(ip) => u128::from(ip.to_bits()),
-            IpAddr::V6(ip) => ip.to_bits() >> 64 << 64,
-        };
-        blake3::keyed_hash(&self.secret, &household.to_le_bytes()).as_bytes()[0].into()
+        blake3::keyed_hash(&self.secret, &encode(&household(address.ip()))).as_bytes()[0].into()
     }
 
     fn bar_guess(&self, now: Instant, from: SocketAddr) -> Option<Failure> {

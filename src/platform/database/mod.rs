@@ -3,8 +3,9 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
-use redb::{ReadableDatabase as _, ReadableTable as _, TableDefinition};
+use anyhow::{Context as _, Result, ensure};
+use redb::backends::InMemoryBackend;
+use redb::{ReadableDatabase, ReadableTable as _, StorageBackend as _, TableDefinition};
 
 const TABLE: TableDefinition<&[u8], &[u8]> = TableDefinition::new("records");
 /// Everything is read once and then held by the caller, so little is worth caching.
@@ -12,10 +13,12 @@ const CACHE_BYTES: usize = 1 << 20;
 
 /// A key, and its value or `None` to delete it.
 pub type Change = (Vec<u8>, Option<Vec<u8>>);
+pub type Records = Vec<(Vec<u8>, Vec<u8>)>;
 
 pub struct Database {
     path: PathBuf,
-    /// `None` after a failure, since redb must then be opened afresh.
+    /// `None` until the first write, since opening it for writing changes the file; and after a failure, since redb
+    /// must then be opened afresh.
     open: Option<redb::Database>,
     /// A lock of our own, which holds while redb is closed too.
     _lock: File,
@@ -25,20 +28,30 @@ impl Database {
     /// Makes the file if there is none. Gives `None` if another process has it.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         let attempt = || {
-            fs::create_dir_all(folder_of(path))?;
-            let lock = File::create(path.with_extension("lock"))?;
-            match lock.try_lock() {
-                Err(TryLockError::WouldBlock) => return Ok(None),
-                locked => locked?,
-            }
+            let Some(lock) = lock(path)? else { return Ok(None) };
             if !path.try_exists()? {
                 create(path, &[])?;
             }
-            let mut database = Self { path: path.into(), open: None, _lock: lock };
-            database.opened()?;
-            anyhow::Ok(Some(database))
+            anyhow::Ok(Some(Self { path: path.into(), open: None, _lock: lock }))
         };
         attempt().with_context(|| format!("cannot open {}", path.display()))
+    }
+
+    pub fn is_held(path: &Path) -> bool {
+        matches!(lock(path), Ok(None))
+    }
+
+    /// Reads a file without holding or changing it.
+    pub fn peek(path: &Path) -> Result<Records> {
+        if let Ok(database) = builder().open_read_only(path) {
+            return records_of(&database);
+        }
+        // After a crash it needs mending, which is tried on a copy in case it is damaged instead.
+        let (bytes, copy) = (fs::read(path)?, InMemoryBackend::new());
+        ensure!(!bytes.is_empty(), "it is empty");
+        copy.set_len(bytes.len() as u64)?;
+        copy.write(0, &bytes)?;
+        records_of(&builder().create_with_backend(copy)?)
     }
 
     fn opened(&mut self) -> Result<&redb::Database> {
@@ -46,10 +59,8 @@ impl Database {
         Ok(self.open.insert(open))
     }
 
-    pub fn read(&mut self) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
-        let table = self.opened()?.begin_read()?.open_table(TABLE)?;
-        let rows = table.iter()?.map(|row| row.map(|(key, value)| (key.value().to_vec(), value.value().to_vec())));
-        Ok(rows.collect::<Result<_, _>>()?)
+    pub fn read(&self) -> Result<Records> {
+        self.open.as_ref().map_or_else(|| Self::peek(&self.path), records_of)
     }
 
     /// Returns when all the changes are on the disk. After an error none of them is half made.
@@ -62,7 +73,7 @@ impl Database {
     }
 
     /// Writes a copy, which must not exist yet.
-    pub fn back_up(&mut self, to: &Path) -> Result<()> {
+    pub fn back_up(&self, to: &Path) -> Result<()> {
         let records: Vec<Change> = self.read()?.into_iter().map(|(key, value)| (key, Some(value))).collect();
         create(to, &records).with_context(|| format!("cannot write {}", to.display()))
     }
@@ -70,8 +81,25 @@ impl Database {
 
 fn builder() -> redb::Builder {
     let mut builder = redb::Builder::new();
-    builder.set_cache_size(CACHE_BYTES);
+    // Without the check, redb may panic on a damaged file, or give what it never stored.
+    builder.set_cache_size(CACHE_BYTES).set_check_integrity_on_open(true);
     builder
+}
+
+/// `None` if another process has it.
+fn lock(path: &Path) -> Result<Option<File>> {
+    fs::create_dir_all(folder_of(path))?;
+    let lock = File::create(path.with_extension("lock"))?;
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => Ok(None),
+        locked => Ok(Some(locked.map(|()| lock)?)),
+    }
+}
+
+fn records_of(database: &impl ReadableDatabase) -> Result<Records> {
+    let table = database.begin_read()?.open_table(TABLE)?;
+    let rows = table.iter()?.map(|row| row.map(|(key, value)| (key.value().to_vec(), value.value().to_vec())));
+    Ok(rows.collect::<Result<_, _>>()?)
 }
 
 fn folder_of(path: &Path) -> &Path {

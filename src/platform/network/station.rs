@@ -6,18 +6,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow};
 
-use super::{Socket, addresses};
-use crate::net::{Joining, Opening, Room, discovery};
+use super::wire::PARTING_TIME;
+use super::{Beacon, Socket, addresses};
+use crate::net::{Joining, Opening, Room};
 
-/// How long the program waits, on its way out, for its goodbyes to arrive.
-const PARTING_TIME: Duration = Duration::from_millis(600);
 const LISTEN_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Station {
     pub room: Room,
     socket: Socket,
     /// Hears the LAN's questions once this PC is the host.
-    beacon: Option<Socket>,
+    beacon: Option<Beacon>,
     /// When to see to the beacon. A room on loopback has none.
     listen_at: Option<Instant>,
 }
@@ -75,21 +74,8 @@ impl Station {
 
     fn answer_lan(&mut self) {
         let Some(listing) = self.room.listing() else { return };
-        if self.beacon.is_none() {
-            // If another program holds the port, the room is not listed but can still be joined.
-            self.beacon = Socket::for_broadcasts(discovery::PORT).ok();
-        }
-        let Some(beacon) = &mut self.beacon else { return };
-        let mut networks = None;
-        beacon.receive(|from, question| {
-            // A host with a public address does not describe its room to the whole Internet.
-            if let (IpAddr::V4(asker), Some(answer)) = (from.ip(), listing.answer(question))
-                && networks.get_or_insert_with(addresses::networks).iter().any(|network| network.holds(asker))
-            {
-                // It leaves from the room's own socket, which tells the asker where to call.
-                self.socket.send(from, &answer);
-            }
-        });
+        self.beacon = self.beacon.take().or_else(Beacon::open);
+        self.beacon.iter_mut().for_each(|beacon| beacon.answer(&listing, &self.socket));
     }
 }
 

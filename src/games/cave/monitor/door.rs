@@ -1,6 +1,6 @@
 //! Registering and logging in. Hashing is slow on purpose, so the driver does it beside the loop.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use argon2::password_hash::phc::{Output, PasswordHash, Salt};
@@ -11,7 +11,7 @@ use crate::games::cave::text::first_word;
 use crate::games::cave::wire::{Request, Tone};
 use crate::games::cave::words;
 use crate::games::cave::world::PlayerId;
-use crate::net::{Allowance, secret};
+use crate::net::{Allowance, household, secret};
 use crate::serve::{ClientId, Outbox};
 
 const GREETING: &str = "Welcome to Red Thread, a cave that its players extend.";
@@ -35,14 +35,6 @@ pub(super) fn is_rested(allowance: &Allowance, now: Instant) -> bool {
     let mut trial = *allowance;
     trial.spend(now, ATTEMPT_BURST as usize - 1);
     trial.allows(now)
-}
-
-/// One household has a whole IPv6 network.
-fn household(ip: IpAddr) -> IpAddr {
-    match ip.to_canonical() {
-        IpAddr::V6(ip) if !ip.is_loopback() => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
-        ip => ip,
-    }
 }
 
 enum Errand {
@@ -231,7 +223,7 @@ impl Monitor {
         let Some(held) = self.session(client).and_then(|session| session.held.take()) else { return };
         self.answer(client, out, |monitor, out| {
             let outcome = match (errand, hash) {
-                _ if monitor.trouble.is_some() => Err(monitor.trouble().unwrap_or_default().to_owned()),
+                _ if monitor.pause().is_some() => Err(monitor.pause().unwrap_or_default().to_owned()),
                 (Errand::Create(name), Some(hash)) => monitor.world.register(&name, hash, false),
                 (Errand::Connect(who, _), Some(hash)) if hash == monitor.world.player(who).password_hash => Ok(who),
                 (Errand::Connect(who, _), _) => {
@@ -282,5 +274,8 @@ impl Monitor {
         self.session(id).into_iter().for_each(|session| session.player = Some(who));
         self.say(id, Tone::Speech, &format!("Welcome, {}.", self.world.player(who).name), out);
         self.world.enter(who);
+        if let Some(trouble) = self.trouble().map(str::to_owned) {
+            self.world.tell(who, Tone::Refusal, &trouble);
+        }
     }
 }

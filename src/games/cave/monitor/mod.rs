@@ -31,11 +31,14 @@ const DOOR_TIME: Duration = Duration::from_secs(300);
 pub struct Rules {
     pub idle: Duration,
     pub rate_limits: bool,
+    /// Whether play waits while the cave cannot be saved. If not, the players are told, and play on.
+    pub must_save: bool,
 }
 
 impl Rules {
     pub const IDLE_MINUTES: u32 = 10;
-    pub const USUAL: Self = Self { idle: Duration::from_secs(60 * Self::IDLE_MINUTES as u64), rate_limits: true };
+    pub const USUAL: Self =
+        Self { idle: Duration::from_secs(60 * Self::IDLE_MINUTES as u64), rate_limits: true, must_save: true };
 }
 
 struct Session {
@@ -72,7 +75,7 @@ pub struct Monitor {
     attempts: HashMap<door::Attempter, Allowance>,
     hashings: Vec<Hashing>,
     hashings_out: usize,
-    /// Why saving failed, and when to try again. Nothing is played meanwhile.
+    /// Why saving failed, and when to try again.
     trouble: Option<(String, Instant)>,
 }
 
@@ -108,6 +111,11 @@ impl Monitor {
 
     pub fn trouble(&self) -> Option<&str> {
         self.trouble.as_ref().map(|(trouble, _)| trouble.as_str())
+    }
+
+    /// The trouble, if play waits for its end.
+    pub fn pause(&self) -> Option<&str> {
+        self.trouble().filter(|_| self.rules.must_save)
     }
 
     fn session(&mut self, id: ClientId) -> Option<&mut Session> {
@@ -179,10 +187,11 @@ impl Monitor {
     }
 
     fn allows(&mut self, now: Instant, id: ClientId, out: &mut Outbox) -> bool {
+        let pause = self.pause().map(str::to_owned);
         let Some(session) = find(&mut self.sessions, id) else { return false };
         session.heard = now;
-        let refusal = match &self.trouble {
-            Some((trouble, _)) => trouble.clone(),
+        let refusal = match pause {
+            Some(trouble) => trouble,
             None if !self.rules.rate_limits || session.commands.take(now) => return true,
             None => "Slow down: that command was ignored.".into(),
         };
@@ -257,8 +266,8 @@ impl Monitor {
         self.deliver(out);
     }
 
-    /// Hands what has changed, if anything has, to `write`. If that fails, nothing said since the last saving is
-    /// sent, and play pauses until a later try succeeds.
+    /// Hands what has changed, if anything has, to `write`. If that fails under
+    /// [`Rules::must_save`], nothing said since the last saving is sent, and play pauses until a later try succeeds.
     pub fn save(&mut self, now: Instant, out: &mut Outbox, write: &mut dyn FnMut(&[Record]) -> Result<()>) {
         if self.trouble.as_ref().is_some_and(|&(_, retry_at)| now < retry_at) {
             return;
@@ -271,10 +280,11 @@ impl Monitor {
         match written {
             Ok(()) => self.world.saved(),
             Err(cause) => {
-                let cause = cause.root_cause();
-                let trouble = format!(
-                    "The cave cannot be saved: {cause}. Play is paused until it can be, and the last moves are not safe yet."
-                );
+                let outlook = match self.rules.must_save {
+                    true => "Play is paused until it can be, and the last moves are not safe yet.",
+                    false => "You can play on, but what you do may not be kept.",
+                };
+                let trouble = format!("The cave cannot be saved: {}. {outlook}", cause.root_cause());
                 self.trouble = Some((trouble, now + RETRY_SAVING));
             }
         }
@@ -284,7 +294,7 @@ impl Monitor {
                 .unwrap_or("The cave is saved, and play goes on. LOOK to see how things stand.")
                 .to_owned();
             for id in self.present() {
-                if !was_troubled {
+                if self.pause().is_some() {
                     out.take(id);
                 }
                 self.say(id, Tone::Refusal, &news, out);
@@ -313,7 +323,7 @@ impl Service for Monitor {
             return;
         }
         self.ticked += passed;
-        if self.trouble.is_some() {
+        if self.pause().is_some() {
             return self.sessions.iter_mut().flatten().for_each(|session| session.heard = now);
         }
         self.world.pass(passed);

@@ -12,7 +12,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::wire::{Answer, BoardName, Question};
 use crate::games::qwar::scores::{Entry, Shelf, Table, best_of};
 use crate::games::qwar::{Map, Week, read_map};
-use crate::net::Allowance;
+use crate::net::{Allowance, household};
 use crate::sim::Name;
 use crate::store::Disk;
 
@@ -147,8 +147,7 @@ impl Keeper {
     }
 
     fn ration(&mut self, now: Instant, from: IpAddr, submits: bool) -> Result<()> {
-        // One machine may have a whole /64 of IPv6 addresses.
-        let from = if let IpAddr::V6(from) = from { IpAddr::V6((from.to_bits() >> 64 << 64).into()) } else { from };
+        let from = household(from);
         if self.allowances.len() >= MOST_ADDRESSES {
             self.allowances.retain(|_, (_, heard)| now - *heard < SUBMISSIONS.1 * SUBMISSIONS.0);
         }

@@ -1,9 +1,10 @@
 //! A player's own key. It signs their entries, and the seed of each of their runs follows from it, so
 //! that nobody can enter another's run as their own.
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result};
 use ed25519_dalek::{Signer, SigningKey};
 
+use crate::net::secret;
 use crate::store::Disk;
 
 const HEADING: &str = "coinbox player key 1\n";
@@ -20,12 +21,11 @@ impl PlayerKey {
     pub fn of(disk: &dyn Disk) -> Result<Self> {
         let path = disk.data_folder().join("player.key");
         if disk.stamp(&path).is_none() {
-            let mut secret = [0; 32];
-            getrandom::fill(&mut secret).map_err(|cause| anyhow!("no source of chance: {cause}"))?;
-            disk.keep_secret(&path, format!("{HEADING}{}\n", blake3::Hash::from(secret)).as_bytes())?;
+            disk.keep_secret(&path, format!("{HEADING}{}\n", blake3::Hash::from(secret())).as_bytes())?;
         }
-        let text = disk.read_text(&path, 1024)?.replace('\r', "");
-        let secret = text.strip_prefix(HEADING).and_then(|digits| blake3::Hash::from_hex(digits.trim()).ok());
+        let text = Vec::from_iter(disk.read_text(&path, 1024)?.split_whitespace()).join(" ");
+        let secret =
+            text.strip_prefix(&HEADING.replace('\n', " ")).and_then(|digits| blake3::Hash::from_hex(digits).ok());
         let secret = secret.with_context(|| {
             format!("{}: damaged, or from a newer Coinbox; move it away to get a new key", path.display())
         })?;

@@ -1,0 +1,28 @@
+//! Answering the LAN's search for rooms.
+
+use std::net::IpAddr;
+
+use super::{Socket, addresses};
+use crate::net::discovery::{self, Listing};
+
+pub struct Beacon(Socket);
+
+impl Beacon {
+    /// `None` if another program holds the port. The room is then not listed, but can still be joined.
+    pub fn open() -> Option<Self> {
+        Socket::for_broadcasts(discovery::PORT).ok().map(Self)
+    }
+
+    /// Answers leave from the room's `own` socket, which tells the asker where to call.
+    pub fn answer(&mut self, listing: &Listing, own: &Socket) {
+        let mut networks = None;
+        self.0.receive(|from, question| {
+            // A host with a public address does not describe its room to the whole Internet.
+            if let (IpAddr::V4(asker), Some(answer)) = (from.ip(), listing.answer(question))
+                && networks.get_or_insert_with(addresses::networks).iter().any(|network| network.holds(asker))
+            {
+                own.send(from, &answer);
+            }
+        });
+    }
+}
