@@ -1,0 +1,106 @@
+//! The cave's language, and its commands. What has been stored must load again.
+
+use std::collections::BTreeMap;
+use std::net::Ipv4Addr;
+use std::time::{Duration, Instant};
+
+use coinbox::games::cave::lang::{SourceFile, disassemble};
+use coinbox::games::cave::monitor::{Monitor, Rules};
+use coinbox::games::cave::world::{OPERATOR, Record, World};
+use coinbox::serve::{ClientEvent, Outbox, Service};
+
+use crate::kit::{joined, messages};
+
+type Store = BTreeMap<Vec<u8>, Vec<u8>>;
+
+fn keep(store: &mut Store, changes: &[Record]) {
+    for (key, value) in changes.iter().cloned() {
+        _ = if let Some(value) = value { store.insert(key, value) } else { store.remove(&key) };
+    }
+}
+
+/// The examples in the authors' manual, each after the first, and then a second submission.
+pub fn sources() -> Vec<Vec<u8>> {
+    let manual = include_str!("../../docs/cave-authors.md").replace('\r', "");
+    let examples =
+        Vec::from_iter(manual.split("```cave\n").skip(1).map(|rest| rest.split("```").next().unwrap().into()));
+    let code = "var n = 2\naction deed\nwhile n < 9 and not (n % 4 = 0 or chance 5): set n = n * 2 - random 3\nstop\nend\n\
+        object coin \"a coin\"\nin attic\nvalue 5\nwords disc\nlight if held coin\non rub\nif carrying coin\nkill \"Oh\", score\n\
+        else if visited attic\ngive coin; go attic\nelse\nhide coin; move coin to here; cancel deed; do deed; continue\nend\nend\nend";
+    let mut seeds = Vec::from_iter((1..=examples.len()).map(|count| joined(&examples[..count])));
+    seeds.push(joined(&[examples[0].clone(), code.into(), b"remove coin".into()]));
+    seeds
+}
+
+/// Submissions, each of which is merged and walked through.
+pub fn source(input: &[u8]) -> bool {
+    thread_local!(static SHIPPED: World = World::load(&[], 1).unwrap());
+    let file = |source| [SourceFile::new("mine", &String::from_utf8_lossy(source))];
+    // Most inputs end here, which spares loading a world for them.
+    if SHIPPED.with(|world| world.plan(OPERATOR, &file(messages(input).next().unwrap())).is_err()) {
+        return false;
+    }
+    let (mut world, mut store) = (World::load(&[], 1).unwrap(), Store::new());
+    let ann = world.register("Ann", String::new(), true).unwrap();
+    world.enter(ann);
+    let mut lines = vec!["e", "n"];
+    let merged = messages(input).take(6).all(|source| {
+        let Ok(plan) = world.plan(OPERATOR, &file(source)) else { return false };
+        world.merge(plan);
+        for line in
+            lines.drain(..).chain("u,pull rope,open trunk,take all,rub coin,u,talk jackdaw,drop all,d".split(','))
+        {
+            let (verb, rest) = world.understand(ann, line);
+            world.command(ann, &verb, rest);
+            world.pass(Duration::from_secs(7));
+            world.view(ann);
+        }
+        true
+    });
+    world.definitions().filter(|(_, def)| def.author == OPERATOR).for_each(|(_, def)| _ = disassemble("keeper", def));
+    keep(&mut store, &world.changes());
+    World::load(&Vec::from_iter(store), 1).unwrap();
+    merged
+}
+
+pub fn sessions() -> Vec<Vec<u8>> {
+    let script = |transcript: &str| {
+        let line = |line: &str| {
+            Some(format!("{}{}\n", &line[..1], line.strip_prefix("Ann> ").or(line.strip_prefix("Bob> "))?))
+        };
+        String::from_iter(transcript.lines().filter_map(line)).into_bytes()
+    };
+    let others = "A{\"draft\":{\"step\":\"try\",\"source\":\"var x\"}}\nA\"source\"\nAquit\nBhelp writing\nBhint\nBscores\nBwho\n\
+        Btell ann hi\nBemote waves\nBshout é\nBagain\nBgive lamp to ann\nBapprove ann\nBhome\nBback\nCconnect Bob secret\n";
+    let transcripts = [
+        include_str!("../cave/transcripts/building.txt"),
+        include_str!("../cave/transcripts/two-players.txt"),
+        include_str!("../cave/transcripts/every-treasure.txt"),
+    ];
+    transcripts.map(script).into_iter().chain([others.into()]).collect()
+}
+
+/// Each line's first byte picks a window (A), a telnet client (B) or one at the door (C), and how long passes.
+pub fn commands(input: &[u8]) -> bool {
+    let (mut now, mut out, mut store) = (Instant::now(), Outbox::default(), Store::new());
+    let mut monitor = Monitor::new(World::load(&[], 1).unwrap(), Rules { rate_limits: false, ..Rules::USUAL }, now);
+    let (clients @ [door, ann, bob], ip) = ([(); 3].map(|()| out.open()), Ipv4Addr::LOCALHOST.into());
+    monitor.admit(now, ann, ip, &mut out);
+    [bob, door].into_iter().for_each(|client| monitor.handle(now, ClientEvent::Joined(client, ip), &mut out));
+    [(ann, "Ann"), (bob, "Bob")].into_iter().for_each(|(client, name)| monitor.seat_local(client, name, &mut out));
+    for line in input.split(|&byte| byte == b'\n') {
+        let [label, line @ ..] = line else { continue };
+        let client = clients[usize::from(label.wrapping_sub(1) % 3)];
+        match serde_json::from_slice(line) {
+            Ok(request) => monitor.request(now, client, request, &mut out),
+            Err(_) => monitor.handle(now, ClientEvent::Line(client, line), &mut out),
+        }
+        now += Duration::from_secs(label.saturating_sub(b'C').into());
+        monitor.wake(now, &mut out);
+    }
+    monitor.save(now, &mut out, &mut |changes| Ok(keep(&mut store, changes)));
+    World::load(&Vec::from_iter(store), 1).unwrap();
+    let heard = String::from_utf8(out.take(bob)).unwrap();
+    assert!(!heard.replace("\r\n", "").contains(char::is_control));
+    heard.contains("Welcome, Bob.")
+}

@@ -1,0 +1,189 @@
+//! Peer messages. Two links stand between a real host and a real guest, and tell each what the input says.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use coinbox::games::qwar::scores::{Shelf, Swap};
+use coinbox::net::discovery::Finder;
+use coinbox::net::link::{Callee, Event, Lane, Link, MOST_LOOSE_BYTES, PeerId, Purpose};
+use coinbox::net::*;
+use coinbox::play::add_bots;
+use coinbox::sim::Skill;
+
+use crate::kit::{disk, folded, joined, messages, unfolded};
+use crate::rounds::Small;
+
+const ROOM: Purpose = Purpose { name: "room", most_bytes_from_caller: 1 << 20, most_bytes_from_callee: 1 << 20 };
+const FRAME: Duration = Duration::from_millis(100);
+const MOST_FRAMES: usize = 150;
+const HOST: usize = 0;
+const GUEST: usize = 1;
+/// `Wish::Repair`, which draws a saved state from the host.
+const REPAIR: &[u8] = &[7];
+
+fn address() -> SocketAddr {
+    ([192, 0, 2, 1], 5000).into()
+}
+
+fn rooms<G: Small>(now: Instant) -> [Room; 2] {
+    let (mut entrants, kinds) = (Vec::new(), vec![Kind::of::<G>()]);
+    add_bots(&mut entrants, 1, Skill::Dummy);
+    let party = Party { entrants, watching: false, always_ready: true };
+    let opening = Opening {
+        party: party.clone(),
+        table: Laid::table(G::stages()[0].clone()).unwrap(),
+        code: None,
+        admission: Admission::Open,
+        plan: Some(Plan { start_at: 1, rounds: None }),
+        passes_on: true,
+        kinds: kinds.clone(),
+        seed: 1,
+    };
+    let (addresses, own_addresses, sort) = (vec![address()], Vec::new(), Sort::People);
+    let joining = Joining { addresses, own_addresses, code: None, party, sort, kinds, keepsake: [0; 32], seed: 2 };
+    [Room::open(now, opening), Room::join(now, joining)]
+}
+
+/// A message's first byte: whom it is for, whether it is loose, and how many frames pass before it.
+fn label(to: usize, is_loose: bool, frames: u8) -> u8 {
+    to as u8 | u8::from(is_loose) << 1 | frames << 2
+}
+
+struct Between {
+    now: Instant,
+    rooms: [Room; 2],
+    links: [(Link, Option<PeerId>); 2],
+    /// Q War's exchange of scores, which is all that asides are used for.
+    swaps: Vec<Swap>,
+    datagrams: Vec<Vec<u8>>,
+}
+
+impl Between {
+    fn new<G: Small>() -> Self {
+        let now = Instant::now();
+        let mut links = [(); 2].map(|()| (Link::new(now, ROOM), None));
+        links[HOST].0.call(now, Callee { addresses: vec![address()], ..Callee::default() });
+        links[GUEST].0.listen(now, None);
+        let swaps = (0..2).filter(|_| G::NAME == "qwar").map(|_| Swap::new(Shelf::own(&disk(&[])).unwrap())).collect();
+        Self { now, rooms: rooms::<G>(now), links, swaps, datagrams: Vec::new() }
+    }
+
+    /// Gives what each room has said, labelled for the other.
+    fn frame<G: Small>(&mut self) -> Vec<Vec<u8>> {
+        self.now += FRAME;
+        let (now, mut said) = (self.now, Vec::new());
+        for (end, (room, (link, peer))) in self.rooms.iter_mut().zip(&mut self.links).enumerate() {
+            link.flush(now);
+            for (_, datagram) in link.outbox.drain(..) {
+                room.receive(now, address(), &datagram);
+                self.datagrams.extend(peer.is_none().then_some(datagram));
+            }
+            room.hear(now);
+            self.swaps.get_mut(end).into_iter().for_each(|swap| swap.update(room, now));
+            room.round_of::<G>().into_iter().for_each(|round| round.advance(now, &mut (), &mut ()));
+            room.speak(now);
+            room.outbox().drain(..).for_each(|(_, datagram)| link.receive(now, address(), &datagram));
+            while let Some(event) = link.next_event() {
+                match event {
+                    Event::Met(met, _) => *peer = Some(met),
+                    Event::Message(_, bytes) => said.push([vec![label(1 - end, false, 0)], bytes].concat()),
+                    Event::Loose(_, bytes) => said.push([vec![label(1 - end, true, 0)], bytes].concat()),
+                    _ => {}
+                }
+            }
+            // What screens ask.
+            while let Some(happening) = room.next_happening() {
+                if let Happening::RoundOver(result) = happening {
+                    result.winner();
+                }
+            }
+            room.lobby().members.iter().for_each(|member| _ = (room.state(member, 0), member.name()));
+            let _ = (room.lobby().standings(), room.listing(), room.supply(), room.rest());
+        }
+        said
+    }
+
+    fn tell(&mut self, label: u8, bytes: &[u8]) {
+        match &mut self.links[usize::from(label & 1)] {
+            (link, Some(peer)) if label & 2 == 0 => link.send(*peer, Lane::Talk, bytes),
+            (link, Some(peer)) if bytes.len() <= MOST_LOOSE_BYTES => link.send_loose(*peer, bytes),
+            _ => {}
+        }
+    }
+}
+
+pub fn conversations<G: Small>() -> Vec<Vec<u8>> {
+    let conversation = |repairs: bool| {
+        let (mut between, mut all, mut waited) = (Between::new::<G>(), Vec::new(), 0);
+        for frame in 0..if repairs { 22 } else { 26 } {
+            let Between { now, rooms: [host, guest], .. } = &mut between;
+            match (frame, repairs) {
+                (8, false) => guest.say(*now, "hello"),
+                (9, false) => guest.send_aside(guest.lobby().head.host, b"\0\x01\x10beefc1075ddcdb18\0\x07\x09".into()),
+                (15 | 16, false) => guest.set_paused(*now, frame == 15),
+                (20, false) => host.gamemaster(*now).unwrap().end_round(),
+                (24, false) => host.leave(*now),
+                _ => {}
+            }
+            let mut said = between.frame::<G>();
+            said.extend((frame == 16 && repairs).then(|| [&[label(HOST, false, 0)], REPAIR].concat()));
+            waited += 1;
+            for message in said {
+                between.tell(message[0], &message[1..]);
+                // A level must match its hash, so it stays as it is. The replay targets try levels.
+                all.push(
+                    [vec![message[0] | std::mem::take(&mut waited) << 2], unfolded_but_levels(&message[1..])].concat(),
+                );
+            }
+        }
+        joined(&all)
+    };
+    [false, true].map(conversation).into()
+}
+
+fn unfolded_but_levels(message: &[u8]) -> Vec<u8> {
+    const PIECE: u8 = 8;
+    if message[0] == PIECE { message.into() } else { unfolded(message) }
+}
+
+pub fn room<G: Small>(input: &[u8]) -> bool {
+    let (mut between, mut frames) = (Between::new::<G>(), 0);
+    for message in messages(input).chain([&[label(HOST, true, 2)][..]]) {
+        let [label, bytes @ ..] = message else { continue };
+        for _ in 0..usize::from(label >> 2).min(MOST_FRAMES - frames) {
+            between.frame::<G>();
+            frames += 1;
+        }
+        between.tell(*label, &folded(bytes));
+    }
+    between.rooms.iter().all(|room| room.round_serial() > 0)
+}
+
+type Cheapest = coinbox::games::qwar::Campaign;
+
+pub fn greetings() -> Vec<Vec<u8>> {
+    let mut between = Between::new::<Cheapest>();
+    (0..5).for_each(|_| _ = between.frame::<Cheapest>());
+    let question = Finder::default().question(between.now).unwrap();
+    between.datagrams.extend([between.rooms[HOST].listing().unwrap().answer(&question).unwrap(), question]);
+    vec![joined(&between.datagrams)]
+}
+
+/// What a stranger can send with no handshake, to a host, a caller and the list of rooms.
+pub fn datagrams(input: &[u8]) -> bool {
+    let (mut now, mut finder) = (Instant::now(), Finder::default());
+    let mut rooms = rooms::<Cheapest>(now);
+    for datagram in messages(input) {
+        now += FRAME;
+        finder.hear(now, address(), datagram);
+        for room in &mut rooms {
+            room.receive(now, address(), datagram);
+            room.hear(now);
+            room.speak(now);
+        }
+        let answer = rooms[HOST].listing().and_then(|listing| listing.answer(datagram));
+        let answers = rooms[HOST].outbox().drain(..).map(|(_, answer)| answer).chain(answer);
+        assert!(answers.map(|answer| answer.len()).sum::<usize>() <= datagram.len());
+    }
+    finder.rooms().any(|found| found.listing.as_ref().is_some_and(|listing| !listing.to_string().is_empty()))
+}

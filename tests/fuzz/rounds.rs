@@ -1,0 +1,140 @@
+//! Replays and saved states. Whatever is accepted is played and drawn.
+
+use std::sync::{Arc, LazyLock};
+
+use coinbox::arcade::{Playable, Show, View};
+use coinbox::games::maze::{self, Race, Size, Style};
+use coinbox::games::qwar::{self, Campaign};
+use coinbox::games::worms::{self, Level, Maze, Worms};
+use coinbox::play::{LocalRound, Moment, Playback, Replay, Stage, add_bots};
+use coinbox::sim::{Bot, Order, Setup, Skill, Turn};
+use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
+use miniz_oxide::inflate::decompress_to_vec;
+
+use crate::kit::{FRAME, context, draw, folded, unfolded};
+
+pub trait Small: Playable {
+    /// After how many steps a round is worth saving.
+    const MOMENTS: &[u32] = &[20, 150, 200];
+
+    /// Quick to start, and short when stored.
+    fn stages() -> &'static [Stage<Self>];
+
+    /// A saved state from its plain bytes, and back.
+    fn packed(plain: &[u8]) -> Vec<u8> {
+        plain.into()
+    }
+
+    fn plain(saved: Vec<u8>) -> Vec<u8> {
+        saved
+    }
+}
+
+fn picture() -> Vec<u8> {
+    maze::generate(Style::Garden, Size { pixels: [48, 48], pitch: 14 }, 1, image::ImageFormat::Png).unwrap()
+}
+
+impl Small for Race {
+    fn stages() -> &'static [Stage<Self>] {
+        static STAGES: LazyLock<[Stage<Race>; 1]> =
+            LazyLock::new(|| [Stage { scenery: None, ..maze::stage_of("M", "m.png", picture().into()).unwrap() }]);
+        &*STAGES
+    }
+}
+
+impl Small for Worms {
+    fn stages() -> &'static [Stage<Self>] {
+        static STAGES: LazyLock<[Stage<Worms>; 2]> = LazyLock::new(|| {
+            let tuning = worms::Tuning { width: 250, height: 200, step_micros: 40_000, ..worms::Tuning::party() };
+            let level = Arc::new(Level { maze: Some(Maze::read(&picture()).unwrap()), has_own_rules: false });
+            [Stage { tuning, ..worms::open_stage() }, Stage { tuning, level, ..worms::open_stage() }]
+        });
+        &*STAGES
+    }
+
+    fn packed(plain: &[u8]) -> Vec<u8> {
+        compress_to_vec(plain, 0)
+    }
+
+    fn plain(saved: Vec<u8>) -> Vec<u8> {
+        decompress_to_vec(&saved).unwrap()
+    }
+}
+
+impl Small for Campaign {
+    const MOMENTS: &[u32] = &[10, 200, 600, 1500];
+
+    fn stages() -> &'static [Stage<Self>] {
+        static STAGES: LazyLock<[Stage<Campaign>; 3]> = LazyLock::new(|| {
+            ["as2 x\nx s", "x s\ns s", "1 1\n1 s2"].map(|map| qwar::stage_of("Q", map.parse().unwrap()))
+        });
+        &*STAGES
+    }
+}
+
+fn setup<G: Small>(stage: &Stage<G>) -> Setup<G> {
+    let mut entrants = Vec::new();
+    add_bots(&mut entrants, 2, Skill::Normal);
+    stage.setup(entrants, 1, 1)
+}
+
+fn played<G: Small>(stage: &Stage<G>, steps: u32) -> LocalRound<G> {
+    let mut round = LocalRound::start(setup(stage)).unwrap();
+    round.order(Order::Faster);
+    round.advance(round.sim().step_time() * steps, &mut (), |_, _| {});
+    round
+}
+
+/// Plays on from `sim`, and for one state in a few shows it too.
+fn play_on<G: Small>(mut sim: G, stage: &Stage<G>, setup: &Setup<G>) {
+    let (seats, mut events) = (setup.entrants.len(), Vec::new());
+    let show = Show { stage, setup, local: &[0], standings: &vec![0; seats] };
+    let mut screen = (sim.checksum() % 8 == 0).then(context).map(|mut cx| (G::View::new(&show, &mut cx), cx));
+    screen.iter_mut().for_each(|(view, _)| view.jumped(&sim));
+    let (mut bot, mut turn) = (G::Bot::new(setup, 0, Skill::Easy), Turn::idle(seats));
+    for step in 0..40 {
+        let mut forecast = sim.forecast();
+        forecast.step(&turn, &mut events);
+        if let Some((view, cx)) = screen.as_mut().filter(|_| step % 39 == 0) {
+            let moment = Moment { confirmed: &sim, from: &sim, to: &forecast, blend: 0.5 };
+            draw(|canvas| view.draw(canvas, &moment, FRAME, cx));
+        }
+        turn.inputs.fill(bot.input(&sim));
+        turn.orders = Vec::from_iter((step == 39).then_some(Order::End));
+        events.clear();
+        sim.step(&turn, &mut events);
+        screen.iter_mut().for_each(|(view, cx)| view.stepped(&sim, &events, cx));
+    }
+    assert_eq!(sim.outcome().unwrap().placings.len(), seats);
+}
+
+pub fn replays<G: Small>() -> Vec<Vec<u8>> {
+    let body = |stage| unfolded(&postcard::to_stdvec(&played::<G>(stage, 170).replay(stage)).unwrap());
+    G::stages().iter().map(body).collect()
+}
+
+pub fn replay<G: Small>(input: &[u8]) -> bool {
+    let header = postcard::to_extend(&(1u16, G::NAME, G::RULES_VERSION), b"coinbox replay\n".to_vec()).unwrap();
+    let Ok(replay) = Replay::<G>::from_bytes(&[header, compress_to_vec_zlib(&folded(input), 0)].concat()) else {
+        return false;
+    };
+    let Ok(mut playback) = Playback::<G, _>::start(&replay) else { return false };
+    // Checksums are not heeded, since a forger can make them fit.
+    (0..replay.steps().min(250)).for_each(|_| _ = playback.step());
+    // Seeking and late joiners depend on this.
+    play_on(G::load(&replay.setup, &playback.sim().save()).unwrap(), &replay.stage(), &replay.setup);
+    true
+}
+
+pub fn states<G: Small>() -> Vec<Vec<u8>> {
+    let moments = (0..).zip(G::stages()).flat_map(|stage| G::MOMENTS.iter().map(move |&steps| (stage, steps)));
+    moments.map(|((index, stage), steps)| [vec![index], G::plain(played(stage, steps).sim().save())].concat()).collect()
+}
+
+/// The first byte picks the stage.
+pub fn state<G: Small>(input: &[u8]) -> bool {
+    let [index, plain @ ..] = input else { return false };
+    let stage = &G::stages()[usize::from(*index) % G::stages().len()];
+    let setup = setup(stage);
+    G::load(&setup, &G::packed(plain)).map(|sim| play_on(sim, stage, &setup)).is_ok()
+}

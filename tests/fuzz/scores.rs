@@ -1,0 +1,96 @@
+//! Q War's entries, and both sides of its board.
+
+use std::collections::VecDeque;
+use std::net::Ipv4Addr;
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Instant;
+
+use anyhow::{Context as _, Result};
+use coinbox::games::qwar::board::{Address, Keeper, reply};
+use coinbox::games::qwar::scores::{Entry, PlayerKey, Shelf};
+use coinbox::games::qwar::stage_of;
+use coinbox::net::link::Purpose;
+use coinbox::net::{Caller, Exchange};
+use coinbox::play::{LocalRound, add_bots};
+use coinbox::sim::{Name, Skill};
+use ed25519_dalek::{Signer as _, SigningKey};
+
+use crate::kit::{disk, joined, messages};
+
+/// A short run, which ends in defeat.
+static ENTRY: LazyLock<Entry> = LazyLock::new(|| {
+    let (key, mut entrants) = (PlayerKey::of(&*disk(&[])).unwrap(), Vec::new());
+    add_bots(&mut entrants, 1, Skill::Dummy);
+    let mut stage = stage_of("Short", "as2 x\nx x".parse().unwrap());
+    stage.tuning = coinbox::games::qwar::Difficulty::Hard.tuning();
+    let mut round = LocalRound::start(stage.setup(entrants, key.seed(0), 0)).unwrap();
+    round.run_out();
+    Entry::sign(&round.replay(&stage), Name::new("Ann"), 0, &key).unwrap()
+});
+
+pub fn lines() -> Vec<Vec<u8>> {
+    vec![ENTRY.bytes()[..ENTRY.bytes().len() - 64].to_vec()]
+}
+
+/// The input is signed, as its forger would sign it.
+pub fn entry(input: &[u8]) -> bool {
+    static KEY: LazyLock<SigningKey> = LazyLock::new(|| {
+        let secret = include_str!("../formats/data/player.key").lines().nth(1).unwrap();
+        SigningKey::from_bytes(blake3::Hash::from_hex(secret).unwrap().as_bytes())
+    });
+    let (disk, bytes) = (disk(&[]), [input, &KEY.sign(input).to_bytes()].concat());
+    let shelf = Shelf::at(&disk, "boards/main".as_ref()).unwrap();
+    Entry::from_bytes(bytes).is_ok_and(|entry| shelf.admit(&entry).is_ok())
+        && reply(&Keeper::open(&disk, None).unwrap().0, "/", &mut None).is_some()
+}
+
+fn answer(keeper: &mut Keeper, question: &[u8]) -> Vec<u8> {
+    keeper
+        .hear(Instant::now(), Ipv4Addr::LOCALHOST.into(), question)
+        .unwrap_or_else(|run| keeper.checked(run.check()).0)
+}
+
+type Board = dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send;
+
+#[derive(Clone)]
+struct Line(Arc<Mutex<Board>>);
+
+impl Caller for Line {
+    fn call(&self, _: &str, _: u16, _: Purpose) -> Result<Box<dyn Exchange>> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl Exchange for Line {
+    fn ask(&mut self, question: &[u8]) -> Result<Vec<u8>> {
+        self.0.lock().unwrap()(question).context("no answer")
+    }
+}
+
+/// Sends a run and fetches the tables. True if a run came back.
+fn visit(board: impl FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'static) -> bool {
+    let line = Line(Arc::new(Mutex::new(board)));
+    let address: Address = "club/tuesday".parse().unwrap();
+    let _ = address.submit(&ENTRY, &line);
+    address.fetch(&Shelf::own(&disk(&[])).unwrap(), &line).is_ok_and(|fetched| fetched.added > 0)
+}
+
+pub fn talks() -> Vec<Vec<u8>> {
+    let (mut keeper, said) = (Keeper::open(&disk(&[]), None).unwrap().0, Arc::new(Mutex::new(Vec::new())));
+    let log = Arc::clone(&said);
+    visit(move |question| {
+        let answer = answer(&mut keeper, question);
+        log.lock().unwrap().extend([question.to_vec(), answer.clone()]);
+        Some(answer)
+    });
+    vec![joined(&said.lock().unwrap())]
+}
+
+/// Questions, which a real board gets, by turns with answers, which a real game gets.
+pub fn board(input: &[u8]) -> bool {
+    let mut keeper = Keeper::open(&disk(&[]), None).unwrap().0;
+    messages(input).step_by(2).for_each(|question| _ = answer(&mut keeper, question));
+    reply(&keeper, "/tuesday/", &mut None);
+    let mut answers = VecDeque::from_iter(messages(input).skip(1).step_by(2).map(<[u8]>::to_vec));
+    visit(move |_| answers.pop_front())
+}
