@@ -1,36 +1,57 @@
 //! `tests/formats/data` is a data folder as this version writes it. Every later version must open it whole.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use coinbox::app::games;
 use coinbox::games::maze::Race;
-use coinbox::games::qwar::Campaign;
 use coinbox::games::qwar::scores::Shelf;
+use coinbox::games::qwar::{Campaign, read_map};
+use coinbox::games::worms::settings_file::Subject;
 use coinbox::platform::disk::Files;
 use coinbox::play::{Game, LocalRound, Replay};
 use coinbox::prefs::{MUSIC_VOLUME, PrefsFile};
 use coinbox::store::Disk;
 
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for path in fs::read_dir(from).unwrap().map(|entry| entry.unwrap().path()) {
-        let onto = to.join(path.file_name().unwrap());
-        if path.is_dir() { copy(&path, &onto) } else { _ = fs::copy(&path, onto).unwrap() }
+/// Every file under `folder`.
+pub fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| if path.is_dir() { contents(&path) } else { [(path.clone(), fs::read(path).unwrap())].into() })
+        .collect()
+}
+
+/// A copy of the stored data folder.
+pub fn sample() -> tempfile::TempDir {
+    let (home, stored) =
+        (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/data"));
+    for (path, bytes) in contents(&stored) {
+        let copy = home.path().join(path.strip_prefix(&stored).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).and_then(|()| fs::write(copy, bytes)).unwrap();
     }
+    home
 }
 
 #[test]
 fn a_stored_data_folder_opens_whole() {
-    let home = tempfile::tempdir().unwrap();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/data"), home.path());
+    let home = sample();
     let disk: Arc<dyn Disk> = Arc::new(Files::new(Some(home.path().into())).unwrap());
 
     let (file, prefs) = PrefsFile::load(&*disk, games::settings());
     assert_eq!((file.faults, prefs.get(&MUSIC_VOLUME), &*prefs.players[0].name), (vec![], 30, "Ζωή"));
 
     assert!(Race::stage(&*disk, Some(&home.path().join("mazes/drawing.png")), 0).is_ok(), "hand-placed markers");
+
+    let [game, player] = Subject::ALL.map(|subject| subject.read_own(&*disk).unwrap().unwrap().values().unwrap());
+    assert_eq!([&game[0], &player[0], &player[4]], ["21", "Ζωή", "1"]);
+
+    assert_eq!(read_map(&*disk, &home.path().join("maps/mine.txt")).unwrap().rows()[2][5].ships, 2);
+
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/attic.cave");
+    fs::copy(source, home.path().join("attic.cave")).unwrap();
+    assert!(crate::commands::coinbox(home.path(), "cave compile attic.cave").1.starts_with("Merged: 1 room"));
 
     let [table] = &Shelf::own(&disk).unwrap().tables()[..] else { panic!("one table") };
     assert_eq!((table.scores.len(), &table.faults), (1, &vec![]));

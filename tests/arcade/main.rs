@@ -15,5 +15,6 @@ mod qwar;
 mod rooms;
 mod steady;
 mod title;
+mod trouble;
 #[cfg(target_os = "linux")]
 mod window;

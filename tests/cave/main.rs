@@ -8,3 +8,4 @@ mod playing;
 mod properties;
 mod screens;
 mod serving;
+mod trouble;

@@ -12,7 +12,7 @@ use coinbox::ui::{Scene, Stack};
 use crate::desktop::{Cabinet, Desktop, Process, wait_for};
 use crate::kit::coinbox;
 
-fn open(cabinet: &mut Cabinet, scene: impl Scene + 'static) {
+pub fn open(cabinet: &mut Cabinet, scene: impl Scene + 'static) {
     cabinet.stack = Stack::new(vec![Box::new(Title::default()), Box::new(scene)], &mut cabinet.cx);
     cabinet.frame();
 }
@@ -24,7 +24,7 @@ fn at_home() -> Cabinet {
     cabinet
 }
 
-fn write(cabinet: &mut Cabinet, text: &str, keys: &[Key]) {
+pub fn write(cabinet: &mut Cabinet, text: &str, keys: &[Key]) {
     text.chars().for_each(|letter| cabinet.send(Event::Letter(letter)));
     cabinet.keys(keys);
 }

@@ -25,7 +25,7 @@ pub fn quick_game() -> String {
 }
 
 /// The host and its port.
-fn host(game: &str, arguments: &str) -> (Process, u64) {
+pub fn host(game: &str, arguments: &str) -> (Process, u64) {
     let mut host = Process::coinbox(&format!("host {game} --headless --json --port 0 {arguments}"));
     let port = host.event("open")["port"].as_u64().unwrap();
     (host, port)

@@ -9,6 +9,8 @@ mod namespaces;
 mod play;
 mod process;
 mod qwar;
+#[cfg(unix)]
+mod stopping;
 mod storms;
 mod takeover;
 mod toy;

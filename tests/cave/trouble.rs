@@ -1,0 +1,100 @@
+//! A database that is damaged, newer or out of reach, and two programs on one cave.
+
+use std::fs;
+use std::path::Path;
+
+use coinbox::app::cave::enter;
+use coinbox::controls::Key;
+use coinbox::games::cave::monitor::Rules;
+use coinbox::platform::database::Database;
+use coinbox::sim::Random;
+
+use crate::desktop::Cabinet;
+use crate::kit::{Cave, Server, run, says};
+use crate::screens::{open, write};
+
+fn sample() -> Vec<u8> {
+    miniz_oxide::inflate::decompress_to_vec_zlib(include_bytes!("format-1.redb.zlib")).unwrap()
+}
+
+fn go_in(cabinet: &mut Cabinet) {
+    let terminal = enter(&cabinet.cx).unwrap();
+    open(cabinet, terminal);
+}
+
+fn take_the_lamp(cabinet: &mut Cabinet) {
+    ["n", "take lamp"].into_iter().for_each(|line| write(cabinet, line, &[Key::Enter]));
+    cabinet.expect("You take a brass lamp");
+}
+
+#[test]
+fn a_damaged_database_gives_an_error_or_records_that_were_stored() {
+    let (folder, good, mut random) = (tempfile::tempdir().unwrap(), sample(), Random::new(1));
+    let peek = |bytes: &[u8]| {
+        fs::write(folder.path().join("world"), bytes).unwrap();
+        Database::peek(&folder.path().join("world")).ok()
+    };
+    let (records, used) = (peek(&good).unwrap(), Vec::from_iter((0..good.len()).filter(|&at| good[at] != 0)));
+    let refused = (0..200).filter(|round| {
+        let (mut bad, reach) = (good.clone(), if round % 4 == 0 { 60 } else { used.len() });
+        bad[used[random.below(reach as u32) as usize]] ^= 1 << random.below(8);
+        bad.truncate(if round % 10 == 0 { random.below(good.len() as u32) as usize } else { good.len() });
+        peek(&bad).inspect(|read| assert!(*read == records, "round {round}")).is_none()
+    });
+    assert!(refused.count() > 50);
+}
+
+#[test]
+fn a_damaged_or_newer_cave_is_named_and_left_alone_and_the_window_plays_on() {
+    let newer = |path: &Path| Database::open(path).unwrap().unwrap().write(&[(vec![0], Some(vec![2]))]).unwrap();
+    let damaged = |path: &Path| {
+        let good = fs::read(path).unwrap();
+        fs::write(path, Vec::from_iter(good.iter().map(|&byte| if byte == b'q' { b'p' } else { byte }))).unwrap();
+    };
+    let emptied = |path: &Path| fs::write(path, "").unwrap();
+    for (spoil, cause) in [(newer as fn(&Path), "newer Coinbox"), (damaged, "corrupted"), (emptied, "empty")] {
+        let mut cabinet = Cabinet::new("");
+        let path = cabinet.data.path().join("cave/world.redb");
+        fs::create_dir(path.parent().unwrap()).unwrap();
+        fs::write(&path, sample()).unwrap();
+        spoil(&path);
+        let before = fs::read(&path).unwrap();
+        let (status, said) = run(cabinet.data.path(), &["cave", "serve", "--port", "0", "--http-port", "0"]);
+        assert!(status == 1 && said.contains("world.redb") && said.contains(cause), "{said}");
+        go_in(&mut cabinet);
+        assert!(cabinet.expect("The cave cannot be saved").shows("cave/world.redb"));
+        take_the_lamp(&mut cabinet);
+        drop(cabinet.stack);
+        assert!(fs::read(&path).unwrap() == before, "{cause}");
+    }
+}
+
+#[test]
+fn a_window_comes_into_the_cave_that_a_server_is_running() {
+    let mut cabinet = Cabinet::new("");
+    let server = Server::start(cabinet.data.path());
+    let mut bob = server.call();
+    bob.ask("create Bob secret");
+    go_in(&mut cabinet);
+    cabinet.expect("With you: Bob");
+    says(bob.reply().unwrap(), "Player1 steps out of the shadows");
+    take_the_lamp(&mut cabinet);
+    drop(server);
+    go_in(&mut cabinet);
+    cabinet.expect("a brass lamp");
+}
+
+#[test]
+fn a_windows_cave_plays_on_while_the_disk_is_full_and_catches_up() {
+    let mut cave = Cave::on(Default::default(), Rules { must_save: false, ..Rules::USUAL });
+    cave.join("Ann");
+    cave.disk_is_full = true;
+    says(cave.line("Ann", "n"), "No space left on device. You can play on");
+    says(cave.line("Ann", "take lamp"), "You take a brass lamp");
+    says(cave.join("Bob"), "cannot be saved");
+    cave.disk_is_full = false;
+    cave.pass(3);
+    says(cave.heard("Ann"), "The cave is saved");
+    assert_eq!(cave.restarted().score("Ann"), cave.score("Ann"));
+    assert!(cave.score("Ann") > 0);
+}
