@@ -32,10 +32,11 @@ fn damaged(_: &Path, bytes: &[u8]) -> Vec<u8> {
     [&bytes[..bytes.len() / 2], b"\n\0\0\xff = [\n"].concat()
 }
 
-const SPOILINGS: [fn(&Path, &[u8]) -> Vec<u8>; 2] = [newer, damaged];
+type Spoiling = fn(&Path, &[u8]) -> Vec<u8>;
+const SPOILINGS: [Spoiling; 2] = [newer, damaged];
 
 /// Spoils the sample's files that are `meant`, and gives all that the folder then holds.
-fn spoil(home: &Path, how: fn(&Path, &[u8]) -> Vec<u8>, meant: impl Fn(&str) -> bool) -> BTreeMap<PathBuf, Vec<u8>> {
+fn spoil(home: &Path, how: Spoiling, meant: impl Fn(&str) -> bool) -> BTreeMap<PathBuf, Vec<u8>> {
     for (path, bytes) in contents(home).iter().filter(|(path, _)| meant(path.to_str().unwrap())) {
         fs::write(path, how(path, bytes)).unwrap();
     }

@@ -98,7 +98,10 @@ pub fn commands(input: &[u8]) -> bool {
         now += Duration::from_secs(label.saturating_sub(b'C').into());
         monitor.wake(now, &mut out);
     }
-    monitor.save(now, &mut out, &mut |changes| Ok(keep(&mut store, changes)));
+    monitor.save(now, &mut out, &mut |changes| {
+        keep(&mut store, changes);
+        Ok(())
+    });
     World::load(&Vec::from_iter(store), 1).unwrap();
     let heard = String::from_utf8(out.take(bob)).unwrap();
     assert!(!heard.replace("\r\n", "").contains(char::is_control));

@@ -89,7 +89,7 @@ fn played<G: Small>(stage: &Stage<G>, steps: u32) -> LocalRound<G> {
 fn play_on<G: Small>(mut sim: G, stage: &Stage<G>, setup: &Setup<G>) {
     let (seats, mut events) = (setup.entrants.len(), Vec::new());
     let show = Show { stage, setup, local: &[0], standings: &vec![0; seats] };
-    let mut screen = (sim.checksum() % 8 == 0).then(context).map(|mut cx| (G::View::new(&show, &mut cx), cx));
+    let mut screen = sim.checksum().is_multiple_of(8).then(context).map(|mut cx| (G::View::new(&show, &mut cx), cx));
     screen.iter_mut().for_each(|(view, _)| view.jumped(&sim));
     let (mut bot, mut turn) = (G::Bot::new(setup, 0, Skill::Easy), Turn::idle(seats));
     for step in 0..40 {

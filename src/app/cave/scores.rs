@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result};
 
-use super::keep::folder;
+use super::keep::file;
 use crate::games::cave::world::World;
 use crate::platform::database::Database;
 use crate::store::Disk;
@@ -12,12 +12,11 @@ const MOST_ROWS: usize = 100;
 
 /// Each player's name, score and points for writing, the best first.
 fn read(disk: &dyn Disk) -> Result<Vec<(String, u32, u32)>> {
-    let path = folder(disk).join("world.redb");
+    let path = file(disk);
     if disk.stamp(&path).is_none() {
         return Ok(Vec::new());
     }
-    let mut database = Database::open(&path)?.context("Another Coinbox is running the cave. Ask it for SCORES.")?;
-    let world = database.read().and_then(|records| World::load(&records, 0));
+    let world = Database::peek(&path).and_then(|records| World::load(&records, 0));
     let world = world.with_context(|| format!("cannot read {}", path.display()))?;
     let players = world.players().filter(|who| !who.is_built_in()).map(|who| world.player(who));
     let players = Vec::from_iter(players);
