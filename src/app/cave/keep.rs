@@ -76,6 +76,7 @@ impl Keep {
         let Some(mut database) = Database::open(&path)? else { return Ok(None) };
         let world = database.read().and_then(|records| load(&records));
         let mut world = world.with_context(|| format!("cannot read {}", path.display()))?;
+        database.prepare();
         let changes = world.changes();
         if rules.must_save && !changes.is_empty() {
             database.write(&changes)?;

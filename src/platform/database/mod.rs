@@ -17,7 +17,7 @@ pub type Records = Vec<(Vec<u8>, Vec<u8>)>;
 
 pub struct Database {
     path: PathBuf,
-    /// `None` until the first write, since opening it for writing changes the file; and after a failure, since redb
+    /// `None` until it is to be written, since opening it for writing changes the file; and after a failure, since redb
     /// must then be opened afresh.
     open: Option<redb::Database>,
     /// A lock of our own, which holds while redb is closed too.
@@ -52,6 +52,11 @@ impl Database {
         copy.set_len(bytes.len() as u64)?;
         copy.write(0, &bytes)?;
         records_of(&builder().create_with_backend(copy)?)
+    }
+
+    /// Does now what the first write would have to, which takes a while after a crash. A failure shows at that write.
+    pub fn prepare(&mut self) {
+        let _ = self.opened();
     }
 
     fn opened(&mut self) -> Result<&redb::Database> {
