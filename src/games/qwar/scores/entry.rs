@@ -208,8 +208,11 @@ mod tests {
     #[test]
     fn an_honest_run_passes_and_can_be_renamed_only_by_its_player() {
         let (ann, bob) = (Player::new(), Player::new());
-        let entry = Entry::sign(&by_hand(ann.key.seed(1)), Name::new("Ann"), 0, &ann.key).unwrap();
-        assert!(entry.check().is_ok() && entry.score.points > 0 && !entry.score.with_bot && !entry.score.coop);
+        // The key, and so the seed, is new each time, and about half of a novice's runs end with no points.
+        let runs =
+            (0..64).map(|chance| Entry::sign(&by_hand(ann.key.seed(chance)), Name::new("Ann"), 0, &ann.key).unwrap());
+        let passes = |entry: &Entry| assert!(entry.check().is_ok() && !entry.score.with_bot && !entry.score.coop);
+        let entry = runs.inspect(passes).find(|entry| entry.score.points > 0).unwrap();
         assert!(entry.renamed(Name::new("Anna"), &ann.key).unwrap().check().is_ok());
         assert!(entry.renamed(Name::new("Bob"), &bob.key).unwrap().check().unwrap_err().0.contains("signature"));
     }
