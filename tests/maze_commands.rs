@@ -74,3 +74,13 @@ fn a_closed_stdout_is_no_failure() {
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
     }
 }
+
+#[test]
+fn a_new_maze_of_few_rooms_can_be_raced() {
+    use coinbox::games::maze::{Size, Style, generate, stage_of};
+    for (style, side) in Style::ALL.into_iter().flat_map(|style| (48..240).step_by(7).map(move |side| (style, side))) {
+        let picture =
+            generate(style, Size { pixels: [side; 2], pitch: 39 }, side.into(), image::ImageFormat::Bmp).unwrap();
+        assert!(stage_of("New", "new.bmp", picture.into()).is_ok(), "{style:?} {side}");
+    }
+}

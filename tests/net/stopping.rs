@@ -80,7 +80,7 @@ fn no_command_minds_closed_pipes() {
     let home = tempfile::tempdir().unwrap();
     std::fs::write(home.path().join("map"), "x x\nx x").unwrap();
     std::fs::write(home.path().join("rules"), "Gaps = 1").unwrap();
-    let succeeding = "--version,maze new m.png --size 99x99,maze check m.png,worms check rules,qwar check map,qwar map,\
+    let succeeding = "--version,maze new m.png --size 99x99 --seed 1,maze check m.png,worms check rules,qwar check map,qwar map,\
         qwar scores,simulate qwar map --bots 1 --record r,replay r --verify,cave disassemble,cave export out,cave backup,\
         bench --frames 1,host maze m.png --headless --bind 127.0.0.1 --port 0 --start-at 0 --bots 1 --rounds 1";
     let lines = help_lines(&coinbox::cli::command(), "").into_iter().chain(succeeding.split(',').map(String::from));

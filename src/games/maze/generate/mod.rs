@@ -88,7 +88,7 @@ fn paint(style: Style, Size { pixels, pitch }: Size, seed: u64) -> RgbImage {
     let pitch = if matches!(style, Style::Honeycomb | Style::Crystal) { pitch * 6 / 5 } else { pitch };
     let pitch = pitch.min(pixels[0].min(pixels[1]) / 4) as i32;
     let mut random = Random::new(seed);
-    let mut rooms = Rooms::new(&Tiling::new(style, pixels, pitch as f32, seed), pixels, pitch as f32 * 0.5 - 1.0);
+    let mut rooms = Rooms::new(&Tiling::new(style, pixels, pitch as f32, seed), pixels);
     let [start, finish] = rooms.dig(&mut random).map(|room| rooms.middles[room]);
     let walls = rooms.walls((pitch + 4) / 14);
     let shadow = walls.shifted([pitch / 16; 2]).or(&walls.shifted([pitch / 9; 2]));

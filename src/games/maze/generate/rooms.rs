@@ -19,7 +19,7 @@ pub struct Rooms {
 }
 
 impl Rooms {
-    pub fn new(tiling: &Tiling, size: [u32; 2], least_door: f32) -> Self {
+    pub fn new(tiling: &Tiling, size: [u32; 2]) -> Self {
         let (mut numbers, mut sums, mut last) = (BTreeMap::from([(None, 0)]), vec![[0u64; 3]], (None, 0));
         let mut of_pixel = Vec::with_capacity((size[0] * size[1]) as usize);
         for (x, y) in (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))) {
@@ -42,7 +42,7 @@ impl Rooms {
         }
         rooms.neighbours.resize(sums.len(), Vec::new());
         for ([a, b], [low, high]) in bounds {
-            if ((high[0] - low[0]) as f32).hypot((high[1] - low[1]) as f32) >= least_door {
+            if ((high[0] - low[0]) as f32).hypot((high[1] - low[1]) as f32) >= tiling.least_door() {
                 rooms.neighbours[a].push(b);
                 rooms.neighbours[b].push(a);
             }

@@ -26,6 +26,14 @@ impl Tiling {
         Self { style, seed, margin, size, count: size.map(|side| ((side / pitch).round() as i32).max(2)), pitch }
     }
 
+    /// The shortest stretch of wall that can become a door. Where there are few hexagons, they are squeezed to fit.
+    pub fn least_door(&self) -> f32 {
+        let squeezed = [0, 1].map(|axis| self.size[axis] / (self.count[axis] as f32 + 0.75));
+        let room =
+            if self.style == Style::Honeycomb { squeezed.into_iter().fold(self.pitch, f32::min) } else { self.pitch };
+        room * 0.5 - 1.0
+    }
+
     /// The room at a pixel; `None` outside the maze.
     pub fn room(&self, x: u32, y: u32) -> Option<Key> {
         let [u, v] = [0, 1].map(|axis| ([x, y][axis] as f32 + 0.5 - self.margin) / self.size[axis]);
