@@ -2,6 +2,7 @@
 //! whatever is dark against the paper around it.
 
 use image::RgbImage;
+use wide::u8x16;
 
 use super::bitmap::Bitmap;
 use super::blob::Touch;
@@ -109,7 +110,9 @@ fn paper(picture: &RgbImage) -> (usize, Vec<Vec<u8>>) {
     let mut brightest = vec![vec![128; width.div_ceil(block)]; height.div_ceil(block)];
     for (y, line) in picture.chunks_exact(width * 3).enumerate() {
         for (most, channels) in brightest[y / block].iter_mut().zip(line.chunks(block * 3)) {
-            *most = channels.iter().fold(*most, |most, &channel| most.max(channel));
+            let (sixteens, rest) = channels.as_chunks();
+            let lanes = sixteens.iter().fold(u8x16::ZERO, |most, &sixteen| most.max(u8x16::from_array(sixteen)));
+            *most = lanes.as_array().iter().chain(rest).fold(*most, |most, &channel| most.max(channel));
         }
     }
     let near = |at: usize, count: usize| at.saturating_sub(REACH)..(at + REACH + 1).min(count);

@@ -7,6 +7,7 @@ pub mod disk;
 pub mod errand;
 pub mod interrupt;
 pub mod lines;
+pub mod memory;
 pub mod network;
 pub mod pads;
 pub mod speaker;

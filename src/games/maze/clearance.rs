@@ -1,5 +1,7 @@
 //! How far each cell is from the nearest wall.
 
+use wide::u8x16;
+
 use crate::painted::bitmap::{Bitmap, Point};
 
 /// Distances in thirds of a cell, up to 255. Walls are 0, and so is a rim of one cell all round, which
@@ -53,7 +55,15 @@ impl Clearance {
 }
 
 fn spread_across(from: &[u8], row: &mut [u8]) {
-    for (((cell, left), straight), right) in row[1..].iter_mut().zip(from).zip(&from[1..]).zip(&from[2..]) {
-        *cell = straight.saturating_add(3).min(left.min(right).saturating_add(4)).min(*cell);
+    let [three, four] = const { [u8x16::from_array([3; 16]), u8x16::from_array([4; 16])] };
+    let (sixteens, _) = row[1..from.len() - 1].as_chunks_mut::<16>();
+    let done = 16 * sixteens.len();
+    for (at, cells) in (0..).step_by(16).zip(sixteens) {
+        let near = |across: usize| u8x16::from_array(from[at + across..].as_chunks().0[0]);
+        let nearest = near(1).saturating_add(three).min(near(0).min(near(2)).saturating_add(four));
+        *cells = nearest.min(u8x16::from_array(*cells)).to_array();
+    }
+    for (cell, near) in row[1 + done..].iter_mut().zip(from[done..].windows(3)) {
+        *cell = near[1].saturating_add(3).min(near[0].min(near[2]).saturating_add(4)).min(*cell);
     }
 }
