@@ -1,4 +1,4 @@
-//! The lists of what is kept, with 1,000 and 10,000 of each kind.
+//! The lists of what is kept, with 1,000 and 10,000 of each kind. The scores are on 16 maps.
 
 use anyhow::Result;
 use coinbox::controls::{Event, Key};
@@ -34,12 +34,14 @@ fn store(cabinet: &Cabinet, count: u64) -> Result<()> {
     let race = data.join("race");
     disk.write(&race, &bots_replay(&Race::stage(&**disk, None, 3)?, 1, 3)?.to_bytes())?;
     std::fs::create_dir(data.join("replays"))?;
-    let (shelf, map) = (Shelf::own(disk)?, stage_of("Short", "x x\nx 1".parse()?));
+    let (shelf, cells) = (Shelf::own(disk)?, ["x", "1", "2", "a"]);
     for number in 0..count {
         let folder = data.join(format!("records/maze/{number}"));
         std::fs::create_dir_all(&folder)?;
         std::fs::hard_link(&race, folder.join(format!("{number}ms-1hits-seat0.replay")))?;
         std::fs::hard_link(&race, data.join(format!("replays/{number}.replay")))?;
+        let [one, other] = [number % 4, number / 4 % 4].map(|cell| cells[cell as usize]);
+        let map = stage_of("Short", format!("x {one}\n{other} 1").parse()?);
         let run = bots_replay::<Campaign>(&map, 1, shelf.key().seed(number))?;
         shelf.admit(&Entry::sign(&run, Name::new("Bot"), 0, shelf.key())?)?;
     }

@@ -236,7 +236,6 @@ struct Edge {
     along: Spot,
     /// Exactly the next edge's start, so that a row through a corner crosses one of the two.
     to_y: f32,
-
     /// `along` over its squared length.
     measure: Spot,
     /// How far it goes across for each row down; 0 if it is level.

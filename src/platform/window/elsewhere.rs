@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::News;
+use crate::gfx::Point;
 
 /// There is never one.
 pub enum Desktop {}
@@ -19,6 +20,10 @@ impl Desktop {
     }
 
     pub fn reports_the_mouse(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn size(&self) -> Option<Point> {
         match *self {}
     }
 

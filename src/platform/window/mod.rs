@@ -114,6 +114,7 @@ impl Window {
                 break;
             }
         }
+        self.size = self.desktop.as_ref().and_then(Desktop::size).unwrap_or(self.size);
         let zoom = Renderer::zoom_for(self.size);
         let had_cursor = self.pointed.is_some();
         for mut event in self.news.borrow_mut().events.drain(..) {
@@ -190,7 +191,7 @@ impl Window {
     fn take_stock(&mut self) {
         let (width, height) = self.minifb.get_size();
         let news = &mut *self.news.borrow_mut();
-        if width > 0 && height > 0 {
+        if width > 0 && height > 0 && self.desktop.as_ref().and_then(Desktop::size).is_none() {
             self.size = (width as i32, height as i32);
         }
         let focused = self.minifb.is_active();

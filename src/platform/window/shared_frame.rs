@@ -99,7 +99,6 @@ impl Frame<'_> {
     /// A broken connection shows when events are next read, so errors are dropped here.
     pub fn present(self, changed: &[Rect]) {
         let Some(last) = changed.len().checked_sub(1) else { return };
-
         let SharedFrame { window, depth, graphics, segment, size, .. } = *self.shared;
         let (pixels, due) =
             (|area: &Rect| i64::from(area.w) * i64::from(area.h), 2 * i64::from(size.0) * i64::from(size.1));

@@ -15,6 +15,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 
 use super::{News, sleep_until};
 use crate::controls::Event;
+use crate::gfx::Point;
 
 pub struct Desktop {
     window: HWND,
@@ -49,6 +50,10 @@ impl Desktop {
 
     pub fn reports_the_mouse(&self) -> bool {
         false
+    }
+
+    pub fn size(&self) -> Option<Point> {
+        None
     }
 
     pub fn is_behind(&self) -> bool {

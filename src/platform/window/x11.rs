@@ -14,9 +14,9 @@ use x11rb::connection::Connection;
 use x11rb::properties::WmSizeHints;
 use x11rb::protocol::Event as XEvent;
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt, EventMask, PropMode, ScreenSaver,
+    AtomEnum, CONFIGURE_NOTIFY_EVENT, ChangeWindowAttributesAux, ClientMessageEvent, ConfigureNotifyEvent,
+    ConnectionExt, EventMask, GetGeometryReply, PropMode, ScreenSaver,
 };
-
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::News;
@@ -39,6 +39,7 @@ pub struct Desktop {
     display: *mut xlib::Display,
     their_socket: RawFd,
     shared: Option<SharedFrame>,
+    size: Point,
     /// Whether a reply was awaited, during which events may have been read and queued.
     may_have_queued: bool,
 }
@@ -54,17 +55,8 @@ impl Desktop {
         let (connection, screen) = connect()?;
         let xlib = Box::new(Xlib::open()?);
         let atoms = Atoms::new(&connection)?.reply()?;
-        // Only one client may listen for a window's clicks, and minifb loses the quick ones.
-        let kept = xlib::StructureNotifyMask | xlib::KeyPressMask | xlib::KeyReleaseMask | xlib::FocusChangeMask;
-        // SAFETY: the display and the window are minifb's, both open, and used by this thread alone.
-        let their_socket = unsafe {
-            (xlib.XSelectInput)(display, window.into(), kept);
-            (xlib.XSync)(display, xlib::False);
-            (xlib.XConnectionNumber)(display)
-        };
-        let wanted =
-            EventMask::EXPOSURE | EventMask::STRUCTURE_NOTIFY | EventMask::BUTTON_PRESS | EventMask::POINTER_MOTION;
-        connection.change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(wanted))?.check()?;
+        // SAFETY: the display is minifb's, open, and used by this thread alone.
+        let their_socket = unsafe { (xlib.XConnectionNumber)(display) };
         connection.change_property8(
             PropMode::REPLACE,
             window,
@@ -77,8 +69,48 @@ impl Desktop {
         let screen = &connection.setup().roots[screen];
         let (root, depth) = (screen.root, screen.root_depth);
         let shared = if whole_frames { None } else { SharedFrame::new(&connection, window, depth).ok() };
-        connection.flush()?;
-        Ok(Self { connection, root, window, atoms, xlib, display, their_socket, shared, may_have_queued: true })
+        let mut desktop = Self {
+            connection,
+            root,
+            window,
+            atoms,
+            xlib,
+            display,
+            their_socket,
+            shared,
+            size: (0, 0),
+            may_have_queued: true,
+        };
+        desktop.share_out_events()?;
+        Ok(desktop)
+    }
+
+    /// Only one client may listen for a window's clicks, and minifb loses the quick ones. Nor is it told of
+    /// resizing while it presents nothing, since it would grow a buffer of its own to the window's size.
+    fn share_out_events(&mut self) -> Result<()> {
+        let resizing = if self.shared.is_some() { 0 } else { xlib::StructureNotifyMask };
+        let theirs = resizing | xlib::KeyPressMask | xlib::KeyReleaseMask | xlib::FocusChangeMask;
+        // SAFETY: as in `connect`, and the window is open.
+        unsafe {
+            (self.xlib.XSelectInput)(self.display, self.window.into(), theirs);
+            (self.xlib.XSync)(self.display, xlib::False);
+        }
+        let ours =
+            EventMask::EXPOSURE | EventMask::STRUCTURE_NOTIFY | EventMask::BUTTON_PRESS | EventMask::POINTER_MOTION;
+        self.connection
+            .change_window_attributes(self.window, &ChangeWindowAttributesAux::new().event_mask(ours))?
+            .check()?;
+        let GetGeometryReply { width, height, .. } = self.connection.get_geometry(self.window)?.reply()?;
+        self.size = (width.into(), height.into());
+        // minifb may have missed a resizing.
+        let (response_type, window) = (CONFIGURE_NOTIFY_EVENT, self.window);
+        let news = ConfigureNotifyEvent { response_type, event: window, window, width, height, ..Default::default() };
+        Ok(self.connection.send_event(false, window, EventMask::STRUCTURE_NOTIFY, news)?.check()?)
+    }
+
+    /// The window's, while minifb does not know it.
+    pub fn size(&self) -> Option<Point> {
+        self.shared.as_ref().map(|_| self.size)
     }
 
     /// Sleeps until `deadline` or until either connection has news. True if minifb's has: asking it
@@ -109,7 +141,9 @@ impl Desktop {
     pub(super) fn shared_frame(&mut self, size: Point) -> Option<Frame<'_>> {
         if self.shared.as_ref()?.size() != size {
             self.may_have_queued = true;
-            self.shared.take_if(|shared| shared.resize(&self.connection, size).is_err());
+            if self.shared.take_if(|shared| shared.resize(&self.connection, size).is_err()).is_some() {
+                self.share_out_events().ok()?;
+            }
         }
         self.shared.as_mut()?.frame(&self.connection)
     }
@@ -148,6 +182,7 @@ impl Desktop {
                 Ok(None) => return,
                 Err(_) => return news.closing = true,
                 Ok(Some(XEvent::Expose(_))) => news.exposed = true,
+                Ok(Some(XEvent::ConfigureNotify(now))) => self.size = (now.width.into(), now.height.into()),
                 Ok(Some(XEvent::UnmapNotify(_))) => news.hidden = true,
                 Ok(Some(XEvent::MapNotify(_))) => news.hidden = false,
                 Ok(Some(XEvent::DestroyNotify(_))) => news.closing = true,
