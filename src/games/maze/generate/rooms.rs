@@ -1,6 +1,6 @@
 //! Rooms, the doors that make a maze of them, and the walls that are left.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::tiling::Tiling;
 use crate::painted::bitmap::{Bitmap, Point};
@@ -15,7 +15,8 @@ pub struct Rooms {
     pub middles: Vec<Point>,
     /// For each room, those that share enough wall with it for a door.
     neighbours: Vec<Vec<Room>>,
-    doors: BTreeSet<[Room; 2]>,
+    /// For each room, the one from which a door was dug to it.
+    entered_from: Vec<Option<Room>>,
 }
 
 impl Rooms {
@@ -33,7 +34,7 @@ impl Rooms {
             of_pixel.push(last.1 as u32);
         }
         let middles = sums.iter().map(|&[x, y, count]| [x, y].map(|sum| (sum / count.max(1)) as i32)).collect();
-        let mut rooms = Self { size, of_pixel, middles, neighbours: Vec::new(), doors: BTreeSet::new() };
+        let mut rooms = Self { size, of_pixel, middles, neighbours: Vec::new(), entered_from: vec![None; sums.len()] };
 
         let mut bounds: BTreeMap<[Room; 2], [Point; 2]> = BTreeMap::new();
         for ([x, y], pair) in rooms.borders().filter(|(_, pair)| pair[0] != 0) {
@@ -50,6 +51,7 @@ impl Rooms {
         rooms
     }
 
+    #[inline(always)]
     pub fn at(&self, [x, y]: Point) -> Room {
         self.of_pixel[y as usize * self.size[0] as usize + x as usize] as Room
     }
@@ -77,7 +79,7 @@ impl Rooms {
             random.shuffle(&mut self.neighbours[room]);
             if let Some(&next) = self.neighbours[room].iter().find(|&&next| depths[next].is_none()) {
                 depths[next] = depths[room].map(|depth| depth + 1);
-                self.doors.insert([room.min(next), room.max(next)]);
+                self.entered_from[next] = Some(room);
                 open.push(next);
             } else {
                 open.remove(nth);
@@ -89,7 +91,8 @@ impl Rooms {
     /// Every border with no door, drawn with a round brush.
     pub fn walls(&self, radius: i32) -> Bitmap {
         let mut walls = Bitmap::new(self.size[0] as i32, self.size[1] as i32);
-        for (point, _) in self.borders().filter(|(_, pair)| !self.doors.contains(pair)) {
+        let has_door = |[a, b]: [Room; 2]| self.entered_from[a] == Some(b) || self.entered_from[b] == Some(a);
+        for (point, _) in self.borders().filter(|&(_, pair)| !has_door(pair)) {
             walls.paint_disc(point, radius, true);
         }
         walls
