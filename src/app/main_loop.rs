@@ -154,7 +154,7 @@ impl Arcade {
             }
             _ => {
                 let saved = self.save_screenshot();
-                self.cx.notify(saved.unwrap_or_else(|error| format!("{error:#}")));
+                self.cx.report(saved);
             }
         }
         self.save_at = Some(self.cx.now + SETTLING);
@@ -175,13 +175,12 @@ impl Arcade {
         self.cx.prefs_file.save(&*self.cx.disk, &self.cx.prefs).and(own)
     }
 
-    fn save_screenshot(&mut self) -> Result<String> {
+    fn save_screenshot(&mut self) -> Result<()> {
         let (pixels, (width, height)) = self.window.picture();
         let at = |x: u32, y: u32| Rgb(Colour(pixels.get((y * width as u32 + x) as usize).copied().unwrap_or(0)).rgb());
         let mut file = Cursor::new(Vec::new());
         RgbImage::from_fn(width as u32, height as u32, at).write_to(&mut file, ImageFormat::Png)?;
-        let path = self.cx.disk.dated_path("screenshots", "coinbox", "png");
-        self.cx.disk.write(&path, file.get_ref())?;
-        Ok(format!("Saved as {}", path.display()))
+        self.cx.save_dated("screenshots", "coinbox", "png", file.get_ref());
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::net::{Text, secret};
 use crate::store::Disk;
@@ -34,11 +35,13 @@ impl Memory {
         let path = Self::path(disk);
         if disk.stamp(&path).is_none() {
             let fresh = Self { format: FORMAT, keepsake: secret(), recent: Vec::new() };
-            return fresh.save(disk).map(|()| fresh);
+            disk.keep_secret(&path, &serde_json::to_vec(&fresh)?)?;
         }
-        let mut memory: Self = serde_json::from_str(&disk.read_text(&path, MOST_BYTES)?)
-            .with_context(|| format!("{} is damaged; delete it to have rooms remembered again", path.display()))?;
-        ensure!(memory.format == FORMAT, "{}: format {} needs a newer Coinbox", path.display(), memory.format);
+        let damaged = || format!("{} is damaged; delete it to have rooms remembered again", path.display());
+        let stored: Value = serde_json::from_str(&disk.read_text(&path, MOST_BYTES)?).with_context(damaged)?;
+        let format = stored["format"].as_u64().with_context(damaged)?;
+        ensure!(format <= FORMAT.into(), "{}: format {format} needs a newer Coinbox", path.display());
+        let mut memory: Self = serde_json::from_value(stored).with_context(damaged)?;
         memory.recent.truncate(MOST_RECENT);
         Ok(memory)
     }
@@ -47,11 +50,7 @@ impl Memory {
         let mut memory = Self::load(disk)?;
         memory.recent.retain(|earlier| earlier.address != room.address);
         memory.recent.insert(0, room);
-        memory.save(disk)
-    }
-
-    fn save(&self, disk: &dyn Disk) -> Result<()> {
-        disk.write(&Self::path(disk), &serde_json::to_vec(self)?)
+        disk.write(&Self::path(disk), &serde_json::to_vec(&memory)?)
     }
 
     fn path(disk: &dyn Disk) -> PathBuf {
@@ -78,6 +77,11 @@ mod tests {
             ("cgfedb".into(), keepsake)
         );
 
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&Memory::path(&disk).metadata().unwrap()) & 0o077, 0);
+
+        std::fs::write(Memory::path(&disk), r#"{"format": 2, "rooms": 7}"#).unwrap();
+        assert!(remember("h").unwrap_err().to_string().contains("format 2 needs a newer Coinbox"));
         std::fs::write(Memory::path(&disk), "{\n,").unwrap();
         let error = format!("{:#}", remember("h").unwrap_err());
         assert!(error.contains("rooms.json is damaged") && error.contains("line 2"), "{error}");
