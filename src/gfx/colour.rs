@@ -39,6 +39,13 @@ impl Colour {
         Self(mix(self.0, other.0, weight(share)))
     }
 
+    /// Each channel the brighter of the two.
+    #[inline]
+    pub fn lightened(self, other: Self) -> Self {
+        let most = |channel: u32| (self.0 & channel).max(other.0 & channel);
+        Self(most(0xFF00_0000) | most(0xFF_0000) | most(0xFF00) | most(0xFF))
+    }
+
     /// From 0 for black to 255 for white, as the eye judges.
     #[inline]
     pub const fn brightness(self) -> u32 {

@@ -102,12 +102,14 @@ impl Picture {
         SPARE.with_borrow_mut(|spare| spare.push(canvas));
     }
 
-    /// Replaces the pixels of `area`. An opaque picture must stay so.
-    pub fn rewrite(&self, area: Rect, mut colour_at: impl FnMut(i32, i32) -> Colour) {
+    /// Replaces each pixel of `area`, given its place and its colour. An opaque picture must stay so.
+    pub fn rewrite(&self, area: Rect, mut colour_at: impl FnMut(i32, i32, Colour) -> Colour) {
         self.edit(area, |surface| {
             let area = surface.clip;
             for y in area.y..area.bottom() {
-                (area.x..).zip(surface.row(y, area.x, area.right())).for_each(|(x, pixel)| *pixel = colour_at(x, y).0);
+                (area.x..)
+                    .zip(surface.row(y, area.x, area.right()))
+                    .for_each(|(x, pixel)| *pixel = colour_at(x, y, Colour(*pixel)).0);
             }
         });
     }

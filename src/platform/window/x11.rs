@@ -2,13 +2,14 @@
 //! click, fullscreen, the screen saver, a class and an icon, and shared memory.
 
 use std::io::Cursor;
-use std::os::fd::{AsFd, AsRawFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
 use std::time::Instant;
 
 use anyhow::Result;
 use image::ImageDecoder;
 use image::codecs::png::PngDecoder;
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use socket2::SockRef;
 use x11_dl::xlib::{self, Xlib};
 use x11rb::connection::Connection;
 use x11rb::properties::WmSizeHints;
@@ -55,8 +56,13 @@ impl Desktop {
         let (connection, screen) = connect()?;
         let xlib = Box::new(Xlib::open()?);
         let atoms = Atoms::new(&connection)?.reply()?;
-        // SAFETY: the display is minifb's, open, and used by this thread alone.
-        let their_socket = unsafe { (xlib.XConnectionNumber)(display) };
+        // SAFETY: the display and its socket are minifb's, open, and used by this thread alone.
+        let theirs = unsafe { BorrowedFd::borrow_raw((xlib.XConnectionNumber)(display)) };
+        let (socket, their_socket) = (SockRef::from(&theirs), theirs.as_raw_fd());
+        if socket.local_addr()?.is_unix() {
+            // With the usual room, a whole frame takes six turns of waiting for the server.
+            socket.set_send_buffer_size(4 << 20)?;
+        }
         connection.change_property8(
             PropMode::REPLACE,
             window,

@@ -50,7 +50,6 @@ pub struct Field {
     painted: Vec<Cursor>,
     wipes: u8,
     shades: Vec<Shades>,
-    under: Vec<Colour>,
 }
 
 /// A trail's colours by distance from its middle, for one radius.
@@ -71,7 +70,6 @@ impl Field {
             painted: Vec::with_capacity(round.worms().len()),
             wipes: 0,
             shades: round.worms().iter().map(|_| unmade()).collect(),
-            under: Vec::with_capacity(4096),
         }
     }
 
@@ -134,8 +132,9 @@ impl Field {
     fn sweep(&mut self) {
         let all = Rect::sized(self.picture.size());
         if let Some(backdrop) = &self.backdrop {
-            let at =
-                |x: i32, y: i32| backdrop.get_pixel_checked(x as u32, y as u32).map_or(FLOOR, |pixel| pixel.0.into());
+            let at = |x: i32, y: i32, _: Colour| {
+                backdrop.get_pixel_checked(x as u32, y as u32).map_or(FLOOR, |pixel| pixel.0.into())
+            };
             return self.picture.rewrite(all, at);
         }
         let pitch = (GRID_PITCH * self.scale).max(16.0) as usize;
@@ -159,26 +158,15 @@ impl Field {
 
     /// Each channel takes the brighter of old and new. Strokes that overlap then leave no seam, and edges
     /// stay smooth however many there are.
-    fn stroke(&mut self, seat: usize, from: Spot, along: Spot) {
+    fn stroke(&self, seat: usize, from: Spot, along: Spot) {
         let (shades, to) = (&self.shades[seat], from + along);
         let low = Spot::new(from.x.min(to.x) - shades.reach, from.y.min(to.y) - shades.reach);
         let high = Spot::new(from.x.max(to.x) + shades.reach, from.y.max(to.y) + shades.reach);
-        let area = Rect::around(low, high).meet(Rect::sized(self.picture.size()));
-        if area.is_empty() {
-            return;
-        }
-        self.under.clear();
-        for y in area.y..area.bottom() {
-            self.under.extend((area.x..area.right()).map(|x| self.picture.colour_at((x, y))));
-        }
         let (measure, spread) = (along * (1.0 / along.dot(along).max(1e-6)), SHADES as f32 / shades.reach);
-        let mut under = self.under.iter();
-        self.picture.rewrite(area, |x, y| {
+        self.picture.rewrite(Rect::around(low, high), |x, y, old| {
             let offset = Spot::new(x as f32 + 0.5, y as f32 + 0.5) - from;
             let distance = (offset - along * offset.dot(measure).clamp(0.0, 1.0)).length();
-            let old = under.next().map_or(0, |old| old.0).to_le_bytes();
-            let new = shades.colours.get((distance * spread) as usize).map_or(0, |new| new.0).to_le_bytes();
-            Colour(u32::from_le_bytes(std::array::from_fn(|channel| old[channel].max(new[channel]))))
+            shades.colours.get((distance * spread) as i32 as usize).map_or(old, |&new| old.lightened(new))
         });
     }
 }

@@ -140,7 +140,7 @@ pub fn tile(ground: u32, stock: &Stock) -> Picture {
             }
         }
         let picture = Picture::filled((TILE, TILE), base);
-        picture.rewrite(Rect::sized((TILE, TILE)), |x, y| pixels[y as usize][x as usize]);
+        picture.rewrite(Rect::sized((TILE, TILE)), |x, y, _| pixels[y as usize][x as usize]);
         picture
     })
 }

@@ -79,7 +79,7 @@ impl Field<'_> {
         overview.0.take_if(|(map, made)| map.size() != size || now > *made + 0.2 + torus.tiles() as f32 / 500_000.0);
         let (map, _) = overview.0.get_or_insert_with(|| {
             let map = Picture::filled(size, Colour::BLACK);
-            map.rewrite(Rect::sized(size), |x, y| {
+            map.rewrite(Rect::sized(size), |x, y, _| {
                 let (ground, rarest) =
                     (art::ground_colour(0), self.mirror.stock_at((x, y)).iter().rposition(|&count| count > 0));
                 rarest.map_or(ground, |kind| ground.mixed(art::ITEM_COLOURS[kind], 0.25))
