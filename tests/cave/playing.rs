@@ -176,3 +176,11 @@ fn names_are_unique_and_logins_and_commands_are_rationed() {
     says(cave.heard("one"), "somewhere else");
     assert_eq!(cave.line("two", "say \x1b[2Ja\u{202e}\u{9b}b"), "You say, \"[2Jab\"");
 }
+
+#[test]
+fn passing_something_changes_no_password() {
+    let mut cave = Cave::new();
+    cave.join("Ann");
+    says(cave.line("Ann", "pass the troll"), "I don't know \"pass\"");
+    says(cave.line("Ann", "PASSW new-secret"), "Your password is changed.");
+}

@@ -104,8 +104,8 @@ impl Picker {
             (_, Some(Nav::Back | Nav::More)) => *self = Self { area: self.area, ..Self::default() },
             (_, Some(Nav::Left)) => self.cursor = (self.cursor + count - 1) % count,
             (_, Some(Nav::Right)) => self.cursor = (self.cursor + 1) % count,
-            (_, Some(Nav::Up)) => self.cursor = moved((rows - 1) * COLUMNS),
-            (_, Some(Nav::Down)) | (Pressed::Wheel(_), _) => self.cursor = moved(COLUMNS),
+            (_, Some(Nav::Up)) | (Pressed::Wheel(..=0), _) => self.cursor = moved((rows - 1) * COLUMNS),
+            (_, Some(Nav::Down)) | (Pressed::Wheel(1..), _) => self.cursor = moved(COLUMNS),
             _ => {}
         }
         Picked::Nothing
@@ -139,5 +139,23 @@ impl Picker {
                 theme::PROSE.coloured(if chosen { theme::NIGHT } else { *colour }).centred(),
             );
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wheel_moves_both_ways() {
+        let (mut picker, view) = (Picker::default(), View::default());
+        let cursors = [1, 1, -1].map(|notches| {
+            picker.press(
+                &Press { what: Pressed::Wheel(notches), nav: None, device: None, action: None, repeat: false },
+                Some(&view),
+            );
+            picker.cursor
+        });
+        assert_eq!(cursors, [COLUMNS, 2 * COLUMNS, COLUMNS]);
     }
 }

@@ -28,7 +28,9 @@ impl World {
         }
         let (room, reach) = (self.player(who).room, self.in_reach(who));
         let exits = self.slot(room).ways.iter().map(|&way| self.word_of(room, way));
-        let verb = words::best(typed, exits.chain(self.local_verbs(room, &reach)).chain(words::all())).unwrap_or(typed);
+        // "pass the troll" must not change a password.
+        let everywhere = words::all().filter(|&word| word != "password" || typed.len() > "pass".len());
+        let verb = words::best(typed, exits.chain(self.local_verbs(room, &reach)).chain(everywhere)).unwrap_or(typed);
         (words::known(verb).unwrap_or(verb).into(), rest)
     }
 
