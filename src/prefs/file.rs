@@ -19,7 +19,10 @@ const HEADING: &str = "# Coinbox's preferences. Edit them here or in the menus; 
 pub struct PrefsFile {
     path: PathBuf,
     settings: Vec<&'static Setting>,
+    /// As last read or written. Only what differs from this is changed in the file.
     saved: Prefs,
+    /// What could not be saved, so that it is not tried in every frame.
+    refused: Option<Prefs>,
     /// There was no file, and no attempt has been made to write one.
     missing: bool,
     /// What was wrong with the file, each with its name and line. Defaults stand in for those values.
@@ -29,8 +32,14 @@ pub struct PrefsFile {
 impl PrefsFile {
     pub fn load(disk: &dyn Disk, settings: Vec<&'static Setting>) -> (Self, Prefs) {
         let path = disk.data_folder().join("preferences.toml");
-        let mut file =
-            Self { missing: disk.stamp(&path).is_none(), path, settings, saved: Prefs::default(), faults: Vec::new() };
+        let mut file = Self {
+            missing: disk.stamp(&path).is_none(),
+            path,
+            settings,
+            saved: Prefs::default(),
+            refused: None,
+            faults: Vec::new(),
+        };
         match file.read(disk) {
             Ok(document) => file.take_in(&document),
             Err(fault) => file.faults.push(format!("{fault:#}")),
@@ -44,19 +53,18 @@ impl PrefsFile {
     }
 
     pub fn is_due(&self, prefs: &Prefs) -> bool {
-        self.missing || self.saved != *prefs
+        self.missing || self.refused.as_ref().unwrap_or(&self.saved) != prefs
     }
 
-    /// A file that cannot be parsed is left as it is. Either way the same change is not tried again.
+    /// A file that cannot be parsed is left as it is. A change that fails is written with the next one.
     pub fn save(&mut self, disk: &dyn Disk, prefs: &Prefs) -> Result<()> {
-        self.missing = false;
-        let before = std::mem::replace(&mut self.saved, prefs.clone());
+        (self.missing, self.refused) = (false, Some(prefs.clone()));
         let document = self.read(disk).map_err(|fault| anyhow!("Preferences were not saved: {fault:#}"))?;
         let mut document = document.into_mut();
         if !document.contains_key("version") {
             add(document.as_table_mut(), "version", VERSION.into(), HEADING);
         }
-        let before = before.entries(&self.settings);
+        let before = self.saved.entries(&self.settings);
         for entry in prefs.entries(&self.settings) {
             let same = |old: &Entry| {
                 (&old.table, old.key) == (&entry.table, entry.key) && old.value.to_string() == entry.value.to_string()
@@ -64,7 +72,9 @@ impl PrefsFile {
             let changed = !before.iter().any(same);
             put(&mut document, entry, changed);
         }
-        disk.write(&self.path, document.to_string().as_bytes())
+        disk.write(&self.path, document.to_string().as_bytes())?;
+        (self.saved, self.refused) = (prefs.clone(), None);
+        Ok(())
     }
 
     /// Starts the file afresh. The old one stays beside it.
@@ -235,5 +245,19 @@ mod tests {
     fn notepads_utf16_reads_like_utf8() {
         let bytes = Vec::from_iter("\u{FEFF}[player1]\r\nname = \"Жанна\"".encode_utf16().flat_map(u16::to_le_bytes));
         assert_eq!(&*Folder::holding(bytes).load().1.players[0].name, "Жанна");
+    }
+
+    #[test]
+    fn a_change_that_could_not_be_saved_is_written_with_the_next() {
+        let good = "[sound]\nmusic = 20\n";
+        let folder = Folder::holding(good);
+        let ((mut file, mut prefs), path) = (folder.load(), folder.0.path().join("preferences.toml"));
+        std::fs::write(&path, "[sound").unwrap();
+        prefs.set(&MUSIC_VOLUME, 10);
+        assert!(file.save(&folder.1, &prefs).is_err() && !file.is_due(&prefs));
+        std::fs::write(&path, good).unwrap();
+        prefs.set(&EFFECTS_VOLUME, 40);
+        file.save(&folder.1, &prefs).unwrap();
+        assert_eq!(folder.load().1, prefs);
     }
 }
