@@ -93,6 +93,7 @@ impl<G: Game> LocalRound<G> {
         }
         self.ask_people(people);
         self.sim.forecast_into(&mut self.forecast);
+        self.events.clear();
         self.forecast.step(&self.turn, &mut self.events);
     }
 

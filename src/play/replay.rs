@@ -83,13 +83,14 @@ pub struct Recorder<S: Sim> {
     log: Log<S::Input>,
     held: Vec<S::Input>,
     last_change: Tick,
+    is_full: bool,
 }
 
 impl<S: Sim> Recorder<S> {
     pub fn new(setup: Setup<S>) -> Self {
         // Room for a usual round, so that recording does not allocate during play. Untouched pages are free.
         let log = Log { steps: 0, changes: Vec::with_capacity(1 << 16), checksums: Vec::with_capacity(1 << 11) };
-        Self { held: vec![S::Input::default(); setup.entrants.len()], setup, log, last_change: 0 }
+        Self { held: vec![S::Input::default(); setup.entrants.len()], setup, log, last_change: 0, is_full: false }
     }
 
     pub fn setup(&self) -> &Setup<S> {
@@ -101,8 +102,12 @@ impl<S: Sim> Recorder<S> {
         self.log.steps + 1 >= MOST_STEPS || self.log.changes.len() >= MOST_CHANGES
     }
 
-    /// Logs `turn`, which has just brought the round to `sim`.
+    /// Logs `turn`, which has just brought the round to `sim`. Nothing is logged past the step that had to end it.
     pub fn record(&mut self, turn: &Turn<S::Input>, sim: &S) {
+        if self.is_full {
+            return;
+        }
+        self.is_full = self.is_nearly_full();
         let changed = self.held.iter_mut().enumerate().filter_map(|(seat, held)| {
             let input = turn.input(seat);
             (std::mem::replace(held, input) != input).then_some(Change::Input(seat as u8, input))
@@ -190,5 +195,23 @@ fn split(bytes: &[u8]) -> Result<(Header<'_>, &[u8]), Refused> {
     match postcard::take_from_bytes::<u16>(rest)?.0 {
         FORMAT => Ok(postcard::take_from_bytes(rest)?),
         format => Err(Refused(format!("replay format {format}; this needs a newer Coinbox"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_step_that_ends_a_full_round_is_the_last_to_be_logged() {
+        use crate::games::worms::{Worms, open_stage};
+        let mut entrants = Vec::new();
+        crate::play::add_bots(&mut entrants, 1, crate::sim::Skill::Dummy);
+        let setup = open_stage().setup(entrants, 1, 0);
+        let (sim, mut recorder) = (Worms::start(&setup).unwrap(), Recorder::new(setup));
+        recorder.log.steps = MOST_STEPS - 1;
+        assert!(recorder.is_nearly_full());
+        (0..3).for_each(|_| recorder.record(&Turn::idle(1), &sim));
+        assert_eq!(recorder.log.steps, MOST_STEPS);
     }
 }

@@ -170,3 +170,13 @@ fn a_mismatch_is_reported_saved_and_repaired() {
         assert_eq!((verifies(0), verifies(1), world.pcs[2].mismatches.len()), (true, false, 0));
     }
 }
+
+#[test]
+fn two_rounds_with_one_seed_are_both_scored() {
+    let mut world = World::of_people(FAIR, 50, &["Ann"]);
+    for number in 1..=2 {
+        world.gamemaster(0).offer_seed(7);
+        world.start_round();
+        assert_eq!(world.finish_round(number).number, number);
+    }
+}

@@ -29,9 +29,9 @@ pub struct Shared {
     /// Counts the tables and rounds so far, so that a screen can tell a new one.
     pub tables: u64,
     pub rounds: u64,
-    /// The seed of the last round whose result, and whose mismatch, was told.
-    told_result: Option<u64>,
-    told_mismatch: Option<u64>,
+    /// The last round whose result, and whose mismatch, was told.
+    told_result: Option<(u32, u64)>,
+    told_mismatch: Option<(u32, u64)>,
 }
 
 impl Shared {
@@ -88,26 +88,25 @@ impl Shared {
 
     /// Tells of the round's result, the first time that it has one.
     pub fn tell_result(&mut self) -> Option<RoundResult> {
-        let round = self.round.as_ref().filter(|round| self.told_result != Some(round.start().seed))?;
+        let round = self.round.as_ref().filter(|round| self.told_result != Some(round.start().key()))?;
         let result = RoundResult {
             summary: round.summary()?.clone(),
             number: round.start().round.saturating_add(1),
             chairs: round.start().chairs.clone(),
         };
-        self.told_result = Some(round.start().seed);
+        self.told_result = Some(round.start().key());
         self.tell(Happening::RoundOver(result.clone()));
         Some(result)
     }
 
-    /// True the first time in a round.
-    pub fn tell_mismatch(&mut self) -> bool {
-        let Some(round) = self.round.as_ref().filter(|round| self.told_mismatch != Some(round.start().seed)) else {
-            return false;
-        };
-        self.told_mismatch = Some(round.start().seed);
-        if let Some(replay) = round.replay() {
+    /// Tells of a mismatch, the first time in a round.
+    pub fn tell_mismatch(&mut self) {
+        let Some(round) = &self.round else { return };
+        let key = round.start().key();
+        if self.told_mismatch.replace(key) != Some(key)
+            && let Some(replay) = round.replay()
+        {
             self.tell(Happening::Mismatch { replay });
         }
-        true
     }
 }

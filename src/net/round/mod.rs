@@ -237,7 +237,7 @@ impl<G: Game> Round<G> {
         self.events.clear();
         self.confirmed.step(&self.held.turn, &mut self.events);
         (self.step, self.stale) = (self.step + 1, true);
-        if let Some(recorder) = self.recorder.as_mut().filter(|recorder| !recorder.is_nearly_full()) {
+        if let Some(recorder) = &mut self.recorder {
             recorder.record(&self.held.turn, &self.confirmed);
         }
         match &mut self.side {

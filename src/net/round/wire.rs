@@ -15,6 +15,13 @@ pub struct Start {
     pub chairs: Vec<Chair>,
 }
 
+impl Start {
+    /// Tells one round from another. Two may have one seed, and one that is restarted keeps its number.
+    pub fn key(&self) -> (u32, u64) {
+        (self.round, self.seed)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Chair {
     pub member: MemberId,

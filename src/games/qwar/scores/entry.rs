@@ -63,7 +63,7 @@ pub fn names_of(replay: &Replay<Campaign>) -> Name {
     let named =
         entrants.iter().filter(|entrant| entrant.bot.is_none() || entrants.iter().all(|entrant| entrant.bot.is_some()));
     let names: Vec<&str> = named.map(|entrant| &*entrant.name).collect();
-    let share = (Name::MOST_LETTERS + 1) / names.len().max(1) - 1;
+    let share = ((Name::MOST_LETTERS + 1) / names.len().max(1)).saturating_sub(1);
     let short = |name: &&str| {
         if name.chars().count() > share {
             name.replace(' ', "").chars().take(share).collect()
@@ -266,5 +266,13 @@ mod tests {
                 assert!(Entry::from_bytes(damaged).and_then(|entry| entry.check()).is_err(), "{at}");
             }
         }
+    }
+
+    #[test]
+    fn a_replay_with_a_crowd_in_it_is_named_and_then_refused() {
+        let ann = Player::new();
+        let mut crowded = ann.run(1);
+        crate::play::add_bots(&mut crowded.setup.entrants, 20, Skill::Hard);
+        assert!(Entry::sign(&crowded, names_of(&crowded), 0, &ann.key).is_err_and(|why| why.0.contains("21 players")));
     }
 }
