@@ -13,9 +13,8 @@ use crate::games::qwar::Campaign;
 use crate::games::qwar::screens::Tables;
 use crate::games::zappy::screens::recordings;
 use crate::gfx::Canvas;
-use crate::painted;
 use crate::play::{Game as _, Replay, read_replay_file};
-use crate::store::Disk;
+use crate::store::{Disk, title_of};
 use crate::ui::{Act, Cap, Context, Job, Menu, Next, Page, Row, Scene, opens, theme};
 use crate::with_game;
 
@@ -47,7 +46,7 @@ pub fn page() -> Page {
 /// The latest first.
 fn saved(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
     let files = replays_in(disk, &[disk.data_folder().join(SAVED_REPLAYS)]).into_iter();
-    files.map(|(_, path)| (path.clone(), painted::title_of(&path))).collect()
+    files.map(|(_, path)| (path.clone(), title_of(&path))).collect()
 }
 
 fn titles(disk: &dyn Disk, path: &Path) -> Result<Titles> {

@@ -22,6 +22,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::app::{self, Options, Scenes, Title};
 use crate::gfx::Point;
+use crate::net::secret;
 use crate::platform::disk::Files;
 use crate::store::Disk;
 use crate::ui::Context;
@@ -157,6 +158,11 @@ fn log(line: impl Display) {
 /// Tells of a fault, on stderr.
 fn warn(fault: impl Display) {
     let _ = writeln!(io::stderr(), "coinbox: {fault:#}");
+}
+
+/// Small enough for any JSON reader to keep exactly.
+fn any_seed() -> u64 {
+    u32::from_le_bytes(secret()).into()
 }
 
 fn sides(text: &str) -> Result<[u32; 2]> {

@@ -6,7 +6,8 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage};
 
-use super::{pixels, printable};
+use super::pixels;
+use crate::store::printable;
 
 const MOST_PIXELS: u64 = 50_000_000;
 const MOST_DECODED_MIB: u64 = 160;

@@ -1,11 +1,13 @@
-//! Pictures as files: where people keep theirs, and what to call them.
+//! Pictures as files: where people keep theirs, and reading and saving them whole.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use image::ImageFormat;
 
-use crate::store::{Disk, safe_stem};
+use super::MOST_FILE_BYTES;
+use crate::play::Scenery;
+use crate::store::{Disk, printable, safe_stem};
 
 /// Where people keep their own mazes.
 pub fn own_folder(disk: &dyn Disk) -> PathBuf {
@@ -35,12 +37,8 @@ pub fn own_pictures(disk: &dyn Disk) -> Vec<PathBuf> {
     files.filter(|entry| !entry.is_folder && is_picture(&entry.path)).map(|entry| entry.path).collect()
 }
 
-/// What to call a player's own maze.
-pub fn title_of(path: &Path) -> String {
-    printable(&path.file_stem().unwrap_or_default().to_string_lossy())
-}
-
-/// A file's name with nothing in it that would steer a terminal.
-pub fn printable(name: &str) -> String {
-    name.replace(|letter| !crate::sim::Name::allows(letter), "?")
+/// The picture's file, to show behind a level that was read from it.
+pub fn scenery_of(disk: &dyn Disk, path: &Path) -> Result<Scenery> {
+    let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    Ok(Scenery { file_name, bytes: disk.read(path, MOST_FILE_BYTES)?.into() })
 }

@@ -11,5 +11,5 @@ pub mod walls;
 
 pub use bitmap::{Bitmap, Point};
 pub use decode::{MOST_FILE_BYTES, fitted, thumbnail};
-pub use files::{is_picture, keep, own_folder, own_pictures, printable, title_of};
+pub use files::{is_picture, keep, own_folder, own_pictures, scenery_of};
 pub use shipped::{Difficulty, SHIPPED, Shipped};

@@ -12,5 +12,5 @@ pub use game::{Game, Scenery, Stage};
 pub use local::{LocalRound, People};
 pub use playback::Playback;
 pub use replay::{Recorder, Replay, Summary, game_of_replay, read_replay_file};
-pub use roster::{add_bots, nearest_seat_colour, seat_colour};
+pub use roster::{ALIKE_COLOURS, add_bots, colour_gap, nearest_seat_colour, seat_colour};
 pub use timing::{Moment, StepClock};

@@ -19,21 +19,24 @@ const BOT_NAMES: [&str; 30] = [
     "Valve", "Watt", "Axle", "Byte", "Chip", "Diode",
 ];
 
+/// Colours with a smaller [`colour_gap`] are hard to tell apart in play.
+pub const ALIKE_COLOURS: u32 = 60;
+
 pub fn seat_colour(seat: usize) -> Rgb {
     COLOURS[seat % COLOURS.len()]
 }
 
 /// The seat whose colour is most like `colour`.
 pub fn nearest_seat_colour(colour: Rgb) -> usize {
-    (0..COLOURS.len()).min_by_key(|&seat| difference(COLOURS[seat], colour)).unwrap_or(0)
+    (0..COLOURS.len()).min_by_key(|&seat| colour_gap(COLOURS[seat], colour)).unwrap_or(0)
 }
 
 /// Seats `count` bots, each with a name, colour and shape as unlike those already seated as can be.
 pub fn add_bots(entrants: &mut Vec<Entrant>, count: usize, skill: Skill) {
     for _ in 0..count {
         let name = BOT_NAMES.iter().find(|&&name| entrants.iter().all(|seated| &*seated.name != name));
-        let nearest = |colour: &&Rgb| entrants.iter().map(|seated| difference(seated.colour, **colour)).min();
-        let clear = COLOURS.iter().find(|colour| nearest(colour).is_none_or(|gap| gap > 60));
+        let nearest = |colour: &&Rgb| entrants.iter().map(|seated| colour_gap(seated.colour, **colour)).min();
+        let clear = COLOURS.iter().find(|colour| nearest(colour).is_none_or(|gap| gap > ALIKE_COLOURS));
         let colour = clear.or_else(|| COLOURS.iter().max_by_key(nearest));
         let uses = |shape: &Shape| entrants.iter().filter(|seated| seated.shape == *shape).count();
         entrants.push(Entrant {
@@ -45,7 +48,8 @@ pub fn add_bots(entrants: &mut Vec<Entrant>, count: usize, skill: Skill) {
     }
 }
 
-fn difference(one: Rgb, other: Rgb) -> u32 {
+/// Summed over red, green and blue.
+pub fn colour_gap(one: Rgb, other: Rgb) -> u32 {
     one.into_iter().zip(other).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
 }
 
@@ -60,7 +64,7 @@ mod tests {
         add_bots(&mut all, 29, Skill::Easy);
         assert_eq!(BTreeSet::from_iter(all.iter().map(|seat| &seat.name)).len(), 30);
         for (index, one) in all.iter().enumerate() {
-            assert!(all[..index].iter().all(|other| difference(one.colour, other.colour) > 60), "{one:?}");
+            assert!(all[..index].iter().all(|other| colour_gap(one.colour, other.colour) > 60), "{one:?}");
         }
     }
 }

@@ -12,6 +12,7 @@ pub use player::{Player, Steering};
 pub use setting::{Kind, Setting};
 
 use crate::controls::{Bindings, MOST_PLAYERS};
+use crate::net::DEFAULT_PORT;
 
 pub const EFFECTS_VOLUME: Setting = Setting::number("sound", "effects", "Effects volume", 0..=100, 80)
     .in_steps_of(10)
@@ -34,8 +35,8 @@ pub const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=
 
 pub const ALWAYS_READY: Setting = Setting::switch("rooms", "always_ready", "Always ready", false)
     .explained("In a room, be ready for each round without being asked.");
-pub const PORT: Setting =
-    Setting::number("rooms", "port", "Port", 1..=65535, 5000).explained("The UDP port of a room that you open.");
+pub const PORT: Setting = Setting::number("rooms", "port", "Port", 1..=65535, DEFAULT_PORT as i32)
+    .explained("The UDP port of a room that you open.");
 
 /// The engine's own settings. Each game brings more.
 pub const SETTINGS: &[&Setting] = &[

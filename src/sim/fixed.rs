@@ -53,6 +53,12 @@ impl Vec2 {
         Self::new(Fixed::int(x), Fixed::int(y))
     }
 
+    /// A quarter turn clockwise on the screen.
+    #[inline]
+    pub fn rightward(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
     pub fn dot(self, other: Self) -> Fixed {
         self.x * other.x + self.y * other.y
     }
@@ -69,6 +75,16 @@ impl Vec2 {
     fn length_squared(self) -> u64 {
         u64::from(self.x.0.unsigned_abs()).pow(2) + u64::from(self.y.0.unsigned_abs()).pow(2)
     }
+}
+
+/// The square of a grid that holds a place.
+#[inline]
+pub fn cell_of(place: Vec2) -> [i32; 2] {
+    [place.x.floor(), place.y.floor()]
+}
+
+pub fn centre_of([x, y]: [i32; 2]) -> Vec2 {
+    Vec2::int(x, y) + Vec2::new(Fixed::HALF, Fixed::HALF)
 }
 
 macro_rules! operators {

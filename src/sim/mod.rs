@@ -19,7 +19,7 @@ pub use angle::Angle;
 pub use bounded::{AtMost, at_most};
 pub use checksum::checksum_of;
 pub use entrant::{Entrant, Name, Rgb, Shape, Skill};
-pub use fixed::{Fixed, Vec2};
+pub use fixed::{Fixed, Vec2, cell_of, centre_of};
 pub use outcome::{Outcome, Placing};
 pub use random::Random;
 

@@ -77,27 +77,3 @@ pub trait Disk: Send + Sync {
         Ok(encoding_rs::UTF_8.decode(&self.read(path, most_bytes)?).0.into_owned())
     }
 }
-
-/// Anyone's text as the stem of a file name that stays in its folder on every platform.
-pub fn safe_stem(text: &str) -> String {
-    let letters: String =
-        text.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).take(48).collect();
-    let stem = letters.trim_matches('-');
-    let device = stem.trim_end_matches(char::is_numeric).to_lowercase();
-    // Windows takes these for devices, whatever the extension.
-    if ["", "con", "prn", "aux", "nul", "com", "lpt"].contains(&device.as_str()) {
-        format!("my{stem}")
-    } else {
-        stem.to_owned()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_strangers_name_stays_a_plain_name() {
-        assert_eq!(["../../.bashrc", "C:\\Лес 2", "COM1", "/"].map(safe_stem), ["bashrc", "C--Лес-2", "myCOM1", "my"]);
-    }
-}

@@ -1,5 +1,7 @@
 //! What is kept between runs.
 
 mod disk;
+mod names;
 
-pub use disk::{Disk, Listed, Reader, Stamp, safe_stem};
+pub use disk::{Disk, Listed, Reader, Stamp};
+pub use names::{printable, safe_stem, title_of};

@@ -36,6 +36,7 @@ pub struct Keep {
     to_hash: Sender<Hashing>,
     hashed: Receiver<Hashed>,
     errands_at: Instant,
+    was_troubled: bool,
 }
 
 pub(super) fn folder(disk: &dyn Disk) -> PathBuf {
@@ -93,7 +94,18 @@ impl Keep {
             hashings.into_iter().try_for_each(|hashing| done.send(hashing.run()).ok().map(|()| ringer.notify_one()))
         });
         let (monitor, out, disk) = (Monitor::new(world, rules, now), Outbox::default(), Arc::clone(disk));
-        Self { monitor, out, bell, database, side_doors: BTreeMap::new(), disk, to_hash, hashed, errands_at: now }
+        Self {
+            monitor,
+            out,
+            bell,
+            database,
+            side_doors: BTreeMap::new(),
+            disk,
+            to_hash,
+            hashed,
+            errands_at: now,
+            was_troubled: false,
+        }
     }
 
     pub(super) fn database(&self) -> Result<&Database, String> {
@@ -141,6 +153,13 @@ impl Keep {
         self.monitor.save(now, &mut self.out, &mut |changes| {
             self.database.as_mut().map_err(|cause| anyhow!(cause.clone()))?.write(changes)
         });
+    }
+
+    /// A line for the operator, once, when saving has begun to fail or works again.
+    pub fn news(&mut self) -> Option<&str> {
+        let trouble = self.monitor.trouble();
+        let has_changed = std::mem::replace(&mut self.was_troubled, trouble.is_some()) != trouble.is_some();
+        has_changed.then(|| trouble.unwrap_or("The cave is being saved again."))
     }
 
     /// Sends everyone away at no cost to them.

@@ -48,7 +48,7 @@ pub fn serve(keep: Keep, listening: &Listening, say: &dyn Fn(&str)) -> Result<()
         tokio::task::spawn_local(web::serve(listener, move |from, request| {
             Rc::clone(&answering).answer(from, request)
         }));
-        let (mut watched, mut was_troubled) = (web::Watched::new(lines)?, false);
+        let mut watched = web::Watched::new(lines)?;
         while !interrupt::has_come() {
             let due = {
                 let (keep, lines) = (&mut *keep.borrow_mut(), watched.lines());
@@ -56,9 +56,7 @@ pub fn serve(keep: Keep, listening: &Listening, say: &dyn Fn(&str)) -> Result<()
                 keep.settle(Instant::now());
                 lines.flush(&mut keep.out);
                 site.flush(keep);
-                if std::mem::replace(&mut was_troubled, keep.monitor.trouble().is_some()) != was_troubled {
-                    say(keep.monitor.trouble().unwrap_or("The cave is being saved again."));
-                }
+                keep.news().into_iter().for_each(say);
                 lines
                     .next_turn(&keep.out)
                     .into_iter()

@@ -29,7 +29,7 @@ pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> R
     let printer = Printer { json };
     printer.event(&json!({"event": "open", "port": porch.address().port(), "code": porch.code().map(Code::to_string)}));
     printer.say(format_args!("The cave is open.\n{}", porch.invitation()));
-    let (mut told, mut was_troubled) = (Forwarding::Asking, false);
+    let mut told = Forwarding::Asking;
     while !interrupt::has_come() {
         porch.wait(keep.rest());
         porch.turn(&mut keep, Instant::now());
@@ -37,9 +37,7 @@ pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> R
             told = state.clone();
             printer.say(&told);
         }
-        if std::mem::replace(&mut was_troubled, keep.monitor.trouble().is_some()) != was_troubled {
-            printer.say(keep.monitor.trouble().unwrap_or("The cave is being saved again."));
-        }
+        keep.news().into_iter().for_each(|news| printer.say(news));
     }
     keep.close()?;
     porch.speak(&mut keep, Instant::now());

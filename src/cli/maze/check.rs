@@ -9,8 +9,7 @@ use serde_json::json;
 
 use crate::cli::say;
 use crate::games::maze::{Markers, PictureKey, Reading, read, read_file};
-use crate::painted::printable;
-use crate::store::Disk;
+use crate::store::{Disk, printable};
 
 #[derive(clap::Args)]
 pub struct Check {

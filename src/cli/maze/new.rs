@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use image::ImageFormat;
 
-use crate::cli::{say, sides};
+use crate::cli::{any_seed, say, sides};
 use crate::games::maze::{Size, Style, generate};
-use crate::painted::printable;
-use crate::store::Disk;
+use crate::store::{Disk, printable};
 
 #[derive(clap::Args)]
 pub struct New {
@@ -39,7 +38,7 @@ impl New {
         else {
             bail!("{name}: the name must end in .bmp, .jpg, .png or .gif");
         };
-        let seed = self.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
+        let seed = self.seed.unwrap_or_else(any_seed);
         let style = self.style.unwrap_or(Style::ALL[(seed % Style::ALL.len() as u64) as usize]);
         let bytes = generate(style, Size { pixels: self.size, pitch: self.pitch }, seed, format)?;
 

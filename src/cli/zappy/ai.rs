@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Address, any_seed, team_name};
-use crate::cli::say;
+use super::{Address, team_name};
+use crate::cli::{any_seed, say};
 use crate::games::zappy::ai::{Brain, Stage, Upbringing};
 use crate::platform::interrupt;
 use crate::platform::lines::Calls;

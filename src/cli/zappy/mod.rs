@@ -13,7 +13,6 @@ use crate::games::zappy::USUAL_PORT;
 use crate::games::zappy::recording::Recording;
 use crate::games::zappy::screens::start_match;
 use crate::games::zappy::viewer::{Feed, Playback, Viewer};
-use crate::net::secret;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -76,9 +75,4 @@ fn team_name(name: &str) -> Result<String, &'static str> {
         }
         _ => Ok(name.to_owned()),
     }
-}
-
-/// Small enough for any JSON reader to keep exactly.
-fn any_seed() -> u64 {
-    u32::from_le_bytes(secret()).into()
 }

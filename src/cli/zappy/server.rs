@@ -1,6 +1,5 @@
 //! `coinbox zappy server`.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write as _};
 use std::net::{IpAddr, SocketAddr};
@@ -10,8 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result};
 use clap::value_parser;
 
-use super::{any_seed, team_name};
-use crate::cli::{say, warn};
+use super::team_name;
+use crate::cli::{any_seed, say, warn};
 use crate::games::zappy::USUAL_PORT;
 use crate::games::zappy::rules::{MOST_SIDE, Torus};
 use crate::games::zappy::server::{Server, Setup};
@@ -69,24 +68,25 @@ pub struct Flags {
 }
 
 impl Flags {
-    fn setup(&self) -> Result<Setup> {
-        let mut seen = BTreeSet::new();
-        let fault = if let Some(twice) = self.names.iter().find(|name| !seen.insert(*name)) {
-            format!("-n names the team {twice} twice")
-        } else if self.names.len() > Setup::MOST_TEAMS {
+    /// Exits as clap does if the flags do not go together.
+    fn setup(&self) -> Setup {
+        let twice = || (1..self.names.len()).find(|&at| self.names[..at].contains(&self.names[at]));
+        let fault = if self.names.len() > Setup::MOST_TEAMS {
             format!("-n takes at most {} teams", Setup::MOST_TEAMS)
+        } else if let Some(at) = twice() {
+            format!("-n names the team {} twice", self.names[at])
         } else if self.names.len() * self.eggs as usize > Setup::MOST_EGGS_AT_START {
             format!("the teams may start with at most {} eggs in all; lower -c", Setup::MOST_EGGS_AT_START)
         } else {
             let (torus, seed) = (Torus { width: self.width, height: self.height }, self.seed.unwrap_or_else(any_seed));
             let Self { eggs, freq: frequency, turbo, .. } = *self;
-            return Ok(Setup { torus, teams: self.names.clone(), eggs, frequency, seed, turbo });
+            return Setup { torus, teams: self.names.clone(), eggs, frequency, seed, turbo };
         };
         clap::Error::raw(clap::error::ErrorKind::ValueValidation, fault + "\n").exit()
     }
 
     pub fn run(self) -> Result<()> {
-        let (setup, address) = (self.setup()?, SocketAddr::new(self.bind, self.port));
+        let (setup, address) = (self.setup(), SocketAddr::new(self.bind, self.port));
         let mut lines = LineServer::bind(address, LIMITS).with_context(|| format!("cannot listen on {address}"))?;
         let (mut server, mut out) = (Server::new(&setup, Instant::now()), Outbox::default());
         let mut tape = self.record.map(|path| Tape::create(path, &mut server)).transpose()?;

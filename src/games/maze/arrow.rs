@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::course::{Course, cell_of};
+use super::course::Course;
 use super::input::{Input, Wish, aim};
 use super::tuning::Tuning;
-use crate::sim::{Angle, Fixed, Vec2};
+use crate::sim::{Angle, Fixed, Vec2, cell_of};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arrow {
@@ -197,13 +197,13 @@ impl Arrow {
     /// Edges round a snag that the arrow all but clears, such as the tip of a wall.
     fn sidestep(&mut self, course: &Course, direction: Vec2, ahead: Vec2) {
         let unit = (course.plan.corridor / 12).min(Fixed::ONE);
-        let right_of = |way: Vec2| Vec2::new(-way.y, way.x);
+
         let is_open = |&side: &i32| {
-            let beside = self.place + right_of(direction) * (unit * side);
+            let beside = self.place + direction.rightward() * (unit * side);
             !course.blocks(beside) && !course.blocks(beside + direction * unit)
         };
         if let Some(side) = [1, -1, 2, -2].into_iter().find(is_open) {
-            self.hop(course, right_of(ahead) * side.signum());
+            self.hop(course, ahead.rightward() * side.signum());
         }
     }
 

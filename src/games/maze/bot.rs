@@ -2,11 +2,11 @@
 //! and the weaker ones now and then lose their way or their nerve.
 
 use super::arrow::Arrow;
-use super::course::{Course, cell_of, centre_of};
+use super::course::Course;
 use super::guide::Guide;
 use super::input::{Held, Input};
 use super::race::Race;
-use crate::sim::{Angle, Bot, Fixed, Random, Seat, Setup, Skill, Vec2};
+use crate::sim::{Angle, Bot, Fixed, Random, Seat, Setup, Skill, cell_of, centre_of};
 
 pub struct Driver {
     seat: Seat,
@@ -132,7 +132,7 @@ impl Driver {
         let far = ahead(look);
         let along = centre_of(far) - centre_of(here);
         let room = Fixed::ratio(i32::from(guide.clearance.at(far)) - 2, 3).min(corridor / 2);
-        let in_lane = centre_of(far) + Vec2::new(-along.y, along.x) * (room * self.lane * manner.sway / along.length());
+        let in_lane = centre_of(far) + along.rightward() * (room * self.lane * manner.sway / along.length());
 
         let nearer = [look, look / 2, look / 4, 1].into_iter().map(|cells| centre_of(ahead(cells.max(1))));
         let mut targets = std::iter::once(in_lane).chain(nearer);

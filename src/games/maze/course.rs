@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::guide::Guide;
 use crate::painted::bitmap::{Bitmap, Point};
 use crate::painted::blob::Touch;
-use crate::sim::{Angle, Fixed, Refused, Vec2};
+use crate::sim::{Angle, Fixed, Refused, Vec2, cell_of, centre_of};
 
 /// A maze as a grid of cells, each a square of the picture's pixels. Places are in cells.
 #[derive(Clone, Deserialize)]
@@ -143,15 +143,6 @@ impl Course {
     fn bitmap_bytes(&self) -> Vec<u8> {
         [&self.walls, &self.finishes, &self.secrets].into_iter().flat_map(Bitmap::bytes).collect()
     }
-}
-
-#[inline]
-pub(super) fn cell_of(place: Vec2) -> Point {
-    [place.x.floor(), place.y.floor()]
-}
-
-pub(super) fn centre_of([x, y]: Point) -> Vec2 {
-    Vec2::int(x, y) + Vec2::new(Fixed::HALF, Fixed::HALF)
 }
 
 impl Serialize for Course {

@@ -6,11 +6,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::arrow::{Arrow, Rates};
-use super::course::{Course, cell_of};
+use super::course::Course;
 use super::guide::Guide;
 use super::input::Input;
 use super::tuning::Tuning;
-use crate::sim::{Angle, Fixed, Order, Outcome, Placing, Refused, Seat, Setup, Sim, Tick, Turn, Vec2, checksum_of};
+use crate::sim::{
+    Angle, Fixed, Order, Outcome, Placing, Refused, Seat, Setup, Sim, Tick, Turn, Vec2, cell_of, checksum_of,
+};
 
 #[derive(Clone)]
 pub struct Race {

@@ -11,9 +11,9 @@ use super::placed::{Markers, PictureKey};
 use super::race::Race;
 use super::reading::{Reading, read};
 use super::tuning::Tuning;
-use crate::painted::{MOST_FILE_BYTES, SHIPPED, Shipped, printable, title_of};
+use crate::painted::{SHIPPED, Shipped, scenery_of};
 use crate::play::{Game, Scenery, Stage};
-use crate::store::Disk;
+use crate::store::{Disk, printable, title_of};
 
 impl Game for Race {
     const TITLE: &'static str = "Maze Race";
@@ -25,8 +25,7 @@ impl Game for Race {
         };
         let (reading, _) = read_file(disk, path)?;
         let level = reading.course.with_context(|| printable(&path.to_string_lossy()))?;
-        let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        let scenery = Scenery { file_name, bytes: disk.read(path, MOST_FILE_BYTES)?.into() };
+        let scenery = scenery_of(disk, path)?;
         Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), scenery: Some(scenery) })
     }
 }

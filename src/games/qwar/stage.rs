@@ -8,8 +8,7 @@ use anyhow::{Context as _, Result};
 use super::scores::PlayerKey;
 use super::{Campaign, Map, Pilot, Tuning};
 use crate::play::{Game, Stage};
-use crate::sim::Name;
-use crate::store::Disk;
+use crate::store::{Disk, printable, title_of};
 
 /// Twenty times the largest map as the original would write it.
 const MOST_BYTES: u64 = 128 << 10;
@@ -39,7 +38,7 @@ impl Game for Campaign {
 
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>> {
         Ok(match file {
-            Some(path) => stage_of(&path.file_stem().unwrap_or_default().to_string_lossy(), read_map(disk, path)?),
+            Some(path) => stage_of(&title_of(path), read_map(disk, path)?),
             None => stage_of(&format!("Map {seed}"), Map::by_chance(seed)),
         })
     }
@@ -50,8 +49,7 @@ pub fn read_map(disk: &dyn Disk, path: &Path) -> Result<Map> {
 }
 
 pub fn stage_of(title: &str, map: Map) -> Stage<Campaign> {
-    let title = title.replace(|letter| !Name::allows(letter), "?");
-    Stage { title, level: Arc::new(map), tuning: Tuning::default(), scenery: None }
+    Stage { title: printable(title), level: Arc::new(map), tuning: Tuning::default(), scenery: None }
 }
 
 #[cfg(test)]

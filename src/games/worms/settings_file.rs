@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Tuning, tuning};
-use crate::painted::printable;
 use crate::prefs::{Kind, Player, Setting};
 use crate::sim::Name;
-use crate::store::Disk;
+use crate::store::{Disk, printable};
 
 const MOST_BYTES: u64 = 1 << 20;
 const MOST_FAULTS: usize = 20;

@@ -2,10 +2,9 @@
 
 use super::Tuning;
 use super::arena::Arena;
-use super::trail::cell_of;
 use crate::painted::Point;
 use crate::painted::blob::gap_squared;
-use crate::sim::{Angle, Random, Refused, Vec2};
+use crate::sim::{Angle, Random, Refused, Vec2, cell_of};
 
 /// Times to react, in milliseconds. A shorter one is taken only if the whole arena has no room for a longer.
 const REACTIONS: [i32; 5] = [600, 400, 250, 120, 0];

@@ -8,9 +8,9 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::settings_file::{Sheet, Subject, tuning_of};
 use super::{Level, Maze, Pilot, Tuning, Worms};
-use crate::painted::{MOST_FILE_BYTES, is_picture, printable, title_of};
+use crate::painted::{is_picture, scenery_of};
 use crate::play::{Game, Scenery, Stage};
-use crate::store::Disk;
+use crate::store::{Disk, printable, title_of};
 
 pub const OPEN_ARENA: &str = "Open arena";
 
@@ -62,8 +62,7 @@ pub fn open_stage() -> Stage<Worms> {
 }
 
 pub fn picture_stage(disk: &dyn Disk, path: &Path) -> Result<Stage<Worms>> {
-    let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
-    maze_stage(title_of(path), Scenery { file_name, bytes: disk.read(path, MOST_FILE_BYTES)?.into() })
+    maze_stage(title_of(path), scenery_of(disk, path)?)
 }
 
 pub fn maze_stage(title: String, scenery: Scenery) -> Result<Stage<Worms>> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::painted::Point;
-use crate::sim::{Angle, Fixed, Vec2};
+use crate::sim::{Angle, Fixed, Vec2, cell_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stride {
@@ -32,10 +32,6 @@ impl Stride {
         let count = (length - 1) / (10 * (2 * radius).max(1).isqrt()) + 1;
         (1..=count).map(move |stop| (cell_of(from + shift * stop / count), (length * stop / count) as u16))
     }
-}
-
-pub fn cell_of(at: Vec2) -> Point {
-    [at.x.floor(), at.y.floor()]
 }
 
 pub fn wrapped(at: Vec2, [width, height]: Point) -> Vec2 {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Place, Tuning};
-use crate::sim::{Angle, Fixed, Random, Tick, Vec2};
+use crate::sim::{Angle, Random, Tick, Vec2, centre_of};
 
 /// The keys that are held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,9 +63,9 @@ pub struct Worm {
 }
 
 impl Worm {
-    pub(super) fn new(Place { at: [x, y], degrees }: Place, tuning: &Tuning, seed: u64) -> Self {
+    pub(super) fn new(Place { at: at @ [x, y], degrees }: Place, tuning: &Tuning, seed: u64) -> Self {
         let mut worm = Self {
-            at: Vec2::int(x, y) + Vec2::new(Fixed::HALF, Fixed::HALF),
+            at: centre_of(at),
             heading: Angle::degrees(degrees),
             crash: None,
             points: 0,

@@ -57,7 +57,7 @@ impl Monitor {
             }
             Order::Approve { name, approved } => self.world.approve(self.named(&name)?, approved)?,
             Order::ResetPassword(name) => {
-                let password = format!("{}-{}", Code::made_up(), Code::made_up()).replace(' ', "-");
+                let password = format!("{}-{}", Code::made_up(), Code::made_up());
                 self.world.set_password_hash(self.person(&name)?, door::hash(&password).ok_or("hashing failed")?);
                 format!("The password of {name} is now: {password}")
             }

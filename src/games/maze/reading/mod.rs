@@ -18,7 +18,8 @@ use super::course::Course;
 use super::placed::Markers;
 use crate::painted::bitmap::{Bitmap, Point};
 use crate::painted::blob::{Blob, Touch};
-use crate::painted::{corridor, decode, pixels, printable, walls};
+use crate::painted::{corridor, decode, pixels, walls};
+use crate::store::printable;
 
 /// A picture as it was understood. Points and bitmaps are in the upright picture's own pixels.
 pub struct Reading {

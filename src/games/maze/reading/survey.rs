@@ -2,10 +2,10 @@
 
 use crate::games::maze::arrow::nearest_multiple;
 use crate::games::maze::clearance::{AROUND, Clearance};
-use crate::games::maze::course::{Course, Plan, centre_of};
+use crate::games::maze::course::{Course, Plan};
 use crate::painted::bitmap::{Bitmap, Point};
 use crate::painted::corridor;
-use crate::sim::{Angle, Fixed};
+use crate::sim::{Angle, Fixed, centre_of};
 
 /// A maze in the picture's pixels, in which the start reaches a finish.
 pub struct Layout<'a> {

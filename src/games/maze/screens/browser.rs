@@ -6,8 +6,8 @@ use super::Workshop;
 use super::source::Source;
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
-use crate::painted::{is_picture, printable};
-use crate::store::Listed;
+use crate::painted::is_picture;
+use crate::store::{Listed, printable};
 use crate::ui::{Cap, Context, Menu, Next, Row, Scene, TextEntry, theme};
 
 pub struct Browser {

@@ -13,7 +13,8 @@ use super::source::Source;
 use super::{Workshop, settings};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Picture, Point, Rect};
-use crate::painted::{Difficulty, SHIPPED, own_folder, own_pictures, printable, thumbnail};
+use crate::painted::{Difficulty, SHIPPED, own_folder, own_pictures, thumbnail};
+use crate::store::printable;
 use crate::ui::{Cap, Clock, Context, Grid, Job, Next, Scene, theme};
 
 /// In units. A thumbnail has the shipped mazes' shape.

@@ -8,10 +8,10 @@ use image::ImageFormat;
 
 use super::settings::LAST_MAZE;
 use crate::games::maze::{PictureKey, Race, Reading, Size, Style, generate, read_remembering, stage_of};
-use crate::painted::{SHIPPED, Shipped, printable, title_of};
+use crate::painted::{SHIPPED, Shipped};
 use crate::play::{Game, Stage};
 use crate::prefs::Prefs;
-use crate::store::{Disk, Reader};
+use crate::store::{Disk, Reader, printable, title_of};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {

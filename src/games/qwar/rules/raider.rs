@@ -81,7 +81,7 @@ impl Raider {
     /// A sidestep from a shot that is about to hit.
     fn way_out(&self, shot: &Shot) -> Option<Vec2> {
         let (way, flight) = (across(shot.body.at, self.body.at), shot.body.velocity / 8);
-        let side = Vec2::new(-flight.y, flight.x);
+        let side = flight.rightward();
         let coming = (Fixed::int(35)..Fixed::int(110)).contains(&way.dot(flight))
             && way.dot(side).abs() < Fixed::int(Self::RADIUS);
         coming.then(|| side * if way.dot(side) < Fixed::ZERO { -3 } else { 3 })

@@ -108,7 +108,7 @@ impl Station {
         let touches = |beam: Angle| {
             let along = beam.direction();
             (Fixed::ZERO..Fixed::int(Self::BEAM_LENGTH)).contains(&way.dot(along))
-                && way.dot(Vec2::new(-along.y, along.x)).abs() < Fixed::int(radius + 2)
+                && way.dot(along.rightward()).abs() < Fixed::int(radius + 2)
         };
         self.is_attacking() && self.beams().any(touches)
     }

@@ -21,7 +21,7 @@ pub struct Tuning {
     pub enemy_pace: u16,
     pub shot_speed: u16,
     pub points: u16,
-    /// What each sector won adds to enemies' hulls and to points, and half of it to their pace.
+    /// What each sector won adds to enemies' hulls and to points, and a third of it to their pace.
     pub alert: u16,
     pub belt_seconds: u16,
     pub repair_shields: u16,

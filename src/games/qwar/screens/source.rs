@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::games::qwar::{Campaign, Map, SHIPPED, Week, read_map, stage_of};
-use crate::painted::title_of;
 use crate::play::{Game, Stage};
 use crate::prefs::{Prefs, Setting};
-use crate::store::{Disk, safe_stem};
+use crate::store::{Disk, safe_stem, title_of};
 use crate::ui::Context;
 
 pub const MAP: Setting = Setting::text("qwar", "map", "Map").explained(

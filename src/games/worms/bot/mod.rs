@@ -7,10 +7,9 @@ mod space;
 use search::{FAR, Gait, Search, Way};
 use space::Space;
 
-use super::trail::cell_of;
 use super::{Effect, Input, Worms};
 use crate::painted::blob::gap_squared;
-use crate::sim::{Bot, Random, Seat, Setup, Skill, Vec2};
+use crate::sim::{Bot, Random, Seat, Setup, Skill, Vec2, cell_of};
 
 /// How to begin: so many moves turning, to the left if negative.
 const OPENINGS: [(i8, usize); 9] = [(0, 1), (-1, 1), (1, 1), (-1, 2), (1, 2), (-1, 4), (1, 4), (-1, 7), (1, 7)];

@@ -1,9 +1,8 @@
 //! Looking for a curve that stays clear, in moves of a few steps each.
 
 use crate::games::worms::arena::{Arena, soft_mark};
-use crate::games::worms::trail::cell_of;
 use crate::games::worms::{Tuning, Worm, Worms};
-use crate::sim::{Angle, Fixed, Seat, Vec2};
+use crate::sim::{Angle, Fixed, Seat, Vec2, cell_of};
 
 /// The most moves that any bot looks ahead.
 pub const FAR: usize = 24;
@@ -155,7 +154,7 @@ impl<'a> Search<'a> {
     fn after(&self, pose: Pose, way: i32) -> Option<Pose> {
         let step = &self.moves[(way + 1) as usize];
         let along = (self.round.worms()[self.seat].heading + Angle::degrees(pose.bend)).direction();
-        let placed = |point: Vec2| pose.at + along * point.x + Vec2::new(-along.y, along.x) * point.y;
+        let placed = |point: Vec2| pose.at + along * point.x + along.rightward() * point.y;
         let next = Pose { at: placed(step.end), bend: pose.bend + step.degrees, moves: pose.moves + 1 };
         let spared = if pose.moves < 2 { soft_mark(self.seat) } else { 0 };
         let is_clear = step.probes.iter().all(|&probe| self.arena.is_clear(cell_of(placed(probe)), self.wraps, spared))
@@ -183,7 +182,7 @@ impl Move {
             let along = Angle::degrees(made.degrees).direction();
             made.end += along * worm.speed() / 40;
             if (quarter + 1) % gait.steps == 0 {
-                let side = Vec2::new(-along.y, along.x) * (radius + Fixed::HALF);
+                let side = along.rightward() * (radius + Fixed::HALF);
                 let flank = made.end + along * radius / 3;
                 let row = [made.end + along * radius, flank + side, flank - side];
                 made.probes[(quarter / gait.steps * 3) as usize..][..3].copy_from_slice(&row);

@@ -5,9 +5,8 @@
 use super::search::Way;
 use crate::games::worms::Worms;
 use crate::games::worms::arena::Arena;
-use crate::games::worms::trail::cell_of;
 use crate::painted::Point;
-use crate::sim::{Seat, Vec2};
+use crate::sim::{Seat, Vec2, cell_of};
 
 /// Space is judged from where a way is after this many moves: past a turn round, or a worm would count the
 /// room behind it and curl up in its own loop.

@@ -10,11 +10,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::arena::Arena;
-use super::trail::{Stride, cell_of};
+use super::trail::Stride;
 use super::{Cause, Crash, Effect, Input, Level, Maze, Pickup, Place, Teams, Tuning, Worm, spawn};
 use crate::painted::Point;
 use crate::painted::blob::gap_squared;
-use crate::sim::{Name, Order, Outcome, Placing, Random, Refused, Seat, Setup, Sim, Tick, Turn, checksum_of};
+use crate::sim::{Name, Order, Outcome, Placing, Random, Refused, Seat, Setup, Sim, Tick, Turn, cell_of, checksum_of};
 
 const MOST_WORMS: usize = 30;
 const MOST_PICKUPS: usize = 8;

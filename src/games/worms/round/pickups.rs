@@ -1,10 +1,9 @@
 //! Dropping pickups in the arena, and taking them.
 
 use super::{Event, MOST_PICKUPS, Worms};
-use crate::games::worms::trail::cell_of;
 use crate::games::worms::{Pickup, Power, Target};
 use crate::painted::blob::gap_squared;
-use crate::sim::Seat;
+use crate::sim::{Seat, cell_of};
 
 /// So that every round ends.
 const MOST_WIPES: u8 = 2;

@@ -2,10 +2,10 @@
 
 use super::{MOST_WORMS, State, Strides, Worms};
 use crate::games::worms::arena::Arena;
-use crate::games::worms::trail::{Stride, Trail, cell_of};
+use crate::games::worms::trail::{Stride, Trail};
 use crate::games::worms::{Cause, Crash, Tuning, Worm};
 use crate::painted::Point;
-use crate::sim::{AtMost, Refused, Setup, Vec2};
+use crate::sim::{AtMost, Refused, Setup, Vec2, cell_of};
 
 const MOST_SAVED_BYTES: usize = 32 << 20;
 

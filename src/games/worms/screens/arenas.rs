@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use crate::games::worms::Worms;
 use crate::games::worms::stage::{OPEN_ARENA, maze_stage, open_stage, picture_stage};
-use crate::painted::{SHIPPED, Shipped, own_pictures, title_of};
+use crate::painted::{SHIPPED, Shipped, own_pictures};
 use crate::play::{Scenery, Stage};
 use crate::prefs::{Prefs, Setting};
-use crate::store::Disk;
+use crate::store::{Disk, title_of};
 use crate::ui::{Act, Context, Row, act, turned};
 
 pub const ARENA: Setting = Setting::text("worms", "arena", "Arena")

@@ -2,12 +2,10 @@
 
 use super::{GRACE, Gamemaster, KEEP_AWAY};
 use crate::net::room::{Ending, MOST_MEMBERS, MOST_PLAYERS, Member, MemberId, Party, Player, Sort, Supply};
-use crate::play::add_bots;
+use crate::play::{ALIKE_COLOURS, add_bots, colour_gap};
 use crate::sim::{Entrant, Name, Order, Shape, Skill};
 
 const MOST_BARRED: usize = 256;
-/// Colours whose parts differ by less than this in all are hard to tell apart in play.
-const ALIKE: u32 = 60;
 
 impl Gamemaster<'_> {
     /// False if the room is full.
@@ -174,10 +172,9 @@ fn set_apart(entrant: &mut Entrant, others: &[Entrant]) {
         number += 1;
         entrant.name = Name::new(&format!("{stem} {number}"));
     }
-    let gap = |other: &Entrant| -> u32 {
-        (0..3).map(|part| u32::from(other.colour[part].abs_diff(entrant.colour[part]))).sum()
-    };
-    let alike: Vec<&Entrant> = others.iter().filter(|other| gap(other) < ALIKE).collect();
+
+    let alike: Vec<&Entrant> =
+        others.iter().filter(|other| colour_gap(other.colour, entrant.colour) < ALIKE_COLOURS).collect();
     if alike.is_empty() {
         return;
     }
