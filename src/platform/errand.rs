@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail};
 
-use super::network::addresses::LookUp;
+use super::network::addresses::look_up;
 use super::network::{Socket, Wire};
 use crate::net::link::{Callee, Event, Lane, Link, PeerId, Purpose};
 use crate::net::{Caller, Exchange};
@@ -20,9 +20,7 @@ struct Errand {
 
 impl Caller for Udp {
     fn call(&self, address: &str, usual_port: u16, purpose: Purpose) -> Result<Box<dyn Exchange>> {
-        let addresses = LookUp::start(address, usual_port)?
-            .finish(MOST_WAIT / 6)
-            .context("the name could not be looked up in time")??;
+        let addresses = look_up(address, usual_port)?;
         let socket = Socket::bind(None, 0).context("cannot open a socket")?;
         let mut errand = Errand { wire: Wire { link: Link::new(Instant::now(), purpose), socket }, peer: None };
         errand.wire.link.call(Instant::now(), Callee { addresses, ..Callee::default() });

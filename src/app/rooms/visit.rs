@@ -1,7 +1,7 @@
 //! Calling an address, until it is known whether a room or a cave answers.
 
 use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -83,7 +83,7 @@ impl Scene for Finding {
         if self.call.is_some() {
             return self.await_answer(cx);
         }
-        let Some(found) = self.look_up.as_ref().ok().and_then(|look_up| look_up.finish(Duration::ZERO)) else {
+        let Some(found) = self.look_up.as_ref().ok().and_then(LookUp::finish) else {
             return Next::Stay;
         };
         seats::tidy(cx);

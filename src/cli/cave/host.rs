@@ -12,7 +12,7 @@ use crate::cli::rooms::Printer;
 use crate::games::cave::monitor::Rules;
 use crate::net::Code;
 use crate::platform::interrupt;
-use crate::platform::network::{Forwarding, PortOpener};
+use crate::platform::network::PortOpener;
 
 pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> Result<()> {
     let open = |name: &str| {
@@ -29,14 +29,11 @@ pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> R
     let printer = Printer { json };
     printer.event(&json!({"event": "open", "port": porch.address().port(), "code": porch.code().map(Code::to_string)}));
     printer.say(format_args!("The cave is open.\n{}", porch.invitation()));
-    let mut told = Forwarding::Asking;
+
     while !interrupt::has_come() {
         porch.wait(keep.rest());
         porch.turn(&mut keep, Instant::now());
-        if let Some(state) = porch.opener.as_mut().map(PortOpener::state).filter(|state| **state != told) {
-            told = state.clone();
-            printer.say(&told);
-        }
+        porch.opener.as_mut().and_then(PortOpener::news).into_iter().for_each(|news| printer.say(news));
         keep.news().into_iter().for_each(|news| printer.say(news));
     }
     keep.close()?;

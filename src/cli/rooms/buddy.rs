@@ -1,15 +1,13 @@
 //! `coinbox buddy`: a bot guest, with the flags of Net Worm Race's netbuddy.
 
-use std::time::Duration;
-
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Result, bail};
 use clap::ArgAction;
 
 use super::headless::{self, Printer};
 use crate::app::rooms;
 use crate::net::{Code, DEFAULT_PORT, Ending, Party, Sort};
 use crate::platform::interrupt;
-use crate::platform::network::addresses::LookUp;
+use crate::platform::network::addresses::look_up;
 use crate::sim::{Entrant, Name, Shape, Skill};
 use crate::store::Disk;
 
@@ -50,8 +48,7 @@ pub struct Buddy {
 
 impl Buddy {
     pub fn run(self, disk: &dyn Disk) -> Result<()> {
-        let look_up = LookUp::start(&self.host, self.port)?;
-        let addresses = look_up.finish(Duration::from_secs(4)).context("the name could not be looked up in time")??;
+        let addresses = look_up(&self.host, self.port)?;
         let colour = [self.red, self.green, self.blue];
         let entrant = Entrant { name: Name::new(&self.name), colour, shape: Shape::Circle, bot: Some(self.skill) };
         let party = Party { entrants: vec![entrant], watching: false, always_ready: true };

@@ -14,7 +14,7 @@ use crate::arcade::Playable;
 use crate::cli::{Launch, warn};
 use crate::net::{Code, DEFAULT_PORT, Ending, Laid, MOST_PLAYERS, Party, Plan, Table, secret};
 use crate::platform::interrupt;
-use crate::platform::network::{Forwarding, PortOpener, addresses};
+use crate::platform::network::{PortOpener, addresses};
 use crate::play::Game;
 use crate::sim::{Entrant, Name, Shape, Skill};
 use crate::store::Disk;
@@ -117,12 +117,9 @@ impl Host {
         }
         printer.say(code.map_or("Anyone may join.".into(), |code| format!("Code: {code}")));
 
-        let (mut opener, mut told) = (self.upnp.then(|| PortOpener::start(port)), Forwarding::Asking);
+        let mut opener = self.upnp.then(|| PortOpener::start(port));
         let ending = headless::run(&mut station, disk, printer, || {
-            if let Some(state) = opener.as_mut().map(PortOpener::state).filter(|state| **state != told) {
-                told = state.clone();
-                printer.say(&told);
-            }
+            opener.as_mut().and_then(PortOpener::news).into_iter().for_each(|news| printer.say(news));
         });
         ensure!(matches!(ending, Ending::Closed | Ending::Left), ending);
         Ok(())

@@ -10,7 +10,7 @@ use mio::{Events, Interest, Poll, Token};
 use slab::Slab;
 
 use super::waiting::{allow_sockets, wait};
-use crate::platform::network::addresses::LookUp;
+use crate::platform::network::addresses::look_up;
 use crate::serve::Splitter;
 
 const CONNECT_TIME: Duration = Duration::from_secs(5);
@@ -37,7 +37,7 @@ impl Calls {
     /// Finds the server and opens call 0. It blocks, for a few seconds at most.
     pub fn dial(host: &str, port: u16, most_calls: usize) -> Result<Self> {
         allow_sockets(most_calls);
-        let found = LookUp::start(host, port)?.finish(2 * CONNECT_TIME).context("the name was not found in time")??;
+        let found = look_up(host, port)?;
         let (poll, events, buffer) = (Poll::new()?, Events::with_capacity(256), vec![0; 64 << 10]);
         let mut calls = Self { poll, events, address: ([0; 4], port).into(), calls: Slab::new(), buffer };
         let mut opened = Err(ErrorKind::AddrNotAvailable.into());

@@ -1,15 +1,17 @@
 //! Addresses as people type them, and this PC's own.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use if_addrs::{IfAddr, Interface};
 
 use crate::net::DEFAULT_PORT;
+use crate::ui::Job;
 
-const LOOK_UP_TIME: Duration = Duration::from_secs(4);
+/// A resolver usually turns to its second server after five seconds.
+const LOOK_UP_TIME: Duration = Duration::from_secs(10);
 const MOST_FOUND: usize = 4;
 const MOST_LETTERS: usize = 260;
 
@@ -30,29 +32,33 @@ pub fn split(typed: &str, usual_port: u16) -> Result<(String, u16)> {
 
 /// A name being looked up beside the loop.
 pub struct LookUp {
-    found: Receiver<Result<Vec<SocketAddr>>>,
+    found: Job<Result<Vec<SocketAddr>>>,
     give_up_at: Instant,
 }
 
 impl LookUp {
     pub fn start(typed: &str, usual_port: u16) -> Result<Self> {
         let (host, port) = split(typed, usual_port)?;
-        let (sender, found) = mpsc::channel();
-        std::thread::Builder::new().spawn(move || {
+        let found = Job::start(move || {
             let found = (host.as_str(), port).to_socket_addrs().map(|found| found.take(MOST_FOUND).collect());
-            sender.send(found.map_err(|_| anyhow!("no computer named {host:?} was found; check the spelling")))
-        })?;
+            found.map_err(|_| anyhow!("no computer named {host:?} was found; check the spelling"))
+        });
         Ok(Self { found, give_up_at: Instant::now() + LOOK_UP_TIME })
     }
 
-    /// `None` if there is no answer within `wait`, and one may still come.
-    pub fn finish(&self, wait: Duration) -> Option<Result<Vec<SocketAddr>>> {
-        match self.found.recv_timeout(wait) {
-            Ok(found) => Some(found),
-            Err(RecvTimeoutError::Timeout) if Instant::now() < self.give_up_at => None,
-            Err(_) => Some(Err(anyhow!("the name could not be looked up in time; check the network"))),
-        }
+    /// `None` while an answer may still come.
+    pub fn finish(&self) -> Option<Result<Vec<SocketAddr>>> {
+        self.found.take().or_else(|| (Instant::now() >= self.give_up_at).then(too_slow))
     }
+}
+
+/// Blocks, for a few seconds at most.
+pub fn look_up(typed: &str, usual_port: u16) -> Result<Vec<SocketAddr>> {
+    LookUp::start(typed, usual_port)?.found.take_within(LOOK_UP_TIME).unwrap_or_else(too_slow)
+}
+
+fn too_slow() -> Result<Vec<SocketAddr>> {
+    Err(anyhow!("the name could not be looked up in time; check the network"))
 }
 
 /// As people should type it.

@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use igd_next::{AddPortError, Gateway, PortMappingProtocol, SearchOptions};
 
 use super::addresses;
+use crate::ui::Job;
 
 const SEARCH_TIME: Duration = Duration::from_secs(4);
 /// If the game is killed, the router closes the port by itself after this long.
@@ -39,38 +40,62 @@ impl fmt::Display for Forwarding {
 /// Keeps the port open until it is dropped. UPnP's calls block, so they run beside the loop.
 pub struct PortOpener {
     state: Forwarding,
-    news: Receiver<Forwarding>,
-    stop: Sender<()>,
+    shared: Arc<Shared>,
+    work: Job<Result<()>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    outside: OnceLock<SocketAddr>,
+    is_stopped: Mutex<bool>,
+    stopping: Condvar,
+}
+
+impl Shared {
+    /// False if the time ran out first.
+    fn stops_within(&self, time: Duration) -> bool {
+        let is_stopped = self.is_stopped.lock().unwrap_or_else(PoisonError::into_inner);
+        !self
+            .stopping
+            .wait_timeout_while(is_stopped, time, |is_stopped| !*is_stopped)
+            .is_ok_and(|(_, wait)| wait.timed_out())
+    }
 }
 
 impl PortOpener {
     pub fn start(port: u16) -> Self {
-        let ((tell, news), (stop, stopped)) = (mpsc::channel(), mpsc::channel());
-        std::thread::spawn(move || {
-            if let Err(cause) = keep_open(port, &tell, &stopped) {
-                let _ = tell.send(Forwarding::Failed(format!("{cause:#}")));
-            }
-        });
-        Self { state: Forwarding::Asking, news, stop }
+        let shared = Arc::<Shared>::default();
+        let theirs = Arc::clone(&shared);
+        Self { state: Forwarding::Asking, shared, work: Job::start(move || keep_open(port, &theirs)) }
+    }
+
+    /// The state, if it has changed since it was last asked for.
+    pub fn news(&mut self) -> Option<&Forwarding> {
+        self.state = match (self.work.take(), self.shared.outside.get()) {
+            (Some(Err(cause)), _) => Forwarding::Failed(format!("{cause:#}")),
+            (_, Some(&outside)) if self.state == Forwarding::Asking => Forwarding::Open(outside),
+            _ => return None,
+        };
+        Some(&self.state)
     }
 
     pub fn state(&mut self) -> &Forwarding {
-        if let Some(state) = self.news.try_iter().last() {
-            self.state = state;
-        }
+        self.news();
         &self.state
     }
 }
 
 impl Drop for PortOpener {
     fn drop(&mut self) {
-        if self.stop.send(()).is_ok() && matches!(self.state(), Forwarding::Open(_)) {
-            let _ = self.news.recv_timeout(CLOSING_TIME);
+        *self.shared.is_stopped.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        self.shared.stopping.notify_one();
+        if matches!(self.state(), Forwarding::Open(_)) {
+            self.work.take_within(CLOSING_TIME);
         }
     }
 }
 
-fn keep_open(port: u16, tell: &Sender<Forwarding>, stopped: &Receiver<()>) -> Result<()> {
+fn keep_open(port: u16, shared: &Shared) -> Result<()> {
     let mut options = SearchOptions::default();
     options.timeout = Some(SEARCH_TIME);
     let router =
@@ -79,8 +104,8 @@ fn keep_open(port: u16, tell: &Sender<Forwarding>, stopped: &Receiver<()>) -> Re
     ensure!(!is_behind_another(outside), "the router is itself behind another ({outside}); let a friend host");
     let inside = SocketAddr::new(addresses::facing(router.addr).context("there is no route to the router")?, port);
     forward(&router, inside)?;
-    let _ = tell.send(Forwarding::Open((outside, port).into()));
-    while stopped.recv_timeout(LEASE / 2) == Err(RecvTimeoutError::Timeout) {
+    let _ = shared.outside.set((outside, port).into());
+    while !shared.stops_within(LEASE / 2) {
         forward(&router, inside)?;
     }
     router.remove_port(PortMappingProtocol::UDP, port).ok().context("the router would not close the port")

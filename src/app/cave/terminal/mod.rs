@@ -19,7 +19,6 @@ use crate::controls::{Button, Key, Nav, PadButton, Press, Pressed};
 use crate::games::cave::wire::{Report, Request, Tone, View};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
-use crate::platform::network::Forwarding;
 use crate::sim::Name;
 use crate::sound::effects;
 use crate::ui::{Act, Cap, Context, Hint, Next, Page, Row, Scene, TextEntry, theme};
@@ -47,22 +46,12 @@ pub struct Terminal {
     picker: Option<Picker>,
     /// A line that the on-screen keyboard has finished.
     spelled: Rc<RefCell<Option<String>>>,
-    forwarding: Forwarding,
 }
 
 impl Terminal {
     fn new(line: Line) -> Self {
         let (scroll, prompt, spelled) = Default::default();
-        Self {
-            line,
-            standing: Standing::Open,
-            view: None,
-            scroll,
-            prompt,
-            picker: None,
-            spelled,
-            forwarding: Forwarding::Asking,
-        }
+        Self { line, standing: Standing::Open, view: None, scroll, prompt, picker: None, spelled }
     }
 
     /// In the cave in the data folder. With a porch, friends can come in.
@@ -122,10 +111,8 @@ impl Terminal {
                 Report::Ended(false) => self.end(Standing::Ended, "You can go in again."),
             }
         }
-        let opener = self.line.porch().and_then(|porch| porch.opener.as_mut());
-        if let Some(state) = opener.map(|opener| opener.state()).filter(|state| **state != self.forwarding) {
-            self.forwarding = state.clone();
-            self.scroll.add(Tone::Event, &self.forwarding.to_string());
+        if let Some(news) = self.line.porch().and_then(|porch| porch.opener.as_mut()?.news()) {
+            self.scroll.add(Tone::Event, &news.to_string());
         }
     }
 
