@@ -2,8 +2,8 @@
 
 use super::{Playable, podium};
 use crate::gfx::{Canvas, Rect};
-use crate::sim::{Entrant, Outcome, Placing, Seat};
-use crate::ui::{Ordinal, badge, ranked, theme};
+use crate::sim::{Entrant, Outcome, Placing, Seat, ranked};
+use crate::ui::{Ordinal, badge, theme};
 
 const LINE: i32 = 16;
 const TIGHT_LINE: i32 = 12;

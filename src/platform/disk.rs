@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use directories::{BaseDirs, ProjectDirs};
 
+use crate::sim::sort_by;
 use crate::store::{Disk, Listed, Reader, Stamp};
 
 pub struct Files {
@@ -60,9 +61,9 @@ impl Disk for Files {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Listed>> {
         let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-        let mut listed: Vec<Listed> = paths.map(|path| Listed { is_folder: path.is_dir(), path }).collect();
-        listed.sort_by_cached_key(|entry| entry.path.to_string_lossy().to_lowercase());
-        Ok(listed)
+        let mut named = Vec::from_iter(paths.map(|path| (path.to_string_lossy().to_lowercase(), path)));
+        sort_by(&mut named, |one, other| one.0.cmp(&other.0));
+        Ok(named.into_iter().map(|(_, path)| Listed { is_folder: path.is_dir(), path }).collect())
     }
 
     fn stamp(&self, path: &Path) -> Option<Stamp> {

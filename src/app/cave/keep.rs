@@ -1,6 +1,6 @@
 //! A running cave: the monitor, its database, and the thread that hashes passwords.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub struct Keep {
     /// Or why there is none, in a cave that is played without being kept.
     database: Result<Database, String>,
     /// For other windows on this data folder, by their player's name.
-    side_doors: BTreeMap<String, Porch>,
+    side_doors: HashMap<String, Porch>,
     pub(super) disk: Arc<dyn Disk>,
     to_hash: Sender<Hashing>,
     hashed: Receiver<Hashed>,
@@ -99,7 +99,7 @@ impl Keep {
             out,
             bell,
             database,
-            side_doors: BTreeMap::new(),
+            side_doors: HashMap::new(),
             disk,
             to_hash,
             hashed,

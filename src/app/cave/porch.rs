@@ -1,6 +1,6 @@
 //! `host cave`: letting friends' windows in over the peer link, and answering the LAN's search for rooms.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
@@ -23,7 +23,7 @@ pub struct Porch {
     beacon: Option<Beacon>,
     listing: Listing,
     code: Option<Code>,
-    guests: BTreeMap<PeerId, ClientId>,
+    guests: HashMap<PeerId, ClientId>,
     pub opener: Option<PortOpener>,
     /// Whoever comes in is this player at this PC, and needs no password.
     pub(super) local_player: Option<String>,
@@ -50,7 +50,7 @@ impl Porch {
             beacon,
             listing,
             code,
-            guests: BTreeMap::new(),
+            guests: HashMap::new(),
             opener: None,
             local_player: None,
         })

@@ -6,7 +6,7 @@ use super::keep::file;
 use crate::games::cave::world::World;
 use crate::platform::database::Database;
 use crate::store::Disk;
-use crate::ui::{Context, Page, act, ranked};
+use crate::ui::{Context, Page, act};
 
 const MOST_ROWS: usize = 100;
 
@@ -18,13 +18,8 @@ fn read(disk: &dyn Disk) -> Result<Vec<(String, u32, u32)>> {
     }
     let world = Database::peek(&path).and_then(|records| World::load(&records, 0));
     let world = world.with_context(|| format!("cannot read {}", path.display()))?;
-    let players = world.players().filter(|who| !who.is_built_in()).map(|who| world.player(who));
-    let players = Vec::from_iter(players);
-    let best = ranked(players.len(), &|index| -i64::from(players[index].score())).into_iter().take(MOST_ROWS);
-    Ok(best
-        .map(|index| players[index])
-        .map(|player| (player.name.clone(), player.score(), player.author_points))
-        .collect())
+    let best = world.ranking().into_iter().take(MOST_ROWS).map(|who| world.player(who));
+    Ok(best.map(|player| (player.name.clone(), player.score(), player.author_points)).collect())
 }
 
 pub fn scores(cx: &Context) -> Result<Page> {

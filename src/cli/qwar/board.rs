@@ -1,7 +1,7 @@
 //! `qwar board`: the peer link and the web page on one thread, and checking runs on another.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -86,7 +86,7 @@ async fn answer_games(socket: &UdpSocket, keeper: &RefCell<Keeper>, bell: &Notif
         submissions.into_iter().try_for_each(|(peer, submission)| report.send((peer, submission.check())).ok())
     });
     let (mut link, mut buffer) = (Link::new(Instant::now(), PURPOSE), [0; 1500]);
-    let mut callers: BTreeMap<PeerId, (IpAddr, Instant)> = BTreeMap::new();
+    let mut callers: HashMap<PeerId, (IpAddr, Instant)> = HashMap::new();
     link.listen(Instant::now(), None);
     while !interrupt::has_come() || link.has_peers() {
         tokio::select! {
@@ -120,7 +120,7 @@ async fn answer_games(socket: &UdpSocket, keeper: &RefCell<Keeper>, bell: &Notif
                 Event::Loose(..) | Event::Failed(_) => {}
             }
         }
-        callers.extract_if(.., |_, (_, asked)| now - *asked > IDLE).for_each(|(peer, _)| link.close(now, peer));
+        callers.extract_if(|_, (_, asked)| now - *asked > IDLE).for_each(|(peer, _)| link.close(now, peer));
         link.flush(now);
         link.outbox.drain(..).for_each(|(to, datagram)| _ = socket.try_send_to(&datagram, to));
     }

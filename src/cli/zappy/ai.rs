@@ -1,6 +1,6 @@
 //! `coinbox zappy ai`: one connection and one brain for each player.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
@@ -41,7 +41,7 @@ impl Flags {
         let upbringing = Upbringing::new(&self.name, &self.secret, self.players.into());
         let mut random = Random::new(self.seed.unwrap_or_else(any_seed));
         let mut calls = Calls::dial(&self.address.host, self.address.port, upbringing.team_size)?;
-        let mut brains = BTreeMap::from([(0, Brain::new(upbringing.clone(), random.bits()))]);
+        let mut brains = HashMap::from([(0, Brain::new(upbringing.clone(), random.bits()))]);
         let (mut dialled_at, mut may_hatch, mut born, mut best_level) = (Instant::now(), false, 0, 1);
         interrupt::watch(|| {})?;
         while !brains.is_empty() && !interrupt::has_come() {

@@ -1,6 +1,6 @@
 //! Messages that arrive whole, once and in order: a stream cut into chunks, with selective repeat.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::time::Instant;
 
 use super::path::Path;
@@ -88,7 +88,7 @@ impl Sending {
 #[derive(Default)]
 pub struct Receiving {
     next: u32,
-    early: BTreeMap<u32, Vec<u8>>,
+    early: HashMap<u32, Vec<u8>>,
     stream: VecDeque<u8>,
     owes_acknowledgement: bool,
 }

@@ -60,7 +60,7 @@ pub struct Purpose {
 }
 
 /// One conversation. A peer that comes back has a new one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PeerId(u64);
 
 /// Messages keep their order within a lane, and one lane never holds up the other.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::net::Offer;
-use crate::sim::Outcome;
 use crate::sim::{Entrant, Name};
+use crate::sim::{Outcome, sort_by_key};
 
 /// Bots included.
 pub const MOST_PLAYERS: usize = 30;
@@ -13,7 +13,7 @@ pub const MOST_MEMBERS: usize = 40;
 pub const MOST_PLAYERS_AT_ONE_PC: usize = 8;
 
 /// Stays the same when a member drops and comes back, and when the room changes hands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MemberId(pub(super) u32);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -187,7 +187,7 @@ impl Lobby {
             .filter(|(member, player)| !member.watching || player.points > 0)
             .map(|(_, player)| player)
             .collect();
-        players.sort_by_key(|player| std::cmp::Reverse((player.points, player.wins)));
+        sort_by_key(&mut players, |player| std::cmp::Reverse((player.points, player.wins)));
         players
     }
 }

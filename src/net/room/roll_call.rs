@@ -4,7 +4,7 @@
 //! each learns how many the others can hear. The one who hears the most takes over.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -75,14 +75,14 @@ pub struct RollCall {
     pub began: Instant,
     /// The host said that it was going, so that even a guest who is alone may take over.
     pub handed_over: bool,
-    heard: BTreeMap<MemberId, Heard>,
+    heard: HashMap<MemberId, Heard>,
     call_at: Instant,
     settled_at: Instant,
 }
 
 impl RollCall {
     pub fn new(now: Instant) -> Self {
-        Self { began: now, handed_over: false, heard: BTreeMap::new(), call_at: now, settled_at: now + SETTLE }
+        Self { began: now, handed_over: false, heard: HashMap::new(), call_at: now, settled_at: now + SETTLE }
     }
 
     pub fn hear(&mut self, now: Instant, shared: &Shared, address: SocketAddr, call: Call) {

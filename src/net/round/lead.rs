@@ -1,6 +1,6 @@
 //! The host's side of a round: it puts all inputs in order, waits for nobody, and feeds the guests.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use super::log::{Held, Log, Sealed};
@@ -33,8 +33,8 @@ pub struct Lead<G: Game> {
     bots: Vec<Option<G::Bot>>,
     orders: Vec<Order>,
     /// Each member's seats.
-    seats: BTreeMap<MemberId, Vec<Seat>>,
-    followers: BTreeMap<MemberId, Follower>,
+    seats: HashMap<MemberId, Vec<Seat>>,
+    followers: HashMap<MemberId, Follower>,
     /// The host's time in steps; all before it are sealed.
     pub time: f64,
     /// How far ahead the host's own players play.
@@ -56,7 +56,7 @@ struct Follower {
 impl<G: Game> Lead<G> {
     /// The seats of `bots` are played here, on the confirmed state.
     pub fn new(setup: &Setup<G>, start: &Start, bots: &[MemberId]) -> Self {
-        let mut seats: BTreeMap<MemberId, Vec<Seat>> = BTreeMap::new();
+        let mut seats: HashMap<MemberId, Vec<Seat>> = HashMap::new();
         start.chairs.iter().enumerate().for_each(|(seat, chair)| seats.entry(chair.member).or_default().push(seat));
         let bots = start.chairs.iter().enumerate().map(|(seat, chair)| {
             chair.entrant.bot.filter(|_| bots.contains(&chair.member)).map(|skill| G::Bot::new(setup, seat, skill))
@@ -67,7 +67,7 @@ impl<G: Game> Lead<G> {
             bots: bots.collect(),
             orders: Vec::new(),
             seats,
-            followers: BTreeMap::new(),
+            followers: HashMap::new(),
             time: 0.0,
             handicap: Duration::ZERO,
         }

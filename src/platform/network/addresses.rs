@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use if_addrs::{IfAddr, Interface};
 
 use crate::net::DEFAULT_PORT;
+use crate::sim::sort_by_key;
 use crate::ui::Job;
 
 /// A resolver usually turns to its second server after five seconds.
@@ -86,7 +87,7 @@ pub fn own(bound: SocketAddr) -> Vec<SocketAddr> {
     let usable = interfaces().filter(|interface| !interface.is_loopback() && !interface.is_link_local());
     let mut ips: Vec<IpAddr> =
         usable.map(|interface| interface.ip()).filter(|ip| ip.is_ipv4() || bound.is_ipv6()).collect();
-    ips.sort_by_key(IpAddr::is_ipv6);
+    sort_by_key(&mut ips, IpAddr::is_ipv6);
     if ips.is_empty() {
         ips.push(Ipv4Addr::LOCALHOST.into());
     }
@@ -110,7 +111,7 @@ pub fn networks() -> Vec<Network> {
         IfAddr::V4(own) => Some(Network { broadcast: own.ip | !own.netmask, mask: own.netmask }),
         IfAddr::V6(_) => None,
     }));
-    networks.sort_by_key(|network| network.broadcast.is_loopback());
+    sort_by_key(&mut networks, |network| network.broadcast.is_loopback());
     networks
 }
 

@@ -94,9 +94,9 @@ impl Monitor {
     }
 
     fn export(&self) -> Answer {
-        let authors: std::collections::BTreeSet<PlayerId> =
-            self.world.definitions().map(|(_, def)| def.author).collect();
-        let sources = authors
+        let sources = self
+            .world
+            .authors()
             .into_iter()
             .map(|author| (self.world.player(author).name.to_lowercase(), self.world.source_of(author)));
         Answer { text: String::new(), sources: sources.collect() }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::vm::Frame;
-use super::{Id, Place, PlayerId, Timer, Undo, World};
+use super::{Id, Place, Timer, Undo, World};
 use crate::games::cave::lang::Kind;
 use crate::games::cave::wire::Tone;
 
@@ -62,7 +62,7 @@ impl World {
             if self.def(id).kind == Kind::Daemon {
                 // Daemons sleep while their area is empty, so that an idle cave writes nothing.
                 let areas = visited_areas.get_or_insert_with(|| self.visited_areas());
-                if areas.contains(&self.def(id).author) {
+                if areas[self.def(id).author.index()] {
                     self.daemon_turn(id);
                     steps += self.fuel.spent();
                 }
@@ -81,8 +81,13 @@ impl World {
         }
     }
 
-    fn visited_areas(&self) -> std::collections::BTreeSet<PlayerId> {
-        self.seats.iter().filter(|seat| seat.online).map(|seat| self.def(seat.player.room).author).collect()
+    /// By author: whether anybody is in that area.
+    fn visited_areas(&self) -> Vec<bool> {
+        let mut visited = vec![false; self.seats.len()];
+        for seat in self.seats.iter().filter(|seat| seat.online) {
+            visited[self.def(seat.player.room).author.index()] = true;
+        }
+        visited
     }
 
     fn daemon_turn(&mut self, daemon: Id) {

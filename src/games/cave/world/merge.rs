@@ -8,6 +8,7 @@ use super::{CAVE, Id, Key, Linked, Place, Player, PlayerId, START, Slot, World};
 use crate::games::cave::lang::{self, Def, Item, Kind, Mistake, Need, SourceFile, Want};
 use crate::games::cave::text::{self, count};
 use crate::games::cave::wire::Tone;
+use crate::sim::sort_by_key;
 
 /// For an author, and for a keeper. Names count for ever, since a removed one keeps its number.
 const QUOTAS: [(&str, [usize; 2]); 5] = [
@@ -24,7 +25,7 @@ const MOST_ENTRANCES: usize = 2;
 pub struct Plan {
     author: PlayerId,
     /// In order, so that new names come in the order of their numbers.
-    changes: BTreeMap<Id, Rc<Linked>>,
+    changes: Vec<(Id, Rc<Linked>)>,
     first_room: Option<Id>,
     pub summary: String,
 }
@@ -133,10 +134,10 @@ impl Draft<'_> {
     }
 
     fn check_entrances(&mut self) {
-        let (mut claimed, mut mistakes) = (BTreeMap::<Id, Vec<&str>>::new(), Vec::new());
+        let (mut claimed, mut mistakes) = (HashMap::<Id, Vec<&str>>::new(), Vec::new());
         // Those that are kept come first, so that a clash is laid at the door of a new one.
         let mut area: Vec<(Id, &Def)> = self.area().filter(|(_, def)| !def.entrances.is_empty()).collect();
-        area.sort_by_key(|(id, _)| self.items.contains_key(id));
+        sort_by_key(&mut area, |(id, _)| self.items.contains_key(id));
         for (id, def) in area {
             for (word, from) in &def.entrances {
                 let want = &def.wants[usize::from(*from)];
@@ -221,7 +222,7 @@ impl World {
             draft.check_entrances();
         }
         if !draft.mistakes.is_empty() {
-            draft.mistakes.sort_by_key(|mistake| (mistake.file, mistake.span.start));
+            sort_by_key(&mut draft.mistakes, |mistake| (mistake.file, mistake.span.start));
             return Err(lang::render(files, &draft.mistakes));
         }
         if draft.items.is_empty() {
@@ -259,7 +260,7 @@ impl World {
     /// Says whether anything changed.
     pub fn merge(&mut self, plan: Plan) -> bool {
         let Plan { author, mut changes, .. } = plan;
-        changes.retain(|&id, def| self.slots.get(id.0 as usize).is_none_or(|slot| slot.def.source != def.source));
+        changes.retain(|(id, def)| self.slots.get(id.0 as usize).is_none_or(|slot| slot.def.source != def.source));
         if changes.is_empty() {
             return false;
         }

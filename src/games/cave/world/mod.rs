@@ -37,7 +37,7 @@ pub const OPERATOR: PlayerId = PlayerId(1);
 const START: &str = "cave.yard";
 
 /// Of a name. It stays the same through every redefinition, and is never given to another name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Id(u32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

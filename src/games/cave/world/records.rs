@@ -1,6 +1,5 @@
 //! The world as keys and values for the store. Source is the truth: bytecode is made again at each start.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
@@ -8,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Id, Key, Linked, Place, Player, PlayerId, START, World};
 use crate::games::cave::lang::{self, Def};
+use crate::sim::sort_by_key;
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -54,8 +54,9 @@ impl World {
         );
         (_, self.clock, self.shipped) = decode::<(u32, u64, [u8; 32])>(&heading.1)?;
         let sorted = records.iter().map(|(key, value)| Ok((decode(key)?, value.as_slice())));
-        let mut sorted = sorted.collect::<Result<BTreeMap<Key, &[u8]>>>()?;
-        let states = sorted.split_off(&Key::State(Id(0)));
+        let mut sorted = sorted.collect::<Result<Vec<(Key, &[u8])>>>()?;
+        sort_by_key(&mut sorted, |&(key, _)| key);
+        let states = sorted.split_off(sorted.partition_point(|&(key, _)| key < Key::State(Id(0))));
         for (key, value) in sorted {
             match key {
                 Key::Player(who) => ensure!(self.add_seat(decode(value)?) == who, "a player's record is missing"),

@@ -1,13 +1,13 @@
 //! Talk, scores, and keepers' judgements.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::sight::sentence;
 use super::{PlayerId, World};
 use crate::games::cave::lang::Kind;
 use crate::games::cave::text::{count, first_word};
 use crate::games::cave::wire::Tone;
+use crate::sim::sort_by_key;
 
 const TABLE_ROWS: usize = 10;
 const MOST_AREAS_LISTED: usize = 200;
@@ -89,9 +89,22 @@ impl World {
         self.tell(who, Tone::Plain, &text);
     }
 
-    pub(super) fn show_scores(&mut self, who: PlayerId) {
+    /// All but the built-in authors, the best first.
+    pub fn ranking(&self) -> Vec<PlayerId> {
         let mut ranked: Vec<PlayerId> = self.players().filter(|who| !who.is_built_in()).collect();
-        ranked.sort_by_key(|&who| Reverse(self.player(who).score()));
+        sort_by_key(&mut ranked, |&who| Reverse(self.player(who).score()));
+        ranked
+    }
+
+    /// Those who have defined anything, oldest first.
+    pub fn authors(&self) -> Vec<PlayerId> {
+        let mut has_written = vec![false; self.seats.len()];
+        self.definitions().for_each(|(_, def)| has_written[def.author.index()] = true);
+        self.players().filter(|who| has_written[who.index()]).collect()
+    }
+
+    pub(super) fn show_scores(&mut self, who: PlayerId) {
+        let ranked = self.ranking();
         let shown = ranked.iter().enumerate().filter(|&(place, &other)| place < TABLE_ROWS || other == who);
         let rows = shown.map(|(place, &other)| {
             let player = self.player(other);
@@ -101,13 +114,15 @@ impl World {
     }
 
     pub(super) fn list_areas(&mut self, who: PlayerId) {
-        let mut areas = BTreeMap::<PlayerId, (usize, Vec<String>)>::new();
+        let mut areas =
+            Vec::from_iter(self.authors().into_iter().take(MOST_AREAS_LISTED).map(|author| (author, 0, Vec::new())));
         for (id, def) in self.definitions() {
-            let (rooms, open) = areas.entry(def.author).or_default();
+            let Ok(area) = areas.binary_search_by_key(&def.author, |area| area.0) else { continue };
+            let (_, rooms, open) = &mut areas[area];
             *rooms += usize::from(def.kind == Kind::Room);
             open.extend((def.open && open.len() < MOST_OPEN_ROOMS_LISTED).then(|| self.full_name(id)));
         }
-        for (author, (rooms, open)) in areas.into_iter().take(MOST_AREAS_LISTED) {
+        for (author, rooms, open) in areas {
             let author = self.player(author);
             let standing = if author.approved { "approved" } else { "waiting for a keeper" };
             let mut line = format!("{}: {}, {standing}.", author.name, count(rooms, "room"));

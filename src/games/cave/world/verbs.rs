@@ -6,6 +6,7 @@ use super::{Id, PlayerId, World};
 use crate::games::cave::text::{first_word, nearest};
 use crate::games::cave::wire::Tone;
 use crate::games::cave::words::{self, FILLERS};
+use crate::sim::sort_by_key;
 
 const HELP: &str = include_str!("../../../../res/cave/help.txt");
 const INSTRUCTIONS: &str = include_str!("../../../../res/cave/instructions.txt");
@@ -132,7 +133,7 @@ impl World {
         let mut reach = if nouns.is_empty() { Vec::new() } else { self.in_reach(who) };
         // Of two things that a word fits, it means the one that knows the verb.
         let knows_verb = |thing: Id| self.def(thing).handlers.iter().flat_map(|on| &on.verbs).any(|own| own == verb);
-        reach.sort_by_key(|&thing| (!knows_verb(thing), !self.is_approved(thing)));
+        sort_by_key(&mut reach, |&thing| (!knows_verb(thing), !self.is_approved(thing)));
         for thing in self.things_named(&reach, nouns) {
             if self.run_handlers_of(thing, who, verb, nouns)? {
                 return Ok(true);

@@ -1,6 +1,6 @@
 //! Rooms, the doors that make a maze of them, and the walls that are left.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::tiling::Tiling;
 use crate::painted::bitmap::{Bitmap, Point};
@@ -21,7 +21,7 @@ pub struct Rooms {
 
 impl Rooms {
     pub fn new(tiling: &Tiling, size: [u32; 2]) -> Self {
-        let (mut numbers, mut sums, mut last) = (BTreeMap::from([(None, 0)]), vec![[0u64; 3]], (None, 0));
+        let (mut numbers, mut sums, mut last) = (HashMap::from([(None, 0)]), vec![[0u64; 3]], (None, 0));
         let mut of_pixel = Vec::with_capacity((size[0] * size[1]) as usize);
         for (x, y) in (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))) {
             let key = tiling.room(x, y);

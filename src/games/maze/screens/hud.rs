@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::ghost::Ghost;
 use crate::games::maze::Race;
 use crate::gfx::{Canvas, Memo, Rect};
-use crate::sim::{Entrant, Seat, Sim};
-use crate::ui::{Clock, Ordinal, badge, colour_of, rank, theme};
+use crate::sim::{Entrant, Seat, Sim, rank};
+use crate::ui::{Clock, Ordinal, badge, colour_of, theme};
 
 pub const HEIGHT: i32 = 32;
 const CLOCK: i32 = 124;

@@ -1,7 +1,7 @@
 //! The board's side: named sets of tables, and its answers. Checking a run is handed out as a
 //! [`Submission`], to be done beside the loop.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub struct Keeper {
     map: Option<(Name, Map)>,
     boards: BTreeMap<BoardName, Vec<Table>>,
     /// What each address may still ask and submit, and when it was last heard.
-    allowances: BTreeMap<IpAddr, ([Allowance; 2], Instant)>,
+    allowances: HashMap<IpAddr, ([Allowance; 2], Instant)>,
     waiting: usize,
 }
 
@@ -63,7 +63,7 @@ impl Keeper {
     /// Also gives the files that do not count, each with its cause.
     pub fn open(disk: &Arc<dyn Disk>, map: Option<(Name, Map)>) -> Result<(Self, Vec<String>)> {
         let mut keeper =
-            Self { disk: Arc::clone(disk), map, boards: BTreeMap::new(), allowances: BTreeMap::new(), waiting: 0 };
+            Self { disk: Arc::clone(disk), map, boards: BTreeMap::new(), allowances: HashMap::new(), waiting: 0 };
         let folders = disk
             .list(&disk.data_folder().join("boards"))
             .unwrap_or_default()

@@ -12,6 +12,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::entry::is_fingerprint;
 use super::{Entry, PlayerKey, RunId, Score};
 use crate::games::qwar::{Map, SHIPPED, Week};
+use crate::sim::sort_by_key;
 use crate::store::Disk;
 
 /// For other people's runs. A full table takes only what ranks among its best, and nothing is removed.
@@ -88,7 +89,7 @@ impl Shelf {
     /// The most lately played first.
     pub fn tables(&self) -> Vec<Table> {
         let mut tables: Vec<Table> = self.contents().iter().map(|(map, coop)| self.table(map, *coop)).collect();
-        tables.sort_by_key(|table| Reverse(table.scores.iter().map(|(score, _)| score.time).max()));
+        sort_by_key(&mut tables, |table| Reverse(table.scores.iter().map(|(score, _)| score.time).max()));
         tables
     }
 
@@ -103,7 +104,7 @@ impl Shelf {
                 Err(fault) => table.faults.push(format!("{fault:#}")),
             }
         }
-        table.scores.sort_by_key(|(score, _)| (Reverse(score.points), score.run));
+        sort_by_key(&mut table.scores, |(score, _)| (Reverse(score.points), score.run));
         table.scores.dedup_by_key(|(score, _)| score.run);
         table
     }

@@ -1,7 +1,7 @@
 //! Exchanging tables in a room. Each side tells its best runs, and asks for those that it lacks one at
 //! a time. The host passes on what it takes in, so every guest hears of every other's.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub struct Swap {
     shelf: Shelf,
     /// It only grows, and each partner has been told so many of them.
     mine: Vec<Listed>,
-    told: BTreeMap<MemberId, usize>,
+    told: HashMap<MemberId, usize>,
     offers: VecDeque<(MemberId, Listed)>,
     /// The entry being received, from whom, and when to give up.
     coming: Option<(Vec<u8>, MemberId, Instant)>,
@@ -42,7 +42,7 @@ impl Swap {
         Self {
             shelf,
             mine: Vec::new(),
-            told: BTreeMap::new(),
+            told: HashMap::new(),
             offers: VecDeque::new(),
             coming: None,
             job: None,

@@ -2,8 +2,8 @@
 
 use crate::games::worms::{Cause, Worms};
 use crate::gfx::{Canvas, Memo, Point, Rect, Style};
-use crate::sim::{Entrant, Seat, Sim};
-use crate::ui::{Clock, badge, colour_of, rank, theme};
+use crate::sim::{Entrant, Seat, Sim, rank};
+use crate::ui::{Clock, badge, colour_of, theme};
 
 const SIDE_WIDTH: i32 = 140;
 const ROW: i32 = 16;

@@ -9,7 +9,7 @@ use super::clock::{Ticket, Time};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{Facing, PER_HUNDRED_TILES, Place, Stock, TOP_LEVEL, Torus};
 use crate::serve::ClientId;
-use crate::sim::Random;
+use crate::sim::{Random, sort_by_key};
 
 #[derive(Clone, Copy, Default)]
 pub struct Tile {
@@ -164,7 +164,7 @@ impl World {
         }
         let smashed = self.teams.iter_mut().flat_map(|team| team.eggs.extract_if(.., |egg| egg.place == place));
         let mut numbers: Vec<u64> = smashed.map(|egg| egg.number).collect();
-        numbers.sort_unstable();
+        sort_by_key(&mut numbers, |&number| number);
         numbers
     }
 

@@ -5,8 +5,9 @@ use super::art::{self, team_colour, team_shape};
 use super::mirror::{Mirror, Player};
 use crate::games::zappy::rules::{MEAL_UNITS, Place, RESOURCES, Recipe, Stock, TOP_LEVEL};
 use crate::gfx::{Canvas, Rect};
+use crate::sim::rank;
+use crate::ui::badge;
 use crate::ui::theme::{self, LABEL, SMALL};
-use crate::ui::{badge, rank};
 
 pub const WIDTH: i32 = 184;
 const TEAM_HEIGHT: i32 = 24;

@@ -10,7 +10,7 @@ use crate::net::room::message::{Flash, News};
 use crate::net::room::{Admission, Member, MemberId, RoundResult, Sort, State, Supply};
 use crate::net::round::{Start, lead_for};
 use crate::net::{Chair, Table};
-use crate::sim::{Order, Refused};
+use crate::sim::{Order, Refused, sort_by_key};
 
 /// Between rounds that start by themselves: time for people to read the result.
 const BREAK: Duration = Duration::from_secs(5);
@@ -99,13 +99,13 @@ impl Gamemaster<'_> {
             return Err(Refused("a round is being played".into()));
         };
         let is_bot = |id: &MemberId| lobby.member(*id).is_some_and(|member| member.sort == Sort::Bot);
-        ready.sort_by_key(|id| (is_bot(id), self.host.queue.iter().position(|other| other == id)));
+        sort_by_key(&mut ready, |id| (is_bot(id), self.host.queue.iter().position(|other| other == id)));
         let chairs = ready.iter().filter_map(|&id| lobby.member(id)).flat_map(|member| {
             let players = member.players.iter().zip(0..);
             players.map(|(player, index)| Chair { member: member.id, player: index, entrant: player.entrant.clone() })
         });
         let mut chairs: Vec<Chair> = chairs.take(lobby.offer.most_seats.into()).collect();
-        chairs.sort_by_key(|chair| chair.member);
+        sort_by_key(&mut chairs, |chair| chair.member);
         if chairs.is_empty() {
             return Err(Refused("nobody is ready".into()));
         }
@@ -154,7 +154,7 @@ impl Gamemaster<'_> {
         // The host plays as far from the confirmed state as the middle guest does.
         let rivals = self.shared.lobby.head.playing.iter().filter_map(|member| self.host.guests.get(member)?.peer);
         let mut leads: Vec<Duration> = rivals.map(|peer| lead_for(self.shared.link.ping(peer))).collect();
-        leads.sort();
+        sort_by_key(&mut leads, |&lead| lead);
         if let Some(round) = &mut self.shared.round {
             round.set_handicap(leads.get(leads.len() / 2).map_or(Duration::ZERO, |&lead| lead.min(MOST_HANDICAP)));
         }
