@@ -3,15 +3,12 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use argon2::password_hash::phc::{Output, PasswordHash, Salt};
-use argon2::{ARGON2ID_IDENT, Algorithm, Argon2, Block, Params, Version};
-
-use super::{Monitor, Session};
+use super::{Monitor, Session, passwords};
 use crate::games::cave::text::first_word;
 use crate::games::cave::wire::{Request, Tone};
 use crate::games::cave::words;
 use crate::games::cave::world::PlayerId;
-use crate::net::{Allowance, household, secret};
+use crate::net::{Allowance, household};
 use crate::serve::{ClientId, Outbox};
 
 const GREETING: &str = "Welcome to Red Thread, a cave that its players extend.";
@@ -58,42 +55,12 @@ pub struct Hashed {
     hash: Option<String>,
 }
 
-/// 7 MiB and five passes.
-fn costs() -> Option<Params> {
-    Params::new(7168, 5, 1, Some(32)).ok()
-}
-
-fn derive(password: &str, salt: &[u8]) -> Option<Output> {
-    // glibc returns a block this large to the system when it is freed, and only the part that is used is ever
-    // resident. Blocks of the size needed pile up in its heap instead, to ten times as much.
-    const RESERVED_BLOCKS: usize = 33 << 10;
-    let (costs, mut memory, mut output) = (costs()?, Vec::with_capacity(RESERVED_BLOCKS), [0; 32]);
-    memory.resize(costs.block_count(), Block::default());
-    let hasher = Argon2::new(Algorithm::Argon2id, Version::V0x13, costs);
-    hasher.hash_password_into_with_memory(password.as_bytes(), salt, &mut output, memory).ok()?;
-    Output::new(&output).ok()
-}
-
-/// In the usual text form, which names the salt and the costs.
-pub(super) fn hash(password: &str) -> Option<String> {
-    let salt = Salt::new(&secret::<16>()).ok()?;
-    let (hash, params) = (derive(password, &salt)?, costs()?.try_into().ok()?);
-    let version = Some(Version::V0x13.into());
-    Some(PasswordHash { algorithm: ARGON2ID_IDENT, version, params, salt: Some(salt), hash: Some(hash) }.to_string())
-}
-
-/// Outputs compare in constant time.
-fn is_right(password: &str, stored: &str) -> bool {
-    let Ok(PasswordHash { salt: Some(salt), hash: Some(hash), .. }) = PasswordHash::new(stored) else { return false };
-    derive(password, &salt) == Some(hash)
-}
-
 impl Hashing {
     pub fn run(self) -> Hashed {
         let Self { client, errand, password } = self;
         let hash = match &errand {
-            Errand::Connect(_, stored) => is_right(&password, stored).then(|| stored.clone()),
-            Errand::Create(_) | Errand::Change(_) => hash(&password),
+            Errand::Connect(_, stored) => passwords::is_right(&password, stored).then(|| stored.clone()),
+            Errand::Create(_) | Errand::Change(_) => passwords::hash(&password),
         };
         Hashed { client, errand, hash }
     }

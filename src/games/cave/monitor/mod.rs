@@ -5,6 +5,7 @@
 mod door;
 mod drafts;
 mod orders;
+mod passwords;
 mod speech;
 
 use std::collections::HashMap;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Monitor, door};
+use super::{Monitor, passwords};
 use crate::games::cave::lang::{SourceFile, disassemble};
 use crate::games::cave::text::nearest;
 use crate::games::cave::world::{OPERATOR, PlayerId};
@@ -58,7 +58,7 @@ impl Monitor {
             Order::Approve { name, approved } => self.world.approve(self.named(&name)?, approved)?,
             Order::ResetPassword(name) => {
                 let password = format!("{}-{}", Code::made_up(), Code::made_up());
-                self.world.set_password_hash(self.person(&name)?, door::hash(&password).ok_or("hashing failed")?);
+                self.world.set_password_hash(self.person(&name)?, passwords::hash(&password).ok_or("hashing failed")?);
                 format!("The password of {name} is now: {password}")
             }
         };

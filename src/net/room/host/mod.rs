@@ -4,6 +4,8 @@ mod deserted;
 mod door;
 mod members;
 mod rounds;
+mod scores;
+mod table;
 mod wishes;
 
 use std::collections::{BTreeMap, VecDeque};

@@ -1,90 +1,26 @@
-//! Laying the table, and starting, feeding and scoring rounds.
+//! Starting rounds, and feeding them to the guests.
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::Gamemaster;
+use super::scores::BREAK;
+use crate::net::Chair;
 use crate::net::bytes::encode;
 use crate::net::link::Lane;
 use crate::net::room::message::{Flash, News};
-use crate::net::room::{Admission, Member, MemberId, RoundResult, Sort, State, Supply};
+use crate::net::room::{Member, MemberId, Sort, State, Supply};
 use crate::net::round::{Start, lead_for};
-use crate::net::{Chair, Table};
 use crate::sim::{Order, Refused, sort_by_key};
 
-/// Between rounds that start by themselves: time for people to read the result.
-const BREAK: Duration = Duration::from_secs(5);
-const BREAK_FOR_PROGRAMS: Duration = Duration::from_secs(1);
 const MOST_HANDICAP: Duration = Duration::from_millis(400);
 /// A guest gets no new copy of the state while this much is still on its way.
 const MOST_BACKLOG: usize = 64_000;
 
 impl Gamemaster<'_> {
-    /// Changes the game, the level or the settings. All must say again that they are ready.
-    pub fn lay(&mut self, table: Box<dyn Table>) -> Result<(), Refused> {
-        if self.shared.lobby.is_playing() {
-            return Err(Refused("a round is being played; end it first".into()));
-        }
-        let (old, new) = (self.shared.lobby.offer.clone(), table.offer().clone());
-        if old == new {
-            return Ok(());
-        }
-        self.put_table(table);
-        if (&old.game, &old.title, old.parcel_hash) != (&new.game, &new.title, new.parcel_hash) {
-            self.log(&format!("Next: {}, {}.", new.game_title, new.title));
-        }
-        Ok(())
-    }
-
-    pub(super) fn put_table(&mut self, table: Box<dyn Table>) {
-        let (lobby, offer) = (&mut self.shared.lobby, table.offer());
-        let is_new_level = (&lobby.offer.game, lobby.offer.parcel_hash) != (&offer.game, offer.parcel_hash);
-        for member in &mut lobby.members {
-            member.ready = false;
-            if let Some(guest) = self.host.guests.get_mut(&member.id)
-                && (is_new_level || member.supply == Supply::Unusable)
-            {
-                (member.supply, guest.sending) = (Supply::Fetching { percent: 0 }, None);
-            }
-        }
-        let asked = self.shared.table.as_ref().is_none_or(|table| table.asks_gamemaster());
-        if asked != table.asks_gamemaster() && lobby.head.admission != Admission::Open {
-            lobby.head.admission = if asked { Admission::CodeOnly } else { Admission::Ask };
-        }
-        (lobby.offer, lobby.head.revision) = (offer.clone(), lobby.head.revision.wrapping_add(1));
-        self.host.interrupted.clear();
-        self.shared.set_table(Some(table));
-    }
-
     /// Sets the next round's seed, as a game that ranks its runs needs.
     pub fn offer_seed(&mut self, seed: u64) {
         self.host.offered_seed = Some(seed);
-    }
-
-    /// Starts a new match.
-    pub fn clear_scores(&mut self) {
-        let lobby = &mut self.shared.lobby;
-        let players = lobby.members.iter_mut().flat_map(|member| &mut member.players);
-        players.for_each(|player| (player.points, player.wins) = (0, 0));
-        (lobby.head.rounds_scored, lobby.head.match_is_over, lobby.head.cup) = (0, false, None);
-        self.log("A new match begins.");
-    }
-
-    pub fn begin_cup(&mut self, rounds: u32) {
-        self.clear_scores();
-        self.shared.lobby.head.cup = Some(rounds);
-        self.log(&format!("It is a Cup of {rounds} rounds: each player that you beat is a point."));
-    }
-
-    pub fn end_match(&mut self) {
-        self.shared.lobby.head.match_is_over = true;
-        let prize = if self.shared.lobby.head.cup.is_some() { "Cup" } else { "match" };
-        let words = match self.shared.lobby.standings()[..] {
-            [first, second, ..] if first.points == second.points => format!("The {prize} is shared."),
-            [first, ..] => format!("{} takes the {prize}!", first.entrant.name),
-            [] => return,
-        };
-        self.log(&words);
     }
 
     /// With all who are ready. If the game has too few seats, they take turns.
@@ -158,31 +94,6 @@ impl Gamemaster<'_> {
         if let Some(round) = &mut self.shared.round {
             round.set_handicap(leads.get(leads.len() / 2).map_or(Duration::ZERO, |&lead| lead.min(MOST_HANDICAP)));
         }
-    }
-
-    fn score(&mut self, result: &RoundResult) {
-        let lobby = &mut self.shared.lobby;
-        let placings =
-            result.summary.outcome.as_ref().map(|outcome| lobby.head.worth(outcome).placings).unwrap_or_default();
-        for (chair, placing) in result.chairs.iter().zip(placings) {
-            let member = lobby.member_mut(chair.member);
-            if let Some(player) = member.and_then(|member| member.players.get_mut(usize::from(chair.player))) {
-                player.points = player.points.saturating_add(placing.points);
-                player.wins = player.wins.saturating_add(placing.won.into());
-            }
-        }
-        lobby.head.playing.clear();
-        lobby.members.iter_mut().for_each(|member| member.ready = false);
-        (lobby.head.rounds_played, lobby.head.pause) = (result.number, None);
-        lobby.head.rounds_scored = lobby.head.rounds_scored.saturating_add(result.counts().into());
-        let has_people = lobby.members.iter().any(|member| member.sort == Sort::People && !member.away);
-        self.host.break_ends = self.now + if has_people { BREAK } else { BREAK_FOR_PROGRAMS };
-        self.feed_guests();
-        self.log(&match result.winner() {
-            Some(winner) => format!("{winner} won round {}.", result.number),
-            None if result.summary.finished() => format!("Nobody won round {}.", result.number),
-            None => format!("Round {} was ended.", result.number),
-        });
     }
 
     /// Starts the rounds that nobody has to ask for. Breaks when the room should close.
