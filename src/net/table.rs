@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::bytes::encode;
 use super::round::{AnyRound, Entry, Round, Start};
 use super::{MemberId, Text};
-use crate::play::{Game, Scenery, Stage, add_bots};
+use crate::play::{Game, Stage, add_bots};
 use crate::sim::{Refused, Skill};
 
 /// Of a level with its scenery, packed or not.
@@ -37,7 +37,6 @@ pub trait Table: Any + Send {
     fn offer(&self) -> &Offer;
     /// The level and its scenery, deflated.
     fn parcel(&self) -> &Arc<[u8]>;
-    fn scenery(&self) -> Option<&Scenery>;
     /// Whether the stage's settings let somebody without the code ask the gamemaster.
     fn asks_gamemaster(&self) -> bool;
     /// The same level under another offer's tuning.
@@ -105,10 +104,6 @@ impl<G: Game> Table for Laid<G> {
 
     fn parcel(&self) -> &Arc<[u8]> {
         &self.parcel
-    }
-
-    fn scenery(&self) -> Option<&Scenery> {
-        self.stage.scenery.as_ref()
     }
 
     fn asks_gamemaster(&self) -> bool {

@@ -43,6 +43,7 @@ impl Bitmap {
         bitmap
     }
 
+    #[cfg(test)]
     pub fn from_fn(width: i32, height: i32, is_set: impl Fn(Point) -> bool) -> Self {
         Self::from_rows(width, height, |y, row| {
             row.iter_mut().zip(0..).for_each(|(flag, x)| *flag = is_set([x, y as i32]).into());

@@ -29,7 +29,6 @@ pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> R
     let printer = Printer { json };
     printer.event(&json!({"event": "open", "port": porch.address().port(), "code": porch.code().map(Code::to_string)}));
     printer.say(format_args!("The cave is open.\n{}", porch.invitation()));
-
     while !interrupt::has_come() {
         porch.wait(keep.rest());
         porch.turn(&mut keep, Instant::now());

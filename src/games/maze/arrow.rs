@@ -197,7 +197,6 @@ impl Arrow {
     /// Edges round a snag that the arrow all but clears, such as the tip of a wall.
     fn sidestep(&mut self, course: &Course, direction: Vec2, ahead: Vec2) {
         let unit = (course.plan.corridor / 12).min(Fixed::ONE);
-
         let is_open = |&side: &i32| {
             let beside = self.place + direction.rightward() * (unit * side);
             !course.blocks(beside) && !course.blocks(beside + direction * unit)

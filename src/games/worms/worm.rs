@@ -63,9 +63,9 @@ pub struct Worm {
 }
 
 impl Worm {
-    pub(super) fn new(Place { at: at @ [x, y], degrees }: Place, tuning: &Tuning, seed: u64) -> Self {
+    pub(super) fn new(Place { at: [x, y], degrees }: Place, tuning: &Tuning, seed: u64) -> Self {
         let mut worm = Self {
-            at: centre_of(at),
+            at: centre_of([x, y]),
             heading: Angle::degrees(degrees),
             crash: None,
             points: 0,

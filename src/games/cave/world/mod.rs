@@ -27,8 +27,8 @@ use super::wire::Tone;
 use crate::sim::Random;
 use atlas::Way;
 pub use plan::Plan;
-pub use player::{FORCED_LEAVING_COST, Player, PlayerId};
-pub use records::{FORMAT_VERSION, Record};
+pub use player::{Player, PlayerId};
+pub use records::Record;
 use vm::{Fault, Fuel};
 
 /// The author of the world that ships.

@@ -9,7 +9,7 @@ use crate::games::cave::text::count;
 use crate::games::cave::wire::Tone;
 
 /// In points, for idling or a dropped connection.
-pub const FORCED_LEAVING_COST: u32 = 3;
+const FORCED_LEAVING_COST: u32 = 3;
 const MOST_PLAYERS: usize = 100_000;
 const MOST_LETTERS_KEPT: usize = 10;
 

@@ -9,7 +9,7 @@ use super::{Id, Key, Linked, Place, Player, PlayerId, START, World};
 use crate::games::cave::lang::{self, Def};
 use crate::sim::sort_by_key;
 
-pub const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
 /// A key, and its value or `None` to delete it.
 pub type Record = (Vec<u8>, Option<Vec<u8>>);

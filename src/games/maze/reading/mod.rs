@@ -31,8 +31,6 @@ pub struct Reading {
     pub finish_areas: Bitmap,
     pub walls: Bitmap,
     pub secrets: Bitmap,
-    /// The outside, where it is shut so that running round the maze cannot win.
-    pub fence: Bitmap,
     /// All the floor that the start reaches.
     pub reach: Bitmap,
     /// From the start to a finish, by no secret passage if there is another way. Empty if there is none.
@@ -104,7 +102,6 @@ pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> R
         start,
         finish_areas,
         walls,
-        fence,
         reach,
         exact,
         warnings,
