@@ -9,6 +9,7 @@ mod namespaces;
 mod play;
 mod process;
 mod qwar;
+mod steady;
 #[cfg(unix)]
 mod stopping;
 mod storms;
