@@ -8,7 +8,7 @@ use image::ImageFormat;
 use crate::desktop::Cabinet;
 use crate::{spread, timed};
 
-/// What is clicked on the way to each. Join is left out, since it calls to the LAN.
+/// What is clicked on the way to each. Play together is left out, since it calls to the LAN.
 const MENUS: &[&[&str]] = &[
     &["Maze Race"],
     &["Maze Race", "Maze"],
@@ -21,7 +21,6 @@ const MENUS: &[&[&str]] = &[
     &["Zappy"],
     &["Red Thread"],
     &["The Cup"],
-    &["Play together"],
     &["Records"],
     &["Settings"],
 ];
