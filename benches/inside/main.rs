@@ -20,6 +20,7 @@ mod world;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
+use coinbox::app::bench::Timing;
 
 type Part = (&'static str, fn() -> Result<()>);
 
@@ -52,9 +53,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 
 /// In milliseconds.
 fn spread(times: impl IntoIterator<Item = Duration>) -> String {
-    let mut times = Vec::from_iter(times);
-    times.sort();
-    let [median, p99, worst] =
-        [50, 99, 100].map(|percent| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3);
+    let Timing { median, p99, worst, .. } = Timing::of(Vec::from_iter(times));
+    let [median, p99, worst] = [median, p99, worst].map(|time| time.as_secs_f64() * 1e3);
     format!("median {median:.3} ms, 99% {p99:.3}, worst {worst:.3}")
 }

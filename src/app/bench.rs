@@ -112,6 +112,14 @@ pub struct Timing {
     pub worst: Duration,
 }
 
+impl Timing {
+    pub fn of(mut times: Vec<Duration>) -> Self {
+        times.sort();
+        let at = |percent: usize| times.get(times.len().saturating_sub(1) * percent / 100).copied().unwrap_or_default();
+        Self { frames: times.len(), median: at(50), p99: at(99), worst: at(100) }
+    }
+}
+
 impl Workload {
     /// Times up to `frames` of rules, bots and drawing. `show` renders what it is given, and may present it.
     pub fn time(
@@ -132,8 +140,6 @@ impl Workload {
                 break;
             }
         }
-        times.sort();
-        let at = |percent: usize| times.get(times.len().saturating_sub(1) * percent / 100).copied().unwrap_or_default();
-        Ok(Timing { frames: times.len(), median: at(50), p99: at(99), worst: at(100) })
+        Ok(Timing::of(times))
     }
 }

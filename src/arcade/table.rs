@@ -1,15 +1,16 @@
 //! The table of how a round went and how the match stands.
 
+use std::cmp::Reverse;
+
 use super::{Playable, podium};
 use crate::gfx::{Canvas, Rect};
-use crate::sim::{Entrant, Outcome, Placing, Seat, ranked};
+use crate::sim::{Entrant, Outcome, Placing, Seat, sort_by_key};
 use crate::ui::{Ordinal, badge, theme};
 
 const LINE: i32 = 16;
 const TIGHT_LINE: i32 = 12;
 const NARROW_MENU: i32 = 150;
 
-#[derive(Clone)]
 pub struct Standing {
     pub entrant: Entrant,
     pub team: Option<&'static str>,
@@ -51,7 +52,8 @@ impl Table {
             Standing { entrant: entrants[seat].clone(), team, place, result, gained, total: totals[seat] }
         };
         let seats = entrants.len().min(outcome.placings.len()).min(totals.len());
-        let lines = ranked(seats, &|seat| outcome.placings[seat].place.into()).into_iter().map(line).collect();
+        let mut lines = Vec::from_iter((0..seats).map(line));
+        sort_by_key(&mut lines, |line| line.place);
         let winners: Vec<&str> = outcome.winners().map(|seat| &*entrants[seat].name).collect();
         let team = outcome.winners().next().and_then(|seat| describe(seat).0);
         let headline = match winners[..] {
@@ -72,8 +74,7 @@ impl Table {
             return;
         }
         self.podium = self.lines.iter().all(|line| line.team.is_none());
-        let order = ranked(self.lines.len(), &|line| -i64::from(self.lines[line].total));
-        self.lines = order.into_iter().map(|line| self.lines[line].clone()).collect();
+        sort_by_key(&mut self.lines, |line| Reverse(line.total));
         let totals: Vec<u32> = self.lines.iter().map(|line| line.total).collect();
         for line in &mut self.lines {
             line.place = 1 + totals.iter().filter(|&&total| total > line.total).count() as u8;

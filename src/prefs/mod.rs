@@ -5,6 +5,8 @@ mod file;
 mod player;
 mod setting;
 
+use std::collections::BTreeMap;
+
 pub use file::PrefsFile;
 pub use player::{Player, Steering};
 pub use setting::{Kind, Setting};
@@ -53,36 +55,22 @@ pub const SETTINGS: &[&Setting] = &[
 pub struct Prefs {
     pub players: [Player; MOST_PLAYERS],
     pub bindings: Bindings,
-    numbers: Changed<i32>,
-    texts: Changed<String>,
-}
-
-/// The settings that differ from their defaults, in order of table and key.
-type Changed<V> = Vec<((&'static str, &'static str), V)>;
-
-fn find<V>(changed: &Changed<V>, setting: &Setting) -> Result<usize, usize> {
-    changed.binary_search_by_key(&(setting.table, setting.key), |entry| entry.0)
-}
-
-/// `None` is the default.
-fn change<V>(changed: &mut Changed<V>, setting: &Setting, value: Option<V>) {
-    let at = find(changed, setting).inspect(|&at| drop(changed.remove(at))).unwrap_or_else(|at| at);
-    if let Some(value) = value {
-        changed.insert(at, ((setting.table, setting.key), value));
-    }
+    /// By table and key; only those that differ from the default.
+    numbers: BTreeMap<(&'static str, &'static str), i32>,
+    texts: BTreeMap<(&'static str, &'static str), String>,
 }
 
 impl Default for Prefs {
     fn default() -> Self {
         let players = std::array::from_fn(Player::usual);
-        Self { players, bindings: Bindings::default(), numbers: Vec::new(), texts: Vec::new() }
+        Self { players, bindings: Bindings::default(), numbers: BTreeMap::new(), texts: BTreeMap::new() }
     }
 }
 
 impl Prefs {
     /// A number, the index of a choice, or 0 or 1 for a switch.
     pub fn get(&self, setting: &Setting) -> i32 {
-        find(&self.numbers, setting).map_or(setting.default, |at| self.numbers[at].1)
+        self.numbers.get(&(setting.table, setting.key)).copied().unwrap_or(setting.default)
     }
 
     pub fn is_on(&self, setting: &Setting) -> bool {
@@ -90,15 +78,20 @@ impl Prefs {
     }
 
     pub fn set(&mut self, setting: &Setting, value: i32) {
-        let value = value.clamp(setting.least, setting.most);
-        change(&mut self.numbers, setting, (value != setting.default).then_some(value));
+        match value.clamp(setting.least, setting.most) {
+            value if value == setting.default => self.numbers.remove(&(setting.table, setting.key)),
+            value => self.numbers.insert((setting.table, setting.key), value),
+        };
     }
 
     pub fn text(&self, setting: &Setting) -> &str {
-        find(&self.texts, setting).map_or("", |at| &self.texts[at].1)
+        self.texts.get(&(setting.table, setting.key)).map_or("", String::as_str)
     }
 
     pub fn set_text(&mut self, setting: &Setting, text: &str) {
-        change(&mut self.texts, setting, (!text.is_empty()).then(|| text.to_owned()));
+        match text {
+            "" => self.texts.remove(&(setting.table, setting.key)),
+            _ => self.texts.insert((setting.table, setting.key), text.to_owned()),
+        };
     }
 }

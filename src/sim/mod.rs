@@ -23,7 +23,7 @@ pub use entrant::{Entrant, Name, Rgb, Shape, Skill};
 pub use fixed::{Fixed, Vec2, cell_of, centre_of};
 pub use outcome::{Outcome, Placing};
 pub use random::Random;
-pub use sorting::{rank, ranked, sort_by, sort_by_key};
+pub use sorting::{rank, sort_by, sort_by_key};
 
 /// A count of steps.
 pub type Tick = u32;

@@ -12,13 +12,6 @@ pub fn rank(indices: &mut [usize], key: &dyn Fn(usize) -> i64) {
     sort_indices(indices, &|one, other| key(one).cmp(&key(other)));
 }
 
-/// The indices below `count`, as [`rank`] leaves them.
-pub fn ranked(count: usize, key: &dyn Fn(usize) -> i64) -> Vec<usize> {
-    let mut indices = Vec::from_iter(0..count);
-    rank(&mut indices, key);
-    indices
-}
-
 /// As the slice's own `sort_by`: equal items keep their order. It allocates unless they are in order already.
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     for (one, other) in swaps(items.len(), &|one, other| compare(&items[one], &items[other])).into_iter().enumerate() {

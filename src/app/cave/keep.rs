@@ -51,6 +51,11 @@ fn load(records: &[(Vec<u8>, Vec<u8>)]) -> Result<World> {
     World::load(records, u64::from_le_bytes(secret()))
 }
 
+/// The stored cave, read without holding or changing it.
+pub(super) fn peek(disk: &dyn Disk) -> Result<World> {
+    load(&Database::peek(&file(disk))?)
+}
+
 impl Keep {
     /// Without [`Rules::must_save`], a cave that cannot be opened is left alone, and a copy of it is played: or, if it
     /// cannot even be read, a new one.
@@ -66,7 +71,7 @@ impl Keep {
         if rules.must_save {
             return Err(fault);
         }
-        let world = Database::peek(&file(&**disk)).and_then(|records| load(&records)).or_else(|_| load(&[]))?;
+        let world = peek(&**disk).or_else(|_| load(&[]))?;
         // Guests are told the cause too, so it does not say where the data folder is.
         let cause = format!("{fault:#}").replace(&*folder(&**disk).to_string_lossy(), "cave");
         Ok(Self::new(world, Err(cause), disk, rules))

@@ -2,9 +2,7 @@
 
 use anyhow::{Context as _, Result};
 
-use super::keep::file;
-use crate::games::cave::world::World;
-use crate::platform::database::Database;
+use super::keep::{file, peek};
 use crate::store::Disk;
 use crate::ui::{Context, Page, act};
 
@@ -16,8 +14,7 @@ fn read(disk: &dyn Disk) -> Result<Vec<(String, u32, u32)>> {
     if disk.stamp(&path).is_none() {
         return Ok(Vec::new());
     }
-    let world = Database::peek(&path).and_then(|records| World::load(&records, 0));
-    let world = world.with_context(|| format!("cannot read {}", path.display()))?;
+    let world = peek(disk).with_context(|| format!("cannot read {}", path.display()))?;
     let best = world.ranking().into_iter().take(MOST_ROWS).map(|who| world.player(who));
     Ok(best.map(|player| (player.name.clone(), player.score(), player.author_points)).collect())
 }

@@ -134,7 +134,7 @@ impl<G: Playable> Booth for BoothOf<G> {
 
     fn results(&self, room: &mut Room) -> Option<Table> {
         let outcome = &room.lobby().head.worth(room.round()?.summary()?.outcome.as_ref()?);
-        let prize = if room.lobby().head.cup.is_some() { "Cup" } else { "match" };
+        let prize = room.lobby().head.prize();
         let (is_last, totals, round) = (room.lobby().head.match_is_over, points(room), room.round_of::<G>()?);
         let mut table = Table::of_round(round.confirmed(), outcome, &round.setup().entrants, &totals);
         if is_last {

@@ -111,6 +111,11 @@ pub fn fit(typed: &str, word: &str) -> u8 {
     }
 }
 
+/// Whether enough was typed to stand for a built-in verb: "pass the troll" must not change a password.
+pub fn is_long_enough(typed: &str, verb: &str) -> bool {
+    verb != "password" || typed.len() > "pass".len()
+}
+
 /// The first of the choices that fit best.
 pub fn best<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fitting = choices.into_iter().map(|word| (fit(typed, word), word)).filter(|&(fit, _)| fit > 0);

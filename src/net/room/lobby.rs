@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::net::Offer;
-use crate::sim::{Entrant, Name};
-use crate::sim::{Outcome, sort_by_key};
+use crate::sim::{Entrant, Name, Outcome, sort_by_key};
 
 /// Bots included.
 pub const MOST_PLAYERS: usize = 30;
@@ -49,6 +48,11 @@ pub struct Head {
 }
 
 impl Head {
+    /// What the rounds add up to.
+    pub fn prize(&self) -> &'static str {
+        if self.cup.is_some() { "Cup" } else { "match" }
+    }
+
     /// An outcome with the points that it is worth in this match.
     pub fn worth(&self, outcome: &Outcome) -> Outcome {
         if self.cup.is_some() { outcome.clone().scored_by_place() } else { outcome.clone() }

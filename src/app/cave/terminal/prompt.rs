@@ -24,7 +24,7 @@ pub struct Prompt {
 pub fn masked(line: &str) -> String {
     let (verb, rest) = first_word(line);
     let secret = match words::best(&verb.to_lowercase(), ["create", "connect", "password"]) {
-        Some("password") if verb.len() <= "pass".len() => "",
+        Some(word) if !words::is_long_enough(verb, word) => "",
         Some("password") => rest,
         Some(_) => first_word(rest).1,
         None => "",

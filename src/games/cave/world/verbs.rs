@@ -29,8 +29,7 @@ impl World {
         }
         let (room, reach) = (self.player(who).room, self.in_reach(who));
         let exits = self.slot(room).ways.iter().map(|&way| self.word_of(room, way));
-        // "pass the troll" must not change a password.
-        let everywhere = words::all().filter(|&word| word != "password" || typed.len() > "pass".len());
+        let everywhere = words::all().filter(|word| words::is_long_enough(typed, word));
         let verb = words::best(typed, exits.chain(self.local_verbs(room, &reach)).chain(everywhere)).unwrap_or(typed);
         (words::known(verb).unwrap_or(verb).into(), rest)
     }

@@ -68,7 +68,7 @@ fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
         .into_iter()
         .for_each(|image| field.set_backdrop(image));
     field.catch_up(round, |seat| seat_colour(seat).into());
-    draw_border(canvas, frame, round);
+    draw_border(canvas, frame, round, false);
     canvas.within(frame, |canvas| {
         canvas.picture(&field.picture, (0, 0));
         for pickup in round.pickups() {

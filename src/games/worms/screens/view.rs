@@ -133,10 +133,7 @@ impl View<Worms> for WormsView {
         canvas.fill(canvas.area(), theme::NIGHT);
         self.prepare_field(frame.times(zoom).size(), round, zoom);
         self.hud.draw(canvas, board, round, &self.entrants);
-        match round.tuning().wrap != 0 || is_lit(round.open_for(), self.flashes) {
-            true => draw_border(canvas, frame, round),
-            false => draw_wall(canvas, frame),
-        }
+        draw_border(canvas, frame, round, self.flashes);
         let Some(field) = &self.field else { return };
         canvas.in_pixels(frame, |canvas| {
             canvas.picture(&field.picture, (0, 0));
@@ -298,17 +295,13 @@ fn draw_heading(canvas: &mut Canvas, at: Spot, heading: Spot, radius: f32, unit:
     canvas.figure(Figure::polygon(corners.map(|(along, across)| point(along, across)), colour));
 }
 
-fn draw_wall(canvas: &mut Canvas, frame: Rect) {
-    canvas.border(frame.inset(-4, -4), 2, theme::NIGHT.mixed(theme::PINK, 0.25));
-    canvas.border(frame.inset(-2, -2), 2, theme::PINK);
-}
-
 /// Solid where it kills, and dashed where it wraps: in gold when it is about to close.
-pub fn draw_border(canvas: &mut Canvas, frame: Rect, round: &Worms) {
+pub fn draw_border(canvas: &mut Canvas, frame: Rect, round: &Worms, flashes: bool) {
     const DASH: i32 = 24;
     let outer = frame.inset(-2, -2);
-    if round.tuning().wrap == 0 && round.open_for().is_zero() {
-        return draw_wall(canvas, frame);
+    if round.tuning().wrap == 0 && !is_lit(round.open_for(), flashes) {
+        canvas.border(frame.inset(-4, -4), 2, theme::NIGHT.mixed(theme::PINK, 0.25));
+        return canvas.border(outer, 2, theme::PINK);
     }
     let colour = if round.tuning().wrap == 0 && round.open_for() <= WARNING { theme::GOLD } else { theme::CYAN };
     for x in (outer.x..outer.right() - DASH / 3).step_by(DASH as usize) {

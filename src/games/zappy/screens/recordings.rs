@@ -2,7 +2,7 @@
 
 use crate::games::zappy::recording::{EXTENSION, Recording};
 use crate::games::zappy::viewer::{Playback, Viewer};
-use crate::store::Listed;
+use crate::store::{Listed, title_of};
 use crate::ui::{Act, Context, Next, Page, Row};
 
 /// In the data folder.
@@ -19,7 +19,7 @@ pub fn recordings(cx: &mut Context) -> Page {
                 cx.report(recording)
                     .map_or(Next::Stay, |recording| Next::push(Viewer::new(Box::new(Playback::new(recording)), cx)))
             });
-            Row::new(open, file.path.file_stem().unwrap_or_default().to_string_lossy())
+            Row::new(open, title_of(&file.path))
         };
         files.iter().rev().map(row).collect()
     })

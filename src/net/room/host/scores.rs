@@ -27,7 +27,7 @@ impl Gamemaster<'_> {
 
     pub fn end_match(&mut self) {
         self.shared.lobby.head.match_is_over = true;
-        let prize = if self.shared.lobby.head.cup.is_some() { "Cup" } else { "match" };
+        let prize = self.shared.lobby.head.prize();
         let words = match self.shared.lobby.standings()[..] {
             [first, second, ..] if first.points == second.points => format!("The {prize} is shared."),
             [first, ..] => format!("{} takes the {prize}!", first.entrant.name),
