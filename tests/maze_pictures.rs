@@ -5,8 +5,8 @@ mod maze_kit;
 use std::io::Cursor;
 
 use coinbox::games::maze::{Fault, Markers, Size, Style, generate, read, scenery};
-use coinbox::painted::{SHIPPED, thumbnail};
-use coinbox::sim::{Random, Skill};
+use coinbox::maze_image::{SHIPPED, thumbnail};
+use coinbox::sim::{Rng, Skill};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage, imageops};
 use maze_kit::*;
@@ -152,11 +152,11 @@ fn one_door_leads_to_the_centre_and_green_leads_to_red() {
 
 #[test]
 fn a_maze_that_cannot_be_raced_says_why() {
-    for (row, fault) in
+    for (row, error) in
         [("#...#", Fault::NoMarkers), ("#..F#", Fault::NoStart), ("#S..#", Fault::NoFinish), ("#S#F#", Fault::NoRoute)]
     {
         let reading = reading_of(paint(&["#####", row, "#####"], 10));
-        assert_eq!((reading.course.err(), reading.warnings.len()), (Some(fault), 1));
+        assert_eq!((reading.course.err(), reading.warnings.len()), (Some(error), 1));
     }
     assert_eq!(reading_of(paint(&["#####", "#S#F#", "#####"], 10)).reach.count(), 100);
 }
@@ -198,7 +198,7 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
 
 #[test]
 fn any_scribble_has_a_reading_and_any_course_has_a_route() {
-    let (mut random, mut raceable) = (Random::new(11), 0);
+    let (mut random, mut raceable) = (Rng::new(11), 0);
     for _ in 0..400 {
         let mut picture = RgbImage::from_pixel(1 + random.below(90), 1 + random.below(90), Rgb(WHITE));
         for _ in 0..random.below(40) {
@@ -235,7 +235,7 @@ fn shipped_mazes_keep_their_secrets_and_finishes() {
 
 #[test]
 fn every_random_maze_can_be_raced() {
-    let mut random = Random::new(2);
+    let mut random = Rng::new(2);
     let formats = [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Gif];
     for style in Style::ALL {
         let mut odd_size = |_| Size { pixels: [0; 2].map(|_| 48 + random.below(260)), pitch: 12 + random.below(60) };
@@ -243,7 +243,7 @@ fn every_random_maze_can_be_raced() {
         for (seed, size) in Size::ALL[..3].iter().map(|(_, size)| *size).chain(odd_sizes).enumerate() {
             let format = if seed == 1 { ImageFormat::Jpeg } else { formats[seed % 3] };
             let reading = read_bytes(&generate(style, size, seed as u64, format).unwrap());
-            let course = reading.course.unwrap_or_else(|fault| panic!("{style:?} {size:?} {seed}: {fault}"));
+            let course = reading.course.unwrap_or_else(|error| panic!("{style:?} {size:?} {seed}: {error}"));
             assert!(reading.finishes.len() == 1 && !reading.reach.get([0, 0]), "{style:?} {size:?} {seed}");
             assert!(bot_race(&setup(&course, 1, no_countdown()), Skill::Hard).time(0).is_some());
         }

@@ -5,8 +5,8 @@ mod maze_kit;
 use std::sync::Arc;
 
 use coinbox::games::maze::{Course, Event, Held, Input, Race, Tuning};
-use coinbox::painted::SHIPPED;
-use coinbox::sim::{Angle, Order, Random, Setup, Sim, Skill, Turn};
+use coinbox::maze_image::SHIPPED;
+use coinbox::sim::{Angle, Rng, Setup, Sim, SimCommand, Skill, Turn};
 use image::{Rgb, RgbImage};
 use maze_kit::*;
 
@@ -21,12 +21,12 @@ fn hall() -> Arc<Course> {
 
 fn hold(race: &mut Race, inputs: &[Input], steps: u32) -> Vec<Event> {
     let mut events = Vec::new();
-    (0..steps).for_each(|_| race.step(&Turn { inputs: inputs.to_vec(), orders: Vec::new() }, &mut events));
+    (0..steps).for_each(|_| race.step(&Turn { inputs: inputs.to_vec(), commands: Vec::new() }, &mut events));
     events
 }
 
-fn order(race: &mut Race, order: Order) {
-    race.step(&Turn { inputs: Vec::new(), orders: vec![order] }, &mut Vec::new());
+fn order(race: &mut Race, order: SimCommand) {
+    race.step(&Turn { inputs: Vec::new(), commands: vec![order] }, &mut Vec::new());
 }
 
 fn start(course: &Arc<Course>, seats: usize, tuning: Tuning) -> Race {
@@ -41,7 +41,7 @@ fn stick(degrees: f32) -> Input {
     Input::analogue([degrees.to_radians().cos(), degrees.to_radians().sin()], false, false)
 }
 
-fn any_input(random: &mut Random) -> Input {
+fn any_input(random: &mut Rng) -> Input {
     loop {
         if let Ok(input) = postcard::from_bytes(&(random.bits() & !0xFC).to_le_bytes()) {
             return input;
@@ -130,7 +130,7 @@ fn an_arrow_slides_along_a_wall_of_any_slant() {
 
 #[test]
 fn nothing_passes_a_one_pixel_diagonal_at_any_speed() {
-    let mut random = Random::new(7);
+    let mut random = Rng::new(7);
     for side in [24, 300] {
         // The diagonal stops short of one corner, or else all beyond it would be filled in as wall.
         let picture = RgbImage::from_fn(side, side, |x, y| {
@@ -220,26 +220,26 @@ fn an_idle_player_cannot_hold_the_round_but_a_lone_one_has_time() {
 #[test]
 fn orders_change_speed_seats_and_the_end() {
     let mut race = start(&hall(), 2, no_countdown());
-    (0..99).for_each(|_| order(&mut race, Order::Slower));
+    (0..99).for_each(|_| order(&mut race, SimCommand::Slower));
     assert_eq!((race.speed_percent(), race.speed_changed()), (20, true));
-    (0..8).for_each(|_| order(&mut race, Order::Faster));
+    (0..8).for_each(|_| order(&mut race, SimCommand::Faster));
     assert_eq!((race.speed_percent(), race.speed_changed()), (100, true));
-    [Order::Left(1), Order::Left(99)].into_iter().for_each(|left| order(&mut race, left));
+    [SimCommand::Left(1), SimCommand::Left(99)].into_iter().for_each(|left| order(&mut race, left));
     assert!(race.is_out(1) && !race.is_out(0));
-    order(&mut race, Order::CameBack(1));
+    order(&mut race, SimCommand::CameBack(1));
     assert!(!race.is_out(1));
-    order(&mut race, Order::End);
+    order(&mut race, SimCommand::End);
     assert_eq!(race.outcome().map(|outcome| (outcome.finished, outcome.winners().count())), Some((false, 0)));
 }
 
 #[test]
 fn saving_and_forecasting_lose_nothing_whatever_the_inputs() {
     let setup = setup(&SHIPPED[1].stage().unwrap().level, 4, Tuning::default());
-    let (mut race, mut random) = (Race::start(&setup).unwrap(), Random::new(3));
-    let mut forecast = race.forecast();
+    let (mut race, mut random) = (Race::start(&setup).unwrap(), Rng::new(3));
+    let mut forecast = race.predict_copy();
     for _ in 0..300 {
         let mut loaded = Race::load(&setup, &race.save()).unwrap();
-        race.forecast_into(&mut forecast);
+        race.predict_into(&mut forecast);
         let inputs: Vec<Input> = (0..4).map(|_| any_input(&mut random)).collect();
         let sums = [&mut race, &mut loaded, &mut forecast].map(|copy| {
             hold(copy, &inputs, 15);
@@ -252,7 +252,7 @@ fn saving_and_forecasting_lose_nothing_whatever_the_inputs() {
 
 #[test]
 fn a_damaged_course_or_state_is_refused_or_harmless() {
-    let (course, mut random, mut refused) = (hall(), Random::new(5), 0);
+    let (course, mut random, mut refused) = (hall(), Rng::new(5), 0);
     let stored = postcard::to_stdvec(&course).unwrap();
     assert!(stored.len() < 400);
     assert_eq!(postcard::from_bytes::<Course>(&stored).unwrap().fingerprint(), course.fingerprint());
@@ -271,7 +271,7 @@ fn a_damaged_course_or_state_is_refused_or_harmless() {
                 continue;
             };
             hold(&mut race, &[go(UP), Input::clockwise(LEFT)], 30);
-            order(&mut race, Order::End);
+            order(&mut race, SimCommand::End);
             assert_eq!(race.outcome().unwrap().placings.len(), 2);
         }
     }

@@ -5,25 +5,25 @@ use std::time::{Duration, Instant};
 
 use coinbox::games::worms::{Input, Pilot, Tuning, Worms};
 use coinbox::play::add_bots;
-use coinbox::sim::{Bot, Refused, Setup, Sim, Skill, Turn};
+use coinbox::sim::{Bot, Setup, Sim, SimError, Skill, Turn};
 
 /// Steps are timed in blocks of this many, and each block's best of several runs is kept.
 const BLOCK: usize = 100;
 const RUNS: usize = 5;
 
 fn setup(skills: &[Skill], tuning: Tuning, seed: u64) -> Setup<Worms> {
-    let mut entrants = Vec::new();
-    skills.iter().for_each(|&skill| add_bots(&mut entrants, 1, skill));
-    Setup { seed, round: 1, entrants, level: Arc::default(), tuning }
+    let mut players = Vec::new();
+    skills.iter().for_each(|&skill| add_bots(&mut players, 1, skill));
+    Setup { seed, round: 1, players, level: Arc::default(), tuning }
 }
 
 /// The last state, and every turn.
-fn play(setup: &Setup<Worms>) -> Result<(Worms, Vec<Turn<Input>>), Refused> {
+fn play(setup: &Setup<Worms>) -> Result<(Worms, Vec<Turn<Input>>), SimError> {
     let (mut round, mut turns) = (Worms::start(setup)?, Vec::new());
-    let skills = setup.entrants.iter().filter_map(|entrant| entrant.bot).enumerate();
+    let skills = setup.players.iter().filter_map(|player| player.bot).enumerate();
     let mut bots: Vec<Pilot> = skills.map(|(seat, skill)| Pilot::new(setup, seat, skill)).collect();
     while round.outcome().is_none() {
-        let turn = Turn { inputs: bots.iter_mut().map(|bot| bot.input(&round)).collect(), orders: Vec::new() };
+        let turn = Turn { inputs: bots.iter_mut().map(|bot| bot.input(&round)).collect(), commands: Vec::new() };
         round.step(&turn, &mut Vec::new());
         turns.push(turn);
     }

@@ -7,7 +7,7 @@ use crate::arcade::{Demo, Playable, demo};
 use crate::controls::{Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::Game;
-use crate::ui::{Context, Next, Scene, theme};
+use crate::ui::{Context, Scene, Transition, theme};
 use crate::with_game;
 
 const TURN: Duration = Duration::from_secs(30);
@@ -21,16 +21,16 @@ pub struct Attract {
 }
 
 impl Scene for Attract {
-    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
-        if press.what == Pressed::FocusLost { Next::Stay } else { Next::Pop }
+    fn press(&mut self, press: &Press, _cx: &mut Context) -> Transition {
+        if press.what == Pressed::FocusLost { Transition::Stay } else { Transition::Pop }
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         self.shown.take_if(|(_, until, _)| cx.now >= *until);
         if self.shown.is_none() {
-            let (game, seed) = (GameId::ALL[self.turns % GameId::ALL.len()], cx.random.bits() % 1000);
+            let (game, seed) = (GameId::ALL[self.turns % GameId::ALL.len()], cx.rng.bits() % 1000);
             let dealt = with_game!(game, G => G::stage(&*cx.disk, None, seed).and_then(|stage| Ok(demo(&stage, (5, G::SHOW_SKILL), 0, seed, cx)?)));
-            let Some(dealt) = cx.report(dealt) else { return Next::Pop };
+            let Some(dealt) = cx.report(dealt) else { return Transition::Pop };
             (self.shown, self.turns) = (Some((dealt, cx.now + TURN, game)), self.turns + 1);
         }
         if let Some((demo, until, _)) = &mut self.shown
@@ -39,10 +39,10 @@ impl Scene for Attract {
             *until = (*until).min(cx.now + LINGER);
         }
         cx.cues.clear();
-        Next::Stay
+        Transition::Stay
     }
 
-    fn is_lively(&self) -> bool {
+    fn redraws_every_frame(&self) -> bool {
         true
     }
 

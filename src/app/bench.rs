@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use image::ImageFormat;
 
-use super::cave::Terminal;
 use crate::arcade::{Demo, demo};
 use crate::controls::{Event, Key};
+use crate::games::cave::server::Terminal;
 use crate::games::maze::{self, Race};
 use crate::games::qwar;
 use crate::games::worms;
@@ -18,7 +18,7 @@ use crate::games::zappy::viewer::{LocalMatch, Viewer};
 use crate::gfx::Canvas;
 use crate::play::Game;
 use crate::sim::Skill::{Easy, Hard};
-use crate::ui::{Context, Scene, Stack};
+use crate::ui::{Context, Scene, SceneStack};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 /// Not timed: the countdown, and making the sprites and backgrounds that are then kept.
@@ -79,14 +79,14 @@ fn type_in_cave(frame: usize) -> Vec<Event> {
 
 /// A scene, and the input that it gets in each frame.
 struct Scripted {
-    stack: Stack,
+    stack: SceneStack,
     script: fn(usize) -> Vec<Event>,
     frame: usize,
 }
 
 impl Scripted {
     fn start(scene: impl Scene + 'static, script: fn(usize) -> Vec<Event>, cx: &mut Context) -> Box<dyn Demo> {
-        Box::new(Self { stack: Stack::new(vec![Box::new(scene)], cx), script, frame: 0 })
+        Box::new(Self { stack: SceneStack::new(vec![Box::new(scene)], cx), script, frame: 0 })
     }
 }
 

@@ -6,22 +6,24 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::games::GameId;
-use crate::arcade::{Contest, Gathering, Playable, Round, SKILLS, Standing, Table, players_row, seats, skill_of};
+use crate::arcade::{
+    Contest, PartyMenu, Playable, RoundScene, SKILLS, Scoreboard, Standing, players_row, seats, skill_of,
+};
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
 use crate::play::add_bots;
 use crate::prefs::Setting;
-use crate::sim::{Entrant, Outcome};
+use crate::sim::{Outcome, PlayerInfo};
 use crate::sound::effects;
-use crate::ui::{Cap, Context, Next, Ordinal, Scene, opens, setting_row, theme};
+use crate::ui::{Context, KeyHint, Ordinal, Scene, Transition, link_row, setting_row, theme};
 use crate::with_game;
 
 pub const ROUNDS: Setting = Setting::number("cup", "rounds", "Rounds", 2..=20, 6)
     .in_steps_of(2)
-    .explained("Maze Race and Worm Race by turns. Each player that you beat in a round is a point.");
+    .with_help("Maze Race and Worm Race by turns. Each player that you beat in a round is a point.");
 const BOTS: Setting =
-    Setting::number("cup", "bots", "Bots", 0..=22, 3).explained("How many computer players take part.");
-const SKILL: Setting = Setting::choice("cup", "skill", "Bot skill", SKILLS, 1).explained("How well they play.");
+    Setting::number("cup", "bots", "Bots", 0..=22, 3).with_help("How many computer players take part.");
+const SKILL: Setting = Setting::choice("cup", "skill", "Bot skill", SKILLS, 1).with_help("How well they play.");
 pub const SETTINGS: &[&Setting] = &[&ROUNDS, &BOTS, &SKILL];
 
 /// The game of a Cup's round, counted from 0.
@@ -30,49 +32,49 @@ pub fn game_of(round: u32) -> GameId {
 }
 
 /// The screen on which it is settled who takes part.
-pub fn line_up(cx: &mut Context) -> Gathering {
+pub fn line_up(cx: &mut Context) -> PartyMenu {
     seats::tidy(cx);
     let rows = |cx: &Context| {
         let help = "Friends join by pressing their own button. In a room, the gamemaster starts a Cup from the lobby.";
         vec![
-            opens("Start!", Cup::new).coloured(theme::GREEN).explained(help),
+            link_row("Start!", Cup::new).coloured(theme::GREEN).with_help(help),
             setting_row(&ROUNDS, cx),
             setting_row(&BOTS, cx),
             setting_row(&SKILL, cx),
             players_row(cx),
         ]
     };
-    Gathering::new("The Cup", rows, || true)
+    PartyMenu::new("The Cup", rows, || true)
 }
 
 /// The standings, between rounds.
 struct Cup {
-    entrants: Vec<Entrant>,
+    players: Vec<PlayerInfo>,
     totals: Vec<u32>,
     played: u32,
     rounds: u32,
     seed: u64,
     /// Where a round leaves its outcome as it closes.
     outcome: Rc<Cell<Option<Outcome>>>,
-    table: Table,
+    table: Scoreboard,
     /// Back has been pressed once.
     leaving: bool,
 }
 
 impl Cup {
     fn new(cx: &mut Context) -> Self {
-        let mut entrants = cx.entrants();
-        let bots = cx.prefs.get(&BOTS).max(2 - entrants.len() as i32);
-        add_bots(&mut entrants, bots as usize, skill_of(&SKILL, &cx.prefs));
-        let (totals, rounds, seed) = (vec![0; entrants.len()], cx.prefs.get(&ROUNDS) as u32, cx.random.bits() % 1000);
+        let mut players = cx.players();
+        let bots = cx.prefs.get(&BOTS).max(2 - players.len() as i32);
+        add_bots(&mut players, bots as usize, skill_of(&SKILL, &cx.prefs));
+        let (totals, rounds, seed) = (vec![0; players.len()], cx.prefs.get(&ROUNDS) as u32, cx.rng.bits() % 1000);
         let mut cup = Self {
-            entrants,
+            players,
             totals,
             played: 0,
             rounds,
             seed,
             outcome: Rc::default(),
-            table: Table::default(),
+            table: Scoreboard::default(),
             leaving: false,
         };
         cup.tabulate(None);
@@ -80,11 +82,11 @@ impl Cup {
     }
 
     fn tabulate(&mut self, last: Option<&Outcome>) {
-        let line = |(seat, entrant): (usize, &Entrant)| {
+        let line = |(seat, player): (usize, &PlayerInfo)| {
             let placing = last.and_then(|outcome| outcome.placings.get(seat));
             let result = placing.map_or(String::new(), |placing| format!("{} last round", Ordinal(placing.place)));
             Standing {
-                entrant: entrant.clone(),
+                player: player.clone(),
                 team: None,
                 place: 1,
                 result,
@@ -92,8 +94,11 @@ impl Cup {
                 total: self.totals[seat],
             }
         };
-        self.table =
-            Table { lines: self.entrants.iter().enumerate().map(line).collect(), ranked: true, ..Table::default() };
+        self.table = Scoreboard {
+            lines: self.players.iter().enumerate().map(line).collect(),
+            ranked: true,
+            ..Scoreboard::default()
+        };
         self.table.conclude("Cup");
         if self.played < self.rounds {
             (self.table.headline, self.table.podium) =
@@ -112,24 +117,24 @@ impl Cup {
     }
 
     /// On the games' own levels, with mazes in their order.
-    fn round<G: Playable>(&self, cx: &mut Context) -> Result<Next> {
+    fn round<G: Playable>(&self, cx: &mut Context) -> Result<Transition> {
         let stage = G::stage(&*cx.disk, None, self.seed + u64::from(self.played / 2))?;
-        let contest = Contest::new(stage, self.entrants.clone(), cx.random.bits());
-        Ok(Next::push(Round::start(contest, cx)?.handing_to(Rc::clone(&self.outcome))))
+        let contest = Contest::new(stage, self.players.clone(), cx.rng.bits());
+        Ok(Transition::push(RoundScene::start(contest, cx)?.handing_to(Rc::clone(&self.outcome))))
     }
 }
 
 impl Scene for Cup {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         match press.nav {
-            Some(Nav::Accept | Nav::Back) if self.played == self.rounds => Next::Pop,
-            Some(Nav::Back) if std::mem::replace(&mut self.leaving, true) => Next::Pop,
+            Some(Nav::Accept | Nav::Back) if self.played == self.rounds => Transition::Pop,
+            Some(Nav::Back) if std::mem::replace(&mut self.leaving, true) => Transition::Pop,
             Some(Nav::Accept) => {
                 self.leaving = false;
                 let round = with_game!(game_of(self.played), G => self.round::<G>(cx));
-                cx.report(round).unwrap_or(Next::Stay)
+                cx.report(round).unwrap_or(Transition::Stay)
             }
-            _ => Next::Stay,
+            _ => Transition::Stay,
         }
     }
 
@@ -145,10 +150,11 @@ impl Scene for Cup {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints: &[_] = match self.played < self.rounds {
-            true => {
-                &[(Cap::ACCEPT, "play"), (Cap::BACK, if self.leaving { "again to give up the Cup" } else { "leave" })]
-            }
-            false => &[(Cap::ACCEPT, "done")],
+            true => &[
+                (KeyHint::ACCEPT, "play"),
+                (KeyHint::BACK, if self.leaving { "again to give up the Cup" } else { "leave" }),
+            ],
+            false => &[(KeyHint::ACCEPT, "done")],
         };
         let body = theme::page(canvas, cx, "The Cup", hints);
         self.draw_rounds(canvas);

@@ -5,7 +5,7 @@ use crate::games::{maze, qwar, worms};
 use crate::gfx::Canvas;
 use crate::play::{Game, game_of_replay};
 use crate::prefs::{self, Setting};
-use crate::sim::{Refused, Sim};
+use crate::sim::{Sim, SimError};
 use crate::ui::{Context, Scene};
 
 /// The action games: those with replays, bots and rooms.
@@ -53,9 +53,9 @@ impl GameId {
         Self::ALL.iter().copied().find(|game| game.name() == name)
     }
 
-    pub fn of_replay(bytes: &[u8]) -> Result<Self, Refused> {
+    pub fn of_replay(bytes: &[u8]) -> Result<Self, SimError> {
         let name = game_of_replay(bytes)?;
-        Self::named(name).ok_or_else(|| Refused(format!("a replay of {name:?}, which needs a newer Coinbox")))
+        Self::named(name).ok_or_else(|| SimError(format!("a replay of {name:?}, which needs a newer Coinbox")))
     }
 }
 
@@ -81,14 +81,16 @@ pub const CABINETS: &[Cabinet] = &[
         worms::screens::poster,
     ),
     Cabinet::of::<qwar::Campaign>("Fight across the week's star map, alone or with a wingman.", qwar::screens::poster),
-    super::zappy::CABINET,
-    super::cave::CABINET,
+    crate::games::zappy::remote::CABINET,
+    crate::games::cave::server::CABINET,
 ];
 
 /// Every setting in the preferences.
 pub fn settings() -> Vec<&'static Setting> {
     let games = GameId::ALL.iter().flat_map(|&game| with_game!(game, G => G::SETTINGS));
-    let others = [super::zappy::SETTINGS, super::cave::SETTINGS, super::cup::SETTINGS].into_iter().flatten();
+    let others = [crate::games::zappy::remote::SETTINGS, crate::games::cave::server::SETTINGS, super::cup::SETTINGS]
+        .into_iter()
+        .flatten();
     prefs::SETTINGS.iter().chain(games).chain(others).copied().collect()
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 
 use super::games::GameId;
-use crate::arcade::{SAVED_REPLAYS, Watch, replays_in, resume_page};
+use crate::arcade::{ReplayViewer, SAVED_REPLAYS, replays_in, resume_page};
 use crate::controls::{Nav, Press};
 use crate::games::maze::screens::all_records;
 use crate::games::qwar::Campaign;
@@ -15,7 +15,7 @@ use crate::games::zappy::screens::recordings;
 use crate::gfx::Canvas;
 use crate::play::{Game as _, Replay, read_replay_file};
 use crate::store::{Disk, title_of};
-use crate::ui::{Act, Cap, Context, Job, Menu, Next, Page, Row, Scene, opens, theme};
+use crate::ui::{Context, Job, KeyHint, Menu, Page, Row, RowAction, Scene, Transition, link_row, theme};
 use crate::with_game;
 
 /// Rows this near the cursor have their files read, for their titles. No others are opened.
@@ -27,18 +27,20 @@ type Titles = (&'static str, String);
 pub fn page() -> Page {
     Page::new("Records and replays", |cx| {
         let folder = cx.disk.data_folder().join(SAVED_REPLAYS);
-        let cave: Act = Box::new(|_, cx| cx.report(super::cave::scores(cx)).map_or(Next::Stay, Next::push));
+        let cave: RowAction = Box::new(|_, cx| {
+            cx.report(crate::games::cave::server::scores(cx)).map_or(Transition::Stay, Transition::push)
+        });
         vec![
-            opens("Saved replays", |cx| Listing::new("Saved replays", saved, cx))
-                .explained(format!("Save one from any results screen. They are in {}", folder.display())),
-            opens("Maze Race records", |cx| Listing::new("Maze Race records", all_records, cx))
-                .explained("The best time and the fewest hits, in each maze and under each set of rules."),
-            opens("Q War high scores", |cx| Tables::own(None, cx))
-                .explained("A table for each map, solo and co-op apart."),
-            opens("Q War campaigns", |cx| resume_page::<Campaign>(cx))
-                .explained("Those that were left, to go on with."),
-            opens("Zappy recordings", recordings).explained("Matches saved from the menu in play."),
-            Row::new(cave, "Red Thread scores").explained("Everybody who has been in this PC's cave."),
+            link_row("Saved replays", |cx| Listing::new("Saved replays", saved, cx))
+                .with_help(format!("Save one from any results screen. They are in {}", folder.display())),
+            link_row("Maze Race records", |cx| Listing::new("Maze Race records", all_records, cx))
+                .with_help("The best time and the fewest hits, in each maze and under each set of rules."),
+            link_row("Q War high scores", |cx| Tables::own(None, cx))
+                .with_help("A table for each map, solo and co-op apart."),
+            link_row("Q War campaigns", |cx| resume_page::<Campaign>(cx))
+                .with_help("Those that were left, to go on with."),
+            link_row("Zappy recordings", recordings).with_help("Matches saved from the menu in play."),
+            Row::new(cave, "Red Thread scores").with_help("Everybody who has been in this PC's cave."),
         ]
     })
 }
@@ -54,9 +56,9 @@ fn titles(disk: &dyn Disk, path: &Path) -> Result<Titles> {
     with_game!(GameId::of_replay(&bytes)?, G => Ok((G::TITLE, Replay::<G>::from_bytes(&bytes)?.stage().title)))
 }
 
-fn watch(path: &Path, cx: &mut Context) -> Result<Next> {
+fn watch(path: &Path, cx: &mut Context) -> Result<Transition> {
     let bytes = read_replay_file(&*cx.disk, path)?;
-    let open = |cx: &mut Context| with_game!(GameId::of_replay(&bytes)?, G => Watch::start(Replay::<G>::from_bytes(&bytes)?, cx).map(Next::push));
+    let open = |cx: &mut Context| with_game!(GameId::of_replay(&bytes)?, G => ReplayViewer::start(Replay::<G>::from_bytes(&bytes)?, cx).map(Transition::push));
     open(cx).with_context(|| path.display().to_string())
 }
 
@@ -83,20 +85,20 @@ impl Listing {
 }
 
 impl Scene for Listing {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         match press.nav {
-            Some(Nav::Back) => return Next::Pop,
+            Some(Nav::Back) => return Transition::Pop,
             Some(Nav::Left) => self.menu.cursor = self.menu.cursor.saturating_sub(NEAR),
             Some(Nav::Right) => self.menu.cursor += NEAR,
             _ => {}
         }
         let watched = self.menu.pick(press, &self.rows, cx).map(|(row, _)| watch(&self.rows[row].item, cx));
-        watched.and_then(|watched| cx.report(watched)).unwrap_or(Next::Stay)
+        watched.and_then(|watched| cx.report(watched)).unwrap_or(Transition::Stay)
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         if let Some(files) = Job::finished(&mut self.listing) {
-            self.rows = files.into_iter().map(|(path, words)| Row::new(path, "").showing(words)).collect();
+            self.rows = files.into_iter().map(|(path, words)| Row::new(path, "").with_value(words)).collect();
         }
         if let Some((row, titles)) = Job::finished(&mut self.reading) {
             self.rows[row].label = match titles {
@@ -113,7 +115,7 @@ impl Scene for Listing {
             let (disk, path) = (Arc::clone(&cx.disk), self.rows[row].item.clone());
             self.reading = Some(Job::start(move || (row, titles(&*disk, &path))));
         }
-        Next::Stay
+        Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -126,7 +128,7 @@ impl Scene for Listing {
                 theme::INK,
             );
         }
-        let hints = [(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "watch"), (Cap::BACK, "back")];
+        let hints = [(KeyHint::Text("←↑↓→"), "move"), (KeyHint::ACCEPT, "watch"), (KeyHint::BACK, "back")];
         let body = theme::page(canvas, cx, self.title, &hints);
         theme::panel(canvas, body);
         self.menu.draw(canvas, body.inset(8, 8), &self.rows);

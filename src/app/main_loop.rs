@@ -9,7 +9,8 @@ use image::{ImageFormat, Rgb, RgbImage};
 
 use super::games;
 use crate::controls::{Event, Key, Press};
-use crate::gfx::{Colour, Point};
+use crate::gfx::Colour;
+use crate::launch::{Scenes, WindowOptions};
 use crate::platform::errand::Udp;
 use crate::platform::interrupt;
 use crate::platform::pads::Pads;
@@ -17,7 +18,7 @@ use crate::platform::speaker::Speaker;
 use crate::platform::window::Window;
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME};
 use crate::store::Disk;
-use crate::ui::{Context, Scene, Stack};
+use crate::ui::{Context, SceneStack};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// Preferences are saved once presses have stopped for this long, so that a slider is one write.
@@ -25,19 +26,12 @@ const SETTLING: Duration = Duration::from_millis(400);
 /// Well within the shortest delay that a screen saver offers.
 const NUDGES: Duration = Duration::from_secs(20);
 
-/// The scenes to begin with, the last on top.
-pub type Scenes = Vec<Box<dyn Scene>>;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    pub size: Point,
-    pub fullscreen: bool,
-    pub mute: bool,
-    pub whole_frames: bool,
-}
-
 /// Opens the window on the scenes that `first` makes. If that fails, no window opens.
-pub fn run(disk: Arc<dyn Disk>, options: Options, first: impl FnOnce(&mut Context) -> Result<Scenes>) -> Result<()> {
+pub fn run(
+    disk: Arc<dyn Disk>,
+    options: WindowOptions,
+    first: impl FnOnce(&mut Context) -> Result<Scenes>,
+) -> Result<()> {
     // The loop then ends as if the window were closed, and dropping the scenes takes leave of any room.
     interrupt::watch(|| {})?;
     let mut cx = Context::new(
@@ -46,14 +40,14 @@ pub fn run(disk: Arc<dyn Disk>, options: Options, first: impl FnOnce(&mut Contex
         getrandom::u64().map_err(|cause| anyhow!("no source of chance: {cause}"))?,
     );
     cx.caller = Some(Arc::new(Udp));
-    for fault in [cx.prefs_file.faults.clone(), games::read_own_files(&mut cx)].concat() {
-        let _ = writeln!(io::stderr(), "coinbox: {fault}");
-        cx.notify(fault);
+    for error in [cx.prefs_file.errors.clone(), games::read_own_files(&mut cx)].concat() {
+        let _ = writeln!(io::stderr(), "coinbox: {error}");
+        cx.notify(error);
     }
     let mut events = Vec::with_capacity(64);
     let pads = Pads::open(&mut events);
     events.drain(..).for_each(|event| _ = cx.apply(event));
-    let stack = Stack::new(first(&mut cx)?, &mut cx);
+    let stack = SceneStack::new(first(&mut cx)?, &mut cx);
     let window = Window::open(options.size, options.whole_frames)?;
     let (speaker, wanted) = (Speaker::new(options.mute), cx.prefs.is_on(&FULLSCREEN));
     let mut arcade = Arcade {
@@ -70,15 +64,15 @@ pub fn run(disk: Arc<dyn Disk>, options: Options, first: impl FnOnce(&mut Contex
     };
     arcade.set_fullscreen(options.fullscreen || wanted);
     arcade.play();
-    if let Err(fault) = arcade.save_prefs() {
-        let _ = writeln!(io::stderr(), "coinbox: {fault:#}");
+    if let Err(error) = arcade.save_prefs() {
+        let _ = writeln!(io::stderr(), "coinbox: {error:#}");
     }
     Ok(())
 }
 
 struct Arcade {
     cx: Context,
-    stack: Stack,
+    stack: SceneStack,
     window: Window,
     pads: Pads,
     speaker: Speaker,

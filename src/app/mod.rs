@@ -2,7 +2,6 @@
 
 mod attract;
 pub mod bench;
-pub mod cave;
 pub mod cup;
 pub mod games;
 mod library;
@@ -10,7 +9,6 @@ mod main_loop;
 pub mod rooms;
 mod settings;
 mod title;
-pub mod zappy;
 
-pub use main_loop::{Options, Scenes, run};
+pub use main_loop::run;
 pub use title::Title;

@@ -3,12 +3,12 @@
 use crate::arcade::{controls_page, players_page, seats};
 use crate::prefs::{COLOUR_BLIND, EFFECTS_VOLUME, FLASHES, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME, Prefs};
 use crate::sound::Cue;
-use crate::ui::{Act, Context, Page, act, opens, setting_row, theme};
+use crate::ui::{Context, Page, RowAction, action_row, link_row, setting_row, theme};
 
 pub fn page(cx: &mut Context) -> Page {
     seats::tidy(cx);
     Page::new("Settings", |cx| {
-        let music = setting_row(&MUSIC_VOLUME, cx).map(|change| -> Act {
+        let music = setting_row(&MUSIC_VOLUME, cx).map(|change| -> RowAction {
             Box::new(move |way, cx| {
                 cx.cues.push(Cue::StartTune);
                 change(way, cx)
@@ -23,14 +23,17 @@ pub fn page(cx: &mut Context) -> Page {
             setting_row(&LOW_RESOLUTION, cx),
             setting_row(&FLASHES, cx),
             setting_row(&COLOUR_BLIND, cx),
-            opens("Players", |_| players_page()).explained("Names, colours, shapes and steering."),
-            opens("Keys and pads", |_| controls_page()).explained("Choose what each key and button does."),
-            opens("Restore defaults", move |_| Page::confirm("Restore defaults?", help, restore_defaults)).explained(
-                format!("All of this can also be edited in preferences.toml, in {}", cx.disk.data_folder().display()),
-            ),
+            link_row("Players", |_| players_page()).with_help("Names, colours, shapes and steering."),
+            link_row("Keys and pads", |_| controls_page()).with_help("Choose what each key and button does."),
+            link_row("Restore defaults", move |_| Page::confirm("Restore defaults?", help, restore_defaults))
+                .with_help(format!(
+                    "All of this can also be edited in preferences.toml, in {}",
+                    cx.disk.data_folder().display()
+                )),
         ];
-        let fault = |fault: &String| act("A fault in the file", |_, _| {}).coloured(theme::ORANGE).explained(fault);
-        rows.extend(cx.prefs_file.faults.iter().take(20).map(fault));
+        let error =
+            |error: &String| action_row("A fault in the file", |_, _| {}).coloured(theme::ORANGE).with_help(error);
+        rows.extend(cx.prefs_file.errors.iter().take(20).map(error));
         rows
     })
 }

@@ -7,38 +7,38 @@ use super::attract::Attract;
 use super::games::CABINETS;
 use super::{cup, library, rooms, settings};
 use crate::controls::{Device, Nav, Press, Pressed};
-use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
+use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sound::{Cue, effects};
-use crate::ui::{Cap, Context, Next, Scene, theme, turned};
+use crate::ui::{Context, KeyHint, Scene, Transition, cycle_index, theme};
 
 struct Button {
     label: &'static str,
     blurb: &'static str,
-    open: fn(&mut Context) -> Next,
+    open: fn(&mut Context) -> Transition,
 }
 
 const BUTTONS: &[Button] = &[
     Button {
         label: "The Cup",
         blurb: "A run of mazes and worms for a party, with a podium.",
-        open: |cx| Next::push(cup::line_up(cx)),
+        open: |cx| Transition::push(cup::line_up(cx)),
     },
     Button {
         label: "Play together",
         blurb: "Open a room or join one, at home or over the Internet.",
-        open: |cx| Next::push(rooms::menu(cx)),
+        open: |cx| Transition::push(rooms::menu(cx)),
     },
     Button {
         label: "Records",
         blurb: "Best times, high scores and saved replays.",
-        open: |_| Next::push(library::page()),
+        open: |_| Transition::push(library::page()),
     },
     Button {
         label: "Settings",
         blurb: "Sound, screen, players, keys and pads.",
-        open: |cx| Next::push(settings::page(cx)),
+        open: |cx| Transition::push(settings::page(cx)),
     },
-    Button { label: "Quit", blurb: "Close Coinbox.", open: |_| Next::Pop },
+    Button { label: "Quit", blurb: "Close Coinbox.", open: |_| Transition::Pop },
 ];
 const ITEMS: usize = CABINETS.len() + BUTTONS.len();
 const ATTRACT_AFTER: Duration = Duration::from_secs(30);
@@ -54,7 +54,7 @@ pub struct Title {
 }
 
 impl Title {
-    fn choose(&self, press: &Press, cx: &mut Context) -> Next {
+    fn choose(&self, press: &Press, cx: &mut Context) -> Transition {
         cx.play(effects::ACCEPT);
         cx.cues.push(Cue::StopTune);
         // Whoever presses first is the first player.
@@ -62,7 +62,7 @@ impl Title {
             cx.party.claim(0, device);
         }
         match CABINETS.get(self.cursor) {
-            Some(cabinet) => Next::Push((cabinet.open)(cx)),
+            Some(cabinet) => Transition::Push((cabinet.open)(cx)),
             None => (BUTTONS[self.cursor - CABINETS.len()].open)(cx),
         }
     }
@@ -76,7 +76,7 @@ impl Title {
     /// A row wraps round, so that no item is far from its first.
     fn along(&self, way: i32) -> usize {
         let row = self.rows().0;
-        row.start + turned(self.cursor - row.start, way, row.len())
+        row.start + cycle_index(self.cursor - row.start, way, row.len())
     }
 
     /// The nearest item in the other row.
@@ -89,7 +89,7 @@ impl Title {
         for (item, cabinet) in CABINETS.iter().enumerate() {
             let chosen = item == self.cursor;
             self.places[item] = place_in_row(area, item, CABINETS.len());
-            let body = self.places[item].moved((0, if chosen { -4 } else { 0 }));
+            let body = self.places[item].translated((0, if chosen { -4 } else { 0 }));
             theme::panel_edged(canvas, body, if chosen { theme::GOLD } else { theme::EDGE });
             let (marquee, rest) = body.inset(4, 4).split_top(22);
             let (screen, desk) = rest.split_top(92);
@@ -117,12 +117,14 @@ impl Title {
 }
 
 impl Scene for Title {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let before = self.cursor;
         self.stirred = cx.now;
         match (press.what, press.nav) {
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {
-                let Some(item) = self.places.iter().position(|place| place.contains(at)) else { return Next::Stay };
+                let Some(item) = self.places.iter().position(|place| place.contains(at)) else {
+                    return Transition::Stay;
+                };
                 self.cursor = item;
                 if matches!(press.what, Pressed::Click(_)) {
                     return self.choose(press, cx);
@@ -143,14 +145,14 @@ impl Scene for Title {
         if self.cursor != before {
             cx.play(effects::MOVE);
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         if !std::mem::replace(&mut self.greeted, true) {
             cx.cues.push(Cue::StartTune);
         }
-        if cx.now >= self.stirred + ATTRACT_AFTER { Next::push(Attract::default()) } else { Next::Stay }
+        if cx.now >= self.stirred + ATTRACT_AFTER { Transition::push(Attract::default()) } else { Transition::Stay }
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
@@ -163,48 +165,48 @@ impl Scene for Title {
             canvas,
             cx,
             &[
-                (Cap::Text("←↑↓→"), "move"),
-                (Cap::ACCEPT, "choose"),
-                (Cap::Key(&format!("1-{}", CABINETS.len())), "a game"),
-                (Cap::Key("F11"), "fullscreen"),
-                (Cap::Key("F12"), "screenshot"),
+                (KeyHint::Text("←↑↓→"), "move"),
+                (KeyHint::ACCEPT, "choose"),
+                (KeyHint::Key(&format!("1-{}", CABINETS.len())), "a game"),
+                (KeyHint::Key("F11"), "fullscreen"),
+                (KeyHint::Key("F12"), "screenshot"),
             ],
         );
         let room = canvas.area().split_bottom(theme::FOOTER).0;
-        let room = room.middle(624, room.h.min(400));
+        let room = room.centred(624, room.h.min(400));
         let (logo, rest) = room.split_top(room.h - 226);
         draw_logo(canvas, logo);
         let (cabinets, rest) = rest.split_top(146);
         let (blurb, buttons) = rest.split_top(34);
-        self.draw_cabinets(canvas, cabinets, cx.calm_seconds());
+        self.draw_cabinets(canvas, cabinets, cx.menu_time());
         let words = CABINETS
             .get(self.cursor)
             .map_or_else(|| BUTTONS[self.cursor - CABINETS.len()].blurb, |cabinet| cabinet.blurb);
         canvas.label(blurb, words, theme::PROSE.coloured(theme::INK).centred().shadowed());
-        self.draw_buttons(canvas, buttons.middle(buttons.w, 26));
+        self.draw_buttons(canvas, buttons.centred(buttons.w, 26));
     }
 }
 
 fn place_in_row(row: Rect, index: usize, count: usize) -> Rect {
-    row.middle(row.w.min(124 * count as i32), row.h).cell((count as i32, 1), index).inset(2, 0)
+    row.centred(row.w.min(124 * count as i32), row.h).cell((count as i32, 1), index).inset(2, 0)
 }
 
 fn draw_logo(canvas: &mut Canvas, area: Rect) {
     let style = theme::HEADING.sized(6);
-    let word = area.middle(style.width("COINBOX"), 48);
+    let word = area.centred(style.width("COINBOX"), 48);
     for side in [Rect { x: 0, w: word.x - 14, ..word }, Rect { x: word.right() + 10, w: canvas.area().w, ..word }] {
         theme::stripes(canvas, side.inset(0, 15));
     }
-    canvas.label(word.moved((3, 6)), "COINBOX", style.coloured(theme::PINK));
+    canvas.label(word.translated((3, 6)), "COINBOX", style.coloured(theme::PINK));
     canvas.label(word, "COINBOX", style);
 }
 
 /// A stick and two buttons.
 fn draw_desk(canvas: &mut Canvas, desk: Rect) {
     canvas.gradient(desk, theme::RAISED, theme::PANEL);
-    let at = |x: f32, y: f32| Spot::from(desk.corner()) + Spot::new(x, y);
-    canvas.figure(Figure::line(at(28.0, 16.0), at(28.0, 8.0), 3.0, theme::DIM));
+    let at = |x: f32, y: f32| Vec2f::from(desk.corner()) + Vec2f::new(x, y);
+    canvas.shape(Sdf::line(at(28.0, 16.0), at(28.0, 8.0), 3.0, theme::DIM));
     for (x, y, colour) in [(28.0, 7.0, theme::PINK), (70.0, 13.0, theme::CYAN), (86.0, 10.0, theme::GOLD)] {
-        canvas.figure(Figure::disc(at(x, y), 4.5, colour).outlined(1.0, colour.mixed(Colour::BLACK, 0.6)));
+        canvas.shape(Sdf::disc(at(x, y), 4.5, colour).outlined(1.0, colour.lerp(Colour::BLACK, 0.6)));
     }
 }

@@ -15,7 +15,7 @@ use crate::ui::{Context, Job, theme};
 const PATIENCE: Duration = Duration::from_millis(35);
 
 /// Keeps loaded whatever the game's rows have chosen.
-pub struct Chooser<G: Playable> {
+pub struct StageLoader<G: Playable> {
     /// What was last loaded; `None` when it is to be loaded again.
     choice: Option<String>,
     job: Option<Job<Result<Stage<G>>>>,
@@ -23,13 +23,13 @@ pub struct Chooser<G: Playable> {
     preview: Preview,
 }
 
-impl<G: Playable> Default for Chooser<G> {
+impl<G: Playable> Default for StageLoader<G> {
     fn default() -> Self {
         Self { choice: None, job: None, stage: None, preview: Preview::default() }
     }
 }
 
-impl<G: Playable> Chooser<G> {
+impl<G: Playable> StageLoader<G> {
     /// Call this when another screen has closed, since it may have changed the level's file.
     pub fn reload(&mut self) {
         self.choice = None;

@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::Playable;
 use crate::play::Stage;
 use crate::prefs::Prefs;
-use crate::sim::{Entrant, Outcome, Random, Seat, Setup, Sim};
+use crate::sim::{Outcome, PlayerInfo, Rng, Seat, Setup, Sim};
 
 pub struct Contest<S: Sim> {
     pub stage: Stage<S>,
     /// The party first, in its order, and then the bots.
-    pub entrants: Vec<Entrant>,
+    pub players: Vec<PlayerInfo>,
     /// Points for each seat.
     pub standings: Vec<u32>,
     /// How many rounds have been scored.
@@ -19,17 +19,17 @@ pub struct Contest<S: Sim> {
 }
 
 impl<G: Playable> Contest<G> {
-    pub fn new(stage: Stage<G>, entrants: Vec<Entrant>, seed: u64) -> Self {
-        Self { stage, standings: vec![0; entrants.len()], entrants, rounds: 0, seed }
+    pub fn new(stage: Stage<G>, players: Vec<PlayerInfo>, seed: u64) -> Self {
+        Self { stage, standings: vec![0; players.len()], players, rounds: 0, seed }
     }
 
     pub fn people(&self) -> Vec<Seat> {
-        (0..self.entrants.len()).filter(|&seat| self.entrants[seat].bot.is_none()).collect()
+        (0..self.players.len()).filter(|&seat| self.players[seat].bot.is_none()).collect()
     }
 
     /// One entrant alone, or one crew, plays no match, only the same stage again.
     pub fn is_solo(&self) -> bool {
-        self.entrants.len() == 1 || G::COOPERATIVE
+        self.players.len() == 1 || G::COOPERATIVE
     }
 
     pub fn is_over(&self, prefs: &Prefs) -> bool {
@@ -39,7 +39,7 @@ impl<G: Playable> Contest<G> {
     /// The coming round.
     pub fn setup(&mut self, prefs: &Prefs) -> Setup<G> {
         G::tune(&mut self.stage, prefs);
-        self.stage.setup(self.entrants.clone(), self.seed, self.rounds)
+        self.stage.setup(self.players.clone(), self.seed, self.rounds)
     }
 
     pub fn score(&mut self, outcome: &Outcome) {
@@ -53,7 +53,7 @@ impl<G: Playable> Contest<G> {
             self.standings.fill(0);
             self.rounds = 0;
         }
-        self.seed = Random::new(self.seed).bits();
+        self.seed = Rng::new(self.seed).bits();
         if !self.is_solo() {
             self.stage = G::following_stage(&self.stage, self.seed)?;
         }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Playable, Show, View};
+use super::{Playable, View, ViewSetup};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Stage, add_bots};
-use crate::sim::{Refused, Seat, Skill};
+use crate::sim::{Seat, SimError, Skill};
 use crate::ui::Context;
 
 /// Of any game.
@@ -29,24 +29,24 @@ pub fn demo<G: Playable>(
     followed: usize,
     seed: u64,
     cx: &mut Context,
-) -> Result<Box<dyn Demo>, Refused> {
-    let (mut entrants, local): (_, Vec<Seat>) = (Vec::new(), (0..followed).collect());
-    add_bots(&mut entrants, bots.min(G::MOST_SEATS), skill);
-    let standings = vec![0; entrants.len()];
-    let round = LocalRound::start(stage.setup(entrants, seed, 1))?;
-    let view = G::View::new(&Show { stage, setup: round.setup(), local: &local, standings: &standings }, cx);
+) -> Result<Box<dyn Demo>, SimError> {
+    let (mut players, local): (_, Vec<Seat>) = (Vec::new(), (0..followed).collect());
+    add_bots(&mut players, bots.min(G::MAX_SEATS), skill);
+    let standings = vec![0; players.len()];
+    let round = LocalRound::start(stage.setup(players, seed, 1))?;
+    let view = G::View::new(&ViewSetup { stage, setup: round.setup(), local: &local, standings: &standings }, cx);
     Ok(Box::new(Bots::<G> { round, view, passed: Duration::ZERO }))
 }
 
 impl<G: Playable> Demo for Bots<G> {
     fn advance(&mut self, cx: &mut Context) -> bool {
-        let passed = cx.passed.min(Duration::from_secs(1));
+        let passed = cx.delta.min(Duration::from_secs(1));
         self.passed += passed;
         self.round.advance(passed, &mut (), |sim, events| self.view.stepped(sim, events, cx));
         !self.round.is_over()
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.view.draw(canvas, &self.round.moment(), std::mem::take(&mut self.passed), cx);
+        self.view.draw(canvas, &self.round.render_state(), std::mem::take(&mut self.passed), cx);
     }
 }

@@ -3,27 +3,27 @@
 use super::Playable;
 use crate::controls::Action;
 use crate::gfx::{Canvas, Rect};
-use crate::prefs::Player;
-use crate::sim::Entrant;
-use crate::ui::{Cap, Context, Lesson, badge, draw_cap, draw_hints, theme};
+use crate::prefs::Profile;
+use crate::sim::PlayerInfo;
+use crate::ui::{Context, HowToPlay, KeyHint, badge, draw_cap, draw_hints, theme};
 
 const LINE: i32 = 16;
 
 /// What each group of a player's buttons does in a game.
 pub type Legend = &'static [(&'static [Action], &'static str)];
 /// A game's [`Playable::legend`].
-type Legends = fn(&Player) -> Legend;
+type Legends = fn(&Profile) -> Legend;
 
 /// A bar along the top that reminds `people`, who are the party in its order, of their buttons, two at a time.
-pub fn draw_reminder(canvas: &mut Canvas, legend: Legends, people: &[Entrant], cx: &Context) {
+pub fn draw_reminder(canvas: &mut Canvas, legend: Legends, people: &[PlayerInfo], cx: &Context) {
     let bar = canvas.area().split_top(2 * LINE).0;
     let first = 2 * (cx.now.as_secs() as usize % people.len().div_ceil(2).max(1));
     let shown = &people[first..people.len().min(first + 2)];
     canvas.fill(bar, theme::PANEL);
     canvas.fill(bar.split_bottom(1).1, theme::EDGE);
     let (lines, pause) = bar.inset(8, 0).split_right(90);
-    draw_controls(canvas, lines.middle(lines.w, shown.len() as i32 * LINE - 2), legend, shown, first, cx);
-    draw_hints(canvas, cx, pause, &[(Cap::Pause, "pause")]);
+    draw_controls(canvas, lines.centred(lines.w, shown.len() as i32 * LINE - 2), legend, shown, first, cx);
+    draw_hints(canvas, cx, pause, &[(KeyHint::Pause, "pause")]);
 }
 
 /// One line for each of `people`, who are the party from its `first` member on. Gives the height used.
@@ -31,18 +31,18 @@ fn draw_controls(
     canvas: &mut Canvas,
     area: Rect,
     legend: Legends,
-    people: &[Entrant],
+    people: &[PlayerInfo],
     first: usize,
     cx: &Context,
 ) -> i32 {
-    let widest = people.iter().map(|entrant| theme::LABEL.width(&entrant.name)).max().unwrap_or(0);
+    let widest = people.iter().map(|player| theme::LABEL.width(&player.name)).max().unwrap_or(0);
     let names = 20 + widest.clamp(72, 96);
-    for (line, (entrant, member)) in (0..).zip(people.iter().zip(cx.party.members.iter().skip(first))) {
-        let player = &cx.prefs.players[member.player];
+    for (line, (player, member)) in (0..).zip(people.iter().zip(cx.party.members.iter().skip(first))) {
+        let profile = &cx.prefs.players[member.player];
         let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(names);
-        badge::name(canvas, entrant, name);
+        badge::name(canvas, player, name);
         let mut x = rest.x + 4;
-        for &(actions, meaning) in legend(player) {
+        for &(actions, meaning) in legend(profile) {
             let first = x;
             for button in actions
                 .iter()
@@ -58,12 +58,12 @@ fn draw_controls(
     people.len() as i32 * LINE
 }
 
-pub fn how_to_play<G: Playable>() -> Lesson {
-    Lesson { game: G::TITLE, teach: teach::<G> }
+pub fn how_to_play<G: Playable>() -> HowToPlay {
+    HowToPlay { game: G::TITLE, teach: teach::<G> }
 }
 
 fn teach<G: Playable>(canvas: &mut Canvas, area: Rect, cx: &Context) {
-    let people = cx.entrants();
-    let controls = draw_controls(canvas, area, G::legend, &people[..people.len().min(G::MOST_SEATS)], 0, cx);
-    Lesson::draw_tips(canvas, area.split_top(controls).1, G::HOW_TO_PLAY);
+    let people = cx.players();
+    let controls = draw_controls(canvas, area, G::legend, &people[..people.len().min(G::MAX_SEATS)], 0, cx);
+    HowToPlay::draw_tips(canvas, area.split_top(controls).1, G::HOW_TO_PLAY);
 }

@@ -1,12 +1,12 @@
 //! A game's first screen: who plays, and what.
 
-use super::{Chooser, Contest, Playable, Round, how_to_play, players_row, seats, suspended};
+use super::{Contest, Playable, RoundScene, StageLoader, how_to_play, players_row, seats, suspended};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::play::add_bots;
 use crate::prefs::{Prefs, Setting};
 use crate::sim::Skill;
-use crate::ui::{Act, Context, Lesson, Menu, Next, Page, Row, Scene, opens, setting_row, theme};
+use crate::ui::{Context, HowToPlay, Menu, Page, Row, RowAction, Scene, Transition, link_row, setting_row, theme};
 
 /// The choices of a game's [`Playable::SKILL`].
 pub const SKILLS: &[&str] = &["dummy", "easy", "normal", "hard"];
@@ -23,12 +23,12 @@ enum Start {
 
 enum Item {
     Start(Start),
-    Other(Act),
+    Other(RowAction),
 }
 
 pub struct Lineup<G: Playable> {
     menu: Menu,
-    chooser: Chooser<G>,
+    chooser: StageLoader<G>,
     /// Asked for, and waiting for the stage to load.
     starting: Option<Start>,
     seats: Rect,
@@ -40,7 +40,7 @@ impl<G: Playable> Lineup<G> {
         seats::tidy(cx);
         Self {
             menu: Menu::default(),
-            chooser: Chooser::default(),
+            chooser: StageLoader::default(),
             starting: None,
             seats: Rect::default(),
             can_resume: !suspended::all(&*cx.disk, G::NAME).is_empty(),
@@ -49,32 +49,36 @@ impl<G: Playable> Lineup<G> {
 
     fn rows(&self, cx: &Context) -> Vec<Row<Item>> {
         let resume = self.can_resume.then(|| {
-            opens("Resume", |cx| suspended::page::<G>(cx))
-                .explained(format!("Go on with a {} that was left.", G::ROUND))
+            link_row("Resume", |cx| suspended::page::<G>(cx))
+                .with_help(format!("Go on with a {} that was left.", G::ROUND))
         });
         rows_around(resume, G::SOLO, G::rows(cx), how_to_play::<G>(), [G::BOTS, G::SKILL], cx)
     }
 
-    fn start(&self, start: Start, cx: &mut Context) -> Option<Result<Round<G>, String>> {
+    fn start(&self, start: Start, cx: &mut Context) -> Option<Result<RoundScene<G>, String>> {
         let stage = self.chooser.stage(cx)?;
-        let mut entrants = cx.entrants();
-        entrants.truncate(if matches!(start, Start::Solo) { 1 } else { G::MOST_SEATS });
+        let mut players = cx.players();
+        players.truncate(if matches!(start, Start::Solo) { 1 } else { G::MAX_SEATS });
         if matches!(start, Start::Together) {
-            let bots = (cx.prefs.get(G::BOTS) as usize).min(G::MOST_SEATS - entrants.len());
-            add_bots(&mut entrants, bots, skill_of(G::SKILL, &cx.prefs));
+            let bots = (cx.prefs.get(G::BOTS) as usize).min(G::MAX_SEATS - players.len());
+            add_bots(&mut players, bots, skill_of(G::SKILL, &cx.prefs));
         }
-        let seed = cx.random.bits();
-        Some(stage.and_then(|stage| Round::start(Contest::new(stage, entrants, seed), cx).map_err(|refused| refused.0)))
+        let seed = cx.rng.bits();
+        Some(
+            stage.and_then(|stage| {
+                RoundScene::start(Contest::new(stage, players, seed), cx).map_err(|refused| refused.0)
+            }),
+        )
     }
 }
 
 impl<G: Playable> Scene for Lineup<G> {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         if let Some(next) = seats::press(press, self.seats, cx) {
             return next;
         }
         if press.nav == Some(Nav::Back) {
-            return Next::Pop;
+            return Transition::Pop;
         }
         match self.menu.press(press, self.rows(cx), cx) {
             Some((Item::Start(start), _)) => self.starting = Some(start),
@@ -84,15 +88,15 @@ impl<G: Playable> Scene for Lineup<G> {
             }
             None => {}
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         seats::tidy(cx);
         self.chooser.update(cx);
-        let Some(round) = self.starting.and_then(|start| self.start(start, cx)) else { return Next::Stay };
+        let Some(round) = self.starting.and_then(|start| self.start(start, cx)) else { return Transition::Stay };
         self.starting = None;
-        cx.report(round).map_or(Next::Stay, Next::push)
+        cx.report(round).map_or(Transition::Stay, Transition::push)
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
@@ -102,7 +106,7 @@ impl<G: Playable> Scene for Lineup<G> {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (body, rows) = (theme::page(canvas, cx, G::TITLE, seats::HINTS), self.rows(cx));
-        let (top, seats) = seats::draw(canvas, body, G::MOST_SEATS, cx);
+        let (top, seats) = seats::draw(canvas, body, G::MAX_SEATS, cx);
         self.seats = seats;
         let preview = draw_panels(canvas, top, &mut self.menu, &rows);
         self.chooser.draw(canvas, preview);
@@ -111,20 +115,20 @@ impl<G: Playable> Scene for Lineup<G> {
 
 /// The rows that every game has, round a game's `own`.
 fn rows_around(
-    resume: Option<Row<Act>>,
+    resume: Option<Row<RowAction>>,
     solo: Option<(&str, &str)>,
-    own: Vec<Row<Act>>,
-    lesson: Lesson,
+    own: Vec<Row<RowAction>>,
+    lesson: HowToPlay,
     bots: [&'static Setting; 2],
     cx: &Context,
 ) -> Vec<Row<Item>> {
     let start = Row::new(Item::Start(Start::Together), "Start!").coloured(theme::GREEN);
     let mut rows =
-        vec![start.explained("Friends join by pressing their own button, shown below, or any button on a pad.")];
+        vec![start.with_help("Friends join by pressing their own button, shown below, or any button on a pad.")];
     rows.extend(resume.map(|row| row.map(Item::Other)));
-    rows.extend(solo.map(|(name, help)| Row::new(Item::Start(Start::Solo), name).explained(help)));
+    rows.extend(solo.map(|(name, help)| Row::new(Item::Start(Start::Solo), name).with_help(help)));
     let shared = [
-        opens("How to play", move |_| lesson).explained("The rules, and everyone's buttons."),
+        link_row("How to play", move |_| lesson).with_help("The rules, and everyone's buttons."),
         setting_row(bots[0], cx),
         setting_row(bots[1], cx),
         players_row(cx),

@@ -4,7 +4,7 @@ use super::{Seating, player_page, seats, speed};
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
-use crate::ui::{Act, Cap, Context, Lesson, Menu, Page, Row, opens, setting_row, theme};
+use crate::ui::{Context, HowToPlay, KeyHint, Menu, Page, Row, RowAction, link_row, setting_row, theme};
 
 /// The round's [`super::Playable::speed_after`].
 type Speeds<'a> = &'a dyn Fn(i32) -> Option<u32>;
@@ -14,7 +14,7 @@ pub(super) enum Choice {
     Resume(i32),
     Restart,
     Leave,
-    Other(Act),
+    Other(RowAction),
 }
 
 enum Item {
@@ -25,14 +25,14 @@ enum Item {
 pub(super) struct Pause {
     /// What a round is called.
     round: &'static str,
-    lesson: Lesson,
+    lesson: HowToPlay,
     /// Only the sum is ordered, so a speed that is put back costs no record.
     notches: i32,
     menu: Menu,
 }
 
 impl Pause {
-    pub fn new(round: &'static str, lesson: Lesson) -> Self {
+    pub fn new(round: &'static str, lesson: HowToPlay) -> Self {
         Self { round, lesson, notches: 0, menu: Menu::default() }
     }
 
@@ -40,13 +40,14 @@ impl Pause {
         let lesson = self.lesson;
         let players = cx.party.members.iter().map(|member| member.player).collect::<Vec<usize>>();
         let edit = move |cx: &Context| {
-            let row =
-                |&player: &usize| opens(&*cx.prefs.players[player].name, move |_| player_page(player, Seating::Fixed));
+            let row = |&player: &usize| {
+                link_row(&*cx.prefs.players[player].name, move |_| player_page(player, Seating::Fixed))
+            };
             players.iter().map(row).collect()
         };
         let others = [
-            opens("How to play", move |_| lesson),
-            opens("Steering and buttons", |_| Page::new("Players", edit)),
+            link_row("How to play", move |_| lesson),
+            link_row("Steering and buttons", |_| Page::new("Players", edit)),
             setting_row(&EFFECTS_VOLUME, cx),
             setting_row(&FULLSCREEN, cx),
         ];
@@ -81,8 +82,12 @@ impl Pause {
 
     pub fn draw(&mut self, canvas: &mut Canvas, speeds: Speeds<'_>, cx: &Context) {
         theme::veil(canvas);
-        let hints =
-            [(Cap::Text("↑↓"), "move"), (Cap::Text("←→"), "change"), (Cap::ACCEPT, "choose"), (Cap::BACK, "resume")];
+        let hints = [
+            (KeyHint::Text("↑↓"), "move"),
+            (KeyHint::Text("←→"), "change"),
+            (KeyHint::ACCEPT, "choose"),
+            (KeyHint::BACK, "resume"),
+        ];
         theme::footer(canvas, cx, &hints);
         let rows = self.rows(speeds, cx);
         let lost = seats::stranded(cx);
@@ -90,7 +95,7 @@ impl Pause {
             format!("{name}'s pad was unplugged. Plug it in and press its Go button, or take another pad or keys.")
         });
         let note_height = if note.is_some() { 3 * theme::PROSE.line_pitch() + 8 } else { 0 };
-        let panel = canvas.area().middle(340, 56 + note_height + rows.len() as i32 * Menu::ROW);
+        let panel = canvas.area().centred(340, 56 + note_height + rows.len() as i32 * Menu::ROW);
         theme::panel(canvas, panel);
         let (title, rest) = panel.inset(10, 10).split_top(36);
         canvas.label(

@@ -7,13 +7,13 @@ use anyhow::{Result, bail};
 use image::RgbImage;
 
 use super::{Contest, Legend};
-use crate::controls::Hand;
+use crate::controls::ActionState;
 use crate::gfx::{Canvas, Point};
-use crate::play::{Game, LocalRound, Moment, Stage};
-use crate::prefs::{Player, Prefs, Setting};
+use crate::play::{Game, LocalRound, RenderState, Stage};
+use crate::prefs::{Prefs, Profile, Setting};
 use crate::sim::{Seat, Setup, Sim, Skill};
 use crate::store::Disk;
-use crate::ui::{Act, Context, Row, Tip};
+use crate::ui::{Context, Row, RowAction, Tip};
 
 pub trait Playable: Game {
     type View: View<Self>;
@@ -40,8 +40,8 @@ pub trait Playable: Game {
     /// The label of the row with which a guest keeps a host's level, if the game has levels.
     const KEEP: Option<&'static str> = None;
 
-    fn input(hand: &Hand, player: &Player) -> Self::Input;
-    fn legend(player: &Player) -> Legend;
+    fn input(hand: &ActionState, player: &Profile) -> Self::Input;
+    fn legend(player: &Profile) -> Legend;
 
     /// Whether players are being reminded of their buttons, in a match's first round.
     fn shows_controls(&self) -> bool {
@@ -54,7 +54,7 @@ pub trait Playable: Game {
     }
 
     /// The rows that choose what to play, in the line-up and for a room's gamemaster.
-    fn rows(cx: &Context) -> Vec<Row<Act>>;
+    fn rows(cx: &Context) -> Vec<Row<RowAction>>;
     /// Changes whenever [`Playable::chosen_stage`] would load another level.
     fn choice(prefs: &Prefs) -> String;
     /// What those rows have chosen. It runs beside the loop.
@@ -64,7 +64,7 @@ pub trait Playable: Game {
     fn named_stage(file: Option<&Path>, seed: Option<u64>, cx: &mut Context) -> Result<Stage<Self>> {
         match (file, seed) {
             (None, None) => Self::chosen_stage(&cx.prefs, &*cx.disk),
-            _ => Self::stage(&*cx.disk, file, seed.unwrap_or_else(|| cx.random.bits())),
+            _ => Self::stage(&*cx.disk, file, seed.unwrap_or_else(|| cx.rng.bits())),
         }
     }
 
@@ -107,7 +107,7 @@ pub trait Playable: Game {
     }
 
     /// What else the results of a local round offer.
-    fn result_rows(_round: &LocalRound<Self>) -> Vec<Row<Act>> {
+    fn result_rows(_round: &LocalRound<Self>) -> Vec<Row<RowAction>> {
         Vec::new()
     }
 
@@ -118,7 +118,7 @@ pub trait Playable: Game {
 }
 
 /// What a view is to show.
-pub struct Show<'a, S: Sim> {
+pub struct ViewSetup<'a, S: Sim> {
     pub stage: &'a Stage<S>,
     pub setup: &'a Setup<S>,
     /// The seats of the people at this screen, in the order of the party.
@@ -130,7 +130,7 @@ pub struct Show<'a, S: Sim> {
 /// A round on the screen. Its camera, sparks and their chance are its own; the rules never see them.
 pub trait View<S: Sim> {
     /// For a round that is under way, [`View::jumped`] follows.
-    fn new(show: &Show<'_, S>, cx: &mut Context) -> Self;
+    fn new(show: &ViewSetup<'_, S>, cx: &mut Context) -> Self;
 
     /// Told of each confirmed step once, in order.
     fn stepped(&mut self, sim: &S, events: &[S::Event], cx: &mut Context);
@@ -143,5 +143,5 @@ pub trait View<S: Sim> {
     fn corrected(&mut self, was: &S, now: &S);
 
     /// Draws on all of the canvas. `passed` is the game time since the last call: none in a pause.
-    fn draw(&mut self, canvas: &mut Canvas, moment: &Moment<'_, S>, passed: Duration, cx: &Context);
+    fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, S>, passed: Duration, cx: &Context);
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::seats::device_name;
-use crate::controls::{Action, Button, Device, Key, Layout, MOST_PLAYERS, Nav, Press, Pressed};
+use crate::controls::{Action, Button, Device, Key, Layout, MAX_LOCAL_PLAYERS, Nav, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::sound::effects;
-use crate::ui::{Cap, Context, Menu, Next, Page, Row, Scene, opens, theme};
+use crate::ui::{Context, KeyHint, Menu, Page, Row, Scene, Transition, link_row, theme};
 
 /// Someone with only a pad cannot press a key, or Esc, so waiting ends by itself.
 const WAIT: Duration = Duration::from_secs(5);
@@ -27,19 +27,19 @@ const LABELS: [&str; Action::COUNT] = [
 
 pub fn controls_page() -> Page {
     Page::new("Keys and pads", |cx| {
-        let devices = cx.controls.pads().map(Device::Pad).chain((0..MOST_PLAYERS).map(Device::Keys));
+        let devices = cx.controls.pads().map(Device::Pad).chain((0..MAX_LOCAL_PLAYERS).map(Device::Keys));
         let row = |device: Device| {
-            let row = opens(title(device), move |_| Rebind::new(device));
+            let row = link_row(title(device), move |_| Rebind::new(device));
             let row = match device {
                 Device::Pad(pad) => {
-                    row.showing(cx.controls.pad_name(pad)).explained("Pads of one kind share their buttons.")
+                    row.with_value(cx.controls.pad_name(pad)).with_help("Pads of one kind share their buttons.")
                 }
                 Device::Keys(_) => row
-                    .showing(device_name(device, cx))
-                    .explained("Eight people can share a keyboard. Pads appear here when they are plugged in."),
+                    .with_value(device_name(device, cx))
+                    .with_help("Eight people can share a keyboard. Pads appear here when they are plugged in."),
             };
             match Action::ALL.into_iter().find_map(|action| clash(device, action, cx)) {
-                Some(clash) => row.showing("clash").coloured(theme::RED).explained(clash),
+                Some(clash) => row.with_value("clash").coloured(theme::RED).with_help(clash),
                 None => row,
             }
         };
@@ -89,7 +89,7 @@ impl Rebind {
         let row = |action: Action| {
             let buttons: Vec<String> =
                 cx.controls.buttons(self.device, action, &cx.prefs.bindings).map(|button| button.to_string()).collect();
-            let row = Row::new(Some(action), LABELS[action as usize]).showing(if buttons.is_empty() {
+            let row = Row::new(Some(action), LABELS[action as usize]).with_value(if buttons.is_empty() {
                 "-".into()
             } else {
                 buttons.join(" ")
@@ -97,17 +97,17 @@ impl Rebind {
             match (self.waiting, clash(self.device, action, cx)) {
                 (Some((waiting, until)), _) if waiting == action => {
                     let seconds = until.saturating_sub(cx.now).as_secs() + 1;
-                    row.showing(format!("press it… {seconds}"))
-                        .explained("Press the new button, or wait to keep the old one.")
+                    row.with_value(format!("press it… {seconds}"))
+                        .with_help("Press the new button, or wait to keep the old one.")
                 }
-                (_, Some(clash)) => row.coloured(theme::RED).explained(clash),
-                _ => row.explained("Choose it, then press the new button."),
+                (_, Some(clash)) => row.coloured(theme::RED).with_help(clash),
+                _ => row.with_help("Choose it, then press the new button."),
             }
         };
         Action::ALL
             .into_iter()
             .map(row)
-            .chain([Row::new(None, "Usual buttons").explained("Undo every change on this page.")])
+            .chain([Row::new(None, "Usual buttons").with_help("Undo every change on this page.")])
             .collect()
     }
 
@@ -134,32 +134,37 @@ impl Rebind {
 }
 
 impl Scene for Rebind {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         match (self.waiting, press.nav) {
             (Some((action, _)), _) => self.bind(action, press, cx),
-            (None, Some(Nav::Back)) => return Next::Pop,
+            (None, Some(Nav::Back)) => return Transition::Pop,
             (None, Some(Nav::More)) if matches!(self.device, Device::Keys(_)) => {
                 Action::ALL.get(self.menu.cursor).into_iter().for_each(|&action| self.layout(cx)[action].clear());
             }
             (None, _) => match (self.menu.press(press, self.rows(cx), cx), self.device) {
                 (Some((Some(action), _)), _) => self.waiting = Some((action, cx.now + WAIT)),
-                (Some((None, _)), Device::Keys(set)) => *self.layout(cx) = Layout::usual_keys(set),
-                (Some((None, _)), Device::Pad(_)) => *self.layout(cx) = Layout::usual_pad(),
+                (Some((None, _)), Device::Keys(set)) => *self.layout(cx) = Layout::default_keys(set),
+                (Some((None, _)), Device::Pad(_)) => *self.layout(cx) = Layout::default_pad(),
                 (None, _) => {}
             },
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         self.waiting.take_if(|(_, until)| cx.now >= *until);
-        Next::Stay
+        Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let hints = [(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "change"), (Cap::BACK, "back"), (Cap::MORE, "clear")];
+        let hints = [
+            (KeyHint::Text("↑↓"), "move"),
+            (KeyHint::ACCEPT, "change"),
+            (KeyHint::BACK, "back"),
+            (KeyHint::MORE, "clear"),
+        ];
         let shown = if matches!(self.device, Device::Keys(_)) { 4 } else { 3 };
         let (body, rows) = (theme::page(canvas, cx, title(self.device), &hints[..shown]), self.rows(cx));
-        Page::draw_menu(canvas, body.middle(500, body.h), &mut self.menu, &rows);
+        Page::draw_menu(canvas, body.centred(500, body.h), &mut self.menu, &rows);
     }
 }

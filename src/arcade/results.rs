@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Table;
+use super::Scoreboard;
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
-use crate::ui::{Act, Cap, Context, Menu, Row, theme};
+use crate::ui::{Context, KeyHint, Menu, Row, RowAction, theme};
 
 /// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
 pub const LINGER: Duration = Duration::from_millis(1300);
@@ -14,12 +14,12 @@ pub(super) enum After {
     MoveOn,
     Watch,
     Save,
-    Other(Act),
+    Other(RowAction),
     Leave,
 }
 
 pub(super) struct Results {
-    pub table: Table,
+    pub table: Scoreboard,
     /// The label of the row that moves on.
     onwards: String,
     menu: Menu,
@@ -30,7 +30,7 @@ pub(super) struct Results {
 
 impl Results {
     /// With an `interval`, they move on once they have been shown for that long.
-    pub fn new(table: Table, onwards: String, interval: Option<Duration>, cx: &Context) -> Self {
+    pub fn new(table: Scoreboard, onwards: String, interval: Option<Duration>, cx: &Context) -> Self {
         let shown_from = cx.now + LINGER;
         let moves_on = interval.map(|interval| shown_from + interval);
         Self { table, onwards, menu: Menu::default(), shown_from, moves_on }
@@ -45,7 +45,7 @@ impl Results {
     }
 
     /// `own` are the game's.
-    fn rows(&self, own: Vec<Row<Act>>) -> Vec<Row<After>> {
+    fn rows(&self, own: Vec<Row<RowAction>>) -> Vec<Row<After>> {
         let mut rows = vec![Row::new(After::MoveOn, &self.onwards)];
         rows.extend(own.into_iter().map(|row| row.map(After::Other)));
         rows.extend([
@@ -56,7 +56,7 @@ impl Results {
         rows
     }
 
-    pub fn press(&mut self, press: &Press, own: Vec<Row<Act>>, cx: &mut Context) -> Option<After> {
+    pub fn press(&mut self, press: &Press, own: Vec<Row<RowAction>>, cx: &mut Context) -> Option<After> {
         let rows = self.rows(own);
         let after = match press.nav {
             Some(Nav::More) => Some(After::Watch),
@@ -74,11 +74,16 @@ impl Results {
         after
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, own: Vec<Row<Act>>, cx: &Context) {
+    pub fn draw(&mut self, canvas: &mut Canvas, own: Vec<Row<RowAction>>, cx: &Context) {
         let (rows, room) = (self.rows(own), canvas.area().split_bottom(theme::FOOTER).0.inset(0, 4));
         let menu = self.table.draw(canvas, room, rows.len() as i32 * Menu::ROW);
         self.menu.draw(canvas, menu, &rows);
-        let hints = [(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::MORE, "replay"), (Cap::BACK, "leave")];
+        let hints = [
+            (KeyHint::Text("↑↓"), "move"),
+            (KeyHint::ACCEPT, "choose"),
+            (KeyHint::MORE, "replay"),
+            (KeyHint::BACK, "leave"),
+        ];
         theme::footer(canvas, cx, &hints);
     }
 }

@@ -7,14 +7,15 @@ use std::time::Duration;
 use super::pause::{Choice, Pause};
 use super::results::{After, Results};
 use super::{
-    Contest, Hands, Playable, Show, Table, View, Watch, draw_reminder, how_to_play, save_replay, speed, suspended,
+    Contest, LocalInputs, Playable, ReplayViewer, Scoreboard, View, ViewSetup, draw_reminder, how_to_play, save_replay,
+    speed, suspended,
 };
 use crate::controls::{Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Replay};
-use crate::sim::{Outcome, Refused};
+use crate::sim::{Outcome, SimError};
 use crate::sound::effects;
-use crate::ui::{Act, Context, Next, Row, Scene, theme};
+use crate::ui::{Context, Row, RowAction, Scene, Transition, theme};
 
 const BOTS_INTERVAL: Duration = Duration::from_millis(2500);
 /// A gap this long between frames is no slow PC: the machine slept or the program was stopped.
@@ -29,11 +30,11 @@ enum Phase {
     Over(Results),
 }
 
-pub struct Round<G: Playable> {
+pub struct RoundScene<G: Playable> {
     contest: Contest<G>,
     round: LocalRound<G>,
     view: G::View,
-    hands: Hands,
+    hands: LocalInputs,
     people: usize,
     phase: Phase,
     /// The frame in which play began or resumed. Time before it is not the round's.
@@ -46,17 +47,17 @@ pub struct Round<G: Playable> {
     hands_to: Option<Rc<Cell<Option<Outcome>>>>,
 }
 
-impl<G: Playable> Round<G> {
-    pub fn start(mut contest: Contest<G>, cx: &mut Context) -> Result<Self, Refused> {
+impl<G: Playable> RoundScene<G> {
+    pub fn start(mut contest: Contest<G>, cx: &mut Context) -> Result<Self, SimError> {
         let round = Self::deal(&mut contest, cx)?;
         Ok(Self::new(contest, round, cx))
     }
 
     /// Goes on with a round that was left at a checkpoint.
-    pub(super) fn take_up(replay: Replay<G>, cx: &mut Context) -> Result<Self, Refused> {
-        let contest = Contest::new(replay.stage(), replay.setup.entrants.clone(), cx.random.bits());
+    pub(super) fn take_up(replay: Replay<G>, cx: &mut Context) -> Result<Self, SimError> {
+        let contest = Contest::new(replay.stage(), replay.setup.players.clone(), cx.rng.bits());
         cx.party.resize(cx.party.members.len().max(contest.people().len()), &cx.controls);
-        let mut round = Self::new(contest, LocalRound::take_up(&replay)?, cx);
+        let mut round = Self::new(contest, LocalRound::resume(&replay)?, cx);
         round.view.jumped(round.round.sim());
         Ok(round)
     }
@@ -68,7 +69,7 @@ impl<G: Playable> Round<G> {
 
     fn new(contest: Contest<G>, round: LocalRound<G>, cx: &mut Context) -> Self {
         let people = contest.people();
-        let (view, hands) = (Self::view(&contest, &round, cx), Hands::new(&people, cx));
+        let (view, hands) = (Self::view(&contest, &round, cx), LocalInputs::new(&people, cx));
         let (passed, watched) = (Duration::ZERO, Duration::ZERO);
         Self {
             contest,
@@ -84,7 +85,7 @@ impl<G: Playable> Round<G> {
         }
     }
 
-    fn deal(contest: &mut Contest<G>, cx: &mut Context) -> Result<LocalRound<G>, Refused> {
+    fn deal(contest: &mut Contest<G>, cx: &mut Context) -> Result<LocalRound<G>, SimError> {
         let mut setup = contest.setup(&cx.prefs);
         if !contest.people().is_empty() {
             let own = G::own_seed(setup.seed, &*cx.disk).map_err(|error| error.context("This run cannot be ranked"));
@@ -94,7 +95,7 @@ impl<G: Playable> Round<G> {
     }
 
     fn view(contest: &Contest<G>, round: &LocalRound<G>, cx: &mut Context) -> G::View {
-        let show = Show {
+        let show = ViewSetup {
             stage: &contest.stage,
             setup: round.setup(),
             local: &contest.people(),
@@ -103,12 +104,12 @@ impl<G: Playable> Round<G> {
         G::View::new(&show, cx)
     }
 
-    fn restart(&mut self, cx: &mut Context) -> Next {
+    fn restart(&mut self, cx: &mut Context) -> Transition {
         let dealt = Self::deal(&mut self.contest, cx);
-        let Some(dealt) = cx.report(dealt) else { return Next::Pop };
+        let Some(dealt) = cx.report(dealt) else { return Transition::Pop };
         (self.view, self.round) = (Self::view(&self.contest, &dealt, cx), dealt);
         self.resume(cx);
-        Next::Stay
+        Transition::Stay
     }
 
     fn pause(&mut self) {
@@ -117,13 +118,13 @@ impl<G: Playable> Round<G> {
 
     fn change_speed(&mut self, notches: i32) {
         if self.round.sim().speed_after(notches).is_some() {
-            speed::orders(notches).for_each(|order| self.round.order(order));
+            speed::orders(notches).for_each(|order| self.round.command(order));
         }
     }
 
     fn resume(&mut self, cx: &Context) {
         (self.phase, self.began) = (Phase::Playing, None);
-        self.hands = Hands::new(&self.contest.people(), cx);
+        self.hands = LocalInputs::new(&self.contest.people(), cx);
     }
 
     fn has_lost_a_pad(&self, cx: &Context) -> bool {
@@ -131,12 +132,12 @@ impl<G: Playable> Round<G> {
     }
 
     fn play(&mut self, cx: &mut Context) {
-        if self.people > 0 && (self.has_lost_a_pad(cx) || (cx.passed > ABSENCE && self.began.is_some())) {
+        if self.people > 0 && (self.has_lost_a_pad(cx) || (cx.delta > ABSENCE && self.began.is_some())) {
             return self.pause();
         }
         // The frame that loaded the round may have been long.
         let settled = self.began.replace(cx.now).is_some_and(|before| before < cx.now);
-        let mut passed = if settled { cx.passed.min(ABSENCE) } else { Duration::ZERO };
+        let mut passed = if settled { cx.delta.min(ABSENCE) } else { Duration::ZERO };
         let only_bots = G::HURRIES && self.people > 0 && (0..self.people).all(|seat| self.round.sim().is_out(seat));
         self.watched = if only_bots { self.watched + passed } else { Duration::ZERO };
         passed *= if self.watched > MOURNING { HURRY } else { 1 };
@@ -160,7 +161,8 @@ impl<G: Playable> Round<G> {
     fn finish(&mut self, cx: &mut Context) {
         let Some(outcome) = self.round.sim().outcome() else { return };
         self.contest.score(&outcome);
-        let mut table = Table::of_round(self.round.sim(), &outcome, &self.contest.entrants, &self.contest.standings);
+        let mut table =
+            Scoreboard::of_round(self.round.sim(), &outcome, &self.contest.players, &self.contest.standings);
         table.notes = G::keep_records(&self.round, &self.contest.stage, cx);
         if self.people > 0 {
             // There is no such file unless the round passed a checkpoint.
@@ -183,11 +185,11 @@ impl<G: Playable> Round<G> {
     }
 
     /// What the game adds to the results' menu, if people have played.
-    fn own_rows(round: &LocalRound<G>, people: usize) -> Vec<Row<Act>> {
+    fn own_rows(round: &LocalRound<G>, people: usize) -> Vec<Row<RowAction>> {
         if people > 0 { G::result_rows(round) } else { Vec::new() }
     }
 
-    fn after(&mut self, after: After, cx: &mut Context) -> Next {
+    fn after(&mut self, after: After, cx: &mut Context) -> Transition {
         match after {
             After::MoveOn => {
                 let moved = self.contest.move_on(&cx.prefs);
@@ -195,21 +197,21 @@ impl<G: Playable> Round<G> {
                 self.restart(cx)
             }
             After::Watch => {
-                let watch = Watch::start(self.round.replay(&self.contest.stage), cx);
-                cx.report(watch).map_or(Next::Stay, Next::push)
+                let watch = ReplayViewer::start(self.round.replay(&self.contest.stage), cx);
+                cx.report(watch).map_or(Transition::Stay, Transition::push)
             }
             After::Save => {
                 save_replay(G::NAME, &self.round.replay(&self.contest.stage).to_bytes(), cx);
-                Next::Stay
+                Transition::Stay
             }
             After::Other(act) => act(0, cx),
-            After::Leave => Next::Pop,
+            After::Leave => Transition::Pop,
         }
     }
 }
 
-impl<G: Playable> Scene for Round<G> {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+impl<G: Playable> Scene for RoundScene<G> {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         match &mut self.phase {
             Phase::Playing if press.pauses() || (press.what == Pressed::FocusLost && self.people > 0) => self.pause(),
             Phase::Playing => self.change_speed(speed::notches(press)),
@@ -219,45 +221,45 @@ impl<G: Playable> Scene for Round<G> {
                     self.resume(cx);
                 }
                 Some((Choice::Restart, _)) => return self.restart(cx),
-                Some((Choice::Leave, _)) => return Next::Pop,
+                Some((Choice::Leave, _)) => return Transition::Pop,
                 Some((Choice::Other(act), way)) => return act(way, cx),
                 None => {}
             },
             Phase::Over(results) if !results.are_shown(cx) || self.hands_to.is_some() => {}
             Phase::Over(results) => {
                 let after = results.press(press, Self::own_rows(&self.round, self.people), cx);
-                return after.map_or(Next::Stay, |after| self.after(after, cx));
+                return after.map_or(Transition::Stay, |after| self.after(after, cx));
             }
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         match &self.phase {
             Phase::Playing => self.play(cx),
             Phase::Paused(_) => {}
             Phase::Over(results) if self.hands_to.is_some() && results.are_shown(cx) => {
                 self.hands_to.iter().for_each(|slot| slot.set(self.round.sim().outcome()));
                 results.table.notes.iter().for_each(|note| cx.notify(note));
-                return Next::Pop;
+                return Transition::Pop;
             }
             Phase::Over(results) if results.are_over(cx) => {
                 return self.after(After::MoveOn, cx);
             }
-            Phase::Over(_) => self.passed += cx.passed,
+            Phase::Over(_) => self.passed += cx.delta,
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn is_lively(&self) -> bool {
+    fn redraws_every_frame(&self) -> bool {
         !matches!(self.phase, Phase::Paused(_))
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.view.draw(canvas, &self.round.moment(), std::mem::take(&mut self.passed), cx);
+        self.view.draw(canvas, &self.round.render_state(), std::mem::take(&mut self.passed), cx);
         match &mut self.phase {
             Phase::Playing if self.people > 0 && self.round.sim().shows_controls() && self.contest.rounds == 0 => {
-                draw_reminder(canvas, G::legend, &self.contest.entrants[..self.people], cx);
+                draw_reminder(canvas, G::legend, &self.contest.players[..self.people], cx);
             }
             Phase::Playing if self.watched > MOURNING => {
                 let foot = canvas.area().split_bottom(28).1;

@@ -1,17 +1,21 @@
 //! The row of seats by which people join: each presses their own button.
 
 use super::{Seating, player_page};
-use crate::controls::{Action, Device, MOST_PLAYERS, Nav, Press, Pressed};
+use crate::controls::{Action, Device, MAX_LOCAL_PLAYERS, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::PLAYERS;
 use crate::sim::Name;
 use crate::sound::effects;
-use crate::ui::{Cap, Context, Hint, Next, badge, cap_width, colour_of, draw_cap, theme};
+use crate::ui::{Context, Hint, KeyHint, Transition, badge, cap_width, colour_of, draw_cap, theme};
 
 const HEIGHT: i32 = 50;
 /// For a screen with a menu over the seats.
-pub const HINTS: &[Hint<'static>] =
-    &[(Cap::Text("←↑↓→"), "change"), (Cap::ACCEPT, "choose"), (Cap::MORE, "your player"), (Cap::BACK, "back")];
+pub const HINTS: &[Hint<'static>] = &[
+    (KeyHint::Text("←↑↓→"), "change"),
+    (KeyHint::ACCEPT, "choose"),
+    (KeyHint::MORE, "your player"),
+    (KeyHint::BACK, "back"),
+];
 
 /// Unseats those whose pads are gone, and sees to it that somebody is seated.
 pub fn tidy(cx: &mut Context) {
@@ -38,26 +42,26 @@ pub fn stranded(cx: &Context) -> Option<&Name> {
 }
 
 /// Takes a press that joins, leaves or edits a player. `area` is where the seats were drawn.
-pub fn press(press: &Press, area: Rect, cx: &mut Context) -> Option<Next> {
+pub fn press(press: &Press, area: Rect, cx: &mut Context) -> Option<Transition> {
     let seated = press.device.and_then(|device| cx.party.position(device));
     let edit = |member: usize, cx: &Context| {
-        Some(Next::push(player_page(cx.party.members.get(member)?.player, Seating::Open)))
+        Some(Transition::push(player_page(cx.party.members.get(member)?.player, Seating::Open)))
     };
     match (press.what, press.device, seated) {
-        (Pressed::Click(at), ..) => edit((0..MOST_PLAYERS).find(|&seat| card(area, seat).contains(at))?, cx),
+        (Pressed::Click(at), ..) => edit((0..MAX_LOCAL_PLAYERS).find(|&seat| card(area, seat).contains(at))?, cx),
         _ if press.repeat => None,
         // A pad that has no seat must still be able to leave the screen.
         (_, Some(device), None) if press.nav == Some(Nav::Back) && cx.party.turns_away(device) => None,
         (_, Some(device), None) if joins(press, device) => {
             let joined = cx.party.join(device);
             cx.play(if joined { effects::JOIN } else { effects::REFUSE });
-            Some(Next::Stay)
+            Some(Transition::Stay)
         }
         // The first pad's brake goes back, and Space chooses, as on every screen.
         (.., Some(member)) if press.action == Some(Action::Brake) && member > 0 && press.nav != Some(Nav::Accept) => {
             cx.party.leave(member);
             cx.play(effects::BACK);
-            Some(Next::Stay)
+            Some(Transition::Stay)
         }
         _ if press.nav == Some(Nav::More) => edit(seated.unwrap_or(0), cx),
         _ => None,
@@ -75,7 +79,7 @@ fn joins(press: &Press, device: Device) -> bool {
 }
 
 fn card(area: Rect, seat: usize) -> Rect {
-    area.cell((MOST_PLAYERS as i32, 1), seat).inset(2, 0)
+    area.cell((MAX_LOCAL_PLAYERS as i32, 1), seat).inset(2, 0)
 }
 
 /// Along the bottom of `body`. Only the first `playing` of the party take part. Gives the room above, and the seats' own.
@@ -84,26 +88,26 @@ pub fn draw(canvas: &mut Canvas, body: Rect, playing: usize, cx: &Context) -> (R
     let area = area.inset(-2, 0);
     let pads = cx.controls.pads().map(Device::Pad);
     let mut free =
-        pads.chain((0..MOST_PLAYERS).map(Device::Keys)).filter(|&device| cx.party.position(device).is_none());
+        pads.chain((0..MAX_LOCAL_PLAYERS).map(Device::Keys)).filter(|&device| cx.party.position(device).is_none());
     let small = theme::SMALL.centred();
-    for seat in 0..MOST_PLAYERS {
+    for seat in 0..MAX_LOCAL_PLAYERS {
         let card = card(area, seat);
         let (top, lines) = card.inset(3, 3).split_top(23);
         let (first, second) = lines.split_top(10);
         if let Some(member) = cx.party.members.get(seat) {
-            let entrant = cx.prefs.players[member.player].entrant();
-            let colour = colour_of(&entrant).visible();
+            let player = cx.prefs.players[member.player].info();
+            let colour = colour_of(&player).visible();
             theme::panel_edged(canvas, card, if seat < playing { colour } else { theme::RAISED });
             // It hops when its buttons are pressed, so that everyone can find their own.
-            let (x, y) = cx.hand(seat).stick();
+            let (x, y) = cx.actions(seat).stick();
             badge::emblem(
                 canvas,
-                &entrant,
+                &player,
                 (top.centre().0 + (x * 5.0) as i32, top.centre().1 + (y * 3.0) as i32).into(),
                 8.0,
             );
-            let style = theme::or_small(theme::LABEL.centred(), &entrant.name, first.w);
-            canvas.label(first, &entrant.name, style.coloured(colour));
+            let style = theme::or_small(theme::LABEL.centred(), &player.name, first.w);
+            canvas.label(first, &player.name, style.coloured(colour));
             canvas.label(
                 second,
                 if seat < playing { device_name(member.device, cx) } else { "sits out".into() },
@@ -114,7 +118,7 @@ pub fn draw(canvas: &mut Canvas, body: Rect, playing: usize, cx: &Context) -> (R
             theme::rounded(canvas, card.inset(1, 1), theme::NIGHT);
             let button = cx.controls.buttons(device, Action::Go, &cx.prefs.bindings).next();
             let face = button.map_or_else(|| "-".into(), |button| button.cap().to_string());
-            canvas.clipped(top, |canvas| draw_cap(canvas, top.middle(cap_width(&face), 14).corner(), face));
+            canvas.clipped(top, |canvas| draw_cap(canvas, top.centred(cap_width(&face), 14).corner(), face));
             canvas.label(first, "to join with", small);
             canvas.label(second, device_name(device, cx), small);
         }

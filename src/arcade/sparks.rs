@@ -2,15 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use crate::gfx::{Canvas, Colour, Rect, Spot};
-use crate::sim::Random;
+use crate::gfx::{Canvas, Colour, Rect, Vec2f};
+use crate::sim::Rng;
 
-const MOST: usize = 512;
+const MAX: usize = 512;
 
 /// Places and speeds are in the view's own units, and speeds are by the second.
 #[derive(Clone, Copy)]
 pub struct Burst {
-    pub at: Spot,
+    pub at: Vec2f,
     pub count: u32,
     pub speed: f32,
     /// In radians, as is `spread`, the whole width of the fan.
@@ -22,14 +22,14 @@ pub struct Burst {
 
 impl Burst {
     /// In every direction, for about half a second.
-    pub fn new(at: Spot, count: u32, speed: f32, colour: Colour) -> Self {
+    pub fn new(at: Vec2f, count: u32, speed: f32, colour: Colour) -> Self {
         Self { at, count, speed, heading: 0.0, spread: TAU, seconds: 0.5, colour }
     }
 }
 
 struct Spark {
-    at: Spot,
-    velocity: Spot,
+    at: Vec2f,
+    velocity: Vec2f,
     /// From 1 down to 0.
     life: f32,
     fading: f32,
@@ -38,21 +38,21 @@ struct Spark {
 
 pub struct Sparks {
     sparks: Vec<Spark>,
-    random: Random,
+    random: Rng,
 }
 
 impl Default for Sparks {
     fn default() -> Self {
-        Self { sparks: Vec::with_capacity(MOST), random: Random::new(7) }
+        Self { sparks: Vec::with_capacity(MAX), random: Rng::new(7) }
     }
 }
 
 impl Sparks {
     pub fn add(&mut self, burst: Burst) {
         let mut share = || self.random.below(1000) as f32 / 1000.0;
-        for _ in 0..(burst.count as usize).min(MOST - self.sparks.len()) {
+        for _ in 0..(burst.count as usize).min(MAX - self.sparks.len()) {
             let velocity =
-                Spot::heading(burst.heading + (share() - 0.5) * burst.spread) * (burst.speed * (0.25 + share()));
+                Vec2f::from_angle(burst.heading + (share() - 0.5) * burst.spread) * (burst.speed * (0.25 + share()));
             let fading = 1.0 / (burst.seconds * (0.5 + share()));
             self.sparks.push(Spark { at: burst.at, velocity, life: 1.0, fading, colour: burst.colour });
         }
@@ -72,12 +72,12 @@ impl Sparks {
     }
 
     /// A spark begins white-hot and `size` wide, and shrinks. `place` maps it to the canvas.
-    pub fn draw(&self, canvas: &mut Canvas, size: f32, place: impl Fn(Spot) -> Spot) {
+    pub fn draw(&self, canvas: &mut Canvas, size: f32, place: impl Fn(Vec2f) -> Vec2f) {
         for spark in &self.sparks {
             let (side, (x, y)) = ((size * spark.life) as i32 + 1, place(spark.at).point());
             canvas.fill(
                 Rect::new(x - side / 2, y - side / 2, side, side),
-                spark.colour.mixed(Colour::WHITE, spark.life * 4.0 - 3.0),
+                spark.colour.lerp(Colour::WHITE, spark.life * 4.0 - 3.0),
             );
         }
     }

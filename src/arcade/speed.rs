@@ -1,7 +1,7 @@
 //! Asking for another speed during a round, in a game that allows it.
 
 use crate::controls::{Press, Pressed};
-use crate::sim::Order;
+use crate::sim::SimCommand;
 use crate::ui::Row;
 
 /// The notches that a press asks for. By the letter typed, since + and - lie elsewhere on each layout.
@@ -13,11 +13,14 @@ pub fn notches(press: &Press) -> i32 {
     }
 }
 
-pub fn orders(notches: i32) -> impl Iterator<Item = Order> {
-    std::iter::repeat_n(if notches < 0 { Order::Slower } else { Order::Faster }, notches.unsigned_abs() as usize)
+pub fn orders(notches: i32) -> impl Iterator<Item = SimCommand> {
+    std::iter::repeat_n(
+        if notches < 0 { SimCommand::Slower } else { SimCommand::Faster },
+        notches.unsigned_abs() as usize,
+    )
 }
 
 /// For a menu, which a pad can work.
 pub fn row<T>(item: T, percent: u32) -> Row<T> {
-    Row::new(item, "Speed").adjusting(format!("{percent}%"))
+    Row::new(item, "Speed").with_adjustable_value(format!("{percent}%"))
 }

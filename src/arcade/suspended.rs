@@ -7,13 +7,13 @@ use anyhow::{Context as _, Result};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Playable, Round, replays_in};
+use super::{Playable, RoundScene, replays_in};
 use crate::play::{Replay, read_replay_file};
-use crate::sim::Refused;
+use crate::sim::SimError;
 use crate::store::Disk;
-use crate::ui::{Act, Context, Next, Page, Row};
+use crate::ui::{Context, Page, Row, RowAction, Transition};
 
-const MOST_LISTED: usize = 50;
+const MAX_LISTED: usize = 50;
 
 fn folder(disk: &dyn Disk, game: &str) -> PathBuf {
     disk.data_folder().join("suspended").join(game)
@@ -30,15 +30,16 @@ pub fn all(disk: &dyn Disk, game: &str) -> Vec<(SystemTime, PathBuf)> {
 
 pub fn page<G: Playable>(cx: &Context) -> Page {
     let title = |bytes: &[u8]| Ok(Replay::<G>::from_bytes(bytes)?.stage().title);
-    let take_up =
-        |bytes: &[u8], cx: &mut Context| Round::<G>::take_up(Replay::from_bytes(bytes)?, cx).map(Next::replace);
+    let take_up = |bytes: &[u8], cx: &mut Context| {
+        RoundScene::<G>::take_up(Replay::from_bytes(bytes)?, cx).map(Transition::replace)
+    };
     page_of(G::NAME, title, take_up, cx)
 }
 
 fn page_of(
     game: &'static str,
-    title: fn(&[u8]) -> Result<String, Refused>,
-    take_up: fn(&[u8], &mut Context) -> Result<Next, Refused>,
+    title: fn(&[u8]) -> Result<String, SimError>,
+    take_up: fn(&[u8], &mut Context) -> Result<Transition, SimError>,
     cx: &Context,
 ) -> Page {
     let describe = |(time, path): (SystemTime, PathBuf)| {
@@ -46,23 +47,23 @@ fn page_of(
         let time = TimeZone::system().to_datetime(Timestamp::try_from(time).unwrap_or_default());
         (title.unwrap_or_else(|| "Damaged".to_owned()), time.strftime("%Y-%m-%d %H:%M").to_string(), path)
     };
-    let left = Vec::from_iter(all(&*cx.disk, game).into_iter().take(MOST_LISTED).map(describe));
+    let left = Vec::from_iter(all(&*cx.disk, game).into_iter().take(MAX_LISTED).map(describe));
     let resume = move |path: &Path, cx: &mut Context| {
         take_up(&read_replay_file(&*cx.disk, path)?, cx).with_context(|| path.display().to_string())
     };
     Page::new("Resume", move |_| {
         let row = |(title, time, path): &(String, String, PathBuf)| {
             let path = path.clone();
-            let act: Act = Box::new(move |_, cx| {
+            let act: RowAction = Box::new(move |_, cx| {
                 let resumed = resume(&path, cx);
-                cx.report(resumed).unwrap_or(Next::Stay)
+                cx.report(resumed).unwrap_or(Transition::Stay)
             });
-            Row::new(act, title).showing(time)
+            Row::new(act, title).with_value(time)
         };
-        let discard: Act = Box::new(move |_, _| Next::replace(discarding(game)));
+        let discard: RowAction = Box::new(move |_, _| Transition::replace(discarding(game)));
         left.iter().map(row).chain((!left.is_empty()).then(|| Row::new(discard, "Discard them all"))).collect()
     })
-    .or_else("Nothing has been left unfinished.")
+    .with_empty_text("Nothing has been left unfinished.")
 }
 
 fn discarding(game: &'static str) -> Page {

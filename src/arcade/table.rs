@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Playable, podium};
 use crate::gfx::{Canvas, Rect};
-use crate::sim::{Entrant, Outcome, Placing, Seat, sort_by_key};
+use crate::sim::{Outcome, Placing, PlayerInfo, Seat};
 use crate::ui::{Ordinal, badge, theme};
 
 const LINE: i32 = 16;
@@ -12,7 +12,7 @@ const TIGHT_LINE: i32 = 12;
 const NARROW_MENU: i32 = 150;
 
 pub struct Standing {
-    pub entrant: Entrant,
+    pub player: PlayerInfo,
     pub team: Option<&'static str>,
     pub place: u8,
     pub result: String,
@@ -21,7 +21,7 @@ pub struct Standing {
 }
 
 #[derive(Default)]
-pub struct Table {
+pub struct Scoreboard {
     pub headline: String,
     /// Records set, and the like.
     pub notes: Vec<String>,
@@ -33,10 +33,10 @@ pub struct Table {
     pub podium: bool,
 }
 
-impl Table {
+impl Scoreboard {
     /// `totals` include this round's points.
-    pub fn of_round<G: Playable>(sim: &G, outcome: &Outcome, entrants: &[Entrant], totals: &[u32]) -> Self {
-        let table = Self::of_seats(&|seat| (sim.team(seat), sim.result(seat)), outcome, entrants, totals);
+    pub fn of_round<G: Playable>(sim: &G, outcome: &Outcome, players: &[PlayerInfo], totals: &[u32]) -> Self {
+        let table = Self::of_seats(&|seat| (sim.team(seat), sim.result(seat)), outcome, players, totals);
         Self { headline: sim.headline().unwrap_or(table.headline), ranked: table.ranked && !G::COOPERATIVE, ..table }
     }
 
@@ -44,20 +44,20 @@ impl Table {
     fn of_seats(
         describe: &dyn Fn(Seat) -> (Option<&'static str>, String),
         outcome: &Outcome,
-        entrants: &[Entrant],
+        players: &[PlayerInfo],
         totals: &[u32],
     ) -> Self {
         let line = |seat: Seat| {
             let ((team, result), Placing { place, points: gained, .. }) = (describe(seat), outcome.placings[seat]);
-            Standing { entrant: entrants[seat].clone(), team, place, result, gained, total: totals[seat] }
+            Standing { player: players[seat].clone(), team, place, result, gained, total: totals[seat] }
         };
-        let seats = entrants.len().min(outcome.placings.len()).min(totals.len());
+        let seats = players.len().min(outcome.placings.len()).min(totals.len());
         let mut lines = Vec::from_iter((0..seats).map(line));
-        sort_by_key(&mut lines, |line| line.place);
-        let winners: Vec<&str> = outcome.winners().map(|seat| &*entrants[seat].name).collect();
+        lines.sort_by_key(|line| line.place);
+        let winners: Vec<&str> = outcome.winners().map(|seat| &*players[seat].name).collect();
         let team = outcome.winners().next().and_then(|seat| describe(seat).0);
         let headline = match winners[..] {
-            _ if entrants.len() == 1 => if outcome.finished { "Finished" } else { "Given up" }.to_owned(),
+            _ if players.len() == 1 => if outcome.finished { "Finished" } else { "Given up" }.to_owned(),
             [] if !outcome.finished => "Ended early".to_owned(),
             [] => "Nobody wins".to_owned(),
             _ if team.is_some() => format!("{} wins", team.unwrap_or_default()),
@@ -65,7 +65,7 @@ impl Table {
             [one, other] => format!("{one} and {other} win"),
             _ => format!("{} win together", winners.len()),
         };
-        Self { headline, lines, ranked: entrants.len() > 1, ..Self::default() }
+        Self { headline, lines, ranked: players.len() > 1, ..Self::default() }
     }
 
     /// Ranks by the points of the `prize`, a match or a Cup, instead, and names its winner.
@@ -74,7 +74,7 @@ impl Table {
             return;
         }
         self.podium = self.lines.iter().all(|line| line.team.is_none());
-        sort_by_key(&mut self.lines, |line| Reverse(line.total));
+        self.lines.sort_by_key(|line| Reverse(line.total));
         let totals: Vec<u32> = self.lines.iter().map(|line| line.total).collect();
         for line in &mut self.lines {
             line.place = 1 + totals.iter().filter(|&&total| total > line.total).count() as u8;
@@ -85,9 +85,9 @@ impl Table {
                 format!("{} share the {prize}!", totals.iter().filter(|&&total| total == first.total).count())
             }
             [first, second, ..] if first.total == second.total => {
-                format!("{} and {} share the {prize}!", first.entrant.name, second.entrant.name)
+                format!("{} and {} share the {prize}!", first.player.name, second.player.name)
             }
-            [first, ..] => format!("{} takes the {prize}!", first.entrant.name),
+            [first, ..] => format!("{} takes the {prize}!", first.player.name),
             [] => String::new(),
         };
     }
@@ -97,17 +97,17 @@ impl Table {
         let (count, gap) = (self.lines.len() as i32, menu_height.min(8));
         let fixed = 30 + i32::from(self.podium) * podium::HEIGHT + self.notes.len() as i32 * theme::PROSE.line_pitch();
         let panel =
-            room.middle(600, (fixed + (count * LINE).min(15 * TIGHT_LINE) + gap + menu_height + 24).min(room.h));
+            room.centred(600, (fixed + (count * LINE).min(15 * TIGHT_LINE) + gap + menu_height + 24).min(room.h));
         theme::panel(canvas, panel);
         let inside = panel.inset(12, 10);
         let (above, menu) = inside.split_bottom(menu_height);
         // Under a podium and a crowd there is no room for the menu, which then stands beside the podium.
         if self.podium && menu_height > 0 && above.h - gap < fixed + (count + 2) / 3 * TIGHT_LINE {
             let beside = self.draw_inside(canvas, inside, NARROW_MENU);
-            return beside.middle(beside.w, menu_height);
+            return beside.centred(beside.w, menu_height);
         }
         self.draw_inside(canvas, above.split_bottom(gap).0, 0);
-        menu.middle(240, menu.h)
+        menu.centred(240, menu.h)
     }
 
     /// Many players are set in two columns, or in three under a podium. Gives what is `spared` beside that.
@@ -153,7 +153,7 @@ impl Standing {
             _ if roomy => rest.split_left(154),
             _ => rest.split_left(rest.w * 3 / 5),
         };
-        badge::name(canvas, &self.entrant, name.split_right(4).0);
+        badge::name(canvas, &self.player, name.split_right(4).0);
         let (result, team) = result.split_right(if roomy && self.team.is_some() { 56 } else { 0 });
         if !result.is_empty() {
             canvas.label(result, &self.result, if roomy { theme::LABEL } else { theme::SMALL });

@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use super::{Playable, Show, View};
+use super::{Playable, View, ViewSetup};
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::play::{Playback, Replay};
-use crate::sim::{Refused, Tick};
-use crate::ui::{Cap, Clock, Context, Next, Scene, theme};
+use crate::sim::{SimError, Tick};
+use crate::ui::{Clock, Context, KeyHint, Scene, Transition, theme};
 
 const SPEEDS: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
-const USUAL_SPEED: usize = 3;
+const DEFAULT_SPEED: usize = 3;
 const SKIP: Duration = Duration::from_secs(5);
 const BAR: i32 = 20;
 
-pub struct Watch<G: Playable> {
+pub struct ReplayViewer<G: Playable> {
     playback: Playback<G>,
     view: G::View,
     speed: usize,
@@ -24,25 +24,27 @@ pub struct Watch<G: Playable> {
     track: Rect,
 }
 
-impl<G: Playable> Watch<G> {
-    pub fn start(replay: Replay<G>, cx: &mut Context) -> Result<Self, Refused> {
+impl<G: Playable> ReplayViewer<G> {
+    pub fn start(replay: Replay<G>, cx: &mut Context) -> Result<Self, SimError> {
         let playback = Playback::<G>::start(replay)?;
         let replay = playback.replay();
-        let standings = vec![0; replay.setup.entrants.len()];
-        let view =
-            G::View::new(&Show { stage: &replay.stage(), setup: &replay.setup, local: &[], standings: &standings }, cx);
-        Ok(Self { playback, view, speed: USUAL_SPEED, paused: false, passed: Duration::ZERO, track: Rect::default() })
+        let standings = vec![0; replay.setup.players.len()];
+        let view = G::View::new(
+            &ViewSetup { stage: &replay.stage(), setup: &replay.setup, local: &[], standings: &standings },
+            cx,
+        );
+        Ok(Self { playback, view, speed: DEFAULT_SPEED, paused: false, passed: Duration::ZERO, track: Rect::default() })
     }
 
-    fn seek(&mut self, step: Tick, cx: &mut Context) -> Next {
+    fn seek(&mut self, step: Tick, cx: &mut Context) -> Transition {
         let sought = self.playback.seek(step);
         self.view.jumped(self.playback.sim());
-        cx.report(sought).map_or(Next::Pop, |()| Next::Stay)
+        cx.report(sought).map_or(Transition::Pop, |()| Transition::Stay)
     }
 }
 
-impl<G: Playable> Scene for Watch<G> {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+impl<G: Playable> Scene for ReplayViewer<G> {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let (position, steps) = (self.playback.position(), self.playback.replay().steps());
         let skip = if self.paused { 1 } else { SKIP.div_duration_f32(self.playback.sim().step_time()) as Tick };
         match (press.what, press.nav) {
@@ -50,7 +52,7 @@ impl<G: Playable> Scene for Watch<G> {
                 return self
                     .seek((i64::from(steps) * i64::from(at.0 - self.track.x) / i64::from(self.track.w)) as Tick, cx);
             }
-            (_, Some(Nav::Back)) => return Next::Pop,
+            (_, Some(Nav::Back)) => return Transition::Pop,
             (_, Some(Nav::Accept)) if self.playback.is_over() => return self.seek(0, cx),
             (_, Some(Nav::Accept)) => self.paused = !self.paused,
             (_, Some(Nav::Left)) => return self.seek(position.saturating_sub(skip), cx),
@@ -59,24 +61,24 @@ impl<G: Playable> Scene for Watch<G> {
             (Pressed::Wheel(_), _) | (_, Some(Nav::Down)) => self.speed = self.speed.saturating_sub(1),
             _ => {}
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
-        let passed = if self.paused { Duration::ZERO } else { cx.passed.min(SKIP / 10).mul_f32(SPEEDS[self.speed]) };
+    fn update(&mut self, cx: &mut Context) -> Transition {
+        let passed = if self.paused { Duration::ZERO } else { cx.delta.min(SKIP / 10).mul_f32(SPEEDS[self.speed]) };
         self.passed += passed;
         let advanced = self.playback.advance(passed, |sim, events| self.view.stepped(sim, events, cx));
-        cx.report(advanced).map_or(Next::Pop, |()| Next::Stay)
+        cx.report(advanced).map_or(Transition::Pop, |()| Transition::Stay)
     }
 
-    fn is_lively(&self) -> bool {
+    fn redraws_every_frame(&self) -> bool {
         true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (field, bar) = canvas.area().split_bottom(theme::FOOTER).0.split_bottom(BAR);
         canvas.within(field, |canvas| {
-            self.view.draw(canvas, &self.playback.moment(), std::mem::take(&mut self.passed), cx)
+            self.view.draw(canvas, &self.playback.render_state(), std::mem::take(&mut self.passed), cx)
         });
         canvas.border(field, 2, theme::PINK);
         let (step, playback) = (self.playback.sim().step_time(), &self.playback);
@@ -105,10 +107,10 @@ fn draw_bar(canvas: &mut Canvas, bar: Rect, now: Duration, length: Duration, spe
 fn draw_footer(canvas: &mut Canvas, is_over: bool, paused: bool, cx: &Context) {
     let (accept, sideways) = if paused { ("play", "step") } else { ("pause", "seek") };
     let hints = [
-        (Cap::ACCEPT, if is_over { "again" } else { accept }),
-        (Cap::Text("←→"), sideways),
-        (Cap::Text("↑↓"), "speed"),
-        (Cap::BACK, "leave the replay"),
+        (KeyHint::ACCEPT, if is_over { "again" } else { accept }),
+        (KeyHint::Text("←→"), sideways),
+        (KeyHint::Text("↑↓"), "speed"),
+        (KeyHint::BACK, "leave the replay"),
     ];
     theme::footer(canvas, cx, &hints);
 }

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
-use super::{Launch, say};
 use crate::app::bench::{Timing, WORKLOADS};
 use crate::app::games;
 use crate::gfx::Renderer;
+use crate::launch::{Launch, print_line};
 use crate::platform::disk::Files;
 use crate::platform::window::Window;
 use crate::prefs::LOW_RESOLUTION;
@@ -37,9 +37,9 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let (size, own) = (launch.options.size, Context::new(Arc::clone(&launch.disk), games::settings(), 1));
+        let (size, own) = (launch.window.size, Context::new(Arc::clone(&launch.disk), games::settings(), 1));
         let coarse = self.low_resolution || own.prefs.is_on(&LOW_RESOLUTION);
-        let mut window = self.present.then(|| Window::open(size, launch.options.whole_frames)).transpose()?;
+        let mut window = self.present.then(|| Window::open(size, launch.window.whole_frames)).transpose()?;
         let (mut renderer, mut pixels, mut events) =
             (Renderer::default(), vec![0; size.0 as usize * size.1 as usize], Vec::new());
         renderer.set_coarse(coarse);
@@ -70,7 +70,7 @@ impl Bench {
         let headroom = (BUDGET.div_duration_f64(timing.p99.max(Duration::from_micros(1))) * 10.0).floor() / 10.0;
         if self.json {
             let (frames, presented) = (timing.frames, self.present);
-            return say(
+            return print_line(
                 serde_json::json!({ "scene": scene, "width": width, "height": height, "presented": presented, "frames": frames, "median_ms": median, "p99_ms": p99, "worst_ms": worst, "headroom": headroom }),
             );
         }
@@ -78,6 +78,8 @@ impl Bench {
             1.0.. => format!("60 frames a second, {headroom:.0} times over"),
             _ => "frames will drop; try a smaller window, or low resolution".to_owned(),
         };
-        say(format_args!("{scene:30} median {median:5.2} ms, 99% within {p99:5.2} ms, worst {worst:5.2} ms: {meaning}"))
+        print_line(format_args!(
+            "{scene:30} median {median:5.2} ms, 99% within {p99:5.2} ms, worst {worst:5.2} ms: {meaning}"
+        ))
     }
 }

@@ -1,31 +1,22 @@
 //! The command line, one file a subcommand.
 
 mod bench;
-mod cave;
-mod maze;
-mod play;
-mod qwar;
 mod replay;
 mod rooms;
 mod simulate;
-mod worms;
-mod zappy;
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
-use crate::app::{self, Options, Scenes, Title};
+use crate::app::{self, Title};
+use crate::games::{cave, maze, qwar, worms, zappy};
 use crate::gfx::Point;
-use crate::net::secret;
+use crate::launch::{FirstScenes, Launch, Scenes, WindowOptions, parse_size, print_error};
 use crate::platform::disk::Files;
-use crate::store::Disk;
-use crate::ui::Context;
 
 /// A retro arcade for modest PCs. With no command it opens the menu.
 #[derive(Parser)]
@@ -63,19 +54,19 @@ struct Everywhere {
 enum Command {
     /// Maze Race
     #[command(subcommand)]
-    Maze(maze::Command),
+    Maze(maze::cli::Command),
     /// Worm Race
     #[command(subcommand)]
-    Worms(worms::Command),
+    Worms(worms::cli::Command),
     /// Q War
     #[command(subcommand)]
-    Qwar(qwar::Command),
+    Qwar(qwar::cli::Command),
     /// Zappy
     #[command(subcommand)]
-    Zappy(zappy::Command),
+    Zappy(zappy::cli::Command),
     /// The Red Thread cave
     #[command(subcommand)]
-    Cave(cave::Command),
+    Cave(cave::cli::Command),
     /// Play one round with the best bots, with no window and at full speed
     Simulate(simulate::Simulate),
     /// Watch a replay, or check it
@@ -86,22 +77,14 @@ enum Command {
     Rooms(rooms::Command),
 }
 
-/// What every command gets.
-pub struct Launch {
-    pub disk: Arc<dyn Disk>,
-    options: Options,
-}
-
-impl Launch {
-    /// Opens the window on the scenes that `first` makes, with the title screen under them.
-    pub fn show(&self, first: impl FnOnce(&mut Context) -> Result<Scenes>) -> Result<()> {
-        app::run(Arc::clone(&self.disk), self.options, |cx| {
-            let mut scenes: Scenes = vec![Box::new(Title::default())];
-            cx.depth = scenes.len();
-            scenes.extend(first(cx)?);
-            Ok(scenes)
-        })
-    }
+/// Opens the window on the scenes that `first` makes, with the title screen under them.
+fn open_window(launch: &Launch, first: FirstScenes<'_>) -> Result<()> {
+    app::run(Arc::clone(&launch.disk), launch.window, |cx| {
+        let mut scenes: Scenes = vec![Box::new(Title::default())];
+        cx.depth = scenes.len();
+        scenes.extend(first(cx)?);
+        Ok(scenes)
+    })
 }
 
 /// The whole command line, for manual pages and completions.
@@ -113,7 +96,7 @@ pub fn run() -> ExitCode {
     match dispatch(Line::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            warn(error);
+            print_error(error);
             ExitCode::FAILURE
         }
     }
@@ -121,11 +104,14 @@ pub fn run() -> ExitCode {
 
 fn dispatch(line: Line) -> Result<()> {
     let Everywhere { data_dir, window: size, fullscreen, mute, whole_frames } = line.everywhere;
-    let launch =
-        Launch { disk: Arc::new(Files::new(data_dir)?), options: Options { size, fullscreen, mute, whole_frames } };
+    let launch = Launch {
+        disk: Arc::new(Files::new(data_dir)?),
+        window: WindowOptions { size, fullscreen, mute, whole_frames },
+        open_window,
+    };
     match (line.command, line.picture) {
         (None, None) => launch.show(|_| Ok(Vec::new())),
-        (None, Some(picture)) => maze::race_picture(&picture, &launch),
+        (None, Some(picture)) => maze::cli::race_picture(&picture, &launch),
         (Some(_), Some(picture)) => {
             let message = format!("unexpected {:?} before the command", picture.display());
             command().error(clap::error::ErrorKind::UnknownArgument, message).exit()
@@ -142,36 +128,8 @@ fn dispatch(line: Line) -> Result<()> {
     }
 }
 
-/// Prints a line. A reader that has stopped reading is no error.
-fn say(line: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{line}") {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to stdout"),
-    }
-}
-
-/// As [`say`], for a server: it goes on even if its log is on a disk that is full.
-fn log(line: impl Display) {
-    let _ = say(line);
-}
-
-/// Tells of a fault, on stderr.
-fn warn(fault: impl Display) {
-    let _ = writeln!(io::stderr(), "coinbox: {fault:#}");
-}
-
-/// Small enough for any JSON reader to keep exactly.
-fn any_seed() -> u64 {
-    u32::from_le_bytes(secret()).into()
-}
-
-fn sides(text: &str) -> Result<[u32; 2]> {
-    let (width, height) = text.split_once(['x', 'X', '×']).context("expected a width and a height, as in 640x480")?;
-    Ok([width.trim().parse()?, height.trim().parse()?])
-}
-
 fn window_size(text: &str) -> Result<Point, &'static str> {
-    match sides(text) {
+    match parse_size(text) {
         Ok([width @ 640..=7680, height @ 360..=4320]) => Ok((width as i32, height as i32)),
         _ => Err("give a size from 640x360 to 7680x4320"),
     }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 
-use super::Launch;
 use super::simulate::report;
 use crate::app::games::GameId;
-use crate::arcade::{Playable, Watch};
+use crate::arcade::{Playable, ReplayViewer};
 use crate::games::qwar::Campaign;
 use crate::games::qwar::scores::Entry;
+use crate::launch::Launch;
 use crate::play::{self, Summary, read_replay_file};
 use crate::with_game;
 
@@ -43,7 +43,7 @@ impl Replay {
         let replay = play::Replay::<G>::from_bytes(bytes).with_context(name)?;
         match self.verify {
             true => report(&Summary::of(&replay.verify().with_context(name)?), self.json),
-            false => launch.show(|cx| Ok(vec![Box::new(Watch::start(replay, cx).with_context(name)?)])),
+            false => launch.show(|cx| Ok(vec![Box::new(ReplayViewer::start(replay, cx).with_context(name)?)])),
         }
     }
 }

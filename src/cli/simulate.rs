@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::{Launch, say, warn};
 use crate::app::games::GameId;
+use crate::launch::{Launch, print_error, print_line};
 use crate::play::{Game, LocalRound, Summary, add_bots};
 use crate::sim::Skill;
 use crate::with_game;
@@ -36,21 +36,21 @@ impl Simulate {
 
     fn play<G: Game>(self, launch: &Launch) -> Result<()> {
         ensure!(
-            (1..=G::MOST_SEATS).contains(&self.bots.into()),
+            (1..=G::MAX_SEATS).contains(&self.bots.into()),
             "{} takes 1 to {} bots, not {}",
             G::TITLE,
-            G::MOST_SEATS,
+            G::MAX_SEATS,
             self.bots
         );
-        G::own_faults(&*launch.disk).into_iter().for_each(warn);
+        G::settings_errors(&*launch.disk).into_iter().for_each(print_error);
         let stage = G::stage(&*launch.disk, self.file.as_deref(), self.seed.unwrap_or(0))?;
         let own_seed =
-            || G::own_seed(0, &*launch.disk).map_err(|cause| warn(cause.context("this run cannot be ranked")));
+            || G::own_seed(0, &*launch.disk).map_err(|cause| print_error(cause.context("this run cannot be ranked")));
         let seed = self.seed.or_else(|| own_seed().ok()).unwrap_or(0);
-        let mut entrants = Vec::new();
-        add_bots(&mut entrants, self.bots.into(), Skill::Hard);
-        let mut round = LocalRound::start(stage.setup(entrants, seed, 0))?;
-        round.run_out();
+        let mut players = Vec::new();
+        add_bots(&mut players, self.bots.into(), Skill::Hard);
+        let mut round = LocalRound::start(stage.setup(players, seed, 0))?;
+        round.run_to_end();
         if let Some(path) = &self.record {
             launch.disk.write(path, &round.replay(&stage).to_bytes())?;
         }
@@ -62,8 +62,8 @@ impl Simulate {
 pub(super) fn report(summary: &Summary, json: bool) -> Result<()> {
     let (ticks, checksum, finished) = (summary.ticks, format!("{:016x}", summary.checksum), summary.finished());
     match json {
-        true => say(serde_json::json!({ "ticks": ticks, "checksum": checksum, "finished": finished })),
-        false => say(format_args!(
+        true => print_line(serde_json::json!({ "ticks": ticks, "checksum": checksum, "finished": finished })),
+        false => print_line(format_args!(
             "{} after {ticks} ticks, checksum {checksum}",
             if finished { "Finished" } else { "Given up" }
         )),

@@ -3,10 +3,10 @@
 use super::Action;
 
 /// More would feel like lag.
-const MOST_WAITING_TAPS: u8 = 2;
+const MAX_WAITING_TAPS: u8 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Hand {
+pub struct ActionState {
     pub(super) held: [bool; Action::COUNT],
     /// From 0 to 1. A key gives only those two.
     pub(super) strengths: [f32; Action::COUNT],
@@ -14,7 +14,7 @@ pub struct Hand {
     pub(super) presses: [u8; Action::COUNT],
 }
 
-impl Hand {
+impl ActionState {
     pub fn holds(&self, action: Action) -> bool {
         self.held[action as usize]
     }
@@ -50,28 +50,28 @@ impl Hand {
 
 /// Shows every press to a step, with a release between two of them, however short they were.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Taps {
-    latest: Hand,
+pub struct InputLatch {
+    latest: ActionState,
     waiting: [u8; Action::COUNT],
     shown: [bool; Action::COUNT],
 }
 
-impl Taps {
+impl InputLatch {
     /// Starts from `hand`, whose earlier presses are not owed.
-    pub fn new(hand: Hand) -> Self {
+    pub fn new(hand: ActionState) -> Self {
         Self { latest: hand, ..Self::default() }
     }
 
-    pub fn notice(&mut self, hand: Hand) {
+    pub fn update(&mut self, hand: ActionState) {
         for (index, waiting) in self.waiting.iter_mut().enumerate() {
             let fresh = hand.presses[index].wrapping_sub(self.latest.presses[index]);
-            *waiting = waiting.saturating_add(fresh).min(MOST_WAITING_TAPS);
+            *waiting = waiting.saturating_add(fresh).min(MAX_WAITING_TAPS);
         }
         self.latest = hand;
     }
 
     /// The hand that the coming step is to see.
-    pub fn hand(&self) -> Hand {
+    pub fn actions(&self) -> ActionState {
         let mut hand = self.latest;
         for index in
             (0..Action::COUNT).filter(|&index| self.waiting[index] > 0 && self.latest.held[index] == self.shown[index])
@@ -83,7 +83,7 @@ impl Taps {
     }
 
     pub fn stepped(&mut self) {
-        self.shown = self.hand().held;
+        self.shown = self.actions().held;
         for (waiting, shown) in self.waiting.iter_mut().zip(self.shown) {
             *waiting = waiting.saturating_sub(shown.into());
         }
@@ -94,12 +94,12 @@ impl Taps {
 mod tests {
     use super::*;
 
-    fn steps_after(taps: &mut Taps, presses: u8, held: bool) -> [bool; 5] {
-        let mut hand = Hand::default();
+    fn steps_after(taps: &mut InputLatch, presses: u8, held: bool) -> [bool; 5] {
+        let mut hand = ActionState::default();
         (hand.presses[0], hand.held[0]) = (presses, held);
-        taps.notice(hand);
+        taps.update(hand);
         [(); 5].map(|()| {
-            let seen = taps.hand().holds(Action::Up);
+            let seen = taps.actions().holds(Action::Up);
             taps.stepped();
             seen
         })
@@ -107,12 +107,12 @@ mod tests {
 
     #[test]
     fn two_taps_inside_one_step_reach_the_rules_as_two() {
-        assert_eq!(steps_after(&mut Taps::default(), 2, false), [true, false, true, false, false]);
+        assert_eq!(steps_after(&mut InputLatch::default(), 2, false), [true, false, true, false, false]);
     }
 
     #[test]
     fn letting_go_and_pressing_again_inside_one_step_is_seen() {
-        let taps = &mut Taps::default();
+        let taps = &mut InputLatch::default();
         assert_eq!(steps_after(taps, 1, true), [true; 5]);
         assert_eq!(steps_after(taps, 2, true), [false, true, true, true, true]);
     }

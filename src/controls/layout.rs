@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use super::{Button, Key, MOST_PLAYERS, PadButton};
+use super::{Button, Key, MAX_LOCAL_PLAYERS, PadButton};
 
 /// What a player can ask for. Each game gives these its own meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +63,7 @@ impl Layout {
         Action::ALL.into_iter().filter(move |&action| self[action].contains(&button))
     }
 
-    pub fn usual_keys(set: usize) -> Self {
+    pub fn default_keys(set: usize) -> Self {
         use Key::*;
         let keys = [
             [Up, Down, Left, Right, Enter, Space],
@@ -79,7 +79,7 @@ impl Layout {
     }
 
     /// The numbers suit the common cheap pads, whose face buttons run clockwise from the top.
-    pub fn usual_pad() -> Self {
+    pub fn default_pad() -> Self {
         use PadButton::*;
         let buttons: [&[PadButton]; Action::COUNT] = [
             &[Up, StickUp],
@@ -101,25 +101,29 @@ impl Layout {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bindings {
-    pub keys: [Layout; MOST_PLAYERS],
+    pub keys: [Layout; MAX_LOCAL_PLAYERS],
     /// By the name that the pad gives, for those that have been rebound.
     pads: BTreeMap<String, Layout>,
-    usual_pad: Layout,
+    default_pad: Layout,
 }
 
 impl Default for Bindings {
     fn default() -> Self {
-        Self { keys: std::array::from_fn(Layout::usual_keys), pads: BTreeMap::new(), usual_pad: Layout::usual_pad() }
+        Self {
+            keys: std::array::from_fn(Layout::default_keys),
+            pads: BTreeMap::new(),
+            default_pad: Layout::default_pad(),
+        }
     }
 }
 
 impl Bindings {
     pub fn pad(&self, name: &str) -> &Layout {
-        self.pads.get(name).unwrap_or(&self.usual_pad)
+        self.pads.get(name).unwrap_or(&self.default_pad)
     }
 
     pub fn pad_mut(&mut self, name: &str) -> &mut Layout {
-        self.pads.entry(name.to_owned()).or_insert_with(Layout::usual_pad)
+        self.pads.entry(name.to_owned()).or_insert_with(Layout::default_pad)
     }
 
     pub fn rebound_pads(&self) -> impl Iterator<Item = (&String, &Layout)> {

@@ -8,8 +8,8 @@ mod press;
 mod state;
 
 pub use button::{Button, Key, PadButton};
-pub use hand::{Hand, Taps};
+pub use hand::{ActionState, InputLatch};
 pub use layout::{Action, Bindings, Layout};
-pub use party::{MOST_PLAYERS, Member, Party};
+pub use party::{MAX_LOCAL_PLAYERS, Party, PartyMember};
 pub use press::{Device, Event, Nav, Press, Pressed};
 pub use state::Controls;

@@ -1,11 +1,11 @@
 //! The people at this machine, and what each is holding. The party stays together from game to game.
 
-use super::{Bindings, Controls, Device, Hand};
+use super::{ActionState, Bindings, Controls, Device};
 
-pub const MOST_PLAYERS: usize = 8;
+pub const MAX_LOCAL_PLAYERS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Member {
+pub struct PartyMember {
     /// Which of the preferences' players this is.
     pub player: usize,
     pub device: Device,
@@ -15,7 +15,7 @@ pub struct Member {
 
 #[derive(Clone, Debug, Default)]
 pub struct Party {
-    pub members: Vec<Member>,
+    pub members: Vec<PartyMember>,
     /// The device that last gave up its seat.
     left: Option<Device>,
 }
@@ -31,8 +31,8 @@ impl Party {
         let own = if let Device::Keys(set) = device { set } else { 0 };
         let is_free = |player: &usize| self.members.iter().all(|member| member.player != *player);
         let player =
-            std::iter::once(own).chain(0..MOST_PLAYERS).find(is_free).filter(|_| self.position(device).is_none());
-        self.members.extend(player.map(|player| Member { player, device, unplugged: false }));
+            std::iter::once(own).chain(0..MAX_LOCAL_PLAYERS).find(is_free).filter(|_| self.position(device).is_none());
+        self.members.extend(player.map(|player| PartyMember { player, device, unplugged: false }));
         player.is_some()
     }
 
@@ -42,7 +42,7 @@ impl Party {
 
     /// Whether the device's Back means back and not joining: it has just left, or there is no room.
     pub fn turns_away(&self, device: Device) -> bool {
-        self.left == Some(device) || self.members.len() == MOST_PLAYERS
+        self.left == Some(device) || self.members.len() == MAX_LOCAL_PLAYERS
     }
 
     /// Seats or unseats people until there are `count`: first the device last used, then the arrow
@@ -51,7 +51,7 @@ impl Party {
         self.members.truncate(count);
         let pads = controls.pads().map(Device::Pad);
         let first = controls.pad_in_use().map(Device::Pad).into_iter().chain([Device::Keys(0)]);
-        for device in first.chain(pads).chain((1..MOST_PLAYERS).map(Device::Keys)) {
+        for device in first.chain(pads).chain((1..MAX_LOCAL_PLAYERS).map(Device::Keys)) {
             if self.members.len() < count {
                 self.join(device);
             }
@@ -59,8 +59,8 @@ impl Party {
     }
 
     /// Someone who plays alone may pick up the arrow keys or any pad.
-    pub fn hand(&self, member: usize, controls: &Controls, bindings: &Bindings) -> Hand {
-        let Some(own) = self.members.get(member).map(|member| member.device) else { return Hand::default() };
+    pub fn hand(&self, member: usize, controls: &Controls, bindings: &Bindings) -> ActionState {
+        let Some(own) = self.members.get(member).map(|member| member.device) else { return ActionState::default() };
         let spare = controls.known_pads().map(Device::Pad).chain([Device::Keys(0)]);
         let spare = spare.filter(|&device| self.members.len() == 1 && device != own);
         spare.fold(controls.hand(own, bindings), |hand, device| hand.joined(controls.hand(device, bindings)))
@@ -82,7 +82,7 @@ impl Party {
             Some(other) => self.members[other].device = self.members[member].device,
             None => {}
         }
-        self.members[member] = Member { device, unplugged: false, ..self.members[member] };
+        self.members[member] = PartyMember { device, unplugged: false, ..self.members[member] };
         true
     }
 }

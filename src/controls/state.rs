@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Action, Bindings, Button, Device, Event, Hand, Key, Layout, MOST_PLAYERS, Nav, PadButton, Press, Pressed};
+use super::{
+    Action, ActionState, Bindings, Button, Device, Event, Key, Layout, MAX_LOCAL_PLAYERS, Nav, PadButton, Press,
+    Pressed,
+};
 use crate::sim::Name;
 
 /// A stick counts as pressed past the first push and as let go under the second, so that it does not chatter.
@@ -10,7 +13,7 @@ const PRESSED: f32 = 0.5;
 const RELEASED: f32 = 0.35;
 const FIRST_REPEAT: Duration = Duration::from_millis(380);
 const LATER_REPEATS: Duration = Duration::from_millis(70);
-const MOST_PADS: usize = 64;
+const MAX_PADS: usize = 64;
 
 #[derive(Clone, Default)]
 struct Buttons {
@@ -45,7 +48,7 @@ struct Pad {
 #[derive(Default)]
 pub struct Controls {
     keys: Buttons,
-    key_presses: [[u8; Action::COUNT]; MOST_PLAYERS],
+    key_presses: [[u8; Action::COUNT]; MAX_LOCAL_PLAYERS],
     pads: Vec<Pad>,
     pad_in_use: Option<usize>,
     /// A pad's direction that is held in a menu, and when it next repeats.
@@ -68,7 +71,7 @@ impl Controls {
                 self.keys.pushed.clear();
                 return Some(Press::of(Pressed::FocusLost));
             }
-            Event::PadFound { pad, name, numbered } if pad < MOST_PADS => {
+            Event::PadFound { pad, name, numbered } if pad < MAX_PADS => {
                 self.pads.resize_with(self.pads.len().max(pad + 1), Pad::default);
                 self.pads[pad] = Pad { name, numbered, present: true, ..std::mem::take(&mut self.pads[pad]) };
             }
@@ -101,12 +104,12 @@ impl Controls {
         self.keys.get(Button::Key(key)).1
     }
 
-    pub fn hand(&self, device: Device, bindings: &Bindings) -> Hand {
+    pub fn hand(&self, device: Device, bindings: &Bindings) -> ActionState {
         let (buttons, presses) = match device {
             Device::Keys(set) => (&self.keys, self.key_presses[set]),
             Device::Pad(pad) => (&self.pads[pad].buttons, self.pads[pad].presses),
         };
-        let mut hand = Hand { presses, ..Hand::default() };
+        let mut hand = ActionState { presses, ..ActionState::default() };
         for &(button, push, down) in &buttons.pushed {
             for index in self.layout(device, bindings).actions_of(button).map(|action| action as usize) {
                 hand.held[index] |= down;

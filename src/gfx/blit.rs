@@ -3,7 +3,7 @@
 use super::picture::Bitmap;
 use super::quad::{Quad, Weights, four, gathered, lay, magnify, scaled};
 use super::surface::Surface;
-use super::{Rect, Spot};
+use super::{Rect, Vec2f};
 
 /// Where a whole picture lands, in pixels, and how strongly.
 #[derive(Clone, Copy, Hash)]
@@ -17,15 +17,15 @@ impl Blit {
     /// The pixels that show `part` of a picture of this size.
     pub fn showing(&self, part: Rect, (width, height): (i32, i32)) -> Rect {
         if self.onto.size() == (width, height) {
-            return part.moved(self.onto.corner());
+            return part.translated(self.onto.corner());
         }
         let (across, down) = (self.onto.w as f32 / width as f32, self.onto.h as f32 / height as f32);
-        let place = |x: i32, y: i32| Spot::new(x as f32 * across, y as f32 * down) + self.onto.corner().into();
+        let place = |x: i32, y: i32| Vec2f::new(x as f32 * across, y as f32 * down) + self.onto.corner().into();
         Rect::around(place(part.x, part.y), place(part.right(), part.bottom())).inset(-1, -1)
     }
 
     pub fn paint(&self, bitmap: &Bitmap, surface: &mut Surface<'_>) {
-        let area = self.onto.meet(surface.clip);
+        let area = self.onto.intersection(surface.clip);
         if area.is_empty() {
             return;
         }

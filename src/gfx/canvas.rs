@@ -6,7 +6,7 @@ use super::blit::Blit;
 use super::colour::weight;
 use super::font::{Lettering, OVERHANG};
 use super::mark::{Kind, Mark};
-use super::{Align, Colour, Figure, Picture, Point, Rect, Style};
+use super::{Align, Colour, Picture, Point, Rect, Sdf, Style};
 
 /// Coordinates are in units of the interface, each [`Canvas::zoom`] pixels wide, so that there are at
 /// least 640 by 360 of them. Play fields use [`Canvas::in_pixels`] for the window's full resolution.
@@ -53,7 +53,7 @@ impl Canvas {
 
     /// Draws with nothing showing outside `area`.
     pub fn clipped<T>(&mut self, area: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
-        self.framed(Frame { clip: self.placed(area).meet(self.frame.clip), ..self.frame }, draw)
+        self.framed(Frame { clip: self.placed(area).intersection(self.frame.clip), ..self.frame }, draw)
     }
 
     /// Draws on `area` as if it were the whole canvas.
@@ -70,7 +70,7 @@ impl Canvas {
     pub fn magnified<T>(&mut self, area: Rect, zoom: i32, draw: impl FnOnce(&mut Self) -> T) -> T {
         let area = self.placed(area);
         let size = (area.w / zoom, area.h / zoom);
-        self.framed(Frame { size, zoom, origin: area.corner(), clip: area.meet(self.frame.clip) }, draw)
+        self.framed(Frame { size, zoom, origin: area.corner(), clip: area.intersection(self.frame.clip) }, draw)
     }
 
     pub fn fill(&mut self, area: Rect, colour: Colour) {
@@ -91,19 +91,19 @@ impl Canvas {
         }
     }
 
-    pub fn figure(&mut self, figure: Figure) {
+    pub fn shape(&mut self, figure: Sdf) {
         let figure = figure.placed(self.frame.zoom as f32, self.frame.origin.into());
         self.add(figure.bounds(), Kind::Figure(figure));
     }
 
     pub fn picture(&mut self, picture: &Picture, (x, y): Point) {
-        self.stretched(picture, Rect::sized(picture.size()).moved((x, y)), 1.0);
+        self.stretched(picture, Rect::sized(picture.size()).translated((x, y)), 1.0);
     }
 
     /// In the middle of the canvas.
     pub fn centred(&mut self, picture: &Picture) {
         let (width, height) = picture.size();
-        self.picture(picture, self.area().middle(width, height).corner());
+        self.picture(picture, self.area().centred(width, height).corner());
     }
 
     /// The whole picture over `area`, by nearest pixel. `strength` 1 shows it in full.
@@ -144,12 +144,12 @@ impl Canvas {
         self.paragraph(area, text, if fits { style } else { style.sized(1) })
     }
 
-    fn line(&mut self, (x, y): Point, most_width: i32, text: impl Display, style: Style) -> i32 {
+    fn line(&mut self, (x, y): Point, max_width: i32, text: impl Display, style: Style) -> i32 {
         let start = self.letters.len();
         let _ = write!(self.letters, "{text}");
         let mut width = style.width(&self.letters[start..]);
-        if width > most_width {
-            let kept = style.fitting(&self.letters[start..], most_width - style.width("…")).len();
+        if width > max_width {
+            let kept = style.fitting(&self.letters[start..], max_width - style.width("…")).len();
             self.letters.truncate(start + kept);
             self.letters.push('…');
             width = style.width(&self.letters[start..]);
@@ -178,11 +178,11 @@ impl Canvas {
     }
 
     fn placed(&self, area: Rect) -> Rect {
-        area.times(self.frame.zoom).moved(self.frame.origin)
+        area.scaled(self.frame.zoom).translated(self.frame.origin)
     }
 
     fn add(&mut self, bounds: Rect, kind: Kind) {
-        let bounds = bounds.meet(self.frame.clip);
+        let bounds = bounds.intersection(self.frame.clip);
         if !bounds.is_empty() {
             self.marks.push(Mark { bounds, kind });
         }

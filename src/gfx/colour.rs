@@ -35,15 +35,15 @@ impl Colour {
     }
 
     #[inline]
-    pub fn mixed(self, other: Self, share: f32) -> Self {
+    pub fn lerp(self, other: Self, share: f32) -> Self {
         Self(mix(self.0, other.0, weight(share)))
     }
 
     /// Each channel the brighter of the two.
     #[inline]
     pub fn lightened(self, other: Self) -> Self {
-        let most = |channel: u32| (self.0 & channel).max(other.0 & channel);
-        Self(most(0xFF00_0000) | most(0xFF_0000) | most(0xFF00) | most(0xFF))
+        let max = |channel: u32| (self.0 & channel).max(other.0 & channel);
+        Self(max(0xFF00_0000) | max(0xFF_0000) | max(0xFF00) | max(0xFF))
     }
 
     /// From 0 for black to 255 for white, as the eye judges.
@@ -56,7 +56,7 @@ impl Colour {
     /// Lightened, if need be, until it shows on a dark ground.
     #[inline]
     pub fn visible(self) -> Self {
-        self.mixed(Self::WHITE, 110u32.saturating_sub(self.brightness()) as f32 / (256 - self.brightness()) as f32)
+        self.lerp(Self::WHITE, 110u32.saturating_sub(self.brightness()) as f32 / (256 - self.brightness()) as f32)
     }
 
     /// Black or white, whichever stands out against this colour.

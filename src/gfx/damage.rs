@@ -4,7 +4,7 @@
 //! same things painted on it in the same order, and so is as it was.
 
 use super::mark::{Kind, Mark};
-use super::{Canvas, Figure, Point, Rect};
+use super::{Canvas, Point, Rect, Sdf};
 
 /// Up to this many changed rectangles are used as they are; more are gathered on a grid of tiles.
 const FEW: usize = 160;
@@ -25,7 +25,7 @@ struct Trace {
 struct Frame {
     prints: Vec<u64>,
     traces: Vec<Trace>,
-    sparse: Vec<Figure>,
+    sparse: Vec<Sdf>,
 }
 
 #[derive(Default)]
@@ -92,7 +92,8 @@ impl Damage {
                 }
                 Kind::Picture(picture, blit) => {
                     let bitmap = picture.bitmap();
-                    let edits = bitmap.edits.iter().map(|&edit| blit.showing(edit, bitmap.size).meet(mark.bounds));
+                    let edits =
+                        bitmap.edits.iter().map(|&edit| blit.showing(edit, bitmap.size).intersection(mark.bounds));
                     self.pieces.extend(edits.filter(|edit| !edit.is_empty()));
                 }
                 _ => {}
@@ -136,9 +137,9 @@ impl Damage {
             let mut joined = piece;
             while let Some(other) = changed
                 .iter()
-                .position(|other| other.joined(joined).area() <= other.area() + joined.area() + RECTANGLE_COST)
+                .position(|other| other.union(joined).area() <= other.area() + joined.area() + RECTANGLE_COST)
             {
-                joined = joined.joined(changed.swap_remove(other));
+                joined = joined.union(changed.swap_remove(other));
             }
             changed.push(joined);
         }
@@ -156,7 +157,7 @@ impl Damage {
             let mut end = 0;
             while let Some(start) = (end..tiles.len()).find(|&column| tiles[column]) {
                 end = (start..tiles.len()).find(|&column| !tiles[column]).unwrap_or(tiles.len());
-                let run = Rect::new(start as i32, row, (end - start) as i32, 1).times(self.side);
+                let run = Rect::new(start as i32, row, (end - start) as i32, 1).scaled(self.side);
                 match changed.iter_mut().rfind(|above| (above.x, above.w, above.bottom()) == (run.x, run.w, run.y)) {
                     Some(above) => above.h += run.h,
                     None => changed.push(run),
@@ -173,8 +174,8 @@ impl Frame {
         let Some(figure) = sparse.map(|sparse| &self.sparse[sparse as usize]) else { return pieces.push(bounds) };
         let span = tiles_under(bounds, side);
         let tiles = (span.y..span.bottom())
-            .flat_map(|y| (span.x..span.right()).map(move |x| Rect::new(x, y, 1, 1).times(side)));
-        pieces.extend(tiles.filter(|&tile| !figure.misses(tile)).map(|tile| tile.meet(bounds)));
+            .flat_map(|y| (span.x..span.right()).map(move |x| Rect::new(x, y, 1, 1).scaled(side)));
+        pieces.extend(tiles.filter(|&tile| !figure.misses(tile)).map(|tile| tile.intersection(bounds)));
     }
 }
 

@@ -7,17 +7,17 @@ use wide::f32x4;
 use super::geometry::floor;
 use super::quad::{Quad, Weights, all, four, lay, mix, scaled};
 use super::surface::Surface;
-use super::{Colour, Rect, Spot};
+use super::{Colour, Rect, Vec2f};
 
-const MOST_CORNERS: usize = 12;
+const MAX_CORNERS: usize = 12;
 /// A span with nothing in it.
 const NOWHERE: (f32, f32) = (f32::MAX, f32::MIN);
 
 /// A shape and its colours. The outline lies outside the shape.
 #[derive(Clone, Copy, Debug)]
-pub struct Figure {
+pub struct Sdf {
     form: Form,
-    points: [Spot; MOST_CORNERS],
+    points: [Vec2f; MAX_CORNERS],
     count: usize,
     /// How far the figure reaches from its points, or from its edges.
     radius: f32,
@@ -34,27 +34,27 @@ enum Form {
     Polygon,
 }
 
-impl Figure {
-    pub fn disc(centre: Spot, radius: f32, fill: Colour) -> Self {
+impl Sdf {
+    pub fn disc(centre: Vec2f, radius: f32, fill: Colour) -> Self {
         Self::line(centre, centre, 2.0 * radius, fill)
     }
 
     /// A stroke with round ends.
-    pub fn line(from: Spot, to: Spot, width: f32, fill: Colour) -> Self {
+    pub fn line(from: Vec2f, to: Vec2f, width: f32, fill: Colour) -> Self {
         Self::new(Form::Line, [from, to], width / 2.0, fill)
     }
 
-    pub fn ring(centre: Spot, radius: f32, width: f32, fill: Colour) -> Self {
+    pub fn ring(centre: Vec2f, radius: f32, width: f32, fill: Colour) -> Self {
         Self::new(Form::Ring { half_width: width / 2.0 }, [centre], radius + width / 2.0, fill)
     }
 
     /// Fades from the centre to nothing at `radius`. See [`Colour::as_light`].
-    pub fn glow(centre: Spot, radius: f32, fill: Colour) -> Self {
+    pub fn glow(centre: Vec2f, radius: f32, fill: Colour) -> Self {
         Self::new(Form::Glow, [centre], radius, fill)
     }
 
     /// Up to twelve corners, in order round the edge.
-    pub fn polygon(corners: impl IntoIterator<Item = Spot>, fill: Colour) -> Self {
+    pub fn polygon(corners: impl IntoIterator<Item = Vec2f>, fill: Colour) -> Self {
         Self::new(Form::Polygon, corners, 0.0, fill)
     }
 
@@ -62,14 +62,14 @@ impl Figure {
         Self { outline, outline_width, ..self }
     }
 
-    fn new(form: Form, corners: impl IntoIterator<Item = Spot>, radius: f32, fill: Colour) -> Self {
-        let mut points = [Spot::default(); MOST_CORNERS];
+    fn new(form: Form, corners: impl IntoIterator<Item = Vec2f>, radius: f32, fill: Colour) -> Self {
+        let mut points = [Vec2f::default(); MAX_CORNERS];
         let count = points.iter_mut().zip(corners).map(|(point, corner)| *point = corner).count();
         Self { form, points, count, radius, fill, outline: fill, outline_width: 0.0 }
     }
 
     /// Enlarged by `zoom`, then moved by `shift`.
-    pub(super) fn placed(mut self, zoom: f32, shift: Spot) -> Self {
+    pub(super) fn placed(mut self, zoom: f32, shift: Vec2f) -> Self {
         self.points[..self.count].iter_mut().for_each(|point| *point = *point * zoom + shift);
         if let Form::Ring { half_width } = &mut self.form {
             *half_width *= zoom;
@@ -84,10 +84,10 @@ impl Figure {
     pub(super) fn bounds(&self) -> Rect {
         let (mut low, mut high) = (self.points[0], self.points[0]);
         for point in &self.points[..self.count] {
-            low = Spot::new(low.x.min(point.x), low.y.min(point.y));
-            high = Spot::new(high.x.max(point.x), high.y.max(point.y));
+            low = Vec2f::new(low.x.min(point.x), low.y.min(point.y));
+            high = Vec2f::new(high.x.max(point.x), high.y.max(point.y));
         }
-        let reach = Spot::new(self.reach() - 0.5, self.reach() - 0.5);
+        let reach = Vec2f::new(self.reach() - 0.5, self.reach() - 0.5);
         Rect::around(low - reach, high + reach)
     }
 
@@ -97,7 +97,7 @@ impl Figure {
 
     /// Whether it surely leaves `area` untouched, so that a wide ring or a long line costs only the tiles on it.
     pub(super) fn misses(&self, area: Rect) -> bool {
-        let (centre, slack) = (Spot::from(area.centre()), self.outline_width + 2.0 + 0.71 * area.w.max(area.h) as f32);
+        let (centre, slack) = (Vec2f::from(area.centre()), self.outline_width + 2.0 + 0.71 * area.w.max(area.h) as f32);
         match self.form {
             Form::Ring { half_width } => {
                 ((centre - self.points[0]).length() - (self.radius - half_width)).abs() > half_width + slack
@@ -111,7 +111,7 @@ impl Figure {
     }
 
     pub(super) fn paint(&self, surface: &mut Surface<'_>) {
-        let (area, [first, second, ..]) = (self.bounds().meet(surface.clip), self.points);
+        let (area, [first, second, ..]) = (self.bounds().intersection(surface.clip), self.points);
         let rows =
             (area.y..area.bottom()).map(|y| Row { y, middle: y as f32 + 0.5, left: area.x, right: area.right() });
         let squared =
@@ -143,12 +143,12 @@ impl Figure {
     }
 
     fn paint_polygon(&self, surface: &mut Surface<'_>, rows: impl Iterator<Item = Row>) {
-        let (corners, mut edges) = (&self.points[..self.count], [Edge::default(); MOST_CORNERS]);
+        let (corners, mut edges) = (&self.points[..self.count], [Edge::default(); MAX_CORNERS]);
         for (edge, (&from, &to)) in edges.iter_mut().zip(corners.iter().zip(corners.iter().cycle().skip(1))) {
             *edge = Edge::new(from, to);
         }
         // For each row, only the edges within reach of it, and where each crosses it.
-        let mut near = [(&edges[0], 0.0); MOST_CORNERS];
+        let mut near = [(&edges[0], 0.0); MAX_CORNERS];
         for row in rows {
             let (mut count, mut span) = (0, NOWHERE);
             for edge in &edges[..self.count] {
@@ -216,7 +216,7 @@ fn lesser(one: f32, other: f32) -> f32 {
     if one < other { one } else { other }
 }
 
-impl Hash for Figure {
+impl Hash for Sdf {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let form = match self.form {
             Form::Line => -1.0,
@@ -232,18 +232,18 @@ impl Hash for Figure {
 
 #[derive(Clone, Copy, Default)]
 struct Edge {
-    from: Spot,
-    along: Spot,
+    from: Vec2f,
+    along: Vec2f,
     /// Exactly the next edge's start, so that a row through a corner crosses one of the two.
     to_y: f32,
     /// `along` over its squared length.
-    measure: Spot,
+    measure: Vec2f,
     /// How far it goes across for each row down; 0 if it is level.
     slant: f32,
 }
 
 impl Edge {
-    fn new(from: Spot, to: Spot) -> Self {
+    fn new(from: Vec2f, to: Vec2f) -> Self {
         let along = to - from;
         let slant = if along.y.abs() > 1e-3 { along.x / along.y } else { 0.0 };
         Self { from, along, to_y: to.y, slant, measure: along * (1.0 / along.dot(along).max(1e-9)) }
@@ -291,15 +291,13 @@ mod tests {
     fn the_paint_laid_down_equals_a_figures_area_at_any_angle() {
         for degrees in (0..360).step_by(9) {
             let at = |x: f32, y: f32| {
-                Spot::new(40.3, 39.6) + Spot::new(x, y).turned(Spot::heading((degrees as f32).to_radians()))
+                Vec2f::new(40.3, 39.6) + Vec2f::new(x, y).rotated(Vec2f::from_angle((degrees as f32).to_radians()))
             };
-            let dart =
-                Figure::polygon([at(30.0, 0.0), at(-20.0, 20.0), at(-10.0, 0.0), at(-20.0, -20.0)], Colour::WHITE);
-            for (figure, area) in
-                [(dart, 800.0), (Figure::line(at(-25.0, 0.0), at(25.0, 0.0), 8.0, Colour::WHITE), 450.3)]
+            let dart = Sdf::polygon([at(30.0, 0.0), at(-20.0, 20.0), at(-10.0, 0.0), at(-20.0, -20.0)], Colour::WHITE);
+            for (figure, area) in [(dart, 800.0), (Sdf::line(at(-25.0, 0.0), at(25.0, 0.0), 8.0, Colour::WHITE), 450.3)]
             {
                 let picture = Picture::filled((80, 80), Colour::BLACK);
-                picture.paint(|canvas| canvas.figure(figure));
+                picture.paint(|canvas| canvas.shape(figure));
                 let laid: f32 = picture.to_image().pixels().map(|pixel| f32::from(pixel[0]) / 255.0).sum();
                 assert!((laid - area).abs() < 3.0, "{degrees} degrees: {laid}, not {area}");
             }

@@ -205,11 +205,11 @@ impl Lettering {
 
     fn paint_glyph(&self, glyph: &Glyph, (x, y): Point, surface: &mut Surface<'_>) {
         for (row, mut bits) in (-OVERHANG..).zip(glyph.rows).filter(|&(_, bits)| bits != 0) {
-            let colour = self.top.mixed(self.foot, row as f32 / 6.0);
+            let colour = self.top.lerp(self.foot, row as f32 / 6.0);
             while bits != 0 {
                 let start = bits.trailing_zeros();
                 let run = (bits >> start).trailing_ones();
-                surface.fill(Rect::new(start as i32, row, run as i32, 1).times(self.size).moved((x, y)), colour);
+                surface.fill(Rect::new(start as i32, row, run as i32, 1).scaled(self.size).translated((x, y)), colour);
                 bits &= (u32::MAX << (start + run)) as u16;
             }
         }

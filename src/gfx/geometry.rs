@@ -9,12 +9,12 @@ pub type Point = (i32, i32);
 
 /// A place between pixels, for what moves smoothly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spot {
+pub struct Vec2f {
     pub x: f32,
     pub y: f32,
 }
 
-impl Spot {
+impl Vec2f {
     #[inline]
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
@@ -22,14 +22,14 @@ impl Spot {
 
     /// The vector of length 1 at `radians` clockwise from the right.
     #[inline]
-    pub fn heading(radians: f32) -> Self {
+    pub fn from_angle(radians: f32) -> Self {
         let (y, x) = radians.sin_cos();
         Self { x, y }
     }
 
     /// Turned as far as `heading` is from the right.
     #[inline]
-    pub fn turned(self, heading: Self) -> Self {
+    pub fn rotated(self, heading: Self) -> Self {
         Self::new(self.x * heading.x - self.y * heading.y, self.x * heading.y + self.y * heading.x)
     }
 
@@ -44,7 +44,7 @@ impl Spot {
     }
 
     #[inline]
-    pub fn towards(self, other: Self, share: f32) -> Self {
+    pub fn lerp(self, other: Self, share: f32) -> Self {
         self + (other - self) * share
     }
 
@@ -61,21 +61,21 @@ pub(super) fn floor(value: f32) -> i32 {
     cut.saturating_sub(i32::from(cut as f32 > value))
 }
 
-impl From<Point> for Spot {
+impl From<Point> for Vec2f {
     #[inline]
     fn from((x, y): Point) -> Self {
         Self::new(x as f32, y as f32)
     }
 }
 
-impl From<Vec2> for Spot {
+impl From<Vec2> for Vec2f {
     #[inline]
     fn from(vector: Vec2) -> Self {
         Self::new(vector.x.to_f32(), vector.y.to_f32())
     }
 }
 
-impl Add for Spot {
+impl Add for Vec2f {
     type Output = Self;
 
     #[inline]
@@ -84,7 +84,7 @@ impl Add for Spot {
     }
 }
 
-impl Sub for Spot {
+impl Sub for Vec2f {
     type Output = Self;
 
     #[inline]
@@ -93,7 +93,7 @@ impl Sub for Spot {
     }
 }
 
-impl Mul<f32> for Spot {
+impl Mul<f32> for Vec2f {
     type Output = Self;
 
     #[inline]
@@ -123,7 +123,7 @@ impl Rect {
 
     /// The whole pixels that the box from `low` to `high` touches.
     #[inline]
-    pub fn around(low: Spot, high: Spot) -> Self {
+    pub fn around(low: Vec2f, high: Vec2f) -> Self {
         let edge = |value: f32| floor(value.clamp(-1e6, 1e6));
         let (x, y) = (edge(low.x), edge(low.y));
         Self::new(x, y, edge(high.x) + 1 - x, edge(high.y) + 1 - y)
@@ -166,7 +166,7 @@ impl Rect {
 
     /// The part that both cover, which may be empty.
     #[inline]
-    pub fn meet(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         Self::new(x, y, (self.right().min(other.right()) - x).max(0), (self.bottom().min(other.bottom()) - y).max(0))
     }
@@ -183,18 +183,18 @@ impl Rect {
 
     /// The least that covers both.
     #[inline]
-    pub fn joined(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
     #[inline]
-    pub const fn moved(self, (x, y): Point) -> Self {
+    pub const fn translated(self, (x, y): Point) -> Self {
         Self::new(self.x + x, self.y + y, self.w, self.h)
     }
 
     #[inline]
-    pub const fn times(self, factor: i32) -> Self {
+    pub const fn scaled(self, factor: i32) -> Self {
         Self::new(self.x * factor, self.y * factor, self.w * factor, self.h * factor)
     }
 
@@ -205,7 +205,7 @@ impl Rect {
 
     /// A rectangle of this size in the middle.
     #[inline]
-    pub const fn middle(self, w: i32, h: i32) -> Self {
+    pub const fn centred(self, w: i32, h: i32) -> Self {
         Self::new(self.x + (self.w - w) / 2, self.y + (self.h - h) / 2, w, h)
     }
 
@@ -213,7 +213,7 @@ impl Rect {
     #[inline]
     pub fn fit(self, (w, h): Point) -> Self {
         let scale = (self.w as f32 / w.max(1) as f32).min(self.h as f32 / h.max(1) as f32);
-        self.middle(((w as f32 * scale + 0.5) as i32).max(1), ((h as f32 * scale + 0.5) as i32).max(1))
+        self.centred(((w as f32 * scale + 0.5) as i32).max(1), ((h as f32 * scale + 0.5) as i32).max(1))
     }
 
     /// The top `h` and the rest.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::blit::Blit;
 use super::font::Lettering;
 use super::surface::Surface;
-use super::{Colour, Figure, Picture, Rect};
+use super::{Colour, Picture, Rect, Sdf};
 
 pub(super) struct Mark {
     /// Already clipped. Nothing outside is touched.
@@ -17,7 +17,7 @@ pub(super) struct Mark {
 pub(super) enum Kind {
     Fill(Colour),
     Gradient(Rect, Colour, Colour),
-    Figure(Figure),
+    Figure(Sdf),
     /// The range is within the canvas's letters.
     Text(Lettering, Range<usize>),
     Picture(Picture, Blit),

@@ -7,17 +7,17 @@ use super::{Canvas, Colour, Picture, Rect};
 
 /// Describing a few dozen marks each frame costs as much as the play that goes on under them.
 #[derive(Default)]
-pub struct Memo {
+pub struct CachedLayer {
     kept: Option<(u64, Picture)>,
 }
 
-impl Memo {
+impl CachedLayer {
     /// Shows on `area` what `draw` draws on a canvas of that size, on black. `draw` is called only when
     /// `key` has changed, so `key` must hold all that it depends on.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, key: impl Hash, draw: impl FnOnce(&mut Canvas)) {
         let (zoom, mut print) = (canvas.zoom(), Fingerprint::default());
         (key, zoom).hash(&mut print);
-        let size = area.times(zoom).size();
+        let size = area.scaled(zoom).size();
         self.kept.take_if(|(_, picture)| picture.size() != size);
         let (kept, picture) = self.kept.get_or_insert_with(|| (!print.finish(), Picture::filled(size, Colour::BLACK)));
         if std::mem::replace(kept, print.finish()) != *kept {

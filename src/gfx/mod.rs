@@ -21,9 +21,9 @@ mod surface;
 
 pub use canvas::Canvas;
 pub use colour::Colour;
-pub use figure::Figure;
+pub use figure::Sdf;
 pub use font::{Align, Font, Style};
-pub use geometry::{Point, Rect, Spot};
-pub use memo::Memo;
+pub use geometry::{Point, Rect, Vec2f};
+pub use memo::CachedLayer;
 pub use picture::Picture;
 pub use renderer::Renderer;

@@ -10,7 +10,7 @@ use super::surface::Surface;
 use super::{Canvas, Colour, Point, Rect};
 
 /// Past this many edits in a frame, the whole picture counts as changed.
-const MOST_EDITS: usize = 256;
+const MAX_EDITS: usize = 256;
 
 /// A shared handle: a clone is the same picture.
 #[derive(Clone)]
@@ -68,7 +68,7 @@ impl Picture {
         let (width, height) = self.size();
         let inked =
             (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).filter(|&at| self.colour_at(at) != Colour::CLEAR);
-        let ink = inked.map(|(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::joined).unwrap_or_default();
+        let ink = inked.map(|(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union).unwrap_or_default();
         (Self::from_fn(ink.size(), |x, y| self.colour_at((ink.x + x, ink.y + y))), ink.corner())
     }
 
@@ -116,16 +116,16 @@ impl Picture {
 
     fn edit(&self, area: Rect, change: impl FnOnce(&mut Surface<'_>)) {
         let bitmap = &mut *self.0.borrow_mut();
-        let clip = area.meet(Rect::sized(bitmap.size));
+        let clip = area.intersection(Rect::sized(bitmap.size));
         if clip.is_empty() {
             return;
         }
         change(&mut Surface { pixels: &mut bitmap.pixels, width: bitmap.size.0, clip });
-        if bitmap.edits.len() >= MOST_EDITS {
+        if bitmap.edits.len() >= MAX_EDITS {
             bitmap.edits.clear();
             bitmap.identity = new_identity();
         }
-        bitmap.edits.reserve(if bitmap.opaque { MOST_EDITS - bitmap.edits.len() } else { 1 });
+        bitmap.edits.reserve(if bitmap.opaque { MAX_EDITS - bitmap.edits.len() } else { 1 });
         bitmap.edits.push(clip);
     }
 

@@ -28,7 +28,7 @@ impl Renderer {
     }
 
     /// Makes the next frame paint everything, as after the buffer was replaced.
-    pub fn forget(&mut self) {
+    pub fn invalidate(&mut self) {
         self.size = (0, 0);
     }
 
@@ -36,7 +36,7 @@ impl Renderer {
     pub fn set_coarse(&mut self, coarse: bool) {
         if coarse != self.coarse.is_some() {
             self.coarse = coarse.then(Vec::new);
-            self.forget();
+            self.invalidate();
         }
     }
 
@@ -58,7 +58,7 @@ impl Renderer {
         draw(&mut self.canvas);
         self.damage.find(&self.canvas, &mut self.changed);
         for area in &mut self.changed {
-            *area = area.meet(Rect::sized(drawn));
+            *area = area.intersection(Rect::sized(drawn));
             let target = small.as_mut().map_or(&mut *pixels, |small| small.as_mut_slice());
             self.canvas.paint(&mut Surface { pixels: target, width: drawn.0, clip: *area }, &mut self.touching);
             if let Some(small) = &small {
@@ -76,12 +76,12 @@ impl Canvas {
         touching.clear();
         for (index, mark) in self.marks.iter().enumerate().rev().filter(|(_, mark)| mark.bounds.overlaps(area)) {
             touching.push(index);
-            if mark.bounds.meet(area) == area && mark.is_opaque() {
+            if mark.bounds.intersection(area) == area && mark.is_opaque() {
                 break;
             }
         }
         for mark in touching.iter().rev().map(|&index| &self.marks[index]) {
-            surface.clip = mark.bounds.meet(area);
+            surface.clip = mark.bounds.intersection(area);
             mark.paint(&self.letters, surface);
         }
     }
@@ -90,23 +90,23 @@ impl Canvas {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gfx::{Figure, Font, Picture, Spot, Style};
-    use crate::sim::Random;
+    use crate::gfx::{Font, Picture, Sdf, Style, Vec2f};
+    use crate::sim::Rng;
 
     fn scribble(canvas: &mut Canvas, seed: u64, pictures: &[Picture]) {
-        let random = &mut Random::new(seed);
+        let random = &mut Rng::new(seed);
         let (w, h) = canvas.area().size();
-        let mut spot = || Spot::new(random.between(-400, w * 10) as f32, random.between(-400, h * 10) as f32) * 0.1;
+        let mut spot = || Vec2f::new(random.between(-400, w * 10) as f32, random.between(-400, h * 10) as f32) * 0.1;
         let (a, b, c) = (spot(), spot(), spot());
         let area = Rect::new(a.x as i32, a.y as i32, random.between(-5, 150), random.between(-5, 150));
         let colour = Colour::hex(random.bits() as u32).faded([1.0, 0.6][random.below(2) as usize]);
         match random.below(if pictures.is_empty() { 8 } else { 11 }) {
             0 => canvas.fill(area, colour),
             1 => canvas.gradient(area, colour, Colour::WHITE),
-            2 => canvas.figure(Figure::line(a, b, 3.0, colour).outlined(1.0, Colour::WHITE)),
-            3 => canvas.figure(Figure::ring(a, b.x.abs() / 3.0, 4.0, colour)),
-            4 => canvas.figure(Figure::glow(a, 30.0, colour.as_light())),
-            5 => canvas.figure(Figure::polygon([a, a.towards(b, 0.2), a.towards(c, 0.2)], colour)),
+            2 => canvas.shape(Sdf::line(a, b, 3.0, colour).outlined(1.0, Colour::WHITE)),
+            3 => canvas.shape(Sdf::ring(a, b.x.abs() / 3.0, 4.0, colour)),
+            4 => canvas.shape(Sdf::glow(a, 30.0, colour.as_light())),
+            5 => canvas.shape(Sdf::polygon([a, a.lerp(b, 0.2), a.lerp(c, 0.2)], colour)),
             6 => _ = canvas.label(area, format_args!("Йq {seed}"), Style::new(Font::Narrow, 2, colour).shadowed()),
             7 => canvas.in_pixels(area, |field| scribble(field, random.bits(), pictures)),
             8 => canvas.picture(&pictures[random.below(2) as usize], area.corner()),
@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn painting_what_changed_equals_painting_everything() {
         for (seed, size) in [(1, (640, 360)), (2, (333, 217)), (3, (1283, 725)), (4, (1283, 725))] {
-            let random = &mut Random::new(seed);
+            let random = &mut Rng::new(seed);
             let pictures = [Picture::filled((90, 70), Colour::hex(0x203040)), Picture::filled((40, 50), Colour::CLEAR)];
             let count = if seed == 2 { 200 } else { 30 };
             let mut seeds: Vec<u64> = (0..count).map(|_| random.bits()).collect();
@@ -148,8 +148,8 @@ mod tests {
     fn a_still_frame_paints_nothing_and_a_moving_dot_only_where_it_was_and_is() {
         let (mut renderer, mut pixels) = (Renderer::default(), vec![0; 640 * 480]);
         let mut frame = |x: f32| {
-            let dot = Figure::disc(Spot::new(x, 40.0), 3.0, Colour::WHITE);
-            renderer.render(&mut pixels, (640, 480), |canvas| canvas.figure(dot)).to_vec()
+            let dot = Sdf::disc(Vec2f::new(x, 40.0), 3.0, Colour::WHITE);
+            renderer.render(&mut pixels, (640, 480), |canvas| canvas.shape(dot)).to_vec()
         };
         assert_eq!(frame(40.0), [Rect::new(0, 0, 640, 480)]);
         assert_eq!(frame(40.0), []);

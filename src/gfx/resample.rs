@@ -21,15 +21,15 @@ impl Picture {
         let (across, down) = (footprints(image.width(), width), footprints(image.height(), height));
         let darkening = if image.width() > width as u32 * 5 / 4 { 0.3 } else { 0.0 };
         let stride = image.width() as usize * 3;
-        let (mut mean, mut least) = (vec![0u32; stride], vec![0u8; stride]);
+        let (mut mean, mut min) = (vec![0u32; stride], vec![0u8; stride]);
         Self::from_fn((width, height), |x, y| {
             if x == 0 {
                 mean.fill(0);
-                least.fill(255);
+                min.fill(255);
                 let rows = &down[y as usize];
                 for (row, &share) in image.chunks_exact(stride).skip(rows.first).zip(&rows.shares) {
                     mean.iter_mut().zip(row).for_each(|(sum, &value)| *sum += u32::from(value) * share);
-                    least.iter_mut().zip(row).for_each(|(least, &value)| *least = value.min(*least));
+                    min.iter_mut().zip(row).for_each(|(min, &value)| *min = value.min(*min));
                 }
             }
             let columns = &across[x as usize];
@@ -37,10 +37,10 @@ impl Picture {
             for (column, &share) in (columns.first..).zip(&columns.shares) {
                 for channel in 0..3 {
                     sum[channel] += mean[column * 3 + channel] * share;
-                    darkest[channel] = least[column * 3 + channel].min(darkest[channel]);
+                    darkest[channel] = min[column * 3 + channel].min(darkest[channel]);
                 }
             }
-            Colour::from(sum.map(|sum| (sum >> 16) as u8)).mixed(darkest.into(), darkening)
+            Colour::from(sum.map(|sum| (sum >> 16) as u8)).lerp(darkest.into(), darkening)
         })
     }
 }

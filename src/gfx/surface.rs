@@ -19,7 +19,7 @@ impl Surface<'_> {
     }
 
     pub fn fill(&mut self, area: Rect, colour: Colour) {
-        let area = area.meet(self.clip);
+        let area = area.intersection(self.clip);
         if area.is_empty() {
             return;
         }
@@ -35,9 +35,9 @@ impl Surface<'_> {
 
     /// Shades from `top` to `bottom`.
     pub fn gradient(&mut self, area: Rect, top: Colour, bottom: Colour) {
-        let seen = area.meet(self.clip);
+        let seen = area.intersection(self.clip);
         for y in seen.y..seen.bottom() {
-            self.fill(Rect { y, h: 1, ..seen }, top.mixed(bottom, (y - area.y) as f32 / (area.h - 1).max(1) as f32));
+            self.fill(Rect { y, h: 1, ..seen }, top.lerp(bottom, (y - area.y) as f32 / (area.h - 1).max(1) as f32));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
 /// The address under which a caller is limited: one household has a whole /64 of IPv6.
-pub fn household(ip: IpAddr) -> IpAddr {
+pub fn rate_limit_key(ip: IpAddr) -> IpAddr {
     match ip.to_canonical() {
         IpAddr::V6(ip) if !ip.is_loopback() => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
         ip => ip,
@@ -13,14 +13,14 @@ pub fn household(ip: IpAddr) -> IpAddr {
 
 /// Allows a burst, and then one more each `every`.
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance {
+pub struct RateLimiter {
     every: Duration,
     burst: u32,
     /// When all that was spent will have been earned back.
     whole_at: Option<Instant>,
 }
 
-impl Allowance {
+impl RateLimiter {
     pub const fn new(burst: u32, every: Duration) -> Self {
         Self { every, burst, whole_at: None }
     }
@@ -60,7 +60,7 @@ mod tests {
 
     #[test]
     fn a_burst_is_followed_by_a_steady_trickle() {
-        let (mut allowance, start) = (Allowance::new(5, Duration::from_secs(2)), Instant::now());
+        let (mut allowance, start) = (RateLimiter::new(5, Duration::from_secs(2)), Instant::now());
         assert_eq!((0..9).filter(|_| allowance.take(start)).count(), 5);
         assert_eq!(allowance.wait(start), Duration::from_secs(2));
         assert_eq!((1..=10).filter(|&second| allowance.take(start + Duration::from_secs(second))).count(), 5);

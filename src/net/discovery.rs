@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::bytes::{decode, encode};
-use super::link::VERSION;
+use super::transport::VERSION;
 use super::{Admission, Text};
 
 /// Hosts listen here for the question, whatever their room's own port.
@@ -18,7 +18,7 @@ const ANSWER: &[u8] = b"COINBOX!";
 const QUESTION_BYTES: usize = 400;
 const ASK_EVERY: Duration = Duration::from_millis(500);
 const FORGET_AFTER: Duration = Duration::from_secs(3);
-const MOST_ROOMS: usize = 64;
+const MAX_ROOMS: usize = 64;
 
 /// What a room tells anybody on its LAN.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ impl Finder {
             Some(index) if self.rooms[index].0.address == address => {
                 self.rooms[index] = (Found { address, listing }, now)
             }
-            None if self.rooms.len() < MOST_ROOMS => self.rooms.push((Found { address, listing }, now)),
+            None if self.rooms.len() < MAX_ROOMS => self.rooms.push((Found { address, listing }, now)),
             _ => {}
         }
     }

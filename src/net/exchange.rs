@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::link::Purpose;
+use super::transport::Protocol;
 
 /// Its calls block, so a scene makes them in a job.
 pub trait Caller: Send + Sync {
     /// `address` is as a person typed it.
-    fn call(&self, address: &str, usual_port: u16, purpose: Purpose) -> Result<Box<dyn Exchange>>;
+    fn call(&self, address: &str, default_port: u16, purpose: Protocol) -> Result<Box<dyn Exchange>>;
 }
 
 /// Dropping it says goodbye.

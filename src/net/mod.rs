@@ -1,26 +1,26 @@
 //! Peer-to-peer rooms: bytes and time in, bytes out. `docs/protocol.md` describes what is sent.
 //!
-//! [`link`] is the encrypted transport, and can be used alone. A [`Room`] runs over it, and plays
+//! [`transport`] is the encrypted transport, and can be used alone. A [`Room`] runs over it, and plays
 //! [`Round`]s of whatever [`Table`] its gamemaster lays.
 
 mod allowance;
 mod bytes;
 pub mod discovery;
 mod exchange;
-pub mod link;
+mod rollback;
 mod room;
-mod round;
 mod table;
 #[cfg(test)]
 mod testing;
 mod text;
+pub mod transport;
 mod words;
 
-pub use allowance::{Allowance, household};
-pub use bytes::secret;
+pub use allowance::{RateLimiter, rate_limit_key};
+pub use bytes::random_bytes;
 pub use exchange::{Caller, Exchange};
+pub use rollback::{AnyRound, Chair, Onlooker, Round};
 pub use room::*;
-pub use round::{AnyRound, Chair, Onlooker, Round};
 pub use table::{Kind, Laid, Offer, Table};
 pub use text::Text;
 pub use words::Code;

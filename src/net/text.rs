@@ -13,10 +13,10 @@ use crate::sim::Name;
 pub struct Text(String);
 
 impl Text {
-    pub const MOST_LETTERS: usize = 200;
+    pub const MAX_LETTERS: usize = 200;
 
     pub fn new(text: &str) -> Self {
-        Self(text.trim().chars().filter(|&letter| Name::allows(letter)).take(Self::MOST_LETTERS).collect())
+        Self(text.trim().chars().filter(|&letter| Name::allows(letter)).take(Self::MAX_LETTERS).collect())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::bytes::secret;
+use super::bytes::random_bytes;
 
 /// One word for each value of a byte.
 const WORDS: &str = "\
@@ -31,10 +31,10 @@ pub fn spell(bytes: &[u8]) -> String {
 pub struct Code(String);
 
 impl Code {
-    pub const MOST_LETTERS: usize = 64;
+    pub const MAX_LETTERS: usize = 64;
 
     pub fn made_up() -> Self {
-        Self(spell(&secret::<3>()))
+        Self(spell(&random_bytes::<3>()))
     }
 
     /// What goes into the key exchange.
@@ -52,8 +52,8 @@ impl std::str::FromStr for Code {
             typed.split(|letter: char| !letter.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
         let code = words.join("-");
         match code.chars().count() {
-            1..=Self::MOST_LETTERS => Ok(Self(code)),
-            _ => Err(format!("a code has 1 to {} letters or digits", Self::MOST_LETTERS)),
+            1..=Self::MAX_LETTERS => Ok(Self(code)),
+            _ => Err(format!("a code has 1 to {} letters or digits", Self::MAX_LETTERS)),
         }
     }
 }

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use directories::{BaseDirs, ProjectDirs};
 
-use crate::sim::sort_by;
 use crate::store::{Disk, Listed, Reader, Stamp};
 
 pub struct Files {
@@ -47,7 +46,7 @@ impl Disk for Files {
         replace(path, bytes).with_context(|| format!("cannot save {}", path.display()))
     }
 
-    fn keep_secret(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+    fn create_private(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         create_private(path, bytes).with_context(|| format!("cannot save {}", path.display()))
     }
 
@@ -62,7 +61,7 @@ impl Disk for Files {
     fn list(&self, folder: &Path) -> io::Result<Vec<Listed>> {
         let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
         let mut named = Vec::from_iter(paths.map(|path| (path.to_string_lossy().to_lowercase(), path)));
-        sort_by(&mut named, |one, other| one.0.cmp(&other.0));
+        named.sort_by(|one, other| one.0.cmp(&other.0));
         Ok(named.into_iter().map(|(_, path)| Listed { is_folder: path.is_dir(), path }).collect())
     }
 

@@ -5,26 +5,27 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, bail};
 
 use super::network::addresses::look_up;
-use super::network::{Socket, Wire};
-use crate::net::link::{Callee, Event, Lane, Link, PeerId, Purpose};
+use super::network::{Socket, TransportSocket};
+use crate::net::transport::{ConnectOptions, Event, Lane, PeerId, Protocol, Transport};
 use crate::net::{Caller, Exchange};
 
-const MOST_WAIT: Duration = Duration::from_secs(60);
+const MAX_WAIT: Duration = Duration::from_secs(60);
 
 pub struct Udp;
 
 struct Errand {
-    wire: Wire,
+    wire: TransportSocket,
     peer: Option<PeerId>,
 }
 
 impl Caller for Udp {
-    fn call(&self, address: &str, usual_port: u16, purpose: Purpose) -> Result<Box<dyn Exchange>> {
-        let addresses = look_up(address, usual_port)?;
+    fn call(&self, address: &str, default_port: u16, purpose: Protocol) -> Result<Box<dyn Exchange>> {
+        let addresses = look_up(address, default_port)?;
         let socket = Socket::bind(None, 0).context("cannot open a socket")?;
-        let mut errand = Errand { wire: Wire { link: Link::new(Instant::now(), purpose), socket }, peer: None };
-        errand.wire.link.call(Instant::now(), Callee { addresses, ..Callee::default() });
-        let Event::Met(peer, _) = errand.next_event().with_context(|| address.escape_debug().to_string())? else {
+        let mut errand =
+            Errand { wire: TransportSocket { link: Transport::new(Instant::now(), purpose), socket }, peer: None };
+        errand.wire.link.connect(Instant::now(), ConnectOptions { addresses, ..ConnectOptions::default() });
+        let Event::Connected(peer, _) = errand.next_event().with_context(|| address.escape_debug().to_string())? else {
             bail!("the call was cut off")
         };
         errand.peer = Some(peer);
@@ -35,15 +36,15 @@ impl Caller for Udp {
 impl Errand {
     fn next_event(&mut self) -> Result<Event> {
         let began = Instant::now();
-        while began.elapsed() < MOST_WAIT {
-            self.wire.hear(Instant::now());
-            self.wire.speak(Instant::now());
-            match self.wire.link.next_event() {
+        while began.elapsed() < MAX_WAIT {
+            self.wire.receive(Instant::now());
+            self.wire.flush(Instant::now());
+            match self.wire.link.poll_event() {
                 Some(Event::Failed(failure)) => bail!(failure),
-                Some(Event::Lost(_)) => bail!("the other side fell silent"),
-                Some(Event::Loose(..)) => {}
+                Some(Event::Disconnected(_)) => bail!("the other side fell silent"),
+                Some(Event::Unreliable(..)) => {}
                 Some(event) => return Ok(event),
-                None => self.wire.socket.wait(self.wire.link.rest()),
+                None => self.wire.socket.wait(self.wire.link.poll_timeout()),
             }
         }
         bail!("no answer within a minute")

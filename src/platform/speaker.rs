@@ -12,7 +12,7 @@ const BUFFER_TIME: Duration = Duration::from_micros(FRAMES as u64 * 1_000_000 / 
 /// Silence is written for this long before the thread sleeps, so that the device has played out.
 const QUIET_BUFFERS: u32 = 10;
 /// No device takes samples this far ahead of the clock, unless it has vanished.
-const MOST_LEAD: Duration = Duration::from_millis(400);
+const MAX_LEAD: Duration = Duration::from_millis(400);
 
 /// It opens at the first sound. Having no device is a normal, quiet state.
 pub struct Speaker {
@@ -85,10 +85,10 @@ fn open(shared: Arc<Shared>) -> Device {
         // tinyaudio retries a failed write at once and for ever, which would take a whole core.
         let now = Instant::now();
         written_until = written_until.max(now) + BUFFER_TIME;
-        if written_until > now + MOST_LEAD {
+        if written_until > now + MAX_LEAD {
             // Half a buffer cannot starve a device whose clock merely runs fast.
             std::thread::sleep(BUFFER_TIME / 2);
-            written_until = now + MOST_LEAD;
+            written_until = now + MAX_LEAD;
         }
         let mut state = shared.lock();
         quiet = if state.mixer.is_silent() { quiet + 1 } else { 0 };

@@ -19,8 +19,8 @@ use tokio::task::LocalSet;
 
 use super::lines::LineServer;
 
-const MOST_CONNECTIONS: usize = 512;
-const MOST_HEADER_BYTES: usize = 16 << 10;
+const MAX_CONNECTIONS: usize = 512;
+const MAX_HEADER_BYTES: usize = 16 << 10;
 const HEADER_TIME: Duration = Duration::from_secs(10);
 /// So that a client which never reads cannot keep its place.
 const CONNECTION_TIME: Duration = Duration::from_secs(120);
@@ -61,7 +61,7 @@ pub async fn serve<F: Future<Output = Page> + 'static>(
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
-        if open.get() >= MOST_CONNECTIONS {
+        if open.get() >= MAX_CONNECTIONS {
             continue;
         }
         open.update(|open| open + 1);
@@ -72,7 +72,7 @@ pub async fn serve<F: Future<Output = Page> + 'static>(
                 async { Ok::<Page, Infallible>(page.await) }
             });
             let mut http = http1::Builder::new();
-            http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(MOST_HEADER_BYTES);
+            http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(MAX_HEADER_BYTES);
             // A connection that fails harms nobody else.
             let _ = tokio::time::timeout(CONNECTION_TIME, http.serve_connection(TokioIo::new(stream), service)).await;
             open.update(|open| open - 1);

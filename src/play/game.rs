@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::sim::{Bot, Entrant, Setup, Sim};
+use crate::sim::{Bot, PlayerInfo, Setup, Sim};
 use crate::store::Disk;
 
 pub trait Game: Sim {
@@ -19,13 +19,13 @@ pub trait Game: Sim {
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>>;
 
     /// What is wrong in the user's own settings for this game, which [`Game::stage`] goes on without.
-    fn own_faults(_disk: &dyn Disk) -> Vec<String> {
+    fn settings_errors(_disk: &dyn Disk) -> Vec<String> {
         Vec::new()
     }
 
     /// The seed with which a round played here can be ranked. The same `chance` gives the same seed.
-    fn own_seed(chance: u64, _disk: &dyn Disk) -> Result<u64> {
-        Ok(chance)
+    fn own_seed(rng: u64, _disk: &dyn Disk) -> Result<u64> {
+        Ok(rng)
     }
 
     /// Whether the gamemaster of a room is asked about a newcomer who does not know its code.
@@ -39,19 +39,19 @@ pub struct Stage<S: Sim> {
     pub title: String,
     pub level: Arc<S::Level>,
     pub tuning: S::Tuning,
-    pub scenery: Option<Scenery>,
+    pub source_image: Option<SourceImage>,
 }
 
 /// The file that a level was read from. It is only looked at; the rules never see it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Scenery {
+pub struct SourceImage {
     pub file_name: String,
     pub bytes: Arc<[u8]>,
 }
 
 impl<S: Sim> Stage<S> {
-    pub fn setup(&self, entrants: Vec<Entrant>, seed: u64, round: u32) -> Setup<S> {
-        Setup { seed, round, entrants, level: Arc::clone(&self.level), tuning: self.tuning.clone() }
+    pub fn setup(&self, players: Vec<PlayerInfo>, seed: u64, round: u32) -> Setup<S> {
+        Setup { seed, round, players, level: Arc::clone(&self.level), tuning: self.tuning.clone() }
     }
 }
 
@@ -61,7 +61,7 @@ impl<S: Sim> Clone for Stage<S> {
             title: self.title.clone(),
             level: Arc::clone(&self.level),
             tuning: self.tuning.clone(),
-            scenery: self.scenery.clone(),
+            source_image: self.source_image.clone(),
         }
     }
 }

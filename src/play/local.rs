@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Game, Moment, Playback, Recorder, Replay, Stage, StepClock};
-use crate::sim::{Bot, Order, Refused, Seat, Setup, Sim, Turn};
+use super::{Game, Playback, Recorder, RenderState, Replay, Stage, StepClock};
+use crate::sim::{Bot, Seat, Setup, Sim, SimCommand, SimError, Turn};
 
 /// The people at this machine, as a source of inputs.
-pub trait People<S: Sim> {
+pub trait InputSource<S: Sim> {
     /// What `seat` would give if a step were taken now.
     fn input(&self, seat: Seat) -> S::Input;
     /// A step has used those inputs, so the taps in them are spent.
@@ -14,7 +14,7 @@ pub trait People<S: Sim> {
 }
 
 /// Nobody: a round of bots.
-impl<S: Sim> People<S> for () {
+impl<S: Sim> InputSource<S> for () {
     fn input(&self, _: Seat) -> S::Input {
         S::Input::default()
     }
@@ -35,14 +35,14 @@ pub struct LocalRound<G: Game> {
 }
 
 impl<G: Game> LocalRound<G> {
-    pub fn start(setup: Setup<G>) -> Result<Self, Refused> {
+    pub fn start(setup: Setup<G>) -> Result<Self, SimError> {
         let sim = G::start(&setup)?;
-        let seats = setup.entrants.iter().enumerate();
+        let seats = setup.players.iter().enumerate();
         let mut round = Self {
-            forecast: sim.forecast(),
+            forecast: sim.predict_copy(),
             sim,
-            bots: seats.map(|(seat, entrant)| entrant.bot.map(|skill| G::Bot::new(&setup, seat, skill))).collect(),
-            turn: Turn::idle(setup.entrants.len()),
+            bots: seats.map(|(seat, player)| player.bot.map(|skill| G::Bot::new(&setup, seat, skill))).collect(),
+            turn: Turn::idle(setup.players.len()),
             events: Vec::with_capacity(64),
             clock: StepClock::default(),
             recorder: Recorder::new(setup),
@@ -53,16 +53,16 @@ impl<G: Game> LocalRound<G> {
     }
 
     /// Goes on from where a replay stops.
-    pub fn take_up(replay: &Replay<G>) -> Result<Self, Refused> {
+    pub fn resume(replay: &Replay<G>) -> Result<Self, SimError> {
         let (mut round, mut playback) = (Self::start(replay.setup.clone())?, Playback::<G, _>::start(replay)?);
         while !playback.is_over() {
             round.turn.clone_from(playback.turn());
             playback.step()?;
             round.recorder.record(&round.turn, playback.sim());
         }
-        round.sim = playback.run_out()?;
-        (round.forecast, round.over) = (round.sim.forecast(), round.sim.outcome().is_some());
-        round.turn = Turn::idle(replay.setup.entrants.len());
+        round.sim = playback.run_to_end()?;
+        (round.forecast, round.over) = (round.sim.predict_copy(), round.sim.outcome().is_some());
+        round.turn = Turn::idle(replay.setup.players.len());
         round.ask_bots();
         Ok(round)
     }
@@ -80,55 +80,60 @@ impl<G: Game> LocalRound<G> {
     }
 
     /// Logs an order with the coming step.
-    pub fn order(&mut self, order: Order) {
-        self.turn.orders.push(order);
+    pub fn command(&mut self, order: SimCommand) {
+        self.turn.commands.push(order);
     }
 
     /// Takes every step that `passed` holds, and tells `on_step` of each.
-    pub fn advance(&mut self, passed: Duration, people: &mut impl People<G>, mut on_step: impl FnMut(&G, &[G::Event])) {
+    pub fn advance(
+        &mut self,
+        passed: Duration,
+        people: &mut impl InputSource<G>,
+        mut on_step: impl FnMut(&G, &[G::Event]),
+    ) {
         self.clock.add(passed);
         while !self.over && self.clock.take(self.sim.step_time()) {
             self.step(people);
             on_step(&self.sim, &self.events);
         }
         self.ask_people(people);
-        self.sim.forecast_into(&mut self.forecast);
+        self.sim.predict_into(&mut self.forecast);
         self.events.clear();
         self.forecast.step(&self.turn, &mut self.events);
     }
 
     /// Plays to the end at full speed, with nobody in the people's seats.
-    pub fn run_out(&mut self) {
+    pub fn run_to_end(&mut self) {
         while !self.over {
             self.step(&mut ());
         }
-        self.sim.forecast_into(&mut self.forecast);
+        self.sim.predict_into(&mut self.forecast);
     }
 
-    pub fn moment(&self) -> Moment<'_, G> {
+    pub fn render_state(&self) -> RenderState<'_, G> {
         let blend = self.clock.blend(self.sim.step_time());
-        Moment { confirmed: &self.sim, from: &self.sim, to: &self.forecast, blend }
+        RenderState { confirmed: &self.sim, from: &self.sim, to: &self.forecast, blend }
     }
 
     pub fn replay(&self, stage: &Stage<G>) -> Replay<G> {
         self.recorder.replay(&self.sim, stage)
     }
 
-    fn step(&mut self, people: &mut impl People<G>) {
+    fn step(&mut self, people: &mut impl InputSource<G>) {
         self.ask_people(people);
         if self.recorder.is_nearly_full() {
-            self.order(Order::End);
+            self.command(SimCommand::End);
         }
         self.events.clear();
         self.sim.step(&self.turn, &mut self.events);
         self.recorder.record(&self.turn, &self.sim);
-        self.turn.orders.clear();
+        self.turn.commands.clear();
         self.over = self.sim.outcome().is_some();
         people.stepped();
         self.ask_bots();
     }
 
-    fn ask_people(&mut self, people: &impl People<G>) {
+    fn ask_people(&mut self, people: &impl InputSource<G>) {
         for seat in (0..self.bots.len()).filter(|&seat| self.bots[seat].is_none()) {
             self.turn.inputs[seat] = people.input(seat);
         }

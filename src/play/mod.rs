@@ -8,9 +8,9 @@ mod replay;
 mod roster;
 mod timing;
 
-pub use game::{Game, Scenery, Stage};
-pub use local::{LocalRound, People};
+pub use game::{Game, SourceImage, Stage};
+pub use local::{InputSource, LocalRound};
 pub use playback::Playback;
 pub use replay::{Recorder, Replay, Summary, game_of_replay, read_replay_file};
 pub use roster::{ALIKE_COLOURS, add_bots, colour_gap, nearest_seat_colour, seat_colour};
-pub use timing::{Moment, StepClock};
+pub use timing::{RenderState, StepClock};

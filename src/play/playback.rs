@@ -4,11 +4,11 @@ use std::borrow::Borrow;
 use std::time::Duration;
 
 use super::replay::{Change, STEPS_BETWEEN_CHECKSUMS};
-use super::{Moment, Replay, StepClock, Summary};
-use crate::sim::{Refused, Sim, Tick, Turn};
+use super::{RenderState, Replay, StepClock, Summary};
+use crate::sim::{Sim, SimError, Tick, Turn};
 
 /// Seeking keeps at most this many saved states, evenly spaced.
-const MOST_BOOKMARKS: Tick = 32;
+const MAX_BOOKMARKS: Tick = 32;
 const FEWEST_STEPS_BETWEEN_BOOKMARKS: Tick = 1200;
 
 /// `R` is the replay or a reference to it.
@@ -40,13 +40,13 @@ impl<I: Copy + Default> Place<I> {
     }
 
     fn read_turn(&mut self, changes: &[(Tick, Change<I>)]) {
-        self.turn.orders.clear();
+        self.turn.commands.clear();
         while let Some(&(gap, change)) = changes.get(self.changes_read)
             && gap == self.step - self.last_change
         {
             (self.changes_read, self.last_change) = (self.changes_read + 1, self.step);
             match change {
-                Change::Order(order) => self.turn.orders.push(order),
+                Change::Order(order) => self.turn.commands.push(order),
                 Change::Input(seat, input) => {
                     if let Some(held) = self.turn.inputs.get_mut(usize::from(seat)) {
                         *held = input;
@@ -58,12 +58,12 @@ impl<I: Copy + Default> Place<I> {
 }
 
 impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
-    pub fn start(replay: R) -> Result<Self, Refused> {
+    pub fn start(replay: R) -> Result<Self, SimError> {
         let Replay { setup, log, .. } = replay.borrow();
         let sim = S::start(setup)?;
         Ok(Self {
-            place: Place::first(setup.entrants.len(), &log.changes),
-            forecast: sim.forecast(),
+            place: Place::first(setup.players.len(), &log.changes),
+            forecast: sim.predict_copy(),
             sim,
             replay,
             events: Vec::new(),
@@ -95,7 +95,7 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
     }
 
     /// Takes every step that `passed` holds, and tells `on_step` of each.
-    pub fn advance(&mut self, passed: Duration, mut on_step: impl FnMut(&S, &[S::Event])) -> Result<(), Refused> {
+    pub fn advance(&mut self, passed: Duration, mut on_step: impl FnMut(&S, &[S::Event])) -> Result<(), SimError> {
         self.clock.add(passed);
         while !self.is_over() && self.clock.take(self.sim.step_time()) {
             self.step()?;
@@ -105,17 +105,17 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
         Ok(())
     }
 
-    pub fn seek(&mut self, step: Tick) -> Result<(), Refused> {
+    pub fn seek(&mut self, step: Tick) -> Result<(), SimError> {
         let replay = self.replay.borrow();
         let step = step.min(replay.steps());
-        let spacing = (replay.steps() / MOST_BOOKMARKS).max(FEWEST_STEPS_BETWEEN_BOOKMARKS);
+        let spacing = (replay.steps() / MAX_BOOKMARKS).max(FEWEST_STEPS_BETWEEN_BOOKMARKS);
         match self.bookmarks.iter().rfind(|(place, _)| place.step <= step) {
             Some((place, saved)) if step < self.place.step || place.step > self.place.step => {
                 (self.sim, self.place) = (S::load(&replay.setup, saved)?, place.clone());
             }
             None if step < self.place.step => {
                 self.sim = S::start(&replay.setup)?;
-                self.place = Place::first(replay.setup.entrants.len(), &replay.log.changes);
+                self.place = Place::first(replay.setup.players.len(), &replay.log.changes);
             }
             _ => {}
         }
@@ -126,28 +126,28 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
             }
         }
         self.clock = StepClock::default();
-        self.forecast = self.sim.forecast();
+        self.forecast = self.sim.predict_copy();
         Ok(())
     }
 
-    pub fn moment(&self) -> Moment<'_, S> {
+    pub fn render_state(&self) -> RenderState<'_, S> {
         let blend = self.clock.blend(self.sim.step_time());
-        Moment { confirmed: &self.sim, from: &self.sim, to: &self.forecast, blend }
+        RenderState { confirmed: &self.sim, from: &self.sim, to: &self.forecast, blend }
     }
 
     /// Plays to the end at full speed, and gives the last state if it is the one recorded.
-    pub fn run_out(mut self) -> Result<S, Refused> {
+    pub fn run_to_end(mut self) -> Result<S, SimError> {
         while !self.is_over() {
             self.step()?;
         }
         if Summary::of(&self.sim) != self.replay().summary {
-            return Err(Refused("the recorded result is not what the inputs give".into()));
+            return Err(SimError("the recorded result is not what the inputs give".into()));
         }
         Ok(self.sim)
     }
 
     /// One step, whatever the time.
-    pub fn step(&mut self) -> Result<(), Refused> {
+    pub fn step(&mut self) -> Result<(), SimError> {
         let log = &self.replay.borrow().log;
         self.events.clear();
         self.sim.step(&self.place.turn, &mut self.events);
@@ -157,13 +157,13 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
         if step.is_multiple_of(STEPS_BETWEEN_CHECKSUMS)
             && log.checksums.get((step / STEPS_BETWEEN_CHECKSUMS) as usize - 1) != Some(&self.sim.checksum())
         {
-            return Err(Refused(format!("by step {step} the inputs no longer give what was recorded")));
+            return Err(SimError(format!("by step {step} the inputs no longer give what was recorded")));
         }
         Ok(())
     }
 
     fn look_ahead(&mut self) {
-        self.sim.forecast_into(&mut self.forecast);
+        self.sim.predict_into(&mut self.forecast);
         if !self.is_over() {
             self.events.clear();
             self.forecast.step(&self.place.turn, &mut self.events);

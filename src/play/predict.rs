@@ -1,6 +1,6 @@
 //! Running ahead of the confirmed state on guessed turns.
 
-use super::Moment;
+use super::RenderState;
 use crate::sim::{Sim, Tick, Turn};
 
 /// The state as it probably is some steps past the confirmed one. Its events are never played.
@@ -17,9 +17,9 @@ pub struct Prediction<S: Sim> {
 impl<S: Sim> Prediction<S> {
     pub fn new(confirmed: &S, step: Tick, seats: usize) -> Self {
         Self {
-            from: confirmed.forecast(),
+            from: confirmed.predict_copy(),
             step,
-            to: confirmed.forecast(),
+            to: confirmed.predict_copy(),
             turn: Turn::idle(seats),
             unheard: Vec::new(),
         }
@@ -43,7 +43,7 @@ impl<S: Sim> Prediction<S> {
     /// Gives the old and the new guess at that step, unless `confirmed` is already past it.
     pub fn redo(&mut self, confirmed: &S, step: Tick, guess: impl Fn(Tick, &mut [S::Input])) -> Option<(&S, &S)> {
         std::mem::swap(&mut self.from, &mut self.to);
-        confirmed.forecast_into(&mut self.from);
+        confirmed.predict_into(&mut self.from);
         let reached = std::mem::replace(&mut self.step, step);
         self.run_to(reached, guess);
         (reached >= step).then_some((&self.to, &self.from))
@@ -52,12 +52,12 @@ impl<S: Sim> Prediction<S> {
     /// Forecasts one step more, without taking it.
     pub fn peek(&mut self, guess: impl FnOnce(Tick, &mut [S::Input])) {
         guess(self.step, &mut self.turn.inputs);
-        self.from.forecast_into(&mut self.to);
+        self.from.predict_into(&mut self.to);
         self.to.step(&self.turn, &mut self.unheard);
         self.unheard.clear();
     }
 
-    pub fn moment<'a>(&'a self, confirmed: &'a S, blend: f32) -> Moment<'a, S> {
-        Moment { confirmed, from: &self.from, to: &self.to, blend }
+    pub fn render_state<'a>(&'a self, confirmed: &'a S, blend: f32) -> RenderState<'a, S> {
+        RenderState { confirmed, from: &self.from, to: &self.to, blend }
     }
 }

@@ -1,6 +1,6 @@
 //! Colours for seats, and names for bots.
 
-use crate::sim::{Entrant, Name, Rgb, Shape, Skill};
+use crate::sim::{Name, PlayerInfo, Rgb, Shape, Skill};
 
 /// Bright enough for a dark field. The first eight are furthest apart; all avoid the magenta and cyan
 /// of a maze's markers.
@@ -32,14 +32,14 @@ pub fn nearest_seat_colour(colour: Rgb) -> usize {
 }
 
 /// Seats `count` bots, each with a name, colour and shape as unlike those already seated as can be.
-pub fn add_bots(entrants: &mut Vec<Entrant>, count: usize, skill: Skill) {
+pub fn add_bots(players: &mut Vec<PlayerInfo>, count: usize, skill: Skill) {
     for _ in 0..count {
-        let name = BOT_NAMES.iter().find(|&&name| entrants.iter().all(|seated| &*seated.name != name));
-        let nearest = |colour: &&Rgb| entrants.iter().map(|seated| colour_gap(seated.colour, **colour)).min();
+        let name = BOT_NAMES.iter().find(|&&name| players.iter().all(|seated| &*seated.name != name));
+        let nearest = |colour: &&Rgb| players.iter().map(|seated| colour_gap(seated.colour, **colour)).min();
         let clear = COLOURS.iter().find(|colour| nearest(colour).is_none_or(|gap| gap > ALIKE_COLOURS));
         let colour = clear.or_else(|| COLOURS.iter().max_by_key(nearest));
-        let uses = |shape: &Shape| entrants.iter().filter(|seated| seated.shape == *shape).count();
-        entrants.push(Entrant {
+        let uses = |shape: &Shape| players.iter().filter(|seated| seated.shape == *shape).count();
+        players.push(PlayerInfo {
             name: Name::new(name.unwrap_or(&"Bot")),
             colour: *colour.unwrap_or(&COLOURS[0]),
             shape: Shape::ALL.into_iter().min_by_key(uses).unwrap_or(Shape::Circle),
@@ -60,7 +60,8 @@ mod tests {
 
     #[test]
     fn thirty_seats_differ_in_name_and_colour() {
-        let mut all = vec![Entrant { name: Name::new("Bolt"), colour: [250, 60, 60], shape: Shape::Circle, bot: None }];
+        let mut all =
+            vec![PlayerInfo { name: Name::new("Bolt"), colour: [250, 60, 60], shape: Shape::Circle, bot: None }];
         add_bots(&mut all, 29, Skill::Easy);
         assert_eq!(BTreeSet::from_iter(all.iter().map(|seat| &seat.name)).len(), 30);
         for (index, one) in all.iter().enumerate() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 /// What a view draws: `blend` of the way from one step to the next.
 ///
 /// `to` is a forecast on the inputs held now, so a press shows at once however long a step is.
-pub struct Moment<'a, S> {
+pub struct RenderState<'a, S> {
     /// The latest state that is certain. Deaths, wins and scores come from here.
     pub confirmed: &'a S,
     /// `confirmed` itself, except in a room, where it is predicted.

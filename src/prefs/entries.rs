@@ -2,13 +2,13 @@
 
 use toml_edit::Value;
 
-use super::{Kind, Player, Prefs, Setting, Steering};
-use crate::controls::{Action, Button, Layout, MOST_PLAYERS};
+use super::{Prefs, Profile, Setting, SettingKind, Steering};
+use crate::controls::{Action, Button, Layout, MAX_LOCAL_PLAYERS};
 use crate::sim::{Name, Rgb, Shape};
 
 /// A table's name begins with this and goes on with the name that the pad gives.
 const PAD_TABLE: &str = "pad ";
-const MOST_PADS: usize = 64;
+const MAX_PADS: usize = 64;
 
 pub(super) struct Entry {
     pub table: String,
@@ -26,10 +26,10 @@ impl Prefs {
         };
         for setting in settings {
             let value = match setting.kind {
-                Kind::Number => i64::from(self.get(setting)).into(),
-                Kind::Switch => self.is_on(setting).into(),
-                Kind::Choice(_) => setting.shown(self.get(setting)).into(),
-                Kind::Text => self.text(setting).into(),
+                SettingKind::Number => i64::from(self.get(setting)).into(),
+                SettingKind::Switch => self.is_on(setting).into(),
+                SettingKind::Choice(_) => setting.shown(self.get(setting)).into(),
+                SettingKind::Text => self.text(setting).into(),
             };
             add(setting.table, setting.key, value, &format!("{}\nMay be {}.", setting.help, setting.allowed()));
         }
@@ -37,14 +37,14 @@ impl Prefs {
             let table = &format!("player{}", index + 1);
             let first = |comment: String| if index == 0 { comment } else { String::new() };
             let [red, green, blue] = player.colour;
-            add(table, "name", (*player.name).into(), &first(format!("Up to {} letters.", Name::MOST_LETTERS)));
+            add(table, "name", (*player.name).into(), &first(format!("Up to {} letters.", Name::MAX_LETTERS)));
             let colour = format!("#{red:02x}{green:02x}{blue:02x}");
             add(table, "colour", colour.into(), &first("Red, green and blue, as on a web page.".into()));
             add(
                 table,
                 "shape",
-                Player::SHAPE_NAMES[player.shape as usize].into(),
-                &first(Player::SHAPE_NAMES.join(", ")),
+                Profile::SHAPE_NAMES[player.shape as usize].into(),
+                &first(Profile::SHAPE_NAMES.join(", ")),
             );
             add(
                 table,
@@ -75,15 +75,15 @@ impl Prefs {
         value: &Value,
     ) -> Result<(), String> {
         let (lower, key) = (table.to_ascii_lowercase(), &*key.to_ascii_lowercase());
-        let numbered = |stem: &str| (0..MOST_PLAYERS).find(|index| lower == format!("{stem}{}", index + 1));
+        let numbered = |stem: &str| (0..MAX_LOCAL_PLAYERS).find(|index| lower == format!("{stem}{}", index + 1));
         if let Some(index) = numbered("player") {
             assign_player(&mut self.players[index], key, value)
         } else if let Some(set) = numbered("keys") {
             assign_buttons(&mut self.bindings.keys[set], key, value, &Vec::from_iter(Button::keys()))
         } else if lower.starts_with(PAD_TABLE) {
             let name = &table[PAD_TABLE.len()..];
-            if self.bindings.rebound_pads().filter(|(other, _)| *other != name).count() >= MOST_PADS {
-                return Err(format!("is of one pad too many; at most {MOST_PADS} are kept"));
+            if self.bindings.rebound_pads().filter(|(other, _)| *other != name).count() >= MAX_PADS {
+                return Err(format!("is of one pad too many; at most {MAX_PADS} are kept"));
             }
             let layout = self.bindings.pad_mut(name);
             assign_buttons(layout, key, value, &Vec::from_iter(Button::pad_buttons()))
@@ -96,12 +96,12 @@ impl Prefs {
 
     fn assign_setting(&mut self, setting: &Setting, value: &Value) -> Option<()> {
         let number = match setting.kind {
-            Kind::Text => return value.as_str().map(|text| self.set_text(setting, text)),
-            Kind::Number => i32::try_from(value.as_integer()?).ok()?,
-            Kind::Switch => value.as_bool()?.into(),
-            Kind::Choice(names) => choice(names, value).ok()? as i32,
+            SettingKind::Text => return value.as_str().map(|text| self.set_text(setting, text)),
+            SettingKind::Number => i32::try_from(value.as_integer()?).ok()?,
+            SettingKind::Switch => value.as_bool()?.into(),
+            SettingKind::Choice(names) => choice(names, value).ok()? as i32,
         };
-        (setting.least..=setting.most).contains(&number).then(|| self.set(setting, number))
+        (setting.min..=setting.max).contains(&number).then(|| self.set(setting, number))
     }
 }
 
@@ -114,11 +114,11 @@ fn choice(names: &[&str], value: &Value) -> Result<usize, String> {
     found.ok_or_else(|| format!("must be one of \"{}\"", names.join("\", \"")))
 }
 
-fn assign_player(player: &mut Player, key: &str, value: &Value) -> Result<(), String> {
+fn assign_player(player: &mut Profile, key: &str, value: &Value) -> Result<(), String> {
     match key {
         "name" => player.name = Name::new(value.as_str().ok_or("must be text in quotes")?),
         "colour" => player.colour = value.as_str().and_then(colour).ok_or("must be like \"#ff8000\"")?,
-        "shape" => player.shape = Shape::ALL[choice(&Player::SHAPE_NAMES, value)?],
+        "shape" => player.shape = Shape::ALL[choice(&Profile::SHAPE_NAMES, value)?],
         "steering" => player.steering = Steering::ALL[choice(&Steering::NAMES, value)?],
         _ => return Err(unknown()),
     }

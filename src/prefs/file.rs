@@ -11,9 +11,9 @@ use super::{Prefs, Setting};
 use crate::store::Disk;
 
 const VERSION: i64 = 1;
-const MOST_BYTES: u64 = 256 << 10;
+const MAX_BYTES: u64 = 256 << 10;
 /// Later ones are not told of.
-const MOST_FAULTS: usize = 20;
+const MAX_FAULTS: usize = 20;
 const HEADING: &str = "# Coinbox's preferences. Edit them here or in the menus; your own comments are kept.\n";
 
 pub struct PrefsFile {
@@ -26,7 +26,7 @@ pub struct PrefsFile {
     /// There was no file, and no attempt has been made to write one.
     missing: bool,
     /// What was wrong with the file, each with its name and line. Defaults stand in for those values.
-    pub faults: Vec<String>,
+    pub errors: Vec<String>,
 }
 
 impl PrefsFile {
@@ -38,11 +38,11 @@ impl PrefsFile {
             settings,
             saved: Prefs::default(),
             refused: None,
-            faults: Vec::new(),
+            errors: Vec::new(),
         };
         match file.read(disk) {
             Ok(document) => file.take_in(&document),
-            Err(fault) => file.faults.push(format!("{fault:#}")),
+            Err(error) => file.errors.push(format!("{error:#}")),
         }
         let prefs = file.saved.clone();
         (file, prefs)
@@ -59,7 +59,7 @@ impl PrefsFile {
     /// A file that cannot be parsed is left as it is. A change that fails is written with the next one.
     pub fn save(&mut self, disk: &dyn Disk, prefs: &Prefs) -> Result<()> {
         (self.missing, self.refused) = (false, Some(prefs.clone()));
-        let document = self.read(disk).map_err(|fault| anyhow!("Preferences were not saved: {fault:#}"))?;
+        let document = self.read(disk).map_err(|error| anyhow!("Preferences were not saved: {error:#}"))?;
         let mut document = document.into_mut();
         if !document.contains_key("version") {
             add(document.as_table_mut(), "version", VERSION.into(), HEADING);
@@ -84,14 +84,14 @@ impl PrefsFile {
             disk.write(&kept, &disk.read(&self.path, 64 << 20)?)?;
             disk.remove(&self.path)?;
         }
-        self.faults.clear();
+        self.errors.clear();
         self.save(disk, &Prefs::default())
     }
 
     fn read(&self, disk: &dyn Disk) -> Result<Document<String>> {
-        let text = if self.exists(disk) { disk.read_text(&self.path, MOST_BYTES)? } else { String::new() };
-        let document = Document::parse(text.clone()).map_err(|fault| {
-            anyhow!("{}: {}", self.place(&text, fault.span().map(|span| span.start)), fault.message())
+        let text = if self.exists(disk) { disk.read_text(&self.path, MAX_BYTES)? } else { String::new() };
+        let document = Document::parse(text.clone()).map_err(|error| {
+            anyhow!("{}: {}", self.place(&text, error.span().map(|span| span.start)), error.message())
         })?;
         let version = document.get("version").and_then(Item::as_integer).unwrap_or(VERSION);
         ensure!(version <= VERSION, "{}: version {version} needs a newer Coinbox", self.path.display());
@@ -102,22 +102,22 @@ impl PrefsFile {
         let start = |table: &dyn TableLike, key: &str| table.key(key).and_then(|key| key.span()).map(|span| span.start);
         for (name, item) in document.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("version")) {
             let Some(table) = item.as_table_like() else {
-                let fault = format!("{name:?} must be under a heading such as [sound]");
-                self.note(document, start(document.as_table(), name), &fault);
+                let error = format!("{name:?} must be under a heading such as [sound]");
+                self.note(document, start(document.as_table(), name), &error);
                 continue;
             };
             for (key, item) in table.iter() {
                 let value = item.as_value().ok_or_else(|| "must be a value, not a table".to_owned());
-                if let Err(fault) = value.and_then(|value| self.saved.assign(&self.settings, name, key, value)) {
-                    self.note(document, start(table, key), &format!("{key:?} {fault}"));
+                if let Err(error) = value.and_then(|value| self.saved.assign(&self.settings, name, key, value)) {
+                    self.note(document, start(table, key), &format!("{key:?} {error}"));
                 }
             }
         }
     }
 
-    fn note(&mut self, document: &Document<String>, offset: Option<usize>, fault: &str) {
-        if self.faults.len() < MOST_FAULTS {
-            self.faults.push(format!("{}: {fault}", self.place(document.raw(), offset)));
+    fn note(&mut self, document: &Document<String>, offset: Option<usize>, error: &str) {
+        if self.errors.len() < MAX_FAULTS {
+            self.errors.push(format!("{}: {error}", self.place(document.raw(), offset)));
         }
     }
 
@@ -195,7 +195,7 @@ mod tests {
         prefs.bindings.pad_mut("USB \"Gamepad\" 2.0")[Action::Go] = vec![Button::Pad(PadButton::Numbered(12))];
         file.save(&folder.1, &prefs).unwrap();
         let (file, loaded) = folder.load();
-        assert_eq!((loaded, file.faults), (prefs, vec![]));
+        assert_eq!((loaded, file.errors), (prefs, vec![]));
         assert!(folder.text("preferences.toml").contains("# May be a whole number from 0 to 100.\nmusic = 30"));
     }
 
@@ -205,7 +205,7 @@ mod tests {
             Folder::holding("[Sound]\r\n# quiet at night\r\nMUSIC = 20 # really\r\n[seats]\r\nplayers = 99\r\n");
         let ((mut one, mut first), (mut other, mut second)) = (folder.load(), folder.load());
         assert_eq!(first.get(&MUSIC_VOLUME), 20);
-        assert!(one.faults[0].ends_with("preferences.toml, line 5: \"players\" must be a whole number from 1 to 8"));
+        assert!(one.errors[0].ends_with("preferences.toml, line 5: \"players\" must be a whole number from 1 to 8"));
         first.set(&MUSIC_VOLUME, 10);
         second.set(&EFFECTS_VOLUME, 40);
         one.save(&folder.1, &first).unwrap();
@@ -221,16 +221,16 @@ mod tests {
 
     #[test]
     fn a_broken_or_newer_file_is_named_and_kept() {
-        for (text, fault) in
+        for (text, error) in
             [("[sound]\nmusic = = 3\n", "preferences.toml, line 2"), ("version = 2\n", "newer Coinbox")]
         {
             let folder = Folder::holding(text);
             let (mut file, prefs) = folder.load();
-            assert!(file.faults[0].contains(fault), "{:?}", file.faults);
+            assert!(file.errors[0].contains(error), "{:?}", file.errors);
             assert!(file.save(&folder.1, &prefs).is_err());
             assert_eq!(folder.text("preferences.toml"), text);
             file.restore_defaults(&folder.1).unwrap();
-            assert_eq!((folder.text("preferences-old.toml"), folder.load().0.faults), (text.into(), vec![]));
+            assert_eq!((folder.text("preferences-old.toml"), folder.load().0.errors), (text.into(), vec![]));
         }
     }
 
@@ -238,7 +238,7 @@ mod tests {
     fn a_file_of_many_pads_or_many_faults_is_cut_short() {
         let (file, prefs) =
             Folder::holding(String::from_iter((0..9000).map(|n| format!("[\"pad {n}\"]\ngo = []\n")))).load();
-        assert_eq!((file.faults.len(), prefs.bindings.rebound_pads().count()), (MOST_FAULTS, 64));
+        assert_eq!((file.errors.len(), prefs.bindings.rebound_pads().count()), (MAX_FAULTS, 64));
     }
 
     #[test]

@@ -8,35 +8,35 @@ mod setting;
 use std::collections::BTreeMap;
 
 pub use file::PrefsFile;
-pub use player::{Player, Steering};
-pub use setting::{Kind, Setting};
+pub use player::{Profile, Steering};
+pub use setting::{Setting, SettingKind};
 
-use crate::controls::{Bindings, MOST_PLAYERS};
+use crate::controls::{Bindings, MAX_LOCAL_PLAYERS};
 use crate::net::DEFAULT_PORT;
 
 pub const EFFECTS_VOLUME: Setting = Setting::number("sound", "effects", "Effects volume", 0..=100, 80)
     .in_steps_of(10)
     .with_unit("%")
-    .explained("How loud the menus and games are.");
+    .with_help("How loud the menus and games are.");
 pub const MUSIC_VOLUME: Setting = Setting::number("sound", "music", "Music volume", 0..=100, 70)
     .in_steps_of(10)
     .with_unit("%")
-    .explained("How loud the title tune is.");
+    .with_help("How loud the title tune is.");
 pub const FULLSCREEN: Setting = Setting::switch("screen", "fullscreen", "Fullscreen", false)
-    .explained("Fill the whole screen. F11 and Alt+Enter change this at any time.");
+    .with_help("Fill the whole screen. F11 and Alt+Enter change this at any time.");
 pub const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Shake and flashes", true)
-    .explained("Shake the picture and flash it at crashes and hits.");
+    .with_help("Shake the picture and flash it at crashes and hits.");
 pub const COLOUR_BLIND: Setting = Setting::switch("screen", "colour_blind", "Colour-blind palette", false)
-    .explained("Draw players in colours that stay apart for colour-blind eyes.");
+    .with_help("Draw players in colours that stay apart for colour-blind eyes.");
 pub const LOW_RESOLUTION: Setting = Setting::switch("screen", "low_resolution", "Low resolution", false)
-    .explained("On a large screen, draw games with bigger pixels. It takes much less of a slow PC.");
-pub const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=MOST_PLAYERS as i32, 1)
-    .explained("How many people are seated to begin with. Anyone else joins by pressing their own button.");
+    .with_help("On a large screen, draw games with bigger pixels. It takes much less of a slow PC.");
+pub const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=MAX_LOCAL_PLAYERS as i32, 1)
+    .with_help("How many people are seated to begin with. Anyone else joins by pressing their own button.");
 
 pub const ALWAYS_READY: Setting = Setting::switch("rooms", "always_ready", "Always ready", false)
-    .explained("In a room, be ready for each round without being asked.");
+    .with_help("In a room, be ready for each round without being asked.");
 pub const PORT: Setting = Setting::number("rooms", "port", "Port", 1..=65535, DEFAULT_PORT as i32)
-    .explained("The UDP port of a room that you open.");
+    .with_help("The UDP port of a room that you open.");
 
 /// The engine's own settings. Each game brings more.
 pub const SETTINGS: &[&Setting] = &[
@@ -53,7 +53,7 @@ pub const SETTINGS: &[&Setting] = &[
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prefs {
-    pub players: [Player; MOST_PLAYERS],
+    pub players: [Profile; MAX_LOCAL_PLAYERS],
     pub bindings: Bindings,
     /// By table and key; only those that differ from the default.
     numbers: BTreeMap<(&'static str, &'static str), i32>,
@@ -62,7 +62,7 @@ pub struct Prefs {
 
 impl Default for Prefs {
     fn default() -> Self {
-        let players = std::array::from_fn(Player::usual);
+        let players = std::array::from_fn(Profile::usual);
         Self { players, bindings: Bindings::default(), numbers: BTreeMap::new(), texts: BTreeMap::new() }
     }
 }
@@ -78,7 +78,7 @@ impl Prefs {
     }
 
     pub fn set(&mut self, setting: &Setting, value: i32) {
-        match value.clamp(setting.least, setting.most) {
+        match value.clamp(setting.min, setting.max) {
             value if value == setting.default => self.numbers.remove(&(setting.table, setting.key)),
             value => self.numbers.insert((setting.table, setting.key), value),
         };

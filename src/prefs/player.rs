@@ -1,10 +1,10 @@
 //! What is remembered of each person.
 
 use crate::play::seat_colour;
-use crate::sim::{Entrant, Name, Rgb, Shape};
+use crate::sim::{Name, PlayerInfo, Rgb, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Player {
+pub struct Profile {
     pub name: Name,
     pub colour: Rgb,
     pub shape: Shape,
@@ -26,7 +26,7 @@ impl Steering {
     pub const NAMES: [&str; 3] = ["literal", "clockwise", "stick"];
 }
 
-impl Player {
+impl Profile {
     pub const SHAPE_NAMES: [&str; 8] = ["circle", "square", "triangle", "diamond", "star", "cross", "ring", "heart"];
 
     pub fn usual(index: usize) -> Self {
@@ -38,7 +38,7 @@ impl Player {
         }
     }
 
-    pub fn entrant(&self) -> Entrant {
-        Entrant { name: self.name.clone(), colour: self.colour, shape: self.shape, bot: None }
+    pub fn info(&self) -> PlayerInfo {
+        PlayerInfo { name: self.name.clone(), colour: self.colour, shape: self.shape, bot: None }
     }
 }

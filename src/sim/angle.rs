@@ -66,9 +66,9 @@ impl Angle {
         if self.0 as i32 > Self::TURN / 2 { self.0 as i32 - Self::TURN } else { self.0 as i32 }
     }
 
-    /// Turned the short way round towards `goal`, by at most `most` units.
-    pub fn towards(self, goal: Self, most: i32) -> Self {
-        self + Self::units((goal - self).signed().min(most).max(-most))
+    /// Turned the short way round towards `goal`, by at most `max` units.
+    pub fn towards(self, goal: Self, max: i32) -> Self {
+        self + Self::units((goal - self).signed().min(max).max(-max))
     }
 
     pub fn sin(self) -> Fixed {

@@ -3,11 +3,10 @@
 mod angle;
 mod bounded;
 mod checksum;
-mod entrant;
 mod fixed;
 mod outcome;
+mod player;
 mod random;
-mod sorting;
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -19,15 +18,14 @@ use serde::{Deserialize, Serialize};
 pub use angle::Angle;
 pub use bounded::{AtMost, at_most};
 pub use checksum::checksum_of;
-pub use entrant::{Entrant, Name, Rgb, Shape, Skill};
 pub use fixed::{Fixed, Vec2, cell_of, centre_of};
 pub use outcome::{Outcome, Placing};
-pub use random::Random;
-pub use sorting::{rank, sort_by, sort_by_key};
+pub use player::{Name, PlayerInfo, Rgb, Shape, Skill};
+pub use random::Rng;
 
 /// A count of steps.
 pub type Tick = u32;
-/// An index into [`Setup::entrants`].
+/// An index into [`Setup::players`].
 pub type Seat = usize;
 /// More than any game seats, so that [`Setup::seats`] can say what is wrong.
 const SEATS_DECODED: usize = 256;
@@ -43,7 +41,7 @@ pub trait Sim: Sized + 'static {
     const NAME: &'static str;
     /// Raised whenever a released game would play the same turns differently.
     const RULES_VERSION: u16;
-    const MOST_SEATS: usize;
+    const MAX_SEATS: usize;
 
     /// What is played on. It may be large: it is shared, and travels once.
     type Level: Data;
@@ -55,7 +53,7 @@ pub trait Sim: Sized + 'static {
     type Event;
 
     /// Refuses a setup that is out of range, since one may come from a file or a peer.
-    fn start(setup: &Setup<Self>) -> Result<Self, Refused>;
+    fn start(setup: &Setup<Self>) -> Result<Self, SimError>;
     /// Does nothing once there is an outcome.
     fn step(&mut self, turn: &Turn<Self::Input>, events: &mut Vec<Self::Event>);
     /// How much real time one step stands for. It is constant through a round.
@@ -69,15 +67,15 @@ pub trait Sim: Sized + 'static {
     /// For late joiners, repair and seeking.
     fn save(&self) -> Vec<u8>;
     /// `saved` is untrusted: whatever loads must step without a panic.
-    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused>;
+    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError>;
     /// Covers everything that `step` can change, and is cheap enough for every step.
     fn checksum(&self) -> u64;
 
     /// A cheap copy to step ahead on guessed turns. Stepping it never changes `self`. It is good only
     /// until `self` steps, and is never saved or checksummed.
-    fn forecast(&self) -> Self;
+    fn predict_copy(&self) -> Self;
     /// As [`Sim::forecast`], reusing the memory of an earlier forecast of the same round.
-    fn forecast_into(&self, forecast: &mut Self);
+    fn predict_into(&self, forecast: &mut Self);
 }
 
 /// A computer player. It sees the state that people see, and answers with the input that they give.
@@ -94,24 +92,24 @@ pub struct Setup<S: Sim> {
     /// How many rounds of the same match came before this one.
     pub round: u32,
     #[serde(deserialize_with = "at_most::<_, _, SEATS_DECODED>")]
-    pub entrants: Vec<Entrant>,
+    pub players: Vec<PlayerInfo>,
     pub level: Arc<S::Level>,
     pub tuning: S::Tuning,
 }
 
 impl<S: Sim> Setup<S> {
     /// The check of the seat count with which every [`Sim::start`] begins.
-    pub fn seats(&self) -> Result<usize, Refused> {
-        match self.entrants.len() {
-            seats if (1..=S::MOST_SEATS).contains(&seats) => Ok(seats),
-            seats => Err(Refused(format!("{seats} players; {} takes 1 to {}", S::NAME, S::MOST_SEATS))),
+    pub fn seats(&self) -> Result<usize, SimError> {
+        match self.players.len() {
+            seats if (1..=S::MAX_SEATS).contains(&seats) => Ok(seats),
+            seats => Err(SimError(format!("{seats} players; {} takes 1 to {}", S::NAME, S::MAX_SEATS))),
         }
     }
 }
 
 impl<S: Sim> Clone for Setup<S> {
     fn clone(&self) -> Self {
-        Self { entrants: self.entrants.clone(), level: Arc::clone(&self.level), tuning: self.tuning.clone(), ..*self }
+        Self { players: self.players.clone(), level: Arc::clone(&self.level), tuning: self.tuning.clone(), ..*self }
     }
 }
 
@@ -120,12 +118,12 @@ impl<S: Sim> Clone for Setup<S> {
 pub struct Turn<I> {
     /// One for each seat.
     pub inputs: Vec<I>,
-    pub orders: Vec<Order>,
+    pub commands: Vec<SimCommand>,
 }
 
 impl<I: Copy + Default> Turn<I> {
     pub fn idle(seats: usize) -> Self {
-        Self { inputs: vec![I::default(); seats], orders: Vec::new() }
+        Self { inputs: vec![I::default(); seats], commands: Vec::new() }
     }
 
     pub fn input(&self, seat: Seat) -> I {
@@ -135,7 +133,7 @@ impl<I: Copy + Default> Turn<I> {
 
 /// A logged happening that is no seat's input. Rules ignore an order for a seat that does not exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Order {
+pub enum SimCommand {
     Left(Seat),
     CameBack(Seat),
     Faster,
@@ -147,9 +145,9 @@ pub enum Order {
 /// Why a setup or a saved state cannot be played, in words for the player.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refused(pub String);
+pub struct SimError(pub String);
 
-impl From<postcard::Error> for Refused {
+impl From<postcard::Error> for SimError {
     fn from(cause: postcard::Error) -> Self {
         Self(format!("damaged data ({cause})"))
     }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Random(u64);
+pub struct Rng(u64);
 
-impl Random {
+impl Rng {
     pub const fn new(seed: u64) -> Self {
         Self(seed)
     }
@@ -49,13 +49,13 @@ mod tests {
 
     #[test]
     fn output_matches_the_published_splitmix64() {
-        let mut random = Random::new(1234567);
+        let mut random = Rng::new(1234567);
         assert_eq!([random.bits(), random.bits()], [6457827717110365317, 3203168211198807973]);
     }
 
     #[test]
     fn between_reaches_both_ends_and_nothing_else() {
-        let mut random = Random::new(1);
+        let mut random = Rng::new(1);
         let seen: std::collections::BTreeSet<i32> = (0..200).map(|_| random.between(-2, 2)).collect();
         assert_eq!(Vec::from_iter(seen), [-2, -1, 0, 1, 2]);
     }

@@ -5,7 +5,7 @@ use super::{Note, Sound, Wave};
 
 /// The one rate that every sound card and sound server takes as it is.
 pub const SAMPLE_RATE: u32 = 48_000;
-const MOST_EFFECT_VOICES: usize = 24;
+const MAX_EFFECT_VOICES: usize = 24;
 /// An ordinary effect's share of the full scale.
 const HEADROOM: f32 = 0.16;
 /// Samples over which a note swells, so that it does not click.
@@ -34,7 +34,7 @@ pub struct Mixer {
 impl Default for Mixer {
     fn default() -> Self {
         Self {
-            effects: Vec::with_capacity(MOST_EFFECT_VOICES),
+            effects: Vec::with_capacity(MAX_EFFECT_VOICES),
             tune: Vec::new(),
             effects_volume: 1.0,
             music_volume: 1.0,
@@ -55,7 +55,7 @@ impl Mixer {
         match cue {
             Cue::Effect { sound, pan, pitch } if self.effects_volume > 0.0 => {
                 for note in sound {
-                    if self.effects.len() == MOST_EFFECT_VOICES {
+                    if self.effects.len() == MAX_EFFECT_VOICES {
                         self.effects.remove(0);
                     }
                     self.effects.push(Voice::new(note, pan, pitch));

@@ -31,7 +31,7 @@ pub trait Disk: Send + Sync {
     /// Replaces the file whole or not at all, and durably. Makes the folders that it needs.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()>;
     /// As [`Disk::write`], for the user's eyes only. A file that is there already is left as it is.
-    fn keep_secret(&self, path: &Path, bytes: &[u8]) -> Result<()>;
+    fn create_private(&self, path: &Path, bytes: &[u8]) -> Result<()>;
     fn remove(&self, path: &Path) -> Result<()>;
     fn make_folder(&self, folder: &Path) -> Result<()>;
     /// A folder's entries in order of name.
@@ -57,23 +57,23 @@ pub trait Disk: Send + Sync {
         self.unused_path(&self.data_folder().join(folder), &stem, extension)
     }
 
-    /// The whole file, refused by name if it is larger than `most_bytes`.
-    fn read(&self, path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
+    /// The whole file, refused by name if it is larger than `max_bytes`.
+    fn read(&self, path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.open(path)
-            .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
             .with_context(|| path.display().to_string())?;
         ensure!(
-            bytes.len() as u64 <= most_bytes,
+            bytes.len() as u64 <= max_bytes,
             "{}: larger than the limit of {} KiB",
             path.display(),
-            most_bytes / 1024
+            max_bytes / 1024
         );
         Ok(bytes)
     }
 
     /// The file as text: UTF-8, or whatever its byte-order mark says.
-    fn read_text(&self, path: &Path, most_bytes: u64) -> Result<String> {
-        Ok(encoding_rs::UTF_8.decode(&self.read(path, most_bytes)?).0.into_owned())
+    fn read_text(&self, path: &Path, max_bytes: u64) -> Result<String> {
+        Ok(encoding_rs::UTF_8.decode(&self.read(path, max_bytes)?).0.into_owned())
     }
 }

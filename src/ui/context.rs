@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::controls::{Controls, Event, Hand, Nav, Party, Press};
+use crate::controls::{ActionState, Controls, Event, Nav, Party, Press};
 use crate::gfx::{Point, Rect};
 use crate::net::Caller;
 use crate::prefs::{Prefs, PrefsFile, Setting};
-use crate::sim::{Entrant, Random};
+use crate::sim::{PlayerInfo, Rng};
 use crate::sound::{Cue, Sound};
 use crate::store::Disk;
 
-const MOST_NOTICES: usize = 3;
+const MAX_NOTICES: usize = 3;
 /// Frames a second in menus, which keeps them under 1% of a core.
 const CALM_RATE: f32 = 15.0;
 
@@ -22,8 +22,8 @@ pub struct Context {
     /// Since the program began.
     pub now: Duration,
     /// Since the frame before.
-    pub passed: Duration,
-    /// How many scenes are open. See [`super::Next::PopTo`].
+    pub delta: Duration,
+    /// How many scenes are open. See [`super::Transition::PopTo`].
     pub depth: usize,
     pub controls: Controls,
     pub party: Party,
@@ -36,7 +36,7 @@ pub struct Context {
     /// Played and emptied by the loop.
     pub cues: Vec<Cue>,
     /// For seeds; never for the rules themselves.
-    pub random: Random,
+    pub rng: Rng,
     /// Each with the time at which it goes.
     notices: Vec<(String, Duration)>,
     /// Where on the last frame a click stands for a button.
@@ -48,7 +48,7 @@ impl Context {
         let (prefs_file, prefs) = PrefsFile::load(&*disk, settings);
         Self {
             now: Duration::ZERO,
-            passed: Duration::ZERO,
+            delta: Duration::ZERO,
             depth: 0,
             controls: Controls::default(),
             party: Party::default(),
@@ -57,7 +57,7 @@ impl Context {
             disk,
             caller: None,
             cues: Vec::with_capacity(32),
-            random: Random::new(seed),
+            rng: Rng::new(seed),
             notices: Vec::new(),
             shortcuts: RefCell::default(),
         }
@@ -65,12 +65,12 @@ impl Context {
 
     /// Begins a frame.
     pub fn advance_to(&mut self, now: Duration) {
-        (self.passed, self.now) = (now.saturating_sub(self.now), now);
+        (self.delta, self.now) = (now.saturating_sub(self.now), now);
         self.notices.retain(|&(_, until)| until > now);
     }
 
     /// The time by which posters move. It goes in coarse steps; see [`super::Scene::is_lively`].
-    pub fn calm_seconds(&self) -> f32 {
+    pub fn menu_time(&self) -> f32 {
         (self.now.as_secs_f32() * CALM_RATE + 0.1).floor() / CALM_RATE
     }
 
@@ -99,7 +99,7 @@ impl Context {
     pub fn notify(&mut self, message: impl Display) {
         let text = format!("{message:#}");
         self.notices.retain(|(shown, _)| *shown != text);
-        if self.notices.len() == MOST_NOTICES {
+        if self.notices.len() == MAX_NOTICES {
             self.notices.remove(0);
         }
         let reading = Duration::from_millis(2000 + 50 * text.chars().count().min(200) as u64);
@@ -129,17 +129,17 @@ impl Context {
     }
 
     /// What a member of the party is holding.
-    pub fn hand(&self, member: usize) -> Hand {
+    pub fn actions(&self, member: usize) -> ActionState {
         self.party.hand(member, &self.controls, &self.prefs.bindings)
     }
 
     /// The party, in order.
-    pub fn entrants(&self) -> Vec<Entrant> {
-        self.party.members.iter().map(|member| self.prefs.players[member.player].entrant()).collect()
+    pub fn players(&self) -> Vec<PlayerInfo> {
+        self.party.members.iter().map(|member| self.prefs.players[member.player].info()).collect()
     }
 
     /// Makes a click on `area`, in units of the whole canvas, count as `nav`.
-    pub fn add_shortcut(&self, area: Rect, nav: Nav) {
+    pub fn add_click_target(&self, area: Rect, nav: Nav) {
         self.shortcuts.borrow_mut().push((area, nav));
     }
 

@@ -50,7 +50,7 @@ impl Grid {
     /// Scrolls to the cursor, draws the scroll bar, and gives each cell in view with its place.
     pub fn lay_out(&mut self, canvas: &mut Canvas, area: Rect, cell: Point, count: usize) -> Vec<(usize, Rect)> {
         self.shape = (((area.w - 6) / cell.0).max(1), (area.h / cell.1).max(1));
-        self.area = area.middle(self.shape.0 * cell.0, self.shape.1 * cell.1);
+        self.area = area.centred(self.shape.0 * cell.0, self.shape.1 * cell.1);
         let (columns, rows) = (self.shape.0 as usize, self.shape.1 as usize);
         let row = self.cursor / columns;
         self.first_row = self.first_row.clamp((row + 1).saturating_sub(rows), row);

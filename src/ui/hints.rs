@@ -9,16 +9,16 @@ use crate::gfx::{Canvas, Point, Rect};
 const GAP: i32 = 14;
 
 /// A button and what it does.
-pub type Hint<'a> = (Cap<'a>, &'a str);
+pub type Hint<'a> = (KeyHint<'a>, &'a str);
 
 #[derive(Clone, Copy)]
-pub enum Cap<'a> {
+pub enum KeyHint<'a> {
     /// It can also be clicked.
     Nav(Nav),
     Pause,
     /// The first player's own buttons for up to four actions.
     Own(&'a [Action]),
-    /// As [`Cap::Own`], shown only to those on a pad.
+    /// As [`KeyHint::Own`], shown only to those on a pad.
     Pad(&'a [Action]),
     /// Shown as it is, such as "↑↓".
     Text(&'a str),
@@ -26,7 +26,7 @@ pub enum Cap<'a> {
     Key(&'a str),
 }
 
-impl Cap<'_> {
+impl KeyHint<'_> {
     pub const ACCEPT: Self = Self::Nav(Nav::Accept);
     pub const BACK: Self = Self::Nav(Nav::Back);
     pub const MORE: Self = Self::Nav(Nav::More);
@@ -43,9 +43,9 @@ pub fn draw_hints(canvas: &mut Canvas, cx: &Context, area: Rect, hints: &[Hint<'
         let used = draw_cap(canvas, (x, y - 7), face) + 5;
         let width = used + canvas.text((x + used, y - 7), text, theme::PROSE);
         match cap {
-            Cap::Nav(nav) => cx.add_shortcut(Rect::new(x, area.y, width, area.h), nav),
-            Cap::Pause => cx.add_shortcut(Rect::new(x, area.y, width, area.h), Nav::Back),
-            Cap::Own(_) | Cap::Pad(_) | Cap::Text(_) | Cap::Key(_) => {}
+            KeyHint::Nav(nav) => cx.add_click_target(Rect::new(x, area.y, width, area.h), nav),
+            KeyHint::Pause => cx.add_click_target(Rect::new(x, area.y, width, area.h), Nav::Back),
+            KeyHint::Own(_) | KeyHint::Pad(_) | KeyHint::Text(_) | KeyHint::Key(_) => {}
         }
         x += width + GAP;
     }
@@ -66,7 +66,7 @@ pub fn draw_cap(canvas: &mut Canvas, (x, y): Point, face: impl Display) -> i32 {
     let cap = Rect::new(x, y, cap_width(&face), 14);
     theme::rounded(canvas, cap, theme::FAINT);
     theme::rounded(canvas, Rect { h: 12, ..cap }, theme::INK);
-    canvas.label(Rect { h: 12, ..cap }.moved((1, 1)), face, theme::LABEL.coloured(theme::NIGHT).centred());
+    canvas.label(Rect { h: 12, ..cap }.translated((1, 1)), face, theme::LABEL.coloured(theme::NIGHT).centred());
     cap.w
 }
 
@@ -100,33 +100,33 @@ impl Display for Face<'_> {
     }
 }
 
-fn shown<'a>(hints: &[Hint<'a>], cx: &Context) -> impl Iterator<Item = (Cap<'a>, Face<'a>, &'a str)> {
+fn shown<'a>(hints: &[Hint<'a>], cx: &Context) -> impl Iterator<Item = (KeyHint<'a>, Face<'a>, &'a str)> {
     hints.iter().filter_map(|&(cap, text)| Some((cap, face(cap, cx)?, text)))
 }
 
-fn face<'a>(cap: Cap<'a>, cx: &Context) -> Option<Face<'a>> {
+fn face<'a>(cap: KeyHint<'a>, cx: &Context) -> Option<Face<'a>> {
     let pad = cx.controls.pad_in_use().map(Device::Pad);
     let buttons = |device: Device, actions: &[Action]| {
         let first = |index: usize| cx.controls.buttons(device, *actions.get(index)?, &cx.prefs.bindings).next();
         Some(std::array::from_fn(first)).filter(|buttons| *buttons != [None; 4]).map(Face::Buttons)
     };
     let (key, action) = match cap {
-        Cap::Text(text) => (text, None),
-        Cap::Key(text) => return pad.is_none().then_some(Face::Text(text)),
-        Cap::Pad(actions) => return buttons(pad?, actions),
-        Cap::Own(actions) => {
+        KeyHint::Text(text) => (text, None),
+        KeyHint::Key(text) => return pad.is_none().then_some(Face::Text(text)),
+        KeyHint::Pad(actions) => return buttons(pad?, actions),
+        KeyHint::Own(actions) => {
             let mut keys = cx.party.members.iter().map(|member| member.device);
             let keys = keys.find(|device| matches!(device, Device::Keys(_))).unwrap_or(Device::Keys(0));
             return buttons(pad.unwrap_or(keys), actions);
         }
-        Cap::Pause => ("Esc", Some(Action::Pause)),
-        Cap::Nav(Nav::Accept) => ("Enter", Some(Action::Go)),
-        Cap::Nav(Nav::Back) => ("Esc", Some(Action::Brake)),
-        Cap::Nav(Nav::More) => ("Tab", Some(Action::More)),
-        Cap::Nav(Nav::Up) => ("↑", None),
-        Cap::Nav(Nav::Down) => ("↓", None),
-        Cap::Nav(Nav::Left) => ("←", None),
-        Cap::Nav(Nav::Right) => ("→", None),
+        KeyHint::Pause => ("Esc", Some(Action::Pause)),
+        KeyHint::Nav(Nav::Accept) => ("Enter", Some(Action::Go)),
+        KeyHint::Nav(Nav::Back) => ("Esc", Some(Action::Brake)),
+        KeyHint::Nav(Nav::More) => ("Tab", Some(Action::More)),
+        KeyHint::Nav(Nav::Up) => ("↑", None),
+        KeyHint::Nav(Nav::Down) => ("↓", None),
+        KeyHint::Nav(Nav::Left) => ("←", None),
+        KeyHint::Nav(Nav::Right) => ("→", None),
     };
     Some(pad.zip(action).and_then(|(pad, action)| buttons(pad, &[action])).unwrap_or(Face::Text(key)))
 }

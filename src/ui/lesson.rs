@@ -1,11 +1,11 @@
 //! How to play a game, on one screen.
 
-use super::{Cap, Context, Next, Scene, theme};
+use super::{Context, KeyHint, Scene, Transition, theme};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect, Style};
 
 #[derive(Clone, Copy)]
-pub struct Lesson {
+pub struct HowToPlay {
     pub game: &'static str,
     /// Fills the inside of the panel, which is at least 590 by 260.
     pub teach: fn(&mut Canvas, Rect, &Context),
@@ -14,7 +14,7 @@ pub struct Lesson {
 /// A word, and a sentence or two on it.
 pub type Tip = (&'static str, &'static str);
 
-impl Lesson {
+impl HowToPlay {
     /// Under a rule, spread over `area`; in small letters if that is the only way to fit.
     pub fn draw_tips(canvas: &mut Canvas, area: Rect, tips: &[Tip]) {
         const MARGIN: i32 = 66;
@@ -33,15 +33,15 @@ impl Lesson {
     }
 }
 
-impl Scene for Lesson {
-    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
-        if matches!(press.nav, Some(Nav::Accept | Nav::Back)) { Next::Pop } else { Next::Stay }
+impl Scene for HowToPlay {
+    fn press(&mut self, press: &Press, _cx: &mut Context) -> Transition {
+        if matches!(press.nav, Some(Nav::Accept | Nav::Back)) { Transition::Pop } else { Transition::Stay }
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let body = theme::page(canvas, cx, format_args!("How to play {}", self.game), &[(Cap::BACK, "back")]);
+        let body = theme::page(canvas, cx, format_args!("How to play {}", self.game), &[(KeyHint::BACK, "back")]);
         let body = body.inset(0, -4);
-        let panel = body.middle(body.w.min(680), body.h.min(330));
+        let panel = body.centred(body.w.min(680), body.h.min(330));
         theme::panel(canvas, panel);
         (self.teach)(canvas, panel.inset(12, 9), cx);
     }

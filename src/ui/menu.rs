@@ -22,15 +22,15 @@ impl<T> Row<T> {
         Self { item, label: label.into(), value: String::new(), adjustable: false, help: String::new(), colour: None }
     }
 
-    pub fn showing(self, value: impl ToString) -> Self {
+    pub fn with_value(self, value: impl ToString) -> Self {
         Self { value: value.to_string(), ..self }
     }
 
-    pub fn adjusting(self, value: impl ToString) -> Self {
-        Self { adjustable: true, ..self.showing(value) }
+    pub fn with_adjustable_value(self, value: impl ToString) -> Self {
+        Self { adjustable: true, ..self.with_value(value) }
     }
 
-    pub fn explained(self, help: impl Into<String>) -> Self {
+    pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: help.into(), ..self }
     }
 
@@ -45,7 +45,7 @@ impl<T> Row<T> {
 }
 
 /// The next of `count` things to the left (-1) or else to the right.
-pub fn turned(index: usize, way: i32, count: usize) -> usize {
+pub fn cycle_index(index: usize, way: i32, count: usize) -> usize {
     (index + if way < 0 { count - 1 } else { 1 }) % count
 }
 
@@ -137,13 +137,13 @@ fn draw_row<T>(canvas: &mut Canvas, area: Rect, row: &Row<T>, chosen: bool) -> R
     let inside = area.inset(6, 0);
     if chosen {
         theme::rounded(canvas, area.inset(0, 1), theme::GOLD);
-        canvas.gradient(area.inset(1, 2), theme::GOLD, theme::ORANGE.mixed(theme::GOLD, 0.4));
+        canvas.gradient(area.inset(1, 2), theme::GOLD, theme::ORANGE.lerp(theme::GOLD, 0.4));
     }
     let style = |usual: Colour| theme::LABEL.coloured(if chosen { theme::NIGHT } else { usual });
     let label_colour = row.colour.filter(|_| row.value.is_empty()).unwrap_or(theme::INK);
     let arrows = if row.adjustable { 12 } else { 0 };
-    let least_for_value = (theme::LABEL.width(&row.value) + 2 * arrows).min(inside.w * 2 / 5);
-    let label = canvas.label(inside.split_right(least_for_value).0, &row.label, style(label_colour));
+    let min_for_value = (theme::LABEL.width(&row.value) + 2 * arrows).min(inside.w * 2 / 5);
+    let label = canvas.label(inside.split_right(min_for_value).0, &row.label, style(label_colour));
     let (room, more) = inside.split_left(label + 8).1.split_right(arrows);
     let value = canvas.label(room.split_left(arrows).1, &row.value, style(row.colour.unwrap_or(theme::CYAN)).right());
     let less = Rect::new(room.right() - value - arrows, area.y, arrows, area.h);

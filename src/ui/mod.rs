@@ -16,12 +16,12 @@ pub mod theme;
 
 pub use context::Context;
 pub use grid::Grid;
-pub use hints::{Cap, Hint, cap_width, draw_cap, draw_hints, list_hints};
+pub use hints::{Hint, KeyHint, cap_width, draw_cap, draw_hints, list_hints};
 pub use job::Job;
-pub use lesson::{Lesson, Tip};
-pub use menu::{Menu, Row, turned};
+pub use lesson::{HowToPlay, Tip};
+pub use menu::{Menu, Row, cycle_index};
 pub use numbers::{Clock, Ordinal};
-pub use page::{Act, Page, Rows, act, opens, setting_row};
+pub use page::{Page, RowAction, Rows, action_row, link_row, setting_row};
 pub use palette::colour_of;
-pub use scene::{Next, Scene, Stack};
+pub use scene::{Scene, SceneStack, Transition};
 pub use text_entry::TextEntry;

@@ -1,39 +1,39 @@
 //! A whole screen that is one menu, such as a page of settings.
 
-use super::{Cap, Context, Hint, Menu, Next, Row, Scene, theme};
+use super::{Context, Hint, KeyHint, Menu, Row, Scene, Transition, theme};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::Setting;
 
 /// What a row does when it is used. The number is as [`Menu::press`] gives it.
-pub type Act = Box<dyn FnOnce(i32, &mut Context) -> Next>;
+pub type RowAction = Box<dyn FnOnce(i32, &mut Context) -> Transition>;
 
 /// Makes a menu's rows afresh, for each press and each drawing.
-pub type Rows = dyn Fn(&Context) -> Vec<Row<Act>>;
+pub type Rows = dyn Fn(&Context) -> Vec<Row<RowAction>>;
 type Aside = dyn FnMut(&mut Canvas, Rect, &Context);
 
 /// A row that changes something and stays.
-pub fn act(label: impl Into<String>, change: impl FnOnce(i32, &mut Context) + 'static) -> Row<Act> {
+pub fn action_row(label: impl Into<String>, change: impl FnOnce(i32, &mut Context) + 'static) -> Row<RowAction> {
     let stay = |way: i32, cx: &mut Context| {
         change(way, cx);
-        Next::Stay
+        Transition::Stay
     };
     Row::new(Box::new(stay), label)
 }
 
 /// A row that leads to another screen.
-pub fn opens<S: Scene + 'static>(
+pub fn link_row<S: Scene + 'static>(
     label: impl Into<String>,
     scene: impl FnOnce(&mut Context) -> S + 'static,
-) -> Row<Act> {
-    Row::new(Box::new(|_, cx| Next::push(scene(cx))), label)
+) -> Row<RowAction> {
+    Row::new(Box::new(|_, cx| Transition::push(scene(cx))), label)
 }
 
-pub fn setting_row(setting: &'static Setting, cx: &Context) -> Row<Act> {
+pub fn setting_row(setting: &'static Setting, cx: &Context) -> Row<RowAction> {
     let value = cx.prefs.get(setting);
-    act(setting.label, move |way, cx| cx.prefs.set(setting, setting.stepped(value, way)))
-        .adjusting(setting.shown(value))
-        .explained(setting.help)
+    action_row(setting.label, move |way, cx| cx.prefs.set(setting, setting.stepped(value, way)))
+        .with_adjustable_value(setting.shown(value))
+        .with_help(setting.help)
 }
 
 pub struct Page {
@@ -49,15 +49,18 @@ impl Page {
     /// The controls of a menu with these rows.
     pub fn hints<T>(rows: &[Row<T>]) -> &'static [Hint<'static>] {
         match rows.iter().any(|row| row.adjustable) {
-            false if rows.is_empty() => &[(Cap::BACK, "back")],
-            true => {
-                &[(Cap::Text("↑↓"), "move"), (Cap::Text("←→"), "change"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")]
-            }
-            false => &[(Cap::Text("↑↓"), "move"), (Cap::ACCEPT, "choose"), (Cap::BACK, "back")],
+            false if rows.is_empty() => &[(KeyHint::BACK, "back")],
+            true => &[
+                (KeyHint::Text("↑↓"), "move"),
+                (KeyHint::Text("←→"), "change"),
+                (KeyHint::ACCEPT, "choose"),
+                (KeyHint::BACK, "back"),
+            ],
+            false => &[(KeyHint::Text("↑↓"), "move"), (KeyHint::ACCEPT, "choose"), (KeyHint::BACK, "back")],
         }
     }
 
-    pub fn new(title: impl Into<String>, rows: impl Fn(&Context) -> Vec<Row<Act>> + 'static) -> Self {
+    pub fn new(title: impl Into<String>, rows: impl Fn(&Context) -> Vec<Row<RowAction>> + 'static) -> Self {
         Self { title: title.into(), rows: Box::new(rows), aside: None, nothing: "", menu: Menu::default() }
     }
 
@@ -65,43 +68,43 @@ impl Page {
     pub fn confirm(question: &'static str, help: &'static str, deed: impl Fn(&mut Context) + Copy + 'static) -> Self {
         Self::new(question, move |_| {
             let answer = |label: &str, yes: bool| {
-                let close: Act = Box::new(move |_, cx| {
+                let close: RowAction = Box::new(move |_, cx| {
                     if yes {
                         deed(cx);
                     }
-                    Next::Pop
+                    Transition::Pop
                 });
-                Row::new(close, label).explained(help)
+                Row::new(close, label).with_help(help)
             };
             vec![answer("No", false), answer("Yes", true)]
         })
     }
 
     /// Gives the words to show if there are no rows.
-    pub fn or_else(self, nothing: &'static str) -> Self {
+    pub fn with_empty_text(self, nothing: &'static str) -> Self {
         Self { nothing, ..self }
     }
 
     /// Adds a panel beside the menu.
-    pub fn beside(self, draw: impl FnMut(&mut Canvas, Rect, &Context) + 'static) -> Self {
+    pub fn with_sidebar(self, draw: impl FnMut(&mut Canvas, Rect, &Context) + 'static) -> Self {
         Self { aside: Some(Box::new(draw)), ..self }
     }
 
     /// Adds a game's poster beside the menu, over a few words.
     pub fn with_poster(self, poster: fn(&mut Canvas, f32), words: &'static str) -> Self {
-        self.beside(move |canvas, area, cx| {
+        self.with_sidebar(move |canvas, area, cx| {
             let (picture, rest) = area.split_top(100);
-            canvas.within(picture, |canvas| poster(canvas, cx.calm_seconds()));
+            canvas.within(picture, |canvas| poster(canvas, cx.menu_time()));
             canvas.paragraph(rest.split_top(8).1, words, theme::PROSE);
         })
     }
 
     /// Does what the press asks of a menu of these rows. Back closes the screen.
-    pub fn obey(press: &Press, menu: &mut Menu, rows: Vec<Row<Act>>, cx: &mut Context) -> Next {
+    pub fn handle_press(press: &Press, menu: &mut Menu, rows: Vec<Row<RowAction>>, cx: &mut Context) -> Transition {
         if press.nav == Some(Nav::Back) {
-            return Next::Pop;
+            return Transition::Pop;
         }
-        menu.press(press, rows, cx).map_or(Next::Stay, |(act, way)| act(way, cx))
+        menu.press(press, rows, cx).map_or(Transition::Stay, |(act, way)| act(way, cx))
     }
 
     /// Draws `rows` in a panel at the top of `area`, with the chosen row's help under them.
@@ -109,12 +112,12 @@ impl Page {
         Self::draw_tall_menu(canvas, area, 0, menu, rows)
     }
 
-    /// The panel is at least `least` high.
-    fn draw_tall_menu<T>(canvas: &mut Canvas, area: Rect, least: i32, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
+    /// The panel is at least `min` high.
+    fn draw_tall_menu<T>(canvas: &mut Canvas, area: Rect, min: i32, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
         let lines =
             rows.iter().map(|row| theme::PROSE.wrap(&row.help, area.w - 28).count()).max().unwrap_or(0).min(5) as i32;
         let help_height = if lines > 0 { lines * theme::PROSE.line_pitch() + 8 } else { 0 };
-        let panel = area.split_top((rows.len() as i32 * Menu::ROW + help_height + 16).max(least).min(area.h)).0;
+        let panel = area.split_top((rows.len() as i32 * Menu::ROW + help_height + 16).max(min).min(area.h)).0;
         theme::panel(canvas, panel);
         let (list, help) = panel.inset(8, 8).split_bottom(help_height);
         menu.draw(canvas, list, rows);
@@ -126,8 +129,8 @@ impl Page {
 }
 
 impl Scene for Page {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
-        Self::obey(press, &mut self.menu, (self.rows)(cx), cx)
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
+        Self::handle_press(press, &mut self.menu, (self.rows)(cx), cx)
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -137,11 +140,11 @@ impl Scene for Page {
             return theme::message(canvas, body, self.nothing, theme::INK);
         }
         let (main, side) = match self.aside {
-            Some(_) => body.middle(body.w.min(680), body.h).split_right(220),
-            None => (body.middle(body.w.min(500), body.h), Rect::default()),
+            Some(_) => body.centred(body.w.min(680), body.h).split_right(220),
+            None => (body.centred(body.w.min(500), body.h), Rect::default()),
         };
-        let least = if self.aside.is_some() { 200 } else { 0 };
-        let panel = Self::draw_tall_menu(canvas, main, least, &mut self.menu, &rows);
+        let min = if self.aside.is_some() { 200 } else { 0 };
+        let panel = Self::draw_tall_menu(canvas, main, min, &mut self.menu, &rows);
         if let Some(draw) = &mut self.aside {
             let side = Rect { h: panel.h, ..side.split_left(10).1 };
             theme::panel(canvas, side);

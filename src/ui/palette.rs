@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::gfx::Colour;
 use crate::play::nearest_seat_colour;
-use crate::sim::Entrant;
+use crate::sim::PlayerInfo;
 
 /// Okabe and Ito's set, lightened where a dark field needs it.
 const SAFE: [u32; 8] = [0xE8_6A10, 0x56_B4E9, 0xF0_E442, 0x00_9E73, 0xFF_FFFF, 0x2A_68E0, 0xCC_79A7, 0x90_9090];
@@ -25,12 +25,12 @@ pub fn stand_in(index: usize) -> Option<Colour> {
     COLOUR_BLIND.get().then(|| Colour::hex(SAFE[index % SAFE.len()]))
 }
 
-pub fn colour_of(entrant: &Entrant) -> Colour {
+pub fn colour_of(player: &PlayerInfo) -> Colour {
     if !COLOUR_BLIND.get() {
-        return entrant.colour.into();
+        return player.colour.into();
     }
     // Shapes come round every eight seats too, so each round of colours is shifted against them.
-    let index = nearest_seat_colour(entrant.colour);
+    let index = nearest_seat_colour(player.colour);
     Colour::hex(SAFE[(index + index / SAFE.len()) % SAFE.len()])
 }
 
@@ -45,7 +45,7 @@ mod tests {
         let mut all = Vec::new();
         add_bots(&mut all, 30, Skill::Easy);
         set_colour_blind(true);
-        let looks = Vec::from_iter(all.iter().map(|entrant| (colour_of(entrant), entrant.shape)));
+        let looks = Vec::from_iter(all.iter().map(|player| (colour_of(player), player.shape)));
         assert!(
             looks
                 .iter()

@@ -8,10 +8,10 @@ use crate::sound::effects;
 
 /// Each frame the top scene gets that frame's presses in order, then `update`, then `draw`.
 pub trait Scene {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next;
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition;
 
-    fn update(&mut self, _cx: &mut Context) -> Next {
-        Next::Stay
+    fn update(&mut self, _cx: &mut Context) -> Transition {
+        Transition::Stay
     }
 
     /// Describes the whole picture. What is as it was a frame ago costs next to nothing.
@@ -19,7 +19,7 @@ pub trait Scene {
 
     /// True in play, which is drawn in every frame. A menu is drawn only after a press, and as
     /// [`Context::calm_seconds`] moves on.
-    fn is_lively(&self) -> bool {
+    fn redraws_every_frame(&self) -> bool {
         false
     }
 
@@ -31,7 +31,7 @@ pub trait Scene {
 }
 
 #[must_use]
-pub enum Next {
+pub enum Transition {
     Stay,
     Push(Box<dyn Scene>),
     Replace(Box<dyn Scene>),
@@ -40,7 +40,7 @@ pub enum Next {
     PopTo(usize),
 }
 
-impl Next {
+impl Transition {
     pub fn push(scene: impl Scene + 'static) -> Self {
         Self::Push(Box::new(scene))
     }
@@ -51,7 +51,7 @@ impl Next {
 }
 
 /// The program ends when the last scene closes.
-pub struct Stack {
+pub struct SceneStack {
     scenes: Vec<Box<dyn Scene>>,
     /// Since the last drawing there has been a press, or another scene has come to the top.
     stirred: bool,
@@ -59,7 +59,7 @@ pub struct Stack {
     drawn: f32,
 }
 
-impl Stack {
+impl SceneStack {
     /// The last is on top.
     pub fn new(scenes: Vec<Box<dyn Scene>>, cx: &mut Context) -> Self {
         cx.depth = scenes.len();
@@ -72,7 +72,9 @@ impl Stack {
 
     /// Whether this frame need not be drawn.
     pub fn is_still(&self, cx: &Context) -> bool {
-        !self.stirred && self.drawn == cx.calm_seconds() && self.scenes.last().is_some_and(|top| !top.is_lively())
+        !self.stirred
+            && self.drawn == cx.menu_time()
+            && self.scenes.last().is_some_and(|top| !top.redraws_every_frame())
     }
 
     pub fn press(&mut self, press: Press, cx: &mut Context) {
@@ -81,7 +83,7 @@ impl Stack {
         if let Some(top) = self.scenes.last_mut() {
             let press = shortcut.map_or(press, Press::shortcut);
             let next = top.press(&press, cx);
-            if press.nav == Some(Nav::Back) && matches!(next, Next::Pop) {
+            if press.nav == Some(Nav::Back) && matches!(next, Transition::Pop) {
                 cx.play(effects::BACK);
             }
             self.follow(next, cx);
@@ -97,7 +99,7 @@ impl Stack {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        (self.stirred, self.drawn) = (false, cx.calm_seconds());
+        (self.stirred, self.drawn) = (false, cx.menu_time());
         cx.forget_shortcuts();
         palette::set_colour_blind(cx.prefs.is_on(&COLOUR_BLIND));
         if let Some(top) = self.scenes.last_mut() {
@@ -113,14 +115,14 @@ impl Stack {
         }
     }
 
-    fn follow(&mut self, next: Next, cx: &mut Context) {
+    fn follow(&mut self, next: Transition, cx: &mut Context) {
         let before = self.scenes.len();
         match next {
-            Next::Stay => return,
-            Next::Push(scene) => self.scenes.push(scene),
-            Next::Replace(scene) => self.scenes[before - 1] = scene,
-            Next::Pop => self.scenes.truncate(before - 1),
-            Next::PopTo(depth) => self.scenes.truncate(depth),
+            Transition::Stay => return,
+            Transition::Push(scene) => self.scenes.push(scene),
+            Transition::Replace(scene) => self.scenes[before - 1] = scene,
+            Transition::Pop => self.scenes.truncate(before - 1),
+            Transition::PopTo(depth) => self.scenes.truncate(depth),
         }
         (cx.depth, self.stirred) = (self.scenes.len(), true);
         cx.forget_shortcuts();

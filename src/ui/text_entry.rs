@@ -1,6 +1,6 @@
 //! Entering a name or other short text: by typing, or on a keyboard drawn for pads and the mouse.
 
-use super::{Cap, Context, Next, Scene, theme};
+use super::{Context, KeyHint, Scene, Transition, theme};
 use crate::controls::{Action, Button, Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::sound::effects;
@@ -29,12 +29,12 @@ enum Command {
     Done,
 }
 
-type Done = dyn FnMut(&str, &mut Context) -> Next;
+type Done = dyn FnMut(&str, &mut Context) -> Transition;
 
 pub struct TextEntry {
     title: String,
     text: String,
-    most_letters: usize,
+    max_letters: usize,
     /// The first letter typed replaces the text that was offered.
     offered: bool,
     /// The text is shown as stars.
@@ -50,17 +50,17 @@ pub struct TextEntry {
 impl TextEntry {
     const DONE: (usize, usize) = (COLUMNS - 1, LETTER_ROWS);
 
-    /// `done` gets the text, and usually closes the screen with [`Next::Pop`].
+    /// `done` gets the text, and usually closes the screen with [`Transition::Pop`].
     pub fn new(
         title: impl Into<String>,
         text: &str,
-        most_letters: usize,
-        done: impl FnMut(&str, &mut Context) -> Next + 'static,
+        max_letters: usize,
+        done: impl FnMut(&str, &mut Context) -> Transition + 'static,
     ) -> Self {
         Self {
             title: title.into(),
             text: text.to_owned(),
-            most_letters,
+            max_letters,
             offered: !text.is_empty(),
             is_secret: false,
             capitals: true,
@@ -83,7 +83,7 @@ impl TextEntry {
         }
     }
 
-    fn obey(&mut self, command: Command, cx: &mut Context) -> Next {
+    fn obey(&mut self, command: Command, cx: &mut Context) -> Transition {
         cx.play(if command == Command::Done { effects::ACCEPT } else { effects::MOVE });
         match command {
             Command::Done => return (self.done)(self.text.trim(), cx),
@@ -96,14 +96,14 @@ impl TextEntry {
             Command::Space => self.add(' '),
             Command::Type(letter) => self.add(letter),
         }
-        Next::Stay
+        Transition::Stay
     }
 
     fn add(&mut self, letter: char) {
         if std::mem::take(&mut self.offered) {
             self.text.clear();
         }
-        if self.text.chars().count() < self.most_letters {
+        if self.text.chars().count() < self.max_letters {
             self.text.push(letter);
         }
     }
@@ -119,7 +119,7 @@ impl TextEntry {
 }
 
 impl Scene for TextEntry {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let (column, row) = self.cursor;
         let stride = 1 + row / LETTER_ROWS;
         match (press.what, press.nav) {
@@ -133,7 +133,7 @@ impl Scene for TextEntry {
             }
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {
                 let Some(place) = Self::places().find(|&place| self.key_area(place).contains(at)) else {
-                    return Next::Stay;
+                    return Transition::Stay;
                 };
                 self.cursor = place;
                 if matches!(press.what, Pressed::Click(_)) {
@@ -142,26 +142,26 @@ impl Scene for TextEntry {
             }
             (_, Some(Nav::Accept)) if press.pauses() => return self.obey(Command::Done, cx),
             (_, Some(Nav::Accept)) => return self.obey(self.command(self.cursor), cx),
-            (_, Some(Nav::Back)) => return Next::Pop,
+            (_, Some(Nav::Back)) => return Transition::Pop,
             (_, Some(Nav::Left)) => self.cursor.0 = (column + COLUMNS - stride) % COLUMNS,
             (_, Some(Nav::Right)) => self.cursor.0 = (column + stride) % COLUMNS,
             (_, Some(Nav::Up)) => self.cursor.1 = (row + LETTER_ROWS) % (LETTER_ROWS + 1),
             (_, Some(Nav::Down)) => self.cursor.1 = (row + 1) % (LETTER_ROWS + 1),
             _ => {}
         }
-        Next::Stay
+        Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints = [
-            (Cap::Key("A-Z"), "type"),
-            (Cap::Text("←↑↓→"), "move"),
-            (Cap::ACCEPT, "press"),
-            (Cap::MORE, "erase"),
-            (Cap::Pad(&[Action::Pause]), "done"),
-            (Cap::BACK, "cancel"),
+            (KeyHint::Key("A-Z"), "type"),
+            (KeyHint::Text("←↑↓→"), "move"),
+            (KeyHint::ACCEPT, "press"),
+            (KeyHint::MORE, "erase"),
+            (KeyHint::Pad(&[Action::Pause]), "done"),
+            (KeyHint::BACK, "cancel"),
         ];
-        let panel = theme::page(canvas, cx, &self.title, &hints).middle(500, 250);
+        let panel = theme::page(canvas, cx, &self.title, &hints).centred(500, 250);
         theme::panel(canvas, panel);
         let (field, keys) = panel.inset(12, 12).split_top(40);
         canvas.fill(field, theme::NIGHT);
@@ -182,7 +182,7 @@ impl Scene for TextEntry {
             theme::rounded(canvas, key, if chosen { theme::GOLD } else { theme::RAISED });
             let style = theme::LABEL.coloured(if chosen { theme::NIGHT } else { theme::INK }).centred();
             match self.command(place) {
-                Command::Type(letter) => canvas.label(key.moved((1, 0)), letter, style.sized(2)),
+                Command::Type(letter) => canvas.label(key.translated((1, 0)), letter, style.sized(2)),
                 Command::Case => canvas.label(key, if self.capitals { "abc" } else { "ABC" }, style),
                 Command::Alphabet => canvas.label(key, ALPHABETS[(self.alphabet + 1) % ALPHABETS.len()].0, style),
                 Command::Space => canvas.label(key, "Space", style),

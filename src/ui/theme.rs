@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use super::{Context, Hint, draw_hints};
-use crate::gfx::{Canvas, Colour, Figure, Font, Rect, Spot, Style};
-use crate::sim::Random;
+use crate::gfx::{Canvas, Colour, Font, Rect, Sdf, Style, Vec2f};
+use crate::sim::Rng;
 
 pub const NIGHT: Colour = Colour::hex(0x09_081C);
 pub const DUSK: Colour = Colour::hex(0x2A_1150);
@@ -44,7 +44,7 @@ pub fn page(canvas: &mut Canvas, cx: &Context, title: impl Display, hints: &[Hin
     stripes(canvas, edge);
     footer(canvas, cx, hints);
     let body = rest.split_bottom(FOOTER).0.inset(12, 10);
-    body.middle(body.w.min(900), body.h)
+    body.centred(body.w.min(900), body.h)
 }
 
 pub fn footer(canvas: &mut Canvas, cx: &Context, hints: &[Hint<'_>]) {
@@ -74,19 +74,19 @@ pub fn backdrop(canvas: &mut Canvas) {
     let area = canvas.area();
     let (sky, floor) = area.split_top(area.h * 7 / 10);
     canvas.gradient(sky, NIGHT, DUSK);
-    canvas.gradient(floor, DUSK.mixed(NIGHT, 0.5), NIGHT);
-    let random = &mut Random::new(1998);
+    canvas.gradient(floor, DUSK.lerp(NIGHT, 0.5), NIGHT);
+    let random = &mut Rng::new(1998);
     for _ in 0..60 {
         let star = Rect::new(random.between(0, sky.w), random.between(0, sky.h - 12), 1, 1);
-        canvas.fill(star, DUSK.mixed(INK, random.between(15, 75) as f32 / 100.0));
+        canvas.fill(star, DUSK.lerp(INK, random.between(15, 75) as f32 / 100.0));
     }
-    let grid = DUSK.mixed(PINK, 0.22);
+    let grid = DUSK.lerp(PINK, 0.22);
     for row in 0..7 {
         canvas.fill(Rect::new(0, floor.y + floor.h * row * row / 40, floor.w, 1), grid);
     }
     for line in -9..=9 {
-        let at = |spread: i32, y: i32| Spot::from((floor.centre().0 + line * spread, y));
-        canvas.figure(Figure::line(at(floor.w / 18, floor.y + 1), at(floor.w / 6, floor.bottom()), 1.0, grid));
+        let at = |spread: i32, y: i32| Vec2f::from((floor.centre().0 + line * spread, y));
+        canvas.shape(Sdf::line(at(floor.w / 18, floor.y + 1), at(floor.w / 6, floor.bottom()), 1.0, grid));
     }
 }
 
@@ -95,7 +95,7 @@ pub fn panel(canvas: &mut Canvas, area: Rect) {
 }
 
 pub fn panel_edged(canvas: &mut Canvas, area: Rect, edge: Colour) {
-    rounded(canvas, area.moved((2, 3)), Colour::hex(0x05_0410));
+    rounded(canvas, area.translated((2, 3)), Colour::hex(0x05_0410));
     rounded(canvas, area, edge);
     rounded(canvas, area.inset(2, 2), PANEL);
 }
@@ -104,7 +104,7 @@ pub fn panel_edged(canvas: &mut Canvas, area: Rect, edge: Colour) {
 pub fn message(canvas: &mut Canvas, area: Rect, words: &str, colour: Colour) {
     let style = PROSE.coloured(colour).centred();
     let height = style.wrap(words, 468).count() as i32 * style.line_pitch();
-    let area = area.middle(500, (height + 40).min(area.h));
+    let area = area.centred(500, (height + 40).min(area.h));
     panel(canvas, area);
     canvas.fitted_paragraph(area.inset(16, 20), words, style);
 }
@@ -132,7 +132,7 @@ pub fn meter(canvas: &mut Canvas, area: Rect, share: f32, colour: Colour) {
 pub fn banner(canvas: &mut Canvas, area: Rect, text: impl Display + Copy, style: Style) {
     let style = Style { shadow: None, ..style.centred() };
     for shift in [(-2, -2), (2, -2), (-2, 2), (2, 2), (3, 4)] {
-        canvas.label(area.moved(shift), text, style.coloured(NIGHT));
+        canvas.label(area.translated(shift), text, style.coloured(NIGHT));
     }
     canvas.label(area, text, style);
 }

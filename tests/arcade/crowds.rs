@@ -45,7 +45,7 @@ fn a_cup_of_thirty_ends_on_a_podium_in_the_smallest_window() {
         cabinet.keys(&[Key::Enter]);
         (0..300).take_while(|_| (cabinet.pass(1.0), cabinet.cx.depth > 3).1).for_each(drop);
     }
-    let trophies = coinbox::ui::theme::GOLD.mixed(coinbox::ui::theme::ORANGE, 0.7).rgb();
+    let trophies = coinbox::ui::theme::GOLD.lerp(coinbox::ui::theme::ORANGE, 0.7).rgb();
     let screen = cabinet.expect("the Cup!");
     assert!(screen.middle_of(trophies, 100).is_some() && screen.shows("Player 8"));
 }
@@ -62,11 +62,11 @@ fn in_a_very_fine_maze_everybody_has_a_camera() {
         cabinet.await_depth(3);
         cabinet.pass(4.0);
         let screen = cabinet.screen().0;
-        for entrant in cabinet.cx.entrants() {
+        for player in cabinet.cx.players() {
             // Only a camera's frame has a long row of its player's colour.
-            let frame = colour_of(&entrant).visible().rgb();
+            let frame = colour_of(&player).visible().rgb();
             let has_frame = screen.rows().skip(32).any(|row| row.filter(|pixel| pixel.0 == frame).count() >= 120);
-            assert!(has_frame, "{} of {people}", entrant.name);
+            assert!(has_frame, "{} of {people}", player.name);
         }
     }
 }

@@ -22,7 +22,7 @@ fn round<G: Playable>(skill: Skill, flashes: bool) -> Vec<u64> {
     let (mut cabinet, screen) = (cabinet(flashes), Picture::filled((640, 360), Colour::BLACK));
     let stage = G::stage(&*cabinet.cx.disk, None, 1).unwrap();
     let mut demo = demo(&stage, (4, skill), 0, 1, &mut cabinet.cx).unwrap();
-    cabinet.cx.passed = std::time::Duration::from_millis(100);
+    cabinet.cx.delta = std::time::Duration::from_millis(100);
     Vec::from_iter((0..150).map(|_| {
         demo.advance(&mut cabinet.cx);
         screen.paint(|canvas| demo.draw(canvas, &cabinet.cx));

@@ -40,7 +40,7 @@ fn a_stored_data_folder_opens_whole() {
     let disk: Arc<dyn Disk> = Arc::new(Files::new(Some(home.path().into())).unwrap());
 
     let (file, prefs) = PrefsFile::load(&*disk, games::settings());
-    assert_eq!((file.faults, prefs.get(&MUSIC_VOLUME), &*prefs.players[0].name), (vec![], 30, "Ζωή"));
+    assert_eq!((file.errors, prefs.get(&MUSIC_VOLUME), &*prefs.players[0].name), (vec![], 30, "Ζωή"));
 
     assert!(Race::stage(&*disk, Some(&home.path().join("mazes/drawing.png")), 0).is_ok(), "hand-placed markers");
 
@@ -54,13 +54,13 @@ fn a_stored_data_folder_opens_whole() {
     assert!(crate::commands::coinbox(home.path(), "cave compile attic.cave").1.starts_with("Merged: 1 room"));
 
     let [table] = &Shelf::own(&disk).unwrap().tables()[..] else { panic!("one table") };
-    assert_eq!((table.scores.len(), &table.faults), (1, &vec![]));
+    assert_eq!((table.scores.len(), &table.errors), (1, &vec![]));
     let entry = Shelf::own(&disk).unwrap().entry(&table.scores[0].1).unwrap();
     assert!(entry.check().is_ok() && entry.score.key == Shelf::own(&disk).unwrap().key().public());
 
     let left = fs::read_dir(home.path().join("suspended/qwar")).unwrap().next().unwrap().unwrap().path();
     assert_eq!(
-        LocalRound::take_up(&Replay::<Campaign>::from_bytes(&fs::read(left).unwrap()).unwrap())
+        LocalRound::resume(&Replay::<Campaign>::from_bytes(&fs::read(left).unwrap()).unwrap())
             .unwrap()
             .sim()
             .way()

@@ -4,8 +4,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those before it.
-const ENGINE: [&str; 13] = [
-    "sim", "store", "play", "net", "serve", "gfx", "sound", "painted", "controls", "prefs", "ui", "arcade", "platform",
+const ENGINE: [&str; 14] = [
+    "sim",
+    "store",
+    "play",
+    "net",
+    "serve",
+    "gfx",
+    "sound",
+    "maze_image",
+    "controls",
+    "prefs",
+    "ui",
+    "arcade",
+    "platform",
+    "launch",
 ];
 const IO: [&str; 5] = ["std::fs", "UdpSocket", "TcpStream", "TcpListener", "std::process::Command"];
 
@@ -14,7 +27,7 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
     paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
 }
 
-fn faults(path: &str, code: &str) -> Vec<String> {
+fn errors(path: &str, code: &str) -> Vec<String> {
     let (parts, rank) =
         (Vec::from_iter(path.split('/')), |name: &str| ENGINE.iter().position(|&module| module == name));
     let word =
@@ -37,7 +50,7 @@ fn each_module_imports_only_what_it_may() {
     for path in sources(&root).iter().filter(|path| !path.ends_with("tests.rs") && !path.ends_with("testing.rs")) {
         let text = fs::read_to_string(path).unwrap().replace('\r', "");
         let name = path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-        all.extend(faults(&name, text.split("#[cfg(test)]\nmod tests {").next().unwrap()));
+        all.extend(errors(&name, text.split("#[cfg(test)]\nmod tests {").next().unwrap()));
     }
     assert_eq!(all, [""; 0]);
 }
@@ -51,6 +64,6 @@ fn the_rule_catches_each_kind_of_breach() {
         ("platform/pads.rs", "use crate::games::maze;"),
         ("net/mod.rs", "use std::fs;"),
     ] {
-        assert_eq!(faults(path, code).len(), 1, "{code}");
+        assert_eq!(errors(path, code).len(), 1, "{code}");
     }
 }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use coinbox::controls::PadButton::{A, B, Down, Left, Right, Start, Up, Y};
 use coinbox::controls::{Action, Button, Device, Key};
-use coinbox::painted::SHIPPED;
-use coinbox::sim::Random;
+use coinbox::maze_image::SHIPPED;
+use coinbox::sim::Rng;
 
 use crate::desktop::Cabinet;
 
@@ -40,7 +40,7 @@ fn after_any_presses_a_pad_finds_its_way_back_to_the_title() {
         &["Red Thread", "Enter the cave"],
     ];
     for (seed, way) in (0..3 * ways.len() as u64).zip(ways.into_iter().cycle()) {
-        let (cabinet, random) = (&mut with_a_pad(""), &mut Random::new(seed));
+        let (cabinet, random) = (&mut with_a_pad(""), &mut Rng::new(seed));
         cabinet.pad(0, &[Left, Right]);
         for (depth, words) in (2..).zip(way) {
             cabinet.click(words);

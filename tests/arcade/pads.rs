@@ -25,9 +25,9 @@ fn plug(name: &str, [vendor, product]: [u16; 2], buttons: &[u16], axes: &[(Axis,
     let mut builder =
         VirtualDevice::builder().unwrap().name(name).input_id(InputId::new(BusType::BUS_USB, vendor, product, 0x110));
     builder = builder.with_keys(&AttributeSet::from_iter(buttons.iter().copied().map(KeyCode))).unwrap();
-    for &(axis, least, most) in axes {
+    for &(axis, min, max) in axes {
         builder = builder
-            .with_absolute_axis(&UinputAbsSetup::new(axis, AbsInfo::new((least + most) / 2, least, most, 0, 0, 0)))
+            .with_absolute_axis(&UinputAbsSetup::new(axis, AbsInfo::new((min + max) / 2, min, max, 0, 0, 0)))
             .unwrap();
     }
     builder.build().unwrap()
@@ -75,11 +75,11 @@ impl Bench {
         &mut self,
         pad: &mut VirtualDevice,
         [across, down]: [Axis; 2],
-        [least, rest, most]: [i32; 3],
+        [min, rest, max]: [i32; 3],
         colour: [u8; 3],
     ) {
         for (axis, value, way) in
-            [(across, most, (1, 0)), (down, most, (0, 1)), (across, least, (-1, 0)), (down, least, (0, -1))]
+            [(across, max, (1, 0)), (down, max, (0, 1)), (across, min, (-1, 0)), (down, min, (0, -1))]
         {
             let before = self.cabinet.screen().middle_of(colour, 40).unwrap();
             self.set(pad, EventType::ABSOLUTE, axis.0, value);

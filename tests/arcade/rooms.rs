@@ -8,7 +8,7 @@ use coinbox::app::games::GameId;
 use coinbox::app::rooms::{Hosting, Visit};
 use coinbox::controls::PadButton::{A, B, Down, Right, Start, Up, Y};
 use coinbox::controls::{Event, Key};
-use coinbox::ui::{Scene, Stack};
+use coinbox::ui::{Scene, SceneStack};
 
 fn free_port() -> u16 {
     UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
@@ -64,7 +64,7 @@ impl Pair {
         pair.0[GUEST].plug(0);
         pair.0[GUEST].pad(0, &[Up]);
         for (cabinet, scene) in pair.0.iter_mut().zip([room, Box::new(visit.begin()) as Box<dyn Scene>]) {
-            cabinet.stack = Stack::new(vec![Box::new(Title::default()), scene], &mut cabinet.cx);
+            cabinet.stack = SceneStack::new(vec![Box::new(Title::default()), scene], &mut cabinet.cx);
         }
         pair.expect(GUEST, "corner");
         pair

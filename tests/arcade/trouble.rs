@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use coinbox::app::rooms::Visit;
 use coinbox::games::qwar::Campaign;
 use coinbox::play::Replay;
-use coinbox::ui::Stack;
+use coinbox::ui::SceneStack;
 
 use crate::commands::coinbox;
 use crate::desktop::{Cabinet, Desktop, Process, eventually};
@@ -84,7 +84,7 @@ fn a_room_is_added_to_the_sample_of_recent_ones_and_never_to_a_spoiled_list() {
         let (path, visit) =
             (cabinet.data.path().join("rooms.json"), Visit { address: address.clone(), code: None, watching: false });
         fs::write(&path, &bytes).unwrap();
-        cabinet.stack = Stack::new(vec![Box::new(visit.begin())], &mut cabinet.cx);
+        cabinet.stack = SceneStack::new(vec![Box::new(visit.begin())], &mut cabinet.cx);
         let is_named = eventually("the room", || {
             cabinet.frame();
             let is_named = cabinet.cx.notices().any(|notice| notice.contains("rooms.json"));

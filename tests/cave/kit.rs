@@ -28,7 +28,7 @@ pub struct Cave {
 
 impl Cave {
     pub fn new() -> Self {
-        Self::on(BTreeMap::new(), Rules { rate_limits: false, ..Rules::USUAL })
+        Self::on(BTreeMap::new(), Rules { rate_limits: false, ..Rules::DEFAULT })
     }
 
     pub fn on(disk: BTreeMap<Vec<u8>, Vec<u8>>, rules: Rules) -> Self {
@@ -41,7 +41,7 @@ impl Cave {
 
     /// As after a crash.
     pub fn restarted(&self) -> Self {
-        Self::on(self.disk.clone(), Rules { rate_limits: false, ..Rules::USUAL })
+        Self::on(self.disk.clone(), Rules { rate_limits: false, ..Rules::DEFAULT })
     }
 
     pub fn settle(&mut self) {

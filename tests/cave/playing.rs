@@ -161,7 +161,7 @@ fn a_full_disk_is_reported_and_nothing_is_acknowledged_until_it_is_saved() {
 
 #[test]
 fn names_are_unique_and_logins_and_commands_are_rationed() {
-    let mut cave = Cave::on(BTreeMap::new(), Rules::USUAL);
+    let mut cave = Cave::on(BTreeMap::new(), Rules::DEFAULT);
     cave.call("one");
     cave.call("two");
     says(cave.line("one", "create Åsa open sesame"), "Welcome, Åsa");

@@ -4,16 +4,16 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use coinbox::app::Title;
-use coinbox::app::cave::Terminal;
 use coinbox::app::rooms::Visit;
 use coinbox::controls::{Event, Key, PadButton};
-use coinbox::ui::{Scene, Stack};
+use coinbox::games::cave::server::Terminal;
+use coinbox::ui::{Scene, SceneStack};
 
 use crate::desktop::{Cabinet, Desktop, Process, wait_for};
 use crate::kit::coinbox;
 
 pub fn open(cabinet: &mut Cabinet, scene: impl Scene + 'static) {
-    cabinet.stack = Stack::new(vec![Box::new(Title::default()), Box::new(scene)], &mut cabinet.cx);
+    cabinet.stack = SceneStack::new(vec![Box::new(Title::default()), Box::new(scene)], &mut cabinet.cx);
     cabinet.frame();
 }
 

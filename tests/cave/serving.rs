@@ -6,7 +6,7 @@ use std::time::Duration;
 use coinbox::games::cave::lang::Kind;
 use coinbox::games::cave::world::{Place, World};
 use coinbox::platform::database::Database;
-use coinbox::sim::Random;
+use coinbox::sim::Rng;
 
 use crate::kit::{ATTIC, Server, run, says};
 
@@ -74,7 +74,7 @@ fn the_page_guards_its_cookie_and_refuses_other_sites() {
 
 /// The server is killed while a player takes, banks and walks as fast as it answers.
 fn survive_kills(kills: u32) {
-    let (home, mut random, mut banked) = (tempfile::tempdir().unwrap(), Random::new(8), 0);
+    let (home, mut random, mut banked) = (tempfile::tempdir().unwrap(), Rng::new(8), 0);
     let (home, source) = (home.path(), home.path().join("mint.cave"));
     let mint = "room mint \"The Mint\"\nlockers\nentrance up from cave.scaffold\nexit out to mint\non enter: move coin to mint\nend";
     fs::write(&source, format!("{mint}\nobject coin \"a coin\"\nvalue 1\nin mint\nend")).unwrap();

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use coinbox::app::cave::enter;
 use coinbox::controls::Key;
 use coinbox::games::cave::monitor::Rules;
+use coinbox::games::cave::server::enter;
 use coinbox::platform::database::Database;
-use coinbox::sim::Random;
+use coinbox::sim::Rng;
 
 use crate::desktop::Cabinet;
 use crate::kit::{Cave, Server, run, says};
@@ -29,7 +29,7 @@ fn take_the_lamp(cabinet: &mut Cabinet) {
 
 #[test]
 fn a_damaged_database_gives_an_error_or_records_that_were_stored() {
-    let (folder, good, mut random) = (tempfile::tempdir().unwrap(), sample(), Random::new(1));
+    let (folder, good, mut random) = (tempfile::tempdir().unwrap(), sample(), Rng::new(1));
     let peek = |bytes: &[u8]| {
         fs::write(folder.path().join("world"), bytes).unwrap();
         Database::peek(&folder.path().join("world")).ok()
@@ -86,7 +86,7 @@ fn a_window_comes_into_the_cave_that_a_server_is_running() {
 
 #[test]
 fn a_windows_cave_plays_on_while_the_disk_is_full_and_catches_up() {
-    let mut cave = Cave::on(Default::default(), Rules { must_save: false, ..Rules::USUAL });
+    let mut cave = Cave::on(Default::default(), Rules { must_save: false, ..Rules::DEFAULT });
     cave.join("Ann");
     cave.disk_is_full = true;
     says(cave.line("Ann", "n"), "No space left on device. You can play on");

@@ -7,7 +7,7 @@ use coinbox::app::{Title, games};
 use coinbox::controls::{Event, Key, PadButton};
 use coinbox::gfx::{Colour, Renderer};
 use coinbox::platform::disk::Files;
-use coinbox::ui::{Context, Stack};
+use coinbox::ui::{Context, SceneStack};
 use image::{Rgb, RgbImage};
 
 use super::Screen;
@@ -16,7 +16,7 @@ pub const FRAME: Duration = Duration::from_micros(16_667);
 
 pub struct Cabinet {
     pub cx: Context,
-    pub stack: Stack,
+    pub stack: SceneStack,
     pub size: (i32, i32),
     pub data: tempfile::TempDir,
     renderer: Renderer,
@@ -29,8 +29,8 @@ impl Cabinet {
         let data = tempfile::tempdir().unwrap();
         std::fs::write(data.path().join("preferences.toml"), preferences).unwrap();
         let mut cx = Context::new(Arc::new(Files::new(Some(data.path().into())).unwrap()), games::settings(), 1);
-        assert_eq!(cx.prefs_file.faults, [""; 0]);
-        let stack = Stack::new(vec![Box::new(Title::default())], &mut cx);
+        assert_eq!(cx.prefs_file.errors, [""; 0]);
+        let stack = SceneStack::new(vec![Box::new(Title::default())], &mut cx);
         let mut cabinet = Self { cx, stack, size: (640, 480), data, renderer: Renderer::default(), pixels: Vec::new() };
         cabinet.frame();
         cabinet

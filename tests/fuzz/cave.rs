@@ -83,7 +83,7 @@ pub fn sessions() -> Vec<Vec<u8>> {
 /// Each line's first byte picks a window (A), a telnet client (B) or one at the door (C), and how long passes.
 pub fn commands(input: &[u8]) -> bool {
     let (mut now, mut out, mut store) = (Instant::now(), Outbox::default(), Store::new());
-    let mut monitor = Monitor::new(World::load(&[], 1).unwrap(), Rules { rate_limits: false, ..Rules::USUAL }, now);
+    let mut monitor = Monitor::new(World::load(&[], 1).unwrap(), Rules { rate_limits: false, ..Rules::DEFAULT }, now);
     let (clients @ [door, ann, bob], ip) = ([(); 3].map(|()| out.open()), Ipv4Addr::LOCALHOST.into());
     monitor.admit(now, ann, ip, &mut out);
     [bob, door].into_iter().for_each(|client| monitor.handle(now, ClientEvent::Joined(client, ip), &mut out));

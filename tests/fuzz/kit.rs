@@ -43,7 +43,7 @@ impl Disk for Memory {
         Ok(())
     }
 
-    fn keep_secret(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+    fn create_private(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.write(path, bytes)
     }
 

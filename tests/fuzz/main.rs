@@ -1,5 +1,5 @@
 //! A fuzz target for each parser. `tests/fuzz/run` searches with libFuzzer; `cargo test` only runs the seeds, and the
-//! inputs in `faults/`, each of which once caused a panic.
+//! inputs in `errors/`, each of which once caused a panic.
 
 #![allow(unexpected_cfgs)]
 

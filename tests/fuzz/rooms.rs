@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use coinbox::games::qwar::scores::{Shelf, Swap};
 use coinbox::net::discovery::Finder;
-use coinbox::net::link::{Callee, Event, Lane, Link, MOST_LOOSE_BYTES, PeerId, Purpose};
+use coinbox::net::transport::{ConnectOptions, Event, Lane, MAX_LOOSE_BYTES, PeerId, Protocol, Transport};
 use coinbox::net::*;
 use coinbox::play::add_bots;
 use coinbox::sim::Skill;
@@ -13,9 +13,9 @@ use coinbox::sim::Skill;
 use crate::kit::{disk, folded, joined, messages, unfolded};
 use crate::rounds::Small;
 
-const ROOM: Purpose = Purpose { name: "room", most_bytes_from_caller: 1 << 20, most_bytes_from_callee: 1 << 20 };
+const ROOM: Protocol = Protocol { name: "room", max_bytes_from_caller: 1 << 20, max_bytes_from_callee: 1 << 20 };
 const FRAME: Duration = Duration::from_millis(100);
-const MOST_FRAMES: usize = 150;
+const MAX_FRAMES: usize = 150;
 const HOST: usize = 0;
 const GUEST: usize = 1;
 /// `Wish::Repair`, which draws a saved state from the host.
@@ -26,9 +26,9 @@ fn address() -> SocketAddr {
 }
 
 fn rooms<G: Small>(now: Instant) -> [Room; 2] {
-    let (mut entrants, kinds) = (Vec::new(), vec![Kind::of::<G>()]);
-    add_bots(&mut entrants, 1, Skill::Dummy);
-    let party = Party { entrants, watching: false, always_ready: true };
+    let (mut players, kinds) = (Vec::new(), vec![Kind::of::<G>()]);
+    add_bots(&mut players, 1, Skill::Dummy);
+    let party = Party { players, watching: false, always_ready: true };
     let opening = Opening {
         party: party.clone(),
         table: Laid::table(G::stages()[0].clone()).unwrap(),
@@ -52,7 +52,7 @@ fn label(to: usize, is_loose: bool, frames: u8) -> u8 {
 struct Between {
     now: Instant,
     rooms: [Room; 2],
-    links: [(Link, Option<PeerId>); 2],
+    links: [(Transport, Option<PeerId>); 2],
     /// Q War's exchange of scores, which is all that asides are used for.
     swaps: Vec<Swap>,
     datagrams: Vec<Vec<u8>>,
@@ -61,8 +61,8 @@ struct Between {
 impl Between {
     fn new<G: Small>() -> Self {
         let now = Instant::now();
-        let mut links = [(); 2].map(|()| (Link::new(now, ROOM), None));
-        links[HOST].0.call(now, Callee { addresses: vec![address()], ..Callee::default() });
+        let mut links = [(); 2].map(|()| (Transport::new(now, ROOM), None));
+        links[HOST].0.connect(now, ConnectOptions { addresses: vec![address()], ..ConnectOptions::default() });
         links[GUEST].0.listen(now, None);
         let swaps = (0..2).filter(|_| G::NAME == "qwar").map(|_| Swap::new(Shelf::own(&disk(&[])).unwrap())).collect();
         Self { now, rooms: rooms::<G>(now), links, swaps, datagrams: Vec::new() }
@@ -82,12 +82,12 @@ impl Between {
             self.swaps.get_mut(end).into_iter().for_each(|swap| swap.update(room, now));
             room.round_of::<G>().into_iter().for_each(|round| round.advance(now, &mut (), &mut ()));
             room.speak(now);
-            room.outbox().drain(..).for_each(|(_, datagram)| link.receive(now, address(), &datagram));
-            while let Some(event) = link.next_event() {
+            room.outbox().drain(..).for_each(|(_, datagram)| link.handle_datagram(now, address(), &datagram));
+            while let Some(event) = link.poll_event() {
                 match event {
-                    Event::Met(met, _) => *peer = Some(met),
+                    Event::Connected(met, _) => *peer = Some(met),
                     Event::Message(_, bytes) => said.push([vec![label(1 - end, false, 0)], bytes].concat()),
-                    Event::Loose(_, bytes) => said.push([vec![label(1 - end, true, 0)], bytes].concat()),
+                    Event::Unreliable(_, bytes) => said.push([vec![label(1 - end, true, 0)], bytes].concat()),
                     _ => {}
                 }
             }
@@ -106,7 +106,7 @@ impl Between {
     fn tell(&mut self, label: u8, bytes: &[u8]) {
         match &mut self.links[usize::from(label & 1)] {
             (link, Some(peer)) if label & 2 == 0 => link.send(*peer, Lane::Talk, bytes),
-            (link, Some(peer)) if bytes.len() <= MOST_LOOSE_BYTES => link.send_loose(*peer, bytes),
+            (link, Some(peer)) if bytes.len() <= MAX_LOOSE_BYTES => link.send_unreliable(*peer, bytes),
             _ => {}
         }
     }
@@ -150,7 +150,7 @@ pub fn room<G: Small>(input: &[u8]) -> bool {
     let (mut between, mut frames) = (Between::new::<G>(), 0);
     for message in messages(input).chain([&[label(HOST, true, 2)][..]]) {
         let [label, bytes @ ..] = message else { continue };
-        for _ in 0..usize::from(label >> 2).min(MOST_FRAMES - frames) {
+        for _ in 0..usize::from(label >> 2).min(MAX_FRAMES - frames) {
             between.frame::<G>();
             frames += 1;
         }

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use coinbox::arcade::{Playable, Show, View};
+use coinbox::arcade::{Playable, View, ViewSetup};
 use coinbox::games::maze::{self, Race, Size, Style};
 use coinbox::games::qwar::{self, Campaign};
 use coinbox::games::worms::{self, Level, Maze, Worms};
-use coinbox::play::{LocalRound, Moment, Playback, Replay, Stage, add_bots};
-use coinbox::sim::{Bot, Order, Setup, Skill, Turn};
+use coinbox::play::{LocalRound, Playback, RenderState, Replay, Stage, add_bots};
+use coinbox::sim::{Bot, Setup, SimCommand, Skill, Turn};
 use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
 use miniz_oxide::inflate::decompress_to_vec;
 
@@ -37,7 +37,7 @@ fn picture() -> Vec<u8> {
 impl Small for Race {
     fn stages() -> &'static [Stage<Self>] {
         static STAGES: LazyLock<[Stage<Race>; 1]> =
-            LazyLock::new(|| [Stage { scenery: None, ..maze::stage_of("M", "m.png", picture().into()).unwrap() }]);
+            LazyLock::new(|| [Stage { source_image: None, ..maze::stage_of("M", "m.png", picture().into()).unwrap() }]);
         &*STAGES
     }
 }
@@ -73,34 +73,34 @@ impl Small for Campaign {
 }
 
 fn setup<G: Small>(stage: &Stage<G>) -> Setup<G> {
-    let mut entrants = Vec::new();
-    add_bots(&mut entrants, 2, Skill::Normal);
-    stage.setup(entrants, 1, 1)
+    let mut players = Vec::new();
+    add_bots(&mut players, 2, Skill::Normal);
+    stage.setup(players, 1, 1)
 }
 
 fn played<G: Small>(stage: &Stage<G>, steps: u32) -> LocalRound<G> {
     let mut round = LocalRound::start(setup(stage)).unwrap();
-    round.order(Order::Faster);
+    round.command(SimCommand::Faster);
     round.advance(round.sim().step_time() * steps, &mut (), |_, _| {});
     round
 }
 
 /// Plays on from `sim`, and for one state in a few shows it too.
 fn play_on<G: Small>(mut sim: G, stage: &Stage<G>, setup: &Setup<G>) {
-    let (seats, mut events) = (setup.entrants.len(), Vec::new());
-    let show = Show { stage, setup, local: &[0], standings: &vec![0; seats] };
+    let (seats, mut events) = (setup.players.len(), Vec::new());
+    let show = ViewSetup { stage, setup, local: &[0], standings: &vec![0; seats] };
     let mut screen = sim.checksum().is_multiple_of(8).then(context).map(|mut cx| (G::View::new(&show, &mut cx), cx));
     screen.iter_mut().for_each(|(view, _)| view.jumped(&sim));
     let (mut bot, mut turn) = (G::Bot::new(setup, 0, Skill::Easy), Turn::idle(seats));
     for step in 0..40 {
-        let mut forecast = sim.forecast();
+        let mut forecast = sim.predict_copy();
         forecast.step(&turn, &mut events);
         if let Some((view, cx)) = screen.as_mut().filter(|_| step % 39 == 0) {
-            let moment = Moment { confirmed: &sim, from: &sim, to: &forecast, blend: 0.5 };
-            draw(|canvas| view.draw(canvas, &moment, FRAME, cx));
+            let state = RenderState { confirmed: &sim, from: &sim, to: &forecast, blend: 0.5 };
+            draw(|canvas| view.draw(canvas, &state, FRAME, cx));
         }
         turn.inputs.fill(bot.input(&sim));
-        turn.orders = Vec::from_iter((step == 39).then_some(Order::End));
+        turn.commands = Vec::from_iter((step == 39).then_some(SimCommand::End));
         events.clear();
         sim.step(&turn, &mut events);
         screen.iter_mut().for_each(|(view, cx)| view.stepped(&sim, &events, cx));

@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use coinbox::games::qwar::board::{Address, Keeper, reply};
 use coinbox::games::qwar::scores::{Entry, PlayerKey, Shelf};
 use coinbox::games::qwar::stage_of;
-use coinbox::net::link::Purpose;
+use coinbox::net::transport::Protocol;
 use coinbox::net::{Caller, Exchange};
 use coinbox::play::{LocalRound, add_bots};
 use coinbox::sim::{Name, Skill};
@@ -19,12 +19,12 @@ use crate::kit::{disk, joined, messages};
 
 /// A short run, which ends in defeat.
 static ENTRY: LazyLock<Entry> = LazyLock::new(|| {
-    let (key, mut entrants) = (PlayerKey::of(&*disk(&[])).unwrap(), Vec::new());
-    add_bots(&mut entrants, 1, Skill::Dummy);
+    let (key, mut players) = (PlayerKey::of(&*disk(&[])).unwrap(), Vec::new());
+    add_bots(&mut players, 1, Skill::Dummy);
     let mut stage = stage_of("Short", "as2 x\nx x".parse().unwrap());
     stage.tuning = coinbox::games::qwar::Difficulty::Hard.tuning();
-    let mut round = LocalRound::start(stage.setup(entrants, key.seed(0), 0)).unwrap();
-    round.run_out();
+    let mut round = LocalRound::start(stage.setup(players, key.seed(0), 0)).unwrap();
+    round.run_to_end();
     Entry::sign(&round.replay(&stage), Name::new("Ann"), 0, &key).unwrap()
 });
 
@@ -56,7 +56,7 @@ type Board = dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send;
 struct Line(Arc<Mutex<Board>>);
 
 impl Caller for Line {
-    fn call(&self, _: &str, _: u16, _: Purpose) -> Result<Box<dyn Exchange>> {
+    fn call(&self, _: &str, _: u16, _: Protocol) -> Result<Box<dyn Exchange>> {
         Ok(Box::new(self.clone()))
     }
 }

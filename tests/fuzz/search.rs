@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 use std::{env, fs, panic};
 
-use coinbox::sim::Random;
+use coinbox::sim::Rng;
 
 use crate::{TARGETS, Target};
 
@@ -52,7 +52,7 @@ extern "C" fn each(start: *const u8, length: usize) -> c_int {
 /// libFuzzer knows neither varints nor decimals, so half of the time one of them becomes an extreme.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn LLVMFuzzerCustomMutator(start: *mut u8, length: usize, room: usize, seed: u32) -> usize {
-    let random = &mut Random::new(seed.into());
+    let random = &mut Rng::new(seed.into());
     if length == 0 || length + 20 > room || random.chance(1, 2) {
         // SAFETY: these are libFuzzer's own arguments.
         return unsafe { LLVMFuzzerMutate(start, length, room) };

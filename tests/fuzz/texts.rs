@@ -26,12 +26,12 @@ pub fn preference_files() -> Vec<Vec<u8>> {
 pub fn preferences(input: &[u8]) -> bool {
     let disk = disk(&[("preferences.toml", input)]);
     let (mut file, mut prefs) = PrefsFile::load(&*disk, games::settings());
-    let is_clean = file.faults.is_empty();
+    let is_clean = file.errors.is_empty();
     prefs.set(&MUSIC_VOLUME, 33);
     prefs.bindings.pad_mut("Toy")[Action::Go] = vec![Button::Pad(PadButton::Numbered(12))];
     if file.save(&*disk, &prefs).is_ok() {
         let (again, loaded) = PrefsFile::load(&*disk, games::settings());
-        assert!(again.faults.len() <= file.faults.len(), "{:?}", again.faults);
+        assert!(again.errors.len() <= file.errors.len(), "{:?}", again.errors);
         assert!(!is_clean || loaded == prefs, "a change was lost");
     }
     is_clean
@@ -50,7 +50,7 @@ pub fn worm_settings(input: &[u8]) -> bool {
     let (values, path) = (sheet.in_force(), sheet.subject.file_name().as_ref());
     values.iter().enumerate().for_each(|(position, value)| sheet.set(position, value, false));
     assert_eq!(Sheet::parse(&sheet.text(), path).in_force(), values);
-    sheet.faults.is_empty()
+    sheet.errors.is_empty()
 }
 
 pub fn maps() -> Vec<Vec<u8>> {

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use coinbox::games::maze::{Course, Driver, Race, Reading, Tuning, read};
-use coinbox::sim::{Bot, Entrant, Name, Setup, Shape, Sim, Skill, Turn};
+use coinbox::sim::{Bot, Name, PlayerInfo, Setup, Shape, Sim, Skill, Turn};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
 pub const BLACK: [u8; 3] = [0; 3];
@@ -51,17 +51,17 @@ pub fn no_countdown() -> Tuning {
 }
 
 pub fn setup(level: &Arc<Course>, seats: usize, tuning: Tuning) -> Setup<Race> {
-    let entrant = Entrant { name: Name::new("Test"), colour: WHITE, shape: Shape::Circle, bot: None };
-    Setup { seed: 1, round: 0, entrants: vec![entrant; seats], level: Arc::clone(level), tuning }
+    let player = PlayerInfo { name: Name::new("Test"), colour: WHITE, shape: Shape::Circle, bot: None };
+    Setup { seed: 1, round: 0, players: vec![player; seats], level: Arc::clone(level), tuning }
 }
 
 /// A race of bots, played to its end.
 pub fn bot_race(setup: &Setup<Race>, skill: Skill) -> Race {
     let mut race = Race::start(setup).unwrap();
-    let mut bots: Vec<Driver> = (0..setup.entrants.len()).map(|seat| Driver::new(setup, seat, skill)).collect();
+    let mut bots: Vec<Driver> = (0..setup.players.len()).map(|seat| Driver::new(setup, seat, skill)).collect();
     while race.outcome().is_none() {
         let inputs = bots.iter_mut().map(|bot| bot.input(&race)).collect();
-        race.step(&Turn { inputs, orders: Vec::new() }, &mut Vec::new());
+        race.step(&Turn { inputs, commands: Vec::new() }, &mut Vec::new());
     }
     race
 }

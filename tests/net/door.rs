@@ -1,6 +1,6 @@
 //! Who gets into a room.
 
-use coinbox::net::link::Failure;
+use coinbox::net::transport::Failure;
 use coinbox::net::*;
 use coinbox::sim::Skill;
 
@@ -26,7 +26,7 @@ fn the_gamemaster_accepts_or_refuses_those_without_the_code() {
         world.run(ms(8000));
         assert!(world.pcs[pc].room.lobby().members.is_empty() && world.state(0, name).is_none());
         let knock = world.pcs[0].room.knocks().next().unwrap();
-        assert_eq!((&knock.meeting.phrase, &*knock.entrants()[0].name), (&phrase, name));
+        assert_eq!((&knock.meeting.phrase, &*knock.players()[0].name), (&phrase, name));
         let peer = knock.peer;
         world.gamemaster(0).answer(peer, accept);
         world.until("the answer arrives", 2, |world| world.status(pc) == expected);
@@ -42,7 +42,7 @@ fn each_way_of_being_kept_out_has_its_own_ending() {
     let nowhere = Joining { addresses: vec![address(200)], ..person("Ann") };
     assert_eq!(outcome(&mut world, nowhere), Status::Over(Ending::Failed(Failure::NoAnswer)));
 
-    assert_eq!((0..40).filter(|_| world.gamemaster(0).add_bot(Skill::Easy)).count(), MOST_PLAYERS);
+    assert_eq!((0..40).filter(|_| world.gamemaster(0).add_bot(Skill::Easy)).count(), MAX_PLAYERS);
     assert_eq!(outcome(&mut world, person("Ann")), Status::Over(Ending::Full));
     let watcher = Joining { party: Party { watching: true, ..party("Ann", None) }, ..person("Ann") };
     assert_eq!(outcome(&mut world, watcher), Status::In);

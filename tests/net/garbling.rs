@@ -1,21 +1,21 @@
 //! Every message of a room, damaged inside the encryption, as a faulty peer would send it.
 
-use coinbox::net::link::{Callee, Event, Lane, Link, PeerId, Purpose};
+use coinbox::net::transport::{ConnectOptions, Event, Lane, PeerId, Protocol, Transport};
 use coinbox::net::*;
 use coinbox::play::{Game, Stage};
-use coinbox::sim::Random;
+use coinbox::sim::Rng;
 use proptest::prelude::*;
 
 use crate::toy::{self, Walk};
 use crate::world::*;
 
-const ROOM: Purpose = Purpose { name: "room", most_bytes_from_caller: 1 << 20, most_bytes_from_callee: 1 << 20 };
+const ROOM: Protocol = Protocol { name: "room", max_bytes_from_caller: 1 << 20, max_bytes_from_callee: 1 << 20 };
 
 /// Stands between a guest and the host, knows the code, and passes on what each says, more or less.
 struct Garbler {
     /// Towards the guest, and towards the host.
-    ends: [(Link, Option<PeerId>); 2],
-    random: Random,
+    ends: [(Transport, Option<PeerId>); 2],
+    random: Rng,
     percent: u32,
 }
 
@@ -38,18 +38,18 @@ impl Garbler {
         let now = world.now();
         for (end, pc) in [(0, 2), (1, 0)] {
             for (from, datagram) in world.strays.remove(&address(50 + end)).unwrap_or_default() {
-                self.ends[end].0.receive(now, from, &datagram);
+                self.ends[end].0.handle_datagram(now, from, &datagram);
             }
-            while let Some(event) = self.ends[end].0.next_event() {
+            while let Some(event) = self.ends[end].0.poll_event() {
                 match (event, self.ends[1 - end].1) {
-                    (Event::Met(peer, _), _) => self.ends[end].1 = Some(peer),
+                    (Event::Connected(peer, _), _) => self.ends[end].1 = Some(peer),
                     (Event::Message(_, bytes), Some(other)) => {
                         let bytes = self.garble(bytes);
                         self.ends[1 - end].0.send(other, Lane::Talk, &bytes);
                     }
-                    (Event::Loose(_, bytes), Some(other)) => {
+                    (Event::Unreliable(_, bytes), Some(other)) => {
                         let bytes = self.garble(bytes);
-                        self.ends[1 - end].0.send_loose(other, &bytes);
+                        self.ends[1 - end].0.send_unreliable(other, &bytes);
                     }
                     _ => {}
                 }
@@ -68,10 +68,12 @@ fn play_beside_a_garbler<G: Game>(stage: Stage<G>, seed: u64, percent: u32) {
     let mut world = World::new(seed, FAIR, headless(stage, 1, None));
     world.join(Joining { kinds: kinds(), ..buddy("Honest") });
     let faulty = world.join(Joining { kinds: kinds(), addresses: vec![address(50)], ..buddy("Faulty") });
-    let ends = [(); 2].map(|()| (Link::new(world.now(), ROOM), None));
-    let mut garbler = Garbler { ends, random: Random::new(seed), percent: 0 };
+    let ends = [(); 2].map(|()| (Transport::new(world.now(), ROOM), None));
+    let mut garbler = Garbler { ends, random: Rng::new(seed), percent: 0 };
     garbler.ends[0].0.listen(world.now(), CODE.parse().ok());
-    garbler.ends[1].0.call(world.now(), Callee { addresses: vec![address(0)], code: CODE.parse().ok(), key: None });
+    garbler.ends[1]
+        .0
+        .connect(world.now(), ConnectOptions { addresses: vec![address(0)], code: CODE.parse().ok(), key: None });
     for frame in 0..900 {
         if frame == seed % 60 {
             garbler.percent = percent;
@@ -86,7 +88,7 @@ fn play_beside_a_garbler<G: Game>(stage: Stage<G>, seed: u64, percent: u32) {
         garbler.frame(&mut world);
         let room = &world.pcs[faulty].room;
         room.lobby().members.iter().for_each(|member| _ = (room.state(member, 0), room.lobby().standings()));
-        assert!(room.lobby().members.len() <= MOST_MEMBERS);
+        assert!(room.lobby().members.len() <= MAX_MEMBERS);
     }
     assert!(world.pcs.iter().flat_map(|pc| &pc.lines).all(|line| !line.contains(char::is_control)));
     assert!(!world.pcs[1].results.is_empty() && world.pcs[0].results.starts_with(&world.pcs[1].results));

@@ -3,18 +3,18 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use coinbox::net::link::*;
-use coinbox::sim::Random;
+use coinbox::net::transport::*;
+use coinbox::sim::Rng;
 use proptest::prelude::*;
 
 use crate::world::*;
 
-const TEST: Purpose = Purpose { name: "test", most_bytes_from_caller: 100, most_bytes_from_callee: 4 << 20 };
+const TEST: Protocol = Protocol { name: "test", max_bytes_from_caller: 100, max_bytes_from_callee: 4 << 20 };
 
 /// Link 0 listens, and link 1 calls it.
 struct Pair {
     wires: Wires,
-    links: [Link; 2],
+    links: [Transport; 2],
     events: [Vec<Event>; 2],
     /// Every datagram sent, with the link that sent it.
     tapped: Vec<(usize, Vec<u8>)>,
@@ -23,7 +23,7 @@ struct Pair {
 impl Pair {
     fn new(seed: u64, weather: Weather) -> Self {
         let wires = Wires::new(seed, weather);
-        let mut links = [Link::new(wires.now, TEST), Link::new(wires.now, TEST)];
+        let mut links = [Transport::new(wires.now, TEST), Transport::new(wires.now, TEST)];
         links[0].listen(wires.now, CODE.parse().ok());
         Self { wires, links, events: Default::default(), tapped: Vec::new() }
     }
@@ -31,11 +31,11 @@ impl Pair {
     fn frame(&mut self) {
         self.wires.now += FRAME;
         while let Some((from, to, datagram)) = self.wires.arrival() {
-            self.links[usize::from(to == address(1))].receive(self.wires.now, from, &datagram);
+            self.links[usize::from(to == address(1))].handle_datagram(self.wires.now, from, &datagram);
         }
         for (index, link) in self.links.iter_mut().enumerate() {
             link.flush(self.wires.now);
-            self.events[index].extend(std::iter::from_fn(|| link.next_event()));
+            self.events[index].extend(std::iter::from_fn(|| link.poll_event()));
             for (to, datagram) in link.outbox.drain(..) {
                 self.tapped.push((index, datagram.clone()));
                 self.wires.send(address(index), to, datagram);
@@ -52,13 +52,13 @@ impl Pair {
         self.wires.now - began
     }
 
-    fn call(&mut self, code: Option<&str>, key: Option<Key>) -> Result<[(PeerId, Meeting); 2], Failure> {
+    fn call(&mut self, code: Option<&str>, key: Option<Key>) -> Result<[(PeerId, PeerInfo); 2], Failure> {
         self.events = Default::default();
-        let callee = Callee { addresses: vec![address(0)], code: code.map(|code| code.parse().unwrap()), key };
-        self.links[1].call(self.wires.now, callee);
-        self.until(|events| events[1].iter().any(|event| matches!(event, Event::Met(..) | Event::Failed(_))));
+        let callee = ConnectOptions { addresses: vec![address(0)], code: code.map(|code| code.parse().unwrap()), key };
+        self.links[1].connect(self.wires.now, callee);
+        self.until(|events| events[1].iter().any(|event| matches!(event, Event::Connected(..) | Event::Failed(_))));
         match std::mem::take(&mut self.events).map(|mut events| events.pop()) {
-            [Some(Event::Met(a, one)), Some(Event::Met(b, other))] => Ok([(a, one), (b, other)]),
+            [Some(Event::Connected(a, one)), Some(Event::Connected(b, other))] => Ok([(a, one), (b, other)]),
             [None, Some(Event::Failed(failure))] => Err(failure),
             events => panic!("{events:?}"),
         }
@@ -76,7 +76,7 @@ impl Pair {
 #[test]
 fn messages_arrive_whole_once_and_in_order_in_foul_weather() {
     for seed in 0..8 {
-        let (mut pair, mut random) = (Pair::new(seed, FOUL), Random::new(seed));
+        let (mut pair, mut random) = (Pair::new(seed, FOUL), Rng::new(seed));
         let [(guest, _), (host, _)] = pair.call(Some(CODE), None).unwrap();
         let sent = Vec::from_iter((0..60).map(|n| vec![n; [0, 1, 996, 997, 9000][random.below(5) as usize]]));
         for message in &sent {
@@ -144,20 +144,20 @@ fn guesses_are_rationed_after_the_first_five() {
 fn nothing_readable_crosses_the_wire_and_nothing_can_be_replayed_or_altered() {
     let mut pair = Pair::new(1, FAIR);
     let [(guest, _), (host, _)] = pair.call(Some(CODE), None).unwrap();
-    pair.links[1].send_loose(host, b"secret words");
+    pair.links[1].send_unreliable(host, b"secret words");
     pair.until(|events| !events[0].is_empty());
     let now = pair.wires.now;
     for (_, datagram) in pair.tapped.clone().into_iter().filter(|(sender, _)| *sender == 1) {
         assert!(!datagram.windows(4).any(|part| part == b"secr" || part == b"plum"));
-        pair.links[0].receive(now, address(1), &datagram);
+        pair.links[0].handle_datagram(now, address(1), &datagram);
         for index in 0..datagram.len() {
             let mut altered = datagram.clone();
             altered[index] ^= 0x10;
-            pair.links[0].receive(now, address(1), &altered);
+            pair.links[0].handle_datagram(now, address(1), &altered);
         }
     }
     (0..20).for_each(|_| pair.frame());
-    assert_eq!(pair.events[0], [Event::Loose(guest, b"secret words".to_vec())]);
+    assert_eq!(pair.events[0], [Event::Unreliable(guest, b"secret words".to_vec())]);
 }
 
 #[test]
@@ -166,40 +166,40 @@ fn a_message_above_the_limit_ends_the_conversation() {
     let [(guest, _), (host, _)] = pair.call(Some(CODE), None).unwrap();
     pair.links[1].send(host, Lane::Talk, &[0; 101]);
     pair.until(|events| !events[0].is_empty());
-    assert_eq!(pair.events[0], [Event::Lost(guest)]);
+    assert_eq!(pair.events[0], [Event::Disconnected(guest)]);
 }
 
 #[test]
 fn another_version_and_another_service_are_named() {
     let mut pair = Pair::new(1, FAIR);
-    let (now, callee) = (pair.wires.now, Callee { addresses: vec![address(0)], ..Callee::default() });
-    pair.links[1].call(now, callee.clone());
+    let (now, callee) = (pair.wires.now, ConnectOptions { addresses: vec![address(0)], ..ConnectOptions::default() });
+    pair.links[1].connect(now, callee.clone());
     pair.links[1].flush(now);
     // The version follows the seven letters of the magic word.
     let (_, mut knock) = pair.links[1].outbox.pop().unwrap();
     knock[7] = 99;
-    pair.links[0].receive(now, address(1), &knock);
+    pair.links[0].handle_datagram(now, address(1), &knock);
     let (_, mut answer) = pair.links[0].outbox.pop().unwrap();
     answer[7] = 99;
-    pair.links[1].receive(now, address(0), &answer);
-    assert_eq!(pair.links[1].next_event(), Some(Event::Failed(Failure::OtherVersion(99))));
+    pair.links[1].handle_datagram(now, address(0), &answer);
+    assert_eq!(pair.links[1].poll_event(), Some(Event::Failed(Failure::OtherVersion(99))));
 
-    pair.links[1] = Link::new(now, Purpose { name: "board", ..TEST });
+    pair.links[1] = Transport::new(now, Protocol { name: "board", ..TEST });
     assert_eq!(pair.call(None, None).unwrap_err(), Failure::OtherPurpose);
 }
 
 #[test]
 fn a_call_whose_last_step_is_lost_is_made_again() {
     let mut pair = Pair::new(1, FAIR);
-    pair.links[1].call(pair.wires.now, Callee { addresses: vec![address(0)], ..Callee::default() });
+    pair.links[1].connect(pair.wires.now, ConnectOptions { addresses: vec![address(0)], ..ConnectOptions::default() });
     pair.until(|events| !events[0].is_empty());
     let now = pair.wires.now;
     pair.wires = Wires::new(1, Weather { loss_percent: 100, ..FAIR });
     pair.wires.now = now;
-    pair.until(|events| matches!(events[0].last(), Some(Event::Lost(_))));
+    pair.until(|events| matches!(events[0].last(), Some(Event::Disconnected(_))));
     pair.wires.weather = FAIR;
     pair.until(|events| !events[1].is_empty());
-    assert!(matches!(pair.events[1][0], Event::Met(..)));
+    assert!(matches!(pair.events[1][0], Event::Connected(..)));
 }
 
 #[test]
@@ -232,8 +232,8 @@ fn no_datagram_from_a_stranger_draws_a_larger_reply_or_makes_a_peer() {
             datagram.resize(length, 0);
         }
         let mut host = host.borrow_mut();
-        host.receive(now, SocketAddr::new(address(9).ip(), port), &datagram);
+        host.handle_datagram(now, SocketAddr::new(address(9).ip(), port), &datagram);
         prop_assert!(host.outbox.drain(..).map(|(_, reply)| reply.len()).sum::<usize>() <= datagram.len());
-        prop_assert_eq!(host.next_event(), None);
+        prop_assert_eq!(host.poll_event(), None);
     });
 }

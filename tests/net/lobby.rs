@@ -59,24 +59,21 @@ fn chat_stays_text_and_a_flood_is_cut_short() {
     (0..100).for_each(|_| world.act(1, |room, now| room.say(now, &"x".repeat(999))));
     world.settle();
     let said = Vec::from_iter(world.pcs[2].lines.iter().filter_map(|line| line.strip_prefix("Ann: ")));
-    assert_eq!((said[0], said[1].len(), said.len()), ("[2JhiHost: you lose", Text::MOST_LETTERS, 12));
+    assert_eq!((said[0], said[1].len(), said.len()), ("[2JhiHost: you lose", Text::MAX_LETTERS, 12));
 }
 
 #[test]
 fn a_pc_brings_several_players_the_host_adds_bots_and_all_look_different() {
     let mut world = World::of_people(LOSSY, 60, &["Ann"]);
     let mut couch = party("Ann", None);
-    couch.entrants.extend([couch.entrants[0].clone(), couch.entrants[0].clone()]);
+    couch.players.extend([couch.players[0].clone(), couch.players[0].clone()]);
     world.act(1, |room, now| room.set_party(now, couch));
     assert!(world.gamemaster(0).add_bot(Skill::Hard));
     world.settle();
     world.start_round();
     let chairs = world.finish_round(1).chairs;
-    assert_eq!(
-        Vec::from_iter(chairs.iter().map(|chair| &*chair.entrant.name)),
-        ["Host", "Ann", "Ann 2", "Ann 3", "Bolt"]
-    );
-    assert_eq!(std::collections::BTreeSet::from_iter(chairs.iter().map(|chair| chair.entrant.colour)).len(), 5);
+    assert_eq!(Vec::from_iter(chairs.iter().map(|chair| &*chair.info.name)), ["Host", "Ann", "Ann 2", "Ann 3", "Bolt"]);
+    assert_eq!(std::collections::BTreeSet::from_iter(chairs.iter().map(|chair| chair.info.colour)).len(), 5);
 }
 
 #[test]
@@ -89,7 +86,7 @@ fn the_game_can_change_and_those_who_waited_longest_get_its_few_seats() {
     assert_eq!(world.finish_round(1).chairs.len(), 3);
     world.gamemaster(0).lay(Laid::table(shipped_stage::<Walk<2>>()).unwrap()).unwrap();
     let mut names =
-        |round| Vec::from_iter(world.finish_round(round).chairs.iter().map(|chair| chair.entrant.name.to_string()));
+        |round| Vec::from_iter(world.finish_round(round).chairs.iter().map(|chair| chair.info.name.to_string()));
     assert_eq!([names(2), names(3), names(4)], [["Ann", "Bob"], ["Ann", "Cy"], ["Bob", "Cy"]]);
 }
 

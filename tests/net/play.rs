@@ -2,7 +2,7 @@
 
 use coinbox::net::*;
 use coinbox::play::Replay;
-use coinbox::sim::Order;
+use coinbox::sim::SimCommand;
 
 use crate::toy::{self, STEP, Walk};
 use crate::world::*;
@@ -11,7 +11,7 @@ const FAR: Weather = Weather { delay_ms: 150, ..FAIR };
 
 fn steps_ahead(world: &mut World, pc: usize) -> u32 {
     use coinbox::sim::Sim;
-    let moment = world.round(pc).moment();
+    let moment = world.round(pc).render_state();
     moment.from.ticks() - moment.confirmed.ticks()
 }
 
@@ -23,7 +23,7 @@ fn a_press_shows_in_the_next_frame_at_any_ping_and_is_never_taken_back() {
     for pc in [0, 1] {
         world.pcs[pc].screen.held = 1;
         world.frame();
-        let moment = world.round(pc).moment();
+        let moment = world.round(pc).render_state();
         assert!(moment.to.places[pc] > 0 && moment.confirmed.places[pc] == 0);
         world.run(ms(1000));
         assert!(world.pcs[pc].seen.corrections.iter().all(|(old, new)| old.places[pc] == new.places[pc]));
@@ -44,7 +44,7 @@ fn on_a_lossy_link_nearly_every_press_lands_on_its_step_and_the_picture_moves_ev
         world.pcs[1].screen.held = i8::from(press % 2 == 1);
         for _ in 0..25 {
             world.frame();
-            let moment = world.round(1).moment();
+            let moment = world.round(1).render_state();
             shown.push(f64::from(moment.from.ticks()) + f64::from(moment.blend));
         }
     }
@@ -115,7 +115,7 @@ fn a_silent_guest_stalls_nobody_and_comes_back_to_its_seat_and_score() {
 
     (world.pcs[1].island, world.pcs[1].screen.held) = (0, 1);
     assert_eq!(world.finish_round(2).winner().unwrap(), "Ann");
-    assert_eq!(world.round(1).confirmed().orders, [Order::Left(1), Order::CameBack(1)]);
+    assert_eq!(world.round(1).confirmed().orders, [SimCommand::Left(1), SimCommand::CameBack(1)]);
     assert_eq!(world.pcs[0].room.lobby().standings()[0].points, 6);
 }
 
@@ -156,10 +156,10 @@ fn the_gamemaster_can_force_the_end_even_in_a_pause() {
 #[test]
 fn a_mismatch_is_reported_saved_and_repaired() {
     // The second fault comes after the last check that the round itself carries.
-    for fault_at in [50, 195] {
+    for error_at in [50, 195] {
         let mut world = World::of_people(LOSSY, 209, &["Ann", "Bob"]);
         world.start_round();
-        world.until("it is time", 9, |world| world.pcs[1].room.round().unwrap().step() >= fault_at);
+        world.until("it is time", 9, |world| world.pcs[1].room.round().unwrap().step() >= error_at);
         world.pcs[1].faulty = true;
         world.run(ms(100));
         world.pcs[1].faulty = false;

@@ -43,9 +43,9 @@ fn everybody_in_a_room_ends_up_with_everybodys_scores() {
     let shelves = homes.each_ref().map(|home| {
         let shelf = Shelf::own(&(Arc::new(Files::new(Some(home.path().into())).unwrap()) as Arc<dyn Disk>)).unwrap();
         let mut round =
-            LocalRound::start(short_map().setup(party("Bot", Some(Skill::Hard)).entrants, shelf.key().seed(1), 0))
+            LocalRound::start(short_map().setup(party("Bot", Some(Skill::Hard)).players, shelf.key().seed(1), 0))
                 .unwrap();
-        round.run_out();
+        round.run_to_end();
         shelf.admit(&Entry::sign(&round.replay(&short_map()), Name::new("Own"), 0, shelf.key()).unwrap()).unwrap();
         shelf
     });

@@ -1,7 +1,7 @@
 //! Long seeded runs in which everything goes wrong, and full rooms.
 
 use coinbox::net::*;
-use coinbox::sim::Random;
+use coinbox::sim::Rng;
 
 use crate::toy;
 use crate::world::*;
@@ -13,7 +13,7 @@ fn every_peer_ends_in_the_same_state_after_joins_drops_partitions_and_host_loss(
     for seed in 0..seeds {
         println!("seed {seed}");
         let mut world = World::new(seed, FOUL, headless(toy::stage(250, 5000), 2, None));
-        let mut random = Random::new(seed);
+        let mut random = Rng::new(seed);
         for turn in 0..14 {
             let host = world.pcs.iter().position(|pc| !pc.dead && pc.room.is_host()).unwrap();
             let guests = Vec::from_iter((0..world.pcs.len()).filter(|&pc| pc != host && !world.pcs[pc].dead));

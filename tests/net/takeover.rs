@@ -32,7 +32,7 @@ fn a_guest_takes_over_within_five_seconds_with_the_scores_and_the_round_restarts
         assert_eq!((result.chairs.len(), result.summary.ticks), (3, 200));
         world.settle();
         let best = world.pcs[3].room.lobby().standings()[0];
-        assert_eq!((&*best.entrant.name, best.points, world.state(3, "Host")), ("Bob", 6, Some(State::Away)));
+        assert_eq!((&*best.info.name, best.points, world.state(3, "Host")), ("Bob", 6, Some(State::Away)));
     }
 }
 

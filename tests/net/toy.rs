@@ -21,7 +21,7 @@ thread_local! {
 pub struct Walk<const SEATS: usize = 30> {
     pub places: Vec<i32>,
     /// Every order so far.
-    pub orders: Vec<Order>,
+    pub orders: Vec<SimCommand>,
     /// Depends on every input and on when it came.
     history: u64,
     step: Tick,
@@ -35,23 +35,23 @@ pub struct Rules {
 }
 
 pub fn stage(steps: Tick, level_bytes: usize) -> Stage<Walk> {
-    let mut random = Random::new(level_bytes as u64);
+    let mut random = Rng::new(level_bytes as u64);
     let level = Arc::new((0..level_bytes).map(|_| random.bits() as u8).collect());
-    Stage { title: "Line".into(), level, tuning: Rules { steps, code_only: false }, scenery: None }
+    Stage { title: "Line".into(), level, tuning: Rules { steps, code_only: false }, source_image: None }
 }
 
 impl<const SEATS: usize> Sim for Walk<SEATS> {
     const NAME: &'static str = if SEATS == 30 { "walk" } else { "stroll" };
     const RULES_VERSION: u16 = 1;
-    const MOST_SEATS: usize = SEATS;
+    const MAX_SEATS: usize = SEATS;
     type Level = Vec<u8>;
     type Tuning = Rules;
     type Input = i8;
     type Event = Tick;
 
-    fn start(setup: &Setup<Self>) -> Result<Self, Refused> {
+    fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
         if FAULTY.get() && setup.level.len() == 13 {
-            return Err(Refused("unlucky level".into()));
+            return Err(SimError("unlucky level".into()));
         }
         let history = checksum_of(&(setup.seed, &setup.level));
         Ok(Self { places: vec![0; setup.seats()?], orders: Vec::new(), history, step: 0, rules: setup.tuning })
@@ -60,7 +60,7 @@ impl<const SEATS: usize> Sim for Walk<SEATS> {
     fn step(&mut self, turn: &Turn<i8>, events: &mut Vec<Tick>) {
         if self.outcome().is_none() {
             self.places.iter_mut().enumerate().for_each(|(seat, place)| *place += i32::from(turn.input(seat)));
-            self.orders.extend(&turn.orders);
+            self.orders.extend(&turn.commands);
             self.history = checksum_of(&(self.history, turn, FAULTY.get()));
             events.push(self.step);
             self.step += 1;
@@ -81,7 +81,7 @@ impl<const SEATS: usize> Sim for Walk<SEATS> {
 
     fn outcome(&self) -> Option<Outcome> {
         let finished = self.step >= self.rules.steps;
-        (finished || self.orders.contains(&Order::End)).then(|| {
+        (finished || self.orders.contains(&SimCommand::End)).then(|| {
             let best = self.places.iter().max().copied();
             let placing = |&place| {
                 let won = finished && Some(place) == best;
@@ -95,7 +95,7 @@ impl<const SEATS: usize> Sim for Walk<SEATS> {
         postcard::to_stdvec(self).unwrap()
     }
 
-    fn load(_: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
+    fn load(_: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError> {
         Ok(postcard::from_bytes(saved)?)
     }
 
@@ -103,21 +103,21 @@ impl<const SEATS: usize> Sim for Walk<SEATS> {
         checksum_of(self)
     }
 
-    fn forecast(&self) -> Self {
+    fn predict_copy(&self) -> Self {
         self.clone()
     }
 
-    fn forecast_into(&self, forecast: &mut Self) {
+    fn predict_into(&self, forecast: &mut Self) {
         forecast.clone_from(self);
     }
 }
 
 /// Changes its mind about five times a second.
-pub struct Stroller(Random, i8);
+pub struct Stroller(Rng, i8);
 
 impl<const SEATS: usize> Bot<Walk<SEATS>> for Stroller {
     fn new(setup: &Setup<Walk<SEATS>>, seat: Seat, _: Skill) -> Self {
-        Self(Random::stream(setup.seed, seat as u64), 0)
+        Self(Rng::stream(setup.seed, seat as u64), 0)
     }
 
     fn input(&mut self, _: &Walk<SEATS>) -> i8 {
@@ -133,8 +133,8 @@ impl<const SEATS: usize> Game for Walk<SEATS> {
     type Bot = Stroller;
 
     fn stage(_: &dyn Disk, _: Option<&Path>, _: u64) -> anyhow::Result<Stage<Self>> {
-        let Stage { title, level, tuning, scenery } = stage(100, 10);
-        Ok(Stage { title, level, tuning, scenery })
+        let Stage { title, level, tuning, source_image } = stage(100, 10);
+        Ok(Stage { title, level, tuning, source_image })
     }
 
     fn asks_gamemaster(rules: &Rules) -> bool {

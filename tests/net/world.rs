@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use coinbox::net::*;
-use coinbox::play::{Game, People, Stage};
+use coinbox::play::{Game, InputSource, Stage};
 use coinbox::sim::*;
 
 use crate::toy::{self, FAULTY, Walk};
@@ -47,7 +47,7 @@ pub struct Wires {
     pub now: Instant,
     /// Headers included.
     pub sent_bytes: BTreeMap<SocketAddr, usize>,
-    random: Random,
+    random: Rng,
     in_burst: BTreeSet<(SocketAddr, SocketAddr)>,
     busy_until: BTreeMap<SocketAddr, Instant>,
     flying: BTreeMap<(Instant, u64), (SocketAddr, SocketAddr, Vec<u8>)>,
@@ -56,12 +56,12 @@ pub struct Wires {
 impl Wires {
     pub fn new(seed: u64, weather: Weather) -> Self {
         let (sent_bytes, in_burst, busy_until, flying) = Default::default();
-        Self { weather, now: Instant::now(), sent_bytes, random: Random::new(seed), in_burst, busy_until, flying }
+        Self { weather, now: Instant::now(), sent_bytes, random: Rng::new(seed), in_burst, busy_until, flying }
     }
 
     pub fn send(&mut self, from: SocketAddr, to: SocketAddr, datagram: Vec<u8>) {
         let Weather { loss_percent, burst_percent, double_percent, delay_ms, jitter_ms, kbits } = self.weather;
-        assert!(datagram.len() <= link::MOST_DATAGRAM_BYTES);
+        assert!(datagram.len() <= transport::MAX_DATAGRAM_BYTES);
         *self.sent_bytes.entry(from).or_default() += datagram.len() + 28;
         let mut leaves = self.now;
         if kbits > 0 {
@@ -97,7 +97,7 @@ pub struct Screen {
     pub tap: Option<i8>,
 }
 
-impl People<Walk> for Screen {
+impl InputSource<Walk> for Screen {
     fn input(&self, _: Seat) -> i8 {
         self.tap.unwrap_or(self.held)
     }
@@ -151,8 +151,8 @@ pub fn address(pc: usize) -> SocketAddr {
 }
 
 pub fn party(name: &str, bot: Option<Skill>) -> Party {
-    let entrant = Entrant { name: Name::new(name), colour: [255, 0, 0], shape: Shape::Circle, bot };
-    Party { entrants: vec![entrant], watching: false, always_ready: bot.is_some() }
+    let player = PlayerInfo { name: Name::new(name), colour: [255, 0, 0], shape: Shape::Circle, bot };
+    Party { players: vec![player], watching: false, always_ready: bot.is_some() }
 }
 
 /// What a game plays when nothing is chosen.
@@ -306,12 +306,12 @@ impl World {
 
     /// Runs until `holds`, and gives the time that it took.
     #[track_caller]
-    pub fn until(&mut self, what: &str, most_seconds: u64, holds: impl Fn(&Self) -> bool) -> Duration {
+    pub fn until(&mut self, what: &str, max_seconds: u64, holds: impl Fn(&Self) -> bool) -> Duration {
         let began = self.now();
         while !holds(self) {
             let tale = |pc: &Pc| format!("{} {:?} {:?}", pc.address, pc.room.status(), pc.lines);
             let story = || Vec::from_iter(self.alive().map(tale)).join("\n");
-            assert!(self.now() - began < Duration::from_secs(most_seconds), "never: {what}\n{}", story());
+            assert!(self.now() - began < Duration::from_secs(max_seconds), "never: {what}\n{}", story());
             self.frame();
         }
         self.now() - began

@@ -9,9 +9,9 @@ use coinbox::sim::{Bot, Setup, Sim, Skill, Turn};
 pub const STRAIGHT: Input = Input(0);
 
 pub fn setup(skills: &[Skill], tuning: Tuning, seed: u64) -> Setup<Worms> {
-    let mut entrants = Vec::new();
-    skills.iter().for_each(|&skill| add_bots(&mut entrants, 1, skill));
-    Setup { seed, round: 1, entrants, level: Arc::default(), tuning }
+    let mut players = Vec::new();
+    skills.iter().for_each(|&skill| add_bots(&mut players, 1, skill));
+    Setup { seed, round: 1, players, level: Arc::default(), tuning }
 }
 
 pub fn square(side: i32) -> Tuning {
@@ -29,7 +29,7 @@ pub fn placed(tuning: Tuning, places: &[(i32, i32, i32)]) -> Worms {
 }
 
 pub fn step(round: &mut Worms, inputs: &[Input]) {
-    round.step(&Turn { inputs: inputs.to_vec(), orders: Vec::new() }, &mut Vec::new());
+    round.step(&Turn { inputs: inputs.to_vec(), commands: Vec::new() }, &mut Vec::new());
 }
 
 pub fn hold(round: &mut Worms, inputs: &[Input], steps: u32) {
@@ -41,9 +41,9 @@ pub fn cause(round: &Worms, seat: usize) -> Option<Cause> {
 }
 
 pub fn pilots(setup: &Setup<Worms>) -> impl FnMut(&Worms) -> Turn<Input> + use<> {
-    let seats = setup.entrants.iter().enumerate();
-    let mut bots = Vec::from_iter(seats.map(|(seat, entrant)| Pilot::new(setup, seat, entrant.bot.unwrap())));
-    move |round| Turn { inputs: bots.iter_mut().map(|bot| bot.input(round)).collect(), orders: Vec::new() }
+    let seats = setup.players.iter().enumerate();
+    let mut bots = Vec::from_iter(seats.map(|(seat, player)| Pilot::new(setup, seat, player.bot.unwrap())));
+    move |round| Turn { inputs: bots.iter_mut().map(|bot| bot.input(round)).collect(), commands: Vec::new() }
 }
 
 pub fn played(setup: &Setup<Worms>) -> Worms {

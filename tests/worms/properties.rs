@@ -1,7 +1,7 @@
 //! Claims that hold over the whole range of every setting.
 
 use coinbox::games::worms::{Cause, Input, Tuning, Worms, tuning};
-use coinbox::sim::{Random, Sim, Skill};
+use coinbox::sim::{Rng, Sim, Skill};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -9,7 +9,7 @@ use crate::kit::*;
 
 /// Each setting is at one end of its range as often as between them.
 fn any_tuning() -> impl Strategy<Value = Tuning> {
-    let value = |setting: &&coinbox::prefs::Setting| prop_oneof![1 => Just(setting.least), 1 => Just(setting.most), 2 => setting.least..=setting.most];
+    let value = |setting: &&coinbox::prefs::Setting| prop_oneof![1 => Just(setting.min), 1 => Just(setting.max), 2 => setting.min..=setting.max];
     Vec::from_iter(tuning::ALL.iter().map(value)).prop_map(|values| {
         let mut values = values.into_iter();
         Tuning::from_fn(|_| values.next().unwrap())
@@ -44,7 +44,7 @@ proptest! {
         let mut twin = Worms::load(&setup, &round.save()).unwrap();
         for _ in 0..40 {
             let (turn, before) = (turn(&round), round.checksum());
-            let mut forecast = round.forecast();
+            let mut forecast = round.predict_copy();
             forecast.step(&turn, &mut Vec::new());
             prop_assert_eq!(round.checksum(), before);
             round.step(&turn, &mut Vec::new());
@@ -56,7 +56,7 @@ proptest! {
 
     #[test]
     fn seat_order_decides_nothing(tuning in any_handling(), gaps in 0..2, seed: u64) {
-        let (tuning, random) = (Tuning { gaps, ..tuning }, &mut Random::new(seed));
+        let (tuning, random) = (Tuning { gaps, ..tuning }, &mut Rng::new(seed));
         let ring = 4 * tuning.radius + tuning.speed_min;
         let mut places = [(-ring, 0, 0), (0, -ring, 90), (ring, 0, 180), (0, ring, 270)]
             .map(|(x, y, degrees)| (1000 + x + random.between(-2, 2), 1000 + y + random.between(-2, 2), degrees));

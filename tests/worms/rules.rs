@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use coinbox::games::worms::{Cause, Event, Input, Level, Maze, Power, Target, Teams, Tuning, Worms};
-use coinbox::painted::SHIPPED;
-use coinbox::sim::{Order, Setup, Sim, Skill, Turn};
+use coinbox::maze_image::SHIPPED;
+use coinbox::sim::{Setup, Sim, SimCommand, Skill, Turn};
 
 use crate::kit::*;
 
@@ -45,9 +45,9 @@ fn a_team_wins_as_one() {
 
 #[test]
 fn a_match_never_ends_on_a_tie() {
-    let entrants = setup(&[Skill::Easy; 4], Tuning::default(), 1).entrants;
+    let players = setup(&[Skill::Easy; 4], Tuning::default(), 1).players;
     let decided = |teams, standings: [u32; 4]| {
-        Teams::new(&Tuning { target: 10, teams, ..Tuning::default() }, &entrants).is_decided(&standings)
+        Teams::new(&Tuning { target: 10, teams, ..Tuning::default() }, &players).is_decided(&standings)
     };
     assert!(!decided(0, [9, 1, 1, 1]) && !decided(0, [12, 3, 12, 0]) && decided(0, [12, 3, 11, 0]));
     assert!(decided(2, [12, 3, 12, 3]) && !decided(2, [12; 4]));
@@ -58,7 +58,7 @@ fn a_lone_worm_trains_until_it_crashes_or_the_round_is_ended() {
     let mut round = placed(square(400), &[(50, 200, 0)]);
     hold(&mut round, &[], 150);
     assert_eq!(round.outcome(), None);
-    round.step(&Turn { inputs: Vec::new(), orders: vec![Order::End] }, &mut Vec::new());
+    round.step(&Turn { inputs: Vec::new(), commands: vec![SimCommand::End] }, &mut Vec::new());
     assert!(!round.outcome().unwrap().finished);
 }
 

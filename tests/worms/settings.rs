@@ -51,11 +51,8 @@ fn a_fault_names_what_was_written_its_line_and_the_range() {
 #[test]
 fn every_setting_takes_both_ends_of_its_range_and_no_more() {
     for setting in tuning::ALL {
-        let takes = |value: i32| Sheet::parse(&format!("{} = {value}", setting.key), Path::new("x")).faults.is_empty();
-        assert_eq!(
-            [setting.least - 1, setting.least, setting.most, setting.most + 1].map(takes),
-            [false, true, true, false]
-        );
+        let takes = |value: i32| Sheet::parse(&format!("{} = {value}", setting.key), Path::new("x")).errors.is_empty();
+        assert_eq!([setting.min - 1, setting.min, setting.max, setting.max + 1].map(takes), [false, true, true, false]);
     }
 }
 

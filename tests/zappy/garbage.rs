@@ -3,14 +3,14 @@
 use coinbox::games::zappy::ai::{Brain, Stage, Upbringing};
 use coinbox::games::zappy::viewer::Mirror;
 use coinbox::serve::Splitter;
-use coinbox::sim::Random;
+use coinbox::sim::Rng;
 
 use crate::Bench;
 
 const VALUES: &str =
     "0 0 1 1 2 3 4 8 9 #0 #1 #-1 -1 4294967295 18446744073709551615 food linemate player a b , ] \u{e9} \0 \r";
 
-fn nonsense(random: &mut Random, verbs: &str) -> Vec<u8> {
+fn nonsense(random: &mut Rng, verbs: &str) -> Vec<u8> {
     let (count, damaged) = ([0, 0, 1, 1, 2, 4, 6, 10][random.below(8) as usize], random.chance(1, 10));
     let mut pick = |words: &'_ str, between: char| {
         words.split(between).nth(random.below(words.split(between).count() as u32) as usize).unwrap().to_owned()
@@ -27,7 +27,7 @@ fn nonsense(random: &mut Random, verbs: &str) -> Vec<u8> {
 #[test]
 fn the_server_serves_on_whatever_clients_send() {
     let verbs = "a|b|GRAPHIC|Forward|Look|Take|Set|Fork|Eject|Incantation|Broadcast|Inventory|bct|ppo|pin|plv|mct|";
-    let (mut bench, random) = (Bench::new((2, 2), 2000), &mut Random::new(1));
+    let (mut bench, random) = (Bench::new((2, 2), 2000), &mut Rng::new(1));
     let mut clients: Vec<_> = (0..12).map(|_| bench.table.connect()).collect();
     for _ in 0..30_000 {
         let client = &mut clients[random.below(12) as usize];
@@ -47,7 +47,7 @@ fn the_server_serves_on_whatever_clients_send() {
 fn the_ai_plays_on_whatever_a_server_sends() {
     let verbs = "ok|ok|ko|[|[|[ food|message 1,|message|eject:|Elevation underway|Current level:|7|";
     for seed in 0..20 {
-        let (mut brain, random) = (Brain::new(Upbringing::new("a", "", 16), seed), &mut Random::new(seed));
+        let (mut brain, random) = (Brain::new(Upbringing::new("a", "", 16), seed), &mut Rng::new(seed));
         ["WELCOME", "3", ["10 10", "0 -4", "2147483647 7"][seed as usize % 3]]
             .iter()
             .for_each(|line| brain.hear(line.as_bytes()));
@@ -64,7 +64,7 @@ fn the_ai_plays_on_whatever_a_server_sends() {
 fn the_mirror_keeps_its_counts_whatever_a_server_sends() {
     let verbs =
         "msz 9 9|msz|bct|tna|pnw|pnw #1 1 1 1|ppo|plv|pin|pex|pbc|pic|pie|pfk|pdr|pgt|pdi|enw|ebo|edi|sgt|smg eni";
-    let (mut mirror, random) = (Mirror::default(), &mut Random::new(2));
+    let (mut mirror, random) = (Mirror::default(), &mut Rng::new(2));
     for _ in 0..60_000 {
         mirror.hear(&nonsense(random, verbs));
         mirror.animate(0.1);

@@ -1,9 +1,9 @@
 //! Playing and watching, as a person would.
 
-use coinbox::app::zappy::CABINET;
 use coinbox::controls::{Event, Key, PadButton};
+use coinbox::games::zappy::remote::CABINET;
 use coinbox::games::zappy::screens::SETTINGS;
-use coinbox::ui::Stack;
+use coinbox::ui::SceneStack;
 
 use crate::desktop::Cabinet;
 
@@ -11,7 +11,7 @@ fn cabinet() -> Cabinet {
     let mut cabinet = Cabinet::new("");
     let rivals = SETTINGS.iter().find(|setting| setting.key == "rivals").unwrap();
     cabinet.cx.prefs.set(rivals, 0);
-    cabinet.stack = Stack::new(vec![(CABINET.open)(&mut cabinet.cx)], &mut cabinet.cx);
+    cabinet.stack = SceneStack::new(vec![(CABINET.open)(&mut cabinet.cx)], &mut cabinet.cx);
     cabinet
 }
 

@@ -69,9 +69,9 @@ fn the_sample_recording_plays_and_a_damaged_one_is_named() {
     for text in [sample.to_owned(), format!("\u{feff}{}", sample.replace('\n', "\r\n"))] {
         assert_eq!(played(text).unwrap().players[&0].level, 2);
     }
-    let fault = |text: String| format!("{:#}", played(text).err().unwrap());
-    assert!(fault(sample.replace("@300", "@x")).contains("line 12: a damaged time"));
-    assert!(fault(sample.replace("recording 1", "recording 2")).contains("newer Coinbox"));
+    let error = |text: String| format!("{:#}", played(text).err().unwrap());
+    assert!(error(sample.replace("@300", "@x")).contains("line 12: a damaged time"));
+    assert!(error(sample.replace("recording 1", "recording 2")).contains("newer Coinbox"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::setter::Setter;
 use crate::controls::Press;
 use crate::gfx::Canvas;
 use crate::net::Status;
-use crate::ui::{Context, Next, Scene};
+use crate::ui::{Context, Scene, Transition};
 
 pub struct Aside {
     scene: Box<dyn Scene>,
@@ -18,7 +18,7 @@ pub struct Aside {
 }
 
 impl Aside {
-    pub fn around(next: Next, session: &Shared, depth: usize) -> Next {
+    pub fn around(next: Transition, session: &Shared, depth: usize) -> Transition {
         let wrap = |scene: Box<dyn Scene>| Self {
             scene,
             session: Rc::clone(session),
@@ -26,22 +26,22 @@ impl Aside {
             depth,
         };
         match next {
-            Next::Push(scene) => Next::push(wrap(scene)),
-            Next::Replace(scene) => Next::replace(wrap(scene)),
+            Transition::Push(scene) => Transition::push(wrap(scene)),
+            Transition::Replace(scene) => Transition::replace(wrap(scene)),
             other => other,
         }
     }
 }
 
 impl Scene for Aside {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         Self::around(self.scene.press(press, cx), &self.session, self.depth)
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         let is_over = matches!(self.session.borrow().room().status(), Status::Over(_));
         if is_over || self.session.borrow().summons != self.summons {
-            return Next::PopTo(self.depth);
+            return Transition::PopTo(self.depth);
         }
         Self::around(self.scene.update(cx), &self.session, self.depth)
     }

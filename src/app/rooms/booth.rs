@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::app::games::GameId;
-use crate::arcade::{Hands, Playable, Preview, Show, Table, View};
+use crate::arcade::{LocalInputs, Playable, Preview, Scoreboard, View, ViewSetup};
 use crate::gfx::{Canvas, Rect};
 use crate::net::{AnyRound, Chair, Onlooker, Room};
 use crate::sim::Seat;
@@ -24,7 +24,7 @@ pub trait Booth {
     /// In percent, if the game's speed can be changed.
     fn speed(&self, room: &mut Room) -> Option<u32>;
     /// Once the round is over.
-    fn results(&self, room: &mut Room) -> Option<Table>;
+    fn results(&self, room: &mut Room) -> Option<Scoreboard>;
 }
 
 pub fn of(game: GameId) -> Box<dyn Booth> {
@@ -44,7 +44,7 @@ struct Shown<G: Playable> {
     view: G::View,
     seats: Vec<Seat>,
     /// `None` while a menu has the buttons.
-    hands: Option<Hands>,
+    hands: Option<LocalInputs>,
 }
 
 struct Audience<'a, G: Playable>(&'a mut G::View, &'a mut Context);
@@ -61,8 +61,7 @@ impl<G: Playable> Onlooker<G> for Audience<'_, G> {
 
 /// Each seat's points as the lobby has them.
 pub fn points(room: &Room) -> Vec<u32> {
-    let points =
-        |chair: &Chair| Some(room.lobby().member(chair.member)?.players.get(usize::from(chair.player))?.points);
+    let points = |chair: &Chair| Some(room.lobby().member(chair.member)?.players.get(usize::from(chair.index))?.points);
     room.round().into_iter().flat_map(|round| &round.start().chairs).map(|chair| points(chair).unwrap_or(0)).collect()
 }
 
@@ -74,7 +73,7 @@ impl<G: Playable> BoothOf<G> {
         let (seed, chairs) = (round.start().seed, &round.start().chairs);
         let mut shown = earlier.filter(|shown| shown.seed == seed).unwrap_or_else(|| {
             let seats: Vec<Seat> = (0..chairs.len()).filter(|&seat| chairs[seat].member == me).collect();
-            let show = Show { stage: round.stage(), setup: round.setup(), local: &seats, standings: &standings };
+            let show = ViewSetup { stage: round.stage(), setup: round.setup(), local: &seats, standings: &standings };
             Shown { serial, seed, view: G::View::new(&show, cx), seats, hands: None }
         });
         shown.serial = serial;
@@ -96,7 +95,7 @@ impl<G: Playable> Booth for BoothOf<G> {
         }
         let (Some(shown), Some(round)) = (&mut self.shown, room.round_of::<G>()) else { return };
         if steering {
-            let hands = shown.hands.get_or_insert_with(|| Hands::new(&shown.seats, cx));
+            let hands = shown.hands.get_or_insert_with(|| LocalInputs::new(&shown.seats, cx));
             hands.notice(cx);
             round.advance(now, hands, &mut Audience::<G>(&mut shown.view, cx));
         } else {
@@ -117,26 +116,26 @@ impl<G: Playable> Booth for BoothOf<G> {
     }
 
     fn draw_round(&mut self, canvas: &mut Canvas, room: &mut Room, cx: &Context) {
-        let passed = if room.lobby().head.pause.is_some() { Duration::ZERO } else { cx.passed };
+        let passed = if room.lobby().head.pause.is_some() { Duration::ZERO } else { cx.delta };
         let shown = self.shown.as_mut().filter(|shown| shown.serial == room.round_serial());
         if let (Some(shown), Some(round)) = (shown, room.round_of::<G>()) {
-            shown.view.draw(canvas, &round.moment(), passed, cx);
+            shown.view.draw(canvas, &round.render_state(), passed, cx);
         }
     }
 
     fn is_counting_down(&self, room: &mut Room) -> bool {
-        room.round_of::<G>().is_some_and(|round| round.moment().from.shows_controls())
+        room.round_of::<G>().is_some_and(|round| round.render_state().from.shows_controls())
     }
 
     fn speed(&self, room: &mut Room) -> Option<u32> {
         room.round_of::<G>()?.confirmed().speed_after(0)
     }
 
-    fn results(&self, room: &mut Room) -> Option<Table> {
+    fn results(&self, room: &mut Room) -> Option<Scoreboard> {
         let outcome = &room.lobby().head.worth(room.round()?.summary()?.outcome.as_ref()?);
         let prize = room.lobby().head.prize();
         let (is_last, totals, round) = (room.lobby().head.match_is_over, points(room), room.round_of::<G>()?);
-        let mut table = Table::of_round(round.confirmed(), outcome, &round.setup().entrants, &totals);
+        let mut table = Scoreboard::of_round(round.confirmed(), outcome, &round.setup().players, &totals);
         if is_last {
             table.conclude(prize);
         }

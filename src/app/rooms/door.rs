@@ -3,10 +3,10 @@
 use super::pages::{deed, page};
 use super::session::{Session, Shared};
 use crate::gfx::{Canvas, Rect};
-use crate::net::link::PeerId;
+use crate::net::transport::PeerId;
 use crate::net::{Admission, Code};
 use crate::platform::network::{Forwarding, addresses};
-use crate::ui::{Act, Next, Page, Row, TextEntry, theme, turned};
+use crate::ui::{Page, Row, RowAction, TextEntry, Transition, cycle_index, theme};
 
 const ADMISSIONS: [(Admission, &str, &str); 3] = [
     (Admission::Ask, "ask me", "Those who know the code come straight in. You are asked about the others."),
@@ -15,13 +15,13 @@ const ADMISSIONS: [(Admission, &str, &str); 3] = [
 ];
 
 /// For the lobby and the round's menu. It leads straight to the question if somebody waits.
-pub fn row(shared: &Shared, session: &Session) -> Row<Act> {
+pub fn row(shared: &Shared, session: &Session) -> Row<RowAction> {
     match session.room().knocks().next().map(|knock| (knock.peer, knock.name())) {
         Some((peer, name)) => page(shared, "At the door", move |shared| question(shared, peer))
-            .showing(&name)
+            .with_value(&name)
             .coloured(theme::GOLD)
-            .explained(format!("{name} asks to join.")),
-        None => page(shared, "Invite friends", invite).explained("The address, the code, and your router."),
+            .with_help(format!("{name} asks to join.")),
+        None => page(shared, "Invite friends", invite).with_help("The address, the code, and your router."),
     }
 }
 
@@ -42,22 +42,22 @@ fn question(shared: &Shared, peer: PeerId) -> Page {
     let knock = session.room().knocks().find(|knock| knock.peer == peer);
     let title = knock.map(|knock| format!("Let {} in?", knock.name())).unwrap_or_default();
     let facts = knock.map_or(Vec::new(), |knock| {
-        let names: Vec<&str> = knock.entrants().iter().map(|entrant| &*entrant.name).collect();
+        let names: Vec<&str> = knock.players().iter().map(|player| &*player.name).collect();
         let (phrase, from) = (knock.meeting.phrase.clone(), knock.meeting.address.ip().to_string());
         vec![("Check phrase", phrase), ("Calling from", from), ("Players", names.join(", "))]
     });
     let answer = move |label: &str, accept: bool| {
         let shared = Shared::clone(&shared);
-        let act: Act = Box::new(move |_, _| {
+        let act: RowAction = Box::new(move |_, _| {
             shared.borrow_mut().rule(|gamemaster| gamemaster.answer(peer, accept));
-            Next::Pop
+            Transition::Pop
         });
-        Row::new(act, label).explained(
+        Row::new(act, label).with_help(
             "Anybody can use any name. Your friend sees the same check phrase, so ask for it if you are unsure.",
         )
     };
     Page::new(title, move |_| vec![answer("Refuse", false), answer("Let them in", true)])
-        .beside(move |canvas, area, _| draw_facts(canvas, area, &facts))
+        .with_sidebar(move |canvas, area, _| draw_facts(canvas, area, &facts))
 }
 
 fn invite(shared: &Shared) -> Page {
@@ -68,20 +68,20 @@ fn invite(shared: &Shared) -> Page {
         let place = ADMISSIONS.iter().position(|(other, ..)| *other == admission).unwrap_or(0);
         let is_open = session.opener.is_some();
         let admit = deed(&shared, "Who may enter", move |session, way, _| {
-            let next = ADMISSIONS[turned(place, way, ADMISSIONS.len())].0;
+            let next = ADMISSIONS[cycle_index(place, way, ADMISSIONS.len())].0;
             session.rule(|gamemaster| gamemaster.set_admission(next));
         });
         vec![
-            admit.adjusting(ADMISSIONS[place].1).explained(ADMISSIONS[place].2),
+            admit.with_adjustable_value(ADMISSIONS[place].1).with_help(ADMISSIONS[place].2),
             deed(&shared, "Make up a new code", |session, _, _| _ = session.rule(|gamemaster| gamemaster.set_code(Code::made_up())))
-                .explained("The old one stops working. Those who are in stay in."),
-            page(&shared, "Choose a code", ask_code).explained("Three unusual words are hard to guess; one short word is not."),
+                .with_help("The old one stops working. Those who are in stay in."),
+            page(&shared, "Choose a code", ask_code).with_help("Three unusual words are hard to guess; one short word is not."),
             deed(&shared, "Open the router's port", move |session, _, _| session.set_port_open(!is_open))
-                .adjusting(if is_open { "on" } else { "off" })
-                .explained("For friends on the Internet. Asks your router, by UPnP, to pass the room's port on to this PC until you leave."),
+                .with_adjustable_value(if is_open { "on" } else { "off" })
+                .with_help("For friends on the Internet. Asks your router, by UPnP, to pass the room's port on to this PC until you leave."),
         ]
     });
-    rows.beside(move |canvas, area, _| {
+    rows.with_sidebar(move |canvas, area, _| {
         let session = beside.borrow();
         let outside = match &session.forwarding {
             Some(Forwarding::Open(outside)) => addresses::spell(*outside),
@@ -101,10 +101,10 @@ fn invite(shared: &Shared) -> Page {
 
 fn ask_code(shared: &Shared) -> TextEntry {
     let shared = Shared::clone(shared);
-    TextEntry::new("The room's code", "", Code::MOST_LETTERS, move |typed, cx| {
-        cx.report(typed.parse().map_err(super::doorstep::sentence)).map_or(Next::Stay, |code| {
+    TextEntry::new("The room's code", "", Code::MAX_LETTERS, move |typed, cx| {
+        cx.report(typed.parse().map_err(super::doorstep::sentence)).map_or(Transition::Stay, |code| {
             shared.borrow_mut().rule(|gamemaster| gamemaster.set_code(code));
-            Next::Pop
+            Transition::Pop
         })
     })
 }

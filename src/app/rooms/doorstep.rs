@@ -5,9 +5,9 @@ use super::session::Shared;
 use super::visit::Visit;
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
-use crate::net::link::Failure;
+use crate::net::transport::Failure;
 use crate::net::{Ending, Status};
-use crate::ui::{Cap, Context, Menu, Next, Row, theme};
+use crate::ui::{Context, KeyHint, Menu, Row, Transition, theme};
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -51,16 +51,16 @@ impl Doorstep {
         choices.map(|(choice, label)| Row::new(choice, label)).collect()
     }
 
-    pub fn press(&mut self, press: &Press, session: &Shared, cx: &mut Context) -> Next {
+    pub fn press(&mut self, press: &Press, session: &Shared, cx: &mut Context) -> Transition {
         let rows = self.rows(&session.borrow().room().status());
         let choice =
             if press.nav == Some(Nav::Back) { Some((Choice::Back, 0)) } else { self.menu.press(press, rows, cx) };
         match (choice.filter(|_| !press.repeat), self.visit.clone()) {
-            (Some((Choice::Again, _)), Some(visit)) => Next::replace(visit.begin()),
-            (Some((Choice::DropCode, _)), Some(visit)) => Next::replace(Visit { code: None, ..visit }.begin()),
-            (Some((Choice::EnterCode, _)), Some(visit)) => Next::replace(visit.ask_code()),
-            (Some(_), _) => Next::Pop,
-            (None, _) => Next::Stay,
+            (Some((Choice::Again, _)), Some(visit)) => Transition::replace(visit.begin()),
+            (Some((Choice::DropCode, _)), Some(visit)) => Transition::replace(Visit { code: None, ..visit }.begin()),
+            (Some((Choice::EnterCode, _)), Some(visit)) => Transition::replace(visit.ask_code()),
+            (Some(_), _) => Transition::Pop,
+            (None, _) => Transition::Stay,
         }
     }
 
@@ -108,15 +108,15 @@ pub fn draw_notice<T>(
     cx: &Context,
 ) -> Rect {
     const WIDTH: i32 = 520;
-    let body = theme::page(canvas, cx, title, &[(Cap::ACCEPT, "choose"), (Cap::BACK, "back")]);
+    let body = theme::page(canvas, cx, title, &[(KeyHint::ACCEPT, "choose"), (KeyHint::BACK, "back")]);
     let prose = theme::PROSE.coloured(theme::INK).centred();
     let (told, listed) =
         (prose.wrap(words, WIDTH - 28).count() as i32 * prose.line_pitch(), rows.len() as i32 * Menu::ROW);
-    let panel = body.middle(WIDTH, (told + extra + listed + 40).min(body.h));
+    let panel = body.centred(WIDTH, (told + extra + listed + 40).min(body.h));
     theme::panel(canvas, panel);
     let (top, rest) = panel.inset(14, 12).split_top(told);
     canvas.paragraph(top, words, prose);
     let (middle, list) = rest.split_bottom(listed);
-    menu.draw(canvas, list.middle(260, list.h), rows);
+    menu.draw(canvas, list.centred(260, list.h), rows);
     middle.inset(0, 8)
 }

@@ -8,7 +8,7 @@ use crate::gfx::{Canvas, Colour, Rect, Style};
 use crate::net::{Line, Text};
 use crate::ui::{Context, colour_of, theme};
 
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 /// How long a line stays over a round.
 const FRESH: Duration = Duration::from_secs(7);
 const STYLE: Style = theme::PROSE;
@@ -39,7 +39,7 @@ impl Journal {
         }
         let name = line.speaker.as_ref().map(|speaker| format!("{}: ", speaker.name)).unwrap_or_default();
         let speaker = line.speaker.map(|speaker| (name.len(), colour_of(&speaker).visible()));
-        self.entries.truncate(MOST_LINES - 1);
+        self.entries.truncate(MAX_LINES - 1);
         self.entries.push_front(Entry { text: format!("{name}{}", line.text), speaker, at: cx.now });
         self.back += usize::from(self.back > 0);
     }
@@ -57,7 +57,7 @@ impl Journal {
     pub fn type_in(&mut self, press: &Press) -> Option<String> {
         let draft = self.draft.as_mut()?;
         match (press.what, press.nav) {
-            (Pressed::Letter(letter), _) if draft.chars().count() < Text::MOST_LETTERS => draft.push(letter),
+            (Pressed::Letter(letter), _) if draft.chars().count() < Text::MAX_LETTERS => draft.push(letter),
             (Pressed::Button(Button::Key(Key::Backspace)), _) => drop(draft.pop()),
             (Pressed::Button(Button::Key(Key::Space)), _) => {}
             (_, Some(Nav::Accept)) if !press.repeat => {

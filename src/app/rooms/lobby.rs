@@ -12,7 +12,7 @@ use crate::gfx::{Canvas, Point, Rect};
 use crate::net::{State, Status, Supply};
 use crate::prefs::ALWAYS_READY;
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, theme, turned};
+use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, cycle_index, theme};
 use crate::with_game;
 
 const GAP: i32 = 8;
@@ -20,7 +20,7 @@ const GAP: i32 = 8;
 enum Item {
     /// Back to the round that is under way.
     Watch,
-    Other(Act),
+    Other(RowAction),
 }
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub struct LobbyScreen {
     pointer: Point,
 }
 
-fn start_row(shared: &Shared, session: &Session) -> Row<Act> {
+fn start_row(shared: &Shared, session: &Session) -> Row<RowAction> {
     let others = session.room().lobby().members.iter().filter(|member| member.id != session.room().me());
     let states: Vec<State> = others.map(|member| member.state()).collect();
     let count = |wanted: fn(&State) -> bool| states.iter().filter(|state| wanted(state)).count();
@@ -47,12 +47,12 @@ fn start_row(shared: &Shared, session: &Session) -> Row<Act> {
         }
     });
     match waiting {
-        0 => start.coloured(theme::GREEN).explained("With everybody who is ready."),
-        _ => start.coloured(theme::ORANGE).explained(format!("{waiting} not ready: they would only watch.")),
+        0 => start.coloured(theme::GREEN).with_help("With everybody who is ready."),
+        _ => start.coloured(theme::ORANGE).with_help(format!("{waiting} not ready: they would only watch.")),
     }
 }
 
-fn ready_row(shared: &Shared, session: &Session) -> Row<Act> {
+fn ready_row(shared: &Shared, session: &Session) -> Row<RowAction> {
     let ready = session.is_ready();
     let label = match (session.watching, ready) {
         (true, _) => "Take a seat",
@@ -69,25 +69,25 @@ fn ready_row(shared: &Shared, session: &Session) -> Row<Act> {
     });
     let help =
         if ready { "You are ready, and play the next round." } else { "Those who are ready play the next round." };
-    row.coloured(if ready { theme::INK } else { theme::GREEN }).explained(help)
+    row.coloured(if ready { theme::INK } else { theme::GREEN }).with_help(help)
 }
 
-fn game_row(shared: &Shared, game: GameId) -> Row<Act> {
+fn game_row(shared: &Shared, game: GameId) -> Row<RowAction> {
     let change = deed(shared, "Game", move |session, way, _| {
         let place = GameId::ALL.iter().position(|&other| other == game).unwrap_or(0);
-        let next = GameId::ALL[turned(place, way, GameId::ALL.len())];
+        let next = GameId::ALL[cycle_index(place, way, GameId::ALL.len())];
         session.setter.iter_mut().for_each(|setter| setter.change_game(next));
     });
-    change.adjusting(game.title()).explained("Scores carry over from game to game.")
+    change.with_adjustable_value(game.title()).with_help("Scores carry over from game to game.")
 }
 
-fn cup_row(shared: &Shared, session: &Session) -> Row<Act> {
+fn cup_row(shared: &Shared, session: &Session) -> Row<RowAction> {
     let begin = deed(shared, "Begin a Cup", |session, _, cx| {
         session.setter.iter_mut().for_each(|setter| setter.begin_cup(&mut session.station.room, session.now, cx));
     });
     let head = &session.room().lobby().head;
     let progress = head.cup.map_or(String::new(), |rounds| format!("{}/{rounds}", head.rounds_scored));
-    begin.showing(progress).explained("Mazes and worms by turns, from no points.")
+    begin.with_value(progress).with_help("Mazes and worms by turns, from no points.")
 }
 
 fn rows(shared: &Shared) -> Vec<Row<Item>> {
@@ -102,32 +102,32 @@ fn rows(shared: &Shared) -> Vec<Row<Item>> {
             game_row(shared, setter.game),
             cup_row(shared, &session),
             page(shared, "Level and rules", pages::choices)
-                .explained("All see a change at once, and must get ready again."),
+                .with_help("All see a change at once, and must get ready again."),
         ]),
         None => {
             rows.push(ready_row(shared, &session));
-            rows.push(page(shared, "The rules", pages::rules).explained("The gamemaster's settings, and how to play."));
+            rows.push(page(shared, "The rules", pages::rules).with_help("The gamemaster's settings, and how to play."));
             let keep = session.game().and_then(|game| with_game!(game, G => G::KEEP));
             rows.extend(keep.map(|label| {
-                deed(shared, label, |session, _, cx| keep_level(session, cx)).explained("Saves it among your own.")
+                deed(shared, label, |session, _, cx| keep_level(session, cx)).with_help("Saves it among your own.")
             }));
         }
     }
     if session.setter.is_some() {
         rows.push(door::row(shared, &session));
         rows.push(
-            page(shared, "Guests and bots", pages::members).explained("Add bots, remove players, clear the scores."),
+            page(shared, "Guests and bots", pages::members).with_help("Add bots, remove players, clear the scores."),
         );
     }
     let talker = Shared::clone(shared);
     rows.extend([
-        Row::new(Box::new(move |_, cx: &mut Context| chat(&talker, cx)) as Act, "Chat")
-            .explained("Say something to the room."),
-        page(shared, "Players here", pages::couch).explained("Friends at this PC, names, and being always ready."),
+        Row::new(Box::new(move |_, cx: &mut Context| chat(&talker, cx)) as RowAction, "Chat")
+            .with_help("Say something to the room."),
+        page(shared, "Players here", pages::couch).with_help("Friends at this PC, names, and being always ready."),
     ]);
     if session.room().round().is_some_and(|round| round.summary().is_some()) {
         rows.push(
-            deed(shared, "Save the replay", |session, _, cx| save_replay(session, cx)).explained("Of the last round."),
+            deed(shared, "Save the replay", |session, _, cx| save_replay(session, cx)).with_help("Of the last round."),
         );
     }
     rows.push(page(shared, "Leave", pages::leaving));
@@ -157,10 +157,10 @@ fn save_replay(session: &Session, cx: &mut Context) {
 }
 
 impl LobbyScreen {
-    pub fn press(&mut self, press: &Press, shared: &Shared, round: &mut RoundScreen, cx: &mut Context) -> Next {
+    pub fn press(&mut self, press: &Press, shared: &Shared, round: &mut RoundScreen, cx: &mut Context) -> Transition {
         let scroll = |lines: i32| {
             shared.borrow_mut().journal.scroll(lines);
-            Next::Stay
+            Transition::Stay
         };
         if let Pressed::Pointer(at) = press.what {
             self.pointer = at;
@@ -176,15 +176,15 @@ impl LobbyScreen {
             }
             (Pressed::Click(at), _) if self.journal.contains(at) => chat(shared, cx),
             (_, Some(Nav::More)) => chat(shared, cx),
-            (_, Some(Nav::Back | Nav::Accept)) if press.repeat => Next::Stay,
-            (_, Some(Nav::Back)) => Next::push(pages::leaving(shared)),
+            (_, Some(Nav::Back | Nav::Accept)) if press.repeat => Transition::Stay,
+            (_, Some(Nav::Back)) => Transition::push(pages::leaving(shared)),
             _ => match self.menu.press(press, rows(shared), cx) {
                 Some((Item::Other(act), way)) => act(way, cx),
                 Some((Item::Watch, _)) => {
                     round.show();
-                    Next::Stay
+                    Transition::Stay
                 }
-                None => Next::Stay,
+                None => Transition::Stay,
             },
         }
     }
@@ -195,13 +195,13 @@ impl LobbyScreen {
         let lobby = session.room().lobby();
         let sideways = if rows.get(self.menu.cursor).is_some_and(|row| row.adjustable) { "change" } else { "scroll" };
         let hints: &[_] = match session.journal.draft {
-            Some(_) => &[(Cap::ACCEPT, "send"), (Cap::Text("↑↓"), "scroll"), (Cap::BACK, "cancel")],
+            Some(_) => &[(KeyHint::ACCEPT, "send"), (KeyHint::Text("↑↓"), "scroll"), (KeyHint::BACK, "cancel")],
             None => &[
-                (Cap::Text("↑↓"), "move"),
-                (Cap::Text("←→"), sideways),
-                (Cap::ACCEPT, "choose"),
-                (Cap::MORE, "chat"),
-                (Cap::BACK, "leave"),
+                (KeyHint::Text("↑↓"), "move"),
+                (KeyHint::Text("←→"), sideways),
+                (KeyHint::ACCEPT, "choose"),
+                (KeyHint::MORE, "chat"),
+                (KeyHint::BACK, "leave"),
             ],
         };
         let body = theme::page(canvas, cx, format_args!("{}'s room", lobby.name_of(lobby.head.host)), hints);
@@ -211,7 +211,7 @@ impl LobbyScreen {
         let (left, right) = body.split_left((body.w * 35 / 100).min(250));
         let menu = Page::draw_menu(canvas, left, &mut self.menu, &rows);
         let right = right.split_left(GAP).1;
-        let spare = right.h - GAP - 10 - roster::least_height(session.room());
+        let spare = right.h - GAP - 10 - roster::min_height(session.room());
         let (players, bottom) = right.split_bottom((right.h * 44 / 100).min(200).min(spare.max(80)));
         let players = players.split_bottom(GAP).0;
         // The level goes under the menu if the window is tall enough, and else beside the log.
@@ -261,7 +261,7 @@ pub fn draw_level(canvas: &mut Canvas, area: Rect, session: &mut Session) {
     if session.booth.as_mut().is_some_and(|booth| booth.draw_preview(canvas, picture.inset(0, 2), room)) {
         return;
     }
-    let (words, bar) = picture.middle(picture.w - 8, 34).split_bottom(12);
+    let (words, bar) = picture.centred(picture.w - 8, 34).split_bottom(12);
     if let Supply::Fetching { percent } = room.supply() {
         canvas.label(
             words,

@@ -6,12 +6,12 @@ use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::net::{Text, secret};
+use crate::net::{Text, random_bytes};
 use crate::store::Disk;
 
 const FORMAT: u32 = 1;
-const MOST_BYTES: u64 = 64 << 10;
-const MOST_RECENT: usize = 6;
+const MAX_BYTES: u64 = 64 << 10;
+const MAX_RECENT: usize = 6;
 
 #[derive(Serialize, Deserialize)]
 pub struct Memory {
@@ -34,15 +34,15 @@ impl Memory {
     pub fn load(disk: &dyn Disk) -> Result<Self> {
         let path = Self::path(disk);
         if disk.stamp(&path).is_none() {
-            let fresh = Self { format: FORMAT, keepsake: secret(), recent: Vec::new() };
-            disk.keep_secret(&path, &serde_json::to_vec(&fresh)?)?;
+            let fresh = Self { format: FORMAT, keepsake: random_bytes(), recent: Vec::new() };
+            disk.create_private(&path, &serde_json::to_vec(&fresh)?)?;
         }
         let damaged = || format!("{} is damaged; delete it to have rooms remembered again", path.display());
-        let stored: Value = serde_json::from_str(&disk.read_text(&path, MOST_BYTES)?).with_context(damaged)?;
+        let stored: Value = serde_json::from_str(&disk.read_text(&path, MAX_BYTES)?).with_context(damaged)?;
         let format = stored["format"].as_u64().with_context(damaged)?;
         ensure!(format <= FORMAT.into(), "{}: format {format} needs a newer Coinbox", path.display());
         let mut memory: Self = serde_json::from_value(stored).with_context(damaged)?;
-        memory.recent.truncate(MOST_RECENT);
+        memory.recent.truncate(MAX_RECENT);
         Ok(memory)
     }
 

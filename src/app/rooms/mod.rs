@@ -25,8 +25,8 @@ use anyhow::{Result, ensure};
 
 use super::games::GameId;
 use crate::arcade::{Playable, seats, skill_of};
-use crate::net::{Admission, Code, Joining, Kind, Laid, MOST_PLAYERS, Opening, Party, Plan, Sort, Table, secret};
-use crate::platform::network::Station;
+use crate::net::{Admission, Code, Joining, Kind, Laid, MAX_PLAYERS, Opening, Party, Plan, Sort, Table, random_bytes};
+use crate::platform::network::RoomSocket;
 use crate::play::{Game as _, Stage};
 use crate::prefs::PORT;
 use crate::sim::Skill;
@@ -55,11 +55,11 @@ pub fn call(
     code: Option<Code>,
     party: Party,
     sort: Sort,
-) -> Result<Station> {
+) -> Result<RoomSocket> {
     // Without the file a room can still be joined; only a seat cannot be won back after a restart.
-    let keepsake = Memory::load(disk).map_or_else(|_| secret(), |memory| memory.keepsake);
-    let seed = u64::from_le_bytes(secret());
-    Station::join(
+    let keepsake = Memory::load(disk).map_or_else(|_| random_bytes(), |memory| memory.keepsake);
+    let seed = u64::from_le_bytes(random_bytes());
+    RoomSocket::join(
         Instant::now(),
         Joining { addresses, own_addresses: Vec::new(), code, party, sort, kinds: kinds(), keepsake, seed },
     )
@@ -81,15 +81,15 @@ impl Hosting {
         Self { bind: None, port: cx.prefs.get(&PORT) as u16, code: None, open: false, bots: 0, upnp: false }
     }
 
-    pub fn station(&self, table: Box<dyn Table>, party: Party, plan: Option<Plan>, skill: Skill) -> Result<Station> {
+    pub fn station(&self, table: Box<dyn Table>, party: Party, plan: Option<Plan>, skill: Skill) -> Result<RoomSocket> {
         let code = self.code.clone().or_else(|| (!self.open).then(Code::made_up));
         let admission = if self.open { Admission::Open } else { Admission::Ask };
-        let (now, seed) = (Instant::now(), u64::from_le_bytes(secret()));
+        let (now, seed) = (Instant::now(), u64::from_le_bytes(random_bytes()));
         let opening = Opening { party, table, code, admission, plan, passes_on: true, kinds: kinds(), seed };
-        let mut station = Station::host(now, self.bind, self.port, opening)?;
+        let mut station = RoomSocket::host(now, self.bind, self.port, opening)?;
         if let Some(mut gamemaster) = station.room.gamemaster(now) {
             let added = (0..self.bots).take_while(|_| gamemaster.add_bot(skill)).count();
-            ensure!(added == self.bots, "a room has {MOST_PLAYERS} places, so this one holds {added} bots");
+            ensure!(added == self.bots, "a room has {MAX_PLAYERS} places, so this one holds {added} bots");
         }
         Ok(station)
     }

@@ -2,10 +2,12 @@
 
 use super::lobby::draw_level;
 use super::session::{Session, Shared};
-use crate::arcade::{Gathering, Playable, SKILLS, how_to_play, players_row, skill_of};
+use crate::arcade::{PartyMenu, Playable, SKILLS, how_to_play, players_row, skill_of};
 use crate::net::{Room, Sort};
 use crate::prefs::ALWAYS_READY;
-use crate::ui::{Act, Context, Next, Page, Row, Scene, act, colour_of, opens, setting_row, theme};
+use crate::ui::{
+    Context, Page, Row, RowAction, Scene, Transition, action_row, colour_of, link_row, setting_row, theme,
+};
 use crate::with_game;
 
 /// A row that does something to the session.
@@ -13,27 +15,32 @@ pub fn deed(
     shared: &Shared,
     label: impl Into<String>,
     deed: impl FnOnce(&mut Session, i32, &mut Context) + 'static,
-) -> Row<Act> {
+) -> Row<RowAction> {
     let shared = Shared::clone(shared);
-    act(label, move |way, cx| deed(&mut shared.borrow_mut(), way, cx))
+    action_row(label, move |way, cx| deed(&mut shared.borrow_mut(), way, cx))
 }
 
 /// A row that leads to a page about the session.
-pub fn page<S: Scene + 'static>(shared: &Shared, label: &str, scene: impl FnOnce(&Shared) -> S + 'static) -> Row<Act> {
+pub fn page<S: Scene + 'static>(
+    shared: &Shared,
+    label: &str,
+    scene: impl FnOnce(&Shared) -> S + 'static,
+) -> Row<RowAction> {
     let shared = Shared::clone(shared);
-    opens(label, move |_| scene(&shared))
+    link_row(label, move |_| scene(&shared))
 }
 
 fn with_level(page: Page, shared: &Shared) -> Page {
     let shared = Shared::clone(shared);
-    page.beside(move |canvas, area, _| draw_level(canvas, area, &mut shared.borrow_mut()))
+    page.with_sidebar(move |canvas, area, _| draw_level(canvas, area, &mut shared.borrow_mut()))
 }
 
 /// The gamemaster's: the game's own rows.
 pub fn choices(shared: &Shared) -> Page {
     let game = shared.borrow().setter.as_ref().map(|setter| setter.game);
     let rows = move |cx: &Context| {
-        let rows = game.map(|game| with_game!(game, G => (G::rows(cx), opens("How to play", |_| how_to_play::<G>()))));
+        let rows =
+            game.map(|game| with_game!(game, G => (G::rows(cx), link_row("How to play", |_| how_to_play::<G>()))));
         rows.map_or(Vec::new(), |(own, help)| own.into_iter().chain([help]).collect())
     };
     with_level(Page::new("Level and rules", rows), shared)
@@ -47,8 +54,8 @@ pub fn rules(shared: &Shared) -> Page {
         session.game().map_or(Vec::new(), |game| {
             with_game!(game, G => {
                 let facts = session.room().laid::<G>().into_iter().flat_map(|laid| G::facts(&laid.stage));
-                let facts = facts.map(|(label, value)| act(label, |_, _| {}).showing(value));
-                [opens("How to play", |_| how_to_play::<G>())].into_iter().chain(facts).collect()
+                let facts = facts.map(|(label, value)| action_row(label, |_, _| {}).with_value(value));
+                [link_row("How to play", |_| how_to_play::<G>())].into_iter().chain(facts).collect()
             })
         })
     };
@@ -67,33 +74,33 @@ pub fn members(shared: &Shared) -> Page {
         });
         let clear = |session: &mut Session| _ = session.rule(|gamemaster| gamemaster.clear_scores());
         let mut rows = vec![
-            add.explained("It is always ready, and plays every game."),
-            setting_row(skill, cx).explained("Of the bots that you add from now on."),
+            add.with_help("It is always ready, and plays every game."),
+            setting_row(skill, cx).with_help("Of the bots that you add from now on."),
             page(&shared, "Clear the scores", move |shared| confirm(shared, "Clear the scores?".into(), clear))
-                .explained("Begin a new match."),
+                .with_help("Begin a new match."),
         ];
         for member in session.room().lobby().members.iter().filter(|member| member.id != session.room().me()) {
-            let (id, name, entrant) = (member.id, member.name(), member.players.first().map(|player| &player.entrant));
+            let (id, name, player) = (member.id, member.name(), member.players.first().map(|player| &player.info));
             let remove = move |session: &mut Session| _ = session.rule(|gamemaster| gamemaster.remove(id));
             let label = format!("Remove {name}");
-            let row = match entrant.and_then(|entrant| entrant.bot).filter(|_| member.sort == Sort::Bot) {
+            let row = match player.and_then(|player| player.bot).filter(|_| member.sort == Sort::Bot) {
                 Some(skill) => deed(&shared, label, move |session, _, _| remove(session))
-                    .showing(format!("{} bot", SKILLS[skill as usize])),
+                    .with_value(format!("{} bot", SKILLS[skill as usize])),
                 None => page(&shared, &label, move |shared| confirm(shared, format!("Remove {name}?"), remove))
-                    .explained("To keep somebody out for good, change the code as well."),
+                    .with_help("To keep somebody out for good, change the code as well."),
             };
-            rows.push(row.coloured(entrant.map_or(theme::INK, |entrant| colour_of(entrant).visible())));
+            rows.push(row.coloured(player.map_or(theme::INK, |player| colour_of(player).visible())));
         }
         rows
     })
 }
 
 /// A row that does something and closes its page.
-fn answer(shared: &Shared, label: &str, deed: impl FnOnce(&mut Session) + 'static) -> Row<Act> {
+fn answer(shared: &Shared, label: &str, deed: impl FnOnce(&mut Session) + 'static) -> Row<RowAction> {
     let shared = Shared::clone(shared);
-    let act: Act = Box::new(move |_, _| {
+    let act: RowAction = Box::new(move |_, _| {
         deed(&mut shared.borrow_mut());
-        Next::Pop
+        Transition::Pop
     });
     Row::new(act, label)
 }
@@ -117,13 +124,13 @@ pub fn leaving(shared: &Shared) -> Page {
             answer(&shared, "Leave", |session| session.act(Room::leave)),
             answer(&shared, "Close the room", |session| session.act(Room::close)),
         );
-        let mut rows = vec![answer(&shared, "Stay", |_| {}).explained("Back to the room.")];
+        let mut rows = vec![answer(&shared, "Stay", |_| {}).with_help("Back to the room.")];
         match (room.is_host(), has_guests) {
-            (false, _) => rows.push(leave.explained("Your points are kept for half an hour.")),
+            (false, _) => rows.push(leave.with_help("Your points are kept for half an hour.")),
             (true, false) => rows.push(close),
             (true, true) => rows.extend([
-                leave.explained("A guest becomes the gamemaster, and the room goes on."),
-                close.explained("It ends for everybody."),
+                leave.with_help("A guest becomes the gamemaster, and the room goes on."),
+                close.with_help("It ends for everybody."),
             ]),
         }
         rows
@@ -131,19 +138,19 @@ pub fn leaving(shared: &Shared) -> Page {
 }
 
 /// The people at this PC. They cannot change while they have seats in a round.
-pub fn couch(shared: &Shared) -> Gathering {
+pub fn couch(shared: &Shared) -> PartyMenu {
     let (shared, seated) = (Shared::clone(shared), Shared::clone(shared));
     let rows = move |cx: &Context| {
         let watching = shared.borrow().watching;
         vec![
-            players_row(cx).explained(
+            players_row(cx).with_help(
                 "Names, colours and buttons. Friends at this PC join by pressing their own button, shown below.",
             ),
             setting_row(&ALWAYS_READY, cx),
             deed(&shared, "Only watch", |session, _, _| session.watching = !session.watching)
-                .adjusting(if watching { "on" } else { "off" })
-                .explained("Take no seat."),
+                .with_adjustable_value(if watching { "on" } else { "off" })
+                .with_help("Take no seat."),
         ]
     };
-    Gathering::new("Players here", rows, move || !seated.borrow().is_seated())
+    PartyMenu::new("Players here", rows, move || !seated.borrow().is_seated())
 }

@@ -23,7 +23,7 @@ fn words(state: State) -> (String, Colour) {
 }
 
 /// For two columns, which is as many as leave room for every ping.
-pub fn least_height(room: &Room) -> i32 {
+pub fn min_height(room: &Room) -> i32 {
     room.lobby().members.iter().map(|member| member.places().max(1)).sum::<usize>().div_ceil(2) as i32 * TIGHT_LINE
 }
 
@@ -61,7 +61,7 @@ fn draw_line(canvas: &mut Canvas, area: Rect, room: &Room, (member, index, playe
     let (rest, link) = area.split_right(if area.w >= 150 { 30 } else { 0 });
     let (rest, doing) = rest.split_right(if roomy { 96 } else { theme::SMALL.width(&state).max(34) + 3 });
     let (name, points) = rest.split_right(i32::from(has_scores) * if roomy { 30 } else { 13 });
-    badge::name(canvas, &player.entrant, name);
+    badge::name(canvas, &player.info, name);
     if has_scores && member.places() > 0 {
         let style = if roomy { theme::LABEL } else { theme::SMALL };
         canvas.label(points, player.points, style.coloured(theme::GOLD).right());
@@ -81,13 +81,13 @@ fn draw_line(canvas: &mut Canvas, area: Rect, room: &Room, (member, index, playe
 /// Names and points, best first.
 pub fn draw_standings(canvas: &mut Canvas, area: Rect, standings: &[&Player]) {
     let columns = if standings.len() as i32 * LINE > area.h { 3 } else { 1 };
-    let area = if columns == 1 { area.middle(220, area.h) } else { area };
+    let area = if columns == 1 { area.centred(220, area.h) } else { area };
     let rows = (standings.len() as i32 + columns - 1) / columns;
     for (place, player) in (0..).zip(standings) {
         let column = area.cell((columns, 1), (place / rows) as usize).inset(8, 0);
         let height = (area.h / rows).min(LINE);
         let (name, points) = Rect { y: column.y + place % rows * height, h: height, ..column }.split_right(34);
-        badge::name(canvas, &player.entrant, name);
+        badge::name(canvas, &player.info, name);
         canvas.label(points, player.points, theme::LABEL.coloured(theme::GOLD).right());
     }
 }

@@ -7,14 +7,14 @@ use super::pages::{self, deed, page};
 use super::screen::chat;
 use super::session::{Session, Shared};
 use crate::app::games::GameId;
-use crate::arcade::{LINGER, Playable, Table, draw_reminder, how_to_play, seats, speed};
+use crate::arcade::{LINGER, Playable, Scoreboard, draw_reminder, how_to_play, seats, speed};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::net::Status;
 use crate::prefs::EFFECTS_VOLUME;
-use crate::sim::Entrant;
+use crate::sim::PlayerInfo;
 use crate::sound::effects;
-use crate::ui::{Act, Cap, Context, Menu, Next, Page, Row, opens, setting_row, theme};
+use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, link_row, setting_row, theme};
 use crate::with_game;
 
 pub const SEARCHING: &str = "The host has fallen silent. Looking for it, or for a new one…";
@@ -27,7 +27,7 @@ enum Item {
     Chat,
     Lobby,
     Speed,
-    Other(Act),
+    Other(RowAction),
 }
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ pub struct RoundScreen {
     began_at: Duration,
     menu: Option<Menu>,
     ended_at: Option<Duration>,
-    results: Option<Table>,
+    results: Option<Scoreboard>,
     had_lost_a_pad: bool,
     /// In percent, if this PC can change it.
     speed: Option<u32>,
@@ -110,7 +110,8 @@ impl RoundScreen {
         // In a pause no step is taken, so a change would not show.
         rows.extend(speed.filter(|_| !is_paused).map(|percent| speed::row(Item::Speed, percent)));
         let mut others = Vec::new();
-        others.extend(session.game().map(|game| with_game!(game, G => opens("How to play", |_| how_to_play::<G>()))));
+        others
+            .extend(session.game().map(|game| with_game!(game, G => link_row("How to play", |_| how_to_play::<G>()))));
         others.push(setting_row(&EFFECTS_VOLUME, cx));
         if session.room().is_host() {
             others.push(door::row(shared, &session));
@@ -123,10 +124,10 @@ impl RoundScreen {
         rows
     }
 
-    pub fn press(&mut self, press: &Press, shared: &Shared, cx: &mut Context) -> Next {
+    pub fn press(&mut self, press: &Press, shared: &Shared, cx: &mut Context) -> Transition {
         let set_paused = |paused: bool| shared.borrow_mut().act(|room, now| room.set_paused(now, paused));
         if seats::reclaim(press, cx) {
-            return Next::Stay;
+            return Transition::Stay;
         }
         let is_paused = shared.borrow().room().lobby().head.pause.as_ref().is_some_and(|pause| !pause.ending);
         let Some(menu) = &mut self.menu else {
@@ -142,18 +143,18 @@ impl RoundScreen {
                 _ if press.pauses() => self.menu = Some(Menu::default()),
                 _ => self.change_speed(speed::notches(press), shared),
             }
-            return Next::Stay;
+            return Transition::Stay;
         };
         let closes = !press.repeat && (press.pauses() || press.nav == Some(Nav::Back));
         let chosen =
             if closes { Some((Item::Resume, 0)) } else { menu.press(press, Self::rows(shared, self.speed, cx), cx) };
         match chosen {
-            None => return Next::Stay,
+            None => return Transition::Stay,
             Some((Item::Other(act), way)) => return act(way, cx),
             Some((Item::Pause(paused), _)) => set_paused(paused),
             Some((Item::Speed, way)) => {
                 self.change_speed(way, shared);
-                return Next::Stay;
+                return Transition::Stay;
             }
             Some((Item::Lobby, _)) => self.shown = false,
             Some((Item::Resume, _)) => {}
@@ -164,7 +165,7 @@ impl RoundScreen {
         }
         // Whoever paused keeps the menu, with the cursor on the row that goes on.
         self.menu.take_if(|menu| is_paused || menu.cursor != 1 || closes);
-        Next::Stay
+        Transition::Stay
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, shared: &Shared, cx: &Context) {
@@ -183,14 +184,14 @@ impl RoundScreen {
         session.journal.draw_fresh(canvas, area.inset(6, 0).split_left(380).0.split_bottom(92).1, since, cx);
         let notice = notice(session, cx.now < self.began_at + WATCHING_NOTICE, cx);
         if let (Some(menu), Some(rows)) = (&mut self.menu, rows) {
-            let panel = area.middle(300, rows.len() as i32 * Menu::ROW + 20).moved((0, 24));
+            let panel = area.centred(300, rows.len() as i32 * Menu::ROW + 20).translated((0, 24));
             theme::panel(canvas, panel);
             menu.draw(canvas, panel.inset(10, 10), &rows);
             theme::footer(canvas, cx, Page::hints(&rows));
             draw_notice(canvas, area, notice.unwrap_or(("The round goes on".into(), theme::DIM)));
         } else if let Some(table) = &self.results {
             table.draw(canvas, area.inset(0, 4), 0);
-            theme::footer(canvas, cx, &[(Cap::ACCEPT, "to the lobby"), (Cap::Key("Tab"), "chat")]);
+            theme::footer(canvas, cx, &[(KeyHint::ACCEPT, "to the lobby"), (KeyHint::Key("Tab"), "chat")]);
         } else if let Some(notice) = notice {
             draw_notice(canvas, area, notice);
         }
@@ -200,7 +201,7 @@ impl RoundScreen {
 /// The room may have changed a name or a colour that clashed, so the entrants are the room's.
 fn draw_who(canvas: &mut Canvas, session: &Session, cx: &Context) {
     let (Some(me), Some(game)) = (session.me(), session.game()) else { return };
-    let people: Vec<Entrant> = me.players.iter().map(|player| player.entrant.clone()).collect();
+    let people: Vec<PlayerInfo> = me.players.iter().map(|player| player.info.clone()).collect();
     draw_reminder(canvas, with_game!(game, G => G::legend), &people, cx);
 }
 
@@ -223,7 +224,7 @@ fn notice(session: &Session, is_new: bool, cx: &Context) -> Option<(String, Colo
 }
 
 fn draw_notice(canvas: &mut Canvas, area: Rect, (words, colour): (String, Colour)) {
-    let panel = area.split_top(100).0.middle((theme::PROSE.width(&words) + 24).min(area.w), 26);
+    let panel = area.split_top(100).0.centred((theme::PROSE.width(&words) + 24).min(area.w), 26);
     theme::panel_edged(canvas, panel, colour);
     canvas.label(panel, words, theme::PROSE.coloured(theme::INK).centred());
 }

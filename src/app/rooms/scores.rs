@@ -30,7 +30,7 @@ impl Scores {
         let serial = room.round_serial();
         if let Some(mut gamemaster) = room.gamemaster(now)
             && self.seeded_after.replace(serial) != Some(serial)
-            && let Ok(seed) = Campaign::own_seed(cx.random.bits(), &*cx.disk)
+            && let Ok(seed) = Campaign::own_seed(cx.rng.bits(), &*cx.disk)
         {
             gamemaster.offer_seed(seed);
         }

@@ -14,7 +14,7 @@ use crate::arcade::seats;
 use crate::controls::Press;
 use crate::gfx::Canvas;
 use crate::net::{Ending, Status, Text};
-use crate::ui::{Context, Next, Scene, TextEntry};
+use crate::ui::{Context, Scene, TextEntry, Transition};
 
 enum Part {
     Doorstep,
@@ -69,14 +69,14 @@ impl RoomScreen {
 }
 
 impl Scene for RoomScreen {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let part = self.part();
         if !matches!(part, Part::Doorstep) && self.session.borrow().journal.draft.is_some() {
             let mut session = self.session.borrow_mut();
             if let Some(message) = session.journal.type_in(press) {
                 session.act(|room, now| room.say(now, &message));
             }
-            return Next::Stay;
+            return Transition::Stay;
         }
         let next = match part {
             Part::Doorstep => return self.doorstep.press(press, &self.session, cx),
@@ -86,12 +86,12 @@ impl Scene for RoomScreen {
         Aside::around(next, &self.session, cx.depth)
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         self.turn(true, cx);
         if self.session.borrow().room().status() == Status::Over(Ending::Left) || self.doorstep.is_moot(&self.session) {
-            return Next::Pop;
+            return Transition::Pop;
         }
-        Next::Stay
+        Transition::Stay
     }
 
     fn covered(&mut self, cx: &mut Context) {
@@ -99,7 +99,7 @@ impl Scene for RoomScreen {
         self.turn(false, cx);
     }
 
-    fn is_lively(&self) -> bool {
+    fn redraws_every_frame(&self) -> bool {
         matches!(self.part(), Part::Round)
     }
 
@@ -113,14 +113,14 @@ impl Scene for RoomScreen {
 }
 
 /// Begins a message: in the log on the keyboard, or on a screen of letters for a pad.
-pub fn chat(session: &Shared, cx: &Context) -> Next {
+pub fn chat(session: &Shared, cx: &Context) -> Transition {
     if cx.controls.pad_in_use().is_none() {
         session.borrow_mut().journal.draft = Some(String::new());
-        return Next::Stay;
+        return Transition::Stay;
     }
     let session = Rc::clone(session);
-    Next::push(TextEntry::new("Say", "", Text::MOST_LETTERS, move |message, _| {
+    Transition::push(TextEntry::new("Say", "", Text::MAX_LETTERS, move |message, _| {
         session.borrow_mut().act(|room, now| room.say(now, message));
-        Next::Pop
+        Transition::Pop
     }))
 }

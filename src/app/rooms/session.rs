@@ -12,7 +12,7 @@ use super::scores::Scores;
 use super::setter::Setter;
 use crate::app::games::GameId;
 use crate::net::{Gamemaster, Happening, Member, Party, Room, State, Status};
-use crate::platform::network::{Forwarding, PortOpener, Station, addresses};
+use crate::platform::network::{Forwarding, PortOpener, RoomSocket, addresses};
 use crate::prefs::ALWAYS_READY;
 use crate::sound::effects;
 use crate::ui::Context;
@@ -23,7 +23,7 @@ const PARTY_EVERY: Duration = Duration::from_millis(1100);
 pub type Shared = Rc<RefCell<Session>>;
 
 pub struct Session {
-    pub station: Station,
+    pub station: RoomSocket,
     /// Of this frame.
     pub now: Instant,
     /// When the context's clock read zero.
@@ -51,11 +51,11 @@ pub struct Session {
 
 /// The people at this PC.
 pub fn party(watching: bool, cx: &Context) -> Party {
-    Party { entrants: cx.entrants(), watching, always_ready: cx.prefs.is_on(&ALWAYS_READY) }
+    Party { players: cx.players(), watching, always_ready: cx.prefs.is_on(&ALWAYS_READY) }
 }
 
 impl Session {
-    pub fn share(station: Station, watching: bool, cx: &Context) -> Shared {
+    pub fn share(station: RoomSocket, watching: bool, cx: &Context) -> Shared {
         let now = Instant::now();
         Rc::new(RefCell::new(Self {
             addresses: addresses::own(station.address()),
@@ -114,11 +114,11 @@ impl Session {
     /// One frame. The party's buttons reach the round only while `steering`.
     pub fn turn(&mut self, steering: bool, cx: &mut Context) {
         self.now = self.now.max(self.zero + cx.now);
-        self.station.hear(self.now);
+        self.station.receive(self.now);
         self.tell_party(cx);
         self.scores.update(&mut self.station.room, self.now, cx);
         self.mind_game(steering, cx);
-        self.station.speak(self.now);
+        self.station.flush(self.now);
         self.take_news(cx);
         let is_needed = self.is_seated() || matches!(self.room().status(), Status::Over(_));
         self.summons += u32::from(is_needed && !self.was_needed);
@@ -128,7 +128,7 @@ impl Session {
     /// Sends any change of players now, as it must be before a round starts.
     pub fn send_party(&mut self, cx: &Context) {
         let party = party(self.watching, cx);
-        if party != self.party.0 && !party.entrants.is_empty() && self.room().status() == Status::In {
+        if party != self.party.0 && !party.players.is_empty() && self.room().status() == Status::In {
             self.party = (party.clone(), self.now);
             self.act(|room, now| room.set_party(now, party));
         }

@@ -61,7 +61,7 @@ impl Setter {
     /// As on the couch: the games by turns, on their own levels.
     fn deal_cup_round(&mut self, played: u32, now: Instant, cx: &mut Context) {
         *self = Self { go_on_at: (played > 0).then_some(now), ..Self::keeping(cup::game_of(played), cx) };
-        let (prefs, disk, seed) = (cx.prefs.clone(), Arc::clone(&cx.disk), cx.random.bits());
+        let (prefs, disk, seed) = (cx.prefs.clone(), Arc::clone(&cx.disk), cx.rng.bits());
         with_game!(self.game, G => self.load(move || G::stage(&*disk, None, seed).map(|mut stage| {
             G::tune(&mut stage, &prefs);
             stage
@@ -80,8 +80,8 @@ impl Setter {
                 .for_each(|mut gamemaster| gamemaster.end_match());
         }
         let is_over = with_game!(self.game, G => room.laid::<G>().is_some_and(|laid| {
-            let entrants = result.chairs.iter().map(|chair| chair.entrant.clone()).collect();
-            let mut contest = Contest::new(laid.stage.clone(), entrants, 0);
+            let players = result.chairs.iter().map(|chair| chair.info.clone()).collect();
+            let mut contest = Contest::new(laid.stage.clone(), players, 0);
             (contest.standings, contest.rounds) = (booth::points(room), room.lobby().head.rounds_scored);
             contest.is_over(&cx.prefs)
         }));
@@ -159,7 +159,7 @@ impl Setter {
             return Some(laid.retuned(stage.tuning).map_err(Into::into));
         }
         // The room has moved on from the choice, and opening a page must not bring it back.
-        let seed = cx.random.bits();
+        let seed = cx.rng.bits();
         self.has_loaded = false;
         self.load(move || Ok(Stage { tuning: stage.tuning.clone(), ..G::following_stage(&stage, seed)? }));
         None

@@ -9,15 +9,15 @@ use super::call;
 use super::doorstep::{calling, draw_notice, sentence};
 use super::screen::RoomScreen;
 use super::session::{Session, party};
-use crate::app::cave::Terminal;
 use crate::arcade::seats;
 use crate::controls::{Nav, Press};
+use crate::games::cave::server::Terminal;
 use crate::gfx::Canvas;
-use crate::net::link::Failure;
+use crate::net::transport::Failure;
 use crate::net::{Code, DEFAULT_PORT, Ending, Sort, Status};
-use crate::platform::network::Station;
+use crate::platform::network::RoomSocket;
 use crate::platform::network::addresses::LookUp;
-use crate::ui::{Context, Menu, Next, Row, Scene, TextEntry};
+use crate::ui::{Context, Menu, Row, Scene, TextEntry, Transition};
 
 /// A wish to join a room.
 #[derive(Clone)]
@@ -38,9 +38,9 @@ impl Visit {
     }
 
     pub fn ask_code(self) -> TextEntry {
-        TextEntry::new("The room's code", "", Code::MOST_LETTERS, move |typed, cx| {
+        TextEntry::new("The room's code", "", Code::MAX_LETTERS, move |typed, cx| {
             let code = cx.report(typed.parse().map_err(sentence));
-            code.map_or(Next::Stay, |code| Next::replace(Self { code: Some(code), ..self.clone() }.begin()))
+            code.map_or(Transition::Stay, |code| Transition::replace(Self { code: Some(code), ..self.clone() }.begin()))
         })
     }
 }
@@ -50,7 +50,7 @@ struct Finding {
     visit: Visit,
     look_up: Result<LookUp>,
     /// With the addresses that were found.
-    call: Option<(Station, Vec<SocketAddr>)>,
+    call: Option<(RoomSocket, Vec<SocketAddr>)>,
     menu: Menu,
 }
 
@@ -59,32 +59,34 @@ impl Finding {
         vec![Row::new((), "Back")]
     }
 
-    fn await_answer(&mut self, cx: &mut Context) -> Next {
+    fn await_answer(&mut self, cx: &mut Context) -> Transition {
         let answered = self.call.take_if(|(station, _)| {
-            station.hear(Instant::now());
-            station.speak(Instant::now());
+            station.receive(Instant::now());
+            station.flush(Instant::now());
             station.room.status() != Status::Calling
         });
-        let Some((station, addresses)) = answered else { return Next::Stay };
+        let Some((station, addresses)) = answered else { return Transition::Stay };
         if station.room.status() == Status::Over(Ending::Failed(Failure::OtherPurpose)) {
-            return cx.report(Terminal::visiting(addresses, self.visit.code.clone())).map_or(Next::Pop, Next::replace);
+            return cx
+                .report(Terminal::visiting(addresses, self.visit.code.clone()))
+                .map_or(Transition::Pop, Transition::replace);
         }
-        Next::replace(RoomScreen::new(Session::share(station, self.visit.watching, cx), Some(self.visit.clone())))
+        Transition::replace(RoomScreen::new(Session::share(station, self.visit.watching, cx), Some(self.visit.clone())))
     }
 }
 
 impl Scene for Finding {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let leaves = press.nav == Some(Nav::Back) || self.menu.press(press, Self::rows(), cx).is_some();
-        if leaves && !press.repeat { Next::Pop } else { Next::Stay }
+        if leaves && !press.repeat { Transition::Pop } else { Transition::Stay }
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         if self.call.is_some() {
             return self.await_answer(cx);
         }
         let Some(found) = self.look_up.as_ref().ok().and_then(LookUp::finish) else {
-            return Next::Stay;
+            return Transition::Stay;
         };
         seats::tidy(cx);
         let Visit { code, watching, .. } = self.visit.clone();
@@ -93,7 +95,7 @@ impl Scene for Finding {
             Ok(call) => self.call = Some(call),
             Err(cause) => self.look_up = Err(cause),
         }
-        Next::Stay
+        Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -3,12 +3,13 @@
 use anyhow::{Result, bail};
 use clap::ArgAction;
 
-use super::headless::{self, Printer};
+use super::headless;
 use crate::app::rooms;
+use crate::launch::Printer;
 use crate::net::{Code, DEFAULT_PORT, Ending, Party, Sort};
 use crate::platform::interrupt;
 use crate::platform::network::addresses::look_up;
-use crate::sim::{Entrant, Name, Shape, Skill};
+use crate::sim::{Name, PlayerInfo, Shape, Skill};
 use crate::store::Disk;
 
 #[derive(clap::Args)]
@@ -50,8 +51,8 @@ impl Buddy {
     pub fn run(self, disk: &dyn Disk) -> Result<()> {
         let addresses = look_up(&self.host, self.port)?;
         let colour = [self.red, self.green, self.blue];
-        let entrant = Entrant { name: Name::new(&self.name), colour, shape: Shape::Circle, bot: Some(self.skill) };
-        let party = Party { entrants: vec![entrant], watching: false, always_ready: true };
+        let player = PlayerInfo { name: Name::new(&self.name), colour, shape: Shape::Circle, bot: Some(self.skill) };
+        let party = Party { players: vec![player], watching: false, always_ready: true };
         interrupt::watch(|| {})?;
         let mut station = rooms::call(disk, addresses, self.code, party, Sort::Program)?;
         let printer = Printer { json: self.json };

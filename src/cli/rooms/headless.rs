@@ -1,79 +1,60 @@
 //! The loop of a room with no window, and what it prints.
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::time::Instant;
 
 use serde_json::json;
 
 use crate::app::rooms::save_mismatch;
+use crate::launch::Printer;
 use crate::net::{Ending, Happening, Line, RoundResult, Status};
 use crate::platform::interrupt;
-use crate::platform::network::Station;
+use crate::platform::network::RoomSocket;
 use crate::store::Disk;
 
-/// Words for people go to stdout, unless that carries JSON. A room outlives whoever was reading.
-#[derive(Clone, Copy)]
-pub struct Printer {
-    pub json: bool,
+fn print_round(printer: Printer, result: &RoundResult) {
+    printer.event(&json!({
+        "event": "round",
+        "round": result.number,
+        "players": result.chairs.len(),
+        "ticks": result.summary.ticks,
+        "checksum": format!("{:016x}", result.summary.checksum),
+        "winner": result.winner(),
+    }));
 }
 
-impl Printer {
-    pub fn say(self, words: impl Display) {
-        let _ = if self.json { writeln!(io::stderr(), "{words}") } else { writeln!(io::stdout(), "{words}") };
-    }
-
-    pub fn event(self, event: &serde_json::Value) {
-        if self.json {
-            let _ = writeln!(io::stdout(), "{event}");
+fn print_change(printer: Printer, station: &RoomSocket, before: &Status) {
+    let room = &station.room;
+    match room.status() {
+        Status::Waiting { phrase } => {
+            printer.say(format_args!("Waiting for the gamemaster to let you in. The check phrase is {phrase}."));
         }
-    }
-
-    fn round(self, result: &RoundResult) {
-        self.event(&json!({
-            "event": "round",
-            "round": result.number,
-            "players": result.chairs.len(),
-            "ticks": result.summary.ticks,
-            "checksum": format!("{:016x}", result.summary.checksum),
-            "winner": result.winner(),
-        }));
-    }
-
-    fn status(self, station: &Station, before: &Status) {
-        let room = &station.room;
-        match room.status() {
-            Status::Waiting { phrase } => {
-                self.say(format_args!("Waiting for the gamemaster to let you in. The check phrase is {phrase}."));
+        Status::In if room.is_host() => {
+            printer.event(&json!({"event": "takeover"}));
+            if let Some(code) = room.code() {
+                printer.say(format_args!("The room is on port {} now. Its code is {code}", station.address().port()));
             }
-            Status::In if room.is_host() => {
-                self.event(&json!({"event": "takeover"}));
-                if let Some(code) = room.code() {
-                    self.say(format_args!("The room is on port {} now. Its code is {code}", station.address().port()));
-                }
-            }
-            Status::In if *before == Status::Searching => self.say("In touch again."),
-            Status::Searching => self.say("The host has fallen silent."),
-            Status::In | Status::Calling | Status::Over(_) => {}
         }
+        Status::In if *before == Status::Searching => printer.say("In touch again."),
+        Status::Searching => printer.say("The host has fallen silent."),
+        Status::In | Status::Calling | Status::Over(_) => {}
     }
 }
 
 /// Runs until the room is over. Ctrl-C, if it is watched for, closes a room that this PC opened, and leaves any other.
 /// `each_turn` is for whatever else has news to print.
-pub fn run(station: &mut Station, disk: &dyn Disk, printer: Printer, mut each_turn: impl FnMut()) -> Ending {
+pub fn run(station: &mut RoomSocket, disk: &dyn Disk, printer: Printer, mut each_turn: impl FnMut()) -> Ending {
     let (opened_it, mut status) = (station.room.is_host(), station.room.status());
     loop {
         let now = Instant::now();
-        station.hear(now);
+        station.receive(now);
         match interrupt::has_come() {
             true if opened_it => station.room.close(now),
             true => station.room.leave(now),
             false => {}
         }
-        station.speak(now);
+        station.flush(now);
         if station.room.status() != status {
-            printer.status(station, &status);
+            print_change(printer, station, &status);
             status = station.room.status();
         }
         while let Some(happening) = station.room.next_happening() {
@@ -82,7 +63,7 @@ pub fn run(station: &mut Station, disk: &dyn Disk, printer: Printer, mut each_tu
                     printer.say(format_args!("<{}> {text}", who.name))
                 }
                 Happening::Line(line) => printer.say(line.text),
-                Happening::RoundOver(result) => printer.round(&result),
+                Happening::RoundOver(result) => print_round(printer, &result),
                 Happening::Mismatch { replay } => printer.say(save_mismatch(disk, &replay)),
             }
         }
@@ -98,12 +79,12 @@ pub fn run(station: &mut Station, disk: &dyn Disk, printer: Printer, mut each_tu
     }
 }
 
-fn print_standings(station: &Station, printer: Printer) {
+fn print_standings(station: &RoomSocket, printer: Printer) {
     let lobby = station.room.lobby();
     if lobby.head.rounds_scored > 0 {
         printer.say("Standings:");
         for player in lobby.standings() {
-            printer.say(format_args!("{:>6}  {}", player.points, player.entrant.name));
+            printer.say(format_args!("{:>6}  {}", player.points, player.info.name));
         }
     }
 }

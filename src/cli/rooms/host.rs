@@ -7,16 +7,16 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use super::headless::{self, Printer};
+use super::headless;
 use crate::app::games::GameId;
 use crate::app::rooms::Hosting;
 use crate::arcade::Playable;
-use crate::cli::{Launch, warn};
-use crate::net::{Code, DEFAULT_PORT, Ending, Laid, MOST_PLAYERS, Party, Plan, Table, secret};
+use crate::launch::{Launch, Printer, print_error};
+use crate::net::{Code, DEFAULT_PORT, Ending, Laid, MAX_PLAYERS, Party, Plan, Table, random_bytes};
 use crate::platform::interrupt;
 use crate::platform::network::{PortOpener, addresses};
 use crate::play::Game;
-use crate::sim::{Entrant, Name, Shape, Skill};
+use crate::sim::{Name, PlayerInfo, Shape, Skill};
 use crate::store::Disk;
 use crate::with_game;
 
@@ -50,7 +50,7 @@ pub struct Host {
     #[arg(long)]
     open: bool,
     /// Add this many bots
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=MOST_PLAYERS as i64))]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=MAX_PLAYERS as i64))]
     bots: u8,
     /// Ask the router, by UPnP, to open the port
     #[arg(long)]
@@ -59,7 +59,7 @@ pub struct Host {
     #[arg(long)]
     headless: bool,
     /// Start a round whenever this many guests are ready [default: 1]
-    #[arg(long, value_name = "N", requires = "headless", value_parser = clap::value_parser!(u8).range(..=MOST_PLAYERS as i64))]
+    #[arg(long, value_name = "N", requires = "headless", value_parser = clap::value_parser!(u8).range(..=MAX_PLAYERS as i64))]
     start_at: Option<u8>,
     /// Close the room after this many rounds
     #[arg(long, value_name = "N", requires = "headless", value_parser = clap::value_parser!(u32).range(1..))]
@@ -78,11 +78,11 @@ impl Host {
                 self.bots == 0 && self.start_at.is_none() && self.rounds.is_none(),
                 "the cave has no bots or rounds"
             );
-            return crate::cli::cave::host(launch, &self.hosting(), self.headless, self.json);
+            return crate::games::cave::cli::host(launch, &self.hosting(), self.headless, self.json);
         };
         with_game!(game, G => if self.headless {
-            G::own_faults(&*launch.disk).into_iter().for_each(warn);
-            let stage = G::stage(&*launch.disk, file, u64::from_le_bytes(secret()))?;
+            G::settings_errors(&*launch.disk).into_iter().for_each(print_error);
+            let stage = G::stage(&*launch.disk, file, u64::from_le_bytes(random_bytes()))?;
             self.run_headless(&*launch.disk, Laid::table(stage)?)
         } else {
             launch.show(|cx| Ok(vec![self.hosting().open(G::named_stage(file, None, cx)?, cx)?]))
@@ -97,13 +97,13 @@ impl Host {
     fn run_headless(&self, disk: &dyn Disk, table: Box<dyn Table>) -> Result<()> {
         let plan = Plan { start_at: self.start_at.unwrap_or(1), rounds: self.rounds };
         ensure!(
-            usize::from(plan.start_at + self.bots) <= MOST_PLAYERS,
-            "a room has {MOST_PLAYERS} places: too few for {} bots and {} guests",
+            usize::from(plan.start_at + self.bots) <= MAX_PLAYERS,
+            "a room has {MAX_PLAYERS} places: too few for {} bots and {} guests",
             self.bots,
             plan.start_at
         );
-        let entrant = Entrant { name: Name::new("Host"), colour: [150, 160, 176], shape: Shape::Ring, bot: None };
-        let party = Party { entrants: vec![entrant], watching: true, always_ready: false };
+        let player = PlayerInfo { name: Name::new("Host"), colour: [150, 160, 176], shape: Shape::Ring, bot: None };
+        let party = Party { players: vec![player], watching: true, always_ready: false };
         interrupt::watch(|| {})?;
         let mut station = self.hosting().station(table, party, Some(plan), Skill::Normal)?;
 

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::json;
 
-use super::headless::Printer;
 use crate::app::rooms::Visit;
-use crate::cli::Launch;
+use crate::launch::Launch;
+use crate::launch::Printer;
 use crate::net::{Code, DEFAULT_PORT};
-use crate::platform::network::{Scout, addresses};
+use crate::platform::network::{LanBrowser, addresses};
 
 /// Long enough to ask three times.
 const LISTING_TIME: Duration = Duration::from_millis(1400);
@@ -39,7 +39,7 @@ impl Join {
 }
 
 fn list(printer: Printer) -> Result<()> {
-    let (mut scout, began) = (Scout::new()?, Instant::now());
+    let (mut scout, began) = (LanBrowser::new()?, Instant::now());
     while began.elapsed() < LISTING_TIME {
         scout.poll(Instant::now());
         scout.wait(Duration::from_millis(50));

@@ -7,8 +7,7 @@ mod join;
 
 use anyhow::Result;
 
-use super::Launch;
-pub(super) use headless::Printer;
+use crate::launch::Launch;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

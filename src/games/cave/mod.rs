@@ -3,8 +3,10 @@
 //! [`lang`] turns authors' text into definitions with bytecode, the [`world`] holds and runs them, and the
 //! [`monitor`] stands between the world and everyone who is connected. None of them does I/O.
 
+pub mod cli;
 pub mod lang;
 pub mod monitor;
+pub mod server;
 pub mod text;
 pub mod wire;
 pub mod words;

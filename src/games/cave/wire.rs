@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 /// Of one command.
-pub const MOST_LINE_BYTES: usize = 1000;
+pub const MAX_LINE_BYTES: usize = 1000;
 /// Of one submission from a client.
-pub const MOST_DRAFT_BYTES: usize = 256 << 10;
+pub const MAX_DRAFT_BYTES: usize = 256 << 10;
 /// Of one [`Request`] as JSON.
-pub const MOST_REQUEST_BYTES: usize = 2 * MOST_DRAFT_BYTES;
+pub const MAX_REQUEST_BYTES: usize = 2 * MAX_DRAFT_BYTES;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -6,13 +6,13 @@ use super::course::Course;
 use super::guide::Guide;
 use super::input::{Held, Input};
 use super::race::Race;
-use crate::sim::{Angle, Bot, Fixed, Random, Seat, Setup, Skill, cell_of, centre_of};
+use crate::sim::{Angle, Bot, Fixed, Rng, Seat, Setup, Skill, cell_of, centre_of};
 
 pub struct Driver {
     seat: Seat,
     /// `None` for a dummy.
     manner: Option<Manner>,
-    random: Random,
+    random: Rng,
     /// From -1 (left of the route) to 1, and where it is drifting.
     lane: Fixed,
     next_lane: Fixed,
@@ -64,7 +64,7 @@ impl Manner {
 
 impl Bot<Race> for Driver {
     fn new(setup: &Setup<Race>, seat: Seat, skill: Skill) -> Self {
-        let mut random = Random::stream(setup.seed, seat as u64);
+        let mut random = Rng::stream(setup.seed, seat as u64);
         let (lane, lapse_in) = (any_lane(&mut random), 90 + random.below(240));
         let (manner, input) = (Manner::of(skill), Input::default());
         Self { seat, manner, random, lane, next_lane: lane, lapse: Lapse::None, lapse_in, think_in: 0, input }
@@ -147,7 +147,7 @@ impl Driver {
     }
 }
 
-fn any_lane(random: &mut Random) -> Fixed {
+fn any_lane(random: &mut Rng) -> Fixed {
     Fixed(random.between(-Fixed::ONE.0, Fixed::ONE.0))
 }
 

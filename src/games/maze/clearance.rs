@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-use crate::painted::bitmap::{Bitmap, Point};
+use crate::maze_image::bitmap::{Bitmap, Point};
 
 /// Distances in thirds of a cell, up to 255. Walls are 0, and so is a rim of one cell all round, which
 /// spares those who look at neighbours from minding the edges.

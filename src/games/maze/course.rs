@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::guide::Guide;
-use crate::painted::bitmap::{Bitmap, Point};
-use crate::painted::blob::Touch;
-use crate::sim::{Angle, Fixed, Refused, Vec2, cell_of, centre_of};
+use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::blob::Touch;
+use crate::sim::{Angle, Fixed, SimError, Vec2, cell_of, centre_of};
 
 /// A maze as a grid of cells, each a square of the picture's pixels. Places are in cells.
 #[derive(Clone, Deserialize)]
@@ -47,7 +47,7 @@ struct Packed {
 const VERSION: u8 = 1;
 
 impl Course {
-    pub const MOST_CELLS: i64 = 1 << 24;
+    pub const MAX_CELLS: i64 = 1 << 24;
     /// Leaves room for sums of places in a [`Fixed`].
     pub const LONGEST_SIDE: i32 = 1 << 14;
     pub(super) const WIDEST_CORRIDOR: i32 = 128;
@@ -153,15 +153,15 @@ impl Serialize for Course {
 }
 
 impl TryFrom<Packed> for Course {
-    type Error = Refused;
+    type Error = SimError;
 
-    fn try_from(Packed { version, plan, bitmaps }: Packed) -> Result<Self, Refused> {
-        let check = |holds: bool, fault: &str| if holds { Ok(()) } else { Err(Refused(format!("the maze {fault}"))) };
+    fn try_from(Packed { version, plan, bitmaps }: Packed) -> Result<Self, SimError> {
+        let check = |holds: bool, error: &str| if holds { Ok(()) } else { Err(SimError(format!("the maze {error}"))) };
         check(version == VERSION, "is from another version of Coinbox")?;
         check(plan.pixels_per_cell > 0, "has no scale")?;
         let [width, height] = plan.picture.map(|side| i32::from(side.div_ceil(plan.pixels_per_cell.into())));
         let sides_fit = [width, height].iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side));
-        check(sides_fit && i64::from(width * height) <= Self::MOST_CELLS, "is too large")?;
+        check(sides_fit && i64::from(width * height) <= Self::MAX_CELLS, "is too large")?;
         let corridor_fits = (Fixed::HALF..=Fixed::int(Self::WIDEST_CORRIDOR)).contains(&plan.corridor);
         check(corridor_fits && (Fixed::ZERO..Fixed::HALF).contains(&plan.margin), "has impossible corridors")?;
 

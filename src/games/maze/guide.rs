@@ -2,7 +2,7 @@
 
 use super::clearance::{AROUND, Clearance};
 use super::course::Course;
-use crate::painted::bitmap::Point;
+use crate::maze_image::bitmap::Point;
 
 #[derive(Clone)]
 pub struct Guide {

@@ -5,6 +5,7 @@
 mod arrow;
 mod bot;
 mod clearance;
+pub mod cli;
 mod course;
 mod generate;
 mod guide;

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::painted::MOST_FILE_BYTES;
+use crate::maze_image::MAX_FILE_BYTES;
 use crate::store::Disk;
 
 /// In the upright picture's own pixels. One that lies in a wall moves to the nearest open floor.
@@ -39,7 +39,7 @@ const VERSION: u32 = 1;
 
 impl PictureKey {
     pub fn of(file: impl Read) -> std::io::Result<Self> {
-        Ok(Self(blake3::Hasher::new().update_reader(file.take(MOST_FILE_BYTES))?.finalize()))
+        Ok(Self(blake3::Hasher::new().update_reader(file.take(MAX_FILE_BYTES))?.finalize()))
     }
 
     fn path(self, disk: &dyn Disk) -> PathBuf {

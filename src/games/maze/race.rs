@@ -11,7 +11,7 @@ use super::guide::Guide;
 use super::input::Input;
 use super::tuning::Tuning;
 use crate::sim::{
-    Angle, Fixed, Order, Outcome, Placing, Refused, Seat, Setup, Sim, Tick, Turn, Vec2, cell_of, checksum_of,
+    Angle, Fixed, Outcome, Placing, Seat, Setup, Sim, SimCommand, SimError, Tick, Turn, Vec2, cell_of, checksum_of,
 };
 
 #[derive(Clone)]
@@ -157,16 +157,16 @@ impl Race {
         self.racers.iter().any(|racer| racer.finish_millis.is_some())
     }
 
-    fn obey(&mut self, order: Order, events: &mut Vec<Event>) {
+    fn obey(&mut self, order: SimCommand, events: &mut Vec<Event>) {
         match order {
-            Order::Left(seat) | Order::CameBack(seat) => {
+            SimCommand::Left(seat) | SimCommand::CameBack(seat) => {
                 if let Some(racer) = self.racers.get_mut(seat) {
-                    (racer.away, racer.arrow.speed) = (order == Order::Left(seat), Fixed::ZERO);
+                    (racer.away, racer.arrow.speed) = (order == SimCommand::Left(seat), Fixed::ZERO);
                 }
             }
-            Order::Faster => self.change_speed(self.state.speed_percent + Tuning::SPEED_NOTCH, events),
-            Order::Slower => self.change_speed(self.state.speed_percent - Tuning::SPEED_NOTCH, events),
-            Order::End => self.state.given_up = true,
+            SimCommand::Faster => self.change_speed(self.state.speed_percent + Tuning::SPEED_NOTCH, events),
+            SimCommand::Slower => self.change_speed(self.state.speed_percent - Tuning::SPEED_NOTCH, events),
+            SimCommand::End => self.state.given_up = true,
         }
     }
 
@@ -227,14 +227,14 @@ fn steps_in(millis: u64, tuning: &Tuning) -> Tick {
 impl Sim for Race {
     const NAME: &'static str = "maze";
     const RULES_VERSION: u16 = 1;
-    const MOST_SEATS: usize = 30;
+    const MAX_SEATS: usize = 30;
 
     type Level = Course;
     type Tuning = Tuning;
     type Input = Input;
     type Event = Event;
 
-    fn start(setup: &Setup<Self>) -> Result<Self, Refused> {
+    fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
         let (seats, course, tuning) = (setup.seats()?, &setup.level, setup.tuning);
         tuning.check()?;
         let countdown_millis = u64::from(tuning.countdown_millis) * if setup.round == 0 { 3 } else { 2 } / 3;
@@ -258,7 +258,7 @@ impl Sim for Race {
         if self.state.over {
             return;
         }
-        turn.orders.iter().for_each(|&order| self.obey(order, events));
+        turn.commands.iter().for_each(|&order| self.obey(order, events));
         if self.state.countdown > 0 {
             self.count_down(turn, events);
         } else {
@@ -297,7 +297,7 @@ impl Sim for Race {
         postcard::to_stdvec(&(&self.state, &self.racers)).expect("a race is plain data")
     }
 
-    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
+    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError> {
         let fresh = Self::start(setup)?;
         let (state, racers): (State, Vec<Racer>) = postcard::from_bytes(saved)?;
         let possible = racers.len() == fresh.racers.len()
@@ -306,7 +306,7 @@ impl Sim for Race {
             && state.countdown <= fresh.state.countdown
             && state.ticks.max(state.deadline) <= fresh.state.deadline;
         if !possible {
-            return Err(Refused("the saved race does not fit its maze".into()));
+            return Err(SimError("the saved race does not fit its maze".into()));
         }
         Ok(Self { rates: Rates::new(&fresh.course, &fresh.tuning, state.speed_percent), state, racers, ..fresh })
     }
@@ -315,11 +315,11 @@ impl Sim for Race {
         checksum_of(&(&self.state, &self.racers))
     }
 
-    fn forecast(&self) -> Self {
+    fn predict_copy(&self) -> Self {
         self.clone()
     }
 
-    fn forecast_into(&self, forecast: &mut Self) {
+    fn predict_into(&self, forecast: &mut Self) {
         (forecast.state, forecast.rates) = (self.state, self.rates);
         forecast.racers.clone_from(&self.racers);
     }

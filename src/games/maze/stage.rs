@@ -11,8 +11,8 @@ use super::placed::{Markers, PictureKey};
 use super::race::Race;
 use super::reading::{Reading, read};
 use super::tuning::Tuning;
-use crate::painted::{SHIPPED, Shipped, scenery_of};
-use crate::play::{Game, Scenery, Stage};
+use crate::maze_image::{SHIPPED, Shipped, scenery_of};
+use crate::play::{Game, SourceImage, Stage};
 use crate::store::{Disk, printable, title_of};
 
 impl Game for Race {
@@ -26,7 +26,7 @@ impl Game for Race {
         let (reading, _) = read_file(disk, path)?;
         let level = reading.course.with_context(|| printable(&path.to_string_lossy()))?;
         let scenery = scenery_of(disk, path)?;
-        Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), scenery: Some(scenery) })
+        Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), source_image: Some(scenery) })
     }
 }
 
@@ -56,6 +56,6 @@ pub fn read_remembering(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &s
 /// A stage for a picture that is in memory, such as a shipped or a random maze.
 pub fn stage_of(title: &str, file_name: &str, bytes: Arc<[u8]>) -> Result<Stage<Race>> {
     let level = read(Cursor::new(&bytes), file_name, None)?.course.with_context(|| printable(file_name))?;
-    let scenery = Some(Scenery { file_name: file_name.into(), bytes });
-    Ok(Stage { title: title.into(), level, tuning: Tuning::default(), scenery })
+    let scenery = Some(SourceImage { file_name: file_name.into(), bytes });
+    Ok(Stage { title: title.into(), level, tuning: Tuning::default(), source_image: scenery })
 }

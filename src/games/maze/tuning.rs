@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::Refused;
+use crate::sim::SimError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tuning {
@@ -70,7 +70,7 @@ impl Tuning {
     /// What one `Order::Faster` or `Order::Slower` does to the speed factor.
     pub const SPEED_NOTCH: u32 = 10;
 
-    pub fn check(&self) -> Result<(), Refused> {
+    pub fn check(&self) -> Result<(), SimError> {
         let Handling { top_speed, speeding_millis, braking_millis, rolling_millis, swing, repeat, .. } = self.handling;
         let limits = [
             ("the angle of one turn, in degrees,", self.turn_degrees, Self::TURN_DEGREES),
@@ -87,7 +87,7 @@ impl Tuning {
             ("the rate of a held turn", repeat.into(), 30..=3600),
         ];
         limits.into_iter().find(|(_, value, range)| !range.contains(value)).map_or(Ok(()), |(what, value, range)| {
-            Err(Refused(format!("{what} is {value}; it must be {} to {}", range.start(), range.end())))
+            Err(SimError(format!("{what} is {value}; it must be {} to {}", range.start(), range.end())))
         })
     }
 }

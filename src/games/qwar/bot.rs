@@ -2,7 +2,7 @@
 
 use super::rules::{Body, Phase, Raider, Sector, Ship, Shot, ShotKind, Upgrade, across};
 use super::{Campaign, Input, Place};
-use crate::sim::{Angle, Bot, Fixed, Random, Seat, Setup, Sim, Skill, Vec2};
+use crate::sim::{Angle, Bot, Fixed, Rng, Seat, Setup, Sim, Skill, Vec2};
 
 /// The steps ahead at which it asks what each move would run into.
 const HORIZON: [i32; 6] = [3, 7, 12, 18, 25, 33];
@@ -16,7 +16,7 @@ pub struct Pilot {
     skill: Skill,
     /// Seats whose say on the map comes before its own.
     senior: Vec<Seat>,
-    random: Random,
+    random: Rng,
     push: Vec2,
     aim_error: Angle,
     /// Each with its radius.
@@ -25,9 +25,9 @@ pub struct Pilot {
 
 impl Bot<Campaign> for Pilot {
     fn new(setup: &Setup<Campaign>, seat: Seat, skill: Skill) -> Self {
-        let senior = (0..setup.entrants.len())
-            .filter(|&other| other != seat && (other < seat || setup.entrants[other].bot.is_none()));
-        let random = Random::stream(setup.seed, 1 << 32 | seat as u64);
+        let senior = (0..setup.players.len())
+            .filter(|&other| other != seat && (other < seat || setup.players[other].bot.is_none()));
+        let random = Rng::stream(setup.seed, 1 << 32 | seat as u64);
         Self {
             seat,
             skill,
@@ -92,7 +92,7 @@ fn next_sector(campaign: &Campaign) -> Place {
 }
 
 fn best_offer(ship: &Ship, campaign: &Campaign) -> i32 {
-    let missing = ship.most_shields().saturating_sub(ship.shields);
+    let missing = ship.max_shields().saturating_sub(ship.shields);
     let worth = |&index: &usize| match ship.offer[index] {
         Upgrade::Repair => missing.min(campaign.tuning().repair_shields + 5),
         Upgrade::RapidFire | Upgrade::HeavyShots | Upgrade::Spread => 38,

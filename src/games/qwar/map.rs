@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::{AtMost, Refused};
+use crate::sim::{AtMost, SimError};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cell {
@@ -39,24 +39,24 @@ const LONGEST_SIDE: usize = 32;
 type Decoded = AtMost<AtMost<Cell, LONGEST_SIDE>, LONGEST_SIDE>;
 
 impl TryFrom<Decoded> for Map {
-    type Error = Refused;
+    type Error = SimError;
 
-    fn try_from(AtMost(rows): Decoded) -> Result<Self, Refused> {
+    fn try_from(AtMost(rows): Decoded) -> Result<Self, SimError> {
         Vec::from_iter(rows.into_iter().map(|AtMost(row)| row)).try_into()
     }
 }
 
 impl TryFrom<Vec<Vec<Cell>>> for Map {
-    type Error = Refused;
+    type Error = SimError;
 
-    fn try_from(rows: Vec<Vec<Cell>>) -> Result<Self, Refused> {
+    fn try_from(rows: Vec<Vec<Cell>>) -> Result<Self, SimError> {
         let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
         if !Self::SIDES.contains(&width) || !Self::SIDES.contains(&height) {
-            return Err(Refused(format!("the map is {width}x{height} sectors; it must be from 2x2 to 32x32")));
+            return Err(SimError(format!("the map is {width}x{height} sectors; it must be from 2x2 to 32x32")));
         }
         match rows.iter().all(|row| row.len() == width && row.iter().all(|cell| cell.ships <= 2)) {
             true => Ok(Self(rows)),
-            false => Err(Refused("the map is damaged".into())),
+            false => Err(SimError("the map is damaged".into())),
         }
     }
 }

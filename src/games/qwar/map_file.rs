@@ -4,15 +4,15 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::{Cell, Map};
-use crate::sim::Refused;
+use crate::sim::SimError;
 
 const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '„'];
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 impl FromStr for Map {
-    type Err = Refused;
+    type Err = SimError;
 
-    fn from_str(text: &str) -> Result<Self, Refused> {
+    fn from_str(text: &str) -> Result<Self, SimError> {
         let mut lines: Vec<&str> = text.split(['\n', '\r']).map(|line| uncommented(line).trim_matches(' ')).collect();
         lines.retain(|line| line.contains(|letter: char| !letter.is_whitespace() && !SEPARATORS.contains(&letter)));
         let titles = lines.iter().take_while(|line| is_title(line)).count();
@@ -25,11 +25,11 @@ impl FromStr for Map {
         while rows.iter().all(|row| row.last() == Some(&"")) && rows.first().is_some_and(|row| row.len() > 1) {
             rows.iter_mut().for_each(|row| _ = row.pop());
         }
-        let width = rows.first().map(Vec::len).ok_or_else(|| Refused("there is no map in it".into()))?;
+        let width = rows.first().map(Vec::len).ok_or_else(|| SimError("there is no map in it".into()))?;
         let read_row = |(row, words): (usize, &Vec<&str>)| {
-            let at = |column: usize, cause: String| Refused(format!("row {row}, column {column}: {cause}"));
+            let at = |column: usize, cause: String| SimError(format!("row {row}, column {column}: {cause}"));
             let cells = (1..).zip(words).map(|(column, word)| cell(word).map_err(|cause| at(column, cause)));
-            let cells = cells.collect::<Result<Vec<Cell>, Refused>>()?;
+            let cells = cells.collect::<Result<Vec<Cell>, SimError>>()?;
             match cells.len() {
                 count if count == width => Ok(cells),
                 count => Err(at(
@@ -38,7 +38,7 @@ impl FromStr for Map {
                 )),
             }
         };
-        (1..).zip(&rows).map(read_row).collect::<Result<Vec<Vec<Cell>>, Refused>>()?.try_into()
+        (1..).zip(&rows).map(read_row).collect::<Result<Vec<Vec<Cell>>, SimError>>()?.try_into()
     }
 }
 
@@ -72,7 +72,7 @@ fn words(row: &str) -> Vec<&str> {
         .collect()
 }
 
-fn lingo_rows(text: &str) -> Result<Vec<Vec<&str>>, Refused> {
+fn lingo_rows(text: &str) -> Result<Vec<Vec<&str>>, SimError> {
     let (mut rows, mut depth, mut start) = (Vec::new(), 0, 0);
     for (at, bracket) in text.match_indices(['[', ']']).chain([(text.len(), "")]) {
         let (between, row) = (&text[start..at], rows.len() + 1);
@@ -80,11 +80,11 @@ fn lingo_rows(text: &str) -> Result<Vec<Vec<&str>>, Refused> {
         if closes_a_row {
             rows.push(words(between.trim().trim_end_matches(',')));
         } else if between.contains(char::is_alphanumeric) {
-            return Err(Refused(format!("row {row}, column 1: its sectors must stand between [ and ]")));
+            return Err(SimError(format!("row {row}, column 1: its sectors must stand between [ and ]")));
         }
         depth += i32::from(bracket == "[") - i32::from(bracket == "]");
         if !(0..=2).contains(&depth) || (bracket.is_empty() && depth != 0) {
-            return Err(Refused(format!(
+            return Err(SimError(format!(
                 "row {}: the [ and ] do not pair up; is the file cut off?",
                 rows.len().max(1)
             )));
@@ -128,7 +128,7 @@ impl Display for Map {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sim::Random;
+    use crate::sim::Rng;
 
     const CLEAN: &str = "[[\"xxx\",\"a1x\",\"xsx\"],\n[\"axx\",\"xxx\",\"as2\"]]";
 
@@ -149,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_fault_is_named_with_its_row_and_column() {
-        for (text, fault) in [
+        for (text, expected) in [
             ("x a\nx q1", "row 2, column 2: unknown letter 'q'"),
             ("q a\nx x\nx x", "row 1, column 1: unknown letter 'q'"),
             ("b c\nx x\nx x", "row 1, column 1: unknown letter 'b'"),
@@ -161,14 +161,14 @@ mod tests {
             ("\n", "no map"),
         ] {
             let error = text.parse::<Map>().unwrap_err().0;
-            assert!(error.contains(fault), "{text}: {error}");
+            assert!(error.contains(expected), "{text}: {error}");
         }
     }
 
     #[test]
     fn any_jumble_is_refused_or_reads_back_as_it_prints() {
         let (random, pieces) =
-            (&mut Random::new(1), ["[", "]", "\"", ",", " ", "\n", "\n", "\t", "a", "s", "2", "x", "é", "“", "#"]);
+            (&mut Rng::new(1), ["[", "]", "\"", ",", " ", "\n", "\n", "\t", "a", "s", "2", "x", "é", "“", "#"]);
         let jumble =
             |_| String::from_iter((0..random.below(16)).map(|_| pieces[random.below(pieces.len() as u32) as usize]));
         let maps = Vec::from_iter((0..30_000).map(jumble).filter_map(|text| text.parse::<Map>().ok()));

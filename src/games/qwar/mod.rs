@@ -2,6 +2,7 @@
 
 pub mod board;
 mod bot;
+pub mod cli;
 mod map;
 mod map_file;
 pub mod rules;

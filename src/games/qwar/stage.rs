@@ -11,7 +11,7 @@ use crate::play::{Game, Stage};
 use crate::store::{Disk, printable, title_of};
 
 /// Twenty times the largest map as the original would write it.
-const MOST_BYTES: u64 = 128 << 10;
+const MAX_BYTES: u64 = 128 << 10;
 
 macro_rules! shipped {
     ($($title:literal $file:literal,)*) => { &[$(($title, include_str!(concat!("../../../maps/", $file))),)*] };
@@ -32,8 +32,8 @@ impl Game for Campaign {
     const TITLE: &'static str = "Q War";
     type Bot = Pilot;
 
-    fn own_seed(chance: u64, disk: &dyn Disk) -> Result<u64> {
-        Ok(PlayerKey::of(disk)?.seed(chance))
+    fn own_seed(rng: u64, disk: &dyn Disk) -> Result<u64> {
+        Ok(PlayerKey::of(disk)?.seed(rng))
     }
 
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>> {
@@ -45,11 +45,11 @@ impl Game for Campaign {
 }
 
 pub fn read_map(disk: &dyn Disk, path: &Path) -> Result<Map> {
-    disk.read_text(path, MOST_BYTES)?.parse().with_context(|| path.display().to_string())
+    disk.read_text(path, MAX_BYTES)?.parse().with_context(|| path.display().to_string())
 }
 
 pub fn stage_of(title: &str, map: Map) -> Stage<Campaign> {
-    Stage { title: printable(title), level: Arc::new(map), tuning: Tuning::default(), scenery: None }
+    Stage { title: printable(title), level: Arc::new(map), tuning: Tuning::default(), source_image: None }
 }
 
 #[cfg(test)]

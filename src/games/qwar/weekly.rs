@@ -8,7 +8,7 @@ use jiff::civil::{ISOWeekDate, Weekday};
 use jiff::tz::TimeZone;
 
 use super::{Cell, Map};
-use crate::sim::Random;
+use crate::sim::Rng;
 
 /// Where the original's four belts lie: a row is six bits, the leftmost sector highest.
 const BELTS: [[u8; 4]; 4] = [
@@ -71,7 +71,7 @@ impl FromStr for Week {
 impl Map {
     /// 6 by 4. Everyone's weekly map depends on this never changing.
     pub fn by_chance(seed: u64) -> Self {
-        let random = &mut Random::new(seed);
+        let random = &mut Rng::new(seed);
         let belts = BELTS[random.below(4) as usize];
         let mut cell = |column: usize, row: usize| {
             let (station, ships) = match (column, row, random.below(24)) {

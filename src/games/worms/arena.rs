@@ -7,8 +7,8 @@
 use super::coarse::Coarse;
 use super::trail::{Cursor, Stride, Trail};
 use super::{Cause, Tuning};
-use crate::painted::{Bitmap, Point};
-use crate::sim::{Random, Seat, Vec2};
+use crate::maze_image::{Bitmap, Point};
+use crate::sim::{Rng, Seat, Vec2};
 
 const EMPTY: u8 = 0;
 /// Added to a seat's own mark.
@@ -113,7 +113,7 @@ impl Arena {
                 stride.radius.into(),
                 u16::from(soft) << 1 | u16::from(stride.wraps),
             ];
-            self.hash = Random::new(self.hash ^ facts.iter().fold(0, |all, &fact| all << 16 | u64::from(fact))).bits();
+            self.hash = Rng::new(self.hash ^ facts.iter().fold(0, |all, &fact| all << 16 | u64::from(fact))).bits();
             self.paint(from, stride, |cell| match cell {
                 EMPTY => soft,
                 _ if cell < HARD && cell != soft => SHARED,

@@ -1,6 +1,6 @@
 //! The arena at one bit for each square of a few worm widths, by which bots judge space.
 
-use crate::painted::Point;
+use crate::maze_image::Point;
 
 #[derive(Clone)]
 pub struct Coarse {

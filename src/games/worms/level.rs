@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Tuning;
 use super::tuning::LONGEST_SIDE;
-use crate::painted::blob::{Blob, Touch};
-use crate::painted::decode::{Decoded, decode};
-use crate::painted::{Bitmap, Point, corridor, pixels, walls};
-use crate::sim::Refused;
+use crate::maze_image::blob::{Blob, Touch};
+use crate::maze_image::decode::{Decoded, decode};
+use crate::maze_image::{Bitmap, Point, corridor, pixels, walls};
+use crate::sim::SimError;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Level {
@@ -52,8 +52,8 @@ impl Maze {
         })
     }
 
-    pub fn walls(&self) -> Result<Bitmap, Refused> {
-        let damaged = || Refused("the maze is damaged".into());
+    pub fn walls(&self) -> Result<Bitmap, SimError> {
+        let damaged = || SimError("the maze is damaged".into());
         let [width, height] = self.size.map(i32::from);
         if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
             return Err(damaged());

@@ -2,6 +2,7 @@
 
 mod arena;
 mod bot;
+pub mod cli;
 mod coarse;
 mod level;
 mod pickup;

@@ -5,24 +5,24 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Tuning, tuning};
-use crate::prefs::{Kind, Player, Setting};
+use crate::prefs::{Profile, Setting, SettingKind};
 use crate::sim::Name;
 use crate::store::{Disk, printable};
 
-const MOST_BYTES: u64 = 1 << 20;
-const MOST_FAULTS: usize = 20;
+const MAX_BYTES: u64 = 1 << 20;
+const MAX_FAULTS: usize = 20;
 
 const fn channel(key: &'static str, help: &'static str) -> Setting {
-    Setting::number("", key, "", 0..=255, 0).explained(help)
+    Setting::number("", key, "", 0..=255, 0).with_help(help)
 }
 
 const PLAYER: &[&Setting] = &[
-    &Setting::text("", "Nickname", "").explained("Player 1's name."),
+    &Setting::text("", "Nickname", "").with_help("Player 1's name."),
     &channel("ColorRed", "The red in player 1's colour."),
     &channel("ColorGreen", "The green in it."),
     &channel("ColorBlue", "The blue in it."),
     &Setting::switch("", "AlwaysReady", "", false)
-        .explained("On: in a room, be ready for each round without being asked."),
+        .with_help("On: in a room, be ready for each round without being asked."),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Subject {
     pub fn usual(self) -> Values {
         match self {
             Self::Game => game_values(&Tuning::default()),
-            Self::Player => player_values(&Player::usual(0), false),
+            Self::Player => player_values(&Profile::usual(0), false),
         }
     }
 
@@ -87,7 +87,7 @@ pub fn tuning_of(values: &[String]) -> Tuning {
     Tuning::from_fn(|setting| values.next().and_then(|value| value.parse().ok()).unwrap_or(setting.default))
 }
 
-pub fn player_values(player: &Player, always_ready: bool) -> Values {
+pub fn player_values(player: &Profile, always_ready: bool) -> Values {
     let numbers = player.colour.into_iter().chain([always_ready.into()]).map(|number| number.to_string());
     [player.name.to_string()].into_iter().chain(numbers).collect()
 }
@@ -100,12 +100,12 @@ pub struct Sheet {
     /// For each setting, its last good line and the value there.
     given: Vec<Option<(usize, String)>>,
     /// Each with the file, the line, the name as written and what is allowed.
-    pub faults: Vec<String>,
+    pub errors: Vec<String>,
 }
 
 impl Sheet {
     pub fn read(disk: &dyn Disk, path: &Path) -> Result<Self> {
-        Ok(Self::parse(&disk.read_text(path, MOST_BYTES)?, path))
+        Ok(Self::parse(&disk.read_text(path, MAX_BYTES)?, path))
     }
 
     /// The subject is told by the file's name or, failing that, by its first setting.
@@ -118,24 +118,24 @@ impl Sheet {
         };
         let named = Subject::ALL.into_iter().find(|subject| name.eq_ignore_ascii_case(subject.file_name()));
         let subject = named.or_else(|| lines.iter().find_map(subject_of)).unwrap_or(Subject::Game);
-        let (mut given, mut faults) = (vec![None; subject.settings().len()], Vec::new());
+        let (mut given, mut errors) = (vec![None; subject.settings().len()], Vec::new());
         let mut is_top = true;
         for (index, line) in lines.iter().enumerate() {
             match understand(line, subject, is_top) {
                 Ok(Some((position, value))) => given[position] = Some((index, value)),
                 Ok(None) => continue,
-                Err(_) if faults.len() == MOST_FAULTS => {}
-                Err(fault) => faults.push(printable(&format!("{}, line {}: {fault}", path.display(), index + 1))),
+                Err(_) if errors.len() == MAX_FAULTS => {}
+                Err(error) => errors.push(printable(&format!("{}, line {}: {error}", path.display(), index + 1))),
             }
             is_top = false;
         }
-        if given.iter().all(Option::is_none) && faults.is_empty() {
+        if given.iter().all(Option::is_none) && errors.is_empty() {
             let stray = lines.iter().position(|line| understand(line, subject, false).is_err());
-            faults.extend(
+            errors.extend(
                 stray.map(|index| printable(&format!("{}, line {}: expected Name = value", path.display(), index + 1))),
             );
         }
-        Self { subject, lines, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" }, given, faults }
+        Self { subject, lines, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" }, given, errors }
     }
 
     pub fn value(&self, position: usize) -> Option<&String> {
@@ -144,8 +144,8 @@ impl Sheet {
 
     /// All that is in force. Any fault is an error.
     pub fn values(&self) -> Result<Values> {
-        if !self.faults.is_empty() {
-            bail!("{}", self.faults.join("\n"));
+        if !self.errors.is_empty() {
+            bail!("{}", self.errors.join("\n"));
         }
         Ok(self.in_force())
     }
@@ -187,9 +187,9 @@ fn line(setting: &Setting, value: &str) -> String {
 
 fn allowed(setting: &Setting) -> String {
     match setting.kind {
-        Kind::Text => format!("1 to {} letters", Name::MOST_LETTERS),
-        Kind::Choice(names) => format!("0 to {} ({})", setting.most, names.join(", ")),
-        Kind::Number | Kind::Switch => format!("{} to {}", setting.least, setting.most),
+        SettingKind::Text => format!("1 to {} letters", Name::MAX_LETTERS),
+        SettingKind::Choice(names) => format!("0 to {} ({})", setting.max, names.join(", ")),
+        SettingKind::Number | SettingKind::Switch => format!("{} to {}", setting.min, setting.max),
     }
 }
 
@@ -239,17 +239,19 @@ fn understand(line: &str, subject: Subject, is_top: bool) -> Result<Option<(usiz
         return Err(format!("{} has letters of an unknown code page; save the file as UTF-8", short(name)));
     }
     let value = value_of(setting, written);
-    let fault = || format!("{} = \"{}\" is not allowed; give {}", short(name), short(written), allowed(setting));
-    value.map(|value| Some((position, value))).ok_or_else(fault)
+    let error = || format!("{} = \"{}\" is not allowed; give {}", short(name), short(written), allowed(setting));
+    value.map(|value| Some((position, value))).ok_or_else(error)
 }
 
 fn value_of(setting: &Setting, written: &str) -> Option<String> {
     let number = match (setting.kind, written.to_lowercase().as_str()) {
-        (Kind::Text, _) => return (*Name::new(written) == *written.trim()).then(|| written.trim().to_owned()),
-        (Kind::Switch, "on" | "yes" | "true") => 1,
-        (Kind::Switch, "off" | "no" | "false") => 0,
-        (Kind::Choice(names), word) if names.contains(&word) => names.iter().position(|name| *name == word)? as i32,
+        (SettingKind::Text, _) => return (*Name::new(written) == *written.trim()).then(|| written.trim().to_owned()),
+        (SettingKind::Switch, "on" | "yes" | "true") => 1,
+        (SettingKind::Switch, "off" | "no" | "false") => 0,
+        (SettingKind::Choice(names), word) if names.contains(&word) => {
+            names.iter().position(|name| *name == word)? as i32
+        }
         (_, digits) => digits.parse().ok()?,
     };
-    (setting.least..=setting.most).contains(&number).then(|| number.to_string())
+    (setting.min..=setting.max).contains(&number).then(|| number.to_string())
 }

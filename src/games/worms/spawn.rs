@@ -2,9 +2,9 @@
 
 use super::Tuning;
 use super::arena::Arena;
-use crate::painted::Point;
-use crate::painted::blob::gap_squared;
-use crate::sim::{Angle, Random, Refused, Vec2, cell_of};
+use crate::maze_image::Point;
+use crate::maze_image::blob::gap_squared;
+use crate::sim::{Angle, Rng, SimError, Vec2, cell_of};
 
 /// Times to react, in milliseconds. A shorter one is taken only if the whole arena has no room for a longer.
 const REACTIONS: [i32; 5] = [600, 400, 250, 120, 0];
@@ -21,7 +21,7 @@ pub struct Place {
     pub degrees: i32,
 }
 
-pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, random: &mut Random) -> Result<Vec<Place>, Refused> {
+pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, random: &mut Rng) -> Result<Vec<Place>, SimError> {
     let found = REACTIONS.into_iter().find_map(|millis| {
         let run = tuning.travel_in(millis).max(tuning.speed_min / 5);
         let mut fill = |percent: i32| Ground { arena, tuning, run, percent }.fill(seats, random);
@@ -32,7 +32,7 @@ pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, random: &mut Random)
     let [width, height] = arena.size;
     found.ok_or_else(|| {
         let worms = if seats == 1 { "1 worm does".to_owned() } else { format!("{seats} worms do") };
-        Refused(format!(
+        SimError(format!(
             "{worms} not fit in an area of {width}x{height} at WormWidth {} and SpeedMin {}; \
              enlarge the area, or play with fewer, thinner or slower worms",
             tuning.radius, tuning.speed_min
@@ -49,7 +49,7 @@ struct Ground<'a> {
 }
 
 impl Ground<'_> {
-    fn fill(&self, seats: usize, random: &mut Random) -> Option<Vec<Place>> {
+    fn fill(&self, seats: usize, random: &mut Rng) -> Option<Vec<Place>> {
         let spacing = 2 * (self.tuning.radius + self.run + 2);
         let margins = self.arena.size.map(|side| (side * (100 - self.percent) / 200).max(self.tuning.radius));
         let [xs, ys] = [0, 1].map(|axis| margins[axis]..self.arena.size[axis] - margins[axis]);
@@ -71,7 +71,7 @@ impl Ground<'_> {
         Some(places)
     }
 
-    fn pick(&self, spots: Vec<Point>, spacing: i32, seats: usize, random: &mut Random) -> Option<Vec<Place>> {
+    fn pick(&self, spots: Vec<Point>, spacing: i32, seats: usize, random: &mut Rng) -> Option<Vec<Place>> {
         let mut places: Vec<Place> = Vec::new();
         let mut surveys = SURVEYS_A_WORM * (seats + 4);
         for at in spots {
@@ -92,7 +92,7 @@ impl Ground<'_> {
     }
 
     /// A random heading among those with the longest clear run, if that is long enough.
-    fn heading(&self, [x, y]: Point, random: &mut Random) -> Option<i32> {
+    fn heading(&self, [x, y]: Point, random: &mut Rng) -> Option<i32> {
         let radius = self.tuning.radius;
         let (ample, first) = (self.tuning.travel_in(AMPLE_RUN), random.between(0, 359));
         let mut best = (0, first);

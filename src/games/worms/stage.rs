@@ -8,8 +8,8 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::settings_file::{Sheet, Subject, tuning_of};
 use super::{Level, Maze, Pilot, Tuning, Worms};
-use crate::painted::{is_picture, scenery_of};
-use crate::play::{Game, Scenery, Stage};
+use crate::maze_image::{is_picture, scenery_of};
+use crate::play::{Game, SourceImage, Stage};
 use crate::store::{Disk, printable, title_of};
 
 pub const OPEN_ARENA: &str = "Open arena";
@@ -35,10 +35,10 @@ impl Game for Worms {
         Ok(Stage { tuning: tuning_of(&own.unwrap_or_default()), ..stage })
     }
 
-    fn own_faults(disk: &dyn Disk) -> Vec<String> {
+    fn settings_errors(disk: &dyn Disk) -> Vec<String> {
         match Subject::Game.read_own(disk) {
-            Ok(own) => own.map(|sheet| sheet.faults).unwrap_or_default(),
-            Err(fault) => vec![format!("{fault:#}")],
+            Ok(own) => own.map(|sheet| sheet.errors).unwrap_or_default(),
+            Err(error) => vec![format!("{error:#}")],
         }
     }
 
@@ -58,15 +58,15 @@ pub fn holds_picture(disk: &dyn Disk, path: &Path) -> bool {
 }
 
 pub fn open_stage() -> Stage<Worms> {
-    Stage { title: OPEN_ARENA.into(), level: Arc::default(), tuning: Tuning::default(), scenery: None }
+    Stage { title: OPEN_ARENA.into(), level: Arc::default(), tuning: Tuning::default(), source_image: None }
 }
 
 pub fn picture_stage(disk: &dyn Disk, path: &Path) -> Result<Stage<Worms>> {
     maze_stage(title_of(path), scenery_of(disk, path)?)
 }
 
-pub fn maze_stage(title: String, scenery: Scenery) -> Result<Stage<Worms>> {
+pub fn maze_stage(title: String, scenery: SourceImage) -> Result<Stage<Worms>> {
     let maze = Maze::read(&scenery.bytes).with_context(|| scenery.file_name.clone())?;
     let level = Arc::new(Level { maze: Some(maze), has_own_rules: false });
-    Ok(Stage { title, level, tuning: Tuning::default(), scenery: Some(scenery) })
+    Ok(Stage { title, level, tuning: Tuning::default(), source_image: Some(scenery) })
 }

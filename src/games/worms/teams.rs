@@ -1,7 +1,7 @@
 //! Who plays with whom, and when a match is won.
 
 use super::Tuning;
-use crate::sim::{Entrant, Seat};
+use crate::sim::{PlayerInfo, Seat};
 
 const POINTS_A_RIVAL: u32 = 5;
 
@@ -13,15 +13,15 @@ pub struct Teams {
 }
 
 impl Teams {
-    pub fn new(tuning: &Tuning, entrants: &[Entrant]) -> Self {
-        let side = |(seat, entrant): (Seat, &Entrant)| match tuning.teams {
-            1 => usize::from(entrant.bot.is_some()),
+    pub fn new(tuning: &Tuning, players: &[PlayerInfo]) -> Self {
+        let side = |(seat, player): (Seat, &PlayerInfo)| match tuning.teams {
+            1 => usize::from(player.bot.is_some()),
             teams @ 2.. => seat % teams as usize,
             _ => seat,
         };
-        let mut sides: Vec<usize> = entrants.iter().enumerate().map(side).collect();
+        let mut sides: Vec<usize> = players.iter().enumerate().map(side).collect();
         if sides.iter().all(|&side| side == sides[0]) {
-            sides = (0..entrants.len()).collect();
+            sides = (0..players.len()).collect();
         }
         let rivals = sides.iter().map(|side| sides.iter().filter(|&other| other != side).count()).min();
         let usual = POINTS_A_RIVAL * rivals.unwrap_or(0) as u32;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::painted::Point;
+use crate::maze_image::Point;
 use crate::sim::{Angle, Fixed, Vec2, cell_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,14 +5,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::prefs::Setting;
-use crate::sim::{Refused, Tick};
+use crate::sim::{SimError, Tick};
 
 pub const LONGEST_SIDE: i32 = 2000;
 const TABLE: &str = "game.settings";
 
 macro_rules! tuning {
     ($($field:ident $name:ident = $setting:expr, $help:literal;)*) => {
-        $(pub const $name: Setting = $setting.explained($help);)*
+        $(pub const $name: Setting = $setting.with_help($help);)*
 
         /// The original's twelve, then ours. A setting's key is its name in the file.
         pub const ALL: &[&Setting] = &[$(&$name),*];
@@ -89,10 +89,10 @@ impl Tuning {
         Self { gaps: 1, pickups: 1, ..Self::default() }
     }
 
-    pub fn check(&self) -> Result<(), Refused> {
-        match self.values().find(|(setting, value)| !(setting.least..=setting.most).contains(value)) {
-            Some((Setting { key, least, most, .. }, value)) => {
-                Err(Refused(format!("{key} is {value}; it must be from {least} to {most}")))
+    pub fn check(&self) -> Result<(), SimError> {
+        match self.values().find(|(setting, value)| !(setting.min..=setting.max).contains(value)) {
+            Some((Setting { key, min, max, .. }, value)) => {
+                Err(SimError(format!("{key} is {value}; it must be from {min} to {max}")))
             }
             None => Ok(()),
         }

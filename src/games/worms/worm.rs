@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Place, Tuning};
-use crate::sim::{Angle, Random, Tick, Vec2, centre_of};
+use crate::sim::{Angle, Rng, Tick, Vec2, centre_of};
 
 /// The keys that are held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub struct Worm {
     effects: [u16; 6],
     /// Tenths of a pixel until the next gap. Below 0 it is in one.
     until_gap: i16,
-    random: Random,
+    random: Rng,
 }
 
 impl Worm {
@@ -74,7 +74,7 @@ impl Worm {
             effects: [0; 6],
             until_gap: 0,
             // By the place, so that a worm's luck does not hang on its seat.
-            random: Random::stream(seed, (x as u64) << 32 | y as u64),
+            random: Rng::stream(seed, (x as u64) << 32 | y as u64),
         };
         worm.close_gap(tuning);
         worm

@@ -1,12 +1,14 @@
 //! Zappy: teams of programs race to level 8 on a torus. `docs/zappy.md` has the rules and the protocols.
 
 pub mod ai;
+pub mod cli;
 pub mod command;
 pub mod recording;
+pub mod remote;
 pub mod rules;
 pub mod screens;
 pub mod server;
 pub mod table;
 pub mod viewer;
 
-pub const USUAL_PORT: u16 = 4242;
+pub const DEFAULT_PORT: u16 = 4242;

@@ -11,7 +11,7 @@ pub const HEADER: &str = "coinbox zappy recording ";
 pub const VERSION: u32 = 1;
 pub const EXTENSION: &str = "zappy";
 /// A ritual of 10,000 players fits.
-const MOST_LINE_BYTES: u64 = 256 << 10;
+const MAX_LINE_BYTES: u64 = 256 << 10;
 
 /// Read as it plays, so its size does not matter.
 pub struct Recording {
@@ -49,9 +49,9 @@ impl Recording {
     fn read_line(&mut self) -> Result<()> {
         self.line.clear();
         self.line_number += 1;
-        let count = self.reader.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut self.line)?;
+        let count = self.reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut self.line)?;
         self.ended = count == 0;
-        ensure!((count as u64) < MOST_LINE_BYTES, "the line is too long");
+        ensure!((count as u64) < MAX_LINE_BYTES, "the line is too long");
         Ok(())
     }
 
@@ -59,10 +59,10 @@ impl Recording {
         self.next
     }
 
-    /// Gives `each` the lines up to `time`, but at most `most_lines`. An error ends the recording.
-    pub fn play(&mut self, time: u64, most_lines: usize, each: &mut dyn FnMut(&[u8])) -> Result<()> {
+    /// Gives `each` the lines up to `time`, but at most `max_lines`. An error ends the recording.
+    pub fn play(&mut self, time: u64, max_lines: usize, each: &mut dyn FnMut(&[u8])) -> Result<()> {
         let mut play = || {
-            for _ in 0..most_lines {
+            for _ in 0..max_lines {
                 if self.ended || self.next > time {
                     break;
                 }

@@ -17,10 +17,10 @@ pub const TOP_UP_UNITS: u32 = 20;
 pub const RITUAL_UNITS: u32 = 300;
 /// A player is born with ten, and eats the first at once.
 pub const NEWBORN_FOOD: u32 = 9;
-pub const MOST_UNANSWERED: usize = 10;
+pub const MAX_UNANSWERED: usize = 10;
 pub const TOP_LEVEL: u8 = 8;
 pub const WINNERS: usize = 6;
-pub const MOST_SIDE: i32 = 1000;
+pub const MAX_SIDE: i32 = 1000;
 pub const FREQUENCIES: RangeInclusive<u32> = 1..=10_000;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::ai::{Brain, Stage, Upbringing};
 use super::server::{Server, Setup};
 use crate::serve::{ClientEvent, ClientId, Outbox, Service};
-use crate::sim::Random;
+use crate::sim::Rng;
 
 struct Seat {
     client: ClientId,
@@ -23,7 +23,7 @@ pub struct Table {
     /// Teams that may have an egg to hatch.
     hatching: Vec<usize>,
     person: Option<ClientId>,
-    random: Random,
+    random: Rng,
 }
 
 impl Table {
@@ -37,7 +37,7 @@ impl Table {
             teams,
             seats: Vec::new(),
             person: None,
-            random: Random::stream(setup.seed, 1),
+            random: Rng::stream(setup.seed, 1),
         }
     }
 

@@ -5,15 +5,15 @@ use super::message::{News, Wish};
 use super::shared::Shared;
 use super::{MemberId, Role, Room};
 use crate::net::bytes::encode;
-use crate::net::link::{Lane, PeerId};
+use crate::net::transport::{Lane, PeerId};
 
-pub const MOST_ASIDE_BYTES: usize = 2000;
+pub const MAX_ASIDE_BYTES: usize = 2000;
 /// More than can arrive in one frame. Where nobody reads them, later ones are dropped.
-const MOST_WAITING: usize = 1024;
+const MAX_WAITING: usize = 1024;
 
 impl Shared {
     pub fn take_aside(&mut self, from: MemberId, bytes: Vec<u8>) {
-        if self.asides.len() < MOST_WAITING && bytes.len() <= MOST_ASIDE_BYTES {
+        if self.asides.len() < MAX_WAITING && bytes.len() <= MAX_ASIDE_BYTES {
             self.asides.push_back((from, bytes));
         }
     }
@@ -22,7 +22,7 @@ impl Shared {
 impl Room {
     /// From the host to a guest, or from a guest to the host.
     pub fn send_aside(&mut self, to: MemberId, bytes: Vec<u8>) {
-        assert!(bytes.len() <= MOST_ASIDE_BYTES, "an aside must fit what a guest may send");
+        assert!(bytes.len() <= MAX_ASIDE_BYTES, "an aside must fit what a guest may send");
         let message = if self.is_host() { encode(&News::Aside(bytes)) } else { encode(&Wish::Aside(bytes)) };
         self.peer_of(to).into_iter().for_each(|peer| self.shared.link.send(peer, Lane::Bulk, &message));
     }

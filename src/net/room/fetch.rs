@@ -3,9 +3,9 @@
 use super::Supply;
 use super::message::Wish;
 use super::shared::Shared;
-use crate::net::table::{Hash, MOST_PARCEL_BYTES};
+use crate::net::table::{Hash, MAX_PARCEL_BYTES};
 use crate::net::{Kind, Table};
-use crate::sim::Refused;
+use crate::sim::SimError;
 
 pub struct Fetch {
     kinds: Vec<Kind>,
@@ -44,10 +44,10 @@ impl Fetch {
             Some(table) if table.offer() == offer => return Wish::Supply { revision, supply: Supply::Has },
             Some(table) => table.under(offer),
             None if !self.kinds.iter().any(|kind| kind.plays(offer)) => {
-                Err(Refused(format!("the host's {} is of another version of Coinbox", offer.game_title)))
+                Err(SimError(format!("the host's {} is of another version of Coinbox", offer.game_title)))
             }
-            None if offer.parcel_bytes as usize > MOST_PARCEL_BYTES => {
-                Err(Refused(format!("it is over {} MiB", MOST_PARCEL_BYTES >> 20)))
+            None if offer.parcel_bytes as usize > MAX_PARCEL_BYTES => {
+                Err(SimError(format!("it is over {} MiB", MAX_PARCEL_BYTES >> 20)))
             }
             None => {
                 let bytes = earlier.filter(|(hash, _)| *hash == parcel).map(|(_, bytes)| bytes).unwrap_or_default();
@@ -77,7 +77,7 @@ impl Fetch {
         (tenths(supply) > tenths(before)).then_some(Wish::Supply { revision: self.revision, supply })
     }
 
-    fn lay(&self, shared: &mut Shared, table: Result<Box<dyn Table>, Refused>) -> Wish {
+    fn lay(&self, shared: &mut Shared, table: Result<Box<dyn Table>, SimError>) -> Wish {
         if let Err(cause) = &table {
             shared.note(&format!("Cannot play {}: {cause}.", shared.lobby.offer.title));
         }

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::fetch::Fetch;
 use super::host::Heir;
-use super::message::{Contact, Flash, Hello, MOST_ADDRESSES, News, Welcome, Wish};
+use super::message::{Contact, Flash, Hello, MAX_ADDRESSES, News, Welcome, Wish};
 use super::roll_call::{Call, RollCall};
 use super::shared::Shared;
-use super::{Ending, Happening, Joining, MOST_MEMBERS, MOST_PLAYERS_AT_ONE_PC, Member, MemberId, Status, Turn};
+use super::{Ending, Happening, Joining, MAX_MEMBERS, MAX_PLAYERS_AT_ONE_PC, Member, MemberId, Status, Turn};
 use crate::net::bytes::{decode, encode};
-use crate::net::link::{Callee, Event, Failure, Lane, Meeting, PeerId};
-use crate::net::round::Entry;
+use crate::net::rollback::Entry;
+use crate::net::transport::{ConnectOptions, Event, Failure, Lane, PeerId, PeerInfo};
 
 /// After this much silence the roll call begins, so that it is done when the host is given up.
 const WORRY: Duration = Duration::from_secs(1);
@@ -19,7 +19,7 @@ const TELL_AFTER: Duration = Duration::from_secs(4);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(20);
 /// For the first word of a host that has shaken hands.
 const GREETING_TIME: Duration = Duration::from_secs(10);
-const MOST_FIRST_CALLS: u8 = 3;
+const MAX_FIRST_CALLS: u8 = 3;
 
 pub struct Guest {
     joining: Joining,
@@ -39,7 +39,7 @@ pub struct Guest {
 /// The conversation with the host.
 struct Line {
     peer: PeerId,
-    meeting: Meeting,
+    meeting: PeerInfo,
     since: Instant,
     waiting: bool,
     welcomed: bool,
@@ -68,7 +68,7 @@ impl Guest {
 
     /// A host that its guests have lost follows them to their heir.
     pub fn step_down(now: Instant, shared: &mut Shared, heir: MemberId, joining: Joining) -> Self {
-        shared.link.shut(now);
+        shared.link.close_all(now);
         shared.set_round(None);
         shared.lobby.head.host = heir;
         shared.note(&format!("The guests lost this PC, and went on in {}'s room.", shared.lobby.name_of(heir)));
@@ -78,7 +78,7 @@ impl Guest {
     fn call_first(&mut self, now: Instant, shared: &mut Shared) {
         self.first_calls += 1;
         let Joining { addresses, code, .. } = &self.joining;
-        shared.link.call(now, Callee { addresses: addresses.clone(), code: code.clone(), key: None });
+        shared.link.connect(now, ConnectOptions { addresses: addresses.clone(), code: code.clone(), key: None });
     }
 
     pub fn status(&self) -> Status {
@@ -114,20 +114,20 @@ impl Guest {
     pub fn hear(&mut self, now: Instant, shared: &mut Shared, event: Event) -> Result<(), Ending> {
         let host = self.line.as_ref().map(|line| line.peer);
         match event {
-            Event::Met(peer, meeting) => self.greet(now, shared, peer, meeting),
+            Event::Connected(peer, meeting) => self.greet(now, shared, peer, meeting),
             Event::Message(peer, bytes) if Some(peer) == host => {
                 return decode(&bytes).map_or(Ok(()), |news| self.hear_news(now, shared, news));
             }
-            Event::Loose(peer, bytes) if Some(peer) == host => match (decode(&bytes), &mut shared.round) {
+            Event::Unreliable(peer, bytes) if Some(peer) == host => match (decode(&bytes), &mut shared.round) {
                 (Some(Flash::Feed(feed)), Some(round)) => round.hear_feed(now, feed, shared.link.ping(peer)),
                 (Some(Flash::Pings(pings)), _) => shared.pings = pings,
                 _ => {}
             },
-            Event::Lost(peer) if Some(peer) == host => {
+            Event::Disconnected(peer) if Some(peer) == host => {
                 self.line = None;
                 match self.home {
                     Some(_) => self.begin_roll_call(now),
-                    None if self.first_calls < MOST_FIRST_CALLS => self.call_first(now, shared),
+                    None if self.first_calls < MAX_FIRST_CALLS => self.call_first(now, shared),
                     None => return Err(Ending::Failed(Failure::NoAnswer)),
                 }
             }
@@ -138,9 +138,9 @@ impl Guest {
         Ok(())
     }
 
-    fn greet(&mut self, now: Instant, shared: &mut Shared, peer: PeerId, meeting: Meeting) {
+    fn greet(&mut self, now: Instant, shared: &mut Shared, peer: PeerId, meeting: PeerInfo) {
         let Joining { party, sort, keepsake, own_addresses, .. } = &self.joining;
-        let name = party.entrants.first().map(|entrant| &entrant.name);
+        let name = party.players.first().map(|player| &player.name);
         let badge = blake3::keyed_hash(keepsake, &encode(&(meeting.key, name))).into();
         let hello = Hello { party: party.clone(), sort: *sort, badge, addresses: own_addresses.clone() };
         self.line = Some(Line { peer, meeting, since: now, waiting: false, welcomed: false });
@@ -257,7 +257,7 @@ impl Guest {
     fn report(&mut self, now: Instant, shared: &mut Shared, host: PeerId) {
         let Some(round) = &mut shared.round else { return };
         if let Some(report) = round.report(now) {
-            shared.link.send_loose(host, &report);
+            shared.link.send_unreliable(host, &report);
         }
         if round.is_astray() && self.repairing.replace(shared.rounds) != Some(shared.rounds) {
             shared.tell_mismatch();
@@ -286,15 +286,17 @@ impl Guest {
         let host = roll_call.heir(now, shared).or(self.calling).unwrap_or(shared.lobby.head.host);
         if self.calling.replace(host) != Some(host) {
             let key = Some(shared.contacts.get(&host)?.key);
-            shared.link.call(now, Callee { addresses: roll_call.addresses(shared, host, home), code: None, key });
+            shared
+                .link
+                .connect(now, ConnectOptions { addresses: roll_call.addresses(shared, host, home), code: None, key });
         }
         None
     }
 }
 
 fn keep_member(shared: &mut Shared, mut member: Member) {
-    member.players.truncate(MOST_PLAYERS_AT_ONE_PC);
-    let has_room = shared.lobby.members.len() < MOST_MEMBERS;
+    member.players.truncate(MAX_PLAYERS_AT_ONE_PC);
+    let has_room = shared.lobby.members.len() < MAX_MEMBERS;
     match shared.lobby.member_mut(member.id) {
         Some(known) => *known = member,
         None if has_room => shared.lobby.members.push(member),
@@ -304,7 +306,7 @@ fn keep_member(shared: &mut Shared, mut member: Member) {
 
 fn keep_contact(shared: &mut Shared, member: MemberId, mut contact: Contact) {
     if shared.lobby.member(member).is_some() {
-        contact.addresses.truncate(MOST_ADDRESSES);
+        contact.addresses.truncate(MAX_ADDRESSES);
         shared.contacts.insert(member, contact);
     }
 }

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::net::Offer;
-use crate::sim::{Entrant, Name, Outcome, sort_by_key};
+use crate::sim::{Name, Outcome, PlayerInfo};
 
 /// Bots included.
-pub const MOST_PLAYERS: usize = 30;
+pub const MAX_PLAYERS: usize = 30;
 /// PCs and bots. Those beyond the players can only watch.
-pub const MOST_MEMBERS: usize = 40;
-pub const MOST_PLAYERS_AT_ONE_PC: usize = 8;
+pub const MAX_MEMBERS: usize = 40;
+pub const MAX_PLAYERS_AT_ONE_PC: usize = 8;
 
 /// Stays the same when a member drops and comes back, and when the room changes hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -115,7 +115,7 @@ pub enum Sort {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
-    pub entrant: Entrant,
+    pub info: PlayerInfo,
     pub points: u32,
     pub wins: u32,
 }
@@ -146,7 +146,7 @@ pub enum State {
 
 impl Member {
     pub fn name(&self) -> Name {
-        self.players.first().map_or_else(|| Name::new(""), |player| player.entrant.name.clone())
+        self.players.first().map_or_else(|| Name::new(""), |player| player.info.name.clone())
     }
 
     /// Leaving the round under way aside.
@@ -191,7 +191,7 @@ impl Lobby {
             .filter(|(member, player)| !member.watching || player.points > 0)
             .map(|(_, player)| player)
             .collect();
-        sort_by_key(&mut players, |player| std::cmp::Reverse((player.points, player.wins)));
+        players.sort_by_key(|player| std::cmp::Reverse((player.points, player.wins)));
         players
     }
 }

@@ -9,15 +9,15 @@ use std::net::SocketAddr;
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Head, Line, Lobby, Member, MemberId, Sort, Supply};
-use crate::net::link::{Key, Purpose};
-use crate::net::round::{Entry, MOST_SAVED_BYTES};
+use crate::net::rollback::{Entry, MAX_SAVED_BYTES};
 use crate::net::table::Hash;
+use crate::net::transport::{Key, Protocol};
 use crate::net::{Offer, Text};
-use crate::sim::Entrant;
+use crate::sim::PlayerInfo;
 
-pub const PURPOSE: Purpose =
-    Purpose { name: "room", most_bytes_from_caller: 2048, most_bytes_from_callee: MOST_SAVED_BYTES };
-pub const MOST_ADDRESSES: usize = 3;
+pub const PURPOSE: Protocol =
+    Protocol { name: "room", max_bytes_from_caller: 2048, max_bytes_from_callee: MAX_SAVED_BYTES };
+pub const MAX_ADDRESSES: usize = 3;
 
 /// From a guest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ pub struct Hello {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Party {
     /// At least one.
-    pub entrants: Vec<Entrant>,
+    pub players: Vec<PlayerInfo>,
     pub watching: bool,
     pub always_ready: bool,
 }

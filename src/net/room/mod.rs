@@ -18,10 +18,10 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use super::discovery::Listing;
-use super::link::{Link, Outbox};
+use super::transport::{Outbox, Transport};
 use super::{AnyRound, Chair, Code, Laid, Round, Table, Text};
 use crate::play::Game;
-pub use aside::MOST_ASIDE_BYTES;
+pub use aside::MAX_ASIDE_BYTES;
 use guest::Guest;
 pub use host::{Gamemaster, Knock};
 use host::{Heir, Host};
@@ -53,18 +53,18 @@ pub struct Room {
 
 impl Room {
     pub fn open(now: Instant, opening: Opening) -> Self {
-        let mut shared = Shared::new(Link::new(now, PURPOSE));
+        let mut shared = Shared::new(Transport::new(now, PURPOSE));
         Self { role: Role::Host(Box::new(Host::open(now, &mut shared, opening))), shared }
     }
 
     pub fn join(now: Instant, joining: Joining) -> Self {
-        let mut shared = Shared::new(Link::new(now, PURPOSE));
+        let mut shared = Shared::new(Transport::new(now, PURPOSE));
         Self { role: Role::Guest(Box::new(Guest::join(now, &mut shared, joining))), shared }
     }
 
     pub fn receive(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
         let Some(call) = Call::open(&self.shared.secret, datagram) else {
-            return self.shared.link.receive(now, from, datagram);
+            return self.shared.link.handle_datagram(now, from, datagram);
         };
         let has_host = match &mut self.role {
             Role::Host(host) => {
@@ -87,7 +87,7 @@ impl Room {
 
     /// Takes in all that has been received.
     pub fn hear(&mut self, now: Instant) {
-        while let Some(event) = self.shared.link.next_event() {
+        while let Some(event) = self.shared.link.poll_event() {
             match &mut self.role {
                 Role::Host(host) => host.at(now, &mut self.shared).hear(event),
                 Role::Guest(guest) => {
@@ -133,7 +133,7 @@ impl Room {
         let round = self.round().filter(|round| round.summary().is_none() && self.lobby().head.pause.is_none());
         let searching = (self.status() == Status::Searching).then_some(Duration::from_millis(20));
         let rests = [round.map(AnyRound::until_next_step), searching];
-        rests.into_iter().flatten().fold(self.shared.link.rest(), Duration::min)
+        rests.into_iter().flatten().fold(self.shared.link.poll_timeout(), Duration::min)
     }
 
     pub fn next_happening(&mut self) -> Option<Happening> {
@@ -143,7 +143,7 @@ impl Room {
     fn end(&mut self, now: Instant, ending: Ending) {
         self.shared.put_round_away(now);
         self.shared.lobby.head.playing.clear();
-        self.shared.link.shut(now);
+        self.shared.link.close_all(now);
         self.role = Role::Over(ending);
     }
 
@@ -251,7 +251,7 @@ impl Room {
             return member.state();
         }
         let Some(round) = self.round() else { return State::Playing };
-        let is_theirs = |chair: &Chair| chair.member == member.id && usize::from(chair.player) == player;
+        let is_theirs = |chair: &Chair| chair.member == member.id && usize::from(chair.index) == player;
         match round.start().chairs.iter().position(is_theirs) {
             Some(seat) if round.is_out(seat) => State::Zombie,
             Some(_) => State::Playing,

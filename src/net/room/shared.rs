@@ -5,15 +5,15 @@ use std::time::Instant;
 
 use super::message::Contact;
 use super::{Happening, Line, Lobby, MemberId, RoundResult};
-use crate::net::link::Link;
+use crate::net::transport::Transport;
 use crate::net::{AnyRound, Table, Text};
 
-const MOST_HAPPENINGS: usize = 256;
+const MAX_HAPPENINGS: usize = 256;
 
 pub struct Shared {
     /// Each with its sender.
     pub asides: VecDeque<(MemberId, Vec<u8>)>,
-    pub link: Link,
+    pub link: Transport,
     pub me: MemberId,
     pub lobby: Lobby,
     pub contacts: BTreeMap<MemberId, Contact>,
@@ -35,7 +35,7 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(link: Link) -> Self {
+    pub fn new(link: Transport) -> Self {
         Self {
             asides: VecDeque::new(),
             link,
@@ -75,7 +75,7 @@ impl Shared {
     }
 
     pub fn tell(&mut self, happening: Happening) {
-        if self.happenings.len() == MOST_HAPPENINGS {
+        if self.happenings.len() == MAX_HAPPENINGS {
             self.happenings.pop_front();
         }
         self.happenings.push_back(happening);

@@ -5,10 +5,10 @@ use std::net::SocketAddr;
 use serde::{Deserialize, Serialize};
 
 use super::{Admission, Party, Plan, Sort};
-use crate::net::link::Failure;
+use crate::net::transport::Failure;
 use crate::net::{Chair, Code, Kind, Table, Text};
 use crate::play::Summary;
-use crate::sim::Entrant;
+use crate::sim::PlayerInfo;
 
 pub struct Opening {
     pub party: Party,
@@ -76,7 +76,7 @@ pub enum Ending {
 /// A line of chat, or of the log if nobody speaks it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
-    pub speaker: Option<Entrant>,
+    pub speaker: Option<PlayerInfo>,
     pub text: Text,
 }
 
@@ -99,7 +99,7 @@ impl RoundResult {
     /// The names of all who won.
     pub fn winner(&self) -> Option<String> {
         let chairs = self.summary.outcome.as_ref()?.winners().filter_map(|seat| self.chairs.get(seat));
-        let names: Vec<&str> = chairs.map(|chair| &*chair.entrant.name).collect();
+        let names: Vec<&str> = chairs.map(|chair| &*chair.info.name).collect();
         (!names.is_empty()).then(|| names.join(" and "))
     }
 }

@@ -15,8 +15,8 @@ use crate::serve::Splitter;
 
 const CONNECT_TIME: Duration = Duration::from_secs(5);
 /// Longer lines are skipped. A look over a crowd of 10,000 fits.
-const MOST_LINE_BYTES: usize = 1 << 20;
-const MOST_UNSENT_BYTES: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_UNSENT_BYTES: usize = 1 << 20;
 
 struct Call {
     stream: TcpStream,
@@ -35,8 +35,8 @@ pub struct Calls {
 
 impl Calls {
     /// Finds the server and opens call 0. It blocks, for a few seconds at most.
-    pub fn dial(host: &str, port: u16, most_calls: usize) -> Result<Self> {
-        allow_sockets(most_calls);
+    pub fn dial(host: &str, port: u16, max_calls: usize) -> Result<Self> {
+        allow_sockets(max_calls);
         let found = look_up(host, port)?;
         let (poll, events, buffer) = (Poll::new()?, Events::with_capacity(256), vec![0; 64 << 10]);
         let mut calls = Self { poll, events, address: ([0; 4], port).into(), calls: Slab::new(), buffer };
@@ -86,7 +86,7 @@ impl Calls {
         match call.stream.read(&mut self.buffer) {
             Ok(count @ 1..) => {
                 call.splitter
-                    .feed(&self.buffer[..count], MOST_LINE_BYTES, &mut |line| line.into_iter().for_each(&mut *each));
+                    .feed(&self.buffer[..count], MAX_LINE_BYTES, &mut |line| line.into_iter().for_each(&mut *each));
                 call.readable = count == self.buffer.len() || call.hung_up || cfg!(not(unix));
             }
             Err(error) if error.kind() == ErrorKind::WouldBlock => call.readable = false,
@@ -100,7 +100,7 @@ impl Calls {
     pub fn send(&mut self, call: usize, bytes: &mut Vec<u8>) {
         if let Some(call) = self.calls.get_mut(call).filter(|_| !bytes.is_empty()) {
             bytes.drain(..call.stream.write(bytes).unwrap_or(0));
-            if bytes.len() > MOST_UNSENT_BYTES {
+            if bytes.len() > MAX_UNSENT_BYTES {
                 bytes.clear();
             }
         }

@@ -135,10 +135,10 @@ impl LineServer {
         std::thread::sleep(self.pace.nap(self.turn_began, Instant::now()));
     }
 
-    /// Waits for a socket, a timer, the waker or `most_wait`, then tells the service all that happened. Sends nothing.
-    pub fn turn(&mut self, service: &mut dyn Service, out: &mut Outbox, most_wait: Option<Duration>) -> io::Result<()> {
+    /// Waits for a socket, a timer, the waker or `max_wait`, then tells the service all that happened. Sends nothing.
+    pub fn turn(&mut self, service: &mut dyn Service, out: &mut Outbox, max_wait: Option<Duration>) -> io::Result<()> {
         let due = self.next_turn(out).into_iter().chain(service.next_wake()).min();
-        let timeout = due.map(|due| due.saturating_duration_since(Instant::now())).into_iter().chain(most_wait).min();
+        let timeout = due.map(|due| due.saturating_duration_since(Instant::now())).into_iter().chain(max_wait).min();
         wait(&mut self.poll, &mut self.events, timeout)?;
         let now = Instant::now();
         self.turn_began = now;

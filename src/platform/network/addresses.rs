@@ -7,25 +7,24 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use if_addrs::{IfAddr, Interface};
 
 use crate::net::DEFAULT_PORT;
-use crate::sim::sort_by_key;
 use crate::ui::Job;
 
 /// A resolver usually turns to its second server after five seconds.
 const LOOK_UP_TIME: Duration = Duration::from_secs(10);
-const MOST_FOUND: usize = 4;
-const MOST_LETTERS: usize = 260;
+const MAX_FOUND: usize = 4;
+const MAX_LETTERS: usize = 260;
 
 /// The host and port in `name`, `name:port`, `1.2.3.4`, `::1` or `[::1]:port`.
-pub fn split(typed: &str, usual_port: u16) -> Result<(String, u16)> {
+pub fn split(typed: &str, default_port: u16) -> Result<(String, u16)> {
     let typed = typed.trim();
-    ensure!((1..=MOST_LETTERS).contains(&typed.len()), "an address is a name or a number, such as 192.168.1.20");
+    ensure!((1..=MAX_LETTERS).contains(&typed.len()), "an address is a name or a number, such as 192.168.1.20");
     let is_bare_ipv6 = typed.matches(':').count() > 1 && !typed.contains("]:");
     let (host, port) = match typed.rsplit_once(':').filter(|_| !is_bare_ipv6) {
         Some((host, port)) => {
             let port = port.trim().parse().ok().filter(|&port| port != 0);
             (host, port.with_context(|| format!("{typed:?}: the port must be a number from 1 to 65535"))?)
         }
-        None => (typed, usual_port),
+        None => (typed, default_port),
     };
     Ok((host.trim().trim_matches(['[', ']']).to_owned(), port))
 }
@@ -37,10 +36,10 @@ pub struct LookUp {
 }
 
 impl LookUp {
-    pub fn start(typed: &str, usual_port: u16) -> Result<Self> {
-        let (host, port) = split(typed, usual_port)?;
+    pub fn start(typed: &str, default_port: u16) -> Result<Self> {
+        let (host, port) = split(typed, default_port)?;
         let found = Job::start(move || {
-            let found = (host.as_str(), port).to_socket_addrs().map(|found| found.take(MOST_FOUND).collect());
+            let found = (host.as_str(), port).to_socket_addrs().map(|found| found.take(MAX_FOUND).collect());
             found.map_err(|_| anyhow!("no computer named {host:?} was found; check the spelling"))
         });
         Ok(Self { found, give_up_at: Instant::now() + LOOK_UP_TIME })
@@ -53,8 +52,8 @@ impl LookUp {
 }
 
 /// Blocks, for a few seconds at most.
-pub fn look_up(typed: &str, usual_port: u16) -> Result<Vec<SocketAddr>> {
-    LookUp::start(typed, usual_port)?.found.take_within(LOOK_UP_TIME).unwrap_or_else(too_slow)
+pub fn look_up(typed: &str, default_port: u16) -> Result<Vec<SocketAddr>> {
+    LookUp::start(typed, default_port)?.found.take_within(LOOK_UP_TIME).unwrap_or_else(too_slow)
 }
 
 fn too_slow() -> Result<Vec<SocketAddr>> {
@@ -86,7 +85,7 @@ pub fn own(bound: SocketAddr) -> Vec<SocketAddr> {
     let usable = interfaces().filter(|interface| !interface.is_loopback() && !interface.is_link_local());
     let mut ips: Vec<IpAddr> =
         usable.map(|interface| interface.ip()).filter(|ip| ip.is_ipv4() || bound.is_ipv6()).collect();
-    sort_by_key(&mut ips, IpAddr::is_ipv6);
+    ips.sort_by_key(IpAddr::is_ipv6);
     if ips.is_empty() {
         ips.push(Ipv4Addr::LOCALHOST.into());
     }
@@ -110,7 +109,7 @@ pub fn networks() -> Vec<Network> {
         IfAddr::V4(own) => Some(Network { broadcast: own.ip | !own.netmask, mask: own.netmask }),
         IfAddr::V6(_) => None,
     }));
-    sort_by_key(&mut networks, |network| network.broadcast.is_loopback());
+    networks.sort_by_key(|network| network.broadcast.is_loopback());
     networks
 }
 

@@ -5,9 +5,9 @@ use std::net::IpAddr;
 use super::{Socket, addresses};
 use crate::net::discovery::{self, Listing};
 
-pub struct Beacon(Socket);
+pub struct LanResponder(Socket);
 
-impl Beacon {
+impl LanResponder {
     /// `None` if another program holds the port. The room is then not listed, but can still be joined.
     pub fn open() -> Option<Self> {
         Socket::for_broadcasts(discovery::PORT).ok().map(Self)

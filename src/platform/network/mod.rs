@@ -8,9 +8,9 @@ mod socket;
 mod station;
 mod wire;
 
-pub use beacon::Beacon;
+pub use beacon::LanResponder;
 pub use router::{Forwarding, PortOpener};
-pub use scout::Scout;
+pub use scout::LanBrowser;
 pub use socket::Socket;
-pub use station::Station;
-pub use wire::Wire;
+pub use station::RoomSocket;
+pub use wire::TransportSocket;

@@ -7,12 +7,12 @@ use anyhow::{Context as _, Result};
 use super::{Socket, addresses};
 use crate::net::discovery::{Finder, Found, PORT};
 
-pub struct Scout {
+pub struct LanBrowser {
     socket: Socket,
     finder: Finder,
 }
 
-impl Scout {
+impl LanBrowser {
     pub fn new() -> Result<Self> {
         Ok(Self { socket: Socket::for_broadcasts(0).context("cannot look for rooms")?, finder: Finder::default() })
     }
@@ -26,8 +26,8 @@ impl Scout {
         }
     }
 
-    pub fn wait(&mut self, most: Duration) {
-        self.socket.wait(most);
+    pub fn wait(&mut self, max: Duration) {
+        self.socket.wait(max);
     }
 
     pub fn rooms(&self) -> impl Iterator<Item = &Found> {

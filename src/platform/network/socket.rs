@@ -9,7 +9,7 @@ use mio::{Events, Interest, Poll, Token};
 use socket2::{Domain, Type};
 
 /// So that a flood cannot hold up a frame.
-const MOST_AT_ONCE: usize = 512;
+const MAX_AT_ONCE: usize = 512;
 const BUFFER_BYTES: usize = 1 << 20;
 
 pub struct Socket {
@@ -75,7 +75,7 @@ impl Socket {
     /// Hands over what has arrived.
     pub fn receive(&mut self, mut take: impl FnMut(SocketAddr, &[u8])) {
         let mut buffer = [0; 1500];
-        self.behind = (0..MOST_AT_ONCE).all(|_| match self.udp.recv_from(&mut buffer) {
+        self.behind = (0..MAX_AT_ONCE).all(|_| match self.udp.recv_from(&mut buffer) {
             Ok((length, mut from)) => {
                 from.set_ip(from.ip().to_canonical());
                 take(from, &buffer[..length]);
@@ -86,11 +86,11 @@ impl Socket {
         });
     }
 
-    /// Sleeps until something arrives, or for `most`.
-    pub fn wait(&mut self, most: Duration) {
+    /// Sleeps until something arrives, or for `max`.
+    pub fn wait(&mut self, max: Duration) {
         if !self.behind {
             // A signal ends the wait early, which does no harm.
-            let _ = self.poll.poll(&mut self.events, Some(most));
+            let _ = self.poll.poll(&mut self.events, Some(max));
         }
     }
 }

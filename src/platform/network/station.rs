@@ -7,21 +7,21 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, anyhow};
 
 use super::wire::PARTING_TIME;
-use super::{Beacon, Socket, addresses};
+use super::{LanResponder, Socket, addresses};
 use crate::net::{Joining, Opening, Room};
 
 const LISTEN_EVERY: Duration = Duration::from_millis(100);
 
-pub struct Station {
+pub struct RoomSocket {
     pub room: Room,
     socket: Socket,
     /// Hears the LAN's questions once this PC is the host.
-    beacon: Option<Beacon>,
+    beacon: Option<LanResponder>,
     /// When to see to the beacon. A room on loopback has none.
     listen_at: Option<Instant>,
 }
 
-impl Station {
+impl RoomSocket {
     pub fn host(now: Instant, ip: Option<IpAddr>, port: u16, opening: Opening) -> Result<Self> {
         let socket = Socket::bind(ip, port).map_err(|cause| match cause.kind() {
             ErrorKind::AddrInUse => anyhow!("port {port} is in use; close the other room, or pick another port"),
@@ -46,7 +46,7 @@ impl Station {
     }
 
     /// The first half of a turn of the loop.
-    pub fn hear(&mut self, now: Instant) {
+    pub fn receive(&mut self, now: Instant) {
         self.socket.receive(|from, datagram| self.room.receive(now, from, datagram));
         self.room.hear(now);
         if self.listen_at.is_some_and(|listen_at| now >= listen_at) {
@@ -56,7 +56,7 @@ impl Station {
     }
 
     /// The second half.
-    pub fn speak(&mut self, now: Instant) {
+    pub fn flush(&mut self, now: Instant) {
         self.room.speak(now);
         self.room.outbox().drain(..).for_each(|(to, datagram)| self.socket.send(to, &datagram));
     }
@@ -74,21 +74,21 @@ impl Station {
 
     fn answer_lan(&mut self) {
         let Some(listing) = self.room.listing() else { return };
-        self.beacon = self.beacon.take().or_else(Beacon::open);
+        self.beacon = self.beacon.take().or_else(LanResponder::open);
         self.beacon.iter_mut().for_each(|beacon| beacon.answer(&listing, &self.socket));
     }
 }
 
-impl Drop for Station {
+impl Drop for RoomSocket {
     fn drop(&mut self) {
         let began = Instant::now();
         self.room.quit(began);
-        self.speak(began);
+        self.flush(began);
         while !self.room.is_done() && began.elapsed() < PARTING_TIME {
             self.wait();
             let now = Instant::now();
-            self.hear(now);
-            self.speak(now);
+            self.receive(now);
+            self.flush(now);
         }
     }
 }

@@ -3,37 +3,37 @@
 use std::time::{Duration, Instant};
 
 use super::Socket;
-use crate::net::link::Link;
+use crate::net::transport::Transport;
 
 /// How long the program waits, on its way out, for its goodbyes to arrive.
 pub(super) const PARTING_TIME: Duration = Duration::from_millis(600);
 
 /// Dropping it says goodbye.
-pub struct Wire {
-    pub link: Link,
+pub struct TransportSocket {
+    pub link: Transport,
     pub socket: Socket,
 }
 
-impl Wire {
-    pub fn hear(&mut self, now: Instant) {
-        self.socket.receive(|from, datagram| self.link.receive(now, from, datagram));
+impl TransportSocket {
+    pub fn receive(&mut self, now: Instant) {
+        self.socket.receive(|from, datagram| self.link.handle_datagram(now, from, datagram));
     }
 
-    pub fn speak(&mut self, now: Instant) {
+    pub fn flush(&mut self, now: Instant) {
         self.link.flush(now);
         self.link.outbox.drain(..).for_each(|(to, datagram)| self.socket.send(to, &datagram));
     }
 }
 
-impl Drop for Wire {
+impl Drop for TransportSocket {
     fn drop(&mut self) {
         let began = Instant::now();
-        self.link.shut(began);
-        self.speak(began);
+        self.link.close_all(began);
+        self.flush(began);
         while self.link.has_peers() && began.elapsed() < PARTING_TIME {
             self.socket.wait(Duration::from_millis(10));
-            self.hear(Instant::now());
-            self.speak(Instant::now());
+            self.receive(Instant::now());
+            self.flush(Instant::now());
         }
     }
 }

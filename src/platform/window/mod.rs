@@ -147,7 +147,7 @@ impl Window {
         let (width, height) = (self.size.0 as usize, self.size.1 as usize);
         if self.pixels.len() != width * height {
             self.pixels = vec![0; width * height];
-            self.renderer.forget();
+            self.renderer.invalidate();
         }
         let changed = !self.renderer.render(&mut self.pixels, self.size, draw).is_empty();
         if changed || exposed || (self.desktop.is_none() && self.presented.elapsed() > REFRESH) {

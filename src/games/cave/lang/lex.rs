@@ -8,8 +8,8 @@ use logos::{Lexer, Logos};
 use super::Mistake;
 use crate::games::cave::text;
 
-const MOST_WORD_LETTERS: usize = 60;
-const MOST_TEXT_BYTES: usize = 2000;
+const MAX_WORD_LETTERS: usize = 60;
+const MAX_TEXT_BYTES: usize = 2000;
 
 pub type Parsed<T> = Result<T, Box<Mistake>>;
 
@@ -128,8 +128,8 @@ impl<'a> Reader<'a> {
         if self.token != Token::Word {
             return self.expected(what, example);
         }
-        if self.word.chars().count() > MOST_WORD_LETTERS {
-            return self.mistake("this word is too long", format!("use at most {MOST_WORD_LETTERS} letters"));
+        if self.word.chars().count() > MAX_WORD_LETTERS {
+            return self.mistake("this word is too long", format!("use at most {MAX_WORD_LETTERS} letters"));
         }
         let word = self.word.to_string();
         self.advance();
@@ -150,8 +150,8 @@ impl<'a> Reader<'a> {
         if self.token != Token::Text {
             return self.expected("text in quotes", example);
         }
-        if self.span.len() > MOST_TEXT_BYTES {
-            return self.mistake("this text is too long", format!("split it into texts of {MOST_TEXT_BYTES} bytes"));
+        if self.span.len() > MAX_TEXT_BYTES {
+            return self.mistake("this text is too long", format!("split it into texts of {MAX_TEXT_BYTES} bytes"));
         }
         let (mut letters, mut text) = (self.lexer.slice().chars(), String::with_capacity(self.span.len()));
         let _quotes = (letters.next(), letters.next_back());

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::games::cave::text;
 
-pub(super) const MOST_MISTAKES: usize = 20;
+pub(super) const MAX_MISTAKES: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceFile {
@@ -42,17 +42,17 @@ impl Mistake {
 
     /// Whether so many have been found that looking for more would not help.
     pub fn are_enough(mistakes: &[Self]) -> bool {
-        mistakes.len() >= MOST_MISTAKES
+        mistakes.len() >= MAX_MISTAKES
     }
 }
 
 pub fn render(files: &[SourceFile], mistakes: &[Mistake]) -> String {
-    const MOST_LINE_LETTERS: usize = 300;
+    const MAX_LINE_LETTERS: usize = 300;
     let mut shelf = SimpleFiles::new();
     files.iter().for_each(|file| _ = shelf.add(&file.name, &file.text));
     let config = Config { chars: Chars::ascii(), ..Config::default() };
     let mut shown = String::new();
-    for mistake in mistakes.iter().take(MOST_MISTAKES) {
+    for mistake in mistakes.iter().take(MAX_MISTAKES) {
         let Range { start, end } = mistake.span;
         let end = files[mistake.file].text[start..end].find('\n').map_or(end, |length| start + length);
         let diagnostic = Diagnostic::error()
@@ -61,7 +61,7 @@ pub fn render(files: &[SourceFile], mistakes: &[Mistake]) -> String {
             .with_note(format!("help: {}", mistake.fix));
         let one = term::emit_into_string(&config, &shelf, &diagnostic).unwrap_or_else(|_| mistake.message.clone());
         for line in one.lines() {
-            shown.extend(line.trim_end().chars().take(MOST_LINE_LETTERS).chain(['\n']));
+            shown.extend(line.trim_end().chars().take(MAX_LINE_LETTERS).chain(['\n']));
         }
     }
     shown.trim_end().to_owned()

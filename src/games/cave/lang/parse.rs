@@ -6,11 +6,11 @@ use super::lex::{Parsed, Reader, Token};
 use super::{Def, Entry, Exit, Handler, Kind, Mistake, Need, Op, Ref, Want, expression};
 use crate::games::cave::words;
 
-const MOST_NESTING: usize = 32;
-const MOST_OPS: usize = 10_000;
-const MOST_LINES_OF_A_KIND: usize = 64;
-const MOST_TITLE_LETTERS: usize = 60;
-const MOST_VALUE: i32 = 100;
+const MAX_NESTING: usize = 32;
+const MAX_OPS: usize = 10_000;
+const MAX_LINES_OF_A_KIND: usize = 64;
+const MAX_TITLE_LETTERS: usize = 60;
+const MAX_VALUE: i32 = 100;
 
 /// A definition, and where it stood in its file.
 pub struct Item {
@@ -105,17 +105,16 @@ impl Parser<'_> {
         if !self.read.at_line_end() {
             self.read.end_line()?;
         }
-        if title.trim().is_empty() || title.contains('\n') || title.chars().count() > MOST_TITLE_LETTERS {
-            return self.read.regret("this will not do as a title", format!("use 1 to {MOST_TITLE_LETTERS} letters"));
+        if title.trim().is_empty() || title.contains('\n') || title.chars().count() > MAX_TITLE_LETTERS {
+            return self.read.regret("this will not do as a title", format!("use 1 to {MAX_TITLE_LETTERS} letters"));
         }
         self.read.end_line()?;
         while !self.closes(opener)? {
             self.property(is_room)?;
             let Def { prose, exits, entrances, handlers, nouns, .. } = &self.def;
-            if prose.len().max(exits.len() + entrances.len()).max(handlers.len()).max(nouns.len())
-                > MOST_LINES_OF_A_KIND
+            if prose.len().max(exits.len() + entrances.len()).max(handlers.len()).max(nouns.len()) > MAX_LINES_OF_A_KIND
             {
-                let fix = format!("have at most {MOST_LINES_OF_A_KIND} each of texts, exits, words and `on` blocks");
+                let fix = format!("have at most {MAX_LINES_OF_A_KIND} each of texts, exits, words and `on` blocks");
                 return self.read.regret("this definition is too large", fix);
             }
             self.read.end_line()?;
@@ -189,8 +188,8 @@ impl Parser<'_> {
             }
             "value" => {
                 self.def.value = self.read.number("value 20")?;
-                if self.def.value > MOST_VALUE {
-                    return self.read.regret("no treasure is worth so much", format!("the most is {MOST_VALUE}"));
+                if self.def.value > MAX_VALUE {
+                    return self.read.regret("no treasure is worth so much", format!("the most is {MAX_VALUE}"));
                 }
             }
             "light" => {
@@ -234,7 +233,7 @@ impl Parser<'_> {
             return Ok(());
         }
         let mut verbs = vec![self.command_word(EXAMPLE)?];
-        while self.read.eat(",") && verbs.len() < MOST_LINES_OF_A_KIND {
+        while self.read.eat(",") && verbs.len() < MAX_LINES_OF_A_KIND {
             verbs.push(self.command_word(EXAMPLE)?);
         }
         let nouns = if self.read.token == Token::Word { self.word_list(EXAMPLE)? } else { Vec::new() };
@@ -254,7 +253,7 @@ impl Parser<'_> {
 
     fn word_list(&mut self, example: &str) -> Parsed<Vec<String>> {
         let mut list = vec![self.read.any_word("a word", example)?];
-        while self.read.eat(",") && list.len() < MOST_LINES_OF_A_KIND {
+        while self.read.eat(",") && list.len() < MAX_LINES_OF_A_KIND {
             list.push(self.read.any_word("a word", example)?);
         }
         Ok(list)
@@ -288,7 +287,7 @@ impl Parser<'_> {
     }
 
     pub fn emit(&mut self, op: Op) -> Parsed<()> {
-        if self.def.ops.len() == MOST_OPS {
+        if self.def.ops.len() == MAX_OPS {
             return self.read.regret("this definition has too much code", "move some of it into an `action`");
         }
         self.def.ops.push(op);
@@ -309,8 +308,8 @@ impl Parser<'_> {
     }
 
     pub fn nested(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<()> {
-        if self.nesting == MOST_NESTING {
-            return self.read.mistake("this is nested too deeply", format!("use at most {MOST_NESTING} levels"));
+        if self.nesting == MAX_NESTING {
+            return self.read.mistake("this is nested too deeply", format!("use at most {MAX_NESTING} levels"));
         }
         self.nesting += 1;
         inner(self).map(|()| self.nesting -= 1)

@@ -8,16 +8,16 @@ use crate::games::cave::text::first_word;
 use crate::games::cave::wire::{Request, Tone};
 use crate::games::cave::words;
 use crate::games::cave::world::PlayerId;
-use crate::net::{Allowance, household};
+use crate::net::{RateLimiter, rate_limit_key};
 use crate::serve::{ClientId, Outbox};
 
 const GREETING: &str = "Welcome to Red Thread, a cave that its players extend.";
 const WAYS_IN: &str = "If you are new, type: create NAME PASSWORD\nIf you have been here, type: connect NAME PASSWORD";
 const PASSWORD_LETTERS: std::ops::RangeInclusive<usize> = 6..=200;
 /// Lines that may arrive while a password is being hashed.
-const MOST_HELD: usize = 200;
-const MOST_HASHINGS: usize = 4096;
-const MOST_SESSIONS_FROM_AN_ADDRESS: usize = 64;
+const MAX_HELD: usize = 200;
+const MAX_HASHINGS: usize = 4096;
+const MAX_SESSIONS_FROM_AN_ADDRESS: usize = 64;
 const ATTEMPT_BURST: u32 = 10;
 const ATTEMPT_EVERY: Duration = Duration::from_secs(6);
 
@@ -28,7 +28,7 @@ pub(super) enum Attempter {
     Name(PlayerId),
 }
 
-pub(super) fn is_rested(allowance: &Allowance, now: Instant) -> bool {
+pub(super) fn is_rested(allowance: &RateLimiter, now: Instant) -> bool {
     let mut trial = *allowance;
     trial.spend(now, ATTEMPT_BURST as usize - 1);
     trial.allows(now)
@@ -68,7 +68,7 @@ impl Hashing {
 
 impl Monitor {
     pub(super) fn open_session(&mut self, now: Instant, id: ClientId, ip: IpAddr, rich: bool, out: &mut Outbox) {
-        let ip = household(ip);
+        let ip = rate_limit_key(ip);
         if self.sessions.len() <= id.slot() {
             self.sessions.resize_with(id.slot() + 1, || None);
         }
@@ -79,8 +79,8 @@ impl Monitor {
             player: None,
             held: None,
             heard: now,
-            commands: Allowance::new(60, Duration::from_millis(100)),
-            labours: Allowance::new(8, Duration::from_secs(3)),
+            commands: RateLimiter::new(60, Duration::from_millis(100)),
+            labours: RateLimiter::new(8, Duration::from_secs(3)),
             last_line: String::new(),
             draft: String::new(),
             writing: false,
@@ -88,7 +88,7 @@ impl Monitor {
             addressed: false,
         });
         let neighbours = || self.sessions.iter().flatten().filter(|session| session.ip == ip).count();
-        if self.rules.rate_limits && !ip.is_loopback() && neighbours() > MOST_SESSIONS_FROM_AN_ADDRESS {
+        if self.rules.rate_limits && !ip.is_loopback() && neighbours() > MAX_SESSIONS_FROM_AN_ADDRESS {
             self.say(id, Tone::Refusal, "There are too many connections from your address.", out);
             self.hang_up(id, None, false, out);
         } else if !rich {
@@ -109,7 +109,7 @@ impl Monitor {
         let Some(held) = self.session(id).and_then(|session| session.held.as_mut()) else { return false };
         let is_large = |request: &Request| !matches!(request, Request::Line(_));
         let request = request();
-        if held.len() < MOST_HELD && !(is_large(&request) && held.iter().any(is_large)) {
+        if held.len() < MAX_HELD && !(is_large(&request) && held.iter().any(is_large)) {
             held.push(request);
         } else {
             self.say(id, Tone::Refusal, "Too much was sent before the password was checked.", out);
@@ -131,8 +131,8 @@ impl Monitor {
         }
     }
 
-    fn attempts(&mut self, attempter: Attempter) -> &mut Allowance {
-        self.attempts.entry(attempter).or_insert(Allowance::new(ATTEMPT_BURST, ATTEMPT_EVERY))
+    fn attempts(&mut self, attempter: Attempter) -> &mut RateLimiter {
+        self.attempts.entry(attempter).or_insert(RateLimiter::new(ATTEMPT_BURST, ATTEMPT_EVERY))
     }
 
     fn start_hashing(&mut self, now: Instant, client: ClientId, errand: Errand, password: &str, out: &mut Outbox) {
@@ -140,7 +140,7 @@ impl Monitor {
         let guessed_at = if let Errand::Connect(who, _) = errand { Some(Attempter::Name(who)) } else { None };
         let refusal = if guessed_at.is_none() && !PASSWORD_LETTERS.contains(&password.chars().count()) {
             "A password has 6 to 200 letters."
-        } else if self.hashings_out >= MOST_HASHINGS
+        } else if self.hashings_out >= MAX_HASHINGS
             || self.rules.rate_limits
                 && !(guessed_at.is_none_or(|name| self.attempts(name).allows(now))
                     && self.attempts(Attempter::Address(ip)).take(now))

@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use super::Monitor;
 use crate::games::cave::lang::SourceFile;
-use crate::games::cave::wire::{MOST_DRAFT_BYTES, Report, Step, Tone};
+use crate::games::cave::wire::{MAX_DRAFT_BYTES, Report, Step, Tone};
 use crate::games::cave::world::{Plan, PlayerId};
 use crate::serve::{ClientId, Outbox};
 
-const MOST_TRIALS: usize = 32;
+const MAX_TRIALS: usize = 32;
 
 impl Monitor {
     pub(super) fn author_command(
@@ -62,7 +62,7 @@ impl Monitor {
             Some(source) if source.is_empty() => {
                 self.say(id, Tone::Refusal, "Nothing has been submitted under that name.", out)
             }
-            Some(source) if source.len() > 2 * MOST_DRAFT_BYTES => {
+            Some(source) if source.len() > 2 * MAX_DRAFT_BYTES => {
                 self.say(id, Tone::Refusal, "That is too long to show. Use `coinbox cave export`.", out);
             }
             Some(source) => self.say(id, Tone::Table, source.trim_end(), out),
@@ -76,7 +76,7 @@ impl Monitor {
         if line.trim() == "." {
             session.writing = false;
             self.say(id, Tone::Plain, "Your draft is ready. CHECK it, TRY it in private, or SUBMIT it.", out);
-        } else if session.draft.len() <= MOST_DRAFT_BYTES {
+        } else if session.draft.len() <= MAX_DRAFT_BYTES {
             session.draft.extend([line, "\n"]);
         }
         true
@@ -94,8 +94,8 @@ impl Monitor {
             return;
         }
         let plan = match source.len() {
-            ..=MOST_DRAFT_BYTES => self.world.plan(who, &[SourceFile::new("draft", source)]),
-            _ => Err(format!("A draft can have at most {} KiB. Submit it in parts.", MOST_DRAFT_BYTES >> 10)),
+            ..=MAX_DRAFT_BYTES => self.world.plan(who, &[SourceFile::new("draft", source)]),
+            _ => Err(format!("A draft can have at most {} KiB. Submit it in parts.", MAX_DRAFT_BYTES >> 10)),
         };
         let verdict = plan.and_then(|plan| match step {
             Step::Check => Ok(format!("No mistakes: {}.", plan.summary)),
@@ -122,7 +122,7 @@ impl Monitor {
 
     fn begin_trial(&mut self, id: ClientId, who: PlayerId, plan: Plan) -> Result<String, String> {
         let others = self.sessions.iter().flatten().filter(|session| session.id != id && session.trial.is_some());
-        if others.count() >= MOST_TRIALS {
+        if others.count() >= MAX_TRIALS {
             return Err("Too many authors are trying their areas. Try again soon.".into());
         }
         self.world.leave(who, None);

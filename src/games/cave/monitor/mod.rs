@@ -17,7 +17,7 @@ use anyhow::Result;
 use super::text;
 use super::wire::{Report, Request, Tone};
 use super::world::{PlayerId, Record, World};
-use crate::net::Allowance;
+use crate::net::RateLimiter;
 use crate::serve::{ClientEvent, ClientId, Outbox, Service};
 pub use door::{Hashed, Hashing};
 pub use orders::{Answer, Order};
@@ -38,7 +38,7 @@ pub struct Rules {
 
 impl Rules {
     pub const IDLE_MINUTES: u32 = 10;
-    pub const USUAL: Self =
+    pub const DEFAULT: Self =
         Self { idle: Duration::from_secs(60 * Self::IDLE_MINUTES as u64), rate_limits: true, must_save: true };
 }
 
@@ -51,9 +51,9 @@ struct Session {
     /// What has arrived since a password went to be hashed.
     held: Option<Vec<Request>>,
     heard: Instant,
-    commands: Allowance,
+    commands: RateLimiter,
     /// For shouting, compiling and the like.
-    labours: Allowance,
+    labours: RateLimiter,
     last_line: String,
     draft: String,
     writing: bool,
@@ -73,7 +73,7 @@ pub struct Monitor {
     /// Whose command is being answered.
     asker: Option<ClientId>,
     ticked: Instant,
-    attempts: HashMap<door::Attempter, Allowance>,
+    attempts: HashMap<door::Attempter, RateLimiter>,
     hashings: Vec<Hashing>,
     hashings_out: usize,
     /// Why saving failed, and when to try again.
@@ -161,7 +161,7 @@ impl Monitor {
     }
 
     fn hear_line(&mut self, now: Instant, id: ClientId, line: &str, out: &mut Outbox) {
-        if line.len() > super::wire::MOST_LINE_BYTES {
+        if line.len() > super::wire::MAX_LINE_BYTES {
             return self.refuse_long_line(id, out);
         }
         let line = text::line(line);
@@ -182,7 +182,7 @@ impl Monitor {
         self.say(
             id,
             Tone::Refusal,
-            &format!("That line is longer than {} bytes, and was ignored.", super::wire::MOST_LINE_BYTES),
+            &format!("That line is longer than {} bytes, and was ignored.", super::wire::MAX_LINE_BYTES),
             out,
         );
     }

@@ -8,8 +8,8 @@ use crate::games::cave::lang::Kind;
 use crate::games::cave::wire::Tone;
 
 /// Of all authors' timers and daemons together, in one call of `pass`. The rest wait their turn.
-const MOST_STEPS_AT_ONCE: u32 = 300_000;
-const MOST_FAULTS: u8 = 3;
+const MAX_STEPS_AT_ONCE: u32 = 300_000;
+const MAX_FAULTS: u8 = 3;
 const SWEEP_MILLISECONDS: u64 = 600_000;
 
 impl World {
@@ -46,7 +46,7 @@ impl World {
     }
 
     fn book_turn(&mut self, daemon: Id) {
-        let period = self.def(daemon).every.filter(|_| self.slot(daemon).faults < MOST_FAULTS);
+        let period = self.def(daemon).every.filter(|_| self.slot(daemon).errors < MAX_FAULTS);
         self.agenda.extend(period.map(|(seconds, _)| (self.clock + u64::from(seconds) * 1000, (daemon, None))));
     }
 
@@ -54,7 +54,7 @@ impl World {
     pub fn pass(&mut self, time: Duration) {
         self.clock += time.as_millis() as u64;
         let (mut steps, mut visited_areas) = (0, None);
-        while steps < MOST_STEPS_AT_ONCE
+        while steps < MAX_STEPS_AT_ONCE
             && let Some(&(due, timer @ (id, who))) = self.agenda.first()
             && due <= self.clock
         {
@@ -98,8 +98,8 @@ impl World {
             self.slot(room).people.get(pick).copied()
         });
         if !self.transact(None, |world| world.run(daemon, entry, Frame { who, here, ..Frame::default() }).map(drop)) {
-            self.slot_mut(daemon).faults += 1;
-            if self.slot(daemon).faults == MOST_FAULTS {
+            self.slot_mut(daemon).errors += 1;
+            if self.slot(daemon).errors == MAX_FAULTS {
                 let letter = format!("{} keeps faulting, and sleeps until you change it.", self.full_name(daemon));
                 self.write_to(self.def(daemon).author, Tone::Refusal, letter);
             }

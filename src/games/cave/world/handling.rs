@@ -7,9 +7,9 @@ use crate::games::cave::text::count;
 use crate::games::cave::wire::Tone;
 
 /// Shared objects in one player's hands.
-const MOST_CARRIED: usize = 8;
+const MAX_CARRIED: usize = 8;
 /// By one `take all`.
-const MOST_AT_ONCE: usize = 24;
+const MAX_AT_ONCE: usize = 24;
 const NO_LOCKERS: &str = "There are no lockers here. The nearest to the start are just north of it.";
 
 impl World {
@@ -52,7 +52,7 @@ impl World {
         if things.is_empty() {
             self.tell(who, Tone::Refusal, &format!("You see nothing to {verb}."));
         }
-        for thing in things.into_iter().take(MOST_AT_ONCE) {
+        for thing in things.into_iter().take(MAX_AT_ONCE) {
             let noun = self.def(thing).nouns[0].clone();
             let is_still_there = self.player(who).room == room && self.place_for(thing, Some(who)) == source;
             if is_still_there
@@ -80,7 +80,7 @@ impl World {
     }
 
     fn has_room_for(&self, who: PlayerId, thing: Id) -> bool {
-        self.def(thing).generic || self.seat(who).carried.len() < MOST_CARRIED
+        self.def(thing).generic || self.seat(who).carried.len() < MAX_CARRIED
     }
 
     fn hand_over(&mut self, who: PlayerId, thing: Id, to: Place, (own, seen): (&str, &str), after: &str) {

@@ -22,7 +22,7 @@ impl World {
                 renewed.push((id, None));
                 continue;
             };
-            slot.faults = 0;
+            slot.errors = 0;
             renewed.push((id, Some(std::mem::replace(&mut slot.def, def))));
         }
         self.start = self.names[START];
@@ -39,7 +39,7 @@ impl World {
 
     pub(super) fn add_slot(&mut self, def: Rc<Linked>) {
         let (id, (things, people, ways)) = (Id(self.slots.len() as u32), Default::default());
-        self.slots.push(Slot { value: def.value, def, place: Place::Nowhere, things, people, ways, faults: 0 });
+        self.slots.push(Slot { value: def.value, def, place: Place::Nowhere, things, people, ways, errors: 0 });
         self.names.insert(self.full_name(id), id);
     }
 

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lang::{Def, Kind, Ref};
 use super::wire::Tone;
-use crate::sim::Random;
+use crate::sim::Rng;
 use atlas::Way;
 pub use plan::Plan;
 pub use player::{Player, PlayerId};
@@ -81,7 +81,7 @@ struct Slot {
     people: Vec<PlayerId>,
     ways: Vec<Way>,
     /// Of a daemon, since it was last defined.
-    faults: u8,
+    errors: u8,
 }
 
 /// A player, and what holds only while the monitor runs.
@@ -133,7 +133,7 @@ pub struct World {
     next_sweep: u64,
     /// Of the shipped source that was last merged.
     shipped: [u8; 32],
-    random: Random,
+    random: Rng,
     fuel: Fuel,
     journal: Vec<Undo>,
     /// Players whom the journal already holds.
@@ -158,7 +158,7 @@ impl World {
             agenda: BTreeSet::new(),
             next_sweep: 0,
             shipped: [0; 32],
-            random: Random::new(seed),
+            random: Rng::new(seed),
             fuel: Fuel::FULL,
             journal: Vec::new(),
             journalled: Vec::new(),
@@ -254,14 +254,14 @@ impl World {
         self.keep();
         self.fuel = Fuel::FULL;
         let said = self.said.len();
-        let fault = work(self).err();
-        if let Some(fault) = &fault {
+        let error = work(self).err();
+        if let Some(error) = &error {
             self.undo();
             self.said.truncate(said);
-            self.report(fault, actor);
+            self.report(error, actor);
         }
         self.keep();
-        fault.is_none()
+        error.is_none()
     }
 
     fn keep(&mut self) {

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use super::{Id, Linked, PlayerId, START, World};
 use crate::games::cave::lang::{self, Def, Item, Kind, Mistake, Need, SourceFile, Want};
 use crate::games::cave::text::{self, count};
-use crate::sim::sort_by_key;
 
 /// For an author, and for a keeper. Names count for ever, since a removed one keeps its number.
 const QUOTAS: [(&str, [usize; 2]); 5] = [
@@ -18,7 +17,7 @@ const QUOTAS: [(&str, [usize; 2]); 5] = [
     ("bytes of source", [512 << 10, 32 << 20]),
 ];
 /// From one author in one room of another's.
-const MOST_ENTRANCES: usize = 2;
+const MAX_ENTRANCES: usize = 2;
 
 /// A submission that has passed every check. It holds only until the world's definitions next change.
 pub struct Plan {
@@ -136,7 +135,7 @@ impl Draft<'_> {
         let (mut claimed, mut mistakes) = (HashMap::<Id, Vec<&str>>::new(), Vec::new());
         // Those that are kept come first, so that a clash is laid at the door of a new one.
         let mut area: Vec<(Id, &Def)> = self.area().filter(|(_, def)| !def.entrances.is_empty()).collect();
-        sort_by_key(&mut area, |(id, _)| self.items.contains_key(id));
+        area.sort_by_key(|(id, _)| self.items.contains_key(id));
         for (id, def) in area {
             for (word, from) in &def.entrances {
                 let want = &def.wants[usize::from(*from)];
@@ -153,8 +152,8 @@ impl Draft<'_> {
                         "use another direction, or any word, such as `hatch`".into(),
                     ))
                 } else {
-                    let fix = format!("an author may add {MOST_ENTRANCES} to a room; use another");
-                    (own.len() >= MOST_ENTRANCES && !self.is_own(from))
+                    let fix = format!("an author may add {MAX_ENTRANCES} to a room; use another");
+                    (own.len() >= MAX_ENTRANCES && !self.is_own(from))
                         .then(|| ("too many entrances from there".into(), fix))
                 };
                 own.push(word);
@@ -221,7 +220,7 @@ impl World {
             draft.check_entrances();
         }
         if !draft.mistakes.is_empty() {
-            sort_by_key(&mut draft.mistakes, |mistake| (mistake.file, mistake.span.start));
+            draft.mistakes.sort_by_key(|mistake| (mistake.file, mistake.span.start));
             return Err(lang::render(files, &draft.mistakes));
         }
         if draft.items.is_empty() {

@@ -10,8 +10,8 @@ use crate::games::cave::wire::Tone;
 
 /// In points, for idling or a dropped connection.
 const FORCED_LEAVING_COST: u32 = 3;
-const MOST_PLAYERS: usize = 100_000;
-const MOST_LETTERS_KEPT: usize = 10;
+const MAX_PLAYERS: usize = 100_000;
+const MAX_LETTERS_KEPT: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub(super) u32);
@@ -103,7 +103,7 @@ impl World {
         } else if self.player_named(name).is_some() {
             Some(format!("The name {name} is taken."))
         } else {
-            (self.seats.len() >= MOST_PLAYERS).then(|| "This cave has no room for more players.".into())
+            (self.seats.len() >= MAX_PLAYERS).then(|| "This cave has no room for more players.".into())
         }
     }
 
@@ -138,7 +138,7 @@ impl World {
             self.tell(who, tone, &letter);
         } else if !self.player(who).letters.contains(&letter) {
             let letters = &mut self.player_mut(who).letters;
-            letters.drain(..letters.len().saturating_sub(MOST_LETTERS_KEPT - 1));
+            letters.drain(..letters.len().saturating_sub(MAX_LETTERS_KEPT - 1));
             letters.push(letter);
         }
     }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Id, Key, Linked, Place, Player, PlayerId, START, World};
 use crate::games::cave::lang::{self, Def};
-use crate::sim::sort_by_key;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -55,7 +54,7 @@ impl World {
         (_, self.clock, self.shipped) = decode::<(u32, u64, [u8; 32])>(&heading.1)?;
         let sorted = records.iter().map(|(key, value)| Ok((decode(key)?, value.as_slice())));
         let mut sorted = sorted.collect::<Result<Vec<(Key, &[u8])>>>()?;
-        sort_by_key(&mut sorted, |&(key, _)| key);
+        sorted.sort_by_key(|&(key, _)| key);
         let states = sorted.split_off(sorted.partition_point(|&(key, _)| key < Key::State(Id(0))));
         for (key, value) in sorted {
             match key {

@@ -6,10 +6,9 @@ use super::{Id, Place, PlayerId, World};
 use crate::games::cave::text::list;
 use crate::games::cave::wire::{Tone, View};
 use crate::games::cave::words;
-use crate::sim::sort_by;
 
 /// In a [`View`]. `look` names everyone.
-const MOST_PEOPLE_SHOWN: usize = 30;
+const MAX_PEOPLE_SHOWN: usize = 30;
 
 impl World {
     fn private_in(&self, who: PlayerId, place: Place) -> impl Iterator<Item = Id> {
@@ -136,9 +135,9 @@ impl World {
         let handlers = reach.iter().flat_map(|&thing| &self.def(thing).handlers);
         let mut verbs: Vec<String> = handlers.map(|handler| handler.verbs[0].clone()).collect();
         verbs.retain(|verb| words::direction(verb).is_none());
-        sort_by(&mut verbs, String::cmp);
+        verbs.sort_by(String::cmp);
         verbs.dedup();
-        let people = self.slot(room).people.iter().filter(|&&other| other != who).take(MOST_PEOPLE_SHOWN);
+        let people = self.slot(room).people.iter().filter(|&&other| other != who).take(MAX_PEOPLE_SHOWN);
         View {
             name: player.name.clone(),
             score: player.score(),

@@ -7,11 +7,10 @@ use super::{PlayerId, World};
 use crate::games::cave::lang::Kind;
 use crate::games::cave::text::{count, first_word};
 use crate::games::cave::wire::Tone;
-use crate::sim::sort_by_key;
 
 const TABLE_ROWS: usize = 10;
-const MOST_AREAS_LISTED: usize = 200;
-const MOST_OPEN_ROOMS_LISTED: usize = 12;
+const MAX_AREAS_LISTED: usize = 200;
+const MAX_OPEN_ROOMS_LISTED: usize = 12;
 
 impl World {
     fn online(&self) -> impl Iterator<Item = PlayerId> {
@@ -92,7 +91,7 @@ impl World {
     /// All but the built-in authors, the best first.
     pub fn ranking(&self) -> Vec<PlayerId> {
         let mut ranked: Vec<PlayerId> = self.players().filter(|who| !who.is_built_in()).collect();
-        sort_by_key(&mut ranked, |&who| Reverse(self.player(who).score()));
+        ranked.sort_by_key(|&who| Reverse(self.player(who).score()));
         ranked
     }
 
@@ -115,12 +114,12 @@ impl World {
 
     pub(super) fn list_areas(&mut self, who: PlayerId) {
         let mut areas =
-            Vec::from_iter(self.authors().into_iter().take(MOST_AREAS_LISTED).map(|author| (author, 0, Vec::new())));
+            Vec::from_iter(self.authors().into_iter().take(MAX_AREAS_LISTED).map(|author| (author, 0, Vec::new())));
         for (id, def) in self.definitions() {
             let Ok(area) = areas.binary_search_by_key(&def.author, |area| area.0) else { continue };
             let (_, rooms, open) = &mut areas[area];
             *rooms += usize::from(def.kind == Kind::Room);
-            open.extend((def.open && open.len() < MOST_OPEN_ROOMS_LISTED).then(|| self.full_name(id)));
+            open.extend((def.open && open.len() < MAX_OPEN_ROOMS_LISTED).then(|| self.full_name(id)));
         }
         for (author, rooms, open) in areas {
             let author = self.player(author);

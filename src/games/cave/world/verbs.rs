@@ -6,12 +6,11 @@ use super::{Id, PlayerId, World};
 use crate::games::cave::text::{first_word, nearest};
 use crate::games::cave::wire::Tone;
 use crate::games::cave::words::{self, FILLERS};
-use crate::sim::sort_by_key;
 
 const HELP: &str = include_str!("../../../../res/cave/help.txt");
 const INSTRUCTIONS: &str = include_str!("../../../../res/cave/instructions.txt");
 /// After the verb. Any more are ignored.
-const MOST_WORDS: usize = 8;
+const MAX_WORDS: usize = 8;
 
 impl World {
     /// The verb that a line begins with, by its usual name, and the rest of the line.
@@ -42,7 +41,7 @@ impl World {
     fn dispatch(&mut self, who: PlayerId, verb: &str, rest: &str) -> Result<(), Fault> {
         let lower = rest.to_lowercase();
         let nouns = lower.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let nouns: Vec<&str> = nouns.filter(|word| !word.is_empty()).take(MOST_WORDS).collect();
+        let nouns: Vec<&str> = nouns.filter(|word| !word.is_empty()).take(MAX_WORDS).collect();
         match (verb, nouns.as_slice()) {
             ("look", [] | ["around"]) => self.look(who)?,
             ("look", _) => self.dispatch(who, "examine", rest)?,
@@ -132,7 +131,7 @@ impl World {
         let mut reach = if nouns.is_empty() { Vec::new() } else { self.in_reach(who) };
         // Of two things that a word fits, it means the one that knows the verb.
         let knows_verb = |thing: Id| self.def(thing).handlers.iter().flat_map(|on| &on.verbs).any(|own| own == verb);
-        sort_by_key(&mut reach, |&thing| (!knows_verb(thing), !self.is_approved(thing)));
+        reach.sort_by_key(|&thing| (!knows_verb(thing), !self.is_approved(thing)));
         for thing in self.things_named(&reach, nouns) {
             if self.run_handlers_of(thing, who, verb, nouns)? {
                 return Ok(true);

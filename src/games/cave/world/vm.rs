@@ -6,11 +6,11 @@ use super::{Id, Linked, Place, PlayerId, World};
 use crate::games::cave::lang::{Binary, Entry, Kind, Op, Target};
 use crate::games::cave::wire::Tone;
 
-const MOST_STEPS: u32 = 30_000;
-const MOST_TEXT_BYTES: u32 = 16 << 10;
-const MOST_DEPTH: u8 = 50;
+const MAX_STEPS: u32 = 30_000;
+const MAX_TEXT_BYTES: u32 = 16 << 10;
+const MAX_DEPTH: u8 = 50;
 /// Pending at once, for an author and for a keeper.
-const MOST_TIMERS: [usize; 2] = [200, 20_000];
+const MAX_TIMERS: [usize; 2] = [200, 20_000];
 /// What an op that changes the world or speaks to a room costs, in steps.
 const DEED_STEPS: u32 = 100;
 
@@ -22,10 +22,10 @@ pub(super) struct Fuel {
 }
 
 impl Fuel {
-    pub const FULL: Self = Self { steps: MOST_STEPS, text_bytes: MOST_TEXT_BYTES };
+    pub const FULL: Self = Self { steps: MAX_STEPS, text_bytes: MAX_TEXT_BYTES };
 
     pub fn spent(self) -> u32 {
-        DEED_STEPS + MOST_STEPS - self.steps
+        DEED_STEPS + MAX_STEPS - self.steps
     }
 }
 
@@ -60,8 +60,8 @@ enum Trouble {
 }
 
 impl From<Fault> for Trouble {
-    fn from(fault: Fault) -> Self {
-        Self::Called(fault)
+    fn from(error: Fault) -> Self {
+        Self::Called(error)
     }
 }
 
@@ -113,7 +113,7 @@ impl World {
                 Ok(None) => {}
                 Ok(Some(ending)) => return Ok(ending),
                 Err(Trouble::Own(cause)) => return Err(Fault { def: id, op, cause }),
-                Err(Trouble::Called(fault)) => return Err(fault),
+                Err(Trouble::Called(error)) => return Err(error),
             }
         }
     }
@@ -133,15 +133,15 @@ impl World {
         holds
     }
 
-    pub(super) fn report(&mut self, fault: &Fault, actor: Option<PlayerId>) {
-        let (def, name) = (self.def(fault.def).clone(), self.full_name(fault.def));
-        let (number, line) = def.line_of(fault.op);
+    pub(super) fn report(&mut self, error: &Fault, actor: Option<PlayerId>) {
+        let (def, name) = (self.def(error.def).clone(), self.full_name(error.def));
+        let (number, line) = def.line_of(error.op);
         let line: String = line.chars().take(120).collect();
         if let Some(actor) = actor {
             let apology = format!("The thread snags, and nothing happens. The author of {name} has been told.");
             self.tell(actor, Tone::Refusal, &apology);
         }
-        self.write_to(def.author, Tone::Refusal, format!("Fault in {name}, line {number}, `{line}`: {}.", fault.cause));
+        self.write_to(def.author, Tone::Refusal, format!("Fault in {name}, line {number}, `{line}`: {}.", error.cause));
     }
 
     fn burn(&mut self, steps: u32) -> Result<(), Trouble> {
@@ -244,7 +244,7 @@ impl World {
             (Op::Go(room), Some(who)) => {
                 allow(at_home, "it moves a player who is outside your area")?;
                 allow(self.welcomes(def.id(room), def.author), "that room is gone, or no longer open")?;
-                allow(frame.depth < MOST_DEPTH, "it goes more than 50 calls deep")?;
+                allow(frame.depth < MAX_DEPTH, "it goes more than 50 calls deep")?;
                 if self.travel(who, def.id(room), "vanishes", frame.depth + 1)? == Ending::Died {
                     return Ok(Some(Ending::Died));
                 }
@@ -271,14 +271,14 @@ impl World {
             }
             (Op::Wander(daemon), _) => self.wander(def.id(daemon)),
             (Op::Call(action), _) => {
-                allow(frame.depth < MOST_DEPTH, "it goes more than 50 calls deep")?;
+                allow(frame.depth < MAX_DEPTH, "it goes more than 50 calls deep")?;
                 let ending = self.run(def.id(action), 0, Frame { depth: frame.depth + 1, ..frame })?;
                 return Ok(Some(ending).filter(|ending| !matches!(ending, Ending::Stopped(_))));
             }
             (Op::After(action), who) => {
                 self.set_timer((def.id(action), who), Some(self.clock + machine.pop().max(1) as u64 * 1000));
-                let most = MOST_TIMERS[usize::from(self.player(def.author).keeper)];
-                allow(self.seat(def.author).timers <= most, "you have too many timers pending")?;
+                let max = MAX_TIMERS[usize::from(self.player(def.author).keeper)];
+                allow(self.seat(def.author).timers <= max, "you have too many timers pending")?;
             }
             (Op::Cancel(action), who) => self.set_timer((def.id(action), who), None),
             _ => {}

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use self::rooms::Rooms;
 use self::tiling::Tiling;
-use crate::painted::blob::gap_squared;
-use crate::sim::{Random, Rgb};
+use crate::maze_image::blob::gap_squared;
+use crate::sim::{Rgb, Rng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -67,11 +67,11 @@ impl Style {
 
 /// A picture file. The same style, size and seed give the same maze.
 pub fn generate(style: Style, size: Size, seed: u64, format: ImageFormat) -> Result<Vec<u8>> {
-    let ([width, height], (least, most)) = (size.pixels, Size::SIDES.into_inner());
+    let ([width, height], (min, max)) = (size.pixels, Size::SIDES.into_inner());
     let sides_fit = Size::SIDES.contains(&width) && Size::SIDES.contains(&height);
-    ensure!(sides_fit, "the size is {width}x{height} pixels; each side must be {least} to {most}");
-    let (least, most) = Size::PITCHES.into_inner();
-    ensure!(Size::PITCHES.contains(&size.pitch), "the pitch is {} pixels; it must be {least} to {most}", size.pitch);
+    ensure!(sides_fit, "the size is {width}x{height} pixels; each side must be {min} to {max}");
+    let (min, max) = Size::PITCHES.into_inner();
+    ensure!(Size::PITCHES.contains(&size.pitch), "the pitch is {} pixels; it must be {min} to {max}", size.pitch);
 
     let (picture, mut bytes) = (paint(style, size, seed), Cursor::new(Vec::new()));
     match format {
@@ -87,7 +87,7 @@ fn paint(style: Style, Size { pixels, pitch }: Size, seed: u64) -> RgbImage {
     // Rooms of many sides have narrow doors, and need to be larger to play alike.
     let pitch = if matches!(style, Style::Honeycomb | Style::Crystal) { pitch * 6 / 5 } else { pitch };
     let pitch = pitch.min(pixels[0].min(pixels[1]) / 4) as i32;
-    let mut random = Random::new(seed);
+    let mut random = Rng::new(seed);
     let mut rooms = Rooms::new(&Tiling::new(style, pixels, pitch as f32, seed), pixels);
     let [start, finish] = rooms.dig(&mut random).map(|room| rooms.middles[room]);
     let walls = rooms.walls((pitch + 4) / 14);

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::tiling::Tiling;
-use crate::painted::bitmap::{Bitmap, Point};
-use crate::sim::Random;
+use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::sim::Rng;
 
 /// A room's number; 0 is the outside.
 pub type Room = usize;
@@ -43,7 +43,7 @@ impl Rooms {
         }
         rooms.neighbours.resize(sums.len(), Vec::new());
         for ([a, b], [low, high]) in bounds {
-            if ((high[0] - low[0]) as f32).hypot((high[1] - low[1]) as f32) >= tiling.least_door() {
+            if ((high[0] - low[0]) as f32).hypot((high[1] - low[1]) as f32) >= tiling.min_door() {
                 rooms.neighbours[a].push(b);
                 rooms.neighbours[b].push(a);
             }
@@ -68,7 +68,7 @@ impl Rooms {
 
     /// Opens just enough doors to join the rooms, and gives the start and the room farthest from it.
     /// Mostly digging on from the newest room makes long passages; sometimes from an old one, real choices.
-    pub fn dig(&mut self, random: &mut Random) -> [Room; 2] {
+    pub fn dig(&mut self, random: &mut Rng) -> [Room; 2] {
         let usable = (1..self.middles.len()).filter(|&room| self.neighbours[room].len() >= 2);
         let start = usable.min_by_key(|&room| self.middles[room][0] + self.middles[room][1]).unwrap_or(1);
         let (mut depths, mut open) = (vec![None; self.middles.len()], vec![start]);

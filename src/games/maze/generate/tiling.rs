@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::Style;
-use crate::sim::Random;
+use crate::sim::Rng;
 
 /// Names a room.
 pub type Key = [i32; 2];
@@ -27,7 +27,7 @@ impl Tiling {
     }
 
     /// The shortest stretch of wall that can become a door. Where there are few hexagons, they are squeezed to fit.
-    pub fn least_door(&self) -> f32 {
+    pub fn min_door(&self) -> f32 {
         let squeezed = [0, 1].map(|axis| self.size[axis] / (self.count[axis] as f32 + 0.75));
         let room =
             if self.style == Style::Honeycomb { squeezed.into_iter().fold(self.pitch, f32::min) } else { self.pitch };
@@ -59,7 +59,7 @@ impl Tiling {
             }
             Style::Crystal => {
                 let site = |[column, row]: Key| {
-                    let bits = Random::new(self.seed ^ ((column as u64) << 32) ^ u64::from(row as u32)).bits();
+                    let bits = Rng::new(self.seed ^ ((column as u64) << 32) ^ u64::from(row as u32)).bits();
                     let jitter = |shift: u32| f32::from((bits >> shift) as u8) / 255.0 * 0.5 + 0.25;
                     [column as f32 + jitter(0) + 0.3 * (row & 1) as f32 - 0.15, row as f32 + jitter(8)]
                 };

@@ -5,10 +5,10 @@ use image::RgbImage;
 use super::outline::{self, Outline};
 use super::spots::{self, Likeness, Spots};
 use crate::games::maze::placed::Markers;
-use crate::painted::bitmap::{Bitmap, Point};
-use crate::painted::blob::{Blob, Touch, gap_squared};
-use crate::painted::pixels::colour_at;
-use crate::painted::walls::Saving;
+use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::blob::{Blob, Touch, gap_squared};
+use crate::maze_image::pixels::colour_at;
+use crate::maze_image::walls::Saving;
 
 pub struct Ends {
     pub start: Option<Point>,
@@ -18,7 +18,7 @@ pub struct Ends {
     pub warnings: Vec<String>,
 }
 
-const MOST_DOORS: usize = 8;
+const MAX_DOORS: usize = 8;
 
 /// Also clears the markers out of `walls`, since a dark one is no obstacle.
 pub fn find(picture: &RgbImage, saving: Saving, walls: &mut Bitmap, corridor: f32, placed: Option<Markers>) -> Ends {
@@ -152,7 +152,7 @@ impl Ends {
     /// Shuts the outside, except round markers that stand in it, unless the race needs it.
     fn shut_outside(&mut self, outline: Outline, walls: &Bitmap, corridor: f32) {
         // Scattered obstacles have gaps all round, and the ground beyond them is part of the race.
-        let Some(start) = self.start.filter(|_| outline.openings.len() <= MOST_DOORS) else { return };
+        let Some(start) = self.start.filter(|_| outline.openings.len() <= MAX_DOORS) else { return };
         let mut fence = outline.outside.clone();
         for marker in self.finishes.iter().map(Blob::middle).chain([start]).filter(|&at| outline.outside.get(at)) {
             let to_door = outline.openings.iter().map(|door| gap_squared(door.middle(), marker).isqrt()).min();

@@ -16,9 +16,9 @@ pub use preview::{LEGEND, plain_picture};
 
 use super::course::Course;
 use super::placed::Markers;
-use crate::painted::bitmap::{Bitmap, Point};
-use crate::painted::blob::{Blob, Touch};
-use crate::painted::{corridor, decode, pixels, walls};
+use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::blob::{Blob, Touch};
+use crate::maze_image::{corridor, decode, pixels, walls};
 use crate::store::printable;
 
 /// A picture as it was understood. Points and bitmaps are in the upright picture's own pixels.
@@ -114,8 +114,8 @@ pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> R
 
 impl Reading {
     fn warn(&mut self, finishes: &[Blob], is_jpeg: bool) {
-        if let Err(fault) = self.course {
-            let text = fault.to_string();
+        if let Err(error) = self.course {
+            let text = error.to_string();
             self.warnings.insert(0, format!("{}{}.", text[..1].to_uppercase(), &text[1..]));
         } else {
             let mut cut_off = finishes.iter().filter(|finish| !finish.points().any(|point| self.reach.get(point)));

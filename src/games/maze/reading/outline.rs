@@ -1,7 +1,7 @@
 //! The outside of a maze, and the openings that lead in from it.
 
-use crate::painted::bitmap::Bitmap;
-use crate::painted::blob::{Blob, Touch};
+use crate::maze_image::bitmap::Bitmap;
+use crate::maze_image::blob::{Blob, Touch};
 
 pub struct Outline {
     /// All that a block too large for the corridors can reach from beyond the picture.

@@ -4,9 +4,9 @@ use image::{GrayImage, Luma, RgbImage};
 
 use super::Reading;
 use crate::games::maze::course::Course;
-use crate::painted::bitmap::{Bitmap, Point};
-use crate::painted::blob::Touch;
-use crate::painted::pixels::colour_at;
+use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::blob::Touch;
+use crate::maze_image::pixels::colour_at;
 use crate::sim::Rgb;
 
 const WALL: Rgb = [20, 18, 38];
@@ -32,8 +32,8 @@ pub const LEGEND: [(&str, Rgb); 7] = [
 impl Reading {
     /// The picture, faded, under its walls, markers and route, or else the area that the start reaches.
     /// It keeps the picture's shape and just fits the box; no wall vanishes when it shrinks.
-    pub fn preview(&self, most_width: u32, most_height: u32) -> RgbImage {
-        let zoom = (most_width as f32 / self.width as f32).min(most_height as f32 / self.height as f32);
+    pub fn preview(&self, max_width: u32, max_height: u32) -> RgbImage {
+        let zoom = (max_width as f32 / self.width as f32).min(max_height as f32 / self.height as f32);
         let [width, height] = [self.width, self.height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
         // Where corridors would vanish instead, shades of grey say more than solid wall.
         let by = if self.corridor * zoom >= 3.0 { (1.0 / zoom).ceil() as i32 } else { 1 };

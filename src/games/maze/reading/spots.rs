@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use image::RgbImage;
 
-use crate::painted::bitmap::{Bitmap, Point};
-use crate::painted::blob::{Blob, Touch};
-use crate::painted::pixels::{colour_at, select, select_among};
-use crate::painted::walls::Saving;
+use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::blob::{Blob, Touch};
+use crate::maze_image::pixels::{colour_at, select, select_among};
+use crate::maze_image::walls::Saving;
 use crate::sim::Rgb;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct Spots {
 
 const SMALLEST_INEXACT: i64 = 9;
 /// More spots than this are a pattern; the largest are kept.
-const MOST_SPOTS: usize = 1000;
+const MAX_SPOTS: usize = 1000;
 
 pub fn magenta(picture: &RgbImage, saving: Saving) -> Spots {
     marker(picture, saving, 64, |[r, g, b]| [r, b, g])
@@ -38,14 +38,14 @@ pub fn cyan(picture: &RgbImage, saving: Saving) -> Spots {
 }
 
 /// `arrange` puts the marker's two full channels first, and its empty one last.
-fn marker(picture: &RgbImage, saving: Saving, least_score: u8, arrange: impl Fn(Rgb) -> Rgb) -> Spots {
+fn marker(picture: &RgbImage, saving: Saving, min_score: u8, arrange: impl Fn(Rgb) -> Rgb) -> Spots {
     let measure = |colour: Rgb| {
         let [a, b, empty] = arrange(colour);
         (a.min(b), a.min(b).saturating_sub(empty), a.abs_diff(b))
     };
     let guess = select(picture, |colour| {
         let (_, score, skew) = measure(colour);
-        (score >= least_score) & (u16::from(skew) * 5 <= u16::from(score) * 3)
+        (score >= min_score) & (u16::from(skew) * 5 <= u16::from(score) * 3)
     });
     let near = select_among(picture, &guess, |colour| {
         let (low, score, skew) = measure(colour);
@@ -82,15 +82,15 @@ fn is_unsmeared(picture: &RgbImage, near: &Bitmap, exact: &Bitmap, saving: Savin
     })
 }
 
-fn blobs(pixels: Bitmap, least_area: i64) -> Vec<Blob> {
+fn blobs(pixels: Bitmap, min_area: i64) -> Vec<Blob> {
     let keep_largest = |blobs: &mut Vec<Blob>| {
         sort(blobs, |blob| (-blob.area(), blob.first()));
-        blobs.truncate(MOST_SPOTS);
+        blobs.truncate(MAX_SPOTS);
     };
     let mut blobs = Vec::new();
-    for blob in pixels.blobs(Touch::Corners).filter(|blob| blob.area() >= least_area) {
+    for blob in pixels.blobs(Touch::Corners).filter(|blob| blob.area() >= min_area) {
         blobs.push(blob);
-        if blobs.len() == 2 * MOST_SPOTS {
+        if blobs.len() == 2 * MAX_SPOTS {
             keep_largest(&mut blobs);
         }
     }

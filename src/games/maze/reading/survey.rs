@@ -3,8 +3,8 @@
 use crate::games::maze::arrow::nearest_multiple;
 use crate::games::maze::clearance::{AROUND, Clearance};
 use crate::games::maze::course::{Course, Plan};
-use crate::painted::bitmap::{Bitmap, Point};
-use crate::painted::corridor;
+use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::corridor;
 use crate::sim::{Angle, Fixed, centre_of};
 
 /// A maze in the picture's pixels, in which the start reaches a finish.
@@ -30,11 +30,11 @@ pub fn course(layout: &Layout) -> Option<Course> {
     let corridor = corridor::width(layout.reach);
     let fits = |scale: &i32| {
         let [across, down] = [width, height].map(|side| (side + scale - 1) / scale);
-        across.max(down) <= Course::LONGEST_SIDE && i64::from(across * down) <= Course::MOST_CELLS
+        across.max(down) <= Course::LONGEST_SIDE && i64::from(across * down) <= Course::MAX_CELLS
     };
-    let least = (1..).find(fits)?;
+    let min = (1..).find(fits)?;
     let ample = ((width * height) as f32 / AMPLE_CELLS).sqrt().ceil().min(corridor / AMPLE_CORRIDOR) as i32;
-    (least..=ample.max(least)).rev().find_map(|scale| at_scale(layout, corridor / scale as f32, scale))
+    (min..=ample.max(min)).rev().find_map(|scale| at_scale(layout, corridor / scale as f32, scale))
 }
 
 fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {

@@ -6,9 +6,9 @@ use super::Workshop;
 use super::source::Source;
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
-use crate::painted::is_picture;
+use crate::maze_image::is_picture;
 use crate::store::{Listed, printable};
-use crate::ui::{Cap, Context, Menu, Next, Row, Scene, TextEntry, theme};
+use crate::ui::{Context, KeyHint, Menu, Row, Scene, TextEntry, Transition, theme};
 
 pub struct Browser {
     folder: PathBuf,
@@ -58,18 +58,18 @@ impl Browser {
             &self.folder.to_string_lossy(),
             400,
             move |text, cx| match Path::new(text) {
-                path if cx.disk.list(path).is_ok() => Next::replace(Self::at(path.to_owned(), depth, cx)),
-                path => Next::replace(Workshop::of(Source::file(path), depth)),
+                path if cx.disk.list(path).is_ok() => Transition::replace(Self::at(path.to_owned(), depth, cx)),
+                path => Transition::replace(Workshop::of(Source::file(path), depth)),
             },
         )
     }
 }
 
 impl Scene for Browser {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         match (press.what, press.nav) {
-            (_, Some(Nav::Back)) => return Next::Pop,
-            (_, Some(Nav::More)) => return Next::push(self.path_entry()),
+            (_, Some(Nav::Back)) => return Transition::Pop,
+            (_, Some(Nav::More)) => return Transition::push(self.path_entry()),
             (_, Some(Nav::Left)) => self.menu.cursor = self.menu.cursor.saturating_sub(10),
             (_, Some(Nav::Right)) => self.menu.cursor += 10,
             (Pressed::Letter(letter), _) => {
@@ -80,19 +80,23 @@ impl Scene for Browser {
             }
             _ => {}
         }
-        let Some((row, _)) = self.menu.pick(press, &self.rows, cx) else { return Next::Stay };
+        let Some((row, _)) = self.menu.pick(press, &self.rows, cx) else { return Transition::Stay };
         let Listed { path, is_folder } = self.rows[row].item.clone();
         if !is_folder {
-            return Next::push(Workshop::of(Source::File(path), self.depth));
+            return Transition::push(Workshop::of(Source::File(path), self.depth));
         }
         let left = std::mem::replace(self, Self::at(path, self.depth, cx)).folder;
         self.menu.cursor = self.rows.iter().skip(1).position(|row| row.item.path == left).map_or(0, |row| row + 1);
-        Next::Stay
+        Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let hints =
-            [(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "open"), (Cap::MORE, "type a path"), (Cap::BACK, "back")];
+        let hints = [
+            (KeyHint::Text("←↑↓→"), "move"),
+            (KeyHint::ACCEPT, "open"),
+            (KeyHint::MORE, "type a path"),
+            (KeyHint::BACK, "back"),
+        ];
         let body = theme::page(canvas, cx, "Find a picture", &hints);
         theme::panel(canvas, body);
         let (path, list) = body.inset(10, 8).split_top(22);

@@ -7,7 +7,7 @@ use image::RgbImage;
 
 use crate::arcade::scrolled;
 use crate::games::maze::{Race, plain_picture, scenery};
-use crate::gfx::{Canvas, Colour, Figure, Picture, Point, Rect, Spot};
+use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::play::Stage;
 use crate::ui::{Job, theme};
 
@@ -15,7 +15,7 @@ use crate::ui::{Job, theme};
 /// it as wide as the second.
 const FINEST_CORRIDOR: f32 = 6.5;
 const FOLLOWED_CORRIDOR: f32 = 22.0;
-const MOST_CRUMBS: usize = 1 << 14;
+const MAX_CRUMBS: usize = 1 << 14;
 /// A camera draws its crumbs afresh each frame, so only the newest.
 const CRUMBS_IN_CAMERA: usize = 1500;
 
@@ -23,11 +23,11 @@ const CRUMBS_IN_CAMERA: usize = 1500;
 #[derive(Clone, Copy)]
 pub struct Lens {
     pub scale: f32,
-    corner: Spot,
+    corner: Vec2f,
 }
 
 impl Lens {
-    pub fn place(self, at: Spot) -> Spot {
+    pub fn place(self, at: Vec2f) -> Vec2f {
         self.corner + at * self.scale
     }
 }
@@ -43,12 +43,12 @@ pub struct Field {
     fitted: Option<(Picture, usize)>,
     full: Option<Picture>,
     /// Where arrows have been.
-    crumbs: Vec<(Spot, Colour)>,
+    crumbs: Vec<(Vec2f, Colour)>,
 }
 
 impl Field {
     pub fn new(stage: &Stage<Race>) -> Self {
-        let (course, painted) = (stage.level.clone(), stage.scenery.clone());
+        let (course, painted) = (stage.level.clone(), stage.source_image.clone());
         let job = Job::start(move || {
             // A course from a replay or a host has no guide yet, and a large one takes a while.
             course.guide();
@@ -68,12 +68,12 @@ impl Field {
             corridor,
             fitted: None,
             full: None,
-            crumbs: Vec::with_capacity(MOST_CRUMBS),
+            crumbs: Vec::with_capacity(MAX_CRUMBS),
         }
     }
 
-    pub fn drop_crumb(&mut self, at: Spot, colour: Colour) {
-        if self.crumbs.len() < MOST_CRUMBS {
+    pub fn drop_crumb(&mut self, at: Vec2f, colour: Colour) {
+        if self.crumbs.len() < MAX_CRUMBS {
             self.crumbs.push((at, colour));
         }
     }
@@ -104,35 +104,35 @@ impl Field {
         self.fitted.take_if(|(picture, _)| picture.size() != onto.size());
         let (picture, painted) = self.fitted.get_or_insert_with(|| (Picture::resampled(&self.image, onto.size()), 0));
         for &(at, colour) in &self.crumbs[std::mem::replace(painted, self.crumbs.len())..] {
-            picture.paint(|canvas| canvas.figure(crumb(at * scale, self.corridor * scale, colour)));
+            picture.paint(|canvas| canvas.shape(crumb(at * scale, self.corridor * scale, colour)));
         }
         canvas.picture(picture, onto.corner());
         Lens { scale, corner: onto.corner().into() }
     }
 
     /// Fills the canvas with the maze around `focus`.
-    pub fn draw_around(&mut self, canvas: &mut Canvas, focus: Spot, zoom: f32) -> Lens {
+    pub fn draw_around(&mut self, canvas: &mut Canvas, focus: Vec2f, zoom: f32) -> Lens {
         // Whole screen pixels to one of the picture's keep thin walls even, and let none vanish.
         let reduction = self.size.0 as f32 / self.image.width() as f32;
         let wanted = FOLLOWED_CORRIDOR * zoom / self.corridor * reduction;
         let magnified = wanted.round().clamp(1.0, 128.0) as i32;
         let (scale, area) = (magnified as f32 / reduction, canvas.area());
         let picture = self.full.get_or_insert_with(|| Picture::from_image(&self.image));
-        let whole = Rect::sized(picture.size()).times(magnified);
+        let whole = Rect::sized(picture.size()).scaled(magnified);
         let edge = |focus: f32, length: i32, room: i32| scrolled((focus * scale) as i32, length, room);
-        let onto = whole.moved((edge(focus.x, whole.w, area.w), edge(focus.y, whole.h, area.h)));
+        let onto = whole.translated((edge(focus.x, whole.w, area.w), edge(focus.y, whole.h, area.h)));
         canvas.fill(area, theme::NIGHT);
         canvas.stretched(picture, onto, 1.0);
         let lens = Lens { scale, corner: onto.corner().into() };
         for &(at, colour) in self.crumbs.iter().rev().take(CRUMBS_IN_CAMERA) {
             if area.contains(lens.place(at).point()) {
-                canvas.figure(crumb(lens.place(at), self.corridor * scale, colour));
+                canvas.shape(crumb(lens.place(at), self.corridor * scale, colour));
             }
         }
         lens
     }
 }
 
-fn crumb(at: Spot, corridor: f32, colour: Colour) -> Figure {
-    Figure::disc(at, (corridor / 22.0).max(0.9), colour.mixed(Colour::BLACK, 0.2).faded(0.8))
+fn crumb(at: Vec2f, corridor: f32, colour: Colour) -> Sdf {
+    Sdf::disc(at, (corridor / 22.0).max(0.9), colour.lerp(Colour::BLACK, 0.2).faded(0.8))
 }

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 
 use super::records::{Record, Records};
 use crate::games::maze::Race;
-use crate::gfx::Spot;
+use crate::gfx::Vec2f;
 use crate::play::{Playback, Stage};
 use crate::sim::{Angle, Seat, Sim};
 use crate::store::Disk;
@@ -12,19 +12,19 @@ use crate::store::Disk;
 /// Where an arrow is, in the picture's pixels, and the way it faces.
 #[derive(Clone, Copy)]
 pub struct Pose {
-    pub at: Spot,
+    pub at: Vec2f,
     pub heading: Angle,
 }
 
 impl Pose {
     pub fn of(race: &Race, seat: Seat) -> Self {
         let [x, y] = race.position(seat);
-        Self { at: Spot::new(x, y), heading: race.racers()[seat].arrow.heading }
+        Self { at: Vec2f::new(x, y), heading: race.racers()[seat].arrow.heading }
     }
 
     pub fn towards(self, next: Self, blend: f32) -> Self {
         let turn = (next.heading - self.heading).signed() as f32 * blend;
-        Self { at: self.at.towards(next.at, blend), heading: self.heading + Angle::units(turn as i32) }
+        Self { at: self.at.lerp(next.at, blend), heading: self.heading + Angle::units(turn as i32) }
     }
 }
 
@@ -40,13 +40,13 @@ impl Ghost {
         let Some(record) = Records::of(disk, &stage.level, &stage.tuning).fastest().cloned() else { return Ok(None) };
         let (seat, name) = (record.seat, || record.path.display().to_string());
         let mut playback = Playback::<Race>::start(record.replay(disk, stage)?).with_context(name)?;
-        let mut least = playback.sim().remaining(seat);
-        let mut track = vec![(Pose::of(playback.sim(), seat), least)];
+        let mut min = playback.sim().remaining(seat);
+        let mut track = vec![(Pose::of(playback.sim(), seat), min)];
         let whole = playback.sim().step_time() * playback.replay().steps();
         let follow = |race: &Race, _: &[_]| {
             if race.ticks() as usize == track.len() {
-                least = least.min(race.remaining(seat));
-                track.push((Pose::of(race, seat), least));
+                min = min.min(race.remaining(seat));
+                track.push((Pose::of(race, seat), min));
             }
         };
         playback.advance(whole, follow).with_context(name)?;
@@ -64,7 +64,7 @@ impl Ghost {
             return time.as_secs_f32() - self.record.time.as_secs_f32();
         }
         let left = race.remaining(seat);
-        let passed_here = self.track.partition_point(|&(_, least)| least > left);
+        let passed_here = self.track.partition_point(|&(_, min)| min > left);
         (race.ticks() as f32 - passed_here as f32) * race.step_time().as_secs_f32()
     }
 }

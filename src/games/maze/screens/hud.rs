@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::ghost::Ghost;
 use crate::games::maze::Race;
-use crate::gfx::{Canvas, Memo, Rect};
-use crate::sim::{Entrant, Seat, Sim, rank};
+use crate::gfx::{CachedLayer, Canvas, Rect};
+use crate::sim::{PlayerInfo, Seat, Sim};
 use crate::ui::{Clock, Ordinal, badge, colour_of, theme};
 
 pub const HEIGHT: i32 = 32;
@@ -15,7 +15,7 @@ const NARROWEST_CARD: i32 = 56;
 const CARD_MARGINS: i32 = 8;
 const EMBLEM: i32 = 16;
 /// For the cards, in the narrowest window.
-const LEAST_ROOM: i32 = 640 - 12 - CLOCK;
+const MIN_ROOM: i32 = 640 - 12 - CLOCK;
 /// Places are read this seldom, so that a close fight does not flicker.
 const TICKS_BETWEEN_RANKINGS: u32 = 20;
 
@@ -30,21 +30,21 @@ pub struct Hud {
     /// Its width in small letters.
     longest_name: i32,
     gap: f32,
-    memo: Memo,
+    memo: CachedLayer,
 }
 
 impl Hud {
-    pub fn new(title: &str, par: Option<Duration>, entrants: &[Entrant], local: &[Seat]) -> Self {
-        let others = (0..entrants.len()).filter(|seat| !local.contains(seat));
+    pub fn new(title: &str, par: Option<Duration>, players: &[PlayerInfo], local: &[Seat]) -> Self {
+        let others = (0..players.len()).filter(|seat| !local.contains(seat));
         Self {
             title: title.to_owned(),
             par,
             ranking: local.iter().copied().chain(others).collect(),
-            places: vec![1; entrants.len()],
+            places: vec![1; players.len()],
             local: local.len(),
-            longest_name: entrants.iter().map(|entrant| theme::SMALL.width(&entrant.name)).max().unwrap_or(0),
+            longest_name: players.iter().map(|player| theme::SMALL.width(&player.name)).max().unwrap_or(0),
             gap: 0.0,
-            memo: Memo::default(),
+            memo: CachedLayer::default(),
         }
     }
 
@@ -58,8 +58,8 @@ impl Hud {
     pub fn notice(&mut self, race: &Race, ghost: Option<&Ghost>, urgent: bool) {
         if urgent || race.ticks().is_multiple_of(TICKS_BETWEEN_RANKINGS) {
             self.places.iter_mut().enumerate().for_each(|(seat, place)| *place = race.place(seat));
-            if self.cards_in(LEAST_ROOM) < self.ranking.len() {
-                rank(&mut self.ranking[self.local..], &|seat| self.places[seat].into());
+            if self.cards_in(MIN_ROOM) < self.ranking.len() {
+                self.ranking[self.local..].sort_unstable_by_key(|&seat| (self.places[seat], seat));
             }
             self.gap = ghost.map_or(0.0, |ghost| ghost.gap(race, 0));
         }
@@ -70,7 +70,14 @@ impl Hud {
         self.ranking.iter().copied().min_by_key(|&seat| (race.is_out(seat), self.places[seat])).unwrap_or(0)
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, race: &Race, entrants: &[Entrant], ghost: Option<&Ghost>) {
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        area: Rect,
+        race: &Race,
+        players: &[PlayerInfo],
+        ghost: Option<&Ghost>,
+    ) {
         let clock = area.split_bottom(3).0.inset(6, 0).split_left(CLOCK).0;
         let marks = race
             .racers()
@@ -79,8 +86,8 @@ impl Hud {
             .sum::<u64>();
         let caption = (race.closing_left().map(|left| left.as_secs()), race.speed_changed(), race.speed_percent());
         let mut memo = std::mem::take(&mut self.memo);
-        let key = (&self.places, marks, caption, race.ticks() > 0, self.gap.to_bits(), entrants.first().map(colour_of));
-        memo.draw(canvas, area, key, |canvas| self.draw_bar(canvas, race, entrants, ghost));
+        let key = (&self.places, marks, caption, race.ticks() > 0, self.gap.to_bits(), players.first().map(colour_of));
+        memo.draw(canvas, area, key, |canvas| self.draw_bar(canvas, race, players, ghost));
         self.memo = memo;
         // Tenths are drawn apart, so that the digits which seldom change are seldom painted.
         let (time, elapsed) = (clock.split_top(11).1, race.elapsed());
@@ -92,10 +99,10 @@ impl Hud {
         );
     }
 
-    fn draw_bar(&self, canvas: &mut Canvas, race: &Race, entrants: &[Entrant], ghost: Option<&Ghost>) {
+    fn draw_bar(&self, canvas: &mut Canvas, race: &Race, players: &[PlayerInfo], ghost: Option<&Ghost>) {
         let bar = theme::score_bar(canvas, canvas.area());
         let (clock, cards) = bar.inset(6, 0).split_left(CLOCK);
-        let caption = clock.split_top(11).0.moved((0, 1));
+        let caption = clock.split_top(11).0.translated((0, 1));
         match (race.closing_left(), race.speed_changed()) {
             (Some(left), _) => {
                 canvas.label(caption, format_args!("Closes in {}", Clock(left)), theme::LABEL.coloured(theme::ORANGE))
@@ -107,23 +114,16 @@ impl Hud {
             ),
             _ => canvas.label(caption, &self.title, theme::LABEL.coloured(theme::DIM)),
         };
-        if let [entrant] = entrants {
+        if let [player] = players {
             let (card, rest) = cards.split_left(150);
-            draw_card(canvas, card, race, entrant, (0, 0), false);
+            draw_card(canvas, card, race, player, (0, 0), false);
             return self.draw_targets(canvas, rest, ghost);
         }
         let shown = self.cards_in(cards.w) as i32;
         let cards = cards.split_right(cards.w.min(shown * 150)).1;
         let is_tight = cards.w / shown < self.longest_name + CARD_MARGINS + EMBLEM;
         for (index, &seat) in self.ranking.iter().take(shown as usize).enumerate() {
-            draw_card(
-                canvas,
-                cards.cell((shown, 1), index),
-                race,
-                &entrants[seat],
-                (seat, self.places[seat]),
-                is_tight,
-            );
+            draw_card(canvas, cards.cell((shown, 1), index), race, &players[seat], (seat, self.places[seat]), is_tight);
         }
     }
 
@@ -151,20 +151,20 @@ fn draw_card(
     canvas: &mut Canvas,
     area: Rect,
     race: &Race,
-    entrant: &Entrant,
+    player: &PlayerInfo,
     (seat, place): (Seat, u8),
     is_tight: bool,
 ) {
     let (racer, card) = (&race.racers()[seat], area.inset(2, 2));
     let finished = racer.finish_millis.is_some();
-    canvas.fill(card, if finished { theme::RAISED.mixed(colour_of(entrant), 0.25) } else { theme::RAISED });
+    canvas.fill(card, if finished { theme::RAISED.lerp(colour_of(player), 0.25) } else { theme::RAISED });
     let (upper, mut lower) = card.inset(2, 0).split_top(14);
     if is_tight {
-        canvas.label(upper, &entrant.name, theme::SMALL.coloured(colour_of(entrant).visible()));
-        badge::emblem(canvas, entrant, (lower.x + 4, lower.centre().1).into(), 3.5);
+        canvas.label(upper, &player.name, theme::SMALL.coloured(colour_of(player).visible()));
+        badge::emblem(canvas, player, (lower.x + 4, lower.centre().1).into(), 3.5);
         lower = lower.split_left(11).1;
     } else {
-        badge::name(canvas, entrant, upper);
+        badge::name(canvas, player, upper);
     }
     if place > 0 && race.ticks() > 0 {
         let style = if lower.w < 48 { theme::SMALL } else { theme::LABEL };

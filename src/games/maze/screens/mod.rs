@@ -26,14 +26,14 @@ pub use workshop::Workshop;
 
 use super::{Held, Input, Race, Tuning, plain_picture};
 use crate::arcade::{Contest, Legend, Playable};
-use crate::controls::{Action, Hand};
+use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
-use crate::painted::{fitted, thumbnail};
+use crate::maze_image::{fitted, thumbnail};
 use crate::play::{Game, LocalRound, Stage};
-use crate::prefs::{Player, Prefs, Setting, Steering};
+use crate::prefs::{Prefs, Profile, Setting, Steering};
 use crate::sim::{Seat, Skill};
 use crate::store::Disk;
-use crate::ui::{Act, Clock, Context, Row, Tip, opens, setting_row};
+use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, setting_row};
 use source::Source;
 
 impl Playable for Race {
@@ -55,7 +55,7 @@ impl Playable for Race {
     const SKILL: &'static Setting = &settings::SKILL;
     const KEEP: Option<&'static str> = Some("Keep this maze");
 
-    fn input(hand: &Hand, player: &Player) -> Input {
+    fn input(hand: &ActionState, player: &Profile) -> Input {
         let [left, right, up, down, go, brake] =
             [Action::Left, Action::Right, Action::Up, Action::Down, Action::Go, Action::Brake]
                 .map(|action| hand.holds(action));
@@ -66,7 +66,7 @@ impl Playable for Race {
         }
     }
 
-    fn legend(player: &Player) -> Legend {
+    fn legend(player: &Profile) -> Legend {
         use Action::{Brake, Down, Go, Left, Right, Up};
         match player.steering {
             Steering::Clockwise => &[(&[Left, Right], "turn"), (&[Up], "faster"), (&[Down], "slower")],
@@ -81,13 +81,13 @@ impl Playable for Race {
         Some(percent.clamp(*Tuning::SPEED_PERCENT.start(), *Tuning::SPEED_PERCENT.end()))
     }
 
-    fn rows(cx: &Context) -> Vec<Row<Act>> {
+    fn rows(cx: &Context) -> Vec<Row<RowAction>> {
         let source = Source::chosen(&cx.prefs);
         let help = "Choose from the mazes that come with Coinbox, your own pictures, or a random one.";
         vec![
-            opens("Maze", picker::Picker::new).showing(source.title()).explained(help),
+            link_row("Maze", picker::Picker::new).with_value(source.title()).with_help(help),
             setting_row(&settings::RACES, cx),
-            opens("Rules", |_| settings::page()).explained("Speed, the angle of one turn, and a penalty for hits."),
+            link_row("Rules", |_| settings::page()).with_help("Speed, the angle of one turn, and a penalty for hits."),
         ]
     }
 
@@ -120,8 +120,10 @@ impl Playable for Race {
 
     fn preview(stage: &Stage<Self>, (width, height): Point) -> RgbImage {
         let (width, height) = (width as u32, height as u32);
-        let painted =
-            stage.scenery.as_ref().and_then(|scenery| thumbnail(Cursor::new(&scenery.bytes), "", width, height).ok());
+        let painted = stage
+            .source_image
+            .as_ref()
+            .and_then(|scenery| thumbnail(Cursor::new(&scenery.bytes), "", width, height).ok());
         painted.unwrap_or_else(|| fitted(plain_picture(&stage.level), width, height))
     }
 
@@ -130,8 +132,8 @@ impl Playable for Race {
     }
 
     fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
-        let picture = stage.scenery.as_ref().context("the host sent no picture of this maze")?;
-        crate::painted::keep(&picture.file_name, &picture.bytes, disk)
+        let picture = stage.source_image.as_ref().context("the host sent no picture of this maze")?;
+        crate::maze_image::keep(&picture.file_name, &picture.bytes, disk)
     }
 
     fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool {

@@ -13,14 +13,14 @@ use super::source::Source;
 use super::{Workshop, settings};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Picture, Point, Rect};
-use crate::painted::{Difficulty, SHIPPED, own_folder, own_pictures, thumbnail};
+use crate::maze_image::{Difficulty, SHIPPED, own_folder, own_pictures, thumbnail};
 use crate::store::printable;
-use crate::ui::{Cap, Clock, Context, Grid, Job, Next, Scene, theme};
+use crate::ui::{Clock, Context, Grid, Job, KeyHint, Scene, Transition, theme};
 
 /// In units. A thumbnail has the shipped mazes' shape.
 const CELL: Point = (120, 106);
 const THUMBNAIL: Point = (110, 77);
-const MOST_THUMBNAILS: usize = 120;
+const MAX_THUMBNAILS: usize = 120;
 /// A maze is read only once the cursor has rested on it, and the folder is listed again this often.
 const REST: Duration = Duration::from_millis(150);
 const RELISTING: Duration = Duration::from_secs(2);
@@ -93,7 +93,7 @@ impl Picker {
     /// One thumbnail at a time, and only those in view, so that the loop keeps a core to itself.
     fn paint_next(&mut self, cx: &Context) {
         if let Some((source, image)) = Job::finished(&mut self.painting) {
-            if self.thumbnails.len() >= MOST_THUMBNAILS {
+            if self.thumbnails.len() >= MAX_THUMBNAILS {
                 let shown = &self.cells[self.grid.shown(self.cells.len())];
                 self.thumbnails.retain(|source, _| shown.contains(&Cell::Maze(source.clone())));
             }
@@ -122,7 +122,7 @@ impl Picker {
             self.reading = Some(Job::start(move || {
                 let course = source.read(&*disk).and_then(|(reading, _)| Ok(reading.course?));
                 let facts =
-                    course.map(|course| Records::of(&*disk, &course, &tuning)).map_err(|fault| format!("{fault:#}"));
+                    course.map(|course| Records::of(&*disk, &course, &tuning)).map_err(|error| format!("{error:#}"));
                 (source, facts)
             }));
         }
@@ -145,7 +145,7 @@ impl Picker {
             }
         };
         canvas.label(picture, sign, theme::HEADING.sized(4).centred());
-        canvas.label(upper.moved((0, 1)), &title, theme::or_small(style, &title, upper.w));
+        canvas.label(upper.translated((0, 1)), &title, theme::or_small(style, &title, upper.w));
         if let Cell::Maze(Source::Shipped(index)) = cell {
             let (word, colour) = match SHIPPED[*index].difficulty {
                 Difficulty::Easy => ("easy", theme::GREEN),
@@ -164,7 +164,7 @@ impl Picker {
             (Cell::Random, _) => "A fresh maze, in the style and size that you like.".to_owned(),
             (Cell::Browse, _) => "Race any BMP, JPG, PNG or GIF on this computer.".to_owned(),
             (_, None) => String::new(),
-            (_, Some(Err(fault))) => format!("Cannot be raced yet: {fault}"),
+            (_, Some(Err(error))) => format!("Cannot be raced yet: {error}"),
             (_, Some(Ok(records))) => match records.fastest().zip(records.cleanest()) {
                 Some((fastest, cleanest)) if fastest == cleanest => format!("Record: {}", record(fastest)),
                 Some((fastest, cleanest)) => {
@@ -177,42 +177,42 @@ impl Picker {
 }
 
 impl Scene for Picker {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let before = self.grid.cursor;
         let chosen = self.grid.press(press, self.cells.len(), cx);
         if self.grid.cursor != before {
             (self.moved, self.choosing) = (cx.now, false);
         }
         match (&self.cells[self.grid.cursor], press.nav) {
-            (_, Some(Nav::Back)) => return Next::Pop,
-            (Cell::Maze(source), Some(Nav::More)) => return Next::push(Workshop::of(source.clone(), self.depth)),
+            (_, Some(Nav::Back)) => return Transition::Pop,
+            (Cell::Maze(source), Some(Nav::More)) => return Transition::push(Workshop::of(source.clone(), self.depth)),
             _ if !chosen => {}
-            (Cell::Random, _) => return Next::push(RandomMaze::new(self.depth, cx)),
-            (Cell::Browse, _) => return Next::push(Browser::new(self.depth, cx)),
+            (Cell::Random, _) => return Transition::push(RandomMaze::new(self.depth, cx)),
+            (Cell::Browse, _) => return Transition::push(Browser::new(self.depth, cx)),
             (Cell::Maze(source @ Source::Shipped(_)), _) => {
                 source.choose(&mut cx.prefs);
-                return Next::Pop;
+                return Transition::Pop;
             }
             (Cell::Maze(_), _) => self.choosing = true,
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         if cx.now >= self.listed + RELISTING {
             self.list(self.cells[self.grid.cursor].clone(), cx);
         }
         self.paint_next(cx);
         self.read_pointed(cx);
         let (Some(source), Some(facts), true) = (self.pointed().cloned(), self.pointed_facts(), self.choosing) else {
-            return Next::Stay;
+            return Transition::Stay;
         };
         if facts.is_ok() {
             source.choose(&mut cx.prefs);
-            return Next::Pop;
+            return Transition::Pop;
         }
         self.choosing = false;
-        Next::push(Workshop::of(source, self.depth))
+        Transition::push(Workshop::of(source, self.depth))
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
@@ -225,8 +225,12 @@ impl Scene for Picker {
         if std::mem::replace(&mut self.zoom, canvas.zoom()) != self.zoom {
             (self.thumbnails, self.painting) = (HashMap::new(), None);
         }
-        let hints =
-            [(Cap::Text("←↑↓→"), "move"), (Cap::ACCEPT, "choose"), (Cap::MORE, "workshop"), (Cap::BACK, "back")];
+        let hints = [
+            (KeyHint::Text("←↑↓→"), "move"),
+            (KeyHint::ACCEPT, "choose"),
+            (KeyHint::MORE, "workshop"),
+            (KeyHint::BACK, "back"),
+        ];
         let (cells, foot) = theme::page(canvas, cx, "Choose a maze", &hints).split_bottom(52);
         for (index, area) in self.grid.lay_out(canvas, cells.split_bottom(4).0, CELL, self.cells.len()) {
             self.draw_cell(canvas, area.inset(2, 2), &self.cells[index], index == self.grid.cursor);

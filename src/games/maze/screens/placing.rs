@@ -2,7 +2,7 @@
 
 use crate::controls::{Nav, Press, Pressed};
 use crate::games::maze::{Markers, Reading};
-use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
+use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sound::effects;
 use crate::ui::{Context, theme};
 
@@ -18,9 +18,9 @@ pub enum Placed {
 
 pub struct Placing {
     /// These three are in the picture's pixels.
-    size: Spot,
-    cursor: Spot,
-    start: Option<Spot>,
+    size: Vec2f,
+    cursor: Vec2f,
+    start: Option<Vec2f>,
     stride: f32,
     /// Where the picture was last drawn.
     shown: Rect,
@@ -28,7 +28,7 @@ pub struct Placing {
 
 impl Placing {
     pub fn new(reading: &Reading) -> Self {
-        let size = Spot::new(reading.width as f32, reading.height as f32);
+        let size = Vec2f::new(reading.width as f32, reading.height as f32);
         let cursor = reading.start.map_or(size * 0.5, |[x, y]| (x, y).into());
         Self { size, cursor, start: None, stride: SLOWEST, shown: Rect::default() }
     }
@@ -47,7 +47,7 @@ impl Placing {
     pub fn press(&mut self, press: &Press, cx: &mut Context) -> Placed {
         self.stride = if press.repeat { (self.stride + 0.5).min(FASTEST) } else { SLOWEST };
         let mut shift =
-            |x: f32, y: f32| self.cursor = self.cursor + Spot::new(x, y) * (self.stride * self.pixels_per_unit());
+            |x: f32, y: f32| self.cursor = self.cursor + Vec2f::new(x, y) * (self.stride * self.pixels_per_unit());
         match (press.what, press.nav) {
             (_, Some(Nav::Back)) => return Placed::Cancelled,
             (_, Some(Nav::Left)) => shift(-1.0, 0.0),
@@ -56,30 +56,30 @@ impl Placing {
             (_, Some(Nav::Down)) => shift(0.0, 1.0),
             (Pressed::Pointer(at) | Pressed::Click(at), _) if self.shown.contains(at) => {
                 self.cursor =
-                    (Spot::from(at) - self.shown.corner().into() + Spot::new(0.5, 0.5)) * self.pixels_per_unit();
+                    (Vec2f::from(at) - self.shown.corner().into() + Vec2f::new(0.5, 0.5)) * self.pixels_per_unit();
             }
             (_, Some(Nav::Accept)) => {}
             _ => return Placed::NotYet,
         }
         self.cursor =
-            Spot::new(self.cursor.x.clamp(0.0, self.size.x - 0.5), self.cursor.y.clamp(0.0, self.size.y - 0.5));
+            Vec2f::new(self.cursor.x.clamp(0.0, self.size.x - 0.5), self.cursor.y.clamp(0.0, self.size.y - 0.5));
         if press.nav != Some(Nav::Accept) && !matches!(press.what, Pressed::Click(_)) {
             return Placed::NotYet;
         }
         cx.play(effects::ACCEPT);
-        let pixel = |at: Spot| [at.x as u32, at.y as u32];
+        let pixel = |at: Vec2f| [at.x as u32, at.y as u32];
         let start = self.start.replace(self.cursor);
         start.map_or(Placed::NotYet, |start| Placed::Both(Markers { start: pixel(start), finish: pixel(self.cursor) }))
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, shown: Rect) {
         self.shown = shown;
-        let place = |at: Spot| Spot::from(shown.corner()) + at * (1.0 / self.pixels_per_unit());
+        let place = |at: Vec2f| Vec2f::from(shown.corner()) + at * (1.0 / self.pixels_per_unit());
         let (x, y) = place(self.cursor).point();
         canvas.fill(Rect { y, h: 1, ..shown }, theme::PINK);
         canvas.fill(Rect { x, w: 1, ..shown }, theme::PINK);
         for (at, colour) in self.start.into_iter().chain([self.cursor]).zip([0xFF_00FF, 0x00_FFFF]) {
-            canvas.figure(Figure::ring(place(at), 6.0, 3.0, Colour::hex(colour)).outlined(1.0, Colour::BLACK));
+            canvas.shape(Sdf::ring(place(at), 6.0, 3.0, Colour::hex(colour)).outlined(1.0, Colour::BLACK));
         }
     }
 }

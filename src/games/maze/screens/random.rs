@@ -9,7 +9,7 @@ use crate::controls::{Nav, Press};
 use crate::games::maze::{Race, Size, Style};
 use crate::gfx::Canvas;
 use crate::play::Stage;
-use crate::ui::{Context, Job, Menu, Next, Page, Row, Scene, theme, turned};
+use crate::ui::{Context, Job, Menu, Page, Row, Scene, Transition, cycle_index, theme};
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -34,7 +34,7 @@ impl RandomMaze {
         let (style, size) =
             if let Source::Random(last) = Source::chosen(&cx.prefs) { (last.style, last.size) } else { (0, 1) };
         Self {
-            recipe: Recipe { style, size, seed: fresh_seed(cx.random.bits()) },
+            recipe: Recipe { style, size, seed: fresh_seed(cx.rng.bits()) },
             menu: Menu::default(),
             job: None,
             made: None,
@@ -46,35 +46,37 @@ impl RandomMaze {
         vec![
             Row::new(Item::Choose, "Choose it")
                 .coloured(theme::GREEN)
-                .explained("Each race of a match gets a fresh one."),
-            Row::new(Item::Another, "Another").showing(self.recipe.seed),
-            Row::new(Item::Style, "Style").adjusting(Style::ALL[self.recipe.style].title()),
-            Row::new(Item::Size, "Size").adjusting(Size::ALL[self.recipe.size].0),
-            Row::new(Item::Workshop, "Workshop").explained("Keep a copy, to race again or paint over."),
+                .with_help("Each race of a match gets a fresh one."),
+            Row::new(Item::Another, "Another").with_value(self.recipe.seed),
+            Row::new(Item::Style, "Style").with_adjustable_value(Style::ALL[self.recipe.style].title()),
+            Row::new(Item::Size, "Size").with_adjustable_value(Size::ALL[self.recipe.size].0),
+            Row::new(Item::Workshop, "Workshop").with_help("Keep a copy, to race again or paint over."),
         ]
     }
 }
 
 impl Scene for RandomMaze {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         if press.nav == Some(Nav::Back) {
-            return Next::Pop;
+            return Transition::Pop;
         }
         match self.menu.press(press, self.rows(), cx) {
             Some((Item::Choose, _)) => {
                 Source::Random(self.recipe).choose(&mut cx.prefs);
-                return Next::PopTo(self.depth);
+                return Transition::PopTo(self.depth);
             }
-            Some((Item::Another, _)) => self.recipe.seed = fresh_seed(cx.random.bits()),
-            Some((Item::Style, way)) => self.recipe.style = turned(self.recipe.style, way, Style::ALL.len()),
-            Some((Item::Size, way)) => self.recipe.size = turned(self.recipe.size, way, Size::ALL.len()),
-            Some((Item::Workshop, _)) => return Next::push(Workshop::of(Source::Random(self.recipe), self.depth)),
+            Some((Item::Another, _)) => self.recipe.seed = fresh_seed(cx.rng.bits()),
+            Some((Item::Style, way)) => self.recipe.style = cycle_index(self.recipe.style, way, Style::ALL.len()),
+            Some((Item::Size, way)) => self.recipe.size = cycle_index(self.recipe.size, way, Size::ALL.len()),
+            Some((Item::Workshop, _)) => {
+                return Transition::push(Workshop::of(Source::Random(self.recipe), self.depth));
+            }
             None => {}
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         if let Some((recipe, stage)) = Job::finished(&mut self.job) {
             self.made = Some((recipe, cx.report(stage), Preview::default()));
         }
@@ -82,7 +84,7 @@ impl Scene for RandomMaze {
         if self.job.is_none() && self.made.as_ref().is_none_or(|made| made.0 != recipe) {
             self.job = Some(Job::start(move || (recipe, recipe.stage())));
         }
-        Next::Stay
+        Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

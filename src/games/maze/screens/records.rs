@@ -49,7 +49,7 @@ impl Record {
         let name = || self.path.display().to_string();
         let mut replay = Replay::<Race>::from_bytes(&read_replay_file(disk, &self.path)?).with_context(name)?;
         let same = key(&replay.setup.level, &replay.setup.tuning) == key(&stage.level, &stage.tuning);
-        ensure!(same && self.seat < replay.setup.entrants.len(), "{}: not a record of this maze", name());
+        ensure!(same && self.seat < replay.setup.players.len(), "{}: not a record of this maze", name());
         // The stage's copy has its guide built already.
         replay.setup.level = stage.level.clone();
         Ok(replay)
@@ -93,7 +93,7 @@ pub fn all_records(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
 pub fn keep(round: &LocalRound<Race>, stage: &Stage<Race>, disk: &dyn Disk) -> Result<Vec<String>> {
     let (race, setup) = (round.sim(), round.setup());
     let people =
-        || (0..setup.entrants.len()).filter(|&seat| setup.entrants[seat].bot.is_none() && race.time(seat).is_some());
+        || (0..setup.players.len()).filter(|&seat| setup.players[seat].bot.is_none() && race.time(seat).is_some());
     if people().next().is_none() {
         return Ok(Vec::new());
     }
@@ -114,7 +114,7 @@ pub fn keep(round: &LocalRound<Race>, stage: &Stage<Race>, disk: &dyn Disk) -> R
         // Another copy may have removed it first.
         let _ = disk.remove(&beaten.path);
     }
-    let name = |record: &Record| &setup.entrants[record.seat].name;
+    let name = |record: &Record| &setup.players[record.seat].name;
     let mut notes = vec![match old.fastest() {
         _ if !is_new(fastest) => format!("The record stands at {:.2}.", Clock(fastest.time)),
         Some(before) => {
@@ -132,7 +132,7 @@ pub fn keep(round: &LocalRound<Race>, stage: &Stage<Race>, disk: &dyn Disk) -> R
 pub fn par_note(round: &LocalRound<Race>, stage: &Stage<Race>) -> Option<String> {
     let (race, setup) = (round.sim(), round.setup());
     let par = shipped(stage).filter(|_| setup.tuning == Tuning::default() && !race.speed_changed())?.1.par;
-    let people = (0..setup.entrants.len()).filter(|&seat| setup.entrants[seat].bot.is_none());
+    let people = (0..setup.players.len()).filter(|&seat| setup.players[seat].bot.is_none());
     let best = people.filter_map(|seat| race.time(seat)).min()?;
     Some(if best <= par { format!("Under the par of {}!", Clock(par)) } else { format!("Par is {}.", Clock(par)) })
 }

@@ -5,32 +5,32 @@ use std::ops::RangeInclusive;
 use crate::arcade::SKILLS;
 use crate::games::maze::Tuning;
 use crate::prefs::{Prefs, Setting};
-use crate::ui::{Page, act, setting_row};
+use crate::ui::{Page, action_row, setting_row};
 
 pub const BOTS: Setting =
-    Setting::number("maze", "bots", "Bots", 0..=22, 3).explained("How many computer players race.");
+    Setting::number("maze", "bots", "Bots", 0..=22, 3).with_help("How many computer players race.");
 pub const SKILL: Setting =
-    Setting::choice("maze", "skill", "Bot skill", SKILLS, 1).explained("How well the computer players steer.");
+    Setting::choice("maze", "skill", "Bot skill", SKILLS, 1).with_help("How well the computer players steer.");
 pub const RACES: Setting = Setting::number("maze", "races", "Races in a match", 1..=12, 3)
-    .explained("Each race is in the next maze. A maze of your own is raced again.");
+    .with_help("Each race is in the next maze. A maze of your own is raced again.");
 pub const LAST_MAZE: Setting = Setting::text("maze", "last_maze", "Maze")
-    .explained("The maze last chosen: a picture's whole path, or the name of one that comes with Coinbox.");
+    .with_help("The maze last chosen: a picture's whole path, or the name of one that comes with Coinbox.");
 
 const TURN: Setting = Setting::number("maze", "turn_angle", "Angle of one turn", range(Tuning::TURN_DEGREES, 1), 30)
     .with_unit("°")
-    .explained("How many degrees one press turns an arrow that is steered clockwise.");
+    .with_help("How many degrees one press turns an arrow that is steered clockwise.");
 const SPEED: Setting = Setting::number("maze", "speed", "Speed factor", range(Tuning::SPEED_PERCENT, 1), 100)
     .in_steps_of(Tuning::SPEED_NOTCH as i32)
     .with_unit("%")
-    .explained("How fast arrows go, in percent. Each speed has its own records.");
+    .with_help("How fast arrows go, in percent. Each speed has its own records.");
 const STEP: Setting = Setting::number("maze", "step_interval", "Step interval", range(Tuning::STEP_MICROS, 1000), 17)
     .with_unit(" ms")
-    .explained("Milliseconds between steps of the rules. Longer is coarser, not slower.");
+    .with_help("Milliseconds between steps of the rules. Longer is coarser, not slower.");
 const PENALTY: Setting =
     Setting::number("maze", "hit_penalty", "Penalty for a hit", range(Tuning::HIT_PENALTY_MILLIS, 1), 0)
         .in_steps_of(250)
         .with_unit(" ms")
-        .explained("Milliseconds added to your time for each wall that you hit.");
+        .with_help("Milliseconds added to your time for each wall that you hit.");
 
 const RULES: [&Setting; 4] = [&SPEED, &TURN, &PENALTY, &STEP];
 pub const ALL: &[&Setting] = &[&LAST_MAZE, &BOTS, &SKILL, &RACES, &SPEED, &TURN, &PENALTY, &STEP];
@@ -59,11 +59,12 @@ pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
 
 pub fn page() -> Page {
     Page::new("Maze Race rules", |cx| {
-        let reset = act("Usual rules", |_, cx| RULES.iter().for_each(|setting| cx.prefs.set(setting, setting.default)));
+        let reset =
+            action_row("Usual rules", |_, cx| RULES.iter().for_each(|setting| cx.prefs.set(setting, setting.default)));
         RULES
             .iter()
             .map(|setting| setting_row(setting, cx))
-            .chain([reset.explained("Par times are for these.")])
+            .chain([reset.with_help("Par times are for these.")])
             .collect()
     })
 }

@@ -8,7 +8,7 @@ use image::ImageFormat;
 
 use super::settings::LAST_MAZE;
 use crate::games::maze::{PictureKey, Race, Reading, Size, Style, generate, read_remembering, stage_of};
-use crate::painted::{SHIPPED, Shipped};
+use crate::maze_image::{SHIPPED, Shipped};
 use crate::play::{Game, Stage};
 use crate::prefs::Prefs;
 use crate::store::{Disk, Reader, printable, title_of};
@@ -109,7 +109,7 @@ impl Source {
 }
 
 pub fn shipped(stage: &Stage<Race>) -> Option<(usize, &'static Shipped)> {
-    let scenery = stage.scenery.as_ref()?;
+    let scenery = stage.source_image.as_ref()?;
     SHIPPED.iter().enumerate().find(|(_, maze)| maze.file_name == scenery.file_name && maze.bytes() == *scenery.bytes)
 }
 
@@ -118,7 +118,7 @@ pub fn following(last: &Stage<Race>, seed: u64) -> Result<Stage<Race>> {
     if let Some((index, _)) = shipped(last) {
         return SHIPPED[(index + 1) % SHIPPED.len()].stage();
     }
-    match last.scenery.as_ref().and_then(|scenery| Recipe::named(&scenery.file_name)) {
+    match last.source_image.as_ref().and_then(|scenery| Recipe::named(&scenery.file_name)) {
         Some(recipe) => Recipe { seed: fresh_seed(seed), ..recipe }.stage(),
         None => Ok(last.clone()),
     }

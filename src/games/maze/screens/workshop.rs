@@ -9,14 +9,14 @@ use anyhow::Result;
 
 use super::placing::{Placed, Placing};
 use super::source::Source;
-use crate::arcade::{Contest, Round, seats};
+use crate::arcade::{Contest, RoundScene, seats};
 use crate::controls::{Nav, Press};
 use crate::games::maze::{LEGEND, Markers, PictureKey, Reading};
 use crate::gfx::{Canvas, Colour, Picture, Rect};
-use crate::painted::keep;
+use crate::maze_image::keep;
 use crate::sound::effects;
 use crate::store::{Disk, Stamp};
-use crate::ui::{Cap, Context, Job, Menu, Next, Row, Scene, theme};
+use crate::ui::{Context, Job, KeyHint, Menu, Row, Scene, Transition, theme};
 
 const WATCHING: Duration = Duration::from_millis(250);
 
@@ -88,24 +88,30 @@ impl Workshop {
             (raceable, Row::new(Item::Choose, "Choose it")),
             (own, Row::new(Item::Place, "Place start, finish")),
             (own && loaded.placed.is_some(), Row::new(Item::Forget, "Forget my places")),
-            (true, Row::new(Item::Look, "Show").adjusting(if self.as_painted { "painted" } else { "understood" })),
+            (
+                true,
+                Row::new(Item::Look, "Show").with_adjustable_value(if self.as_painted {
+                    "painted"
+                } else {
+                    "understood"
+                }),
+            ),
             (!own, Row::new(Item::Copy, "Copy to my mazes")),
         ];
         rows.into_iter().filter_map(|(offered, row)| offered.then_some(row)).collect()
     }
 
-    fn obey(&mut self, item: Item, cx: &mut Context) -> Result<Next> {
-        let Some(Loaded { reading, key, .. }) = self.good() else { return Ok(Next::Stay) };
+    fn obey(&mut self, item: Item, cx: &mut Context) -> Result<Transition> {
+        let Some(Loaded { reading, key, .. }) = self.good() else { return Ok(Transition::Stay) };
         match item {
             Item::Drive => {
                 seats::tidy(cx);
-                let contest =
-                    Contest::new(self.source.stage(&*cx.disk)?, cx.entrants()[..1].to_vec(), cx.random.bits());
-                return Ok(Next::push(Round::start(contest, cx)?));
+                let contest = Contest::new(self.source.stage(&*cx.disk)?, cx.players()[..1].to_vec(), cx.rng.bits());
+                return Ok(Transition::push(RoundScene::start(contest, cx)?));
             }
             Item::Choose => {
                 self.source.choose(&mut cx.prefs);
-                return Ok(Next::PopTo(self.depth));
+                return Ok(Transition::PopTo(self.depth));
             }
             Item::Look => (self.as_painted, self.shown) = (!self.as_painted, None),
             Item::Place => self.placing = Some(Placing::new(reading)),
@@ -122,7 +128,7 @@ impl Workshop {
                 *self = Self::of(Source::File(path), self.depth);
             }
         }
-        Ok(Next::Stay)
+        Ok(Transition::Stay)
     }
 
     /// Reads the file again whenever it has been saved. One caught half-written fails, and is read
@@ -160,7 +166,7 @@ impl Workshop {
             canvas.centred(picture);
         });
         if let (Some(placing), Some((picture, _))) = (&mut self.placing, &self.shown) {
-            placing.draw(canvas, area.middle(picture.size().0 / zoom, picture.size().1 / zoom));
+            placing.draw(canvas, area.centred(picture.size().0 / zoom, picture.size().1 / zoom));
         }
     }
 
@@ -168,7 +174,7 @@ impl Workshop {
         match (&self.placing, &self.loaded) {
             (Some(placing), _) => (placing.prompt().to_owned(), theme::GOLD),
             (_, None) => ("Reading…".to_owned(), theme::DIM),
-            (_, Some(Err(fault))) => (fault.clone(), theme::ORANGE),
+            (_, Some(Err(error))) => (error.clone(), theme::ORANGE),
             (_, Some(Ok(loaded))) => {
                 (loaded.verdict.clone(), if loaded.reading.course.is_ok() { theme::INK } else { theme::ORANGE })
             }
@@ -209,10 +215,10 @@ fn copy(source: &Source, disk: &dyn Disk) -> Result<PathBuf> {
 }
 
 impl Scene for Workshop {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         if let Some(placing) = &mut self.placing {
             match placing.press(press, cx) {
-                Placed::NotYet => return Next::Stay,
+                Placed::NotYet => return Transition::Stay,
                 Placed::Cancelled => {}
                 Placed::Both(markers) => {
                     let saved = self.good().map_or(Ok(()), |loaded| markers.save(&*cx.disk, loaded.key));
@@ -221,29 +227,30 @@ impl Scene for Workshop {
                 }
             }
             self.placing = None;
-            return Next::Stay;
+            return Transition::Stay;
         }
         if press.nav == Some(Nav::Back) {
-            return Next::Pop;
+            return Transition::Pop;
         }
-        let next = self.menu.press(press, self.rows(), cx).map_or(Ok(Next::Stay), |(item, _)| self.obey(item, cx));
-        cx.report(next).unwrap_or(Next::Stay)
+        let next =
+            self.menu.press(press, self.rows(), cx).map_or(Ok(Transition::Stay), |(item, _)| self.obey(item, cx));
+        cx.report(next).unwrap_or(Transition::Stay)
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         if let Some(loaded) = Job::finished(&mut self.job) {
-            if self.loaded.replace(loaded.map_err(|fault| format!("{fault:#}"))).is_some() {
+            if self.loaded.replace(loaded.map_err(|error| format!("{error:#}"))).is_some() {
                 cx.play(effects::MOVE);
             }
             (self.shown, self.placing) = (None, None);
         }
         self.watch(cx);
-        Next::Stay
+        Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (moves, accepts) = if self.placing.is_some() { ("←↑↓→", "place") } else { ("↑↓", "choose") };
-        let hints = [(Cap::Text(moves), "move"), (Cap::ACCEPT, accepts), (Cap::BACK, "back")];
+        let hints = [(KeyHint::Text(moves), "move"), (KeyHint::ACCEPT, accepts), (KeyHint::BACK, "back")];
         let body = theme::page(canvas, cx, format_args!("Workshop: {}", self.source.title()), &hints);
         let (verdict, colour) = self.verdict();
         let (top, foot) = body.split_bottom(4 * theme::PROSE.line_pitch() + 8);
@@ -259,8 +266,8 @@ impl Scene for Workshop {
             LEGEND.into_iter().enumerate().filter(|_| !self.as_painted && !rows.is_empty())
         {
             let (swatch, words) = legend.cell((1, LEGEND.len() as i32), index).split_left(18);
-            canvas.fill(swatch.middle(10, 10).moved((-4, 0)), theme::DIM);
-            canvas.fill(swatch.middle(8, 8).moved((-4, 0)), colour.into());
+            canvas.fill(swatch.centred(10, 10).translated((-4, 0)), theme::DIM);
+            canvas.fill(swatch.centred(8, 8).translated((-4, 0)), colour.into());
             canvas.label(words, meaning, theme::LABEL.coloured(theme::DIM));
         }
         let frame = frame.split_left(8).1;

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::wire::{Answer, BoardName, DEFAULT_PORT, PURPOSE, Question};
 use crate::games::qwar::Map;
-use crate::games::qwar::scores::{Entry, MOST_LISTED, Shelf};
+use crate::games::qwar::scores::{Entry, MAX_LISTED, Shelf};
 use crate::net::{Caller, Exchange};
 use crate::sim::Name;
 
@@ -51,13 +51,13 @@ impl Address {
             bail!("the board's answer made no sense")
         };
         let mut fetched = Fetched { title, map, added: 0, refused: 0 };
-        for listed in runs.into_iter().take(MOST_LISTED).filter(|listed| shelf.wants(listed)) {
+        for listed in runs.into_iter().take(MAX_LISTED).filter(|listed| shelf.wants(listed)) {
             let Answer::Entry(bytes) = self.ask(exchange, Question::Entry(listed))? else {
                 bail!("the board's answer made no sense")
             };
             match Entry::from_bytes(bytes).map_err(anyhow::Error::from).and_then(|entry| shelf.admit(&entry)) {
                 Ok(()) => fetched.added += 1,
-                Err(fault) if fault.is::<std::io::Error>() => return Err(fault),
+                Err(error) if error.is::<std::io::Error>() => return Err(error),
                 Err(_) => fetched.refused += 1,
             }
         }

@@ -12,13 +12,13 @@ use anyhow::{Context as _, Result, ensure};
 use super::wire::{Answer, BoardName, Question};
 use crate::games::qwar::scores::{Entry, Shelf, Table, best_of};
 use crate::games::qwar::{Map, Week, read_map};
-use crate::net::{Allowance, household};
+use crate::net::{RateLimiter, rate_limit_key};
 use crate::sim::Name;
 use crate::store::Disk;
 
-const MOST_BOARDS: usize = 64;
-const MOST_WAITING: usize = 16;
-const MOST_ADDRESSES: usize = 4096;
+const MAX_BOARDS: usize = 64;
+const MAX_WAITING: usize = 16;
+const MAX_ADDRESSES: usize = 4096;
 /// From one address: so many at once, and then one in this time.
 const SUBMISSIONS: (u32, Duration) = (10, Duration::from_secs(6));
 const QUESTIONS: (u32, Duration) = (600, Duration::from_millis(100));
@@ -29,7 +29,7 @@ pub struct Keeper {
     map: Option<(Name, Map)>,
     boards: BTreeMap<BoardName, Vec<Table>>,
     /// What each address may still ask and submit, and when it was last heard.
-    allowances: HashMap<IpAddr, ([Allowance; 2], Instant)>,
+    allowances: HashMap<IpAddr, ([RateLimiter; 2], Instant)>,
     waiting: usize,
 }
 
@@ -51,7 +51,7 @@ impl Submission {
     /// Takes up to a second. The entry is on the disk before this says that it was accepted.
     pub fn check(self) -> Checked {
         let admit = || {
-            ensure!(!self.is_one_too_many, "there are {MOST_BOARDS} boards already");
+            ensure!(!self.is_one_too_many, "there are {MAX_BOARDS} boards already");
             self.shelf.admit(&self.entry)?;
             Ok(self.shelf.table(&self.entry.score.map, self.entry.score.coop))
         };
@@ -76,8 +76,8 @@ impl Keeper {
                 keeper.boards.insert(name.clone(), keeper.shelf(&name)?.tables());
             }
         }
-        let faults = keeper.boards.values().flatten().flat_map(|table| table.faults.clone()).collect();
-        Ok((keeper, faults))
+        let errors = keeper.boards.values().flatten().flat_map(|table| table.errors.clone()).collect();
+        Ok((keeper, errors))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &BoardName> {
@@ -136,9 +136,9 @@ impl Keeper {
                 self.shelf(&board)?.listed(&listed).ok().context("there is no such run")?.bytes().to_vec(),
             ),
             Question::Submit(bytes) => {
-                ensure!(self.waiting < MOST_WAITING, "it is busy checking other runs; try again in a moment");
+                ensure!(self.waiting < MAX_WAITING, "it is busy checking other runs; try again in a moment");
                 let (entry, is_one_too_many) =
-                    (Entry::from_bytes(bytes.to_vec())?, tables.is_err() && self.boards.len() >= MOST_BOARDS);
+                    (Entry::from_bytes(bytes.to_vec())?, tables.is_err() && self.boards.len() >= MAX_BOARDS);
                 let submission = Submission { shelf: self.shelf(&board)?, board, entry, is_one_too_many };
                 self.waiting += 1;
                 return Ok(Err(Box::new(submission)));
@@ -147,15 +147,15 @@ impl Keeper {
     }
 
     fn ration(&mut self, now: Instant, from: IpAddr, submits: bool) -> Result<()> {
-        let from = household(from);
-        if self.allowances.len() >= MOST_ADDRESSES {
+        let from = rate_limit_key(from);
+        if self.allowances.len() >= MAX_ADDRESSES {
             self.allowances.retain(|_, (_, heard)| now - *heard < SUBMISSIONS.1 * SUBMISSIONS.0);
         }
         ensure!(
-            self.allowances.len() < MOST_ADDRESSES || self.allowances.contains_key(&from),
+            self.allowances.len() < MAX_ADDRESSES || self.allowances.contains_key(&from),
             "it is busy; try again in a minute"
         );
-        let fresh = || ([QUESTIONS, SUBMISSIONS].map(|(most, every)| Allowance::new(most, every)), now);
+        let fresh = || ([QUESTIONS, SUBMISSIONS].map(|(max, every)| RateLimiter::new(max, every)), now);
         let (allowances, heard) = self.allowances.entry(from).or_insert_with(fresh);
         *heard = now;
         ensure!(allowances[usize::from(submits)].take(now), "too many at once; try again in a few seconds");
@@ -194,7 +194,7 @@ mod tests {
         assert!(keeper.checked(first.check()).1.starts_with("Accepted Ann's"));
         let mut waiting =
             |from| (0..20).filter(|_| ask(keeper, now, from, Question::Submit(entry.bytes())).is_err()).count();
-        assert_eq!([waiting(1), waiting(2)], [9, MOST_WAITING - 9]);
+        assert_eq!([waiting(1), waiting(2)], [9, MAX_WAITING - 9]);
         assert!(matches!(ask(keeper, now, 1, Question::Index), Ok(Answer::Index { runs, .. }) if runs.len() == 1));
     }
 

@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use crate::games::qwar::Map;
 use crate::games::qwar::scores::{Entry, Listed};
 use crate::net::Text;
-use crate::net::link::Purpose;
+use crate::net::transport::Protocol;
 use crate::sim::Name;
 use crate::store::safe_stem;
 
 pub const DEFAULT_PORT: u16 = 5100;
-pub const PURPOSE: Purpose = Purpose {
+pub const PURPOSE: Protocol = Protocol {
     name: "board 1",
-    most_bytes_from_caller: Entry::MOST_BYTES + 256,
-    most_bytes_from_callee: Entry::MOST_BYTES + 256,
+    max_bytes_from_caller: Entry::MAX_BYTES + 256,
+    max_bytes_from_callee: Entry::MAX_BYTES + 256,
 };
 
 /// Fit to be a folder's name and part of a web address, however it is made or decoded.

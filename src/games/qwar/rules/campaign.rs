@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::sector::Threat;
 use super::{Event, Input, Sector, Ship, Tuning, Upgrade};
 use crate::games::qwar::{Map, Place};
-use crate::sim::{Order, Outcome, Placing, Random, Refused, Seat, Setup, Sim, Tick, Turn, checksum_of};
+use crate::sim::{Outcome, Placing, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Turn, checksum_of};
 
 pub const STEP: Duration = Duration::from_micros(16_667);
 /// A screen ignores presses for this long, since the trigger is still being pulled when it comes.
@@ -48,7 +48,7 @@ struct Progress {
     won: u32,
     /// The points for the last sector won, and for the victory.
     bonus: u32,
-    ships: [Ship; Campaign::MOST_SEATS],
+    ships: [Ship; Campaign::MAX_SEATS],
 }
 
 pub struct Campaign {
@@ -132,9 +132,9 @@ impl Campaign {
     }
 
     /// Stream 0 is a sector's fight, and stream 1 its upgrades. Neither depends on the route.
-    fn random(&self, stream: u64) -> Random {
+    fn random(&self, stream: u64) -> Rng {
         let Place(column, row) = self.progress.place;
-        Random::stream(self.seed, stream << 16 | u64::from(row) << 8 | u64::from(column))
+        Rng::stream(self.seed, stream << 16 | u64::from(row) << 8 | u64::from(column))
     }
 
     fn go_to(&mut self, place: Place, events: &mut Vec<Event>) {
@@ -212,7 +212,7 @@ impl Campaign {
         }
         let Sector { cell, climax, scratched, .. } = self.sector;
         let worth = 300 * u32::from(cell.asteroids) + 500 * u32::from(cell.station) + 200 * u32::from(cell.ships);
-        let shields: u32 = self.ships().iter().map(|ship| u32::from(ship.shields.min(ship.most_shields()))).sum();
+        let shields: u32 = self.ships().iter().map(|ship| u32::from(ship.shields.min(ship.max_shields()))).sum();
         let victory = if climax { 3000 + 20 * shields / self.seats as u32 } else { 0 };
         self.progress.bonus = self.threat().points(worth * if scratched { 1 } else { 2 } + victory);
         for ship in &mut self.progress.ships[..self.seats] {
@@ -234,20 +234,20 @@ impl Campaign {
         self.progress.won = self.progress.won.saturating_add(1);
         let random = &mut self.random(1);
         for ship in &mut self.progress.ships {
-            let pointed = u8::from(ship.shields > ship.most_shields() / 2);
+            let pointed = u8::from(ship.shields > ship.max_shields() / 2);
             (ship.offer, ship.pointed, ship.chosen) = (Upgrade::offer(ship.levels, random), pointed, false);
         }
         self.begin(Phase::Upgrades);
     }
 
-    fn obey(&mut self, order: Order) {
+    fn obey(&mut self, order: SimCommand) {
         match order {
-            Order::Left(seat) | Order::CameBack(seat) if seat < self.seats => {
-                self.progress.ships[seat].away = matches!(order, Order::Left(_))
+            SimCommand::Left(seat) | SimCommand::CameBack(seat) if seat < self.seats => {
+                self.progress.ships[seat].away = matches!(order, SimCommand::Left(_))
             }
             _ => {}
         }
-        if order == Order::End || self.ships().iter().all(|ship| ship.away) {
+        if order == SimCommand::End || self.ships().iter().all(|ship| ship.away) {
             self.begin(Phase::Over { won: false, finished: false });
         }
     }
@@ -256,16 +256,16 @@ impl Campaign {
 impl Sim for Campaign {
     const NAME: &'static str = "qwar";
     const RULES_VERSION: u16 = 1;
-    const MOST_SEATS: usize = 2;
+    const MAX_SEATS: usize = 2;
 
     type Level = Map;
     type Tuning = Tuning;
     type Input = Input;
     type Event = Event;
 
-    fn start(setup: &Setup<Self>) -> Result<Self, Refused> {
+    fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
         setup.tuning.check()?;
-        let (place, ships) = (Place::default(), [Ship::new(); Self::MOST_SEATS]);
+        let (place, ships) = (Place::default(), [Ship::new(); Self::MAX_SEATS]);
         let mut campaign = Self {
             map: Arc::clone(&setup.level),
             tuning: setup.tuning,
@@ -293,7 +293,7 @@ impl Sim for Campaign {
         if matches!(self.progress.phase, Phase::Over { .. }) {
             return;
         }
-        turn.orders.iter().for_each(|&order| self.obey(order));
+        turn.commands.iter().for_each(|&order| self.obey(order));
         self.progress.ticks = self.progress.ticks.saturating_add(1);
         self.progress.phase_age = self.progress.phase_age.saturating_add(1);
         let (phase, threat) = (self.progress.phase, self.threat());
@@ -339,12 +339,12 @@ impl Sim for Campaign {
         postcard::to_stdvec(&(&self.progress, &self.way, &self.sector)).expect("a campaign is plain data")
     }
 
-    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
+    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError> {
         let (progress, way, sector): (Progress, Vec<Place>, Sector) = postcard::from_bytes(saved)?;
         let on_the_map =
             way.iter().chain([&progress.place, &progress.pointed]).all(|&place| setup.level.cell(place).is_some());
         if way.len() > LONGEST_WAY || !on_the_map || !sector.is_within_limits() {
-            return Err(Refused("the saved campaign is damaged".into()));
+            return Err(SimError("the saved campaign is damaged".into()));
         }
         Ok(Self { progress, way, sector, ..Self::start(setup)? })
     }
@@ -353,18 +353,18 @@ impl Sim for Campaign {
         checksum_of(&(&self.progress, &self.way, &self.sector))
     }
 
-    fn forecast(&self) -> Self {
+    fn predict_copy(&self) -> Self {
         let mut forecast = Self {
             map: Arc::clone(&self.map),
             way: Vec::with_capacity(LONGEST_WAY),
             sector: Sector::vacant(),
             ..*self
         };
-        self.forecast_into(&mut forecast);
+        self.predict_into(&mut forecast);
         forecast
     }
 
-    fn forecast_into(&self, forecast: &mut Self) {
+    fn predict_into(&self, forecast: &mut Self) {
         forecast.progress = self.progress;
         forecast.way.clone_from(&self.way);
         forecast.sector.copy_from(&self.sector);

@@ -1,6 +1,6 @@
 //! What hits what, and what that costs and earns.
 
-use super::sector::{MOST_ROCKS, Threat, add, nearest};
+use super::sector::{MAX_ROCKS, Threat, add, nearest};
 use super::{Body, Event, Raider, Sector, Ship, Shot, ShotKind, across};
 use crate::sim::{Angle, Fixed, Seat, Vec2};
 
@@ -120,7 +120,7 @@ impl Sector {
     fn break_rock(&mut self, index: usize, tally: &mut Tally<'_>) {
         let rock = self.rocks.swap_remove(index);
         tally.events.push(Event::RockBroke { at: rock.body.at, radius: rock.radius() });
-        rock.pieces(&mut self.random).for_each(|piece| add(&mut self.rocks, MOST_ROCKS, piece));
+        rock.pieces(&mut self.random).for_each(|piece| add(&mut self.rocks, MAX_ROCKS, piece));
         if rock.size == 0 && self.random.chance(1, 14) {
             let shields = self.random.chance(1, 4);
             self.drop_pickup(rock.body.at, shields);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sector::Threat;
 use super::{Body, Ship, Shot, ShotKind, across};
-use crate::sim::{Angle, Fixed, Random, Vec2};
+use crate::sim::{Angle, Fixed, Rng, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Raider {
@@ -12,7 +12,7 @@ pub struct Raider {
     pub heading: Angle,
     pub flanks: bool,
     pub hull: i32,
-    pub most_hull: i32,
+    pub max_hull: i32,
     /// Steps until it has warped in.
     pub arriving: u8,
     /// Steps since it was hit, up to 255.
@@ -33,13 +33,13 @@ impl Raider {
     pub const RADIUS: i32 = 14;
     pub const ARRIVAL_STEPS: u8 = 70;
 
-    pub(super) fn new(at: Vec2, flanks: bool, hull: i32, random: &mut Random) -> Self {
+    pub(super) fn new(at: Vec2, flanks: bool, hull: i32, random: &mut Rng) -> Self {
         Self {
             body: Body { at, velocity: Vec2::ZERO },
             heading: Angle::degrees(180),
             flanks,
             hull,
-            most_hull: hull,
+            max_hull: hull,
             arriving: Self::ARRIVAL_STEPS,
             unhurt: u8::MAX,
             reload: 70 + random.below(60) as u16,
@@ -55,7 +55,7 @@ impl Raider {
     }
 
     /// `shun` pushes it away from what it should not fly into.
-    pub(super) fn fly(&mut self, quarry: &Ship, shun: Vec2, shots: &[Shot], random: &mut Random) {
+    pub(super) fn fly(&mut self, quarry: &Ship, shun: Vec2, shots: &[Shot], random: &mut Rng) {
         self.clockwise ^= random.chance(1, 260);
         let quarter = Angle::degrees(if self.clockwise { 90 } else { -90 });
         let to_quarry = across(self.body.at, quarry.body.at);
@@ -90,7 +90,7 @@ impl Raider {
     /// True if it fired. One that is badly hurt fires sooner.
     pub(super) fn fire(&mut self, quarry: &Ship, threat: &Threat, mut launch: impl FnMut(Shot)) -> bool {
         self.reload = match self.reload {
-            0 => VOLLEY_STEPS + WARNING_STEPS + threat.paced(if self.hull < self.most_hull / 2 { 35 } else { 70 }),
+            0 => VOLLEY_STEPS + WARNING_STEPS + threat.paced(if self.hull < self.max_hull / 2 { 35 } else { 70 }),
             left => left - 1,
         };
         let fires = self.reload < VOLLEY_STEPS && self.reload.is_multiple_of(if self.flanks { 12 } else { 6 });

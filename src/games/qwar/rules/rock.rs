@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use crate::sim::{Angle, Fixed, Random};
+use crate::sim::{Angle, Fixed, Rng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rock {
@@ -23,7 +23,7 @@ impl Rock {
     pub const LARGEST: u8 = 2;
     pub const ARRIVAL_STEPS: u8 = 50;
 
-    pub(super) fn new(body: Body, size: u8, random: &mut Random) -> Self {
+    pub(super) fn new(body: Body, size: u8, random: &mut Rng) -> Self {
         let hull = [6, 20, 45][usize::from(size.min(Self::LARGEST))];
         Self { body, size, hull, looks: random.below(256) as u8, arriving: 0, unhurt: u8::MAX }
     }
@@ -42,7 +42,7 @@ impl Rock {
     }
 
     /// Two smaller rocks that fly apart; none from a pebble.
-    pub(super) fn pieces(self, random: &mut Random) -> impl Iterator<Item = Self> + use<> {
+    pub(super) fn pieces(self, random: &mut Rng) -> impl Iterator<Item = Self> + use<> {
         let apart = Angle::degrees(random.between(0, 359)).direction();
         let mut piece = |side: i32| {
             let velocity =

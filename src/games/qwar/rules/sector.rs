@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, FIELD, Input, Raider, Rock, Ship, Shot, Station, Tuning, Upgrade, across};
 use crate::games::qwar::Cell;
-use crate::sim::{Angle, Fixed, Random, Seat, Tick, Turn, Vec2};
+use crate::sim::{Angle, Fixed, Rng, Seat, Tick, Turn, Vec2};
 
-pub(super) const MOST_ROCKS: usize = 64;
-pub(super) const MOST_SHOTS: usize = 256;
-pub(super) const MOST_PICKUPS: usize = 24;
-pub(super) const MOST_RAIDERS: usize = 4;
+pub(super) const MAX_ROCKS: usize = 64;
+pub(super) const MAX_SHOTS: usize = 256;
+pub(super) const MAX_PICKUPS: usize = 24;
+pub(super) const MAX_RAIDERS: usize = 4;
 /// After this many sectors, enemies grow no stronger.
 const HIGHEST_ALERT: u32 = 14;
 
@@ -122,12 +122,12 @@ pub struct Sector {
     pub pickups: Vec<Pickup>,
     /// Whether any ship has been hurt here.
     pub scratched: bool,
-    pub(super) random: Random,
+    pub(super) random: Rng,
 }
 
-/// Adds `item` unless there are `most` already.
-pub(super) fn add<T>(items: &mut Vec<T>, most: usize, item: T) {
-    if items.len() < most {
+/// Adds `item` unless there are `max` already.
+pub(super) fn add<T>(items: &mut Vec<T>, max: usize, item: T) {
+    if items.len() < max {
         items.push(item);
     }
 }
@@ -152,14 +152,14 @@ impl Sector {
             climax: false,
             age: 0,
             belt_left: 0,
-            rocks: Vec::with_capacity(MOST_ROCKS),
-            raiders: Vec::with_capacity(MOST_RAIDERS),
+            rocks: Vec::with_capacity(MAX_ROCKS),
+            raiders: Vec::with_capacity(MAX_RAIDERS),
             station: None,
-            shots: Vec::with_capacity(MOST_SHOTS),
-            enemy_shots: Vec::with_capacity(MOST_SHOTS),
-            pickups: Vec::with_capacity(MOST_PICKUPS),
+            shots: Vec::with_capacity(MAX_SHOTS),
+            enemy_shots: Vec::with_capacity(MAX_SHOTS),
+            pickups: Vec::with_capacity(MAX_PICKUPS),
             scratched: false,
-            random: Random::new(0),
+            random: Rng::new(0),
         }
     }
 
@@ -190,14 +190,14 @@ impl Sector {
 
     pub(super) fn is_within_limits(&self) -> bool {
         let shots = self.shots.len().max(self.enemy_shots.len());
-        self.rocks.len() <= MOST_ROCKS
-            && self.raiders.len() <= MOST_RAIDERS
-            && shots <= MOST_SHOTS
-            && self.pickups.len() <= MOST_PICKUPS
+        self.rocks.len() <= MAX_ROCKS
+            && self.raiders.len() <= MAX_RAIDERS
+            && shots <= MAX_SHOTS
+            && self.pickups.len() <= MAX_PICKUPS
             && self.cell.ships <= 2
     }
 
-    pub(super) fn fill(&mut self, cell: Cell, climax: bool, random: Random, ships: &mut [Ship], threat: &Threat) {
+    pub(super) fn fill(&mut self, cell: Cell, climax: bool, random: Rng, ships: &mut [Ship], threat: &Threat) {
         (self.cell, self.climax, self.random, self.age, self.scratched) = (cell, climax, random, 0, false);
         self.rocks.clear();
         self.raiders.clear();
@@ -232,7 +232,7 @@ impl Sector {
         self.age = self.age.saturating_add(1);
         for (seat, ship) in ships.iter_mut().enumerate() {
             ship.fly(turn.input(seat));
-            if ship.fire(seat, turn.input(seat).fire, |shot| add(&mut self.shots, MOST_SHOTS, shot)) {
+            if ship.fire(seat, turn.input(seat).fire, |shot| add(&mut self.shots, MAX_SHOTS, shot)) {
                 events.push(Event::Fired { seat });
             }
         }
@@ -269,12 +269,12 @@ impl Sector {
             let speed = threat.shot_speed(Fixed::ratio(self.random.between(65, 175), 100));
             let body = Body::launched(at, Angle::degrees(self.random.between(0, 359)), speed);
             let rock = Rock { arriving: Rock::ARRIVAL_STEPS, ..Rock::new(body, Rock::LARGEST, &mut self.random) };
-            add(&mut self.rocks, MOST_ROCKS, rock);
+            add(&mut self.rocks, MAX_ROCKS, rock);
         }
     }
 
     fn run_enemies(&mut self, ships: &[Ship], threat: &Threat, events: &mut Vec<Event>) {
-        let mut launch = |shot: Shot| add(&mut self.enemy_shots, MOST_SHOTS, shot);
+        let mut launch = |shot: Shot| add(&mut self.enemy_shots, MAX_SHOTS, shot);
         for index in 0..self.raiders.len() {
             let at = self.raiders[index].body.at;
             let others = self.raiders.iter().map(|other| (other.body.at, 60));
@@ -305,12 +305,12 @@ impl Sector {
 
     pub(super) fn call_raider(&mut self, flanks: bool, hull: i32, ships: &[Ship], threat: &Threat) {
         let raider = Raider::new(self.clear_spot(ships, 220), flanks, threat.hull(hull), &mut self.random);
-        add(&mut self.raiders, MOST_RAIDERS, raider);
+        add(&mut self.raiders, MAX_RAIDERS, raider);
     }
 
     pub(super) fn drop_pickup(&mut self, at: Vec2, shields: bool) {
         let body = Body::launched(at, Angle::degrees(self.random.between(0, 359)), Fixed::ratio(3, 10));
-        add(&mut self.pickups, MOST_PICKUPS, Pickup { body, shields, life: 540 });
+        add(&mut self.pickups, MAX_PICKUPS, Pickup { body, shields, life: 540 });
     }
 
     /// Somewhere on the field, at least `room` from every ship if chance allows.

@@ -40,7 +40,7 @@ impl Ship {
     pub const SHOT_SPEED: Fixed = Fixed::int(8);
     pub const REVIVAL_STEPS: u8 = 110;
     pub const REVIVAL_REACH: i32 = 46;
-    pub const MOST_MULTIPLIER: u32 = 4;
+    pub const MAX_MULTIPLIER: u32 = 4;
     pub const STREAK_PER_MULTIPLIER: u16 = 30;
 
     pub(super) fn new() -> Self {
@@ -68,7 +68,7 @@ impl Ship {
         self.levels.get(upgrade as usize).map_or(0, |&level| level.min(3))
     }
 
-    pub fn most_shields(&self) -> u16 {
+    pub fn max_shields(&self) -> u16 {
         100 + 25 * u16::from(self.level(Upgrade::Capacitors))
     }
 
@@ -82,7 +82,7 @@ impl Ship {
 
     /// What its points are multiplied by.
     pub fn multiplier(&self) -> u32 {
-        u32::from(1 + self.streak / Self::STREAK_PER_MULTIPLIER).min(Self::MOST_MULTIPLIER)
+        u32::from(1 + self.streak / Self::STREAK_PER_MULTIPLIER).min(Self::MAX_MULTIPLIER)
     }
 
     /// The push of its engines, and the thousandths of speed that it loses each step, when flown by stick.
@@ -91,7 +91,7 @@ impl Ship {
     }
 
     pub(super) fn recharge(&mut self, shields: u16) {
-        self.shields = self.shields.saturating_add(shields).min(self.most_shields());
+        self.shields = self.shields.saturating_add(shields).min(self.max_shields());
     }
 
     pub(super) fn take(&mut self, upgrade: Upgrade, tuning: &Tuning) {

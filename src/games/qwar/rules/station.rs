@@ -35,7 +35,7 @@ pub struct Station {
     /// The last sector's: larger, with a fourth phase, and on the move.
     pub citadel: bool,
     pub hull: i32,
-    pub most_hull: i32,
+    pub max_hull: i32,
     pub phase: u8,
     /// Steps for which nothing can hurt it, after a phase ends.
     pub shielded: u8,
@@ -60,7 +60,7 @@ impl Station {
             body,
             citadel,
             hull,
-            most_hull: hull,
+            max_hull: hull,
             phase: 0,
             shielded: 0,
             unhurt: u8::MAX,
@@ -116,7 +116,7 @@ impl Station {
     /// Begins the next phase if enough of its hull is gone.
     pub(super) fn weaken(&mut self) -> bool {
         let left = i64::from(self.phases().saturating_sub(self.phase.saturating_add(1)));
-        let due = self.hull > 0 && i64::from(self.hull) * i64::from(self.phases()) <= i64::from(self.most_hull) * left;
+        let due = self.hull > 0 && i64::from(self.hull) * i64::from(self.phases()) <= i64::from(self.max_hull) * left;
         if due {
             *self = Self { phase: self.phase + 1, shielded: 100, attacks: 0, wait: 130, clock: 0, ..*self };
         }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::*;
 use crate::games::qwar::{Cell, Map, Pilot, Place};
 use crate::play::add_bots;
-use crate::sim::{Bot, Order, Random, Setup, Sim, Skill, Turn, Vec2};
+use crate::sim::{Bot, Rng, Setup, Sim, SimCommand, Skill, Turn, Vec2};
 
 fn setup(map: Map, seats: usize, seed: u64) -> Setup<Campaign> {
-    let mut entrants = Vec::new();
-    add_bots(&mut entrants, seats, Skill::Hard);
-    Setup { seed, round: 0, entrants, level: Arc::new(map), tuning: Tuning::default() }
+    let mut players = Vec::new();
+    add_bots(&mut players, seats, Skill::Hard);
+    Setup { seed, round: 0, players, level: Arc::new(map), tuning: Tuning::default() }
 }
 
 /// It starts in a sector that holds `cell`.
@@ -20,12 +20,12 @@ fn starting_in(cell: &str, seats: usize) -> Setup<Campaign> {
 
 /// Lets bots fly until `done`, and gives every event.
 fn fly(campaign: &mut Campaign, setup: &Setup<Campaign>, mut done: impl FnMut(&Campaign) -> bool) -> Vec<Event> {
-    let seats = setup.entrants.iter().enumerate();
-    let mut pilots = Vec::from_iter(seats.map(|(seat, entrant)| Pilot::new(setup, seat, entrant.bot.unwrap())));
+    let seats = setup.players.iter().enumerate();
+    let mut pilots = Vec::from_iter(seats.map(|(seat, player)| Pilot::new(setup, seat, player.bot.unwrap())));
     let mut events = Vec::new();
     while !done(campaign) && campaign.outcome().is_none() {
         let inputs = pilots.iter_mut().map(|pilot| pilot.input(campaign)).collect();
-        campaign.step(&Turn { inputs, orders: Vec::new() }, &mut events);
+        campaign.step(&Turn { inputs, commands: Vec::new() }, &mut events);
         assert!(campaign.ticks() < 120_000);
     }
     events
@@ -35,7 +35,7 @@ fn fly(campaign: &mut Campaign, setup: &Setup<Campaign>, mut done: impl FnMut(&C
 fn arena() -> (Sector, [Ship; 2], sector::Threat) {
     let (mut sector, mut ships, threat) =
         (Sector::vacant(), [Ship::new(); 2], sector::Threat::new(Tuning::default(), 0, 2));
-    sector.fill(Cell { ships: 1, ..Cell::default() }, false, Random::new(1), &mut ships, &threat);
+    sector.fill(Cell { ships: 1, ..Cell::default() }, false, Rng::new(1), &mut ships, &threat);
     sector.raiders.clear();
     for (ship, x) in ships.iter_mut().zip([100, 160]) {
         (ship.body, ship.grace) = (Body { at: Vec2::int(x, 100), velocity: Vec2::ZERO }, 0);
@@ -44,7 +44,7 @@ fn arena() -> (Sector, [Ship; 2], sector::Threat) {
 }
 
 fn firing() -> Turn<Input> {
-    Turn { inputs: vec![Input::turn_and_thrust(0, 0, true)], orders: Vec::new() }
+    Turn { inputs: vec![Input::turn_and_thrust(0, 0, true)], commands: Vec::new() }
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn each_of_the_twelve_kinds_of_sector_holds_what_it_says_and_can_be_won() {
 fn shots_pass_through_a_partner_and_split_the_rock_behind() {
     let (mut sector, mut ships, threat) = arena();
     sector.belt_left = 11;
-    sector.rocks.push(Rock::new(Body { at: Vec2::int(250, 100), velocity: Vec2::ZERO }, 2, &mut Random::new(1)));
+    sector.rocks.push(Rock::new(Body { at: Vec2::int(250, 100), velocity: Vec2::ZERO }, 2, &mut Rng::new(1)));
     while sector.rocks.len() == 1 {
         (sector.belt_left, sector.age) = (9, 1);
         sector.step(&mut ships, &firing(), &threat, &mut Vec::new());
@@ -98,7 +98,7 @@ fn a_partner_who_stays_close_revives_a_wreck() {
 #[test]
 fn a_ship_leaves_by_one_edge_and_comes_in_by_the_other() {
     let (mut sector, mut ships, threat) = arena();
-    let up = Turn { inputs: vec![Input::twin_stick(Vec2::int(0, -1), None, false, false)], orders: Vec::new() };
+    let up = Turn { inputs: vec![Input::twin_stick(Vec2::int(0, -1), None, false, false)], commands: Vec::new() };
     (0..60).for_each(|_| sector.step(&mut ships, &up, &threat, &mut Vec::new()));
     assert!((380..448).contains(&ships[0].body.at.y.floor()) && ships[0].heading == crate::sim::Angle::degrees(270));
 }
@@ -107,7 +107,7 @@ fn a_ship_leaves_by_one_edge_and_comes_in_by_the_other() {
 fn a_raider_sidesteps_a_shot_and_a_flanker_leaves_the_line_of_fire() {
     let (mut sector, mut ships, threat) = arena();
     ships[1].away = true;
-    sector.raiders.push(Raider::new(Vec2::int(260, 100), true, 9999, &mut Random::new(1)));
+    sector.raiders.push(Raider::new(Vec2::int(260, 100), true, 9999, &mut Rng::new(1)));
     sector.raiders[0].arriving = 0;
     (0..12).for_each(|_| sector.step(&mut ships, &firing(), &threat, &mut Vec::new()));
     assert!(sector.raiders[0].body.velocity.y.abs().floor() >= 2);
@@ -138,11 +138,11 @@ fn a_ship_that_does_nothing_is_lost_and_shields_carry_over_for_one_that_wins() {
 #[test]
 fn a_wingman_leaves_the_route_to_its_partner_until_that_one_is_gone() {
     let mut setup = starting_in("x", 2);
-    setup.entrants[1].bot = None;
+    setup.players[1].bot = None;
     let (campaign, mut pilot) = (&mut Campaign::start(&setup).unwrap(), Pilot::new(&setup, 0, Skill::Hard));
-    for (orders, phase) in [(vec![], Phase::Map), (vec![Order::Left(1)], Phase::Fight)] {
+    for (orders, phase) in [(vec![], Phase::Map), (vec![SimCommand::Left(1)], Phase::Fight)] {
         (0..150).for_each(|_| {
-            campaign.step(&Turn { inputs: vec![pilot.input(campaign)], orders: orders.clone() }, &mut Vec::new())
+            campaign.step(&Turn { inputs: vec![pilot.input(campaign)], commands: orders.clone() }, &mut Vec::new())
         });
         assert_eq!(campaign.phase(), phase);
     }
@@ -164,8 +164,8 @@ fn a_saved_state_plays_on_alike_and_a_damaged_one_never_panics() {
     let setup = starting_in("as2", 2);
     let campaign = &mut Campaign::start(&setup).unwrap();
     fly(campaign, &setup, |campaign| campaign.ticks() == 1500);
-    let (saved, random) = (campaign.save(), &mut Random::new(5));
-    let mut copies = [Campaign::load(&setup, &saved).unwrap(), campaign.forecast()];
+    let (saved, random) = (campaign.save(), &mut Rng::new(5));
+    let mut copies = [Campaign::load(&setup, &saved).unwrap(), campaign.predict_copy()];
     for campaign in copies.iter_mut().chain([&mut *campaign]) {
         (0..200).for_each(|_| campaign.step(&firing(), &mut Vec::new()));
     }
@@ -176,7 +176,8 @@ fn a_saved_state_plays_on_alike_and_a_damaged_one_never_panics() {
         if let Ok(mut campaign) = Campaign::load(&setup, &damaged) {
             let input =
                 postcard::from_bytes(&[random.bits() as u8, random.bits() as u8, 1, 2, random.bits() as u8]).unwrap();
-            (0..20).for_each(|_| campaign.step(&Turn { inputs: vec![input; 2], orders: Vec::new() }, &mut Vec::new()));
+            (0..20)
+                .for_each(|_| campaign.step(&Turn { inputs: vec![input; 2], commands: Vec::new() }, &mut Vec::new()));
         }
     }
 }

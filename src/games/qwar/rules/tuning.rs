@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::Refused;
+use crate::sim::SimError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -54,13 +54,13 @@ impl Tuning {
         Difficulty::ALL.into_iter().find(|difficulty| difficulty.tuning() == *self)
     }
 
-    pub(super) fn check(&self) -> Result<(), Refused> {
+    pub(super) fn check(&self) -> Result<(), SimError> {
         let Self { damage_taken, enemy_hulls, enemy_pace, shot_speed, points, alert, belt_seconds, repair_shields } =
             *self;
         let all = [damage_taken, enemy_hulls, enemy_pace, shot_speed, points, alert, belt_seconds, repair_shields];
         match all.iter().all(|value| (1..=400).contains(value)) {
             true => Ok(()),
-            false => Err(Refused("each tuning value must be from 1 to 400".into())),
+            false => Err(SimError("each tuning value must be from 1 to 400".into())),
         }
     }
 }

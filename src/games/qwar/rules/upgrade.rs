@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::Random;
+use crate::sim::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Upgrade {
@@ -30,11 +30,11 @@ impl Upgrade {
     pub const SALVAGE_POINTS: u32 = 1000;
 
     /// A repair, and two that a ship with these `levels` can still take.
-    pub(super) fn offer(levels: [u8; 6], random: &mut Random) -> [Self; 3] {
+    pub(super) fn offer(levels: [u8; 6], random: &mut Rng) -> [Self; 3] {
         let mut all = Self::LASTING;
         random.shuffle(&mut all);
         let mut open =
-            all.into_iter().filter(|&(upgrade, most)| levels[upgrade as usize] < most).map(|(upgrade, _)| upgrade);
+            all.into_iter().filter(|&(upgrade, max)| levels[upgrade as usize] < max).map(|(upgrade, _)| upgrade);
         [Self::Repair, open.next().unwrap_or(Self::Salvage), open.next().unwrap_or(Self::Salvage)]
     }
 }

@@ -9,7 +9,7 @@ use super::key::{PlayerKey, PublicKey, owns_seed};
 use crate::games::qwar::rules::Phase;
 use crate::games::qwar::{Campaign, Difficulty, Pilot};
 use crate::play::{Playback, Replay};
-use crate::sim::{Bot, Name, Refused, Sim, Skill, Tick, checksum_of};
+use crate::sim::{Bot, Name, Sim, SimError, Skill, Tick, checksum_of};
 
 const MAGIC: &[u8] = b"coinbox score\n";
 const FORMAT: u8 = 1;
@@ -59,11 +59,11 @@ impl Score {
 
 /// The people of a run as one name, or its bots if there are none.
 pub fn names_of(replay: &Replay<Campaign>) -> Name {
-    let entrants = &replay.setup.entrants;
+    let players = &replay.setup.players;
     let named =
-        entrants.iter().filter(|entrant| entrant.bot.is_none() || entrants.iter().all(|entrant| entrant.bot.is_some()));
-    let names: Vec<&str> = named.map(|entrant| &*entrant.name).collect();
-    let share = ((Name::MOST_LETTERS + 1) / names.len().max(1)).saturating_sub(1);
+        players.iter().filter(|player| player.bot.is_none() || players.iter().all(|player| player.bot.is_some()));
+    let names: Vec<&str> = named.map(|player| &*player.name).collect();
+    let share = ((Name::MAX_LETTERS + 1) / names.len().max(1)).saturating_sub(1);
     let short = |name: &&str| {
         if name.chars().count() > share {
             name.replace(' ', "").chars().take(share).collect()
@@ -83,23 +83,23 @@ pub struct Entry {
 
 impl Entry {
     /// Ten times a long campaign flown by stick.
-    pub const MOST_BYTES: usize = 1 << 20;
+    pub const MAX_BYTES: usize = 1 << 20;
     /// Two hours.
-    pub const MOST_STEPS: Tick = 432_000;
+    pub const MAX_STEPS: Tick = 432_000;
 
     /// Refuses a run that would not pass the check.
-    pub fn sign(replay: &Replay<Campaign>, name: Name, time: i64, key: &PlayerKey) -> Result<Self, Refused> {
+    pub fn sign(replay: &Replay<Campaign>, name: Name, time: i64, key: &PlayerKey) -> Result<Self, SimError> {
         Self::seal(judge(replay, name, time, key.public())?, &replay.to_bytes(), key)
     }
 
-    pub(super) fn seal(score: Score, replay: &[u8], key: &PlayerKey) -> Result<Self, Refused> {
+    pub(super) fn seal(score: Score, replay: &[u8], key: &PlayerKey) -> Result<Self, SimError> {
         let mut bytes = postcard::to_extend(&(FORMAT, score, replay), MAGIC.to_vec())?;
         bytes.extend(key.sign(&bytes));
         Self::from_bytes(bytes)
     }
 
     /// The same run under another name. Only its own player's key gives an entry that passes.
-    pub fn renamed(&self, name: Name, key: &PlayerKey) -> Result<Self, Refused> {
+    pub fn renamed(&self, name: Name, key: &PlayerKey) -> Result<Self, SimError> {
         Self::seal(Score { name, ..self.score.clone() }, parts(&self.bytes)?.1, key)
     }
 
@@ -107,7 +107,7 @@ impl Entry {
         bytes.starts_with(MAGIC)
     }
 
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Refused> {
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, SimError> {
         Ok(Self { score: parts(&bytes)?.0, bytes })
     }
 
@@ -115,28 +115,28 @@ impl Entry {
         &self.bytes
     }
 
-    pub fn replay(&self) -> Result<Replay<Campaign>, Refused> {
+    pub fn replay(&self) -> Result<Replay<Campaign>, SimError> {
         // Far more than a signed run unpacks to, and far less than any replay may.
-        Replay::from_bytes_within(parts(&self.bytes)?.1, 8 * Self::MOST_BYTES)
+        Replay::from_bytes_within(parts(&self.bytes)?.1, 8 * Self::MAX_BYTES)
     }
 
     /// Runs the whole campaign again.
-    pub fn check(&self) -> Result<(), Refused> {
+    pub fn check(&self) -> Result<(), SimError> {
         let (signed, signature) = self.bytes.split_at(self.bytes.len() - Signature::BYTE_SIZE);
         let genuine = VerifyingKey::from_bytes(&self.score.key)
             .and_then(|key| key.verify_strict(signed, &Signature::from_slice(signature)?));
-        genuine.map_err(|_| Refused("its signature does not match".into()))?;
+        genuine.map_err(|_| SimError("its signature does not match".into()))?;
         let Score { name, time, key, .. } = self.score.clone();
         match judge(&self.replay()?, name, time, key)? {
             score if score == self.score => Ok(()),
-            score => Err(Refused(format!("it claims what its replay does not give, which scores {}", score.points))),
+            score => Err(SimError(format!("it claims what its replay does not give, which scores {}", score.points))),
         }
     }
 }
 
-fn parts(bytes: &[u8]) -> Result<(Score, &[u8]), Refused> {
-    if bytes.len() > Entry::MOST_BYTES {
-        return Err(Refused(format!("larger than the limit of {} KiB", Entry::MOST_BYTES >> 10)));
+fn parts(bytes: &[u8]) -> Result<(Score, &[u8]), SimError> {
+    if bytes.len() > Entry::MAX_BYTES {
+        return Err(SimError(format!("larger than the limit of {} KiB", Entry::MAX_BYTES >> 10)));
     }
     match bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) {
         Some((&FORMAT, rest)) => match postcard::take_from_bytes::<(Score, &[u8])>(rest)? {
@@ -144,10 +144,10 @@ fn parts(bytes: &[u8]) -> Result<(Score, &[u8]), Refused> {
             ((score, replay), signature) if signature.len() == Signature::BYTE_SIZE && is_fingerprint(&score.map) => {
                 Ok((score, replay))
             }
-            _ => Err(Refused("the entry is damaged".into())),
+            _ => Err(SimError("the entry is damaged".into())),
         },
-        Some((format, _)) => Err(Refused(format!("score format {format}; this needs a newer Coinbox"))),
-        None => Err(Refused("not a Coinbox score".into())),
+        Some((format, _)) => Err(SimError(format!("score format {format}; this needs a newer Coinbox"))),
+        None => Err(SimError("not a Coinbox score".into())),
     }
 }
 
@@ -156,15 +156,15 @@ pub(super) fn is_fingerprint(text: &str) -> bool {
 }
 
 /// What a run really scores, if it may be ranked at all.
-fn judge(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) -> Result<Score, Refused> {
-    let (setup, refuse) = (&replay.setup, |why: &str| Refused(why.into()));
+fn judge(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) -> Result<Score, SimError> {
+    let (setup, refuse) = (&replay.setup, |why: &str| SimError(why.into()));
     let difficulty = setup.tuning.difficulty().ok_or_else(|| refuse("it was played under changed tuning"))?;
     if !owns_seed(&key, setup.seed) {
         return Err(refuse(
             "its seed is not this player's own, so it is somebody else's run or was not played to be ranked",
         ));
     }
-    if replay.steps() > Entry::MOST_STEPS {
+    if replay.steps() > Entry::MAX_STEPS {
         return Err(refuse("it is longer than the limit of two hours"));
     }
     let end = replay.verify()?;
@@ -178,17 +178,17 @@ fn judge(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) -> Re
         map: setup.level.fingerprint(),
         points: end.score(),
         won,
-        coop: setup.entrants.len() > 1,
-        with_bot: setup.entrants.iter().any(|entrant| entrant.bot.is_some()) || hides_our_bot(replay)?,
+        coop: setup.players.len() > 1,
+        with_bot: setup.players.iter().any(|player| player.bot.is_some()) || hides_our_bot(replay)?,
         difficulty,
     })
 }
 
 /// Flies our bots beside the run, until each has done something that its seat did not.
-fn hides_our_bot(replay: &Replay<Campaign>) -> Result<bool, Refused> {
+fn hides_our_bot(replay: &Replay<Campaign>) -> Result<bool, SimError> {
     let (setup, mut playback) = (&replay.setup, Playback::<Campaign, _>::start(replay)?);
     let seats =
-        (0..setup.entrants.len()).flat_map(|seat| [Skill::Easy, Skill::Normal, Skill::Hard].map(|skill| (seat, skill)));
+        (0..setup.players.len()).flat_map(|seat| [Skill::Easy, Skill::Normal, Skill::Hard].map(|skill| (seat, skill)));
     let (mut suspects, mut fought): (Vec<(usize, Pilot)>, u32) =
         (seats.map(|(seat, skill)| (seat, Pilot::new(setup, seat, skill))).collect(), 0);
     while fought < TELLTALE_STEPS && !suspects.is_empty() && !playback.is_over() {
@@ -209,8 +209,7 @@ mod tests {
     fn an_honest_run_passes_and_can_be_renamed_only_by_its_player() {
         let (ann, bob) = (Player::new(), Player::new());
         // The key, and so the seed, is new each time, and about half of a novice's runs end with no points.
-        let runs =
-            (0..64).map(|chance| Entry::sign(&by_hand(ann.key.seed(chance)), Name::new("Ann"), 0, &ann.key).unwrap());
+        let runs = (0..64).map(|rng| Entry::sign(&by_hand(ann.key.seed(rng)), Name::new("Ann"), 0, &ann.key).unwrap());
         let passes = |entry: &Entry| assert!(entry.check().is_ok() && !entry.score.with_bot && !entry.score.coop);
         let entry = runs.inspect(passes).find(|entry| entry.score.points > 0).unwrap();
         assert!(entry.renamed(Name::new("Anna"), &ann.key).unwrap().check().is_ok());
@@ -252,7 +251,7 @@ mod tests {
     fn our_bot_is_marked_even_when_it_is_called_a_person() {
         let ann = Player::new();
         let mut disguised = ann.run(2);
-        disguised.setup.entrants[0].bot = None;
+        disguised.setup.players[0].bot = None;
         assert!(Entry::sign(&disguised, Name::new("Ann"), 0, &ann.key).unwrap().score.with_bot);
     }
 
@@ -272,7 +271,7 @@ mod tests {
     fn a_replay_with_a_crowd_in_it_is_named_and_then_refused() {
         let ann = Player::new();
         let mut crowded = ann.run(1);
-        crate::play::add_bots(&mut crowded.setup.entrants, 20, Skill::Hard);
+        crate::play::add_bots(&mut crowded.setup.players, 20, Skill::Hard);
         assert!(Entry::sign(&crowded, names_of(&crowded), 0, &ann.key).is_err_and(|why| why.0.contains("21 players")));
     }
 }

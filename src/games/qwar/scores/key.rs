@@ -4,7 +4,7 @@
 use anyhow::{Context as _, Result};
 use ed25519_dalek::{Signer, SigningKey};
 
-use crate::net::secret;
+use crate::net::random_bytes;
 use crate::store::Disk;
 
 const HEADING: &str = "coinbox player key 1\n";
@@ -21,7 +21,7 @@ impl PlayerKey {
     pub fn of(disk: &dyn Disk) -> Result<Self> {
         let path = disk.data_folder().join("player.key");
         if disk.stamp(&path).is_none() {
-            disk.keep_secret(&path, format!("{HEADING}{}\n", blake3::Hash::from(secret())).as_bytes())?;
+            disk.create_private(&path, format!("{HEADING}{}\n", blake3::Hash::from(random_bytes())).as_bytes())?;
         }
         let text = Vec::from_iter(disk.read_text(&path, 1024)?.split_whitespace()).join(" ");
         let secret =
@@ -46,8 +46,8 @@ impl PlayerKey {
     }
 
     /// A seed of this player's own, picked by `chance`.
-    pub fn seed(&self, chance: u64) -> u64 {
-        seed_of(&self.public(), chance as u16)
+    pub fn seed(&self, rng: u64) -> u64 {
+        seed_of(&self.public(), rng as u16)
     }
 }
 

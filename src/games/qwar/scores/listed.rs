@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, RunId, Score, Shelf, Table};
 
 const BEST_OF_EACH: usize = 10;
-pub const MOST_LISTED: usize = 240;
+pub const MAX_LISTED: usize = 240;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Listed {
@@ -24,7 +24,7 @@ impl Listed {
 
 /// The best runs of the first tables.
 pub fn best_of(tables: &[Table]) -> Vec<Listed> {
-    let scores = tables.iter().flat_map(|table| table.scores.iter().take(BEST_OF_EACH)).take(MOST_LISTED);
+    let scores = tables.iter().flat_map(|table| table.scores.iter().take(BEST_OF_EACH)).take(MAX_LISTED);
     scores.map(|(score, _)| Listed::of(score)).collect()
 }
 

@@ -10,6 +10,6 @@ pub(super) mod testing;
 
 pub use entry::{Entry, RunId, Score, names_of};
 pub use key::PlayerKey;
-pub use listed::{Listed, MOST_LISTED, best_of};
+pub use listed::{Listed, MAX_LISTED, best_of};
 pub use shelf::{Shelf, Table};
 pub use swap::Swap;

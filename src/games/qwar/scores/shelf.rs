@@ -12,13 +12,12 @@ use anyhow::{Context as _, Result, ensure};
 use super::entry::is_fingerprint;
 use super::{Entry, PlayerKey, RunId, Score};
 use crate::games::qwar::{Map, SHIPPED, Week};
-use crate::sim::sort_by_key;
 use crate::store::Disk;
 
 /// For other people's runs. A full table takes only what ranks among its best, and nothing is removed.
-const MOST_TABLES: usize = 1000;
+const MAX_TABLES: usize = 1000;
 const ROOMY_TABLE: usize = 100;
-const MOST_IN_A_TABLE: usize = 1000;
+const MAX_IN_A_TABLE: usize = 1000;
 
 #[derive(Clone)]
 pub struct Shelf {
@@ -34,7 +33,7 @@ pub struct Table {
     /// Best first, each with its file.
     pub scores: Vec<(Score, PathBuf)>,
     /// Files that do not count, each with its name and the cause.
-    pub faults: Vec<String>,
+    pub errors: Vec<String>,
 }
 
 impl Table {
@@ -89,29 +88,29 @@ impl Shelf {
     /// The most lately played first.
     pub fn tables(&self) -> Vec<Table> {
         let mut tables: Vec<Table> = self.contents().iter().map(|(map, coop)| self.table(map, *coop)).collect();
-        sort_by_key(&mut tables, |table| Reverse(table.scores.iter().map(|(score, _)| score.time).max()));
+        tables.sort_by_key(|table| Reverse(table.scores.iter().map(|(score, _)| score.time).max()));
         tables
     }
 
     pub fn table(&self, map: &str, coop: bool) -> Table {
-        let mut table = Table { map: map.to_owned(), coop, scores: Vec::new(), faults: Vec::new() };
+        let mut table = Table { map: map.to_owned(), coop, scores: Vec::new(), errors: Vec::new() };
         for path in self.files(map, coop) {
             match self.entry(&path) {
                 Ok(Entry { score, .. }) if (&*score.map, score.coop) != (map, coop) => {
-                    table.faults.push(format!("{}: it is of another table", path.display()))
+                    table.errors.push(format!("{}: it is of another table", path.display()))
                 }
                 Ok(Entry { score, .. }) => table.scores.push((score, path)),
-                Err(fault) => table.faults.push(format!("{fault:#}")),
+                Err(error) => table.errors.push(format!("{error:#}")),
             }
         }
-        sort_by_key(&mut table.scores, |(score, _)| (Reverse(score.points), score.run));
+        table.scores.sort_by_key(|(score, _)| (Reverse(score.points), score.run));
         table.scores.dedup_by_key(|(score, _)| score.run);
         table
     }
 
     /// It has passed the check, now or before.
     pub fn entry(&self, path: &Path) -> Result<Entry> {
-        let entry = Entry::from_bytes(self.disk.read(path, Entry::MOST_BYTES as u64)?);
+        let entry = Entry::from_bytes(self.disk.read(path, Entry::MAX_BYTES as u64)?);
         let checked =
             entry.and_then(|entry| if self.path(&entry) == path { Ok(entry) } else { entry.check().map(|()| entry) });
         checked.with_context(|| path.display().to_string())
@@ -127,8 +126,8 @@ impl Shelf {
     pub fn would_take(&self, map: &str, coop: bool, points: u32) -> Result<()> {
         let points_of = |path: PathBuf| path.file_name()?.to_str()?.split('-').next()?.parse::<u32>().ok();
         let standing: Vec<u32> = self.files(map, coop).filter_map(points_of).collect();
-        ensure!(!standing.is_empty() || self.contents().len() < MOST_TABLES, "there are {MOST_TABLES} tables already");
-        ensure!(standing.len() < MOST_IN_A_TABLE, "that table is full");
+        ensure!(!standing.is_empty() || self.contents().len() < MAX_TABLES, "there are {MAX_TABLES} tables already");
+        ensure!(standing.len() < MAX_IN_A_TABLE, "that table is full");
         ensure!(
             standing.iter().filter(|&&other| other >= points).count() < ROOMY_TABLE,
             "it is not among the best {ROOMY_TABLE}"
@@ -217,7 +216,7 @@ mod tests {
         }
         let table = ann.shelf.table(&honest.score.map, false);
         assert_eq!((table.scores.len(), &table.scores[0].0), (1, &honest.score));
-        assert!(table.faults[0].contains("999999-") && table.faults[0].contains("does not give"));
+        assert!(table.errors[0].contains("999999-") && table.errors[0].contains("does not give"));
     }
 
     #[test]
@@ -227,7 +226,7 @@ mod tests {
             scores: vec![(Score { map_title: Name::new(week), ..score.clone() }, PathBuf::new())],
             map,
             coop: false,
-            faults: vec![],
+            errors: vec![],
         };
         assert_eq!(table(week.parse::<Week>().unwrap().map().fingerprint()).title(), week);
         assert!(table(score.map.clone()).title().starts_with("Map "));

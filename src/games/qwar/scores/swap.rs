@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Listed, MOST_LISTED, Shelf, best_of};
-use crate::net::{MOST_ASIDE_BYTES, MemberId, Room, Sort};
+use super::{Entry, Listed, MAX_LISTED, Shelf, best_of};
+use crate::net::{MAX_ASIDE_BYTES, MemberId, Room, Sort};
 use crate::ui::Job;
 
 const LISTED_AT_ONCE: usize = 30;
-const MOST_OFFERS: usize = 4096;
+const MAX_OFFERS: usize = 4096;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Serialize, Deserialize)]
@@ -73,7 +73,7 @@ impl Swap {
             let shelf = self.shelf.clone();
             self.job = Some(Job::start(move || best_of(&shelf.tables())));
         } else if let Some((partner, listed)) = self.offers.pop_front()
-            && self.received < MOST_LISTED
+            && self.received < MAX_LISTED
             && self.shelf.wants(&listed)
         {
             send(room, partner, &Note::Want(listed));
@@ -98,15 +98,15 @@ impl Swap {
         match (note, &mut self.coming) {
             (Note::Have(runs), _) => {
                 let fresh =
-                    runs.into_iter().filter(|listed| !self.mine.contains(listed)).take(MOST_OFFERS - self.offers.len());
+                    runs.into_iter().filter(|listed| !self.mine.contains(listed)).take(MAX_OFFERS - self.offers.len());
                 self.offers.extend(fresh.map(|listed| (partner, listed)));
             }
             // One that asks again before it has its answer gets none.
             (Note::Want(listed), _)
-                if self.mine.contains(&listed) && room.aside_backlog(partner) < Entry::MOST_BYTES / 8 =>
+                if self.mine.contains(&listed) && room.aside_backlog(partner) < Entry::MAX_BYTES / 8 =>
             {
                 let entry = self.shelf.listed(&listed).ok();
-                let pieces = entry.iter().flat_map(|entry| entry.bytes().chunks(MOST_ASIDE_BYTES - 8));
+                let pieces = entry.iter().flat_map(|entry| entry.bytes().chunks(MAX_ASIDE_BYTES - 8));
                 pieces.chain([&[][..]]).for_each(|piece| send(room, partner, &Note::Piece(piece)));
             }
             (Note::Piece([]), Some((bytes, from, _))) if *from == partner => {
@@ -117,7 +117,7 @@ impl Swap {
                     admitted.iter().map(|entry| Listed::of(&entry.score)).collect()
                 }));
             }
-            (Note::Piece(piece), Some((bytes, from, _))) if *from == partner && bytes.len() <= Entry::MOST_BYTES => {
+            (Note::Piece(piece), Some((bytes, from, _))) if *from == partner && bytes.len() <= Entry::MAX_BYTES => {
                 bytes.extend(piece)
             }
             _ => {}

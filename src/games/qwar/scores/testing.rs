@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Entry, PlayerKey, Shelf};
 use crate::games::qwar::{Campaign, Input, stage_of};
 use crate::platform::disk::Files;
-use crate::play::{LocalRound, People, Replay, add_bots};
+use crate::play::{InputSource, LocalRound, Replay, add_bots};
 use crate::sim::{Name, Seat, Skill};
 use crate::store::Disk;
 
@@ -19,7 +19,7 @@ pub struct Player {
 /// Spins and fires in bursts.
 struct Novice(u32);
 
-impl People<Campaign> for Novice {
+impl InputSource<Campaign> for Novice {
     fn input(&self, _: Seat) -> Input {
         Input::turn_and_thrust(1, 0, self.0 % 40 > 3)
     }
@@ -30,10 +30,10 @@ impl People<Campaign> for Novice {
 }
 
 fn play(seed: u64, map: &str, bot: Option<Skill>) -> Replay<Campaign> {
-    let (stage, mut entrants) = (stage_of("Short", map.parse().unwrap()), Vec::new());
-    add_bots(&mut entrants, 1, Skill::Hard);
-    entrants[0].bot = bot;
-    let mut round = LocalRound::start(stage.setup(entrants, seed, 0)).unwrap();
+    let (stage, mut players) = (stage_of("Short", map.parse().unwrap()), Vec::new());
+    add_bots(&mut players, 1, Skill::Hard);
+    players[0].bot = bot;
+    let mut round = LocalRound::start(stage.setup(players, seed, 0)).unwrap();
     round.advance(std::time::Duration::from_secs(3600), &mut Novice(0), |_, _| {});
     round.replay(&stage)
 }
@@ -50,11 +50,11 @@ impl Player {
     }
 
     /// By our bot.
-    pub fn run(&self, chance: u64) -> Replay<Campaign> {
-        play(self.key.seed(chance), "x x\nx 1", Some(Skill::Hard))
+    pub fn run(&self, rng: u64) -> Replay<Campaign> {
+        play(self.key.seed(rng), "x x\nx 1", Some(Skill::Hard))
     }
 
-    pub fn entry(&self, name: &str, chance: u64) -> Entry {
-        Entry::sign(&self.run(chance), Name::new(name), 0, &self.key).unwrap()
+    pub fn entry(&self, name: &str, rng: u64) -> Entry {
+        Entry::sign(&self.run(rng), Name::new(name), 0, &self.key).unwrap()
     }
 }

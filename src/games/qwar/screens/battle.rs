@@ -6,9 +6,9 @@ use super::hulls::Hull;
 use super::sprites::{HEADINGS, ROCK_SHAPES, ROCK_TURNS, STATION_TURNS, Sprite, Sprites};
 use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::{Body, Pattern, Raider, Rock, Sector, Ship, Shot, ShotKind, Station, across};
-use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
-use crate::play::Moment;
-use crate::sim::{Angle, Entrant};
+use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
+use crate::play::RenderState;
+use crate::sim::{Angle, PlayerInfo};
 use crate::ui::{badge, colour_of, theme};
 
 const ENEMY_FIRE: Colour = Colour::hex(0xFF_4060);
@@ -22,7 +22,7 @@ pub struct Battle<'a> {
     /// Screen pixels to one of the field's.
     pub scale: f32,
     pub flashes: bool,
-    pub moment: &'a Moment<'a, Campaign>,
+    pub state: &'a RenderState<'a, Campaign>,
 }
 
 pub fn pattern_colour(pattern: Pattern) -> Colour {
@@ -35,8 +35,8 @@ fn heading_of(angle: Angle) -> u8 {
 
 impl Battle<'_> {
     /// `errors` is how far each ship is still to glide after a corrected prediction.
-    pub fn draw(&mut self, entrants: &[Entrant], errors: &[Spot]) {
-        let (from, sector) = (self.moment.from, self.moment.from.sector());
+    pub fn draw(&mut self, players: &[PlayerInfo], errors: &[Vec2f]) {
+        let (from, sector) = (self.state.from, self.state.from.sector());
         for pickup in &sector.pickups {
             // One that is about to go blinks, or else is dim.
             let is_going = pickup.life <= 100;
@@ -49,49 +49,49 @@ impl Battle<'_> {
         sector.station.iter().for_each(|station| self.station(station, sector));
         sector.raiders.iter().for_each(|raider| self.raider(raider));
         for shot in &sector.shots {
-            let owner = entrants.get(shot.owner.map_or(0, usize::from));
-            self.shot(shot, owner.map_or(theme::CYAN, |owner| colour_of(owner).mixed(theme::CYAN, 0.75)));
+            let owner = players.get(shot.owner.map_or(0, usize::from));
+            self.shot(shot, owner.map_or(theme::CYAN, |owner| colour_of(owner).lerp(theme::CYAN, 0.75)));
         }
         for (seat, ship) in from.ships().iter().enumerate().filter(|(_, ship)| !ship.away) {
-            let next = &self.moment.to.ships()[seat];
-            let at = Spot::from(ship.body.at)
-                + Spot::from(across(ship.body.at, next.body.at)) * self.moment.blend
+            let next = &self.state.to.ships()[seat];
+            let at = Vec2f::from(ship.body.at)
+                + Vec2f::from(across(ship.body.at, next.body.at)) * self.state.blend
                 + errors[seat];
-            self.ship(ship, next, at, &entrants[seat], entrants.len() > 1);
+            self.ship(ship, next, at, &players[seat], players.len() > 1);
         }
         // On top of everything, since they are what must be seen.
         sector.enemy_shots.iter().for_each(|shot| self.shot(shot, ENEMY_FIRE));
     }
 
-    fn place(&self, body: &Body) -> Spot {
-        Spot::from(body.at) + Spot::from(body.velocity) * self.moment.blend
+    fn place(&self, body: &Body) -> Vec2f {
+        Vec2f::from(body.at) + Vec2f::from(body.velocity) * self.state.blend
     }
 
     /// What hangs over one edge shows at the other too.
-    fn sprite(&mut self, sprite: Sprite, at: Spot, strength: f32) {
+    fn sprite(&mut self, sprite: Sprite, at: Vec2f, strength: f32) {
         let ((picture, place), field) = (self.sprites.get(sprite), self.canvas.area());
-        let place = place.moved((at * self.scale + Spot::new(0.5, 0.5)).point());
+        let place = place.translated((at * self.scale + Vec2f::new(0.5, 0.5)).point());
         let again = |start: i32, end: i32, size: i32| {
             [Some(0), (start < 0).then_some(size), (end > size).then_some(-size)].into_iter().flatten()
         };
         for x in again(place.x, place.right(), field.w) {
             again(place.y, place.bottom(), field.h)
-                .for_each(|y| self.canvas.stretched(picture, place.moved((x, y)), strength));
+                .for_each(|y| self.canvas.stretched(picture, place.translated((x, y)), strength));
         }
     }
 
-    fn flash(&mut self, at: Spot, radius: f32, unhurt: u8) {
+    fn flash(&mut self, at: Vec2f, radius: f32, unhurt: u8) {
         if self.flashes && unhurt < FLASH_STEPS {
-            self.canvas.figure(Figure::glow(at * self.scale, radius * self.scale, Colour::WHITE.faded(0.7).as_light()));
+            self.canvas.shape(Sdf::glow(at * self.scale, radius * self.scale, Colour::WHITE.faded(0.7).as_light()));
         }
     }
 
-    fn ring(&mut self, at: Spot, radius: f32, colour: Colour) {
-        self.canvas.figure(Figure::ring(at * self.scale, radius * self.scale, 1.5 * self.scale, colour));
+    fn ring(&mut self, at: Vec2f, radius: f32, colour: Colour) {
+        self.canvas.shape(Sdf::ring(at * self.scale, radius * self.scale, 1.5 * self.scale, colour));
     }
 
-    fn line(&mut self, from: Spot, to: Spot, width: f32, colour: Colour) {
-        self.canvas.figure(Figure::line(from * self.scale, to * self.scale, width * self.scale, colour));
+    fn line(&mut self, from: Vec2f, to: Vec2f, width: f32, colour: Colour) {
+        self.canvas.shape(Sdf::line(from * self.scale, to * self.scale, width * self.scale, colour));
     }
 
     fn rock(&mut self, rock: &Rock, sector: &Sector) {
@@ -107,14 +107,16 @@ impl Battle<'_> {
 
     fn raider(&mut self, raider: &Raider) {
         let (at, hull) = (self.place(&raider.body), if raider.flanks { Hull::Flanker } else { Hull::Chaser });
-        let (ahead, arriving) =
-            (Spot::heading(raider.heading.radians()), f32::from(raider.arriving) / f32::from(Raider::ARRIVAL_STEPS));
+        let (ahead, arriving) = (
+            Vec2f::from_angle(raider.heading.radians()),
+            f32::from(raider.arriving) / f32::from(Raider::ARRIVAL_STEPS),
+        );
         if raider.arriving > 0 {
             self.ring(at, 18.0 + 50.0 * arriving, theme::RED.faded(1.0 - arriving));
         } else {
             self.line(
                 at - ahead * 14.0,
-                at - ahead * 20.0 - Spot::from(raider.body.velocity) * 2.0,
+                at - ahead * 20.0 - Vec2f::from(raider.body.velocity) * 2.0,
                 4.0,
                 theme::ORANGE.faded(0.8).as_light(),
             );
@@ -129,11 +131,11 @@ impl Battle<'_> {
             self.sprite(Sprite::Orb { radius: glow, colour: ENEMY_FIRE }, at + ahead * 15.0, 1.0);
         }
         self.flash(at, 24.0, raider.unhurt);
-        if raider.hull < raider.most_hull {
-            let left = at + Spot::new(-14.0, -24.0);
+        if raider.hull < raider.max_hull {
+            let left = at + Vec2f::new(-14.0, -24.0);
             self.line(
                 left,
-                left + Spot::new(28.0 * raider.hull as f32 / raider.most_hull as f32, 0.0),
+                left + Vec2f::new(28.0 * raider.hull as f32 / raider.max_hull as f32, 0.0),
                 2.0,
                 theme::RED,
             );
@@ -145,10 +147,10 @@ impl Battle<'_> {
             (self.place(&station.body), station.radius() as f32, pattern_colour(station.pattern()));
         let (warning, aim) = (station.warning().to_f32(), station.aim.radians());
         for beam in station.beams() {
-            let end = at + Spot::heading(beam.radians()) * Station::BEAM_LENGTH as f32;
+            let end = at + Vec2f::from_angle(beam.radians()) * Station::BEAM_LENGTH as f32;
             match station.is_attacking() {
-                true => self.canvas.figure(
-                    Figure::line(at * self.scale, end * self.scale, 2.5 * self.scale, Colour::WHITE)
+                true => self.canvas.shape(
+                    Sdf::line(at * self.scale, end * self.scale, 2.5 * self.scale, Colour::WHITE)
                         .outlined(2.5 * self.scale, theme::RED.faded(0.75)),
                 ),
                 false => self.line(at, end, 1.0, theme::RED.faded(0.25 + 0.6 * warning)),
@@ -165,7 +167,7 @@ impl Battle<'_> {
                 Pattern::Rings => &[-0.42, 0.42],
                 _ => &[],
             };
-            for way in pointers.iter().map(|offset| Spot::heading(aim + offset)) {
+            for way in pointers.iter().map(|offset| Vec2f::from_angle(aim + offset)) {
                 self.line(
                     at + way * (radius + 8.0),
                     at + way * (radius + 8.0 + 40.0 * warning),
@@ -181,15 +183,15 @@ impl Battle<'_> {
     }
 
     fn shot(&mut self, shot: &Shot, colour: Colour) {
-        let (at, flight) = (self.place(&shot.body), Spot::from(shot.body.velocity));
+        let (at, flight) = (self.place(&shot.body), Vec2f::from(shot.body.velocity));
         match shot.kind {
             ShotKind::Orb => self.sprite(Sprite::Orb { radius: 4, colour: ORB }, at, 1.0),
             ShotKind::Bolt => {
                 let (tail, core) =
                     if shot.owner.is_some() { (1.1, 0.8 + f32::from(shot.damage.min(20)) / 14.0) } else { (1.6, 2.2) };
                 let bolt =
-                    Figure::line((at - flight * tail) * self.scale, at * self.scale, core * self.scale, Colour::WHITE);
-                self.canvas.figure(bolt.outlined(1.3 * self.scale, colour.faded(0.85)));
+                    Sdf::line((at - flight * tail) * self.scale, at * self.scale, core * self.scale, Colour::WHITE);
+                self.canvas.shape(bolt.outlined(1.3 * self.scale, colour.faded(0.85)));
             }
             ShotKind::Seeker => {
                 let colour = if shot.owner.is_some() { colour } else { theme::GOLD };
@@ -199,10 +201,10 @@ impl Battle<'_> {
         }
     }
 
-    fn ship(&mut self, ship: &Ship, next: &Ship, at: Spot, entrant: &Entrant, has_partner: bool) {
-        let (age, trim) = (self.moment.from.sector().age, colour_of(entrant).visible());
+    fn ship(&mut self, ship: &Ship, next: &Ship, at: Vec2f, player: &PlayerInfo, has_partner: bool) {
+        let (age, trim) = (self.state.from.sector().age, colour_of(player).visible());
         let heading =
-            ship.heading + Angle::units(((next.heading - ship.heading).signed() as f32 * self.moment.blend) as i32);
+            ship.heading + Angle::units(((next.heading - ship.heading).signed() as f32 * self.state.blend) as i32);
         let sprite = Sprite::Ship { hull: Hull::Player, heading: heading_of(heading), trim };
         if ship.is_wreck() {
             self.sprite(sprite, at, 0.4);
@@ -211,7 +213,7 @@ impl Battle<'_> {
             }
             return;
         }
-        let (behind, push) = (Spot::heading(heading.radians() + PI), Spot::from(next.thrust).length());
+        let (behind, push) = (Vec2f::from_angle(heading.radians() + PI), Vec2f::from(next.thrust).length());
         if age < Sector::ARRIVAL_STEPS / 2 {
             self.line(
                 at,
@@ -222,13 +224,12 @@ impl Battle<'_> {
         }
         let flame = 4.0 + push * (8.0 + (age % 3) as f32 * 2.0);
         let corners = [(10.0, -4.0), (11.0 + flame, 0.0), (10.0, 4.0)]
-            .map(|(x, y)| (at + Spot::new(x, y).turned(behind)) * self.scale);
-        self.canvas.figure(
-            Figure::polygon(corners, Colour::hex(0xFF_F0B0)).outlined(1.2 * self.scale, theme::ORANGE.faded(0.7)),
-        );
+            .map(|(x, y)| (at + Vec2f::new(x, y).rotated(behind)) * self.scale);
+        self.canvas
+            .shape(Sdf::polygon(corners, Colour::hex(0xFF_F0B0)).outlined(1.2 * self.scale, theme::ORANGE.faded(0.7)));
         self.sprite(sprite, at, 1.0);
         if has_partner {
-            badge::emblem(self.canvas, entrant, (at - Spot::new(0.0, 22.0)) * self.scale, 3.0 * self.scale);
+            badge::emblem(self.canvas, player, (at - Vec2f::new(0.0, 22.0)) * self.scale, 3.0 * self.scale);
         }
         if (1..150).contains(&ship.grace) {
             self.ring(at, 17.0, theme::CYAN.faded(f32::from(ship.grace) / 30.0));
@@ -236,7 +237,7 @@ impl Battle<'_> {
     }
 
     /// Shows a partner where to stay, and for how long yet.
-    fn beacon(&mut self, wreck: &Ship, at: Spot) {
+    fn beacon(&mut self, wreck: &Ship, at: Vec2f) {
         self.ring(at, Ship::REVIVAL_REACH as f32, theme::GREEN.faded(0.6));
         let (size, (x, y)) = ((self.scale.round() as i32).max(1), (at * self.scale).point());
         self.canvas.text(
@@ -245,6 +246,6 @@ impl Battle<'_> {
             theme::LABEL.sized(size).coloured(theme::GREEN).centred().shadowed(),
         );
         let share = f32::from(wreck.reviving) / f32::from(Ship::REVIVAL_STEPS);
-        theme::meter(self.canvas, Rect::new(-18, 17, 36, 7).times(size).moved((x, y)), share, theme::GREEN);
+        theme::meter(self.canvas, Rect::new(-18, 17, 36, 7).scaled(size).translated((x, y)), share, theme::GREEN);
     }
 }

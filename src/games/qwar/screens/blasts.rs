@@ -4,11 +4,11 @@ use super::sprites::{FIRE_FRAMES, Sprite, Sprites};
 use crate::arcade::{Burst, Sparks};
 use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::Event;
-use crate::gfx::{Canvas, Colour, Figure, Spot};
-use crate::sim::{Entrant, Random};
+use crate::gfx::{Canvas, Colour, Sdf, Vec2f};
+use crate::sim::{PlayerInfo, Rng};
 use crate::ui::{colour_of, theme};
 
-const MOST: usize = 64;
+const MAX: usize = 64;
 /// Smaller scores would only be clutter.
 const NOTABLE_POINTS: u32 = 250;
 const DUST: Colour = Colour::hex(0xB0_9878);
@@ -22,7 +22,7 @@ enum Kind {
 
 struct Blast {
     kind: Kind,
-    at: Spot,
+    at: Vec2f,
     /// From 0 to 1; it is not seen yet while this is negative.
     age: f32,
     seconds: f32,
@@ -33,12 +33,12 @@ pub struct Blasts {
     sparks: Sparks,
     /// How far the picture is shaken, dying away.
     shake: f32,
-    random: Random,
+    random: Rng,
 }
 
 impl Default for Blasts {
     fn default() -> Self {
-        Self { blasts: Vec::with_capacity(MOST), sparks: Sparks::default(), shake: 0.0, random: Random::new(11) }
+        Self { blasts: Vec::with_capacity(MAX), sparks: Sparks::default(), shake: 0.0, random: Rng::new(11) }
     }
 }
 
@@ -49,14 +49,14 @@ impl Blasts {
         self.shake = 0.0;
     }
 
-    fn add(&mut self, kind: Kind, at: Spot, delay: f32, seconds: f32) {
-        if self.blasts.len() < MOST {
+    fn add(&mut self, kind: Kind, at: Vec2f, delay: f32, seconds: f32) {
+        if self.blasts.len() < MAX {
             self.blasts.push(Blast { kind, at, age: -delay / seconds, seconds });
         }
     }
 
-    pub fn notice(&mut self, event: &Event, campaign: &Campaign, entrants: &[Entrant]) {
-        let ship = |seat: usize| Spot::from(campaign.ships()[seat].body.at);
+    pub fn notice(&mut self, event: &Event, campaign: &Campaign, players: &[PlayerInfo]) {
+        let ship = |seat: usize| Vec2f::from(campaign.ships()[seat].body.at);
         match *event {
             Event::Struck { at, heading } => {
                 self.sparks.add(Burst {
@@ -72,11 +72,11 @@ impl Blasts {
             }
             Event::Exploded { at, radius } => self.explode(at.into(), radius),
             Event::Enraged { at } => {
-                self.explode(Spot::from(at) + Spot::new(22.0, -18.0), 20);
+                self.explode(Vec2f::from(at) + Vec2f::new(22.0, -18.0), 20);
                 self.add(Kind::Wave(330.0, theme::CYAN), at.into(), 0.0, 0.6);
             }
             Event::Scored { at, seat, points } if points >= NOTABLE_POINTS => {
-                self.add(Kind::Points(points, colour_of(&entrants[seat]).visible()), at.into(), 0.0, 0.9);
+                self.add(Kind::Points(points, colour_of(&players[seat]).visible()), at.into(), 0.0, 0.9);
             }
             Event::Hurt { seat } => {
                 self.sparks.add(Burst::new(ship(seat), 14, 170.0, theme::CYAN));
@@ -89,11 +89,12 @@ impl Blasts {
         }
     }
 
-    fn explode(&mut self, at: Spot, radius: i32) {
+    fn explode(&mut self, at: Vec2f, radius: i32) {
         self.add(Kind::Fire(if radius < 12 { 12 } else { 38 }), at, 0.0, 0.55);
         self.sparks.add(Burst { seconds: 0.8, ..Burst::new(at, radius as u32, 8.0 * radius as f32, theme::ORANGE) });
         for burst in 0..(radius - 12) / 4 {
-            let offset = Spot::from((self.random.between(-radius, radius), self.random.between(-radius, radius))) * 0.7;
+            let offset =
+                Vec2f::from((self.random.between(-radius, radius), self.random.between(-radius, radius))) * 0.7;
             self.add(
                 Kind::Fire(if radius > 40 && burst % 2 == 0 { 38 } else { 19 }),
                 at + offset,
@@ -108,19 +109,19 @@ impl Blasts {
     }
 
     /// A puff from an engine.
-    pub fn exhaust(&mut self, at: Spot, radians: f32, colour: Colour) {
+    pub fn exhaust(&mut self, at: Vec2f, radians: f32, colour: Colour) {
         self.sparks.add(Burst { heading: radians, spread: 0.5, seconds: 0.25, ..Burst::new(at, 1, 70.0, colour) });
     }
 
     /// Gives how far to move the picture in this frame.
-    pub fn age(&mut self, seconds: f32) -> Spot {
+    pub fn age(&mut self, seconds: f32) -> Vec2f {
         self.sparks.age(seconds);
         self.blasts.retain_mut(|blast| {
             blast.age += seconds / blast.seconds;
             blast.age < 1.0
         });
         self.shake = (self.shake - 20.0 * seconds).max(0.0);
-        Spot::heading(self.shake * 7.0) * self.shake
+        Vec2f::from_angle(self.shake * 7.0) * self.shake
     }
 
     /// With no `flashes`, fire is dim and there are no shock waves.
@@ -136,7 +137,7 @@ impl Blasts {
                 ),
                 Kind::Wave(..) if !flashes => {}
                 Kind::Wave(reach, colour) => {
-                    canvas.figure(Figure::ring(
+                    canvas.shape(Sdf::ring(
                         *at * scale,
                         reach * age.sqrt() * scale,
                         2.5 * scale,
@@ -145,7 +146,7 @@ impl Blasts {
                 }
                 Kind::Points(points, colour) => {
                     let style = theme::LABEL.sized((scale.round() as i32).max(1)).coloured(colour).centred().shadowed();
-                    canvas.text(((*at - Spot::new(0.0, 14.0 + 14.0 * age)) * scale).point(), points, style);
+                    canvas.text(((*at - Vec2f::new(0.0, 14.0 + 14.0 * age)) * scale).point(), points, style);
                 }
             }
         }

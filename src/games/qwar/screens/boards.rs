@@ -12,22 +12,22 @@ use crate::games::qwar::scores::Shelf;
 use crate::gfx::Canvas;
 use crate::net::Caller;
 use crate::prefs::Setting;
-use crate::ui::{Cap, Context, Job, Next, Scene, TextEntry, theme};
+use crate::ui::{Context, Job, KeyHint, Scene, TextEntry, Transition, theme};
 
 pub const BOARD: Setting = Setting::text("qwar", "board", "Score board")
-    .explained("The board last used: its address, and after a / its name if that is not \"main\".");
+    .with_help("The board last used: its address, and after a / its name if that is not \"main\".");
 
 /// What is left to do on the loop once the board has answered. It gives the words to show.
 type Sequel = Box<dyn FnOnce(&mut Context) -> Result<String> + Send>;
 
-pub fn send(run: Run, cx: &mut Context) -> Next {
+pub fn send(run: Run, cx: &mut Context) -> Transition {
     errand("Send to which board?", cx, move |address, shelf, caller| {
         let (rank, of) = address.submit(&run.entry(shelf)?, caller)?;
         Ok(Box::new(move |_| Ok(format!("Accepted: number {rank} of {of} on that board."))))
     })
 }
 
-pub fn fetch(cx: &mut Context) -> Next {
+pub fn fetch(cx: &mut Context) -> Transition {
     errand("Fetch which board?", cx, |address, shelf, caller| {
         let fetched = address.fetch(shelf, caller)?;
         Ok(Box::new(move |cx| {
@@ -49,15 +49,15 @@ fn errand(
     title: &str,
     cx: &Context,
     work: impl Fn(&Address, &Shelf, &dyn Caller) -> Result<Sequel> + Clone + Send + 'static,
-) -> Next {
-    Next::push(TextEntry::new(title, cx.prefs.text(&BOARD), 200, move |text, cx| {
+) -> Transition {
+    Transition::push(TextEntry::new(title, cx.prefs.text(&BOARD), 200, move |text, cx| {
         cx.prefs.set_text(&BOARD, text);
         let (typed, work, disk, caller) = (text.to_owned(), work.clone(), Arc::clone(&cx.disk), cx.caller.clone());
         let job = Job::start(move || {
             let caller = caller.ok_or_else(|| anyhow!("There is no network here."))?;
             work(&typed.parse().map_err(|why: String| anyhow!(why))?, &Shelf::own(&disk)?, &*caller)
         });
-        Next::replace(Calling { job: Some(job), words: format!("Calling {text}…"), failed: false })
+        Transition::replace(Calling { job: Some(job), words: format!("Calling {text}…"), failed: false })
     }))
 }
 
@@ -68,23 +68,23 @@ struct Calling {
 }
 
 impl Scene for Calling {
-    fn press(&mut self, press: &Press, _cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, _cx: &mut Context) -> Transition {
         if press.nav == Some(Nav::Back) || (press.nav == Some(Nav::Accept) && self.job.is_none()) {
-            Next::Pop
+            Transition::Pop
         } else {
-            Next::Stay
+            Transition::Stay
         }
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         if let Some(done) = Job::finished(&mut self.job).map(|sequel| sequel?(cx)) {
-            (self.failed, self.words) = (done.is_err(), done.unwrap_or_else(|fault| format!("{fault:#}")));
+            (self.failed, self.words) = (done.is_err(), done.unwrap_or_else(|error| format!("{error:#}")));
         }
-        Next::Stay
+        Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let body = theme::page(canvas, cx, "Score board", &[(Cap::BACK, "back")]);
+        let body = theme::page(canvas, cx, "Score board", &[(KeyHint::BACK, "back")]);
         theme::message(canvas, body, &self.words, if self.failed { theme::ORANGE } else { theme::INK });
     }
 }

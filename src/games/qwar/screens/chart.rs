@@ -4,8 +4,8 @@ use super::hulls::Hull;
 use super::sprites::{Sprite, Sprites};
 use crate::arcade::scrolled;
 use crate::games::qwar::{Campaign, Cell, Map, Place};
-use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
-use crate::sim::Entrant;
+use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
+use crate::sim::PlayerInfo;
 use crate::ui::{colour_of, theme};
 
 /// In units. A map that would need smaller cells scrolls.
@@ -41,10 +41,10 @@ struct Grid {
 
 impl Grid {
     fn cell(self, Place(column, row): Place) -> Rect {
-        Rect::new(column.into(), row.into(), 1, 1).times(self.side).moved(self.corner)
+        Rect::new(column.into(), row.into(), 1, 1).scaled(self.side).translated(self.corner)
     }
 
-    fn middle(self, place: Place) -> Spot {
+    fn middle(self, place: Place) -> Vec2f {
         self.cell(place).centre().into()
     }
 }
@@ -58,10 +58,10 @@ fn places(map: &Map) -> impl Iterator<Item = (Place, Cell)> {
 fn draw_cell(canvas: &mut Canvas, sprites: &mut Sprites, area: Rect, cell: Cell, is_goal: bool) {
     let danger = f32::from(cell.asteroids) + 2.0 * f32::from(cell.station) + f32::from(cell.ships);
     let tile = area.inset((area.w / 24).max(1), (area.w / 24).max(1));
-    theme::rounded(canvas, tile, if is_goal { theme::GOLD } else { theme::RAISED.mixed(theme::PINK, danger / 9.0) });
-    theme::rounded(canvas, tile.inset(1, 1), theme::NIGHT.mixed(theme::PINK, danger / 30.0));
+    theme::rounded(canvas, tile, if is_goal { theme::GOLD } else { theme::RAISED.lerp(theme::PINK, danger / 9.0) });
+    theme::rounded(canvas, tile.inset(1, 1), theme::NIGHT.lerp(theme::PINK, danger / 30.0));
     let mut put = |sprite: Sprite, x: f32, y: f32| {
-        sprites.draw(canvas, sprite, Spot::from(area.centre()) + Spot::new(x, y) * (area.w as f32 / CELL_ART), 1.0)
+        sprites.draw(canvas, sprite, Vec2f::from(area.centre()) + Vec2f::new(x, y) * (area.w as f32 / CELL_ART), 1.0)
     };
     let (alone, beside) = (!cell.station && cell.ships == 0, if cell.ships > 0 { 1.0 } else { 0.0 });
     let rocks: &[(u8, f32, f32)] = if alone {
@@ -92,41 +92,43 @@ fn draw_cell(canvas: &mut Canvas, sprites: &mut Sprites, area: Rect, cell: Cell,
 pub fn draw_overview(canvas: &mut Canvas, map: &Map) {
     let (area, sprites) = (canvas.area(), &mut Sprites::default());
     let side = (area.w / map.width() as i32).min(area.h / map.height() as i32).max(1);
-    let grid = Grid { corner: area.middle(side * map.width() as i32, side * map.height() as i32).corner(), side };
+    let grid = Grid { corner: area.centred(side * map.width() as i32, side * map.height() as i32).corner(), side };
     sprites.set_scale(side as f32 / CELL_ART);
     places(map).for_each(|(place, cell)| draw_cell(canvas, sprites, grid.cell(place), cell, place == map.goal()));
 }
 
 /// Draws on a canvas of pixels, `zoom` to a unit.
-pub fn draw(canvas: &mut Canvas, sprites: &mut Sprites, campaign: &Campaign, entrants: &[Entrant], zoom: i32) {
+pub fn draw(canvas: &mut Canvas, sprites: &mut Sprites, campaign: &Campaign, players: &[PlayerInfo], zoom: i32) {
     let (map, area, here) = (campaign.map(), canvas.area(), campaign.place());
     let (columns, rows) = (map.width() as i32, map.height() as i32);
     let side = (area.w / columns).min(area.h / rows).clamp(SMALLEST_CELL * zoom, LARGEST_CELL * zoom);
     let edge = |at: u8, cells: i32, room: i32| scrolled(i32::from(at) * side + side / 2, cells * side, room);
     let grid = Grid { corner: (edge(here.0, columns, area.w), edge(here.1, rows, area.h)), side };
     sprites.set_scale(side as f32 / CELL_ART);
-    for (place, cell) in places(map).filter(|&(place, _)| !grid.cell(place).meet(area).is_empty()) {
+    for (place, cell) in places(map).filter(|&(place, _)| !grid.cell(place).intersection(area).is_empty()) {
         match campaign.has_visited(place) {
             true => theme::rounded(
                 canvas,
                 grid.cell(place).inset(side / 24, side / 24),
-                theme::PANEL.mixed(theme::GREEN, 0.14),
+                theme::PANEL.lerp(theme::GREEN, 0.14),
             ),
             false => draw_cell(canvas, sprites, grid.cell(place), cell, place == map.goal()),
         }
     }
     let width = 3.0 * zoom as f32;
     for leg in campaign.way().windows(2) {
-        canvas.figure(Figure::line(grid.middle(leg[0]), grid.middle(leg[1]), width, theme::GREEN));
-        canvas.figure(Figure::disc(grid.middle(leg[0]), width * 1.5, theme::GREEN));
+        canvas.shape(Sdf::line(grid.middle(leg[0]), grid.middle(leg[1]), width, theme::GREEN));
+        canvas.shape(Sdf::disc(grid.middle(leg[0]), width * 1.5, theme::GREEN));
     }
     let (from, to) = (grid.middle(here), grid.middle(campaign.pointed()));
     let (way, pulse) = ((to - from) * (1.0 / side as f32), (campaign.phase_age() / 15 % 2) as i32 * zoom);
     canvas.border(grid.cell(campaign.pointed()).inset(pulse, pulse), 3 * zoom, theme::CYAN);
-    let tip = [(0.6, 0.0), (0.44, -0.13), (0.44, 0.13)].map(|(x, y)| from + Spot::new(x, y).turned(way) * side as f32);
-    canvas.figure(Figure::polygon(tip, theme::CYAN).outlined(1.0, theme::NIGHT));
-    for (seat, entrant) in entrants.iter().enumerate() {
-        let aside = Spot::new(-0.05, (seat as f32 - (entrants.len() - 1) as f32 / 2.0) * 0.4).turned(way) * side as f32;
-        Hull::Player.draw(canvas, from + aside, side as f32 / 70.0, way.y.atan2(way.x), colour_of(entrant).visible());
+    let tip =
+        [(0.6, 0.0), (0.44, -0.13), (0.44, 0.13)].map(|(x, y)| from + Vec2f::new(x, y).rotated(way) * side as f32);
+    canvas.shape(Sdf::polygon(tip, theme::CYAN).outlined(1.0, theme::NIGHT));
+    for (seat, player) in players.iter().enumerate() {
+        let aside =
+            Vec2f::new(-0.05, (seat as f32 - (players.len() - 1) as f32 / 2.0) * 0.4).rotated(way) * side as f32;
+        Hull::Player.draw(canvas, from + aside, side as f32 / 70.0, way.y.atan2(way.x), colour_of(player).visible());
     }
 }

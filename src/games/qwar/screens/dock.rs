@@ -4,8 +4,8 @@ use super::hulls::Hull;
 use super::sprites::draw_pickup;
 use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::{Ship, Upgrade};
-use crate::gfx::{Canvas, Colour, Figure, Rect, Spot};
-use crate::sim::Entrant;
+use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
+use crate::sim::PlayerInfo;
 use crate::ui::{badge, colour_of, theme};
 
 const ROW: i32 = 118;
@@ -23,17 +23,17 @@ fn words(upgrade: Upgrade) -> (&'static str, &'static str) {
     }
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, entrants: &[Entrant]) {
-    let count = entrants.len() as i32;
-    let (heading, rows) = area.middle(600, 34 + count * ROW).split_top(34);
+pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[PlayerInfo]) {
+    let count = players.len() as i32;
+    let (heading, rows) = area.centred(600, 34 + count * ROW).split_top(34);
     canvas.label(heading, "Choose one", theme::HEADING.centred());
-    for (seat, (ship, entrant)) in campaign.ships().iter().zip(entrants).enumerate() {
+    for (seat, (ship, player)) in campaign.ships().iter().zip(players).enumerate() {
         let (name, cards) = rows.cell((1, count), seat).split_top(20);
-        badge::name(canvas, entrant, name.inset(6, 0));
+        badge::name(canvas, player, name.inset(6, 0));
         for (index, &upgrade) in ship.offer.iter().enumerate() {
             let (card, pointed) = (cards.cell((3, 1), index).inset(4, 2), index == usize::from(ship.pointed));
             if pointed || !ship.chosen {
-                let colour = colour_of(entrant).visible();
+                let colour = colour_of(player).visible();
                 theme::panel_edged(
                     canvas,
                     card,
@@ -46,7 +46,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, entrants: &[En
                     },
                 );
                 draw_card(canvas, card.inset(8, 6), upgrade, ship, campaign, pointed);
-                draw_icon(canvas, Spot::from((card.x + 32, card.y + 48)), upgrade, colour);
+                draw_icon(canvas, Vec2f::from((card.x + 32, card.y + 48)), upgrade, colour);
             }
         }
     }
@@ -59,7 +59,7 @@ fn draw_card(canvas: &mut Canvas, area: Rect, upgrade: Upgrade, ship: &Ship, cam
     canvas.paragraph(text, help, theme::PROSE);
     let green = theme::LABEL.coloured(theme::GREEN);
     match Upgrade::LASTING.get(upgrade as usize) {
-        Some(&(_, most)) => (0..most).for_each(|level| {
+        Some(&(_, max)) => (0..max).for_each(|level| {
             let colour =
                 [theme::CYAN, theme::GREEN, theme::RAISED][(level.cmp(&ship.level(upgrade)) as i32 + 1) as usize];
             canvas.fill(Rect::new(foot.x + 20 * i32::from(level), foot.y + 3, 16, 7), colour);
@@ -68,16 +68,16 @@ fn draw_card(canvas: &mut Canvas, area: Rect, upgrade: Upgrade, ship: &Ship, cam
             _ = canvas.label(foot, format_args!("+{}", Upgrade::SALVAGE_POINTS), green)
         }
         None => {
-            let repaired = ship.shields.saturating_add(campaign.tuning().repair_shields).min(ship.most_shields());
+            let repaired = ship.shields.saturating_add(campaign.tuning().repair_shields).min(ship.max_shields());
             canvas.label(foot, format_args!("{} → {repaired}", ship.shields), green);
         }
     }
 }
 
-fn draw_icon(canvas: &mut Canvas, centre: Spot, upgrade: Upgrade, trim: Colour) {
-    let at = |x: f32, y: f32| centre + Spot::new(x, y);
+fn draw_icon(canvas: &mut Canvas, centre: Vec2f, upgrade: Upgrade, trim: Colour) {
+    let at = |x: f32, y: f32| centre + Vec2f::new(x, y);
     let mut bolt = |x: f32, y: f32, lean: f32, width: f32, colour: Colour| {
-        canvas.figure(Figure::line(at(x, y), at(x + lean, y - 7.0), width, Colour::WHITE).outlined(1.2, colour));
+        canvas.shape(Sdf::line(at(x, y), at(x + lean, y - 7.0), width, Colour::WHITE).outlined(1.2, colour));
     };
     match upgrade {
         Upgrade::Repair | Upgrade::Salvage => return draw_pickup(canvas, centre, 2.6, upgrade == Upgrade::Repair),
@@ -90,7 +90,7 @@ fn draw_icon(canvas: &mut Canvas, centre: Spot, upgrade: Upgrade, trim: Colour) 
             [-1.0, 1.0].into_iter().for_each(|side| bolt(side * 17.0, -12.0, side * -5.0, 3.0, theme::ORANGE))
         }
         Upgrade::Engines => [-3.0, 3.0].into_iter().for_each(|x| bolt(x, 33.0, 0.0, 3.0, theme::ORANGE)),
-        Upgrade::Capacitors => canvas.figure(Figure::ring(at(0.0, 12.0), 21.0, 2.0, theme::CYAN)),
+        Upgrade::Capacitors => canvas.shape(Sdf::ring(at(0.0, 12.0), 21.0, 2.0, theme::CYAN)),
     }
     Hull::Player.draw(canvas, at(0.0, 12.0), 1.1, -std::f32::consts::FRAC_PI_2, trim);
 }

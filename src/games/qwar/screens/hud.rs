@@ -3,18 +3,18 @@
 use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::{Phase, STEP, Ship};
 use crate::gfx::{Canvas, Rect};
-use crate::sim::Entrant;
+use crate::sim::PlayerInfo;
 use crate::ui::{Clock, badge, theme};
 
 pub const HEIGHT: i32 = 32;
 const CARD: i32 = 180;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, entrants: &[Entrant]) {
+pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[PlayerInfo]) {
     let bar = theme::score_bar(canvas, area);
     let (first, rest) = bar.inset(6, 1).split_left(CARD);
-    let (middle, second) = rest.split_right(if entrants.len() > 1 { CARD } else { 0 });
-    for ((ship, entrant), card) in campaign.ships().iter().zip(entrants).zip([first, second]) {
-        draw_card(canvas, card, ship, entrant);
+    let (middle, second) = rest.split_right(if players.len() > 1 { CARD } else { 0 });
+    for ((ship, player), card) in campaign.ships().iter().zip(players).zip([first, second]) {
+        draw_card(canvas, card, ship, player);
     }
     let (score, task) = middle.inset(10, 0).split_left(middle.w / 2);
     canvas.label(score, campaign.score(), theme::HEADING.centred());
@@ -34,17 +34,17 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, entrants: &[En
     };
     if let Some(station) = sector.station {
         let meter = lower.split_right(lower.w.min(160)).1.inset(0, 2);
-        theme::meter(canvas, meter, station.hull as f32 / station.most_hull as f32, theme::RED);
+        theme::meter(canvas, meter, station.hull as f32 / station.max_hull as f32, theme::RED);
         let phases = i32::from(station.phases());
         (1..phases)
             .for_each(|phase| canvas.fill(Rect { x: meter.x + meter.w * phase / phases, w: 1, ..meter }, theme::INK));
     }
 }
 
-fn draw_card(canvas: &mut Canvas, area: Rect, ship: &Ship, entrant: &Entrant) {
+fn draw_card(canvas: &mut Canvas, area: Rect, ship: &Ship, player: &PlayerInfo) {
     let (upper, lower) = area.split_top(14);
     let (name, multiplier) = upper.split_right(24);
-    badge::name(canvas, entrant, name);
+    badge::name(canvas, player, name);
     if ship.multiplier() > 1 {
         canvas.label(multiplier, format_args!("x{}", ship.multiplier()), theme::LABEL.coloured(theme::GOLD).right());
     }
@@ -54,6 +54,6 @@ fn draw_card(canvas: &mut Canvas, area: Rect, ship: &Ship, entrant: &Entrant) {
         _ => theme::GREEN,
     };
     let (meter, number) = lower.split_right(30);
-    theme::meter(canvas, meter.inset(0, 2), f32::from(ship.shields) / f32::from(ship.most_shields()), colour);
+    theme::meter(canvas, meter.inset(0, 2), f32::from(ship.shields) / f32::from(ship.max_shields()), colour);
     canvas.label(number, ship.shields, theme::LABEL.coloured(colour).right());
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::gfx::{Canvas, Colour, Figure, Spot};
+use crate::gfx::{Canvas, Colour, Sdf, Vec2f};
 
 /// From the top left, and above.
 pub const LIGHT: [f32; 3] = [-0.52, -0.62, 0.59];
@@ -54,9 +54,9 @@ const FLANKER: &[Facet] = &[
 ];
 
 /// `colour` on a surface that leans this way on the screen.
-pub fn lit(colour: Colour, lean: Spot) -> Colour {
+pub fn lit(colour: Colour, lean: Vec2f) -> Colour {
     let facing = (lean.x * LIGHT[0] + lean.y * LIGHT[1] + LIGHT[2]) / (1.0 + lean.dot(lean)).sqrt();
-    Colour::hex(0x07_0818).mixed(colour, 0.3 + facing.max(0.0)).mixed(Colour::WHITE, (facing - 0.8) * 2.2)
+    Colour::hex(0x07_0818).lerp(colour, 0.3 + facing.max(0.0)).lerp(Colour::WHITE, (facing - 0.8) * 2.2)
 }
 
 impl Hull {
@@ -64,41 +64,41 @@ impl Hull {
     pub const REACH: f32 = 22.0;
 
     /// Draws it at `centre`, `scale` pixels to a unit. `trim` is a player's colour.
-    pub fn draw(self, canvas: &mut Canvas, centre: Spot, scale: f32, radians: f32, trim: Colour) {
+    pub fn draw(self, canvas: &mut Canvas, centre: Vec2f, scale: f32, radians: f32, trim: Colour) {
         let (facets, plate, trim, glass) = match self {
             Self::Player => (PLAYER, Colour::hex(0xD8_DEF0), trim, Colour::hex(0x40_D8FF)),
             Self::Chaser => (CHASER, Colour::hex(0xB8_4A58), Colour::hex(0xFF_B048), Colour::hex(0xFF_F070)),
             Self::Flanker => (FLANKER, Colour::hex(0x7A_5AD0), Colour::hex(0x58_F0A8), Colour::hex(0xFF_70D0)),
         };
-        let heading = Spot::heading(radians);
+        let heading = Vec2f::from_angle(radians);
         let halves = || facets.iter().flat_map(|facet| [(facet, 1.0), (facet, -1.0)]);
         let figure = |corners: &[(f32, f32)], side: f32, colour: Colour| {
-            Figure::polygon(
-                corners.iter().map(|&(x, y)| centre + Spot::new(x, y * side).turned(heading) * scale),
+            Sdf::polygon(
+                corners.iter().map(|&(x, y)| centre + Vec2f::new(x, y * side).rotated(heading) * scale),
                 colour,
             )
         };
         // A dark rim first, so that it stands out against rocks and fire.
         halves().for_each(|(facet, side)| {
-            canvas.figure(figure(facet.0, side, Colour::BLACK).outlined(scale.max(1.0), Colour::BLACK))
+            canvas.shape(figure(facet.0, side, Colour::BLACK).outlined(scale.max(1.0), Colour::BLACK))
         });
         for (&(corners, (x, y), paint), side) in halves() {
-            let colour = [plate, plate.mixed(Colour::hex(0x20_2440), 0.55), trim, glass][paint as usize];
-            let colour = lit(colour, Spot::new(x, y * side).turned(heading));
-            canvas.figure(figure(corners, side, colour).outlined(0.3, colour));
+            let colour = [plate, plate.lerp(Colour::hex(0x20_2440), 0.55), trim, glass][paint as usize];
+            let colour = lit(colour, Vec2f::new(x, y * side).rotated(heading));
+            canvas.shape(figure(corners, side, colour).outlined(0.3, colour));
         }
     }
 }
 
 /// The station, `radius` pixels to its rim. It looks the same again after an eighth of a turn.
-pub fn draw_station(canvas: &mut Canvas, centre: Spot, radius: f32, radians: f32, citadel: bool) {
+pub fn draw_station(canvas: &mut Canvas, centre: Vec2f, radius: f32, radians: f32, citadel: bool) {
     let (plate, trim) = if citadel {
         (Colour::hex(0x9A_7080), Colour::hex(0xFF_4A50))
     } else {
         (Colour::hex(0x7C_94A8), Colour::hex(0xFF_B048))
     };
-    let dark = plate.mixed(Colour::hex(0x10_1226), 0.6);
-    canvas.figure(Figure::disc(centre, radius * 0.8, Colour::hex(0x0A_0B1A)));
+    let dark = plate.lerp(Colour::hex(0x10_1226), 0.6);
+    canvas.shape(Sdf::disc(centre, radius * 0.8, Colour::hex(0x0A_0B1A)));
     // Each part of an eighth: corners as (distance, share of the eighth), how it leans outwards and round, and its colour.
     type Part = ([(f32, f32); 4], (f32, f32), Colour);
     let tip = if citadel { 1.16 } else { 1.06 };
@@ -114,10 +114,10 @@ pub fn draw_station(canvas: &mut Canvas, centre: Spot, radius: f32, radians: f32
     ];
     for (corners, (out, round), colour) in parts {
         for eighth in 0..8 {
-            let heading = |share: f32| Spot::heading(radians + (eighth as f32 + share) * TAU / 8.0);
-            let colour = lit(colour, Spot::new(out, round).turned(heading((corners[0].1 + corners[2].1) / 2.0)));
+            let heading = |share: f32| Vec2f::from_angle(radians + (eighth as f32 + share) * TAU / 8.0);
+            let colour = lit(colour, Vec2f::new(out, round).rotated(heading((corners[0].1 + corners[2].1) / 2.0)));
             let corners = corners.map(|(distance, share)| centre + heading(share) * (distance * radius));
-            canvas.figure(Figure::polygon(corners, colour).outlined(0.6, colour.mixed(Colour::BLACK, 0.6)));
+            canvas.shape(Sdf::polygon(corners, colour).outlined(0.6, colour.lerp(Colour::BLACK, 0.6)));
         }
     }
 }

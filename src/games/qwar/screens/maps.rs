@@ -6,7 +6,7 @@ use crate::controls::{Nav, Press};
 use crate::games::qwar::{Campaign, SHIPPED, Week};
 use crate::gfx::Canvas;
 use crate::play::Stage;
-use crate::ui::{Context, Menu, Next, Page, Row, Scene, theme};
+use crate::ui::{Context, Menu, Page, Row, Scene, Transition, theme};
 
 const EARLIER_WEEKS: usize = 8;
 
@@ -34,9 +34,9 @@ impl Maps {
 }
 
 impl Scene for Maps {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let chosen = self.menu.pick(press, &self.rows, cx).map(|(row, _)| self.rows[row].item.choose(&mut cx.prefs));
-        if chosen.is_some() || press.nav == Some(Nav::Back) { Next::Pop } else { Next::Stay }
+        if chosen.is_some() || press.nav == Some(Nav::Back) { Transition::Pop } else { Transition::Stay }
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -48,10 +48,10 @@ impl Scene for Maps {
         let (picture, folder) = frame.inset(8, 8).split_bottom(2 * theme::PROSE.line_pitch());
         self.shown.take_if(|shown| shown.0 != row);
         match self.shown.get_or_insert_with(|| {
-            (row, self.rows[row].item.stage(&*cx.disk).map_err(|fault| format!("{fault:#}")), Preview::default())
+            (row, self.rows[row].item.stage(&*cx.disk).map_err(|error| format!("{error:#}")), Preview::default())
         }) {
             (_, Ok(stage), preview) => preview.draw(canvas, picture, stage),
-            (_, Err(fault), _) => _ = canvas.paragraph(picture, fault, theme::PROSE.coloured(theme::ORANGE)),
+            (_, Err(error), _) => _ = canvas.paragraph(picture, error, theme::PROSE.coloured(theme::ORANGE)),
         }
         canvas.fitted_paragraph(
             folder,

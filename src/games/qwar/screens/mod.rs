@@ -30,21 +30,21 @@ pub use tables::Tables;
 use super::rules::Phase;
 use super::{Campaign, Difficulty, Input, Map};
 use crate::arcade::{Contest, Legend, Playable, SKILLS};
-use crate::controls::{Action, Hand};
+use crate::controls::{Action, ActionState};
 use crate::gfx::{Picture, Point};
 use crate::play::{LocalRound, Stage};
-use crate::prefs::{Player, Prefs, Setting, Steering};
+use crate::prefs::{Prefs, Profile, Setting, Steering};
 use crate::sim::{Angle, Fixed, Seat, Vec2};
 use crate::store::Disk;
-use crate::ui::{Act, Context, Row, Tip, opens, setting_row, theme};
+use crate::ui::{Context, Row, RowAction, Tip, link_row, setting_row, theme};
 use source::{MAP, Source};
 
 const WINGMAN: Setting = Setting::switch("qwar", "wingman", "Bot wingman", false)
-    .explained("A bot flies the second ship, if nobody else does. The score is then co-op, and marked.");
+    .with_help("A bot flies the second ship, if nobody else does. The score is then co-op, and marked.");
 const SKILL: Setting =
-    Setting::choice("qwar", "skill", "Wingman's skill", SKILLS, 2).explained("How well the bot flies.");
+    Setting::choice("qwar", "skill", "Wingman's skill", SKILLS, 2).with_help("How well the bot flies.");
 const DIFFICULTY: Setting = Setting::choice("qwar", "difficulty", "Difficulty", Difficulty::NAMES, 1)
-    .explained("Harder enemies are worth more points.");
+    .with_help("Harder enemies are worth more points.");
 /// A second stick aims and fires once it is pushed this far.
 const AIMING: Fixed = Fixed::ratio(2, 5);
 
@@ -70,7 +70,7 @@ impl Playable for Campaign {
     const COOPERATIVE: bool = true;
     const KEEP: Option<&'static str> = Some("Keep this map");
 
-    fn input(hand: &Hand, player: &Player) -> Input {
+    fn input(hand: &ActionState, player: &Profile) -> Input {
         let (fire, brake) = (hand.holds(Action::Go), hand.holds(Action::Brake));
         if player.steering == Steering::Clockwise {
             return Input::turn_and_thrust(
@@ -84,7 +84,7 @@ impl Playable for Campaign {
         Input::twin_stick(vector(hand.stick()), aim, fire || aim.is_some(), brake)
     }
 
-    fn legend(player: &Player) -> Legend {
+    fn legend(player: &Profile) -> Legend {
         use Action::{Brake, Down, Go, Left, Right, Up};
         match player.steering {
             Steering::Clockwise => &[(&[Left, Right], "turn"), (&[Up], "thrust"), (&[Down], "brake"), (&[Go], "fire")],
@@ -97,14 +97,14 @@ impl Playable for Campaign {
         is_first && (self.phase() == Phase::Map || (self.phase() == Phase::Fight && self.phase_age() < 150))
     }
 
-    fn rows(cx: &Context) -> Vec<Row<Act>> {
+    fn rows(cx: &Context) -> Vec<Row<RowAction>> {
         vec![
-            opens("Map", maps::Maps::new)
-                .showing(Source::chosen(&cx.prefs).title())
-                .explained("Everyone has the same new map each week. There are others, and you can write your own."),
+            link_row("Map", maps::Maps::new)
+                .with_value(Source::chosen(&cx.prefs).title())
+                .with_help("Everyone has the same new map each week. There are others, and you can write your own."),
             setting_row(&DIFFICULTY, cx),
-            opens("High scores", |cx| Tables::own(None, cx))
-                .explained("Every score has been checked, and can be watched."),
+            link_row("High scores", |cx| Tables::own(None, cx))
+                .with_help("Every score has been checked, and can be watched."),
         ]
     }
 
@@ -158,11 +158,11 @@ impl Playable for Campaign {
     }
 
     fn keep_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> Vec<String> {
-        let has_people = round.setup().entrants.iter().any(|entrant| entrant.bot.is_none());
+        let has_people = round.setup().players.iter().any(|player| player.bot.is_none());
         Vec::from_iter(has_people.then(|| enter(&round.replay(stage), &cx.disk)))
     }
 
-    fn result_rows(round: &LocalRound<Self>) -> Vec<Row<Act>> {
+    fn result_rows(round: &LocalRound<Self>) -> Vec<Row<RowAction>> {
         ranking::rows(round)
     }
 }

@@ -1,6 +1,6 @@
 //! Smooth noise, for rock, fire and nebulae.
 
-use crate::sim::Random;
+use crate::sim::Rng;
 
 /// From 0 to 1, with features about 1 apart and finer ones on top. `x` and `y` must be over -1000.
 pub fn cloud(seed: u32, x: f32, y: f32, octaves: u32) -> f32 {
@@ -13,8 +13,7 @@ fn smooth(seed: u32, x: f32, y: f32) -> f32 {
     let (x, y) = (x + 1000.0, y + 1000.0);
     let (column, row) = (x as u32, y as u32);
     let corner = |right: u32, down: u32| {
-        Random::new(u64::from(seed) << 40 | u64::from(column + right) << 20 | u64::from(row + down)).below(1 << 16)
-            as f32
+        Rng::new(u64::from(seed) << 40 | u64::from(column + right) << 20 | u64::from(row + down)).below(1 << 16) as f32
             / 65536.0
     };
     let ease = |share: f32| share * share * (3.0 - 2.0 * share);

@@ -10,7 +10,7 @@ use crate::games::qwar::scores::{Entry, RunId, Score, Shelf, names_of};
 use crate::play::{LocalRound, Replay};
 use crate::sim::Name;
 use crate::store::Disk;
-use crate::ui::{Act, Context, Next, Row, TextEntry};
+use crate::ui::{Context, Row, RowAction, TextEntry, Transition};
 
 /// Which run, and in which table.
 #[derive(Clone)]
@@ -26,7 +26,7 @@ impl Run {
     }
 
     /// A row that does something with the run.
-    pub fn row(&self, label: &str, deed: fn(Self, &mut Context) -> Next) -> Row<Act> {
+    pub fn row(&self, label: &str, deed: fn(Self, &mut Context) -> Transition) -> Row<RowAction> {
         let run = self.clone();
         Row::new(Box::new(move |_, cx| deed(run, cx)), label)
     }
@@ -54,26 +54,31 @@ fn rank(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> Result<String> {
 }
 
 /// The screen that puts another name on one of this player's own runs.
-pub fn rename(run: Run, cx: &mut Context) -> Next {
+pub fn rename(run: Run, cx: &mut Context) -> Transition {
     let found = Shelf::own(&cx.disk).and_then(|shelf| Ok((run.entry(&shelf)?, shelf)));
-    let Some((entry, shelf)) = cx.report(found) else { return Next::Stay };
-    Next::push(TextEntry::new("Name for the table", &entry.score.name.clone(), Name::MOST_LETTERS, move |text, cx| {
-        let renamed = entry
-            .renamed(Name::new(text), shelf.key())
-            .map_err(anyhow::Error::from)
-            .and_then(|entry| shelf.admit(&entry));
-        cx.report(renamed);
-        Next::Pop
-    }))
+    let Some((entry, shelf)) = cx.report(found) else { return Transition::Stay };
+    Transition::push(TextEntry::new(
+        "Name for the table",
+        &entry.score.name.clone(),
+        Name::MAX_LETTERS,
+        move |text, cx| {
+            let renamed = entry
+                .renamed(Name::new(text), shelf.key())
+                .map_err(anyhow::Error::from)
+                .and_then(|entry| shelf.admit(&entry));
+            cx.report(renamed);
+            Transition::Pop
+        },
+    ))
 }
 
-pub fn rows(round: &LocalRound<Campaign>) -> Vec<Row<Act>> {
+pub fn rows(round: &LocalRound<Campaign>) -> Vec<Row<RowAction>> {
     let setup = round.setup();
     let run =
-        Run { map: setup.level.fingerprint(), coop: setup.entrants.len() > 1, id: RunId::of(setup.seed, round.sim()) };
+        Run { map: setup.level.fingerprint(), coop: setup.players.len() > 1, id: RunId::of(setup.seed, round.sim()) };
     vec![
         run.row("Enter your name", rename),
-        run.row("High scores", |run, cx| Next::push(Tables::own(Some(run), cx))),
+        run.row("High scores", |run, cx| Transition::push(Tables::own(Some(run), cx))),
         run.row("Send to a board", boards::send),
     ]
 }

@@ -3,8 +3,8 @@
 use super::hulls::LIGHT;
 use super::noise::cloud;
 use crate::games::qwar::Place;
-use crate::gfx::{Colour, Figure, Picture, Point, Rect, Spot};
-use crate::sim::Random;
+use crate::gfx::{Colour, Picture, Point, Rect, Sdf, Vec2f};
+use crate::sim::Rng;
 
 /// The nebula is worked out on a coarse grid, and smoothed between.
 const GRID: Point = (64, 46);
@@ -21,34 +21,34 @@ const CLIMAX_HUES: [u32; 2] = [0x5C_1420, 0x38_1448];
 
 pub fn sky((width, height): Point, Place(column, row): Place, climax: bool) -> Picture {
     let seed = 100 + 32 * (u32::from(column) * 32 + u32::from(row));
-    let random = &mut Random::new(seed.into());
+    let random = &mut Rng::new(seed.into());
     let [one, other] =
         if climax { CLIMAX_HUES } else { HUES[random.below(HUES.len() as u32) as usize] }.map(Colour::hex);
     let grid = Picture::from_fn((GRID.0 + 1, GRID.1 + 1), |x, y| {
         let (x, y) = (x as f32 / 19.0, y as f32 / 19.0);
-        let glow = one.mixed(other, cloud(seed + 8, x * 0.7, y * 0.7, 2) * 3.0 - 1.0);
-        Colour::hex(0x03_030C).mixed(glow, (cloud(seed, x + 0.6 * cloud(seed + 16, x, y, 2), y, 4) - 0.36) * 2.6)
+        let glow = one.lerp(other, cloud(seed + 8, x * 0.7, y * 0.7, 2) * 3.0 - 1.0);
+        Colour::hex(0x03_030C).lerp(glow, (cloud(seed, x + 0.6 * cloud(seed + 16, x, y, 2), y, 4) - 0.36) * 2.6)
     });
     let mut line = vec![Colour::BLACK; GRID.0 as usize + 1];
     let sky = Picture::from_fn((width, height), |x, y| {
         if x == 0 {
             let down = (y * GRID.1) as f32 / height as f32;
             let between =
-                |x: i32| grid.colour_at((x, down as i32)).mixed(grid.colour_at((x, down as i32 + 1)), down.fract());
+                |x: i32| grid.colour_at((x, down as i32)).lerp(grid.colour_at((x, down as i32 + 1)), down.fract());
             (0..).zip(&mut line).for_each(|(x, colour)| *colour = between(x));
         }
         let across = (x * GRID.0) as f32 / width as f32;
-        line[across as usize].mixed(line[across as usize + 1], across - (across as usize) as f32)
+        line[across as usize].lerp(line[across as usize + 1], across - (across as usize) as f32)
     });
     let scale = (height as f32 / 448.0).max(0.7);
     sky.paint(|canvas| {
         for star in 0..(width * height / (900.0 * scale * scale) as i32).min(400) {
-            let at = Spot::from((random.between(0, width), random.between(0, height))) + Spot::new(0.5, 0.5);
+            let at = Vec2f::from((random.between(0, width), random.between(0, height))) + Vec2f::new(0.5, 0.5);
             let colour = Colour::hex([0xFF_FFFF, 0xB0_C8FF, 0xFF_D8B0][random.below(3) as usize])
                 .faded(random.between(15, 75) as f32 / 100.0);
-            canvas.figure(Figure::disc(at, 0.6 * scale, colour.as_light()));
+            canvas.shape(Sdf::disc(at, 0.6 * scale, colour.as_light()));
             if star % 40 == 0 {
-                canvas.figure(Figure::glow(at, 6.0 * scale, colour.faded(0.6).as_light()));
+                canvas.shape(Sdf::glow(at, 6.0 * scale, colour.faded(0.6).as_light()));
             }
         }
     });
@@ -63,14 +63,14 @@ pub fn sky((width, height): Point, Place(column, row): Place, climax: bool) -> P
 
 fn world(radius: i32, seed: u32, one: Colour, other: Colour) -> Picture {
     Picture::from_fn((2 * radius, 2 * radius), |x, y| {
-        let at = Spot::from((x - radius, y - radius)) * (1.0 / radius as f32);
+        let at = Vec2f::from((x - radius, y - radius)) * (1.0 / radius as f32);
         if at.dot(at) >= 1.0 {
             return Colour::CLEAR;
         }
         let height = (1.0 - at.dot(at)).sqrt();
         let band = cloud(seed + 24, at.x * 0.9, (at.y + at.x * 0.3 - height * 0.2) * 6.0, 2);
-        let ground = one.mixed(other, band * 2.0 - 0.5).mixed(Colour::hex(0x90_A0D0), 0.1 + 0.25 * (1.0 - height));
+        let ground = one.lerp(other, band * 2.0 - 0.5).lerp(Colour::hex(0x90_A0D0), 0.1 + 0.25 * (1.0 - height));
         let day = at.x * LIGHT[0] + at.y * LIGHT[1] + height * 0.3;
-        Colour::hex(0x03_030C).mixed(ground, day * 1.4 + 0.08).faded((1.0 - at.length()) * radius as f32)
+        Colour::hex(0x03_030C).lerp(ground, day * 1.4 + 0.08).faded((1.0 - at.length()) * radius as f32)
     })
 }

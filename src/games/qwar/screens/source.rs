@@ -10,7 +10,7 @@ use crate::prefs::{Prefs, Setting};
 use crate::store::{Disk, safe_stem, title_of};
 use crate::ui::Context;
 
-pub const MAP: Setting = Setting::text("qwar", "map", "Map").explained(
+pub const MAP: Setting = Setting::text("qwar", "map", "Map").with_help(
     "Nothing for this week's map; or a week such as 2027-W01, a shipped map's title, or a file's whole path.",
 );
 

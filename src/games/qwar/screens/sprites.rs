@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 
 use super::hulls::{Hull, draw_station, lit};
 use super::noise::cloud;
-use crate::gfx::{Canvas, Colour, Figure, Picture, Rect, Spot};
-use crate::sim::Random;
+use crate::gfx::{Canvas, Colour, Picture, Rect, Sdf, Vec2f};
+use crate::sim::Rng;
 
 pub const HEADINGS: u8 = 48;
 pub const ROCK_TURNS: u8 = 32;
@@ -59,7 +59,7 @@ pub struct Sprites {
 /// One point of a rock.
 #[derive(Clone, Copy)]
 struct Surface {
-    lean: Spot,
+    lean: Vec2f,
     tint: f32,
     /// How far inside the outline, in radii; negative outside.
     inside: f32,
@@ -77,15 +77,15 @@ impl Sprites {
         self.made.entry(sprite).or_insert_with(|| {
             let whole = make(sprite, self.scale, &mut self.reliefs);
             let ((picture, (x, y)), (width, height)) = (whole.trimmed(), whole.size());
-            let place = Rect::sized(picture.size()).moved((x - width / 2, y - height / 2));
+            let place = Rect::sized(picture.size()).translated((x - width / 2, y - height / 2));
             (picture, place)
         })
     }
 
     /// In the middle of `at`.
-    pub fn draw(&mut self, canvas: &mut Canvas, sprite: Sprite, at: Spot, strength: f32) {
+    pub fn draw(&mut self, canvas: &mut Canvas, sprite: Sprite, at: Vec2f, strength: f32) {
         let (picture, place) = self.get(sprite);
-        canvas.stretched(picture, place.moved((at + Spot::new(0.5, 0.5)).point()), strength);
+        canvas.stretched(picture, place.translated((at + Vec2f::new(0.5, 0.5)).point()), strength);
     }
 }
 
@@ -107,15 +107,15 @@ fn make(sprite: Sprite, scale: f32, reliefs: &mut [Vec<Surface>]) -> Picture {
             if relief.is_empty() {
                 *relief = carve(shape);
             }
-            rock(relief, shape, f32::from(radius) * scale * 1.2, Spot::heading(turned(turn, ROCK_TURNS)))
+            rock(relief, shape, f32::from(radius) * scale * 1.2, Vec2f::from_angle(turned(turn, ROCK_TURNS)))
         }
         Sprite::Fire { radius, frame } => {
             fire(f32::from(radius) * scale, (f32::from(frame) + 0.5) / f32::from(FIRE_FRAMES))
         }
         Sprite::Orb { radius, colour } => painted(f32::from(radius) * scale * 2.0, |canvas, centre| {
             let radius = f32::from(radius) * scale;
-            canvas.figure(Figure::glow(centre, radius * 2.1, colour.as_light()));
-            canvas.figure(Figure::disc(centre, radius * 0.55, Colour::WHITE).outlined(radius * 0.45, colour));
+            canvas.shape(Sdf::glow(centre, radius * 2.1, colour.as_light()));
+            canvas.shape(Sdf::disc(centre, radius * 0.55, Colour::WHITE).outlined(radius * 0.45, colour));
         }),
         Sprite::Pickup { shields } => {
             painted(10.0 * scale, |canvas, centre| draw_pickup(canvas, centre, scale, shields))
@@ -123,24 +123,24 @@ fn make(sprite: Sprite, scale: f32, reliefs: &mut [Vec<Surface>]) -> Picture {
     }
 }
 
-pub fn draw_pickup(canvas: &mut Canvas, centre: Spot, scale: f32, shields: bool) {
+pub fn draw_pickup(canvas: &mut Canvas, centre: Vec2f, scale: f32, shields: bool) {
     let colour = if shields { Colour::hex(0x50_F090) } else { Colour::hex(0xFF_D23F) };
-    let at = |x: f32, y: f32| centre + Spot::new(x, y) * scale;
-    canvas.figure(Figure::glow(centre, 11.0 * scale, colour.faded(0.7).as_light()));
+    let at = |x: f32, y: f32| centre + Vec2f::new(x, y) * scale;
+    canvas.shape(Sdf::glow(centre, 11.0 * scale, colour.faded(0.7).as_light()));
     if shields {
-        canvas.figure(Figure::disc(centre, 5.5 * scale, Colour::hex(0x0A_3020)).outlined(1.2 * scale, colour));
+        canvas.shape(Sdf::disc(centre, 5.5 * scale, Colour::hex(0x0A_3020)).outlined(1.2 * scale, colour));
         [(3.0, 0.0), (0.0, 3.0)]
             .into_iter()
-            .for_each(|(x, y)| canvas.figure(Figure::line(at(-x, -y), at(x, y), 2.0 * scale, Colour::WHITE)));
+            .for_each(|(x, y)| canvas.shape(Sdf::line(at(-x, -y), at(x, y), 2.0 * scale, Colour::WHITE)));
         return;
     }
     for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
-        let facet = lit(colour, Spot::new(x, y) * 0.55);
-        canvas.figure(Figure::polygon([centre, at(5.0 * x, 0.0), at(0.0, 7.0 * y)], facet).outlined(0.3, facet));
+        let facet = lit(colour, Vec2f::new(x, y) * 0.55);
+        canvas.shape(Sdf::polygon([centre, at(5.0 * x, 0.0), at(0.0, 7.0 * y)], facet).outlined(0.3, facet));
     }
 }
 
-fn painted(reach: f32, draw: impl FnOnce(&mut Canvas, Spot)) -> Picture {
+fn painted(reach: f32, draw: impl FnOnce(&mut Canvas, Vec2f)) -> Picture {
     let half = reach as i32 + 1;
     let picture = Picture::filled((2 * half, 2 * half), Colour::CLEAR);
     picture.paint(|canvas| draw(canvas, (half, half).into()));
@@ -148,29 +148,29 @@ fn painted(reach: f32, draw: impl FnOnce(&mut Canvas, Spot)) -> Picture {
 }
 
 /// A square picture whose pixels are given their places from -1 to 1.
-fn shaded(reach: f32, colour_at: impl Fn(Spot) -> Colour) -> Picture {
+fn shaded(reach: f32, colour_at: impl Fn(Vec2f) -> Colour) -> Picture {
     let half = reach as i32 + 1;
     Picture::from_fn((2 * half, 2 * half), |x, y| {
-        colour_at((Spot::from((x - half, y - half)) + Spot::new(0.5, 0.5)) * (1.0 / reach))
+        colour_at((Vec2f::from((x - half, y - half)) + Vec2f::new(0.5, 0.5)) * (1.0 / reach))
     })
 }
 
 /// A lumpy dome with craters in it.
 fn carve(shape: u8) -> Vec<Surface> {
-    let (seed, random) = (u32::from(shape) * 16, &mut Random::new(shape.into()));
+    let (seed, random) = (u32::from(shape) * 16, &mut Rng::new(shape.into()));
     let mut share = || random.below(1000) as f32 / 1000.0;
-    let craters: [(Spot, f32); 9] = std::array::from_fn(|_| {
-        (Spot::heading(share() * TAU) * (share().sqrt() * 0.72), 0.07 + share() * share() * 0.24)
+    let craters: [(Vec2f, f32); 9] = std::array::from_fn(|_| {
+        (Vec2f::from_angle(share() * TAU) * (share().sqrt() * 0.72), 0.07 + share() * share() * 0.24)
     });
     let place = |index: usize| {
-        Spot::new((index % RELIEF) as f32 + 0.5, (index / RELIEF) as f32 + 0.5) * (2.0 / RELIEF as f32)
-            - Spot::new(1.0, 1.0)
+        Vec2f::new((index % RELIEF) as f32 + 0.5, (index / RELIEF) as f32 + 0.5) * (2.0 / RELIEF as f32)
+            - Vec2f::new(1.0, 1.0)
     };
-    let ground = |at: Spot| {
+    let ground = |at: Vec2f| {
         let way = at * (1.0 / at.length().max(0.01));
         let outline = 0.62 + 0.42 * cloud(seed, way.x * 1.2, way.y * 1.2, 3);
         let dome = (1.0 - (at.length() / outline).powi(2)).max(0.0).sqrt() * 0.6;
-        let bowl = |&(centre, radius): &(Spot, f32)| {
+        let bowl = |&(centre, radius): &(Vec2f, f32)| {
             let out = (at - centre).length() / radius;
             radius * 0.45 * ((out * out - 1.0).min(0.0) + 0.3 * (1.0 - (out - 1.0).abs() * 3.0).max(0.0))
         };
@@ -187,7 +187,7 @@ fn carve(shape: u8) -> Vec<Surface> {
         };
         let at = place(index);
         Surface {
-            lean: Spot::new(slope(1), slope(RELIEF)),
+            lean: Vec2f::new(slope(1), slope(RELIEF)),
             tint: cloud(seed + 9, at.x * 2.5, at.y * 2.5, 2),
             inside: heights[index].1,
         }
@@ -195,19 +195,19 @@ fn carve(shape: u8) -> Vec<Surface> {
     (0..heights.len()).map(surface).collect()
 }
 
-fn rock(relief: &[Surface], shape: u8, reach: f32, heading: Spot) -> Picture {
+fn rock(relief: &[Surface], shape: u8, reach: f32, heading: Vec2f) -> Picture {
     let [dark, pale] =
         [[0x6E_5A4A, 0xB8_A088], [0x56_5C6C, 0xA4_A8B4], [0x7A_4A38, 0xB8_8C68]][usize::from(shape)].map(Colour::hex);
     shaded(reach, |at| {
         let (x, y) =
-            ((at.turned(Spot::new(heading.x, -heading.y)) + Spot::new(1.0, 1.0)) * (RELIEF as f32 / 2.0)).point();
+            ((at.rotated(Vec2f::new(heading.x, -heading.y)) + Vec2f::new(1.0, 1.0)) * (RELIEF as f32 / 2.0)).point();
         if !(0..RELIEF as i32).contains(&x) || !(0..RELIEF as i32).contains(&y) {
             return Colour::CLEAR;
         }
         let surface = relief[y as usize * RELIEF + x as usize];
-        let colour = dark.mixed(pale, surface.tint);
+        let colour = dark.lerp(pale, surface.tint);
         // Stone has no shine.
-        lit(colour, surface.lean.turned(heading)).mixed(colour, 0.08).faded(surface.inside * reach + 0.5)
+        lit(colour, surface.lean.rotated(heading)).lerp(colour, 0.08).faded(surface.inside * reach + 0.5)
     })
 }
 
@@ -223,9 +223,9 @@ fn fire(reach: f32, age: f32) -> Picture {
         let body = (1.0 - at.length()) * (0.5 + 2.0 * billow);
         let heat = body * (1.5 - 1.35 * age) - 0.25 * age;
         let ramp = Colour::hex(0x30_1420)
-            .mixed(Colour::hex(0xD8_3010), heat * 4.0)
-            .mixed(Colour::hex(0xFF_B020), heat * 3.0 - 0.9);
-        ramp.mixed(Colour::hex(0xFF_FCE0), heat * 2.0 - 1.4)
+            .lerp(Colour::hex(0xD8_3010), heat * 4.0)
+            .lerp(Colour::hex(0xFF_B020), heat * 3.0 - 0.9);
+        ramp.lerp(Colour::hex(0xFF_FCE0), heat * 2.0 - 1.4)
             .faded((body * 5.0 - 0.7 - 3.0 * age * (1.0 - billow)).min(2.2 * (1.0 - age)))
     })
 }

@@ -7,12 +7,12 @@ use anyhow::Result;
 use super::boards;
 use super::ranking::{Run, rename};
 use super::source::choose_map;
-use crate::arcade::Watch;
+use crate::arcade::ReplayViewer;
 use crate::controls::{Nav, Press};
 use crate::games::qwar::Difficulty;
 use crate::games::qwar::scores::{Score, Shelf, Table};
 use crate::gfx::Canvas;
-use crate::ui::{Cap, Context, Job, Menu, Next, Page, Row, Scene, theme, turned};
+use crate::ui::{Context, Job, KeyHint, Menu, Page, Row, Scene, Transition, cycle_index, theme};
 
 type Loaded = (Shelf, Vec<Table>);
 
@@ -58,14 +58,11 @@ impl Tables {
                 if score.with_bot { "bot" } else { "   " }
             );
             let row = Row::new(Some(score.clone()), format!("{rank:3} {:16} {marks} {}", score.name, score.day()))
-                .showing(score.points);
+                .with_value(score.points);
             row.coloured(if self.is_own(score) { theme::GREEN } else { theme::CYAN })
         };
-        let heading = Row::new(None, format!("Table {} of {}", shown + 1, self.tables.len())).adjusting(format!(
-            "{}, {}",
-            table.title(),
-            table.mode()
-        ));
+        let heading = Row::new(None, format!("Table {} of {}", shown + 1, self.tables.len()))
+            .with_adjustable_value(format!("{}, {}", table.title(), table.mode()));
         (self.rows, self.shown) = (std::iter::once(heading).chain((1..).zip(&table.scores).map(row)).collect(), shown);
     }
 
@@ -93,45 +90,45 @@ fn options(score: Score, is_own: bool) -> Page {
     })
 }
 
-fn watch(run: Run, cx: &mut Context) -> Next {
+fn watch(run: Run, cx: &mut Context) -> Transition {
     let replay = Shelf::own(&cx.disk).and_then(|shelf| Ok(run.entry(&shelf)?.replay()?));
-    let watch = replay.and_then(|replay| Ok(Watch::start(replay, cx)?));
-    cx.report(watch).map_or(Next::Stay, Next::push)
+    let watch = replay.and_then(|replay| Ok(ReplayViewer::start(replay, cx)?));
+    cx.report(watch).map_or(Transition::Stay, Transition::push)
 }
 
-fn play_map(run: Run, cx: &mut Context) -> Next {
+fn play_map(run: Run, cx: &mut Context) -> Transition {
     let stage = Shelf::own(&cx.disk).and_then(|shelf| Ok(run.entry(&shelf)?.replay()?.stage()));
     let chosen = stage.and_then(|stage| {
         choose_map(&stage.title, &stage.level, cx).map(|()| format!("{} is chosen for the next campaign.", stage.title))
     });
-    cx.notify(chosen.unwrap_or_else(|fault| format!("{fault:#}")));
-    Next::Pop
+    cx.notify(chosen.unwrap_or_else(|error| format!("{error:#}")));
+    Transition::Pop
 }
 
 impl Scene for Tables {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let (way, count) = (if press.nav == Some(Nav::Left) { -1 } else { 1 }, self.tables.len().max(1));
         match press.nav {
-            Some(Nav::Back) => return Next::Pop,
+            Some(Nav::Back) => return Transition::Pop,
             Some(Nav::More) => return boards::fetch(cx),
-            Some(Nav::Left | Nav::Right) => self.show(turned(self.shown, way, count)),
+            Some(Nav::Left | Nav::Right) => self.show(cycle_index(self.shown, way, count)),
             _ => match self.menu.pick(press, &self.rows, cx).map(|(row, way)| (self.rows[row].item.clone(), way)) {
                 Some((Some(score), _)) => {
                     let is_own = self.is_own(&score);
-                    return Next::push(options(score, is_own));
+                    return Transition::push(options(score, is_own));
                 }
-                Some((None, way)) => self.show(turned(self.shown, way, count)),
+                Some((None, way)) => self.show(cycle_index(self.shown, way, count)),
                 None => {}
             },
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         let Some((shelf, tables)) = Job::finished(&mut self.loading).and_then(|loaded| cx.report(loaded)) else {
-            return Next::Stay;
+            return Transition::Stay;
         };
-        tables.iter().flat_map(|table| &table.faults).take(2).for_each(|fault| cx.notify(fault));
+        tables.iter().flat_map(|table| &table.errors).take(2).for_each(|error| cx.notify(error));
         (self.shelf, self.tables) = (Some(shelf), tables);
         let found = self.wanted.take().and_then(|run| {
             self.tables.iter().enumerate().find_map(|(shown, table)| Some((shown, table.rank_of(run.id)?)))
@@ -139,7 +136,7 @@ impl Scene for Tables {
         let (shown, rank) = found.unwrap_or((0, 1));
         self.show(shown);
         self.menu.cursor = rank;
-        Next::Stay
+        Transition::Stay
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
@@ -149,17 +146,17 @@ impl Scene for Tables {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints = [
-            (Cap::Text("←→"), "table"),
-            (Cap::ACCEPT, "watch or send"),
-            (Cap::MORE, "fetch a board"),
-            (Cap::BACK, "back"),
+            (KeyHint::Text("←→"), "table"),
+            (KeyHint::ACCEPT, "watch or send"),
+            (KeyHint::MORE, "fetch a board"),
+            (KeyHint::BACK, "back"),
         ];
         let body = theme::page(canvas, cx, "High scores", &hints[if self.rows.is_empty() { 2 } else { 0 }..]);
         if self.rows.is_empty() {
             let none = "No scores yet. Fly a campaign, or fetch a club's board.";
             return theme::message(canvas, body, if self.loading.is_some() { "Loading…" } else { none }, theme::INK);
         }
-        let panel = body.middle(616, body.h);
+        let panel = body.centred(616, body.h);
         theme::panel(canvas, panel);
         self.menu.draw(canvas, panel.inset(8, 8), &self.rows);
     }

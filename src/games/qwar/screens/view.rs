@@ -7,34 +7,34 @@ use super::battle::Battle;
 use super::blasts::Blasts;
 use super::sprites::Sprites;
 use super::{chart, dock, hud, sky, sounds};
-use crate::arcade::{Show, View, draw_surround, glided};
+use crate::arcade::{View, ViewSetup, draw_surround, glided};
 use crate::controls::Action;
 use crate::games::qwar::rules::{Event, FIELD, Phase, across};
 use crate::games::qwar::{Campaign, Place};
-use crate::gfx::{Canvas, Picture, Rect, Spot};
-use crate::play::Moment;
+use crate::gfx::{Canvas, Picture, Rect, Vec2f};
+use crate::play::RenderState;
 use crate::prefs::FLASHES;
-use crate::sim::{Entrant, Sim, Vec2};
-use crate::ui::{Cap, Context, colour_of, theme};
+use crate::sim::{PlayerInfo, Sim, Vec2};
+use crate::ui::{Context, KeyHint, colour_of, theme};
 
 /// A sector's name stays up for this many steps.
 const TITLE_STEPS: u32 = 110;
 
 pub struct CampaignView {
-    entrants: Vec<Entrant>,
+    players: Vec<PlayerInfo>,
     /// Whether anybody at this screen is playing.
     played_here: bool,
     sprites: Sprites,
     chart_sprites: Sprites,
     sky: Option<(Place, Picture)>,
     blasts: Blasts,
-    errors: [Spot; Campaign::MOST_SEATS],
+    errors: [Vec2f; Campaign::MAX_SEATS],
 }
 
 impl View<Campaign> for CampaignView {
-    fn new(show: &Show<'_, Campaign>, _cx: &mut Context) -> Self {
+    fn new(show: &ViewSetup<'_, Campaign>, _cx: &mut Context) -> Self {
         Self {
-            entrants: show.setup.entrants.clone(),
+            players: show.setup.players.clone(),
             played_here: !show.local.is_empty(),
             sprites: Sprites::default(),
             chart_sprites: Sprites::default(),
@@ -46,19 +46,19 @@ impl View<Campaign> for CampaignView {
 
     fn stepped(&mut self, campaign: &Campaign, events: &[Event], cx: &mut Context) {
         for event in events {
-            self.blasts.notice(event, campaign, &self.entrants);
+            self.blasts.notice(event, campaign, &self.players);
             sounds::play(event, campaign, cx);
         }
         let puffing =
             campaign.ticks().is_multiple_of(2) && matches!(campaign.phase(), Phase::Fight | Phase::Closing { .. });
-        for (ship, entrant) in
-            campaign.ships().iter().zip(&self.entrants).filter(|(ship, _)| puffing && ship.thrust != Vec2::ZERO)
+        for (ship, player) in
+            campaign.ships().iter().zip(&self.players).filter(|(ship, _)| puffing && ship.thrust != Vec2::ZERO)
         {
             let behind = ship.heading.radians() + PI;
             self.blasts.exhaust(
-                Spot::from(ship.body.at) + Spot::heading(behind) * 14.0,
+                Vec2f::from(ship.body.at) + Vec2f::from_angle(behind) * 14.0,
                 behind,
-                colour_of(entrant).visible(),
+                colour_of(player).visible(),
             );
         }
     }
@@ -74,9 +74,9 @@ impl View<Campaign> for CampaignView {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, moment: &Moment<'_, Campaign>, passed: Duration, cx: &Context) {
+    fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Campaign>, passed: Duration, cx: &Context) {
         self.errors.iter_mut().for_each(|error| *error = glided(*error, passed));
-        let (campaign, flashes) = (moment.from, cx.prefs.is_on(&FLASHES));
+        let (campaign, flashes) = (state.from, cx.prefs.is_on(&FLASHES));
         let shake = self.blasts.age(passed.as_secs_f32()) * f32::from(flashes);
         let fighting = !matches!(campaign.phase(), Phase::Map | Phase::Upgrades);
         let (bar, room) = canvas.area().split_top(hud::HEIGHT);
@@ -87,24 +87,28 @@ impl View<Campaign> for CampaignView {
             canvas.within(field, |canvas| {
                 self.draw_sky(canvas, campaign);
                 if fighting {
-                    self.draw_fight(canvas, moment, shake, flashes);
+                    self.draw_fight(canvas, state, shake, flashes);
                 }
             });
         });
-        hud::draw(canvas, bar, moment.confirmed, &self.entrants);
+        hud::draw(canvas, bar, state.confirmed, &self.players);
         let between = room.split_bottom(theme::FOOTER).0;
         match campaign.phase() {
             Phase::Map => self.draw_map(canvas, between, campaign),
-            Phase::Upgrades => dock::draw(canvas, between, campaign, &self.entrants),
-            _ => announce(canvas, room.split_top(room.h / 2).0, moment.confirmed),
+            Phase::Upgrades => dock::draw(canvas, between, campaign, &self.players),
+            _ => announce(canvas, room.split_top(room.h / 2).0, state.confirmed),
         }
         if !fighting && self.played_here {
             let (arrows, verb) = if campaign.phase() == Phase::Map {
-                (Cap::STEER, "jump")
+                (KeyHint::STEER, "jump")
             } else {
-                (Cap::Own(&[Action::Left, Action::Right]), "take it")
+                (KeyHint::Own(&[Action::Left, Action::Right]), "take it")
             };
-            theme::footer(canvas, cx, &[(arrows, "point"), (Cap::GO, verb), (Cap::Pause, "pause, or leave for now")]);
+            theme::footer(
+                canvas,
+                cx,
+                &[(arrows, "point"), (KeyHint::GO, verb), (KeyHint::Pause, "pause, or leave for now")],
+            );
         }
     }
 }
@@ -118,11 +122,11 @@ impl CampaignView {
     }
 
     /// The sky does not shake, so that a shake repaints only what is in front of it.
-    fn draw_fight(&mut self, canvas: &mut Canvas, moment: &Moment<'_, Campaign>, shake: Spot, flashes: bool) {
+    fn draw_fight(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Campaign>, shake: Vec2f, flashes: bool) {
         let scale = canvas.area().w as f32 / FIELD.x.to_f32();
         self.sprites.set_scale(scale);
-        canvas.within(canvas.area().moved((shake * scale).point()), |canvas| {
-            Battle { canvas, sprites: &mut self.sprites, scale, flashes, moment }.draw(&self.entrants, &self.errors);
+        canvas.within(canvas.area().translated((shake * scale).point()), |canvas| {
+            Battle { canvas, sprites: &mut self.sprites, scale, flashes, state }.draw(&self.players, &self.errors);
             self.blasts.draw(canvas, &mut self.sprites, scale, flashes);
         });
     }
@@ -130,8 +134,8 @@ impl CampaignView {
     fn draw_map(&mut self, canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
         let (map, foot) = area.inset(8, 6).split_bottom(46);
         let zoom = canvas.zoom();
-        canvas.in_pixels(map, |canvas| chart::draw(canvas, &mut self.chart_sprites, campaign, &self.entrants, zoom));
-        let panel = foot.middle(600, 42).moved((0, 2));
+        canvas.in_pixels(map, |canvas| chart::draw(canvas, &mut self.chart_sprites, campaign, &self.players, zoom));
+        let panel = foot.centred(600, 42).translated((0, 2));
         theme::panel(canvas, panel);
         let ((upper, lower), pointed) = (panel.inset(8, 4).split_top(16), campaign.pointed());
         let (cell, left) = (campaign.map().cell(pointed).unwrap_or_default(), pointed.steps_to(campaign.map().goal()));
@@ -156,7 +160,7 @@ impl CampaignView {
 }
 
 fn announce(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
-    let (sector, (upper, lower)) = (campaign.sector(), area.middle(area.w, 56).split_top(36));
+    let (sector, (upper, lower)) = (campaign.sector(), area.centred(area.w, 56).split_top(36));
     let (big, small) = (theme::HEADING.sized(3), theme::LABEL.centred().shadowed());
     match campaign.phase() {
         Phase::Fight if sector.age < TITLE_STEPS => {

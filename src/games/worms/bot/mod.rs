@@ -8,8 +8,8 @@ use search::{FAR, Gait, Search, Way};
 use space::Space;
 
 use super::{Effect, Input, Worms};
-use crate::painted::blob::gap_squared;
-use crate::sim::{Bot, Random, Seat, Setup, Skill, Vec2, cell_of};
+use crate::maze_image::blob::gap_squared;
+use crate::sim::{Bot, Rng, Seat, Setup, Skill, Vec2, cell_of};
 
 /// How to begin: so many moves turning, to the left if negative.
 const OPENINGS: [(i8, usize); 9] = [(0, 1), (-1, 1), (1, 1), (-1, 2), (1, 2), (-1, 4), (1, 4), (-1, 7), (1, 7)];
@@ -17,7 +17,7 @@ const OPENINGS: [(i8, usize); 9] = [(0, 1), (-1, 1), (1, 1), (-1, 2), (1, 2), (-
 pub struct Pilot {
     seat: Seat,
     skill: Skill,
-    random: Random,
+    random: Rng,
     /// What it means to do. Its first move is under way, with so many steps taken.
     way: Way,
     taken: i32,
@@ -31,7 +31,7 @@ impl Bot<Worms> for Pilot {
         Self {
             seat,
             skill,
-            random: Random::stream(setup.seed, 100 + seat as u64),
+            random: Rng::stream(setup.seed, 100 + seat as u64),
             way: Way::default(),
             taken: 0,
             gait: None,

@@ -6,7 +6,7 @@ use crate::sim::{Angle, Fixed, Seat, Vec2, cell_of};
 
 /// The most moves that any bot looks ahead.
 pub const FAR: usize = 24;
-const MOST_RIVALS: usize = 4;
+const MAX_RIVALS: usize = 4;
 /// Rivals are taken to go straight on for this many moves.
 const RIVAL_MOVES: i32 = 8;
 
@@ -77,7 +77,7 @@ pub struct Search<'a> {
     /// How many moves may be tried after each opening.
     effort: i32,
     /// Where each near rival is, its direction, and its pixels a move.
-    rivals: [Option<(Vec2, Vec2, Fixed)>; MOST_RIVALS],
+    rivals: [Option<(Vec2, Vec2, Fixed)>; MAX_RIVALS],
 }
 
 impl<'a> Search<'a> {
@@ -86,13 +86,13 @@ impl<'a> Search<'a> {
         let moves = [-1, 0, 1].map(|way| Move::new(way, gait, worm, tuning));
         // A border that a pickup opened may shut before the worm is through.
         let wraps = tuning.wrap != 0 || round.open_for().as_secs() >= 2;
-        Self { round, arena, seat, gait, moves, wraps, sight, effort, rivals: [None; MOST_RIVALS] }
+        Self { round, arena, seat, gait, moves, wraps, sight, effort, rivals: [None; MAX_RIVALS] }
     }
 
     pub fn mind_rivals(&mut self) {
         let own = self.round.worms()[self.seat].at;
         let reach = self.moves[1].end.x * (2 * RIVAL_MOVES);
-        let mut nearest = [(reach, None); MOST_RIVALS];
+        let mut nearest = [(reach, None); MAX_RIVALS];
         for (_, rival) in
             self.round.worms().iter().enumerate().filter(|&(seat, worm)| seat != self.seat && worm.is_alive())
         {

@@ -5,7 +5,7 @@
 use super::search::Way;
 use crate::games::worms::Worms;
 use crate::games::worms::arena::Arena;
-use crate::painted::Point;
+use crate::maze_image::Point;
 use crate::sim::{Seat, Vec2, cell_of};
 
 /// Space is judged from where a way is after this many moves: past a turn round, or a worm would count the

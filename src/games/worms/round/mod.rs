@@ -12,12 +12,14 @@ use serde::{Deserialize, Serialize};
 use super::arena::Arena;
 use super::trail::Stride;
 use super::{Cause, Crash, Effect, Input, Level, Maze, Pickup, Place, Teams, Tuning, Worm, spawn};
-use crate::painted::Point;
-use crate::painted::blob::gap_squared;
-use crate::sim::{Name, Order, Outcome, Placing, Random, Refused, Seat, Setup, Sim, Tick, Turn, cell_of, checksum_of};
+use crate::maze_image::Point;
+use crate::maze_image::blob::gap_squared;
+use crate::sim::{
+    Name, Outcome, Placing, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Turn, cell_of, checksum_of,
+};
 
-const MOST_WORMS: usize = 30;
-const MOST_PICKUPS: usize = 8;
+const MAX_WORMS: usize = 30;
+const MAX_PICKUPS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -46,12 +48,12 @@ struct State {
     /// Steps of the countdown that are left.
     countdown: u16,
     tick: Tick,
-    pickups: [Option<Pickup>; MOST_PICKUPS],
+    pickups: [Option<Pickup>; MAX_PICKUPS],
     until_pickup: u16,
     /// Steps for which a pickup keeps the border open.
     open_for: u16,
     wipes: u8,
-    random: Random,
+    random: Rng,
     /// Once it is over: whether it was played out.
     finished: Option<bool>,
 }
@@ -64,15 +66,15 @@ struct Ahead {
     wiped: bool,
 }
 
-type Strides = [Option<Stride>; MOST_WORMS];
+type Strides = [Option<Stride>; MAX_WORMS];
 
 impl Worms {
     /// As [`Sim::start`], from these places, one for each seat, instead of random ones.
-    pub fn start_at(setup: &Setup<Self>, places: &[Place]) -> Result<Self, Refused> {
+    pub fn start_at(setup: &Setup<Self>, places: &[Place]) -> Result<Self, SimError> {
         Ok(Self::placed(setup, Self::bare_arena(setup)?, places))
     }
 
-    fn bare_arena(setup: &Setup<Self>) -> Result<Arena, Refused> {
+    fn bare_arena(setup: &Setup<Self>) -> Result<Arena, SimError> {
         let seats = setup.seats()?;
         setup.tuning.check()?;
         let walls = setup.level.maze.as_ref().map(Maze::walls).transpose()?;
@@ -86,15 +88,15 @@ impl Worms {
         let state = State {
             countdown: tuning.steps_in(if setup.round == 0 { 5000 } else { 2000 }) as u16,
             tick: 0,
-            pickups: [None; MOST_PICKUPS],
+            pickups: [None; MAX_PICKUPS],
             until_pickup: tuning.steps_in(1000) as u16,
             open_for: 0,
             wipes: 0,
-            random: Random::stream(setup.seed, 1),
+            random: Rng::stream(setup.seed, 1),
             finished: None,
         };
-        let teams = Rc::new(Teams::new(&tuning, &setup.entrants));
-        let names = setup.entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        let teams = Rc::new(Teams::new(&tuning, &setup.players));
+        let names = setup.players.iter().map(|player| player.name.clone()).collect();
         Self { tuning, teams, names, arena: Rc::new(RefCell::new(arena)), state, worms, ahead: None }
     }
 
@@ -174,9 +176,8 @@ impl Worms {
 
     /// Every head is tested against the old arena, then all are painted, then all are tested again. So the
     /// order of seats decides nothing.
-    fn crawl(&mut self, turn: &Turn<Input>) -> [Option<Cause>; MOST_WORMS] {
-        let (mut strides, mut causes): (Strides, [Option<Cause>; MOST_WORMS]) =
-            ([None; MOST_WORMS], [None; MOST_WORMS]);
+    fn crawl(&mut self, turn: &Turn<Input>) -> [Option<Cause>; MAX_WORMS] {
+        let (mut strides, mut causes): (Strides, [Option<Cause>; MAX_WORMS]) = ([None; MAX_WORMS], [None; MAX_WORMS]);
         let (wraps, arena) = (self.wraps(), &mut *self.arena.borrow_mut());
         for seat in 0..self.worms.len() {
             let worm = &mut self.worms[seat];
@@ -243,16 +244,16 @@ impl Worms {
 impl Sim for Worms {
     const NAME: &'static str = "worms";
     const RULES_VERSION: u16 = 1;
-    const MOST_SEATS: usize = MOST_WORMS;
+    const MAX_SEATS: usize = MAX_WORMS;
 
     type Level = Level;
     type Tuning = Tuning;
     type Input = Input;
     type Event = Event;
 
-    fn start(setup: &Setup<Self>) -> Result<Self, Refused> {
+    fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
         let arena = Self::bare_arena(setup)?;
-        let places = spawn::places(&arena, &setup.tuning, setup.entrants.len(), &mut Random::stream(setup.seed, 0))?;
+        let places = spawn::places(&arena, &setup.tuning, setup.players.len(), &mut Rng::stream(setup.seed, 0))?;
         Ok(Self::placed(setup, arena, &places))
     }
 
@@ -261,7 +262,7 @@ impl Sim for Worms {
         if self.state.finished.is_some() {
             return;
         }
-        if turn.orders.contains(&Order::End) {
+        if turn.commands.contains(&SimCommand::End) {
             self.state.finished = Some(false);
         } else if self.state.countdown > 0 {
             self.count_down(turn, events);
@@ -291,7 +292,7 @@ impl Sim for Worms {
 
     fn outcome(&self) -> Option<Outcome> {
         let (finished, seats) = (self.state.finished?, 0..self.worms.len());
-        let mut lasted = [0; MOST_WORMS];
+        let mut lasted = [0; MAX_WORMS];
         for (seat, worm) in self.worms.iter().enumerate() {
             let side = &mut lasted[self.teams.side(seat)];
             *side = worm.crash.map_or(Tick::MAX, |crash| crash.tick).max(*side);
@@ -312,7 +313,7 @@ impl Sim for Worms {
         self.packed()
     }
 
-    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
+    fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError> {
         Self::unpacked(setup, saved)
     }
 
@@ -320,7 +321,7 @@ impl Sim for Worms {
         checksum_of(&(&self.state, &self.worms, self.arena().hash))
     }
 
-    fn forecast(&self) -> Self {
+    fn predict_copy(&self) -> Self {
         let mut forecast = Self {
             teams: Rc::clone(&self.teams),
             names: Rc::clone(&self.names),
@@ -330,11 +331,11 @@ impl Sim for Worms {
             ahead: Some(Ahead { strides: Vec::with_capacity(64 * self.worms.len()), wiped: false }),
             ..*self
         };
-        self.forecast_into(&mut forecast);
+        self.predict_into(&mut forecast);
         forecast
     }
 
-    fn forecast_into(&self, forecast: &mut Self) {
+    fn predict_into(&self, forecast: &mut Self) {
         // After a repair the confirmed state has an arena of its own.
         forecast.arena.clone_from(&self.arena);
         forecast.state = self.state;

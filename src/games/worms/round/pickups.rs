@@ -1,19 +1,19 @@
 //! Dropping pickups in the arena, and taking them.
 
-use super::{Event, MOST_PICKUPS, Worms};
+use super::{Event, MAX_PICKUPS, Worms};
 use crate::games::worms::{Pickup, Power, Target};
-use crate::painted::blob::gap_squared;
+use crate::maze_image::blob::gap_squared;
 use crate::sim::{Seat, cell_of};
 
 /// So that every round ends.
-const MOST_WIPES: u8 = 2;
+const MAX_WIPES: u8 = 2;
 const OPEN_MILLIS: i32 = 8000;
 
 impl Worms {
     /// All who touch a pickup in the same step have it.
     pub(super) fn take_pickups(&mut self, events: &mut Vec<Event>) {
         let reach = self.pickup_radius() + self.tuning.radius;
-        for slot in 0..MOST_PICKUPS {
+        for slot in 0..MAX_PICKUPS {
             let Some(pickup) = self.state.pickups[slot] else { continue };
             for seat in 0..self.worms.len() {
                 let worm = &self.worms[seat];
@@ -49,7 +49,7 @@ impl Worms {
     /// Tries one place a step, until one is clear.
     pub(super) fn drop_pickup(&mut self, events: &mut Vec<Event>) {
         self.state.until_pickup = self.state.until_pickup.saturating_sub(1);
-        let slots = (3 + self.worms.len() / 3).min(MOST_PICKUPS);
+        let slots = (3 + self.worms.len() / 3).min(MAX_PICKUPS);
         let free = self.state.pickups[..slots].iter().position(Option::is_none);
         let Some(slot) = free.filter(|_| self.state.until_pickup == 0) else { return };
         let (size, radius) = (self.size(), self.pickup_radius());
@@ -57,7 +57,7 @@ impl Worms {
         let power = Power::ALL[self.state.random.below(Power::ALL.len() as u32) as usize];
         let wipes_lying = self.pickups().filter(|pickup| pickup.power == Power::Wipe).count() as u8;
         let is_useful = match power {
-            Power::Wipe => self.state.wipes.saturating_add(wipes_lying) < MOST_WIPES,
+            Power::Wipe => self.state.wipes.saturating_add(wipes_lying) < MAX_WIPES,
             Power::Open => self.tuning.wrap == 0,
             _ => self.worms.len() > 1 || matches!(power.target(), Target::Taker(_)),
         };

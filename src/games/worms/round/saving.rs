@@ -1,13 +1,13 @@
 //! A round as bytes, and back.
 
-use super::{MOST_WORMS, State, Strides, Worms};
+use super::{MAX_WORMS, State, Strides, Worms};
 use crate::games::worms::arena::Arena;
 use crate::games::worms::trail::{Stride, Trail};
 use crate::games::worms::{Cause, Crash, Tuning, Worm};
-use crate::painted::Point;
-use crate::sim::{AtMost, Refused, Setup, Vec2, cell_of};
+use crate::maze_image::Point;
+use crate::sim::{AtMost, Setup, SimError, Vec2, cell_of};
 
-const MOST_SAVED_BYTES: usize = 32 << 20;
+const MAX_SAVED_BYTES: usize = 32 << 20;
 
 impl Worms {
     /// The cells are left out: they are painted again from the trails.
@@ -16,13 +16,13 @@ impl Worms {
         miniz_oxide::deflate::compress_to_vec(&bytes, 1)
     }
 
-    pub(super) fn unpacked(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, Refused> {
-        let damaged = || Refused("the saved round is damaged".into());
+    pub(super) fn unpacked(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError> {
+        let damaged = || SimError("the saved round is damaged".into());
         let bytes =
-            miniz_oxide::inflate::decompress_to_vec_with_limit(saved, MOST_SAVED_BYTES).map_err(|_| damaged())?;
-        let (state, AtMost(worms), AtMost(trails)): (State, AtMost<Worm, MOST_WORMS>, AtMost<Trail, MOST_WORMS>) =
+            miniz_oxide::inflate::decompress_to_vec_with_limit(saved, MAX_SAVED_BYTES).map_err(|_| damaged())?;
+        let (state, AtMost(worms), AtMost(trails)): (State, AtMost<Worm, MAX_WORMS>, AtMost<Trail, MAX_WORMS>) =
             postcard::from_bytes(&bytes)?;
-        let (mut arena, seats) = (Self::bare_arena(setup)?, setup.entrants.len());
+        let (mut arena, seats) = (Self::bare_arena(setup)?, setup.players.len());
         let blames_a_seat = |worm: &Worm| !matches!(worm.crash, Some(Crash { cause: Cause::Worm(other), .. }) if usize::from(other) >= seats);
         if (worms.len(), trails.len()) != (seats, seats)
             || !worms.iter().all(blames_a_seat)

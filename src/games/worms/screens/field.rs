@@ -6,9 +6,9 @@ use image::{GrayImage, Luma, RgbImage, imageops};
 
 use crate::games::worms::trail::{Cursor, Stride};
 use crate::games::worms::{Level, Worms};
-use crate::gfx::{Colour, Picture, Point, Rect, Spot};
-use crate::painted::thumbnail;
-use crate::play::Scenery;
+use crate::gfx::{Colour, Picture, Point, Rect, Vec2f};
+use crate::maze_image::thumbnail;
+use crate::play::SourceImage;
 use crate::sim::Vec2;
 
 pub const FLOOR: Colour = Colour::hex(0x07_0716);
@@ -21,7 +21,7 @@ const GRID_PITCH: f32 = 40.0;
 const SHADES: usize = 64;
 
 /// A maze as it is shown: its picture, nearly dark on the floor so that trails stand out, with lit walls.
-pub fn backdrop(level: &Level, scenery: Option<&Scenery>, (width, height): Point) -> Option<RgbImage> {
+pub fn backdrop(level: &Level, scenery: Option<&SourceImage>, (width, height): Point) -> Option<RgbImage> {
     let (walls, (width, height)) = (level.maze.as_ref()?.walls().ok()?, (width as u32, height as u32));
     let mask = GrayImage::from_fn(walls.width() as u32, walls.height() as u32, |x, y| {
         Luma([255 * u8::from(walls.get([x as i32, y as i32]))])
@@ -34,8 +34,8 @@ pub fn backdrop(level: &Level, scenery: Option<&Scenery>, (width, height): Point
             painted.get_pixel(x * painted.width() / width, y * painted.height() / height).0.into()
         });
         let [wall, near] = [&mask, &near].map(|image| f32::from(image.get_pixel(x, y).0[0]) / 255.0);
-        let solid = WALL.mixed(paint, 0.45).mixed(FLOOR, 0.2).mixed(WALL_RIM, (1.0 - near) * 4.0);
-        FLOOR.mixed(paint, 0.07).mixed(solid, wall).rgb().into()
+        let solid = WALL.lerp(paint, 0.45).lerp(FLOOR, 0.2).lerp(WALL_RIM, (1.0 - near) * 4.0);
+        FLOOR.lerp(paint, 0.07).lerp(solid, wall).rgb().into()
     }))
 }
 
@@ -44,7 +44,7 @@ pub struct Field {
     /// Window pixels to one of the arena's.
     pub scale: f32,
     /// No trail is drawn thinner, however far the arena is reduced.
-    least_radius: f32,
+    min_radius: f32,
     backdrop: Option<RgbImage>,
     /// How far each trail is painted; empty when all is to be painted afresh.
     painted: Vec<Cursor>,
@@ -65,7 +65,7 @@ impl Field {
         Self {
             picture: Picture::filled(size, FLOOR),
             scale: size.0 as f32 / round.size()[0] as f32,
-            least_radius: 0.7 + 0.3 * zoom as f32,
+            min_radius: 0.7 + 0.3 * zoom as f32,
             backdrop: None,
             painted: Vec::with_capacity(round.worms().len()),
             wipes: 0,
@@ -88,12 +88,12 @@ impl Field {
         self.painted.clear();
     }
 
-    pub fn place(&self, at: Vec2) -> Spot {
-        Spot::from(at) * self.scale
+    pub fn place(&self, at: Vec2) -> Vec2f {
+        Vec2f::from(at) * self.scale
     }
 
     pub fn radius(&self, radius: i32) -> f32 {
-        (radius as f32 * self.scale).max(self.least_radius)
+        (radius as f32 * self.scale).max(self.min_radius)
     }
 
     /// Paints whatever `round` has that the picture lacks.
@@ -158,13 +158,13 @@ impl Field {
 
     /// Each channel takes the brighter of old and new. Strokes that overlap then leave no seam, and edges
     /// stay smooth however many there are.
-    fn stroke(&self, seat: usize, from: Spot, along: Spot) {
+    fn stroke(&self, seat: usize, from: Vec2f, along: Vec2f) {
         let (shades, to) = (&self.shades[seat], from + along);
-        let low = Spot::new(from.x.min(to.x) - shades.reach, from.y.min(to.y) - shades.reach);
-        let high = Spot::new(from.x.max(to.x) + shades.reach, from.y.max(to.y) + shades.reach);
+        let low = Vec2f::new(from.x.min(to.x) - shades.reach, from.y.min(to.y) - shades.reach);
+        let high = Vec2f::new(from.x.max(to.x) + shades.reach, from.y.max(to.y) + shades.reach);
         let (measure, spread) = (along * (1.0 / along.dot(along).max(1e-6)), SHADES as f32 / shades.reach);
         self.picture.rewrite(Rect::around(low, high), |x, y, old| {
-            let offset = Spot::new(x as f32 + 0.5, y as f32 + 0.5) - from;
+            let offset = Vec2f::new(x as f32 + 0.5, y as f32 + 0.5) - from;
             let distance = (offset - along * offset.dot(measure).clamp(0.0, 1.0)).length();
             shades.colours.get((distance * spread) as i32 as usize).map_or(old, |&new| old.lightened(new))
         });
@@ -179,9 +179,9 @@ impl Shades {
         let shine = (0.16 * (shown - 1.0)).clamp(0.0, 0.4);
         let colours = std::array::from_fn(|shade| {
             let distance = (shade as f32 + 0.5) * reach / SHADES as f32;
-            let body = colour.mixed(Colour::WHITE, shine * (1.0 - distance / (0.7 * shown)));
-            let halo = Colour::BLACK.mixed(colour, 0.34 * ((reach - distance) / glow).min(1.0));
-            halo.mixed(body, shown + 0.5 - distance)
+            let body = colour.lerp(Colour::WHITE, shine * (1.0 - distance / (0.7 * shown)));
+            let halo = Colour::BLACK.lerp(colour, 0.34 * ((reach - distance) / glow).min(1.0));
+            halo.lerp(body, shown + 0.5 - distance)
         });
         Self { radius, reach, colours }
     }

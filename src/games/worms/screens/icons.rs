@@ -1,7 +1,7 @@
 //! How pickups look: the colour and the outline say whom one acts on, and the icon what it does.
 
 use crate::games::worms::{Effect, Power, Target};
-use crate::gfx::{Canvas, Colour, Figure, Picture, Rect, Spot};
+use crate::gfx::{Canvas, Colour, Picture, Rect, Sdf, Vec2f};
 use crate::sim::Shape;
 use crate::ui::{badge, theme};
 
@@ -52,26 +52,26 @@ impl Default for Icons {
 }
 
 impl Icons {
-    pub fn pickup(&self, canvas: &mut Canvas, power: Power, at: Spot, radius: f32) {
+    pub fn pickup(&self, canvas: &mut Canvas, power: Power, at: Vec2f, radius: f32) {
         let index = match power.target() {
             Target::Taker(effect) | Target::Rivals(effect) => effect as usize,
             Target::Arena => Effect::ALL.len() + usize::from(power == Power::Open),
         };
         let (at, rim) = (at.point().into(), (radius / 7.0).max(1.0));
-        let fill = colour(power).mixed(theme::NIGHT, 0.6);
+        let fill = colour(power).lerp(theme::NIGHT, 0.6);
         let body = match power.target() {
             Target::Rivals(_) => badge::shape(Shape::Square, at, radius, fill),
-            Target::Taker(_) | Target::Arena => Figure::disc(at, radius - rim, fill),
+            Target::Taker(_) | Target::Arena => Sdf::disc(at, radius - rim, fill),
         };
-        canvas.figure(body.outlined(rim, colour(power)));
+        canvas.shape(body.outlined(rim, colour(power)));
         self.draw(canvas, index, at, ((radius * 1.35) as i32 / SIDE).max(1));
     }
 
-    pub fn effect(&self, canvas: &mut Canvas, effect: Effect, at: Spot, zoom: i32) {
+    pub fn effect(&self, canvas: &mut Canvas, effect: Effect, at: Vec2f, zoom: i32) {
         self.draw(canvas, effect as usize, at, zoom);
     }
 
-    fn draw(&self, canvas: &mut Canvas, index: usize, at: Spot, zoom: i32) {
+    fn draw(&self, canvas: &mut Canvas, index: usize, at: Vec2f, zoom: i32) {
         let ((x, y), side) = (at.point(), SIDE * zoom);
         canvas.stretched(&self.0[index], Rect::new(x - side / 2, y - side / 2, side, side), 1.0);
     }

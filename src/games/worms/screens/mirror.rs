@@ -12,14 +12,14 @@ use crate::sim::Name;
 use crate::ui::Context;
 
 pub const PLAYER_SEEN: Setting = Setting::text("worms", "player_settings_seen", "")
-    .explained("What player.settings last said, to tell which file was edited. Leave it as it is.");
+    .with_help("What player.settings last said, to tell which file was edited. Leave it as it is.");
 /// The game's settings are stored in their own file alone, so this one lasts only as long as the program.
 const GAME_SEEN: Setting = Setting::text("game.settings", "seen", "");
 
 /// Takes up what has changed in the files, writing nothing. Gives their faults.
 pub fn read_files(cx: &mut Context) -> Vec<String> {
-    let faults = |subject| agree(subject, cx, false).unwrap_or_else(|error| vec![format!("{error:#}")]);
-    Subject::ALL.into_iter().flat_map(faults).collect()
+    let errors = |subject| agree(subject, cx, false).unwrap_or_else(|error| vec![format!("{error:#}")]);
+    Subject::ALL.into_iter().flat_map(errors).collect()
 }
 
 /// As [`read_files`], and writes to the files what has changed in the preferences. Missing files are made.
@@ -55,7 +55,7 @@ fn agree(subject: Subject, cx: &mut Context, writes: bool) -> Result<Vec<String>
     }
     hold(subject, &held, &mut cx.prefs);
     cx.prefs.set_text(memory, &if seen == subject.usual() { String::new() } else { seen.join("\t") });
-    Ok(sheet.faults)
+    Ok(sheet.errors)
 }
 
 fn held(subject: Subject, prefs: &Prefs) -> Values {

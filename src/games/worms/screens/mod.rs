@@ -21,13 +21,13 @@ pub use poster::poster;
 use super::stage::{holds_picture, open_stage};
 use super::{Cause, Input, Teams, Worms};
 use crate::arcade::{Contest, Legend, Playable};
-use crate::controls::{Action, Hand};
+use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
 use crate::play::{Game, Stage};
-use crate::prefs::{Player, Prefs, Setting};
+use crate::prefs::{Prefs, Profile, Setting};
 use crate::sim::{Seat, Sim};
 use crate::store::Disk;
-use crate::ui::{Act, Clock, Context, Row, Tip, opens, palette};
+use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, palette};
 
 impl Playable for Worms {
     type View = view::WormsView;
@@ -54,7 +54,7 @@ impl Playable for Worms {
     const KEEP: Option<&'static str> = Some("Keep this maze");
 
     /// Up and down do not change speed, since a thumb that turns on a pad brushes them.
-    fn input(hand: &Hand, _player: &Player) -> Input {
+    fn input(hand: &ActionState, _player: &Profile) -> Input {
         let keys = [
             (Input::LEFT, Action::Left),
             (Input::RIGHT, Action::Right),
@@ -64,16 +64,16 @@ impl Playable for Worms {
         keys.into_iter().fold(Input::default(), |input, (key, action)| input.with(key, hand.holds(action)))
     }
 
-    fn legend(_player: &Player) -> Legend {
+    fn legend(_player: &Profile) -> Legend {
         &[(&[Action::Left, Action::Right], "turn"), (&[Action::Go], "faster"), (&[Action::Brake], "slower")]
     }
 
-    fn rows(cx: &Context) -> Vec<Row<Act>> {
+    fn rows(cx: &Context) -> Vec<Row<RowAction>> {
         vec![
             settings::preset_row(cx),
             arenas::row(cx),
-            opens("Rules", settings::page)
-                .explained("Teams, the border, the target score, speed, turning and the rest."),
+            link_row("Rules", settings::page)
+                .with_help("Teams, the border, the target score, speed, turning and the rest."),
         ]
     }
 
@@ -113,12 +113,12 @@ impl Playable for Worms {
     }
 
     fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
-        let picture = stage.scenery.as_ref().context("this arena has no picture to keep")?;
-        crate::painted::keep(&picture.file_name, &picture.bytes, disk)
+        let picture = stage.source_image.as_ref().context("this arena has no picture to keep")?;
+        crate::maze_image::keep(&picture.file_name, &picture.bytes, disk)
     }
 
     fn match_is_over(contest: &Contest<Self>, _prefs: &Prefs) -> bool {
-        Teams::new(&contest.stage.tuning, &contest.entrants).is_decided(&contest.standings)
+        Teams::new(&contest.stage.tuning, &contest.players).is_decided(&contest.standings)
     }
 
     /// By the colour that it wears.

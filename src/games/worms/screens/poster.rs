@@ -6,7 +6,7 @@ use super::field::{FLOOR, Field, backdrop};
 use super::icons::Icons;
 use super::view::{draw_border, spot_of};
 use crate::games::worms::Worms;
-use crate::gfx::{Canvas, Colour, Figure, Picture, Point, Rect, Spot};
+use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::play::{LocalRound, Stage, add_bots, seat_colour};
 use crate::sim::{Shape, Sim, Skill};
 use crate::ui::{badge, theme};
@@ -30,22 +30,22 @@ pub fn poster(canvas: &mut Canvas, seconds: f32) {
         let at = |bead: usize| {
             let phase = seconds * 1.1 + seat as f32 * 2.0 + 1.0 - bead as f32 * 0.1;
             let (x, y) = (middle.0 + swing.0 * (phase * beats.0).sin(), middle.1 + swing.1 * (phase * beats.1).sin());
-            Spot::new(x * area.w as f32, y * area.h as f32)
+            Vec2f::new(x * area.w as f32, y * area.h as f32)
         };
         let colour = Colour::from(seat_colour(seat));
         for bead in (0..BEADS).rev() {
-            canvas.figure(Figure::line(at(bead + 1), at(bead), 4.0, colour.mixed(FLOOR, bead as f32 / 40.0)));
+            canvas.shape(Sdf::line(at(bead + 1), at(bead), 4.0, colour.lerp(FLOOR, bead as f32 / 40.0)));
         }
-        canvas.figure(badge::shape(Shape::ALL[seat], at(0), 4.0, colour).outlined(1.0, Colour::WHITE));
+        canvas.shape(badge::shape(Shape::ALL[seat], at(0), 4.0, colour).outlined(1.0, Colour::WHITE));
     }
 }
 
 /// A few seconds of bots at play by these rules, or why none can.
 pub fn preview(stage: &Stage<Worms>, size: Point) -> RgbImage {
-    let mut entrants = Vec::new();
-    add_bots(&mut entrants, 4, Skill::Normal);
+    let mut players = Vec::new();
+    add_bots(&mut players, 4, Skill::Normal);
     let picture = Picture::filled(size, theme::PANEL);
-    match LocalRound::start(stage.setup(entrants, 7, 1)) {
+    match LocalRound::start(stage.setup(players, 7, 1)) {
         Ok(mut round) => {
             round.advance(round.sim().step_time() * (stage.tuning.steps_in(2000) + 480), &mut (), |_, _| {});
             picture.paint(|canvas| draw_round(canvas, round.sim(), stage));
@@ -64,7 +64,7 @@ fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
         return;
     }
     let (mut field, icons) = (Field::new(frame.size(), round, 1), Icons::default());
-    backdrop(&stage.level, stage.scenery.as_ref(), frame.size())
+    backdrop(&stage.level, stage.source_image.as_ref(), frame.size())
         .into_iter()
         .for_each(|image| field.set_backdrop(image));
     field.catch_up(round, |seat| seat_colour(seat).into());

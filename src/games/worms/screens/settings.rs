@@ -5,12 +5,12 @@ use crate::arcade::SKILLS;
 use crate::games::worms::Tuning;
 use crate::games::worms::tuning::{self, GAPS, HEIGHT, PICKUPS, STEP, TARGET, TEAMS, WIDTH, WRAP};
 use crate::prefs::{Prefs, Setting};
-use crate::ui::{Act, Context, Page, Row, act};
+use crate::ui::{Context, Page, Row, RowAction, action_row};
 
 pub const BOTS: Setting =
-    Setting::number("worms", "bots", "Bots", 0..=29, 3).explained("How many computer players join in.");
+    Setting::number("worms", "bots", "Bots", 0..=29, 3).with_help("How many computer players join in.");
 pub const SKILL: Setting = Setting::choice("worms", "skill", "Bot skill", SKILLS, 1)
-    .explained("A dummy goes straight on. A hard bot judges space and cuts you off.");
+    .with_help("A dummy goes straight on. A hard bot judges space and cuts you off.");
 
 /// What the original did not have.
 const EXTRAS: [&Setting; 5] = [&TEAMS, &WRAP, &GAPS, &PICKUPS, &TARGET];
@@ -31,15 +31,15 @@ fn preset(tuning: &Tuning) -> &'static str {
     }
 }
 
-pub fn preset_row(cx: &Context) -> Row<Act> {
+pub fn preset_row(cx: &Context) -> Row<RowAction> {
     let now = tuning(&cx.prefs);
     let next = match preset(&now) {
         "Party" => Tuning { gaps: 0, pickups: 0, wrap: 0, teams: 0, ..now },
         _ => Tuning { gaps: 1, pickups: 1, ..now },
     };
-    act("Preset", move |_, cx| set_tuning(&mut cx.prefs, &next))
-        .adjusting(preset(&now))
-        .explained("Classic is the original's rules. Party adds gaps and pickups.")
+    action_row("Preset", move |_, cx| set_tuning(&mut cx.prefs, &next))
+        .with_adjustable_value(preset(&now))
+        .with_help("Classic is the original's rules. Party adds gaps and pickups.")
 }
 
 fn shown(setting: &Setting, value: i32) -> String {
@@ -57,24 +57,24 @@ pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
     [("Preset", preset(tuning).to_owned())].into_iter().chain(changed).collect()
 }
 
-fn row(setting: &'static Setting, cx: &Context) -> Row<Act> {
+fn row(setting: &'static Setting, cx: &Context) -> Row<RowAction> {
     let value = cx.prefs.get(setting);
-    let change = act(setting.label, move |way, cx| {
+    let change = action_row(setting.label, move |way, cx| {
         let next = setting.stepped(value, way);
         // The usual step is a sixtieth of a second, which whole milliseconds would pass by.
         let passes_usual =
             setting.key == STEP.key && way != 0 && (value.min(next) + 1..value.max(next)).contains(&STEP.default);
         cx.prefs.set(setting, if passes_usual { STEP.default } else { next });
     });
-    change.adjusting(shown(setting, value)).explained(format!("{} ({})", setting.help, setting.key))
+    change.with_adjustable_value(shown(setting, value)).with_help(format!("{} ({})", setting.help, setting.key))
 }
 
 pub fn page(cx: &mut Context) -> Page {
-    mirror::read_files(cx).into_iter().for_each(|fault| cx.notify(fault));
+    mirror::read_files(cx).into_iter().for_each(|error| cx.notify(error));
     Page::new("Worm Race rules", |cx| {
         let originals = tuning::ALL.iter().filter(|setting| EXTRAS.iter().all(|extra| extra.key != setting.key));
-        let reset = act("Usual rules", |_, cx| set_tuning(&mut cx.prefs, &Tuning::default()));
+        let reset = action_row("Usual rules", |_, cx| set_tuning(&mut cx.prefs, &Tuning::default()));
         let help = "Puts all of these back. They are kept in game.settings, in your data folder.";
-        EXTRAS.iter().chain(originals).map(|setting| row(setting, cx)).chain([reset.explained(help)]).collect()
+        EXTRAS.iter().chain(originals).map(|setting| row(setting, cx)).chain([reset.with_help(help)]).collect()
     })
 }

@@ -8,12 +8,12 @@ use image::RgbImage;
 use super::field::{Field, backdrop};
 use super::hud::Hud;
 use super::icons::{self, Icons};
-use crate::arcade::{Burst, Show, Sparks, View, glided};
+use crate::arcade::{Burst, Sparks, View, ViewSetup, glided};
 use crate::games::worms::{Effect, Event, Level, Pickup, Target, Teams, Worms};
-use crate::gfx::{Canvas, Colour, Figure, Rect, Spot, Style};
-use crate::play::{Moment, Scenery, seat_colour};
+use crate::gfx::{Canvas, Colour, Rect, Sdf, Style, Vec2f};
+use crate::play::{RenderState, SourceImage, seat_colour};
 use crate::prefs::{COLOUR_BLIND, FLASHES};
-use crate::sim::{Entrant, Seat, Sim};
+use crate::sim::{PlayerInfo, Seat, Sim};
 use crate::sound::{Note, Sound, Wave, effects};
 use crate::ui::{Context, Job, badge, colour_of, theme};
 
@@ -37,9 +37,9 @@ const STRIDES_A_LINE: usize = 3;
 
 pub struct WormsView {
     level: Arc<Level>,
-    scenery: Option<Scenery>,
+    scenery: Option<SourceImage>,
     /// In their teams' colours, if there are teams.
-    entrants: Vec<Entrant>,
+    players: Vec<PlayerInfo>,
     /// Whether crashes send out a wave, and what is about to end blinks.
     flashes: bool,
     local: Vec<Seat>,
@@ -53,18 +53,18 @@ pub struct WormsView {
     /// The latest pickups taken, with the seconds since.
     captions: [Option<(Pickup, f32)>; 3],
     /// What is left to glide away of each seat's corrected prediction, in the arena's pixels.
-    errors: Vec<Spot>,
+    errors: Vec<Vec2f>,
 }
 
 impl View<Worms> for WormsView {
-    fn new(show: &Show<'_, Worms>, cx: &mut Context) -> Self {
-        let (setup, seats) = (show.setup, show.setup.entrants.len());
+    fn new(show: &ViewSetup<'_, Worms>, cx: &mut Context) -> Self {
+        let (setup, seats) = (show.setup, show.setup.players.len());
         Self {
             level: Arc::clone(&setup.level),
-            scenery: show.stage.scenery.clone(),
-            entrants: dressed(
-                &setup.entrants,
-                &Teams::new(&setup.tuning, &setup.entrants),
+            scenery: show.stage.source_image.clone(),
+            players: dressed(
+                &setup.players,
+                &Teams::new(&setup.tuning, &setup.players),
                 !cx.prefs.is_on(&COLOUR_BLIND),
             ),
             flashes: cx.prefs.is_on(&FLASHES),
@@ -76,13 +76,13 @@ impl View<Worms> for WormsView {
             sparks: Sparks::default(),
             shocks: vec![None; seats],
             captions: [None; _],
-            errors: vec![Spot::default(); seats],
+            errors: vec![Vec2f::default(); seats],
         }
     }
 
     fn stepped(&mut self, round: &Worms, events: &[Event], cx: &mut Context) {
         let width = round.size()[0] as f32;
-        let pan = |at: Spot| at.x / width * 2.0 - 1.0;
+        let pan = |at: Vec2f| at.x / width * 2.0 - 1.0;
         for &event in events {
             match event {
                 Event::Count => cx.play(effects::COUNT),
@@ -111,7 +111,7 @@ impl View<Worms> for WormsView {
         self.sparks.clear();
         self.shocks.fill(None);
         self.captions.fill(None);
-        self.errors.fill(Spot::default());
+        self.errors.fill(Vec2f::default());
         self.hud.notice(round);
     }
 
@@ -123,16 +123,16 @@ impl View<Worms> for WormsView {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, moment: &Moment<'_, Worms>, passed: Duration, _cx: &Context) {
+    fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Worms>, passed: Duration, _cx: &Context) {
         self.age(passed);
-        let (round, zoom) = (moment.confirmed, canvas.zoom());
+        let (round, zoom) = (state.confirmed, canvas.zoom());
         let [width, height] = round.size();
         let (board, room) = self.hud.share(canvas.area(), (width, height));
         let frame = room.inset(4, 4).fit((width, height));
         let frame = Rect { w: frame.w.max(1), h: frame.h.max(1), ..frame };
         canvas.fill(canvas.area(), theme::NIGHT);
-        self.prepare_field(frame.times(zoom).size(), round, zoom);
-        self.hud.draw(canvas, board, round, &self.entrants);
+        self.prepare_field(frame.scaled(zoom).size(), round, zoom);
+        self.hud.draw(canvas, board, round, &self.players);
         draw_border(canvas, frame, round, self.flashes);
         let Some(field) = &self.field else { return };
         canvas.in_pixels(frame, |canvas| {
@@ -141,16 +141,16 @@ impl View<Worms> for WormsView {
             for pickup in round.pickups() {
                 self.icons.pickup(canvas, pickup.power, spot_of(pickup) * field.scale, radius);
             }
-            (0..self.entrants.len()).rev().for_each(|seat| self.draw_worm(canvas, field, moment, seat, zoom));
+            (0..self.players.len()).rev().for_each(|seat| self.draw_worm(canvas, field, state, seat, zoom));
             self.sparks.draw(canvas, 2.5 * zoom as f32, |at| at * field.scale);
         });
-        canvas.within(frame, |canvas| self.draw_words(canvas, moment.from, field.scale / zoom as f32));
+        canvas.within(frame, |canvas| self.draw_words(canvas, state.from, field.scale / zoom as f32));
     }
 }
 
 impl WormsView {
     fn colour(&self, seat: Seat) -> Colour {
-        colour_of(&self.entrants[seat]).visible()
+        colour_of(&self.players[seat]).visible()
     }
 
     fn age(&mut self, passed: Duration) {
@@ -181,14 +181,14 @@ impl WormsView {
     }
 
     /// Draws what is predicted of a seat's trail, and gives where its head is now.
-    fn draw_stretch(&self, canvas: &mut Canvas, field: &Field, moment: &Moment<'_, Worms>, seat: Seat) -> Spot {
-        let (size, error) = (moment.confirmed.size(), self.errors[seat] * field.scale);
-        let (whole, all) = (moment.from.strides_ahead(seat).count(), moment.to.strides_ahead(seat).count());
-        let mut at = moment.confirmed.worms()[seat].at;
+    fn draw_stretch(&self, canvas: &mut Canvas, field: &Field, state: &RenderState<'_, Worms>, seat: Seat) -> Vec2f {
+        let (size, error) = (state.confirmed.size(), self.errors[seat] * field.scale);
+        let (whole, all) = (state.from.strides_ahead(seat).count(), state.to.strides_ahead(seat).count());
+        let mut at = state.confirmed.worms()[seat].at;
         let (mut start, mut head) = (field.place(at), field.place(at));
-        let mut strides = moment.to.strides_ahead(seat).enumerate().peekable();
+        let mut strides = state.to.strides_ahead(seat).enumerate().peekable();
         while let Some((index, stride)) = strides.next() {
-            let share = if index < whole { 1.0 } else { moment.blend };
+            let share = if index < whole { 1.0 } else { state.blend };
             let lean = error * ((index + 1) as f32 / all as f32);
             head = field.place(at) + field.place(stride.shift()) * share + lean;
             let (unwrapped, end) = (at + stride.shift(), stride.end(at, size));
@@ -198,7 +198,7 @@ impl WormsView {
                 // The head hides a stretch that is shorter than itself.
                 let radius = field.radius(stride.radius.into());
                 if stride.radius > 0 && (all > 1 || (head - start).length() > radius) {
-                    canvas.figure(Figure::line(start, head, 2.0 * radius, self.colour(seat).mixed(Colour::WHITE, 0.1)));
+                    canvas.shape(Sdf::line(start, head, 2.0 * radius, self.colour(seat).lerp(Colour::WHITE, 0.1)));
                 }
                 start = field.place(at) + lean;
             }
@@ -206,33 +206,33 @@ impl WormsView {
         head
     }
 
-    fn draw_worm(&self, canvas: &mut Canvas, field: &Field, moment: &Moment<'_, Worms>, seat: Seat, zoom: i32) {
-        let (round, unit, colour) = (moment.confirmed, zoom as f32, self.colour(seat));
-        let (worm, shape) = (&round.worms()[seat], self.entrants[seat].shape);
+    fn draw_worm(&self, canvas: &mut Canvas, field: &Field, state: &RenderState<'_, Worms>, seat: Seat, zoom: i32) {
+        let (round, unit, colour) = (state.confirmed, zoom as f32, self.colour(seat));
+        let (worm, shape) = (&round.worms()[seat], self.players[seat].shape);
         let radius = (field.radius(worm.radius(round.tuning())) + 1.5 * unit).max(3.5 * unit);
         if !worm.is_alive() {
             let at = field.place(worm.at);
-            canvas.figure(badge::shape(shape, at, radius - unit, theme::NIGHT).outlined(unit, colour));
+            canvas.shape(badge::shape(shape, at, radius - unit, theme::NIGHT).outlined(unit, colour));
             if let Some(share) = self.shocks[seat].map(|age| age / SHOCK) {
-                let wave = Colour::WHITE.mixed(colour, share * 2.0).faded(1.0 - share);
-                canvas.figure(Figure::ring(at, radius + 30.0 * unit * share.sqrt(), 2.5 * unit, wave));
+                let wave = Colour::WHITE.lerp(colour, share * 2.0).faded(1.0 - share);
+                canvas.shape(Sdf::ring(at, radius + 30.0 * unit * share.sqrt(), 2.5 * unit, wave));
             }
             return;
         }
-        let at = self.draw_stretch(canvas, field, moment, seat);
-        let fill = if worm.is(Effect::Ghost) { colour.faded(0.4) } else { colour_of(&self.entrants[seat]) };
+        let at = self.draw_stretch(canvas, field, state, seat);
+        let fill = if worm.is(Effect::Ghost) { colour.faded(0.4) } else { colour_of(&self.players[seat]) };
         let rim = if colour.brightness() > 225 { theme::EDGE } else { Colour::WHITE };
-        canvas.figure(badge::shape(shape, at, radius, fill).outlined(unit, rim));
+        canvas.shape(badge::shape(shape, at, radius, fill).outlined(unit, rim));
         let is_shown = |effect: &Effect| is_lit(round.step_time() * worm.steps_left(*effect).into(), self.flashes);
         for (index, effect) in Effect::ALL.into_iter().filter(is_shown).enumerate() {
-            let beside = Spot::new(13.0 * unit * index as f32, -radius - 9.0 * unit);
+            let beside = Vec2f::new(13.0 * unit * index as f32, -radius - 9.0 * unit);
             self.icons.effect(canvas, effect, at + beside, zoom);
         }
-        if let Some(left) = moment.from.countdown_left() {
-            draw_heading(canvas, at, Spot::heading(worm.heading.radians()), radius, unit, colour);
+        if let Some(left) = state.from.countdown_left() {
+            draw_heading(canvas, at, Vec2f::from_angle(worm.heading.radians()), radius, unit, colour);
             if self.local.contains(&seat) {
                 let closing_in = radius + unit * (3.0 + 22.0 * left.as_secs_f32().fract());
-                canvas.figure(Figure::ring(at, closing_in, 1.5 * unit, colour));
+                canvas.shape(Sdf::ring(at, closing_in, 1.5 * unit, colour));
             }
         }
     }
@@ -240,7 +240,7 @@ impl WormsView {
     /// Names, the countdown and captions, on the arena. `scale` is units to one of its pixels.
     fn draw_words(&self, canvas: &mut Canvas, round: &Worms, scale: f32) {
         let area = canvas.area();
-        let put = |canvas: &mut Canvas, at: Spot, text: &str, style: Style| {
+        let put = |canvas: &mut Canvas, at: Vec2f, text: &str, style: Style| {
             let ((x, y), half) = (at.point(), style.width(text) / 2 + 2);
             canvas.text(
                 (x.min(area.w - half).max(half), (y - 4).min(area.h - 10).max(2)),
@@ -250,38 +250,38 @@ impl WormsView {
         };
         for &(pickup, _) in self.captions.iter().flatten() {
             let style = theme::LABEL.coloured(icons::colour(pickup.power));
-            put(canvas, spot_of(pickup) * scale - Spot::new(0.0, 20.0), icons::caption(pickup.power), style);
+            put(canvas, spot_of(pickup) * scale - Vec2f::new(0.0, 20.0), icons::caption(pickup.power), style);
         }
         let Some(left) = round.countdown_left() else { return };
         // See-through, since a worm may be starting under it.
         let digit = theme::LABEL.sized(10).coloured(theme::GOLD.faded(0.3)).centred();
         canvas.label(area, (left.as_secs_f32() - 0.01).ceil().max(1.0), digit);
-        for (seat, (worm, entrant)) in round.worms().iter().zip(&self.entrants).enumerate() {
+        for (seat, (worm, player)) in round.worms().iter().zip(&self.players).enumerate() {
             // Long names in large letters would hide each other in a crowd.
-            let (seats, is_short) = (self.entrants.len(), theme::LABEL.width(&entrant.name) <= 80);
+            let (seats, is_short) = (self.players.len(), theme::LABEL.width(&player.name) <= 80);
             let is_large = seats <= 4 || is_short && (seats <= 12 || self.local.contains(&seat));
             let clear = (worm.radius(round.tuning()) as f32 * scale).max(2.0) + if is_large { 14.0 } else { 9.0 };
             let behind = if worm.heading.sin().0 > 0 { -clear } else { clear };
             let style = if is_large { theme::LABEL } else { theme::SMALL }.coloured(self.colour(seat));
-            put(canvas, Spot::from(worm.at) * scale + Spot::new(0.0, behind), &entrant.name, style);
+            put(canvas, Vec2f::from(worm.at) * scale + Vec2f::new(0.0, behind), &player.name, style);
         }
     }
 }
 
 /// Team mates wear shades of one colour; their shapes still tell them apart. The colour-blind palette
 /// would take a shade for another team's colour, so then they are not `shaded`.
-fn dressed(entrants: &[Entrant], teams: &Teams, shaded: bool) -> Vec<Entrant> {
-    let dress = |(seat, entrant): (Seat, &Entrant)| {
+fn dressed(players: &[PlayerInfo], teams: &Teams, shaded: bool) -> Vec<PlayerInfo> {
+    let dress = |(seat, player): (Seat, &PlayerInfo)| {
         let mates_before = (0..seat).filter(|&other| teams.side(other) == teams.side(seat)).count();
         let (tint, share) = [(Colour::WHITE, 0.0), (Colour::WHITE, 0.35), (Colour::BLACK, 0.25)][mates_before % 3];
-        let shade = Colour::from(seat_colour(teams.side(seat))).mixed(tint, share * f32::from(shaded)).rgb();
-        Entrant { colour: if teams.are_formed() { shade } else { entrant.colour }, ..entrant.clone() }
+        let shade = Colour::from(seat_colour(teams.side(seat))).lerp(tint, share * f32::from(shaded)).rgb();
+        PlayerInfo { colour: if teams.are_formed() { shade } else { player.colour }, ..player.clone() }
     };
-    entrants.iter().enumerate().map(dress).collect()
+    players.iter().enumerate().map(dress).collect()
 }
 
-pub fn spot_of(pickup: Pickup) -> Spot {
-    Spot::new(pickup.at[0].into(), pickup.at[1].into())
+pub fn spot_of(pickup: Pickup) -> Vec2f {
+    Vec2f::new(pickup.at[0].into(), pickup.at[1].into())
 }
 
 /// On while there is time left, blinking towards the end if it `flashes`.
@@ -289,10 +289,10 @@ fn is_lit(left: Duration, flashes: bool) -> bool {
     left > WARNING || if flashes { left.as_millis() / 220 % 2 == 1 } else { !left.is_zero() }
 }
 
-fn draw_heading(canvas: &mut Canvas, at: Spot, heading: Spot, radius: f32, unit: f32, colour: Colour) {
-    let point = |along: f32, across: f32| at + Spot::new(radius + along * unit, across * unit).turned(heading);
+fn draw_heading(canvas: &mut Canvas, at: Vec2f, heading: Vec2f, radius: f32, unit: f32, colour: Colour) {
+    let point = |along: f32, across: f32| at + Vec2f::new(radius + along * unit, across * unit).rotated(heading);
     let corners = [(4.0, -1.0), (12.0, -1.0), (12.0, -4.5), (20.0, 0.0), (12.0, 4.5), (12.0, 1.0), (4.0, 1.0)];
-    canvas.figure(Figure::polygon(corners.map(|(along, across)| point(along, across)), colour));
+    canvas.shape(Sdf::polygon(corners.map(|(along, across)| point(along, across)), colour));
 }
 
 /// Solid where it kills, and dashed where it wraps: in gold when it is about to close.
@@ -300,7 +300,7 @@ pub fn draw_border(canvas: &mut Canvas, frame: Rect, round: &Worms, flashes: boo
     const DASH: i32 = 24;
     let outer = frame.inset(-2, -2);
     if round.tuning().wrap == 0 && !is_lit(round.open_for(), flashes) {
-        canvas.border(frame.inset(-4, -4), 2, theme::NIGHT.mixed(theme::PINK, 0.25));
+        canvas.border(frame.inset(-4, -4), 2, theme::NIGHT.lerp(theme::PINK, 0.25));
         return canvas.border(outer, 2, theme::PINK);
     }
     let colour = if round.tuning().wrap == 0 && round.open_for() <= WARNING { theme::GOLD } else { theme::CYAN };

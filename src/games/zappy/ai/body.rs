@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{
-    BEARINGS, Facing, MOST_UNANSWERED, NEWBORN_FOOD, Place, RITUAL_UNITS, Stock, TOP_LEVEL, Torus, field_of_vision,
+    BEARINGS, Facing, MAX_UNANSWERED, NEWBORN_FOOD, Place, RITUAL_UNITS, Stock, TOP_LEVEL, Torus, field_of_vision,
     resource_named,
 };
 
@@ -65,7 +65,7 @@ impl Body {
 
     /// How many more commands fit, keeping two places for a `Look` and an `Inventory`.
     pub fn room(&self) -> usize {
-        (MOST_UNANSWERED - 2).saturating_sub(self.unanswered.len())
+        (MAX_UNANSWERED - 2).saturating_sub(self.unanswered.len())
     }
 
     /// Does nothing if there is no room, so a long plan is cut short and made afresh.
@@ -77,7 +77,7 @@ impl Body {
     }
 
     pub fn repeat(&mut self, command: Command, times: u32) {
-        (0..times.min(MOST_UNANSWERED as u32)).for_each(|_| self.send(command.clone()));
+        (0..times.min(MAX_UNANSWERED as u32)).for_each(|_| self.send(command.clone()));
     }
 
     /// Ends a plan on a reply that is a list. A `ko` can be misread, but a list always puts the count right again.

@@ -8,7 +8,6 @@ use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{
     FOOD, LINEMATE, RITUAL_UNITS, Recipe, STONES, Stock, TOP_LEVEL, WINNERS, lacking, plus,
 };
-use crate::sim::sort_by_key;
 
 /// The chief eats from the pile when it has less than this.
 const LARDER: u32 = 5;
@@ -143,14 +142,14 @@ impl Brain {
         // A person wants to take part; an AI chief is the last choice.
         let own = (self.body.level, if self.hand.is_some() { u8::MAX } else { 0 }, self.id);
         let mut team: Vec<(u8, u8, Id)> = mates.chain([own]).collect();
-        sort_by_key(&mut team, |&member| Reverse(member));
+        team.sort_by_key(|&member| Reverse(member));
         let sixth = team[team.len().min(WINNERS) - 1].0;
         for (level, recipe) in (1..=sixth).rev().filter_map(|level| Some((level, Recipe::from_level(level)?))) {
             let among_best = team.iter().take(WINNERS).filter(|member| member.0 == level).count();
             let fitting = team.iter().filter(|member| member.0 == level).map(|member| member.2);
             let mut called: Vec<Id> = fitting.take(among_best.max(recipe.players)).collect();
             if called.len() >= recipe.players {
-                sort_by_key(&mut called, |&id| (id != self.id, id));
+                called.sort_by_key(|&id| (id != self.id, id));
                 return (level, called);
             }
         }

@@ -5,7 +5,7 @@ use super::body::Seen;
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{FOOD, LINEMATE, STONES, Stock, lacking};
 
-const MOST_FOOD: u32 = 14;
+const MAX_FOOD: u32 = 14;
 /// On a map this small there is no tile without company.
 const CROWDED_TILES: usize = 36;
 /// Rarer stones are worth a longer way.
@@ -24,7 +24,7 @@ impl Brain {
         STONES.for_each(|kind| {
             wanted[kind] = if keep_off || self.body.stock[FOOD] < 3 { 0 } else { wanted[kind].min(2).max(short[kind]) }
         });
-        wanted[FOOD] = if keep_off && !self.hungry { 0 } else { MOST_FOOD.saturating_sub(self.body.stock[FOOD]) };
+        wanted[FOOD] = if keep_off && !self.hungry { 0 } else { MAX_FOOD.saturating_sub(self.body.stock[FOOD]) };
         std::array::from_fn(|kind| wanted[kind].min(tile.stock[kind]))
     }
 

@@ -20,12 +20,12 @@ use self::body::{Body, News};
 use self::compass::Compass;
 use self::report::{Id, Orders, Report};
 use super::command::Command;
-use super::rules::{LINEMATE, MOST_SIDE, Place, Torus};
-use crate::sim::Random;
+use super::rules::{LINEMATE, MAX_SIDE, Place, Torus};
+use crate::sim::Rng;
 
 /// A teammate that is silent for this long is taken for dead. It is longer than a ritual.
 const SILENCE: u64 = 650;
-const MOST_TEAMMATES: usize = 10_000;
+const MAX_TEAMMATES: usize = 10_000;
 
 /// What a player is told before it is born. It is the same for the whole team.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ pub struct Upbringing {
 }
 
 impl Upbringing {
-    pub const USUAL_TEAM_SIZE: usize = 16;
+    pub const DEFAULT_TEAM_SIZE: usize = 16;
 
     pub fn new(team: &str, secret: &str, team_size: usize) -> Self {
         Self { team: team.to_owned(), key: Key::new(team, secret), team_size, rest: 0 }
@@ -61,7 +61,7 @@ pub struct Brain {
     upbringing: Upbringing,
     stage: Stage,
     body: Body,
-    random: Random,
+    random: Rng,
     id: Id,
     /// The latest report of each teammate, and when it was heard.
     mates: BTreeMap<Id, (Report, u64)>,
@@ -85,7 +85,7 @@ pub struct Brain {
 
 impl Brain {
     pub fn new(upbringing: Upbringing, seed: u64) -> Self {
-        let mut random = Random::new(seed);
+        let mut random = Rng::new(seed);
         Self {
             upbringing,
             stage: Stage::Calling,
@@ -146,7 +146,7 @@ impl Brain {
             (Stage::Named, _) => self.stage = line.parse().map_or(Stage::Refused, Stage::Counted),
             (Stage::Counted(eggs), _) => {
                 let Some((width, height)) = numbers.next().flatten().zip(numbers.next().flatten()) else { return };
-                let [width, height] = [width, height].map(|side| side.clamp(1, 10 * MOST_SIDE));
+                let [width, height] = [width, height].map(|side| side.clamp(1, 10 * MAX_SIDE));
                 (self.stage, self.body) = (Stage::Alive, Body::new(Torus { width, height }, eggs));
                 self.egg_to_hatch = eggs > 0;
             }
@@ -172,7 +172,7 @@ impl Brain {
     fn listen(&mut self, mut report: Report, direction: usize) {
         let known = self.mates.get(&report.id).map(|(last, _)| last.serial);
         let is_echo = report.id == self.id || known.is_some_and(|last| report.serial <= last);
-        if is_echo || (known.is_none() && self.mates.len() >= MOST_TEAMMATES) {
+        if is_echo || (known.is_none() && self.mates.len() >= MAX_TEAMMATES) {
             return;
         }
         self.infer_risings(&report);

@@ -5,24 +5,24 @@ use crate::games::zappy::rules::{Facing, Recipe, STONES, TOP_LEVEL};
 use crate::games::zappy::viewer::art;
 use crate::gfx::{Canvas, Rect};
 use crate::ui::theme::{self, LABEL, PROSE};
-use crate::ui::{Cap, Context, Hint, Lesson, list_hints};
+use crate::ui::{Context, Hint, HowToPlay, KeyHint, list_hints};
 
 const RULES: &str = "Get six of your team to level 8. Each level takes a ritual: stones on the ground, and enough \
                      players of one level on the tile. All of them rise. Keep eating: a fruit lasts a few seconds.";
 
 const CONTROLS: &[Hint<'static>] = &[
-    (Cap::STEER, "walk"),
-    (Cap::GO, "take food or a stone"),
-    (Cap::BRAKE, "call: your team brings supplies"),
-    (Cap::MORE, "begin the ritual"),
-    (Cap::Key("+ -"), "zoom"),
-    (Cap::Key("< >"), "slower, faster"),
-    (Cap::Pad(&[Action::AimUp, Action::AimDown]), "zoom"),
-    (Cap::Pad(&[Action::AimLeft, Action::AimRight]), "slower, faster"),
-    (Cap::Pause, "menu: eggs, pushing, dropping"),
+    (KeyHint::STEER, "walk"),
+    (KeyHint::GO, "take food or a stone"),
+    (KeyHint::BRAKE, "call: your team brings supplies"),
+    (KeyHint::MORE, "begin the ritual"),
+    (KeyHint::Key("+ -"), "zoom"),
+    (KeyHint::Key("< >"), "slower, faster"),
+    (KeyHint::Pad(&[Action::AimUp, Action::AimDown]), "zoom"),
+    (KeyHint::Pad(&[Action::AimLeft, Action::AimRight]), "slower, faster"),
+    (KeyHint::Pause, "menu: eggs, pushing, dropping"),
 ];
 
-pub const HOW_TO_PLAY: Lesson = Lesson { game: "Zappy", teach };
+pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: "Zappy", teach };
 
 fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
     let used = canvas.paragraph(area, RULES, PROSE.coloured(theme::INK));
@@ -34,8 +34,8 @@ fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
 fn draw_recipes(canvas: &mut Canvas, area: Rect) {
     let cell = |row: u8, column: usize| area.cell((8, TOP_LEVEL.into()), usize::from(row) * 8 + column);
     canvas.label(cell(0, 0), "to", PROSE.centred());
-    canvas.stretched(&art::walker(0, Facing::South, 0), cell(0, 1).middle(20, 22), 1.0);
-    STONES.for_each(|kind| canvas.stretched(&art::item(kind), cell(0, kind + 1).middle(15, 15), 1.0));
+    canvas.stretched(&art::walker(0, Facing::South, 0), cell(0, 1).centred(20, 22), 1.0);
+    STONES.for_each(|kind| canvas.stretched(&art::item(kind), cell(0, kind + 1).centred(15, 15), 1.0));
     for (level, recipe) in (1..TOP_LEVEL).filter_map(|level| Some((level, Recipe::from_level(level)?))) {
         if level % 2 == 1 {
             canvas.fill(Rect { w: area.w, ..cell(level, 0) }, theme::RAISED);

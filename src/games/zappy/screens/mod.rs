@@ -13,18 +13,18 @@ use super::rules::Torus;
 use super::server::Setup;
 use super::viewer::{LocalMatch, Viewer};
 use crate::prefs::Setting;
-use crate::ui::{Act, Context, Page, Row, opens, setting_row};
+use crate::ui::{Context, Page, Row, RowAction, link_row, setting_row};
 
 const SIDE: Setting = Setting::number("zappy", "side", "Map size", 8..=40, 12)
     .in_steps_of(2)
-    .explained("Tiles along each side. The edges wrap round.");
+    .with_help("Tiles along each side. The edges wrap round.");
 const RIVALS: Setting =
-    Setting::number("zappy", "rivals", "Rival teams", 0..=3, 1).explained("AI teams that race yours to level 8.");
+    Setting::number("zappy", "rivals", "Rival teams", 0..=3, 1).with_help("AI teams that race yours to level 8.");
 const RIVAL_SKILL: Setting = Setting::choice("zappy", "skill", "Rivals are", &["sleepy", "keen", "ruthless"], 0)
-    .explained("Sleepy rivals rest long between rituals. Ruthless ones never do.");
+    .with_help("Sleepy rivals rest long between rituals. Ruthless ones never do.");
 const SPEED: Setting = Setting::number("zappy", "speed", "Speed", 10..=200, 40)
     .in_steps_of(10)
-    .explained("Time units a second. A step takes 7, a meal lasts 126, a ritual takes 300.");
+    .with_help("Time units a second. A step takes 7, a meal lasts 126, a ritual takes 300.");
 pub const SETTINGS: &[&Setting] = &[&SIDE, &RIVALS, &RIVAL_SKILL, &SPEED];
 
 const TEAMS: [&str; 4] = ["Comets", "Novas", "Quasars", "Pulsars"];
@@ -41,7 +41,7 @@ pub fn start_match(playing: bool, cx: &mut Context) -> Viewer {
         // Some are left over, for a person who joins late or starves.
         eggs: TEAM_SIZE as u32 + 3,
         frequency: cx.prefs.get(&SPEED) as u32,
-        seed: cx.random.bits(),
+        seed: cx.rng.bits(),
         turbo: false,
     };
     let rest = |team: usize| if team > 0 && playing { RESTS[cx.prefs.get(&RIVAL_SKILL) as usize] } else { 0 };
@@ -57,18 +57,18 @@ pub fn start_match(playing: bool, cx: &mut Context) -> Viewer {
 }
 
 /// `watch_server` makes the row that needs a socket.
-pub fn first_page(watch_server: fn() -> Row<Act>) -> Page {
+pub fn first_page(watch_server: fn() -> Row<RowAction>) -> Page {
     Page::new("Zappy", move |cx| {
         let mut rows = vec![
-            opens("Play", |cx| start_match(true, cx))
-                .explained("Lead a team of AI players. The first with six at level 8 wins."),
-            opens("Watch the AI", |cx| start_match(false, cx))
-                .explained("The AI teams play each other, and do their best."),
-            opens("How to play", |_| HOW_TO_PLAY).explained("The rituals, and your buttons."),
+            link_row("Play", |cx| start_match(true, cx))
+                .with_help("Lead a team of AI players. The first with six at level 8 wins."),
+            link_row("Watch the AI", |cx| start_match(false, cx))
+                .with_help("The AI teams play each other, and do their best."),
+            link_row("How to play", |_| HOW_TO_PLAY).with_help("The rituals, and your buttons."),
         ];
         rows.extend(SETTINGS.iter().map(|setting| setting_row(setting, cx)));
         rows.extend([
-            opens("Recordings", recordings).explained("Matches saved from the menu in play."),
+            link_row("Recordings", recordings).with_help("Matches saved from the menu in play."),
             watch_server(),
         ]);
         rows

@@ -3,7 +3,7 @@
 use crate::games::zappy::recording::{EXTENSION, Recording};
 use crate::games::zappy::viewer::{Playback, Viewer};
 use crate::store::{Listed, title_of};
-use crate::ui::{Act, Context, Next, Page, Row};
+use crate::ui::{Context, Page, Row, RowAction, Transition};
 
 /// In the data folder.
 pub const RECORDINGS: &str = "zappy";
@@ -14,14 +14,15 @@ pub fn recordings(cx: &mut Context) -> Page {
     Page::new("Recordings", move |_| {
         let row = |file: &Listed| {
             let path = file.path.clone();
-            let open: Act = Box::new(move |_, cx| {
+            let open: RowAction = Box::new(move |_, cx| {
                 let recording = Recording::open(&*cx.disk, &path);
-                cx.report(recording)
-                    .map_or(Next::Stay, |recording| Next::push(Viewer::new(Box::new(Playback::new(recording)), cx)))
+                cx.report(recording).map_or(Transition::Stay, |recording| {
+                    Transition::push(Viewer::new(Box::new(Playback::new(recording)), cx))
+                })
             });
             Row::new(open, title_of(&file.path))
         };
         files.iter().rev().map(row).collect()
     })
-    .or_else("None yet. Save one from the menu during a match.")
+    .with_empty_text("None yet. Save one from the menu during a match.")
 }

@@ -6,7 +6,7 @@ use super::clock::{Due, Ticket, Time, units};
 use super::world::{Doing, Player};
 use super::{Role, Server, wire};
 use crate::games::zappy::command::Command;
-use crate::games::zappy::rules::{FOOD, Facing, MEAL_UNITS, MOST_UNANSWERED, NEWBORN_FOOD, TOP_UP_UNITS};
+use crate::games::zappy::rules::{FOOD, Facing, MAX_UNANSWERED, MEAL_UNITS, NEWBORN_FOOD, TOP_UP_UNITS};
 use crate::serve::{ClientId, Outbox};
 
 /// A player with this much unsent misses broadcasts, so that others' shouting cannot get it dropped.
@@ -50,7 +50,7 @@ impl Server {
         if out.unsent(player.client).len() > DROPPED_AT {
             return self.bury(slot, out);
         }
-        if player.queue.len() < MOST_UNANSWERED {
+        if player.queue.len() < MAX_UNANSWERED {
             player.queue.push_back(command);
             if player.doing == Doing::Nothing {
                 self.begin_next(slot, out);

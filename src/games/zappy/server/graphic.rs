@@ -13,7 +13,7 @@ use crate::serve::{ClientId, Outbox};
 const TILES_AT_ONCE: usize = 4096;
 /// A GUI's requests wait while it has this much unsent.
 const ROOM: usize = 128 << 10;
-const MOST_WAITING_REQUESTS: usize = 1 << 16;
+const MAX_WAITING_REQUESTS: usize = 1 << 16;
 const NEXT_PIECE: Duration = Duration::from_millis(2);
 const WHEN_STALLED: Duration = Duration::from_millis(50);
 
@@ -124,7 +124,7 @@ impl Server {
         requests.push_back(Request::parse(line));
         match requests.len() {
             1 => self.answer_watcher(index, out),
-            MOST_WAITING_REQUESTS.. => out.close(client),
+            MAX_WAITING_REQUESTS.. => out.close(client),
             _ => {}
         }
     }

@@ -38,9 +38,9 @@ pub struct Setup {
 
 impl Setup {
     /// That one team can have at a time.
-    pub const MOST_EGGS: u32 = 20_000;
-    pub const MOST_TEAMS: usize = 256;
-    pub const MOST_EGGS_AT_START: usize = 50_000;
+    pub const MAX_EGGS: u32 = 20_000;
+    pub const MAX_TEAMS: usize = 256;
+    pub const MAX_EGGS_AT_START: usize = 50_000;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,6 @@ use std::io::Write as _;
 
 use super::world::{Egg, Player, World};
 use crate::games::zappy::rules::{Place, RESOURCES, Stock, field_of_vision};
-use crate::sim::sort_by_key;
 
 pub fn line(out: &mut Vec<u8>, text: Arguments<'_>) {
     // Writing to memory cannot fail.
@@ -99,6 +98,6 @@ pub fn greeting(out: &mut Vec<u8>, world: &World, frequency: u32, with_tiles: bo
         plv(out, player);
     }
     let mut eggs: Vec<&Egg> = world.teams.iter().flat_map(|team| &team.eggs).collect();
-    sort_by_key(&mut eggs, |egg| egg.number);
+    eggs.sort_by_key(|egg| egg.number);
     eggs.into_iter().for_each(|egg| enw(out, egg));
 }

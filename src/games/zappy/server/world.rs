@@ -9,7 +9,7 @@ use super::clock::{Ticket, Time};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{Facing, PER_HUNDRED_TILES, Place, Stock, TOP_LEVEL, Torus};
 use crate::serve::ClientId;
-use crate::sim::{Random, sort_by_key};
+use crate::sim::Rng;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tile {
@@ -73,7 +73,7 @@ pub struct World {
     pub numbered: BTreeMap<u64, usize>,
     /// Players' slots by place and number.
     standing: BTreeMap<(Place, u64), usize>,
-    pub random: Random,
+    pub random: Rng,
     on_ground: [u64; 7],
     eggs_laid: u64,
 }
@@ -87,7 +87,7 @@ impl World {
             players: Slab::new(),
             numbered: BTreeMap::new(),
             standing: BTreeMap::new(),
-            random: Random::new(setup.seed),
+            random: Rng::new(setup.seed),
             on_ground: [0; 7],
             eggs_laid: 0,
         };
@@ -141,7 +141,7 @@ impl World {
 
     /// `None` if the team or the tile can hold no more.
     pub fn lay_egg(&mut self, team: usize, parent: Option<u64>, place: Place) -> Option<&Egg> {
-        if self.teams[team].eggs.len() >= Setup::MOST_EGGS as usize {
+        if self.teams[team].eggs.len() >= Setup::MAX_EGGS as usize {
             return None;
         }
         self.tile_mut(place).eggs = self.tile(place).eggs.checked_add(1)?;
@@ -164,7 +164,7 @@ impl World {
         }
         let smashed = self.teams.iter_mut().flat_map(|team| team.eggs.extract_if(.., |egg| egg.place == place));
         let mut numbers: Vec<u64> = smashed.map(|egg| egg.number).collect();
-        sort_by_key(&mut numbers, |&number| number);
+        numbers.sort_by_key(|&number| number);
         numbers
     }
 

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 
 use crate::games::zappy::rules::{Facing, Stock};
 use crate::gfx::{Colour, Picture, Rect};
-use crate::sim::{Random, Shape};
+use crate::sim::{Rng, Shape};
 use crate::ui::{palette, theme};
 
 /// A tile's side in the art's own pixels.
 pub const TILE: i32 = 20;
 pub const GROUNDS: u32 = 8;
-const MOST_CACHED: usize = 4096;
+const MAX_CACHED: usize = 4096;
 const OUTLINE: Colour = Colour::hex(0x0B_0A20);
 
 pub const ITEM_COLOURS: [Colour; 7] = [
@@ -81,7 +81,7 @@ fn cached(sprite: Sprite, make: impl FnOnce() -> Picture) -> Picture {
     CACHE.with_borrow(|cache| cache.get(&sprite).cloned()).unwrap_or_else(|| {
         let picture = make();
         CACHE.with_borrow_mut(|cache| {
-            if cache.len() >= MOST_CACHED {
+            if cache.len() >= MAX_CACHED {
                 cache.clear();
             }
             cache.insert(sprite, picture.clone());
@@ -91,7 +91,7 @@ fn cached(sprite: Sprite, make: impl FnOnce() -> Picture) -> Picture {
 }
 
 fn inks(colour: Colour) -> [(char, Colour); 7] {
-    let (light, dark) = (colour.mixed(Colour::WHITE, 0.55), colour.mixed(OUTLINE, 0.4));
+    let (light, dark) = (colour.lerp(Colour::WHITE, 0.55), colour.lerp(OUTLINE, 0.4));
     [('#', colour), ('l', light), ('d', dark), ('w', Colour::WHITE), ('o', OUTLINE), ('g', theme::GREEN), ('y', light)]
 }
 
@@ -121,21 +121,21 @@ pub fn ground_colour(ground: u32) -> Colour {
 pub fn tile(ground: u32, stock: &Stock) -> Picture {
     let heaps = stock.map(|count| count.min(3) as u8);
     cached(Sprite::Tile(ground, heaps), || {
-        let (base, mut random) = (ground_colour(ground), Random::new(ground.into()));
+        let (base, mut random) = (ground_colour(ground), Rng::new(ground.into()));
         let mut pixels = [[base; TILE as usize]; TILE as usize];
         let mut dot = |x: i32, y: i32, colour: Colour| {
             pixels[y.clamp(0, TILE - 1) as usize][x.clamp(0, TILE - 1) as usize] = colour
         };
         for _ in 0..3 {
-            let (x, y, grass) = (random.between(2, 16), random.between(3, 17), base.mixed(theme::GREEN, 0.16));
+            let (x, y, grass) = (random.between(2, 16), random.between(3, 17), base.lerp(theme::GREEN, 0.16));
             [(0, -1), (1, 0), (2, -1)].into_iter().for_each(|(dx, dy)| dot(x + dx, y + dy, grass));
-            dot(random.between(1, 18), random.between(1, 18), base.mixed(OUTLINE, 0.35));
+            dot(random.between(1, 18), random.between(1, 18), base.lerp(OUTLINE, 0.35));
         }
         for (kind, (left, top)) in ITEM_SPOTS.into_iter().enumerate() {
             let art = item(kind);
             for &(dx, dy) in [(0, 0), (if left < 10 { 3 } else { -3 }, 1), (0, -2)][..heaps[kind].into()].iter().rev() {
                 let inked = || (0..25).map(|at| (at % 5, at / 5)).filter(|&at| art.colour_at(at) != Colour::CLEAR);
-                inked().for_each(|(x, y)| dot(left + dx + x, top + dy + y + 1, base.mixed(OUTLINE, 0.7)));
+                inked().for_each(|(x, y)| dot(left + dx + x, top + dy + y + 1, base.lerp(OUTLINE, 0.7)));
                 inked().for_each(|(x, y)| dot(left + dx + x, top + dy + y, art.colour_at((x, y))));
             }
         }

@@ -2,7 +2,7 @@
 
 use super::art::TILE;
 use crate::games::zappy::rules::{Place, Torus};
-use crate::gfx::{Point, Spot};
+use crate::gfx::{Point, Vec2f};
 
 /// A tile's side in pixels. From [`TILE`] up they are whole multiples of the art.
 const CELLS: [i32; 13] = [1, 2, 4, 6, 10, 20, 40, 60, 80, 100, 120, 160, 240];
@@ -11,7 +11,7 @@ const CELLS: [i32; 13] = [1, 2, 4, 6, 10, 20, 40, 60, 80, 100, 120, 160, 240];
 pub struct Camera {
     pub torus: Torus,
     /// In tiles; a whole number is a tile's middle.
-    pub centre: Spot,
+    pub centre: Vec2f,
     pub cell: i32,
     /// In pixels.
     pub size: Point,
@@ -22,7 +22,7 @@ impl Camera {
     pub fn new(torus: Torus, size: Point, zoom: i32) -> Self {
         let fitting = (size.0 / torus.width).min(size.1 / torus.height).clamp(TILE * zoom, 2 * TILE * zoom);
         let cell = CELLS.into_iter().rfind(|&cell| cell <= (fitting + 9).max(2 * TILE)).unwrap_or(TILE);
-        Self { torus, centre: Spot::from((torus.width - 1, torus.height - 1)) * 0.5, cell, size }
+        Self { torus, centre: Vec2f::from((torus.width - 1, torus.height - 1)) * 0.5, cell, size }
     }
 
     /// In by 1, out by -1. It stops going out when the whole map is in view. False if it could not.
@@ -35,24 +35,24 @@ impl Camera {
         next.inspect(|&cell| self.cell = cell).is_some()
     }
 
-    fn period(&self) -> Spot {
-        Spot::from((self.torus.width, self.torus.height))
+    fn period(&self) -> Vec2f {
+        Vec2f::from((self.torus.width, self.torus.height))
     }
 
-    pub fn pan(&mut self, by: Spot) {
+    pub fn pan(&mut self, by: Vec2f) {
         let (to, period) = (self.centre + by, self.period());
-        self.centre = Spot::new(to.x.rem_euclid(period.x), to.y.rem_euclid(period.y));
+        self.centre = Vec2f::new(to.x.rem_euclid(period.x), to.y.rem_euclid(period.y));
     }
 
     /// The shortest way from the centre to `spot`.
-    pub fn way_to(&self, spot: Spot) -> Spot {
+    pub fn way_to(&self, spot: Vec2f) -> Vec2f {
         let shortest = |distance: f32, side: f32| (distance + side / 2.0).rem_euclid(side) - side / 2.0;
-        Spot::new(shortest(spot.x - self.centre.x, self.period().x), shortest(spot.y - self.centre.y, self.period().y))
+        Vec2f::new(shortest(spot.x - self.centre.x, self.period().x), shortest(spot.y - self.centre.y, self.period().y))
     }
 
     /// The pixel at the corner of tile 0,0.
     pub fn origin(&self) -> Point {
-        let (x, y) = ((self.centre + Spot::new(0.5, 0.5)) * self.cell as f32).point();
+        let (x, y) = ((self.centre + Vec2f::new(0.5, 0.5)) * self.cell as f32).point();
         (self.size.0 / 2 - x, self.size.1 / 2 - y)
     }
 
@@ -63,8 +63,8 @@ impl Camera {
     }
 
     /// Every pixel at which `spot` shows, or comes within `margin` tiles of showing.
-    pub fn copies(&self, spot: Spot, margin: i32) -> impl Iterator<Item = Point> + use<> {
-        let (origin, at) = (self.origin(), ((spot + Spot::new(0.5, 0.5)) * self.cell as f32).point());
+    pub fn copies(&self, spot: Vec2f, margin: i32) -> impl Iterator<Item = Point> + use<> {
+        let (origin, at) = (self.origin(), ((spot + Vec2f::new(0.5, 0.5)) * self.cell as f32).point());
         let (cell, margin) = (self.cell, margin * self.cell);
         let along = move |at: i32, side: i32, size: i32| {
             ((at + margin).rem_euclid(side * cell) - margin..size + margin).step_by((side * cell) as usize)

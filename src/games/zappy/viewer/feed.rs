@@ -12,7 +12,7 @@ use crate::games::zappy::table::Table;
 use crate::serve::ClientId;
 
 /// A match longer than this is recorded no further.
-const MOST_TAPE_BYTES: usize = 64 << 20;
+const MAX_TAPE_BYTES: usize = 64 << 20;
 /// A stall, such as a dragged window, is not made up for.
 const LONGEST_FRAME: Duration = Duration::from_millis(50);
 const LINES_PER_FRAME: usize = 40_000;
@@ -59,7 +59,7 @@ impl Feed for LocalMatch {
         self.table.out.take(self.watcher).split(|&byte| byte == b'\n').for_each(|line| mirror.hear(line));
         let fresh = self.table.server.tape();
         fresh.iter_mut().for_each(|fresh| self.tape.append(fresh));
-        fresh.take_if(|_| self.tape.len() > MOST_TAPE_BYTES);
+        fresh.take_if(|_| self.tape.len() > MAX_TAPE_BYTES);
         Ok(())
     }
 
@@ -79,10 +79,10 @@ pub struct Playback {
 
 impl Playback {
     /// A match that was run flat out is shown at a pace that can be followed.
-    const USUAL_FREQUENCY: u32 = 100;
+    const DEFAULT_FREQUENCY: u32 = 100;
 
     pub fn new(recording: Recording) -> Self {
-        Self { recording, frequency: Self::USUAL_FREQUENCY }
+        Self { recording, frequency: Self::DEFAULT_FREQUENCY }
     }
 
     /// Goes back, or on, by so many time units.

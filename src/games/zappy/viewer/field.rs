@@ -8,12 +8,12 @@ use super::art::{self, TILE, team_colour};
 use super::camera::Camera;
 use super::mirror::{Deed, Happening, Mirror, Player};
 use crate::games::zappy::rules::{Facing, Place, RITUAL_UNITS, field_of_vision};
-use crate::gfx::{Canvas, Colour, Figure, Picture, Point, Rect, Spot};
+use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::sim::Shape;
 use crate::ui::{badge, theme};
 
 /// More than this on one tile would only hide each other.
-const MOST_ON_A_TILE: u32 = 14;
+const MAX_ON_A_TILE: u32 = 14;
 
 /// The map at one pixel a tile, for when tiles are too small for sprites, and when it was made.
 #[derive(Default)]
@@ -36,7 +36,8 @@ impl Field<'_> {
         } else {
             self.draw_overview(canvas, overview);
         }
-        for (x, y) in self.camera.copies(Spot::new(-0.5, -0.5), self.camera.torus.width.max(self.camera.torus.height)) {
+        for (x, y) in self.camera.copies(Vec2f::new(-0.5, -0.5), self.camera.torus.width.max(self.camera.torus.height))
+        {
             canvas.fill(Rect::new(x, y, 1, self.camera.torus.height * self.camera.cell), theme::EDGE);
             canvas.fill(Rect::new(x, y, self.camera.torus.width * self.camera.cell, 1), theme::EDGE);
         }
@@ -56,8 +57,8 @@ impl Field<'_> {
     }
 
     fn stamp(&self, canvas: &mut Canvas, picture: &Picture, (x, y): Point, strength: f32) {
-        let area = Rect::sized(picture.size()).times(self.scale());
-        canvas.stretched(picture, area.moved((x - area.w / 2, y - area.h / 2)), strength);
+        let area = Rect::sized(picture.size()).scaled(self.scale());
+        canvas.stretched(picture, area.translated((x - area.w / 2, y - area.h / 2)), strength);
     }
 
     fn draw_tiles(&self, canvas: &mut Canvas) {
@@ -82,12 +83,12 @@ impl Field<'_> {
             map.rewrite(Rect::sized(size), |x, y, _| {
                 let (ground, rarest) =
                     (art::ground_colour(0), self.mirror.stock_at((x, y)).iter().rposition(|&count| count > 0));
-                rarest.map_or(ground, |kind| ground.mixed(art::ITEM_COLOURS[kind], 0.25))
+                rarest.map_or(ground, |kind| ground.lerp(art::ITEM_COLOURS[kind], 0.25))
             });
             (map, now)
         });
-        for corner in self.camera.copies(Spot::new(-0.5, -0.5), size.0.max(size.1)) {
-            canvas.stretched(map, Rect::sized(size).times(cell).moved(corner), 1.0);
+        for corner in self.camera.copies(Vec2f::new(-0.5, -0.5), size.0.max(size.1)) {
+            canvas.stretched(map, Rect::sized(size).scaled(cell).translated(corner), 1.0);
         }
     }
 
@@ -109,10 +110,10 @@ impl Field<'_> {
         for at in self.camp.into_iter().flat_map(|camp| self.camera.copies(camp.into(), 1)) {
             let square = self.square(at);
             canvas.border(square, scale, theme::ORANGE);
-            let top = Spot::from((square.x + scale, square.y - 7 * scale));
-            let corners = [(0.0, 0.0), (7.0, 2.5), (0.0, 5.0)].map(|(x, y)| top + Spot::new(x, y) * scale as f32);
+            let top = Vec2f::from((square.x + scale, square.y - 7 * scale));
+            let corners = [(0.0, 0.0), (7.0, 2.5), (0.0, 5.0)].map(|(x, y)| top + Vec2f::new(x, y) * scale as f32);
             canvas.fill(Rect::new(square.x, square.y - 7 * scale, scale, 7 * scale), theme::INK);
-            canvas.figure(Figure::polygon(corners, theme::ORANGE));
+            canvas.shape(Sdf::polygon(corners, theme::ORANGE));
         }
         match self.focus {
             Focus::Tile(place) => {
@@ -140,28 +141,28 @@ impl Field<'_> {
                 ritual.players.iter().find_map(|number| self.mirror.players.get(number)).map(|player| player.team);
             let colour = team.map_or(theme::INK, team_colour);
             let done = ((self.mirror.units - ritual.began) / f64::from(RITUAL_UNITS)) as f32;
-            for at in self.camera.copies(ritual.place.into(), 2).map(Spot::from) {
+            for at in self.camera.copies(ritual.place.into(), 2).map(Vec2f::from) {
                 if self.flashes {
-                    canvas.figure(Figure::glow(at, cell * 1.3, colour.faded(0.55).as_light()));
+                    canvas.shape(Sdf::glow(at, cell * 1.3, colour.faded(0.55).as_light()));
                 }
-                canvas.figure(Figure::ring(at, cell * 0.85, scale, colour));
+                canvas.shape(Sdf::ring(at, cell * 0.85, scale, colour));
                 for rune in (0..12).map(|rune| rune as f32 / 12.0) {
-                    let spot = at + Spot::heading(rune * TAU + self.mirror.seconds * 0.8) * (cell * 0.85);
+                    let spot = at + Vec2f::from_angle(rune * TAU + self.mirror.seconds * 0.8) * (cell * 0.85);
                     let (radius, colour) = if rune < done { (1.7, theme::GOLD) } else { (0.9, colour) };
-                    canvas.figure(Figure::disc(spot, radius * scale, colour));
+                    canvas.shape(Sdf::disc(spot, radius * scale, colour));
                 }
             }
         }
     }
 
     fn draw_players(&self, canvas: &mut Canvas) {
-        let spot = |player: &Player| Spot::from(player.place) + player.lag;
+        let spot = |player: &Player| Vec2f::from(player.place) + player.lag;
         let mut crowds: HashMap<Place, u32> = HashMap::new();
         let mut shown: Vec<(u64, &Player, u32)> = Vec::new();
         for (&number, player) in &self.mirror.players {
             if self.camera.copies(spot(player), 1).next().is_some() {
                 let crowd = crowds.entry(player.place).or_default();
-                if *crowd < MOST_ON_A_TILE || self.focus == Focus::Player(number) {
+                if *crowd < MAX_ON_A_TILE || self.focus == Focus::Player(number) {
                     shown.push((number, player, *crowd));
                     *crowd += 1;
                 }
@@ -172,7 +173,7 @@ impl Field<'_> {
             // A crowd stands in a ring, so that each can be seen.
             let crowd = crowds[&player.place] as f32;
             let radius = if crowd > 1.0 { (0.12 + 0.055 * crowd).min(0.6) } else { 0.0 };
-            let spot = spot(player) + Spot::heading(rank as f32 * TAU / crowd) * radius;
+            let spot = spot(player) + Vec2f::from_angle(rank as f32 * TAU / crowd) * radius;
             placed.extend(self.camera.copies(spot, 1).map(|at| (at, number, player)));
         }
         placed.sort_by_key(|&((_, y), number, _)| (self.focus == Focus::Player(number), y));
@@ -185,17 +186,17 @@ impl Field<'_> {
         let (scale, colour, shape) = (self.scale(), team_colour(player.team), art::team_shape(player.team));
         if self.camera.cell < TILE {
             let mark = badge::shape(shape, (x, y).into(), (self.camera.cell as f32 * 0.45).max(2.5), colour);
-            return canvas.figure(if focused { mark.outlined(2.0, theme::INK) } else { mark });
+            return canvas.shape(if focused { mark.outlined(2.0, theme::INK) } else { mark });
         }
-        let walking = player.lag != Spot::default();
+        let walking = player.lag != Vec2f::default();
         let pose = if walking { 1 + (self.mirror.seconds * 10.0) as usize % 2 } else { 0 };
         canvas.fill(Rect::new(x - 4 * scale, y + 4 * scale, 8 * scale, 2 * scale), theme::NIGHT.faded(0.45));
         self.stamp(canvas, &art::walker(player.team, player.facing, pose), (x, y - (1 + pose as i32 / 2) * scale), 1.0);
         let size = (scale / 2).max(1);
         if focused {
-            let tip = Spot::from((x, y - 7 * scale));
-            let corners = [(0.0, 0.0), (-3.0, -4.0), (3.0, -4.0)].map(|(x, y)| tip + Spot::new(x, y) * scale as f32);
-            canvas.figure(Figure::polygon(corners, theme::GOLD).outlined(size as f32, theme::NIGHT));
+            let tip = Vec2f::from((x, y - 7 * scale));
+            let corners = [(0.0, 0.0), (-3.0, -4.0), (3.0, -4.0)].map(|(x, y)| tip + Vec2f::new(x, y) * scale as f32);
+            canvas.shape(Sdf::polygon(corners, theme::GOLD).outlined(size as f32, theme::NIGHT));
         }
         let plate = Rect::new(x - 8 * size, y + 5 * scale, 16 * size, 9 * size);
         let digit = theme::LABEL.sized(size).coloured(if player.stock[0] < 2 { theme::RED } else { theme::INK });
@@ -204,12 +205,7 @@ impl Field<'_> {
             canvas.text((x + 3 * scale, y + scale), player.level, digit);
         } else {
             theme::rounded(canvas, plate, theme::NIGHT);
-            canvas.figure(badge::shape(
-                shape,
-                (plate.x + 4 * size, plate.centre().1).into(),
-                2.6 * size as f32,
-                colour,
-            ));
+            canvas.shape(badge::shape(shape, (plate.x + 4 * size, plate.centre().1).into(), 2.6 * size as f32, colour));
             canvas.text((plate.x + 8 * size, plate.y + size), player.level, digit);
         }
     }
@@ -218,37 +214,37 @@ impl Field<'_> {
         let (cell, scale) = (self.camera.cell.max(8) as f32, self.scale() as f32);
         let (age, colour) = ((self.mirror.seconds - happening.at).min(1.0), team_colour(happening.team));
         let (left, eased) = (1.0 - age, 1.0 - (1.0 - age).powi(2));
-        for at in self.camera.copies(happening.place.into(), 3).map(Spot::from) {
+        for at in self.camera.copies(happening.place.into(), 3).map(Vec2f::from) {
             let ring = |tiles: f32, width: f32, colour: Colour| {
-                Figure::ring(at, cell * (0.3 + tiles * eased), width * scale, colour.faded(left))
+                Sdf::ring(at, cell * (0.3 + tiles * eased), width * scale, colour.faded(left))
             };
             match happening.deed {
                 Deed::Broadcast | Deed::Hatch | Deed::RitualBegun | Deed::Fizzle | Deed::Rise if !self.flashes => {}
-                Deed::Broadcast => canvas.figure(ring(1.3, 0.7, colour.faded(0.6))),
-                Deed::Hatch => canvas.figure(ring(0.4, 1.5, theme::INK)),
-                Deed::RitualBegun => canvas.figure(ring(0.6, 2.0, theme::GOLD)),
-                Deed::Fizzle => canvas.figure(ring(0.8, 3.0, theme::RED)),
+                Deed::Broadcast => canvas.shape(ring(1.3, 0.7, colour.faded(0.6))),
+                Deed::Hatch => canvas.shape(ring(0.4, 1.5, theme::INK)),
+                Deed::RitualBegun => canvas.shape(ring(0.6, 2.0, theme::GOLD)),
+                Deed::Fizzle => canvas.shape(ring(0.8, 3.0, theme::RED)),
                 Deed::Take(kind) if age < 0.5 && self.camera.cell >= TILE => {
-                    self.stamp(canvas, &art::item(kind), (at - Spot::new(0.0, cell * (0.3 + age))).point(), 1.0 - age);
+                    self.stamp(canvas, &art::item(kind), (at - Vec2f::new(0.0, cell * (0.3 + age))).point(), 1.0 - age);
                 }
                 Deed::Take(_) => {}
                 Deed::Death => {
                     let ghost = art::walker(happening.team, Facing::South, 0);
-                    self.stamp(canvas, &ghost, (at - Spot::new(0.0, cell * age)).point(), 0.6 * left);
+                    self.stamp(canvas, &ghost, (at - Vec2f::new(0.0, cell * age)).point(), 0.6 * left);
                 }
                 Deed::Eject(facing) => {
-                    let way = Spot::from(facing.reach((0, 0), 1, 0));
+                    let way = Vec2f::from(facing.reach((0, 0), 1, 0));
                     let tip = at + way * (cell * (0.4 + eased));
                     for side in [-1.0, 1.0] {
-                        let back = tip + Spot::new(-0.3, 0.4 * side).turned(way) * cell;
-                        canvas.figure(Figure::line(tip, back, 2.0 * scale, theme::INK.faded(left)));
+                        let back = tip + Vec2f::new(-0.3, 0.4 * side).rotated(way) * cell;
+                        canvas.shape(Sdf::line(tip, back, 2.0 * scale, theme::INK.faded(left)));
                     }
                 }
                 Deed::Rise => {
-                    canvas.figure(ring(2.2, 2.5, theme::GOLD));
-                    for ray in (0..10).map(|ray| Spot::heading(ray as f32 * TAU / 10.0)) {
+                    canvas.shape(ring(2.2, 2.5, theme::GOLD));
+                    for ray in (0..10).map(|ray| Vec2f::from_angle(ray as f32 * TAU / 10.0)) {
                         let star = at + ray * (cell * 1.8 * eased);
-                        canvas.figure(badge::shape(Shape::Star, star, 4.0 * scale * left + 0.1, theme::GOLD));
+                        canvas.shape(badge::shape(Shape::Star, star, 4.0 * scale * left + 0.1, theme::GOLD));
                     }
                 }
             }

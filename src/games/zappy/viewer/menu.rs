@@ -9,7 +9,7 @@ use crate::games::zappy::recording::EXTENSION;
 use crate::games::zappy::rules::{Facing, RESOURCES, WINNERS};
 use crate::games::zappy::screens::{self, HOW_TO_PLAY};
 use crate::gfx::{Canvas, Rect};
-use crate::ui::{Context, Menu, Next, Row, theme, turned};
+use crate::ui::{Context, Menu, Row, Transition, cycle_index, theme};
 
 const SKIP_UNITS: f64 = 300.0;
 
@@ -36,14 +36,20 @@ impl Viewer {
         rows.extend((local && !over && self.own.is_none()).then(|| Row::new(Choice::Hatch, "Take a player")));
         rows.insert(usize::from(over && local), Row::new(Choice::Resume, if over { "Look around" } else { "Resume" }));
         if !over {
-            rows.push(Row::new(Choice::Speed, "Speed").adjusting(self.mirror.frequency));
-            rows.push(Row::new(Choice::Zoom, "Zoom").adjusting(self.camera.map_or(0, |camera| camera.cell)));
+            rows.push(Row::new(Choice::Speed, "Speed").with_adjustable_value(self.mirror.frequency));
+            rows.push(
+                Row::new(Choice::Zoom, "Zoom").with_adjustable_value(self.camera.map_or(0, |camera| camera.cell)),
+            );
         }
-        rows.extend(self.feed.playback().map(|_| Row::new(Choice::Skip, "Time").adjusting(self.mirror.units as u64)));
+        rows.extend(
+            self.feed
+                .playback()
+                .map(|_| Row::new(Choice::Skip, "Time").with_adjustable_value(self.mirror.units as u64)),
+        );
         if self.own.is_some() {
             rows.push(Row::new(Choice::Do(Command::Fork), "Lay an egg"));
             rows.push(Row::new(Choice::Do(Command::Eject), "Push the others off"));
-            rows.push(Row::new(Choice::Drop, "Put down").adjusting(RESOURCES[self.to_drop]));
+            rows.push(Row::new(Choice::Drop, "Put down").with_adjustable_value(RESOURCES[self.to_drop]));
         }
         rows.extend(local.then(|| Row::new(Choice::Save, "Save the recording")));
         rows.extend((!over).then(|| Row::new(Choice::Help, "How to play")));
@@ -51,18 +57,18 @@ impl Viewer {
         rows
     }
 
-    pub(super) fn press_in_menu(&mut self, press: &Press, cx: &mut Context) -> Next {
+    pub(super) fn press_in_menu(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let (rows, backs_out) = (self.rows(), press.pauses() || press.nav == Some(Nav::Back));
         let chosen = if backs_out {
             Some((Choice::Resume, 0))
         } else {
             self.menu.as_mut().and_then(|menu| menu.press(press, rows, cx))
         };
-        let Some((choice, way)) = chosen else { return Next::Stay };
+        let Some((choice, way)) = chosen else { return Transition::Stay };
         let onwards = if way < 0 { -1 } else { 1 };
         match choice {
             Choice::Resume => self.menu = None,
-            Choice::Again => return Next::replace(screens::start_match(self.has_played, cx)),
+            Choice::Again => return Transition::replace(screens::start_match(self.has_played, cx)),
             Choice::Speed => self.change_speed(onwards),
             Choice::Zoom => self.zoom(onwards),
             Choice::Skip => {
@@ -75,7 +81,7 @@ impl Viewer {
             }
             Choice::Hatch if self.take_player() => self.menu = None,
             Choice::Hatch => cx.notify("Your team has no egg left."),
-            Choice::Drop if way != 0 => self.to_drop = turned(self.to_drop, way, RESOURCES.len()),
+            Choice::Drop if way != 0 => self.to_drop = cycle_index(self.to_drop, way, RESOURCES.len()),
             Choice::Drop => self.order(Command::Set(self.to_drop)),
             Choice::Do(command) => self.order(command),
             Choice::Save => {
@@ -83,10 +89,10 @@ impl Viewer {
                     cx.save_dated(screens::RECORDINGS, "zappy", EXTENSION, &local.tape);
                 }
             }
-            Choice::Help => return Next::push(HOW_TO_PLAY),
-            Choice::Leave => return Next::Pop,
+            Choice::Help => return Transition::push(HOW_TO_PLAY),
+            Choice::Leave => return Transition::Pop,
         }
-        Next::Stay
+        Transition::Stay
     }
 
     fn order(&mut self, command: Command) {
@@ -108,7 +114,7 @@ impl Viewer {
         let rows = self.rows();
         let Some(menu) = &mut self.menu else { return };
         let crown = if self.mirror.winner.is_some() { 110 } else { 0 };
-        let (top, panel) = field.middle(290, rows.len() as i32 * Menu::ROW + 16 + crown).split_top(crown);
+        let (top, panel) = field.centred(290, rows.len() as i32 * Menu::ROW + 16 + crown).split_top(crown);
         if let Some(winner) = &self.mirror.winner {
             canvas.fill(field, theme::NIGHT.faded(0.7));
             let team = self.mirror.teams.iter().position(|team| team.name == *winner).unwrap_or(0);
@@ -122,7 +128,8 @@ impl Viewer {
             );
             for index in 0..WINNERS {
                 let hop = ((self.mirror.seconds * 6.0 + index as f32).sin().max(0.0) * 8.0) as i32;
-                let spot = stage.middle(270, 44).cell((WINNERS as i32, 1), index).middle(30, 33).moved((0, 2 - hop));
+                let spot =
+                    stage.centred(270, 44).cell((WINNERS as i32, 1), index).centred(30, 33).translated((0, 2 - hop));
                 canvas.stretched(&art::walker(team, Facing::South, 0), spot, 1.0);
             }
         }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::games::zappy::rules::{
-    FOOD, FREQUENCIES, Facing, MEAL_UNITS, MOST_SIDE, NEWBORN_FOOD, Place, Stock, TOP_LEVEL, Torus, WINNERS,
+    FOOD, FREQUENCIES, Facing, MAX_SIDE, MEAL_UNITS, NEWBORN_FOOD, Place, Stock, TOP_LEVEL, Torus, WINNERS,
 };
-use crate::gfx::Spot;
+use crate::gfx::Vec2f;
 
-const MOST_THINGS: usize = 100_000;
-const MOST_TEAMS: usize = 256;
-const MOST_RITUALS: usize = 1024;
-const MOST_HAPPENINGS: usize = 64;
+const MAX_THINGS: usize = 100_000;
+const MAX_TEAMS: usize = 256;
+const MAX_RITUALS: usize = 1024;
+const MAX_HAPPENINGS: usize = 64;
 const LOG_LINES: usize = 48;
 
 pub struct Player {
@@ -22,7 +22,7 @@ pub struct Player {
     /// The last broadcast, cut short.
     pub said: String,
     /// How far from its place it is drawn, while it walks there.
-    pub lag: Spot,
+    pub lag: Vec2f,
     ate_at: f64,
     last_ripple: f32,
 }
@@ -187,7 +187,7 @@ impl Mirror {
 
     fn resize(&mut self, width: u32, height: u32) {
         let torus = Torus { width: width as i32, height: height as i32 };
-        if ![torus.width, torus.height].iter().all(|side| (1..=MOST_SIDE).contains(side)) {
+        if ![torus.width, torus.height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             self.note(format!("A {width}x{height} map cannot be shown"), None);
         } else if self.torus.replace(torus) != Some(torus) {
             self.tiles = vec![Stock::default(); torus.tiles()];
@@ -195,7 +195,7 @@ impl Mirror {
     }
 
     fn team_named(&mut self, name: String) -> Option<usize> {
-        if !self.teams.iter().any(|team| team.name == name) && self.teams.len() < MOST_TEAMS {
+        if !self.teams.iter().any(|team| team.name == name) && self.teams.len() < MAX_TEAMS {
             // Teams are listed newest first. Their order may change only while nothing refers to it.
             let is_listing = self.players.is_empty() && self.log.is_empty();
             self.teams
@@ -205,7 +205,7 @@ impl Mirror {
     }
 
     fn add_egg(&mut self, egg: u64, place: Place, team: Option<usize>) {
-        if self.eggs.len() < MOST_THINGS {
+        if self.eggs.len() < MAX_THINGS {
             self.eggs.insert(egg, (place, team));
         }
     }
@@ -213,9 +213,9 @@ impl Mirror {
     fn add_player(&mut self, mut words: Words<'_>) -> Option<()> {
         let (number, place, facing, level) =
             (words.number()?, words.place(self.torus)?, words.facing()?, words.level()?);
-        let team = self.team_named(words.text()).filter(|_| self.players.len() < MOST_THINGS)?;
+        let team = self.team_named(words.text()).filter(|_| self.players.len() < MAX_THINGS)?;
         self.remove_player(number);
-        let (stock, said, lag) = ([NEWBORN_FOOD, 0, 0, 0, 0, 0, 0], String::new(), Spot::default());
+        let (stock, said, lag) = ([NEWBORN_FOOD, 0, 0, 0, 0, 0, 0], String::new(), Vec2f::default());
         let player = Player { team, place, facing, level, stock, said, lag, ate_at: self.units, last_ripple: -9.0 };
         self.players.insert(number, player);
         self.teams[team].levels[usize::from(level) - 1] += 1;
@@ -235,9 +235,9 @@ impl Mirror {
         match verb {
             "ppo" => {
                 let (place, facing) = (words.place(self.torus)?, words.facing()?);
-                let lag = player.lag + Spot::from(torus.offset(place, player.place));
+                let lag = player.lag + Vec2f::from(torus.offset(place, player.place));
                 (player.place, player.facing) = (place, facing);
-                player.lag = if lag.length() < 2.5 { lag } else { Spot::default() };
+                player.lag = if lag.length() < 2.5 { lag } else { Vec2f::default() };
             }
             "plv" => {
                 let (was, level) = (player.level, words.level()?);
@@ -280,7 +280,7 @@ impl Mirror {
     fn begin_ritual(&mut self, mut words: Words<'_>) -> Option<()> {
         let (place, _level) = (words.place(self.torus)?, words.word());
         let players: Vec<u64> = std::iter::from_fn(|| words.number()).take(64).collect();
-        let first = *players.first().filter(|_| self.rituals.len() < MOST_RITUALS)?;
+        let first = *players.first().filter(|_| self.rituals.len() < MAX_RITUALS)?;
         let Player { team, level, .. } = *self.players.get(&first)?;
         self.note(format!("Ritual of {} for level {}", players.len(), level + 1), Some(team));
         self.rituals.push(Ritual { place, players, began: self.units });
@@ -302,7 +302,7 @@ impl Mirror {
     fn show(&mut self, deed: Deed, number: u64) -> Option<()> {
         let Player { place, team, .. } = *self.players.get(&number)?;
         let is_minor = matches!(deed, Deed::Broadcast | Deed::Take(_));
-        if self.happenings.len() < if is_minor { MOST_HAPPENINGS / 2 } else { MOST_HAPPENINGS } {
+        if self.happenings.len() < if is_minor { MAX_HAPPENINGS / 2 } else { MAX_HAPPENINGS } {
             self.happenings.push_back(Happening { deed, place, team, player: number, at: self.seconds });
         }
         Some(())
@@ -315,7 +315,7 @@ impl Mirror {
             self.happenings.pop_front();
         }
         let stride = seconds * (self.frequency as f32 / 7.0).clamp(3.0, 30.0);
-        for player in self.players.values_mut().filter(|player| player.lag != Spot::default()) {
+        for player in self.players.values_mut().filter(|player| player.lag != Vec2f::default()) {
             player.lag = player.lag * (1.0 - stride / player.lag.length()).max(0.0);
         }
     }

@@ -20,10 +20,10 @@ use self::field::{Field, Overview};
 use self::pilot::Pilot;
 use super::rules::Place;
 use crate::controls::{Action, Nav, Press, Pressed};
-use crate::gfx::{Canvas, Point, Rect, Spot};
+use crate::gfx::{Canvas, Point, Rect, Vec2f};
 use crate::prefs::FLASHES;
 use crate::sound::effects;
-use crate::ui::{Cap, Context, Hint, Menu, Next, Page, Scene, theme};
+use crate::ui::{Context, Hint, KeyHint, Menu, Page, Scene, Transition, theme};
 
 const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 40, 60, 100, 200, 500, 1000, 3000, 10_000];
 /// A button held for less than this is one step.
@@ -129,7 +129,7 @@ impl Viewer {
     }
 
     fn steer(&mut self, units: u64, cx: &Context) {
-        let (hand, is_held) = (cx.hand(0), cx.now > self.pressed_at + TAP);
+        let (hand, is_held) = (cx.actions(0), cx.now > self.pressed_at + TAP);
         let Some(mut pilot) = self.pilot() else { return };
         pilot.brain.let_pass(units);
         if is_held && pilot.brain.awaits_a_wish() {
@@ -143,18 +143,18 @@ impl Viewer {
             self.follow_next();
         }
         let Some(camera) = &mut self.camera else { return };
-        let (seconds, (across, down)) = (cx.passed.as_secs_f32().min(0.1), cx.hand(0).stick());
+        let (seconds, (across, down)) = (cx.delta.as_secs_f32().min(0.1), cx.actions(0).stick());
         if self.own.is_none() && self.menu.is_none() && (across, down) != (0.0, 0.0) {
-            camera.pan(Spot::new(across, down) * (seconds * PAN_SPEED * camera.size.1 as f32 / camera.cell as f32));
+            camera.pan(Vec2f::new(across, down) * (seconds * PAN_SPEED * camera.size.1 as f32 / camera.cell as f32));
             self.focus = Focus::Tile(camera.torus.wrap(camera.place_under(Rect::sized(camera.size).centre())));
         } else if let Focus::Player(number) = self.focus
             && let Some(player) = self.mirror.players.get(&number)
         {
             // The player has some room to move in, so that most frames repaint little.
-            let way = camera.way_to(Spot::from(player.place) + player.lag);
+            let way = camera.way_to(Vec2f::from(player.place) + player.lag);
             let slack = |size: i32| size as f32 / camera.cell as f32 / 6.0;
             let beyond = |way: f32, slack: f32| way - way.clamp(-slack, slack);
-            let way = Spot::new(beyond(way.x, slack(camera.size.0)), beyond(way.y, slack(camera.size.1)));
+            let way = Vec2f::new(beyond(way.x, slack(camera.size.0)), beyond(way.y, slack(camera.size.1)));
             let pixels = way.length() * camera.cell as f32;
             if pixels > 2.0 {
                 // However fast the player goes, it is not let out of sight.
@@ -166,10 +166,10 @@ impl Viewer {
     /// Gives how many time units passed.
     fn advance(&mut self, paused: bool, cx: &mut Context) -> u64 {
         let (before, was_won) = (self.mirror.units as u64, self.mirror.winner.is_some());
-        self.mirror.animate(cx.passed.as_secs_f32());
+        self.mirror.animate(cx.delta.as_secs_f32());
         let shown = self.mirror.happenings.len();
         if !self.ended
-            && let Err(error) = self.feed.advance(cx.passed, paused, &mut self.mirror)
+            && let Err(error) = self.feed.advance(cx.delta, paused, &mut self.mirror)
         {
             self.ended = true;
             self.mirror.note(error.to_string(), None);
@@ -193,22 +193,26 @@ impl Viewer {
     }
 
     fn draw_hints(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let (arrows, menu) = (Cap::STEER, (Cap::Pause, "menu"));
+        let (arrows, menu) = (KeyHint::STEER, (KeyHint::Pause, "menu"));
         let hints: &[Hint<'_>] = match (self.menu.is_some(), self.own) {
             (true, _) => Page::hints(&self.rows()),
             (false, Some(_)) => {
-                &[(arrows, "walk"), (Cap::GO, "take"), (Cap::BRAKE, "call"), (Cap::MORE, "ritual"), menu]
+                &[(arrows, "walk"), (KeyHint::GO, "take"), (KeyHint::BRAKE, "call"), (KeyHint::MORE, "ritual"), menu]
             }
-            (false, None) => {
-                &[(arrows, "pan"), (Cap::MORE, "follow"), (Cap::ACCEPT, "zoom"), (Cap::Key("< >"), "speed"), menu]
-            }
+            (false, None) => &[
+                (arrows, "pan"),
+                (KeyHint::MORE, "follow"),
+                (KeyHint::ACCEPT, "zoom"),
+                (KeyHint::Key("< >"), "speed"),
+                menu,
+            ],
         };
         theme::footer(canvas, cx, hints);
     }
 }
 
 impl Scene for Viewer {
-    fn press(&mut self, press: &Press, cx: &mut Context) -> Next {
+    fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         if self.menu.is_some() {
             return self.press_in_menu(press, cx);
         }
@@ -231,29 +235,29 @@ impl Scene for Viewer {
             }
             _ => {}
         }
-        Next::Stay
+        Transition::Stay
     }
 
-    fn update(&mut self, cx: &mut Context) -> Next {
+    fn update(&mut self, cx: &mut Context) -> Transition {
         let units = self.advance(self.menu.is_some(), cx);
         if self.menu.is_none() {
             self.steer(units, cx);
         }
         self.move_camera(cx);
-        Next::Stay
+        Transition::Stay
     }
 
     fn covered(&mut self, cx: &mut Context) {
         self.advance(true, cx);
     }
 
-    fn is_lively(&self) -> bool {
+    fn redraws_every_frame(&self) -> bool {
         true
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (area, side) = canvas.area().split_bottom(theme::FOOTER).0.split_right(panel::WIDTH);
-        let (own, size) = (self.own, area.times(canvas.zoom()).size());
+        let (own, size) = (self.own, area.scaled(canvas.zoom()).size());
         let (camp, advice) = own.zip(self.pilot()).map(|(own, pilot)| (pilot.camp(), pilot.advice(own))).unzip();
         self.zoom = canvas.zoom();
         if let Some(torus) = self.mirror.torus {

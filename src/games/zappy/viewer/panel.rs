@@ -5,7 +5,6 @@ use super::art::{self, team_colour, team_shape};
 use super::mirror::{Mirror, Player};
 use crate::games::zappy::rules::{MEAL_UNITS, Place, RESOURCES, Recipe, Stock, TOP_LEVEL};
 use crate::gfx::{Canvas, Rect};
-use crate::sim::rank;
 use crate::ui::badge;
 use crate::ui::theme::{self, LABEL, SMALL};
 
@@ -58,18 +57,18 @@ fn draw_teams(canvas: &mut Canvas, mut area: Rect, mirror: &Mirror) -> Rect {
     let (mut order, fitting) = ((0..mirror.teams.len()).collect::<Vec<usize>>(), (area.h / 3 / TEAM_HEIGHT) as usize);
     if order.len() > fitting {
         let levels = Vec::from_iter(mirror.teams.iter().map(|team| team.best().sum::<u8>()));
-        rank(&mut order, &|team| -i64::from(levels[team]));
+        order.sort_unstable_by_key(|&team| (std::cmp::Reverse(levels[team]), team));
     }
     for index in order.into_iter().take(fitting) {
         let (team, colour) = (&mirror.teams[index], team_colour(index));
         let (name, bars) = line(&mut area, TEAM_HEIGHT).split_top(11);
-        canvas.figure(badge::shape(team_shape(index), (name.x + 4, name.y + 5).into(), 4.0, colour));
+        canvas.shape(badge::shape(team_shape(index), (name.x + 4, name.y + 5).into(), 4.0, colour));
         let alive = canvas.label(name, format_args!("{} alive", team.levels.iter().sum::<usize>()), SMALL.right());
         canvas.label(name.split_left(13).1.split_right(alive + 4).0, &team.name, LABEL.coloured(colour));
         for (place, level) in team.best().enumerate() {
             let bar = Rect { h: 9, ..bars.cell((6, 1), place).split_right(2).0 };
             canvas.fill(bar, theme::NIGHT);
-            let fill = if level == TOP_LEVEL { theme::ORANGE } else { colour.mixed(theme::NIGHT, 0.45) };
+            let fill = if level == TOP_LEVEL { theme::ORANGE } else { colour.lerp(theme::NIGHT, 0.45) };
             canvas.fill(bar.split_left(bar.w * i32::from(level) / i32::from(TOP_LEVEL)).0, fill);
             canvas.label(bar, level, SMALL.coloured(theme::INK).centred());
         }

@@ -6,7 +6,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use super::Gamemaster;
-use crate::net::bytes::secret;
+use crate::net::bytes::random_bytes;
 use crate::net::room::roll_call::{Call, RollCall, Stance};
 use crate::net::room::{Joining, MemberId, Party};
 
@@ -24,11 +24,11 @@ impl Gamemaster<'_> {
     pub(super) fn find_heir(&mut self) -> Option<(MemberId, Joining)> {
         let guests = || self.host.guests.iter();
         let own_size = 1 + guests().filter(|(_, guest)| guest.peer.is_some()).count();
-        let least = own_size.max(if self.now < self.host.settled_at { 1 } else { 2 });
+        let min = own_size.max(if self.now < self.host.settled_at { 1 } else { 2 });
         let silent = guests()
             .filter(|(_, guest)| guest.fell_silent && guest.peer.is_none() && self.now < guest.lost_at + ASK_FOR);
         let silent: Vec<MemberId> = silent.map(|(&member, _)| member).collect();
-        if silent.len() < least {
+        if silent.len() < min {
             self.host.roll_call = None;
             return None;
         }
@@ -38,19 +38,19 @@ impl Gamemaster<'_> {
         let (size, epoch, Reverse(heir)) = roll_call.largest_part(self.now, &silent)?;
         let own = (own_size, self.shared.lobby.head.epoch, Reverse(self.shared.me));
         let addresses = roll_call.addresses(self.shared, heir, here);
-        if addresses.is_empty() || size < least || (size, epoch, Reverse(heir)) < own {
+        if addresses.is_empty() || size < min || (size, epoch, Reverse(heir)) < own {
             return None;
         }
         let me = self.shared.lobby.member(self.shared.me)?;
-        let entrants = me.players.iter().map(|player| player.entrant.clone()).collect();
+        let players = me.players.iter().map(|player| player.info.clone()).collect();
         let joining = Joining {
             addresses,
             own_addresses: Vec::new(),
             code: self.host.code.clone(),
-            party: Party { entrants, watching: me.watching, always_ready: me.always_ready },
+            party: Party { players, watching: me.watching, always_ready: me.always_ready },
             sort: me.sort,
             kinds: self.host.kinds.clone(),
-            keepsake: secret(),
+            keepsake: random_bytes(),
             seed: self.host.random.bits(),
         };
         Some((heir, joining))

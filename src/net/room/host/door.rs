@@ -4,28 +4,28 @@ use std::time::{Duration, Instant};
 
 use super::{Gamemaster, Guest};
 use crate::net::Code;
-use crate::net::link::{Meeting, PeerId};
-use crate::net::room::message::{Contact, Hello, MOST_ADDRESSES, News, Welcome};
-use crate::net::room::{Admission, Ending, MOST_PLAYERS_AT_ONE_PC, MemberId, Sort, Supply};
-use crate::sim::{Entrant, Name};
+use crate::net::room::message::{Contact, Hello, MAX_ADDRESSES, News, Welcome};
+use crate::net::room::{Admission, Ending, MAX_PLAYERS_AT_ONE_PC, MemberId, Sort, Supply};
+use crate::net::transport::{PeerId, PeerInfo};
+use crate::sim::{Name, PlayerInfo};
 
 const HELLO_TIME: Duration = Duration::from_secs(8);
 /// Past this the earliest is sent away, so that those who never say hello cannot fill the link.
-const MOST_CALLERS: usize = 64;
-const MOST_KNOCKS: usize = 8;
+const MAX_CALLERS: usize = 64;
+const MAX_KNOCKS: usize = 8;
 const KNOCK_TIME: Duration = Duration::from_secs(180);
 /// A guest that is silent for this long gives way to the same player from a new program.
 const STALE: Duration = Duration::from_millis(1200);
 
 /// Somebody who has shaken hands, and has yet to be judged.
 pub struct Caller {
-    meeting: Meeting,
+    meeting: PeerInfo,
     hello: Option<Hello>,
     since: Instant,
 }
 
 impl Caller {
-    pub fn new(since: Instant, meeting: Meeting) -> Self {
+    pub fn new(since: Instant, meeting: PeerInfo) -> Self {
         Self { meeting, hello: None, since }
     }
 }
@@ -33,19 +33,19 @@ impl Caller {
 /// Somebody without the code who asks to come in.
 pub struct Knock {
     pub peer: PeerId,
-    pub meeting: Meeting,
+    pub meeting: PeerInfo,
     hello: Hello,
     since: Instant,
 }
 
 impl Knock {
     pub fn name(&self) -> Name {
-        self.entrants()[0].name.clone()
+        self.players()[0].name.clone()
     }
 
     /// Never empty.
-    pub fn entrants(&self) -> &[Entrant] {
-        &self.hello.party.entrants
+    pub fn players(&self) -> &[PlayerInfo] {
+        &self.hello.party.players
     }
 }
 
@@ -84,7 +84,7 @@ impl Gamemaster<'_> {
 
     fn judge(&mut self, peer: PeerId) {
         let Some(Caller { meeting, hello: Some(hello), .. }) = self.host.callers.remove(&peer) else { return };
-        if !(1..=MOST_PLAYERS_AT_ONE_PC).contains(&hello.party.entrants.len()) || hello.sort == Sort::Bot {
+        if !(1..=MAX_PLAYERS_AT_ONE_PC).contains(&hello.party.players.len()) || hello.sort == Sort::Bot {
             return self.turn_away(peer, Ending::Refused);
         }
         let head = &self.shared.lobby.head;
@@ -94,7 +94,7 @@ impl Gamemaster<'_> {
             self.let_in(peer, &meeting, hello);
         } else if head.entry() == Admission::CodeOnly {
             self.turn_away(peer, if is_barred { Ending::Removed } else { Ending::NeedsCode });
-        } else if self.host.knocks.len() == MOST_KNOCKS {
+        } else if self.host.knocks.len() == MAX_KNOCKS {
             self.turn_away(peer, Ending::Ignored);
         } else {
             self.send(peer, &News::Wait);
@@ -103,7 +103,7 @@ impl Gamemaster<'_> {
     }
 
     /// The member that a caller has been before.
-    fn returning(&self, meeting: &Meeting, hello: &Hello) -> Option<MemberId> {
+    fn returning(&self, meeting: &PeerInfo, hello: &Hello) -> Option<MemberId> {
         let has_key =
             |member: &MemberId| self.shared.contacts.get(member).is_some_and(|known| known.key == meeting.key);
         let has_badge = |guest: &Guest| {
@@ -116,7 +116,7 @@ impl Gamemaster<'_> {
         found.map(|(&member, _)| member)
     }
 
-    fn let_in(&mut self, peer: PeerId, meeting: &Meeting, hello: Hello) {
+    fn let_in(&mut self, peer: PeerId, meeting: &PeerInfo, hello: Hello) {
         let returning = self.returning(meeting, &hello);
         let Hello { party, sort, badge, addresses } = hello;
         let member = match returning {
@@ -136,7 +136,7 @@ impl Gamemaster<'_> {
         let own = addresses.into_iter().filter(|&address| address != meeting.address);
         let contact = Contact {
             key: meeting.key,
-            addresses: [meeting.address].into_iter().chain(own).take(MOST_ADDRESSES).collect(),
+            addresses: [meeting.address].into_iter().chain(own).take(MAX_ADDRESSES).collect(),
         };
         self.publish();
         self.broadcast(&News::Contact(member, contact.clone()));
@@ -163,7 +163,7 @@ impl Gamemaster<'_> {
             self.judge(peer);
         }
         while let (count, Some(earliest)) = (self.host.callers.len(), self.host.callers.first_entry())
-            && (count > MOST_CALLERS || now >= earliest.get().since + HELLO_TIME)
+            && (count > MAX_CALLERS || now >= earliest.get().since + HELLO_TIME)
         {
             self.shared.link.close(now, earliest.remove_entry().0);
         }

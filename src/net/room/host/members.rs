@@ -1,18 +1,18 @@
 //! The roster: adding members, telling them apart, and what becomes of those who go.
 
 use super::{GRACE, Gamemaster, KEEP_AWAY};
-use crate::net::room::{Ending, MOST_MEMBERS, MOST_PLAYERS, Member, MemberId, Party, Player, Sort, Supply};
+use crate::net::room::{Ending, MAX_MEMBERS, MAX_PLAYERS, Member, MemberId, Party, Player, Sort, Supply};
 use crate::play::{ALIKE_COLOURS, add_bots, colour_gap};
-use crate::sim::{Entrant, Name, Order, Shape, Skill};
+use crate::sim::{Name, PlayerInfo, Shape, SimCommand, Skill};
 
-const MOST_BARRED: usize = 256;
+const MAX_BARRED: usize = 256;
 
 impl Gamemaster<'_> {
     /// False if the room is full.
     pub fn add_bot(&mut self, skill: Skill) -> bool {
-        let mut entrants = self.entrants_but(None);
-        add_bots(&mut entrants, 1, skill);
-        let party = Party { entrants: Vec::from_iter(entrants.pop()), watching: false, always_ready: true };
+        let mut players = self.players_but(None);
+        add_bots(&mut players, 1, skill);
+        let party = Party { players: Vec::from_iter(players.pop()), watching: false, always_ready: true };
         let fits = self.make_room(None, &party);
         if fits {
             self.add_member(Sort::Bot, party);
@@ -28,14 +28,14 @@ impl Gamemaster<'_> {
         if let Some(guest) = self.host.guests.get_mut(&member) {
             let (peer, badge) = (guest.peer.take(), guest.badge);
             if let Some(peer) = peer {
-                self.host.barred.truncate(MOST_BARRED - 1);
+                self.host.barred.truncate(MAX_BARRED - 1);
                 badge.into_iter().for_each(|badge| self.host.barred.push_front(badge));
                 self.turn_away(peer, Ending::Removed);
             }
             self.log(&format!("{} was removed.", self.shared.lobby.name_of(member)));
         }
         self.hang_up(member);
-        self.order_seats(member, Order::Left);
+        self.order_seats(member, SimCommand::Left);
         self.forget(member);
     }
 
@@ -61,32 +61,32 @@ impl Gamemaster<'_> {
         if !self.make_room(Some(id), &party) {
             return;
         }
-        let mut others = self.entrants_but(Some(id));
+        let mut others = self.players_but(Some(id));
         let Some(member) = self.shared.lobby.member_mut(id) else { return };
         (member.watching, member.always_ready) = (party.watching, party.always_ready);
         let earlier = std::mem::take(&mut member.players);
-        for (index, mut entrant) in party.entrants.into_iter().enumerate() {
+        for (index, mut player) in party.players.into_iter().enumerate() {
             if member.sort == Sort::People {
-                entrant.bot = None;
+                player.bot = None;
             }
-            set_apart(&mut entrant, &others);
-            others.push(entrant.clone());
-            let (points, wins) = earlier.get(index).map_or((0, 0), |player| (player.points, player.wins));
-            member.players.push(Player { entrant, points, wins });
+            set_apart(&mut player, &others);
+            others.push(player.clone());
+            let (points, wins) = earlier.get(index).map_or((0, 0), |earlier| (earlier.points, earlier.wins));
+            member.players.push(Player { info: player, points, wins });
         }
     }
 
-    fn entrants_but(&self, id: Option<MemberId>) -> Vec<Entrant> {
+    fn players_but(&self, id: Option<MemberId>) -> Vec<PlayerInfo> {
         let others = self.shared.lobby.members.iter().filter(|member| Some(member.id) != id);
-        others.flat_map(|member| &member.players).map(|player| player.entrant.clone()).collect()
+        others.flat_map(|member| &member.players).map(|player| player.info.clone()).collect()
     }
 
     /// Whether `party` fits, as a new member or as `id`, once those who are away have given way.
     pub(super) fn make_room(&mut self, id: Option<MemberId>, party: &Party) -> bool {
-        let places = if party.watching { 0 } else { party.entrants.len() };
+        let places = if party.watching { 0 } else { party.players.len() };
         let fits = |others: &mut dyn Iterator<Item = &Member>| {
             let (count, taken) = others.fold((0, 0), |(count, taken), member| (count + 1, taken + member.places()));
-            count < MOST_MEMBERS && taken + places <= MOST_PLAYERS
+            count < MAX_MEMBERS && taken + places <= MAX_PLAYERS
         };
         loop {
             let lobby = &self.shared.lobby;
@@ -137,11 +137,11 @@ impl Gamemaster<'_> {
         if !away {
             self.log(&format!("{} is back.", self.shared.lobby.name_of(id)));
         }
-        self.order_seats(id, if away { Order::Left } else { Order::CameBack });
+        self.order_seats(id, if away { SimCommand::Left } else { SimCommand::CameBack });
         true
     }
 
-    fn order_seats(&mut self, member: MemberId, order: fn(usize) -> Order) {
+    fn order_seats(&mut self, member: MemberId, order: fn(usize) -> SimCommand) {
         let Some(round) = &mut self.shared.round else { return };
         for seat in 0..round.start().chairs.len() {
             if round.start().chairs[seat].member == member {
@@ -163,27 +163,27 @@ impl Gamemaster<'_> {
 }
 
 /// Changes an entrant as little as will tell it from the others. A bot keeps the colour it was given.
-fn set_apart(entrant: &mut Entrant, others: &[Entrant]) {
-    let stem: String = entrant.name.chars().take(Name::MOST_LETTERS - 4).collect();
+fn set_apart(player: &mut PlayerInfo, others: &[PlayerInfo]) {
+    let stem: String = player.name.chars().take(Name::MAX_LETTERS - 4).collect();
     // A second "Player 1" becomes "Player 2".
     let stem = stem.rsplit_once(' ').filter(|(_, last)| last.parse::<u8>().is_ok()).map_or(&*stem, |(stem, _)| stem);
     let mut number = 1;
-    while others.iter().any(|other| other.name.to_lowercase() == entrant.name.to_lowercase()) {
+    while others.iter().any(|other| other.name.to_lowercase() == player.name.to_lowercase()) {
         number += 1;
-        entrant.name = Name::new(&format!("{stem} {number}"));
+        player.name = Name::new(&format!("{stem} {number}"));
     }
 
-    let alike: Vec<&Entrant> =
-        others.iter().filter(|other| colour_gap(other.colour, entrant.colour) < ALIKE_COLOURS).collect();
+    let alike: Vec<&PlayerInfo> =
+        others.iter().filter(|other| colour_gap(other.colour, player.colour) < ALIKE_COLOURS).collect();
     if alike.is_empty() {
         return;
     }
     let uses = |shape: Shape| alike.iter().filter(|other| other.shape == shape).count();
-    entrant.shape =
-        Shape::ALL.into_iter().min_by_key(|&shape| (uses(shape), shape != entrant.shape)).unwrap_or(entrant.shape);
-    if entrant.bot.is_none() {
+    player.shape =
+        Shape::ALL.into_iter().min_by_key(|&shape| (uses(shape), shape != player.shape)).unwrap_or(player.shape);
+    if player.bot.is_none() {
         let mut all = others.to_vec();
         add_bots(&mut all, 1, Skill::Dummy);
-        entrant.colour = all[others.len()].colour;
+        player.colour = all[others.len()].colour;
     }
 }

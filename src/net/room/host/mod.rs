@@ -15,11 +15,11 @@ use super::message::{Contact, Flash, News, Wish};
 use super::roll_call::RollCall;
 use super::shared::Shared;
 use super::{Admission, Ending, Happening, Head, Line, Lobby, MemberId, Opening, Plan, Sort, Supply, Turn};
-use crate::net::allowance::Allowance;
-use crate::net::bytes::{decode, encode, secret};
-use crate::net::link::{Event, Lane, PeerId};
+use crate::net::allowance::RateLimiter;
+use crate::net::bytes::{decode, encode, random_bytes};
+use crate::net::transport::{Event, Lane, PeerId};
 use crate::net::{Code, Kind, Text};
-use crate::sim::Random;
+use crate::sim::Rng;
 use door::Caller;
 pub use door::Knock;
 
@@ -43,7 +43,7 @@ pub struct Host {
     /// The lobby as the guests have been told it.
     told: Lobby,
     pings_at: Instant,
-    random: Random,
+    random: Rng,
     /// For the next round, instead of one by chance.
     offered_seed: Option<u64>,
 
@@ -76,9 +76,9 @@ struct Guest {
     wants_repair: bool,
     visit: u8,
     /// Of wishes that the whole room hears of.
-    chatter: Allowance,
-    pauses: Allowance,
-    entries: Allowance,
+    chatter: RateLimiter,
+    pauses: RateLimiter,
+    entries: RateLimiter,
 }
 
 impl Guest {
@@ -92,9 +92,9 @@ impl Guest {
             entered: false,
             wants_repair: false,
             visit: 0,
-            chatter: Allowance::new(12, Duration::from_secs(1)),
-            pauses: Allowance::new(3, Duration::from_secs(30)),
-            entries: Allowance::new(3, Duration::from_secs(1)),
+            chatter: RateLimiter::new(12, Duration::from_secs(1)),
+            pauses: RateLimiter::new(3, Duration::from_secs(30)),
+            entries: RateLimiter::new(3, Duration::from_secs(1)),
         }
     }
 }
@@ -127,7 +127,7 @@ impl Host {
             next_id: shared.lobby.members.iter().map(|member| member.id.0.wrapping_add(1)).max().unwrap_or(0),
             told: Lobby::default(),
             pings_at: now,
-            random: Random::new(seed),
+            random: Rng::new(seed),
             offered_seed: None,
             round_revision: 0,
             queue: Vec::new(),
@@ -147,7 +147,7 @@ impl Host {
     pub fn open(now: Instant, shared: &mut Shared, opening: Opening) -> Self {
         let Opening { party, table, code, admission, plan, passes_on, kinds, seed } = opening;
         let mut host = Self::new(now, shared, code, kinds, seed);
-        shared.secret = secret();
+        shared.secret = random_bytes();
         shared.lobby.head = Head { passes_on, admission, plan, ..Head::default() };
         let mut gamemaster = host.at(now, shared);
         let me = gamemaster.add_member(if plan.is_some() { Sort::Program } else { Sort::People }, party);
@@ -195,18 +195,18 @@ impl Host {
 impl Gamemaster<'_> {
     pub(super) fn hear(&mut self, event: Event) {
         match event {
-            Event::Met(peer, meeting) => drop(self.host.callers.insert(peer, Caller::new(self.now, meeting))),
+            Event::Connected(peer, meeting) => drop(self.host.callers.insert(peer, Caller::new(self.now, meeting))),
             Event::Message(peer, bytes) => match (decode(&bytes), self.member_at(peer)) {
                 (Some(wish), Some(member)) => self.grant(member, wish),
                 (Some(Wish::Hello(hello)), None) => self.hear_hello(peer, hello),
                 _ => {}
             },
-            Event::Loose(peer, report) => {
+            Event::Unreliable(peer, report) => {
                 if let (Some(member), Some(round)) = (self.member_at(peer), &mut self.shared.round) {
                     round.hear_report(member, &report);
                 }
             }
-            Event::Lost(peer) => {
+            Event::Disconnected(peer) => {
                 self.host.callers.remove(&peer);
                 self.host.knocks.retain(|knock| knock.peer != peer);
                 if let Some(member) = self.member_at(peer) {
@@ -301,7 +301,7 @@ impl Gamemaster<'_> {
         let peers = || self.host.guests.iter().filter_map(|(&member, guest)| Some((member, guest.peer?)));
         *pings = peers().map(|(member, peer)| (member, link.ping(peer).mean.as_millis() as u16)).collect();
         let flash = encode(&Flash::Pings(pings.clone()));
-        peers().for_each(|(_, peer)| link.send_loose(peer, &flash));
+        peers().for_each(|(_, peer)| link.send_unreliable(peer, &flash));
     }
 
     pub(super) fn hand_over(&mut self) {

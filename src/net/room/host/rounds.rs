@@ -7,15 +7,15 @@ use super::Gamemaster;
 use super::scores::BREAK;
 use crate::net::Chair;
 use crate::net::bytes::encode;
-use crate::net::link::Lane;
+use crate::net::rollback::{Start, lead_for};
 use crate::net::room::message::{Flash, News};
 use crate::net::room::{Member, MemberId, Sort, State, Supply};
-use crate::net::round::{Start, lead_for};
-use crate::sim::{Order, Refused, sort_by_key};
+use crate::net::transport::Lane;
+use crate::sim::{SimCommand, SimError};
 
-const MOST_HANDICAP: Duration = Duration::from_millis(400);
+const MAX_HANDICAP: Duration = Duration::from_millis(400);
 /// A guest gets no new copy of the state while this much is still on its way.
-const MOST_BACKLOG: usize = 64_000;
+const MAX_BACKLOG: usize = 64_000;
 
 impl Gamemaster<'_> {
     /// Sets the next round's seed, as a game that ranks its runs needs.
@@ -24,26 +24,26 @@ impl Gamemaster<'_> {
     }
 
     /// With all who are ready. If the game has too few seats, they take turns.
-    pub fn start_round(&mut self) -> Result<(), Refused> {
+    pub fn start_round(&mut self) -> Result<(), SimError> {
         let ready = self.shared.lobby.members.iter().filter(|member| member.state() == State::Ready);
         self.start_with(ready.map(|member| member.id).collect())
     }
 
-    fn start_with(&mut self, mut ready: Vec<MemberId>) -> Result<(), Refused> {
+    fn start_with(&mut self, mut ready: Vec<MemberId>) -> Result<(), SimError> {
         let lobby = &self.shared.lobby;
         let Some(table) = self.shared.table.as_ref().filter(|_| !lobby.is_playing()) else {
-            return Err(Refused("a round is being played".into()));
+            return Err(SimError("a round is being played".into()));
         };
         let is_bot = |id: &MemberId| lobby.member(*id).is_some_and(|member| member.sort == Sort::Bot);
-        sort_by_key(&mut ready, |id| (is_bot(id), self.host.queue.iter().position(|other| other == id)));
+        ready.sort_by_key(|id| (is_bot(id), self.host.queue.iter().position(|other| other == id)));
         let chairs = ready.iter().filter_map(|&id| lobby.member(id)).flat_map(|member| {
             let players = member.players.iter().zip(0..);
-            players.map(|(player, index)| Chair { member: member.id, player: index, entrant: player.entrant.clone() })
+            players.map(|(player, index)| Chair { member: member.id, index, info: player.info.clone() })
         });
-        let mut chairs: Vec<Chair> = chairs.take(lobby.offer.most_seats.into()).collect();
-        sort_by_key(&mut chairs, |chair| chair.member);
+        let mut chairs: Vec<Chair> = chairs.take(lobby.offer.max_seats.into()).collect();
+        chairs.sort_by_key(|chair| chair.member);
         if chairs.is_empty() {
-            return Err(Refused("nobody is ready".into()));
+            return Err(SimError("nobody is ready".into()));
         }
         let mut playing: Vec<MemberId> = chairs.iter().map(|chair| chair.member).collect();
         playing.dedup();
@@ -73,12 +73,12 @@ impl Gamemaster<'_> {
     }
 
     /// Logs an order, such as a change of speed, with the next step.
-    pub fn order(&mut self, order: Order) {
+    pub fn order(&mut self, order: SimCommand) {
         self.shared.round.iter_mut().for_each(|round| round.order(order));
     }
 
     pub fn end_round(&mut self) {
-        self.order(Order::End);
+        self.order(SimCommand::End);
         self.shared.lobby.head.pause = None;
     }
 
@@ -90,9 +90,9 @@ impl Gamemaster<'_> {
         // The host plays as far from the confirmed state as the middle guest does.
         let rivals = self.shared.lobby.head.playing.iter().filter_map(|member| self.host.guests.get(member)?.peer);
         let mut leads: Vec<Duration> = rivals.map(|peer| lead_for(self.shared.link.ping(peer))).collect();
-        sort_by_key(&mut leads, |&lead| lead);
+        leads.sort_by_key(|&lead| lead);
         if let Some(round) = &mut self.shared.round {
-            round.set_handicap(leads.get(leads.len() / 2).map_or(Duration::ZERO, |&lead| lead.min(MOST_HANDICAP)));
+            round.set_handicap(leads.get(leads.len() / 2).map_or(Duration::ZERO, |&lead| lead.min(MAX_HANDICAP)));
         }
     }
 
@@ -152,7 +152,7 @@ impl Gamemaster<'_> {
             let has_level = || lobby.member(member).is_some_and(|member| member.supply == Supply::Has);
             if (guest.wants_repair || !guest.entered && is_wanted() && has_level())
                 && lobby.head.revision == self.host.round_revision
-                && link.backlog(peer, Lane::Talk) < MOST_BACKLOG
+                && link.backlog(peer, Lane::Talk) < MAX_BACKLOG
                 && (round.step() == 0 || guest.entries.take(self.now))
             {
                 repaired.extend(std::mem::take(&mut guest.wants_repair).then_some(member));
@@ -164,7 +164,7 @@ impl Gamemaster<'_> {
                     link.send(peer, Lane::Talk, &encode(&News::Finish { feed, checksum }));
                 }
             } else if let Some(feed) = round.feed(self.now, member) {
-                link.send_loose(peer, &encode(&Flash::Feed(&feed)));
+                link.send_unreliable(peer, &encode(&Flash::Feed(&feed)));
             }
         }
         for member in repaired {

@@ -30,7 +30,7 @@ impl Gamemaster<'_> {
         let prize = self.shared.lobby.head.prize();
         let words = match self.shared.lobby.standings()[..] {
             [first, second, ..] if first.points == second.points => format!("The {prize} is shared."),
-            [first, ..] => format!("{} takes the {prize}!", first.entrant.name),
+            [first, ..] => format!("{} takes the {prize}!", first.info.name),
             [] => return,
         };
         self.log(&words);
@@ -42,7 +42,7 @@ impl Gamemaster<'_> {
             result.summary.outcome.as_ref().map(|outcome| lobby.head.worth(outcome).placings).unwrap_or_default();
         for (chair, placing) in result.chairs.iter().zip(placings) {
             let member = lobby.member_mut(chair.member);
-            if let Some(player) = member.and_then(|member| member.players.get_mut(usize::from(chair.player))) {
+            if let Some(player) = member.and_then(|member| member.players.get_mut(usize::from(chair.index))) {
                 player.points = player.points.saturating_add(placing.points);
                 player.wins = player.wins.saturating_add(placing.won.into());
             }

@@ -3,13 +3,13 @@
 use super::Gamemaster;
 use crate::net::Table;
 use crate::net::room::{Admission, Supply};
-use crate::sim::Refused;
+use crate::sim::SimError;
 
 impl Gamemaster<'_> {
     /// Changes the game, the level or the settings. All must say again that they are ready.
-    pub fn lay(&mut self, table: Box<dyn Table>) -> Result<(), Refused> {
+    pub fn lay(&mut self, table: Box<dyn Table>) -> Result<(), SimError> {
         if self.shared.lobby.is_playing() {
-            return Err(Refused("a round is being played; end it first".into()));
+            return Err(SimError("a round is being played; end it first".into()));
         }
         let (old, new) = (self.shared.lobby.offer.clone(), table.offer().clone());
         if old == new {

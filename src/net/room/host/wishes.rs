@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::Gamemaster;
 use crate::net::Text;
 use crate::net::bytes::encode;
-use crate::net::link::Lane;
 use crate::net::room::message::{News, Wish};
-use crate::net::room::{Line, MOST_PLAYERS_AT_ONE_PC, MemberId, Pause, Supply};
+use crate::net::room::{Line, MAX_PLAYERS_AT_ONE_PC, MemberId, Pause, Supply};
+use crate::net::transport::Lane;
 
 /// A guest cannot hold up the others for longer than this.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -23,7 +23,7 @@ impl Gamemaster<'_> {
         let present = self.shared.lobby.head.revision;
         let Some(member) = self.shared.lobby.member_mut(id) else { return };
         match wish {
-            Wish::Party(party) if (1..=MOST_PLAYERS_AT_ONE_PC).contains(&party.entrants.len()) => {
+            Wish::Party(party) if (1..=MAX_PLAYERS_AT_ONE_PC).contains(&party.players.len()) => {
                 if self.make_room(Some(id), &party) {
                     self.set_party(id, party);
                 } else {
@@ -32,7 +32,7 @@ impl Gamemaster<'_> {
             }
             Wish::Ready { ready, revision } if revision == present => member.ready = ready,
             Wish::Say(text) if !text.is_empty() => {
-                let speaker = member.players.first().map(|player| player.entrant.clone());
+                let speaker = member.players.first().map(|player| player.info.clone());
                 self.post(Line { speaker, text });
             }
             Wish::Pause(true) => self.pause(id),

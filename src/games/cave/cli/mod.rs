@@ -1,0 +1,105 @@
+//! The cave commands.
+
+mod host;
+mod serve;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use crate::games::cave::lang::SourceFile;
+use crate::games::cave::monitor::Order;
+use crate::games::cave::server::{Errand, enter, run_errand};
+use crate::launch::{Launch, print_line};
+use crate::store::safe_stem;
+pub use host::host;
+
+const MAX_SOURCE_BYTES: u64 = 32 << 20;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// The cave in the game window
+    Play,
+    /// The monitor, for telnet and browsers
+    Serve(serve::Serve),
+    /// Merge definitions into the cave, whole or not at all, even while it runs
+    Compile {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Only look for mistakes
+        #[arg(long)]
+        check: bool,
+        /// Submit as this author [default: keeper, which is built in and always approved]
+        #[arg(long = "as", value_name = "NAME")]
+        author: Option<String>,
+    },
+    /// Show the bytecode of a definition, of an author's area, or of everything
+    Disassemble { name: Option<String> },
+    /// Write each author's source to a file of its own
+    Export {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Make a player a keeper, who can approve areas and define generic objects
+    Keeper {
+        name: String,
+        /// Take the office away
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Approve an author's area, so that its treasures and visits count
+    Approve {
+        name: String,
+        /// Take the approval away
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Give a player a new password, and print it
+    Password { name: String },
+    /// Copy the cave's database, even while it runs
+    Backup {
+        /// A file that does not exist yet [default: a dated one in the data folder]
+        file: Option<PathBuf>,
+    },
+}
+
+impl Command {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        let disk = &launch.disk;
+        let order = match self {
+            Self::Play => return launch.show(|cx| Ok(vec![Box::new(enter(cx)?)])),
+            Self::Serve(serve) => return serve.run(launch),
+            Self::Export { folder } => return export(launch, &folder),
+            Self::Backup { file } => {
+                let path = std::path::absolute(file.unwrap_or_else(|| disk.dated_path("backups", "cave", "redb")))?;
+                ensure!(disk.stamp(&path).is_none(), "{} exists already; name a new file", path.display());
+                return print_line(run_errand(disk, Errand::BackUp(path))?.text);
+            }
+            Self::Compile { files, check, author } => {
+                let read = |path: &PathBuf| {
+                    Ok(SourceFile::new(&path.to_string_lossy(), &disk.read_text(path, MAX_SOURCE_BYTES)?))
+                };
+                Order::Compile { files: files.iter().map(read).collect::<Result<_>>()?, author, only_check: check }
+            }
+            Self::Disassemble { name } => Order::Disassemble(name),
+            Self::Keeper { name, remove } => Order::Keeper { name, appointed: !remove },
+            Self::Approve { name, remove } => Order::Approve { name, approved: !remove },
+            Self::Password { name } => Order::ResetPassword(name),
+        };
+        print_line(run_errand(disk, Errand::Order(order))?.text)
+    }
+}
+
+/// A file that is there and differs may hold somebody's work, so the export goes beside it.
+fn export(launch: &Launch, folder: &std::path::Path) -> Result<()> {
+    for (author, source) in run_errand(&launch.disk, Errand::Order(Order::Export))?.sources {
+        let stem = safe_stem(&author);
+        let mut path = folder.join(format!("{stem}.cave"));
+        if launch.disk.read(&path, MAX_SOURCE_BYTES).ok().as_deref() != Some(source.as_bytes()) {
+            path = launch.disk.unused_path(folder, &stem, "cave");
+            launch.disk.write(&path, source.as_bytes())?;
+        }
+        print_line(path.display())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! `cave serve`: the monitor, for telnet and browsers.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::games::cave::monitor::Rules;
+use crate::games::cave::server::Keep;
+use crate::games::cave::server::server::{Listening, serve};
+use crate::launch::{Launch, print_status};
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// The port for telnet and MUD clients
+    #[arg(long, value_name = "P", default_value_t = 4000)]
+    port: u16,
+    /// The web page's port
+    #[arg(long, value_name = "P", default_value_t = 8080)]
+    http_port: u16,
+    /// The address to listen on; 0.0.0.0 opens the cave to other machines
+    #[arg(long, value_name = "ADDR", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    bind: IpAddr,
+    /// Log out a player who has typed nothing for this long
+    #[arg(long, value_name = "N", default_value_t = Rules::IDLE_MINUTES, value_parser = clap::value_parser!(u32).range(1..))]
+    idle_minutes: u32,
+    /// The page is reached through a TLS proxy: trust its X-Forwarded-For, and mark cookies Secure
+    #[arg(long)]
+    behind_proxy: bool,
+    /// Let logins and commands come at any rate, for load tests
+    #[arg(long)]
+    no_rate_limit: bool,
+}
+
+impl Serve {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        let idle = Duration::from_secs(60 * u64::from(self.idle_minutes));
+        let rules = Rules { idle, rate_limits: !self.no_rate_limit, ..Rules::DEFAULT };
+        let (lines, web) = ((self.bind, self.port).into(), (self.bind, self.http_port).into());
+        let listening = Listening { lines, web, behind_proxy: self.behind_proxy };
+        serve(Keep::open(&launch.disk, rules)?, &listening, &|line| print_status(line))
+    }
+}

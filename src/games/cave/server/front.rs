@@ -1,0 +1,51 @@
+//! The cave's own menu, and how to play.
+
+use anyhow::Result;
+
+use super::{IDLE_MINUTES, Porch, TITLE, Terminal, enter, poster};
+use crate::gfx::{Canvas, Rect};
+use crate::net::Code;
+use crate::prefs::PORT;
+use crate::ui::{Context, HowToPlay, Page, Row, RowAction, Tip, Transition, draw_hints, link_row, setting_row};
+
+const TIPS: &[Tip] = &[
+    ("Type", "A word or two at a time: NORTH or N, LOOK, TAKE LAMP, EXAMINE LEVER. Tab finishes a word."),
+    ("Pick", "With a pad, or Tab on an empty line, choose a verb and then a noun."),
+    ("Bank", "Carry treasure to the lockers, north of the start, and BANK it for points."),
+    ("Beware", "Trolls take tolls and the pirate steals. Death costs all your points. HOME always gets you out."),
+    ("Think", "Stuck? EXAMINE everything, or ask for a HINT."),
+    ("Write", "Add rooms of your own for others to find. HELP WRITING shows how."),
+];
+
+fn enters(label: &str, open: fn(&mut Context) -> Result<Terminal>) -> Row<RowAction> {
+    let enter = move |_, cx: &mut Context| {
+        let opened = open(cx);
+        cx.report(opened).map_or(Transition::Stay, Transition::push)
+    };
+    Row::new(Box::new(enter), label)
+}
+
+pub fn menu() -> Page {
+    let page = Page::new(TITLE, |cx| {
+        vec![
+            enters("Enter the cave", |cx| enter(cx)).with_help("Your own cave. Every move is saved as you make it."),
+            enters("Host for friends", |cx| {
+                let porch =
+                    Porch::open(None, cx.prefs.get(&PORT) as u16, Some(Code::made_up()), &cx.prefs.players[0].name)?;
+                Terminal::at_home(Some(porch), cx)
+            })
+            .with_help("Friends find your cave under Play together, and come in with its code."),
+            link_row("How to play", |_| HOW_TO_PLAY).with_help("All that you need, on one screen."),
+            setting_row(&IDLE_MINUTES, cx),
+        ]
+    });
+    page.with_poster(poster::poster, "Under the old thread mill lies a cave, and nobody has finished writing it.")
+}
+
+pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: TITLE, teach };
+
+fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
+    let (controls, tips) = area.split_top(15);
+    draw_hints(canvas, cx, controls, Terminal::controls(cx));
+    HowToPlay::draw_tips(canvas, tips, TIPS);
+}

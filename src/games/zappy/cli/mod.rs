@@ -1,0 +1,78 @@
+//! The zappy commands.
+
+mod ai;
+mod server;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::games::zappy::DEFAULT_PORT;
+use crate::games::zappy::recording::Recording;
+use crate::games::zappy::remote::{CABINET, Remote};
+use crate::games::zappy::screens::start_match;
+use crate::games::zappy::viewer::{Feed, Playback, Viewer};
+use crate::launch::Launch;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run a server for AIs and GUIs
+    Server(server::Flags),
+    /// Play a team on any Zappy server
+    #[command(disable_help_flag = true)]
+    Ai(ai::Flags),
+    /// Watch any Zappy server
+    #[command(disable_help_flag = true)]
+    Gui(Address),
+    /// Play with AI teams, with nothing to set up
+    Play {
+        /// Only watch them
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Watch a recorded match
+    Watch { recording: PathBuf },
+}
+
+impl Command {
+    pub fn run(self, launch: &Launch) -> Result<()> {
+        match self {
+            Self::Server(flags) => flags.run(),
+            Self::Ai(flags) => flags.run(),
+            Self::Gui(Address { host, port, .. }) => view(Box::new(Remote::connected(&host, port)?), launch),
+            Self::Play { watch } => launch.show(|cx| Ok(vec![(CABINET.open)(cx), Box::new(start_match(!watch, cx))])),
+            Self::Watch { recording } => {
+                view(Box::new(Playback::new(Recording::open(&*launch.disk, &recording)?)), launch)
+            }
+        }
+    }
+}
+
+fn view(feed: Box<dyn Feed>, launch: &Launch) -> Result<()> {
+    launch.show(|cx| Ok(vec![Box::new(Viewer::new(feed, cx))]))
+}
+
+/// Where a client finds its server. As is usual in Zappy, `-h` is the host.
+#[derive(clap::Args)]
+pub struct Address {
+    /// The server's port
+    #[arg(short, long, default_value_t = DEFAULT_PORT)]
+    port: u16,
+    /// The server's name or address
+    #[arg(short, long, default_value = "localhost")]
+    host: String,
+    /// Print help
+    #[arg(long, action = clap::ArgAction::Help)]
+    help: Option<bool>,
+}
+
+fn team_name(name: &str) -> Result<String, &'static str> {
+    match name {
+        "GRAPHIC" => Err("GRAPHIC is what a GUI sends, so no team may have that name"),
+        _ if name.is_empty() || name.len() > 64 => Err("a team's name has 1 to 64 bytes"),
+        _ if name.contains(|letter: char| letter.is_whitespace() || letter.is_control()) => {
+            Err("a team's name is one word, with no spaces or control codes")
+        }
+        _ => Ok(name.to_owned()),
+    }
+}

@@ -1,0 +1,56 @@
+//! What every subcommand shares: the data folder, a way to open the window, and output.
+
+mod output;
+mod play;
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use crate::gfx::Point;
+use crate::net::random_bytes;
+use crate::store::Disk;
+use crate::ui::{Context, Scene};
+pub use output::{Printer, print_error, print_line, print_status};
+pub use play::Play;
+
+/// The scenes that a window begins with, the last on top.
+pub type Scenes = Vec<Box<dyn Scene>>;
+
+/// Makes a window's first scenes. If it fails, no window opens.
+pub type FirstScenes<'a> = Box<dyn FnOnce(&mut Context) -> Result<Scenes> + 'a>;
+
+/// The window's options on the command line.
+#[derive(Clone, Copy, Debug)]
+pub struct WindowOptions {
+    pub size: Point,
+    pub fullscreen: bool,
+    pub mute: bool,
+    pub whole_frames: bool,
+}
+
+/// The environment in which a subcommand runs.
+pub struct Launch {
+    pub disk: Arc<dyn Disk>,
+    pub window: WindowOptions,
+    /// Runs the main loop. It is passed in so that a game's subcommands need not import `app`.
+    pub open_window: fn(&Launch, FirstScenes<'_>) -> Result<()>,
+}
+
+impl Launch {
+    /// Opens the window on the scenes that `first` makes, with the title screen under them.
+    pub fn show(&self, first: impl FnOnce(&mut Context) -> Result<Scenes>) -> Result<()> {
+        (self.open_window)(self, Box::new(first))
+    }
+}
+
+/// A random seed that is small enough for any JSON reader to keep exactly.
+pub fn random_seed() -> u64 {
+    u32::from_le_bytes(random_bytes()).into()
+}
+
+/// Parses a width and a height, as in `640x480`.
+pub fn parse_size(text: &str) -> Result<[u32; 2]> {
+    let (width, height) = text.split_once(['x', 'X', '×']).context("expected a width and a height, as in 640x480")?;
+    Ok([width.trim().parse()?, height.trim().parse()?])
+}

@@ -1,0 +1,48 @@
+//! Output to the terminal, which never panics when nobody reads it.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::{Context as _, Result};
+
+/// Prints a line of a command's result. A reader that has stopped reading is no error.
+pub fn print_line(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to stdout"),
+    }
+}
+
+/// Prints a line of a server's progress. The server goes on even if the line cannot be written.
+pub fn print_status(line: impl Display) {
+    let _ = print_line(line);
+}
+
+/// Prints an error and its causes on stderr.
+pub fn print_error(error: impl Display) {
+    let _ = writeln!(io::stderr(), "coinbox: {error:#}");
+}
+
+/// The output of a command with `--json`: text for people goes to stdout, unless that carries JSON.
+#[derive(Clone, Copy)]
+pub struct Printer {
+    pub json: bool,
+}
+
+impl Printer {
+    /// Prints a line for people.
+    pub fn say(self, text: impl Display) {
+        if self.json {
+            let _ = writeln!(io::stderr(), "{text}");
+        } else {
+            print_status(text);
+        }
+    }
+
+    /// Prints an event as a line of JSON, if JSON was asked for.
+    pub fn event(self, event: &serde_json::Value) {
+        if self.json {
+            print_status(event);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! `coinbox GAME play`: straight into a round.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::{Launch, Scenes};
+use crate::arcade::{Contest, Lineup, Playable, RoundScene, skill_of};
+use crate::controls::MAX_LOCAL_PLAYERS;
+use crate::play::add_bots;
+use crate::prefs::PLAYERS;
+use crate::sim::Skill;
+use crate::ui::Context;
+
+#[derive(clap::Args, Default)]
+pub struct Play {
+    /// The game's maze picture, settings file or map
+    file: Option<PathBuf>,
+    /// People at this machine; with 0 the bots play round after round
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=MAX_LOCAL_PLAYERS as i64))]
+    players: Option<u8>,
+    /// Computer players
+    #[arg(long, value_name = "N")]
+    bots: Option<u8>,
+    /// How well they play
+    #[arg(long)]
+    skill: Option<Skill>,
+    /// The same seed gives the same start
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl Play {
+    pub fn of(file: &Path) -> Self {
+        Self { file: Some(file.to_owned()), ..Self::default() }
+    }
+
+    pub fn run<G: Playable>(self, launch: &Launch) -> Result<()> {
+        launch.show(|cx| self.scenes::<G>(cx))
+    }
+
+    pub fn scenes<G: Playable>(&self, cx: &mut Context) -> Result<Scenes> {
+        let stage = G::named_stage(self.file.as_deref(), self.seed, cx)?;
+        let people = self.players.map_or((cx.prefs.get(&PLAYERS) as usize).min(G::MAX_SEATS), usize::from);
+        let default_bots = (cx.prefs.get(G::BOTS) as usize).max(if people == 0 { 2 } else { 0 });
+        let bots = self.bots.map_or(default_bots.min(G::MAX_SEATS.saturating_sub(people)), usize::from);
+        ensure!(
+            (1..=G::MAX_SEATS).contains(&(people + bots)),
+            "{} takes 1 to {} players and bots, not {}",
+            G::TITLE,
+            G::MAX_SEATS,
+            people + bots
+        );
+        cx.party.resize(people, &cx.controls);
+        let mut players = cx.players();
+        add_bots(
+            &mut players,
+            bots,
+            self.skill.unwrap_or(if people == 0 { G::SHOW_SKILL } else { skill_of(G::SKILL, &cx.prefs) }),
+        );
+        let contest = Contest::new(stage, players, self.seed.unwrap_or_else(|| cx.rng.bits()));
+        Ok(vec![Box::new(Lineup::<G>::new(cx)), Box::new(RoundScene::start(contest, cx)?)])
+    }
+}

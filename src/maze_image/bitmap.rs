@@ -1,0 +1,265 @@
+//! One bit a pixel: walls, markers and areas, with the few operations that reading a picture needs.
+
+use std::ops::Range;
+
+/// Column and row.
+pub type Point = [i32; 2];
+
+/// Everything beyond the edges is unset.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Bitmap {
+    width: i32,
+    height: i32,
+    /// Words in a row. The spare bits of the last one are 0.
+    stride: usize,
+    words: Vec<u64>,
+}
+
+/// Neighbouring pixels of one row.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub y: i32,
+    pub xs: Range<i32>,
+}
+
+impl Bitmap {
+    pub fn new(width: i32, height: i32) -> Self {
+        let stride = (width as usize).div_ceil(64);
+        Self { width, height, stride, words: vec![0; stride * height as usize] }
+    }
+
+    /// Packs the rows that `fill` writes as bytes of 0 or 1, a shape that compilers vectorise.
+    pub fn from_rows(width: i32, height: i32, mut fill: impl FnMut(usize, &mut [u8])) -> Self {
+        let mut bitmap = Self::new(width, height);
+        let mut flags = vec![0; bitmap.stride * 64];
+        for (y, row) in bitmap.words.chunks_exact_mut(bitmap.stride).enumerate() {
+            fill(y, &mut flags[..width as usize]);
+            for (word, flags) in row.iter_mut().zip(flags.as_chunks::<64>().0) {
+                // The product gathers the low bits of eight bytes in its top byte.
+                let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+                *word = flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight));
+            }
+        }
+        bitmap
+    }
+
+    #[cfg(test)]
+    pub fn from_fn(width: i32, height: i32, is_set: impl Fn(Point) -> bool) -> Self {
+        Self::from_rows(width, height, |y, row| {
+            row.iter_mut().zip(0..).for_each(|(flag, x)| *flag = is_set([x, y as i32]).into());
+        })
+    }
+
+    /// The inverse of [`Bitmap::bytes`]; missing bytes are 0.
+    pub fn from_bytes(width: i32, height: i32, bytes: &[u8]) -> Self {
+        let mut bitmap = Self::new(width, height);
+        bitmap.words.iter_mut().zip(bytes.as_chunks().0).for_each(|(word, eight)| *word = u64::from_le_bytes(*eight));
+        bitmap.trimmed()
+    }
+
+    /// Row after row, low bit first, each row padded to 8 bytes.
+    pub fn bytes(&self) -> impl Iterator<Item = u8> {
+        self.words.iter().flat_map(|word| word.to_le_bytes())
+    }
+
+    pub fn blank(&self) -> Self {
+        Self::new(self.width, self.height)
+    }
+
+    pub fn width(&self) -> i32 {
+        self.width
+    }
+
+    pub fn height(&self) -> i32 {
+        self.height
+    }
+
+    #[inline]
+    pub fn holds(&self, [x, y]: Point) -> bool {
+        (x as u32) < self.width as u32 && (y as u32) < self.height as u32
+    }
+
+    #[inline]
+    pub fn get(&self, [x, y]: Point) -> bool {
+        self.holds([x, y]) && self.words[y as usize * self.stride + x as usize / 64] >> (x & 63) & 1 != 0
+    }
+
+    pub fn set(&mut self, [x, y]: Point) {
+        self.paint(&Run { y, xs: x..x + 1 }, true);
+    }
+
+    /// Sets or clears as much of the run as lies inside.
+    pub fn paint(&mut self, run: &Run, on: bool) {
+        let (mut x, end) = (run.xs.start.max(0), run.xs.end.min(self.width));
+        while x < end && (0..self.height).contains(&run.y) {
+            let count = (64 - x % 64).min(end - x);
+            let mask = u64::MAX >> (64 - count) << (x % 64);
+            let word = &mut self.words[run.y as usize * self.stride + x as usize / 64];
+            *word = if on { *word | mask } else { *word & !mask };
+            x += count;
+        }
+    }
+
+    pub fn paint_disc(&mut self, [x, y]: Point, radius: i32, on: bool) {
+        for down in -radius..=radius {
+            let half = (radius * radius - down * down).isqrt();
+            self.paint(&Run { y: y + down, xs: x - half..x + half + 1 }, on);
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.words.iter().zip(&other.words).any(|(a, b)| a & b != 0)
+    }
+
+    pub fn and(self, other: &Self) -> Self {
+        self.merged(other, |a, b| a & b)
+    }
+
+    pub fn or(self, other: &Self) -> Self {
+        self.merged(other, |a, b| a | b)
+    }
+
+    pub fn without(self, other: &Self) -> Self {
+        self.merged(other, |a, b| a & !b)
+    }
+
+    pub fn inverse(&self) -> Self {
+        Self { words: self.words.iter().map(|word| !word).collect(), ..*self }.trimmed()
+    }
+
+    fn merged(mut self, other: &Self, merge: impl Fn(u64, u64) -> u64) -> Self {
+        self.words.iter_mut().zip(&other.words).for_each(|(a, &b)| *a = merge(*a, b));
+        self
+    }
+
+    fn trimmed(mut self) -> Self {
+        let mask = u64::MAX >> (self.stride as i32 * 64 - self.width);
+        self.words.chunks_exact_mut(self.stride).for_each(|row| row[row.len() - 1] &= mask);
+        self
+    }
+
+    /// Moved right and down onto a bitmap of another size.
+    pub fn placed(&self, [right, down]: Point, width: i32, height: i32) -> Self {
+        let mut placed = Self::new(width, height);
+        let (words, bits) = (right.div_euclid(64) as isize, right.rem_euclid(64));
+        for y in down.max(0)..(self.height + down).min(height) {
+            let from = self.row(y - down);
+            let word = |at: isize| from.get(at as usize).copied().unwrap_or(0);
+            for (to, at) in placed.words[y as usize * placed.stride..][..placed.stride].iter_mut().zip(-words..) {
+                *to = word(at) << bits | word(at - 1) >> 1 >> (63 - bits);
+            }
+        }
+        placed.trimmed()
+    }
+
+    pub fn shifted(&self, by: Point) -> Self {
+        self.placed(by, self.width, self.height)
+    }
+
+    /// Every pixel spread into a square that reaches `radius` each way.
+    pub fn grown(&self, radius: i32) -> Self {
+        let (mut grown, mut reach) = (self.clone(), 0);
+        while reach < radius {
+            let by = (reach + 1).min(radius - reach);
+            for [x, y] in [[by, 0], [0, by]] {
+                grown = grown.shifted([x, y]).or(&grown.shifted([-x, -y])).or(&grown);
+            }
+            reach += by;
+        }
+        grown
+    }
+
+    pub fn shrunk(&self, radius: i32) -> Self {
+        self.inverse().grown(radius).inverse()
+    }
+
+    /// Smaller by a whole factor, with a pixel set wherever any of its square was.
+    pub fn reduced(&self, by: i32) -> Self {
+        if by == 1 {
+            return self.clone();
+        }
+        let mut reduced = Self::new((self.width + by - 1) / by, (self.height + by - 1) / by);
+        for Run { y, xs } in self.runs() {
+            reduced.paint(&Run { y: y / by, xs: xs.start / by..(xs.end - 1) / by + 1 }, true);
+        }
+        reduced
+    }
+
+    fn row(&self, y: i32) -> &[u64] {
+        &self.words[y as usize * self.stride..][..self.stride]
+    }
+
+    /// The first column of `xs` in which the row is `on`, or else the end of `xs`.
+    pub(super) fn seek(&self, y: i32, xs: Range<i32>, on: bool) -> i32 {
+        let (row, flip, mut x) = (self.row(y), if on { 0 } else { u64::MAX }, xs.start);
+        while x < xs.end {
+            match (row[x as usize / 64] ^ flip) >> (x % 64) {
+                0 => x += 64 - x % 64,
+                rest => return xs.end.min(x + rest.trailing_zeros() as i32),
+            }
+        }
+        xs.end
+    }
+
+    /// The whole run through a set pixel.
+    pub(super) fn run_at(&self, [x, y]: Point) -> Run {
+        let (row, mut left) = (self.row(y), x);
+        while left >= 0 {
+            match !row[left as usize / 64] << (63 - left % 64) {
+                0 => left -= left % 64 + 1,
+                rest => {
+                    left -= rest.leading_zeros() as i32;
+                    break;
+                }
+            }
+        }
+        Run { y, xs: left + 1..self.seek(y, x..self.width, false) }
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        (0..self.height).flat_map(move |y| {
+            let mut end = 0;
+            std::iter::from_fn(move || {
+                let start = self.seek(y, end..self.width, true);
+                end = self.seek(y, start..self.width, false);
+                (start < end).then_some(Run { y, xs: start..end })
+            })
+        })
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.runs().flat_map(|Run { y, xs }| xs.map(move |x| [x, y]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Rng;
+
+    #[test]
+    fn word_operations_agree_with_their_definitions() {
+        let mut random = Rng::new(1);
+        for _ in 0..40 {
+            let (width, height) = (random.between(1, 200), random.between(1, 12));
+            let mut bitmap = Bitmap::new(width, height);
+            for _ in 0..6 {
+                bitmap.paint_disc([random.between(0, width), random.between(0, height)], random.between(0, 3), true);
+            }
+            let (by, radius) = ([random.between(-130, 130), random.between(-3, 3)], random.between(0, 9));
+            let near = |[x, y]: Point| bitmap.points().any(|[a, b]| (a - x).abs().max((b - y).abs()) <= radius);
+            assert!(bitmap.shifted(by) == Bitmap::from_fn(width, height, |[x, y]| bitmap.get([x - by[0], y - by[1]])));
+            assert!(bitmap.grown(radius) == Bitmap::from_fn(width, height, near));
+            assert!(bitmap.points().all(|[x, y]| bitmap.reduced(3).get([x / 3, y / 3])));
+            assert_eq!(bitmap.points().count() as u64 + bitmap.inverse().count(), (width * height) as u64);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The usual width of a maze's corridors.
+
+use super::bitmap::{Bitmap, Point};
+use crate::sim::Rng;
+
+const SAMPLES: usize = 500;
+
+/// Measures the shortest way across the floor at scattered points of it, and takes a little under the
+/// median, since junctions and halls are wider than what a player must steer through.
+pub fn width(floor: &Bitmap) -> f32 {
+    // Wider than this is an open field, across which an arrow should not flash.
+    let widest = (floor.width().max(floor.height()) as f32 / 12.0).max(1.0);
+    let mut random = Rng::new(0);
+    let anywhere = |_| [random.between(0, floor.width() - 1), random.between(0, floor.height() - 1)];
+    let on_floor = (0..SAMPLES * 40).map(anywhere).filter(|&point| floor.get(point)).take(SAMPLES);
+    let mut widths: Vec<f32> = on_floor.filter_map(|point| across(floor, point, widest)).collect();
+    widths.sort_by(f32::total_cmp);
+    widths.get(widths.len() * 2 / 5).copied().unwrap_or(widest)
+}
+
+/// `None` in the open, and in the margin round a maze.
+fn across(floor: &Bitmap, [x, y]: Point, widest: f32) -> Option<f32> {
+    let mut shortest = None;
+    for [right, down] in [[1, 0], [0, 1], [1, 1], [1, -1]] {
+        let stride = ((right * right + down * down) as f32).sqrt();
+        let max = (shortest.unwrap_or(widest * 2.0) / stride) as i32;
+        let to_wall = |sign: i32| {
+            let at = |steps: i32| [x + right * sign * steps, y + down * sign * steps];
+            (1..=max).find(|&steps| !floor.get(at(steps))).filter(|&steps| floor.holds(at(steps)))
+        };
+        if let Some(steps) = to_wall(1).and_then(|ahead| Some(ahead + to_wall(-1)? - 1)).filter(|&steps| steps <= max) {
+            shortest = Some(steps as f32 * stride);
+        }
+    }
+    shortest.map(|width| width.min(widest))
+}

@@ -1,0 +1,153 @@
+//! From a file's bytes to an upright RGB picture laid over white, within limits.
+
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage};
+
+use super::pixels;
+use crate::store::printable;
+
+const MAX_PIXELS: u64 = 50_000_000;
+const MAX_DECODED_MIB: u64 = 160;
+const LONGEST_SIDE: u32 = u16::MAX as u32;
+/// Room for the largest picture with no compression.
+pub const MAX_FILE_BYTES: u64 = 200 << 20;
+/// The decoder holds a whole JPEG file in memory.
+const MAX_JPEG_BYTES: u64 = 64 << 20;
+const CUT_OFF: &str = "the file is cut off; save or download it again";
+
+trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
+
+pub struct Decoded {
+    pub picture: RgbImage,
+    pub is_jpeg: bool,
+}
+
+pub fn decode(mut file: impl BufRead + Seek) -> Result<Decoded> {
+    decode_from(BufReader::new(&mut file))
+}
+
+/// One type for every source, so that the decoders are compiled once.
+fn decode_from(mut file: BufReader<&mut dyn Source>) -> Result<Decoded> {
+    let format = sniff(&mut file)?;
+    let mut decoder = ImageReader::with_format(file, format).into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    let pixels = u64::from(width) * u64::from(height);
+    ensure!(pixels > 0, "the picture has no pixels");
+    ensure!(pixels <= MAX_PIXELS, "{width}x{height} is over the limit of 50 megapixels; scale it down");
+    ensure!(width.max(height) <= LONGEST_SIDE, "{width}x{height} is over the limit of {LONGEST_SIDE} pixels a side");
+    ensure!(
+        decoder.total_bytes() <= MAX_DECODED_MIB << 20,
+        "{width}x{height} at this colour depth is over the limit of {MAX_DECODED_MIB} MiB decoded; scale it down"
+    );
+    // Broken EXIF data is no reason to refuse the pixels.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let (colour, decoded_bytes) = (decoder.color_type(), decoder.total_bytes() as usize);
+    let (mut bytes, room) = (Vec::new(), decoded_bytes.max(pixels as usize * 3));
+    bytes.try_reserve_exact(room).context("there is not enough memory for the picture")?;
+    bytes.resize(decoded_bytes, 0);
+    decoder.read_image(&mut bytes).map_err(explain)?;
+    lay_over_white(&mut bytes, colour, pixels as usize);
+
+    let mut picture = DynamicImage::from(RgbImage::from_raw(width, height, bytes).context("the picture is damaged")?);
+    picture.apply_orientation(orientation);
+    // `into_rgb8` would bring in every conversion between layouts.
+    let DynamicImage::ImageRgb8(picture) = picture else { bail!("the picture is damaged") };
+    Ok(Decoded { picture, is_jpeg: format == ImageFormat::Jpeg })
+}
+
+/// The picture fitted into a box, without reading the maze in it.
+pub fn thumbnail(file: impl BufRead + Seek, name: &str, max_width: u32, max_height: u32) -> Result<RgbImage> {
+    Ok(fitted(decode(file).with_context(|| printable(name))?.picture, max_width, max_height))
+}
+
+/// As large as fits into a box, in its own proportions.
+pub fn fitted(picture: RgbImage, max_width: u32, max_height: u32) -> RgbImage {
+    let (width, height) = picture.dimensions();
+    let zoom = (max_width as f32 / width as f32).min(max_height as f32 / height as f32);
+    let [width, height] = [width, height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
+    let filter = if zoom > 1.0 { image::imageops::Nearest } else { image::imageops::Triangle };
+    image::imageops::resize(&pixels::reduced(picture, (1.0 / zoom) as u32), width, height, filter)
+}
+
+/// The format by the content, whatever the name says. Leaves the file rewound.
+fn sniff(file: &mut (impl BufRead + Seek)) -> Result<ImageFormat> {
+    let length = file.seek(SeekFrom::End(0))?;
+    ensure!(length > 0, "the file is empty");
+    file.rewind()?;
+    let format = match ImageReader::new(&mut *file).with_guessed_format()?.format() {
+        Some(format @ (ImageFormat::Bmp | ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::Gif)) => format,
+        Some(other) => bail!("{other:?} pictures cannot be read; save it as BMP, JPG, PNG or GIF"),
+        None => bail!("not a picture; a maze is a BMP, JPG, PNG or GIF file"),
+    };
+    let max = if format == ImageFormat::Jpeg { MAX_JPEG_BYTES } else { MAX_FILE_BYTES };
+    ensure!(length <= max, "the file is over the limit of {} MiB; scale the picture down", max >> 20);
+    if format == ImageFormat::Jpeg {
+        find_jpeg_end(file).map_err(|cause| explain(cause.into()))?;
+        file.rewind()?;
+    }
+    Ok(format)
+}
+
+/// The decoder fills in a cut-off JPEG without complaint, so look for the end marker first. Segments are
+/// skipped whole, since the thumbnail in one has an end marker of its own.
+fn find_jpeg_end(file: &mut (impl BufRead + Seek)) -> io::Result<()> {
+    loop {
+        file.skip_until(0xFF)?;
+        let mut marker = [0xFF];
+        while marker == [0xFF] {
+            file.read_exact(&mut marker)?;
+        }
+        match marker {
+            [0xD9] => return Ok(()),
+            [0x00 | 0x01 | 0xD0..=0xD8] => {}
+            _ => {
+                let mut length = [0; 2];
+                file.read_exact(&mut length)?;
+                file.seek_relative(u16::from_be_bytes(length).saturating_sub(2).into())?;
+            }
+        }
+    }
+}
+
+fn explain(error: ImageError) -> anyhow::Error {
+    match error {
+        ImageError::IoError(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => anyhow!(CUT_OFF),
+        ImageError::IoError(cause) => cause.into(),
+        ImageError::Limits(_) => anyhow!("the picture is over the limit of 50 megapixels; scale it down"),
+        ImageError::Unsupported(cause) => anyhow!("this kind of picture cannot be read; save it as PNG ({cause})"),
+        other => anyhow!("the picture is damaged or cut off ({other})"),
+    }
+}
+
+/// Turns any layout into 8-bit RGB in place, since a second copy of a large picture may not fit.
+fn lay_over_white(bytes: &mut Vec<u8>, colour: ColorType, pixels: usize) {
+    if colour == ColorType::Rgb8 {
+        return;
+    }
+    if colour.bytes_per_pixel() > colour.channel_count() {
+        for at in 0..bytes.len() / 2 {
+            bytes[at] = ((u32::from(u16::from_ne_bytes([bytes[2 * at], bytes[2 * at + 1]])) + 128) / 257) as u8;
+        }
+    }
+    let over = |ink: u8, alpha: u8| 255 - ((u32::from(255 - ink) * u32::from(alpha) + 127) / 255) as u8;
+    bytes.resize(bytes.len().max(pixels * 3), 0);
+    match colour.channel_count() {
+        1 => repack(bytes, (0..pixels).rev(), |[grey]| [grey; 3]),
+        2 => repack(bytes, (0..pixels).rev(), |[grey, alpha]| [over(grey, alpha); 3]),
+        4 => repack(bytes, 0..pixels, |[r, g, b, alpha]| [over(r, alpha), over(g, alpha), over(b, alpha)]),
+        _ => {}
+    }
+    bytes.truncate(pixels * 3);
+    bytes.shrink_to_fit();
+}
+
+fn repack<const N: usize>(bytes: &mut [u8], order: impl Iterator<Item = usize>, rgb: impl Fn([u8; N]) -> [u8; 3]) {
+    for at in order {
+        let pixel = rgb(bytes.as_chunks().0[at]);
+        bytes.as_chunks_mut().0[at] = pixel;
+    }
+}

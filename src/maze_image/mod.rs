@@ -1,0 +1,15 @@
+//! Painted mazes, for any game that plays in one: decoding a picture, finding its walls, and the ones that ship.
+
+pub mod bitmap;
+pub mod blob;
+pub mod corridor;
+pub mod decode;
+mod files;
+pub mod pixels;
+mod shipped;
+pub mod walls;
+
+pub use bitmap::{Bitmap, Point};
+pub use decode::{MAX_FILE_BYTES, fitted, thumbnail};
+pub use files::{is_picture, keep, own_folder, own_pictures, scenery_of};
+pub use shipped::{Difficulty, SHIPPED, Shipped};
