@@ -6,6 +6,7 @@ pub mod cli;
 pub mod controls;
 pub mod games;
 pub mod gfx;
+pub mod job;
 pub mod launch;
 pub mod maze_image;
 pub mod net;

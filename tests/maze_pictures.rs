@@ -4,7 +4,7 @@ mod maze_kit;
 
 use std::io::Cursor;
 
-use coinbox::games::maze::{Fault, Markers, Size, Style, generate, read, scenery};
+use coinbox::games::maze::{CourseError, Markers, Size, Style, background, generate, read};
 use coinbox::maze_image::{SHIPPED, thumbnail};
 use coinbox::sim::{Rng, Skill};
 use image::codecs::jpeg::JpegEncoder;
@@ -152,9 +152,12 @@ fn one_door_leads_to_the_centre_and_green_leads_to_red() {
 
 #[test]
 fn a_maze_that_cannot_be_raced_says_why() {
-    for (row, error) in
-        [("#...#", Fault::NoMarkers), ("#..F#", Fault::NoStart), ("#S..#", Fault::NoFinish), ("#S#F#", Fault::NoRoute)]
-    {
+    for (row, error) in [
+        ("#...#", CourseError::NoMarkers),
+        ("#..F#", CourseError::NoStart),
+        ("#S..#", CourseError::NoFinish),
+        ("#S#F#", CourseError::NoRoute),
+    ] {
         let reading = reading_of(paint(&["#####", row, "#####"], 10));
         assert_eq!((reading.course.err(), reading.warnings.len()), (Some(error), 1));
     }
@@ -169,7 +172,7 @@ fn a_marker_placed_in_a_wall_moves_to_the_floor_and_a_placed_finish_is_shown() {
     let course = reading.course.unwrap();
     let [x, y] = course.finish_middles()[0];
     assert_eq!(reading.picture[(x as u32, y as u32)].0, CYAN);
-    assert_eq!(scenery(Cursor::new(&bytes), "test", &course).unwrap(), reading.picture);
+    assert_eq!(background(Cursor::new(&bytes), "test", &course).unwrap(), reading.picture);
 }
 
 #[test]

@@ -57,7 +57,9 @@ fn play<G: Game>(guests: u8) {
                 while pc.room.next_happening().is_some() {}
             });
             if index == 0 { &mut host } else { &mut guest }.push(time);
-            pc.room.outbox().drain(..).for_each(|(to, datagram)| world.wires.send(pc.address, to, datagram));
+            while let Some((to, datagram)) = pc.room.poll_transmit() {
+                world.wires.send(pc.address, to, datagram);
+            }
         }
     }
     println!("{}, {guests} guests: host {}; guest {}", G::TITLE, spread(host), spread(guest));

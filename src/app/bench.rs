@@ -11,7 +11,7 @@ use crate::games::cave::server::Terminal;
 use crate::games::maze::{self, Race};
 use crate::games::qwar;
 use crate::games::worms;
-use crate::games::zappy::ai::Upbringing;
+use crate::games::zappy::ai::AiConfig;
 use crate::games::zappy::rules::Torus;
 use crate::games::zappy::server::Setup;
 use crate::games::zappy::viewer::{LocalMatch, Viewer};
@@ -60,7 +60,7 @@ pub const WORKLOADS: &[Workload] = &[
 fn pan_zappy(side: i32, cx: &mut Context) -> Box<dyn Demo> {
     let (torus, teams) = (Torus { width: side, height: side }, ["A", "B", "C", "D"]);
     let setup = Setup { torus, teams: teams.map(String::from).into(), eggs: 12, frequency: 100, seed: 1, turbo: false };
-    let game = LocalMatch::new(&setup, teams.map(|team| Upbringing::new(team, "", 12)).into());
+    let game = LocalMatch::new(&setup, teams.map(|team| AiConfig::new(team, "", 12)).into());
     Scripted::start(
         Viewer::new(Box::new(game), cx),
         |frame| Vec::from_iter((frame == 0).then_some(Event::Key(Key::Right, true))),

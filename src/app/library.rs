@@ -13,9 +13,10 @@ use crate::games::qwar::Campaign;
 use crate::games::qwar::screens::Tables;
 use crate::games::zappy::screens::recordings;
 use crate::gfx::Canvas;
+use crate::job::Job;
 use crate::play::{Game as _, Replay, read_replay_file};
 use crate::store::{Disk, title_of};
-use crate::ui::{Context, Job, KeyHint, Menu, Page, Row, RowAction, Scene, Transition, link_row, theme};
+use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Scene, Transition, link_row, theme};
 use crate::with_game;
 
 /// Rows this near the cursor have their files read, for their titles. No others are opened.
@@ -97,10 +98,10 @@ impl Scene for Listing {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        if let Some(files) = Job::finished(&mut self.listing) {
+        if let Some(files) = Job::take_finished(&mut self.listing) {
             self.rows = files.into_iter().map(|(path, words)| Row::new(path, "").with_value(words)).collect();
         }
-        if let Some((row, titles)) = Job::finished(&mut self.reading) {
+        if let Some((row, titles)) = Job::take_finished(&mut self.reading) {
             self.rows[row].label = match titles {
                 // An empty label would have the file read again.
                 Ok((game, level)) if self.title.starts_with(game) && !level.is_empty() => level,

@@ -39,7 +39,7 @@ pub fn run(
         games::settings(),
         getrandom::u64().map_err(|cause| anyhow!("no source of chance: {cause}"))?,
     );
-    cx.caller = Some(Arc::new(Udp));
+    cx.rpc = Some(Arc::new(Udp));
     for error in [cx.prefs_file.errors.clone(), games::read_own_files(&mut cx)].concat() {
         let _ = writeln!(io::stderr(), "coinbox: {error}");
         cx.notify(error);
@@ -104,8 +104,8 @@ impl Arcade {
         if std::mem::replace(&mut self.wanted, self.cx.prefs.is_on(&FULLSCREEN)) != self.wanted {
             self.set_fullscreen(self.wanted);
         }
-        self.window.set_coarse(self.cx.prefs.is_on(&LOW_RESOLUTION));
-        if !self.stack.is_still(&self.cx) {
+        self.window.set_low_resolution(self.cx.prefs.is_on(&LOW_RESOLUTION));
+        if !self.stack.can_skip_draw(&self.cx) {
             self.window.show(|canvas| self.stack.draw(canvas, &self.cx));
         }
         if !self.cx.cues.is_empty() {
@@ -162,7 +162,7 @@ impl Arcade {
 
     /// The file is also written when there is none, so that people can find it to edit.
     fn save_prefs(&mut self) -> Result<()> {
-        if !self.cx.prefs_file.is_due(&self.cx.prefs) {
+        if !self.cx.prefs_file.needs_saving(&self.cx.prefs) {
             return Ok(());
         }
         let own = games::save_own_files(&mut self.cx);
@@ -170,7 +170,7 @@ impl Arcade {
     }
 
     fn save_screenshot(&mut self) -> Result<()> {
-        let (pixels, (width, height)) = self.window.picture();
+        let (pixels, (width, height)) = self.window.screenshot();
         let at = |x: u32, y: u32| Rgb(Colour(pixels.get((y * width as u32 + x) as usize).copied().unwrap_or(0)).rgb());
         let mut file = Cursor::new(Vec::new());
         RgbImage::from_fn(width as u32, height as u32, at).write_to(&mut file, ImageFormat::Png)?;

@@ -8,8 +8,9 @@ use image::RgbImage;
 
 use super::Playable;
 use crate::gfx::{Canvas, Picture, Point, Rect};
+use crate::job::Job;
 use crate::play::Stage;
-use crate::ui::{Context, Job, theme};
+use crate::ui::{Context, theme};
 
 /// About two frames: quick work is waited for, so that the screen does not blink.
 const PATIENCE: Duration = Duration::from_millis(35);
@@ -46,7 +47,7 @@ impl<G: Playable> StageLoader<G> {
                 (self.choice, patience) = (Some(choice.clone()), PATIENCE);
             }
         }
-        let Some(loaded) = self.job.as_ref().and_then(|job| job.take_within(patience)) else { return false };
+        let Some(loaded) = self.job.as_ref().and_then(|job| job.wait_timeout(patience)) else { return false };
         self.job = None;
         self.preview = Preview::default();
         self.stage = (self.choice == Some(choice)).then(|| loaded.map_err(|error| format!("{error:#}")));
@@ -85,7 +86,7 @@ impl Preview {
                 let stage = stage.clone();
                 (self.size, self.job, patience) = (size, Some(Job::start(move || G::preview(&stage, size))), PATIENCE);
             }
-            if let Some(image) = self.job.as_ref().and_then(|job| job.take_within(patience)) {
+            if let Some(image) = self.job.as_ref().and_then(|job| job.wait_timeout(patience)) {
                 (self.job, self.picture) = (None, Some(Picture::from_image(&image)));
             }
             if let Some(picture) = &self.picture {

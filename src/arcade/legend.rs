@@ -48,7 +48,7 @@ fn draw_controls(
                 .iter()
                 .filter_map(|&action| cx.controls.buttons(member.device, action, &cx.prefs.bindings).next())
             {
-                x += draw_cap(canvas, (x, rest.y), button.cap()) + 2;
+                x += draw_cap(canvas, (x, rest.y), button.key_cap()) + 2;
             }
             if x > first {
                 x += canvas.label(Rect { x: x + 2, w: rest.right() - x, ..rest }, meaning, theme::PROSE) + 12;
@@ -59,7 +59,7 @@ fn draw_controls(
 }
 
 pub fn how_to_play<G: Playable>() -> HowToPlay {
-    HowToPlay { game: G::TITLE, teach: teach::<G> }
+    HowToPlay { game: G::TITLE, draw_body: teach::<G> }
 }
 
 fn teach<G: Playable>(canvas: &mut Canvas, area: Rect, cx: &Context) {

@@ -58,7 +58,8 @@ fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<RowAction>> {
     };
     let name = link_row("Name", move |cx| {
         TextEntry::new("Your name", &cx.prefs.players[index].name, Name::MAX_LETTERS, move |text, cx| {
-            cx.prefs.players[index].name = if text.is_empty() { Profile::usual(index).name } else { Name::new(text) };
+            cx.prefs.players[index].name =
+                if text.is_empty() { Profile::default_for_seat(index).name } else { Name::new(text) };
             Transition::Pop
         })
     });

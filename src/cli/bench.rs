@@ -42,7 +42,7 @@ impl Bench {
         let mut window = self.present.then(|| Window::open(size, launch.window.whole_frames)).transpose()?;
         let (mut renderer, mut pixels, mut events) =
             (Renderer::default(), vec![0; size.0 as usize * size.1 as usize], Vec::new());
-        renderer.set_coarse(coarse);
+        renderer.set_low_resolution(coarse);
         for workload in
             WORKLOADS.iter().filter(|workload| workload.name.starts_with(self.game.as_deref().unwrap_or_default()))
         {
@@ -53,9 +53,9 @@ impl Bench {
                 Some(window) => {
                     window.wait(Instant::now(), &mut events);
                     events.clear();
-                    window.set_coarse(coarse);
+                    window.set_low_resolution(coarse);
                     window.show(draw);
-                    window.finish();
+                    window.sync();
                 }
                 None => _ = renderer.render(&mut pixels, size, draw),
             })?;

@@ -80,7 +80,7 @@ impl Button {
     }
 
     /// Its name on a key cap.
-    pub fn cap(self) -> Engraving {
+    pub fn key_cap(self) -> Engraving {
         Engraving(self)
     }
 }

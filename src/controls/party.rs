@@ -59,11 +59,11 @@ impl Party {
     }
 
     /// Someone who plays alone may pick up the arrow keys or any pad.
-    pub fn hand(&self, member: usize, controls: &Controls, bindings: &Bindings) -> ActionState {
+    pub fn actions(&self, member: usize, controls: &Controls, bindings: &Bindings) -> ActionState {
         let Some(own) = self.members.get(member).map(|member| member.device) else { return ActionState::default() };
         let spare = controls.known_pads().map(Device::Pad).chain([Device::Keys(0)]);
         let spare = spare.filter(|&device| self.members.len() == 1 && device != own);
-        spare.fold(controls.hand(own, bindings), |hand, device| hand.joined(controls.hand(device, bindings)))
+        spare.fold(controls.actions(own, bindings), |hand, device| hand.joined(controls.actions(device, bindings)))
     }
 
     pub fn unplug(&mut self, pad: usize) {

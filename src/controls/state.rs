@@ -104,7 +104,7 @@ impl Controls {
         self.keys.get(Button::Key(key)).1
     }
 
-    pub fn hand(&self, device: Device, bindings: &Bindings) -> ActionState {
+    pub fn actions(&self, device: Device, bindings: &Bindings) -> ActionState {
         let (buttons, presses) = match device {
             Device::Keys(set) => (&self.keys, self.key_presses[set]),
             Device::Pad(pad) => (&self.pads[pad].buttons, self.pads[pad].presses),
@@ -227,10 +227,10 @@ mod tests {
         let controls = &mut Controls::default();
         let presses = feed(controls, [Event::Key(Key::Enter, true), Event::Key(Key::Enter, true)]);
         assert_eq!([presses[0].nav, presses[1].nav], [Some(Nav::Accept), None]);
-        let hand = controls.hand(Device::Keys(0), &Bindings::default());
+        let hand = controls.actions(Device::Keys(0), &Bindings::default());
         assert!(hand.holds(Action::Go) && hand.presses[Action::Go as usize] == 1);
         feed(controls, [Event::FocusLost]);
-        assert!(!controls.hand(Device::Keys(0), &Bindings::default()).holds(Action::Go));
+        assert!(!controls.actions(Device::Keys(0), &Bindings::default()).holds(Action::Go));
     }
 
     #[test]
@@ -238,10 +238,10 @@ mod tests {
         let controls = &mut with_pad();
         let presses = feed(controls, [0.2, 0.55, 0.45, 0.6].map(|push| Event::Pad(0, PadButton::StickLeft, push)));
         assert_eq!(Vec::from_iter(presses.iter().map(|press| press.nav)), [Some(Nav::Left)]);
-        assert_eq!(controls.hand(Device::Pad(0), &Bindings::default()).stick(), (-0.6, 0.0));
+        assert_eq!(controls.actions(Device::Pad(0), &Bindings::default()).stick(), (-0.6, 0.0));
         assert!(controls.repeat(FIRST_REPEAT).is_some_and(|press| press.repeat));
         feed(controls, [Event::PadLost(0)]);
-        assert_eq!(controls.hand(Device::Pad(0), &Bindings::default()).stick(), (0.0, 0.0));
+        assert_eq!(controls.actions(Device::Pad(0), &Bindings::default()).stick(), (0.0, 0.0));
         assert_eq!(controls.repeat(FIRST_REPEAT * 2), None);
     }
 

@@ -160,7 +160,9 @@ impl Canvas {
             Align::Right => x - width,
         };
         let shadow = style.shadow.map(|colour| ((style.size + 1) / 2, colour, colour));
-        for (drop, top, foot) in shadow.into_iter().chain([(0, style.colour, style.foot.unwrap_or(style.colour))]) {
+        for (drop, top, foot) in
+            shadow.into_iter().chain([(0, style.colour, style.bottom_colour.unwrap_or(style.colour))])
+        {
             let area = self.placed(Rect::new(left + drop, y + drop, width, style.height()));
             let lettering =
                 Lettering { font: style.font, at: area.corner(), size: style.size * self.frame.zoom, top, foot };

@@ -33,22 +33,22 @@ pub struct Style {
     pub size: i32,
     pub colour: Colour,
     /// The colour at the foot of the letters, if they shade from `colour` at the top.
-    pub foot: Option<Colour>,
+    pub bottom_colour: Option<Colour>,
     pub shadow: Option<Colour>,
     pub align: Align,
 }
 
 impl Style {
     pub const fn new(font: Font, size: i32, colour: Colour) -> Self {
-        Self { font, size, colour, foot: None, shadow: None, align: Align::Left }
+        Self { font, size, colour, bottom_colour: None, shadow: None, align: Align::Left }
     }
 
     pub const fn coloured(self, colour: Colour) -> Self {
-        Self { colour, foot: None, ..self }
+        Self { colour, bottom_colour: None, ..self }
     }
 
     pub const fn shaded(self, top: Colour, foot: Colour) -> Self {
-        Self { colour: top, foot: Some(foot), ..self }
+        Self { colour: top, bottom_colour: Some(foot), ..self }
     }
 
     pub const fn sized(self, size: i32) -> Self {

@@ -33,7 +33,7 @@ impl Renderer {
     }
 
     /// Low resolution: play fields are drawn with a pixel for each unit too, and then enlarged.
-    pub fn set_coarse(&mut self, coarse: bool) {
+    pub fn set_low_resolution(&mut self, coarse: bool) {
         if coarse != self.coarse.is_some() {
             self.coarse = coarse.then(Vec::new);
             self.invalidate();
@@ -123,7 +123,7 @@ mod tests {
             let mut seeds: Vec<u64> = (0..count).map(|_| random.bits()).collect();
             let (mut renderer, mut shown) = (Renderer::default(), vec![0; (size.0 * size.1) as usize]);
             let mut pixels = shown.clone();
-            renderer.set_coarse(seed == 4);
+            renderer.set_low_resolution(seed == 4);
             for frame in 0..60 {
                 let (one, other) = (random.below(count) as usize, random.below(count) as usize);
                 match random.below(3) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Column and row.
-pub type Point = [i32; 2];
+pub type GridPoint = [i32; 2];
 
 /// Everything beyond the edges is unset.
 #[derive(Clone, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Bitmap {
     }
 
     #[cfg(test)]
-    pub fn from_fn(width: i32, height: i32, is_set: impl Fn(Point) -> bool) -> Self {
+    pub fn from_fn(width: i32, height: i32, is_set: impl Fn(GridPoint) -> bool) -> Self {
         Self::from_rows(width, height, |y, row| {
             row.iter_mut().zip(0..).for_each(|(flag, x)| *flag = is_set([x, y as i32]).into());
         })
@@ -75,16 +75,16 @@ impl Bitmap {
     }
 
     #[inline]
-    pub fn holds(&self, [x, y]: Point) -> bool {
+    pub fn in_bounds(&self, [x, y]: GridPoint) -> bool {
         (x as u32) < self.width as u32 && (y as u32) < self.height as u32
     }
 
     #[inline]
-    pub fn get(&self, [x, y]: Point) -> bool {
-        self.holds([x, y]) && self.words[y as usize * self.stride + x as usize / 64] >> (x & 63) & 1 != 0
+    pub fn get(&self, [x, y]: GridPoint) -> bool {
+        self.in_bounds([x, y]) && self.words[y as usize * self.stride + x as usize / 64] >> (x & 63) & 1 != 0
     }
 
-    pub fn set(&mut self, [x, y]: Point) {
+    pub fn set(&mut self, [x, y]: GridPoint) {
         self.paint(&Run { y, xs: x..x + 1 }, true);
     }
 
@@ -100,7 +100,7 @@ impl Bitmap {
         }
     }
 
-    pub fn paint_disc(&mut self, [x, y]: Point, radius: i32, on: bool) {
+    pub fn paint_disc(&mut self, [x, y]: GridPoint, radius: i32, on: bool) {
         for down in -radius..=radius {
             let half = (radius * radius - down * down).isqrt();
             self.paint(&Run { y: y + down, xs: x - half..x + half + 1 }, on);
@@ -115,7 +115,7 @@ impl Bitmap {
         self.words.iter().all(|&word| word == 0)
     }
 
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn intersects(&self, other: &Self) -> bool {
         self.words.iter().zip(&other.words).any(|(a, b)| a & b != 0)
     }
 
@@ -147,7 +147,7 @@ impl Bitmap {
     }
 
     /// Moved right and down onto a bitmap of another size.
-    pub fn placed(&self, [right, down]: Point, width: i32, height: i32) -> Self {
+    pub fn placed(&self, [right, down]: GridPoint, width: i32, height: i32) -> Self {
         let mut placed = Self::new(width, height);
         let (words, bits) = (right.div_euclid(64) as isize, right.rem_euclid(64));
         for y in down.max(0)..(self.height + down).min(height) {
@@ -160,12 +160,12 @@ impl Bitmap {
         placed.trimmed()
     }
 
-    pub fn shifted(&self, by: Point) -> Self {
+    pub fn shifted(&self, by: GridPoint) -> Self {
         self.placed(by, self.width, self.height)
     }
 
     /// Every pixel spread into a square that reaches `radius` each way.
-    pub fn grown(&self, radius: i32) -> Self {
+    pub fn dilated(&self, radius: i32) -> Self {
         let (mut grown, mut reach) = (self.clone(), 0);
         while reach < radius {
             let by = (reach + 1).min(radius - reach);
@@ -177,12 +177,12 @@ impl Bitmap {
         grown
     }
 
-    pub fn shrunk(&self, radius: i32) -> Self {
-        self.inverse().grown(radius).inverse()
+    pub fn eroded(&self, radius: i32) -> Self {
+        self.inverse().dilated(radius).inverse()
     }
 
     /// Smaller by a whole factor, with a pixel set wherever any of its square was.
-    pub fn reduced(&self, by: i32) -> Self {
+    pub fn downsampled(&self, by: i32) -> Self {
         if by == 1 {
             return self.clone();
         }
@@ -210,7 +210,7 @@ impl Bitmap {
     }
 
     /// The whole run through a set pixel.
-    pub(super) fn run_at(&self, [x, y]: Point) -> Run {
+    pub(super) fn run_at(&self, [x, y]: GridPoint) -> Run {
         let (row, mut left) = (self.row(y), x);
         while left >= 0 {
             match !row[left as usize / 64] << (63 - left % 64) {
@@ -235,7 +235,7 @@ impl Bitmap {
         })
     }
 
-    pub fn points(&self) -> impl Iterator<Item = Point> {
+    pub fn points(&self) -> impl Iterator<Item = GridPoint> {
         self.runs().flat_map(|Run { y, xs }| xs.map(move |x| [x, y]))
     }
 }
@@ -255,10 +255,10 @@ mod tests {
                 bitmap.paint_disc([random.between(0, width), random.between(0, height)], random.between(0, 3), true);
             }
             let (by, radius) = ([random.between(-130, 130), random.between(-3, 3)], random.between(0, 9));
-            let near = |[x, y]: Point| bitmap.points().any(|[a, b]| (a - x).abs().max((b - y).abs()) <= radius);
+            let near = |[x, y]: GridPoint| bitmap.points().any(|[a, b]| (a - x).abs().max((b - y).abs()) <= radius);
             assert!(bitmap.shifted(by) == Bitmap::from_fn(width, height, |[x, y]| bitmap.get([x - by[0], y - by[1]])));
-            assert!(bitmap.grown(radius) == Bitmap::from_fn(width, height, near));
-            assert!(bitmap.points().all(|[x, y]| bitmap.reduced(3).get([x / 3, y / 3])));
+            assert!(bitmap.dilated(radius) == Bitmap::from_fn(width, height, near));
+            assert!(bitmap.points().all(|[x, y]| bitmap.downsampled(3).get([x / 3, y / 3])));
             assert_eq!(bitmap.points().count() as u64 + bitmap.inverse().count(), (width * height) as u64);
         }
     }

@@ -1,6 +1,6 @@
 //! The connected parts of a bitmap.
 
-use super::bitmap::{Bitmap, Point, Run};
+use super::bitmap::{Bitmap, GridPoint, Run};
 
 /// Pixels that hang together. Never empty.
 #[derive(Clone, Debug)]
@@ -8,9 +8,9 @@ pub struct Blob(Vec<Run>);
 
 /// Whether pixels that meet only at a corner hang together. Walls do; floors do not.
 #[derive(Clone, Copy)]
-pub enum Touch {
-    Sides = 0,
-    Corners = 1,
+pub enum Connectivity {
+    Four = 0,
+    Eight = 1,
 }
 
 impl Blob {
@@ -18,20 +18,20 @@ impl Blob {
         self.0.iter().map(|run| run.xs.len() as i64).sum()
     }
 
-    pub fn points(&self) -> impl Iterator<Item = Point> {
+    pub fn points(&self) -> impl Iterator<Item = GridPoint> {
         self.0.iter().flat_map(|run| run.xs.clone().map(|x| [x, run.y]))
     }
 
     /// The leftmost, then topmost, pixel.
-    pub fn first(&self) -> Point {
+    pub fn first(&self) -> GridPoint {
         self.0.iter().map(|run| [run.xs.start, run.y]).min().unwrap_or_default()
     }
 
     /// The pixel nearest the centroid.
-    pub fn middle(&self) -> Point {
+    pub fn centre(&self) -> GridPoint {
         let sum = |axis: usize| self.points().map(|point| i64::from(point[axis])).sum::<i64>();
         let centroid = [0, 1].map(|axis| ((2 * sum(axis) + self.area()) / (2 * self.area())) as i32);
-        self.points().min_by_key(|&point| gap_squared(point, centroid)).unwrap_or_default()
+        self.points().min_by_key(|&point| distance_squared(point, centroid)).unwrap_or_default()
     }
 
     pub fn paint(&self, onto: &mut Bitmap, on: bool) {
@@ -39,12 +39,12 @@ impl Blob {
     }
 }
 
-pub fn gap_squared(a: Point, b: Point) -> i64 {
+pub fn distance_squared(a: GridPoint, b: GridPoint) -> i64 {
     i64::from(a[0] - b[0]).pow(2) + i64::from(a[1] - b[1]).pow(2)
 }
 
 impl Bitmap {
-    pub fn blobs(mut self, touch: Touch) -> impl Iterator<Item = Blob> {
+    pub fn blobs(mut self, touch: Connectivity) -> impl Iterator<Item = Blob> {
         let [mut x, mut y] = [0, 0];
         std::iter::from_fn(move || {
             while y < self.height() {
@@ -61,10 +61,10 @@ impl Bitmap {
     }
 
     /// All that can be walked to from `seed` on set pixels, never slipping between two corners.
-    pub fn reach(&self, seed: Point) -> Self {
+    pub fn flood_fill(&self, seed: GridPoint) -> Self {
         let mut rest = self.clone();
         if self.get(seed) {
-            rest.erase_from(seed, Touch::Sides, |_| ());
+            rest.erase_from(seed, Connectivity::Four, |_| ());
         }
         self.clone().without(&rest)
     }
@@ -76,7 +76,7 @@ impl Bitmap {
         only
     }
 
-    fn erase_from(&mut self, seed: Point, touch: Touch, mut erased: impl FnMut(&Run)) {
+    fn erase_from(&mut self, seed: GridPoint, touch: Connectivity, mut erased: impl FnMut(&Run)) {
         let first = self.run_at(seed);
         self.paint(&first, false);
         let mut waiting = vec![first];
@@ -106,8 +106,8 @@ mod tests {
     #[test]
     fn a_diagonal_line_is_one_wall_and_parts_two_floors() {
         let line = Bitmap::from_fn(150, 150, |[x, y]| x == y);
-        assert_eq!(line.clone().blobs(Touch::Corners).map(|blob| blob.area()).collect::<Vec<_>>(), [150]);
-        assert_eq!(line.inverse().blobs(Touch::Sides).count(), 2);
-        assert_eq!(line.inverse().reach([149, 3]).count(), 149 * 75);
+        assert_eq!(line.clone().blobs(Connectivity::Eight).map(|blob| blob.area()).collect::<Vec<_>>(), [150]);
+        assert_eq!(line.inverse().blobs(Connectivity::Four).count(), 2);
+        assert_eq!(line.inverse().flood_fill([149, 3]).count(), 149 * 75);
     }
 }

@@ -1,6 +1,6 @@
 //! The usual width of a maze's corridors.
 
-use super::bitmap::{Bitmap, Point};
+use super::bitmap::{Bitmap, GridPoint};
 use crate::sim::Rng;
 
 const SAMPLES: usize = 500;
@@ -19,14 +19,14 @@ pub fn width(floor: &Bitmap) -> f32 {
 }
 
 /// `None` in the open, and in the margin round a maze.
-fn across(floor: &Bitmap, [x, y]: Point, widest: f32) -> Option<f32> {
+fn across(floor: &Bitmap, [x, y]: GridPoint, widest: f32) -> Option<f32> {
     let mut shortest = None;
     for [right, down] in [[1, 0], [0, 1], [1, 1], [1, -1]] {
         let stride = ((right * right + down * down) as f32).sqrt();
         let max = (shortest.unwrap_or(widest * 2.0) / stride) as i32;
         let to_wall = |sign: i32| {
             let at = |steps: i32| [x + right * sign * steps, y + down * sign * steps];
-            (1..=max).find(|&steps| !floor.get(at(steps))).filter(|&steps| floor.holds(at(steps)))
+            (1..=max).find(|&steps| !floor.get(at(steps))).filter(|&steps| floor.in_bounds(at(steps)))
         };
         if let Some(steps) = to_wall(1).and_then(|ahead| Some(ahead + to_wall(-1)? - 1)).filter(|&steps| steps <= max) {
             shortest = Some(steps as f32 * stride);

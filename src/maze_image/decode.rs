@@ -70,7 +70,7 @@ pub fn fitted(picture: RgbImage, max_width: u32, max_height: u32) -> RgbImage {
     let zoom = (max_width as f32 / width as f32).min(max_height as f32 / height as f32);
     let [width, height] = [width, height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
     let filter = if zoom > 1.0 { image::imageops::Nearest } else { image::imageops::Triangle };
-    image::imageops::resize(&pixels::reduced(picture, (1.0 / zoom) as u32), width, height, filter)
+    image::imageops::resize(&pixels::downsampled(picture, (1.0 / zoom) as u32), width, height, filter)
 }
 
 /// The format by the content, whatever the name says. Leaves the file rewound.

@@ -16,7 +16,7 @@ pub fn own_folder(disk: &dyn Disk) -> PathBuf {
 
 /// Saves a picture among the user's own. `name` may be a stranger's, so only its letters are used, and
 /// the extension follows from the content.
-pub fn keep(name: &str, bytes: &[u8], disk: &dyn Disk) -> Result<PathBuf> {
+pub fn save_to_own_folder(name: &str, bytes: &[u8], disk: &dyn Disk) -> Result<PathBuf> {
     let format = image::guess_format(bytes).context("that is not a picture")?;
     let stem = safe_stem(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let path = disk.unused_path(&own_folder(disk), &stem, format.extensions_str().first().unwrap_or(&"png"));
@@ -38,7 +38,7 @@ pub fn own_pictures(disk: &dyn Disk) -> Vec<PathBuf> {
 }
 
 /// The picture's file, to show behind a level that was read from it.
-pub fn scenery_of(disk: &dyn Disk, path: &Path) -> Result<SourceImage> {
+pub fn read_source_image(disk: &dyn Disk, path: &Path) -> Result<SourceImage> {
     let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
     Ok(SourceImage { file_name, bytes: disk.read(path, MAX_FILE_BYTES)?.into() })
 }

@@ -9,7 +9,7 @@ pub mod pixels;
 mod shipped;
 pub mod walls;
 
-pub use bitmap::{Bitmap, Point};
+pub use bitmap::{Bitmap, GridPoint};
 pub use decode::{MAX_FILE_BYTES, fitted, thumbnail};
-pub use files::{is_picture, keep, own_folder, own_pictures, scenery_of};
-pub use shipped::{Difficulty, SHIPPED, Shipped};
+pub use files::{is_picture, own_folder, own_pictures, read_source_image, save_to_own_folder};
+pub use shipped::{Difficulty, SHIPPED, ShippedMaze};

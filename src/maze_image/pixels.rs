@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::bitmap::{Bitmap, Point};
+use super::bitmap::{Bitmap, GridPoint};
 use crate::sim::Rgb;
 
 pub fn row(picture: &RgbImage, y: usize) -> &[Rgb] {
@@ -10,7 +10,7 @@ pub fn row(picture: &RgbImage, y: usize) -> &[Rgb] {
     &picture.as_raw().as_chunks().0[y * width..][..width]
 }
 
-pub fn colour_at(picture: &RgbImage, [x, y]: Point) -> Rgb {
+pub fn colour_at(picture: &RgbImage, [x, y]: GridPoint) -> Rgb {
     row(picture, y as usize)[x as usize]
 }
 
@@ -45,7 +45,7 @@ pub fn luma([r, g, b]: Rgb) -> u8 {
 }
 
 /// Smaller by a whole factor, each pixel the mean of its square.
-pub fn reduced(picture: RgbImage, by: u32) -> RgbImage {
+pub fn downsampled(picture: RgbImage, by: u32) -> RgbImage {
     if by <= 1 {
         return picture;
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-pub struct Shipped {
+pub struct ShippedMaze {
     pub title: &'static str,
     pub file_name: &'static str,
     packed: &'static [u8],
@@ -11,7 +11,7 @@ pub struct Shipped {
     pub par: Duration,
 }
 
-impl Shipped {
+impl ShippedMaze {
     /// The file as it is in `mazes/`.
     pub fn bytes(&self) -> Vec<u8> {
         miniz_oxide::inflate::decompress_to_vec(self.packed).expect("the build script packed it")
@@ -27,7 +27,7 @@ pub enum Difficulty {
 
 macro_rules! shipped {
     ($($title:literal $file:literal $difficulty:ident $par_seconds:literal;)*) => {&[$(
-        Shipped {
+        ShippedMaze {
             title: $title,
             file_name: $file,
             packed: include_bytes!(concat!(env!("OUT_DIR"), "/", $file)),
@@ -38,7 +38,7 @@ macro_rules! shipped {
 }
 
 /// From easy to hard.
-pub static SHIPPED: &[Shipped] = shipped! {
+pub static SHIPPED: &[ShippedMaze] = shipped! {
     "Garden Path" "garden-path.bmp" Easy 12;
     "Grand Prix" "grand-prix.bmp" Easy 16;
     "Snail Shell" "snail-shell.jpg" Easy 16;

@@ -5,21 +5,21 @@ use image::RgbImage;
 use wide::u8x16;
 
 use super::bitmap::Bitmap;
-use super::blob::Touch;
+use super::blob::Connectivity;
 use super::pixels::{chroma, luma, row, select, select_among, value};
 use crate::sim::Rgb;
 
-pub struct Ink {
+pub struct WallScan {
     pub walls: Bitmap,
     /// Floor that passes for wall.
     pub secrets: Bitmap,
     pub exact: bool,
-    pub saving: Saving,
+    pub saving: Compression,
 }
 
 /// What the picture has been through.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Saving {
+pub enum Compression {
     Lossless,
     /// A JPEG that was saved again in another format, perhaps with markers painted on it.
     Resaved,
@@ -30,9 +30,9 @@ pub enum Saving {
 const SECRET_VALUE: u8 = 24;
 const SMALLEST_WALL: i64 = 5;
 
-pub fn find(picture: &RgbImage, is_jpeg: bool) -> Ink {
+pub fn find(picture: &RgbImage, is_jpeg: bool) -> WallScan {
     if is_jpeg {
-        return dark(picture, Saving::Jpeg);
+        return dark(picture, Compression::Jpeg);
     }
     let black = select(picture, |colour| colour == [0; 3]);
     let dim = select(picture, |colour| value(colour) < 112);
@@ -40,19 +40,19 @@ pub fn find(picture: &RgbImage, is_jpeg: bool) -> Ink {
     let share_of_black = |part: u64| part as f64 / blacks.max(1) as f64;
 
     let flat = flat(picture);
-    let fringe = black.grown(1).without(&black).without(&flat);
+    let fringe = black.dilated(1).without(&black).without(&flat);
     let touching = |max: u8| {
         let blended = select_among(picture, &fringe, |colour| value(colour) <= max);
-        share_of_black(blended.grown(1).and(&black).count())
+        share_of_black(blended.dilated(1).and(&black).count())
     };
     // A JPEG that was saved again losslessly keeps its speckle of near-black.
     let grainy = touching(12) >= 0.05;
     let is_crisp = || share_of_black(flat.clone().and(&black).count()) >= 0.9 || touching(191) < 0.5;
     if blacks == 0 || blacks * 4 < dim.count() || grainy || !is_crisp() {
-        return dark(picture, if grainy { Saving::Resaved } else { Saving::Lossless });
+        return dark(picture, if grainy { Compression::Resaved } else { Compression::Lossless });
     }
     let secrets = select_among(picture, &dim.without(&black).and(&flat), |colour| value(colour) <= SECRET_VALUE);
-    Ink { walls: black, secrets, exact: true, saving: Saving::Lossless }
+    WallScan { walls: black, secrets, exact: true, saving: Compression::Lossless }
 }
 
 /// The pixels that are part of a 2x2 block of one colour.
@@ -77,17 +77,17 @@ fn blocks(corners: Bitmap) -> Bitmap {
     tops.shifted([0, 1]).or(&tops)
 }
 
-fn dark(picture: &RgbImage, saving: Saving) -> Ink {
+fn dark(picture: &RgbImage, saving: Compression) -> WallScan {
     let walls =
         against_paper(picture, |colour, [any, grey]| value(colour) < if chroma(colour) < 24 { grey } else { any });
     let mut walls = without_rims(picture, walls, saving);
     if walls.count() * 500 < area(picture) {
         walls = coloured(picture).unwrap_or(walls);
     }
-    for speck in walls.clone().blobs(Touch::Corners).filter(|blob| blob.area() < SMALLEST_WALL) {
+    for speck in walls.clone().blobs(Connectivity::Eight).filter(|blob| blob.area() < SMALLEST_WALL) {
         speck.paint(&mut walls, false);
     }
-    Ink { secrets: walls.blank(), walls, exact: false, saving }
+    WallScan { secrets: walls.blank(), walls, exact: false, saving }
 }
 
 /// The pixels that pass a test, which is told how dark any colour, and a grey, must be to be ink there.
@@ -125,12 +125,12 @@ fn paper(picture: &RgbImage) -> (usize, Vec<Vec<u8>>) {
 
 /// The rim of a deep colour such as navy blends with the colour beside it, in a JPEG or under a soft
 /// brush, and the blend can be dark enough to pass for wall.
-fn without_rims(picture: &RgbImage, walls: Bitmap, saving: Saving) -> Bitmap {
-    let deep = select(picture, |colour| (chroma(colour) >= 80) & (luma(colour) < 96)).shrunk(1).grown(3);
-    let is_tinted = |colour: Rgb| value(colour) >= 56 && (saving != Saving::Lossless || chroma(colour) >= 48);
+fn without_rims(picture: &RgbImage, walls: Bitmap, saving: Compression) -> Bitmap {
+    let deep = select(picture, |colour| (chroma(colour) >= 80) & (luma(colour) < 96)).eroded(1).dilated(3);
+    let is_tinted = |colour: Rgb| value(colour) >= 56 && (saving != Compression::Lossless || chroma(colour) >= 48);
     let tinted = select_among(picture, &deep.clone().and(&walls), is_tinted);
     let walls = walls.without(&tinted);
-    if saving == Saving::Lossless {
+    if saving == Compression::Lossless {
         return walls;
     }
     // JPEG keeps brightness more finely than hue, so a rim that lost its hue is one pixel thin and
@@ -145,7 +145,7 @@ fn coloured(picture: &RgbImage) -> Option<Bitmap> {
     let is_magenta = |[r, g, b]: Rgb| r.min(b).saturating_sub(g) >= 48;
     let walls = against_paper(picture, |colour, [_, grey]| luma(colour) < grey && !is_magenta(colour));
     // Lines, not patches: little of them is left when their edges are shaved.
-    let shaved = walls.shrunk(walls.width().max(walls.height()) / 80 + 1);
+    let shaved = walls.eroded(walls.width().max(walls.height()) / 80 + 1);
     (walls.count() * 50 > area(picture) && shaved.count() * 10 < walls.count()).then_some(walls)
 }
 

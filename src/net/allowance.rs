@@ -25,18 +25,18 @@ impl RateLimiter {
         Self { every, burst, whole_at: None }
     }
 
-    pub fn set_pace(&mut self, every: Duration) {
+    pub fn set_interval(&mut self, every: Duration) {
         self.every = every;
     }
 
     /// How long until one more is allowed.
-    pub fn wait(&self, now: Instant) -> Duration {
+    pub fn time_until_allowed(&self, now: Instant) -> Duration {
         let owed = self.whole_at.map_or(Duration::ZERO, |whole_at| whole_at.saturating_duration_since(now));
         owed.saturating_sub(self.every * (self.burst - 1))
     }
 
     pub fn allows(&self, now: Instant) -> bool {
-        self.wait(now).is_zero()
+        self.time_until_allowed(now).is_zero()
     }
 
     /// Spends `count`, running into debt if need be.
@@ -45,7 +45,7 @@ impl RateLimiter {
     }
 
     /// Spends one if it is allowed.
-    pub fn take(&mut self, now: Instant) -> bool {
+    pub fn try_acquire(&mut self, now: Instant) -> bool {
         let allowed = self.allows(now);
         if allowed {
             self.spend(now, 1);
@@ -61,8 +61,8 @@ mod tests {
     #[test]
     fn a_burst_is_followed_by_a_steady_trickle() {
         let (mut allowance, start) = (RateLimiter::new(5, Duration::from_secs(2)), Instant::now());
-        assert_eq!((0..9).filter(|_| allowance.take(start)).count(), 5);
-        assert_eq!(allowance.wait(start), Duration::from_secs(2));
-        assert_eq!((1..=10).filter(|&second| allowance.take(start + Duration::from_secs(second))).count(), 5);
+        assert_eq!((0..9).filter(|_| allowance.try_acquire(start)).count(), 5);
+        assert_eq!(allowance.time_until_allowed(start), Duration::from_secs(2));
+        assert_eq!((1..=10).filter(|&second| allowance.try_acquire(start + Duration::from_secs(second))).count(), 5);
     }
 }

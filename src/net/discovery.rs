@@ -29,7 +29,7 @@ pub struct Listing {
     pub game: Text,
     pub players: u8,
     pub playing: bool,
-    pub entry: Admission,
+    pub admission: Admission,
 }
 
 impl Listing {
@@ -44,7 +44,7 @@ impl fmt::Display for Listing {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let players = if self.players == 1 { "player" } else { "players" };
         let doing = if self.playing { "playing" } else { "in the lobby" };
-        let entry = match self.entry {
+        let entry = match self.admission {
             Admission::Ask => "the gamemaster is asked",
             Admission::CodeOnly => "needs its code",
             Admission::Open => "open to all",
@@ -54,19 +54,19 @@ impl fmt::Display for Listing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Found {
+pub struct DiscoveredRoom {
     pub address: SocketAddr,
     /// `None` for a room of another version.
     pub listing: Option<Listing>,
 }
 
 #[derive(Default)]
-pub struct Finder {
+pub struct RoomFinder {
     ask_at: Option<Instant>,
-    rooms: Vec<(Found, Instant)>,
+    rooms: Vec<(DiscoveredRoom, Instant)>,
 }
 
-impl Finder {
+impl RoomFinder {
     /// What to broadcast now, if anything.
     pub fn question(&mut self, now: Instant) -> Option<Vec<u8>> {
         self.rooms.retain(|(_, heard)| now < *heard + FORGET_AFTER);
@@ -78,7 +78,7 @@ impl Finder {
         })
     }
 
-    pub fn hear(&mut self, now: Instant, address: SocketAddr, datagram: &[u8]) {
+    pub fn handle_datagram(&mut self, now: Instant, address: SocketAddr, datagram: &[u8]) {
         let Some(answer) = datagram.strip_prefix(ANSWER) else { return };
         let listing = match (decode::<u16>(answer), decode::<(u16, Listing)>(answer)) {
             (Some(VERSION), Some((_, listing))) => Some(listing),
@@ -86,19 +86,20 @@ impl Finder {
             _ => None,
         };
         let room = |listing: &Option<Listing>| listing.as_ref().map(|listing| listing.room);
-        let same =
-            |found: &Found| found.address == address || listing.is_some() && room(&found.listing) == room(&listing);
+        let same = |found: &DiscoveredRoom| {
+            found.address == address || listing.is_some() && room(&found.listing) == room(&listing)
+        };
         match self.rooms.iter().position(|(found, _)| same(found)) {
             Some(index) if self.rooms[index].0.address == address => {
-                self.rooms[index] = (Found { address, listing }, now)
+                self.rooms[index] = (DiscoveredRoom { address, listing }, now)
             }
-            None if self.rooms.len() < MAX_ROOMS => self.rooms.push((Found { address, listing }, now)),
+            None if self.rooms.len() < MAX_ROOMS => self.rooms.push((DiscoveredRoom { address, listing }, now)),
             _ => {}
         }
     }
 
     /// In the order in which they were found.
-    pub fn rooms(&self) -> impl Iterator<Item = &Found> {
+    pub fn rooms(&self) -> impl Iterator<Item = &DiscoveredRoom> {
         self.rooms.iter().map(|(found, _)| found)
     }
 }
@@ -112,15 +113,15 @@ mod tests {
 
     fn listing() -> Listing {
         let (name, game) = (Text::new("Ann"), Text::new("Worm Race"));
-        Listing { room: [1; 8], name, game, players: 3, playing: false, entry: Admission::Open }
+        Listing { room: [1; 8], name, game, players: 3, playing: false, admission: Admission::Open }
     }
 
     #[test]
     fn a_room_on_two_networks_is_listed_once_and_forgotten_when_silent() {
-        let (mut finder, now) = (Finder::default(), Instant::now());
+        let (mut finder, now) = (RoomFinder::default(), Instant::now());
         let answer = listing().answer(&finder.question(now).unwrap()).unwrap();
         for address in ["127.0.0.1:1", "127.0.0.2:1", "127.0.0.1:1"] {
-            finder.hear(now, address.parse().unwrap(), &answer);
+            finder.handle_datagram(now, address.parse().unwrap(), &answer);
         }
         assert_eq!(Vec::from_iter(finder.rooms().map(|found| found.listing.clone())), [Some(listing())]);
         finder.question(now + FORGET_AFTER);
@@ -138,8 +139,8 @@ mod tests {
 
         #[test]
         fn junk_answers_list_only_clean_text(tail in junk()) {
-            let mut finder = Finder::default();
-            finder.hear(Instant::now(), "127.0.0.1:1".parse().unwrap(), &[ANSWER, &[1], &tail].concat());
+            let mut finder = RoomFinder::default();
+            finder.handle_datagram(Instant::now(), "127.0.0.1:1".parse().unwrap(), &[ANSWER, &[1], &tail].concat());
             let mut listings = finder.rooms().flat_map(|found| &found.listing);
             prop_assert!(listings.all(|listing| !listing.name.contains(char::is_control)));
         }

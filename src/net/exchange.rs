@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::transport::Protocol;
 
 /// Its calls block, so a scene makes them in a job.
-pub trait Caller: Send + Sync {
+pub trait RpcClient: Send + Sync {
     /// `address` is as a person typed it.
-    fn call(&self, address: &str, default_port: u16, purpose: Protocol) -> Result<Box<dyn Exchange>>;
+    fn connect(&self, address: &str, default_port: u16, purpose: Protocol) -> Result<Box<dyn RpcConnection>>;
 }
 
 /// Dropping it says goodbye.
-pub trait Exchange {
-    fn ask(&mut self, question: &[u8]) -> Result<Vec<u8>>;
+pub trait RpcConnection {
+    fn request(&mut self, question: &[u8]) -> Result<Vec<u8>>;
 }

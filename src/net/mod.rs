@@ -18,7 +18,7 @@ mod words;
 
 pub use allowance::{RateLimiter, rate_limit_key};
 pub use bytes::random_bytes;
-pub use exchange::{Caller, Exchange};
+pub use exchange::{RpcClient, RpcConnection};
 pub use rollback::{AnyRound, Chair, Onlooker, Round};
 pub use room::*;
 pub use table::{Kind, Laid, Offer, Table};

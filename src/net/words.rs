@@ -33,7 +33,7 @@ pub struct Code(String);
 impl Code {
     pub const MAX_LETTERS: usize = 64;
 
-    pub fn made_up() -> Self {
+    pub fn generate() -> Self {
         Self(spell(&random_bytes::<3>()))
     }
 

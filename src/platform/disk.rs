@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use directories::{BaseDirs, ProjectDirs};
 
-use crate::store::{Disk, Listed, Reader, Stamp};
+use crate::store::{DirEntry, Disk, FileStamp, Reader};
 
 pub struct Files {
     data: PathBuf,
@@ -58,16 +58,16 @@ impl Disk for Files {
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<Listed>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
         let mut named = Vec::from_iter(paths.map(|path| (path.to_string_lossy().to_lowercase(), path)));
         named.sort_by(|one, other| one.0.cmp(&other.0));
-        Ok(named.into_iter().map(|(_, path)| Listed { is_folder: path.is_dir(), path }).collect())
+        Ok(named.into_iter().map(|(_, path)| DirEntry { is_folder: path.is_dir(), path }).collect())
     }
 
-    fn stamp(&self, path: &Path) -> Option<Stamp> {
+    fn stamp(&self, path: &Path) -> Option<FileStamp> {
         let facts = fs::metadata(path).ok()?;
-        Some(Stamp { bytes: facts.len(), modified: facts.modified().ok()? })
+        Some(FileStamp { bytes: facts.len(), modified: facts.modified().ok()? })
     }
 }
 

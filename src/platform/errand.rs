@@ -6,8 +6,8 @@ use anyhow::{Context as _, Result, bail};
 
 use super::network::addresses::look_up;
 use super::network::{Socket, TransportSocket};
-use crate::net::transport::{ConnectOptions, Event, Lane, PeerId, Protocol, Transport};
-use crate::net::{Caller, Exchange};
+use crate::net::transport::{Channel, ConnectOptions, Event, PeerId, Protocol, Transport};
+use crate::net::{RpcClient, RpcConnection};
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
@@ -18,13 +18,13 @@ struct Errand {
     peer: Option<PeerId>,
 }
 
-impl Caller for Udp {
-    fn call(&self, address: &str, default_port: u16, purpose: Protocol) -> Result<Box<dyn Exchange>> {
+impl RpcClient for Udp {
+    fn connect(&self, address: &str, default_port: u16, purpose: Protocol) -> Result<Box<dyn RpcConnection>> {
         let addresses = look_up(address, default_port)?;
         let socket = Socket::bind(None, 0).context("cannot open a socket")?;
         let mut errand =
-            Errand { wire: TransportSocket { link: Transport::new(Instant::now(), purpose), socket }, peer: None };
-        errand.wire.link.connect(Instant::now(), ConnectOptions { addresses, ..ConnectOptions::default() });
+            Errand { wire: TransportSocket { transport: Transport::new(Instant::now(), purpose), socket }, peer: None };
+        errand.wire.transport.connect(Instant::now(), ConnectOptions { addresses, ..ConnectOptions::default() });
         let Event::Connected(peer, _) = errand.next_event().with_context(|| address.escape_debug().to_string())? else {
             bail!("the call was cut off")
         };
@@ -39,21 +39,21 @@ impl Errand {
         while began.elapsed() < MAX_WAIT {
             self.wire.receive(Instant::now());
             self.wire.flush(Instant::now());
-            match self.wire.link.poll_event() {
-                Some(Event::Failed(failure)) => bail!(failure),
+            match self.wire.transport.poll_event() {
+                Some(Event::ConnectFailed(failure)) => bail!(failure),
                 Some(Event::Disconnected(_)) => bail!("the other side fell silent"),
                 Some(Event::Unreliable(..)) => {}
                 Some(event) => return Ok(event),
-                None => self.wire.socket.wait(self.wire.link.poll_timeout()),
+                None => self.wire.socket.wait(self.wire.transport.poll_timeout()),
             }
         }
         bail!("no answer within a minute")
     }
 }
 
-impl Exchange for Errand {
-    fn ask(&mut self, question: &[u8]) -> Result<Vec<u8>> {
-        self.peer.into_iter().for_each(|peer| self.wire.link.send(peer, Lane::Bulk, question));
+impl RpcConnection for Errand {
+    fn request(&mut self, question: &[u8]) -> Result<Vec<u8>> {
+        self.peer.into_iter().for_each(|peer| self.wire.transport.send(peer, Channel::Bulk, question));
         let Event::Message(_, answer) = self.next_event()? else { bail!("the call was cut off") };
         Ok(answer)
     }

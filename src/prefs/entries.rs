@@ -28,7 +28,7 @@ impl Prefs {
             let value = match setting.kind {
                 SettingKind::Number => i64::from(self.get(setting)).into(),
                 SettingKind::Switch => self.is_on(setting).into(),
-                SettingKind::Choice(_) => setting.shown(self.get(setting)).into(),
+                SettingKind::Choice(_) => setting.format_value(self.get(setting)).into(),
                 SettingKind::Text => self.text(setting).into(),
             };
             add(setting.table, setting.key, value, &format!("{}\nMay be {}.", setting.help, setting.allowed()));

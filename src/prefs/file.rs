@@ -52,7 +52,7 @@ impl PrefsFile {
         disk.stamp(&self.path).is_some()
     }
 
-    pub fn is_due(&self, prefs: &Prefs) -> bool {
+    pub fn needs_saving(&self, prefs: &Prefs) -> bool {
         self.missing || self.refused.as_ref().unwrap_or(&self.saved) != prefs
     }
 
@@ -254,7 +254,7 @@ mod tests {
         let ((mut file, mut prefs), path) = (folder.load(), folder.0.path().join("preferences.toml"));
         std::fs::write(&path, "[sound").unwrap();
         prefs.set(&MUSIC_VOLUME, 10);
-        assert!(file.save(&folder.1, &prefs).is_err() && !file.is_due(&prefs));
+        assert!(file.save(&folder.1, &prefs).is_err() && !file.needs_saving(&prefs));
         std::fs::write(&path, good).unwrap();
         prefs.set(&EFFECTS_VOLUME, 40);
         file.save(&folder.1, &prefs).unwrap();

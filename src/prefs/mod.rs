@@ -62,7 +62,7 @@ pub struct Prefs {
 
 impl Default for Prefs {
     fn default() -> Self {
-        let players = std::array::from_fn(Profile::usual);
+        let players = std::array::from_fn(Profile::default_for_seat);
         Self { players, bindings: Bindings::default(), numbers: BTreeMap::new(), texts: BTreeMap::new() }
     }
 }

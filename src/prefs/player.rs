@@ -29,7 +29,7 @@ impl Steering {
 impl Profile {
     pub const SHAPE_NAMES: [&str; 8] = ["circle", "square", "triangle", "diamond", "star", "cross", "ring", "heart"];
 
-    pub fn usual(index: usize) -> Self {
+    pub fn default_for_seat(index: usize) -> Self {
         Self {
             name: Name::new(&format!("Player {}", index + 1)),
             colour: seat_colour(index),

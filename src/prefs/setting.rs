@@ -84,7 +84,7 @@ impl Setting {
         }
     }
 
-    pub fn shown(&self, value: i32) -> String {
+    pub fn format_value(&self, value: i32) -> String {
         match self.kind {
             SettingKind::Switch => if value == 0 { "off" } else { "on" }.to_owned(),
             SettingKind::Choice(names) => names.get(value as usize).copied().unwrap_or_default().to_owned(),

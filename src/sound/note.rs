@@ -39,7 +39,7 @@ impl Note {
         Self { start_ms, ..self }
     }
 
-    pub const fn loud(self, loudness: f32) -> Self {
+    pub const fn with_gain(self, loudness: f32) -> Self {
         Self { loudness, ..self }
     }
 }

@@ -26,22 +26,22 @@ pub(super) fn title_tune() -> Vec<Note> {
     let (mut notes, mut at) = (Vec::new(), 0);
     for &(pitch, eighths) in LEAD {
         let note = tone(Wave::Square, pitch, eighths * EIGHTH_MS + 40);
-        notes.extend([note.after(at).loud(0.55), note.after(at + EIGHTH_MS * 3 / 2).loud(0.12)]);
+        notes.extend([note.after(at).with_gain(0.55), note.after(at + EIGHTH_MS * 3 / 2).with_gain(0.12)]);
         at += eighths * EIGHTH_MS;
     }
     let last_beat = (CHORDS.len() as u32 - 1) * BAR;
     for eighth in 0..=last_beat {
         let ((root, third), at) = (CHORDS[(eighth / BAR) as usize], eighth * EIGHTH_MS);
         let length = if eighth == last_beat { BAR * EIGHTH_MS } else { EIGHTH_MS };
-        notes.push(tone(Wave::Triangle, root - 24 + 12 * (eighth as i32 % 2), length).after(at).loud(1.3));
+        notes.push(tone(Wave::Triangle, root - 24 + 12 * (eighth as i32 % 2), length).after(at).with_gain(1.3));
         for half in 0..2 {
             let pitch = root + [0, third, 7, 12][(eighth * 2 + half) as usize % 4];
-            notes.push(tone(Wave::Pulse, pitch, length / 2).after(at + half * EIGHTH_MS / 2).loud(0.22));
+            notes.push(tone(Wave::Pulse, pitch, length / 2).after(at + half * EIGHTH_MS / 2).with_gain(0.22));
         }
         let drum = match eighth % 4 {
-            0 => Note::new(Wave::Triangle, 150.0, 90).sliding_to(40.0).loud(1.4),
-            2 => Note::new(Wave::Noise, 5000.0, 110).loud(0.45),
-            _ => Note::new(Wave::Noise, 14000.0, 25).loud(0.2),
+            0 => Note::new(Wave::Triangle, 150.0, 90).sliding_to(40.0).with_gain(1.4),
+            2 => Note::new(Wave::Noise, 5000.0, 110).with_gain(0.45),
+            _ => Note::new(Wave::Noise, 14000.0, 25).with_gain(0.2),
         };
         notes.push(drum.after(at));
     }

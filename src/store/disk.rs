@@ -11,13 +11,13 @@ impl<T: BufRead + Seek + Send> Reader for T {}
 
 /// What tells one saving of a file from the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stamp {
+pub struct FileStamp {
     pub bytes: u64,
     pub modified: SystemTime,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listed {
+pub struct DirEntry {
     pub path: PathBuf,
     pub is_folder: bool,
 }
@@ -35,9 +35,9 @@ pub trait Disk: Send + Sync {
     fn remove(&self, path: &Path) -> Result<()>;
     fn make_folder(&self, folder: &Path) -> Result<()>;
     /// A folder's entries in order of name.
-    fn list(&self, folder: &Path) -> io::Result<Vec<Listed>>;
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>>;
     /// `None` if there is no such file.
-    fn stamp(&self, path: &Path) -> Option<Stamp>;
+    fn stamp(&self, path: &Path) -> Option<FileStamp>;
 
     /// `stem.extension` in `folder`, with a number added if that is taken.
     fn unused_path(&self, folder: &Path, stem: &str, extension: &str) -> PathBuf {

@@ -3,5 +3,5 @@
 mod disk;
 mod names;
 
-pub use disk::{Disk, Listed, Reader, Stamp};
+pub use disk::{DirEntry, Disk, FileStamp, Reader};
 pub use names::{printable, safe_stem, title_of};

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::controls::{ActionState, Controls, Event, Nav, Party, Press};
 use crate::gfx::{Point, Rect};
-use crate::net::Caller;
+use crate::net::RpcClient;
 use crate::prefs::{Prefs, PrefsFile, Setting};
 use crate::sim::{PlayerInfo, Rng};
 use crate::sound::{Cue, Sound};
@@ -32,7 +32,7 @@ pub struct Context {
     pub prefs_file: PrefsFile,
     pub disk: Arc<dyn Disk>,
     /// `None` where scenes run with no platform under them.
-    pub caller: Option<Arc<dyn Caller>>,
+    pub rpc: Option<Arc<dyn RpcClient>>,
     /// Played and emptied by the loop.
     pub cues: Vec<Cue>,
     /// For seeds; never for the rules themselves.
@@ -55,7 +55,7 @@ impl Context {
             prefs,
             prefs_file,
             disk,
-            caller: None,
+            rpc: None,
             cues: Vec::with_capacity(32),
             rng: Rng::new(seed),
             notices: Vec::new(),
@@ -130,7 +130,7 @@ impl Context {
 
     /// What a member of the party is holding.
     pub fn actions(&self, member: usize) -> ActionState {
-        self.party.hand(member, &self.controls, &self.prefs.bindings)
+        self.party.actions(member, &self.controls, &self.prefs.bindings)
     }
 
     /// The party, in order.

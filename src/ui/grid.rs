@@ -23,7 +23,7 @@ impl Grid {
         let mut chosen = press.nav == Some(Nav::Accept);
         self.cursor = match (press.what, press.nav) {
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {
-                let under = self.shown(count).find(|&index| self.cell(index).contains(at));
+                let under = self.visible_cells(count).find(|&index| self.cell(index).contains(at));
                 chosen = under.is_some() && matches!(press.what, Pressed::Click(_));
                 under.unwrap_or(before)
             }
@@ -42,7 +42,7 @@ impl Grid {
     }
 
     /// The cells in view.
-    pub fn shown(&self, count: usize) -> Range<usize> {
+    pub fn visible_cells(&self, count: usize) -> Range<usize> {
         let (columns, rows) = (self.shape.0 as usize, self.shape.1 as usize);
         (self.first_row * columns).min(count)..((self.first_row + rows) * columns).min(count)
     }
@@ -61,7 +61,7 @@ impl Grid {
             rows,
             count.div_ceil(columns).max(self.first_row + rows),
         );
-        self.shown(count).map(|index| (index, self.cell(index))).collect()
+        self.visible_cells(count).map(|index| (index, self.cell(index))).collect()
     }
 
     fn cell(&self, index: usize) -> Rect {

@@ -93,7 +93,7 @@ impl Display for Face<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let caps = match self {
             Self::Text(text) => return text.fmt(out),
-            Self::Buttons(buttons) => buttons.iter().flatten().map(|button| button.cap()),
+            Self::Buttons(buttons) => buttons.iter().flatten().map(|button| button.key_cap()),
         };
         let gap = if caps.clone().all(|cap| cap_width(cap) == cap_width('↑')) { "" } else { " " };
         caps.enumerate().try_for_each(|(index, cap)| write!(out, "{}{cap}", if index > 0 { gap } else { "" }))

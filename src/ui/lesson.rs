@@ -8,7 +8,7 @@ use crate::gfx::{Canvas, Rect, Style};
 pub struct HowToPlay {
     pub game: &'static str,
     /// Fills the inside of the panel, which is at least 590 by 260.
-    pub teach: fn(&mut Canvas, Rect, &Context),
+    pub draw_body: fn(&mut Canvas, Rect, &Context),
 }
 
 /// A word, and a sentence or two on it.
@@ -43,6 +43,6 @@ impl Scene for HowToPlay {
         let body = body.inset(0, -4);
         let panel = body.centred(body.w.min(680), body.h.min(330));
         theme::panel(canvas, panel);
-        (self.teach)(canvas, panel.inset(12, 9), cx);
+        (self.draw_body)(canvas, panel.inset(12, 9), cx);
     }
 }

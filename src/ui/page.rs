@@ -32,7 +32,7 @@ pub fn link_row<S: Scene + 'static>(
 pub fn setting_row(setting: &'static Setting, cx: &Context) -> Row<RowAction> {
     let value = cx.prefs.get(setting);
     action_row(setting.label, move |way, cx| cx.prefs.set(setting, setting.stepped(value, way)))
-        .with_adjustable_value(setting.shown(value))
+        .with_adjustable_value(setting.format_value(value))
         .with_help(setting.help)
 }
 

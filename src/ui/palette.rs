@@ -21,7 +21,7 @@ pub fn is_colour_blind() -> bool {
 }
 
 /// Colour `index` of the colour-blind palette, if that is on.
-pub fn stand_in(index: usize) -> Option<Colour> {
+pub fn colour_blind_colour(index: usize) -> Option<Colour> {
     COLOUR_BLIND.get().then(|| Colour::hex(SAFE[index % SAFE.len()]))
 }
 

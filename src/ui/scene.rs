@@ -71,7 +71,7 @@ impl SceneStack {
     }
 
     /// Whether this frame need not be drawn.
-    pub fn is_still(&self, cx: &Context) -> bool {
+    pub fn can_skip_draw(&self, cx: &Context) -> bool {
         !self.stirred
             && self.drawn == cx.menu_time()
             && self.scenes.last().is_some_and(|top| !top.redraws_every_frame())

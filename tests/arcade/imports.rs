@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those before it.
-const ENGINE: [&str; 14] = [
+const ENGINE: [&str; 15] = [
+    "job",
     "sim",
     "store",
     "play",

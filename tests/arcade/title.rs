@@ -50,7 +50,7 @@ fn menus_are_drawn_fifteen_times_a_second_and_play_sixty() {
         let mut drawn = 0;
         for _ in 0..60 {
             cabinet.tick();
-            if !cabinet.stack.is_still(&cabinet.cx) {
+            if !cabinet.stack.can_skip_draw(&cabinet.cx) {
                 cabinet.draw();
                 drawn += 1;
             }

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use coinbox::gfx::{Canvas, Renderer};
-use coinbox::store::{Disk, Listed, Reader, Stamp};
+use coinbox::store::{DirEntry, Disk, FileStamp, Reader};
 use coinbox::ui::Context;
 use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
 use miniz_oxide::inflate::{decompress_to_vec, decompress_to_vec_zlib};
@@ -56,18 +56,18 @@ impl Disk for Memory {
         Ok(())
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<Listed>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         let entry = |file: &PathBuf| {
             let path = folder.join(file.strip_prefix(folder).ok()?.iter().next()?);
-            Some(Listed { is_folder: path != *file, path })
+            Some(DirEntry { is_folder: path != *file, path })
         };
         let mut listed = Vec::from_iter(self.0.lock().unwrap().keys().filter_map(entry));
         listed.dedup();
         Ok(listed)
     }
 
-    fn stamp(&self, path: &Path) -> Option<Stamp> {
-        Some(Stamp { bytes: self.0.lock().unwrap().get(path)?.len() as u64, modified: SystemTime::UNIX_EPOCH })
+    fn stamp(&self, path: &Path) -> Option<FileStamp> {
+        Some(FileStamp { bytes: self.0.lock().unwrap().get(path)?.len() as u64, modified: SystemTime::UNIX_EPOCH })
     }
 }
 

@@ -4,8 +4,8 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use coinbox::games::qwar::scores::{Shelf, Swap};
-use coinbox::net::discovery::Finder;
-use coinbox::net::transport::{ConnectOptions, Event, Lane, MAX_LOOSE_BYTES, PeerId, Protocol, Transport};
+use coinbox::net::discovery::RoomFinder;
+use coinbox::net::transport::{Channel, ConnectOptions, Event, MAX_UNRELIABLE_BYTES, PeerId, Protocol, Transport};
 use coinbox::net::*;
 use coinbox::play::add_bots;
 use coinbox::sim::Skill;
@@ -13,7 +13,7 @@ use coinbox::sim::Skill;
 use crate::kit::{disk, folded, joined, messages, unfolded};
 use crate::rounds::Small;
 
-const ROOM: Protocol = Protocol { name: "room", max_bytes_from_caller: 1 << 20, max_bytes_from_callee: 1 << 20 };
+const ROOM: Protocol = Protocol { name: "room", max_bytes_from_client: 1 << 20, max_bytes_from_server: 1 << 20 };
 const FRAME: Duration = Duration::from_millis(100);
 const MAX_FRAMES: usize = 150;
 const HOST: usize = 0;
@@ -74,7 +74,7 @@ impl Between {
         let (now, mut said) = (self.now, Vec::new());
         for (end, (room, (link, peer))) in self.rooms.iter_mut().zip(&mut self.links).enumerate() {
             link.flush(now);
-            for (_, datagram) in link.outbox.drain(..) {
+            while let Some((_, datagram)) = link.poll_transmit() {
                 room.receive(now, address(), &datagram);
                 self.datagrams.extend(peer.is_none().then_some(datagram));
             }
@@ -82,7 +82,9 @@ impl Between {
             self.swaps.get_mut(end).into_iter().for_each(|swap| swap.update(room, now));
             room.round_of::<G>().into_iter().for_each(|round| round.advance(now, &mut (), &mut ()));
             room.speak(now);
-            room.outbox().drain(..).for_each(|(_, datagram)| link.handle_datagram(now, address(), &datagram));
+            while let Some((_, datagram)) = room.poll_transmit() {
+                link.handle_datagram(now, address(), &datagram);
+            }
             while let Some(event) = link.poll_event() {
                 match event {
                     Event::Connected(met, _) => *peer = Some(met),
@@ -105,8 +107,8 @@ impl Between {
 
     fn tell(&mut self, label: u8, bytes: &[u8]) {
         match &mut self.links[usize::from(label & 1)] {
-            (link, Some(peer)) if label & 2 == 0 => link.send(*peer, Lane::Talk, bytes),
-            (link, Some(peer)) if bytes.len() <= MAX_LOOSE_BYTES => link.send_unreliable(*peer, bytes),
+            (link, Some(peer)) if label & 2 == 0 => link.send(*peer, Channel::Control, bytes),
+            (link, Some(peer)) if bytes.len() <= MAX_UNRELIABLE_BYTES => link.send_unreliable(*peer, bytes),
             _ => {}
         }
     }
@@ -164,25 +166,25 @@ type Cheapest = coinbox::games::qwar::Campaign;
 pub fn greetings() -> Vec<Vec<u8>> {
     let mut between = Between::new::<Cheapest>();
     (0..5).for_each(|_| _ = between.frame::<Cheapest>());
-    let question = Finder::default().question(between.now).unwrap();
+    let question = RoomFinder::default().question(between.now).unwrap();
     between.datagrams.extend([between.rooms[HOST].listing().unwrap().answer(&question).unwrap(), question]);
     vec![joined(&between.datagrams)]
 }
 
 /// What a stranger can send with no handshake, to a host, a caller and the list of rooms.
 pub fn datagrams(input: &[u8]) -> bool {
-    let (mut now, mut finder) = (Instant::now(), Finder::default());
+    let (mut now, mut finder) = (Instant::now(), RoomFinder::default());
     let mut rooms = rooms::<Cheapest>(now);
     for datagram in messages(input) {
         now += FRAME;
-        finder.hear(now, address(), datagram);
+        finder.handle_datagram(now, address(), datagram);
         for room in &mut rooms {
             room.receive(now, address(), datagram);
             room.hear(now);
             room.speak(now);
         }
         let answer = rooms[HOST].listing().and_then(|listing| listing.answer(datagram));
-        let answers = rooms[HOST].outbox().drain(..).map(|(_, answer)| answer).chain(answer);
+        let answers = std::iter::from_fn(|| rooms[HOST].poll_transmit()).map(|(_, answer)| answer).chain(answer);
         assert!(answers.map(|answer| answer.len()).sum::<usize>() <= datagram.len());
     }
     finder.rooms().any(|found| found.listing.as_ref().is_some_and(|listing| !listing.to_string().is_empty()))

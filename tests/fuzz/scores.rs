@@ -10,7 +10,7 @@ use coinbox::games::qwar::board::{Address, Keeper, reply};
 use coinbox::games::qwar::scores::{Entry, PlayerKey, Shelf};
 use coinbox::games::qwar::stage_of;
 use coinbox::net::transport::Protocol;
-use coinbox::net::{Caller, Exchange};
+use coinbox::net::{RpcClient, RpcConnection};
 use coinbox::play::{LocalRound, add_bots};
 use coinbox::sim::{Name, Skill};
 use ed25519_dalek::{Signer as _, SigningKey};
@@ -55,14 +55,14 @@ type Board = dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send;
 #[derive(Clone)]
 struct Line(Arc<Mutex<Board>>);
 
-impl Caller for Line {
-    fn call(&self, _: &str, _: u16, _: Protocol) -> Result<Box<dyn Exchange>> {
+impl RpcClient for Line {
+    fn connect(&self, _: &str, _: u16, _: Protocol) -> Result<Box<dyn RpcConnection>> {
         Ok(Box::new(self.clone()))
     }
 }
 
-impl Exchange for Line {
-    fn ask(&mut self, question: &[u8]) -> Result<Vec<u8>> {
+impl RpcConnection for Line {
+    fn request(&mut self, question: &[u8]) -> Result<Vec<u8>> {
         self.0.lock().unwrap()(question).context("no answer")
     }
 }

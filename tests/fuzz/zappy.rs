@@ -2,24 +2,28 @@
 
 use std::time::{Duration, Instant};
 
-use coinbox::games::zappy::ai::{Brain, Stage, Upbringing};
+use coinbox::games::zappy::ai::{AiConfig, Brain, SessionState};
 use coinbox::games::zappy::recording::Recording;
 use coinbox::games::zappy::rules::Torus;
 use coinbox::games::zappy::server::Setup;
-use coinbox::games::zappy::table::Table;
+use coinbox::games::zappy::table::LoopbackMatch;
 use coinbox::games::zappy::viewer::{Playback, Viewer};
 use coinbox::ui::Scene;
 
 use crate::kit::{context, disk, draw, joined, messages};
 
-fn team() -> Upbringing {
-    Upbringing::new("a", "", 3)
+fn team() -> AiConfig {
+    AiConfig::new("a", "", 3)
 }
 
 /// A time unit is a millisecond.
-fn table(teams: Vec<Upbringing>) -> Table {
+fn table(teams: Vec<AiConfig>) -> LoopbackMatch {
     let (torus, names) = (Torus { width: 4, height: 3 }, vec!["a".into(), "b".into()]);
-    Table::new(&Setup { torus, teams: names, eggs: 4, frequency: 1000, seed: 1, turbo: false }, teams, Instant::now())
+    LoopbackMatch::new(
+        &Setup { torus, teams: names, eggs: 4, frequency: 1000, seed: 1, turbo: false },
+        teams,
+        Instant::now(),
+    )
 }
 
 pub fn requests() -> Vec<Vec<u8>> {
@@ -40,7 +44,7 @@ pub fn server(input: &[u8]) -> bool {
             *client = table.connect();
         }
         table.send(*client, line);
-        table.pass(Duration::from_millis((label / 4).into()));
+        table.advance(Duration::from_millis((label / 4).into()));
     }
     table.server.summary().teams[0].commands > 0
 }
@@ -49,12 +53,12 @@ pub fn server(input: &[u8]) -> bool {
 /// and then its postcard bytes: a rival who knows the team's name can seal anything.
 pub fn replies() -> Vec<Vec<u8>> {
     let heard = |seed: u64, units: u32| {
-        let (mut table, mut brain) = (table(vec![Upbringing { team_size: 2, ..team() }]), Brain::new(team(), seed));
+        let (mut table, mut brain) = (table(vec![AiConfig { team_size: 2, ..team() }]), Brain::new(team(), seed));
         let (client, mut heard) = (table.connect(), Vec::new());
         for _ in 0..units {
-            table.pass(Duration::from_millis(1));
+            table.advance(Duration::from_millis(1));
             for line in String::from_utf8(table.out.take(client)).unwrap().lines() {
-                brain.hear(line.as_bytes());
+                brain.handle_line(line.as_bytes());
                 let report =
                     line.strip_prefix("message ").map(|rest| (rest.as_bytes()[0] - b'0', team().key.open(&rest[3..])));
                 heard.push(report.map_or(line.into(), |(bearing, report)| {
@@ -76,13 +80,13 @@ pub fn ai(input: &[u8]) -> bool {
         match line {
             [bearing @ ..9, report @ ..] => {
                 let sealed = postcard::from_bytes(report).map(|report| key.seal(&report)).unwrap_or_default();
-                brain.hear(&[format!("message {bearing}, ").as_bytes(), &sealed].concat());
+                brain.handle_line(&[format!("message {bearing}, ").as_bytes(), &sealed].concat());
             }
-            _ => brain.hear(line),
+            _ => brain.handle_line(line),
         }
         brain.outgoing().clear();
     }
-    brain.stage() == Stage::Alive
+    brain.stage() == SessionState::Alive
 }
 
 pub fn recordings() -> Vec<Vec<u8>> {

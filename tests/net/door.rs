@@ -1,6 +1,6 @@
 //! Who gets into a room.
 
-use coinbox::net::transport::Failure;
+use coinbox::net::transport::ConnectError;
 use coinbox::net::*;
 use coinbox::sim::Skill;
 
@@ -37,10 +37,10 @@ fn the_gamemaster_accepts_or_refuses_those_without_the_code() {
 fn each_way_of_being_kept_out_has_its_own_ending() {
     let mut world = World::new(1, FAIR, headless(toy::stage(100, 10), 99, None));
     let wrong = Joining { code: "plum box".parse().ok(), ..person("Ann") };
-    assert_eq!(outcome(&mut world, wrong), Status::Over(Ending::Failed(Failure::WrongCode)));
+    assert_eq!(outcome(&mut world, wrong), Status::Over(Ending::Failed(ConnectError::WrongCode)));
     assert_eq!(outcome(&mut world, stranger("Ann")), Status::Over(Ending::NeedsCode));
     let nowhere = Joining { addresses: vec![address(200)], ..person("Ann") };
-    assert_eq!(outcome(&mut world, nowhere), Status::Over(Ending::Failed(Failure::NoAnswer)));
+    assert_eq!(outcome(&mut world, nowhere), Status::Over(Ending::Failed(ConnectError::NoAnswer)));
 
     assert_eq!((0..40).filter(|_| world.gamemaster(0).add_bot(Skill::Easy)).count(), MAX_PLAYERS);
     assert_eq!(outcome(&mut world, person("Ann")), Status::Over(Ending::Full));
@@ -53,7 +53,7 @@ fn an_open_room_admits_anyone() {
     let opening = Opening { admission: Admission::Open, code: None, ..headless(toy::stage(100, 10), 9, None) };
     let mut world = World::new(1, FAIR, opening);
     assert_eq!(outcome(&mut world, stranger("Ann")), Status::In);
-    assert_eq!(outcome(&mut world, person("Bob")), Status::Over(Ending::Failed(Failure::HasNoCode)));
+    assert_eq!(outcome(&mut world, person("Bob")), Status::Over(Ending::Failed(ConnectError::HasNoCode)));
 }
 
 #[test]
@@ -78,8 +78,8 @@ fn a_removed_guest_is_told_and_must_ask_to_come_back() {
 #[test]
 fn a_new_code_shuts_out_the_old_one_but_not_a_guest_who_drops() {
     let mut world = World::of_people(FAIR, 100, &["Ann"]);
-    world.gamemaster(0).set_code(Code::made_up());
-    assert_eq!(outcome(&mut world, person("Bob")), Status::Over(Ending::Failed(Failure::WrongCode)));
+    world.gamemaster(0).set_code(Code::generate());
+    assert_eq!(outcome(&mut world, person("Bob")), Status::Over(Ending::Failed(ConnectError::WrongCode)));
     world.pcs[1].island = 1;
     world.run(ms(6000));
     world.pcs[1].island = 0;

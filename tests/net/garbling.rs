@@ -1,6 +1,6 @@
 //! Every message of a room, damaged inside the encryption, as a faulty peer would send it.
 
-use coinbox::net::transport::{ConnectOptions, Event, Lane, PeerId, Protocol, Transport};
+use coinbox::net::transport::{Channel, ConnectOptions, Event, PeerId, Protocol, Transport};
 use coinbox::net::*;
 use coinbox::play::{Game, Stage};
 use coinbox::sim::Rng;
@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use crate::toy::{self, Walk};
 use crate::world::*;
 
-const ROOM: Protocol = Protocol { name: "room", max_bytes_from_caller: 1 << 20, max_bytes_from_callee: 1 << 20 };
+const ROOM: Protocol = Protocol { name: "room", max_bytes_from_client: 1 << 20, max_bytes_from_server: 1 << 20 };
 
 /// Stands between a guest and the host, knows the code, and passes on what each says, more or less.
 struct Garbler {
@@ -45,7 +45,7 @@ impl Garbler {
                     (Event::Connected(peer, _), _) => self.ends[end].1 = Some(peer),
                     (Event::Message(_, bytes), Some(other)) => {
                         let bytes = self.garble(bytes);
-                        self.ends[1 - end].0.send(other, Lane::Talk, &bytes);
+                        self.ends[1 - end].0.send(other, Channel::Control, &bytes);
                     }
                     (Event::Unreliable(_, bytes), Some(other)) => {
                         let bytes = self.garble(bytes);
@@ -55,7 +55,7 @@ impl Garbler {
                 }
             }
             self.ends[end].0.flush(now);
-            for (_, datagram) in self.ends[end].0.outbox.drain(..) {
+            while let Some((_, datagram)) = self.ends[end].0.poll_transmit() {
                 world.pcs[pc].room.receive(now, address(50 + end), &datagram);
             }
         }

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use crate::world::*;
 
-const TEST: Protocol = Protocol { name: "test", max_bytes_from_caller: 100, max_bytes_from_callee: 4 << 20 };
+const TEST: Protocol = Protocol { name: "test", max_bytes_from_client: 100, max_bytes_from_server: 4 << 20 };
 
 /// Link 0 listens, and link 1 calls it.
 struct Pair {
@@ -36,7 +36,7 @@ impl Pair {
         for (index, link) in self.links.iter_mut().enumerate() {
             link.flush(self.wires.now);
             self.events[index].extend(std::iter::from_fn(|| link.poll_event()));
-            for (to, datagram) in link.outbox.drain(..) {
+            while let Some((to, datagram)) = link.poll_transmit() {
                 self.tapped.push((index, datagram.clone()));
                 self.wires.send(address(index), to, datagram);
             }
@@ -52,21 +52,23 @@ impl Pair {
         self.wires.now - began
     }
 
-    fn call(&mut self, code: Option<&str>, key: Option<Key>) -> Result<[(PeerId, PeerInfo); 2], Failure> {
+    fn call(&mut self, code: Option<&str>, key: Option<PublicKey>) -> Result<[(PeerId, PeerInfo); 2], ConnectError> {
         self.events = Default::default();
         let callee = ConnectOptions { addresses: vec![address(0)], code: code.map(|code| code.parse().unwrap()), key };
         self.links[1].connect(self.wires.now, callee);
-        self.until(|events| events[1].iter().any(|event| matches!(event, Event::Connected(..) | Event::Failed(_))));
+        self.until(|events| {
+            events[1].iter().any(|event| matches!(event, Event::Connected(..) | Event::ConnectFailed(_)))
+        });
         match std::mem::take(&mut self.events).map(|mut events| events.pop()) {
             [Some(Event::Connected(a, one)), Some(Event::Connected(b, other))] => Ok([(a, one), (b, other)]),
-            [None, Some(Event::Failed(failure))] => Err(failure),
+            [None, Some(Event::ConnectFailed(failure))] => Err(failure),
             events => panic!("{events:?}"),
         }
     }
 
     fn time_to_send(&mut self, bytes: usize) -> Duration {
         let [(guest, _), _] = self.call(Some(CODE), None).unwrap();
-        self.links[0].send(guest, Lane::Bulk, &vec![7; bytes]);
+        self.links[0].send(guest, Channel::Bulk, &vec![7; bytes]);
         let time = self.until(|events| !events[1].is_empty());
         assert!(matches!(&self.events[1][0], Event::Message(_, message) if *message == vec![7; bytes]));
         time
@@ -80,7 +82,7 @@ fn messages_arrive_whole_once_and_in_order_in_foul_weather() {
         let [(guest, _), (host, _)] = pair.call(Some(CODE), None).unwrap();
         let sent = Vec::from_iter((0..60).map(|n| vec![n; [0, 1, 996, 997, 9000][random.below(5) as usize]]));
         for message in &sent {
-            pair.links[0].send(guest, Lane::Talk, message);
+            pair.links[0].send(guest, Channel::Control, message);
             pair.frame();
         }
         pair.until(|events| events[1].len() >= sent.len());
@@ -108,9 +110,9 @@ fn a_sender_slows_to_what_a_thin_line_carries() {
 fn talk_overtakes_bulk() {
     let mut pair = Pair::new(1, LOSSY);
     let [(guest, _), (host, _)] = pair.call(Some(CODE), None).unwrap();
-    pair.links[0].send(guest, Lane::Bulk, &vec![0; 2 << 20]);
+    pair.links[0].send(guest, Channel::Bulk, &vec![0; 2 << 20]);
     (0..50).for_each(|_| pair.frame());
-    pair.links[0].send(guest, Lane::Talk, b"hello");
+    pair.links[0].send(guest, Channel::Control, b"hello");
     assert!(pair.until(|events| !events[1].is_empty()) < ms(400));
     assert_eq!(pair.events[1][0], Event::Message(host, b"hello".to_vec()));
 }
@@ -126,16 +128,16 @@ fn with_no_code_both_sides_see_one_phrase_and_each_others_keys() {
 
 #[test]
 fn a_callee_with_another_key_is_an_impostor() {
-    assert_eq!(Pair::new(1, FAIR).call(None, Some([9; 32])).unwrap_err(), Failure::Impostor);
+    assert_eq!(Pair::new(1, FAIR).call(None, Some([9; 32])).unwrap_err(), ConnectError::Impostor);
 }
 
 #[test]
 fn guesses_are_rationed_after_the_first_five() {
     let mut pair = Pair::new(1, Weather { double_percent: 100, ..FAIR });
     for guess in 0..5 {
-        assert_eq!(pair.call(Some(&format!("guess {guess}")), None).unwrap_err(), Failure::WrongCode);
+        assert_eq!(pair.call(Some(&format!("guess {guess}")), None).unwrap_err(), ConnectError::WrongCode);
     }
-    assert!(matches!(pair.call(Some(CODE), None), Err(Failure::TooManyGuesses(9 | 10))));
+    assert!(matches!(pair.call(Some(CODE), None), Err(ConnectError::TooManyGuesses(9 | 10))));
     pair.wires.now += Duration::from_secs(10);
     assert!(pair.call(Some("PLUM-FOX"), None).unwrap()[0].1.knew_code);
 }
@@ -164,7 +166,7 @@ fn nothing_readable_crosses_the_wire_and_nothing_can_be_replayed_or_altered() {
 fn a_message_above_the_limit_ends_the_conversation() {
     let mut pair = Pair::new(1, FAIR);
     let [(guest, _), (host, _)] = pair.call(Some(CODE), None).unwrap();
-    pair.links[1].send(host, Lane::Talk, &[0; 101]);
+    pair.links[1].send(host, Channel::Control, &[0; 101]);
     pair.until(|events| !events[0].is_empty());
     assert_eq!(pair.events[0], [Event::Disconnected(guest)]);
 }
@@ -176,16 +178,16 @@ fn another_version_and_another_service_are_named() {
     pair.links[1].connect(now, callee.clone());
     pair.links[1].flush(now);
     // The version follows the seven letters of the magic word.
-    let (_, mut knock) = pair.links[1].outbox.pop().unwrap();
+    let (_, mut knock) = pair.links[1].poll_transmit().unwrap();
     knock[7] = 99;
     pair.links[0].handle_datagram(now, address(1), &knock);
-    let (_, mut answer) = pair.links[0].outbox.pop().unwrap();
+    let (_, mut answer) = pair.links[0].poll_transmit().unwrap();
     answer[7] = 99;
     pair.links[1].handle_datagram(now, address(0), &answer);
-    assert_eq!(pair.links[1].poll_event(), Some(Event::Failed(Failure::OtherVersion(99))));
+    assert_eq!(pair.links[1].poll_event(), Some(Event::ConnectFailed(ConnectError::OtherVersion(99))));
 
     pair.links[1] = Transport::new(now, Protocol { name: "board", ..TEST });
-    assert_eq!(pair.call(None, None).unwrap_err(), Failure::OtherPurpose);
+    assert_eq!(pair.call(None, None).unwrap_err(), ConnectError::OtherProtocol);
 }
 
 #[test]
@@ -206,7 +208,7 @@ fn a_call_whose_last_step_is_lost_is_made_again() {
 fn silence_is_no_answer_within_five_seconds() {
     let mut pair = Pair::new(1, Weather { loss_percent: 100, ..FAIR });
     let began = pair.wires.now;
-    assert_eq!(pair.call(None, None).unwrap_err(), Failure::NoAnswer);
+    assert_eq!(pair.call(None, None).unwrap_err(), ConnectError::NoAnswer);
     assert!(pair.wires.now - began < ms(4500));
 }
 
@@ -233,7 +235,7 @@ fn no_datagram_from_a_stranger_draws_a_larger_reply_or_makes_a_peer() {
         }
         let mut host = host.borrow_mut();
         host.handle_datagram(now, SocketAddr::new(address(9).ip(), port), &datagram);
-        prop_assert!(host.outbox.drain(..).map(|(_, reply)| reply.len()).sum::<usize>() <= datagram.len());
+        prop_assert!(std::iter::from_fn(|| host.poll_transmit()).map(|(_, reply)| reply.len()).sum::<usize>() <= datagram.len());
         prop_assert_eq!(host.poll_event(), None);
     });
 }

@@ -280,7 +280,7 @@ impl World {
             }
             pc.room.speak(now);
             FAULTY.set(false);
-            for (to, datagram) in pc.room.outbox().drain(..) {
+            while let Some((to, datagram)) = pc.room.poll_transmit() {
                 pc.nat.iter_mut().for_each(|nat| nat.extend([to]));
                 self.wires.send(pc.address, to, datagram);
             }

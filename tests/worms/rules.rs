@@ -147,7 +147,7 @@ fn in_every_shipped_maze_worms_start_on_the_one_floor_and_walls_kill() {
             [worm.at.x.floor() * floor.width() / round.size()[0], worm.at.y.floor() * floor.height() / round.size()[1]]
         });
         let spots = Vec::from_iter(spots);
-        let reach = floor.reach(spots[0]);
+        let reach = floor.flood_fill(spots[0]);
         assert!(spots.iter().all(|&spot| reach.get(spot)), "{}", shipped.title);
         let last = played(&setup);
         assert!((0..30).any(|seat| cause(&last, seat) == Some(Cause::Wall)), "{}", shipped.title);

@@ -1,11 +1,11 @@
 //! Whole matches on a pretend clock.
 
-use coinbox::games::zappy::ai::Upbringing;
+use coinbox::games::zappy::ai::AiConfig;
 
 use crate::{Bench, setup};
 
 fn bench(size: (i32, i32), eggs: u32, teams: &[&str], players: usize, seed: u64) -> Bench {
-    Bench::with(&setup(size, eggs, seed), teams.iter().map(|team| Upbringing::new(team, "", players)).collect())
+    Bench::with(&setup(size, eggs, seed), teams.iter().map(|team| AiConfig::new(team, "", players)).collect())
 }
 
 fn units_to_win(mut bench: Bench) -> u64 {

@@ -1,7 +1,7 @@
 //! Seeded nonsense, made of each protocol's own words, for the parsers on both sides.
 
-use coinbox::games::zappy::ai::{Brain, Stage, Upbringing};
-use coinbox::games::zappy::viewer::Mirror;
+use coinbox::games::zappy::ai::{AiConfig, Brain, SessionState};
+use coinbox::games::zappy::viewer::WorldView;
 use coinbox::serve::Splitter;
 use coinbox::sim::Rng;
 
@@ -47,16 +47,16 @@ fn the_server_serves_on_whatever_clients_send() {
 fn the_ai_plays_on_whatever_a_server_sends() {
     let verbs = "ok|ok|ko|[|[|[ food|message 1,|message|eject:|Elevation underway|Current level:|7|";
     for seed in 0..20 {
-        let (mut brain, random) = (Brain::new(Upbringing::new("a", "", 16), seed), &mut Rng::new(seed));
+        let (mut brain, random) = (Brain::new(AiConfig::new("a", "", 16), seed), &mut Rng::new(seed));
         ["WELCOME", "3", ["10 10", "0 -4", "2147483647 7"][seed as usize % 3]]
             .iter()
-            .for_each(|line| brain.hear(line.as_bytes()));
+            .for_each(|line| brain.handle_line(line.as_bytes()));
         let mut sent = 0;
         for _ in 0..3000 {
             sent += std::mem::take(brain.outgoing()).len();
-            brain.hear(&nonsense(random, verbs));
+            brain.handle_line(&nonsense(random, verbs));
         }
-        assert!(brain.stage() == Stage::Alive && sent > 500);
+        assert!(brain.stage() == SessionState::Alive && sent > 500);
     }
 }
 
@@ -64,9 +64,9 @@ fn the_ai_plays_on_whatever_a_server_sends() {
 fn the_mirror_keeps_its_counts_whatever_a_server_sends() {
     let verbs =
         "msz 9 9|msz|bct|tna|pnw|pnw #1 1 1 1|ppo|plv|pin|pex|pbc|pic|pie|pfk|pdr|pgt|pdi|enw|ebo|edi|sgt|smg eni";
-    let (mut mirror, random) = (Mirror::default(), &mut Rng::new(2));
+    let (mut mirror, random) = (WorldView::default(), &mut Rng::new(2));
     for _ in 0..60_000 {
-        mirror.hear(&nonsense(random, verbs));
+        mirror.handle_line(&nonsense(random, verbs));
         mirror.animate(0.1);
         assert_eq!(mirror.teams.iter().flat_map(|team| team.levels).sum::<usize>(), mirror.players.len());
     }
@@ -74,9 +74,9 @@ fn the_mirror_keeps_its_counts_whatever_a_server_sends() {
 
 #[test]
 fn the_mirror_reads_other_servers_dialects() {
-    let mut mirror = Mirror::default();
+    let mut mirror = WorldView::default();
     let lines = "msz 5 5\r|tna x|pnw 3 1 2 4 1 x|smg eni 7 4 4|eht 7|sst 40|pic 1 2 2 3|pie 1 2 2|plv 3 2|ppo  3 0 2 4";
-    lines.split('|').for_each(|line| mirror.hear(line.as_bytes()));
+    lines.split('|').for_each(|line| mirror.handle_line(line.as_bytes()));
     assert_eq!((mirror.players[&3].place, mirror.players[&3].level, mirror.eggs[&7].0), ((0, 2), 2, (4, 4)));
     assert!(mirror.frequency == 40 && mirror.rituals.is_empty() && mirror.log[0].0.contains("succeeds"));
 }

@@ -12,10 +12,10 @@ mod transcripts;
 
 use std::time::{Duration, Instant};
 
-use coinbox::games::zappy::ai::Upbringing;
+use coinbox::games::zappy::ai::AiConfig;
 use coinbox::games::zappy::rules::Torus;
 use coinbox::games::zappy::server::Setup;
-use coinbox::games::zappy::table::Table;
+use coinbox::games::zappy::table::LoopbackMatch;
 use coinbox::serve::ClientId;
 
 /// Teams `a` and `b`, at one time unit a millisecond.
@@ -26,7 +26,7 @@ fn setup((width, height): (i32, i32), eggs: u32, seed: u64) -> Setup {
 
 /// A server with a GUI, whose other clients are played by the test.
 struct Bench {
-    table: Table,
+    table: LoopbackMatch,
     gui: ClientId,
     greeting: String,
 }
@@ -36,8 +36,8 @@ impl Bench {
         Self::with(&setup(size, eggs, 1), Vec::new())
     }
 
-    fn with(setup: &Setup, teams: Vec<Upbringing>) -> Self {
-        let mut table = Table::new(setup, teams, Instant::now());
+    fn with(setup: &Setup, teams: Vec<AiConfig>) -> Self {
+        let mut table = LoopbackMatch::new(setup, teams, Instant::now());
         let gui = table.connect();
         let mut bench = Self { table, gui, greeting: String::new() };
         bench.greeting = bench.ask(gui, "GRAPHIC", 0);
@@ -51,7 +51,7 @@ impl Bench {
     }
 
     fn pass(&mut self, units: u64) {
-        self.table.pass(Duration::from_millis(units));
+        self.table.advance(Duration::from_millis(units));
     }
 
     fn heard(&mut self, client: ClientId) -> String {

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use coinbox::games::zappy::recording::Recording;
-use coinbox::games::zappy::viewer::Mirror;
+use coinbox::games::zappy::viewer::WorldView;
 use coinbox::platform::disk::Files;
 
 use crate::desktop::Process;
@@ -39,9 +39,9 @@ fn lines(client: &mut BufReader<TcpStream>, count: usize) -> Vec<String> {
     client.lines().take(count).map(Result::unwrap).collect()
 }
 
-fn played_through(path: &std::path::Path) -> anyhow::Result<Mirror> {
-    let (mut recording, mut mirror) = (Recording::open(&Files::new(Some(path.into()))?, path)?, Mirror::default());
-    recording.play(u64::MAX, usize::MAX, &mut |line| mirror.hear(line))?;
+fn played_through(path: &std::path::Path) -> anyhow::Result<WorldView> {
+    let (mut recording, mut mirror) = (Recording::open(&Files::new(Some(path.into()))?, path)?, WorldView::default());
+    recording.play(u64::MAX, usize::MAX, &mut |line| mirror.handle_line(line))?;
     Ok(mirror)
 }
 

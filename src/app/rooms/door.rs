@@ -28,7 +28,7 @@ pub fn row(shared: &Shared, session: &Session) -> Row<RowAction> {
 /// One line that a friend can join by.
 pub fn invitation(session: &Session) -> String {
     let address = match (&session.forwarding, session.addresses.first()) {
-        (Some(Forwarding::Open(outside)), _) | (_, Some(outside)) => addresses::spell(*outside),
+        (Some(Forwarding::Open(outside)), _) | (_, Some(outside)) => addresses::format(*outside),
         (_, None) => String::new(),
     };
     match session.room().code().filter(|_| session.room().lobby().head.admission != Admission::Open) {
@@ -73,7 +73,7 @@ fn invite(shared: &Shared) -> Page {
         });
         vec![
             admit.with_adjustable_value(ADMISSIONS[place].1).with_help(ADMISSIONS[place].2),
-            deed(&shared, "Make up a new code", |session, _, _| _ = session.rule(|gamemaster| gamemaster.set_code(Code::made_up())))
+            deed(&shared, "Make up a new code", |session, _, _| _ = session.rule(|gamemaster| gamemaster.set_code(Code::generate())))
                 .with_help("The old one stops working. Those who are in stay in."),
             page(&shared, "Choose a code", ask_code).with_help("Three unusual words are hard to guess; one short word is not."),
             deed(&shared, "Open the router's port", move |session, _, _| session.set_port_open(!is_open))
@@ -84,12 +84,12 @@ fn invite(shared: &Shared) -> Page {
     rows.with_sidebar(move |canvas, area, _| {
         let session = beside.borrow();
         let outside = match &session.forwarding {
-            Some(Forwarding::Open(outside)) => addresses::spell(*outside),
+            Some(Forwarding::Open(outside)) => addresses::format(*outside),
             Some(Forwarding::Asking) => "Asking the router…".to_owned(),
             Some(Forwarding::Failed(cause)) => super::doorstep::sentence(cause),
             None => format!("Your router must pass on UDP port {}.", session.station.address().port()),
         };
-        let inside: Vec<String> = session.addresses.iter().take(3).map(|&address| addresses::spell(address)).collect();
+        let inside: Vec<String> = session.addresses.iter().take(3).map(|&address| addresses::format(address)).collect();
         let code = session.room().code().map_or("none".to_owned(), Code::to_string);
         draw_facts(
             canvas,

@@ -5,7 +5,7 @@ use super::session::Shared;
 use super::visit::Visit;
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
-use crate::net::transport::Failure;
+use crate::net::transport::ConnectError;
 use crate::net::{Ending, Status};
 use crate::ui::{Context, KeyHint, Menu, Row, Transition, theme};
 
@@ -38,10 +38,10 @@ impl Doorstep {
     fn rows(&self, status: &Status) -> Vec<Row<Choice>> {
         let onwards = match status {
             Status::Waiting { .. } => Some((Choice::EnterCode, "I know the code")),
-            Status::Over(Ending::NeedsCode | Ending::Failed(Failure::WrongCode)) => {
+            Status::Over(Ending::NeedsCode | Ending::Failed(ConnectError::WrongCode)) => {
                 Some((Choice::EnterCode, "Enter the code"))
             }
-            Status::Over(Ending::Failed(Failure::HasNoCode)) => Some((Choice::DropCode, "Join without a code")),
+            Status::Over(Ending::Failed(ConnectError::HasNoCode)) => Some((Choice::DropCode, "Join without a code")),
             Status::Over(Ending::Closed | Ending::Removed | Ending::Refused) => None,
             Status::Over(_) => Some((Choice::Again, "Try again")),
             _ => None,

@@ -41,14 +41,14 @@ impl Gate {
         ];
         let usual = rows.len();
         for found in self.scout.iter().flat_map(LanBrowser::rooms) {
-            let visit = Visit::to(addresses::spell(found.address));
+            let visit = Visit::to(addresses::format(found.address));
             rows.push(match &found.listing {
                 Some(listing) => {
                     let (label, help) = (
                         format!("Join {}", listing.name),
                         format!("On this network, at {}: {listing}.", visit.address),
                     );
-                    let row = match listing.entry {
+                    let row = match listing.admission {
                         Admission::CodeOnly => link_row(label, |_| visit.ask_code()),
                         Admission::Ask | Admission::Open => link_row(label, |_| visit.begin()),
                     };

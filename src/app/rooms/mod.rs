@@ -82,7 +82,7 @@ impl Hosting {
     }
 
     pub fn station(&self, table: Box<dyn Table>, party: Party, plan: Option<Plan>, skill: Skill) -> Result<RoomSocket> {
-        let code = self.code.clone().or_else(|| (!self.open).then(Code::made_up));
+        let code = self.code.clone().or_else(|| (!self.open).then(Code::generate));
         let admission = if self.open { Admission::Open } else { Admission::Ask };
         let (now, seed) = (Instant::now(), u64::from_le_bytes(random_bytes()));
         let opening = Opening { party, table, code, admission, plan, passes_on: true, kinds: kinds(), seed };

@@ -9,10 +9,11 @@ use super::booth;
 use crate::app::cup;
 use crate::app::games::GameId;
 use crate::arcade::{Contest, Playable};
+use crate::job::Job;
 use crate::net::{Laid, Room, RoundResult, State, Table};
 use crate::play::{Game as _, Stage};
 use crate::prefs::Prefs;
-use crate::ui::{Context, Job};
+use crate::ui::Context;
 use crate::with_game;
 
 /// The level moves on this long after a round: after any last repair, and before anybody is ready.
@@ -135,7 +136,7 @@ impl Setter {
         cx: &mut Context,
     ) -> Option<Result<Box<dyn Table>>> {
         if self.job.is_some() {
-            return Job::finished(&mut self.job).filter(|_| self.choice == Some(G::choice(&cx.prefs)));
+            return Job::take_finished(&mut self.job).filter(|_| self.choice == Some(G::choice(&cx.prefs)));
         }
         let (choice, settings) = (Some(G::choice(&cx.prefs)), settings::<G>(&cx.prefs));
         let is_retuned = std::mem::replace(&mut self.settings, settings) != self.settings;

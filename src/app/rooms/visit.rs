@@ -13,7 +13,7 @@ use crate::arcade::seats;
 use crate::controls::{Nav, Press};
 use crate::games::cave::server::Terminal;
 use crate::gfx::Canvas;
-use crate::net::transport::Failure;
+use crate::net::transport::ConnectError;
 use crate::net::{Code, DEFAULT_PORT, Ending, Sort, Status};
 use crate::platform::network::RoomSocket;
 use crate::platform::network::addresses::LookUp;
@@ -66,7 +66,7 @@ impl Finding {
             station.room.status() != Status::Calling
         });
         let Some((station, addresses)) = answered else { return Transition::Stay };
-        if station.room.status() == Status::Over(Ending::Failed(Failure::OtherPurpose)) {
+        if station.room.status() == Status::Over(Ending::Failed(ConnectError::OtherProtocol)) {
             return cx
                 .report(Terminal::visiting(addresses, self.visit.code.clone()))
                 .map_or(Transition::Pop, Transition::replace);
@@ -85,7 +85,7 @@ impl Scene for Finding {
         if self.call.is_some() {
             return self.await_answer(cx);
         }
-        let Some(found) = self.look_up.as_ref().ok().and_then(LookUp::finish) else {
+        let Some(found) = self.look_up.as_ref().ok().and_then(LookUp::poll) else {
             return Transition::Stay;
         };
         seats::tidy(cx);

@@ -113,13 +113,13 @@ impl Host {
         printer.event(&json!({"event": "open", "port": port, "code": code}));
         printer.say(format_args!("The room is open: {}, {}.", offer.game_title, offer.title));
         for address in addresses::own(station.address()) {
-            printer.say(format_args!("Address: {}", addresses::spell(address)));
+            printer.say(format_args!("Address: {}", addresses::format(address)));
         }
         printer.say(code.map_or("Anyone may join.".into(), |code| format!("Code: {code}")));
 
         let mut opener = self.upnp.then(|| PortOpener::start(port));
         let ending = headless::run(&mut station, disk, printer, || {
-            opener.as_mut().and_then(PortOpener::news).into_iter().for_each(|news| printer.say(news));
+            opener.as_mut().and_then(PortOpener::poll_change).into_iter().for_each(|news| printer.say(news));
         });
         ensure!(matches!(ending, Ending::Closed | Ending::Left), ending);
         Ok(())

@@ -52,7 +52,7 @@ fn list(printer: Printer) -> Result<()> {
             "game": listing.map(|listing| &listing.game),
             "players": listing.map(|listing| listing.players),
         }));
-        let address = addresses::spell(found.address);
+        let address = addresses::format(found.address);
         printer.say(match listing {
             Some(listing) => format!("{address:<21}  {:<16}  {listing}", listing.name),
             None => format!("{address:<21}  another version of Coinbox"),

@@ -2,7 +2,7 @@
 
 use wide::u8x16;
 
-use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::bitmap::{Bitmap, GridPoint};
 
 /// Distances in thirds of a cell, up to 255. Walls are 0, and so is a rim of one cell all round, which
 /// spares those who look at neighbours from minding the edges.
@@ -13,7 +13,7 @@ pub struct Clearance {
 }
 
 /// The eight neighbours, clockwise from the right; the odd ones are diagonal.
-pub const AROUND: [Point; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+pub const AROUND: [GridPoint; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 
 impl Clearance {
     pub fn new(walls: &Bitmap) -> Self {
@@ -40,11 +40,11 @@ impl Clearance {
     }
 
     /// Where a cell of the bitmap is in `thirds`.
-    pub fn index(&self, [x, y]: Point) -> usize {
+    pub fn index(&self, [x, y]: GridPoint) -> usize {
         (y + 1) as usize * self.stride + (x + 1) as usize
     }
 
-    pub fn at(&self, cell: Point) -> u8 {
+    pub fn at(&self, cell: GridPoint) -> u8 {
         self.thirds[self.index(cell)]
     }
 

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::guide::Guide;
-use crate::maze_image::bitmap::{Bitmap, Point};
-use crate::maze_image::blob::Touch;
+use crate::maze_image::bitmap::{Bitmap, GridPoint};
+use crate::maze_image::blob::Connectivity;
 use crate::sim::{Angle, Fixed, SimError, Vec2, cell_of, centre_of};
 
 /// A maze as a grid of cells, each a square of the picture's pixels. Places are in cells.
@@ -27,7 +27,7 @@ pub struct Course {
 pub(super) struct Plan {
     pub picture: [u16; 2],
     pub pixels_per_cell: u8,
-    pub start: Point,
+    pub start: GridPoint,
     pub heading: Angle,
     /// In cells.
     pub corridor: Fixed,
@@ -100,8 +100,8 @@ impl Course {
 
     /// The middle of each finish that can be reached, in the picture's pixels. It searches the whole course.
     pub fn finish_middles(&self) -> Vec<[f32; 2]> {
-        let finishes = self.finishes.clone().blobs(Touch::Corners);
-        finishes.map(|finish| self.in_picture(centre_of(finish.middle()))).collect()
+        let finishes = self.finishes.clone().blobs(Connectivity::Eight);
+        finishes.map(|finish| self.in_picture(centre_of(finish.centre()))).collect()
     }
 
     /// Equal for courses that race alike, however they were compressed.
@@ -117,8 +117,8 @@ impl Course {
     }
 
     #[inline]
-    pub(super) fn is_wall(&self, cell: Point) -> bool {
-        !self.walls.holds(cell) || self.walls.get(cell)
+    pub(super) fn is_wall(&self, cell: GridPoint) -> bool {
+        !self.walls.in_bounds(cell) || self.walls.get(cell)
     }
 
     #[inline]

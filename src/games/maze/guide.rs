@@ -2,7 +2,7 @@
 
 use super::clearance::{AROUND, Clearance};
 use super::course::Course;
-use crate::maze_image::bitmap::Point;
+use crate::maze_image::bitmap::GridPoint;
 
 #[derive(Clone)]
 pub struct Guide {
@@ -95,12 +95,12 @@ impl Guide {
     }
 
     /// `u32::MAX` where no finish can be reached.
-    pub(super) fn effort(&self, cell: Point) -> u32 {
+    pub(super) fn effort(&self, cell: GridPoint) -> u32 {
         self.efforts[self.clearance.index(cell)]
     }
 
     /// The cells from this one, which must be in the course, to a finish.
-    pub(super) fn route(&self, from: Point) -> impl Iterator<Item = Point> {
+    pub(super) fn route(&self, from: GridPoint) -> impl Iterator<Item = GridPoint> {
         std::iter::successors(Some(from), |&[x, y]| {
             let [right, down] = AROUND.get(usize::from(self.ways[self.clearance.index([x, y])]))?;
             Some([x + right, y + down])

@@ -24,6 +24,6 @@ pub use generate::{Size, Style, generate};
 pub use input::{Held, Input};
 pub use placed::{Markers, PictureKey};
 pub use race::{Event, Race, Racer};
-pub use reading::{Fault, LEGEND, Reading, plain_picture, read, scenery};
+pub use reading::{CourseError, LEGEND, Reading, background, plain_picture, read};
 pub use stage::{read_file, read_remembering, stage_of};
 pub use tuning::{Handling, Tuning};

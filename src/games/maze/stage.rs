@@ -11,7 +11,7 @@ use super::placed::{Markers, PictureKey};
 use super::race::Race;
 use super::reading::{Reading, read};
 use super::tuning::Tuning;
-use crate::maze_image::{SHIPPED, Shipped, scenery_of};
+use crate::maze_image::{SHIPPED, ShippedMaze, read_source_image};
 use crate::play::{Game, SourceImage, Stage};
 use crate::store::{Disk, printable, title_of};
 
@@ -25,12 +25,12 @@ impl Game for Race {
         };
         let (reading, _) = read_file(disk, path)?;
         let level = reading.course.with_context(|| printable(&path.to_string_lossy()))?;
-        let scenery = scenery_of(disk, path)?;
+        let scenery = read_source_image(disk, path)?;
         Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), source_image: Some(scenery) })
     }
 }
 
-impl Shipped {
+impl ShippedMaze {
     pub fn stage(&self) -> Result<Stage<Race>> {
         stage_of(self.title, self.file_name, self.bytes().into())
     }

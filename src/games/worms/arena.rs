@@ -7,7 +7,7 @@
 use super::coarse::Coarse;
 use super::trail::{Cursor, Stride, Trail};
 use super::{Cause, Tuning};
-use crate::maze_image::{Bitmap, Point};
+use crate::maze_image::{Bitmap, GridPoint};
 use crate::sim::{Rng, Seat, Vec2};
 
 const EMPTY: u8 = 0;
@@ -24,7 +24,7 @@ pub const fn soft_mark(seat: Seat) -> u8 {
 }
 
 pub struct Arena {
-    pub size: Point,
+    pub size: GridPoint,
     cells: Vec<u8>,
     /// For each radius, half the width of each row of its disc.
     discs: Vec<Vec<i32>>,
@@ -45,7 +45,7 @@ struct Neck {
 }
 
 impl Arena {
-    pub fn new(size @ [width, height]: Point, tuning: &Tuning, walls: Option<&Bitmap>) -> Self {
+    pub fn new(size @ [width, height]: GridPoint, tuning: &Tuning, walls: Option<&Bitmap>) -> Self {
         let mut cells = vec![EMPTY; (width * height) as usize];
         let mut coarse = Coarse::new(size, tuning.radius);
         if let Some(walls) = walls {
@@ -152,7 +152,7 @@ impl Arena {
 
     /// What a head of this radius meets at `middle`. Its outermost pixel is forgiven, so that a near miss
     /// is a miss. `ghost` passes over trails.
-    pub fn obstacle(&self, seat: Seat, middle: Point, radius: i32, wraps: bool, ghost: bool) -> Option<Cause> {
+    pub fn obstacle(&self, seat: Seat, middle: GridPoint, radius: i32, wraps: bool, ghost: bool) -> Option<Cause> {
         let reach = radius - 1;
         if !wraps && (0..2).any(|axis| middle[axis] < reach || middle[axis] + reach >= self.size[axis]) {
             return Some(Cause::Border);
@@ -175,7 +175,7 @@ impl Arena {
 
     /// Whether a pixel is empty, or holds only the mark `spared`.
     #[inline]
-    pub fn is_clear(&self, [x, y]: Point, wraps: bool, spared: u8) -> bool {
+    pub fn is_clear(&self, [x, y]: GridPoint, wraps: bool, spared: u8) -> bool {
         let [width, height] = self.size;
         let cell = match (x as u32) < width as u32 && (y as u32) < height as u32 {
             true => self.cells[(y * width + x) as usize],
@@ -188,7 +188,13 @@ impl Arena {
 
 /// Visits a disc as runs of cells, by first index and count: cut off at the border, or continued across it.
 #[inline]
-fn spans([width, height]: Point, disc: &[i32], [x, y]: Point, wraps: bool, mut visit: impl FnMut(usize, usize)) {
+fn spans(
+    [width, height]: GridPoint,
+    disc: &[i32],
+    [x, y]: GridPoint,
+    wraps: bool,
+    mut visit: impl FnMut(usize, usize),
+) {
     let radius = disc.len() as i32 / 2;
     let is_inside = x >= radius && y >= radius && x + radius < width && y + radius < height;
     for (y, &half) in (y - radius..).zip(disc) {

@@ -1,18 +1,18 @@
 //! The arena at one bit for each square of a few worm widths, by which bots judge space.
 
-use crate::maze_image::Point;
+use crate::maze_image::GridPoint;
 
 #[derive(Clone)]
 pub struct Coarse {
     /// A square's side in pixels.
     pub side: i32,
-    size: Point,
+    size: GridPoint,
     /// Three words a row are enough for the widest arena; the fourth spares a reader from minding the end.
     free: Vec<[u64; 4]>,
 }
 
 impl Coarse {
-    pub fn new(arena: Point, radius: i32) -> Self {
+    pub fn new(arena: GridPoint, radius: i32) -> Self {
         let side = (4 * radius).max(12);
         let size = arena.map(|length| (length + side - 1) / side);
         let row = std::array::from_fn(|word| low_bits(size[0] - 64 * word as i32));
@@ -24,7 +24,7 @@ impl Coarse {
     }
 
     /// Blocks the square that holds a pixel, if any does.
-    pub fn block(&mut self, pixel: Point) {
+    pub fn block(&mut self, pixel: GridPoint) {
         let [x, y] = pixel.map(|along| (along / self.side) as usize);
         if let Some(word) = self.free.get_mut(y).and_then(|row| row.get_mut(x / 64)) {
             *word &= !(1 << (x % 64));
@@ -32,7 +32,7 @@ impl Coarse {
     }
 
     /// The free squares of a row, 64 of them from a column on, lowest bit first.
-    pub fn free_from(&self, [left, y]: Point, wraps: bool) -> u64 {
+    pub fn free_from(&self, [left, y]: GridPoint, wraps: bool) -> u64 {
         let [width, height] = self.size;
         let Some(row) = self.free.get(if wraps { y.rem_euclid(height) } else { y } as usize) else { return 0 };
         let from = |x: i32| match x {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Tuning;
 use super::tuning::LONGEST_SIDE;
-use crate::maze_image::blob::{Blob, Touch};
+use crate::maze_image::blob::{Blob, Connectivity};
 use crate::maze_image::decode::{Decoded, decode};
-use crate::maze_image::{Bitmap, Point, corridor, pixels, walls};
+use crate::maze_image::{Bitmap, GridPoint, corridor, pixels, walls};
 use crate::sim::SimError;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,13 +36,13 @@ impl Maze {
         let ink = walls::find(&picture, is_jpeg);
         let marks =
             pixels::select(&picture, |[red, green, blue]| red.min(blue) > 200 && green < 70).without(&ink.walls);
-        let start = marks.blobs(Touch::Sides).max_by_key(Blob::area).map(|mark| mark.first());
+        let start = marks.blobs(Connectivity::Four).max_by_key(Blob::area).map(|mark| mark.first());
         // A passage that looks like wall would be a trap for those who cannot know it.
         let open = ink.walls.or(&ink.secrets).inverse();
-        let largest = || open.clone().blobs(Touch::Sides).max_by_key(Blob::area).map(|space| space.first());
-        let floor = open.reach(start.or_else(largest).context("it is all wall; leave some floor light")?);
+        let largest = || open.clone().blobs(Connectivity::Four).max_by_key(Blob::area).map(|space| space.first());
+        let floor = open.flood_fill(start.or_else(largest).context("it is all wall; leave some floor light")?);
         let by = (floor.width().max(floor.height()) + LONGEST_SIDE - 1) / LONGEST_SIDE;
-        let walls = floor.inverse().reduced(by);
+        let walls = floor.inverse().downsampled(by);
         let floor = walls.inverse();
         ensure!(!floor.is_empty(), "its corridors are too fine for worms; widen them");
         Ok(Self {
@@ -64,11 +64,11 @@ impl Maze {
     }
 
     /// In the picture's proportions. Left to itself, large enough for a worm to turn round in a corridor.
-    fn size(&self, tuning: &Tuning, open: Point) -> Point {
+    fn size(&self, tuning: &Tuning, open: GridPoint) -> GridPoint {
         let [width, height] = self.size.map(|side| i32::from(side).max(1));
         let turning_circle = tuning.speed_min * 23 / (2 * tuning.rotation);
         let wanted = (turning_circle * 3 / 2).max(tuning.travel_in(400)) + 4 * tuning.radius;
-        let fitting = |[across, down]: Point| (across * 1000 / width).min(down * 1000 / height);
+        let fitting = |[across, down]: GridPoint| (across * 1000 / width).min(down * 1000 / height);
         let room = fitting([tuning.width, tuning.height].map(|side| if side == 0 { LONGEST_SIDE } else { side }));
         let thousandths = match (tuning.width, tuning.height) {
             (0, 0) => (wanted * 1000 / i32::from(self.corridor).max(1)).max(fitting(open)).min(room),
@@ -80,7 +80,7 @@ impl Maze {
 
 impl Level {
     /// The arena's width and height for so many worms. The tuning must have passed its check.
-    pub fn size(&self, tuning: &Tuning, seats: usize) -> Point {
+    pub fn size(&self, tuning: &Tuning, seats: usize) -> GridPoint {
         // Area grows with the crowd; fat or fast worms need longer sides too.
         let crowd = (1_000_000 * (seats.max(2) as i32 + 4) / 6).isqrt();
         let bulk = 100.max(100 * tuning.radius / 6).max(tuning.travel_in(1000) * 2 / 3);

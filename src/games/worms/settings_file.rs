@@ -48,7 +48,7 @@ impl Subject {
     pub fn usual(self) -> Values {
         match self {
             Self::Game => game_values(&Tuning::default()),
-            Self::Player => player_values(&Profile::usual(0), false),
+            Self::Player => player_values(&Profile::default_for_seat(0), false),
         }
     }
 

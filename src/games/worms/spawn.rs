@@ -2,8 +2,8 @@
 
 use super::Tuning;
 use super::arena::Arena;
-use crate::maze_image::Point;
-use crate::maze_image::blob::gap_squared;
+use crate::maze_image::GridPoint;
+use crate::maze_image::blob::distance_squared;
 use crate::sim::{Angle, Rng, SimError, Vec2, cell_of};
 
 /// Times to react, in milliseconds. A shorter one is taken only if the whole arena has no room for a longer.
@@ -17,7 +17,7 @@ const SURVEYS_A_WORM: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    pub at: Point,
+    pub at: GridPoint,
     pub degrees: i32,
 }
 
@@ -57,11 +57,11 @@ impl Ground<'_> {
             return None;
         }
         let dart = |_| [random.between(xs.start, xs.end - 1), random.between(ys.start, ys.end - 1)];
-        let darts: Vec<Point> = (0..DARTS_A_WORM * (seats + 4)).map(dart).collect();
+        let darts: Vec<GridPoint> = (0..DARTS_A_WORM * (seats + 4)).map(dart).collect();
         let mut places = self.pick(darts, spacing, seats, random).or_else(|| {
             // Rows pack a crowd more tightly than chance does.
             let columns = || xs.clone().step_by(spacing as usize);
-            let mut rows: Vec<Point> =
+            let mut rows: Vec<GridPoint> =
                 ys.step_by(spacing as usize).flat_map(|y| columns().map(move |x| [x, y])).collect();
             random.shuffle(&mut rows);
             self.pick(rows, spacing, seats, random)
@@ -71,11 +71,11 @@ impl Ground<'_> {
         Some(places)
     }
 
-    fn pick(&self, spots: Vec<Point>, spacing: i32, seats: usize, random: &mut Rng) -> Option<Vec<Place>> {
+    fn pick(&self, spots: Vec<GridPoint>, spacing: i32, seats: usize, random: &mut Rng) -> Option<Vec<Place>> {
         let mut places: Vec<Place> = Vec::new();
         let mut surveys = SURVEYS_A_WORM * (seats + 4);
         for at in spots {
-            let is_apart = places.iter().all(|other| gap_squared(other.at, at) >= i64::from(spacing).pow(2));
+            let is_apart = places.iter().all(|other| distance_squared(other.at, at) >= i64::from(spacing).pow(2));
             if is_apart && !self.is_blocked(at) {
                 surveys = surveys.checked_sub(1)?;
                 places.extend(self.heading(at, random).map(|degrees| Place { at, degrees }));
@@ -87,12 +87,12 @@ impl Ground<'_> {
         None
     }
 
-    fn is_blocked(&self, at: Point) -> bool {
+    fn is_blocked(&self, at: GridPoint) -> bool {
         self.arena.obstacle(0, at, self.tuning.radius, false, false).is_some()
     }
 
     /// A random heading among those with the longest clear run, if that is long enough.
-    fn heading(&self, [x, y]: Point, random: &mut Rng) -> Option<i32> {
+    fn heading(&self, [x, y]: GridPoint, random: &mut Rng) -> Option<i32> {
         let radius = self.tuning.radius;
         let (ample, first) = (self.tuning.travel_in(AMPLE_RUN), random.between(0, 359));
         let mut best = (0, first);

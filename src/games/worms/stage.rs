@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::settings_file::{Sheet, Subject, tuning_of};
 use super::{Level, Maze, Pilot, Tuning, Worms};
-use crate::maze_image::{is_picture, scenery_of};
+use crate::maze_image::{is_picture, read_source_image};
 use crate::play::{Game, SourceImage, Stage};
 use crate::store::{Disk, printable, title_of};
 
@@ -62,7 +62,7 @@ pub fn open_stage() -> Stage<Worms> {
 }
 
 pub fn picture_stage(disk: &dyn Disk, path: &Path) -> Result<Stage<Worms>> {
-    maze_stage(title_of(path), scenery_of(disk, path)?)
+    maze_stage(title_of(path), read_source_image(disk, path)?)
 }
 
 pub fn maze_stage(title: String, scenery: SourceImage) -> Result<Stage<Worms>> {

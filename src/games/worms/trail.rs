@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::maze_image::Point;
+use crate::maze_image::GridPoint;
 use crate::sim::{Angle, Fixed, Vec2, cell_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,20 +21,20 @@ impl Stride {
         self.heading.direction() * i32::from(self.length) / 10
     }
 
-    pub fn end(self, from: Vec2, size: Point) -> Vec2 {
+    pub fn end(self, from: Vec2, size: GridPoint) -> Vec2 {
         if self.wraps { wrapped(from + self.shift(), size) } else { from + self.shift() }
     }
 
     /// The middles of discs that cover the stride with no scallop deeper than a quarter of a pixel,
     /// each with the length gone so far. So nothing is jumped at any speed.
-    pub fn stops(self, from: Vec2, radius: i32) -> impl Iterator<Item = (Point, u16)> {
+    pub fn stops(self, from: Vec2, radius: i32) -> impl Iterator<Item = (GridPoint, u16)> {
         let (shift, length) = (self.shift(), i32::from(self.length));
         let count = (length - 1) / (10 * (2 * radius).max(1).isqrt()) + 1;
         (1..=count).map(move |stop| (cell_of(from + shift * stop / count), (length * stop / count) as u16))
     }
 }
 
-pub fn wrapped(at: Vec2, [width, height]: Point) -> Vec2 {
+pub fn wrapped(at: Vec2, [width, height]: GridPoint) -> Vec2 {
     let round = |along: Fixed, side: i32| Fixed(along.0.rem_euclid(Fixed::int(side).0));
     Vec2::new(round(at.x, width), round(at.y, height))
 }
@@ -62,7 +62,7 @@ impl Trail {
 
 impl Cursor {
     /// Moves over the next stride, and gives it with where it began.
-    pub fn advance(&mut self, trail: &Trail, size: Point) -> Option<(Vec2, Stride)> {
+    pub fn advance(&mut self, trail: &Trail, size: GridPoint) -> Option<(Vec2, Stride)> {
         let (from, stride) = (self.at, *trail.strides.get(self.passed)?);
         *self = Self { at: stride.end(from, size), passed: self.passed + 1 };
         Some((from, stride))

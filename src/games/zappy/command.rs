@@ -61,7 +61,7 @@ impl Command {
     }
 
     /// Appends the line that asks for it.
-    pub fn spell(&self, out: &mut Vec<u8>) {
+    pub fn encode(&self, out: &mut Vec<u8>) {
         let (verb, rest): (&str, &[u8]) = match self {
             Self::Forward => ("Forward", b""),
             Self::Right => ("Right", b""),

@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
 
-use super::ai::{Brain, Stage, Upbringing};
+use super::ai::{AiConfig, Brain, SessionState};
 use super::server::{Server, Setup};
 use crate::serve::{ClientEvent, ClientId, Outbox, Service};
 use crate::sim::Rng;
@@ -14,11 +14,11 @@ struct Seat {
     brain: Brain,
 }
 
-pub struct Table {
+pub struct LoopbackMatch {
     pub server: Server,
     pub out: Outbox,
     now: Instant,
-    teams: Vec<Upbringing>,
+    teams: Vec<AiConfig>,
     seats: Vec<Seat>,
     /// Teams that may have an egg to hatch.
     hatching: Vec<usize>,
@@ -26,9 +26,9 @@ pub struct Table {
     random: Rng,
 }
 
-impl Table {
+impl LoopbackMatch {
     /// Time runs from `start` only as [`Table::pass`] lets it.
-    pub fn new(setup: &Setup, teams: Vec<Upbringing>, start: Instant) -> Self {
+    pub fn new(setup: &Setup, teams: Vec<AiConfig>, start: Instant) -> Self {
         Self {
             server: Server::new(setup, start),
             out: Outbox::default(),
@@ -61,7 +61,7 @@ impl Table {
     }
 
     /// Hatches a player for a person in the first team. False if it has no egg.
-    pub fn seat_person(&mut self) -> bool {
+    pub fn add_human(&mut self) -> bool {
         let (client, brain) = (self.connect(), Brain::for_person(self.teams[0].clone(), self.random.bits()));
         self.seats.push(Seat { client, team: 0, brain });
         self.person = Some(client);
@@ -75,7 +75,7 @@ impl Table {
         Some((&mut seat.brain, self.server.player_number(seat.client)?))
     }
 
-    pub fn pass(&mut self, time: Duration) {
+    pub fn advance(&mut self, time: Duration) {
         let until = self.now + time;
         loop {
             while self.converse() || self.hatch() {}
@@ -101,9 +101,10 @@ impl Table {
     fn converse(&mut self) -> bool {
         let (mut seats, mut spoke) = (std::mem::take(&mut self.seats), false);
         seats.retain_mut(|Seat { client, team, brain }| {
-            self.out.take(*client).split_inclusive(|&byte| byte == b'\n').for_each(|line| brain.hear(line));
-            let gone = self.out.is_closed(*client) || matches!(brain.stage(), Stage::Refused | Stage::Dead);
-            if brain.take_egg_news() || brain.stage() == Stage::Dead {
+            self.out.take(*client).split_inclusive(|&byte| byte == b'\n').for_each(|line| brain.handle_line(line));
+            let gone =
+                self.out.is_closed(*client) || matches!(brain.stage(), SessionState::Refused | SessionState::Dead);
+            if brain.take_egg_available() || brain.stage() == SessionState::Dead {
                 self.hatching.push(*team);
             }
             if gone {

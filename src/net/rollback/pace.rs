@@ -30,7 +30,7 @@ impl Pace {
 
     pub fn sent(&mut self, now: Instant, bytes: usize) {
         // Debt is not piled up, or one busy spell would slow the rest of the round.
-        if self.bytes.wait(now) < SLOWEST {
+        if self.bytes.time_until_allowed(now) < SLOWEST {
             self.bytes.spend(now, bytes + OVERHEAD_BYTES);
         }
         self.last = now;

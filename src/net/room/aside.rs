@@ -5,7 +5,7 @@ use super::message::{News, Wish};
 use super::shared::Shared;
 use super::{MemberId, Role, Room};
 use crate::net::bytes::encode;
-use crate::net::transport::{Lane, PeerId};
+use crate::net::transport::{Channel, PeerId};
 
 pub const MAX_ASIDE_BYTES: usize = 2000;
 /// More than can arrive in one frame. Where nobody reads them, later ones are dropped.
@@ -24,7 +24,7 @@ impl Room {
     pub fn send_aside(&mut self, to: MemberId, bytes: Vec<u8>) {
         assert!(bytes.len() <= MAX_ASIDE_BYTES, "an aside must fit what a guest may send");
         let message = if self.is_host() { encode(&News::Aside(bytes)) } else { encode(&Wish::Aside(bytes)) };
-        self.peer_of(to).into_iter().for_each(|peer| self.shared.link.send(peer, Lane::Bulk, &message));
+        self.peer_of(to).into_iter().for_each(|peer| self.shared.link.send(peer, Channel::Bulk, &message));
     }
 
     pub fn next_aside(&mut self) -> Option<(MemberId, Vec<u8>)> {
@@ -33,7 +33,7 @@ impl Room {
 
     /// Roughly the bytes that have yet to reach that member.
     pub fn aside_backlog(&self, to: MemberId) -> usize {
-        self.peer_of(to).map_or(0, |peer| self.shared.link.backlog(peer, Lane::Bulk))
+        self.peer_of(to).map_or(0, |peer| self.shared.link.backlog(peer, Channel::Bulk))
     }
 
     fn peer_of(&self, member: MemberId) -> Option<PeerId> {

@@ -11,7 +11,7 @@ use super::shared::Shared;
 use super::{Ending, Happening, Joining, MAX_MEMBERS, MAX_PLAYERS_AT_ONE_PC, Member, MemberId, Status, Turn};
 use crate::net::bytes::{decode, encode};
 use crate::net::rollback::Entry;
-use crate::net::transport::{ConnectOptions, Event, Failure, Lane, PeerId, PeerInfo};
+use crate::net::transport::{Channel, ConnectError, ConnectOptions, Event, PeerId, PeerInfo};
 
 /// After this much silence the roll call begins, so that it is done when the host is given up.
 const WORRY: Duration = Duration::from_secs(1);
@@ -99,7 +99,7 @@ impl Guest {
             self.joining.party = party.clone();
         }
         if let Some(line) = &self.line {
-            shared.link.send(line.peer, Lane::Talk, &encode(wish));
+            shared.link.send(line.peer, Channel::Control, &encode(wish));
         }
     }
 
@@ -128,11 +128,11 @@ impl Guest {
                 match self.home {
                     Some(_) => self.begin_roll_call(now),
                     None if self.first_calls < MAX_FIRST_CALLS => self.call_first(now, shared),
-                    None => return Err(Ending::Failed(Failure::NoAnswer)),
+                    None => return Err(Ending::Failed(ConnectError::NoAnswer)),
                 }
             }
-            Event::Failed(failure) if self.home.is_none() => return Err(Ending::Failed(failure)),
-            Event::Failed(_) => self.calling = None,
+            Event::ConnectFailed(failure) if self.home.is_none() => return Err(Ending::Failed(failure)),
+            Event::ConnectFailed(_) => self.calling = None,
             _ => {}
         }
         Ok(())
@@ -247,7 +247,7 @@ impl Guest {
             }
             Some(line) if line.waiting => return Turn::Stay,
             Some(line) if self.home.is_none() && now >= line.since + GREETING_TIME => {
-                return Turn::End(Ending::Failed(Failure::NoAnswer));
+                return Turn::End(Ending::Failed(ConnectError::NoAnswer));
             }
             _ => {}
         }

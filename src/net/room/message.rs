@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::{Ending, Head, Line, Lobby, Member, MemberId, Sort, Supply};
 use crate::net::rollback::{Entry, MAX_SAVED_BYTES};
 use crate::net::table::Hash;
-use crate::net::transport::{Key, Protocol};
+use crate::net::transport::{Protocol, PublicKey};
 use crate::net::{Offer, Text};
 use crate::sim::PlayerInfo;
 
 pub const PURPOSE: Protocol =
-    Protocol { name: "room", max_bytes_from_caller: 2048, max_bytes_from_callee: MAX_SAVED_BYTES };
+    Protocol { name: "room", max_bytes_from_client: 2048, max_bytes_from_server: MAX_SAVED_BYTES };
 pub const MAX_ADDRESSES: usize = 3;
 
 /// From a guest.
@@ -67,7 +67,7 @@ pub struct Party {
 /// How to reach a member and know it, should the host go.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contact {
-    pub key: Key,
+    pub key: PublicKey,
     pub addresses: Vec<SocketAddr>,
 }
 

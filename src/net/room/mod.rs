@@ -18,7 +18,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use super::discovery::Listing;
-use super::transport::{Outbox, Transport};
+use super::transport::{Transmit, Transport};
 use super::{AnyRound, Chair, Code, Laid, Round, Table, Text};
 use crate::play::Game;
 pub use aside::MAX_ASIDE_BYTES;
@@ -81,7 +81,7 @@ impl Room {
         };
         if has_host && should_hear {
             let answer = Call::new(&self.shared, Stance::With(self.shared.lobby.head.host));
-            self.shared.link.outbox.push((from, answer.sign(&self.shared.secret)));
+            self.shared.link.send_raw(from, answer.sign(&self.shared.secret));
         }
     }
 
@@ -124,8 +124,8 @@ impl Room {
         self.shared.link.flush(now);
     }
 
-    pub fn outbox(&mut self) -> &mut Outbox {
-        &mut self.shared.link.outbox
+    pub fn poll_transmit(&mut self) -> Option<Transmit> {
+        self.shared.link.poll_transmit()
     }
 
     /// How long the loop may wait if nothing arrives.
@@ -299,7 +299,7 @@ impl Room {
             game: lobby.offer.game_title.clone(),
             players: lobby.members.iter().filter(|member| !member.away).map(Member::places).sum::<usize>() as u8,
             playing: lobby.is_playing(),
-            entry: lobby.head.entry(),
+            admission: lobby.head.entry(),
         })
     }
 }

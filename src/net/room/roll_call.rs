@@ -133,7 +133,9 @@ impl RollCall {
             let call = Call::new(shared, stance).sign(&shared.secret);
             let others = shared.contacts.keys().filter(|&&member| member != shared.me && whom(member));
             let addresses: Vec<SocketAddr> = others.flat_map(|&member| self.addresses(shared, member, host)).collect();
-            shared.link.outbox.extend(addresses.into_iter().map(|address| (address, call.clone())));
+            for address in addresses {
+                shared.link.send_raw(address, call.clone());
+            }
         }
     }
 

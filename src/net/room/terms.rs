@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use serde::{Deserialize, Serialize};
 
 use super::{Admission, Party, Plan, Sort};
-use crate::net::transport::Failure;
+use crate::net::transport::ConnectError;
 use crate::net::{Chair, Code, Kind, Table, Text};
 use crate::play::Summary;
 use crate::sim::PlayerInfo;
@@ -70,7 +70,7 @@ pub enum Ending {
     #[error("the host is gone, and no other player could be reached")]
     HostLost,
     #[error(transparent)]
-    Failed(Failure),
+    Failed(ConnectError),
 }
 
 /// A line of chat, or of the log if nobody speaks it.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::lane::{Receiving, Sending};
 use super::packets::MAX_PACKET_BYTES;
 use super::path::Path;
-use super::{Event, Lane, PATIENCE, PeerId};
+use super::{Channel, Event, PeerId, TIMEOUT};
 use crate::net::bytes::{append, take};
 
 const KEEP_ALIVE: Duration = Duration::from_millis(200);
@@ -20,8 +20,8 @@ const MAX_BACKLOG: usize = 32 << 20;
 #[derive(Serialize, Deserialize)]
 enum Frame<'a> {
     Loose(&'a [u8]),
-    Chunk(Lane, u32, &'a [u8]),
-    Got(Lane, u32, &'a [u8]),
+    Chunk(Channel, u32, &'a [u8]),
+    Got(Channel, u32, &'a [u8]),
     /// The sender's clock, in milliseconds.
     Ping([u8; 2]),
     /// That clock plus the time for which the ping was held.
@@ -105,14 +105,14 @@ impl Conversation {
                 Frame::Ping(clock) => self.pinged = Some((u16::from_le_bytes(clock), now)),
                 Frame::Pong(clock) => {
                     let trip = self.clock(now).wrapping_sub(u16::from_le_bytes(clock)) as i16;
-                    self.path.measure(Duration::from_millis(trip.max(0) as u64).min(PATIENCE));
+                    self.path.measure(Duration::from_millis(trip.max(0) as u64).min(TIMEOUT));
                 }
                 Frame::Bye => self.over = true,
             }
         }
     }
 
-    fn deliver(&mut self, lane: Lane, peer: PeerId, events: &mut VecDeque<Event>) {
+    fn deliver(&mut self, lane: Channel, peer: PeerId, events: &mut VecDeque<Event>) {
         loop {
             match self.receiving[lane as usize].next_message(self.max_message_bytes) {
                 Ok(Some(_)) if self.is_closing() => {}
@@ -126,7 +126,7 @@ impl Conversation {
     /// The packets to send now.
     pub fn flush(&mut self, now: Instant) -> std::vec::Drain<'_, Vec<u8>> {
         self.path.review(now);
-        for lane in [Lane::Talk, Lane::Bulk] {
+        for lane in [Channel::Control, Channel::Bulk] {
             if let Some((next, later)) = self.receiving[lane as usize].acknowledgement() {
                 pack(&mut self.packets, &Frame::Got(lane, next, &later));
             }
@@ -154,7 +154,7 @@ impl Conversation {
                 self.packets.push(crate::net::bytes::encode(&Frame::Bye));
             }
         }
-        self.over |= now >= self.heard + PATIENCE || self.backlog() > MAX_BACKLOG;
+        self.over |= now >= self.heard + TIMEOUT || self.backlog() > MAX_BACKLOG;
         self.packets.drain(..)
     }
 }

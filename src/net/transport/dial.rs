@@ -1,5 +1,6 @@
 //! The calling side of the handshake.
 
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -7,7 +8,7 @@ use snow::HandshakeState;
 
 use super::greeting::{self, Attempt, CODE_SLOT, Greeting, Heading, NO_CODE, Pake};
 use super::seal::Seal;
-use super::{Failure, Identity, Key, Outbox, PeerInfo, VERSION};
+use super::{ConnectError, Identity, PeerInfo, PublicKey, Transmit, VERSION};
 use crate::net::bytes::random_bytes;
 use crate::net::words::Code;
 
@@ -22,7 +23,7 @@ pub struct ConnectOptions {
     pub addresses: Vec<SocketAddr>,
     pub code: Option<Code>,
     /// The key that it must prove, if it has been met before.
-    pub key: Option<Key>,
+    pub key: Option<PublicKey>,
 }
 
 pub struct Dial {
@@ -63,11 +64,11 @@ impl Dial {
         }
     }
 
-    pub fn flush(&mut self, now: Instant, outbox: &mut Outbox) -> Result<(), Failure> {
+    pub fn flush(&mut self, now: Instant, outbox: &mut VecDeque<Transmit>) -> Result<(), ConnectError> {
         if now >= self.give_up_at {
             // A host whose first sealed datagrams were all lost has given this attempt up.
             if self.is_second_try || !matches!(self.step, Step::Proved(..)) {
-                return Err(Failure::NoAnswer);
+                return Err(ConnectError::NoAnswer);
             }
             *self = Self { is_second_try: true, ..Self::new(now, self.callee.clone(), self.purpose) };
         }
@@ -84,12 +85,12 @@ impl Dial {
         from: SocketAddr,
         (heading, greeting): (Heading, Option<Greeting>),
         identity: &Identity,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ConnectError> {
         if heading.attempt != self.attempt {
             return Ok(());
         }
         if heading.version != VERSION {
-            return Err(Failure::OtherVersion(heading.version));
+            return Err(ConnectError::OtherVersion(heading.version));
         }
         let next = match (greeting, &self.step) {
             (Some(Greeting::No(failure)), _) => return Err(failure),
@@ -100,7 +101,7 @@ impl Dial {
             (Some(Greeting::Answer { pake, noise }), Step::Offered { .. }) => self.prove(pake, noise),
             _ => return Ok(()),
         };
-        self.greeting = next.ok_or(Failure::Impostor)?;
+        self.greeting = next.ok_or(ConnectError::Impostor)?;
         (self.repeat_at, self.give_up_at) = (now, now + PATIENCE);
         Ok(())
     }
@@ -119,7 +120,7 @@ impl Dial {
             return None;
         };
         greeting::read_noise(&mut noise, message)?;
-        let key: Key = noise.get_remote_static()?.try_into().ok()?;
+        let key: PublicKey = noise.get_remote_static()?.try_into().ok()?;
         if self.callee.key.is_some_and(|expected| expected != key) {
             return None;
         }

@@ -8,7 +8,7 @@ use snow::HandshakeState;
 
 use super::greeting::{self, Attempt, CODE_SLOT, Cookie, Greeting, NO_CODE};
 use super::seal::Seal;
-use super::{Failure, Identity, PeerInfo};
+use super::{ConnectError, Identity, PeerInfo};
 use crate::net::allowance::{RateLimiter, rate_limit_key};
 use crate::net::bytes::{encode, random_bytes};
 use crate::net::words::Code;
@@ -80,7 +80,9 @@ impl Door {
         let period = now.duration_since(self.opened).as_secs() / COOKIE_SECONDS;
         let known = self.pending.iter().position(|pending| pending.caller == caller);
         match (greeting, known) {
-            (Greeting::Knock { purpose: wanted }, _) if wanted != purpose => reply(Greeting::No(Failure::OtherPurpose)),
+            (Greeting::Knock { purpose: wanted }, _) if wanted != purpose => {
+                reply(Greeting::No(ConnectError::OtherProtocol))
+            }
             (Greeting::Knock { .. }, _) => reply(Greeting::Cookie(self.cookie(caller, period))),
             (Greeting::Offer { cookie, pake, noise }, None) => {
                 if ![period, period.wrapping_sub(1)].iter().any(|&period| self.cookie(caller, period) == cookie) {
@@ -91,7 +93,7 @@ impl Door {
                 {
                     return reply(Greeting::No(failure));
                 }
-                self.key_work.take(now).then_some(())?;
+                self.key_work.try_acquire(now).then_some(())?;
                 self.answer(now, caller, pake, noise, greeting::start_noise(identity, purpose, false)?)
             }
             (Greeting::Proof { noise }, Some(index)) if self.pending[index].exchange.is_some() => {
@@ -120,12 +122,13 @@ impl Door {
         blake3::keyed_hash(&self.secret, &encode(&rate_limit_key(address.ip()))).as_bytes()[0].into()
     }
 
-    fn bar_guess(&self, now: Instant, from: SocketAddr) -> Option<Failure> {
+    fn bar_guess(&self, now: Instant, from: SocketAddr) -> Option<ConnectError> {
         if self.code.is_none() {
-            return Some(Failure::HasNoCode);
+            return Some(ConnectError::HasNoCode);
         }
-        let wait = self.guesses.wait(now).max(self.guesses_from[self.guesser(from)].wait(now));
-        (!wait.is_zero()).then(|| Failure::TooManyGuesses(wait.as_secs() as u16 + 1))
+        let wait =
+            self.guesses.time_until_allowed(now).max(self.guesses_from[self.guesser(from)].time_until_allowed(now));
+        (!wait.is_zero()).then(|| ConnectError::TooManyGuesses(wait.as_secs() as u16 + 1))
     }
 
     fn answer(
@@ -162,7 +165,7 @@ impl Door {
         address: SocketAddr,
         Exchange { mut noise, commitment, with_code }: Exchange,
         proof: &[u8],
-    ) -> Result<(Seal, PeerInfo), Failure> {
+    ) -> Result<(Seal, PeerInfo), ConnectError> {
         if with_code && let Some(failure) = self.bar_guess(now, address) {
             return Err(failure);
         }
@@ -178,6 +181,6 @@ impl Door {
             self.guesses.spend(now, 1);
             self.guesses_from[self.guesser(address)].spend(now, 1);
         }
-        entry.ok_or(if with_code { Failure::WrongCode } else { Failure::Impostor })
+        entry.ok_or(if with_code { ConnectError::WrongCode } else { ConnectError::Impostor })
     }
 }

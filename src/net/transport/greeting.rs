@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use snow::{Builder, HandshakeState};
 use spake2::{Ed25519Group, Password, Spake2};
 
-use super::{Failure, Identity, VERSION};
+use super::{ConnectError, Identity, VERSION};
 use crate::net::bytes::{append, encode, take};
 use crate::net::words::{Code, spell};
 
@@ -36,7 +36,7 @@ pub enum Greeting<'a> {
     Offer { cookie: Cookie, pake: Option<&'a [u8]>, noise: &'a [u8] },
     Answer { pake: Option<&'a [u8]>, noise: &'a [u8] },
     Proof { noise: &'a [u8] },
-    No(Failure),
+    No(ConnectError),
 }
 
 impl<'a> Greeting<'a> {

@@ -31,23 +31,23 @@ use seal::{SEALED, Seal};
 /// Of the protocol. Peers of different versions do not talk.
 pub const VERSION: u16 = 1;
 pub const MAX_DATAGRAM_BYTES: usize = 1050;
-pub const MAX_LOOSE_BYTES: usize = 1000;
+pub const MAX_UNRELIABLE_BYTES: usize = 1000;
 /// What IPv4, UDP, the seal, laminar and the frame add to a loose message.
 pub const OVERHEAD_BYTES: usize = 28 + 21 + 5 + 2;
 /// A peer that is silent for this long is lost.
-pub const PATIENCE: Duration = Duration::from_secs(2);
+pub const TIMEOUT: Duration = Duration::from_secs(2);
 /// Leaving out those that are closing, which are gone within seconds.
 const MAX_PEERS: usize = 128;
 
-/// Datagrams to send, each with its address.
-pub type Outbox = Vec<(SocketAddr, Vec<u8>)>;
+/// A datagram to send, and its destination.
+pub type Transmit = (SocketAddr, Vec<u8>);
 /// The public half of an [`Identity`].
-pub type Key = [u8; 32];
+pub type PublicKey = [u8; 32];
 
 /// A key pair that lasts as long as its link, and by which peers know each other again.
 pub struct Identity {
     private: Vec<u8>,
-    public: Key,
+    public: PublicKey,
 }
 
 /// What a link is for. Both ends must agree on the name.
@@ -55,8 +55,8 @@ pub struct Identity {
 pub struct Protocol {
     pub name: &'static str,
     /// The longest message that a caller may send. A longer one ends the conversation.
-    pub max_bytes_from_caller: usize,
-    pub max_bytes_from_callee: usize,
+    pub max_bytes_from_client: usize,
+    pub max_bytes_from_server: usize,
 }
 
 /// One conversation. A peer that comes back has a new one.
@@ -65,14 +65,14 @@ pub struct PeerId(u64);
 
 /// Messages keep their order within a lane, and one lane never holds up the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Lane {
-    Talk,
+pub enum Channel {
+    Control,
     Bulk,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PeerInfo {
-    pub key: Key,
+    pub key: PublicKey,
     pub address: SocketAddr,
     /// Whether both sides proved the code. If not, it is for the owner of the link to admit the peer.
     pub knew_code: bool,
@@ -87,18 +87,18 @@ pub enum Event {
     Unreliable(PeerId, Vec<u8>),
     /// It fell silent, said goodbye or broke a limit. Not reported after [`Link::close`].
     Disconnected(PeerId),
-    Failed(Failure),
+    ConnectFailed(ConnectError),
 }
 
 /// Why a call did not get through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-pub enum Failure {
+pub enum ConnectError {
     #[error("no answer; check the address and port, and that the host's firewall and router let UDP through")]
     NoAnswer,
     #[error("the host has another version of Coinbox (protocol {0}, and this is {VERSION}); both need the same")]
     OtherVersion(u16),
     #[error("that address runs another kind of Coinbox service")]
-    OtherPurpose,
+    OtherProtocol,
     #[error("wrong code; ask the host for it again")]
     WrongCode,
     #[error("too many wrong codes were tried; wait {0} seconds")]
@@ -124,7 +124,7 @@ pub struct Transport {
     peers: BTreeMap<PeerId, Peer>,
     met: u64,
     events: VecDeque<Event>,
-    pub outbox: Outbox,
+    transmits: VecDeque<Transmit>,
 }
 
 impl Transport {
@@ -140,11 +140,11 @@ impl Transport {
             peers: BTreeMap::new(),
             met: 0,
             events: VecDeque::new(),
-            outbox: Vec::new(),
+            transmits: VecDeque::new(),
         }
     }
 
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> PublicKey {
         self.identity.public
     }
 
@@ -153,7 +153,7 @@ impl Transport {
         (self.door, self.dial) = (Some(Door::new(now, code)), None);
     }
 
-    /// Ends in [`Event::Connected`] or [`Event::Failed`]. It replaces a call that is under way.
+    /// Ends in [`Event::Connected`] or [`Event::ConnectFailed`]. It replaces a call that is under way.
     pub fn connect(&mut self, now: Instant, callee: ConnectOptions) {
         self.dial = Some(Dial::new(now, callee, self.purpose.name));
     }
@@ -169,7 +169,7 @@ impl Transport {
     fn receive_sealed(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
         if let Some((seal, meeting)) = self.dial.as_mut().and_then(|dial| dial.finish(from, datagram)) {
             self.dial = None;
-            self.add_peer(now, seal, meeting, self.purpose.max_bytes_from_callee);
+            self.add_peer(now, seal, meeting, self.purpose.max_bytes_from_server);
         }
         if let Some((&id, peer)) = self.peers.iter_mut().find(|(_, peer)| peer.address == from)
             && let Some(packet) = peer.seal.open(datagram, &mut [0; MAX_DATAGRAM_BYTES])
@@ -190,7 +190,7 @@ impl Transport {
         let Some(door) = self.door.as_mut().filter(|_| datagram.len() >= CALL_BYTES) else { return };
         let response = match greeting {
             _ if heading.version != VERSION => {
-                Some(Response::Reply(Greeting::No(Failure::OtherVersion(VERSION)).write(heading.attempt)))
+                Some(Response::Reply(Greeting::No(ConnectError::OtherVersion(VERSION)).write(heading.attempt)))
             }
             Some(call) if call.is_call() => {
                 door.hear(now, (from, heading.attempt), call, (&self.identity, self.purpose.name))
@@ -198,19 +198,19 @@ impl Transport {
             _ => None,
         };
         match response {
-            Some(Response::Reply(reply)) => self.outbox.push((from, reply)),
+            Some(Response::Reply(reply)) => self.transmits.push_back((from, reply)),
             Some(Response::Enter(seal, meeting))
                 if self.peers.values().filter(|peer| !peer.talk.is_closing()).count() < MAX_PEERS =>
             {
-                self.add_peer(now, *seal, meeting, self.purpose.max_bytes_from_caller);
+                self.add_peer(now, *seal, meeting, self.purpose.max_bytes_from_client);
             }
             _ => {}
         }
     }
 
-    fn fail(&mut self, failure: Failure) {
+    fn fail(&mut self, failure: ConnectError) {
         self.dial = None;
-        self.events.push_back(Event::Failed(failure));
+        self.events.push_back(Event::ConnectFailed(failure));
     }
 
     fn add_peer(&mut self, now: Instant, seal: Seal, meeting: PeerInfo, max_message_bytes: usize) {
@@ -230,12 +230,22 @@ impl Transport {
         });
     }
 
+    /// Takes the next datagram to send.
+    pub fn poll_transmit(&mut self) -> Option<Transmit> {
+        self.transmits.pop_front()
+    }
+
+    /// Queues a datagram that belongs to no connection, and is not encrypted.
+    pub fn send_raw(&mut self, to: SocketAddr, datagram: Vec<u8>) {
+        self.transmits.push_back((to, datagram));
+    }
+
     pub fn poll_event(&mut self) -> Option<Event> {
         self.events.pop_front()
     }
 
     /// Arrives whole, once and in order, unless the peer is lost.
-    pub fn send(&mut self, peer: PeerId, lane: Lane, message: &[u8]) {
+    pub fn send(&mut self, peer: PeerId, lane: Channel, message: &[u8]) {
         if let Some(peer) = self.peers.get_mut(&peer) {
             peer.talk.sending[lane as usize].push(message);
         }
@@ -243,14 +253,14 @@ impl Transport {
 
     /// Sent once: it may be lost or overtaken, but never arrives twice.
     pub fn send_unreliable(&mut self, peer: PeerId, message: &[u8]) {
-        assert!(message.len() <= MAX_LOOSE_BYTES, "a loose message must fit one packet");
+        assert!(message.len() <= MAX_UNRELIABLE_BYTES, "a loose message must fit one packet");
         if let Some(peer) = self.peers.get_mut(&peer) {
             peer.talk.send_loose(message);
         }
     }
 
     /// Roughly the bytes in this lane that have yet to arrive.
-    pub fn backlog(&self, peer: PeerId, lane: Lane) -> usize {
+    pub fn backlog(&self, peer: PeerId, lane: Channel) -> usize {
         self.peers.get(&peer).map_or(0, |peer| peer.talk.sending[lane as usize].backlog())
     }
 
@@ -259,7 +269,7 @@ impl Transport {
     }
 
     pub fn silence(&self, now: Instant, peer: PeerId) -> Duration {
-        self.peers.get(&peer).map_or(PATIENCE, |peer| now - peer.talk.heard)
+        self.peers.get(&peer).map_or(TIMEOUT, |peer| now - peer.talk.heard)
     }
 
     /// Says goodbye once what was sent has arrived, or after three seconds. Nothing more is heard.
@@ -296,12 +306,12 @@ impl Transport {
         if let Some(door) = &mut self.door {
             door.forget_old(now);
         }
-        if let Some(Err(failure)) = self.dial.as_mut().map(|dial| dial.flush(now, &mut self.outbox)) {
+        if let Some(Err(failure)) = self.dial.as_mut().map(|dial| dial.flush(now, &mut self.transmits)) {
             self.fail(failure);
         }
         for peer in self.peers.values_mut() {
             for packet in peer.talk.flush(now) {
-                self.outbox
+                self.transmits
                     .extend(peer.seal.close(self.packets.wrap(now, packet)).map(|sealed| (peer.address, sealed)));
             }
         }

@@ -62,7 +62,7 @@ impl Path {
     }
 
     pub fn take_turn(&mut self, now: Instant) -> bool {
-        self.pace.take(now)
+        self.pace.try_acquire(now)
     }
 
     pub fn note_arrival(&mut self) {
@@ -85,7 +85,7 @@ impl Path {
             self.window = (self.window * 3 / 2).min(SPAN);
         }
         let trip = self.ping.mean.max(Duration::from_millis(10));
-        self.pace.set_pace(trip / self.window);
+        self.pace.set_interval(trip / self.window);
         (self.review_at, self.arrived, self.lost) = (now + trip, 0, 0);
     }
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, anyhow, ensure};
 use if_addrs::{IfAddr, Interface};
 
+use crate::job::Job;
 use crate::net::DEFAULT_PORT;
-use crate::ui::Job;
 
 /// A resolver usually turns to its second server after five seconds.
 const LOOK_UP_TIME: Duration = Duration::from_secs(10);
@@ -46,14 +46,14 @@ impl LookUp {
     }
 
     /// `None` while an answer may still come.
-    pub fn finish(&self) -> Option<Result<Vec<SocketAddr>>> {
-        self.found.take().or_else(|| (Instant::now() >= self.give_up_at).then(too_slow))
+    pub fn poll(&self) -> Option<Result<Vec<SocketAddr>>> {
+        self.found.poll().or_else(|| (Instant::now() >= self.give_up_at).then(too_slow))
     }
 }
 
 /// Blocks, for a few seconds at most.
 pub fn look_up(typed: &str, default_port: u16) -> Result<Vec<SocketAddr>> {
-    LookUp::start(typed, default_port)?.found.take_within(LOOK_UP_TIME).unwrap_or_else(too_slow)
+    LookUp::start(typed, default_port)?.found.wait_timeout(LOOK_UP_TIME).unwrap_or_else(too_slow)
 }
 
 fn too_slow() -> Result<Vec<SocketAddr>> {
@@ -61,12 +61,12 @@ fn too_slow() -> Result<Vec<SocketAddr>> {
 }
 
 /// As people should type it.
-pub fn spell(address: SocketAddr) -> String {
+pub fn format(address: SocketAddr) -> String {
     if address.port() == DEFAULT_PORT { address.ip().to_string() } else { address.to_string() }
 }
 
 /// The address of this PC from which datagrams to `other` leave. Nothing is sent to learn it.
-pub fn facing(other: SocketAddr) -> Option<IpAddr> {
+pub fn local_ip_for(other: SocketAddr) -> Option<IpAddr> {
     let any: IpAddr = if other.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let socket = UdpSocket::bind((any, 0)).ok()?;
     socket.connect(other).ok()?;

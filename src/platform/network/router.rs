@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result, ensure};
 use igd_next::{AddPortError, Gateway, PortMappingProtocol, SearchOptions};
 
 use super::addresses;
-use crate::ui::Job;
+use crate::job::Job;
 
 const SEARCH_TIME: Duration = Duration::from_secs(4);
 /// If the game is killed, the router closes the port by itself after this long.
@@ -30,7 +30,7 @@ impl fmt::Display for Forwarding {
         match self {
             Self::Asking => write!(out, "Asking the router to open the port."),
             Self::Open(outside) => {
-                write!(out, "The router opened the port. Internet address: {}", addresses::spell(*outside))
+                write!(out, "The router opened the port. Internet address: {}", addresses::format(*outside))
             }
             Self::Failed(cause) => write!(out, "The port was not opened: {cause}."),
         }
@@ -70,8 +70,8 @@ impl PortOpener {
     }
 
     /// The state, if it has changed since it was last asked for.
-    pub fn news(&mut self) -> Option<&Forwarding> {
-        self.state = match (self.work.take(), self.shared.outside.get()) {
+    pub fn poll_change(&mut self) -> Option<&Forwarding> {
+        self.state = match (self.work.poll(), self.shared.outside.get()) {
             (Some(Err(cause)), _) => Forwarding::Failed(format!("{cause:#}")),
             (_, Some(&outside)) if self.state == Forwarding::Asking => Forwarding::Open(outside),
             _ => return None,
@@ -80,7 +80,7 @@ impl PortOpener {
     }
 
     pub fn state(&mut self) -> &Forwarding {
-        self.news();
+        self.poll_change();
         &self.state
     }
 }
@@ -90,7 +90,7 @@ impl Drop for PortOpener {
         *self.shared.is_stopped.lock().unwrap_or_else(PoisonError::into_inner) = true;
         self.shared.stopping.notify_one();
         if matches!(self.state(), Forwarding::Open(_)) {
-            self.work.take_within(CLOSING_TIME);
+            self.work.wait_timeout(CLOSING_TIME);
         }
     }
 }
@@ -102,7 +102,8 @@ fn keep_open(port: u16, shared: &Shared) -> Result<()> {
         igd_next::search_gateway(options).ok().context("no router answered; UPnP may be off in its settings")?;
     let outside = router.get_external_ip().ok().context("the router would not tell its address")?;
     ensure!(!is_behind_another(outside), "the router is itself behind another ({outside}); let a friend host");
-    let inside = SocketAddr::new(addresses::facing(router.addr).context("there is no route to the router")?, port);
+    let inside =
+        SocketAddr::new(addresses::local_ip_for(router.addr).context("there is no route to the router")?, port);
     forward(&router, inside)?;
     let _ = shared.outside.set((outside, port).into());
     while !shared.stops_within(LEASE / 2) {

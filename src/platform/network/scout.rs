@@ -5,20 +5,20 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result};
 
 use super::{Socket, addresses};
-use crate::net::discovery::{Finder, Found, PORT};
+use crate::net::discovery::{DiscoveredRoom, PORT, RoomFinder};
 
 pub struct LanBrowser {
     socket: Socket,
-    finder: Finder,
+    finder: RoomFinder,
 }
 
 impl LanBrowser {
     pub fn new() -> Result<Self> {
-        Ok(Self { socket: Socket::for_broadcasts(0).context("cannot look for rooms")?, finder: Finder::default() })
+        Ok(Self { socket: Socket::for_broadcasts(0).context("cannot look for rooms")?, finder: RoomFinder::default() })
     }
 
     pub fn poll(&mut self, now: Instant) {
-        self.socket.receive(|from, datagram| self.finder.hear(now, from, datagram));
+        self.socket.receive(|from, datagram| self.finder.handle_datagram(now, from, datagram));
         if let Some(question) = self.finder.question(now) {
             for network in addresses::networks() {
                 self.socket.send((network.broadcast, PORT).into(), &question);
@@ -30,7 +30,7 @@ impl LanBrowser {
         self.socket.wait(max);
     }
 
-    pub fn rooms(&self) -> impl Iterator<Item = &Found> {
+    pub fn rooms(&self) -> impl Iterator<Item = &DiscoveredRoom> {
         self.finder.rooms()
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow};
 
-use super::wire::PARTING_TIME;
+use super::wire::CLOSE_TIMEOUT;
 use super::{LanResponder, Socket, addresses};
 use crate::net::{Joining, Opening, Room};
 
@@ -35,7 +35,7 @@ impl RoomSocket {
     /// Fills in `joining.own_addresses`.
     pub fn join(now: Instant, mut joining: Joining) -> Result<Self> {
         let socket = Socket::bind(None, 0).context("cannot open a socket")?;
-        let own_ips = joining.addresses.iter().filter_map(|&host| addresses::facing(host));
+        let own_ips = joining.addresses.iter().filter_map(|&host| addresses::local_ip_for(host));
         joining.own_addresses = own_ips.map(|ip| (ip, socket.address().port()).into()).collect();
         let listen_at = joining.addresses.iter().any(|host| !host.ip().is_loopback()).then_some(now);
         Ok(Self { room: Room::join(now, joining), socket, beacon: None, listen_at })
@@ -58,7 +58,9 @@ impl RoomSocket {
     /// The second half.
     pub fn flush(&mut self, now: Instant) {
         self.room.speak(now);
-        self.room.outbox().drain(..).for_each(|(to, datagram)| self.socket.send(to, &datagram));
+        while let Some((to, datagram)) = self.room.poll_transmit() {
+            self.socket.send(to, &datagram);
+        }
     }
 
     /// Sleeps until there is something to do.
@@ -84,7 +86,7 @@ impl Drop for RoomSocket {
         let began = Instant::now();
         self.room.quit(began);
         self.flush(began);
-        while !self.room.is_done() && began.elapsed() < PARTING_TIME {
+        while !self.room.is_done() && began.elapsed() < CLOSE_TIMEOUT {
             self.wait();
             let now = Instant::now();
             self.receive(now);

@@ -6,31 +6,33 @@ use super::Socket;
 use crate::net::transport::Transport;
 
 /// How long the program waits, on its way out, for its goodbyes to arrive.
-pub(super) const PARTING_TIME: Duration = Duration::from_millis(600);
+pub(super) const CLOSE_TIMEOUT: Duration = Duration::from_millis(600);
 
 /// Dropping it says goodbye.
 pub struct TransportSocket {
-    pub link: Transport,
+    pub transport: Transport,
     pub socket: Socket,
 }
 
 impl TransportSocket {
     pub fn receive(&mut self, now: Instant) {
-        self.socket.receive(|from, datagram| self.link.handle_datagram(now, from, datagram));
+        self.socket.receive(|from, datagram| self.transport.handle_datagram(now, from, datagram));
     }
 
     pub fn flush(&mut self, now: Instant) {
-        self.link.flush(now);
-        self.link.outbox.drain(..).for_each(|(to, datagram)| self.socket.send(to, &datagram));
+        self.transport.flush(now);
+        while let Some((to, datagram)) = self.transport.poll_transmit() {
+            self.socket.send(to, &datagram);
+        }
     }
 }
 
 impl Drop for TransportSocket {
     fn drop(&mut self) {
         let began = Instant::now();
-        self.link.close_all(began);
+        self.transport.close_all(began);
         self.flush(began);
-        while self.link.has_peers() && began.elapsed() < PARTING_TIME {
+        while self.transport.has_peers() && began.elapsed() < CLOSE_TIMEOUT {
             self.socket.wait(Duration::from_millis(10));
             self.receive(Instant::now());
             self.flush(Instant::now());

@@ -158,18 +158,18 @@ impl Window {
         }
     }
 
-    pub fn set_coarse(&mut self, coarse: bool) {
-        self.renderer.set_coarse(coarse);
+    pub fn set_low_resolution(&mut self, coarse: bool) {
+        self.renderer.set_low_resolution(coarse);
     }
 
     /// Waits until the display has taken all that was sent, so that its work can be timed.
-    pub fn finish(&mut self) {
+    pub fn sync(&mut self) {
         #[cfg(target_os = "linux")]
         self.desktop.iter_mut().for_each(Desktop::finish);
     }
 
     /// The pixels on screen, and their size.
-    pub fn picture(&mut self) -> (Vec<u32>, Point) {
+    pub fn screenshot(&mut self) -> (Vec<u32>, Point) {
         #[cfg(target_os = "linux")]
         if let Some(mut frame) = self.desktop.as_mut().and_then(|desktop| desktop.shared_frame(self.size)) {
             return (frame.pixels().to_vec(), self.size);

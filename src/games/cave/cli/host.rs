@@ -16,7 +16,7 @@ use crate::platform::network::PortOpener;
 
 pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> Result<()> {
     let open = |name: &str| {
-        let code = (!hosting.open).then(|| hosting.code.clone().unwrap_or_else(Code::made_up));
+        let code = (!hosting.open).then(|| hosting.code.clone().unwrap_or_else(Code::generate));
         let mut porch = Porch::open(hosting.bind, hosting.port, code, name)?;
         porch.opener = hosting.upnp.then(|| PortOpener::start(porch.address().port()));
         anyhow::Ok(porch)
@@ -32,7 +32,7 @@ pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> R
     while !interrupt::has_come() {
         porch.wait(keep.rest());
         porch.turn(&mut keep, Instant::now());
-        porch.opener.as_mut().and_then(PortOpener::news).into_iter().for_each(|news| printer.say(news));
+        porch.opener.as_mut().and_then(PortOpener::poll_change).into_iter().for_each(|news| printer.say(news));
         keep.news().into_iter().for_each(|news| printer.say(news));
     }
     keep.close()?;

@@ -143,7 +143,7 @@ impl Monitor {
         } else if self.hashings_out >= MAX_HASHINGS
             || self.rules.rate_limits
                 && !(guessed_at.is_none_or(|name| self.attempts(name).allows(now))
-                    && self.attempts(Attempter::Address(ip)).take(now))
+                    && self.attempts(Attempter::Address(ip)).try_acquire(now))
         {
             "There have been too many tries. Wait a minute."
         } else {
@@ -194,7 +194,7 @@ impl Monitor {
                 (Errand::Create(name), Some(hash)) => monitor.world.register(&name, hash, false),
                 (Errand::Connect(who, _), Some(hash)) if hash == monitor.world.player(who).password_hash => Ok(who),
                 (Errand::Connect(who, _), _) => {
-                    monitor.attempts(Attempter::Name(who)).take(now);
+                    monitor.attempts(Attempter::Name(who)).try_acquire(now);
                     Err("That password is wrong.".into())
                 }
                 (Errand::Change(who), Some(hash)) => {

@@ -193,7 +193,7 @@ impl Monitor {
         session.heard = now;
         let refusal = match pause {
             Some(trouble) => trouble,
-            None if !self.rules.rate_limits || session.commands.take(now) => return true,
+            None if !self.rules.rate_limits || session.commands.try_acquire(now) => return true,
             None => "Slow down: that command was ignored.".into(),
         };
         self.say(id, Tone::Refusal, &refusal, out);
@@ -201,7 +201,8 @@ impl Monitor {
     }
 
     fn labours(&mut self, now: Instant, id: ClientId, out: &mut Outbox) -> bool {
-        let allowed = !self.rules.rate_limits || self.session(id).is_some_and(|session| session.labours.take(now));
+        let allowed =
+            !self.rules.rate_limits || self.session(id).is_some_and(|session| session.labours.try_acquire(now));
         if !allowed {
             self.say(id, Tone::Refusal, "Wait a few seconds before you do that again.", out);
         }

@@ -57,7 +57,7 @@ impl Monitor {
             }
             Order::Approve { name, approved } => self.world.approve(self.named(&name)?, approved)?,
             Order::ResetPassword(name) => {
-                let password = format!("{}-{}", Code::made_up(), Code::made_up());
+                let password = format!("{}-{}", Code::generate(), Code::generate());
                 self.world.set_password_hash(self.person(&name)?, passwords::hash(&password).ok_or("hashing failed")?);
                 format!("The password of {name} is now: {password}")
             }

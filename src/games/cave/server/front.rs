@@ -31,7 +31,7 @@ pub fn menu() -> Page {
             enters("Enter the cave", |cx| enter(cx)).with_help("Your own cave. Every move is saved as you make it."),
             enters("Host for friends", |cx| {
                 let porch =
-                    Porch::open(None, cx.prefs.get(&PORT) as u16, Some(Code::made_up()), &cx.prefs.players[0].name)?;
+                    Porch::open(None, cx.prefs.get(&PORT) as u16, Some(Code::generate()), &cx.prefs.players[0].name)?;
                 Terminal::at_home(Some(porch), cx)
             })
             .with_help("Friends find your cave under Play together, and come in with its code."),
@@ -42,7 +42,7 @@ pub fn menu() -> Page {
     page.with_poster(poster::poster, "Under the old thread mill lies a cave, and nobody has finished writing it.")
 }
 
-pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: TITLE, teach };
+pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: TITLE, draw_body: teach };
 
 fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
     let (controls, tips) = area.split_top(15);

@@ -9,7 +9,7 @@ use super::porch::PURPOSE;
 use crate::games::cave::text;
 use crate::games::cave::wire::{Report, Request, Tone};
 use crate::net::Code;
-use crate::net::transport::{ConnectOptions, Event, Failure, Lane, PeerId, Transport};
+use crate::net::transport::{Channel, ConnectError, ConnectOptions, Event, PeerId, Transport};
 use crate::platform::network::{Socket, TransportSocket};
 
 pub struct Guest {
@@ -26,7 +26,7 @@ pub fn read_reports(bytes: &[u8]) -> impl Iterator<Item = Report> {
 impl Guest {
     pub fn call(addresses: Vec<SocketAddr>, code: Option<Code>) -> Result<Self> {
         let wire = TransportSocket {
-            link: Transport::new(Instant::now(), PURPOSE),
+            transport: Transport::new(Instant::now(), PURPOSE),
             socket: Socket::bind(None, 0).context("cannot open a socket")?,
         };
         let mut guest = Self { wire, callee: ConnectOptions { addresses, code, key: None }, host: None };
@@ -36,19 +36,19 @@ impl Guest {
 
     pub fn call_again(&mut self, code: Option<Code>) {
         self.callee.code = code.or(self.callee.code.take());
-        self.wire.link.connect(Instant::now(), self.callee.clone());
+        self.wire.transport.connect(Instant::now(), self.callee.clone());
     }
 
     pub fn send(&mut self, request: &Request) {
         if let (Some(host), Ok(message)) = (self.host, serde_json::to_vec(request)) {
-            self.wire.link.send(host, Lane::Talk, &message);
+            self.wire.transport.send(host, Channel::Control, &message);
         }
     }
 
     pub fn turn(&mut self, now: Instant) -> Vec<Report> {
         let mut reports = Vec::new();
         self.wire.receive(now);
-        while let Some(event) = self.wire.link.poll_event() {
+        while let Some(event) = self.wire.transport.poll_event() {
             let ended = |why: String| [Report::Text(Tone::Refusal, text::line(&why).into()), Report::Ended(false)];
             match event {
                 Event::Connected(host, _) => self.host = Some(host),
@@ -56,17 +56,17 @@ impl Guest {
                 Event::Disconnected(peer) if self.host == Some(peer) => {
                     reports.extend(ended("The line to the cave is lost.".into()))
                 }
-                Event::Failed(Failure::WrongCode) => {
+                Event::ConnectFailed(ConnectError::WrongCode) => {
                     reports.extend([Report::Text(Tone::Refusal, "That code is wrong.".into()), Report::NeedsCode])
                 }
-                Event::Failed(failure) => {
-                    self.callee.code.take_if(|_| failure == Failure::HasNoCode);
+                Event::ConnectFailed(failure) => {
+                    self.callee.code.take_if(|_| failure == ConnectError::HasNoCode);
                     reports.extend(ended(format!("The call failed: {failure}.")));
                 }
                 Event::Disconnected(_) | Event::Unreliable(..) => {}
             }
             if matches!(reports.last(), Some(Report::Ended(_) | Report::NeedsCode)) {
-                self.host.take().into_iter().for_each(|host| self.wire.link.close(now, host));
+                self.host.take().into_iter().for_each(|host| self.wire.transport.close(now, host));
             }
         }
         self.wire.flush(now);
@@ -76,6 +76,6 @@ impl Guest {
 
 impl Drop for Guest {
     fn drop(&mut self) {
-        self.host.into_iter().for_each(|host| self.wire.link.send(host, Lane::Talk, &[]));
+        self.host.into_iter().for_each(|host| self.wire.transport.send(host, Channel::Control, &[]));
     }
 }

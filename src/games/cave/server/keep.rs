@@ -120,7 +120,7 @@ impl Keep {
     /// The door on loopback by which another window comes in as the player `name`.
     pub(super) fn side_door(&mut self, name: &str) -> Result<&Porch> {
         if !self.side_doors.contains_key(name) {
-            let mut door = Porch::open(Some(Ipv4Addr::LOCALHOST.into()), 0, Some(Code::made_up()), name)?;
+            let mut door = Porch::open(Some(Ipv4Addr::LOCALHOST.into()), 0, Some(Code::generate()), name)?;
             door.local_player = Some(name.into());
             self.side_doors.insert(name.into(), door);
         }

@@ -9,14 +9,14 @@ use anyhow::{Context as _, Result};
 use super::keep::Keep;
 use crate::games::cave::wire::{MAX_REQUEST_BYTES, Report};
 use crate::net::discovery::Listing;
-use crate::net::transport::{Event, Lane, PeerId, Protocol, Transport};
+use crate::net::transport::{Channel, Event, PeerId, Protocol, Transport};
 use crate::net::{Admission, Code, Text, random_bytes};
 use crate::platform::network::{LanResponder, PortOpener, Socket, TransportSocket, addresses};
 use crate::serve::{ClientEvent, ClientId, Service as _};
 
 /// A caller's message is one request, or empty for goodbye. The host's is any number of reports, one a line.
 pub(super) const PURPOSE: Protocol =
-    Protocol { name: "cave 1", max_bytes_from_caller: MAX_REQUEST_BYTES, max_bytes_from_callee: 2 << 20 };
+    Protocol { name: "cave 1", max_bytes_from_client: MAX_REQUEST_BYTES, max_bytes_from_server: 2 << 20 };
 
 pub struct Porch {
     wire: TransportSocket,
@@ -43,10 +43,10 @@ impl Porch {
             game: Text::new(super::TITLE),
             players: 0,
             playing: true,
-            entry,
+            admission: entry,
         };
         Ok(Self {
-            wire: TransportSocket { link, socket },
+            wire: TransportSocket { transport: link, socket },
             beacon,
             listing,
             code,
@@ -66,18 +66,18 @@ impl Porch {
 
     /// What to tell friends.
     pub fn invitation(&self) -> String {
-        let own: Vec<String> = addresses::own(self.address()).into_iter().take(3).map(addresses::spell).collect();
+        let own: Vec<String> = addresses::own(self.address()).into_iter().take(3).map(addresses::format).collect();
         let code = self.code.as_ref().map_or("Anyone may join.".into(), |code| format!("Code: {code}"));
         format!("Address: {}\n{code}", own.join(" or "))
     }
 
     pub(super) fn has_guests(&self) -> bool {
-        self.wire.link.has_peers()
+        self.wire.transport.has_peers()
     }
 
     /// Sleeps until there may be something to do, or for `max`.
     pub fn wait(&mut self, max: Option<Duration>) {
-        self.wire.socket.wait(self.wire.link.poll_timeout().min(max.unwrap_or(Duration::MAX)));
+        self.wire.socket.wait(self.wire.transport.poll_timeout().min(max.unwrap_or(Duration::MAX)));
     }
 
     /// Hears the guests, settles the cave, and answers them.
@@ -93,7 +93,7 @@ impl Porch {
 
     pub(super) fn hear(&mut self, keep: &mut Keep, now: Instant) {
         self.wire.receive(now);
-        while let Some(event) = self.wire.link.poll_event() {
+        while let Some(event) = self.wire.transport.poll_event() {
             self.take(event, keep, now);
         }
     }
@@ -102,8 +102,12 @@ impl Porch {
         let Keep { monitor, out, .. } = keep;
         match event {
             Event::Connected(peer, meeting) if self.code.is_some() && !meeting.knew_code => {
-                self.wire.link.send(peer, Lane::Talk, &serde_json::to_vec(&Report::NeedsCode).unwrap_or_default());
-                self.wire.link.close(now, peer);
+                self.wire.transport.send(
+                    peer,
+                    Channel::Control,
+                    &serde_json::to_vec(&Report::NeedsCode).unwrap_or_default(),
+                );
+                self.wire.transport.close(now, peer);
             }
             Event::Connected(peer, meeting) => {
                 let client = *self.guests.entry(peer).or_insert_with(|| out.open());
@@ -124,18 +128,18 @@ impl Porch {
                     out.forget(client);
                 }
             }
-            Event::Unreliable(..) | Event::Failed(_) => {}
+            Event::Unreliable(..) | Event::ConnectFailed(_) => {}
         }
     }
 
     /// Call it only when all that has been said is saved.
     pub fn speak(&mut self, keep: &mut Keep, now: Instant) {
-        let (link, mut gone) = (&mut self.wire.link, Vec::new());
+        let (link, mut gone) = (&mut self.wire.transport, Vec::new());
         for (&peer, &client) in &self.guests {
             if !keep.out.unsent(client).is_empty() {
-                link.send(peer, Lane::Talk, &keep.out.take(client));
+                link.send(peer, Channel::Control, &keep.out.take(client));
             }
-            if keep.out.is_closed(client) || link.backlog(peer, Lane::Talk) > PURPOSE.max_bytes_from_callee {
+            if keep.out.is_closed(client) || link.backlog(peer, Channel::Control) > PURPOSE.max_bytes_from_server {
                 link.close(now, peer);
                 gone.push(peer);
             }

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::arcade::Lineup;
 use crate::games::maze::screens::Workshop;
-use crate::games::maze::{Fault, Race};
+use crate::games::maze::{CourseError, Race};
 use crate::launch::Launch;
 use crate::launch::Play;
 
@@ -36,7 +36,7 @@ impl Command {
 /// `coinbox PICTURE`. A picture that cannot be raced yet opens in the workshop.
 pub fn race_picture(picture: &Path, launch: &Launch) -> Result<()> {
     launch.show(|cx| match Play::of(picture).scenes::<Race>(cx) {
-        Err(error) if error.is::<Fault>() => {
+        Err(error) if error.is::<CourseError>() => {
             Ok(vec![Box::new(Lineup::<Race>::new(cx)), Box::new(Workshop::new(picture, cx.depth + 1))])
         }
         scenes => scenes,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::rooms::Rooms;
 use self::tiling::Tiling;
-use crate::maze_image::blob::gap_squared;
+use crate::maze_image::blob::distance_squared;
 use crate::sim::{Rgb, Rng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -95,7 +95,7 @@ fn paint(style: Style, Size { pixels, pitch }: Size, seed: u64) -> RgbImage {
 
     let [near, far, surround] = style.colours();
     let floor = |&middle: &[i32; 2]| {
-        let [gone, left] = [start, finish].map(|end| gap_squared(middle, end).isqrt());
+        let [gone, left] = [start, finish].map(|end| distance_squared(middle, end).isqrt());
         let (shade, tone) = (gone * SHADES / (gone + left).max(1), 100 - 3 * i64::from(random.below(4)));
         let blend = |at: usize| (i64::from(near[at]) * (SHADES - shade) + i64::from(far[at]) * shade) / SHADES;
         [0, 1, 2].map(|at| (blend(at) * tone / 100) as u8)
@@ -112,7 +112,7 @@ fn paint(style: Style, Size { pixels, pitch }: Size, seed: u64) -> RgbImage {
         for (radius, colour) in [(radius + pitch / 16, [255; 3]), (radius, colour)] {
             let mut disc = walls.blank();
             disc.paint_disc(middle, radius, true);
-            let spot = disc.and(&floor).reach(middle);
+            let spot = disc.and(&floor).flood_fill(middle);
             spot.points().for_each(|[x, y]| picture.put_pixel(x as u32, y as u32, image::Rgb(colour)));
         }
     }

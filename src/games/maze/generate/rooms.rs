@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::tiling::Tiling;
-use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::sim::Rng;
 
 /// A room's number; 0 is the outside.
@@ -12,7 +12,7 @@ pub type Room = usize;
 pub struct Rooms {
     size: [u32; 2],
     of_pixel: Vec<u32>,
-    pub middles: Vec<Point>,
+    pub middles: Vec<GridPoint>,
     /// For each room, those that share enough wall with it for a door.
     neighbours: Vec<Vec<Room>>,
     /// For each room, the one from which a door was dug to it.
@@ -36,7 +36,7 @@ impl Rooms {
         let middles = sums.iter().map(|&[x, y, count]| [x, y].map(|sum| (sum / count.max(1)) as i32)).collect();
         let mut rooms = Self { size, of_pixel, middles, neighbours: Vec::new(), entered_from: vec![None; sums.len()] };
 
-        let mut bounds: BTreeMap<[Room; 2], [Point; 2]> = BTreeMap::new();
+        let mut bounds: BTreeMap<[Room; 2], [GridPoint; 2]> = BTreeMap::new();
         for ([x, y], pair) in rooms.borders().filter(|(_, pair)| pair[0] != 0) {
             let [low, high] = bounds.entry(pair).or_insert([[x, y]; 2]);
             (*low, *high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
@@ -52,12 +52,12 @@ impl Rooms {
     }
 
     #[inline(always)]
-    pub fn at(&self, [x, y]: Point) -> Room {
+    pub fn at(&self, [x, y]: GridPoint) -> Room {
         self.of_pixel[y as usize * self.size[0] as usize + x as usize] as Room
     }
 
     /// Every pixel whose left or upper neighbour is in another room, with the two rooms, lower first.
-    fn borders(&self) -> impl Iterator<Item = (Point, [Room; 2])> {
+    fn borders(&self) -> impl Iterator<Item = (GridPoint, [Room; 2])> {
         let pixels = (1..self.size[1] as i32).flat_map(|y| (1..self.size[0] as i32).map(move |x| [x, y]));
         pixels.flat_map(move |[x, y]| {
             let here = self.at([x, y]);

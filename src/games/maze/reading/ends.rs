@@ -5,13 +5,13 @@ use image::RgbImage;
 use super::outline::{self, Outline};
 use super::spots::{self, Likeness, Spots};
 use crate::games::maze::placed::Markers;
-use crate::maze_image::bitmap::{Bitmap, Point};
-use crate::maze_image::blob::{Blob, Touch, gap_squared};
+use crate::maze_image::bitmap::{Bitmap, GridPoint};
+use crate::maze_image::blob::{Blob, Connectivity, distance_squared};
 use crate::maze_image::pixels::colour_at;
-use crate::maze_image::walls::Saving;
+use crate::maze_image::walls::Compression;
 
 pub struct Ends {
-    pub start: Option<Point>,
+    pub start: Option<GridPoint>,
     pub finishes: Vec<Blob>,
     /// Floor that is shut, so that running round the outside cannot win.
     pub fence: Bitmap,
@@ -21,7 +21,13 @@ pub struct Ends {
 const MAX_DOORS: usize = 8;
 
 /// Also clears the markers out of `walls`, since a dark one is no obstacle.
-pub fn find(picture: &RgbImage, saving: Saving, walls: &mut Bitmap, corridor: f32, placed: Option<Markers>) -> Ends {
+pub fn find(
+    picture: &RgbImage,
+    saving: Compression,
+    walls: &mut Bitmap,
+    corridor: f32,
+    placed: Option<Markers>,
+) -> Ends {
     let mut ends = Ends { start: None, finishes: Vec::new(), fence: walls.blank(), warnings: Vec::new() };
     if let Some(placed) = placed {
         ends.place(placed, walls, corridor);
@@ -66,7 +72,7 @@ impl Ends {
             [(&starts, "start", "magenta (255,0,255)"), (&finishes, "finish", "cyan (0,255,255)")]
         {
             if let (Likeness::Guess, Some(spot)) = (spots.likeness, spots.blobs.first()) {
-                let ([x, y], [r, g, b]) = (spot.middle(), colour_at(picture, spot.middle()));
+                let ([x, y], [r, g, b]) = (spot.centre(), colour_at(picture, spot.centre()));
                 self.warnings.push(format!("Nothing is {colour}, so the ({r},{g},{b}) spot at {x},{y} is the {what}."));
             }
         }
@@ -92,23 +98,23 @@ impl Ends {
 
     fn take_spots(&mut self, start: Option<&Blob>, finishes: Vec<Blob>, walls: &mut Bitmap) {
         start.into_iter().chain(&finishes).for_each(|spot| spot.paint(walls, false));
-        (self.start, self.finishes) = (start.map(Blob::middle), finishes);
+        (self.start, self.finishes) = (start.map(Blob::centre), finishes);
     }
 
     fn take_openings(&mut self, outline: &Outline, corridor: f32) {
         let Outline { inside, openings, .. } = outline;
-        let farthest = |from: Point| openings.iter().max_by_key(|opening| gap_squared(opening.first(), from));
+        let farthest = |from: GridPoint| openings.iter().max_by_key(|opening| distance_squared(opening.first(), from));
         let Some(topmost) = openings.first() else { return };
         // A step inside the door, so that the arrow stands clear of the fence behind it.
         let doorstep = |opening: &Blob| {
-            let step = roomy(&patch_of(inside, opening.middle(), corridor.ceil() as i32), corridor * 1.5);
-            nearest(&step, opening.middle())
+            let step = roomy(&patch_of(inside, opening.centre(), corridor.ceil() as i32), corridor * 1.5);
+            nearest(&step, opening.centre())
         };
         let doorway = |opening: &Blob| {
-            let deep = inside.only([opening]).grown((corridor / 3.0) as i32).and(inside);
-            deep.reach(opening.first()).blobs(Touch::Sides).next()
+            let deep = inside.only([opening]).dilated((corridor / 3.0) as i32).and(inside);
+            deep.flood_fill(opening.first()).blobs(Connectivity::Four).next()
         };
-        let story = match (self.start, self.finishes.first().map(Blob::middle), openings.len()) {
+        let story = match (self.start, self.finishes.first().map(Blob::centre), openings.len()) {
             (Some(start), _, _) => {
                 self.finishes.extend(farthest(start).and_then(doorway));
                 "There is no cyan, so the race ends at an opening in the outer wall.".into()
@@ -137,12 +143,13 @@ impl Ends {
     fn guard_doors(&mut self, walls: &Bitmap, corridor: f32) {
         let (Some(start), [finish]) = (self.start, &self.finishes[..]) else { return };
         let at_doors = |outline: &Outline| {
-            let is_near =
-                |marker: Point, door: &Blob| gap_squared(door.middle(), marker).isqrt() as f32 <= corridor * 3.0;
-            let at_door = |marker: Point| outline.openings.iter().any(|door| is_near(marker, door));
-            outline.openings.len() == 2 && at_door(start) && at_door(finish.middle())
+            let is_near = |marker: GridPoint, door: &Blob| {
+                distance_squared(door.centre(), marker).isqrt() as f32 <= corridor * 3.0
+            };
+            let at_door = |marker: GridPoint| outline.openings.iter().any(|door| is_near(marker, door));
+            outline.openings.len() == 2 && at_door(start) && at_door(finish.centre())
         };
-        if walls.inverse().reach(start).get([0, 0])
+        if walls.inverse().flood_fill(start).get([0, 0])
             && let Some(outline) = outline::find(walls, corridor).filter(at_doors)
         {
             self.shut_outside(outline, walls, corridor);
@@ -154,13 +161,13 @@ impl Ends {
         // Scattered obstacles have gaps all round, and the ground beyond them is part of the race.
         let Some(start) = self.start.filter(|_| outline.openings.len() <= MAX_DOORS) else { return };
         let mut fence = outline.outside.clone();
-        for marker in self.finishes.iter().map(Blob::middle).chain([start]).filter(|&at| outline.outside.get(at)) {
-            let to_door = outline.openings.iter().map(|door| gap_squared(door.middle(), marker).isqrt()).min();
+        for marker in self.finishes.iter().map(Blob::centre).chain([start]).filter(|&at| outline.outside.get(at)) {
+            let to_door = outline.openings.iter().map(|door| distance_squared(door.centre(), marker).isqrt()).min();
             fence.paint_disc(marker, (to_door.unwrap_or(0) as i32 + corridor.ceil() as i32).min(1 << 14), false);
         }
-        let reach = fence.clone().or(walls).inverse().reach(start);
-        if reach.meets(&walls.only(&self.finishes)) {
-            if walls.inverse().reach(start).and(&fence).count() as f32 > corridor * corridor * 4.0 {
+        let reach = fence.clone().or(walls).inverse().flood_fill(start);
+        if reach.intersects(&walls.only(&self.finishes)) {
+            if walls.inverse().flood_fill(start).and(&fence).count() as f32 > corridor * corridor * 4.0 {
                 self.warnings.push("The outside is shut, so that nobody wins by running round the maze.".into());
             }
             self.fence = fence;
@@ -172,15 +179,15 @@ impl Ends {
 fn roomy(floor: &Bitmap, corridor: f32) -> Bitmap {
     let room = (corridor / 5.0) as i32;
     let off_the_edge = floor.shifted([room; 2]).and(&floor.shifted([-room; 2]));
-    Some(floor.shrunk(room).and(&off_the_edge)).filter(|roomy| !roomy.is_empty()).unwrap_or_else(|| floor.clone())
+    Some(floor.eroded(room).and(&off_the_edge)).filter(|roomy| !roomy.is_empty()).unwrap_or_else(|| floor.clone())
 }
 
-fn nearest(area: &Bitmap, to: Point) -> Option<Point> {
+fn nearest(area: &Bitmap, to: GridPoint) -> Option<GridPoint> {
     let nearest_of_runs = area.runs().map(|run| [to[0].clamp(run.xs.start, run.xs.end - 1), run.y]);
-    nearest_of_runs.min_by_key(|&point| gap_squared(point, to))
+    nearest_of_runs.min_by_key(|&point| distance_squared(point, to))
 }
 
-fn centre(inside: &Bitmap, corridor: f32) -> Option<Point> {
+fn centre(inside: &Bitmap, corridor: f32) -> Option<GridPoint> {
     let (low, high) = inside.runs().fold(([i32::MAX; 2], [0; 2]), |(low, high), run| {
         ([low[0].min(run.xs.start), low[1].min(run.y)], [high[0].max(run.xs.end - 1), run.y])
     });
@@ -188,12 +195,12 @@ fn centre(inside: &Bitmap, corridor: f32) -> Option<Point> {
 }
 
 /// A finish round a point, which does not reach through a wall.
-fn patch(floor: &Bitmap, middle: Point, corridor: f32) -> Option<Blob> {
-    patch_of(floor, middle, (corridor * 0.45) as i32).blobs(Touch::Sides).next()
+fn patch(floor: &Bitmap, middle: GridPoint, corridor: f32) -> Option<Blob> {
+    patch_of(floor, middle, (corridor * 0.45) as i32).blobs(Connectivity::Four).next()
 }
 
-fn patch_of(floor: &Bitmap, middle: Point, radius: i32) -> Bitmap {
+fn patch_of(floor: &Bitmap, middle: GridPoint, radius: i32) -> Bitmap {
     let mut disc = floor.blank();
     disc.paint_disc(middle, radius, true);
-    disc.and(floor).reach(middle)
+    disc.and(floor).flood_fill(middle)
 }

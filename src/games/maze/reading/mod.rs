@@ -16,8 +16,8 @@ pub use preview::{LEGEND, plain_picture};
 
 use super::course::Course;
 use super::placed::Markers;
-use crate::maze_image::bitmap::{Bitmap, Point};
-use crate::maze_image::blob::{Blob, Touch};
+use crate::maze_image::bitmap::{Bitmap, GridPoint};
+use crate::maze_image::blob::{Blob, Connectivity};
 use crate::maze_image::{corridor, decode, pixels, walls};
 use crate::store::printable;
 
@@ -25,30 +25,30 @@ use crate::store::printable;
 pub struct Reading {
     pub width: u32,
     pub height: u32,
-    pub start: Option<Point>,
+    pub start: Option<GridPoint>,
     /// The middle of each finish.
-    pub finishes: Vec<Point>,
+    pub finishes: Vec<GridPoint>,
     pub finish_areas: Bitmap,
     pub walls: Bitmap,
     pub secrets: Bitmap,
     /// All the floor that the start reaches.
     pub reach: Bitmap,
     /// From the start to a finish, by no secret passage if there is another way. Empty if there is none.
-    pub route: Vec<Point>,
+    pub route: Vec<GridPoint>,
     /// The usual width of a corridor.
     pub corridor: f32,
     /// Whether exact colours survived saving, so that only black is wall.
     pub exact: bool,
     /// What was assumed or looks wrong, as sentences. A fault is the first of them.
     pub warnings: Vec<String>,
-    pub course: Result<Arc<Course>, Fault>,
+    pub course: Result<Arc<Course>, CourseError>,
     /// To show, with every finish visible. It covers `width` by `height`, but a huge one has fewer pixels.
     pub picture: RgbImage,
 }
 
 /// Why a picture cannot be raced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub enum CourseError {
     #[error("no start or finish; paint a magenta (255,0,255) and a cyan (0,255,255) spot, or place them by hand")]
     NoMarkers,
     #[error("no start; paint a magenta (255,0,255) spot where the race begins")]
@@ -70,23 +70,23 @@ const AMPLE_PIXELS: f32 = 2_400_000.0;
 /// that there is no picture; a picture that cannot be raced still has a reading.
 pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> Result<Reading> {
     let decode::Decoded { picture, is_jpeg } = decode::decode(file).with_context(|| printable(name))?;
-    let walls::Ink { mut walls, secrets, exact, saving } = walls::find(&picture, is_jpeg);
+    let walls::WallScan { mut walls, secrets, exact, saving } = walls::find(&picture, is_jpeg);
     let corridor = corridor::width(&walls.inverse());
     let ends::Ends { start, finishes, fence, warnings } = ends::find(&picture, saving, &mut walls, corridor, placed);
     let (width, height) = picture.dimensions();
     let mut picture = shown(picture, corridor);
 
-    let reach = start.map_or_else(|| walls.blank(), |start| walls.clone().or(&fence).inverse().reach(start));
+    let reach = start.map_or_else(|| walls.blank(), |start| walls.clone().or(&fence).inverse().flood_fill(start));
     let finish_areas = walls.only(&finishes);
     let course = match start {
-        None if finishes.is_empty() => Err(Fault::NoMarkers),
-        None => Err(Fault::NoStart),
-        Some(_) if finishes.is_empty() => Err(Fault::NoFinish),
-        Some(_) if !reach.meets(&finish_areas) => Err(Fault::NoRoute),
-        Some(start) if finish_areas.get(start) => Err(Fault::NoDistance),
+        None if finishes.is_empty() => Err(CourseError::NoMarkers),
+        None => Err(CourseError::NoStart),
+        Some(_) if finishes.is_empty() => Err(CourseError::NoFinish),
+        Some(_) if !reach.intersects(&finish_areas) => Err(CourseError::NoRoute),
+        Some(start) if finish_areas.get(start) => Err(CourseError::NoDistance),
         Some(start) => {
             let layout = survey::Layout { reach: &reach, start, finishes: &finish_areas, secrets: &secrets, exact };
-            survey::course(&layout).map(Arc::new).ok_or(Fault::TooFine)
+            survey::course(&layout).map(Arc::new).ok_or(CourseError::TooFine)
         }
     };
     if let Ok(course) = &course {
@@ -95,7 +95,7 @@ pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> R
     let mut reading = Reading {
         route: course.as_deref().map(route).unwrap_or_default(),
         corridor: course.as_ref().map_or(corridor, |course| course.corridor_width()),
-        finishes: finishes.iter().map(Blob::middle).collect(),
+        finishes: finishes.iter().map(Blob::centre).collect(),
         secrets: secrets.and(&reach),
         width,
         height,
@@ -119,7 +119,7 @@ impl Reading {
             self.warnings.insert(0, format!("{}{}.", text[..1].to_uppercase(), &text[1..]));
         } else {
             let mut cut_off = finishes.iter().filter(|finish| !finish.points().any(|point| self.reach.get(point)));
-            if let Some([x, y]) = cut_off.next().map(Blob::middle) {
+            if let Some([x, y]) = cut_off.next().map(Blob::centre) {
                 let others =
                     Some(cut_off.count()).filter(|&count| count > 0).map(|count| format!(", nor {count} more"));
                 self.warnings
@@ -135,22 +135,22 @@ impl Reading {
     }
 
     pub fn secret_passages(&self) -> usize {
-        self.secrets.clone().blobs(Touch::Corners).count()
+        self.secrets.clone().blobs(Connectivity::Eight).count()
     }
 }
 
-fn route(course: &Course) -> Vec<Point> {
+fn route(course: &Course) -> Vec<GridPoint> {
     let scale = course.pixels_per_cell() as i32;
     course.guide().route(course.plan.start).map(|cell| cell.map(|along| along * scale + scale / 2)).collect()
 }
 
 fn shown(picture: RgbImage, corridor: f32) -> RgbImage {
     let excess = (picture.width() as f32 * picture.height() as f32 / AMPLE_PIXELS).sqrt().ceil();
-    pixels::reduced(picture, excess.min(corridor / 8.0) as u32)
+    pixels::downsampled(picture, excess.min(corridor / 8.0) as u32)
 }
 
 /// Only the picture to show, for a course that came from a replay or a host.
-pub fn scenery(file: impl BufRead + Seek, name: &str, course: &Course) -> Result<RgbImage> {
+pub fn background(file: impl BufRead + Seek, name: &str, course: &Course) -> Result<RgbImage> {
     let mut picture = shown(decode::decode(file).with_context(|| printable(name))?.picture, course.corridor_width());
     preview::reveal_finishes(&mut picture, course);
     Ok(picture)

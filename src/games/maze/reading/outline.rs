@@ -1,7 +1,7 @@
 //! The outside of a maze, and the openings that lead in from it.
 
 use crate::maze_image::bitmap::Bitmap;
-use crate::maze_image::blob::{Blob, Touch};
+use crate::maze_image::blob::{Blob, Connectivity};
 
 pub struct Outline {
     /// All that a block too large for the corridors can reach from beyond the picture.
@@ -16,7 +16,7 @@ pub struct Outline {
 pub fn find(walls: &Bitmap, corridor: f32) -> Option<Outline> {
     // Lettering beside a door is no part of the outer wall.
     let mut pieces =
-        walls.clone().blobs(Touch::Corners).filter(|piece| piece.area() as f32 * 3.0 >= corridor * corridor);
+        walls.clone().blobs(Connectivity::Eight).filter(|piece| piece.area() as f32 * 3.0 >= corridor * corridor);
     let topmost = pieces.next()?;
     let mut others = walls.blank();
     pieces.for_each(|piece| piece.paint(&mut others, true));
@@ -33,18 +33,18 @@ fn trace(walls: &Bitmap, hull: &Bitmap, corridor: f32) -> Option<Outline> {
     let radius = ((corridor * 1.25).ceil() as i32).min(width.min(height) / 4).max(1);
     let pad = radius + 1;
     let padded = hull.placed([pad, pad], width + 2 * pad, height + 2 * pad);
-    let beyond = padded.grown(radius).inverse().reach([0, 0]).grown(radius);
+    let beyond = padded.dilated(radius).inverse().flood_fill([0, 0]).dilated(radius);
     let outside_moved = |[x, y]: [i32; 2]| beyond.placed([x - pad, y - pad], width, height);
 
     let outside = outside_moved([0, 0]);
     let within = outside.inverse();
-    let floor = within.clone().without(walls).blobs(Touch::Sides).max_by_key(Blob::area)?;
+    let floor = within.clone().without(walls).blobs(Connectivity::Four).max_by_key(Blob::area)?;
     if floor.area() * 8 < within.count() as i64 || within.count() * 16 < (width * height) as u64 {
         return None;
     }
     let inside = walls.only([&floor]);
     let rim = [[1, 0], [-1, 0], [0, 1], [0, -1]].into_iter().fold(walls.blank(), |rim, by| rim.or(&outside_moved(by)));
-    let mut openings: Vec<Blob> = rim.and(&inside).blobs(Touch::Corners).collect();
+    let mut openings: Vec<Blob> = rim.and(&inside).blobs(Connectivity::Eight).collect();
     // A flaw in a drawn line is no door.
     openings.retain(|opening| opening.area() as f32 * 3.0 >= corridor);
     Some(Outline { outside, inside, openings })

@@ -4,8 +4,8 @@ use image::{GrayImage, Luma, RgbImage};
 
 use super::Reading;
 use crate::games::maze::course::Course;
-use crate::maze_image::bitmap::{Bitmap, Point};
-use crate::maze_image::blob::Touch;
+use crate::maze_image::bitmap::{Bitmap, GridPoint};
+use crate::maze_image::blob::Connectivity;
 use crate::maze_image::pixels::colour_at;
 use crate::sim::Rgb;
 
@@ -37,7 +37,8 @@ impl Reading {
         let [width, height] = [self.width, self.height].map(|side| ((side as f32 * zoom).round() as u32).max(1));
         // Where corridors would vanish instead, shades of grey say more than solid wall.
         let by = if self.corridor * zoom >= 3.0 { (1.0 / zoom).ceil() as i32 } else { 1 };
-        let [walls, secrets, finishes] = [&self.walls, &self.secrets, &self.finish_areas].map(|all| all.reduced(by));
+        let [walls, secrets, finishes] =
+            [&self.walls, &self.secrets, &self.finish_areas].map(|all| all.downsampled(by));
         let ink = if self.corridor * zoom >= 1.0 { WALL } else { mix(WALL, PAPER, 2) };
         let source =
             |at: u32, side: u32, of: u32| ((2 * u64::from(at) + 1) * u64::from(of) / u64::from(2 * side)) as i32;
@@ -57,7 +58,7 @@ impl Reading {
         });
 
         let corridor = self.corridor * zoom;
-        let place = |point: Point| point.map(|along| ((along as f32 + 0.5) * zoom) as i32);
+        let place = |point: GridPoint| point.map(|along| ((along as f32 + 0.5) * zoom) as i32);
         let mut line = Bitmap::new(width as i32, height as i32);
         for pair in self.route.windows(2) {
             let ([x, y], [to_x, to_y]) = (place(pair[0]), place(pair[1]));
@@ -102,12 +103,12 @@ pub fn plain_picture(course: &Course) -> RgbImage {
 /// Paints the finishes that were assumed or placed by hand, so that players can see where to go.
 pub fn reveal_finishes(picture: &mut RgbImage, course: &Course) {
     let (scale, whole, shown) = (course.pixels_per_cell(), course.picture_size(), [picture.width(), picture.height()]);
-    let pixels = |cell: Point, axis: usize| {
+    let pixels = |cell: GridPoint, axis: usize| {
         let edge = |cell: i32| u64::from(cell as u32 * scale) * u64::from(shown[axis]) / u64::from(whole[axis]);
         edge(cell[axis]) as u32..(edge(cell[axis] + 1) as u32).min(shown[axis])
     };
-    let under = |cell: Point| pixels(cell, 1).flat_map(move |y| pixels(cell, 0).map(move |x| (x, y)));
-    for finish in course.finishes().clone().blobs(Touch::Corners) {
+    let under = |cell: GridPoint| pixels(cell, 1).flat_map(move |y| pixels(cell, 0).map(move |x| (x, y)));
+    for finish in course.finishes().clone().blobs(Connectivity::Eight) {
         let is_cyan = |[r, g, b]: Rgb| g.min(b).saturating_sub(r) >= 90;
         if !finish.points().flat_map(under).any(|at| is_cyan(picture[at].0)) {
             finish.points().flat_map(under).for_each(|at| picture[at].0 = [0, 255, 255]);

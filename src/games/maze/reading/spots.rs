@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use image::RgbImage;
 
-use crate::maze_image::bitmap::{Bitmap, Point};
-use crate::maze_image::blob::{Blob, Touch};
+use crate::maze_image::bitmap::{Bitmap, GridPoint};
+use crate::maze_image::blob::{Blob, Connectivity};
 use crate::maze_image::pixels::{colour_at, select, select_among};
-use crate::maze_image::walls::Saving;
+use crate::maze_image::walls::Compression;
 use crate::sim::Rgb;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,16 +29,16 @@ const SMALLEST_INEXACT: i64 = 9;
 /// More spots than this are a pattern; the largest are kept.
 const MAX_SPOTS: usize = 1000;
 
-pub fn magenta(picture: &RgbImage, saving: Saving) -> Spots {
+pub fn magenta(picture: &RgbImage, saving: Compression) -> Spots {
     marker(picture, saving, 64, |[r, g, b]| [r, b, g])
 }
 
-pub fn cyan(picture: &RgbImage, saving: Saving) -> Spots {
+pub fn cyan(picture: &RgbImage, saving: Compression) -> Spots {
     marker(picture, saving, 90, |[r, g, b]| [g, b, r])
 }
 
 /// `arrange` puts the marker's two full channels first, and its empty one last.
-fn marker(picture: &RgbImage, saving: Saving, min_score: u8, arrange: impl Fn(Rgb) -> Rgb) -> Spots {
+fn marker(picture: &RgbImage, saving: Compression, min_score: u8, arrange: impl Fn(Rgb) -> Rgb) -> Spots {
     let measure = |colour: Rgb| {
         let [a, b, empty] = arrange(colour);
         (a.min(b), a.min(b).saturating_sub(empty), a.abs_diff(b))
@@ -51,7 +51,7 @@ fn marker(picture: &RgbImage, saving: Saving, min_score: u8, arrange: impl Fn(Rg
         let (low, score, skew) = measure(colour);
         score >= 112 && low >= 192 && skew <= score / 4
     });
-    if saving != Saving::Jpeg {
+    if saving != Compression::Jpeg {
         let exact = select_among(picture, &near, |colour| arrange(colour) == [255, 255, 0]);
         if !exact.is_empty() && is_unsmeared(picture, &near, &exact, saving) {
             return Spots { blobs: blobs(exact, 1), likeness: Likeness::Exact };
@@ -71,13 +71,13 @@ fn marker(picture: &RgbImage, saving: Saving, min_score: u8, arrange: impl Fn(Rg
 
 /// JPEG scatters exact pixels through a spot, and they outlast saving it again in another format.
 /// A painter's exact pixels lie in spots of very few colours, and on a former JPEG only solid ones are trusted.
-fn is_unsmeared(picture: &RgbImage, near: &Bitmap, exact: &Bitmap, saving: Saving) -> bool {
-    let (cores, mut colours) = (near.shrunk(2), HashSet::new());
-    let spots = near.clone().blobs(Touch::Corners).filter(|spot| spot.points().any(|point| exact.get(point)));
+fn is_unsmeared(picture: &RgbImage, near: &Bitmap, exact: &Bitmap, saving: Compression) -> bool {
+    let (cores, mut colours) = (near.eroded(2), HashSet::new());
+    let spots = near.clone().blobs(Connectivity::Eight).filter(|spot| spot.points().any(|point| exact.get(point)));
     spots.into_iter().all(|spot| {
         spot.points().filter(|&point| cores.get(point)).all(|point| {
             colours.insert(colour_at(picture, point));
-            colours.len() <= 4 && (saving == Saving::Lossless || exact.get(point))
+            colours.len() <= 4 && (saving == Compression::Lossless || exact.get(point))
         })
     })
 }
@@ -88,7 +88,7 @@ fn blobs(pixels: Bitmap, min_area: i64) -> Vec<Blob> {
         blobs.truncate(MAX_SPOTS);
     };
     let mut blobs = Vec::new();
-    for blob in pixels.blobs(Touch::Corners).filter(|blob| blob.area() >= min_area) {
+    for blob in pixels.blobs(Connectivity::Eight).filter(|blob| blob.area() >= min_area) {
         blobs.push(blob);
         if blobs.len() == 2 * MAX_SPOTS {
             keep_largest(&mut blobs);
@@ -100,7 +100,7 @@ fn blobs(pixels: Bitmap, min_area: i64) -> Vec<Blob> {
 }
 
 /// Every order shares this, since each sort adds 6 KB to the executable.
-fn sort(blobs: &mut [Blob], key: fn(&Blob) -> (i64, Point)) {
+fn sort(blobs: &mut [Blob], key: fn(&Blob) -> (i64, GridPoint)) {
     blobs.sort_by_cached_key(key);
 }
 
@@ -114,7 +114,7 @@ pub fn lone(picture: &RgbImage, channel: usize, corridor: f32) -> Option<Blob> {
     let mut spots = blobs(select(picture, stands_out), ((corridor * corridor / 30.0) as i64).max(1));
     sort(&mut spots, |blob| (blob.area(), blob.first()));
     let spot = spots.pop()?;
-    let ([x, y], reach) = (spot.middle(), (corridor * 3.0) as i32);
+    let ([x, y], reach) = (spot.centre(), (corridor * 3.0) as i32);
     let is_compact = spot.points().all(|[a, b]| (a - x).abs().max((b - y).abs()) <= reach);
     (is_compact && spots.last().is_none_or(|next| next.area() * 3 <= spot.area())).then_some(spot)
 }

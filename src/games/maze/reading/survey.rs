@@ -3,7 +3,7 @@
 use crate::games::maze::arrow::nearest_multiple;
 use crate::games::maze::clearance::{AROUND, Clearance};
 use crate::games::maze::course::{Course, Plan};
-use crate::maze_image::bitmap::{Bitmap, Point};
+use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::corridor;
 use crate::sim::{Angle, Fixed, centre_of};
 
@@ -11,7 +11,7 @@ use crate::sim::{Angle, Fixed, centre_of};
 pub struct Layout<'a> {
     /// All the floor that the start reaches.
     pub reach: &'a Bitmap,
-    pub start: Point,
+    pub start: GridPoint,
     pub finishes: &'a Bitmap,
     pub secrets: &'a Bitmap,
     /// Whether small gaps in walls were meant.
@@ -39,9 +39,10 @@ pub fn course(layout: &Layout) -> Option<Course> {
 
 fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
     let start = layout.start.map(|along| along / scale);
-    let finishes = layout.finishes.reduced(scale);
-    let reach_between = |walls: &Bitmap| Some(walls.inverse().reach(start)).filter(|reach| reach.meets(&finishes));
-    let mut walls = layout.reach.inverse().reduced(scale);
+    let finishes = layout.finishes.downsampled(scale);
+    let reach_between =
+        |walls: &Bitmap| Some(walls.inverse().flood_fill(start)).filter(|reach| reach.intersects(&finishes));
+    let mut walls = layout.reach.inverse().downsampled(scale);
     let body = corridor * BODY;
     let clearance = Clearance::new(&walls);
     if scale > 1 {
@@ -49,7 +50,7 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
     }
     // A pen or a JPEG leaves flaws in walls, which are not meant as short cuts.
     if let Some(reach) =
-        (!layout.exact && body >= 1.0).then(|| reach_between(&walls.grown((body / 2.0).ceil() as i32))).flatten()
+        (!layout.exact && body >= 1.0).then(|| reach_between(&walls.dilated((body / 2.0).ceil() as i32))).flatten()
     {
         walls = reach.inverse();
     }
@@ -67,7 +68,7 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
         corridor: fixed(corridor.clamp(1.0, Course::WIDEST_CORRIDOR as f32)),
         margin: fixed(if body < 1.0 { body.min(0.4) } else { 0.0 }),
     };
-    let secrets = layout.secrets.reduced(scale).without(&walls);
+    let secrets = layout.secrets.downsampled(scale).without(&walls);
     let mut course = Course::new(plan, walls, finishes, secrets);
     course.plan.heading = first_heading(&course);
     Some(course)
@@ -95,7 +96,7 @@ fn pad(walls: &mut Bitmap, clearance: &Clearance, thirds: u8, spared: &Bitmap) {
         }
     }
     let offsets = clearance.offsets();
-    let mut due: Vec<Point> = layers.into_iter().flatten().rev().collect();
+    let mut due: Vec<GridPoint> = layers.into_iter().flatten().rev().collect();
     while let Some([x, y]) = due.pop() {
         let at = clearance.index([x, y]);
         let around = offsets.map(|offset| cells[at.wrapping_add(offset)]);
@@ -114,8 +115,8 @@ fn pad(walls: &mut Bitmap, clearance: &Clearance, thirds: u8, spared: &Bitmap) {
     }
     // What is left of a narrow passage is a thread, which nobody could steer into.
     let floor = walls.inverse();
-    let threads = floor.clone().without(&floor.shrunk(1).grown(3));
-    *walls = threads.grown(2).and(&bare_floor).or(&floor).inverse();
+    let threads = floor.clone().without(&floor.eroded(1).dilated(3));
+    *walls = threads.dilated(2).and(&bare_floor).or(&floor).inverse();
 }
 
 /// Along the route, and square to the picture if that way is open.

@@ -7,13 +7,13 @@ use super::source::Source;
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::maze_image::is_picture;
-use crate::store::{Listed, printable};
+use crate::store::{DirEntry, printable};
 use crate::ui::{Context, KeyHint, Menu, Row, Scene, TextEntry, Transition, theme};
 
 pub struct Browser {
     folder: PathBuf,
     /// The way up, then folders, then pictures.
-    rows: Vec<Row<Listed>>,
+    rows: Vec<Row<DirEntry>>,
     menu: Menu,
     /// How many scenes stay open once a maze is chosen.
     depth: usize,
@@ -32,13 +32,14 @@ impl Browser {
     fn at(folder: PathBuf, depth: usize, cx: &mut Context) -> Self {
         let listed = cx.disk.list(&folder).map_err(|cause| format!("{}: {cause}", folder.display()));
         let mut entries = cx.report(listed).unwrap_or_default();
-        let name = |entry: &Listed| printable(&entry.path.file_name().unwrap_or_default().to_string_lossy());
+        let name = |entry: &DirEntry| printable(&entry.path.file_name().unwrap_or_default().to_string_lossy());
         entries.retain(|entry| !name(entry).starts_with('.') && (entry.is_folder || is_picture(&entry.path)));
-        let (folders, pictures): (Vec<Listed>, Vec<Listed>) = entries.into_iter().partition(|entry| entry.is_folder);
+        let (folders, pictures): (Vec<DirEntry>, Vec<DirEntry>) =
+            entries.into_iter().partition(|entry| entry.is_folder);
         let up = folder
             .parent()
-            .map(|parent| Row::new(Listed { path: parent.to_owned(), is_folder: true }, "↑ Up").coloured(theme::DIM));
-        let row = |entry: Listed| match entry.is_folder {
+            .map(|parent| Row::new(DirEntry { path: parent.to_owned(), is_folder: true }, "↑ Up").coloured(theme::DIM));
+        let row = |entry: DirEntry| match entry.is_folder {
             true => Row::new(entry.clone(), name(&entry) + "/").coloured(theme::CYAN),
             false => Row::new(entry.clone(), name(&entry)),
         };
@@ -81,7 +82,7 @@ impl Scene for Browser {
             _ => {}
         }
         let Some((row, _)) = self.menu.pick(press, &self.rows, cx) else { return Transition::Stay };
-        let Listed { path, is_folder } = self.rows[row].item.clone();
+        let DirEntry { path, is_folder } = self.rows[row].item.clone();
         if !is_folder {
             return Transition::push(Workshop::of(Source::File(path), self.depth));
         }

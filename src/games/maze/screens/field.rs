@@ -6,10 +6,11 @@ use std::time::Duration;
 use image::RgbImage;
 
 use crate::arcade::scrolled;
-use crate::games::maze::{Race, plain_picture, scenery};
+use crate::games::maze::{Race, background, plain_picture};
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
+use crate::job::Job;
 use crate::play::Stage;
-use crate::ui::{Job, theme};
+use crate::ui::theme;
 
 /// In units of the interface: a corridor narrower than the first is followed by a camera, which shows
 /// it as wide as the second.
@@ -52,10 +53,10 @@ impl Field {
         let job = Job::start(move || {
             // A course from a replay or a host has no guide yet, and a large one takes a while.
             course.guide();
-            let decoded = painted.and_then(|file| scenery(Cursor::new(file.bytes), &file.file_name, &course).ok());
+            let decoded = painted.and_then(|file| background(Cursor::new(file.bytes), &file.file_name, &course).ok());
             decoded.unwrap_or_else(|| plain_picture(&course))
         });
-        let (image, loading) = match job.take_within(Duration::from_millis(250)) {
+        let (image, loading) = match job.wait_timeout(Duration::from_millis(250)) {
             Some(image) => (image, None),
             None => (plain_picture(&stage.level), Some(job)),
         };
@@ -97,7 +98,7 @@ impl Field {
 
     /// Draws all of the maze on `onto`, which [`Field::fit`] gave.
     pub fn draw_whole(&mut self, canvas: &mut Canvas, onto: Rect) -> Lens {
-        if let Some(image) = Job::finished(&mut self.loading) {
+        if let Some(image) = Job::take_finished(&mut self.loading) {
             (self.image, self.fitted, self.full) = (image, None, None);
         }
         let scale = onto.w as f32 / self.size.0 as f32;

@@ -133,7 +133,7 @@ impl Playable for Race {
 
     fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
         let picture = stage.source_image.as_ref().context("the host sent no picture of this maze")?;
-        crate::maze_image::keep(&picture.file_name, &picture.bytes, disk)
+        crate::maze_image::save_to_own_folder(&picture.file_name, &picture.bytes, disk)
     }
 
     fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool {

@@ -13,9 +13,10 @@ use super::source::Source;
 use super::{Workshop, settings};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Picture, Point, Rect};
+use crate::job::Job;
 use crate::maze_image::{Difficulty, SHIPPED, own_folder, own_pictures, thumbnail};
 use crate::store::printable;
-use crate::ui::{Clock, Context, Grid, Job, KeyHint, Scene, Transition, theme};
+use crate::ui::{Clock, Context, Grid, KeyHint, Scene, Transition, theme};
 
 /// In units. A thumbnail has the shipped mazes' shape.
 const CELL: Point = (120, 106);
@@ -92,14 +93,14 @@ impl Picker {
 
     /// One thumbnail at a time, and only those in view, so that the loop keeps a core to itself.
     fn paint_next(&mut self, cx: &Context) {
-        if let Some((source, image)) = Job::finished(&mut self.painting) {
+        if let Some((source, image)) = Job::take_finished(&mut self.painting) {
             if self.thumbnails.len() >= MAX_THUMBNAILS {
-                let shown = &self.cells[self.grid.shown(self.cells.len())];
+                let shown = &self.cells[self.grid.visible_cells(self.cells.len())];
                 self.thumbnails.retain(|source, _| shown.contains(&Cell::Maze(source.clone())));
             }
             self.thumbnails.insert(source, image.as_ref().map(Picture::from_image));
         }
-        let wanted = self.cells[self.grid.shown(self.cells.len())].iter().find_map(|cell| match cell {
+        let wanted = self.cells[self.grid.visible_cells(self.cells.len())].iter().find_map(|cell| match cell {
             Cell::Maze(source) if !self.thumbnails.contains_key(source) => Some(source),
             _ => None,
         });
@@ -114,7 +115,7 @@ impl Picker {
     }
 
     fn read_pointed(&mut self, cx: &Context) {
-        self.facts = Job::finished(&mut self.reading).or(self.facts.take());
+        self.facts = Job::take_finished(&mut self.reading).or(self.facts.take());
         let due =
             self.reading.is_none() && self.pointed_facts().is_none() && (self.choosing || cx.now >= self.moved + REST);
         if let Some(source) = self.pointed().filter(|_| due).cloned() {

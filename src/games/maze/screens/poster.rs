@@ -46,6 +46,6 @@ pub fn poster(canvas: &mut Canvas, seconds: f32) {
             at: behind.lerp(ahead, 0.5),
             heading: Angle::of(Vec2::new(Fixed(way.x as i32), Fixed(way.y as i32))),
         };
-        draw_arrow(canvas, pose.at, pose, 14.0, &Profile::usual(player).info());
+        draw_arrow(canvas, pose.at, pose, 14.0, &Profile::default_for_seat(player).info());
     }
 }

@@ -8,8 +8,9 @@ use crate::arcade::Preview;
 use crate::controls::{Nav, Press};
 use crate::games::maze::{Race, Size, Style};
 use crate::gfx::Canvas;
+use crate::job::Job;
 use crate::play::Stage;
-use crate::ui::{Context, Job, Menu, Page, Row, Scene, Transition, cycle_index, theme};
+use crate::ui::{Context, Menu, Page, Row, Scene, Transition, cycle_index, theme};
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -77,7 +78,7 @@ impl Scene for RandomMaze {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        if let Some((recipe, stage)) = Job::finished(&mut self.job) {
+        if let Some((recipe, stage)) = Job::take_finished(&mut self.job) {
             self.made = Some((recipe, cx.report(stage), Preview::default()));
         }
         let recipe = self.recipe;

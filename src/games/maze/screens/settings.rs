@@ -54,7 +54,7 @@ pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
         tuning.hit_penalty_millis,
         tuning.step_micros.saturating_add(500) / 1000,
     ];
-    RULES.iter().zip(values).map(|(setting, value)| (setting.label, setting.shown(value as i32))).collect()
+    RULES.iter().zip(values).map(|(setting, value)| (setting.label, setting.format_value(value as i32))).collect()
 }
 
 pub fn page() -> Page {

@@ -8,7 +8,7 @@ use image::ImageFormat;
 
 use super::settings::LAST_MAZE;
 use crate::games::maze::{PictureKey, Race, Reading, Size, Style, generate, read_remembering, stage_of};
-use crate::maze_image::{SHIPPED, Shipped};
+use crate::maze_image::{SHIPPED, ShippedMaze};
 use crate::play::{Game, Stage};
 use crate::prefs::Prefs;
 use crate::store::{Disk, Reader, printable, title_of};
@@ -108,7 +108,7 @@ impl Source {
     }
 }
 
-pub fn shipped(stage: &Stage<Race>) -> Option<(usize, &'static Shipped)> {
+pub fn shipped(stage: &Stage<Race>) -> Option<(usize, &'static ShippedMaze)> {
     let scenery = stage.source_image.as_ref()?;
     SHIPPED.iter().enumerate().find(|(_, maze)| maze.file_name == scenery.file_name && maze.bytes() == *scenery.bytes)
 }

@@ -16,7 +16,7 @@ use crate::ui::{Context, badge, colour_of, theme};
 
 const HIT: Sound = &[
     Note::new(Wave::Noise, 3000.0, 90).sliding_to(700.0),
-    Note::new(Wave::Triangle, 160.0, 110).sliding_to(60.0).loud(1.3),
+    Note::new(Wave::Triangle, 160.0, 110).sliding_to(60.0).with_gain(1.3),
 ];
 const MAX_FLAGS: usize = 24;
 /// In units of the interface.

@@ -13,10 +13,11 @@ use crate::arcade::{Contest, RoundScene, seats};
 use crate::controls::{Nav, Press};
 use crate::games::maze::{LEGEND, Markers, PictureKey, Reading};
 use crate::gfx::{Canvas, Colour, Picture, Rect};
-use crate::maze_image::keep;
+use crate::job::Job;
+use crate::maze_image::save_to_own_folder;
 use crate::sound::effects;
-use crate::store::{Disk, Stamp};
-use crate::ui::{Context, Job, KeyHint, Menu, Row, Scene, Transition, theme};
+use crate::store::{Disk, FileStamp};
+use crate::ui::{Context, KeyHint, Menu, Row, Scene, Transition, theme};
 
 const WATCHING: Duration = Duration::from_millis(250);
 
@@ -46,7 +47,7 @@ pub struct Workshop {
     job: Option<Job<Result<Loaded>>>,
     loaded: Option<Result<Loaded, String>>,
     /// The saving of the file that was last read, if it need not be read again; and when that was checked.
-    stamp: Option<Option<Stamp>>,
+    stamp: Option<Option<FileStamp>>,
     watched: Duration,
     as_painted: bool,
     /// The maze as shown, and the room in pixels that it was made for.
@@ -211,7 +212,7 @@ fn load(source: &Source, disk: &dyn Disk, earlier: Option<(Markers, (u32, u32))>
 fn copy(source: &Source, disk: &dyn Disk) -> Result<PathBuf> {
     let mut bytes = Vec::new();
     source.open(disk)?.read_to_end(&mut bytes)?;
-    keep(&source.name(), &bytes, disk)
+    save_to_own_folder(&source.name(), &bytes, disk)
 }
 
 impl Scene for Workshop {
@@ -238,7 +239,7 @@ impl Scene for Workshop {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        if let Some(loaded) = Job::finished(&mut self.job) {
+        if let Some(loaded) = Job::take_finished(&mut self.job) {
             if self.loaded.replace(loaded.map_err(|error| format!("{error:#}"))).is_some() {
                 cx.play(effects::MOVE);
             }

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use super::wire::{Answer, BoardName, DEFAULT_PORT, PURPOSE, Question};
 use crate::games::qwar::Map;
 use crate::games::qwar::scores::{Entry, MAX_LISTED, Shelf};
-use crate::net::{Caller, Exchange};
+use crate::net::{RpcClient, RpcConnection};
 use crate::sim::Name;
 
 #[derive(Clone, Debug)]
@@ -37,16 +37,16 @@ pub struct Fetched {
 
 impl Address {
     /// Gives the run's place in the board's table, and that table's length.
-    pub fn submit(&self, entry: &Entry, caller: &dyn Caller) -> Result<(u32, u32)> {
-        match self.ask(&mut *caller.call(&self.host, DEFAULT_PORT, PURPOSE)?, Question::Submit(entry.bytes()))? {
+    pub fn submit(&self, entry: &Entry, caller: &dyn RpcClient) -> Result<(u32, u32)> {
+        match self.ask(&mut *caller.connect(&self.host, DEFAULT_PORT, PURPOSE)?, Question::Submit(entry.bytes()))? {
             Answer::Accepted { rank, of } => Ok((rank, of)),
             _ => bail!("the board's answer made no sense"),
         }
     }
 
     /// Adds the board's best runs to `shelf`, checking each.
-    pub fn fetch(&self, shelf: &Shelf, caller: &dyn Caller) -> Result<Fetched> {
-        let exchange = &mut *caller.call(&self.host, DEFAULT_PORT, PURPOSE)?;
+    pub fn fetch(&self, shelf: &Shelf, caller: &dyn RpcClient) -> Result<Fetched> {
+        let exchange = &mut *caller.connect(&self.host, DEFAULT_PORT, PURPOSE)?;
         let Answer::Index { title, map, runs } = self.ask(exchange, Question::Index)? else {
             bail!("the board's answer made no sense")
         };
@@ -64,8 +64,8 @@ impl Address {
         Ok(fetched)
     }
 
-    fn ask(&self, exchange: &mut dyn Exchange, question: Question<'_>) -> Result<Answer> {
-        match postcard::from_bytes(&exchange.ask(&postcard::to_stdvec(&(&self.board, question))?)?)? {
+    fn ask(&self, exchange: &mut dyn RpcConnection, question: Question<'_>) -> Result<Answer> {
+        match postcard::from_bytes(&exchange.request(&postcard::to_stdvec(&(&self.board, question))?)?)? {
             Answer::Refused(why) => Err(anyhow!("the board refused it: {}", &*why)),
             answer => Ok(answer),
         }

@@ -158,7 +158,7 @@ impl Keeper {
         let fresh = || ([QUESTIONS, SUBMISSIONS].map(|(max, every)| RateLimiter::new(max, every)), now);
         let (allowances, heard) = self.allowances.entry(from).or_insert_with(fresh);
         *heard = now;
-        ensure!(allowances[usize::from(submits)].take(now), "too many at once; try again in a few seconds");
+        ensure!(allowances[usize::from(submits)].try_acquire(now), "too many at once; try again in a few seconds");
         Ok(())
     }
 

@@ -15,8 +15,8 @@ use crate::store::safe_stem;
 pub const DEFAULT_PORT: u16 = 5100;
 pub const PURPOSE: Protocol = Protocol {
     name: "board 1",
-    max_bytes_from_caller: Entry::MAX_BYTES + 256,
-    max_bytes_from_callee: Entry::MAX_BYTES + 256,
+    max_bytes_from_client: Entry::MAX_BYTES + 256,
+    max_bytes_from_server: Entry::MAX_BYTES + 256,
 };
 
 /// Fit to be a folder's name and part of a web address, however it is made or decoded.

@@ -16,7 +16,7 @@ use tokio::sync::{Notify, mpsc};
 use crate::games::qwar::Campaign;
 use crate::games::qwar::board::{Checked, DEFAULT_PORT, Keeper, PURPOSE, Submission, reply};
 use crate::launch::{Launch, print_status};
-use crate::net::transport::{Event, Lane, PeerId, Transport};
+use crate::net::transport::{Channel, Event, PeerId, Transport};
 use crate::platform::{interrupt, web};
 use crate::play::Game;
 use crate::sim::Name;
@@ -95,7 +95,7 @@ async fn answer_games(socket: &UdpSocket, keeper: &RefCell<Keeper>, bell: &Notif
             () = bell.notified() => link.close_all(Instant::now()),
             Some((peer, checked)) = reports.recv() => {
                 let (answer, line) = keeper.borrow_mut().checked(checked);
-                link.send(peer, Lane::Bulk, &answer);
+                link.send(peer, Channel::Bulk, &answer);
                 print_status(line);
             }
             () = tokio::time::sleep(if link.has_peers() { link.poll_timeout() } else { Duration::from_secs(5) }) => {}
@@ -106,23 +106,25 @@ async fn answer_games(socket: &UdpSocket, keeper: &RefCell<Keeper>, bell: &Notif
                 Event::Connected(peer, meeting) => _ = callers.insert(peer, (meeting.address.ip().to_canonical(), now)),
                 Event::Disconnected(peer) => _ = callers.remove(&peer),
                 // One that asks again before reading its answer would pile answers up.
-                Event::Message(peer, _) if link.backlog(peer, Lane::Bulk) > 2 * PURPOSE.max_bytes_from_callee => {
+                Event::Message(peer, _) if link.backlog(peer, Channel::Bulk) > 2 * PURPOSE.max_bytes_from_server => {
                     link.close(now, peer)
                 }
                 Event::Message(peer, question) => {
                     let Some((from, asked)) = callers.get_mut(&peer) else { continue };
                     *asked = now;
                     match keeper.borrow_mut().hear(now, *from, &question) {
-                        Ok(answer) => link.send(peer, Lane::Bulk, &answer),
+                        Ok(answer) => link.send(peer, Channel::Bulk, &answer),
                         Err(submission) => to_check.send((peer, submission)).ok().context("the checker has stopped")?,
                     }
                 }
-                Event::Unreliable(..) | Event::Failed(_) => {}
+                Event::Unreliable(..) | Event::ConnectFailed(_) => {}
             }
         }
         callers.extract_if(|_, (_, asked)| now - *asked > IDLE).for_each(|(peer, _)| link.close(now, peer));
         link.flush(now);
-        link.outbox.drain(..).for_each(|(to, datagram)| _ = socket.try_send_to(&datagram, to));
+        while let Some((to, datagram)) = link.poll_transmit() {
+            _ = socket.try_send_to(&datagram, to);
+        }
     }
     Ok(())
 }

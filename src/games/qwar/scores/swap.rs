@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Listed, MAX_LISTED, Shelf, best_of};
+use crate::job::Job;
 use crate::net::{MAX_ASIDE_BYTES, MemberId, Room, Sort};
-use crate::ui::Job;
 
 const LISTED_AT_ONCE: usize = 30;
 const MAX_OFFERS: usize = 4096;
@@ -61,7 +61,7 @@ impl Swap {
         while let Some((partner, note)) = room.next_aside() {
             postcard::from_bytes(&note).into_iter().for_each(|note| self.hear(room, partner, note));
         }
-        for listed in Job::finished(&mut self.job).unwrap_or_default() {
+        for listed in Job::take_finished(&mut self.job).unwrap_or_default() {
             self.mine.extend(Some(listed).filter(|listed| !self.mine.contains(listed)));
         }
         self.tell(room);

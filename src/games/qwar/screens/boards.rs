@@ -10,9 +10,10 @@ use crate::controls::{Nav, Press};
 use crate::games::qwar::board::Address;
 use crate::games::qwar::scores::Shelf;
 use crate::gfx::Canvas;
-use crate::net::Caller;
+use crate::job::Job;
+use crate::net::RpcClient;
 use crate::prefs::Setting;
-use crate::ui::{Context, Job, KeyHint, Scene, TextEntry, Transition, theme};
+use crate::ui::{Context, KeyHint, Scene, TextEntry, Transition, theme};
 
 pub const BOARD: Setting = Setting::text("qwar", "board", "Score board")
     .with_help("The board last used: its address, and after a / its name if that is not \"main\".");
@@ -48,11 +49,11 @@ pub fn fetch(cx: &mut Context) -> Transition {
 fn errand(
     title: &str,
     cx: &Context,
-    work: impl Fn(&Address, &Shelf, &dyn Caller) -> Result<Sequel> + Clone + Send + 'static,
+    work: impl Fn(&Address, &Shelf, &dyn RpcClient) -> Result<Sequel> + Clone + Send + 'static,
 ) -> Transition {
     Transition::push(TextEntry::new(title, cx.prefs.text(&BOARD), 200, move |text, cx| {
         cx.prefs.set_text(&BOARD, text);
-        let (typed, work, disk, caller) = (text.to_owned(), work.clone(), Arc::clone(&cx.disk), cx.caller.clone());
+        let (typed, work, disk, caller) = (text.to_owned(), work.clone(), Arc::clone(&cx.disk), cx.rpc.clone());
         let job = Job::start(move || {
             let caller = caller.ok_or_else(|| anyhow!("There is no network here."))?;
             work(&typed.parse().map_err(|why: String| anyhow!(why))?, &Shelf::own(&disk)?, &*caller)
@@ -77,7 +78,7 @@ impl Scene for Calling {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        if let Some(done) = Job::finished(&mut self.job).map(|sequel| sequel?(cx)) {
+        if let Some(done) = Job::take_finished(&mut self.job).map(|sequel| sequel?(cx)) {
             (self.failed, self.words) = (done.is_err(), done.unwrap_or_else(|error| format!("{error:#}")));
         }
         Transition::Stay

@@ -7,25 +7,26 @@ use crate::sound::Wave::{Noise, Pulse, Saw, Square, Triangle};
 use crate::sound::{Note, Sound, effects};
 use crate::ui::Context;
 
-const GUN: Sound = &[Note::new(Pulse, 1300.0, 70).sliding_to(420.0).loud(0.3)];
-const ENEMY_GUN: Sound = &[Note::new(Saw, 520.0, 110).sliding_to(190.0).loud(0.45)];
-const STATION_GUN: Sound = &[Note::new(Triangle, 210.0, 130).sliding_to(330.0).loud(0.8)];
-const STRIKE: Sound = &[Note::new(Noise, 9000.0, 35).loud(0.3)];
-const CRUNCH: Sound = &[Note::new(Noise, 2200.0, 240).sliding_to(400.0).loud(0.8)];
+const GUN: Sound = &[Note::new(Pulse, 1300.0, 70).sliding_to(420.0).with_gain(0.3)];
+const ENEMY_GUN: Sound = &[Note::new(Saw, 520.0, 110).sliding_to(190.0).with_gain(0.45)];
+const STATION_GUN: Sound = &[Note::new(Triangle, 210.0, 130).sliding_to(330.0).with_gain(0.8)];
+const STRIKE: Sound = &[Note::new(Noise, 9000.0, 35).with_gain(0.3)];
+const CRUNCH: Sound = &[Note::new(Noise, 2200.0, 240).sliding_to(400.0).with_gain(0.8)];
 const BLAST: Sound = &[
-    Note::new(Noise, 1800.0, 800).sliding_to(120.0).loud(1.5),
-    Note::new(Triangle, 110.0, 600).sliding_to(30.0).loud(1.6),
+    Note::new(Noise, 1800.0, 800).sliding_to(120.0).with_gain(1.5),
+    Note::new(Triangle, 110.0, 600).sliding_to(30.0).with_gain(1.6),
 ];
-const HURT: Sound = &[Note::new(Saw, 240.0, 240).sliding_to(70.0).loud(1.2), Note::new(Noise, 5000.0, 140)];
+const HURT: Sound = &[Note::new(Saw, 240.0, 240).sliding_to(70.0).with_gain(1.2), Note::new(Noise, 5000.0, 140)];
 const ALARM: Sound =
-    &[Note::new(Square, 740.0, 130).after(260).loud(0.6), Note::new(Square, 740.0, 130).after(460).loud(0.6)];
-const GEM: Sound = &[Note::new(Pulse, 1319.0, 60).loud(0.6), Note::new(Pulse, 1976.0, 150).after(55).loud(0.6)];
-const CHARGE: Sound = &[Note::new(Triangle, 330.0, 260).sliding_to(1100.0).loud(1.2)];
+    &[Note::new(Square, 740.0, 130).after(260).with_gain(0.6), Note::new(Square, 740.0, 130).after(460).with_gain(0.6)];
+const GEM: Sound =
+    &[Note::new(Pulse, 1319.0, 60).with_gain(0.6), Note::new(Pulse, 1976.0, 150).after(55).with_gain(0.6)];
+const CHARGE: Sound = &[Note::new(Triangle, 330.0, 260).sliding_to(1100.0).with_gain(1.2)];
 const SIREN: Sound =
     &[Note::new(Saw, 200.0, 420).sliding_to(520.0), Note::new(Saw, 200.0, 520).sliding_to(620.0).after(420)];
 const WARP: Sound = &[
-    Note::new(Saw, 70.0, 650).sliding_to(1200.0).loud(0.6),
-    Note::new(Noise, 800.0, 650).sliding_to(12000.0).loud(0.5),
+    Note::new(Saw, 70.0, 650).sliding_to(1200.0).with_gain(0.6),
+    Note::new(Noise, 800.0, 650).sliding_to(12000.0).with_gain(0.5),
 ];
 const LOW_SHIELDS: u16 = 30;
 

@@ -12,7 +12,8 @@ use crate::controls::{Nav, Press};
 use crate::games::qwar::Difficulty;
 use crate::games::qwar::scores::{Score, Shelf, Table};
 use crate::gfx::Canvas;
-use crate::ui::{Context, Job, KeyHint, Menu, Page, Row, Scene, Transition, cycle_index, theme};
+use crate::job::Job;
+use crate::ui::{Context, KeyHint, Menu, Page, Row, Scene, Transition, cycle_index, theme};
 
 type Loaded = (Shelf, Vec<Table>);
 
@@ -125,7 +126,7 @@ impl Scene for Tables {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        let Some((shelf, tables)) = Job::finished(&mut self.loading).and_then(|loaded| cx.report(loaded)) else {
+        let Some((shelf, tables)) = Job::take_finished(&mut self.loading).and_then(|loaded| cx.report(loaded)) else {
             return Transition::Stay;
         };
         tables.iter().flat_map(|table| &table.errors).take(2).for_each(|error| cx.notify(error));

@@ -8,7 +8,7 @@ use search::{FAR, Gait, Search, Way};
 use space::Space;
 
 use super::{Effect, Input, Worms};
-use crate::maze_image::blob::gap_squared;
+use crate::maze_image::blob::distance_squared;
 use crate::sim::{Bot, Rng, Seat, Setup, Skill, Vec2, cell_of};
 
 /// How to begin: so many moves turning, to the left if negative.
@@ -113,6 +113,6 @@ impl Pilot {
 
 /// Higher near a pickup.
 fn lure(round: &Worms, at: Vec2) -> i32 {
-    let gaps = round.pickups().map(|pickup| gap_squared(cell_of(at), pickup.at.map(i32::from)).isqrt() as i32);
+    let gaps = round.pickups().map(|pickup| distance_squared(cell_of(at), pickup.at.map(i32::from)).isqrt() as i32);
     gaps.min().map_or(0, |gap| (160 - gap).max(0))
 }

@@ -5,7 +5,7 @@
 use super::search::Way;
 use crate::games::worms::Worms;
 use crate::games::worms::arena::Arena;
-use crate::maze_image::Point;
+use crate::maze_image::GridPoint;
 use crate::sim::{Seat, Vec2, cell_of};
 
 /// Space is judged from where a way is after this many moves: past a turn round, or a worm would count the
@@ -21,13 +21,13 @@ type Board = [u64; ROWS + 2];
 
 pub struct Space {
     /// The square at the board's top left.
-    corner: Point,
+    corner: GridPoint,
     side: i32,
     free: Board,
     /// Where the rivals can be after their head start.
     rivals: Board,
     /// Ways often end in the same square.
-    known: [Option<(Point, i32)>; 4],
+    known: [Option<(GridPoint, i32)>; 4],
 }
 
 impl Space {
@@ -50,7 +50,7 @@ impl Space {
         space
     }
 
-    fn square(&self, at: Vec2) -> Point {
+    fn square(&self, at: Vec2) -> GridPoint {
         [0, 1].map(|axis| cell_of(at)[axis].div_euclid(self.side) - self.corner[axis])
     }
 

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::arena::Arena;
 use super::trail::Stride;
 use super::{Cause, Crash, Effect, Input, Level, Maze, Pickup, Place, Teams, Tuning, Worm, spawn};
-use crate::maze_image::Point;
-use crate::maze_image::blob::gap_squared;
+use crate::maze_image::GridPoint;
+use crate::maze_image::blob::distance_squared;
 use crate::sim::{
     Name, Outcome, Placing, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Turn, cell_of, checksum_of,
 };
@@ -116,7 +116,7 @@ impl Worms {
         &self.names[seat]
     }
 
-    pub fn size(&self) -> Point {
+    pub fn size(&self) -> GridPoint {
         self.arena().size
     }
 
@@ -228,7 +228,7 @@ impl Worms {
 
     /// The nearest other head, if it is near enough to be to blame.
     fn head_beside(&self, seat: Seat) -> Option<Cause> {
-        let gap = |other: &Seat| gap_squared(cell_of(self.worms[seat].at), cell_of(self.worms[*other].at));
+        let gap = |other: &Seat| distance_squared(cell_of(self.worms[seat].at), cell_of(self.worms[*other].at));
         let reach = i64::from(4 * self.tuning.fattest() + self.tuning.top_speed() / 3);
         let nearest = (0..self.worms.len()).filter(|&other| other != seat).min_by_key(gap);
         nearest.filter(|other| gap(other) <= reach * reach).map(|other| Cause::Worm(other as u8))

@@ -2,7 +2,7 @@
 
 use super::{Event, MAX_PICKUPS, Worms};
 use crate::games::worms::{Pickup, Power, Target};
-use crate::maze_image::blob::gap_squared;
+use crate::maze_image::blob::distance_squared;
 use crate::sim::{Seat, cell_of};
 
 /// So that every round ends.
@@ -17,7 +17,8 @@ impl Worms {
             let Some(pickup) = self.state.pickups[slot] else { continue };
             for seat in 0..self.worms.len() {
                 let worm = &self.worms[seat];
-                if worm.is_alive() && gap_squared(cell_of(worm.at), pickup.at.map(i32::from)) <= i64::from(reach).pow(2)
+                if worm.is_alive()
+                    && distance_squared(cell_of(worm.at), pickup.at.map(i32::from)) <= i64::from(reach).pow(2)
                 {
                     let is_first = self.state.pickups[slot].take().is_some();
                     self.apply(pickup.power, seat, is_first);
@@ -63,7 +64,7 @@ impl Worms {
         };
         let heads = self.worms.iter().map(|worm| cell_of(worm.at));
         let mut others = heads.chain(self.pickups().map(|pickup| pickup.at.map(i32::from)));
-        let is_apart = others.all(|other| gap_squared(other, at) > i64::from(3 * radius).pow(2));
+        let is_apart = others.all(|other| distance_squared(other, at) > i64::from(3 * radius).pow(2));
         drop(others);
         let mut around = (0..9).map(|index| [x + (index % 3 - 1) * radius, y + (index / 3 - 1) * radius]);
         if is_useful && is_apart && around.all(|point| self.arena().is_clear(point, false, 0)) {

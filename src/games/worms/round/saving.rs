@@ -4,7 +4,7 @@ use super::{MAX_WORMS, State, Strides, Worms};
 use crate::games::worms::arena::Arena;
 use crate::games::worms::trail::{Stride, Trail};
 use crate::games::worms::{Cause, Crash, Tuning, Worm};
-use crate::maze_image::Point;
+use crate::maze_image::GridPoint;
 use crate::sim::{AtMost, Setup, SimError, Vec2, cell_of};
 
 const MAX_SAVED_BYTES: usize = 32 << 20;
@@ -55,6 +55,6 @@ impl Worms {
 }
 
 /// In the arena, or no further out than a crash can end.
-fn is_near(at: Vec2, size: Point) -> bool {
+fn is_near(at: Vec2, size: GridPoint) -> bool {
     cell_of(at).into_iter().zip(size).all(|(along, side)| (-64..side + 64).contains(&along))
 }

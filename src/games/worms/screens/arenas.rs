@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::games::worms::Worms;
 use crate::games::worms::stage::{OPEN_ARENA, maze_stage, open_stage, picture_stage};
-use crate::maze_image::{SHIPPED, Shipped, own_pictures};
+use crate::maze_image::{SHIPPED, ShippedMaze, own_pictures};
 use crate::play::{SourceImage, Stage};
 use crate::prefs::{Prefs, Setting};
 use crate::store::{Disk, title_of};
@@ -15,7 +15,7 @@ use crate::ui::{Context, Row, RowAction, action_row, cycle_index};
 pub const ARENA: Setting = Setting::text("worms", "arena", "Arena")
     .with_help("Empty for the open arena; else a picture's whole path, or the name of a maze that comes with Coinbox.");
 
-fn shipped(name: &str) -> Option<&'static Shipped> {
+fn shipped(name: &str) -> Option<&'static ShippedMaze> {
     SHIPPED.iter().find(|maze| maze.file_name.eq_ignore_ascii_case(name))
 }
 

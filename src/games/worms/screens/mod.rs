@@ -114,7 +114,7 @@ impl Playable for Worms {
 
     fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
         let picture = stage.source_image.as_ref().context("this arena has no picture to keep")?;
-        crate::maze_image::keep(&picture.file_name, &picture.bytes, disk)
+        crate::maze_image::save_to_own_folder(&picture.file_name, &picture.bytes, disk)
     }
 
     fn match_is_over(contest: &Contest<Self>, _prefs: &Prefs) -> bool {

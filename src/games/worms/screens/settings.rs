@@ -46,7 +46,7 @@ fn shown(setting: &Setting, value: i32) -> String {
     if value == 0 && [WIDTH.key, HEIGHT.key, TARGET.key].contains(&setting.key) {
         "auto".into()
     } else {
-        setting.shown(value)
+        setting.format_value(value)
     }
 }
 

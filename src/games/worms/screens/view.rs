@@ -11,21 +11,22 @@ use super::icons::{self, Icons};
 use crate::arcade::{Burst, Sparks, View, ViewSetup, glided};
 use crate::games::worms::{Effect, Event, Level, Pickup, Target, Teams, Worms};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Style, Vec2f};
+use crate::job::Job;
 use crate::play::{RenderState, SourceImage, seat_colour};
 use crate::prefs::{COLOUR_BLIND, FLASHES};
 use crate::sim::{PlayerInfo, Seat, Sim};
 use crate::sound::{Note, Sound, Wave, effects};
-use crate::ui::{Context, Job, badge, colour_of, theme};
+use crate::ui::{Context, badge, colour_of, theme};
 
 const CRASH: Sound = &[
     Note::new(Wave::Noise, 4000.0, 260).sliding_to(300.0),
-    Note::new(Wave::Square, 220.0, 220).sliding_to(45.0).loud(0.8),
+    Note::new(Wave::Square, 220.0, 220).sliding_to(45.0).with_gain(0.8),
 ];
-const APPEAR: Sound = &[Note::new(Wave::Triangle, 1320.0, 70).sliding_to(1760.0).loud(0.4)];
+const APPEAR: Sound = &[Note::new(Wave::Triangle, 1320.0, 70).sliding_to(1760.0).with_gain(0.4)];
 const TAKE: Sound = &[
-    Note::new(Wave::Pulse, 659.3, 60).loud(0.6),
-    Note::new(Wave::Pulse, 880.0, 60).after(50).loud(0.6),
-    Note::new(Wave::Pulse, 1318.5, 120).after(100).loud(0.6),
+    Note::new(Wave::Pulse, 659.3, 60).with_gain(0.6),
+    Note::new(Wave::Pulse, 880.0, 60).after(50).with_gain(0.6),
+    Note::new(Wave::Pulse, 1318.5, 120).after(100).with_gain(0.6),
 ];
 /// In seconds.
 const SHOCK: f32 = 0.35;
@@ -168,7 +169,7 @@ impl WormsView {
             self.hud.notice(round);
             Field::new(size, round, zoom)
         });
-        if let Some(image) = Job::finished(&mut self.backdrop).flatten() {
+        if let Some(image) = Job::take_finished(&mut self.backdrop).flatten() {
             field.set_backdrop(image);
         }
         // One job at a time, however fast the window is resized.

@@ -71,7 +71,7 @@ impl Body {
     /// Does nothing if there is no room, so a long plan is cut short and made afresh.
     pub fn send(&mut self, command: Command) {
         if self.room() > 0 || matches!(command, Command::Look | Command::Inventory) {
-            command.spell(&mut self.outgoing);
+            command.encode(&mut self.outgoing);
             self.unanswered.push_back(command);
         }
     }

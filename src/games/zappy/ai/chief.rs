@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::report::{Id, Orders, Report};
-use super::{Brain, Stage};
+use super::{Brain, SessionState};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{
     FOOD, LINEMATE, RITUAL_UNITS, Recipe, STONES, Stock, TOP_LEVEL, WINNERS, lacking, plus,
@@ -112,7 +112,7 @@ impl Brain {
         let is_stuck = called.is_empty() && count >= size && self.body.age > self.progress_at + PATIENCE;
         let dismissed = above.filter(|_| is_stuck).map(|mate| mate.id);
         if is_stuck && dismissed.is_none() && self.body.level > level && self.hand.is_none() {
-            self.stage = Stage::Dead;
+            self.state = SessionState::Dead;
         }
         let is_ready = |id: &Id| self.mates.get(id).is_some_and(|(mate, _)| mate.ready && mate.level == level);
         let has_begun = self.stepped_aside_at.is_some_and(|at| self.body.age < at + u64::from(RITUAL_UNITS));

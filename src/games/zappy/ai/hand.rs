@@ -1,6 +1,6 @@
 //! A player steered by a person. It is its team's chief, so AI teammates gather for it and come when it calls.
 
-use super::{Brain, Upbringing};
+use super::{AiConfig, Brain};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{Facing, Recipe, STONES, Stock, lacking};
 
@@ -9,7 +9,7 @@ const SENIORITY: u64 = 1 << 32;
 const REPORT_EVERY: u64 = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Wish {
+pub enum HumanOrder {
     /// Turns to this facing, as [`Brain::facing`] reckons it, and goes forward.
     Step(Facing),
     /// Makes this tile the camp.
@@ -21,21 +21,21 @@ pub enum Wish {
 
 #[derive(Default)]
 pub(super) struct Hand {
-    wish: Option<Wish>,
+    wish: Option<HumanOrder>,
     /// What is under way was not wished for.
     at_chores: bool,
     looks_next: bool,
 }
 
 impl Brain {
-    pub fn for_person(upbringing: Upbringing, seed: u64) -> Self {
+    pub fn for_person(upbringing: AiConfig, seed: u64) -> Self {
         let mut brain = Self { hand: Some(Hand::default()), ..Self::new(upbringing, seed) };
         (brain.chief, brain.told.0.serial) = (Some(brain.id), SENIORITY);
         brain
     }
 
     /// Replaces any wish that has not been begun.
-    pub fn wish(&mut self, wish: Wish) {
+    pub fn wish(&mut self, wish: HumanOrder) {
         self.hand.iter_mut().for_each(|hand| hand.wish = Some(wish.clone()));
     }
 
@@ -65,25 +65,25 @@ impl Brain {
         let (wish, looks) = (hand.wish.take(), hand.looks_next);
         self.review();
         match wish {
-            Some(Wish::Step(way)) => {
+            Some(HumanOrder::Step(way)) => {
                 let quarters = way as i32 - self.body.facing as i32;
                 let turn = if quarters.rem_euclid(4) == 3 { Command::Left } else { Command::Right };
                 self.body.repeat(turn, [0, 1, 2, 1][quarters.rem_euclid(4) as usize]);
                 self.body.send(Command::Forward);
             }
-            Some(Wish::Call) => {
+            Some(HumanOrder::Call) => {
                 if !self.is_in_camp() {
                     self.orders.camp = self.orders.camp.wrapping_add(1);
                     (self.camp, self.orders.pile) = (Some(self.body.place), Stock::default());
                 }
                 self.report(true);
             }
-            Some(Wish::Ritual(there)) => {
+            Some(HumanOrder::Ritual(there)) => {
                 let short = lacking(Recipe::stones_for(self.body.level..=self.body.level), there);
                 STONES.for_each(|kind| self.body.repeat(Command::Set(kind), short[kind].min(self.body.stock[kind])));
                 self.body.send(Command::Incantation);
             }
-            Some(Wish::Plain(command)) => self.body.send(command),
+            Some(HumanOrder::Plain(command)) => self.body.send(command),
             // Chores are short, so that a wish never waits long.
             None if self.is_in_camp() && !looks && !self.body.view.is_empty() => return self.keep_camp(),
             None if self.is_in_camp() => {

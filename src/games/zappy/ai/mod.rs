@@ -13,7 +13,7 @@ mod report;
 
 use std::collections::BTreeMap;
 
-pub use hand::Wish;
+pub use hand::HumanOrder;
 pub use report::Key;
 
 use self::body::{Body, News};
@@ -29,7 +29,7 @@ const MAX_TEAMMATES: usize = 10_000;
 
 /// What a player is told before it is born. It is the same for the whole team.
 #[derive(Clone)]
-pub struct Upbringing {
+pub struct AiConfig {
     pub team: String,
     pub key: Key,
     /// The size to which the team grows by laying eggs.
@@ -38,7 +38,7 @@ pub struct Upbringing {
     pub rest: u64,
 }
 
-impl Upbringing {
+impl AiConfig {
     pub const DEFAULT_TEAM_SIZE: usize = 16;
 
     pub fn new(team: &str, secret: &str, team_size: usize) -> Self {
@@ -47,7 +47,7 @@ impl Upbringing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum SessionState {
     Calling,
     Named,
     /// With the number of eggs left.
@@ -58,8 +58,8 @@ pub enum Stage {
 }
 
 pub struct Brain {
-    upbringing: Upbringing,
-    stage: Stage,
+    upbringing: AiConfig,
+    state: SessionState,
     body: Body,
     random: Rng,
     id: Id,
@@ -84,11 +84,11 @@ pub struct Brain {
 }
 
 impl Brain {
-    pub fn new(upbringing: Upbringing, seed: u64) -> Self {
+    pub fn new(upbringing: AiConfig, seed: u64) -> Self {
         let mut random = Rng::new(seed);
         Self {
             upbringing,
-            stage: Stage::Calling,
+            state: SessionState::Calling,
             body: Body::new(Torus { width: 1, height: 1 }, 0),
             id: random.bits() as Id,
             random,
@@ -109,8 +109,8 @@ impl Brain {
         }
     }
 
-    pub fn stage(&self) -> Stage {
-        self.stage
+    pub fn stage(&self) -> SessionState {
+        self.state
     }
 
     pub fn level(&self) -> u8 {
@@ -118,13 +118,13 @@ impl Brain {
     }
 
     /// Whether the player has learned of an egg since the last call, so that a new connection is worth trying.
-    pub fn take_egg_news(&mut self) -> bool {
+    pub fn take_egg_available(&mut self) -> bool {
         std::mem::take(&mut self.egg_to_hatch)
     }
 
     /// What is to be sent. Call it once all the lines at hand have been heard; the caller removes what it sends.
     pub fn outgoing(&mut self) -> &mut Vec<u8> {
-        if self.stage == Stage::Alive && self.body.is_idle() {
+        if self.state == SessionState::Alive && self.body.is_idle() {
             if self.hand.is_some() {
                 self.obey();
             } else {
@@ -135,23 +135,23 @@ impl Brain {
         &mut self.body.outgoing
     }
 
-    pub fn hear(&mut self, line: &[u8]) {
+    pub fn handle_line(&mut self, line: &[u8]) {
         let Ok(line) = str::from_utf8(line.trim_ascii()) else { return };
         let mut numbers = line.split_ascii_whitespace().map(|word| word.parse::<i32>().ok());
-        match (self.stage, line) {
-            (Stage::Calling, "WELCOME") => {
+        match (self.state, line) {
+            (SessionState::Calling, "WELCOME") => {
                 self.body.outgoing.extend_from_slice(format!("{}\n", self.upbringing.team).as_bytes());
-                self.stage = Stage::Named;
+                self.state = SessionState::Named;
             }
-            (Stage::Named, _) => self.stage = line.parse().map_or(Stage::Refused, Stage::Counted),
-            (Stage::Counted(eggs), _) => {
+            (SessionState::Named, _) => self.state = line.parse().map_or(SessionState::Refused, SessionState::Counted),
+            (SessionState::Counted(eggs), _) => {
                 let Some((width, height)) = numbers.next().flatten().zip(numbers.next().flatten()) else { return };
                 let [width, height] = [width, height].map(|side| side.clamp(1, 10 * MAX_SIDE));
-                (self.stage, self.body) = (Stage::Alive, Body::new(Torus { width, height }, eggs));
+                (self.state, self.body) = (SessionState::Alive, Body::new(Torus { width, height }, eggs));
                 self.egg_to_hatch = eggs > 0;
             }
-            (Stage::Alive, "dead") => self.stage = Stage::Dead,
-            (Stage::Alive, _) => self.live(line),
+            (SessionState::Alive, "dead") => self.state = SessionState::Dead,
+            (SessionState::Alive, _) => self.live(line),
             _ => {}
         }
     }
@@ -218,7 +218,7 @@ impl Brain {
             self.follow(Some(chief.id));
         }
         if orders.dismissed == Some(self.id) {
-            self.stage = Stage::Dead;
+            self.state = SessionState::Dead;
         }
         (self.orders, self.chief_heard_at) = (orders, self.body.age);
         if !chief.in_camp {

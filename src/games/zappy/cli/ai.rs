@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 
 use super::{Address, team_name};
-use crate::games::zappy::ai::{Brain, Stage, Upbringing};
+use crate::games::zappy::ai::{AiConfig, Brain, SessionState};
 use crate::launch::{print_line, random_seed};
 use crate::platform::interrupt;
 use crate::platform::lines::Calls;
@@ -26,7 +26,7 @@ pub struct Flags {
     #[arg(short, long, value_name = "TEAM", value_parser = team_name)]
     name: String,
     /// The most players at a time. Six rise; the others gather for them
-    #[arg(long, value_name = "N", default_value_t = Upbringing::DEFAULT_TEAM_SIZE as u16, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = AiConfig::DEFAULT_TEAM_SIZE as u16, value_parser = clap::value_parser!(u16).range(1..=1000))]
     players: u16,
     /// Seals the team's broadcasts against a rival who knows this program. Give all of a team's processes the same
     #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
@@ -38,7 +38,7 @@ pub struct Flags {
 
 impl Flags {
     pub fn run(self) -> Result<()> {
-        let upbringing = Upbringing::new(&self.name, &self.secret, self.players.into());
+        let upbringing = AiConfig::new(&self.name, &self.secret, self.players.into());
         let mut random = Rng::new(self.seed.unwrap_or_else(random_seed));
         let mut calls = Calls::dial(&self.address.host, self.address.port, upbringing.team_size)?;
         let mut brains = HashMap::from([(0, Brain::new(upbringing.clone(), random.bits()))]);
@@ -47,19 +47,19 @@ impl Flags {
         while !brains.is_empty() && !interrupt::has_come() {
             for call in calls.wait(LONGEST_WAIT)? {
                 let Some(brain) = brains.get_mut(&call) else { continue };
-                let was_alive = brain.stage() == Stage::Alive;
-                let open = calls.read(call, &mut |line| brain.hear(line));
-                born += usize::from(!was_alive && brain.stage() == Stage::Alive);
+                let was_alive = brain.stage() == SessionState::Alive;
+                let open = calls.read(call, &mut |line| brain.handle_line(line));
+                born += usize::from(!was_alive && brain.stage() == SessionState::Alive);
                 best_level = best_level.max(brain.level());
-                may_hatch |= brain.take_egg_news() || brain.stage() == Stage::Dead;
-                if open && !matches!(brain.stage(), Stage::Refused | Stage::Dead) {
+                may_hatch |= brain.take_egg_available() || brain.stage() == SessionState::Dead;
+                if open && !matches!(brain.stage(), SessionState::Refused | SessionState::Dead) {
                     calls.send(call, brain.outgoing());
                 } else {
                     calls.close(call);
                     brains.remove(&call);
                 }
             }
-            if let Some((&call, _)) = brains.iter().find(|(_, brain)| brain.stage() != Stage::Alive) {
+            if let Some((&call, _)) = brains.iter().find(|(_, brain)| brain.stage() != SessionState::Alive) {
                 if dialled_at.elapsed() > HANDSHAKE_TIME {
                     ensure!(born > 0, "port {} does not answer as a Zappy server does", self.address.port);
                     calls.close(call);

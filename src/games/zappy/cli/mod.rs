@@ -11,7 +11,7 @@ use crate::games::zappy::DEFAULT_PORT;
 use crate::games::zappy::recording::Recording;
 use crate::games::zappy::remote::{CABINET, Remote};
 use crate::games::zappy::screens::start_match;
-use crate::games::zappy::viewer::{Feed, Playback, Viewer};
+use crate::games::zappy::viewer::{LineSource, Playback, Viewer};
 use crate::launch::Launch;
 
 #[derive(clap::Subcommand)]
@@ -48,7 +48,7 @@ impl Command {
     }
 }
 
-fn view(feed: Box<dyn Feed>, launch: &Launch) -> Result<()> {
+fn view(feed: Box<dyn LineSource>, launch: &Launch) -> Result<()> {
     launch.show(|cx| Ok(vec![Box::new(Viewer::new(feed, cx))]))
 }
 

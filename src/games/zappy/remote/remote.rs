@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use crate::games::zappy::DEFAULT_PORT;
-use crate::games::zappy::viewer::{Feed, Mirror};
+use crate::games::zappy::viewer::{LineSource, WorldView};
+use crate::job::Job;
 use crate::platform::lines::Calls;
-use crate::ui::Job;
 
 /// The most of a frame that reading takes, so that no server can freeze the window.
 const READING_TIME: Duration = Duration::from_millis(8);
@@ -36,7 +36,7 @@ impl Remote {
         Self { dialling: Some(Job::start(move || Calls::dial(&address, DEFAULT_PORT, 1))), ..Self::default() }
     }
 
-    fn ask(&mut self, mirror: &Mirror) {
+    fn ask(&mut self, mirror: &WorldView) {
         if !self.greeted || !self.outgoing.is_empty() || mirror.winner.is_some() {
             return;
         }
@@ -54,9 +54,9 @@ impl Remote {
     }
 }
 
-impl Feed for Remote {
-    fn advance(&mut self, passed: Duration, _paused: bool, mirror: &mut Mirror) -> Result<()> {
-        if let Some(calls) = Job::finished(&mut self.dialling) {
+impl LineSource for Remote {
+    fn advance(&mut self, passed: Duration, _paused: bool, mirror: &mut WorldView) -> Result<()> {
+        if let Some(calls) = Job::take_finished(&mut self.dialling) {
             self.calls = Some(calls?);
         }
         self.ask(mirror);
@@ -69,7 +69,7 @@ impl Feed for Remote {
                 if !std::mem::replace(&mut self.greeted, true) {
                     self.outgoing.extend_from_slice(b"GRAPHIC\n");
                 }
-                mirror.hear(line);
+                mirror.handle_line(line);
             });
             ensure!(open, "The server has closed the connection.");
         }

@@ -22,7 +22,7 @@ const CONTROLS: &[Hint<'static>] = &[
     (KeyHint::Pause, "menu: eggs, pushing, dropping"),
 ];
 
-pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: "Zappy", teach };
+pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: "Zappy", draw_body: teach };
 
 fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
     let used = canvas.paragraph(area, RULES, PROSE.coloured(theme::INK));

@@ -8,7 +8,7 @@ pub use help::HOW_TO_PLAY;
 pub use poster::poster;
 pub use recordings::{RECORDINGS, recordings};
 
-use super::ai::Upbringing;
+use super::ai::AiConfig;
 use super::rules::Torus;
 use super::server::Setup;
 use super::viewer::{LocalMatch, Viewer};
@@ -48,7 +48,7 @@ pub fn start_match(playing: bool, cx: &mut Context) -> Viewer {
     let teams = names
         .iter()
         .enumerate()
-        .map(|(team, name)| Upbringing { rest: rest(team), ..Upbringing::new(name, "", TEAM_SIZE) });
+        .map(|(team, name)| AiConfig { rest: rest(team), ..AiConfig::new(name, "", TEAM_SIZE) });
     let mut viewer = Viewer::new(Box::new(LocalMatch::new(&setup, teams.collect())), cx);
     if playing {
         viewer.take_player();

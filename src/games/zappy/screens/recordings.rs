@@ -2,7 +2,7 @@
 
 use crate::games::zappy::recording::{EXTENSION, Recording};
 use crate::games::zappy::viewer::{Playback, Viewer};
-use crate::store::{Listed, title_of};
+use crate::store::{DirEntry, title_of};
 use crate::ui::{Context, Page, Row, RowAction, Transition};
 
 /// In the data folder.
@@ -12,7 +12,7 @@ pub fn recordings(cx: &mut Context) -> Page {
     let mut files = cx.disk.list(&cx.disk.data_folder().join(RECORDINGS)).unwrap_or_default();
     files.retain(|file| file.path.extension().is_some_and(|extension| extension == EXTENSION));
     Page::new("Recordings", move |_| {
-        let row = |file: &Listed| {
+        let row = |file: &DirEntry| {
             let path = file.path.clone();
             let open: RowAction = Box::new(move |_, cx| {
                 let recording = Recording::open(&*cx.disk, &path);

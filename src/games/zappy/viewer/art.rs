@@ -57,7 +57,7 @@ pub fn team_colour(team: usize) -> Colour {
     let rest = [0xB4_7CFF, 0xF0_EEFF].map(Colour::hex);
     let usual = [theme::CYAN, theme::PINK, theme::GOLD, theme::GREEN, theme::ORANGE, rest[0], rest[1]];
     // The first two keep their cool and warm.
-    palette::stand_in([1, 0, 2, 4, 3, 5, 6][team % 7]).unwrap_or(usual[team % 7])
+    palette::colour_blind_colour([1, 0, 2, 4, 3, 5, 6][team % 7]).unwrap_or(usual[team % 7])
 }
 
 /// Seven colours and eight shapes tell 56 teams apart.

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Mirror;
-use crate::games::zappy::ai::Upbringing;
+use super::WorldView;
+use crate::games::zappy::ai::AiConfig;
 use crate::games::zappy::recording::Recording;
 use crate::games::zappy::server::Setup;
-use crate::games::zappy::table::Table;
+use crate::games::zappy::table::LoopbackMatch;
 use crate::serve::ClientId;
 
 /// A match longer than this is recorded no further.
@@ -17,9 +17,9 @@ const MAX_TAPE_BYTES: usize = 64 << 20;
 const LONGEST_FRAME: Duration = Duration::from_millis(50);
 const LINES_PER_FRAME: usize = 40_000;
 
-pub trait Feed {
+pub trait LineSource {
     /// Tells the mirror what has happened in the time `passed`. An error is the last thing that a feed gives.
-    fn advance(&mut self, passed: Duration, paused: bool, mirror: &mut Mirror) -> Result<()>;
+    fn advance(&mut self, passed: Duration, paused: bool, mirror: &mut WorldView) -> Result<()>;
 
     fn set_frequency(&mut self, frequency: u32);
 
@@ -33,15 +33,15 @@ pub trait Feed {
 }
 
 pub struct LocalMatch {
-    pub table: Table,
+    pub table: LoopbackMatch,
     pub tape: Vec<u8>,
     watcher: ClientId,
 }
 
 impl LocalMatch {
-    pub fn new(setup: &Setup, teams: Vec<Upbringing>) -> Self {
+    pub fn new(setup: &Setup, teams: Vec<AiConfig>) -> Self {
         // Only differences from this instant are ever used.
-        let mut table = Table::new(setup, teams, Instant::now());
+        let mut table = LoopbackMatch::new(setup, teams, Instant::now());
         table.server.record();
         let watcher = table.connect();
         table.send(watcher, b"GRAPHIC\n");
@@ -49,14 +49,14 @@ impl LocalMatch {
     }
 }
 
-impl Feed for LocalMatch {
-    fn advance(&mut self, passed: Duration, paused: bool, mirror: &mut Mirror) -> Result<()> {
+impl LineSource for LocalMatch {
+    fn advance(&mut self, passed: Duration, paused: bool, mirror: &mut WorldView) -> Result<()> {
         if !paused && !self.table.server.is_over() {
             let passed = passed.min(LONGEST_FRAME);
-            self.table.pass(passed);
+            self.table.advance(passed);
             mirror.units += passed.as_secs_f64() * f64::from(mirror.frequency);
         }
-        self.table.out.take(self.watcher).split(|&byte| byte == b'\n').for_each(|line| mirror.hear(line));
+        self.table.out.take(self.watcher).split(|&byte| byte == b'\n').for_each(|line| mirror.handle_line(line));
         let fresh = self.table.server.tape();
         fresh.iter_mut().for_each(|fresh| self.tape.append(fresh));
         fresh.take_if(|_| self.tape.len() > MAX_TAPE_BYTES);
@@ -86,10 +86,10 @@ impl Playback {
     }
 
     /// Goes back, or on, by so many time units.
-    pub fn skip(&mut self, units: f64, mirror: &mut Mirror) -> Result<()> {
+    pub fn skip(&mut self, units: f64, mirror: &mut WorldView) -> Result<()> {
         let target = (mirror.units + units).max(0.0);
         if units < 0.0 {
-            *mirror = Mirror { seconds: mirror.seconds, ..Mirror::default() };
+            *mirror = WorldView { seconds: mirror.seconds, ..WorldView::default() };
             self.recording.rewind()?;
         }
         mirror.units = target;
@@ -97,8 +97,8 @@ impl Playback {
     }
 }
 
-impl Feed for Playback {
-    fn advance(&mut self, passed: Duration, paused: bool, mirror: &mut Mirror) -> Result<()> {
+impl LineSource for Playback {
+    fn advance(&mut self, passed: Duration, paused: bool, mirror: &mut WorldView) -> Result<()> {
         if !paused && !self.recording.ended {
             mirror.units += passed.min(LONGEST_FRAME).as_secs_f64() * f64::from(self.frequency);
         }
@@ -107,7 +107,7 @@ impl Feed for Playback {
             mirror.units = mirror.units.max(self.recording.next_time() as f64);
         }
         let ended = self.recording.ended;
-        let played = self.recording.play(mirror.units as u64, LINES_PER_FRAME, &mut |line| mirror.hear(line));
+        let played = self.recording.play(mirror.units as u64, LINES_PER_FRAME, &mut |line| mirror.handle_line(line));
         mirror.frequency = self.frequency;
         if self.recording.ended && !ended {
             mirror.units = self.recording.next_time() as f64;

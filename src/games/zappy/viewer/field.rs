@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use super::Focus;
 use super::art::{self, TILE, team_colour};
 use super::camera::Camera;
-use super::mirror::{Deed, Happening, Mirror, Player};
+use super::mirror::{Deed, Happening, Player, WorldView};
 use crate::games::zappy::rules::{Facing, Place, RITUAL_UNITS, field_of_vision};
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::sim::Shape;
@@ -20,7 +20,7 @@ const MAX_ON_A_TILE: u32 = 14;
 pub struct Overview(Option<(Picture, f32)>);
 
 pub struct Field<'a> {
-    pub mirror: &'a Mirror,
+    pub mirror: &'a WorldView,
     pub camera: Camera,
     pub focus: Focus,
     pub camp: Option<Place>,

@@ -3,7 +3,7 @@
 use super::art::{self, team_colour};
 use super::{Focus, Viewer};
 use crate::controls::{Nav, Press};
-use crate::games::zappy::ai::Wish;
+use crate::games::zappy::ai::HumanOrder;
 use crate::games::zappy::command::Command;
 use crate::games::zappy::recording::EXTENSION;
 use crate::games::zappy::rules::{Facing, RESOURCES, WINNERS};
@@ -96,14 +96,14 @@ impl Viewer {
     }
 
     fn order(&mut self, command: Command) {
-        self.pilot().into_iter().for_each(|pilot| pilot.brain.wish(Wish::Plain(command.clone())));
+        self.pilot().into_iter().for_each(|pilot| pilot.brain.wish(HumanOrder::Plain(command.clone())));
         self.menu = None;
     }
 
     /// Gives the person a player in the first team, if that has an egg.
     pub fn take_player(&mut self) -> bool {
         let Some(local) = self.feed.local() else { return false };
-        local.table.seat_person();
+        local.table.add_human();
         self.own = local.table.person().map(|(_, number)| number);
         self.focus = self.own.map_or(self.focus, Focus::Player);
         self.has_played |= self.own.is_some();

@@ -72,7 +72,7 @@ pub struct Happening {
 }
 
 #[derive(Default)]
-pub struct Mirror {
+pub struct WorldView {
     pub torus: Option<Torus>,
     pub tiles: Vec<Stock>,
     pub teams: Vec<Team>,
@@ -133,8 +133,8 @@ impl<'a> Words<'a> {
     }
 }
 
-impl Mirror {
-    pub fn hear(&mut self, line: &[u8]) {
+impl WorldView {
+    pub fn handle_line(&mut self, line: &[u8]) {
         self.apply(Words(&String::from_utf8_lossy(line.trim_ascii())));
     }
 

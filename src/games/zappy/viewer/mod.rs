@@ -12,8 +12,8 @@ mod sounds;
 
 use std::time::Duration;
 
-pub use feed::{Feed, LocalMatch, Playback};
-pub use mirror::Mirror;
+pub use feed::{LineSource, LocalMatch, Playback};
+pub use mirror::WorldView;
 
 use self::camera::Camera;
 use self::field::{Field, Overview};
@@ -43,8 +43,8 @@ enum Focus {
 }
 
 pub struct Viewer {
-    feed: Box<dyn Feed>,
-    mirror: Mirror,
+    feed: Box<dyn LineSource>,
+    mirror: WorldView,
     /// The feed has failed.
     ended: bool,
     /// Made when both the map and the window are known.
@@ -62,13 +62,13 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(feed: Box<dyn Feed>, cx: &mut Context) -> Self {
+    pub fn new(feed: Box<dyn LineSource>, cx: &mut Context) -> Self {
         if cx.party.members.is_empty() {
             cx.party.resize(1, &cx.controls);
         }
         Self {
             feed,
-            mirror: Mirror::default(),
+            mirror: WorldView::default(),
             ended: false,
             camera: None,
             zoom: 1,

@@ -2,7 +2,7 @@
 
 use super::Focus;
 use super::art::{self, team_colour, team_shape};
-use super::mirror::{Mirror, Player};
+use super::mirror::{Player, WorldView};
 use crate::games::zappy::rules::{MEAL_UNITS, Place, RESOURCES, Recipe, Stock, TOP_LEVEL};
 use crate::gfx::{Canvas, Rect};
 use crate::ui::badge;
@@ -11,7 +11,7 @@ use crate::ui::theme::{self, LABEL, SMALL};
 pub const WIDTH: i32 = 184;
 const TEAM_HEIGHT: i32 = 24;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, mirror: &Mirror, focus: Focus, own: Option<u64>) {
+pub fn draw(canvas: &mut Canvas, area: Rect, mirror: &WorldView, focus: Focus, own: Option<u64>) {
     canvas.fill(area, theme::PANEL);
     canvas.fill(area.split_left(2).0, theme::EDGE);
     let (title, mut rest) = area.split_left(2).1.split_top(26);
@@ -53,7 +53,7 @@ fn ruled(canvas: &mut Canvas, mut area: Rect) -> Rect {
 }
 
 /// The leaders, each with the levels of the six players that must reach the top.
-fn draw_teams(canvas: &mut Canvas, mut area: Rect, mirror: &Mirror) -> Rect {
+fn draw_teams(canvas: &mut Canvas, mut area: Rect, mirror: &WorldView) -> Rect {
     let (mut order, fitting) = ((0..mirror.teams.len()).collect::<Vec<usize>>(), (area.h / 3 / TEAM_HEIGHT) as usize);
     if order.len() > fitting {
         let levels = Vec::from_iter(mirror.teams.iter().map(|team| team.best().sum::<u8>()));
@@ -81,7 +81,7 @@ fn draw_item(canvas: &mut Canvas, row: Rect, kind: usize) {
     canvas.label(row.split_left(14).1, RESOURCES[kind], SMALL.coloured(art::ITEM_COLOURS[kind]));
 }
 
-fn draw_tile(canvas: &mut Canvas, mut area: Rect, mirror: &Mirror, place: Place) -> Rect {
+fn draw_tile(canvas: &mut Canvas, mut area: Rect, mirror: &WorldView, place: Place) -> Rect {
     canvas.label(line(&mut area, 12), format_args!("Tile {},{}", place.0, place.1), LABEL.coloured(theme::GOLD));
     let (players, eggs) = (mirror.players_at(place).count(), mirror.eggs.values().filter(|egg| egg.0 == place).count());
     canvas.label(line(&mut area, 11), format_args!("players {players}   eggs {eggs}"), SMALL);
@@ -97,7 +97,7 @@ fn draw_tile(canvas: &mut Canvas, mut area: Rect, mirror: &Mirror, place: Place)
 fn draw_player(
     canvas: &mut Canvas,
     mut area: Rect,
-    mirror: &Mirror,
+    mirror: &WorldView,
     (number, player): (u64, &Player),
     own: bool,
 ) -> Rect {

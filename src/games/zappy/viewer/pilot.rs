@@ -1,8 +1,8 @@
 //! A person's player: from presses to wishes, and advice on what to do next.
 
-use super::mirror::{Mirror, Player};
+use super::mirror::{Player, WorldView};
 use crate::controls::Action;
-use crate::games::zappy::ai::{Brain, Wish};
+use crate::games::zappy::ai::{Brain, HumanOrder};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{FOOD, Facing, Place, RESOURCES, Recipe, STONES, TOP_LEVEL, WINNERS, lacking, plus};
 
@@ -13,7 +13,7 @@ const FED: u32 = 3;
 pub struct Pilot<'a> {
     pub brain: &'a mut Brain,
     pub player: &'a Player,
-    pub mirror: &'a Mirror,
+    pub mirror: &'a WorldView,
 }
 
 impl Pilot<'_> {
@@ -27,15 +27,17 @@ impl Pilot<'_> {
     /// The error says why not, if there is anything to say.
     pub fn act(&mut self, action: Action) -> Result<(), String> {
         // The brain reckons from the way it faced at birth.
-        let step = |way: Facing| Wish::Step(self.brain.facing().turned(way as i32 - self.player.facing as i32));
+        let step = |way: Facing| HumanOrder::Step(self.brain.facing().turned(way as i32 - self.player.facing as i32));
         self.brain.wish(match action {
             Action::Up => step(Facing::North),
             Action::Right => step(Facing::East),
             Action::Down => step(Facing::South),
             Action::Left => step(Facing::West),
-            Action::Go => Wish::Plain(Command::Take(self.best_to_take().ok_or_else(String::new)?)),
-            Action::Brake => Wish::Call,
-            Action::More => self.hindrance().map_or(Ok(Wish::Ritual(self.mirror.stock_at(self.player.place))), Err)?,
+            Action::Go => HumanOrder::Plain(Command::Take(self.best_to_take().ok_or_else(String::new)?)),
+            Action::Brake => HumanOrder::Call,
+            Action::More => {
+                self.hindrance().map_or(Ok(HumanOrder::Ritual(self.mirror.stock_at(self.player.place))), Err)?
+            }
             _ => return Ok(()),
         });
         Ok(())

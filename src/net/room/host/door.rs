@@ -53,7 +53,7 @@ impl Gamemaster<'_> {
     pub fn set_admission(&mut self, admission: Admission) {
         self.shared.lobby.head.admission = admission;
         if self.host.code.is_none() {
-            self.set_code(Code::made_up());
+            self.set_code(Code::generate());
         }
     }
 

@@ -17,7 +17,7 @@ use super::shared::Shared;
 use super::{Admission, Ending, Happening, Head, Line, Lobby, MemberId, Opening, Plan, Sort, Supply, Turn};
 use crate::net::allowance::RateLimiter;
 use crate::net::bytes::{decode, encode, random_bytes};
-use crate::net::transport::{Event, Lane, PeerId};
+use crate::net::transport::{Channel, Event, PeerId};
 use crate::net::{Code, Kind, Text};
 use crate::sim::Rng;
 use door::Caller;
@@ -157,7 +157,7 @@ impl Host {
     }
 
     pub fn take_over(now: Instant, shared: &mut Shared, Heir { code, kinds, seed, handed_over }: Heir) -> Self {
-        let code = code.or_else(|| (shared.lobby.head.admission != Admission::Open).then(Code::made_up));
+        let code = code.or_else(|| (shared.lobby.head.admission != Admission::Open).then(Code::generate));
         let mut host = Self::new(now, shared, code, kinds, seed);
         host.settled_at = now + GRACE;
         shared.set_round(None);
@@ -214,7 +214,7 @@ impl Gamemaster<'_> {
                     self.host.guests.entry(member).and_modify(|guest| guest.fell_silent = true);
                 }
             }
-            Event::Failed(_) => {}
+            Event::ConnectFailed(_) => {}
         }
     }
 
@@ -241,13 +241,13 @@ impl Gamemaster<'_> {
     }
 
     fn send(&mut self, peer: PeerId, news: &News) {
-        self.shared.link.send(peer, Lane::Talk, &encode(news));
+        self.shared.link.send(peer, Channel::Control, &encode(news));
     }
 
     fn broadcast(&mut self, news: &News) {
         let bytes = encode(news);
         for peer in self.host.guests.values().filter_map(|guest| guest.peer) {
-            self.shared.link.send(peer, Lane::Talk, &bytes);
+            self.shared.link.send(peer, Channel::Control, &bytes);
         }
     }
 
@@ -281,13 +281,13 @@ impl Gamemaster<'_> {
         let Some(table) = &self.shared.table else { return };
         for guest in self.host.guests.values_mut() {
             while let (Some(peer), Some(from)) = (guest.peer, guest.sending)
-                && self.shared.link.backlog(peer, Lane::Bulk) < BULK_BACKLOG
+                && self.shared.link.backlog(peer, Channel::Bulk) < BULK_BACKLOG
             {
                 let rest = table.parcel().get(from..).unwrap_or_default();
                 let bytes = rest[..rest.len().min(PIECE_BYTES)].to_vec();
                 guest.sending = (rest.len() > PIECE_BYTES).then(|| from + PIECE_BYTES);
                 let piece = News::Piece { parcel: table.offer().parcel_hash, from: from as u32, bytes };
-                self.shared.link.send(peer, Lane::Bulk, &encode(&piece));
+                self.shared.link.send(peer, Channel::Bulk, &encode(&piece));
             }
         }
     }

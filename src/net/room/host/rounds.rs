@@ -10,7 +10,7 @@ use crate::net::bytes::encode;
 use crate::net::rollback::{Start, lead_for};
 use crate::net::room::message::{Flash, News};
 use crate::net::room::{Member, MemberId, Sort, State, Supply};
-use crate::net::transport::Lane;
+use crate::net::transport::Channel;
 use crate::sim::{SimCommand, SimError};
 
 const MAX_HANDICAP: Duration = Duration::from_millis(400);
@@ -152,16 +152,16 @@ impl Gamemaster<'_> {
             let has_level = || lobby.member(member).is_some_and(|member| member.supply == Supply::Has);
             if (guest.wants_repair || !guest.entered && is_wanted() && has_level())
                 && lobby.head.revision == self.host.round_revision
-                && link.backlog(peer, Lane::Talk) < MAX_BACKLOG
-                && (round.step() == 0 || guest.entries.take(self.now))
+                && link.backlog(peer, Channel::Control) < MAX_BACKLOG
+                && (round.step() == 0 || guest.entries.try_acquire(self.now))
             {
                 repaired.extend(std::mem::take(&mut guest.wants_repair).then_some(member));
                 (guest.entered, guest.visit) = (true, guest.visit.wrapping_add(1));
-                link.send(peer, Lane::Talk, &encode(&News::Enter(round.admit(self.now, member, guest.visit))));
+                link.send(peer, Channel::Control, &encode(&News::Enter(round.admit(self.now, member, guest.visit))));
             }
             if let Some(checksum) = last_checksum {
                 if let Some(feed) = round.last_feed(member) {
-                    link.send(peer, Lane::Talk, &encode(&News::Finish { feed, checksum }));
+                    link.send(peer, Channel::Control, &encode(&News::Finish { feed, checksum }));
                 }
             } else if let Some(feed) = round.feed(self.now, member) {
                 link.send_unreliable(peer, &encode(&Flash::Feed(&feed)));

@@ -7,7 +7,7 @@ use crate::net::Text;
 use crate::net::bytes::encode;
 use crate::net::room::message::{News, Wish};
 use crate::net::room::{Line, MAX_PLAYERS_AT_ONE_PC, MemberId, Pause, Supply};
-use crate::net::transport::Lane;
+use crate::net::transport::Channel;
 
 /// A guest cannot hold up the others for longer than this.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -17,7 +17,7 @@ const PAUSE_ENDING: Duration = Duration::from_millis(1500);
 impl Gamemaster<'_> {
     pub(in crate::net::room) fn grant(&mut self, id: MemberId, wish: Wish) {
         let is_chatter = matches!(wish, Wish::Party(_) | Wish::Ready { .. } | Wish::Say(_));
-        if is_chatter && self.host.guests.get_mut(&id).is_some_and(|guest| !guest.chatter.take(self.now)) {
+        if is_chatter && self.host.guests.get_mut(&id).is_some_and(|guest| !guest.chatter.try_acquire(self.now)) {
             return self.whisper(id, "Not so fast: that was left out.");
         }
         let present = self.shared.lobby.head.revision;
@@ -62,9 +62,9 @@ impl Gamemaster<'_> {
     /// A line for one member's log.
     fn whisper(&mut self, id: MemberId, text: &str) {
         match self.host.guests.get(&id).and_then(|guest| guest.peer) {
-            Some(peer) if self.shared.link.backlog(peer, Lane::Talk) < 4000 => {
+            Some(peer) if self.shared.link.backlog(peer, Channel::Control) < 4000 => {
                 let line = News::Line(Line { speaker: None, text: Text::new(text) });
-                self.shared.link.send(peer, Lane::Talk, &encode(&line));
+                self.shared.link.send(peer, Channel::Control, &encode(&line));
             }
             Some(_) => {}
             None => self.shared.note(text),
@@ -75,7 +75,7 @@ impl Gamemaster<'_> {
         if !self.shared.lobby.is_playing() || self.shared.lobby.head.pause.as_ref().is_some_and(|pause| !pause.ending) {
             return;
         }
-        if self.host.guests.get_mut(&id).is_some_and(|guest| !guest.pauses.take(self.now)) {
+        if self.host.guests.get_mut(&id).is_some_and(|guest| !guest.pauses.try_acquire(self.now)) {
             return self.whisper(id, "You have paused too often; try again later.");
         }
         let by = self.shared.lobby.name_of(id);

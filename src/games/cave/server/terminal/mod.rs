@@ -111,7 +111,7 @@ impl Terminal {
                 Report::Ended(false) => self.end(Standing::Ended, "You can go in again."),
             }
         }
-        if let Some(news) = self.line.porch().and_then(|porch| porch.opener.as_mut()?.news()) {
+        if let Some(news) = self.line.porch().and_then(|porch| porch.opener.as_mut()?.poll_change()) {
             self.scroll.add(Tone::Event, &news.to_string());
         }
     }
