@@ -2,8 +2,13 @@
 
 use std::process::ExitCode;
 
+use coinbox::platform::{diagnostics, memory, window};
+
+#[allow(unsafe_code)]
 fn main() -> ExitCode {
-    coinbox::platform::window::prepare_environment();
-    coinbox::platform::memory::return_large_blocks();
+    // SAFETY: this is the first statement of the program, so there is no other thread.
+    unsafe { window::prepare_environment() };
+    memory::return_large_blocks();
+    diagnostics::init_log();
     coinbox::cli::run()
 }

@@ -109,6 +109,7 @@ fn dispatch(line: Line) -> Result<()> {
         window: WindowOptions { size, fullscreen, mute, whole_frames },
         open_window,
     };
+    crate::platform::diagnostics::install_panic_hook(Arc::clone(&launch.disk));
     match (line.command, line.picture) {
         (None, None) => launch.show(|_| Ok(Vec::new())),
         (None, Some(picture)) => maze::cli::race_picture(&picture, &launch),

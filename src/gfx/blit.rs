@@ -1,7 +1,7 @@
 //! Copying a picture to a surface, at any size.
 
 use super::picture::Bitmap;
-use super::quad::{Quad, Weights, four, gathered, lay, magnify, scaled};
+use super::simd::{Quad, Weights, gathered, lay, magnify, scaled};
 use super::surface::Surface;
 use super::{Rect, Vec2f};
 
@@ -61,11 +61,11 @@ impl Blit {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn blend(&self, target: &mut [u32], source: impl Fn(usize) -> Quad) {
         lay(target, |x| match (source(x), self.strength) {
             (top, 256) => top,
-            (top, strength) => scaled(top, Weights::whole(four(strength))),
+            (top, strength) => scaled(top, Weights::whole(Quad::splat(strength))),
         })
     }
 }

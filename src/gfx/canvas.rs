@@ -4,8 +4,8 @@ use std::fmt::{Display, Write};
 
 use super::blit::Blit;
 use super::colour::weight;
+use super::command::{Kind, Mark};
 use super::font::{Lettering, OVERHANG};
-use super::mark::{Kind, Mark};
 use super::{Align, Colour, Picture, Point, Rect, Sdf, Style};
 
 /// Coordinates are in units of the interface, each [`Canvas::zoom`] pixels wide, so that there are at

@@ -3,7 +3,7 @@
 //! The two lists of marks are matched in order. A pixel that lies under matched marks alone has had the
 //! same things painted on it in the same order, and so is as it was.
 
-use super::mark::{Kind, Mark};
+use super::command::{Kind, Mark};
 use super::{Canvas, Point, Rect, Sdf};
 
 /// Up to this many changed rectangles are used as they are; more are gathered on a grid of tiles.

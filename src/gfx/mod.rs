@@ -4,26 +4,26 @@
 //! with the last frame's, and paints only where they differ, so no scene keeps track of what changed.
 
 mod blit;
+mod cached_layer;
 mod canvas;
-mod coarse;
 mod colour;
+mod command;
 mod damage;
-mod figure;
 mod font;
 mod geometry;
-mod mark;
-mod memo;
 mod picture;
-mod quad;
 mod renderer;
 mod resample;
+mod sdf;
+mod simd;
 mod surface;
+mod upscale;
 
+pub use cached_layer::CachedLayer;
 pub use canvas::Canvas;
 pub use colour::Colour;
-pub use figure::Sdf;
 pub use font::{Align, Font, Style};
 pub use geometry::{Point, Rect, Vec2f};
-pub use memo::CachedLayer;
 pub use picture::Picture;
 pub use renderer::Renderer;
+pub use sdf::Sdf;

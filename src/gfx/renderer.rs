@@ -1,8 +1,8 @@
 //! Painting only what changed since the last frame.
 
-use super::coarse::enlarge;
 use super::damage::Damage;
 use super::surface::Surface;
+use super::upscale::enlarge;
 use super::{Canvas, Colour, Point, Rect};
 
 /// The interface is laid out for at least this many units.

@@ -1,6 +1,6 @@
 //! A clipped window onto rows of pixels.
 
-use super::quad::{four, lay, set};
+use super::simd::{Quad, lay};
 use super::{Colour, Rect};
 
 pub(super) struct Surface<'a> {
@@ -12,7 +12,7 @@ pub(super) struct Surface<'a> {
 
 impl Surface<'_> {
     /// The pixels of row `y` from `left` up to `right`, which the caller has clipped.
-    #[inline(always)]
+    #[inline]
     pub fn row(&mut self, y: i32, left: i32, right: i32) -> &mut [u32] {
         let start = y as usize * self.width as usize;
         &mut self.pixels[start + left as usize..start + right as usize]
@@ -26,9 +26,9 @@ impl Surface<'_> {
         for y in area.y..area.bottom() {
             let row = self.row(y, area.x, area.right());
             if colour.is_opaque() {
-                set(row, colour.0);
+                row.fill(colour.0);
             } else {
-                lay(row, |_| four(colour.0));
+                lay(row, |_| Quad::splat(colour.0));
             }
         }
     }

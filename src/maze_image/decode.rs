@@ -30,7 +30,7 @@ pub fn decode(mut file: impl BufRead + Seek) -> Result<Decoded> {
     decode_from(BufReader::new(&mut file))
 }
 
-/// One type for every source, so that the decoders are compiled once.
+/// Decodes any source. It is not generic, since the decoders take long to compile.
 fn decode_from(mut file: BufReader<&mut dyn Source>) -> Result<Decoded> {
     let format = sniff(&mut file)?;
     let mut decoder = ImageReader::with_format(file, format).into_decoder().map_err(explain)?;
@@ -54,9 +54,8 @@ fn decode_from(mut file: BufReader<&mut dyn Source>) -> Result<Decoded> {
 
     let mut picture = DynamicImage::from(RgbImage::from_raw(width, height, bytes).context("the picture is damaged")?);
     picture.apply_orientation(orientation);
-    // `into_rgb8` would bring in every conversion between layouts.
-    let DynamicImage::ImageRgb8(picture) = picture else { bail!("the picture is damaged") };
-    Ok(Decoded { picture, is_jpeg: format == ImageFormat::Jpeg })
+
+    Ok(Decoded { picture: picture.into_rgb8(), is_jpeg: format == ImageFormat::Jpeg })
 }
 
 /// The picture fitted into a box, without reading the maze in it.

@@ -2,7 +2,6 @@
 //! whatever is dark against the paper around it.
 
 use image::RgbImage;
-use wide::u8x16;
 
 use super::bitmap::Bitmap;
 use super::blob::Connectivity;
@@ -110,9 +109,7 @@ fn paper(picture: &RgbImage) -> (usize, Vec<Vec<u8>>) {
     let mut brightest = vec![vec![128; width.div_ceil(block)]; height.div_ceil(block)];
     for (y, line) in picture.chunks_exact(width * 3).enumerate() {
         for (max, channels) in brightest[y / block].iter_mut().zip(line.chunks(block * 3)) {
-            let (sixteens, rest) = channels.as_chunks();
-            let lanes = sixteens.iter().fold(u8x16::ZERO, |max, &sixteen| max.max(u8x16::from_array(sixteen)));
-            *max = lanes.as_array().iter().chain(rest).fold(*max, |max, &channel| max.max(channel));
+            *max = channels.iter().copied().fold(*max, u8::max);
         }
     }
     let near = |at: usize, count: usize| at.saturating_sub(REACH)..(at + REACH + 1).min(count);

@@ -9,6 +9,7 @@ use directories::{BaseDirs, ProjectDirs};
 
 use crate::store::{DirEntry, Disk, FileStamp, Reader};
 
+/// The [`Disk`] that is the real file system.
 pub struct Files {
     data: PathBuf,
     home: Option<PathBuf>,
@@ -17,12 +18,11 @@ pub struct Files {
 impl Files {
     /// Keeps the user's data in `data`, or else in the platform's own folder.
     pub fn new(data: Option<PathBuf>) -> Result<Self> {
-        let usual = || ProjectDirs::from("", "", "Coinbox").map(|folders| folders.data_dir().to_owned());
-        let data = data.or_else(usual).context("there is no home folder; name a data folder with --data-dir")?;
-        Ok(Self {
-            data: std::path::absolute(data)?,
-            home: BaseDirs::new().map(|folders| folders.home_dir().to_owned()),
-        })
+        let default = || ProjectDirs::from("", "", "Coinbox").map(|folders| folders.data_dir().to_owned());
+        let data = data.or_else(default).context("there is no home folder; name a data folder with --data-dir")?;
+        let data = std::path::absolute(data)?;
+        log::info!("the data folder is {}", data.display());
+        Ok(Self { data, home: BaseDirs::new().map(|folders| folders.home_dir().to_owned()) })
     }
 }
 
@@ -36,6 +36,7 @@ impl Disk for Files {
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>> {
+        log::debug!("opening {}", path.display());
         if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("not an ordinary file"));
         }
@@ -43,14 +44,19 @@ impl Disk for Files {
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        replace(path, bytes).with_context(|| format!("cannot save {}", path.display()))
+        log::debug!("saving {} ({} bytes)", path.display(), bytes.len());
+        replace(path, bytes)
+            .inspect_err(|error| log::warn!("cannot save {}: {error}", path.display()))
+            .with_context(|| format!("cannot save {}", path.display()))
     }
 
     fn create_private(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        log::debug!("creating {}", path.display());
         create_private(path, bytes).with_context(|| format!("cannot save {}", path.display()))
     }
 
     fn remove(&self, path: &Path) -> Result<()> {
+        log::debug!("removing {}", path.display());
         fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
     }
 
@@ -60,14 +66,14 @@ impl Disk for Files {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>> {
         let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-        let mut named = Vec::from_iter(paths.map(|path| (path.to_string_lossy().to_lowercase(), path)));
-        named.sort_by(|one, other| one.0.cmp(&other.0));
-        Ok(named.into_iter().map(|(_, path)| DirEntry { is_folder: path.is_dir(), path }).collect())
+        let mut entries: Vec<DirEntry> = paths.map(|path| DirEntry { is_folder: path.is_dir(), path }).collect();
+        entries.sort_by_cached_key(|entry| entry.path.to_string_lossy().to_lowercase());
+        Ok(entries)
     }
 
     fn stamp(&self, path: &Path) -> Option<FileStamp> {
-        let facts = fs::metadata(path).ok()?;
-        Some(FileStamp { bytes: facts.len(), modified: facts.modified().ok()? })
+        let metadata = fs::metadata(path).ok()?;
+        Some(FileStamp { bytes: metadata.len(), modified: metadata.modified().ok()? })
     }
 }
 
@@ -75,10 +81,10 @@ fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // tempfile makes it readable by its owner alone.
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    match draft.persist_noclobber(path) {
+    let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    match temporary.persist_noclobber(path) {
         Err(failed) if failed.error.kind() != io::ErrorKind::AlreadyExists => Err(failed.error),
         _ => Ok(()),
     }
@@ -87,19 +93,19 @@ fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Follow a link, so that it stays a link.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let earlier = fs::metadata(&path).ok();
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+    let existing = fs::metadata(&path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         return Err(io::Error::other("not an ordinary file"));
     }
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    if let Some(earlier) = earlier {
-        draft.as_file().set_permissions(earlier.permissions())?;
+    let mut temporary = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    if let Some(existing) = existing {
+        temporary.as_file().set_permissions(existing.permissions())?;
     }
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&path)?;
     #[cfg(unix)]
     File::open(folder)?.sync_all()?;
     Ok(())

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 pub mod database;
+pub mod diagnostics;
 pub mod disk;
 pub mod errand;
 pub mod interrupt;

@@ -6,29 +6,30 @@ use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder};
 use crate::controls::{Event, PadButton};
 use crate::sim::Name;
 
-/// Having no pads, or no way to look for them, is a normal state.
+/// The gamepads. Having none, or no way to look for them, is a normal state.
 pub struct Pads(Option<Gilrs>);
 
 impl Pads {
-    /// Reports the pads that are plugged in already.
+    /// Starts watching for pads, and adds those that are already plugged in to `events`.
     pub fn open(events: &mut Vec<Event>) -> Self {
         // SDL's mappings stay out: gilrs drops half of each split axis in them, and with it left and up
         // on many cheap pads. Force feedback would wake a thread 20 times a second.
         let builder =
             GilrsBuilder::new().add_included_mappings(false).add_env_mappings(false).with_force_feedback(false);
-        let gilrs = builder.build().ok();
-        events.extend(gilrs.iter().flat_map(Gilrs::gamepads).map(|(_, pad)| found(&pad)));
+        let gilrs = builder.build().inspect_err(|error| log::warn!("cannot look for pads: {error}")).ok();
+        events.extend(gilrs.iter().flat_map(Gilrs::gamepads).map(|(_, pad)| pad_found(&pad)));
         Self(gilrs)
     }
 
-    /// Call this every frame, even when idle: gilrs holds back a plugging that shares a poll with another.
+    /// Adds what the pads have done to `events`. Call it every frame, even when idle: gilrs holds back a connection
+    /// that shares a poll with another.
     pub fn poll(&mut self, events: &mut Vec<Event>) {
         let Some(gilrs) = &mut self.0 else { return };
         while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
             let mut push = |button: PadButton, push: f32| events.push(Event::Pad(id.into(), button, push.max(0.0)));
             match event {
-                EventType::ButtonPressed(button, code) => push(named(button, code), 1.0),
-                EventType::ButtonReleased(button, code) => push(named(button, code), 0.0),
+                EventType::ButtonPressed(button, code) => push(pad_button(button, code), 1.0),
+                EventType::ButtonReleased(button, code) => push(pad_button(button, code), 0.0),
                 // Triggers rest at -1, so only their upper half is a push.
                 EventType::AxisChanged(Axis::LeftZ, value, _) => push(PadButton::L2, value),
                 EventType::AxisChanged(Axis::RightZ, value, _) => push(PadButton::R2, value),
@@ -38,21 +39,22 @@ impl Pads {
                         push(more, value);
                     }
                 }
-                EventType::Connected => events.push(found(&gilrs.gamepad(id))),
-                EventType::Disconnected => events.push(Event::PadLost(id.into())),
+                EventType::Connected => events.push(pad_found(&gilrs.gamepad(id))),
+                EventType::Disconnected => {
+                    log::info!("pad {id} was unplugged");
+                    events.push(Event::PadLost(id.into()));
+                }
                 _ => {}
             }
         }
     }
 }
 
-fn found(pad: &Gamepad<'_>) -> Event {
+fn pad_found(pad: &Gamepad<'_>) -> Event {
     let name: String = pad.os_name().chars().filter(|&letter| Name::allows(letter)).collect();
-    Event::PadFound {
-        pad: pad.id().into(),
-        name: name.trim().to_owned(),
-        numbered: pad.button_code(Button::South).is_none(),
-    }
+    let numbered = pad.button_code(Button::South).is_none();
+    log::info!("pad {} is {name:?}; its buttons are {}", pad.id(), if numbered { "numbered" } else { "named" });
+    Event::PadFound { pad: pad.id().into(), name: name.trim().to_owned(), numbered }
 }
 
 /// The buttons for an axis's low and high ends. Up is high.
@@ -68,7 +70,7 @@ fn directions(axis: Axis) -> Option<(PadButton, PadButton)> {
     }
 }
 
-fn named(button: Button, code: Code) -> PadButton {
+fn pad_button(button: Button, code: Code) -> PadButton {
     match button {
         Button::South => PadButton::A,
         Button::East => PadButton::B,

@@ -14,9 +14,9 @@ const QUIET_BUFFERS: u32 = 10;
 /// No device takes samples this far ahead of the clock, unless it has vanished.
 const MAX_LEAD: Duration = Duration::from_millis(400);
 
-/// It opens at the first sound. Having no device is a normal, quiet state.
+/// The audio output. The device is opened at the first sound; having none is a normal, quiet state.
 pub struct Speaker {
-    shared: Arc<Shared>,
+    shared: Arc<SharedMixer>,
     device: Device,
 }
 
@@ -25,12 +25,12 @@ enum Device {
     Absent,
     /// It plays until it is dropped.
     Open {
-        _playing: OutputDevice,
+        _stream: OutputDevice,
     },
 }
 
 #[derive(Default)]
-struct Shared {
+struct SharedMixer {
     state: Mutex<State>,
     woken: Condvar,
 }
@@ -41,7 +41,7 @@ struct State {
     closing: bool,
 }
 
-impl Shared {
+impl SharedMixer {
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -52,7 +52,7 @@ impl Speaker {
         Self { shared: Arc::default(), device: if mute { Device::Absent } else { Device::Unopened } }
     }
 
-    /// Volumes run from 0 to 1.
+    /// Hands `cues` to the mixer. Volumes run from 0 to 1.
     pub fn play(&mut self, cues: &[Cue], effects_volume: f32, music_volume: f32) {
         if cues.is_empty() || matches!(self.device, Device::Absent) {
             return;
@@ -77,11 +77,13 @@ impl Drop for Speaker {
     }
 }
 
-fn open(shared: Arc<Shared>) -> Device {
+fn open(shared: Arc<SharedMixer>) -> Device {
     #[cfg(target_os = "linux")]
     quieten_alsa();
-    let (mut quiet, mut written_until) = (0, Instant::now());
+    let (mut silent_buffers, mut written_until) = (0, Instant::now());
     let fill = move |samples: &mut [f32]| {
+        #[cfg(target_os = "linux")]
+        quieten_alsa();
         // tinyaudio retries a failed write at once and for ever, which would take a whole core.
         let now = Instant::now();
         written_until = written_until.max(now) + BUFFER_TIME;
@@ -91,8 +93,8 @@ fn open(shared: Arc<Shared>) -> Device {
             written_until = now + MAX_LEAD;
         }
         let mut state = shared.lock();
-        quiet = if state.mixer.is_silent() { quiet + 1 } else { 0 };
-        if quiet > QUIET_BUFFERS {
+        silent_buffers = if state.mixer.is_silent() { silent_buffers + 1 } else { 0 };
+        if silent_buffers > QUIET_BUFFERS {
             let asleep = |state: &mut State| state.mixer.is_silent() && !state.closing;
             state = shared.woken.wait_while(state, asleep).unwrap_or_else(PoisonError::into_inner);
         }
@@ -100,19 +102,29 @@ fn open(shared: Arc<Shared>) -> Device {
     };
     let format =
         OutputDeviceParameters { channels_count: 2, sample_rate: SAMPLE_RATE as usize, channel_sample_count: FRAMES };
-    run_output_device(format, fill).map_or(Device::Absent, |_playing| Device::Open { _playing })
+    match run_output_device(format, fill) {
+        Ok(stream) => {
+            log::info!("opened the audio device at {SAMPLE_RATE} Hz");
+            Device::Open { _stream: stream }
+        }
+        Err(error) => {
+            log::warn!("no audio device: {error}");
+            Device::Absent
+        }
+    }
 }
 
-/// ALSA prints eight lines when there is no sound card.
+/// Stops ALSA from printing on the calling thread. It prints eight lines when there is no sound card.
 #[cfg(target_os = "linux")]
 fn quieten_alsa() {
-    use std::ffi::{c_char, c_int};
-    type Handler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char);
+    use std::ffi::{c_char, c_int, c_void};
+    /// `snd_local_error_handler_t`: file, line, function, error number, format and a `va_list`.
+    type Handler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char, *mut c_void);
     unsafe extern "C" {
-        fn snd_lib_error_set_handler(handler: Handler) -> c_int;
+        fn snd_lib_error_set_local(handler: Option<Handler>) -> Option<Handler>;
     }
-    extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char) {}
-    // SAFETY: ALSA calls the handler with these five arguments and perhaps more. On Linux the caller
-    // owns the extra ones, so a function that reads none may stand in for a variadic one.
-    unsafe { snd_lib_error_set_handler(ignore) };
+    extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char, _: *mut c_void) {}
+    // SAFETY: the call only sets a thread-local pointer. The handler has the type that ALSA declares, since Linux
+    // passes a `va_list` as one pointer on x86 and ARM.
+    unsafe { snd_lib_error_set_local(Some(ignore)) };
 }

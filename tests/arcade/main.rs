@@ -4,6 +4,7 @@ mod commands;
 mod crowds;
 #[path = "../desktop/mod.rs"]
 mod desktop;
+mod diagnostics;
 mod flashes;
 mod formats;
 mod imports;

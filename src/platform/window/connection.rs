@@ -12,25 +12,26 @@ use x11rb::reexports::x11rb_protocol::xauth::get_auth;
 use x11rb::rust_connection::{DefaultStream, PollMode, RustConnection, Stream};
 use x11rb::utils::RawFdContainer;
 
-pub type Link = RustConnection<Hopeful>;
+/// A connection to the X server.
+pub type XConnection = RustConnection<NoPollStream>;
 
-/// Takes the socket to be writable until a write has said otherwise.
-pub struct Hopeful {
+/// An X socket that is taken to be writable, without polling, until a write says otherwise.
+pub struct NoPollStream {
     socket: DefaultStream,
     full: Cell<bool>,
 }
 
 /// As `x11rb::connect`: the connection, and the number of its screen.
-pub fn connect() -> Result<(Link, usize)> {
+pub fn connect() -> Result<(XConnection, usize)> {
     let display = parse_display(None)?;
     let opened = display.connect_instruction().find_map(|address| DefaultStream::connect(&address).ok());
     let (socket, (family, address)) = opened.context("no X server")?;
     let (name, data) = get_auth(family, &address, display.display).ok().flatten().unwrap_or_default();
-    let (stream, screen) = (Hopeful { socket, full: Cell::new(false) }, display.screen.into());
+    let (stream, screen) = (NoPollStream { socket, full: Cell::new(false) }, display.screen.into());
     Ok((RustConnection::connect_to_stream_with_auth_info(stream, screen, name, data)?, screen))
 }
 
-impl Stream for Hopeful {
+impl Stream for NoPollStream {
     fn poll(&self, mode: PollMode) -> io::Result<()> {
         if mode.writable() && !self.full.get() { Ok(()) } else { self.socket.poll(mode) }
     }
@@ -46,7 +47,7 @@ impl Stream for Hopeful {
     }
 }
 
-impl AsFd for Hopeful {
+impl AsFd for NoPollStream {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }

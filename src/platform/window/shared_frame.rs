@@ -2,16 +2,17 @@
 //! what changed.
 
 use std::fs::File;
-use std::os::fd::{AsFd, FromRawFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
 use anyhow::{Result, ensure};
 use memmap2::MmapMut;
+use rustix::fs::{MemfdFlags, memfd_create};
 use x11rb::connection::Connection;
 use x11rb::protocol::shm::ConnectionExt as _;
 use x11rb::protocol::xproto::{ConnectionExt as _, CreateGCAux, ImageFormat};
 
-use super::connection::Link;
+use super::connection::XConnection;
 use crate::gfx::{Point, Rect};
 
 /// Confirming each frame would cost both sides a wake-up. So the server is asked for a receipt after this
@@ -19,10 +20,11 @@ use crate::gfx::{Point, Rect};
 /// owed. If it reads pixels while they are being painted, they are sent again with the next frame anyway.
 const FRAMES_BETWEEN_RECEIPTS: i64 = 30;
 
+/// A framebuffer in an MIT-SHM segment.
 pub struct SharedFrame {
     window: u32,
     depth: u8,
-    graphics: u32,
+    graphics_context: u32,
     segment: u32,
     memory: Option<MmapMut>,
     size: Point,
@@ -31,23 +33,24 @@ pub struct SharedFrame {
     receipts_owed: u32,
 }
 
-pub struct Frame<'a> {
+/// The shared framebuffer, borrowed to paint and present one frame.
+pub struct FrameGuard<'a> {
     shared: &'a mut SharedFrame,
-    connection: &'a Link,
+    connection: &'a XConnection,
 }
 
 impl SharedFrame {
-    pub fn new(connection: &Link, window: u32, depth: u8) -> Result<Self> {
+    pub fn new(connection: &XConnection, window: u32, depth: u8) -> Result<Self> {
         let socket = UnixStream::from(connection.stream().as_fd().try_clone_to_owned()?);
         ensure!(socket.local_addr().is_ok(), "only a local socket can pass memory");
         let version = connection.shm_query_version()?.reply()?;
         ensure!((version.major_version, version.minor_version) >= (1, 2), "the server cannot take a file descriptor");
-        let graphics = connection.generate_id()?;
-        connection.create_gc(graphics, window, &CreateGCAux::new().graphics_exposures(0))?;
+        let graphics_context = connection.generate_id()?;
+        connection.create_gc(graphics_context, window, &CreateGCAux::new().graphics_exposures(0))?;
         Ok(Self {
             window,
             depth,
-            graphics,
+            graphics_context,
             segment: connection.generate_id()?,
             memory: None,
             size: (0, 0),
@@ -60,16 +63,11 @@ impl SharedFrame {
         self.size
     }
 
-    pub fn resize(&mut self, connection: &Link, size: Point) -> Result<()> {
+    pub fn resize(&mut self, connection: &XConnection, size: Point) -> Result<()> {
         if self.memory.take().is_some() {
             connection.shm_detach(self.segment)?;
         }
-        // SAFETY: the name is a C string. The descriptor is checked, and nothing else owns it.
-        let file = unsafe {
-            let descriptor = libc::memfd_create(c"coinbox".as_ptr(), libc::MFD_CLOEXEC);
-            ensure!(descriptor >= 0, std::io::Error::last_os_error());
-            File::from_raw_fd(descriptor)
-        };
+        let file = File::from(memfd_create(c"coinbox", MemfdFlags::CLOEXEC)?);
         file.set_len(size.0 as u64 * size.1 as u64 * 4)?;
         // SAFETY: the file has no name, and the server, which alone shares it, only reads.
         let memory = unsafe { MmapMut::map_mut(&file)? };
@@ -82,24 +80,25 @@ impl SharedFrame {
         self.receipts_owed >= 2
     }
 
-    pub fn caught_up(&mut self) {
+    pub fn on_receipt(&mut self) {
         self.receipts_owed = self.receipts_owed.saturating_sub(1);
     }
 
-    pub fn frame<'a>(&'a mut self, connection: &'a Link) -> Option<Frame<'a>> {
-        self.memory.is_some().then_some(Frame { shared: self, connection })
+    pub fn frame<'a>(&'a mut self, connection: &'a XConnection) -> Option<FrameGuard<'a>> {
+        self.memory.is_some().then_some(FrameGuard { shared: self, connection })
     }
 }
 
-impl Frame<'_> {
+impl FrameGuard<'_> {
     pub fn pixels(&mut self) -> &mut [u32] {
         bytemuck::cast_slice_mut(self.shared.memory.as_deref_mut().unwrap_or_default())
     }
 
-    /// A broken connection shows when events are next read, so errors are dropped here.
+    /// Asks the server to show the `changed` rectangles. A broken connection shows when events are next read, so errors
+    /// are dropped here.
     pub fn present(self, changed: &[Rect]) {
         let Some(last) = changed.len().checked_sub(1) else { return };
-        let SharedFrame { window, depth, graphics, segment, size, .. } = *self.shared;
+        let SharedFrame { window, depth, graphics_context, segment, size, .. } = *self.shared;
         let (pixels, due) =
             (|area: &Rect| i64::from(area.w) * i64::from(area.h), 2 * i64::from(size.0) * i64::from(size.1));
         self.shared.pixels_sent += changed.iter().map(pixels).sum::<i64>().max(due / FRAMES_BETWEEN_RECEIPTS);
@@ -112,7 +111,21 @@ impl Frame<'_> {
             let [width, height, x, y, w, h] = [size.0, size.1, area.x, area.y, area.w, area.h].map(|side| side as u16);
             let format = ImageFormat::Z_PIXMAP.into();
             let _ = self.connection.shm_put_image(
-                window, graphics, width, height, x, y, w, h, x as i16, y as i16, depth, format, receipt, segment, 0,
+                window,
+                graphics_context,
+                width,
+                height,
+                x,
+                y,
+                w,
+                h,
+                x as i16,
+                y as i16,
+                depth,
+                format,
+                receipt,
+                segment,
+                0,
             );
         }
         let _ = self.connection.flush();

@@ -13,10 +13,11 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
     SetWindowLongW, SetWindowPos, WS_POPUP, WS_VISIBLE,
 };
 
-use super::{News, sleep_until};
+use super::{PendingEvents, sleep_until};
 use crate::controls::Event;
 use crate::gfx::Point;
 
+/// The Win32 features that minifb lacks.
 pub struct Desktop {
     window: HWND,
     /// The style and place to go back to from fullscreen.
@@ -29,7 +30,7 @@ impl Desktop {
         Some(Self { window: minifb.get_window_handle(), windowed: None, alt_enter: false })
     }
 
-    pub fn wait(&mut self, deadline: Instant, news: &mut News) -> bool {
+    pub fn wait(&mut self, deadline: Instant, pending: &mut PendingEvents) -> bool {
         sleep_until(deadline);
         // SAFETY: these only read the state of the keyboard and of minifb's open window.
         let with_alt = |key: VIRTUAL_KEY| unsafe {
@@ -38,17 +39,17 @@ impl Desktop {
                 && GetAsyncKeyState(key.into()) < 0
         };
         // minifb swallows whatever is pressed with Alt.
-        news.closing |= with_alt(VK_F4);
+        pending.closing |= with_alt(VK_F4);
         let alt_enter = with_alt(VK_RETURN);
         if std::mem::replace(&mut self.alt_enter, alt_enter) != alt_enter {
-            news.events.push(Event::Key(Key::F11, alt_enter));
+            pending.events.push(Event::Key(Key::F11, alt_enter));
         }
         // SAFETY: the window is open.
-        news.hidden = unsafe { IsIconic(self.window) } != 0;
+        pending.hidden = unsafe { IsIconic(self.window) } != 0;
         true
     }
 
-    pub fn reports_the_mouse(&self) -> bool {
+    pub fn reports_mouse(&self) -> bool {
         false
     }
 
@@ -100,6 +101,6 @@ impl Desktop {
     pub fn flush(&self) {}
 }
 
-pub fn quietly<T>(open: impl FnOnce() -> T) -> T {
+pub fn with_stdout_closed<T>(open: impl FnOnce() -> T) -> T {
     open()
 }

@@ -51,7 +51,6 @@ impl Rooms {
         rooms
     }
 
-    #[inline(always)]
     pub fn at(&self, [x, y]: GridPoint) -> Room {
         self.of_pixel[y as usize * self.size[0] as usize + x as usize] as Room
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use image::RgbImage;
 
-use crate::maze_image::bitmap::{Bitmap, GridPoint};
+use crate::maze_image::bitmap::Bitmap;
 use crate::maze_image::blob::{Blob, Connectivity};
 use crate::maze_image::pixels::{colour_at, select, select_among};
 use crate::maze_image::walls::Compression;
@@ -84,7 +84,7 @@ fn is_unsmeared(picture: &RgbImage, near: &Bitmap, exact: &Bitmap, saving: Compr
 
 fn blobs(pixels: Bitmap, min_area: i64) -> Vec<Blob> {
     let keep_largest = |blobs: &mut Vec<Blob>| {
-        sort(blobs, |blob| (-blob.area(), blob.first()));
+        blobs.sort_by_cached_key(|blob| (-blob.area(), blob.first()));
         blobs.truncate(MAX_SPOTS);
     };
     let mut blobs = Vec::new();
@@ -95,13 +95,8 @@ fn blobs(pixels: Bitmap, min_area: i64) -> Vec<Blob> {
         }
     }
     keep_largest(&mut blobs);
-    sort(&mut blobs, |blob| (0, blob.first()));
+    blobs.sort_by_cached_key(Blob::first);
     blobs
-}
-
-/// Every order shares this, since each sort adds 6 KB to the executable.
-fn sort(blobs: &mut [Blob], key: fn(&Blob) -> (i64, GridPoint)) {
-    blobs.sort_by_cached_key(key);
 }
 
 /// The one clear spot in which this channel (0 red, 1 green, 2 blue) stands out, if there is just one.
@@ -112,7 +107,7 @@ pub fn lone(picture: &RgbImage, channel: usize, corridor: f32) -> Option<Blob> {
         (colour[channel].saturating_sub(other) >= 40) & (other / 2 < colour[channel] / 3)
     };
     let mut spots = blobs(select(picture, stands_out), ((corridor * corridor / 30.0) as i64).max(1));
-    sort(&mut spots, |blob| (blob.area(), blob.first()));
+    spots.sort_by_cached_key(|blob| (blob.area(), blob.first()));
     let spot = spots.pop()?;
     let ([x, y], reach) = (spot.centre(), (corridor * 3.0) as i32);
     let is_compact = spot.points().all(|[a, b]| (a - x).abs().max((b - y).abs()) <= reach);

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use wide::f32x4;
 
 use super::geometry::floor;
-use super::quad::{Quad, Weights, all, four, lay, mix, scaled};
+use super::simd::{Quad, Weights, lay, mix, scaled};
 use super::surface::Surface;
 use super::{Colour, Rect, Vec2f};
 
@@ -103,7 +103,8 @@ impl Sdf {
                 ((centre - self.points[0]).length() - (self.radius - half_width)).abs() > half_width + slack
             }
             Form::Line => {
-                Edge::new(self.points[0], self.points[1]).distances_squared(all(centre.x), centre.y).to_array()[0]
+                Edge::new(self.points[0], self.points[1]).distances_squared(f32x4::splat(centre.x), centre.y).to_array()
+                    [0]
                     > (self.radius + slack).powi(2)
             }
             Form::Glow | Form::Polygon => false,
@@ -114,28 +115,30 @@ impl Sdf {
         let (area, [first, second, ..]) = (self.bounds().intersection(surface.clip), self.points);
         let rows =
             (area.y..area.bottom()).map(|y| Row { y, middle: y as f32 + 0.5, left: area.x, right: area.right() });
-        let squared =
-            |xs: f32x4, row: Row| (xs - all(first.x)) * (xs - all(first.x)) + all((row.middle - first.y).powi(2));
+        let squared = |xs: f32x4, row: Row| {
+            (xs - f32x4::splat(first.x)) * (xs - f32x4::splat(first.x)) + f32x4::splat((row.middle - first.y).powi(2))
+        };
         match self.form {
             Form::Line => {
                 let edge = Edge::new(first, second);
                 for row in rows {
                     let span = edge.span(row.middle, self.reach());
                     self.shade(surface, row.between(span), |xs| {
-                        edge.distances_squared(xs, row.middle).sqrt() - all(self.radius)
+                        edge.distances_squared(xs, row.middle).sqrt() - f32x4::splat(self.radius)
                     });
                 }
             }
             Form::Ring { half_width } => rows.for_each(|row| {
                 self.shade(surface, row, |xs| {
-                    let off = squared(xs, row).sqrt() - all(self.radius - half_width);
-                    off.fast_max(f32x4::ZERO - off) - all(half_width)
+                    let off = squared(xs, row).sqrt() - f32x4::splat(self.radius - half_width);
+                    off.fast_max(f32x4::ZERO - off) - f32x4::splat(half_width)
                 });
             }),
             Form::Glow => rows.for_each(|row| {
                 row.paint(surface, |xs| {
-                    let strength = all(1.0) - squared(xs, row) * all(1.0 / (self.radius * self.radius));
-                    scaled(four(self.fill.0), Weights::of(strength * strength * strength))
+                    let strength =
+                        f32x4::splat(1.0) - squared(xs, row) * f32x4::splat(1.0 / (self.radius * self.radius));
+                    scaled(Quad::splat(self.fill.0), Weights::of(strength * strength * strength))
                 });
             }),
             Form::Polygon => self.paint_polygon(surface, rows),
@@ -159,25 +162,25 @@ impl Sdf {
                 }
             }
             self.shade(surface, row.between(span), |xs| {
-                let (mut nearest, mut inside) = (all(f32::MAX), f32x4::ZERO);
+                let (mut nearest, mut inside) = (f32x4::splat(f32::MAX), f32x4::ZERO);
                 for &(edge, crossing) in &near[..count] {
                     nearest = nearest.fast_min(edge.distances_squared(xs, row.middle));
                     // Each crossing to the right flips the sign.
-                    inside ^= xs - all(crossing);
+                    inside ^= xs - f32x4::splat(crossing);
                 }
-                nearest.sqrt() ^ (inside & all(-0.0))
+                nearest.sqrt() ^ (inside & f32x4::splat(-0.0))
             });
         }
     }
 
     /// Paints by `distances` from the edge, which are negative inside.
-    #[inline(always)]
+    #[inline]
     fn shade(&self, surface: &mut Surface<'_>, row: Row, distances: impl Fn(f32x4) -> f32x4) {
         row.paint(surface, |xs| {
-            let cover = all(0.5) - distances(xs);
+            let cover = f32x4::splat(0.5) - distances(xs);
             scaled(
-                mix(four(self.outline.0), four(self.fill.0), Weights::of(cover)),
-                Weights::of(cover + all(self.outline_width)),
+                mix(Quad::splat(self.outline.0), Quad::splat(self.fill.0), Weights::of(cover)),
+                Weights::of(cover + f32x4::splat(self.outline_width)),
             )
         });
     }
@@ -193,25 +196,25 @@ struct Row {
 }
 
 impl Row {
-    #[inline(always)]
+    #[inline]
     fn between(self, (left, right): (f32, f32)) -> Self {
         Self { left: self.left.max(floor(left + 0.5)), right: self.right.min(floor(right + 0.5)), ..self }
     }
 
     /// `top` is given the middles of four pixels.
-    #[inline(always)]
+    #[inline]
     fn paint(self, surface: &mut Surface<'_>, top: impl Fn(f32x4) -> Quad) {
         if self.left < self.right {
-            let first = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + all(self.left as f32);
+            let first = f32x4::from_array([0.5, 1.5, 2.5, 3.5]) + f32x4::splat(self.left as f32);
             // Whole fours are quicker, and past the figure's edge its paint is clear.
             let right = (self.left + (self.right - self.left + 3) / 4 * 4).min(surface.clip.right());
-            lay(surface.row(self.y, self.left, right), |x| top(first + all(x as i32 as f32)));
+            lay(surface.row(self.y, self.left, right), |x| top(first + f32x4::splat(x as i32 as f32)));
         }
     }
 }
 
 /// One instruction, which `f32::min` is not.
-#[inline(always)]
+#[inline]
 fn lesser(one: f32, other: f32) -> f32 {
     if one < other { one } else { other }
 }
@@ -250,17 +253,19 @@ impl Edge {
     }
 
     /// From four points of the row at `y`.
-    #[inline(always)]
+    #[inline]
     fn distances_squared(&self, xs: f32x4, y: f32) -> f32x4 {
-        let (across, down) = (xs - all(self.from.x), y - self.from.y);
-        let share =
-            (across * all(self.measure.x) + all(down * self.measure.y)).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
-        let (across, down) = (across - share * all(self.along.x), all(down) - share * all(self.along.y));
+        let (across, down) = (xs - f32x4::splat(self.from.x), y - self.from.y);
+        let share = (across * f32x4::splat(self.measure.x) + f32x4::splat(down * self.measure.y))
+            .fast_max(f32x4::ZERO)
+            .fast_min(f32x4::ONE);
+        let (across, down) =
+            (across - share * f32x4::splat(self.along.x), f32x4::splat(down) - share * f32x4::splat(self.along.y));
         across * across + down * down
     }
 
     /// The part of the row at `y` that may be within `reach` of it.
-    #[inline(always)]
+    #[inline]
     fn span(&self, y: f32, reach: f32) -> (f32, f32) {
         let (top, bottom) = if self.along.y < 0.0 { (self.to_y, self.from.y) } else { (self.from.y, self.to_y) };
         if y < top - reach || y > bottom + reach {
@@ -275,7 +280,7 @@ impl Edge {
     }
 
     /// Where it crosses the row at `y`, or far to the left if it does not.
-    #[inline(always)]
+    #[inline]
     fn crossing(&self, y: f32) -> f32 {
         let spans = (y >= self.from.y) != (y >= self.to_y);
         if spans { self.from.x + self.slant * (y - self.from.y) } else { f32::MIN }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::mark::Fingerprint;
+use super::command::Fingerprint;
 use super::{Canvas, Colour, Picture, Rect};
 
 /// Describing a few dozen marks each frame costs as much as the play that goes on under them.

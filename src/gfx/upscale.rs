@@ -1,6 +1,6 @@
 //! Enlarging a frame that was drawn at one pixel a unit.
 
-use super::quad::magnify;
+use super::simd::magnify;
 use super::{Point, Rect};
 
 /// Copies `area` of `small` to `large`, `zoom` times the size, and gives the pixels that it covered.

@@ -5,6 +5,7 @@ use minifb::{MouseButton, MouseMode, Window};
 use crate::controls::Event;
 use crate::gfx::Point;
 
+/// The mouse as it was last polled, from which changes are turned into events.
 #[derive(Default)]
 pub struct PolledMouse {
     at: Option<Point>,
@@ -24,9 +25,11 @@ impl PolledMouse {
             (MouseButton::Right, &mut self.right, Event::RightClick),
         ];
         for (button, held, click) in buttons {
-            if !std::mem::replace(held, window.get_mouse_down(button)) && *held {
+            let down = window.get_mouse_down(button);
+            if down && !*held {
                 events.push(click);
             }
+            *held = down;
         }
         // A notch has a different size on each platform.
         let turned = window.get_scroll_wheel().map(|(_, up)| up).filter(|&up| up != 0.0);

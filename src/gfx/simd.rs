@@ -1,65 +1,54 @@
 //! Blending four pixels at once, with the vector instructions that every x86-64 and ARM CPU has.
-//!
-//! The executable is optimised for size, so the compiler neither vectorises nor inlines here unless told to.
 
 use bytemuck::cast;
 use wide::{f32x4, u8x16, u16x8, u32x4};
 
+/// Four pixels in one vector register.
 pub(super) type Quad = u32x4;
 
-/// `splat` would be left as a loop through memory, and so would any operator that is given a plain number.
-#[inline(always)]
-pub(super) fn four(pixel: u32) -> Quad {
-    Quad::from_array([pixel, pixel, pixel, pixel])
-}
-
-#[inline(always)]
-pub(super) fn all(number: f32) -> f32x4 {
-    cast(four(number.to_bits()))
-}
-
-/// For each of four pixels, a share out of 256.
+/// A blending weight out of 256 for each of four pixels.
 #[derive(Clone, Copy)]
 pub(super) struct Weights(u16x8);
 
 impl Weights {
-    #[inline(always)]
+    #[inline]
     pub fn whole(weights: u32x4) -> Self {
         Self(cast(weights | weights << 16))
     }
 
-    /// From 0 to 1; anything outside counts as the nearer end.
-    #[inline(always)]
+    /// Converts shares from 0 to 1. Anything outside counts as the nearer end.
+    #[inline]
     pub fn of(shares: f32x4) -> Self {
-        Self::whole(cast((shares.fast_max(f32x4::ZERO).fast_min(f32x4::ONE) * all(256.0)).fast_trunc_int()))
+        Self::whole(cast((shares.fast_max(f32x4::ZERO).fast_min(f32x4::ONE) * f32x4::splat(256.0)).fast_trunc_int()))
     }
 }
 
-/// As `colour::mix`.
-#[inline(always)]
+/// Interpolates linearly between two sets of pixels, as `colour::mix` does for one.
+#[inline]
 pub(super) fn mix(from: Quad, to: Quad, Weights(weights): Weights) -> Quad {
-    let (from, to, rest): (u16x8, u16x8, u16x8) =
-        (cast(from), cast(to), const { u16x8::from_array([256; 8]) } - weights);
-    let low = const { u16x8::from_array([0xFF; 8]) };
+    let from: u16x8 = cast(from);
+    let to: u16x8 = cast(to);
+    let rest = u16x8::splat(256) - weights;
+    let low = u16x8::splat(0xFF);
     let even: u16x8 = (from & low) * rest + (to & low) * weights;
     let odd: u16x8 = (from >> 8) * rest + (to >> 8) * weights;
-    cast((even >> 8) | (odd & const { u16x8::from_array([0xFF00; 8]) }))
+    cast((even >> 8) | (odd & u16x8::splat(0xFF00)))
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn scaled(pixels: Quad, weights: Weights) -> Quad {
-    mix(four(0), pixels, weights)
+    mix(Quad::splat(0), pixels, weights)
 }
 
-/// `top` laid over `under`. Channels stop at 255, since light may add up to more.
-#[inline(always)]
+/// Composites `top` over `under`. Channels stop at 255, since additive light may come to more.
+#[inline]
 pub(super) fn over(under: Quad, top: Quad) -> Quad {
-    let left = scaled(under, Weights::whole(four(256) - (top >> 24)));
+    let left = scaled(under, Weights::whole(Quad::splat(256) - (top >> 24)));
     cast(cast::<Quad, u8x16>(left).saturating_add(cast(top)))
 }
 
-/// Lays paint over a row. `top` is given the index of the first of each four pixels.
-#[inline(always)]
+/// Composites `top` over a row. `top` is given the index of the first of each four pixels.
+#[inline]
 pub(super) fn lay(row: &mut [u32], mut top: impl FnMut(usize) -> Quad) {
     let mut at = 0;
     while at < row.len() {
@@ -73,17 +62,6 @@ pub(super) fn lay(row: &mut [u32], mut top: impl FnMut(usize) -> Quad) {
     }
 }
 
-/// Gives every pixel of a row this value.
-#[inline(always)]
-pub(super) fn set(row: &mut [u32], pixel: u32) {
-    let quad = four(pixel);
-    let Some(last) = row.last_chunk_mut() else { return set_few(row, quad) };
-    *last = quad.to_array();
-    let (sixteens, rest) = row.as_chunks_mut::<16>();
-    sixteens.iter_mut().for_each(|sixteen| *sixteen = cast([quad, quad, quad, quad]));
-    rest.as_chunks_mut().0.iter_mut().for_each(|pixels| *pixels = quad.to_array());
-}
-
 /// Fills `row` with each pixel of `source` so many `times` over, less the first `skipped` of them all.
 pub(super) fn magnify(row: &mut [u32], source: &[u32], times: usize, skipped: usize) {
     let (mut start, mut end) = (0, times - skipped % times);
@@ -92,15 +70,19 @@ pub(super) fn magnify(row: &mut [u32], source: &[u32], times: usize, skipped: us
         match row.get_mut(start..) {
             Some([]) | None => return,
             Some(rest) => match rest.first_chunk_mut() {
-                Some(pixels) if times <= 4 => *pixels = four(pixel).to_array(),
-                _ => set(rest.split_at_mut((end - start).min(rest.len())).0, pixel),
+                Some(pixels) if times <= 4 => *pixels = [pixel; 4],
+                _ => {
+                    let length = (end - start).min(rest.len());
+                    rest[..length].fill(pixel);
+                }
             },
         }
         (start, end) = (end, end + times);
     }
 }
 
-#[inline(always)]
+/// Stores the first one, two or three pixels, with no call to `memcpy`.
+#[inline]
 fn set_few(pixels: &mut [u32], quad: Quad) {
     match (pixels, quad.to_array()) {
         ([one], [a, ..]) => *one = a,
@@ -110,8 +92,8 @@ fn set_few(pixels: &mut [u32], quad: Quad) {
     }
 }
 
-/// Clear where there is no pixel.
-#[inline(always)]
+/// Loads four pixels one by one. A missing pixel is clear.
+#[inline]
 pub(super) fn gathered(pixel: impl Fn(usize) -> Option<u32>) -> Quad {
     Quad::from_array([pixel(0).unwrap_or(0), pixel(1).unwrap_or(0), pixel(2).unwrap_or(0), pixel(3).unwrap_or(0)])
 }

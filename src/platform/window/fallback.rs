@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::News;
+use super::PendingEvents;
 use crate::gfx::Point;
 
-/// There is never one.
+/// The desktop features that minifb lacks, of which these platforms have none: this type has no values.
 pub enum Desktop {}
 
 impl Desktop {
@@ -15,11 +15,11 @@ impl Desktop {
         None
     }
 
-    pub fn wait(&mut self, _: Instant, _: &mut News) -> bool {
+    pub fn wait(&mut self, _: Instant, _: &mut PendingEvents) -> bool {
         match *self {}
     }
 
-    pub fn reports_the_mouse(&self) -> bool {
+    pub fn reports_mouse(&self) -> bool {
         match *self {}
     }
 
@@ -40,6 +40,6 @@ impl Desktop {
     pub fn flush(&self) {}
 }
 
-pub fn quietly<T>(open: impl FnOnce() -> T) -> T {
+pub fn with_stdout_closed<T>(open: impl FnOnce() -> T) -> T {
     open()
 }
