@@ -69,6 +69,36 @@ fn check_reads_the_weekly_map_back_and_names_a_fault() {
     assert!(status == 1 && out.is_empty() && error.contains("bad.txt: row 2, column 2"), "{error}");
 }
 
+/// `tests/formats/club` is a board's data folder as the released build wrote it.
+#[test]
+fn a_stored_board_opens_whole_and_its_runs_verify_and_rank_the_same() {
+    let (club, member) = (tempdir().unwrap(), tempdir().unwrap());
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/club");
+    for (path, bytes) in crate::formats::contents(&stored) {
+        let copy = club.path().join(path.strip_prefix(&stored).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::write(copy, bytes).unwrap();
+    }
+    let board = Board::start(club.path());
+    let page = board.get("GET /tuesday/");
+    assert!(page.contains("<td>1</td><td><bdi>&lt;Ann&gt;</bdi></td><td>49952</td>"), "{page}");
+    assert!(page.contains("<td>2</td><td><bdi>Bob</bdi></td><td>46440</td>"), "{page}");
+
+    // A fetch runs every entry again.
+    let fetch = |name: &str| coinbox(member.path(), &format!("qwar fetch {}/{name}", board.address)).1;
+    assert!(fetch("main").contains("4 new scores, 0 refused"));
+    assert_eq!(fetch("tuesday"), "# tuesday: 2 new scores, 0 refused\n[[\"xxx\",\"a1x\"],\n[\"xsx\",\"as2\"]]\n");
+    let ranking = |line: &str| {
+        let table: Value = serde_json::from_str(line).unwrap();
+        let entries = table["entries"].as_array().unwrap().iter();
+        Vec::from_iter(entries.map(|entry| format!("{} {}", entry["name"].as_str().unwrap(), entry["score"])))
+            .join(", ")
+    };
+    let mut tables = Vec::from_iter(coinbox(member.path(), "qwar scores --json").1.lines().map(ranking));
+    tables.sort();
+    assert_eq!(tables, ["<Ann> 49952, Bob 46440", "Ann and Bob 34715", "Bob 20500, Ann 19897, Ζωή 14329"]);
+}
+
 #[test]
 fn a_board_keeps_an_honest_run_through_a_kill_and_refuses_the_rest() {
     let (club, ann, bob) = (tempdir().unwrap(), player(), player());

@@ -6,6 +6,7 @@ mod desktop;
 mod kit;
 mod playing;
 mod properties;
+mod samples;
 mod screens;
 mod serving;
 mod trouble;

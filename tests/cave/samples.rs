@@ -1,0 +1,64 @@
+//! Caves that the released build stored. Every later version must open them whole.
+
+use std::fs;
+
+use coinbox::games::cave::monitor::Rules;
+use coinbox::platform::database::Database;
+use tempfile::TempDir;
+
+use crate::kit::{Cave, Server, says};
+
+/// The server was killed while Bob stood in Ann's approved attic, with two timers pending. Bob's own shed is not
+/// approved. Ζωή is a keeper, whose connection had dropped.
+fn cave_with_authors() -> TempDir {
+    let home = tempfile::tempdir().unwrap();
+    let file = miniz_oxide::inflate::decompress_to_vec_zlib(include_bytes!("format-1-authors.redb.zlib")).unwrap();
+    fs::create_dir(home.path().join("cave")).unwrap();
+    fs::write(home.path().join("cave/world.redb"), file).unwrap();
+    home
+}
+
+#[test]
+fn stored_accounts_areas_and_scores_open_whole() {
+    let home = cave_with_authors();
+    let server = Server::start(home.path());
+    let mut zoe = server.call();
+    says(zoe.ask("connect Ζωή plum-fox").unwrap(), "That password is wrong");
+    let welcome = zoe.ask("connect Ζωή pear-hare").unwrap();
+    says(&welcome, "Last time your connection dropped, which cost you 1 point.");
+    says(&welcome, "The Millrace");
+    says(zoe.ask("source Bob").unwrap(), "on enter: after 300 seconds do drip");
+    let areas = zoe.ask("areas").unwrap();
+    says(&areas, "Ann: 2 rooms, approved. Open to links: ann.roof.");
+    says(&areas, "Bob: 1 room, waiting for a keeper.");
+    let scores = zoe.ask("scores").unwrap();
+    says(Vec::from_iter(scores.split_whitespace()).join(" "), "1 Bob 12 0 2 Ann 5 4 3 Ζωή 0 0");
+    let mut ann = server.call();
+    says(ann.ask("connect Ann plum-fox").unwrap(), "The Porter's Lodge");
+    assert!(!ann.ask("source").unwrap().contains("spare"), "a removed name stays removed");
+}
+
+#[test]
+fn stored_things_variables_and_timers_go_on_where_they_stopped() {
+    let records = Database::peek(&cave_with_authors().path().join("cave/world.redb")).unwrap();
+    let mut cave = Cave::on(records.into_iter().collect(), Rules { rate_limits: false, ..Rules::DEFAULT });
+    cave.call("Bob");
+    let attic = cave.line("Bob", "connect Bob fig-and-owl");
+    says(&attic, "Daylight falls through a trapdoor.");
+    says(&attic, "You see a bell rope, a gilded cockerel, a jackdaw, a golden nail and a brass lamp.");
+    says(cave.line("Bob", "rub rope"), "Rub number 3.");
+    let world = cave.monitor.world();
+    assert_eq!(world.player(world.player_named("Bob").unwrap()).banked["a café bell"], (1, 7));
+
+    cave.pass(85);
+    assert_eq!(cave.heard("Bob"), "");
+    cave.pass(6);
+    assert_eq!(cave.heard("Bob"), "The trapdoor bangs shut.\nYou pulled that rope, Bob.");
+    says(cave.line("Bob", "up"), "The trapdoor is shut.");
+    cave.pass(200);
+    says(cave.heard("Bob"), "The jackdaw caws.");
+    assert_eq!(cave.place("bob.nail"), cave.room("ann.attic"));
+    cave.pass(10);
+    assert_eq!(cave.place("bob.nail"), cave.room("bob.shed"));
+    says(cave.line("Bob", "pull rope"), "Pull number 42.");
+}
