@@ -4,6 +4,7 @@ use std::fmt;
 
 pub use minifb::Key;
 
+/// A key or a pad's button: anything that can be bound to an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Button {
     Key(Key),
@@ -74,22 +75,22 @@ impl Button {
         NAMED_PAD_BUTTONS.iter().copied().chain((1..=u8::MAX).map(PadButton::Numbered)).map(Self::Pad)
     }
 
-    /// Whatever the letter case and spacing.
+    /// Whether `name` is this button's name, whatever the letter case and spacing.
     pub fn is_named(self, name: &str) -> bool {
         name.replace([' ', '_'], "").eq_ignore_ascii_case(&self.to_string())
     }
 
     /// Its name on a key cap.
-    pub fn key_cap(self) -> Engraving {
-        Engraving(self)
+    pub fn key_cap(self) -> KeyCap {
+        KeyCap(self)
     }
 }
 
 /// A button's name, cut to fit a key cap.
 #[derive(Clone, Copy)]
-pub struct Engraving(Button);
+pub struct KeyCap(Button);
 
-impl fmt::Display for Engraving {
+impl fmt::Display for KeyCap {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         use Button::Pad;
         out.write_str(match self.0 {

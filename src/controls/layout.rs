@@ -99,6 +99,7 @@ impl Layout {
     }
 }
 
+/// The layouts of every keyboard set and every kind of pad.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bindings {
     pub keys: [Layout; MAX_LOCAL_PLAYERS],
@@ -144,7 +145,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_usual_bindings_do_not_clash() {
+    fn the_default_bindings_do_not_clash() {
         let bindings = Bindings::default();
         assert!(Button::keys().all(|key| bindings.uses_of_key(key).count() <= 1));
         assert!(Button::pad_buttons().all(|button| bindings.pad("any").actions_of(button).count() <= 1));

@@ -1,14 +1,14 @@
-//! Keys, pads and the mouse, turned into presses for menus and into a [`Hand`] for each player.
+//! Keys, pads and the mouse, turned into presses for menus and into an [`ActionState`] for each player.
 
+mod action_state;
 mod button;
-mod hand;
 mod layout;
 mod party;
 mod press;
 mod state;
 
+pub use action_state::{ActionState, InputLatch};
 pub use button::{Button, Key, PadButton};
-pub use hand::{ActionState, InputLatch};
 pub use layout::{Action, Bindings, Layout};
 pub use party::{MAX_LOCAL_PLAYERS, Party, PartyMember};
 pub use press::{Device, Event, Nav, Press, Pressed};

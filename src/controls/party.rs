@@ -4,6 +4,7 @@ use super::{ActionState, Bindings, Controls, Device};
 
 pub const MAX_LOCAL_PLAYERS: usize = 8;
 
+/// One person at this machine, and their device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PartyMember {
     /// Which of the preferences' players this is.
@@ -13,11 +14,12 @@ pub struct PartyMember {
     pub unplugged: bool,
 }
 
+/// The people who are playing at this machine, in seat order.
 #[derive(Clone, Debug, Default)]
 pub struct Party {
     pub members: Vec<PartyMember>,
     /// The device that last gave up its seat.
-    left: Option<Device>,
+    last_to_leave: Option<Device>,
 }
 
 impl Party {
@@ -25,24 +27,26 @@ impl Party {
         self.members.iter().position(|member| member.device == device)
     }
 
-    /// False if the device is seated already or there is no room. A set of keys gets the player of
-    /// its own number when it can, so that people find their names again.
+    /// Seats a device. Returns false if it is seated already or there is no room. A set of keys gets the player of its
+    /// own number when it can, so that people find their names again.
     pub fn join(&mut self, device: Device) -> bool {
         let own = if let Device::Keys(set) = device { set } else { 0 };
         let is_free = |player: &usize| self.members.iter().all(|member| member.player != *player);
-        let player =
-            std::iter::once(own).chain(0..MAX_LOCAL_PLAYERS).find(is_free).filter(|_| self.position(device).is_none());
-        self.members.extend(player.map(|player| PartyMember { player, device, unplugged: false }));
-        player.is_some()
+        if self.position(device).is_some() {
+            return false;
+        }
+        let Some(player) = std::iter::once(own).chain(0..MAX_LOCAL_PLAYERS).find(is_free) else { return false };
+        self.members.push(PartyMember { player, device, unplugged: false });
+        true
     }
 
     pub fn leave(&mut self, member: usize) {
-        self.left = Some(self.members.remove(member).device);
+        self.last_to_leave = Some(self.members.remove(member).device);
     }
 
     /// Whether the device's Back means back and not joining: it has just left, or there is no room.
     pub fn turns_away(&self, device: Device) -> bool {
-        self.left == Some(device) || self.members.len() == MAX_LOCAL_PLAYERS
+        self.last_to_leave == Some(device) || self.members.len() == MAX_LOCAL_PLAYERS
     }
 
     /// Seats or unseats people until there are `count`: first the device last used, then the arrow
@@ -58,16 +62,19 @@ impl Party {
         }
     }
 
-    /// Someone who plays alone may pick up the arrow keys or any pad.
+    /// Returns what a member is holding. Someone who plays alone may use the arrow keys or any pad.
     pub fn actions(&self, member: usize, controls: &Controls, bindings: &Bindings) -> ActionState {
         let Some(own) = self.members.get(member).map(|member| member.device) else { return ActionState::default() };
         let spare = controls.known_pads().map(Device::Pad).chain([Device::Keys(0)]);
         let spare = spare.filter(|&device| self.members.len() == 1 && device != own);
-        spare.fold(controls.actions(own, bindings), |hand, device| hand.joined(controls.actions(device, bindings)))
+        spare
+            .fold(controls.actions(own, bindings), |actions, device| actions.merged(controls.actions(device, bindings)))
     }
 
     pub fn unplug(&mut self, pad: usize) {
-        self.members.iter_mut().for_each(|member| member.unplugged |= member.device == Device::Pad(pad));
+        for member in self.members.iter_mut() {
+            member.unplugged |= member.device == Device::Pad(pad);
+        }
     }
 
     /// The first member whose seat waits for a device.

@@ -3,7 +3,7 @@
 use super::{Action, Button, Key, PadButton};
 use crate::gfx::Point;
 
-/// What the platform reports.
+/// A raw input event from the platform.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// Down or up. Auto-repeat comes as more downs.
@@ -26,6 +26,7 @@ pub enum Event {
     Wheel(i32),
 }
 
+/// What one player plays with: a set of keys or a pad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Device {
     /// One of the sets of keys.
@@ -46,6 +47,7 @@ pub enum Nav {
     More,
 }
 
+/// The input that made a [`Press`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pressed {
     Button(Button),
@@ -60,6 +62,7 @@ pub enum Pressed {
     FocusLost,
 }
 
+/// One input as a scene gets it, with its meanings in a menu and in play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Press {
     pub what: Pressed,

@@ -9,10 +9,10 @@ use super::{
 use crate::sim::Name;
 
 /// A stick counts as pressed past the first push and as let go under the second, so that it does not chatter.
-const PRESSED: f32 = 0.5;
-const RELEASED: f32 = 0.35;
-const FIRST_REPEAT: Duration = Duration::from_millis(380);
-const LATER_REPEATS: Duration = Duration::from_millis(70);
+const PRESS_THRESHOLD: f32 = 0.5;
+const RELEASE_THRESHOLD: f32 = 0.35;
+const REPEAT_DELAY: Duration = Duration::from_millis(380);
+const REPEAT_INTERVAL: Duration = Duration::from_millis(70);
 const MAX_PADS: usize = 64;
 
 #[derive(Clone, Default)]
@@ -26,12 +26,14 @@ impl Buttons {
         self.pushed.iter().find(|pushed| pushed.0 == button).map_or((0.0, false), |pushed| (pushed.1, pushed.2))
     }
 
-    /// True if that pressed it.
+    /// Records how far a button is pushed. Returns true if that pressed it.
     fn set(&mut self, button: Button, push: f32) -> bool {
         let was_down = self.get(button).1;
-        let down = push > if was_down { RELEASED } else { PRESSED };
+        let down = push > if was_down { RELEASE_THRESHOLD } else { PRESS_THRESHOLD };
         self.pushed.retain(|pushed| pushed.0 != button);
-        self.pushed.extend((push > 0.0).then_some((button, push, down)));
+        if push > 0.0 {
+            self.pushed.push((button, push, down));
+        }
         down && !was_down
     }
 }
@@ -45,6 +47,7 @@ struct Pad {
     presses: [u8; Action::COUNT],
 }
 
+/// The state of the keyboard and the pads. It turns [`Event`]s into [`Press`]es.
 #[derive(Default)]
 pub struct Controls {
     keys: Buttons,
@@ -59,8 +62,8 @@ impl Controls {
     /// Takes in one event, and gives the press that it makes, if any.
     pub fn apply(&mut self, event: Event, now: Duration, bindings: &Bindings) -> Option<Press> {
         match event {
-            Event::Key(key, down) => return self.key(key, down, bindings),
-            Event::Pad(pad, button, push) => return self.pad(pad, Button::Pad(button), push, now, bindings),
+            Event::Key(key, down) => return self.handle_key(key, down, bindings),
+            Event::Pad(pad, button, push) => return self.handle_pad(pad, Button::Pad(button), push, now, bindings),
             Event::Letter(letter) => return Name::allows(letter).then_some(Press::of(Pressed::Letter(letter))),
             Event::Pointer(at) => return Some(Press::of(Pressed::Pointer(at))),
             Event::Click(at) => return Some(Press::of(Pressed::Click(at))),
@@ -94,7 +97,7 @@ impl Controls {
         if !self.pads[pad].buttons.get(button).1 {
             self.repeating = None;
         } else if now >= due {
-            self.repeating = Some((press, now + LATER_REPEATS));
+            self.repeating = Some((press, now + REPEAT_INTERVAL));
             return Some(Press { repeat: true, ..press });
         }
         None
@@ -109,14 +112,14 @@ impl Controls {
             Device::Keys(set) => (&self.keys, self.key_presses[set]),
             Device::Pad(pad) => (&self.pads[pad].buttons, self.pads[pad].presses),
         };
-        let mut hand = ActionState { presses, ..ActionState::default() };
+        let mut actions = ActionState { presses, ..ActionState::default() };
         for &(button, push, down) in &buttons.pushed {
             for index in self.layout(device, bindings).actions_of(button).map(|action| action as usize) {
-                hand.held[index] |= down;
-                hand.strengths[index] = hand.strengths[index].max(push);
+                actions.held[index] |= down;
+                actions.strengths[index] = actions.strengths[index].max(push);
             }
         }
-        hand
+        actions
     }
 
     /// The pads that are plugged in.
@@ -153,16 +156,18 @@ impl Controls {
         bound.iter().copied().filter(move |button| !mixed || is_numbered(button) == numbered)
     }
 
-    fn key(&mut self, key: Key, down: bool, bindings: &Bindings) -> Option<Press> {
+    fn handle_key(&mut self, key: Key, down: bool, bindings: &Bindings) -> Option<Press> {
         let button = Button::Key(key);
         let fresh = self.keys.set(button, f32::from(down));
         if !down {
             return None;
         }
         self.pad_in_use = None;
-        for (set, action) in bindings.uses_of_key(button).filter(|_| fresh) {
-            let presses = &mut self.key_presses[set][action as usize];
-            *presses = presses.wrapping_add(1);
+        if fresh {
+            for (set, action) in bindings.uses_of_key(button) {
+                let presses = &mut self.key_presses[set][action as usize];
+                *presses = presses.wrapping_add(1);
+            }
         }
         let owner = bindings.uses_of_key(button).next();
         let nav = match key {
@@ -179,7 +184,14 @@ impl Controls {
         Some(Press { what: Pressed::Button(button), nav, device, action, repeat: !fresh })
     }
 
-    fn pad(&mut self, index: usize, button: Button, push: f32, now: Duration, bindings: &Bindings) -> Option<Press> {
+    fn handle_pad(
+        &mut self,
+        index: usize,
+        button: Button,
+        push: f32,
+        now: Duration,
+        bindings: &Bindings,
+    ) -> Option<Press> {
         let pad = self.pads.get_mut(index)?;
         if !pad.buttons.set(button, push) {
             return None;
@@ -203,7 +215,7 @@ impl Controls {
         let press =
             Press { what: Pressed::Button(button), nav, device: Some(Device::Pad(index)), action, repeat: false };
         let repeats = matches!(nav, Some(Nav::Up | Nav::Down | Nav::Left | Nav::Right));
-        self.repeating = repeats.then_some((press, now + FIRST_REPEAT));
+        self.repeating = repeats.then_some((press, now + REPEAT_DELAY));
         Some(press)
     }
 }
@@ -227,8 +239,8 @@ mod tests {
         let controls = &mut Controls::default();
         let presses = feed(controls, [Event::Key(Key::Enter, true), Event::Key(Key::Enter, true)]);
         assert_eq!([presses[0].nav, presses[1].nav], [Some(Nav::Accept), None]);
-        let hand = controls.actions(Device::Keys(0), &Bindings::default());
-        assert!(hand.holds(Action::Go) && hand.presses[Action::Go as usize] == 1);
+        let actions = controls.actions(Device::Keys(0), &Bindings::default());
+        assert!(actions.holds(Action::Go) && actions.presses[Action::Go as usize] == 1);
         feed(controls, [Event::FocusLost]);
         assert!(!controls.actions(Device::Keys(0), &Bindings::default()).holds(Action::Go));
     }
@@ -239,10 +251,10 @@ mod tests {
         let presses = feed(controls, [0.2, 0.55, 0.45, 0.6].map(|push| Event::Pad(0, PadButton::StickLeft, push)));
         assert_eq!(Vec::from_iter(presses.iter().map(|press| press.nav)), [Some(Nav::Left)]);
         assert_eq!(controls.actions(Device::Pad(0), &Bindings::default()).stick(), (-0.6, 0.0));
-        assert!(controls.repeat(FIRST_REPEAT).is_some_and(|press| press.repeat));
+        assert!(controls.repeat(REPEAT_DELAY).is_some_and(|press| press.repeat));
         feed(controls, [Event::PadLost(0)]);
         assert_eq!(controls.actions(Device::Pad(0), &Bindings::default()).stick(), (0.0, 0.0));
-        assert_eq!(controls.repeat(FIRST_REPEAT * 2), None);
+        assert_eq!(controls.repeat(REPEAT_DELAY * 2), None);
     }
 
     #[test]

@@ -5,22 +5,26 @@ use std::hash::{Hash, Hasher};
 use super::command::Fingerprint;
 use super::{Canvas, Colour, Picture, Rect};
 
-/// Describing a few dozen marks each frame costs as much as the play that goes on under them.
+/// A picture that is drawn again only when its key changes. Recording a few dozen draw commands each frame costs as
+/// much as the play that goes on under them.
 #[derive(Default)]
 pub struct CachedLayer {
-    kept: Option<(u64, Picture)>,
+    cached: Option<(u64, Picture)>,
 }
 
 impl CachedLayer {
     /// Shows on `area` what `draw` draws on a canvas of that size, on black. `draw` is called only when
     /// `key` has changed, so `key` must hold all that it depends on.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, key: impl Hash, draw: impl FnOnce(&mut Canvas)) {
-        let (zoom, mut print) = (canvas.zoom(), Fingerprint::default());
-        (key, zoom).hash(&mut print);
+        let zoom = canvas.zoom();
+        let mut hasher = Fingerprint::default();
+        (key, zoom).hash(&mut hasher);
         let size = area.scaled(zoom).size();
-        self.kept.take_if(|(_, picture)| picture.size() != size);
-        let (kept, picture) = self.kept.get_or_insert_with(|| (!print.finish(), Picture::filled(size, Colour::BLACK)));
-        if std::mem::replace(kept, print.finish()) != *kept {
+        self.cached.take_if(|(_, picture)| picture.size() != size);
+        let (cached_key, picture) =
+            self.cached.get_or_insert_with(|| (!hasher.finish(), Picture::filled(size, Colour::BLACK)));
+        if *cached_key != hasher.finish() {
+            *cached_key = hasher.finish();
             picture.paint(|canvas| {
                 canvas.fill(canvas.area(), Colour::BLACK);
                 canvas.magnified(canvas.area(), zoom, draw);

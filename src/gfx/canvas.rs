@@ -1,23 +1,25 @@
-//! What scenes draw on: it takes down a frame's marks, to be painted later.
+//! What scenes draw on: it records a frame's draw commands, to be painted later.
 
 use std::fmt::{Display, Write};
 
 use super::blit::Blit;
 use super::colour::weight;
-use super::command::{Kind, Mark};
-use super::font::{Lettering, OVERHANG};
+use super::command::{DrawCommand, Primitive};
+use super::font::{OVERHANG, TextRun};
 use super::{Align, Colour, Picture, Point, Rect, Sdf, Style};
 
-/// Coordinates are in units of the interface, each [`Canvas::zoom`] pixels wide, so that there are at
-/// least 640 by 360 of them. Play fields use [`Canvas::in_pixels`] for the window's full resolution.
+/// A list of draw commands for one frame. Coordinates are in units of the interface, each [`Canvas::zoom`] pixels wide,
+/// so that there are at least 640 by 360 of them. Play fields use [`Canvas::in_pixels`] for the window's full
+/// resolution.
 pub struct Canvas {
-    pub(super) marks: Vec<Mark>,
-    pub(super) letters: String,
-    frame: Frame,
+    pub(super) commands: Vec<DrawCommand>,
+    pub(super) text_buffer: String,
+    viewport: Viewport,
 }
 
+/// The coordinate system and the clip that drawing currently uses.
 #[derive(Clone, Copy, Default)]
-struct Frame {
+struct Viewport {
     /// In units.
     size: Point,
     zoom: i32,
@@ -29,36 +31,43 @@ struct Frame {
 impl Default for Canvas {
     /// With room for a busy frame, so that play allocates nothing. Untouched pages are free.
     fn default() -> Self {
-        Self { marks: Vec::with_capacity(2048), letters: String::with_capacity(8192), frame: Frame::default() }
+        Self {
+            commands: Vec::with_capacity(2048),
+            text_buffer: String::with_capacity(8192),
+            viewport: Viewport::default(),
+        }
     }
 }
 
 impl Canvas {
     pub(super) fn begin(&mut self, (width, height): Point, zoom: i32) {
-        self.marks.clear();
-        self.letters.clear();
+        self.commands.clear();
+        self.text_buffer.clear();
         let size = ((width + zoom - 1) / zoom, (height + zoom - 1) / zoom);
-        self.frame = Frame { size, zoom, origin: (0, 0), clip: Rect::sized((width, height)) };
+        self.viewport = Viewport { size, zoom, origin: (0, 0), clip: Rect::sized((width, height)) };
     }
 
-    /// All that can be drawn on.
+    /// Returns all that can be drawn on.
     pub fn area(&self) -> Rect {
-        Rect::sized(self.frame.size)
+        Rect::sized(self.viewport.size)
     }
 
-    /// Pixels to a unit.
+    /// Returns the pixels to a unit.
     pub fn zoom(&self) -> i32 {
-        self.frame.zoom
+        self.viewport.zoom
     }
 
     /// Draws with nothing showing outside `area`.
     pub fn clipped<T>(&mut self, area: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
-        self.framed(Frame { clip: self.placed(area).intersection(self.frame.clip), ..self.frame }, draw)
+        self.with_viewport(
+            Viewport { clip: self.to_pixels(area).intersection(self.viewport.clip), ..self.viewport },
+            draw,
+        )
     }
 
     /// Draws on `area` as if it were the whole canvas.
     pub fn within<T>(&mut self, area: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
-        self.magnified(area, self.frame.zoom, draw)
+        self.magnified(area, self.viewport.zoom, draw)
     }
 
     /// As [`Canvas::within`], with a unit of one pixel.
@@ -68,56 +77,62 @@ impl Canvas {
 
     /// As [`Canvas::within`], with a unit of `zoom` pixels.
     pub fn magnified<T>(&mut self, area: Rect, zoom: i32, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let area = self.placed(area);
+        let area = self.to_pixels(area);
         let size = (area.w / zoom, area.h / zoom);
-        self.framed(Frame { size, zoom, origin: area.corner(), clip: area.intersection(self.frame.clip) }, draw)
+        self.with_viewport(
+            Viewport { size, zoom, origin: area.corner(), clip: area.intersection(self.viewport.clip) },
+            draw,
+        )
     }
 
     pub fn fill(&mut self, area: Rect, colour: Colour) {
-        self.add(self.placed(area), Kind::Fill(colour));
+        self.push(self.to_pixels(area), Primitive::Fill(colour));
     }
 
+    /// Fills `area` with a vertical gradient.
     pub fn gradient(&mut self, area: Rect, top: Colour, bottom: Colour) {
-        let area = self.placed(area);
-        self.add(area, Kind::Gradient(area, top, bottom));
+        let area = self.to_pixels(area);
+        self.push(area, Primitive::Gradient(area, top, bottom));
     }
 
-    /// A border just inside `area`.
+    /// Draws a border just inside `area`.
     pub fn border(&mut self, area: Rect, width: i32, colour: Colour) {
         let sides = area.inset(0, width);
-        let (top, bottom) = (area.split_top(width).0, area.split_bottom(width).1);
+        let top = area.split_top(width).0;
+        let bottom = area.split_bottom(width).1;
         for edge in [top, bottom, sides.split_left(width).0, sides.split_right(width).1] {
             self.fill(edge, colour);
         }
     }
 
-    pub fn shape(&mut self, figure: Sdf) {
-        let figure = figure.placed(self.frame.zoom as f32, self.frame.origin.into());
-        self.add(figure.bounds(), Kind::Figure(figure));
+    pub fn shape(&mut self, shape: Sdf) {
+        let shape = shape.to_pixels(self.viewport.zoom as f32, self.viewport.origin.into());
+        self.push(shape.bounds(), Primitive::Shape(shape));
     }
 
+    /// Draws a picture with its top left corner at the given point, one unit to each of its pixels.
     pub fn picture(&mut self, picture: &Picture, (x, y): Point) {
         self.stretched(picture, Rect::sized(picture.size()).translated((x, y)), 1.0);
     }
 
-    /// In the middle of the canvas.
+    /// Draws a picture in the middle of the canvas.
     pub fn centred(&mut self, picture: &Picture) {
         let (width, height) = picture.size();
         self.picture(picture, self.area().centred(width, height).corner());
     }
 
-    /// The whole picture over `area`, by nearest pixel. `strength` 1 shows it in full.
+    /// Draws the whole picture over `area`, by nearest pixel. `strength` runs from 0, invisible, to 1.
     pub fn stretched(&mut self, picture: &Picture, area: Rect, strength: f32) {
-        let onto = self.placed(area);
-        self.add(onto, Kind::Picture(picture.clone(), Blit { onto, strength: weight(strength) }));
+        let onto = self.to_pixels(area);
+        self.push(onto, Primitive::Picture(picture.clone(), Blit { onto, strength: weight(strength) }));
     }
 
-    /// One line with its top at `y`, aligned on `x`. Gives its width. `format_args!` allocates nothing.
+    /// Draws one line with its top at `y`, aligned on `x`, and returns its width. `format_args!` allocates nothing.
     pub fn text(&mut self, at: Point, text: impl Display, style: Style) -> i32 {
         self.line(at, i32::MAX, text, style)
     }
 
-    /// One line aligned in `area` and centred in its height, cut short with dots if it is too wide.
+    /// Draws one line aligned in `area` and centred in its height, cut short with dots if it is too wide.
     pub fn label(&mut self, area: Rect, text: impl Display, style: Style) -> i32 {
         let x = match style.align {
             Align::Left => area.x,
@@ -127,7 +142,7 @@ impl Canvas {
         self.line((x, area.y + (area.h - 7 * style.size) / 2), area.w, text, style)
     }
 
-    /// Wrapped text from the top of `area`, as many lines as fit. Gives the height used.
+    /// Draws wrapped text from the top of `area`, as many lines as fit, and returns the height used.
     pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
         let pitch = style.line_pitch();
         let mut used = 0;
@@ -145,14 +160,14 @@ impl Canvas {
     }
 
     fn line(&mut self, (x, y): Point, max_width: i32, text: impl Display, style: Style) -> i32 {
-        let start = self.letters.len();
-        let _ = write!(self.letters, "{text}");
-        let mut width = style.width(&self.letters[start..]);
+        let start = self.text_buffer.len();
+        let _ = write!(self.text_buffer, "{text}");
+        let mut width = style.width(&self.text_buffer[start..]);
         if width > max_width {
-            let kept = style.fitting(&self.letters[start..], max_width - style.width("…")).len();
-            self.letters.truncate(start + kept);
-            self.letters.push('…');
-            width = style.width(&self.letters[start..]);
+            let kept = style.fitting(&self.text_buffer[start..], max_width - style.width("…")).len();
+            self.text_buffer.truncate(start + kept);
+            self.text_buffer.push('…');
+            width = style.width(&self.text_buffer[start..]);
         }
         let left = match style.align {
             Align::Left => x,
@@ -160,33 +175,33 @@ impl Canvas {
             Align::Right => x - width,
         };
         let shadow = style.shadow.map(|colour| ((style.size + 1) / 2, colour, colour));
-        for (drop, top, foot) in
+        for (offset, top, bottom) in
             shadow.into_iter().chain([(0, style.colour, style.bottom_colour.unwrap_or(style.colour))])
         {
-            let area = self.placed(Rect::new(left + drop, y + drop, width, style.height()));
-            let lettering =
-                Lettering { font: style.font, at: area.corner(), size: style.size * self.frame.zoom, top, foot };
-            let inked = Rect { w: area.w + lettering.size, ..area.inset(0, -OVERHANG * lettering.size) };
-            self.add(inked, Kind::Text(lettering, start..self.letters.len()));
+            let area = self.to_pixels(Rect::new(left + offset, y + offset, width, style.height()));
+            let text_run =
+                TextRun { font: style.font, at: area.corner(), size: style.size * self.viewport.zoom, top, bottom };
+            let bounds = Rect { w: area.w + text_run.size, ..area.inset(0, -OVERHANG * text_run.size) };
+            self.push(bounds, Primitive::Text(text_run, start..self.text_buffer.len()));
         }
         width
     }
 
-    fn framed<T>(&mut self, frame: Frame, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.frame, frame);
+    fn with_viewport<T>(&mut self, viewport: Viewport, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.viewport, viewport);
         let result = draw(self);
-        self.frame = outer;
+        self.viewport = outer;
         result
     }
 
-    fn placed(&self, area: Rect) -> Rect {
-        area.scaled(self.frame.zoom).translated(self.frame.origin)
+    fn to_pixels(&self, area: Rect) -> Rect {
+        area.scaled(self.viewport.zoom).translated(self.viewport.origin)
     }
 
-    fn add(&mut self, bounds: Rect, kind: Kind) {
-        let bounds = bounds.intersection(self.frame.clip);
+    fn push(&mut self, bounds: Rect, primitive: Primitive) {
+        let bounds = bounds.intersection(self.viewport.clip);
         if !bounds.is_empty() {
-            self.marks.push(Mark { bounds, kind });
+            self.commands.push(DrawCommand { bounds, primitive });
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::sim::Rgb;
 
-/// 0xAARRGGBB, with red, green and blue already multiplied by the alpha.
+/// A colour as 0xAARRGGBB, with premultiplied alpha.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Colour(pub u32);
 
@@ -22,13 +22,13 @@ impl Colour {
         [red, green, blue]
     }
 
-    /// Seen through: 0 leaves nothing, 1 all of it.
+    /// Makes it translucent: 0 leaves nothing, 1 all of it.
     #[inline]
     pub fn faded(self, share: f32) -> Self {
         Self(mix(0, self.0, weight(share)))
     }
 
-    /// As light, which adds to what is under it instead of covering it.
+    /// Makes it additive, so that it brightens what is under it instead of covering it.
     #[inline]
     pub const fn as_light(self) -> Self {
         Self(self.0 & 0xFF_FFFF)

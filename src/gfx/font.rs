@@ -11,6 +11,7 @@ const EM: i32 = 8;
 pub(super) const OVERHANG: i32 = 3;
 const ROWS: usize = (EM + 2 * OVERHANG) as usize;
 
+/// One of the embedded fonts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Font {
     /// Press Start 2P: square cells, for labels, titles and scores.
@@ -19,6 +20,7 @@ pub enum Font {
     Narrow,
 }
 
+/// Horizontal alignment of text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     Left,
@@ -26,13 +28,14 @@ pub enum Align {
     Right,
 }
 
+/// How text is drawn: its font, size, colours and alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub font: Font,
     /// A line is 8 times this high.
     pub size: i32,
     pub colour: Colour,
-    /// The colour at the foot of the letters, if they shade from `colour` at the top.
+    /// The colour at the bottom of the letters, if they shade from `colour` at the top.
     pub bottom_colour: Option<Colour>,
     pub shadow: Option<Colour>,
     pub align: Align,
@@ -47,8 +50,8 @@ impl Style {
         Self { colour, bottom_colour: None, ..self }
     }
 
-    pub const fn shaded(self, top: Colour, foot: Colour) -> Self {
-        Self { colour: top, bottom_colour: Some(foot), ..self }
+    pub const fn shaded(self, top: Colour, bottom: Colour) -> Self {
+        Self { colour: top, bottom_colour: Some(bottom), ..self }
     }
 
     pub const fn sized(self, size: i32) -> Self {
@@ -71,7 +74,7 @@ impl Style {
         EM * self.size
     }
 
-    /// From one line of a paragraph to the next.
+    /// Returns the distance from one line of a paragraph to the next.
     pub const fn line_pitch(self) -> i32 {
         match self.font {
             Font::Arcade => (EM + 4) * self.size,
@@ -86,7 +89,8 @@ impl Style {
 
     /// The longest start of `text` that is at most `width` wide.
     pub fn fitting(self, text: &str, width: i32) -> &str {
-        let (glyphs, mut used) = (self.font.glyphs(), 0);
+        let glyphs = self.font.glyphs();
+        let mut used = 0;
         let end = text.char_indices().find(|&(_, letter)| {
             used += glyphs.get(letter).advance * self.size;
             used > width
@@ -181,17 +185,18 @@ impl Glyph {
 
 /// A line of text, placed and sized in pixels.
 #[derive(Clone, Copy, Hash)]
-pub(super) struct Lettering {
+pub(super) struct TextRun {
     pub font: Font,
     pub at: Point,
     pub size: i32,
     pub top: Colour,
-    pub foot: Colour,
+    pub bottom: Colour,
 }
 
-impl Lettering {
+impl TextRun {
     pub fn paint(&self, text: &str, surface: &mut Surface<'_>) {
-        let ((mut x, y), glyphs) = (self.at, self.font.glyphs());
+        let (mut x, y) = self.at;
+        let glyphs = self.font.glyphs();
         for glyph in text.chars().map(|letter| glyphs.get(letter)) {
             if x >= surface.clip.right() {
                 break;
@@ -205,7 +210,7 @@ impl Lettering {
 
     fn paint_glyph(&self, glyph: &Glyph, (x, y): Point, surface: &mut Surface<'_>) {
         for (row, mut bits) in (-OVERHANG..).zip(glyph.rows).filter(|&(_, bits)| bits != 0) {
-            let colour = self.top.lerp(self.foot, row as f32 / 6.0);
+            let colour = self.top.lerp(self.bottom, row as f32 / 6.0);
             while bits != 0 {
                 let start = bits.trailing_zeros();
                 let run = (bits >> start).trailing_ones();

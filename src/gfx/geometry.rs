@@ -7,7 +7,7 @@ use crate::sim::Vec2;
 /// A whole pixel, or a whole unit of the interface.
 pub type Point = (i32, i32);
 
-/// A place between pixels, for what moves smoothly.
+/// A position or a vector in floating point, for what moves smoothly on screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vec2f {
     pub x: f32,
@@ -54,7 +54,7 @@ impl Vec2f {
     }
 }
 
-/// `f32::floor` is a library call on a CPU without SSE4, and this is used for each row of a figure.
+/// Rounds down. `f32::floor` is a library call on a CPU without SSE4, and this is used for each row of a shape.
 #[inline]
 pub(super) fn floor(value: f32) -> i32 {
     let cut = value as i32;
@@ -102,6 +102,7 @@ impl Mul<f32> for Vec2f {
     }
 }
 
+/// An axis-aligned rectangle of whole pixels or units. `x` and `y` are its top left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
     pub x: i32,
@@ -181,7 +182,7 @@ impl Rect {
         (self.x < other.right()) & (other.x < self.right()) & (self.y < other.bottom()) & (other.y < self.bottom())
     }
 
-    /// The least that covers both.
+    /// The smallest rectangle that covers both.
     #[inline]
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));

@@ -12,16 +12,17 @@ use super::{Canvas, Colour, Point, Rect};
 /// Past this many edits in a frame, the whole picture counts as changed.
 const MAX_EDITS: usize = 256;
 
-/// A shared handle: a clone is the same picture.
+/// An image in memory. It is a shared handle: a clone is the same picture.
 #[derive(Clone)]
-pub struct Picture(Rc<RefCell<Bitmap>>);
+pub struct Picture(Rc<RefCell<PixelBuffer>>);
 
-pub(super) struct Bitmap {
+/// A picture's pixels, and what has changed in them.
+pub(super) struct PixelBuffer {
     pub pixels: Vec<u32>,
     pub size: Point,
     /// An opaque picture is copied rather than blended.
     pub opaque: bool,
-    /// Unlike any other picture's. Beyond `edits`, the pixels do not change while it stays.
+    /// Unique among pictures. While it stays the same, the pixels change only within `edits`.
     pub identity: u64,
     pub edits: Vec<Rect>,
 }
@@ -44,7 +45,7 @@ impl Picture {
             pixels.extend((0..size.0).map(|x| colour_at(x, y).0));
         }
         let opaque = Colour(pixels.iter().fold(u32::MAX, |all, pixel| all & pixel)).is_opaque();
-        Self(Rc::new(RefCell::new(Bitmap { pixels, size, opaque, identity: new_identity(), edits: Vec::new() })))
+        Self(Rc::new(RefCell::new(PixelBuffer { pixels, size, opaque, identity: new_identity(), edits: Vec::new() })))
     }
 
     pub fn from_image(image: &RgbImage) -> Self {
@@ -63,7 +64,7 @@ impl Picture {
         })
     }
 
-    /// Without its clear margins, and where that part lay in it.
+    /// Returns the picture without its clear margins, and where that part lay in it.
     pub fn trimmed(&self) -> (Self, Point) {
         let (width, height) = self.size();
         let inked =
@@ -78,14 +79,14 @@ impl Picture {
     }
 
     pub fn size(&self) -> Point {
-        self.bitmap().size
+        self.buffer().size
     }
 
     /// Clear outside the picture.
     pub fn colour_at(&self, (x, y): Point) -> Colour {
-        let bitmap = self.bitmap();
-        let inside = Rect::sized(bitmap.size).contains((x, y));
-        if inside { Colour(bitmap.pixels[(y * bitmap.size.0 + x) as usize]) } else { Colour::CLEAR }
+        let buffer = self.buffer();
+        let inside = Rect::sized(buffer.size).contains((x, y));
+        if inside { Colour(buffer.pixels[(y * buffer.size.0 + x) as usize]) } else { Colour::CLEAR }
     }
 
     /// Draws on the picture for good. Wherever it is shown, only what was drawn on is painted again.
@@ -95,10 +96,10 @@ impl Picture {
         let mut canvas = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
         canvas.begin(self.size(), 1);
         draw(&mut canvas);
-        for mark in &canvas.marks {
-            self.edit(mark.bounds, |surface| mark.paint(&canvas.letters, surface));
+        for command in &canvas.commands {
+            self.edit(command.bounds, |surface| command.paint(&canvas.text_buffer, surface));
         }
-        canvas.marks.clear();
+        canvas.commands.clear();
         SPARE.with_borrow_mut(|spare| spare.push(canvas));
     }
 
@@ -107,29 +108,29 @@ impl Picture {
         self.edit(area, |surface| {
             let area = surface.clip;
             for y in area.y..area.bottom() {
-                (area.x..)
-                    .zip(surface.row(y, area.x, area.right()))
-                    .for_each(|(x, pixel)| *pixel = colour_at(x, y, Colour(*pixel)).0);
+                for (x, pixel) in (area.x..).zip(surface.row(y, area.x, area.right())) {
+                    *pixel = colour_at(x, y, Colour(*pixel)).0;
+                }
             }
         });
     }
 
     fn edit(&self, area: Rect, change: impl FnOnce(&mut Surface<'_>)) {
-        let bitmap = &mut *self.0.borrow_mut();
-        let clip = area.intersection(Rect::sized(bitmap.size));
+        let buffer = &mut *self.0.borrow_mut();
+        let clip = area.intersection(Rect::sized(buffer.size));
         if clip.is_empty() {
             return;
         }
-        change(&mut Surface { pixels: &mut bitmap.pixels, width: bitmap.size.0, clip });
-        if bitmap.edits.len() >= MAX_EDITS {
-            bitmap.edits.clear();
-            bitmap.identity = new_identity();
+        change(&mut Surface { pixels: &mut buffer.pixels, width: buffer.size.0, clip });
+        if buffer.edits.len() >= MAX_EDITS {
+            buffer.edits.clear();
+            buffer.identity = new_identity();
         }
-        bitmap.edits.reserve(if bitmap.opaque { MAX_EDITS - bitmap.edits.len() } else { 1 });
-        bitmap.edits.push(clip);
+        buffer.edits.reserve(if buffer.opaque { MAX_EDITS - buffer.edits.len() } else { 1 });
+        buffer.edits.push(clip);
     }
 
-    pub(super) fn bitmap(&self) -> Ref<'_, Bitmap> {
+    pub(super) fn buffer(&self) -> Ref<'_, PixelBuffer> {
         self.0.borrow()
     }
 

@@ -2,14 +2,15 @@
 
 use super::damage::Damage;
 use super::surface::Surface;
-use super::upscale::enlarge;
+use super::upscale::upscale;
 use super::{Canvas, Colour, Point, Rect};
 
 /// The interface is laid out for at least this many units.
-const SMALLEST: Point = (640, 360);
+const MIN_UNITS: Point = (640, 360);
 /// A tile's side in units.
 const TILE: i32 = 16;
 
+/// Paints a [`Canvas`] into a framebuffer, only where it differs from the last frame.
 #[derive(Default)]
 pub struct Renderer {
     canvas: Canvas,
@@ -18,13 +19,13 @@ pub struct Renderer {
     changed: Vec<Rect>,
     touching: Vec<usize>,
     /// The frame at one pixel a unit, in low resolution.
-    coarse: Option<Vec<u32>>,
+    low_resolution: Option<Vec<u32>>,
 }
 
 impl Renderer {
-    /// Pixels to a unit of the interface in a window of this size.
+    /// Returns the pixels to a unit of the interface in a window of this size.
     pub fn zoom_for((width, height): Point) -> i32 {
-        (width / SMALLEST.0).min(height / SMALLEST.1).max(1)
+        (width / MIN_UNITS.0).min(height / MIN_UNITS.1).max(1)
     }
 
     /// Makes the next frame paint everything, as after the buffer was replaced.
@@ -33,9 +34,9 @@ impl Renderer {
     }
 
     /// Low resolution: play fields are drawn with a pixel for each unit too, and then enlarged.
-    pub fn set_low_resolution(&mut self, coarse: bool) {
-        if coarse != self.coarse.is_some() {
-            self.coarse = coarse.then(Vec::new);
+    pub fn set_low_resolution(&mut self, low_resolution: bool) {
+        if low_resolution != self.low_resolution.is_some() {
+            self.low_resolution = low_resolution.then(Vec::new);
             self.invalidate();
         }
     }
@@ -43,15 +44,18 @@ impl Renderer {
     /// Brings `pixels`, which hold the last frame, up to what `draw` describes, on black. Gives the
     /// rectangles that changed.
     pub fn render(&mut self, pixels: &mut [u32], size: Point, draw: impl FnOnce(&mut Canvas)) -> &[Rect] {
-        let enlarged = if self.coarse.is_some() { Self::zoom_for(size) } else { 1 };
-        let (drawn, zoom) =
-            (((size.0 + enlarged - 1) / enlarged, (size.1 + enlarged - 1) / enlarged), Self::zoom_for(size) / enlarged);
-        let mut small = self.coarse.as_mut().filter(|_| enlarged > 1);
-        if std::mem::replace(&mut self.size, size) != size {
+        let upscale_by = if self.low_resolution.is_some() { Self::zoom_for(size) } else { 1 };
+        let drawn = ((size.0 + upscale_by - 1) / upscale_by, (size.1 + upscale_by - 1) / upscale_by);
+        let zoom = Self::zoom_for(size) / upscale_by;
+        let mut small = self.low_resolution.as_mut().filter(|_| upscale_by > 1);
+        if self.size != size {
+            self.size = size;
             self.damage = Damage::new(drawn, TILE * zoom);
             self.changed.reserve(1024);
             self.touching.reserve(2048);
-            small.iter_mut().for_each(|small| small.resize(drawn.0 as usize * drawn.1 as usize, 0));
+            if let Some(small) = &mut small {
+                small.resize(drawn.0 as usize * drawn.1 as usize, 0);
+            }
         }
         self.canvas.begin(drawn, zoom);
         self.canvas.fill(self.canvas.area(), Colour::BLACK);
@@ -62,7 +66,7 @@ impl Renderer {
             let target = small.as_mut().map_or(&mut *pixels, |small| small.as_mut_slice());
             self.canvas.paint(&mut Surface { pixels: target, width: drawn.0, clip: *area }, &mut self.touching);
             if let Some(small) = &small {
-                *area = enlarge(small, drawn.0, *area, enlarged, pixels, size);
+                *area = upscale(small, drawn.0, *area, upscale_by, pixels, size);
             }
         }
         &self.changed
@@ -74,15 +78,17 @@ impl Canvas {
     fn paint(&self, surface: &mut Surface<'_>, touching: &mut Vec<usize>) {
         let area = surface.clip;
         touching.clear();
-        for (index, mark) in self.marks.iter().enumerate().rev().filter(|(_, mark)| mark.bounds.overlaps(area)) {
+        for (index, command) in
+            self.commands.iter().enumerate().rev().filter(|(_, command)| command.bounds.overlaps(area))
+        {
             touching.push(index);
-            if mark.bounds.intersection(area) == area && mark.is_opaque() {
+            if command.bounds.intersection(area) == area && command.is_opaque() {
                 break;
             }
         }
-        for mark in touching.iter().rev().map(|&index| &self.marks[index]) {
-            surface.clip = mark.bounds.intersection(area);
-            mark.paint(&self.letters, surface);
+        for command in touching.iter().rev().map(|&index| &self.commands[index]) {
+            surface.clip = command.bounds.intersection(area);
+            command.paint(&self.text_buffer, surface);
         }
     }
 }
@@ -94,13 +100,13 @@ mod tests {
     use crate::sim::Rng;
 
     fn scribble(canvas: &mut Canvas, seed: u64, pictures: &[Picture]) {
-        let random = &mut Rng::new(seed);
+        let rng = &mut Rng::new(seed);
         let (w, h) = canvas.area().size();
-        let mut spot = || Vec2f::new(random.between(-400, w * 10) as f32, random.between(-400, h * 10) as f32) * 0.1;
+        let mut spot = || Vec2f::new(rng.between(-400, w * 10) as f32, rng.between(-400, h * 10) as f32) * 0.1;
         let (a, b, c) = (spot(), spot(), spot());
-        let area = Rect::new(a.x as i32, a.y as i32, random.between(-5, 150), random.between(-5, 150));
-        let colour = Colour::hex(random.bits() as u32).faded([1.0, 0.6][random.below(2) as usize]);
-        match random.below(if pictures.is_empty() { 8 } else { 11 }) {
+        let area = Rect::new(a.x as i32, a.y as i32, rng.between(-5, 150), rng.between(-5, 150));
+        let colour = Colour::hex(rng.bits() as u32).faded([1.0, 0.6][rng.below(2) as usize]);
+        match rng.below(if pictures.is_empty() { 8 } else { 11 }) {
             0 => canvas.fill(area, colour),
             1 => canvas.gradient(area, colour, Colour::WHITE),
             2 => canvas.shape(Sdf::line(a, b, 3.0, colour).outlined(1.0, Colour::WHITE)),
@@ -108,28 +114,28 @@ mod tests {
             4 => canvas.shape(Sdf::glow(a, 30.0, colour.as_light())),
             5 => canvas.shape(Sdf::polygon([a, a.lerp(b, 0.2), a.lerp(c, 0.2)], colour)),
             6 => _ = canvas.label(area, format_args!("Йq {seed}"), Style::new(Font::Narrow, 2, colour).shadowed()),
-            7 => canvas.in_pixels(area, |field| scribble(field, random.bits(), pictures)),
-            8 => canvas.picture(&pictures[random.below(2) as usize], area.corner()),
-            _ => canvas.stretched(&pictures[random.below(2) as usize], area, 1.0),
+            7 => canvas.in_pixels(area, |field| scribble(field, rng.bits(), pictures)),
+            8 => canvas.picture(&pictures[rng.below(2) as usize], area.corner()),
+            _ => canvas.stretched(&pictures[rng.below(2) as usize], area, 1.0),
         }
     }
 
     #[test]
     fn painting_what_changed_equals_painting_everything() {
         for (seed, size) in [(1, (640, 360)), (2, (333, 217)), (3, (1283, 725)), (4, (1283, 725))] {
-            let random = &mut Rng::new(seed);
+            let rng = &mut Rng::new(seed);
             let pictures = [Picture::filled((90, 70), Colour::hex(0x203040)), Picture::filled((40, 50), Colour::CLEAR)];
             let count = if seed == 2 { 200 } else { 30 };
-            let mut seeds: Vec<u64> = (0..count).map(|_| random.bits()).collect();
+            let mut seeds: Vec<u64> = (0..count).map(|_| rng.bits()).collect();
             let (mut renderer, mut shown) = (Renderer::default(), vec![0; (size.0 * size.1) as usize]);
             let mut pixels = shown.clone();
             renderer.set_low_resolution(seed == 4);
             for frame in 0..60 {
-                let (one, other) = (random.below(count) as usize, random.below(count) as usize);
-                match random.below(3) {
-                    0 => seeds[one] = random.bits(),
+                let (one, other) = (rng.below(count) as usize, rng.below(count) as usize);
+                match rng.below(3) {
+                    0 => seeds[one] = rng.bits(),
                     1 => seeds.swap(one, other),
-                    _ => pictures[one % 2].paint(|canvas| scribble(canvas, random.bits(), &[])),
+                    _ => pictures[one % 2].paint(|canvas| scribble(canvas, rng.bits(), &[])),
                 }
                 let draw = |canvas: &mut Canvas| seeds.iter().for_each(|&seed| scribble(canvas, seed, &pictures));
                 for area in renderer.render(&mut pixels, size, draw) {
@@ -138,7 +144,8 @@ mod tests {
                     }
                 }
                 let mut whole = vec![0; shown.len()];
-                Renderer { coarse: (seed == 4).then(Vec::new), ..Renderer::default() }.render(&mut whole, size, draw);
+                Renderer { low_resolution: (seed == 4).then(Vec::new), ..Renderer::default() }
+                    .render(&mut whole, size, draw);
                 assert!(shown == whole, "seed {seed}, frame {frame}");
             }
         }

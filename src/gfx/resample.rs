@@ -21,19 +21,25 @@ impl Picture {
         let (across, down) = (footprints(image.width(), width), footprints(image.height(), height));
         let darkening = if image.width() > width as u32 * 5 / 4 { 0.3 } else { 0.0 };
         let stride = image.width() as usize * 3;
-        let (mut mean, mut min) = (vec![0u32; stride], vec![0u8; stride]);
+        let mut mean = vec![0u32; stride];
+        let mut min = vec![0u8; stride];
         Self::from_fn((width, height), |x, y| {
             if x == 0 {
                 mean.fill(0);
                 min.fill(255);
                 let rows = &down[y as usize];
                 for (row, &share) in image.chunks_exact(stride).skip(rows.first).zip(&rows.shares) {
-                    mean.iter_mut().zip(row).for_each(|(sum, &value)| *sum += u32::from(value) * share);
-                    min.iter_mut().zip(row).for_each(|(min, &value)| *min = value.min(*min));
+                    for (sum, &value) in mean.iter_mut().zip(row) {
+                        *sum += u32::from(value) * share;
+                    }
+                    for (min, &value) in min.iter_mut().zip(row) {
+                        *min = value.min(*min);
+                    }
                 }
             }
             let columns = &across[x as usize];
-            let (mut sum, mut darkest) = ([0; 3], [255; 3]);
+            let mut sum = [0; 3];
+            let mut darkest = [255; 3];
             for (column, &share) in (columns.first..).zip(&columns.shares) {
                 for channel in 0..3 {
                     sum[channel] += mean[column * 3 + channel] * share;
@@ -47,9 +53,11 @@ impl Picture {
 
 fn footprints(source: u32, target: i32) -> Vec<Footprint> {
     // Places are in source pixels times `target`, so that every edge is a whole number.
-    let (source, target) = (u64::from(source), target as u64);
+    let source = u64::from(source);
+    let target = target as u64;
     let footprint = |pixel: u64| {
-        let (start, end) = (pixel * source, (pixel + 1) * source);
+        let start = pixel * source;
+        let end = (pixel + 1) * source;
         let covered = |edge: u64| ((edge * target).clamp(start, end) - start) * 256 / source;
         let shares = (start / target..end.div_ceil(target)).map(|at| (covered(at + 1) - covered(at)) as u32);
         Footprint { first: (start / target) as usize, shares: shares.collect() }

@@ -4,7 +4,7 @@ use bytemuck::cast;
 use wide::{f32x4, u8x16, u16x8, u32x4};
 
 /// Four pixels in one vector register.
-pub(super) type Quad = u32x4;
+pub(super) type Pixel4 = u32x4;
 
 /// A blending weight out of 256 for each of four pixels.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Weights {
 
 /// Interpolates linearly between two sets of pixels, as `colour::mix` does for one.
 #[inline]
-pub(super) fn mix(from: Quad, to: Quad, Weights(weights): Weights) -> Quad {
+pub(super) fn mix(from: Pixel4, to: Pixel4, Weights(weights): Weights) -> Pixel4 {
     let from: u16x8 = cast(from);
     let to: u16x8 = cast(to);
     let rest = u16x8::splat(256) - weights;
@@ -36,27 +36,28 @@ pub(super) fn mix(from: Quad, to: Quad, Weights(weights): Weights) -> Quad {
 }
 
 #[inline]
-pub(super) fn scaled(pixels: Quad, weights: Weights) -> Quad {
-    mix(Quad::splat(0), pixels, weights)
+pub(super) fn scaled(pixels: Pixel4, weights: Weights) -> Pixel4 {
+    mix(Pixel4::splat(0), pixels, weights)
 }
 
 /// Composites `top` over `under`. Channels stop at 255, since additive light may come to more.
 #[inline]
-pub(super) fn over(under: Quad, top: Quad) -> Quad {
-    let left = scaled(under, Weights::whole(Quad::splat(256) - (top >> 24)));
-    cast(cast::<Quad, u8x16>(left).saturating_add(cast(top)))
+pub(super) fn over(under: Pixel4, top: Pixel4) -> Pixel4 {
+    let left = scaled(under, Weights::whole(Pixel4::splat(256) - (top >> 24)));
+    cast(cast::<Pixel4, u8x16>(left).saturating_add(cast(top)))
 }
 
 /// Composites `top` over a row. `top` is given the index of the first of each four pixels.
 #[inline]
-pub(super) fn lay(row: &mut [u32], mut top: impl FnMut(usize) -> Quad) {
+pub(super) fn blend_row(row: &mut [u32], mut top: impl FnMut(usize) -> Pixel4) {
     let mut at = 0;
     while at < row.len() {
         // Called in one place, `top` is inlined.
-        let (top, rest) = (top(at), &mut row[at..]);
+        let top = top(at);
+        let rest = &mut row[at..];
         match rest.first_chunk_mut() {
-            Some(pixels) => *pixels = over(Quad::from_array(*pixels), top).to_array(),
-            None => set_few(rest, over(gathered(|lane| rest.get(lane).copied()), top)),
+            Some(pixels) => *pixels = over(Pixel4::from_array(*pixels), top).to_array(),
+            None => store_partial(rest, over(gather(|lane| rest.get(lane).copied()), top)),
         }
         at += 4;
     }
@@ -64,7 +65,8 @@ pub(super) fn lay(row: &mut [u32], mut top: impl FnMut(usize) -> Quad) {
 
 /// Fills `row` with each pixel of `source` so many `times` over, less the first `skipped` of them all.
 pub(super) fn magnify(row: &mut [u32], source: &[u32], times: usize, skipped: usize) {
-    let (mut start, mut end) = (0, times - skipped % times);
+    let mut start = 0;
+    let mut end = times - skipped % times;
     for &pixel in &source[skipped / times..] {
         // What spills past a short run is painted over by the next.
         match row.get_mut(start..) {
@@ -77,14 +79,15 @@ pub(super) fn magnify(row: &mut [u32], source: &[u32], times: usize, skipped: us
                 }
             },
         }
-        (start, end) = (end, end + times);
+        start = end;
+        end = end + times;
     }
 }
 
 /// Stores the first one, two or three pixels, with no call to `memcpy`.
 #[inline]
-fn set_few(pixels: &mut [u32], quad: Quad) {
-    match (pixels, quad.to_array()) {
+fn store_partial(pixels: &mut [u32], vector: Pixel4) {
+    match (pixels, vector.to_array()) {
         ([one], [a, ..]) => *one = a,
         ([one, two], [a, b, ..]) => (*one, *two) = (a, b),
         ([one, two, three], [a, b, c, _]) => (*one, *two, *three) = (a, b, c),
@@ -94,8 +97,8 @@ fn set_few(pixels: &mut [u32], quad: Quad) {
 
 /// Loads four pixels one by one. A missing pixel is clear.
 #[inline]
-pub(super) fn gathered(pixel: impl Fn(usize) -> Option<u32>) -> Quad {
-    Quad::from_array([pixel(0).unwrap_or(0), pixel(1).unwrap_or(0), pixel(2).unwrap_or(0), pixel(3).unwrap_or(0)])
+pub(super) fn gather(pixel: impl Fn(usize) -> Option<u32>) -> Pixel4 {
+    Pixel4::from_array([pixel(0).unwrap_or(0), pixel(1).unwrap_or(0), pixel(2).unwrap_or(0), pixel(3).unwrap_or(0)])
 }
 
 #[cfg(test)]
@@ -117,7 +120,7 @@ mod tests {
     fn paint_covers_and_light_adds_without_wrapping() {
         let mut row = [0xFFFF_FFFF, 0xFF12_3456, 0xFFF0_8010, 0xFF00_00FF, 0xFFFF_FFFF];
         let tops = [0xFF12_3456, 0, Colour::hex(0x20_7F70).as_light().0, 0x8080_0000, 0xFF65_4321];
-        lay(&mut row, |first| gathered(|lane| tops.get(first + lane).copied()));
+        blend_row(&mut row, |first| gather(|lane| tops.get(first + lane).copied()));
         assert_eq!(row, [0xFF12_3456, 0xFF12_3456, 0xFFFF_FF80, 0xFF80_007F, 0xFF65_4321]);
     }
 }

@@ -1,8 +1,9 @@
-//! A clipped window onto rows of pixels.
+//! The target of painting.
 
-use super::simd::{Quad, lay};
+use super::simd::{Pixel4, blend_row};
 use super::{Colour, Rect};
 
+/// Rows of pixels, and the clip within which they may be painted.
 pub(super) struct Surface<'a> {
     pub pixels: &'a mut [u32],
     pub width: i32,
@@ -28,7 +29,7 @@ impl Surface<'_> {
             if colour.is_opaque() {
                 row.fill(colour.0);
             } else {
-                lay(row, |_| Quad::splat(colour.0));
+                blend_row(row, |_| Pixel4::splat(colour.0));
             }
         }
     }

@@ -4,9 +4,10 @@ use super::simd::magnify;
 use super::{Point, Rect};
 
 /// Copies `area` of `small` to `large`, `zoom` times the size, and gives the pixels that it covered.
-pub(super) fn enlarge(small: &[u32], small_width: i32, area: Rect, zoom: i32, large: &mut [u32], size: Point) -> Rect {
+pub(super) fn upscale(small: &[u32], small_width: i32, area: Rect, zoom: i32, large: &mut [u32], size: Point) -> Rect {
     let onto = area.scaled(zoom).intersection(Rect::sized(size));
-    let (stride, width) = (size.0 as usize, onto.w as usize);
+    let stride = size.0 as usize;
+    let width = onto.w as usize;
     for y in onto.y..onto.bottom() {
         let start = y as usize * stride + onto.x as usize;
         if y % zoom == 0 {

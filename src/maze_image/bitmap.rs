@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-/// Column and row.
+/// The column and row of a pixel.
 pub type GridPoint = [i32; 2];
 
-/// Everything beyond the edges is unset.
+/// An image of one bit a pixel. Everything beyond the edges is unset.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Bitmap {
     width: i32,
@@ -15,7 +15,7 @@ pub struct Bitmap {
     words: Vec<u64>,
 }
 
-/// Neighbouring pixels of one row.
+/// A horizontal run of pixels.
 #[derive(Clone, Debug)]
 pub struct Run {
     pub y: i32,
@@ -46,14 +46,18 @@ impl Bitmap {
     #[cfg(test)]
     pub fn from_fn(width: i32, height: i32, is_set: impl Fn(GridPoint) -> bool) -> Self {
         Self::from_rows(width, height, |y, row| {
-            row.iter_mut().zip(0..).for_each(|(flag, x)| *flag = is_set([x, y as i32]).into());
+            for (flag, x) in row.iter_mut().zip(0..) {
+                *flag = is_set([x, y as i32]).into();
+            }
         })
     }
 
     /// The inverse of [`Bitmap::bytes`]; missing bytes are 0.
     pub fn from_bytes(width: i32, height: i32, bytes: &[u8]) -> Self {
         let mut bitmap = Self::new(width, height);
-        bitmap.words.iter_mut().zip(bytes.as_chunks().0).for_each(|(word, eight)| *word = u64::from_le_bytes(*eight));
+        for (word, eight) in bitmap.words.iter_mut().zip(bytes.as_chunks().0) {
+            *word = u64::from_le_bytes(*eight);
+        }
         bitmap.trimmed()
     }
 
@@ -62,6 +66,7 @@ impl Bitmap {
         self.words.iter().flat_map(|word| word.to_le_bytes())
     }
 
+    /// Returns an empty bitmap of the same size.
     pub fn blank(&self) -> Self {
         Self::new(self.width, self.height)
     }
@@ -90,7 +95,8 @@ impl Bitmap {
 
     /// Sets or clears as much of the run as lies inside.
     pub fn paint(&mut self, run: &Run, on: bool) {
-        let (mut x, end) = (run.xs.start.max(0), run.xs.end.min(self.width));
+        let mut x = run.xs.start.max(0);
+        let end = run.xs.end.min(self.width);
         while x < end && (0..self.height).contains(&run.y) {
             let count = (64 - x % 64).min(end - x);
             let mask = u64::MAX >> (64 - count) << (x % 64);
@@ -136,20 +142,26 @@ impl Bitmap {
     }
 
     fn merged(mut self, other: &Self, merge: impl Fn(u64, u64) -> u64) -> Self {
-        self.words.iter_mut().zip(&other.words).for_each(|(a, &b)| *a = merge(*a, b));
+        for (a, &b) in self.words.iter_mut().zip(&other.words) {
+            *a = merge(*a, b);
+        }
         self
     }
 
+    /// Clears the spare bits of each row.
     fn trimmed(mut self) -> Self {
         let mask = u64::MAX >> (self.stride as i32 * 64 - self.width);
-        self.words.chunks_exact_mut(self.stride).for_each(|row| row[row.len() - 1] &= mask);
+        for row in self.words.chunks_exact_mut(self.stride) {
+            row[row.len() - 1] &= mask;
+        }
         self
     }
 
     /// Moved right and down onto a bitmap of another size.
     pub fn placed(&self, [right, down]: GridPoint, width: i32, height: i32) -> Self {
         let mut placed = Self::new(width, height);
-        let (words, bits) = (right.div_euclid(64) as isize, right.rem_euclid(64));
+        let words = right.div_euclid(64) as isize;
+        let bits = right.rem_euclid(64);
         for y in down.max(0)..(self.height + down).min(height) {
             let from = self.row(y - down);
             let word = |at: isize| from.get(at as usize).copied().unwrap_or(0);
@@ -164,19 +176,21 @@ impl Bitmap {
         self.placed(by, self.width, self.height)
     }
 
-    /// Every pixel spread into a square that reaches `radius` each way.
+    /// Spreads every set pixel into a square that reaches `radius` each way.
     pub fn dilated(&self, radius: i32) -> Self {
-        let (mut grown, mut reach) = (self.clone(), 0);
+        let mut dilated = self.clone();
+        let mut reach = 0;
         while reach < radius {
             let by = (reach + 1).min(radius - reach);
             for [x, y] in [[by, 0], [0, by]] {
-                grown = grown.shifted([x, y]).or(&grown.shifted([-x, -y])).or(&grown);
+                dilated = dilated.shifted([x, y]).or(&dilated.shifted([-x, -y])).or(&dilated);
             }
             reach += by;
         }
-        grown
+        dilated
     }
 
+    /// Keeps the set pixels that have no unset one within `radius` each way.
     pub fn eroded(&self, radius: i32) -> Self {
         self.inverse().dilated(radius).inverse()
     }
@@ -186,11 +200,11 @@ impl Bitmap {
         if by == 1 {
             return self.clone();
         }
-        let mut reduced = Self::new((self.width + by - 1) / by, (self.height + by - 1) / by);
+        let mut small = Self::new((self.width + by - 1) / by, (self.height + by - 1) / by);
         for Run { y, xs } in self.runs() {
-            reduced.paint(&Run { y: y / by, xs: xs.start / by..(xs.end - 1) / by + 1 }, true);
+            small.paint(&Run { y: y / by, xs: xs.start / by..(xs.end - 1) / by + 1 }, true);
         }
-        reduced
+        small
     }
 
     fn row(&self, y: i32) -> &[u64] {
@@ -199,7 +213,9 @@ impl Bitmap {
 
     /// The first column of `xs` in which the row is `on`, or else the end of `xs`.
     pub(super) fn seek(&self, y: i32, xs: Range<i32>, on: bool) -> i32 {
-        let (row, flip, mut x) = (self.row(y), if on { 0 } else { u64::MAX }, xs.start);
+        let row = self.row(y);
+        let flip = if on { 0 } else { u64::MAX };
+        let mut x = xs.start;
         while x < xs.end {
             match (row[x as usize / 64] ^ flip) >> (x % 64) {
                 0 => x += 64 - x % 64,
@@ -211,7 +227,8 @@ impl Bitmap {
 
     /// The whole run through a set pixel.
     pub(super) fn run_at(&self, [x, y]: GridPoint) -> Run {
-        let (row, mut left) = (self.row(y), x);
+        let row = self.row(y);
+        let mut left = x;
         while left >= 0 {
             match !row[left as usize / 64] << (63 - left % 64) {
                 0 => left -= left % 64 + 1,
@@ -247,14 +264,14 @@ mod tests {
 
     #[test]
     fn word_operations_agree_with_their_definitions() {
-        let mut random = Rng::new(1);
+        let mut rng = Rng::new(1);
         for _ in 0..40 {
-            let (width, height) = (random.between(1, 200), random.between(1, 12));
+            let (width, height) = (rng.between(1, 200), rng.between(1, 12));
             let mut bitmap = Bitmap::new(width, height);
             for _ in 0..6 {
-                bitmap.paint_disc([random.between(0, width), random.between(0, height)], random.between(0, 3), true);
+                bitmap.paint_disc([rng.between(0, width), rng.between(0, height)], rng.between(0, 3), true);
             }
-            let (by, radius) = ([random.between(-130, 130), random.between(-3, 3)], random.between(0, 9));
+            let (by, radius) = ([rng.between(-130, 130), rng.between(-3, 3)], rng.between(0, 9));
             let near = |[x, y]: GridPoint| bitmap.points().any(|[a, b]| (a - x).abs().max((b - y).abs()) <= radius);
             assert!(bitmap.shifted(by) == Bitmap::from_fn(width, height, |[x, y]| bitmap.get([x - by[0], y - by[1]])));
             assert!(bitmap.dilated(radius) == Bitmap::from_fn(width, height, near));

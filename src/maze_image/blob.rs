@@ -1,12 +1,12 @@
-//! The connected parts of a bitmap.
+//! The connected components of a bitmap.
 
 use super::bitmap::{Bitmap, GridPoint, Run};
 
-/// Pixels that hang together. Never empty.
+/// A connected component of a bitmap. It is never empty.
 #[derive(Clone, Debug)]
 pub struct Blob(Vec<Run>);
 
-/// Whether pixels that meet only at a corner hang together. Walls do; floors do not.
+/// Whether pixels are joined by their four sides only, as floors are, or by their corners too, as walls are.
 #[derive(Clone, Copy)]
 pub enum Connectivity {
     Four = 0,
@@ -35,7 +35,9 @@ impl Blob {
     }
 
     pub fn paint(&self, onto: &mut Bitmap, on: bool) {
-        self.0.iter().for_each(|run| onto.paint(run, on));
+        for run in self.0.iter() {
+            onto.paint(run, on);
+        }
     }
 }
 
@@ -44,14 +46,15 @@ pub fn distance_squared(a: GridPoint, b: GridPoint) -> i64 {
 }
 
 impl Bitmap {
-    pub fn blobs(mut self, touch: Connectivity) -> impl Iterator<Item = Blob> {
+    /// Splits the bitmap into its connected components.
+    pub fn blobs(mut self, connectivity: Connectivity) -> impl Iterator<Item = Blob> {
         let [mut x, mut y] = [0, 0];
         std::iter::from_fn(move || {
             while y < self.height() {
                 x = self.seek(y, x..self.width(), true);
                 if x < self.width() {
                     let mut runs = Vec::new();
-                    self.erase_from([x, y], touch, |run| runs.push(run.clone()));
+                    self.erase_from([x, y], connectivity, |run| runs.push(run.clone()));
                     return Some(Blob(runs));
                 }
                 [x, y] = [0, y + 1];
@@ -72,19 +75,21 @@ impl Bitmap {
     /// A bitmap of this size that holds just these blobs.
     pub fn only<'a>(&self, blobs: impl IntoIterator<Item = &'a Blob>) -> Self {
         let mut only = self.blank();
-        blobs.into_iter().for_each(|blob| blob.paint(&mut only, true));
+        for blob in blobs {
+            blob.paint(&mut only, true);
+        }
         only
     }
 
-    fn erase_from(&mut self, seed: GridPoint, touch: Connectivity, mut erased: impl FnMut(&Run)) {
+    fn erase_from(&mut self, seed: GridPoint, connectivity: Connectivity, mut erased: impl FnMut(&Run)) {
         let first = self.run_at(seed);
         self.paint(&first, false);
         let mut waiting = vec![first];
         while let Some(run) = waiting.pop() {
             erased(&run);
             for y in [run.y - 1, run.y + 1] {
-                let (mut x, end) =
-                    ((run.xs.start - touch as i32).max(0), (run.xs.end + touch as i32).min(self.width()));
+                let mut x = (run.xs.start - connectivity as i32).max(0);
+                let end = (run.xs.end + connectivity as i32).min(self.width());
                 while (0..self.height()).contains(&y) {
                     x = self.seek(y, x..end, true);
                     if x == end {

@@ -10,8 +10,8 @@ const SAMPLES: usize = 500;
 pub fn width(floor: &Bitmap) -> f32 {
     // Wider than this is an open field, across which an arrow should not flash.
     let widest = (floor.width().max(floor.height()) as f32 / 12.0).max(1.0);
-    let mut random = Rng::new(0);
-    let anywhere = |_| [random.between(0, floor.width() - 1), random.between(0, floor.height() - 1)];
+    let mut rng = Rng::new(0);
+    let anywhere = |_| [rng.between(0, floor.width() - 1), rng.between(0, floor.height() - 1)];
     let on_floor = (0..SAMPLES * 40).map(anywhere).filter(|&point| floor.get(point)).take(SAMPLES);
     let mut widths: Vec<f32> = on_floor.filter_map(|point| across(floor, point, widest)).collect();
     widths.sort_by(f32::total_cmp);

@@ -21,11 +21,13 @@ const CUT_OFF: &str = "the file is cut off; save or download it again";
 trait Source: Read + Seek {}
 impl<T: Read + Seek> Source for T {}
 
+/// A decoded picture.
 pub struct Decoded {
     pub picture: RgbImage,
     pub is_jpeg: bool,
 }
 
+/// Decodes a BMP, JPG, PNG or GIF file, whatever its name.
 pub fn decode(mut file: impl BufRead + Seek) -> Result<Decoded> {
     decode_from(BufReader::new(&mut file))
 }
@@ -45,8 +47,10 @@ fn decode_from(mut file: BufReader<&mut dyn Source>) -> Result<Decoded> {
     );
     // Broken EXIF data is no reason to refuse the pixels.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let (colour, decoded_bytes) = (decoder.color_type(), decoder.total_bytes() as usize);
-    let (mut bytes, room) = (Vec::new(), decoded_bytes.max(pixels as usize * 3));
+    let colour = decoder.color_type();
+    let decoded_bytes = decoder.total_bytes() as usize;
+    let mut bytes = Vec::new();
+    let room = decoded_bytes.max(pixels as usize * 3);
     bytes.try_reserve_exact(room).context("there is not enough memory for the picture")?;
     bytes.resize(decoded_bytes, 0);
     decoder.read_image(&mut bytes).map_err(explain)?;

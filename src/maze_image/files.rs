@@ -20,7 +20,8 @@ pub fn save_to_own_folder(name: &str, bytes: &[u8], disk: &dyn Disk) -> Result<P
     let format = image::guess_format(bytes).context("that is not a picture")?;
     let stem = safe_stem(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     let path = disk.unused_path(&own_folder(disk), &stem, format.extensions_str().first().unwrap_or(&"png"));
-    disk.write(&path, bytes).map(|()| path)
+    disk.write(&path, bytes)?;
+    Ok(path)
 }
 
 /// By the name alone. What it really is shows when it is read.

@@ -17,14 +17,18 @@ pub fn colour_at(picture: &RgbImage, [x, y]: GridPoint) -> Rgb {
 /// The pixels of which `test` holds.
 pub fn select(picture: &RgbImage, test: impl Fn(Rgb) -> bool) -> Bitmap {
     Bitmap::from_rows(picture.width() as i32, picture.height() as i32, |y, flags| {
-        flags.iter_mut().zip(row(picture, y)).for_each(|(flag, &colour)| *flag = test(colour).into());
+        for (flag, &colour) in flags.iter_mut().zip(row(picture, y)) {
+            *flag = test(colour).into();
+        }
     })
 }
 
 /// Those of `among` of which `test` holds; quicker than [`select`] if they are few.
 pub fn select_among(picture: &RgbImage, among: &Bitmap, test: impl Fn(Rgb) -> bool) -> Bitmap {
     let mut chosen = among.blank();
-    among.points().filter(|&point| test(colour_at(picture, point))).for_each(|point| chosen.set(point));
+    for point in among.points().filter(|&point| test(colour_at(picture, point))) {
+        chosen.set(point);
+    }
     chosen
 }
 
@@ -50,12 +54,15 @@ pub fn downsampled(picture: RgbImage, by: u32) -> RgbImage {
         return picture;
     }
     let mut reduced = RgbImage::new(picture.width().div_ceil(by), picture.height().div_ceil(by));
-    let (by, line) = (by as usize, picture.width() as usize * 3);
+    let by = by as usize;
+    let line = picture.width() as usize * 3;
     let mut sums = vec![0u32; line];
     for (band, small_row) in picture.chunks(line * by).zip(reduced.rows_mut()) {
         sums.fill(0);
         for row in band.chunks_exact(line) {
-            sums.iter_mut().zip(row).for_each(|(sum, &channel)| *sum += u32::from(channel));
+            for (sum, &channel) in sums.iter_mut().zip(row) {
+                *sum += u32::from(channel);
+            }
         }
         for (square, pixel) in sums.as_chunks::<3>().0.chunks(by).zip(small_row) {
             let count = (square.len() * (band.len() / line)) as u32;

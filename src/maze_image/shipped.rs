@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+/// A maze that is compiled into the executable.
 pub struct ShippedMaze {
     pub title: &'static str,
     pub file_name: &'static str,
@@ -18,6 +19,7 @@ impl ShippedMaze {
     }
 }
 
+/// How hard a shipped maze is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difficulty {
     Easy,

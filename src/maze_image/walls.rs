@@ -8,15 +8,17 @@ use super::blob::Connectivity;
 use super::pixels::{chroma, luma, row, select, select_among, value};
 use crate::sim::Rgb;
 
+/// The walls that were found in a picture.
 pub struct WallScan {
     pub walls: Bitmap,
     /// Floor that passes for wall.
     pub secrets: Bitmap,
+    /// Whether exact colours survived saving, so that only black is wall.
     pub exact: bool,
-    pub saving: Compression,
+    pub compression: Compression,
 }
 
-/// What the picture has been through.
+/// The lossy compression that a picture has been through.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Compression {
     Lossless,
@@ -29,6 +31,7 @@ pub enum Compression {
 const SECRET_VALUE: u8 = 24;
 const SMALLEST_WALL: i64 = 5;
 
+/// Finds the walls of a picture.
 pub fn find(picture: &RgbImage, is_jpeg: bool) -> WallScan {
     if is_jpeg {
         return dark(picture, Compression::Jpeg);
@@ -51,7 +54,7 @@ pub fn find(picture: &RgbImage, is_jpeg: bool) -> WallScan {
         return dark(picture, if grainy { Compression::Resaved } else { Compression::Lossless });
     }
     let secrets = select_among(picture, &dim.without(&black).and(&flat), |colour| value(colour) <= SECRET_VALUE);
-    WallScan { walls: black, secrets, exact: true, saving: Compression::Lossless }
+    WallScan { walls: black, secrets, exact: true, compression: Compression::Lossless }
 }
 
 /// The pixels that are part of a 2x2 block of one colour.
@@ -62,7 +65,9 @@ fn flat(picture: &RgbImage) -> Bitmap {
             flags.fill(0);
             if y + down < height as usize {
                 let pairs = row(picture, y).iter().zip(&row(picture, y + down)[right..]);
-                flags.iter_mut().zip(pairs).for_each(|(flag, (a, b))| *flag = (a == b).into());
+                for (flag, (a, b)) in flags.iter_mut().zip(pairs) {
+                    *flag = (a == b).into();
+                }
             }
         })
     };
@@ -76,17 +81,18 @@ fn blocks(corners: Bitmap) -> Bitmap {
     tops.shifted([0, 1]).or(&tops)
 }
 
-fn dark(picture: &RgbImage, saving: Compression) -> WallScan {
+/// Takes all that is dark against its paper for wall.
+fn dark(picture: &RgbImage, compression: Compression) -> WallScan {
     let walls =
         against_paper(picture, |colour, [any, grey]| value(colour) < if chroma(colour) < 24 { grey } else { any });
-    let mut walls = without_rims(picture, walls, saving);
+    let mut walls = without_rims(picture, walls, compression);
     if walls.count() * 500 < area(picture) {
         walls = coloured(picture).unwrap_or(walls);
     }
     for speck in walls.clone().blobs(Connectivity::Eight).filter(|blob| blob.area() < SMALLEST_WALL) {
         speck.paint(&mut walls, false);
     }
-    WallScan { secrets: walls.blank(), walls, exact: false, saving }
+    WallScan { secrets: walls.blank(), walls, exact: false, compression }
 }
 
 /// The pixels that pass a test, which is told how dark any colour, and a grey, must be to be ink there.
@@ -96,7 +102,9 @@ fn against_paper(picture: &RgbImage, is_ink: impl Fn(Rgb, [u8; 2]) -> bool) -> B
         let blocks = flags.chunks_mut(block).zip(row(picture, y).chunks(block));
         for ((flags, colours), &paper) in blocks.zip(&papers[y / block]) {
             let limits = [44, 58].map(|percent| (u32::from(paper) * percent / 100) as u8);
-            flags.iter_mut().zip(colours).for_each(|(flag, &colour)| *flag = is_ink(colour, limits).into());
+            for (flag, &colour) in flags.iter_mut().zip(colours) {
+                *flag = is_ink(colour, limits).into();
+            }
         }
     })
 }
@@ -122,12 +130,12 @@ fn paper(picture: &RgbImage) -> (usize, Vec<Vec<u8>>) {
 
 /// The rim of a deep colour such as navy blends with the colour beside it, in a JPEG or under a soft
 /// brush, and the blend can be dark enough to pass for wall.
-fn without_rims(picture: &RgbImage, walls: Bitmap, saving: Compression) -> Bitmap {
+fn without_rims(picture: &RgbImage, walls: Bitmap, compression: Compression) -> Bitmap {
     let deep = select(picture, |colour| (chroma(colour) >= 80) & (luma(colour) < 96)).eroded(1).dilated(3);
-    let is_tinted = |colour: Rgb| value(colour) >= 56 && (saving != Compression::Lossless || chroma(colour) >= 48);
+    let is_tinted = |colour: Rgb| value(colour) >= 56 && (compression != Compression::Lossless || chroma(colour) >= 48);
     let tinted = select_among(picture, &deep.clone().and(&walls), is_tinted);
     let walls = walls.without(&tinted);
-    if saving == Compression::Lossless {
+    if compression == Compression::Lossless {
         return walls;
     }
     // JPEG keeps brightness more finely than hue, so a rim that lost its hue is one pixel thin and

@@ -1,4 +1,4 @@
-//! Messages as bytes, and secrets.
+//! Encoding messages with postcard, and secure random bytes.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ pub fn append(bytes: &mut Vec<u8>, message: &impl Serialize) {
     postcard::to_io(message, bytes).expect("messages are plain data");
 }
 
-/// Whatever follows the message is padding.
+/// Decodes a message. Whatever follows it is padding.
 pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
     postcard::from_bytes(bytes).ok()
 }

@@ -1,4 +1,4 @@
-//! Finding rooms on the LAN: a broadcast question, and each host's answer.
+//! Finding rooms on the LAN: a broadcast query, and each host's reply.
 
 use std::fmt;
 use std::net::SocketAddr;
@@ -10,20 +10,20 @@ use super::bytes::{decode, encode};
 use super::transport::VERSION;
 use super::{Admission, Text};
 
-/// Hosts listen here for the question, whatever their room's own port.
+/// Hosts listen here for queries, whatever their room's own port.
 pub const PORT: u16 = 5099;
-const QUESTION: &[u8] = b"COINBOX?";
-const ANSWER: &[u8] = b"COINBOX!";
-/// The question is padded to this, and no answer is longer.
-const QUESTION_BYTES: usize = 400;
-const ASK_EVERY: Duration = Duration::from_millis(500);
+const QUERY: &[u8] = b"COINBOX?";
+const REPLY: &[u8] = b"COINBOX!";
+/// A query is padded to this, and no reply is longer.
+const QUERY_BYTES: usize = 400;
+const QUERY_INTERVAL: Duration = Duration::from_millis(500);
 const FORGET_AFTER: Duration = Duration::from_secs(3);
 const MAX_ROOMS: usize = 64;
 
-/// What a room tells anybody on its LAN.
+/// A room's description of itself, which it gives to anybody on its LAN.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
-    /// Tells one room that answers on two networks from two rooms.
+    /// A random id, which tells one room that replies on two networks from two rooms.
     pub room: [u8; 8],
     pub name: Text,
     pub game: Text,
@@ -33,9 +33,10 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn answer(&self, question: &[u8]) -> Option<Vec<u8>> {
-        Some([ANSWER, &encode(&(VERSION, self))].concat())
-            .filter(|answer| question.starts_with(QUESTION) && answer.len() <= question.len())
+    /// Returns the reply to a datagram, if that is a query and no shorter than the reply.
+    pub fn answer(&self, query: &[u8]) -> Option<Vec<u8>> {
+        Some([REPLY, &encode(&(VERSION, self))].concat())
+            .filter(|answer| query.starts_with(QUERY) && answer.len() <= query.len())
     }
 }
 
@@ -53,6 +54,7 @@ impl fmt::Display for Listing {
     }
 }
 
+/// A room that has replied.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DiscoveredRoom {
     pub address: SocketAddr,
@@ -60,26 +62,27 @@ pub struct DiscoveredRoom {
     pub listing: Option<Listing>,
 }
 
+/// The searching side of discovery: it makes the queries, and lists the rooms that reply.
 #[derive(Default)]
 pub struct RoomFinder {
-    ask_at: Option<Instant>,
+    next_query_at: Option<Instant>,
     rooms: Vec<(DiscoveredRoom, Instant)>,
 }
 
 impl RoomFinder {
-    /// What to broadcast now, if anything.
-    pub fn question(&mut self, now: Instant) -> Option<Vec<u8>> {
-        self.rooms.retain(|(_, heard)| now < *heard + FORGET_AFTER);
-        self.ask_at.is_none_or(|ask_at| now >= ask_at).then(|| {
-            self.ask_at = Some(now + ASK_EVERY);
-            let mut question = QUESTION.to_vec();
-            question.resize(QUESTION_BYTES, 0);
-            question
+    /// Forgets silent rooms, and returns the query to broadcast now, if one is due.
+    pub fn poll_query(&mut self, now: Instant) -> Option<Vec<u8>> {
+        self.rooms.retain(|(_, last_seen)| now < *last_seen + FORGET_AFTER);
+        self.next_query_at.is_none_or(|next_query_at| now >= next_query_at).then(|| {
+            self.next_query_at = Some(now + QUERY_INTERVAL);
+            let mut query = QUERY.to_vec();
+            query.resize(QUERY_BYTES, 0);
+            query
         })
     }
 
     pub fn handle_datagram(&mut self, now: Instant, address: SocketAddr, datagram: &[u8]) {
-        let Some(answer) = datagram.strip_prefix(ANSWER) else { return };
+        let Some(answer) = datagram.strip_prefix(REPLY) else { return };
         let listing = match (decode::<u16>(answer), decode::<(u16, Listing)>(answer)) {
             (Some(VERSION), Some((_, listing))) => Some(listing),
             (Some(VERSION) | None, _) => return,
@@ -98,7 +101,7 @@ impl RoomFinder {
         }
     }
 
-    /// In the order in which they were found.
+    /// Returns the rooms in the order in which they were found.
     pub fn rooms(&self) -> impl Iterator<Item = &DiscoveredRoom> {
         self.rooms.iter().map(|(found, _)| found)
     }
@@ -119,12 +122,12 @@ mod tests {
     #[test]
     fn a_room_on_two_networks_is_listed_once_and_forgotten_when_silent() {
         let (mut finder, now) = (RoomFinder::default(), Instant::now());
-        let answer = listing().answer(&finder.question(now).unwrap()).unwrap();
+        let answer = listing().answer(&finder.poll_query(now).unwrap()).unwrap();
         for address in ["127.0.0.1:1", "127.0.0.2:1", "127.0.0.1:1"] {
             finder.handle_datagram(now, address.parse().unwrap(), &answer);
         }
         assert_eq!(Vec::from_iter(finder.rooms().map(|found| found.listing.clone())), [Some(listing())]);
-        finder.question(now + FORGET_AFTER);
+        finder.poll_query(now + FORGET_AFTER);
         assert_eq!(finder.rooms().count(), 0);
     }
 
@@ -133,14 +136,14 @@ mod tests {
 
         #[test]
         fn no_answer_is_larger_than_its_question(tail in junk()) {
-            let question = [QUESTION, &tail].concat();
-            prop_assert!(listing().answer(&question).is_none_or(|answer| answer.len() <= question.len()));
+            let query = [QUERY, &tail].concat();
+            prop_assert!(listing().answer(&query).is_none_or(|answer| answer.len() <= query.len()));
         }
 
         #[test]
         fn junk_answers_list_only_clean_text(tail in junk()) {
             let mut finder = RoomFinder::default();
-            finder.handle_datagram(Instant::now(), "127.0.0.1:1".parse().unwrap(), &[ANSWER, &[1], &tail].concat());
+            finder.handle_datagram(Instant::now(), "127.0.0.1:1".parse().unwrap(), &[REPLY, &[1], &tail].concat());
             let mut listings = finder.rooms().flat_map(|found| &found.listing);
             prop_assert!(listings.all(|listing| !listing.name.contains(char::is_control)));
         }

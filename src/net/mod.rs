@@ -3,12 +3,12 @@
 //! [`transport`] is the encrypted transport, and can be used alone. A [`Room`] runs over it, and plays
 //! [`Round`]s of whatever [`Table`] its gamemaster lays.
 
-mod allowance;
 mod bytes;
 pub mod discovery;
-mod exchange;
+mod rate_limit;
 mod rollback;
 mod room;
+mod rpc;
 mod table;
 #[cfg(test)]
 mod testing;
@@ -16,11 +16,11 @@ mod text;
 pub mod transport;
 mod words;
 
-pub use allowance::{RateLimiter, rate_limit_key};
 pub use bytes::random_bytes;
-pub use exchange::{RpcClient, RpcConnection};
+pub use rate_limit::{RateLimiter, rate_limit_key};
 pub use rollback::{AnyRound, Chair, Onlooker, Round};
 pub use room::*;
+pub use rpc::{RpcClient, RpcConnection};
 pub use table::{Kind, Laid, Offer, Table};
 pub use text::Text;
 pub use words::Code;

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::sim::Name;
 
-/// However it is made or decoded, it is short and holds nothing that would steer a terminal.
+/// A line of text from a peer. However it is made or decoded, it is short and holds nothing that would steer a
+/// terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String")]
 pub struct Text(String);

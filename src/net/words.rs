@@ -21,18 +21,20 @@ const WORDS: &str = "\
     ruby saddle salad sand scarf shark sheep silver snail snow sock spider spoon star stone storm sugar swan table \
     tent tiger toast tomato tower train tulip turtle valley violin wagon walnut whale window wizard wolf zebra";
 
+/// Returns one word for each byte, joined by hyphens.
 pub fn spell(bytes: &[u8]) -> String {
     let words: Vec<&str> = bytes.iter().filter_map(|&byte| WORDS.split(' ').nth(byte.into())).collect();
     words.join("-")
 }
 
-/// What lets a guest into a room. Letter case, and what stands between its words, do not count.
+/// A room's password. Letter case, and what stands between its words, do not count.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Code(String);
 
 impl Code {
     pub const MAX_LETTERS: usize = 64;
 
+    /// Makes a random code of three words.
     pub fn generate() -> Self {
         Self(spell(&random_bytes::<3>()))
     }

@@ -59,7 +59,9 @@ impl Speaker {
         }
         let mut state = self.shared.lock();
         state.mixer.set_volumes(effects_volume, music_volume);
-        cues.iter().for_each(|&cue| state.mixer.cue(cue));
+        for &cue in cues.iter() {
+            state.mixer.cue(cue);
+        }
         if !state.mixer.is_silent() {
             drop(state);
             self.shared.woken.notify_one();
@@ -80,7 +82,8 @@ impl Drop for Speaker {
 fn open(shared: Arc<SharedMixer>) -> Device {
     #[cfg(target_os = "linux")]
     quieten_alsa();
-    let (mut silent_buffers, mut written_until) = (0, Instant::now());
+    let mut silent_buffers = 0;
+    let mut written_until = Instant::now();
     let fill = move |samples: &mut [f32]| {
         #[cfg(target_os = "linux")]
         quieten_alsa();

@@ -10,7 +10,8 @@ use crate::sim::{Name, Rgb, Shape};
 const PAD_TABLE: &str = "pad ";
 const MAX_PADS: usize = 64;
 
-pub(super) struct Entry {
+/// One line of the file, with the comment that a fresh file has above it.
+pub(super) struct TomlEntry {
     pub table: String,
     pub key: &'static str,
     pub value: Value,
@@ -19,10 +20,10 @@ pub(super) struct Entry {
 
 impl Prefs {
     /// Everything, in the order of a fresh file.
-    pub(super) fn entries(&self, settings: &[&Setting]) -> Vec<Entry> {
+    pub(super) fn entries(&self, settings: &[&Setting]) -> Vec<TomlEntry> {
         let mut entries = Vec::new();
         let mut add = |table: &str, key: &'static str, value: Value, comment: &str| {
-            entries.push(Entry { table: table.to_owned(), key, value, comment: comment.to_owned() });
+            entries.push(TomlEntry { table: table.to_owned(), key, value, comment: comment.to_owned() });
         };
         for setting in settings {
             let value = match setting.kind {
@@ -74,7 +75,8 @@ impl Prefs {
         key: &str,
         value: &Value,
     ) -> Result<(), String> {
-        let (lower, key) = (table.to_ascii_lowercase(), &*key.to_ascii_lowercase());
+        let lower = table.to_ascii_lowercase();
+        let key = &*key.to_ascii_lowercase();
         let numbered = |stem: &str| (0..MAX_LOCAL_PLAYERS).find(|index| lower == format!("{stem}{}", index + 1));
         if let Some(index) = numbered("player") {
             assign_player(&mut self.players[index], key, value)
@@ -96,12 +98,19 @@ impl Prefs {
 
     fn assign_setting(&mut self, setting: &Setting, value: &Value) -> Option<()> {
         let number = match setting.kind {
-            SettingKind::Text => return value.as_str().map(|text| self.set_text(setting, text)),
+            SettingKind::Text => {
+                self.set_text(setting, value.as_str()?);
+                return Some(());
+            }
             SettingKind::Number => i32::try_from(value.as_integer()?).ok()?,
             SettingKind::Switch => value.as_bool()?.into(),
             SettingKind::Choice(names) => choice(names, value).ok()? as i32,
         };
-        (setting.min..=setting.max).contains(&number).then(|| self.set(setting, number))
+        if !(setting.min..=setting.max).contains(&number) {
+            return None;
+        }
+        self.set(setting, number);
+        Some(())
     }
 }
 

@@ -6,23 +6,24 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
-use super::entries::Entry;
+use super::entries::TomlEntry;
 use super::{Prefs, Setting};
 use crate::store::Disk;
 
 const VERSION: i64 = 1;
 const MAX_BYTES: u64 = 256 << 10;
-/// Later ones are not told of.
-const MAX_FAULTS: usize = 20;
+/// Errors past this many are not reported.
+const MAX_ERRORS: usize = 20;
 const HEADING: &str = "# Coinbox's preferences. Edit them here or in the menus; your own comments are kept.\n";
 
+/// The preferences file, and what is known of its contents.
 pub struct PrefsFile {
     path: PathBuf,
     settings: Vec<&'static Setting>,
     /// As last read or written. Only what differs from this is changed in the file.
     saved: Prefs,
     /// What could not be saved, so that it is not tried in every frame.
-    refused: Option<Prefs>,
+    failed_to_save: Option<Prefs>,
     /// There was no file, and no attempt has been made to write one.
     missing: bool,
     /// What was wrong with the file, each with its name and line. Defaults stand in for those values.
@@ -30,6 +31,7 @@ pub struct PrefsFile {
 }
 
 impl PrefsFile {
+    /// Reads the file. Defaults stand in for whatever is missing or wrong; see [`PrefsFile::errors`].
     pub fn load(disk: &dyn Disk, settings: Vec<&'static Setting>) -> (Self, Prefs) {
         let path = disk.data_folder().join("preferences.toml");
         let mut file = Self {
@@ -37,11 +39,11 @@ impl PrefsFile {
             path,
             settings,
             saved: Prefs::default(),
-            refused: None,
+            failed_to_save: None,
             errors: Vec::new(),
         };
         match file.read(disk) {
-            Ok(document) => file.take_in(&document),
+            Ok(document) => file.apply(&document),
             Err(error) => file.errors.push(format!("{error:#}")),
         }
         let prefs = file.saved.clone();
@@ -53,12 +55,14 @@ impl PrefsFile {
     }
 
     pub fn needs_saving(&self, prefs: &Prefs) -> bool {
-        self.missing || self.refused.as_ref().unwrap_or(&self.saved) != prefs
+        self.missing || self.failed_to_save.as_ref().unwrap_or(&self.saved) != prefs
     }
 
-    /// A file that cannot be parsed is left as it is. A change that fails is written with the next one.
+    /// Writes what has changed. A file that cannot be parsed is left as it is. A change that fails is written with the
+    /// next one.
     pub fn save(&mut self, disk: &dyn Disk, prefs: &Prefs) -> Result<()> {
-        (self.missing, self.refused) = (false, Some(prefs.clone()));
+        self.missing = false;
+        self.failed_to_save = Some(prefs.clone());
         let document = self.read(disk).map_err(|error| anyhow!("Preferences were not saved: {error:#}"))?;
         let mut document = document.into_mut();
         if !document.contains_key("version") {
@@ -66,14 +70,15 @@ impl PrefsFile {
         }
         let before = self.saved.entries(&self.settings);
         for entry in prefs.entries(&self.settings) {
-            let same = |old: &Entry| {
+            let same = |old: &TomlEntry| {
                 (&old.table, old.key) == (&entry.table, entry.key) && old.value.to_string() == entry.value.to_string()
             };
             let changed = !before.iter().any(same);
             put(&mut document, entry, changed);
         }
         disk.write(&self.path, document.to_string().as_bytes())?;
-        (self.saved, self.refused) = (prefs.clone(), None);
+        self.saved = prefs.clone();
+        self.failed_to_save = None;
         Ok(())
     }
 
@@ -91,44 +96,44 @@ impl PrefsFile {
     fn read(&self, disk: &dyn Disk) -> Result<Document<String>> {
         let text = if self.exists(disk) { disk.read_text(&self.path, MAX_BYTES)? } else { String::new() };
         let document = Document::parse(text.clone()).map_err(|error| {
-            anyhow!("{}: {}", self.place(&text, error.span().map(|span| span.start)), error.message())
+            anyhow!("{}: {}", self.location(&text, error.span().map(|span| span.start)), error.message())
         })?;
         let version = document.get("version").and_then(Item::as_integer).unwrap_or(VERSION);
         ensure!(version <= VERSION, "{}: version {version} needs a newer Coinbox", self.path.display());
         Ok(document)
     }
 
-    fn take_in(&mut self, document: &Document<String>) {
+    fn apply(&mut self, document: &Document<String>) {
         let start = |table: &dyn TableLike, key: &str| table.key(key).and_then(|key| key.span()).map(|span| span.start);
         for (name, item) in document.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("version")) {
             let Some(table) = item.as_table_like() else {
                 let error = format!("{name:?} must be under a heading such as [sound]");
-                self.note(document, start(document.as_table(), name), &error);
+                self.push_error(document, start(document.as_table(), name), &error);
                 continue;
             };
             for (key, item) in table.iter() {
                 let value = item.as_value().ok_or_else(|| "must be a value, not a table".to_owned());
                 if let Err(error) = value.and_then(|value| self.saved.assign(&self.settings, name, key, value)) {
-                    self.note(document, start(table, key), &format!("{key:?} {error}"));
+                    self.push_error(document, start(table, key), &format!("{key:?} {error}"));
                 }
             }
         }
     }
 
-    fn note(&mut self, document: &Document<String>, offset: Option<usize>, error: &str) {
-        if self.errors.len() < MAX_FAULTS {
-            self.errors.push(format!("{}: {error}", self.place(document.raw(), offset)));
+    fn push_error(&mut self, document: &Document<String>, offset: Option<usize>, error: &str) {
+        if self.errors.len() < MAX_ERRORS {
+            self.errors.push(format!("{}: {error}", self.location(document.raw(), offset)));
         }
     }
 
-    fn place(&self, text: &str, offset: Option<usize>) -> String {
+    fn location(&self, text: &str, offset: Option<usize>) -> String {
         let line = text.bytes().take(offset.unwrap_or(0)).filter(|&byte| byte == b'\n').count() + 1;
         format!("{}, line {line}", self.path.display())
     }
 }
 
 /// Adds the entry if the file lacks it, and else sets its value if that has `changed`.
-fn put(document: &mut DocumentMut, entry: Entry, changed: bool) {
+fn put(document: &mut DocumentMut, entry: TomlEntry, changed: bool) {
     let spelling = |table: &dyn TableLike, name: &str| {
         table.iter().map(|(key, _)| key).filter(|key| key.eq_ignore_ascii_case(name)).last().unwrap_or(name).to_owned()
     };
@@ -235,10 +240,10 @@ mod tests {
     }
 
     #[test]
-    fn a_file_of_many_pads_or_many_faults_is_cut_short() {
+    fn a_file_of_many_pads_or_many_errors_is_cut_short() {
         let (file, prefs) =
             Folder::holding(String::from_iter((0..9000).map(|n| format!("[\"pad {n}\"]\ngo = []\n")))).load();
-        assert_eq!((file.errors.len(), prefs.bindings.rebound_pads().count()), (MAX_FAULTS, 64));
+        assert_eq!((file.errors.len(), prefs.bindings.rebound_pads().count()), (MAX_ERRORS, 64));
     }
 
     #[test]

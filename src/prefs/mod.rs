@@ -2,13 +2,13 @@
 
 mod entries;
 mod file;
-mod player;
+mod profile;
 mod setting;
 
 use std::collections::BTreeMap;
 
 pub use file::PrefsFile;
-pub use player::{Profile, Steering};
+pub use profile::{Profile, Steering};
 pub use setting::{Setting, SettingKind};
 
 use crate::controls::{Bindings, MAX_LOCAL_PLAYERS};
@@ -51,6 +51,7 @@ pub const SETTINGS: &[&Setting] = &[
     &PORT,
 ];
 
+/// All the preferences: the players' profiles, the bindings, and the value of every [`Setting`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prefs {
     pub players: [Profile; MAX_LOCAL_PLAYERS],
@@ -68,7 +69,7 @@ impl Default for Prefs {
 }
 
 impl Prefs {
-    /// A number, the index of a choice, or 0 or 1 for a switch.
+    /// Returns a number, the index of a choice, or 0 or 1 for a switch.
     pub fn get(&self, setting: &Setting) -> i32 {
         self.numbers.get(&(setting.table, setting.key)).copied().unwrap_or(setting.default)
     }

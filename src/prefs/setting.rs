@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+/// The description of one preference: its place in the file, its range, its default and its words in a menu.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
     pub table: &'static str,
@@ -17,6 +18,7 @@ pub struct Setting {
     pub unit: &'static str,
 }
 
+/// The type of a setting's value.
 #[derive(Clone, Copy, Debug)]
 pub enum SettingKind {
     Number,
@@ -34,7 +36,8 @@ impl Setting {
         range: RangeInclusive<i32>,
         default: i32,
     ) -> Self {
-        let (min, max) = (*range.start(), *range.end());
+        let min = *range.start();
+        let max = *range.end();
         Self { table, key, label, help: "", kind: SettingKind::Number, min, max, default, step: 1, unit: "" }
     }
 
@@ -74,9 +77,9 @@ impl Setting {
 
     /// `value` after a press to the left (-1) or right (1), or after being chosen (0), which goes up
     /// and round. Numbers land on whole steps.
-    pub fn stepped(&self, value: i32, way: i32) -> i32 {
-        let wraps = way == 0 || !matches!(self.kind, SettingKind::Number);
-        match way {
+    pub fn stepped(&self, value: i32, direction: i32) -> i32 {
+        let wraps = direction == 0 || !matches!(self.kind, SettingKind::Number);
+        match direction {
             ..0 if value <= self.min && wraps => self.max,
             ..0 => ((value - 1).div_euclid(self.step) * self.step).max(self.min),
             _ if value >= self.max && wraps => self.min,
@@ -92,7 +95,7 @@ impl Setting {
         }
     }
 
-    /// What the file may say.
+    /// Describes the values that the file may hold.
     pub(super) fn allowed(&self) -> String {
         match self.kind {
             SettingKind::Number => format!("a whole number from {} to {}", self.min, self.max),

@@ -7,10 +7,11 @@ use super::{Note, Sound, Wave};
 pub const SAMPLE_RATE: u32 = 48_000;
 const MAX_EFFECT_VOICES: usize = 24;
 /// An ordinary effect's share of the full scale.
-const HEADROOM: f32 = 0.16;
+const EFFECT_LEVEL: f32 = 0.16;
 /// Samples over which a note swells, so that it does not click.
-const ATTACK: f32 = 96.0;
+const ATTACK_SAMPLES: f32 = 96.0;
 
+/// A request to the mixer to start or stop a sound.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cue {
     /// `pan` runs from -1 (left) to 1; `pitch` multiplies every frequency.
@@ -23,6 +24,7 @@ pub enum Cue {
     StopTune,
 }
 
+/// The synthesiser: the voices that are sounding, and their volumes.
 pub struct Mixer {
     effects: Vec<Voice>,
     tune: Vec<Voice>,
@@ -43,9 +45,10 @@ impl Default for Mixer {
 }
 
 impl Mixer {
-    /// Each from 0 to 1, as on a slider. The ear hears loudness by ratios, so they are squared.
+    /// Sets the volumes, each from 0 to 1 as on a slider. The ear hears loudness by ratios, so they are squared.
     pub fn set_volumes(&mut self, effects: f32, music: f32) {
-        (self.effects_volume, self.music_volume) = (effects * effects, music * music);
+        self.effects_volume = effects * effects;
+        self.music_volume = music * music;
         if music == 0.0 {
             self.tune.clear();
         }
@@ -73,25 +76,28 @@ impl Mixer {
         self.effects.is_empty() && self.tune.is_empty()
     }
 
-    /// Fills `samples`, left and right by turns.
+    /// Fills `samples` with interleaved stereo.
     pub fn mix(&mut self, samples: &mut [f32]) {
         samples.fill(0.0);
         self.effects.retain_mut(|voice| voice.add_to(samples, self.effects_volume));
         self.tune.retain_mut(|voice| voice.add_to(samples, self.music_volume));
-        samples.iter_mut().for_each(|sample| *sample = sample.clamp(-1.0, 1.0));
+        for sample in samples.iter_mut() {
+            *sample = sample.clamp(-1.0, 1.0);
+        }
     }
 }
 
+/// One note that is sounding, or waiting to.
 struct Voice {
     wave: Wave,
     /// In samples.
-    wait: usize,
+    delay: usize,
     played: usize,
     length: usize,
     /// One cycle is the whole range of a `u32`.
     phase: u32,
-    stride: u32,
-    slide: i32,
+    phase_step: u32,
+    step_change: i32,
     gains: [f32; 2],
     noise: u32,
 }
@@ -99,29 +105,29 @@ struct Voice {
 impl Voice {
     fn new(note: &Note, pan: f32, pitch: f32) -> Self {
         let samples = |ms: u32| ms as usize * SAMPLE_RATE as usize / 1000;
-        let stride = |hertz: f32| (hertz * pitch / SAMPLE_RATE as f32).clamp(0.0, 0.49) * 2f32.powi(32);
+        let phase_step = |hertz: f32| (hertz * pitch / SAMPLE_RATE as f32).clamp(0.0, 0.49) * 2f32.powi(32);
         let length = samples(note.length_ms).max(1);
         Self {
             wave: note.wave,
-            wait: samples(note.start_ms),
+            delay: samples(note.start_ms),
             played: 0,
             length,
             phase: 0,
-            stride: stride(note.hertz) as u32,
-            slide: ((stride(note.end_hertz) - stride(note.hertz)) / length as f32) as i32,
-            gains: [1.0 - pan, 1.0 + pan].map(|side| side.clamp(0.3, 1.0) * note.loudness * HEADROOM),
+            phase_step: phase_step(note.hertz) as u32,
+            step_change: ((phase_step(note.end_hertz) - phase_step(note.hertz)) / length as f32) as i32,
+            gains: [1.0 - pan, 1.0 + pan].map(|side| side.clamp(0.3, 1.0) * note.gain * EFFECT_LEVEL),
             noise: 0x1234_5678,
         }
     }
 
-    /// False once it has ended.
+    /// Adds the voice to `samples`. Returns false once it has ended.
     fn add_to(&mut self, samples: &mut [f32], volume: f32) -> bool {
-        let waited = self.wait.min(samples.len() / 2);
-        self.wait -= waited;
+        let delayed = self.delay.min(samples.len() / 2);
+        self.delay -= delayed;
         let fade = 1.0 / self.length as f32;
-        for pair in samples[2 * waited..].chunks_exact_mut(2).take(self.length - self.played) {
+        for pair in samples[2 * delayed..].chunks_exact_mut(2).take(self.length - self.played) {
             let age = self.played as u32 as f32;
-            let level = self.next_level() * (age / ATTACK).min(1.0 - age * fade) * volume;
+            let level = self.next_sample() * (age / ATTACK_SAMPLES).min(1.0 - age * fade) * volume;
             pair[0] += level * self.gains[0];
             pair[1] += level * self.gains[1];
             self.played += 1;
@@ -130,10 +136,11 @@ impl Voice {
     }
 
     #[inline]
-    fn next_level(&mut self) -> f32 {
+    fn next_sample(&mut self) -> f32 {
         let signed = |bits: u32| bits as i32 as f32 / 2f32.powi(31);
-        let (phase, cycled) = self.phase.overflowing_add(self.stride);
-        (self.phase, self.stride) = (phase, self.stride.saturating_add_signed(self.slide));
+        let (phase, cycled) = self.phase.overflowing_add(self.phase_step);
+        self.phase = phase;
+        self.phase_step = self.phase_step.saturating_add_signed(self.step_change);
         match self.wave {
             Wave::Square => signed(phase).signum(),
             Wave::Pulse => f32::from(phase < 1 << 30) * 2.0 - 0.5,
@@ -153,7 +160,7 @@ impl Voice {
 mod tests {
     use super::*;
 
-    fn heard(mixer: &mut Mixer, seconds: usize) -> Vec<f32> {
+    fn render(mixer: &mut Mixer, seconds: usize) -> Vec<f32> {
         let mut samples = vec![0.0; seconds * 2 * SAMPLE_RATE as usize];
         samples.chunks_mut(2048).for_each(|chunk| mixer.mix(chunk));
         samples.into_iter().step_by(2).collect()
@@ -164,7 +171,7 @@ mod tests {
         const A: Sound = &[Note::new(Wave::Square, 440.0, 1000).after(100)];
         let mixer = &mut Mixer::default();
         mixer.cue(Cue::Effect { sound: A, pan: 0.0, pitch: 1.0 });
-        let rises = heard(mixer, 2).windows(2).filter(|pair| pair[0] < 0.0 && pair[1] > 0.0).count();
+        let rises = render(mixer, 2).windows(2).filter(|pair| pair[0] < 0.0 && pair[1] > 0.0).count();
         assert!((439..=440).contains(&rises) && mixer.is_silent(), "{rises}");
     }
 
@@ -172,7 +179,7 @@ mod tests {
     fn the_tune_does_not_clip_and_ends() {
         let mixer = &mut Mixer::default();
         mixer.cue(Cue::StartTune);
-        let peak = heard(mixer, 15).into_iter().map(f32::abs).fold(0.0, f32::max);
+        let peak = render(mixer, 15).into_iter().map(f32::abs).fold(0.0, f32::max);
         assert!((0.2..0.95).contains(&peak) && mixer.is_silent(), "{peak}");
     }
 

@@ -1,8 +1,9 @@
 //! How a sound is written down.
 
-/// A few notes, which may overlap.
+/// A sound effect: a few notes, which may overlap.
 pub type Sound = &'static [Note];
 
+/// An oscillator's waveform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wave {
     Square,
@@ -23,12 +24,12 @@ pub struct Note {
     pub start_ms: u32,
     pub length_ms: u32,
     /// 1 is an ordinary effect.
-    pub loudness: f32,
+    pub gain: f32,
 }
 
 impl Note {
     pub const fn new(wave: Wave, hertz: f32, length_ms: u32) -> Self {
-        Self { wave, hertz, end_hertz: hertz, start_ms: 0, length_ms, loudness: 1.0 }
+        Self { wave, hertz, end_hertz: hertz, start_ms: 0, length_ms, gain: 1.0 }
     }
 
     pub const fn sliding_to(self, end_hertz: f32) -> Self {
@@ -39,7 +40,7 @@ impl Note {
         Self { start_ms, ..self }
     }
 
-    pub const fn with_gain(self, loudness: f32) -> Self {
-        Self { loudness, ..self }
+    pub const fn with_gain(self, gain: f32) -> Self {
+        Self { gain, ..self }
     }
 }

@@ -23,7 +23,8 @@ const CHORDS: [(i32, i32); 8] = [(-3, 3), (-7, 4), (0, 4), (-5, 4), (-3, 3), (-7
 
 pub(super) fn title_tune() -> Vec<Note> {
     let tone = |wave: Wave, semitones: i32, ms: u32| Note::new(wave, 261.63 * (semitones as f32 / 12.0).exp2(), ms);
-    let (mut notes, mut at) = (Vec::new(), 0);
+    let mut notes = Vec::new();
+    let mut at = 0;
     for &(pitch, eighths) in LEAD {
         let note = tone(Wave::Square, pitch, eighths * EIGHTH_MS + 40);
         notes.extend([note.after(at).with_gain(0.55), note.after(at + EIGHTH_MS * 3 / 2).with_gain(0.12)]);
@@ -31,7 +32,8 @@ pub(super) fn title_tune() -> Vec<Note> {
     }
     let last_beat = (CHORDS.len() as u32 - 1) * BAR;
     for eighth in 0..=last_beat {
-        let ((root, third), at) = (CHORDS[(eighth / BAR) as usize], eighth * EIGHTH_MS);
+        let (root, third) = CHORDS[(eighth / BAR) as usize];
+        let at = eighth * EIGHTH_MS;
         let length = if eighth == last_beat { BAR * EIGHTH_MS } else { EIGHTH_MS };
         notes.push(tone(Wave::Triangle, root - 24 + 12 * (eighth as i32 % 2), length).after(at).with_gain(1.3));
         for half in 0..2 {

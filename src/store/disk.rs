@@ -6,22 +6,25 @@ use std::time::SystemTime;
 
 use anyhow::{Context as _, Result, ensure};
 
+/// An open file.
 pub trait Reader: BufRead + Seek + Send {}
 impl<T: BufRead + Seek + Send> Reader for T {}
 
-/// What tells one saving of a file from the next.
+/// A file's size and time, which tell one saving of it from the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileStamp {
     pub bytes: u64,
     pub modified: SystemTime,
 }
 
+/// One item in a folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DirEntry {
     pub path: PathBuf,
     pub is_folder: bool,
 }
 
+/// The file system, as the engine and the games see it.
 pub trait Disk: Send + Sync {
     /// Where Coinbox keeps all that is the user's.
     fn data_folder(&self) -> &Path;
@@ -36,7 +39,7 @@ pub trait Disk: Send + Sync {
     fn make_folder(&self, folder: &Path) -> Result<()>;
     /// A folder's entries in order of name.
     fn list(&self, folder: &Path) -> io::Result<Vec<DirEntry>>;
-    /// `None` if there is no such file.
+    /// Returns a file's stamp, or `None` if there is no such file.
     fn stamp(&self, path: &Path) -> Option<FileStamp>;
 
     /// `stem.extension` in `folder`, with a number added if that is taken.

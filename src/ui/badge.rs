@@ -17,6 +17,7 @@ const HEART: [(f32, f32); 10] = [
     (0.0, 1.0), (-0.9, 0.1), (-1.05, -0.4), (-0.8, -0.85), (-0.35, -0.9),
 ];
 
+/// Returns one of the players' shapes, ready to draw.
 pub fn shape(shape: Shape, centre: Vec2f, radius: f32, colour: Colour) -> Sdf {
     let polygon =
         |corners: &[(f32, f32)]| Sdf::polygon(corners.iter().map(|&(x, y)| centre + Vec2f::new(x, y) * radius), colour);
@@ -37,13 +38,13 @@ pub fn shape(shape: Shape, centre: Vec2f, radius: f32, colour: Colour) -> Sdf {
     }
 }
 
-/// The entrant's shape in their true colour, rimmed so that even black shows.
+/// Draws the player's shape in their true colour, outlined so that even black shows.
 pub fn emblem(canvas: &mut Canvas, player: &PlayerInfo, centre: Vec2f, radius: f32) {
     let colour = colour_of(player);
     canvas.shape(shape(player.shape, centre, radius, colour).outlined(1.0, colour.contrast()));
 }
 
-/// Emblem and name on one line of `area`. Gives the width used.
+/// Draws the emblem and the name on one line of `area`, and returns the width used.
 pub fn name(canvas: &mut Canvas, player: &PlayerInfo, area: Rect) -> i32 {
     let (mark, rest) = area.split_left(16);
     emblem(canvas, player, (mark.x + 6, mark.centre().1).into(), ((area.h - 3) as f32 / 2.0).clamp(3.0, 5.0));

@@ -16,12 +16,13 @@ use crate::store::Disk;
 
 const MAX_NOTICES: usize = 3;
 /// Frames a second in menus, which keeps them under 1% of a core.
-const CALM_RATE: f32 = 15.0;
+const MENU_FRAME_RATE: f32 = 15.0;
 
+/// The state that all scenes share: time, input, preferences, the disk, sound and notices.
 pub struct Context {
-    /// Since the program began.
+    /// The time since the program began.
     pub now: Duration,
-    /// Since the frame before.
+    /// The time since the frame before.
     pub delta: Duration,
     /// How many scenes are open. See [`super::Transition::PopTo`].
     pub depth: usize,
@@ -31,16 +32,16 @@ pub struct Context {
     pub prefs: Prefs,
     pub prefs_file: PrefsFile,
     pub disk: Arc<dyn Disk>,
-    /// `None` where scenes run with no platform under them.
+    /// Connects to request servers. It is `None` where scenes run with no platform under them.
     pub rpc: Option<Arc<dyn RpcClient>>,
     /// Played and emptied by the loop.
     pub cues: Vec<Cue>,
     /// For seeds; never for the rules themselves.
     pub rng: Rng,
-    /// Each with the time at which it goes.
+    /// The messages on screen, each with the time at which it goes.
     notices: Vec<(String, Duration)>,
-    /// Where on the last frame a click stands for a button.
-    shortcuts: RefCell<Vec<(Rect, Nav)>>,
+    /// The areas of the last frame in which a click stands for a button.
+    click_targets: RefCell<Vec<(Rect, Nav)>>,
 }
 
 impl Context {
@@ -59,19 +60,20 @@ impl Context {
             cues: Vec::with_capacity(32),
             rng: Rng::new(seed),
             notices: Vec::new(),
-            shortcuts: RefCell::default(),
+            click_targets: RefCell::default(),
         }
     }
 
     /// Begins a frame.
     pub fn advance_to(&mut self, now: Duration) {
-        (self.delta, self.now) = (now.saturating_sub(self.now), now);
+        self.delta = now.saturating_sub(self.now);
+        self.now = now;
         self.notices.retain(|&(_, until)| until > now);
     }
 
-    /// The time by which posters move. It goes in coarse steps; see [`super::Scene::is_lively`].
+    /// The time by which posters move. It goes in coarse steps; see [`super::Scene::redraws_every_frame`].
     pub fn menu_time(&self) -> f32 {
-        (self.now.as_secs_f32() * CALM_RATE + 0.1).floor() / CALM_RATE
+        (self.now.as_secs_f32() * MENU_FRAME_RATE + 0.1).floor() / MENU_FRAME_RATE
     }
 
     /// Takes in what the platform reports, and gives the press that it makes, if any.
@@ -106,9 +108,15 @@ impl Context {
         self.notices.push((text, self.now + reading));
     }
 
-    /// Shows the error, if it is one.
+    /// Shows the error as a notice, or returns the value.
     pub fn report<T>(&mut self, result: Result<T, impl Display>) -> Option<T> {
-        result.map_err(|error| self.notify(error)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.notify(error);
+                None
+            }
+        }
     }
 
     /// Says where a file has been saved, or why it has not.
@@ -121,7 +129,8 @@ impl Context {
     /// Saves a file at a [`Disk::dated_path`], and says where.
     pub fn save_dated(&mut self, folder: &str, stem: &str, extension: &str, bytes: &[u8]) {
         let path = self.disk.dated_path(folder, stem, extension);
-        self.report_saved(self.disk.write(&path, bytes).map(|()| path));
+        let saved = self.disk.write(&path, bytes).map(|()| path);
+        self.report_saved(saved);
     }
 
     pub fn notices(&self) -> impl DoubleEndedIterator<Item = &str> {
@@ -133,21 +142,21 @@ impl Context {
         self.party.actions(member, &self.controls, &self.prefs.bindings)
     }
 
-    /// The party, in order.
+    /// Returns the party's players, in order.
     pub fn players(&self) -> Vec<PlayerInfo> {
         self.party.members.iter().map(|member| self.prefs.players[member.player].info()).collect()
     }
 
     /// Makes a click on `area`, in units of the whole canvas, count as `nav`.
     pub fn add_click_target(&self, area: Rect, nav: Nav) {
-        self.shortcuts.borrow_mut().push((area, nav));
+        self.click_targets.borrow_mut().push((area, nav));
     }
 
-    pub(super) fn shortcut_at(&self, at: Point) -> Option<Nav> {
-        self.shortcuts.borrow().iter().rfind(|(area, _)| area.contains(at)).map(|&(_, nav)| nav)
+    pub(super) fn click_target_at(&self, at: Point) -> Option<Nav> {
+        self.click_targets.borrow().iter().rfind(|(area, _)| area.contains(at)).map(|&(_, nav)| nav)
     }
 
-    pub(super) fn forget_shortcuts(&self) {
-        self.shortcuts.borrow_mut().clear();
+    pub(super) fn clear_click_targets(&self) {
+        self.click_targets.borrow_mut().clear();
     }
 }

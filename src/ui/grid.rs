@@ -7,6 +7,7 @@ use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Point, Rect};
 use crate::sound::effects;
 
+/// The cursor and the scroll position of a grid of cells.
 #[derive(Default)]
 pub struct Grid {
     pub cursor: usize,
@@ -17,9 +18,11 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// True if the press chose the cell under the cursor.
+    /// Moves the cursor. Returns true if the press chose the cell under it.
     pub fn press(&mut self, press: &Press, count: usize, cx: &mut Context) -> bool {
-        let (before, columns, last) = (self.cursor, self.shape.0.max(1) as usize, count.saturating_sub(1));
+        let before = self.cursor;
+        let columns = self.shape.0.max(1) as usize;
+        let last = count.saturating_sub(1);
         let mut chosen = press.nav == Some(Nav::Accept);
         self.cursor = match (press.what, press.nav) {
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {

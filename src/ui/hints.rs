@@ -11,9 +11,10 @@ const GAP: i32 = 14;
 /// A button and what it does.
 pub type Hint<'a> = (KeyHint<'a>, &'a str);
 
+/// The button in a [`Hint`], which is shown as a key or as a pad's button by what is in use.
 #[derive(Clone, Copy)]
 pub enum KeyHint<'a> {
-    /// It can also be clicked.
+    /// A menu button. Its hint can also be clicked.
     Nav(Nav),
     Pause,
     /// The first player's own buttons for up to four actions.
@@ -35,10 +36,11 @@ impl KeyHint<'_> {
     pub const STEER: Self = Self::Own(&[Action::Left, Action::Up, Action::Down, Action::Right]);
 }
 
-/// In one line, centred in `area`, which is in units of the whole canvas.
+/// Draws hints in one line, centred in `area`, which is in units of the whole canvas.
 pub fn draw_hints(canvas: &mut Canvas, cx: &Context, area: Rect, hints: &[Hint<'_>]) {
     let width: i32 = shown(hints, cx).map(|(_, face, text)| cap_width(face) + 5 + theme::PROSE.width(text) + GAP).sum();
-    let (mut x, y) = (area.x.max(area.centre().0 - (width - GAP) / 2), area.centre().1);
+    let mut x = area.x.max(area.centre().0 - (width - GAP) / 2);
+    let y = area.centre().1;
     for (cap, face, text) in shown(hints, cx) {
         let used = draw_cap(canvas, (x, y - 7), face) + 5;
         let width = used + canvas.text((x + used, y - 7), text, theme::PROSE);
@@ -51,7 +53,7 @@ pub fn draw_hints(canvas: &mut Canvas, cx: &Context, area: Rect, hints: &[Hint<'
     }
 }
 
-/// One under another, from the top of `area`, `pitch` apart.
+/// Draws hints one under another, from the top of `area`, `pitch` apart.
 pub fn list_hints(canvas: &mut Canvas, cx: &Context, area: Rect, pitch: i32, hints: &[Hint<'_>]) {
     let widest = shown(hints, cx).map(|(_, face, _)| cap_width(face)).max().unwrap_or(0);
     for (line, (_, face, text)) in (0..).zip(shown(hints, cx)) {
@@ -61,7 +63,7 @@ pub fn list_hints(canvas: &mut Canvas, cx: &Context, area: Rect, pitch: i32, hin
     }
 }
 
-/// A key cap 14 high. Gives its width.
+/// Draws a key cap 14 high, and returns its width.
 pub fn draw_cap(canvas: &mut Canvas, (x, y): Point, face: impl Display) -> i32 {
     let cap = Rect::new(x, y, cap_width(&face), 14);
     theme::rounded(canvas, cap, theme::FAINT);
@@ -83,6 +85,7 @@ pub fn cap_width(face: impl Display) -> i32 {
     letters.0
 }
 
+/// What is written on a key cap.
 #[derive(Clone, Copy)]
 enum Face<'a> {
     Text(&'a str),

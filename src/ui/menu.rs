@@ -5,6 +5,7 @@ use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::sound::effects;
 
+/// One line of a menu: a label, and perhaps a value and help.
 pub struct Row<T> {
     /// Handed back when the row is used.
     pub item: T,
@@ -44,16 +45,16 @@ impl<T> Row<T> {
     }
 }
 
-/// The next of `count` things to the left (-1) or else to the right.
-pub fn cycle_index(index: usize, way: i32, count: usize) -> usize {
-    (index + if way < 0 { count - 1 } else { 1 }) % count
+/// Returns the index before `index` if `direction` is negative and else the one after, wrapping at `count`.
+pub fn cycle_index(index: usize, direction: i32, count: usize) -> usize {
+    (index + if direction < 0 { count - 1 } else { 1 }) % count
 }
 
-/// The cursor and the scrolling. The rows themselves are made afresh by the scene.
+/// The cursor and the scroll position of a list. The scene makes the rows themselves afresh.
 #[derive(Default)]
 pub struct Menu {
     pub cursor: usize,
-    first: usize,
+    first_visible: usize,
     /// Where the rows were last drawn, and where the arrow that lowers a value was on each.
     drawn: Vec<(Rect, Rect)>,
 }
@@ -63,7 +64,7 @@ impl Menu {
 
     /// The item of the row that the press used, and how: -1 for left, 1 for right, 0 for choosing it.
     pub fn press<T>(&mut self, press: &Press, mut rows: Vec<Row<T>>, cx: &mut Context) -> Option<(T, i32)> {
-        self.pick(press, &rows, cx).map(|(row, way)| (rows.swap_remove(row).item, way))
+        self.pick(press, &rows, cx).map(|(row, direction)| (rows.swap_remove(row).item, direction))
     }
 
     /// As [`Menu::press`], giving the row's index, for rows that are kept.
@@ -71,31 +72,33 @@ impl Menu {
         let last = rows.len().checked_sub(1)?;
         self.cursor = self.cursor.min(last);
         let before = self.cursor;
-        let under = |at| self.drawn.iter().position(|(row, _)| row.contains(at)).filter(|row| self.first + row <= last);
-        let mut way = None;
+        let under =
+            |at| self.drawn.iter().position(|(row, _)| row.contains(at)).filter(|row| self.first_visible + row <= last);
+        let mut direction = None;
         match (press.what, press.nav) {
-            (Pressed::Pointer(at), _) => self.cursor = self.first + under(at)?,
+            (Pressed::Pointer(at), _) => self.cursor = self.first_visible + under(at)?,
             (Pressed::Click(at), _) => {
                 let row = under(at)?;
-                self.cursor = self.first + row;
-                way = Some(if rows[self.cursor].adjustable {
-                    [1, -1][usize::from(self.drawn[row].1.contains(at))]
-                } else {
-                    0
+                self.cursor = self.first_visible + row;
+                let on_left_arrow = self.drawn[row].1.contains(at);
+                direction = Some(match (rows[self.cursor].adjustable, on_left_arrow) {
+                    (false, _) => 0,
+                    (true, true) => -1,
+                    (true, false) => 1,
                 });
             }
             (Pressed::Wheel(notches), _) => self.cursor = before.saturating_add_signed(notches as isize).min(last),
             (_, Some(Nav::Up)) => self.cursor = before.checked_sub(1).unwrap_or(if press.repeat { 0 } else { last }),
             (_, Some(Nav::Down)) => self.cursor = if before < last || press.repeat { last.min(before + 1) } else { 0 },
-            (_, Some(Nav::Left)) if rows[before].adjustable => way = Some(-1),
-            (_, Some(Nav::Right)) if rows[before].adjustable => way = Some(1),
-            (_, Some(Nav::Accept)) => way = Some(0),
+            (_, Some(Nav::Left)) if rows[before].adjustable => direction = Some(-1),
+            (_, Some(Nav::Right)) if rows[before].adjustable => direction = Some(1),
+            (_, Some(Nav::Accept)) => direction = Some(0),
             _ => {}
         }
-        if way.is_some() || self.cursor != before {
-            cx.play(if way == Some(0) { effects::ACCEPT } else { effects::MOVE });
+        if direction.is_some() || self.cursor != before {
+            cx.play(if direction == Some(0) { effects::ACCEPT } else { effects::MOVE });
         }
-        way.map(|way| (self.cursor, way))
+        direction.map(|direction| (self.cursor, direction))
     }
 
     /// The help of the row under the cursor.
@@ -107,39 +110,39 @@ impl Menu {
     pub fn draw<T>(&mut self, canvas: &mut Canvas, area: Rect, rows: &[Row<T>]) {
         let fitting = (area.h / Self::ROW).max(1) as usize;
         self.cursor = self.cursor.min(rows.len().saturating_sub(1));
-        self.first = self
-            .first
+        self.first_visible = self
+            .first_visible
             .clamp((self.cursor + 1).saturating_sub(fitting), self.cursor)
             .min(rows.len().saturating_sub(fitting));
         let (list, bar) = area.split_right(if rows.len() > fitting { 7 } else { 0 });
-        Self::scroll_bar(canvas, bar, self.first, fitting, rows.len());
+        Self::scroll_bar(canvas, bar, self.first_visible, fitting, rows.len());
         self.drawn.clear();
-        for (line, row) in rows.iter().skip(self.first).take(fitting).enumerate() {
+        for (line, row) in rows.iter().skip(self.first_visible).take(fitting).enumerate() {
             let area = Rect::new(list.x, list.y + line as i32 * Self::ROW, list.w, Self::ROW);
-            self.drawn.push((area, draw_row(canvas, area, row, self.first + line == self.cursor)));
+            self.drawn.push((area, draw_row(canvas, area, row, self.first_visible + line == self.cursor)));
         }
     }
 
-    /// Shows which `shown` of `all` are in view, from `first`, if that is not all of them.
-    pub fn scroll_bar(canvas: &mut Canvas, area: Rect, first: usize, shown: usize, all: usize) {
+    /// Shows which `shown` of `all` are in view, from `first_visible`, if that is not all of them.
+    pub fn scroll_bar(canvas: &mut Canvas, area: Rect, first_visible: usize, shown: usize, all: usize) {
         if all > shown {
             let track = area.split_right(3).1;
             let thumb = (track.h * shown as i32 / all as i32).max(8);
-            let above = (i64::from(track.h - thumb) * first as i64 / (all - shown) as i64) as i32;
+            let above = (i64::from(track.h - thumb) * first_visible as i64 / (all - shown) as i64) as i32;
             canvas.fill(track, theme::RAISED);
             canvas.fill(Rect { y: track.y + above, h: thumb, ..track }, theme::DIM);
         }
     }
 }
 
-/// Gives the part on which a click lowers the value.
+/// Draws a row, and returns the part on which a click lowers the value.
 fn draw_row<T>(canvas: &mut Canvas, area: Rect, row: &Row<T>, chosen: bool) -> Rect {
     let inside = area.inset(6, 0);
     if chosen {
         theme::rounded(canvas, area.inset(0, 1), theme::GOLD);
         canvas.gradient(area.inset(1, 2), theme::GOLD, theme::ORANGE.lerp(theme::GOLD, 0.4));
     }
-    let style = |usual: Colour| theme::LABEL.coloured(if chosen { theme::NIGHT } else { usual });
+    let style = |normal: Colour| theme::LABEL.coloured(if chosen { theme::NIGHT } else { normal });
     let label_colour = row.colour.filter(|_| row.value.is_empty()).unwrap_or(theme::INK);
     let arrows = if row.adjustable { 12 } else { 0 };
     let min_for_value = (theme::LABEL.width(&row.value) + 2 * arrows).min(inside.w * 2 / 5);

@@ -17,7 +17,7 @@ impl Display for Clock {
     }
 }
 
-/// 1st, 2nd, 3rd.
+/// A place, displayed as 1st, 2nd, 3rd and so on.
 #[derive(Clone, Copy)]
 pub struct Ordinal(pub u8);
 

@@ -10,12 +10,12 @@ pub type RowAction = Box<dyn FnOnce(i32, &mut Context) -> Transition>;
 
 /// Makes a menu's rows afresh, for each press and each drawing.
 pub type Rows = dyn Fn(&Context) -> Vec<Row<RowAction>>;
-type Aside = dyn FnMut(&mut Canvas, Rect, &Context);
+type Sidebar = dyn FnMut(&mut Canvas, Rect, &Context);
 
 /// A row that changes something and stays.
 pub fn action_row(label: impl Into<String>, change: impl FnOnce(i32, &mut Context) + 'static) -> Row<RowAction> {
-    let stay = |way: i32, cx: &mut Context| {
-        change(way, cx);
+    let stay = |direction: i32, cx: &mut Context| {
+        change(direction, cx);
         Transition::Stay
     };
     Row::new(Box::new(stay), label)
@@ -29,19 +29,21 @@ pub fn link_row<S: Scene + 'static>(
     Row::new(Box::new(|_, cx| Transition::push(scene(cx))), label)
 }
 
+/// A row that shows a setting and changes it.
 pub fn setting_row(setting: &'static Setting, cx: &Context) -> Row<RowAction> {
     let value = cx.prefs.get(setting);
-    action_row(setting.label, move |way, cx| cx.prefs.set(setting, setting.stepped(value, way)))
+    action_row(setting.label, move |direction, cx| cx.prefs.set(setting, setting.stepped(value, direction)))
         .with_adjustable_value(setting.format_value(value))
         .with_help(setting.help)
 }
 
+/// A scene that is one menu, with an optional sidebar.
 pub struct Page {
     title: String,
     rows: Box<Rows>,
-    aside: Option<Box<Aside>>,
+    sidebar: Option<Box<Sidebar>>,
     /// Shown if there are no rows.
-    nothing: &'static str,
+    empty_text: &'static str,
     menu: Menu,
 }
 
@@ -61,16 +63,16 @@ impl Page {
     }
 
     pub fn new(title: impl Into<String>, rows: impl Fn(&Context) -> Vec<Row<RowAction>> + 'static) -> Self {
-        Self { title: title.into(), rows: Box::new(rows), aside: None, nothing: "", menu: Menu::default() }
+        Self { title: title.into(), rows: Box::new(rows), sidebar: None, empty_text: "", menu: Menu::default() }
     }
 
     /// Asks before something that cannot be undone. Declining is the first row.
-    pub fn confirm(question: &'static str, help: &'static str, deed: impl Fn(&mut Context) + Copy + 'static) -> Self {
+    pub fn confirm(question: &'static str, help: &'static str, on_yes: impl Fn(&mut Context) + Copy + 'static) -> Self {
         Self::new(question, move |_| {
             let answer = |label: &str, yes: bool| {
                 let close: RowAction = Box::new(move |_, cx| {
                     if yes {
-                        deed(cx);
+                        on_yes(cx);
                     }
                     Transition::Pop
                 });
@@ -81,13 +83,13 @@ impl Page {
     }
 
     /// Gives the words to show if there are no rows.
-    pub fn with_empty_text(self, nothing: &'static str) -> Self {
-        Self { nothing, ..self }
+    pub fn with_empty_text(self, empty_text: &'static str) -> Self {
+        Self { empty_text, ..self }
     }
 
     /// Adds a panel beside the menu.
     pub fn with_sidebar(self, draw: impl FnMut(&mut Canvas, Rect, &Context) + 'static) -> Self {
-        Self { aside: Some(Box::new(draw)), ..self }
+        Self { sidebar: Some(Box::new(draw)), ..self }
     }
 
     /// Adds a game's poster beside the menu, over a few words.
@@ -104,7 +106,7 @@ impl Page {
         if press.nav == Some(Nav::Back) {
             return Transition::Pop;
         }
-        menu.press(press, rows, cx).map_or(Transition::Stay, |(act, way)| act(way, cx))
+        menu.press(press, rows, cx).map_or(Transition::Stay, |(action, direction)| action(direction, cx))
     }
 
     /// Draws `rows` in a panel at the top of `area`, with the chosen row's help under them.
@@ -112,7 +114,7 @@ impl Page {
         Self::draw_tall_menu(canvas, area, 0, menu, rows)
     }
 
-    /// The panel is at least `min` high.
+    /// As [`Page::draw_menu`], with a panel that is at least `min` high.
     fn draw_tall_menu<T>(canvas: &mut Canvas, area: Rect, min: i32, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
         let lines =
             rows.iter().map(|row| theme::PROSE.wrap(&row.help, area.w - 28).count()).max().unwrap_or(0).min(5) as i32;
@@ -137,15 +139,16 @@ impl Scene for Page {
         let rows = (self.rows)(cx);
         let body = theme::page(canvas, cx, &self.title, Self::hints(&rows));
         if rows.is_empty() {
-            return theme::message(canvas, body, self.nothing, theme::INK);
+            theme::message(canvas, body, self.empty_text, theme::INK);
+            return;
         }
-        let (main, side) = match self.aside {
+        let (main, side) = match self.sidebar {
             Some(_) => body.centred(body.w.min(680), body.h).split_right(220),
             None => (body.centred(body.w.min(500), body.h), Rect::default()),
         };
-        let min = if self.aside.is_some() { 200 } else { 0 };
+        let min = if self.sidebar.is_some() { 200 } else { 0 };
         let panel = Self::draw_tall_menu(canvas, main, min, &mut self.menu, &rows);
-        if let Some(draw) = &mut self.aside {
+        if let Some(draw) = &mut self.sidebar {
             let side = Rect { h: panel.h, ..side.split_left(10).1 };
             theme::panel(canvas, side);
             draw(canvas, side.inset(10, 10), cx);

@@ -6,7 +6,7 @@ use crate::gfx::{Canvas, Rect};
 use crate::prefs::COLOUR_BLIND;
 use crate::sound::effects;
 
-/// Each frame the top scene gets that frame's presses in order, then `update`, then `draw`.
+/// One screen. Each frame the top scene gets that frame's presses in order, then `update`, then `draw`.
 pub trait Scene {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition;
 
@@ -18,7 +18,7 @@ pub trait Scene {
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context);
 
     /// True in play, which is drawn in every frame. A menu is drawn only after a press, and as
-    /// [`Context::calm_seconds`] moves on.
+    /// [`Context::menu_time`] moves on.
     fn redraws_every_frame(&self) -> bool {
         false
     }
@@ -26,10 +26,11 @@ pub trait Scene {
     /// Called instead of `update` while another scene is on top.
     fn covered(&mut self, _cx: &mut Context) {}
 
-    /// The scene on top has closed.
+    /// Called when the scene on top has closed.
     fn uncovered(&mut self, _cx: &mut Context) {}
 }
 
+/// The change to the scene stack that a scene asks for.
 #[must_use]
 pub enum Transition {
     Stay,
@@ -50,20 +51,20 @@ impl Transition {
     }
 }
 
-/// The program ends when the last scene closes.
+/// The open scenes, of which the top one is shown. The program ends when the last one closes.
 pub struct SceneStack {
     scenes: Vec<Box<dyn Scene>>,
     /// Since the last drawing there has been a press, or another scene has come to the top.
-    stirred: bool,
-    /// The calm clock at the last drawing.
-    drawn: f32,
+    dirty: bool,
+    /// [`Context::menu_time`] at the last drawing.
+    drawn_at: f32,
 }
 
 impl SceneStack {
-    /// The last is on top.
+    /// Opens `scenes`, with the last on top.
     pub fn new(scenes: Vec<Box<dyn Scene>>, cx: &mut Context) -> Self {
         cx.depth = scenes.len();
-        Self { scenes, stirred: true, drawn: 0.0 }
+        Self { scenes, dirty: true, drawn_at: 0.0 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -72,35 +73,38 @@ impl SceneStack {
 
     /// Whether this frame need not be drawn.
     pub fn can_skip_draw(&self, cx: &Context) -> bool {
-        !self.stirred
-            && self.drawn == cx.menu_time()
+        !self.dirty
+            && self.drawn_at == cx.menu_time()
             && self.scenes.last().is_some_and(|top| !top.redraws_every_frame())
     }
 
     pub fn press(&mut self, press: Press, cx: &mut Context) {
-        self.stirred = true;
-        let shortcut = if let Pressed::Click(at) = press.what { cx.shortcut_at(at) } else { None };
+        self.dirty = true;
+        let shortcut = if let Pressed::Click(at) = press.what { cx.click_target_at(at) } else { None };
         if let Some(top) = self.scenes.last_mut() {
             let press = shortcut.map_or(press, Press::shortcut);
-            let next = top.press(&press, cx);
-            if press.nav == Some(Nav::Back) && matches!(next, Transition::Pop) {
+            let transition = top.press(&press, cx);
+            if press.nav == Some(Nav::Back) && matches!(transition, Transition::Pop) {
                 cx.play(effects::BACK);
             }
-            self.follow(next, cx);
+            self.apply(transition, cx);
         }
     }
 
     pub fn update(&mut self, cx: &mut Context) {
         if let Some((top, under)) = self.scenes.split_last_mut() {
-            under.iter_mut().for_each(|scene| scene.covered(cx));
-            let next = top.update(cx);
-            self.follow(next, cx);
+            for scene in under.iter_mut() {
+                scene.covered(cx);
+            }
+            let transition = top.update(cx);
+            self.apply(transition, cx);
         }
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        (self.stirred, self.drawn) = (false, cx.menu_time());
-        cx.forget_shortcuts();
+        self.dirty = false;
+        self.drawn_at = cx.menu_time();
+        cx.clear_click_targets();
         palette::set_colour_blind(cx.prefs.is_on(&COLOUR_BLIND));
         if let Some(top) = self.scenes.last_mut() {
             top.draw(canvas, cx);
@@ -115,18 +119,21 @@ impl SceneStack {
         }
     }
 
-    fn follow(&mut self, next: Transition, cx: &mut Context) {
+    fn apply(&mut self, transition: Transition, cx: &mut Context) {
         let before = self.scenes.len();
-        match next {
+        match transition {
             Transition::Stay => return,
             Transition::Push(scene) => self.scenes.push(scene),
             Transition::Replace(scene) => self.scenes[before - 1] = scene,
             Transition::Pop => self.scenes.truncate(before - 1),
             Transition::PopTo(depth) => self.scenes.truncate(depth),
         }
-        (cx.depth, self.stirred) = (self.scenes.len(), true);
-        cx.forget_shortcuts();
-        if let Some(top) = self.scenes.last_mut().filter(|_| cx.depth < before) {
+        cx.depth = self.scenes.len();
+        self.dirty = true;
+        cx.clear_click_targets();
+        if cx.depth < before
+            && let Some(top) = self.scenes.last_mut()
+        {
             top.uncovered(cx);
         }
     }

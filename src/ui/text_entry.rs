@@ -18,6 +18,7 @@ const ALPHABETS: [(&str, &str); 5] = [
 const COMMANDS: [Command; 6] =
     [Command::Case, Command::Alphabet, Command::Space, Command::Erase, Command::Clear, Command::Done];
 
+/// What a key of the on-screen keyboard does.
 #[derive(Clone, Copy, PartialEq)]
 enum Command {
     Type(char),
@@ -31,12 +32,13 @@ enum Command {
 
 type Done = dyn FnMut(&str, &mut Context) -> Transition;
 
+/// The scene that asks for one line of text, with an on-screen keyboard.
 pub struct TextEntry {
     title: String,
     text: String,
     max_letters: usize,
-    /// The first letter typed replaces the text that was offered.
-    offered: bool,
+    /// Whether the text is still the one that was offered, which the first letter typed replaces.
+    is_default: bool,
     /// The text is shown as stars.
     is_secret: bool,
     capitals: bool,
@@ -61,7 +63,7 @@ impl TextEntry {
             title: title.into(),
             text: text.to_owned(),
             max_letters,
-            offered: !text.is_empty(),
+            is_default: !text.is_empty(),
             is_secret: false,
             capitals: true,
             alphabet: 0,
@@ -83,16 +85,22 @@ impl TextEntry {
         }
     }
 
-    fn obey(&mut self, command: Command, cx: &mut Context) -> Transition {
+    fn execute(&mut self, command: Command, cx: &mut Context) -> Transition {
         cx.play(if command == Command::Done { effects::ACCEPT } else { effects::MOVE });
         match command {
             Command::Done => return (self.done)(self.text.trim(), cx),
             Command::Case => self.capitals = !self.capitals,
             Command::Alphabet => self.alphabet = (self.alphabet + 1) % ALPHABETS.len(),
-            Command::Erase => (self.offered, _) = (false, self.text.pop()),
-            Command::Clear => (self.offered, self.text) = (false, String::new()),
+            Command::Erase => {
+                self.is_default = false;
+                self.text.pop();
+            }
+            Command::Clear => {
+                self.is_default = false;
+                self.text.clear();
+            }
             // Space may have opened this screen.
-            Command::Space | Command::Type(' ') if self.offered || self.text.is_empty() => {}
+            Command::Space | Command::Type(' ') if self.is_default || self.text.is_empty() => {}
             Command::Space => self.add(' '),
             Command::Type(letter) => self.add(letter),
         }
@@ -100,7 +108,7 @@ impl TextEntry {
     }
 
     fn add(&mut self, letter: char) {
-        if std::mem::take(&mut self.offered) {
+        if std::mem::take(&mut self.is_default) {
             self.text.clear();
         }
         if self.text.chars().count() < self.max_letters {
@@ -125,11 +133,11 @@ impl Scene for TextEntry {
         match (press.what, press.nav) {
             (Pressed::Letter(letter), _) => {
                 self.cursor = Self::DONE;
-                return self.obey(Command::Type(letter), cx);
+                return self.execute(Command::Type(letter), cx);
             }
             (Pressed::Button(Button::Key(Key::Space)), _) => {}
             (Pressed::Button(Button::Key(Key::Backspace)), _) | (_, Some(Nav::More)) => {
-                return self.obey(Command::Erase, cx);
+                return self.execute(Command::Erase, cx);
             }
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {
                 let Some(place) = Self::places().find(|&place| self.key_area(place).contains(at)) else {
@@ -137,11 +145,11 @@ impl Scene for TextEntry {
                 };
                 self.cursor = place;
                 if matches!(press.what, Pressed::Click(_)) {
-                    return self.obey(self.command(place), cx);
+                    return self.execute(self.command(place), cx);
                 }
             }
-            (_, Some(Nav::Accept)) if press.pauses() => return self.obey(Command::Done, cx),
-            (_, Some(Nav::Accept)) => return self.obey(self.command(self.cursor), cx),
+            (_, Some(Nav::Accept)) if press.pauses() => return self.execute(Command::Done, cx),
+            (_, Some(Nav::Accept)) => return self.execute(self.command(self.cursor), cx),
             (_, Some(Nav::Back)) => return Transition::Pop,
             (_, Some(Nav::Left)) => self.cursor.0 = (column + COLUMNS - stride) % COLUMNS,
             (_, Some(Nav::Right)) => self.cursor.0 = (column + stride) % COLUMNS,
@@ -168,8 +176,8 @@ impl Scene for TextEntry {
         canvas.border(field, 1, theme::EDGE);
         let style = theme::LABEL.sized(if self.text.chars().count() > 26 { 1 } else { 2 });
         let hidden = self.text.char_indices().rev().nth(54).map_or(0, |(start, _)| start);
-        let caret = if self.offered { "" } else { "_" };
-        let style = style.coloured(if self.offered { theme::CYAN } else { theme::INK }).centred();
+        let caret = if self.is_default { "" } else { "_" };
+        let style = style.coloured(if self.is_default { theme::CYAN } else { theme::INK }).centred();
         let (shown, stars) = match &self.text[hidden..] {
             text if self.is_secret => ("", text.chars().count()),
             text => (text, 0),

@@ -75,10 +75,10 @@ pub fn backdrop(canvas: &mut Canvas) {
     let (sky, floor) = area.split_top(area.h * 7 / 10);
     canvas.gradient(sky, NIGHT, DUSK);
     canvas.gradient(floor, DUSK.lerp(NIGHT, 0.5), NIGHT);
-    let random = &mut Rng::new(1998);
+    let rng = &mut Rng::new(1998);
     for _ in 0..60 {
-        let star = Rect::new(random.between(0, sky.w), random.between(0, sky.h - 12), 1, 1);
-        canvas.fill(star, DUSK.lerp(INK, random.between(15, 75) as f32 / 100.0));
+        let star = Rect::new(rng.between(0, sky.w), rng.between(0, sky.h - 12), 1, 1);
+        canvas.fill(star, DUSK.lerp(INK, rng.between(15, 75) as f32 / 100.0));
     }
     let grid = DUSK.lerp(PINK, 0.22);
     for row in 0..7 {

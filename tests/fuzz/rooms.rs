@@ -166,7 +166,7 @@ type Cheapest = coinbox::games::qwar::Campaign;
 pub fn greetings() -> Vec<Vec<u8>> {
     let mut between = Between::new::<Cheapest>();
     (0..5).for_each(|_| _ = between.frame::<Cheapest>());
-    let question = RoomFinder::default().question(between.now).unwrap();
+    let question = RoomFinder::default().poll_query(between.now).unwrap();
     between.datagrams.extend([between.rooms[HOST].listing().unwrap().answer(&question).unwrap(), question]);
     vec![joined(&between.datagrams)]
 }

@@ -59,8 +59,9 @@ pub fn replies() -> Vec<Vec<u8>> {
             table.advance(Duration::from_millis(1));
             for line in String::from_utf8(table.out.take(client)).unwrap().lines() {
                 brain.handle_line(line.as_bytes());
-                let report =
-                    line.strip_prefix("message ").map(|rest| (rest.as_bytes()[0] - b'0', team().key.open(&rest[3..])));
+                let report = line
+                    .strip_prefix("message ")
+                    .map(|rest| (rest.as_bytes()[0] - b'0', team().key.verify(&rest[3..])));
                 heard.push(report.map_or(line.into(), |(bearing, report)| {
                     postcard::to_stdvec(&(bearing, report.unwrap())).unwrap()
                 }));
@@ -79,14 +80,14 @@ pub fn ai(input: &[u8]) -> bool {
     for line in messages(input) {
         match line {
             [bearing @ ..9, report @ ..] => {
-                let sealed = postcard::from_bytes(report).map(|report| key.seal(&report)).unwrap_or_default();
+                let sealed = postcard::from_bytes(report).map(|report| key.sign(&report)).unwrap_or_default();
                 brain.handle_line(&[format!("message {bearing}, ").as_bytes(), &sealed].concat());
             }
             _ => brain.handle_line(line),
         }
         brain.outgoing().clear();
     }
-    brain.stage() == SessionState::Alive
+    brain.state() == SessionState::Alive
 }
 
 pub fn recordings() -> Vec<Vec<u8>> {

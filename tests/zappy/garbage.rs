@@ -56,7 +56,7 @@ fn the_ai_plays_on_whatever_a_server_sends() {
             sent += std::mem::take(brain.outgoing()).len();
             brain.handle_line(&nonsense(random, verbs));
         }
-        assert!(brain.stage() == SessionState::Alive && sent > 500);
+        assert!(brain.state() == SessionState::Alive && sent > 500);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::rules::{RESOURCES, RITUAL_UNITS, resource_named};
 
+/// A player's command to the server.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
     Forward,
@@ -49,6 +50,7 @@ impl Command {
         if rest.trim_ascii().is_empty() { plain } else { Self::Wrong(plain.units()) }
     }
 
+    /// Returns how many time units the command takes.
     pub fn units(&self) -> u32 {
         match self {
             Self::ConnectNbr => 0,
@@ -77,6 +79,8 @@ impl Command {
             Self::Incantation => ("Incantation", b""),
             Self::Wrong(_) => ("", b""),
         };
-        [verb.as_bytes(), rest, b"\n"].iter().for_each(|part| out.extend_from_slice(part));
+        for part in [verb.as_bytes(), rest, b"\n"].iter() {
+            out.extend_from_slice(part);
+        }
     }
 }

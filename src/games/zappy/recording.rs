@@ -13,7 +13,7 @@ pub const EXTENSION: &str = "zappy";
 /// A ritual of 10,000 players fits.
 const MAX_LINE_BYTES: u64 = 256 << 10;
 
-/// Read as it plays, so its size does not matter.
+/// A recorded match that is open for reading. It is read as it plays, so its size does not matter.
 pub struct Recording {
     name: String,
     reader: Box<dyn Reader>,
@@ -35,14 +35,17 @@ impl Recording {
 
     pub fn rewind(&mut self) -> Result<()> {
         self.reader.rewind()?;
-        (self.line_number, self.next, self.ended) = (0, 0, false);
+        self.line_number = 0;
+        self.next = 0;
+        self.ended = false;
         let read = self.read_line();
         let (first, _) = encoding_rs::UTF_8.decode_with_bom_removal(&self.line);
         let version = read.ok().and(first.trim().strip_prefix(HEADER)).and_then(|digits| digits.parse::<u32>().ok());
         let Some(version) = version else {
             bail!("{}: not a Zappy recording; make one with `coinbox zappy server --record FILE`", self.name)
         };
-        ensure!(version == VERSION, "{}: version {version} needs a newer Coinbox", self.name);
+        ensure!(version <= VERSION, "{}: version {version} needs a newer Coinbox", self.name);
+        ensure!(version > 0, "{}, line 1: there is no version 0 of a recording", self.name);
         Ok(())
     }
 

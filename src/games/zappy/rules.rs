@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 /// A count of each resource, in the order of [`RESOURCES`].
 pub type Stock = [u32; 7];
+/// The x and y of a tile.
 pub type Place = (i32, i32);
 
 pub const RESOURCES: [&str; 7] = ["food", "linemate", "deraumere", "sibur", "mendiane", "phiras", "thystame"];
@@ -23,6 +24,7 @@ pub const WINNERS: usize = 6;
 pub const MAX_SIDE: i32 = 1000;
 pub const FREQUENCIES: RangeInclusive<u32> = 1..=10_000;
 
+/// The players and stones that one elevation needs.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Recipe {
     pub players: usize,
@@ -68,6 +70,7 @@ pub fn resource_named(name: &[u8]) -> Option<usize> {
     RESOURCES.iter().position(|known| known.as_bytes() == name)
 }
 
+/// The direction in which a player looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Facing {
     #[default]
@@ -120,6 +123,7 @@ pub fn field_of_vision(level: u8) -> impl Iterator<Item = (i32, i32)> {
     (0..=i32::from(level)).flat_map(|ahead| (-ahead..=ahead).map(move |right| (ahead, right)))
 }
 
+/// The size of the map, whose edges wrap round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Torus {
     pub width: i32,

@@ -8,26 +8,28 @@ use super::server::{Server, Setup};
 use crate::serve::{ClientEvent, ClientId, Outbox, Service};
 use crate::sim::Rng;
 
-struct Seat {
+/// One AI player and its connection.
+struct AiClient {
     client: ClientId,
     team: usize,
     brain: Brain,
 }
 
+/// A Zappy server and its AI teams in one process, with no sockets.
 pub struct LoopbackMatch {
     pub server: Server,
     pub out: Outbox,
     now: Instant,
     teams: Vec<AiConfig>,
-    seats: Vec<Seat>,
+    clients: Vec<AiClient>,
     /// Teams that may have an egg to hatch.
     hatching: Vec<usize>,
-    person: Option<ClientId>,
-    random: Rng,
+    human: Option<ClientId>,
+    rng: Rng,
 }
 
 impl LoopbackMatch {
-    /// Time runs from `start` only as [`Table::pass`] lets it.
+    /// Sets up a match. Time runs from `start` only as [`LoopbackMatch::advance`] lets it.
     pub fn new(setup: &Setup, teams: Vec<AiConfig>, start: Instant) -> Self {
         Self {
             server: Server::new(setup, start),
@@ -35,9 +37,9 @@ impl LoopbackMatch {
             now: start,
             hatching: (0..teams.len()).collect(),
             teams,
-            seats: Vec::new(),
-            person: None,
-            random: Rng::stream(setup.seed, 1),
+            clients: Vec::new(),
+            human: None,
+            rng: Rng::stream(setup.seed, 1),
         }
     }
 
@@ -62,23 +64,25 @@ impl LoopbackMatch {
 
     /// Hatches a player for a person in the first team. False if it has no egg.
     pub fn add_human(&mut self) -> bool {
-        let (client, brain) = (self.connect(), Brain::for_person(self.teams[0].clone(), self.random.bits()));
-        self.seats.push(Seat { client, team: 0, brain });
-        self.person = Some(client);
-        while self.converse() {}
-        self.person().is_some()
+        let client = self.connect();
+        let brain = Brain::for_human(self.teams[0].clone(), self.rng.bits());
+        self.clients.push(AiClient { client, team: 0, brain });
+        self.human = Some(client);
+        while self.exchange_lines() {}
+        self.human().is_some()
     }
 
     /// The person's player and its number, while it lives.
-    pub fn person(&mut self) -> Option<(&mut Brain, u64)> {
-        let seat = self.seats.iter_mut().find(|seat| Some(seat.client) == self.person)?;
-        Some((&mut seat.brain, self.server.player_number(seat.client)?))
+    pub fn human(&mut self) -> Option<(&mut Brain, u64)> {
+        let ai = self.clients.iter_mut().find(|ai| Some(ai.client) == self.human)?;
+        Some((&mut ai.brain, self.server.player_number(ai.client)?))
     }
 
+    /// Runs the match for `time`.
     pub fn advance(&mut self, time: Duration) {
         let until = self.now + time;
         loop {
-            while self.converse() || self.hatch() {}
+            while self.exchange_lines() || self.hatch() {}
             let next = self.server.next_wake().filter(|&next| next <= until);
             self.now = next.unwrap_or(until).max(self.now);
             self.server.wake(self.now, &mut self.out);
@@ -90,35 +94,39 @@ impl LoopbackMatch {
 
     fn hatch(&mut self) -> bool {
         let Some(team) = self.hatching.pop() else { return false };
-        if self.seats.iter().filter(|seat| seat.team == team).count() < self.teams[team].team_size {
-            let (client, brain) = (self.connect(), Brain::new(self.teams[team].clone(), self.random.bits()));
-            self.seats.push(Seat { client, team, brain });
+        if self.clients.iter().filter(|ai| ai.team == team).count() < self.teams[team].team_size {
+            let client = self.connect();
+            let brain = Brain::new(self.teams[team].clone(), self.rng.bits());
+            self.clients.push(AiClient { client, team, brain });
         }
         true
     }
 
-    /// Lets every player hear and answer. False if none had anything to say.
-    fn converse(&mut self) -> bool {
-        let (mut seats, mut spoke) = (std::mem::take(&mut self.seats), false);
-        seats.retain_mut(|Seat { client, team, brain }| {
-            self.out.take(*client).split_inclusive(|&byte| byte == b'\n').for_each(|line| brain.handle_line(line));
+    /// Hands every player its lines, and sends its commands. Returns false if none sent any.
+    fn exchange_lines(&mut self) -> bool {
+        let mut clients = std::mem::take(&mut self.clients);
+        let mut sent = false;
+        clients.retain_mut(|AiClient { client, team, brain }| {
+            for line in self.out.take(*client).split_inclusive(|&byte| byte == b'\n') {
+                brain.handle_line(line);
+            }
             let gone =
-                self.out.is_closed(*client) || matches!(brain.stage(), SessionState::Refused | SessionState::Dead);
-            if brain.take_egg_available() || brain.stage() == SessionState::Dead {
+                self.out.is_closed(*client) || matches!(brain.state(), SessionState::Refused | SessionState::Dead);
+            if brain.take_egg_available() || brain.state() == SessionState::Dead {
                 self.hatching.push(*team);
             }
             if gone {
                 self.disconnect(*client);
             } else {
                 let lines = std::mem::take(brain.outgoing());
-                spoke |= !lines.is_empty();
+                sent |= !lines.is_empty();
                 self.send(*client, &lines);
             }
             !gone
         });
-        self.seats = seats;
+        self.clients = clients;
         // Nothing reads the lists of who was spoken to, which would otherwise grow with each new client.
         self.out.list_addressed(true, &mut Vec::new());
-        spoke
+        sent
     }
 }

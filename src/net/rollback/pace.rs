@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::net::allowance::RateLimiter;
+use crate::net::rate_limit::RateLimiter;
 use crate::net::transport::OVERHEAD_BYTES;
 
 /// However busy the round, a message goes at least this often.

@@ -1,16 +1,17 @@
-//! The peer link: encrypted conversations over one UDP socket. It knows nothing of rooms or games.
+//! The peer transport: encrypted connections over one UDP socket. It knows nothing of rooms or games, and does no I/O.
 //!
-//! Each turn of the loop, give it what arrived ([`Link::receive`]), take its [`Event`]s, answer them,
-//! and send what [`Link::flush`] leaves in the outbox.
+//! On each pass of the loop, feed it what arrived with [`Transport::handle_datagram`], drain
+//! [`Transport::poll_event`] and answer, call [`Transport::flush`], and send all that [`Transport::poll_transmit`]
+//! gives. Then sleep for at most [`Transport::poll_timeout`].
 
-mod conversation;
-mod dial;
-mod door;
-mod greeting;
-mod lane;
-mod packets;
+mod channel;
+mod cipher;
+mod client_handshake;
+mod connection;
+mod handshake;
+mod laminar_codec;
 mod path;
-mod seal;
+mod server_handshake;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
@@ -19,67 +20,69 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::words::Code;
-use conversation::Conversation;
-pub use dial::ConnectOptions;
-use dial::Dial;
-use door::{Door, Response};
-use greeting::{CALL_BYTES, Greeting};
-use packets::Packets;
+use cipher::{Cipher, ENCRYPTED};
+use client_handshake::ClientHandshake;
+pub use client_handshake::ConnectOptions;
+use connection::Connection;
+use handshake::{HandshakePacket, REQUEST_BYTES};
+use laminar_codec::LaminarCodec;
 pub use path::Ping;
-use seal::{SEALED, Seal};
+use server_handshake::{Response, ServerHandshake};
 
-/// Of the protocol. Peers of different versions do not talk.
+/// The transport's protocol version. Peers of different versions do not connect.
 pub const VERSION: u16 = 1;
 pub const MAX_DATAGRAM_BYTES: usize = 1050;
 pub const MAX_UNRELIABLE_BYTES: usize = 1000;
-/// What IPv4, UDP, the seal, laminar and the frame add to a loose message.
+/// What IPv4, UDP, the cipher, laminar and the frame add to an unreliable message.
 pub const OVERHEAD_BYTES: usize = 28 + 21 + 5 + 2;
-/// A peer that is silent for this long is lost.
+/// A peer that is silent for this long is disconnected.
 pub const TIMEOUT: Duration = Duration::from_secs(2);
-/// Leaving out those that are closing, which are gone within seconds.
+/// Connections that are closing do not count, since they are gone within seconds.
 const MAX_PEERS: usize = 128;
 
 /// A datagram to send, and its destination.
 pub type Transmit = (SocketAddr, Vec<u8>);
-/// The public half of an [`Identity`].
+/// The public half of a transport's key pair, by which peers recognise each other.
 pub type PublicKey = [u8; 32];
 
-/// A key pair that lasts as long as its link, and by which peers know each other again.
-pub struct Identity {
+/// A key pair that lasts as long as its transport.
+struct Identity {
     private: Vec<u8>,
     public: PublicKey,
 }
 
-/// What a link is for. Both ends must agree on the name.
+/// The application protocol that a transport carries. Both ends must agree on the name.
 #[derive(Clone, Copy)]
 pub struct Protocol {
     pub name: &'static str,
-    /// The longest message that a caller may send. A longer one ends the conversation.
+    /// The longest message that the connecting side may send. A longer one ends the connection.
     pub max_bytes_from_client: usize,
     pub max_bytes_from_server: usize,
 }
 
-/// One conversation. A peer that comes back has a new one.
+/// The handle of one connection. A peer that reconnects gets a new one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PeerId(u64);
 
-/// Messages keep their order within a lane, and one lane never holds up the other.
+/// A reliable, ordered stream of messages. One channel never holds up the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Channel {
     Control,
     Bulk,
 }
 
+/// What the handshake established about a peer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PeerInfo {
     pub key: PublicKey,
     pub address: SocketAddr,
-    /// Whether both sides proved the code. If not, it is for the owner of the link to admit the peer.
+    /// Whether both sides proved the code. If not, the transport's owner decides whether to admit the peer.
     pub knew_code: bool,
-    /// The same on both sides unless somebody is in the middle.
+    /// A few words that are the same on both sides unless somebody is in the middle.
     pub phrase: String,
 }
 
+/// Something that happened to a connection.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Event {
     Connected(PeerId, PeerInfo),
@@ -90,7 +93,7 @@ pub enum Event {
     ConnectFailed(ConnectError),
 }
 
-/// Why a call did not get through.
+/// Why a connection could not be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum ConnectError {
     #[error("no answer; check the address and port, and that the host's firewall and router let UDP through")]
@@ -111,34 +114,36 @@ pub enum ConnectError {
 
 struct Peer {
     address: SocketAddr,
-    seal: Seal,
-    talk: Conversation,
+    cipher: Cipher,
+    connection: Connection,
 }
 
+/// One endpoint: its connections, and the handshakes that are making more.
 pub struct Transport {
-    purpose: Protocol,
+    protocol: Protocol,
     identity: Identity,
-    packets: Packets,
-    door: Option<Door>,
-    dial: Option<Dial>,
+    laminar: LaminarCodec,
+    server: Option<ServerHandshake>,
+    client: Option<ClientHandshake>,
     peers: BTreeMap<PeerId, Peer>,
-    met: u64,
+    last_peer_id: u64,
     events: VecDeque<Event>,
     transmits: VecDeque<Transmit>,
 }
 
 impl Transport {
-    pub fn new(now: Instant, purpose: Protocol) -> Self {
-        let pair = greeting::noise_builder().generate_keypair().expect("the system has a random generator");
+    /// Makes an endpoint with a fresh key pair. It neither listens nor connects yet.
+    pub fn new(now: Instant, protocol: Protocol) -> Self {
+        let pair = handshake::noise_builder().generate_keypair().expect("the system has a random generator");
         let public = pair.public.as_slice().try_into().expect("an X25519 key");
         Self {
-            purpose,
+            protocol,
             identity: Identity { private: pair.private.to_vec(), public },
-            packets: Packets::new(now),
-            door: None,
-            dial: None,
+            laminar: LaminarCodec::new(now),
+            server: None,
+            client: None,
             peers: BTreeMap::new(),
-            met: 0,
+            last_peer_id: 0,
             events: VecDeque::new(),
             transmits: VecDeque::new(),
         }
@@ -148,85 +153,102 @@ impl Transport {
         self.identity.public
     }
 
-    /// Answers calls from now on, and makes none.
+    /// Accepts connections from now on, and abandons any attempt to connect.
     pub fn listen(&mut self, now: Instant, code: Option<Code>) {
-        (self.door, self.dial) = (Some(Door::new(now, code)), None);
+        log::debug!("{}: listening", self.protocol.name);
+        self.server = Some(ServerHandshake::new(now, code));
+        self.client = None;
     }
 
-    /// Ends in [`Event::Connected`] or [`Event::ConnectFailed`]. It replaces a call that is under way.
-    pub fn connect(&mut self, now: Instant, callee: ConnectOptions) {
-        self.dial = Some(Dial::new(now, callee, self.purpose.name));
+    /// Starts connecting, which ends in [`Event::Connected`] or [`Event::ConnectFailed`]. It replaces an attempt that
+    /// is under way.
+    pub fn connect(&mut self, now: Instant, options: ConnectOptions) {
+        log::debug!("{}: connecting to {:?}", self.protocol.name, options.addresses);
+        self.client = Some(ClientHandshake::new(now, options, self.protocol.name));
     }
 
+    /// Takes in one datagram from the socket. Anything that is not valid is ignored.
     pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
         match datagram.first() {
             _ if datagram.len() > MAX_DATAGRAM_BYTES => {}
-            Some(&SEALED) => self.receive_sealed(now, from, datagram),
-            _ => self.receive_greeting(now, from, datagram),
+            Some(&ENCRYPTED) => self.handle_encrypted(now, from, datagram),
+            _ => self.handle_handshake(now, from, datagram),
         }
     }
 
-    fn receive_sealed(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
-        if let Some((seal, meeting)) = self.dial.as_mut().and_then(|dial| dial.finish(from, datagram)) {
-            self.dial = None;
-            self.add_peer(now, seal, meeting, self.purpose.max_bytes_from_server);
+    fn handle_encrypted(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
+        if let Some((cipher, info)) = self.client.as_mut().and_then(|client| client.finish(from, datagram)) {
+            self.client = None;
+            self.add_peer(now, cipher, info, self.protocol.max_bytes_from_server);
         }
         if let Some((&id, peer)) = self.peers.iter_mut().find(|(_, peer)| peer.address == from)
-            && let Some(packet) = peer.seal.open(datagram, &mut [0; MAX_DATAGRAM_BYTES])
+            && let Some(packet) = peer.cipher.decrypt(datagram, &mut [0; MAX_DATAGRAM_BYTES])
         {
-            peer.talk.hear(now, self.packets.unwrap(now, packet), id, &mut self.events);
+            peer.connection.handle_packet(now, self.laminar.decode(now, packet), id, &mut self.events);
         }
     }
 
-    fn receive_greeting(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
-        let Some((heading, greeting)) = Greeting::read(datagram) else { return };
-        if let Some(dial) = &mut self.dial {
-            if let Err(failure) = dial.hear(now, from, (heading, greeting), &self.identity) {
-                self.fail(failure);
+    fn handle_handshake(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
+        let Some((header, packet)) = HandshakePacket::read(datagram) else { return };
+        if let Some(client) = &mut self.client {
+            if let Err(error) = client.handle_packet(now, from, (header, packet), &self.identity) {
+                self.fail(error);
             }
             return;
         }
-        // Answers are shorter than calls. So none is larger than what drew it, and none draws another.
-        let Some(door) = self.door.as_mut().filter(|_| datagram.len() >= CALL_BYTES) else { return };
-        let response = match greeting {
-            _ if heading.version != VERSION => {
-                Some(Response::Reply(Greeting::No(ConnectError::OtherVersion(VERSION)).write(heading.attempt)))
-            }
-            Some(call) if call.is_call() => {
-                door.hear(now, (from, heading.attempt), call, (&self.identity, self.purpose.name))
+        // Replies are shorter than requests. So none amplifies a forged request, and none is taken for a request.
+        let Some(server) = self.server.as_mut().filter(|_| datagram.len() >= REQUEST_BYTES) else { return };
+        let response = match packet {
+            _ if header.version != VERSION => Some(Response::Reply(
+                HandshakePacket::Refusal(ConnectError::OtherVersion(VERSION)).write(header.attempt),
+            )),
+            Some(request) if request.is_request() => {
+                server.handle_packet(now, (from, header.attempt), request, (&self.identity, self.protocol.name))
             }
             _ => None,
         };
         match response {
             Some(Response::Reply(reply)) => self.transmits.push_back((from, reply)),
-            Some(Response::Enter(seal, meeting))
-                if self.peers.values().filter(|peer| !peer.talk.is_closing()).count() < MAX_PEERS =>
+            Some(Response::Accept(cipher, info))
+                if self.peers.values().filter(|peer| !peer.connection.is_closing()).count() < MAX_PEERS =>
             {
-                self.add_peer(now, *seal, meeting, self.purpose.max_bytes_from_client);
+                self.add_peer(now, *cipher, info, self.protocol.max_bytes_from_client);
             }
             _ => {}
         }
     }
 
-    fn fail(&mut self, failure: ConnectError) {
-        self.dial = None;
-        self.events.push_back(Event::ConnectFailed(failure));
+    fn fail(&mut self, error: ConnectError) {
+        log::info!("{}: cannot connect: {error}", self.protocol.name);
+        self.client = None;
+        self.events.push_back(Event::ConnectFailed(error));
     }
 
-    fn add_peer(&mut self, now: Instant, seal: Seal, meeting: PeerInfo, max_message_bytes: usize) {
-        self.drop_peers(|peer| peer.address == meeting.address);
-        self.met += 1;
-        let talk = Conversation::new(now, max_message_bytes);
-        self.peers.insert(PeerId(self.met), Peer { address: meeting.address, seal, talk });
-        self.events.push_back(Event::Connected(PeerId(self.met), meeting));
+    fn add_peer(&mut self, now: Instant, cipher: Cipher, info: PeerInfo, max_message_bytes: usize) {
+        self.drop_peers(|peer| peer.address == info.address);
+        self.last_peer_id += 1;
+        log::info!("{}: peer {} connected at {}", self.protocol.name, self.last_peer_id, info.address);
+        let connection = Connection::new(now, max_message_bytes);
+        self.peers.insert(PeerId(self.last_peer_id), Peer { address: info.address, cipher, connection });
+        self.events.push_back(Event::Connected(PeerId(self.last_peer_id), info));
     }
 
-    fn drop_peers(&mut self, doomed: impl Fn(&Peer) -> bool) {
+    fn drop_peers(&mut self, should_drop: impl Fn(&Peer) -> bool) {
         self.peers.retain(|&id, peer| {
-            if doomed(peer) && !peer.talk.is_closing() {
+            if !should_drop(peer) {
+                return true;
+            }
+            log::info!(
+                "{}: peer {} at {} is gone: {}",
+                self.protocol.name,
+                id.0,
+                peer.address,
+                peer.connection.end_reason().unwrap_or("it connected again")
+            );
+            if !peer.connection.is_closing() {
                 self.events.push_back(Event::Disconnected(id));
             }
-            !doomed(peer)
+            false
         });
     }
 
@@ -240,81 +262,90 @@ impl Transport {
         self.transmits.push_back((to, datagram));
     }
 
+    /// Takes the next event.
     pub fn poll_event(&mut self) -> Option<Event> {
         self.events.pop_front()
     }
 
-    /// Arrives whole, once and in order, unless the peer is lost.
-    pub fn send(&mut self, peer: PeerId, lane: Channel, message: &[u8]) {
+    /// Queues a message that arrives whole, once and in order, unless the connection is lost.
+    pub fn send(&mut self, peer: PeerId, channel: Channel, message: &[u8]) {
         if let Some(peer) = self.peers.get_mut(&peer) {
-            peer.talk.sending[lane as usize].push(message);
+            peer.connection.senders[channel as usize].push(message);
         }
     }
 
-    /// Sent once: it may be lost or overtaken, but never arrives twice.
+    /// Queues a message that is sent once: it may be lost or overtaken, but never arrives twice.
     pub fn send_unreliable(&mut self, peer: PeerId, message: &[u8]) {
-        assert!(message.len() <= MAX_UNRELIABLE_BYTES, "a loose message must fit one packet");
+        assert!(message.len() <= MAX_UNRELIABLE_BYTES, "an unreliable message must fit one packet");
         if let Some(peer) = self.peers.get_mut(&peer) {
-            peer.talk.send_loose(message);
+            peer.connection.send_unreliable(message);
         }
     }
 
-    /// Roughly the bytes in this lane that have yet to arrive.
-    pub fn backlog(&self, peer: PeerId, lane: Channel) -> usize {
-        self.peers.get(&peer).map_or(0, |peer| peer.talk.sending[lane as usize].backlog())
+    /// Returns roughly how many bytes in this channel have yet to arrive.
+    pub fn backlog(&self, peer: PeerId, channel: Channel) -> usize {
+        self.peers.get(&peer).map_or(0, |peer| peer.connection.senders[channel as usize].backlog())
     }
 
     pub fn ping(&self, peer: PeerId) -> Ping {
-        self.peers.get(&peer).map(|peer| peer.talk.path.ping).unwrap_or_default()
+        self.peers.get(&peer).map(|peer| peer.connection.path.ping).unwrap_or_default()
     }
 
+    /// Returns how long it is since anything came from the peer.
     pub fn silence(&self, now: Instant, peer: PeerId) -> Duration {
-        self.peers.get(&peer).map_or(TIMEOUT, |peer| now - peer.talk.heard)
+        self.peers.get(&peer).map_or(TIMEOUT, |peer| now - peer.connection.last_received_at)
     }
 
-    /// Says goodbye once what was sent has arrived, or after three seconds. Nothing more is heard.
+    /// Closes the connection once what was sent has arrived, or after three seconds. It gives no more events.
     pub fn close(&mut self, now: Instant, peer: PeerId) {
         if let Some(peer) = self.peers.get_mut(&peer) {
-            peer.talk.close(now);
+            peer.connection.close(now);
         }
     }
 
-    /// Closes every conversation, and neither makes nor answers calls.
+    /// Closes every connection, and stops listening and connecting.
     pub fn close_all(&mut self, now: Instant) {
-        (self.door, self.dial) = (None, None);
-        self.peers.values_mut().for_each(|peer| peer.talk.close(now));
+        self.server = None;
+        self.client = None;
+        for peer in self.peers.values_mut() {
+            peer.connection.close(now);
+        }
     }
 
     pub fn has_peers(&self) -> bool {
         !self.peers.is_empty()
     }
 
-    /// How long [`Link::flush`] can wait if nothing arrives.
+    /// Returns how long the next [`Transport::flush`] can wait if nothing arrives.
     pub fn poll_timeout(&self) -> Duration {
-        let talks = || self.peers.values().map(|peer| &peer.talk);
-        Duration::from_millis(if talks().any(|talk| talk.sending.iter().any(lane::Sending::has_unsent)) {
-            4
-        } else if self.dial.is_some() || !self.events.is_empty() || talks().any(|talk| talk.backlog() > 0) {
-            20
+        let talks = || self.peers.values().map(|peer| &peer.connection);
+        if talks().any(|connection| connection.senders.iter().any(channel::Sender::has_unsent)) {
+            Duration::from_millis(4)
+        } else if self.client.is_some() || !self.events.is_empty() || talks().any(|connection| connection.backlog() > 0)
+        {
+            Duration::from_millis(20)
         } else {
-            100
-        })
+            Duration::from_millis(100)
+        }
     }
 
-    /// Runs the timers, and puts all that is due in the outbox.
+    /// Runs the timers, and queues every datagram that is due for [`Transport::poll_transmit`].
     pub fn flush(&mut self, now: Instant) {
-        if let Some(door) = &mut self.door {
-            door.forget_old(now);
+        if let Some(server) = &mut self.server {
+            server.expire_pending(now);
         }
-        if let Some(Err(failure)) = self.dial.as_mut().map(|dial| dial.flush(now, &mut self.transmits)) {
-            self.fail(failure);
+        if let Some(client) = &mut self.client
+            && let Err(error) = client.flush(now, &mut self.transmits)
+        {
+            self.fail(error);
         }
         for peer in self.peers.values_mut() {
-            for packet in peer.talk.flush(now) {
-                self.transmits
-                    .extend(peer.seal.close(self.packets.wrap(now, packet)).map(|sealed| (peer.address, sealed)));
+            for packet in peer.connection.flush(now) {
+                if let Some(datagram) = peer.cipher.encrypt(self.laminar.encode(now, packet)) {
+                    self.transmits.push_back((peer.address, datagram));
+                }
             }
         }
-        self.drop_peers(|peer| peer.talk.is_over());
+        self.drop_peers(|peer| peer.connection.end_reason().is_some());
     }
 }

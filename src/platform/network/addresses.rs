@@ -14,7 +14,7 @@ const LOOK_UP_TIME: Duration = Duration::from_secs(10);
 const MAX_FOUND: usize = 4;
 const MAX_LETTERS: usize = 260;
 
-/// The host and port in `name`, `name:port`, `1.2.3.4`, `::1` or `[::1]:port`.
+/// Splits `name`, `name:port`, `1.2.3.4`, `::1` or `[::1]:port` into a host and a port.
 pub fn split(typed: &str, default_port: u16) -> Result<(String, u16)> {
     let typed = typed.trim();
     ensure!((1..=MAX_LETTERS).contains(&typed.len()), "an address is a name or a number, such as 192.168.1.20");
@@ -29,10 +29,10 @@ pub fn split(typed: &str, default_port: u16) -> Result<(String, u16)> {
     Ok((host.trim().trim_matches(['[', ']']).to_owned(), port))
 }
 
-/// A name being looked up beside the loop.
+/// A DNS look-up that runs in a job.
 pub struct LookUp {
     found: Job<Result<Vec<SocketAddr>>>,
-    give_up_at: Instant,
+    deadline: Instant,
 }
 
 impl LookUp {
@@ -42,16 +42,16 @@ impl LookUp {
             let found = (host.as_str(), port).to_socket_addrs().map(|found| found.take(MAX_FOUND).collect());
             found.map_err(|_| anyhow!("no computer named {host:?} was found; check the spelling"))
         });
-        Ok(Self { found, give_up_at: Instant::now() + LOOK_UP_TIME })
+        Ok(Self { found, deadline: Instant::now() + LOOK_UP_TIME })
     }
 
-    /// `None` while an answer may still come.
+    /// Returns the result, or `None` while it may still come.
     pub fn poll(&self) -> Option<Result<Vec<SocketAddr>>> {
-        self.found.poll().or_else(|| (Instant::now() >= self.give_up_at).then(too_slow))
+        self.found.poll().or_else(|| (Instant::now() >= self.deadline).then(too_slow))
     }
 }
 
-/// Blocks, for a few seconds at most.
+/// Looks up an address, blocking for a few seconds at most.
 pub fn look_up(typed: &str, default_port: u16) -> Result<Vec<SocketAddr>> {
     LookUp::start(typed, default_port)?.found.wait_timeout(LOOK_UP_TIME).unwrap_or_else(too_slow)
 }
@@ -60,7 +60,7 @@ fn too_slow() -> Result<Vec<SocketAddr>> {
     Err(anyhow!("the name could not be looked up in time; check the network"))
 }
 
-/// As people should type it.
+/// Writes an address as people should type it.
 pub fn format(address: SocketAddr) -> String {
     if address.port() == DEFAULT_PORT { address.ip().to_string() } else { address.to_string() }
 }
@@ -77,7 +77,7 @@ fn interfaces() -> impl Iterator<Item = Interface> {
     if_addrs::get_if_addrs().unwrap_or_default().into_iter()
 }
 
-/// Where a socket that is bound to `bound` can be reached, IPv4 first.
+/// Returns the addresses at which a socket that is bound to `bound` can be reached, IPv4 first.
 pub fn own(bound: SocketAddr) -> Vec<SocketAddr> {
     if !bound.ip().is_unspecified() {
         return vec![bound];
@@ -92,13 +92,14 @@ pub fn own(bound: SocketAddr) -> Vec<SocketAddr> {
     ips.into_iter().map(|ip| (ip, bound.port()).into()).collect()
 }
 
+/// An IPv4 subnet that this PC is on.
 pub struct Network {
     pub broadcast: Ipv4Addr,
     mask: Ipv4Addr,
 }
 
 impl Network {
-    pub fn holds(&self, ip: Ipv4Addr) -> bool {
+    pub fn contains(&self, ip: Ipv4Addr) -> bool {
         ip | !self.mask == self.broadcast
     }
 }

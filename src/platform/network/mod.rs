@@ -1,16 +1,16 @@
 //! UDP sockets, name look-up and the router.
 
 pub mod addresses;
-mod beacon;
+mod lan_browser;
+mod lan_responder;
 mod router;
-mod scout;
 mod socket;
 mod station;
 mod wire;
 
-pub use beacon::LanResponder;
+pub use lan_browser::LanBrowser;
+pub use lan_responder::LanResponder;
 pub use router::{Forwarding, PortOpener};
-pub use scout::LanBrowser;
 pub use socket::Socket;
 pub use station::RoomSocket;
 pub use wire::TransportSocket;

@@ -9,20 +9,21 @@ use mio::{Events, Interest, Poll, Token};
 use socket2::{Domain, Type};
 
 /// So that a flood cannot hold up a frame.
-const MAX_AT_ONCE: usize = 512;
+const MAX_DATAGRAMS_PER_RECEIVE: usize = 512;
 const BUFFER_BYTES: usize = 1 << 20;
 
+/// A non-blocking UDP socket.
 pub struct Socket {
     udp: UdpSocket,
     address: SocketAddr,
     poll: Poll,
     events: Events,
-    /// Not all that had arrived was taken.
-    behind: bool,
+    /// Whether the last `receive` left datagrams unread.
+    has_unread: bool,
 }
 
 impl Socket {
-    /// With no `ip`, on every address of both families.
+    /// Binds to `ip`, or with none to every address of both families.
     pub fn bind(ip: Option<IpAddr>, port: u16) -> io::Result<Self> {
         let open = |ip: IpAddr| Self::open((ip, port).into(), |_| Ok(()));
         match ip {
@@ -34,7 +35,7 @@ impl Socket {
         }
     }
 
-    /// For broadcasts. Every socket that shares the port gets its own copy of one.
+    /// Binds a socket for broadcasts. Every socket that shares the port gets its own copy of one.
     pub fn for_broadcasts(port: u16) -> io::Result<Self> {
         Self::open((Ipv4Addr::UNSPECIFIED, port).into(), |socket| {
             socket.set_reuse_address(port != 0)?;
@@ -54,41 +55,52 @@ impl Socket {
         let _ = socket.set_recv_buffer_size(BUFFER_BYTES);
         socket.set_nonblocking(true)?;
         socket.bind(&address.into())?;
-        let (mut udp, poll) = (UdpSocket::from_std(socket.into()), Poll::new()?);
+        let mut udp = UdpSocket::from_std(socket.into());
+        let poll = Poll::new()?;
         poll.registry().register(&mut udp, Token(0), Interest::READABLE)?;
-        Ok(Self { address: udp.local_addr()?, udp, poll, events: Events::with_capacity(1), behind: false })
+        let address = udp.local_addr()?;
+        log::debug!("bound UDP {address}");
+        Ok(Self { address, udp, poll, events: Events::with_capacity(1), has_unread: false })
     }
 
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// A datagram that cannot be sent is lost, as any may be.
+    /// Sends a datagram. One that cannot be sent is lost, as any may be.
     pub fn send(&self, to: SocketAddr, datagram: &[u8]) {
         let to = match to {
             SocketAddr::V4(to) if self.address.is_ipv6() => (to.ip().to_ipv6_mapped(), to.port()).into(),
             _ => to,
         };
-        let _ = self.udp.send_to(datagram, to);
+        if let Err(error) = self.udp.send_to(datagram, to) {
+            log::trace!("cannot send to {to}: {error}");
+        }
     }
 
-    /// Hands over what has arrived.
-    pub fn receive(&mut self, mut take: impl FnMut(SocketAddr, &[u8])) {
+    /// Calls `handle` with each datagram that has arrived.
+    pub fn receive(&mut self, mut handle: impl FnMut(SocketAddr, &[u8])) {
         let mut buffer = [0; 1500];
-        self.behind = (0..MAX_AT_ONCE).all(|_| match self.udp.recv_from(&mut buffer) {
-            Ok((length, mut from)) => {
-                from.set_ip(from.ip().to_canonical());
-                take(from, &buffer[..length]);
-                true
+        for _ in 0..MAX_DATAGRAMS_PER_RECEIVE {
+            match self.udp.recv_from(&mut buffer) {
+                Ok((length, mut from)) => {
+                    from.set_ip(from.ip().to_canonical());
+                    handle(from, &buffer[..length]);
+                }
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    self.has_unread = false;
+                    return;
+                }
+                // Windows reports a peer's closed port, and a datagram that is too long, as errors here.
+                Err(_) => {}
             }
-            // Windows reports a peer's closed port, and a datagram that is too long, as errors here.
-            Err(error) => error.kind() != ErrorKind::WouldBlock,
-        });
+        }
+        self.has_unread = true;
     }
 
     /// Sleeps until something arrives, or for `max`.
     pub fn wait(&mut self, max: Duration) {
-        if !self.behind {
+        if !self.has_unread {
             // A signal ends the wait early, which does no harm.
             let _ = self.poll.poll(&mut self.events, Some(max));
         }

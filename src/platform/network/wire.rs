@@ -1,4 +1,4 @@
-//! A peer link on a real socket.
+//! A peer transport on a real socket.
 
 use std::time::{Duration, Instant};
 
@@ -8,17 +8,19 @@ use crate::net::transport::Transport;
 /// How long the program waits, on its way out, for its goodbyes to arrive.
 pub(super) const CLOSE_TIMEOUT: Duration = Duration::from_millis(600);
 
-/// Dropping it says goodbye.
+/// A [`Transport`] and its UDP socket. Dropping it closes the connections, and waits briefly for that.
 pub struct TransportSocket {
     pub transport: Transport,
     pub socket: Socket,
 }
 
 impl TransportSocket {
+    /// Feeds the transport all that has arrived.
     pub fn receive(&mut self, now: Instant) {
         self.socket.receive(|from, datagram| self.transport.handle_datagram(now, from, datagram));
     }
 
+    /// Sends all that is due.
     pub fn flush(&mut self, now: Instant) {
         self.transport.flush(now);
         while let Some((to, datagram)) = self.transport.poll_transmit() {

@@ -27,7 +27,8 @@ pub fn connect() -> Result<(XConnection, usize)> {
     let opened = display.connect_instruction().find_map(|address| DefaultStream::connect(&address).ok());
     let (socket, (family, address)) = opened.context("no X server")?;
     let (name, data) = get_auth(family, &address, display.display).ok().flatten().unwrap_or_default();
-    let (stream, screen) = (NoPollStream { socket, full: Cell::new(false) }, display.screen.into());
+    let stream = NoPollStream { socket, full: Cell::new(false) };
+    let screen = display.screen.into();
     Ok((RustConnection::connect_to_stream_with_auth_info(stream, screen, name, data)?, screen))
 }
 

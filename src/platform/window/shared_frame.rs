@@ -72,7 +72,8 @@ impl SharedFrame {
         // SAFETY: the file has no name, and the server, which alone shares it, only reads.
         let memory = unsafe { MmapMut::map_mut(&file)? };
         connection.shm_attach_fd(self.segment, file, true)?.check()?;
-        (self.memory, self.size) = (Some(memory), size);
+        self.memory = Some(memory);
+        self.size = size;
         Ok(())
     }
 
@@ -99,12 +100,13 @@ impl FrameGuard<'_> {
     pub fn present(self, changed: &[Rect]) {
         let Some(last) = changed.len().checked_sub(1) else { return };
         let SharedFrame { window, depth, graphics_context, segment, size, .. } = *self.shared;
-        let (pixels, due) =
-            (|area: &Rect| i64::from(area.w) * i64::from(area.h), 2 * i64::from(size.0) * i64::from(size.1));
+        let pixels = |area: &Rect| i64::from(area.w) * i64::from(area.h);
+        let due = 2 * i64::from(size.0) * i64::from(size.1);
         self.shared.pixels_sent += changed.iter().map(pixels).sum::<i64>().max(due / FRAMES_BETWEEN_RECEIPTS);
         let asks = self.shared.pixels_sent >= due;
         if asks {
-            (self.shared.pixels_sent, self.shared.receipts_owed) = (0, self.shared.receipts_owed + 1);
+            self.shared.pixels_sent = 0;
+            self.shared.receipts_owed = self.shared.receipts_owed + 1;
         }
         for (index, area) in changed.iter().enumerate() {
             let receipt = asks && index == last;

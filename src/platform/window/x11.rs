@@ -77,7 +77,8 @@ impl Desktop {
         connection.change_property32(PropMode::REPLACE, window, atoms._NET_WM_ICON, AtomEnum::CARDINAL, &icon()?)?;
         WmSizeHints { min_size: Some((640, 360)), ..WmSizeHints::new() }.set_normal_hints(&connection, window)?;
         let screen = &connection.setup().roots[screen];
-        let (root, depth) = (screen.root, screen.root_depth);
+        let root = screen.root;
+        let depth = screen.root_depth;
         let shared = if whole_frames {
             None
         } else {
@@ -123,7 +124,8 @@ impl Desktop {
         let GetGeometryReply { width, height, .. } = self.connection.get_geometry(self.window)?.reply()?;
         self.size = (width.into(), height.into());
         // minifb may have missed a resizing.
-        let (response_type, window) = (CONFIGURE_NOTIFY_EVENT, self.window);
+        let response_type = CONFIGURE_NOTIFY_EVENT;
+        let window = self.window;
         let resized =
             ConfigureNotifyEvent { response_type, event: window, window, width, height, ..Default::default() };
         Ok(self.connection.send_event(false, window, EventMask::STRUCTURE_NOTIFY, resized)?.check()?)

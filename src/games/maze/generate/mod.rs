@@ -1,6 +1,6 @@
 //! Random mazes, painted as ordinary pictures.
 
-mod rooms;
+mod cells;
 mod tiling;
 
 use std::io::Cursor;
@@ -11,11 +11,12 @@ use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, RgbImage};
 use serde::{Deserialize, Serialize};
 
-use self::rooms::Rooms;
+use self::cells::Cells;
 use self::tiling::Tiling;
 use crate::maze_image::blob::distance_squared;
 use crate::sim::{Rgb, Rng};
 
+/// The look of a generated maze, and the shape of its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
@@ -26,6 +27,7 @@ pub enum Style {
     Crystal,
 }
 
+/// The size of a generated maze.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub pixels: [u32; 2],
@@ -65,15 +67,17 @@ impl Style {
     }
 }
 
-/// A picture file. The same style, size and seed give the same maze.
+/// Generates a maze as a picture file. The same style, size and seed give the same maze.
 pub fn generate(style: Style, size: Size, seed: u64, format: ImageFormat) -> Result<Vec<u8>> {
-    let ([width, height], (min, max)) = (size.pixels, Size::SIDES.into_inner());
+    let [width, height] = size.pixels;
+    let (min, max) = Size::SIDES.into_inner();
     let sides_fit = Size::SIDES.contains(&width) && Size::SIDES.contains(&height);
     ensure!(sides_fit, "the size is {width}x{height} pixels; each side must be {min} to {max}");
     let (min, max) = Size::PITCHES.into_inner();
     ensure!(Size::PITCHES.contains(&size.pitch), "the pitch is {} pixels; it must be {min} to {max}", size.pitch);
 
-    let (picture, mut bytes) = (paint(style, size, seed), Cursor::new(Vec::new()));
+    let picture = paint(style, size, seed);
+    let mut bytes = Cursor::new(Vec::new());
     match format {
         ImageFormat::Jpeg => picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 92))?,
         _ => picture.write_to(&mut bytes, format)?,
@@ -84,36 +88,40 @@ pub fn generate(style: Style, size: Size, seed: u64, format: ImageFormat) -> Res
 /// Uses under 256 colours, so that a GIF keeps them exactly.
 fn paint(style: Style, Size { pixels, pitch }: Size, seed: u64) -> RgbImage {
     const SHADES: i64 = 11;
-    // Rooms of many sides have narrow doors, and need to be larger to play alike.
+    // Cells of many sides have narrow doors, and need to be larger to play alike.
     let pitch = if matches!(style, Style::Honeycomb | Style::Crystal) { pitch * 6 / 5 } else { pitch };
     let pitch = pitch.min(pixels[0].min(pixels[1]) / 4) as i32;
-    let mut random = Rng::new(seed);
-    let mut rooms = Rooms::new(&Tiling::new(style, pixels, pitch as f32, seed), pixels);
-    let [start, finish] = rooms.dig(&mut random).map(|room| rooms.middles[room]);
-    let walls = rooms.walls((pitch + 4) / 14);
+    let mut rng = Rng::new(seed);
+    let mut cells = Cells::new(&Tiling::new(style, pixels, pitch as f32, seed), pixels);
+    let [start, finish] = cells.carve(&mut rng).map(|cell| cells.centres[cell]);
+    let walls = cells.walls((pitch + 4) / 14);
     let shadow = walls.shifted([pitch / 16; 2]).or(&walls.shifted([pitch / 9; 2]));
 
     let [near, far, surround] = style.colours();
-    let floor = |&middle: &[i32; 2]| {
-        let [gone, left] = [start, finish].map(|end| distance_squared(middle, end).isqrt());
-        let (shade, tone) = (gone * SHADES / (gone + left).max(1), 100 - 3 * i64::from(random.below(4)));
+    let floor = |&centre: &[i32; 2]| {
+        let [gone, left] = [start, finish].map(|end| distance_squared(centre, end).isqrt());
+        let shade = gone * SHADES / (gone + left).max(1);
+        let tone = 100 - 3 * i64::from(rng.below(4));
         let blend = |at: usize| (i64::from(near[at]) * (SHADES - shade) + i64::from(far[at]) * shade) / SHADES;
         [0, 1, 2].map(|at| (blend(at) * tone / 100) as u8)
     };
-    let floors: Vec<Rgb> = std::iter::once(surround).chain(rooms.middles[1..].iter().map(floor)).collect();
+    let floors: Vec<Rgb> = std::iter::once(surround).chain(cells.centres[1..].iter().map(floor)).collect();
     let mut picture = RgbImage::from_fn(pixels[0], pixels[1], |x, y| {
         let at = [x as i32, y as i32];
         let light = if walls.get(at) { 0 } else { 10 - 2 * u16::from(shadow.get(at)) };
-        image::Rgb(floors[rooms.at(at)].map(|channel| (u16::from(channel) * light / 10) as u8))
+        image::Rgb(floors[cells.at(at)].map(|channel| (u16::from(channel) * light / 10) as u8))
     });
 
-    let (floor, radius) = (walls.inverse(), (pitch / 4).max(1));
-    for (middle, colour) in [(start, [255, 0, 255]), (finish, [0, 255, 255])] {
+    let floor = walls.inverse();
+    let radius = (pitch / 4).max(1);
+    for (centre, colour) in [(start, [255, 0, 255]), (finish, [0, 255, 255])] {
         for (radius, colour) in [(radius + pitch / 16, [255; 3]), (radius, colour)] {
             let mut disc = walls.blank();
-            disc.paint_disc(middle, radius, true);
-            let spot = disc.and(&floor).flood_fill(middle);
-            spot.points().for_each(|[x, y]| picture.put_pixel(x as u32, y as u32, image::Rgb(colour)));
+            disc.paint_disc(centre, radius, true);
+            let spot = disc.and(&floor).flood_fill(centre);
+            for [x, y] in spot.points() {
+                picture.put_pixel(x as u32, y as u32, image::Rgb(colour));
+            }
         }
     }
     picture

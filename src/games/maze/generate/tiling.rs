@@ -1,20 +1,21 @@
-//! How each style cuts a picture into rooms.
+//! How each style cuts a picture into cells.
 
 use std::f32::consts::TAU;
 
 use super::Style;
 use crate::sim::Rng;
 
-/// Names a room.
-pub type Key = [i32; 2];
+/// Names a cell.
+pub type CellKey = [i32; 2];
 
+/// A style's division of a picture into cells.
 pub struct Tiling {
     style: Style,
     seed: u64,
     /// The margin, and the size of what lies within it.
     margin: f32,
     size: [f32; 2],
-    /// Rooms across and down.
+    /// Cells across and down.
     count: [i32; 2],
     pitch: f32,
 }
@@ -29,13 +30,13 @@ impl Tiling {
     /// The shortest stretch of wall that can become a door. Where there are few hexagons, they are squeezed to fit.
     pub fn min_door(&self) -> f32 {
         let squeezed = [0, 1].map(|axis| self.size[axis] / (self.count[axis] as f32 + 0.75));
-        let room =
+        let cell =
             if self.style == Style::Honeycomb { squeezed.into_iter().fold(self.pitch, f32::min) } else { self.pitch };
-        room * 0.5 - 1.0
+        cell * 0.5 - 1.0
     }
 
-    /// The room at a pixel; `None` outside the maze.
-    pub fn room(&self, x: u32, y: u32) -> Option<Key> {
+    /// The cell at a pixel; `None` outside the maze.
+    pub fn cell(&self, x: u32, y: u32) -> Option<CellKey> {
         let [u, v] = [0, 1].map(|axis| ([x, y][axis] as f32 + 0.5 - self.margin) / self.size[axis]);
         if !(0.0..1.0).contains(&u) || !(0.0..1.0).contains(&v) {
             return None;
@@ -52,13 +53,13 @@ impl Tiling {
             }
             Style::Honeycomb => {
                 let rows = (down * 1.155).round();
-                let site = |[column, row]: Key| [column as f32 + 0.5 * (row & 1) as f32, row as f32 * 0.866];
+                let site = |[column, row]: CellKey| [column as f32 + 0.5 * (row & 1) as f32, row as f32 * 0.866];
                 let (x, y) = (u * (across + 0.5) - 0.5, v * (rows * 0.866 + 0.29) - 0.578);
                 let [column, row] = nearest([x, y], [x.round() as i32, (y / 0.866).round() as i32], site);
                 ((0..self.count[0]).contains(&column) && (0..rows as i32).contains(&row)).then_some([column, row])
             }
             Style::Crystal => {
-                let site = |[column, row]: Key| {
+                let site = |[column, row]: CellKey| {
                     let bits = Rng::new(self.seed ^ ((column as u64) << 32) ^ u64::from(row as u32)).bits();
                     let jitter = |shift: u32| f32::from((bits >> shift) as u8) / 255.0 * 0.5 + 0.25;
                     [column as f32 + jitter(0) + 0.3 * (row & 1) as f32 - 0.15, row as f32 + jitter(8)]
@@ -71,12 +72,13 @@ impl Tiling {
     }
 
     /// Round rings at each end of the long side, joined by straights, like a stadium.
-    fn ring(&self, u: f32, v: f32) -> Option<Key> {
+    fn ring(&self, u: f32, v: f32) -> Option<CellKey> {
         let [mut long, mut short] = [(u - 0.5) * self.size[0], (v - 0.5) * self.size[1]];
         if self.size[1] > self.size[0] {
             (long, short) = (short, long);
         }
-        let (radius, straight) = (self.size[0].min(self.size[1]) / 2.0, (self.size[0] - self.size[1]).abs() / 2.0);
+        let radius = self.size[0].min(self.size[1]) / 2.0;
+        let straight = (self.size[0] - self.size[1]).abs() / 2.0;
         let rings = (radius / self.pitch).round().max(2.0);
         let beyond = (long.abs() - straight).max(0.0);
         let ring = (beyond.hypot(short) / radius * rings).floor();
@@ -90,13 +92,13 @@ impl Tiling {
         let along =
             if beyond > 0.0 { 2.0 * straight + beyond.atan2(-short) / TAU * 2.0 * arc } else { long + straight };
         let half_way = 2.0 * straight + arc;
-        let rooms = (2.0 * half_way / (self.pitch * 1.25)).round().max(1.0);
-        (ring < rings).then_some([ring as i32, ((half + along / half_way) / 2.0 * rooms) as i32 % rooms as i32])
+        let cells = (2.0 * half_way / (self.pitch * 1.25)).round().max(1.0);
+        (ring < rings).then_some([ring as i32, ((half + along / half_way) / 2.0 * cells) as i32 % cells as i32])
     }
 }
 
-/// Of the nine rooms round `near`, the one whose site is nearest.
-fn nearest([x, y]: [f32; 2], near: Key, site: impl Fn(Key) -> [f32; 2]) -> Key {
+/// Of the nine cells round `near`, the one whose site is nearest.
+fn nearest([x, y]: [f32; 2], near: CellKey, site: impl Fn(CellKey) -> [f32; 2]) -> CellKey {
     let mut best = (f32::MAX, near);
     for key in (0..9).map(|nth| [near[0] + nth % 3 - 1, near[1] + nth / 3 - 1]) {
         let [site_x, site_y] = site(key);

@@ -1,10 +1,10 @@
 //! Reading a picture as a maze. It takes a while, so the game calls it from a background thread.
 
-mod ends;
+mod markers;
 mod outline;
 mod preview;
 mod spots;
-mod survey;
+mod to_course;
 
 use std::io::{BufRead, Seek};
 use std::sync::Arc;
@@ -39,7 +39,7 @@ pub struct Reading {
     pub corridor: f32,
     /// Whether exact colours survived saving, so that only black is wall.
     pub exact: bool,
-    /// What was assumed or looks wrong, as sentences. A fault is the first of them.
+    /// What was assumed or looks wrong, as sentences. An error is the first of them.
     pub warnings: Vec<String>,
     pub course: Result<Arc<Course>, CourseError>,
     /// To show, with every finish visible. It covers `width` by `height`, but a huge one has fewer pixels.
@@ -70,11 +70,12 @@ const AMPLE_PIXELS: f32 = 2_400_000.0;
 /// that there is no picture; a picture that cannot be raced still has a reading.
 pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> Result<Reading> {
     let decode::Decoded { picture, is_jpeg } = decode::decode(file).with_context(|| printable(name))?;
-    let walls::WallScan { mut walls, secrets, exact, saving } = walls::find(&picture, is_jpeg);
+    let walls::WallScan { mut walls, secrets, exact, compression } = walls::find(&picture, is_jpeg);
     let corridor = corridor::width(&walls.inverse());
-    let ends::Ends { start, finishes, fence, warnings } = ends::find(&picture, saving, &mut walls, corridor, placed);
+    let markers::Ends { start, finishes, fence, warnings } =
+        markers::find(&picture, compression, &mut walls, corridor, placed);
     let (width, height) = picture.dimensions();
-    let mut picture = shown(picture, corridor);
+    let mut picture = for_display(picture, corridor);
 
     let reach = start.map_or_else(|| walls.blank(), |start| walls.clone().or(&fence).inverse().flood_fill(start));
     let finish_areas = walls.only(&finishes);
@@ -85,8 +86,8 @@ pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> R
         Some(_) if !reach.intersects(&finish_areas) => Err(CourseError::NoRoute),
         Some(start) if finish_areas.get(start) => Err(CourseError::NoDistance),
         Some(start) => {
-            let layout = survey::Layout { reach: &reach, start, finishes: &finish_areas, secrets: &secrets, exact };
-            survey::course(&layout).map(Arc::new).ok_or(CourseError::TooFine)
+            let layout = to_course::Layout { reach: &reach, start, finishes: &finish_areas, secrets: &secrets, exact };
+            to_course::course(&layout).map(Arc::new).ok_or(CourseError::TooFine)
         }
     };
     if let Ok(course) = &course {
@@ -108,22 +109,23 @@ pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> R
         course,
         picture,
     };
-    reading.warn(&finishes, is_jpeg);
+    reading.add_warnings(&finishes, is_jpeg);
     Ok(reading)
 }
 
 impl Reading {
-    fn warn(&mut self, finishes: &[Blob], is_jpeg: bool) {
+    fn add_warnings(&mut self, finishes: &[Blob], is_jpeg: bool) {
         if let Err(error) = self.course {
             let text = error.to_string();
             self.warnings.insert(0, format!("{}{}.", text[..1].to_uppercase(), &text[1..]));
         } else {
             let mut cut_off = finishes.iter().filter(|finish| !finish.points().any(|point| self.reach.get(point)));
             if let Some([x, y]) = cut_off.next().map(Blob::centre) {
-                let others =
-                    Some(cut_off.count()).filter(|&count| count > 0).map(|count| format!(", nor {count} more"));
-                self.warnings
-                    .push(format!("The start does not reach the finish at {x},{y}{}.", others.unwrap_or_default()));
+                let others = match cut_off.count() {
+                    0 => String::new(),
+                    count => format!(", nor {count} more"),
+                };
+                self.warnings.push(format!("The start does not reach the finish at {x},{y}{others}."));
             }
         }
         if self.walls.is_empty() {
@@ -144,14 +146,16 @@ fn route(course: &Course) -> Vec<GridPoint> {
     course.guide().route(course.plan.start).map(|cell| cell.map(|along| along * scale + scale / 2)).collect()
 }
 
-fn shown(picture: RgbImage, corridor: f32) -> RgbImage {
+/// Scales down a picture that has more pixels than are worth showing.
+fn for_display(picture: RgbImage, corridor: f32) -> RgbImage {
     let excess = (picture.width() as f32 * picture.height() as f32 / AMPLE_PIXELS).sqrt().ceil();
     pixels::downsampled(picture, excess.min(corridor / 8.0) as u32)
 }
 
-/// Only the picture to show, for a course that came from a replay or a host.
+/// Decodes only the picture to show, for a course that came from a replay or a host.
 pub fn background(file: impl BufRead + Seek, name: &str, course: &Course) -> Result<RgbImage> {
-    let mut picture = shown(decode::decode(file).with_context(|| printable(name))?.picture, course.corridor_width());
+    let mut picture =
+        for_display(decode::decode(file).with_context(|| printable(name))?.picture, course.corridor_width());
     preview::reveal_finishes(&mut picture, course);
     Ok(picture)
 }

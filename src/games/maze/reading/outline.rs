@@ -3,6 +3,7 @@
 use crate::maze_image::bitmap::Bitmap;
 use crate::maze_image::blob::{Blob, Connectivity};
 
+/// A maze's outer wall, as the areas outside and inside it and the openings between them.
 pub struct Outline {
     /// All that a block too large for the corridors can reach from beyond the picture.
     pub outside: Bitmap,
@@ -19,7 +20,9 @@ pub fn find(walls: &Bitmap, corridor: f32) -> Option<Outline> {
         walls.clone().blobs(Connectivity::Eight).filter(|piece| piece.area() as f32 * 3.0 >= corridor * corridor);
     let topmost = pieces.next()?;
     let mut others = walls.blank();
-    pieces.for_each(|piece| piece.paint(&mut others, true));
+    for piece in pieces {
+        piece.paint(&mut others, true);
+    }
     let whole = trace(walls, &walls.only([&topmost]).or(&others), corridor)?;
     // Nor is a frame round the page.
     let may_be_framed = whole.openings.is_empty() && others.count() as i64 > topmost.area();

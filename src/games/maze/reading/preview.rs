@@ -46,14 +46,20 @@ impl Reading {
         let mut preview = RgbImage::from_fn(width, height, |x, y| {
             let at = [source(x, width, self.width), source(y, height, self.height)];
             let shown = [source(x, width, self.picture.width()), source(y, height, self.picture.height())];
-            let (cell, faded) = (at.map(|along| along / by), mix(PAPER, colour_at(&self.picture, shown), 1));
-            image::Rgb(match () {
-                () if walls.get(cell) => ink,
-                () if finishes.get(cell) => FINISH,
-                () if secrets.get(cell) => SECRET,
-                () if self.start.is_some() && !self.reach.get(at) => mix(faded, SHUT, 2),
-                () if self.start.is_some() && self.course.is_err() => mix(faded, REACHED, 3),
-                () => faded,
+            let cell = at.map(|along| along / by);
+            let faded = mix(PAPER, colour_at(&self.picture, shown), 1);
+            image::Rgb(if walls.get(cell) {
+                ink
+            } else if finishes.get(cell) {
+                FINISH
+            } else if secrets.get(cell) {
+                SECRET
+            } else if self.start.is_some() && !self.reach.get(at) {
+                mix(faded, SHUT, 2)
+            } else if self.start.is_some() && self.course.is_err() {
+                mix(faded, REACHED, 3)
+            } else {
+                faded
             })
         });
 
@@ -61,7 +67,8 @@ impl Reading {
         let place = |point: GridPoint| point.map(|along| ((along as f32 + 0.5) * zoom) as i32);
         let mut line = Bitmap::new(width as i32, height as i32);
         for pair in self.route.windows(2) {
-            let ([x, y], [to_x, to_y]) = (place(pair[0]), place(pair[1]));
+            let [x, y] = place(pair[0]);
+            let [to_x, to_y] = place(pair[1]);
             let dabs = (to_x - x).abs().max((to_y - y).abs()).max(1);
             for dab in 0..dabs {
                 let at = [x + (to_x - x) * dab / dabs, y + (to_y - y) * dab / dabs];
@@ -73,7 +80,9 @@ impl Reading {
         for (markers, colour) in [(&self.finishes[..], FINISH), (self.start.as_slice(), START)] {
             for (radius, colour) in [(radius + 2, WALL), (radius + 1, PAPER), (radius, colour)] {
                 let mut discs = line.blank();
-                markers.iter().for_each(|&marker| discs.paint_disc(place(marker), radius, true));
+                for &marker in markers.iter() {
+                    discs.paint_disc(place(marker), radius, true);
+                }
                 fill(&mut preview, &discs, colour);
             }
         }
@@ -83,14 +92,17 @@ impl Reading {
     /// The picture's size, white for wall.
     pub fn wall_mask(&self) -> GrayImage {
         let mut mask = GrayImage::new(self.width, self.height);
-        self.walls.points().for_each(|[x, y]| mask.put_pixel(x as u32, y as u32, Luma([255])));
+        for [x, y] in self.walls.points() {
+            mask.put_pixel(x as u32, y as u32, Luma([255]));
+        }
         mask
     }
 }
 
 /// A picture of a course whose own picture is not to be had, one pixel a cell.
 pub fn plain_picture(course: &Course) -> RgbImage {
-    let (walls, [x, y]) = (course.walls(), course.plan.start);
+    let walls = course.walls();
+    let [x, y] = course.plan.start;
     let mut picture = RgbImage::from_pixel(walls.width() as u32, walls.height() as u32, image::Rgb([232, 226, 208]));
     let mut start = walls.blank();
     start.paint_disc([x, y], course.plan.corridor.floor() / 4, true);
@@ -102,7 +114,9 @@ pub fn plain_picture(course: &Course) -> RgbImage {
 
 /// Paints the finishes that were assumed or placed by hand, so that players can see where to go.
 pub fn reveal_finishes(picture: &mut RgbImage, course: &Course) {
-    let (scale, whole, shown) = (course.pixels_per_cell(), course.picture_size(), [picture.width(), picture.height()]);
+    let scale = course.pixels_per_cell();
+    let whole = course.picture_size();
+    let shown = [picture.width(), picture.height()];
     let pixels = |cell: GridPoint, axis: usize| {
         let edge = |cell: i32| u64::from(cell as u32 * scale) * u64::from(shown[axis]) / u64::from(whole[axis]);
         edge(cell[axis]) as u32..(edge(cell[axis] + 1) as u32).min(shown[axis])
@@ -111,13 +125,17 @@ pub fn reveal_finishes(picture: &mut RgbImage, course: &Course) {
     for finish in course.finishes().clone().blobs(Connectivity::Eight) {
         let is_cyan = |[r, g, b]: Rgb| g.min(b).saturating_sub(r) >= 90;
         if !finish.points().flat_map(under).any(|at| is_cyan(picture[at].0)) {
-            finish.points().flat_map(under).for_each(|at| picture[at].0 = [0, 255, 255]);
+            for at in finish.points().flat_map(under) {
+                picture[at].0 = [0, 255, 255];
+            }
         }
     }
 }
 
 fn fill(picture: &mut RgbImage, area: &Bitmap, colour: Rgb) {
-    area.points().for_each(|[x, y]| picture.put_pixel(x as u32, y as u32, image::Rgb(colour)));
+    for [x, y] in area.points() {
+        picture.put_pixel(x as u32, y as u32, image::Rgb(colour));
+    }
 }
 
 fn mix(base: Rgb, tint: Rgb, quarters: u16) -> Rgb {

@@ -10,6 +10,7 @@ use crate::maze_image::pixels::{colour_at, select, select_among};
 use crate::maze_image::walls::Compression;
 use crate::sim::Rgb;
 
+/// How closely a spot matches a marker's colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Likeness {
     Exact,
@@ -29,16 +30,16 @@ const SMALLEST_INEXACT: i64 = 9;
 /// More spots than this are a pattern; the largest are kept.
 const MAX_SPOTS: usize = 1000;
 
-pub fn magenta(picture: &RgbImage, saving: Compression) -> Spots {
-    marker(picture, saving, 64, |[r, g, b]| [r, b, g])
+pub fn magenta(picture: &RgbImage, compression: Compression) -> Spots {
+    marker(picture, compression, 64, |[r, g, b]| [r, b, g])
 }
 
-pub fn cyan(picture: &RgbImage, saving: Compression) -> Spots {
-    marker(picture, saving, 90, |[r, g, b]| [g, b, r])
+pub fn cyan(picture: &RgbImage, compression: Compression) -> Spots {
+    marker(picture, compression, 90, |[r, g, b]| [g, b, r])
 }
 
 /// `arrange` puts the marker's two full channels first, and its empty one last.
-fn marker(picture: &RgbImage, saving: Compression, min_score: u8, arrange: impl Fn(Rgb) -> Rgb) -> Spots {
+fn marker(picture: &RgbImage, compression: Compression, min_score: u8, arrange: impl Fn(Rgb) -> Rgb) -> Spots {
     let measure = |colour: Rgb| {
         let [a, b, empty] = arrange(colour);
         (a.min(b), a.min(b).saturating_sub(empty), a.abs_diff(b))
@@ -51,9 +52,9 @@ fn marker(picture: &RgbImage, saving: Compression, min_score: u8, arrange: impl 
         let (low, score, skew) = measure(colour);
         score >= 112 && low >= 192 && skew <= score / 4
     });
-    if saving != Compression::Jpeg {
+    if compression != Compression::Jpeg {
         let exact = select_among(picture, &near, |colour| arrange(colour) == [255, 255, 0]);
-        if !exact.is_empty() && is_unsmeared(picture, &near, &exact, saving) {
+        if !exact.is_empty() && is_unsmeared(picture, &near, &exact, compression) {
             return Spots { blobs: blobs(exact, 1), likeness: Likeness::Exact };
         }
     }
@@ -71,13 +72,14 @@ fn marker(picture: &RgbImage, saving: Compression, min_score: u8, arrange: impl 
 
 /// JPEG scatters exact pixels through a spot, and they outlast saving it again in another format.
 /// A painter's exact pixels lie in spots of very few colours, and on a former JPEG only solid ones are trusted.
-fn is_unsmeared(picture: &RgbImage, near: &Bitmap, exact: &Bitmap, saving: Compression) -> bool {
-    let (cores, mut colours) = (near.eroded(2), HashSet::new());
+fn is_unsmeared(picture: &RgbImage, near: &Bitmap, exact: &Bitmap, compression: Compression) -> bool {
+    let cores = near.eroded(2);
+    let mut colours = HashSet::new();
     let spots = near.clone().blobs(Connectivity::Eight).filter(|spot| spot.points().any(|point| exact.get(point)));
     spots.into_iter().all(|spot| {
         spot.points().filter(|&point| cores.get(point)).all(|point| {
             colours.insert(colour_at(picture, point));
-            colours.len() <= 4 && (saving == Compression::Lossless || exact.get(point))
+            colours.len() <= 4 && (compression == Compression::Lossless || exact.get(point))
         })
     })
 }
@@ -109,7 +111,8 @@ pub fn lone(picture: &RgbImage, channel: usize, corridor: f32) -> Option<Blob> {
     let mut spots = blobs(select(picture, stands_out), ((corridor * corridor / 30.0) as i64).max(1));
     spots.sort_by_cached_key(|blob| (blob.area(), blob.first()));
     let spot = spots.pop()?;
-    let ([x, y], reach) = (spot.centre(), (corridor * 3.0) as i32);
+    let [x, y] = spot.centre();
+    let reach = (corridor * 3.0) as i32;
     let is_compact = spot.points().all(|[a, b]| (a - x).abs().max((b - y).abs()) <= reach);
     (is_compact && spots.last().is_none_or(|next| next.area() * 3 <= spot.area())).then_some(spot)
 }

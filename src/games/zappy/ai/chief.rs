@@ -10,56 +10,60 @@ use crate::games::zappy::rules::{
 };
 
 /// The chief eats from the pile when it has less than this.
-const LARDER: u32 = 5;
+const MIN_FOOD: u32 = 5;
 /// How long the called stand idle for lack of stones before they help to gather.
-const PATIENCE: u64 = 400;
+const MAX_IDLE_UNITS: u64 = 400;
 
 impl Brain {
-    pub(super) fn lead(&mut self) {
-        self.review();
+    pub(super) fn plan_as_chief(&mut self) {
+        self.update_orders();
         if self.hungry {
             self.report_if_due(false);
-            return self.forage();
+            self.forage();
+            return;
         }
         let Some(camp) = self.camp else { return };
         if self.is_in_the_way() {
             if self.is_in_camp() {
-                return self.body.send(Command::Forward);
+                self.session.send(Command::Forward);
+                return;
             }
             // Turning round lets the ritual begin, and makes ready for the way back.
-
             self.report(false);
-            self.body.repeat(Command::Left, 2);
-            self.body.send(Command::Forward);
-            self.stepped_aside_at = Some(self.body.age);
-            return self.body.send(Command::Look);
+            self.session.repeat(Command::Left, 2);
+            self.session.send(Command::Forward);
+            self.stepped_aside_at = Some(self.session.age);
+            self.session.send(Command::Look);
+            return;
         }
         if !self.is_in_camp() {
             self.report_if_due(false);
-            self.body.walk_to(camp);
-            return self.body.send(Command::Look);
+            self.session.walk_to(camp);
+            self.session.send(Command::Look);
+            return;
         }
         if self.is_called() && self.may_begin_ritual() {
-            return self.body.send(Command::Incantation);
+            self.session.send(Command::Incantation);
+            return;
         }
         self.keep_camp();
         let is_gathering = self.stepped_aside_at.is_none()
             && self.orders.pile[LINEMATE] > 0
-            && self.living_mates().any(|mate| mate.ready && mate.level == self.body.level);
-        if is_gathering && !self.is_called() && !self.random.chance(1, 6) {
+            && self.living_mates().any(|mate| mate.ready && mate.level == self.session.level);
+        if is_gathering && !self.is_called() && !self.rng.chance(1, 6) {
             // While the called arrive for the first ritual, the beacon matters more than the pile.
             return;
         }
         // With a team about, an egg is worth a silent beacon only at the very start, while they too are laying.
-        let has_time = self.living_mates().count() < if self.body.age < 20 { WINNERS } else { 2 };
+        let has_time = self.living_mates().count() < if self.session.age < 20 { WINNERS } else { 2 };
         if has_time && self.lay_if_wanted() {
             return;
         }
         if self.living_mates().any(|mate| mate.lost) {
             self.report(self.is_called());
         }
-        self.body.send(Command::ConnectNbr);
-        self.body.send(Command::Look);
+        self.session.send(Command::ConnectNbr);
+        self.session.send(Command::Look);
     }
 
     /// Sounds the beacon, puts down stones, and eats.
@@ -67,55 +71,57 @@ impl Brain {
         self.report(self.is_called());
         self.deliver(false);
         if self.is_map_small() && !STONES.into_iter().any(|kind| self.orders.wanted[kind] > 0) {
-            STONES.for_each(|kind| self.body.repeat(Command::Take(kind), self.orders.pile[kind].min(1)));
+            for kind in STONES {
+                self.session.repeat(Command::Take(kind), self.orders.pile[kind].min(1));
+            }
         }
-        if self.body.stock[FOOD] < LARDER && self.orders.pile[FOOD] > 0 {
-            self.body.send(Command::Take(FOOD));
+        if self.session.stock[FOOD] < MIN_FOOD && self.orders.pile[FOOD] > 0 {
+            self.session.send(Command::Take(FOOD));
         }
     }
 
     fn is_map_small(&self) -> bool {
-        self.body.size.tiles() < 64
+        self.session.size.tiles() < 64
     }
 
     /// A chief who is drawn into the ritual is of no use as a beacon, so it steps aside as that begins.
     fn is_in_the_way(&self) -> bool {
-        let level = self.body.level;
+        let level = self.session.level;
         let has_stones = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&self.orders.pile));
-        let all_know = self.told.0.orders.as_ref().is_some_and(|told| told.called == self.orders.called);
+        let all_know = self.last_report.orders.as_ref().is_some_and(|told| told.called == self.orders.called);
         has_stones && all_know && self.orders.keep_clear == Some(level) && !self.is_called()
     }
 
     /// Brings the orders up to date.
-    pub(super) fn review(&mut self) {
-        let pile = self.body.view.first().filter(|_| self.is_in_camp()).map_or(self.orders.pile, |here| here.stock);
+    pub(super) fn update_orders(&mut self) {
+        let pile = self.session.view.first().filter(|_| self.is_in_camp()).map_or(self.orders.pile, |here| here.stock);
         // A tiny map cannot feed a large team.
-        let (count, size) =
-            (self.living_mates().count() + 1, self.upbringing.team_size.min(self.body.size.tiles() / 2).max(WINNERS));
-        let is_growing = count < WINNERS || (count == WINNERS && size > WINNERS && self.body.age < 200);
+        let count = self.living_mates().count() + 1;
+        let size = self.config.team_size.min(self.session.size.tiles() / 2).max(WINNERS);
+        let is_growing = count < WINNERS || (count == WINNERS && size > WINNERS && self.session.age < 200);
         let (level, called) = if is_growing { (1, Vec::new()) } else { self.choose_called() };
         let has_stones = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&pile));
         if (has_stones && !called.is_empty()) || called != self.orders.called {
-            self.progress_at = self.body.age;
+            self.progress_at = self.session.age;
         }
         let has_gatherers = count >= WINNERS + 3;
-        let carried = self.living_mates().fold(plus(pile, self.body.stock), |sum, mate| plus(sum, mate.stock));
+        let carried = self.living_mates().fold(plus(pile, self.session.stock), |sum, mate| plus(sum, mate.stock));
         // What lies in camp counts against the top-up, so on a small map nothing is put down until all is in hand.
         let in_hand = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&carried));
         let rituals_ahead = if self.is_map_small() { u8::from(in_hand) } else { 2 };
         let mut wanted = Recipe::stones_for(level..=level + rituals_ahead - 1);
         // Before the first ritual any giver may yet be called, and need its food.
-        let is_feeding = self.stepped_aside_at.is_some() || level > 1 || self.hand.is_some();
+        let is_feeding = self.stepped_aside_at.is_some() || level > 1 || self.human.is_some();
         wanted[FOOD] =
-            (self.body.size.tiles() / 6).min(if has_gatherers { 16 } else { 8 }) as u32 * u32::from(is_feeding);
+            (self.session.size.tiles() / 6).min(if has_gatherers { 16 } else { 8 }) as u32 * u32::from(is_feeding);
         let above = self.living_mates().filter(|mate| mate.level > level).min_by_key(|mate| mate.level);
-        let is_stuck = called.is_empty() && count >= size && self.body.age > self.progress_at + PATIENCE;
+        let is_stuck = called.is_empty() && count >= size && self.session.age > self.progress_at + MAX_IDLE_UNITS;
         let dismissed = above.filter(|_| is_stuck).map(|mate| mate.id);
-        if is_stuck && dismissed.is_none() && self.body.level > level && self.hand.is_none() {
+        if is_stuck && dismissed.is_none() && self.session.level > level && self.human.is_none() {
             self.state = SessionState::Dead;
         }
         let is_ready = |id: &Id| self.mates.get(id).is_some_and(|(mate, _)| mate.ready && mate.level == level);
-        let has_begun = self.stepped_aside_at.is_some_and(|at| self.body.age < at + u64::from(RITUAL_UNITS));
+        let has_begun = self.stepped_aside_at.is_some_and(|at| self.session.age < at + u64::from(RITUAL_UNITS));
         let is_imminent = has_stones && !has_begun && !called.is_empty() && called.iter().all(is_ready);
 
         let spare: Stock = [0, 1, 1, 2, 1, 1, 1];
@@ -123,12 +129,12 @@ impl Brain {
             camp: self.orders.camp,
             keep_clear: is_imminent.then_some(level),
             called,
-            muster: has_stones || (has_gatherers && self.body.age < self.progress_at + PATIENCE),
+            muster: has_stones || (has_gatherers && self.session.age < self.progress_at + MAX_IDLE_UNITS),
             wanted,
             pile,
             dismissed,
             sought: lacking(plus(Recipe::stones_for(level..=TOP_LEVEL), spare), carried),
-            eggs_wanted: (size.saturating_sub(count) as u32).saturating_sub(self.body.eggs),
+            eggs_wanted: (size.saturating_sub(count) as u32).saturating_sub(self.session.eggs),
         };
     }
 
@@ -140,7 +146,7 @@ impl Brain {
         };
         let mates = self.living_mates().map(|mate| (mate.level, rank(mate), mate.id));
         // A person wants to take part; an AI chief is the last choice.
-        let own = (self.body.level, if self.hand.is_some() { u8::MAX } else { 0 }, self.id);
+        let own = (self.session.level, if self.human.is_some() { u8::MAX } else { 0 }, self.id);
         let mut team: Vec<(u8, u8, Id)> = mates.chain([own]).collect();
         team.sort_by_key(|&member| Reverse(member));
         let sixth = team[team.len().min(WINNERS) - 1].0;

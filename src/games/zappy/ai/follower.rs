@@ -10,45 +10,48 @@ const FED: u32 = 3;
 const SATED: u32 = 8;
 /// A gatherer gives away the food that it has beyond this.
 const KEPT_FOOD: u32 = 5;
-const REPORT_EVERY: u64 = 150;
+const REPORT_INTERVAL: u64 = 150;
 
 impl Brain {
-    pub(super) fn mind_hunger(&mut self) {
-        let in_pile = self.body.view.first().map_or(self.orders.pile, |here| here.stock)[FOOD];
+    pub(super) fn update_hunger(&mut self) {
+        let in_pile = self.session.view.first().map_or(self.orders.pile, |here| here.stock)[FOOD];
         let can_eat_here = self.is_in_camp() && in_pile > 0;
-        let food = self.body.stock[FOOD];
+        let food = self.session.stock[FOOD];
         // With nobody to bring food, or where it is slow to grow back, finding some takes longer.
-        let is_scarce = self.living_mates().count() < WINNERS + 2 || self.body.size.tiles() > 2500;
+        let is_scarce = self.living_mates().count() < WINNERS + 2 || self.session.size.tiles() > 2500;
         let margin = if is_scarce { 2 } else { 0 };
         self.hungry = if self.hungry { food < SATED + margin } else { food < FED + margin && !can_eat_here };
     }
 
     pub(super) fn report_if_due(&mut self, ready: bool) {
-        let (told, at) = &self.told;
-        let has_news = told.ready != ready || told.level != self.body.level || told.lost != self.camp.is_none();
-        if has_news
+        let told = &self.last_report;
+        let has_changed = told.ready != ready || told.level != self.session.level || told.lost != self.camp.is_none();
+        if has_changed
             || (told.in_camp && !self.is_in_camp() && told.orders.is_some())
-            || self.body.age >= at + REPORT_EVERY
+            || self.session.age >= self.reported_at + REPORT_INTERVAL
         {
             self.report(ready);
         }
     }
 
-    pub(super) fn serve(&mut self) {
+    pub(super) fn plan_as_follower(&mut self) {
         let is_needed = self.is_called() || self.can_stand_in();
         if is_needed && self.is_in_camp() && !self.hungry {
-            return self.stand_by();
+            self.stand_by();
+            return;
         }
-        let has_risen = self.told.0.level != self.body.level;
-        let in_the_way = !is_needed && (has_risen || self.orders.keep_clear == Some(self.body.level));
+        let has_risen = self.last_report.level != self.session.level;
+        let in_the_way = !is_needed && (has_risen || self.orders.keep_clear == Some(self.session.level));
         if in_the_way && self.is_in_camp() {
-            return self.body.send(Command::Forward);
+            self.session.send(Command::Forward);
+            return;
         }
-        if !(is_needed && self.told.0.lost) || self.body.age >= self.told.1 + REPORT_EVERY {
+        if !(is_needed && self.last_report.lost) || self.session.age >= self.reported_at + REPORT_INTERVAL {
             self.report_if_due(false);
         }
         if self.hungry || in_the_way {
-            return self.forage();
+            self.forage();
+            return;
         }
         // Until six have been called, finding the camp is the more pressing.
         let is_spare = self.living_mates().count() < WINNERS || (self.camp.is_some() && !self.orders.called.is_empty());
@@ -56,13 +59,16 @@ impl Brain {
             return;
         }
         if self.is_in_camp() && self.deliver(true) {
-            return self.body.send(Command::Look);
+            self.session.send(Command::Look);
+            return;
         }
         match self.camp {
             None => self.seek_camp(),
             Some(camp) if !self.is_in_camp() && (is_needed || self.is_worth_going_to(camp)) => {
-                self.body.walk_to(camp);
-                self.body.repeat(Command::Look, (!is_needed).into());
+                self.session.walk_to(camp);
+                if !is_needed {
+                    self.session.send(Command::Look);
+                }
             }
             Some(_) => self.forage(),
         }
@@ -71,50 +77,56 @@ impl Brain {
     /// Whether one of the called, of this player's level, has still not found the camp.
     fn can_stand_in(&self) -> bool {
         let is_late =
-            |mate: &Report| mate.lost && mate.level == self.body.level && self.orders.called.contains(&mate.id);
+            |mate: &Report| mate.lost && mate.level == self.session.level && self.orders.called.contains(&mate.id);
         self.orders.muster && self.living_mates().any(is_late)
     }
 
     pub(super) fn lay_if_wanted(&mut self) -> bool {
-        if self.orders.eggs_wanted == 0 || self.body.age < self.next_egg_at {
+        if self.orders.eggs_wanted == 0 || self.session.age < self.next_egg_at {
             return false;
         }
-        self.next_egg_at = self.body.age + 70;
-        let lays = self.random.chance(self.orders.eggs_wanted, self.living_mates().count().max(1) as u32);
-        self.body.repeat(Command::Fork, lays.into());
+        self.next_egg_at = self.session.age + 70;
+        let lays = self.rng.chance(self.orders.eggs_wanted, self.living_mates().count().max(1) as u32);
+        if lays {
+            self.session.send(Command::Fork);
+        }
         lays
     }
 
     /// Between rituals every unit counts, so the called eat, report and begin with no pause.
     fn stand_by(&mut self) {
-        let (food, in_pile) = (self.body.stock[FOOD], self.orders.pile[FOOD]);
+        let food = self.session.stock[FOOD];
+        let in_pile = self.orders.pile[FOOD];
         // A ritual and its pause take a little over two and a half meals.
-        let appetite = (FED + u32::from((TOP_LEVEL - 1).saturating_sub(self.body.level)) * 8 / 3)
+        let appetite = (FED + u32::from((TOP_LEVEL - 1).saturating_sub(self.session.level)) * 8 / 3)
             .min(SATED + 2)
             .saturating_sub(food);
-        if self.told.0.level != self.body.level {
+        if self.last_report.level != self.session.level {
             // When food is short, those who have enough for the next ritual too leave it to the others.
             let share = if food >= 2 * FED { in_pile / 6 } else { in_pile };
-            self.body.repeat(Command::Take(FOOD), appetite.min(share).min(2));
+            self.session.repeat(Command::Take(FOOD), appetite.min(share).min(2));
             if food >= FED {
-                return self.report(true);
+                self.report(true);
+                return;
             }
-            (self.told.0.level, self.told.0.ready) = (self.body.level, false);
-            return self.body.send(Command::Inventory);
+            self.last_report.level = self.session.level;
+            self.last_report.ready = false;
+            self.session.send(Command::Inventory);
+            return;
         }
         self.report_if_due(food >= FED);
         if food >= FED && self.may_begin_ritual() {
-            self.body.send(Command::Incantation);
+            self.session.send(Command::Incantation);
             self.deliver(false);
             return;
         }
         // A command that a ritual interrupts is finished after it, so none is begun when one is near.
-        let is_near = self.body.age < self.told.1 + 30;
+        let is_near = self.session.age < self.reported_at + 30;
         if appetite > 0 && in_pile > 0 && (food < FED || !is_near) {
-            self.body.send(Command::Take(FOOD));
+            self.session.send(Command::Take(FOOD));
             self.orders.pile[FOOD] -= 1;
         } else if !self.deliver(false) && (!is_near || food < FED) {
-            self.body.send(Command::Look);
+            self.session.send(Command::Look);
         }
     }
 
@@ -126,54 +138,63 @@ impl Brain {
     /// Stones are not checked: an incantation that lacks them fails at no cost.
     pub(super) fn may_begin_ritual(&self) -> bool {
         let chief = self.chief.and_then(|chief| self.mates.get(&chief)).map(|(chief, _)| chief);
-        let chief_in_the_way = chief.is_some_and(|chief| chief.in_camp && chief.level == self.body.level);
-        let rested = self.body.age >= self.rose_at + self.upbringing.rest;
+        let chief_in_the_way = chief.is_some_and(|chief| chief.in_camp && chief.level == self.session.level);
+        let rested = self.session.age >= self.levelled_up_at + self.config.rest;
         self.orders.called.first() == Some(&self.id)
-            && self.are_called_ready_at(self.body.level)
+            && self.are_called_ready_at(self.session.level)
             && !chief_in_the_way
             && rested
     }
 
     /// What this player could add to a pile.
     fn offering(&self, pile: Stock) -> Stock {
-        let (short, mut spare) = (lacking(self.orders.wanted, pile), self.body.stock);
+        let short = lacking(self.orders.wanted, pile);
+        let mut spare = self.session.stock;
         spare[FOOD] = spare[FOOD].saturating_sub(if self.orders.called.contains(&self.id) { SATED } else { KEPT_FOOD });
         std::array::from_fn(|kind| short[kind].min(spare[kind]))
     }
 
     fn is_worth_going_to(&self, camp: Place) -> bool {
-        let (offering, (dx, dy)) = (self.offering(self.orders.pile), self.body.offset_to(camp));
+        let offering = self.offering(self.orders.pile);
+        let (dx, dy) = self.session.offset_to(camp);
         let distance = dx.unsigned_abs() + dy.unsigned_abs();
-        let can_get_there = self.body.stock[FOOD] >= FED + distance / 12;
+        let can_get_there = self.session.stock[FOOD] >= FED + distance / 12;
         can_get_there
             && (STONES.into_iter().any(|kind| offering[kind] > 0) || offering[FOOD] >= (2 + distance / 3).min(5))
     }
 
     /// Puts down what the pile lacks. False if that is nothing.
     pub(super) fn deliver(&mut self, food_too: bool) -> bool {
-        let seen = self.body.view.first().filter(|_| food_too).map(|here| here.stock);
+        let seen = self.session.view.first().filter(|_| food_too).map(|here| here.stock);
         let mut offering = self.offering(seen.unwrap_or(self.orders.pile));
         offering[FOOD] *= u32::from(food_too);
-        (0..offering.len()).rev().for_each(|kind| self.body.repeat(Command::Set(kind), offering[kind]));
+        for kind in (0..offering.len()).rev() {
+            self.session.repeat(Command::Set(kind), offering[kind]);
+        }
         offering != Stock::default()
     }
 
     /// Walks a little way towards where the beacon seems to be, listening as it goes.
     fn seek_camp(&mut self) {
-        let Some(guess) = self.compass.guess(&self.body) else {
-            return if self.body.age < 60 { _ = self.pick_up_here() } else { self.forage() };
+        let Some(guess) = self.compass.guess(&self.session) else {
+            if self.session.age < 60 {
+                self.pick_up_here();
+            } else {
+                self.forage();
+            }
+            return;
         };
         if self.pick_up_here() {
             return;
         }
-        let (ahead, right) = self.body.facing.relative(self.body.offset_to(guess));
-        let is_far = self.body.size.width.max(self.body.size.height) > 20 && ahead.abs() + right.abs() > 5;
+        let (ahead, right) = self.session.facing.relative(self.session.offset_to(guess));
+        let is_far = self.session.size.width.max(self.session.size.height) > 20 && ahead.abs() + right.abs() > 5;
         let stride = if is_far { 4 } else { 1 };
         let (ahead, right) =
             if ahead > 0 || right == 0 { (ahead.clamp(-stride, stride), 0) } else { (0, right.clamp(-stride, stride)) };
-        self.body.walk_to(self.body.facing.reach(self.body.place, ahead, right));
-        if is_far || self.body.stock[FOOD] < KEPT_FOOD {
-            self.body.send(Command::Look);
+        self.session.walk_to(self.session.facing.reach(self.session.place, ahead, right));
+        if is_far || self.session.stock[FOOD] < KEPT_FOOD {
+            self.session.send(Command::Look);
         }
     }
 }

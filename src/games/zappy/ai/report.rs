@@ -1,15 +1,16 @@
-//! What teammates tell each other, and sealing it so that no other team can forge it.
+//! What teammates broadcast to each other, and signing it so that no other team can forge it.
 
 use serde::{Deserialize, Serialize};
 
 use crate::games::zappy::rules::{Stock, TOP_LEVEL};
 
+/// A random number by which a player's teammates know it.
 pub type Id = u32;
 
-const SEAL_BYTES: usize = 6;
-const LETTERS: &[u8; 16] = b"0123456789abcdef";
+const TAG_BYTES: usize = 6;
+const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 
-/// Every broadcast is one of these.
+/// A player's state, as it broadcasts it to its team. Every broadcast is one of these.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     pub id: Id,
@@ -17,6 +18,7 @@ pub struct Report {
     pub serial: u64,
     pub level: u8,
     pub stock: Stock,
+    /// Whether it does not know where the camp is.
     pub lost: bool,
     pub in_camp: bool,
     /// In camp, fed, and staying for the ritual.
@@ -25,6 +27,7 @@ pub struct Report {
     pub orders: Option<Orders>,
 }
 
+/// The chief's plan for the team.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Orders {
     /// Changes when the camp moves.
@@ -45,29 +48,33 @@ pub struct Orders {
     pub dismissed: Option<Id>,
 }
 
+/// The key with which a team signs its reports.
 #[derive(Clone, Copy)]
-pub struct Key([u8; 32]);
+pub struct TeamKey([u8; 32]);
 
-impl Key {
+impl TeamKey {
     pub fn new(team: &str, secret: &str) -> Self {
         Self(blake3::derive_key("coinbox zappy reports 1", format!("{team}\n{secret}").as_bytes()))
     }
 
-    /// One word, which any server will relay.
-    pub fn seal(&self, report: &Report) -> Box<[u8]> {
-        let body = postcard::to_stdvec(report).unwrap_or_default();
-        let seal = blake3::keyed_hash(&self.0, &body);
-        let bytes = seal.as_bytes()[..SEAL_BYTES].iter().chain(&body);
-        bytes.flat_map(|byte| [byte >> 4, byte & 15].map(|digit| LETTERS[usize::from(digit)])).collect()
+    /// Encodes and signs a report as one word, which any server will relay.
+    pub fn sign(&self, report: &Report) -> Box<[u8]> {
+        let payload = postcard::to_stdvec(report).unwrap_or_default();
+        let tag = blake3::keyed_hash(&self.0, &payload);
+        let bytes = tag.as_bytes()[..TAG_BYTES].iter().chain(&payload);
+        bytes.flat_map(|byte| [byte >> 4, byte & 15].map(|digit| HEX_DIGITS[usize::from(digit)])).collect()
     }
 
-    pub fn open(&self, text: &str) -> Option<Report> {
+    /// Decodes a report, if this key signed it.
+    pub fn verify(&self, text: &str) -> Option<Report> {
         let text = text.trim_matches('"');
         let byte = |at: usize| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
         let bytes: Vec<u8> = (0..text.len()).step_by(2).map(byte).collect::<Option<_>>()?;
-        let (seal, body) = bytes.split_at_checked(SEAL_BYTES)?;
-        let is_sealed = blake3::keyed_hash(&self.0, body).as_bytes().starts_with(seal);
-        // With no secret, anyone who knows the team's name can seal anything.
-        postcard::from_bytes(body).ok().filter(|report: &Report| is_sealed && (1..=TOP_LEVEL).contains(&report.level))
+        let (tag, payload) = bytes.split_at_checked(TAG_BYTES)?;
+        let is_signed = blake3::keyed_hash(&self.0, payload).as_bytes().starts_with(tag);
+        // With no secret, anyone who knows the team's name can sign anything.
+        postcard::from_bytes(payload)
+            .ok()
+            .filter(|report: &Report| is_signed && (1..=TOP_LEVEL).contains(&report.level))
     }
 }

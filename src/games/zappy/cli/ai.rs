@@ -47,19 +47,19 @@ impl Flags {
         while !brains.is_empty() && !interrupt::has_come() {
             for call in calls.wait(LONGEST_WAIT)? {
                 let Some(brain) = brains.get_mut(&call) else { continue };
-                let was_alive = brain.stage() == SessionState::Alive;
+                let was_alive = brain.state() == SessionState::Alive;
                 let open = calls.read(call, &mut |line| brain.handle_line(line));
-                born += usize::from(!was_alive && brain.stage() == SessionState::Alive);
+                born += usize::from(!was_alive && brain.state() == SessionState::Alive);
                 best_level = best_level.max(brain.level());
-                may_hatch |= brain.take_egg_available() || brain.stage() == SessionState::Dead;
-                if open && !matches!(brain.stage(), SessionState::Refused | SessionState::Dead) {
+                may_hatch |= brain.take_egg_available() || brain.state() == SessionState::Dead;
+                if open && !matches!(brain.state(), SessionState::Refused | SessionState::Dead) {
                     calls.send(call, brain.outgoing());
                 } else {
                     calls.close(call);
                     brains.remove(&call);
                 }
             }
-            if let Some((&call, _)) = brains.iter().find(|(_, brain)| brain.stage() != SessionState::Alive) {
+            if let Some((&call, _)) = brains.iter().find(|(_, brain)| brain.state() != SessionState::Alive) {
                 if dialled_at.elapsed() > HANDSHAKE_TIME {
                     ensure!(born > 0, "port {} does not answer as a Zappy server does", self.address.port);
                     calls.close(call);

@@ -22,9 +22,9 @@ const CONTROLS: &[Hint<'static>] = &[
     (KeyHint::Pause, "menu: eggs, pushing, dropping"),
 ];
 
-pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: "Zappy", draw_body: teach };
+pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: "Zappy", draw_body };
 
-fn teach(canvas: &mut Canvas, area: Rect, cx: &Context) {
+fn draw_body(canvas: &mut Canvas, area: Rect, cx: &Context) {
     let used = canvas.paragraph(area, RULES, PROSE.coloured(theme::INK));
     let (controls, table) = area.split_top(used + 10).1.split_right(200);
     list_hints(canvas, cx, controls.inset(0, 6), controls.h / 7, CONTROLS);
@@ -35,7 +35,9 @@ fn draw_recipes(canvas: &mut Canvas, area: Rect) {
     let cell = |row: u8, column: usize| area.cell((8, TOP_LEVEL.into()), usize::from(row) * 8 + column);
     canvas.label(cell(0, 0), "to", PROSE.centred());
     canvas.stretched(&art::walker(0, Facing::South, 0), cell(0, 1).centred(20, 22), 1.0);
-    STONES.for_each(|kind| canvas.stretched(&art::item(kind), cell(0, kind + 1).centred(15, 15), 1.0));
+    for kind in STONES {
+        canvas.stretched(&art::item(kind), cell(0, kind + 1).centred(15, 15), 1.0);
+    }
     for (level, recipe) in (1..TOP_LEVEL).filter_map(|level| Some((level, Recipe::from_level(level)?))) {
         if level % 2 == 1 {
             canvas.fill(Rect { w: area.w, ..cell(level, 0) }, theme::RAISED);

@@ -34,7 +34,8 @@ const RESTS: [u64; 3] = [550, 200, 0];
 
 /// A match as the preferences have it, with or without a player for the person.
 pub fn start_match(playing: bool, cx: &mut Context) -> Viewer {
-    let (side, names) = (cx.prefs.get(&SIDE), &TEAMS[..=cx.prefs.get(&RIVALS) as usize]);
+    let side = cx.prefs.get(&SIDE);
+    let names = &TEAMS[..=cx.prefs.get(&RIVALS) as usize];
     let setup = Setup {
         torus: Torus { width: side, height: side },
         teams: names.iter().map(|&name| name.to_owned()).collect(),

@@ -7,14 +7,16 @@ use crate::sim::Rng;
 use crate::ui::theme;
 
 pub fn poster(canvas: &mut Canvas, seconds: f32) {
-    let (area, random) = (canvas.area(), &mut Rng::new(7));
+    let area = canvas.area();
+    let rng = &mut Rng::new(7);
     let (x, y) = area.centre();
     for (column, row) in (-3..=3).flat_map(|row| (-5..=5).map(move |column| (column, row))) {
-        let stock: Stock = std::array::from_fn(|kind| random.chance(if kind == 0 { 4 } else { 1 }, 12).into());
-        let ground = random.below(art::GROUNDS / 2) * 2 + (column + row + 8) as u32 % 2;
+        let stock: Stock = std::array::from_fn(|kind| rng.chance(if kind == 0 { 4 } else { 1 }, 12).into());
+        let ground = rng.below(art::GROUNDS / 2) * 2 + (column + row + 8) as u32 % 2;
         canvas.picture(&art::tile(ground, &stock), (x + column * TILE - TILE / 2, y + row * TILE - TILE / 2));
     }
-    let (time, centre) = (seconds % 5.0, Vec2f::from((x, y)));
+    let time = seconds % 5.0;
+    let centre = Vec2f::from((x, y));
     if time > 2.0 {
         canvas.shape(Sdf::glow(centre, 44.0, theme::CYAN.faded((time - 2.0) / 4.0).as_light()));
         canvas.shape(Sdf::ring(centre, 30.0, 1.0, theme::CYAN));

@@ -91,7 +91,8 @@ fn cached(sprite: Sprite, make: impl FnOnce() -> Picture) -> Picture {
 }
 
 fn inks(colour: Colour) -> [(char, Colour); 7] {
-    let (light, dark) = (colour.lerp(Colour::WHITE, 0.55), colour.lerp(OUTLINE, 0.4));
+    let light = colour.lerp(Colour::WHITE, 0.55);
+    let dark = colour.lerp(OUTLINE, 0.4);
     [('#', colour), ('l', light), ('d', dark), ('w', Colour::WHITE), ('o', OUTLINE), ('g', theme::GREEN), ('y', light)]
 }
 
@@ -121,22 +122,31 @@ pub fn ground_colour(ground: u32) -> Colour {
 pub fn tile(ground: u32, stock: &Stock) -> Picture {
     let heaps = stock.map(|count| count.min(3) as u8);
     cached(Sprite::Tile(ground, heaps), || {
-        let (base, mut random) = (ground_colour(ground), Rng::new(ground.into()));
+        let base = ground_colour(ground);
+        let mut rng = Rng::new(ground.into());
         let mut pixels = [[base; TILE as usize]; TILE as usize];
         let mut dot = |x: i32, y: i32, colour: Colour| {
             pixels[y.clamp(0, TILE - 1) as usize][x.clamp(0, TILE - 1) as usize] = colour
         };
         for _ in 0..3 {
-            let (x, y, grass) = (random.between(2, 16), random.between(3, 17), base.lerp(theme::GREEN, 0.16));
-            [(0, -1), (1, 0), (2, -1)].into_iter().for_each(|(dx, dy)| dot(x + dx, y + dy, grass));
-            dot(random.between(1, 18), random.between(1, 18), base.lerp(OUTLINE, 0.35));
+            let x = rng.between(2, 16);
+            let y = rng.between(3, 17);
+            let grass = base.lerp(theme::GREEN, 0.16);
+            for (dx, dy) in [(0, -1), (1, 0), (2, -1)] {
+                dot(x + dx, y + dy, grass);
+            }
+            dot(rng.between(1, 18), rng.between(1, 18), base.lerp(OUTLINE, 0.35));
         }
         for (kind, (left, top)) in ITEM_SPOTS.into_iter().enumerate() {
             let art = item(kind);
             for &(dx, dy) in [(0, 0), (if left < 10 { 3 } else { -3 }, 1), (0, -2)][..heaps[kind].into()].iter().rev() {
                 let inked = || (0..25).map(|at| (at % 5, at / 5)).filter(|&at| art.colour_at(at) != Colour::CLEAR);
-                inked().for_each(|(x, y)| dot(left + dx + x, top + dy + y + 1, base.lerp(OUTLINE, 0.7)));
-                inked().for_each(|(x, y)| dot(left + dx + x, top + dy + y, art.colour_at((x, y))));
+                for (x, y) in inked() {
+                    dot(left + dx + x, top + dy + y + 1, base.lerp(OUTLINE, 0.7));
+                }
+                for (x, y) in inked() {
+                    dot(left + dx + x, top + dy + y, art.colour_at((x, y)));
+                }
             }
         }
         let picture = Picture::filled((TILE, TILE), base);

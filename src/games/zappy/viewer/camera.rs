@@ -7,6 +7,7 @@ use crate::gfx::{Point, Vec2f};
 /// A tile's side in pixels. From [`TILE`] up they are whole multiples of the art.
 const CELLS: [i32; 13] = [1, 2, 4, 6, 10, 20, 40, 60, 80, 100, 120, 160, 240];
 
+/// The part of the torus that is in view, and its scale.
 #[derive(Clone, Copy)]
 pub struct Camera {
     pub torus: Torus,
@@ -25,14 +26,16 @@ impl Camera {
         Self { torus, centre: Vec2f::from((torus.width - 1, torus.height - 1)) * 0.5, cell, size }
     }
 
-    /// In by 1, out by -1. It stops going out when the whole map is in view. False if it could not.
+    /// Zooms in for 1 and out for -1, but no further out than shows the whole map. Returns false if it could not.
     pub fn zoom(&mut self, way: i32) -> bool {
         let shows_all = self.cell * self.torus.width <= self.size.0 && self.cell * self.torus.height <= self.size.1;
         let next = match way {
             1.. => CELLS.into_iter().find(|&cell| cell > self.cell && cell <= self.size.1 / 3),
             _ => CELLS.into_iter().rfind(|&cell| cell < self.cell && !shows_all),
         };
-        next.inspect(|&cell| self.cell = cell).is_some()
+        let Some(cell) = next else { return false };
+        self.cell = cell;
+        true
     }
 
     fn period(&self) -> Vec2f {
@@ -40,7 +43,8 @@ impl Camera {
     }
 
     pub fn pan(&mut self, by: Vec2f) {
-        let (to, period) = (self.centre + by, self.period());
+        let to = self.centre + by;
+        let period = self.period();
         self.centre = Vec2f::new(to.x.rem_euclid(period.x), to.y.rem_euclid(period.y));
     }
 
@@ -64,8 +68,10 @@ impl Camera {
 
     /// Every pixel at which `spot` shows, or comes within `margin` tiles of showing.
     pub fn copies(&self, spot: Vec2f, margin: i32) -> impl Iterator<Item = Point> + use<> {
-        let (origin, at) = (self.origin(), ((spot + Vec2f::new(0.5, 0.5)) * self.cell as f32).point());
-        let (cell, margin) = (self.cell, margin * self.cell);
+        let origin = self.origin();
+        let at = ((spot + Vec2f::new(0.5, 0.5)) * self.cell as f32).point();
+        let cell = self.cell;
+        let margin = margin * self.cell;
         let along = move |at: i32, side: i32, size: i32| {
             ((at + margin).rem_euclid(side * cell) - margin..size + margin).step_by((side * cell) as usize)
         };

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use super::Focus;
 use super::art::{self, TILE, team_colour};
 use super::camera::Camera;
-use super::mirror::{Deed, Happening, Player, WorldView};
+use super::world_view::{Effect, EffectKind, Player, WorldView};
 use crate::games::zappy::rules::{Facing, Place, RITUAL_UNITS, field_of_vision};
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::sim::Shape;
@@ -19,12 +19,13 @@ const MAX_ON_A_TILE: u32 = 14;
 #[derive(Default)]
 pub struct Overview(Option<(Picture, f32)>);
 
+/// All that is needed to draw the world for one frame.
 pub struct Field<'a> {
-    pub mirror: &'a WorldView,
+    pub world: &'a WorldView,
     pub camera: Camera,
     pub focus: Focus,
     pub camp: Option<Place>,
-    /// Whether rituals glow, and deeds send out rings.
+    /// Whether rituals glow, and effects send out rings.
     pub flashes: bool,
 }
 
@@ -44,7 +45,9 @@ impl Field<'_> {
         self.draw_focus(canvas);
         self.draw_rituals(canvas);
         self.draw_players(canvas);
-        self.mirror.happenings.iter().for_each(|happening| self.draw_happening(canvas, happening));
+        for effect in self.world.effects.iter() {
+            self.draw_effect(canvas, effect);
+        }
     }
 
     /// Pixels to one of the art's.
@@ -63,26 +66,28 @@ impl Field<'_> {
 
     fn draw_tiles(&self, canvas: &mut Canvas) {
         let Camera { torus, cell, size, .. } = self.camera;
-        let (origin, first, last) =
-            (self.camera.origin(), self.camera.place_under((0, 0)), self.camera.place_under(size));
+        let origin = self.camera.origin();
+        let first = self.camera.place_under((0, 0));
+        let last = self.camera.place_under(size);
         for (x, y) in (first.1..=last.1).flat_map(|y| (first.0..=last.0).map(move |x| (x, y))) {
             let place = torus.wrap((x, y));
             let scatter = (torus.index(place) as u32).wrapping_mul(0x9E37_79B9) >> 16;
             let ground = scatter % (art::GROUNDS / 2) * 2 + (place.0 + place.1) as u32 % 2;
             let area = Rect::new(origin.0 + x * cell, origin.1 + y * cell, cell, cell);
-            canvas.stretched(&art::tile(ground, &self.mirror.stock_at(place)), area, 1.0);
+            canvas.stretched(&art::tile(ground, &self.world.stock_at(place)), area, 1.0);
         }
     }
 
     fn draw_overview(&self, canvas: &mut Canvas, overview: &mut Overview) {
         let Camera { torus, cell, .. } = self.camera;
-        let (size, now) = ((torus.width, torus.height), self.mirror.seconds);
+        let size = (torus.width, torus.height);
+        let now = self.world.seconds;
         overview.0.take_if(|(map, made)| map.size() != size || now > *made + 0.2 + torus.tiles() as f32 / 500_000.0);
         let (map, _) = overview.0.get_or_insert_with(|| {
             let map = Picture::filled(size, Colour::BLACK);
             map.rewrite(Rect::sized(size), |x, y, _| {
-                let (ground, rarest) =
-                    (art::ground_colour(0), self.mirror.stock_at((x, y)).iter().rposition(|&count| count > 0));
+                let ground = art::ground_colour(0);
+                let rarest = self.world.stock_at((x, y)).iter().rposition(|&count| count > 0);
                 rarest.map_or(ground, |kind| ground.lerp(art::ITEM_COLOURS[kind], 0.25))
             });
             (map, now)
@@ -94,13 +99,15 @@ impl Field<'_> {
 
     fn draw_eggs(&self, canvas: &mut Canvas) {
         let mut nests: HashMap<Place, i32> = HashMap::new();
-        for &(place, team) in self.mirror.eggs.values() {
+        for &(place, team) in self.world.eggs.values() {
             let mut copies = self.camera.copies(place.into(), 1).peekable();
             let Some(nest) = copies.peek().map(|_| nests.entry(place).or_default()).filter(|nest| **nest < 3) else {
                 continue;
             };
             let shift = [0, -3, 3][*nest as usize] * self.scale();
-            copies.for_each(|(x, y)| self.stamp(canvas, &art::egg(team), (x + shift, y + 5 * self.scale()), 1.0));
+            for (x, y) in copies {
+                self.stamp(canvas, &art::egg(team), (x + shift, y + 5 * self.scale()), 1.0);
+            }
             *nest += 1;
         }
     }
@@ -117,10 +124,12 @@ impl Field<'_> {
         }
         match self.focus {
             Focus::Tile(place) => {
-                self.camera.copies(place.into(), 1).for_each(|at| canvas.border(self.square(at), scale, theme::GOLD))
+                for at in self.camera.copies(place.into(), 1) {
+                    canvas.border(self.square(at), scale, theme::GOLD);
+                }
             }
             Focus::Player(number) => {
-                let Some(player) = self.mirror.players.get(&number) else { return };
+                let Some(player) = self.world.players.get(&number) else { return };
                 let mut seen: Vec<Place> = field_of_vision(player.level)
                     .map(|(ahead, right)| self.camera.torus.wrap(player.facing.reach(player.place, ahead, right)))
                     .collect();
@@ -135,19 +144,20 @@ impl Field<'_> {
     }
 
     fn draw_rituals(&self, canvas: &mut Canvas) {
-        let (cell, scale) = (self.camera.cell.max(10) as f32, self.scale() as f32);
-        for ritual in &self.mirror.rituals {
+        let cell = self.camera.cell.max(10) as f32;
+        let scale = self.scale() as f32;
+        for ritual in &self.world.rituals {
             let team =
-                ritual.players.iter().find_map(|number| self.mirror.players.get(number)).map(|player| player.team);
+                ritual.players.iter().find_map(|number| self.world.players.get(number)).map(|player| player.team);
             let colour = team.map_or(theme::INK, team_colour);
-            let done = ((self.mirror.units - ritual.began) / f64::from(RITUAL_UNITS)) as f32;
+            let done = ((self.world.units - ritual.began) / f64::from(RITUAL_UNITS)) as f32;
             for at in self.camera.copies(ritual.place.into(), 2).map(Vec2f::from) {
                 if self.flashes {
                     canvas.shape(Sdf::glow(at, cell * 1.3, colour.faded(0.55).as_light()));
                 }
                 canvas.shape(Sdf::ring(at, cell * 0.85, scale, colour));
                 for rune in (0..12).map(|rune| rune as f32 / 12.0) {
-                    let spot = at + Vec2f::from_angle(rune * TAU + self.mirror.seconds * 0.8) * (cell * 0.85);
+                    let spot = at + Vec2f::from_angle(rune * TAU + self.world.seconds * 0.8) * (cell * 0.85);
                     let (radius, colour) = if rune < done { (1.7, theme::GOLD) } else { (0.9, colour) };
                     canvas.shape(Sdf::disc(spot, radius * scale, colour));
                 }
@@ -159,7 +169,7 @@ impl Field<'_> {
         let spot = |player: &Player| Vec2f::from(player.place) + player.lag;
         let mut crowds: HashMap<Place, u32> = HashMap::new();
         let mut shown: Vec<(u64, &Player, u32)> = Vec::new();
-        for (&number, player) in &self.mirror.players {
+        for (&number, player) in &self.world.players {
             if self.camera.copies(spot(player), 1).next().is_some() {
                 let crowd = crowds.entry(player.place).or_default();
                 if *crowd < MAX_ON_A_TILE || self.focus == Focus::Player(number) {
@@ -183,13 +193,16 @@ impl Field<'_> {
     }
 
     fn draw_player(&self, canvas: &mut Canvas, (x, y): Point, player: &Player, focused: bool, crowded: bool) {
-        let (scale, colour, shape) = (self.scale(), team_colour(player.team), art::team_shape(player.team));
+        let scale = self.scale();
+        let colour = team_colour(player.team);
+        let shape = art::team_shape(player.team);
         if self.camera.cell < TILE {
             let mark = badge::shape(shape, (x, y).into(), (self.camera.cell as f32 * 0.45).max(2.5), colour);
-            return canvas.shape(if focused { mark.outlined(2.0, theme::INK) } else { mark });
+            canvas.shape(if focused { mark.outlined(2.0, theme::INK) } else { mark });
+            return;
         }
         let walking = player.lag != Vec2f::default();
-        let pose = if walking { 1 + (self.mirror.seconds * 10.0) as usize % 2 } else { 0 };
+        let pose = if walking { 1 + (self.world.seconds * 10.0) as usize % 2 } else { 0 };
         canvas.fill(Rect::new(x - 4 * scale, y + 4 * scale, 8 * scale, 2 * scale), theme::NIGHT.faded(0.45));
         self.stamp(canvas, &art::walker(player.team, player.facing, pose), (x, y - (1 + pose as i32 / 2) * scale), 1.0);
         let size = (scale / 2).max(1);
@@ -210,29 +223,37 @@ impl Field<'_> {
         }
     }
 
-    fn draw_happening(&self, canvas: &mut Canvas, happening: &Happening) {
-        let (cell, scale) = (self.camera.cell.max(8) as f32, self.scale() as f32);
-        let (age, colour) = ((self.mirror.seconds - happening.at).min(1.0), team_colour(happening.team));
-        let (left, eased) = (1.0 - age, 1.0 - (1.0 - age).powi(2));
-        for at in self.camera.copies(happening.place.into(), 3).map(Vec2f::from) {
+    fn draw_effect(&self, canvas: &mut Canvas, effect: &Effect) {
+        let cell = self.camera.cell.max(8) as f32;
+        let scale = self.scale() as f32;
+        let age = (self.world.seconds - effect.at).min(1.0);
+        let colour = team_colour(effect.team);
+        let left = 1.0 - age;
+        let eased = 1.0 - (1.0 - age).powi(2);
+        for at in self.camera.copies(effect.place.into(), 3).map(Vec2f::from) {
             let ring = |tiles: f32, width: f32, colour: Colour| {
                 Sdf::ring(at, cell * (0.3 + tiles * eased), width * scale, colour.faded(left))
             };
-            match happening.deed {
-                Deed::Broadcast | Deed::Hatch | Deed::RitualBegun | Deed::Fizzle | Deed::Rise if !self.flashes => {}
-                Deed::Broadcast => canvas.shape(ring(1.3, 0.7, colour.faded(0.6))),
-                Deed::Hatch => canvas.shape(ring(0.4, 1.5, theme::INK)),
-                Deed::RitualBegun => canvas.shape(ring(0.6, 2.0, theme::GOLD)),
-                Deed::Fizzle => canvas.shape(ring(0.8, 3.0, theme::RED)),
-                Deed::Take(kind) if age < 0.5 && self.camera.cell >= TILE => {
+            match effect.kind {
+                EffectKind::Broadcast
+                | EffectKind::Hatch
+                | EffectKind::RitualBegun
+                | EffectKind::RitualFailed
+                | EffectKind::RitualSucceeded
+                    if !self.flashes => {}
+                EffectKind::Broadcast => canvas.shape(ring(1.3, 0.7, colour.faded(0.6))),
+                EffectKind::Hatch => canvas.shape(ring(0.4, 1.5, theme::INK)),
+                EffectKind::RitualBegun => canvas.shape(ring(0.6, 2.0, theme::GOLD)),
+                EffectKind::RitualFailed => canvas.shape(ring(0.8, 3.0, theme::RED)),
+                EffectKind::Take(kind) if age < 0.5 && self.camera.cell >= TILE => {
                     self.stamp(canvas, &art::item(kind), (at - Vec2f::new(0.0, cell * (0.3 + age))).point(), 1.0 - age);
                 }
-                Deed::Take(_) => {}
-                Deed::Death => {
-                    let ghost = art::walker(happening.team, Facing::South, 0);
+                EffectKind::Take(_) => {}
+                EffectKind::Death => {
+                    let ghost = art::walker(effect.team, Facing::South, 0);
                     self.stamp(canvas, &ghost, (at - Vec2f::new(0.0, cell * age)).point(), 0.6 * left);
                 }
-                Deed::Eject(facing) => {
+                EffectKind::Eject(facing) => {
                     let way = Vec2f::from(facing.reach((0, 0), 1, 0));
                     let tip = at + way * (cell * (0.4 + eased));
                     for side in [-1.0, 1.0] {
@@ -240,7 +261,7 @@ impl Field<'_> {
                         canvas.shape(Sdf::line(tip, back, 2.0 * scale, theme::INK.faded(left)));
                     }
                 }
-                Deed::Rise => {
+                EffectKind::RitualSucceeded => {
                     canvas.shape(ring(2.2, 2.5, theme::GOLD));
                     for ray in (0..10).map(|ray| Vec2f::from_angle(ray as f32 * TAU / 10.0)) {
                         let star = at + ray * (cell * 1.8 * eased);

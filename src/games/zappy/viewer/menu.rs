@@ -13,6 +13,7 @@ use crate::ui::{Context, Menu, Row, Transition, cycle_index, theme};
 
 const SKIP_UNITS: f64 = 300.0;
 
+/// A row of the viewer's menu.
 #[derive(Clone)]
 pub enum Choice {
     Resume,
@@ -30,35 +31,43 @@ pub enum Choice {
 
 impl Viewer {
     pub(super) fn rows(&mut self) -> Vec<Row<Choice>> {
-        let (over, local) = (self.mirror.winner.is_some(), self.feed.local().is_some());
+        let over = self.world.winner.is_some();
+        let local = self.source.local().is_some();
         let mut rows = Vec::new();
-        rows.extend((over && local).then(|| Row::new(Choice::Again, "Play again")));
-        rows.extend((local && !over && self.own.is_none()).then(|| Row::new(Choice::Hatch, "Take a player")));
+        if over && local {
+            rows.push(Row::new(Choice::Again, "Play again"));
+        }
+        if local && !over && self.own.is_none() {
+            rows.push(Row::new(Choice::Hatch, "Take a player"));
+        }
         rows.insert(usize::from(over && local), Row::new(Choice::Resume, if over { "Look around" } else { "Resume" }));
         if !over {
-            rows.push(Row::new(Choice::Speed, "Speed").with_adjustable_value(self.mirror.frequency));
+            rows.push(Row::new(Choice::Speed, "Speed").with_adjustable_value(self.world.frequency));
             rows.push(
                 Row::new(Choice::Zoom, "Zoom").with_adjustable_value(self.camera.map_or(0, |camera| camera.cell)),
             );
         }
-        rows.extend(
-            self.feed
-                .playback()
-                .map(|_| Row::new(Choice::Skip, "Time").with_adjustable_value(self.mirror.units as u64)),
-        );
+        if self.source.playback().is_some() {
+            rows.push(Row::new(Choice::Skip, "Time").with_adjustable_value(self.world.units as u64));
+        }
         if self.own.is_some() {
             rows.push(Row::new(Choice::Do(Command::Fork), "Lay an egg"));
             rows.push(Row::new(Choice::Do(Command::Eject), "Push the others off"));
             rows.push(Row::new(Choice::Drop, "Put down").with_adjustable_value(RESOURCES[self.to_drop]));
         }
-        rows.extend(local.then(|| Row::new(Choice::Save, "Save the recording")));
-        rows.extend((!over).then(|| Row::new(Choice::Help, "How to play")));
+        if local {
+            rows.push(Row::new(Choice::Save, "Save the recording"));
+        }
+        if !over {
+            rows.push(Row::new(Choice::Help, "How to play"));
+        }
         rows.push(Row::new(Choice::Leave, "Leave"));
         rows
     }
 
     pub(super) fn press_in_menu(&mut self, press: &Press, cx: &mut Context) -> Transition {
-        let (rows, backs_out) = (self.rows(), press.pauses() || press.nav == Some(Nav::Back));
+        let rows = self.rows();
+        let backs_out = press.pauses() || press.nav == Some(Nav::Back);
         let chosen = if backs_out {
             Some((Choice::Resume, 0))
         } else {
@@ -72,11 +81,9 @@ impl Viewer {
             Choice::Speed => self.change_speed(onwards),
             Choice::Zoom => self.zoom(onwards),
             Choice::Skip => {
-                let skipped = self
-                    .feed
-                    .playback()
-                    .map(|playback| playback.skip(SKIP_UNITS * f64::from(onwards), &mut self.mirror));
-                skipped.into_iter().for_each(|skipped| _ = cx.report(skipped));
+                if let Some(playback) = self.source.playback() {
+                    cx.report(playback.skip(SKIP_UNITS * f64::from(onwards), &mut self.world));
+                }
                 self.ended = false;
             }
             Choice::Hatch if self.take_player() => self.menu = None,
@@ -85,7 +92,7 @@ impl Viewer {
             Choice::Drop => self.order(Command::Set(self.to_drop)),
             Choice::Do(command) => self.order(command),
             Choice::Save => {
-                if let Some(local) = self.feed.local() {
+                if let Some(local) = self.source.local() {
                     cx.save_dated(screens::RECORDINGS, "zappy", EXTENSION, &local.tape);
                 }
             }
@@ -96,15 +103,17 @@ impl Viewer {
     }
 
     fn order(&mut self, command: Command) {
-        self.pilot().into_iter().for_each(|pilot| pilot.brain.wish(HumanOrder::Plain(command.clone())));
+        if let Some(pilot) = self.pilot() {
+            pilot.brain.give_order(HumanOrder::Plain(command));
+        }
         self.menu = None;
     }
 
     /// Gives the person a player in the first team, if that has an egg.
     pub fn take_player(&mut self) -> bool {
-        let Some(local) = self.feed.local() else { return false };
-        local.table.add_human();
-        self.own = local.table.person().map(|(_, number)| number);
+        let Some(local) = self.source.local() else { return false };
+        local.game.add_human();
+        self.own = local.game.human().map(|(_, number)| number);
         self.focus = self.own.map_or(self.focus, Focus::Player);
         self.has_played |= self.own.is_some();
         self.own.is_some()
@@ -113,11 +122,11 @@ impl Viewer {
     pub(super) fn draw_menu(&mut self, canvas: &mut Canvas, field: Rect) {
         let rows = self.rows();
         let Some(menu) = &mut self.menu else { return };
-        let crown = if self.mirror.winner.is_some() { 110 } else { 0 };
+        let crown = if self.world.winner.is_some() { 110 } else { 0 };
         let (top, panel) = field.centred(290, rows.len() as i32 * Menu::ROW + 16 + crown).split_top(crown);
-        if let Some(winner) = &self.mirror.winner {
+        if let Some(winner) = &self.world.winner {
             canvas.fill(field, theme::NIGHT.faded(0.7));
-            let team = self.mirror.teams.iter().position(|team| team.name == *winner).unwrap_or(0);
+            let team = self.world.teams.iter().position(|team| team.name == *winner).unwrap_or(0);
             let (words, stage) = Rect { x: field.x + 8, w: field.w - 16, ..top }.split_top(56);
             let verdict = if self.has_played && team != 0 { "GAME OVER" } else { "VICTORY" };
             theme::banner(canvas, words.split_top(30).0, verdict, theme::HEADING.sized(3));
@@ -127,7 +136,7 @@ impl Viewer {
                 theme::LABEL.sized(2).coloured(team_colour(team)).centred(),
             );
             for index in 0..WINNERS {
-                let hop = ((self.mirror.seconds * 6.0 + index as f32).sin().max(0.0) * 8.0) as i32;
+                let hop = ((self.world.seconds * 6.0 + index as f32).sin().max(0.0) * 8.0) as i32;
                 let spot =
                     stage.centred(270, 44).cell((WINNERS as i32, 1), index).centred(30, 33).translated((0, 2 - hop));
                 canvas.stretched(&art::walker(team, Facing::South, 0), spot, 1.0);

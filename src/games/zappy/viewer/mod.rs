@@ -2,18 +2,18 @@
 
 pub mod art;
 mod camera;
-mod feed;
 mod field;
 mod menu;
-mod mirror;
 mod panel;
 mod pilot;
 mod sounds;
+mod source;
+mod world_view;
 
 use std::time::Duration;
 
-pub use feed::{LineSource, LocalMatch, Playback};
-pub use mirror::WorldView;
+pub use source::{LineSource, LocalMatch, Playback};
+pub use world_view::WorldView;
 
 use self::camera::Camera;
 use self::field::{Field, Overview};
@@ -34,6 +34,7 @@ const TILES_IN_VIEW: usize = 400;
 /// The world is heard only when it is slow enough to follow.
 const FASTEST_HEARD: u32 = 500;
 
+/// What is selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Focus {
     Nothing,
@@ -42,10 +43,11 @@ enum Focus {
     Player(u64),
 }
 
+/// The scene that shows a Zappy world.
 pub struct Viewer {
-    feed: Box<dyn LineSource>,
-    mirror: WorldView,
-    /// The feed has failed.
+    source: Box<dyn LineSource>,
+    world: WorldView,
+    /// Whether the source has failed.
     ended: bool,
     /// Made when both the map and the window are known.
     camera: Option<Camera>,
@@ -62,13 +64,13 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(feed: Box<dyn LineSource>, cx: &mut Context) -> Self {
+    pub fn new(source: Box<dyn LineSource>, cx: &mut Context) -> Self {
         if cx.party.members.is_empty() {
             cx.party.resize(1, &cx.controls);
         }
         Self {
-            feed,
-            mirror: WorldView::default(),
+            source,
+            world: WorldView::default(),
             ended: false,
             camera: None,
             zoom: 1,
@@ -83,26 +85,31 @@ impl Viewer {
     }
 
     fn pilot(&mut self) -> Option<Pilot<'_>> {
-        let (brain, number) = self.feed.local()?.table.person()?;
-        Some(Pilot { brain, player: self.mirror.players.get(&number)?, mirror: &self.mirror })
+        let (brain, number) = self.source.local()?.game.human()?;
+        Some(Pilot { brain, player: self.world.players.get(&number)?, world: &self.world })
     }
 
     fn change_speed(&mut self, way: i32) {
-        let (mut speeds, now) = (SPEEDS.into_iter(), self.mirror.frequency);
+        let mut speeds = SPEEDS.into_iter();
+        let now = self.world.frequency;
         let next = if way > 0 { speeds.find(|&speed| speed > now) } else { speeds.rfind(|&speed| speed < now) };
-        next.into_iter().for_each(|speed| self.feed.set_frequency(speed));
+        if let Some(speed) = next {
+            self.source.set_frequency(speed);
+        }
     }
 
     fn zoom(&mut self, way: i32) {
-        self.camera.iter_mut().for_each(|camera| _ = camera.zoom(way));
+        if let Some(camera) = &mut self.camera {
+            camera.zoom(way);
+        }
     }
 
     /// Each click on a tile moves on through its players, and then to the tile itself.
     fn select(&mut self, pixel: Point) {
         let Some(camera) = self.camera.filter(|camera| Rect::sized(camera.size).contains(pixel)) else { return };
         let place = camera.torus.wrap(camera.place_under(pixel));
-        let mut there = self.mirror.players_at(place).map(|(&number, _)| Focus::Player(number));
-        let after_focus = self.mirror.players_at(place).any(|(&number, _)| self.focus == Focus::Player(number));
+        let mut there = self.world.players_at(place).map(|(&number, _)| Focus::Player(number));
+        let after_focus = self.world.players_at(place).any(|(&number, _)| self.focus == Focus::Player(number));
         if after_focus {
             there.find(|&focus| focus == self.focus);
         }
@@ -111,44 +118,52 @@ impl Viewer {
 
     fn follow_next(&mut self) {
         let after = if let Focus::Player(number) = self.focus { number.saturating_add(1) } else { 0 };
-        let next = self.mirror.players.range(after..).chain(&self.mirror.players).next();
+        let next = self.world.players.range(after..).chain(&self.world.players).next();
         self.focus = next.map_or(self.focus, |(&number, _)| Focus::Player(number));
     }
 
     fn press_as_player(&mut self, press: &Press, cx: &mut Context) {
         let action = press.action.or((press.nav == Some(Nav::More)).then_some(Action::More)).filter(|_| !press.repeat);
-        self.pressed_at = action.map_or(self.pressed_at, |_| cx.now);
-        match action.zip(self.pilot()).map(|(action, mut pilot)| pilot.act(action)) {
-            Some(Err(reason)) if !reason.is_empty() => {
+        let Some(action) = action else { return };
+        self.pressed_at = cx.now;
+        let Some(mut pilot) = self.pilot() else { return };
+        match pilot.act(action) {
+            Err(reason) if !reason.is_empty() => {
                 cx.play(effects::REFUSE);
                 cx.notify(reason);
             }
-            Some(Ok(())) if action == Some(Action::Brake) => cx.play(sounds::CALL),
+            Ok(()) if action == Action::Brake => cx.play(sounds::CALL),
             _ => {}
         }
     }
 
     fn steer(&mut self, units: u64, cx: &Context) {
-        let (hand, is_held) = (cx.actions(0), cx.now > self.pressed_at + TAP);
+        let actions = cx.actions(0);
+        let is_held = cx.now > self.pressed_at + TAP;
         let Some(mut pilot) = self.pilot() else { return };
-        pilot.brain.let_pass(units);
-        if is_held && pilot.brain.awaits_a_wish() {
-            Pilot::HELD.into_iter().any(|action| hand.holds(action) && pilot.act(action).is_ok());
+        pilot.brain.advance_idle(units);
+        if is_held && pilot.brain.awaits_order() {
+            for action in Pilot::HELD {
+                if actions.holds(action) && pilot.act(action).is_ok() {
+                    break;
+                }
+            }
         }
     }
 
     fn move_camera(&mut self, cx: &Context) {
         // On a large map the first view would most likely be of empty ground.
-        if self.focus == Focus::Nothing && self.mirror.tiles.len() > TILES_IN_VIEW {
+        if self.focus == Focus::Nothing && self.world.tiles.len() > TILES_IN_VIEW {
             self.follow_next();
         }
         let Some(camera) = &mut self.camera else { return };
-        let (seconds, (across, down)) = (cx.delta.as_secs_f32().min(0.1), cx.actions(0).stick());
+        let seconds = cx.delta.as_secs_f32().min(0.1);
+        let (across, down) = cx.actions(0).stick();
         if self.own.is_none() && self.menu.is_none() && (across, down) != (0.0, 0.0) {
             camera.pan(Vec2f::new(across, down) * (seconds * PAN_SPEED * camera.size.1 as f32 / camera.cell as f32));
             self.focus = Focus::Tile(camera.torus.wrap(camera.place_under(Rect::sized(camera.size).centre())));
         } else if let Focus::Player(number) = self.focus
-            && let Some(player) = self.mirror.players.get(&number)
+            && let Some(player) = self.world.players.get(&number)
         {
             // The player has some room to move in, so that most frames repaint little.
             let way = camera.way_to(Vec2f::from(player.place) + player.lag);
@@ -165,35 +180,39 @@ impl Viewer {
 
     /// Gives how many time units passed.
     fn advance(&mut self, paused: bool, cx: &mut Context) -> u64 {
-        let (before, was_won) = (self.mirror.units as u64, self.mirror.winner.is_some());
-        self.mirror.animate(cx.delta.as_secs_f32());
-        let shown = self.mirror.happenings.len();
+        let before = self.world.units as u64;
+        let was_won = self.world.winner.is_some();
+        self.world.animate(cx.delta.as_secs_f32());
+        let shown = self.world.effects.len();
         if !self.ended
-            && let Err(error) = self.feed.advance(cx.delta, paused, &mut self.mirror)
+            && let Err(error) = self.source.advance(cx.delta, paused, &mut self.world)
         {
             self.ended = true;
-            self.mirror.note(error.to_string(), None);
-            if self.mirror.winner.is_none() {
+            self.world.note(error.to_string(), None);
+            if self.world.winner.is_none() {
                 cx.notify(error);
             }
         }
-        for happening in self.mirror.happenings.iter().skip(shown).filter(|_| self.mirror.frequency <= FASTEST_HEARD) {
-            sounds::of(happening.deed, self.focus == Focus::Player(happening.player))
-                .into_iter()
-                .for_each(|sound| cx.play(sound));
+        for effect in self.world.effects.iter().skip(shown).filter(|_| self.world.frequency <= FASTEST_HEARD) {
+            if let Some(sound) = sounds::of(effect.kind, self.focus == Focus::Player(effect.player)) {
+                cx.play(sound);
+            }
         }
-        if self.mirror.winner.is_some() && !was_won {
-            (self.own, self.menu) = (None, Some(Menu::default()));
+        if self.world.winner.is_some() && !was_won {
+            self.own = None;
+            self.menu = Some(Menu::default());
             cx.play(effects::FANFARE);
         } else if self.own.is_some() && self.pilot().is_none() {
-            (self.own, self.menu) = (None, Some(Menu::default()));
+            self.own = None;
+            self.menu = Some(Menu::default());
             cx.notify("You starved. Your team plays on, and you can take another player.");
         }
-        (self.mirror.units as u64).saturating_sub(before)
+        (self.world.units as u64).saturating_sub(before)
     }
 
     fn draw_hints(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let (arrows, menu) = (KeyHint::STEER, (KeyHint::Pause, "menu"));
+        let arrows = KeyHint::STEER;
+        let menu = (KeyHint::Pause, "menu");
         let hints: &[Hint<'_>] = match (self.menu.is_some(), self.own) {
             (true, _) => Page::hints(&self.rows()),
             (false, Some(_)) => {
@@ -257,14 +276,15 @@ impl Scene for Viewer {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (area, side) = canvas.area().split_bottom(theme::FOOTER).0.split_right(panel::WIDTH);
-        let (own, size) = (self.own, area.scaled(canvas.zoom()).size());
+        let own = self.own;
+        let size = area.scaled(canvas.zoom()).size();
         let (camp, advice) = own.zip(self.pilot()).map(|(own, pilot)| (pilot.camp(), pilot.advice(own))).unzip();
         self.zoom = canvas.zoom();
-        if let Some(torus) = self.mirror.torus {
+        if let Some(torus) = self.world.torus {
             self.camera.take_if(|camera| camera.torus != torus || camera.size != size);
             let camera = *self.camera.get_or_insert_with(|| Camera::new(torus, size, self.zoom));
             let field = Field {
-                mirror: &self.mirror,
+                world: &self.world,
                 camera,
                 focus: self.focus,
                 camp: camp.flatten(),
@@ -285,7 +305,7 @@ impl Scene for Viewer {
             canvas.fill(strip, theme::NIGHT.faded(0.8));
             canvas.paragraph(strip.inset(8, 3), &advice, theme::PROSE.coloured(theme::INK).centred());
         }
-        panel::draw(canvas, side, &self.mirror, self.focus, own);
+        panel::draw(canvas, side, &self.world, self.focus, own);
         self.draw_menu(canvas, area);
         self.draw_hints(canvas, cx);
     }

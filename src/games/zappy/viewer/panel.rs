@@ -2,7 +2,7 @@
 
 use super::Focus;
 use super::art::{self, team_colour, team_shape};
-use super::mirror::{Player, WorldView};
+use super::world_view::{Player, WorldView};
 use crate::games::zappy::rules::{MEAL_UNITS, Place, RESOURCES, Recipe, Stock, TOP_LEVEL};
 use crate::gfx::{Canvas, Rect};
 use crate::ui::badge;
@@ -11,39 +11,39 @@ use crate::ui::theme::{self, LABEL, SMALL};
 pub const WIDTH: i32 = 184;
 const TEAM_HEIGHT: i32 = 24;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, mirror: &WorldView, focus: Focus, own: Option<u64>) {
+pub fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Focus, own: Option<u64>) {
     canvas.fill(area, theme::PANEL);
     canvas.fill(area.split_left(2).0, theme::EDGE);
     let (title, mut rest) = area.split_left(2).1.split_top(26);
     canvas.gradient(title, theme::RAISED, theme::NIGHT);
     canvas.label(title.inset(8, 0), "ZAPPY", theme::HEADING);
     let (time, speed) = title.inset(8, 3).split_top(10);
-    canvas.label(time, format_args!("time {}", mirror.units as u64 / 10 * 10), SMALL.right());
-    canvas.label(speed, format_args!("speed {}", mirror.frequency), SMALL.right());
+    canvas.label(time, format_args!("time {}", world.units as u64 / 10 * 10), SMALL.right());
+    canvas.label(speed, format_args!("speed {}", world.frequency), SMALL.right());
     theme::stripes(canvas, rest.split_top(3).0);
     rest = rest.inset(8, 8);
-    rest = draw_teams(canvas, rest, mirror);
+    rest = draw_teams(canvas, rest, world);
     rest = match focus {
-        Focus::Player(number) => mirror.players.get(&number).map_or(rest, |player| {
+        Focus::Player(number) => world.players.get(&number).map_or(rest, |player| {
             let rest = ruled(canvas, rest);
-            draw_player(canvas, rest, mirror, (number, player), own == Some(number))
+            draw_player(canvas, rest, world, (number, player), own == Some(number))
         }),
         Focus::Tile(place) => {
             let rest = ruled(canvas, rest);
-            draw_tile(canvas, rest, mirror, place)
+            draw_tile(canvas, rest, world, place)
         }
         Focus::Nothing => rest,
     };
     rest = ruled(canvas, rest);
-    for (text, team) in mirror.log.iter().take((rest.h / 10).max(0) as usize) {
+    for (text, team) in world.log.iter().take((rest.h / 10).max(0) as usize) {
         canvas.label(line(&mut rest, 10), text, SMALL.coloured(team.map_or(theme::INK, team_colour)));
     }
 }
 
 /// Takes a line off the top.
 fn line(area: &mut Rect, height: i32) -> Rect {
-    let top;
-    (top, *area) = area.split_top(height);
+    let (top, rest) = area.split_top(height);
+    *area = rest;
     top
 }
 
@@ -53,14 +53,16 @@ fn ruled(canvas: &mut Canvas, mut area: Rect) -> Rect {
 }
 
 /// The leaders, each with the levels of the six players that must reach the top.
-fn draw_teams(canvas: &mut Canvas, mut area: Rect, mirror: &WorldView) -> Rect {
-    let (mut order, fitting) = ((0..mirror.teams.len()).collect::<Vec<usize>>(), (area.h / 3 / TEAM_HEIGHT) as usize);
+fn draw_teams(canvas: &mut Canvas, mut area: Rect, world: &WorldView) -> Rect {
+    let mut order = (0..world.teams.len()).collect::<Vec<usize>>();
+    let fitting = (area.h / 3 / TEAM_HEIGHT) as usize;
     if order.len() > fitting {
-        let levels = Vec::from_iter(mirror.teams.iter().map(|team| team.best().sum::<u8>()));
+        let levels = Vec::from_iter(world.teams.iter().map(|team| team.best().sum::<u8>()));
         order.sort_unstable_by_key(|&team| (std::cmp::Reverse(levels[team]), team));
     }
     for index in order.into_iter().take(fitting) {
-        let (team, colour) = (&mirror.teams[index], team_colour(index));
+        let team = &world.teams[index];
+        let colour = team_colour(index);
         let (name, bars) = line(&mut area, TEAM_HEIGHT).split_top(11);
         canvas.shape(badge::shape(team_shape(index), (name.x + 4, name.y + 5).into(), 4.0, colour));
         let alive = canvas.label(name, format_args!("{} alive", team.levels.iter().sum::<usize>()), SMALL.right());
@@ -81,11 +83,12 @@ fn draw_item(canvas: &mut Canvas, row: Rect, kind: usize) {
     canvas.label(row.split_left(14).1, RESOURCES[kind], SMALL.coloured(art::ITEM_COLOURS[kind]));
 }
 
-fn draw_tile(canvas: &mut Canvas, mut area: Rect, mirror: &WorldView, place: Place) -> Rect {
+fn draw_tile(canvas: &mut Canvas, mut area: Rect, world: &WorldView, place: Place) -> Rect {
     canvas.label(line(&mut area, 12), format_args!("Tile {},{}", place.0, place.1), LABEL.coloured(theme::GOLD));
-    let (players, eggs) = (mirror.players_at(place).count(), mirror.eggs.values().filter(|egg| egg.0 == place).count());
+    let players = world.players_at(place).count();
+    let eggs = world.eggs.values().filter(|egg| egg.0 == place).count();
     canvas.label(line(&mut area, 11), format_args!("players {players}   eggs {eggs}"), SMALL);
-    for (kind, count) in mirror.stock_at(place).into_iter().enumerate() {
+    for (kind, count) in world.stock_at(place).into_iter().enumerate() {
         let row = line(&mut area, 11);
         draw_item(canvas, row, kind);
         canvas.label(row, count, LABEL.coloured(if count > 0 { theme::INK } else { theme::FAINT }).right());
@@ -97,15 +100,16 @@ fn draw_tile(canvas: &mut Canvas, mut area: Rect, mirror: &WorldView, place: Pla
 fn draw_player(
     canvas: &mut Canvas,
     mut area: Rect,
-    mirror: &WorldView,
+    world: &WorldView,
     (number, player): (u64, &Player),
     own: bool,
 ) -> Rect {
-    let (head, style) = (line(&mut area, 12), LABEL.coloured(team_colour(player.team)));
+    let head = line(&mut area, 12);
+    let style = LABEL.coloured(team_colour(player.team));
     canvas.label(head, if own { "You".to_owned() } else { format!("#{number}") }, style);
     canvas.label(head, format_args!("Level {}", player.level), LABEL.right());
     let (word, meter) = line(&mut area, 12).split_left(26);
-    let meals = mirror.life_of(player) as f32 / MEAL_UNITS as f32;
+    let meals = world.life_of(player) as f32 / MEAL_UNITS as f32;
     canvas.label(word, "life", SMALL);
     theme::meter(canvas, meter.inset(0, 2), meals / 12.0, if meals < 4.0 { theme::RED } else { theme::GREEN });
     let column = |row: Rect, index: usize| row.split_left(66).1.cell((3, 1), index);
@@ -114,7 +118,7 @@ fn draw_player(
         canvas.label(column(heads, index), word, SMALL.right());
     }
     let recipe = Recipe::from_level(player.level).unwrap_or_default();
-    let there: Stock = mirror.stock_at(player.place);
+    let there: Stock = world.stock_at(player.place);
     let figures = |canvas: &mut Canvas, row: Rect, counts: [u32; 3]| {
         let verdict = if counts[0].saturating_add(counts[1]) >= counts[2] { theme::GREEN } else { theme::ORANGE };
         for (index, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
@@ -130,8 +134,8 @@ fn draw_player(
         draw_item(canvas, row, kind);
         figures(canvas, row, [player.stock[kind], on_tile, recipe.stones[kind]]);
     }
-    let (row, peers) =
-        (line(&mut area, 11), mirror.players_at(player.place).filter(|(_, other)| other.level == player.level));
+    let row = line(&mut area, 11);
+    let peers = world.players_at(player.place).filter(|(_, other)| other.level == player.level);
     canvas.label(row, format_args!("level {} players", player.level), SMALL);
     figures(canvas, row, [0, peers.count() as u32, recipe.players as u32]);
     if !own && !player.said.is_empty() {

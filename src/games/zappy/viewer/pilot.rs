@@ -1,19 +1,20 @@
-//! A person's player: from presses to wishes, and advice on what to do next.
+//! A person's player: from presses to orders, and advice on what to do next.
 
-use super::mirror::{Player, WorldView};
+use super::world_view::{Player, WorldView};
 use crate::controls::Action;
 use crate::games::zappy::ai::{Brain, HumanOrder};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{FOOD, Facing, Place, RESOURCES, Recipe, STONES, TOP_LEVEL, WINNERS, lacking, plus};
 
-const PECKISH: u32 = 6;
+const HUNGRY_BELOW: u32 = 6;
 /// Less food than this does not outlast a ritual.
 const FED: u32 = 3;
 
+/// A person's player, as both its brain and the viewer know it.
 pub struct Pilot<'a> {
     pub brain: &'a mut Brain,
     pub player: &'a Player,
-    pub mirror: &'a WorldView,
+    pub world: &'a WorldView,
 }
 
 impl Pilot<'_> {
@@ -21,14 +22,14 @@ impl Pilot<'_> {
 
     pub fn camp(&self) -> Option<Place> {
         let (ahead, right) = self.brain.way_to_camp()?;
-        Some(self.mirror.torus?.wrap(self.player.facing.reach(self.player.place, ahead, right)))
+        Some(self.world.torus?.wrap(self.player.facing.reach(self.player.place, ahead, right)))
     }
 
-    /// The error says why not, if there is anything to say.
+    /// Gives the order for an action. The error says why it cannot be given, if there is anything to say.
     pub fn act(&mut self, action: Action) -> Result<(), String> {
         // The brain reckons from the way it faced at birth.
         let step = |way: Facing| HumanOrder::Step(self.brain.facing().turned(way as i32 - self.player.facing as i32));
-        self.brain.wish(match action {
+        self.brain.give_order(match action {
             Action::Up => step(Facing::North),
             Action::Right => step(Facing::East),
             Action::Down => step(Facing::South),
@@ -36,7 +37,7 @@ impl Pilot<'_> {
             Action::Go => HumanOrder::Plain(Command::Take(self.best_to_take().ok_or_else(String::new)?)),
             Action::Brake => HumanOrder::Call,
             Action::More => {
-                self.hindrance().map_or(Ok(HumanOrder::Ritual(self.mirror.stock_at(self.player.place))), Err)?
+                self.ritual_obstacle().map_or(Ok(HumanOrder::Ritual(self.world.stock_at(self.player.place))), Err)?
             }
             _ => return Ok(()),
         });
@@ -45,19 +46,21 @@ impl Pilot<'_> {
 
     /// Food when hungry, then the rarest stone. The camp's stones are left where they are.
     fn best_to_take(&self) -> Option<usize> {
-        let (there, in_camp) = (self.mirror.stock_at(self.player.place), self.camp() == Some(self.player.place));
-        let (food, stone) = ((there[FOOD] > 0).then_some(FOOD), STONES.rev().find(|&kind| there[kind] > 0 && !in_camp));
-        if self.player.stock[FOOD] < PECKISH { food.or(stone) } else { stone.or(food) }
+        let there = self.world.stock_at(self.player.place);
+        let in_camp = self.camp() == Some(self.player.place);
+        let food = (there[FOOD] > 0).then_some(FOOD);
+        let stone = STONES.rev().find(|&kind| there[kind] > 0 && !in_camp);
+        if self.player.stock[FOOD] < HUNGRY_BELOW { food.or(stone) } else { stone.or(food) }
     }
 
     fn peers(&self) -> usize {
-        self.mirror.players_at(self.player.place).filter(|(_, other)| other.level == self.player.level).count()
+        self.world.players_at(self.player.place).filter(|(_, other)| other.level == self.player.level).count()
     }
 
     /// Why a ritual cannot begin here.
-    fn hindrance(&self) -> Option<String> {
+    fn ritual_obstacle(&self) -> Option<String> {
         let Some(recipe) = Recipe::from_level(self.player.level) else { return Some("You are at the top.".to_owned()) };
-        let short = lacking(recipe.stones, plus(self.player.stock, self.mirror.stock_at(self.player.place)));
+        let short = lacking(recipe.stones, plus(self.player.stock, self.world.stock_at(self.player.place)));
         let mut needs: Vec<String> =
             STONES.filter(|&kind| short[kind] > 0).map(|kind| format!("{} {}", short[kind], RESOURCES[kind])).collect();
         if let missing @ 1.. = recipe.players.saturating_sub(self.peers()) {
@@ -68,7 +71,7 @@ impl Pilot<'_> {
 
     pub fn advice(&self, number: u64) -> String {
         let in_camp = self.camp() == Some(self.player.place);
-        if self.mirror.rituals.iter().any(|ritual| ritual.players.contains(&number)) {
+        if self.world.rituals.iter().any(|ritual| ritual.players.contains(&number)) {
             "Rising…"
         } else if self.player.stock[FOOD] < FED {
             "You are starving: take some red fruit!"
@@ -78,8 +81,8 @@ impl Pilot<'_> {
             "Gather food and stones, then call your team."
         } else if !in_camp {
             "Go back to the flag, or call again here."
-        } else if let Some(hindrance) = self.hindrance() {
-            return hindrance;
+        } else if let Some(ritual_obstacle) = self.ritual_obstacle() {
+            return ritual_obstacle;
         } else if self.peers() < WINNERS {
             return format!("{} of 6 are here. Wait, and rise together.", self.peers());
         } else {

@@ -1,6 +1,6 @@
 //! What the viewer sounds like.
 
-use super::mirror::Deed;
+use super::world_view::EffectKind;
 use crate::sound::Wave::{Pulse, Square, Triangle};
 use crate::sound::{Note, Sound, effects};
 
@@ -13,15 +13,15 @@ const FADE: Sound = &[Note::new(Triangle, 440.0, 500).sliding_to(110.0)];
 pub const CALL: Sound =
     &[Note::new(Square, 392.0, 120).with_gain(0.6), Note::new(Square, 523.3, 260).after(110).with_gain(0.6)];
 
-/// Small deeds are heard only from the player in focus.
-pub fn of(deed: Deed, in_focus: bool) -> Option<Sound> {
-    match deed {
-        Deed::RitualBegun => Some(CHANT),
-        Deed::Rise => Some(effects::JOIN),
-        Deed::Fizzle => Some(effects::REFUSE),
-        Deed::Take(_) if in_focus => Some(PICK_UP),
-        Deed::Eject(_) if in_focus => Some(SHOVE),
-        Deed::Death if in_focus => Some(FADE),
+/// Minor effects are heard only from the player in focus.
+pub fn of(kind: EffectKind, in_focus: bool) -> Option<Sound> {
+    match kind {
+        EffectKind::RitualBegun => Some(CHANT),
+        EffectKind::RitualSucceeded => Some(effects::JOIN),
+        EffectKind::RitualFailed => Some(effects::REFUSE),
+        EffectKind::Take(_) if in_focus => Some(PICK_UP),
+        EffectKind::Eject(_) if in_focus => Some(SHOVE),
+        EffectKind::Death if in_focus => Some(FADE),
         _ => None,
     }
 }

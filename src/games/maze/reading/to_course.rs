@@ -49,8 +49,9 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
         walls = reach_between(&walls)?.inverse();
     }
     // A pen or a JPEG leaves flaws in walls, which are not meant as short cuts.
-    if let Some(reach) =
-        (!layout.exact && body >= 1.0).then(|| reach_between(&walls.dilated((body / 2.0).ceil() as i32))).flatten()
+    if !layout.exact
+        && body >= 1.0
+        && let Some(reach) = reach_between(&walls.dilated((body / 2.0).ceil() as i32))
     {
         walls = reach.inverse();
     }
@@ -121,7 +122,8 @@ fn pad(walls: &mut Bitmap, clearance: &Clearance, thirds: u8, spared: &Bitmap) {
 
 /// Along the route, and square to the picture if that way is open.
 fn first_heading(course: &Course) -> Angle {
-    let (start, corridor) = (course.start(), course.plan.corridor);
+    let start = course.start();
+    let corridor = course.plan.corridor;
     let ahead = course.guide().route(course.plan.start).take(corridor.floor() as usize + 1).last();
     let heading = Angle::of(ahead.map_or(start, centre_of) - start);
     let square = nearest_multiple(heading, 90);

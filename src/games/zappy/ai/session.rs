@@ -8,40 +8,42 @@ use crate::games::zappy::rules::{
     resource_named,
 };
 
+/// One tile of a `Look` reply.
 #[derive(Clone, Copy, Default)]
-pub struct Seen {
+pub struct SeenTile {
     pub place: Place,
     pub stock: Stock,
-    /// Leaving out the one who looks.
+    /// The players on it, leaving out the one who looks.
     pub others: u32,
 }
 
-/// A line that the rest of the mind must know of.
-pub enum News<'a> {
+/// A line from the server that the [`super::Brain`] must act on.
+pub enum ServerEvent<'a> {
     Message { direction: usize, text: &'a str },
     Pushed,
     Laid,
 }
 
-/// Places and facings are reckoned from birth, in a frame of the player's own, and never wrapped.
-pub struct Body {
+/// One player's session with the server: its unanswered commands, and its state as the replies imply it. Places and
+/// facings are reckoned from birth, in a frame of the player's own, and never wrapped.
+pub struct Session {
     pub place: Place,
     pub facing: Facing,
     pub level: u8,
     pub stock: Stock,
     /// Time units spent on commands and rituals: all the clock that a player has.
     pub age: u64,
-    pub frozen: bool,
+    pub in_ritual: bool,
     /// From the last `Look`, own tile first. Empty once the player has moved.
-    pub view: Vec<Seen>,
+    pub view: Vec<SeenTile>,
     pub eggs: u32,
     pub size: Torus,
-    counted_at: u64,
+    inventory_at: u64,
     unanswered: VecDeque<Command>,
     pub outgoing: Vec<u8>,
 }
 
-impl Body {
+impl Session {
     pub fn new(size: Torus, eggs: u32) -> Self {
         Self {
             place: (0, 0),
@@ -49,45 +51,48 @@ impl Body {
             level: 1,
             stock: [NEWBORN_FOOD, 0, 0, 0, 0, 0, 0],
             age: 0,
-            frozen: false,
+            in_ritual: false,
             view: Vec::new(),
             eggs,
             size,
-            counted_at: 0,
+            inventory_at: 0,
             unanswered: VecDeque::new(),
             outgoing: Vec::new(),
         }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.unanswered.is_empty() && !self.frozen
+        self.unanswered.is_empty() && !self.in_ritual
     }
 
-    /// How many more commands fit, keeping two places for a `Look` and an `Inventory`.
-    pub fn room(&self) -> usize {
+    /// Returns how many more commands fit, keeping two places for a `Look` and an `Inventory`.
+    pub fn free_slots(&self) -> usize {
         (MAX_UNANSWERED - 2).saturating_sub(self.unanswered.len())
     }
 
-    /// Does nothing if there is no room, so a long plan is cut short and made afresh.
+    /// Queues a command. It does nothing if the pipeline is full, so a long plan is cut short and made afresh.
     pub fn send(&mut self, command: Command) {
-        if self.room() > 0 || matches!(command, Command::Look | Command::Inventory) {
+        if self.free_slots() > 0 || matches!(command, Command::Look | Command::Inventory) {
             command.encode(&mut self.outgoing);
             self.unanswered.push_back(command);
         }
     }
 
     pub fn repeat(&mut self, command: Command, times: u32) {
-        (0..times.min(MAX_UNANSWERED as u32)).for_each(|_| self.send(command.clone()));
+        for _ in 0..times.min(MAX_UNANSWERED as u32) {
+            self.send(command.clone());
+        }
     }
 
     /// Ends a plan on a reply that is a list. A `ko` can be misread, but a list always puts the count right again.
-    pub fn round_off(&mut self) {
-        if self.unanswered.back() != Some(&Command::Look) || self.age > self.counted_at + 50 {
+    pub fn end_plan(&mut self) {
+        if self.unanswered.back() != Some(&Command::Look) || self.age > self.inventory_at + 50 {
             self.send(Command::Inventory);
         }
     }
 
-    /// Which of the map's sides is which is unknown, so only a square one is known to repeat at its own size.
+    /// Returns the torus on which the player's own frame repeats. Which of the map's sides is which is unknown, so only
+    /// a square map is known to repeat at its own size.
     pub fn period(&self) -> Torus {
         let Torus { width, height } = self.size;
         let side = if width == height { width } else { width * height };
@@ -112,20 +117,21 @@ impl Body {
         self.repeat(Command::Forward, (-ahead).max(0) as u32);
     }
 
-    pub fn hear<'a>(&mut self, line: &'a str) -> Option<News<'a>> {
+    pub fn handle_line<'a>(&mut self, line: &'a str) -> Option<ServerEvent<'a>> {
         let direction = |text: &str| text.trim().parse().ok().filter(|&direction| direction < BEARINGS.len());
         if let Some(rest) = line.strip_prefix("message") {
             let (from, text) = rest.split_once(',')?;
-            return Some(News::Message { direction: direction(from)?, text: text.trim() });
+            return Some(ServerEvent::Message { direction: direction(from)?, text: text.trim() });
         } else if let Some(from) = line.strip_prefix("eject:") {
             let (ahead, right) = BEARINGS[direction(from)?];
             self.place = self.facing.reach(self.place, -ahead, -right);
             self.view.clear();
-            return Some(News::Pushed);
+            return Some(ServerEvent::Pushed);
         } else if let Some(list) = line.strip_prefix('[') {
             self.read_list(list.trim_end_matches(']'));
         } else if line.starts_with("Elevation") {
-            (self.frozen, self.age) = (true, self.age + u64::from(RITUAL_UNITS));
+            self.in_ritual = true;
+            self.age = self.age + u64::from(RITUAL_UNITS);
             if self.unanswered.front() == Some(&Command::Incantation) {
                 self.unanswered.pop_front();
             }
@@ -135,25 +141,27 @@ impl Body {
             }
         } else if let Some(level) = line.strip_prefix("Current level:") {
             self.level = level.trim().parse().unwrap_or(self.level).clamp(1, TOP_LEVEL);
-            self.thaw();
-        } else if line == "ko" && self.frozen {
-            self.thaw();
+            self.end_ritual();
+        } else if line == "ko" && self.in_ritual {
+            self.end_ritual();
         } else if line == "ok" || line == "ko" {
-            return self.answered(line == "ok");
+            return self.handle_result(line == "ok");
         } else if let Ok(eggs) = line.parse() {
             self.eggs = eggs;
-            self.answered(true);
+            self.handle_result(true);
         }
         None
     }
 
-    fn thaw(&mut self) {
-        self.frozen = false;
+    fn end_ritual(&mut self) {
+        self.in_ritual = false;
         self.view.clear();
     }
 
-    fn answered(&mut self, done: bool) -> Option<News<'static>> {
-        self.unanswered.front().filter(|command| !matches!(command, Command::Look | Command::Inventory))?;
+    fn handle_result(&mut self, done: bool) -> Option<ServerEvent<'static>> {
+        if matches!(self.unanswered.front(), Some(Command::Look | Command::Inventory)) {
+            return None;
+        }
         let command = self.unanswered.pop_front()?;
         self.age += u64::from(if command == Command::Incantation { 0 } else { command.units() });
         match command {
@@ -170,7 +178,7 @@ impl Body {
                     here.stock[kind] = if done { here.stock[kind].saturating_add_signed(-gain) } else { 0 };
                 }
             }
-            Command::Fork if done => return Some(News::Laid),
+            Command::Fork if done => return Some(ServerEvent::Laid),
             _ => {}
         }
         None
@@ -180,20 +188,23 @@ impl Body {
         while let Some(command) = self.unanswered.pop_front() {
             self.age += u64::from(command.units());
             match command {
-                Command::Look => return self.read_view(list),
-                Command::Inventory => return self.read_inventory(list),
-                _ => {}
+                Command::Look => self.read_view(list),
+                Command::Inventory => self.read_inventory(list),
+                _ => continue,
             }
+            return;
         }
     }
 
     fn read_view(&mut self, list: &str) {
         self.view.clear();
         for (words, (ahead, right)) in list.split(',').zip(field_of_vision(self.level)) {
-            let mut seen = Seen { place: self.facing.reach(self.place, ahead, right), ..Seen::default() };
+            let mut seen = SeenTile { place: self.facing.reach(self.place, ahead, right), ..SeenTile::default() };
             for word in words.split_ascii_whitespace() {
                 seen.others += u32::from(word == "player");
-                resource_named(word.as_bytes()).into_iter().for_each(|kind| seen.stock[kind] += 1);
+                if let Some(kind) = resource_named(word.as_bytes()) {
+                    seen.stock[kind] += 1;
+                }
             }
             seen.others = seen.others.saturating_sub(self.is_at(seen.place).into());
             self.view.push(seen);
@@ -201,7 +212,7 @@ impl Body {
     }
 
     fn read_inventory(&mut self, list: &str) {
-        self.counted_at = self.age;
+        self.inventory_at = self.age;
         for (name, count) in list.split(',').filter_map(|entry| entry.trim().split_once(' ')) {
             if let Some((kind, count)) = resource_named(name.as_bytes()).zip(count.trim().parse::<u16>().ok()) {
                 self.stock[kind] = count.into();

@@ -7,12 +7,13 @@ use crate::games::zappy::rules::{
 };
 use crate::gfx::Vec2f;
 
-const MAX_THINGS: usize = 100_000;
+const MAX_ENTITIES: usize = 100_000;
 const MAX_TEAMS: usize = 256;
 const MAX_RITUALS: usize = 1024;
-const MAX_HAPPENINGS: usize = 64;
+const MAX_EFFECTS: usize = 64;
 const LOG_LINES: usize = 48;
 
+/// A player as the viewer knows it.
 pub struct Player {
     pub team: usize,
     pub place: Place,
@@ -27,6 +28,7 @@ pub struct Player {
     last_ripple: f32,
 }
 
+/// A team as the viewer knows it.
 pub struct Team {
     pub name: String,
     /// Living players by level, from 1.
@@ -42,28 +44,30 @@ impl Team {
     }
 }
 
+/// An incantation that is under way.
 pub struct Ritual {
     pub place: Place,
     pub players: Vec<u64>,
     pub began: f64,
 }
 
+/// The kind of an [`Effect`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum EffectKind {
     Broadcast,
     Eject(Facing),
     Take(usize),
     Hatch,
     Death,
     RitualBegun,
-    Rise,
-    Fizzle,
+    RitualSucceeded,
+    RitualFailed,
 }
 
-/// Something to show for a moment.
+/// Something that a player did, which is animated and sounded for a moment.
 #[derive(Clone, Copy, Debug)]
-pub struct Happening {
-    pub deed: Deed,
+pub struct Effect {
+    pub kind: EffectKind,
     pub place: Place,
     pub team: usize,
     pub player: u64,
@@ -71,6 +75,7 @@ pub struct Happening {
     pub at: f32,
 }
 
+/// A copy of the server's world, kept up to date from the GRAPHIC protocol.
 #[derive(Default)]
 pub struct WorldView {
     pub torus: Option<Torus>,
@@ -82,21 +87,22 @@ pub struct WorldView {
     pub rituals: Vec<Ritual>,
     pub frequency: u32,
     pub winner: Option<String>,
-    /// Time units since watching began. The protocol has no clock, so whoever feeds the mirror keeps this.
+    /// Time units since watching began. The protocol has no clock, so whoever feeds the view keeps this.
     pub units: f64,
     pub seconds: f32,
-    pub happenings: VecDeque<Happening>,
+    pub effects: VecDeque<Effect>,
     /// Newest first, each with the team that it concerns.
     pub log: VecDeque<(String, Option<usize>)>,
 }
 
-struct Words<'a>(&'a str);
+/// The rest of a protocol line, which is parsed word by word.
+struct LineParser<'a>(&'a str);
 
-impl<'a> Words<'a> {
+impl<'a> LineParser<'a> {
     fn word(&mut self) -> &'a str {
         let text = self.0.trim_start();
-        let word;
-        (word, self.0) = text.split_once(' ').unwrap_or((text, ""));
+        let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+        self.0 = rest;
         word
     }
 
@@ -104,26 +110,28 @@ impl<'a> Words<'a> {
         self.word().trim_start_matches('#').parse().ok()
     }
 
-    fn small(&mut self) -> Option<u32> {
+    fn number_u32(&mut self) -> Option<u32> {
         self.number()?.try_into().ok()
     }
 
     fn place(&mut self, torus: Option<Torus>) -> Option<Place> {
-        Some((self.small()? as i32, self.small()? as i32))
+        Some((self.number_u32()? as i32, self.number_u32()? as i32))
             .filter(|&place| torus.is_some_and(|torus| torus.holds(place)))
     }
 
     fn facing(&mut self) -> Option<Facing> {
-        Facing::ALL.get(self.small()?.checked_sub(1)? as usize).copied()
+        Facing::ALL.get(self.number_u32()?.checked_sub(1)? as usize).copied()
     }
 
     fn level(&mut self) -> Option<u8> {
-        Some(self.small()?.clamp(1, TOP_LEVEL.into()) as u8)
+        Some(self.number_u32()?.clamp(1, TOP_LEVEL.into()) as u8)
     }
 
     fn stock(&mut self) -> Option<Stock> {
         let mut stock = Stock::default();
-        stock.iter_mut().try_for_each(|count| self.small().map(|read| *count = read))?;
+        for count in &mut stock {
+            *count = self.number_u32()?;
+        }
         Some(stock)
     }
 
@@ -135,7 +143,7 @@ impl<'a> Words<'a> {
 
 impl WorldView {
     pub fn handle_line(&mut self, line: &[u8]) {
-        self.apply(Words(&String::from_utf8_lossy(line.trim_ascii())));
+        self.apply(LineParser(&String::from_utf8_lossy(line.trim_ascii())));
     }
 
     pub fn stock_at(&self, place: Place) -> Stock {
@@ -152,25 +160,27 @@ impl WorldView {
         f64::from(player.stock[FOOD]) * meal + (meal - (self.units - player.ate_at)).clamp(0.0, meal)
     }
 
+    /// Adds a line to the log.
     pub fn note(&mut self, text: String, team: Option<usize>) {
         self.log.truncate(LOG_LINES);
         self.log.push_front((text, team));
     }
 
-    fn apply(&mut self, mut words: Words<'_>) -> Option<()> {
+    fn apply(&mut self, mut words: LineParser<'_>) -> Option<()> {
         match words.word() {
-            "msz" => self.resize(words.small()?, words.small()?),
+            "msz" => self.resize(words.number_u32()?, words.number_u32()?),
             "bct" => {
                 let index = self.torus?.index(words.place(self.torus)?);
                 self.tiles[index] = words.stock()?;
             }
             "tna" => _ = self.team_named(words.text()),
-            "sgt" | "sst" => self.frequency = words.small()?.clamp(1, 10 * FREQUENCIES.end()),
+            "sgt" | "sst" => self.frequency = words.number_u32()?.clamp(1, 10 * FREQUENCIES.end()),
             "pnw" => self.add_player(words)?,
             "pic" => self.begin_ritual(words)?,
             "pie" => self.end_ritual(words.place(self.torus)?, !matches!(words.word(), "0" | "ko"))?,
             "enw" => {
-                let (egg, parent) = (words.number()?, words.number().and_then(|parent| self.players.get(&parent)));
+                let egg = words.number()?;
+                let parent = words.number().and_then(|parent| self.players.get(&parent));
                 self.add_egg(egg, words.place(self.torus)?, parent.map(|parent| parent.team));
             }
             "ebo" | "edi" => _ = self.eggs.remove(&words.number()?),
@@ -205,22 +215,26 @@ impl WorldView {
     }
 
     fn add_egg(&mut self, egg: u64, place: Place, team: Option<usize>) {
-        if self.eggs.len() < MAX_THINGS {
+        if self.eggs.len() < MAX_ENTITIES {
             self.eggs.insert(egg, (place, team));
         }
     }
 
-    fn add_player(&mut self, mut words: Words<'_>) -> Option<()> {
-        let (number, place, facing, level) =
-            (words.number()?, words.place(self.torus)?, words.facing()?, words.level()?);
-        let team = self.team_named(words.text()).filter(|_| self.players.len() < MAX_THINGS)?;
+    fn add_player(&mut self, mut words: LineParser<'_>) -> Option<()> {
+        let number = words.number()?;
+        let place = words.place(self.torus)?;
+        let facing = words.facing()?;
+        let level = words.level()?;
+        let team = self.team_named(words.text()).filter(|_| self.players.len() < MAX_ENTITIES)?;
         self.remove_player(number);
-        let (stock, said, lag) = ([NEWBORN_FOOD, 0, 0, 0, 0, 0, 0], String::new(), Vec2f::default());
+        let stock = [NEWBORN_FOOD, 0, 0, 0, 0, 0, 0];
+        let said = String::new();
+        let lag = Vec2f::default();
         let player = Player { team, place, facing, level, stock, said, lag, ate_at: self.units, last_ripple: -9.0 };
         self.players.insert(number, player);
         self.teams[team].levels[usize::from(level) - 1] += 1;
         self.note(format!("#{number} hatches"), Some(team));
-        self.show(Deed::Hatch, number)
+        self.add_effect(EffectKind::Hatch, number)
     }
 
     fn remove_player(&mut self, number: u64) {
@@ -229,47 +243,56 @@ impl WorldView {
         }
     }
 
-    fn change_player(&mut self, verb: &str, number: u64, mut words: Words<'_>) -> Option<()> {
-        let (torus, player) = (self.torus?, self.players.get_mut(&number)?);
-        let (team, facing) = (player.team, player.facing);
+    fn change_player(&mut self, verb: &str, number: u64, mut words: LineParser<'_>) -> Option<()> {
+        let torus = self.torus?;
+        let player = self.players.get_mut(&number)?;
+        let team = player.team;
+        let facing = player.facing;
         match verb {
             "ppo" => {
-                let (place, facing) = (words.place(self.torus)?, words.facing()?);
+                let place = words.place(self.torus)?;
+                let facing = words.facing()?;
                 let lag = player.lag + Vec2f::from(torus.offset(place, player.place));
-                (player.place, player.facing) = (place, facing);
+                player.place = place;
+                player.facing = facing;
                 player.lag = if lag.length() < 2.5 { lag } else { Vec2f::default() };
             }
             "plv" => {
-                let (was, level) = (player.level, words.level()?);
+                let was = player.level;
+                let level = words.level()?;
                 player.level = level;
                 self.teams[team].levels[usize::from(was) - 1] -= 1;
                 self.teams[team].levels[usize::from(level) - 1] += 1;
             }
             "pin" => {
-                let (place, stock) = (words.place(self.torus)?, words.stock()?);
+                let place = words.place(self.torus)?;
+                let stock = words.stock()?;
                 if stock[FOOD] < player.stock[FOOD] {
                     player.ate_at = self.units;
                 }
-                (player.place, player.stock) = (place, stock);
+                player.place = place;
+                player.stock = stock;
             }
             "pbc" => {
                 player.said = words.text();
                 if self.seconds > player.last_ripple + 1.2 {
                     player.last_ripple = self.seconds;
-                    self.show(Deed::Broadcast, number);
+                    self.add_effect(EffectKind::Broadcast, number);
                 }
             }
-            "pgt" => _ = self.show(Deed::Take(words.small().filter(|&kind| kind < 7)? as usize), number),
+            "pgt" => {
+                _ = self.add_effect(EffectKind::Take(words.number_u32().filter(|&kind| kind < 7)? as usize), number)
+            }
             // Counted now, so that the inventory which follows is not taken for a meal.
-            "pdr" if words.small()? == 0 => player.stock[FOOD] = player.stock[FOOD].saturating_sub(1),
+            "pdr" if words.number_u32()? == 0 => player.stock[FOOD] = player.stock[FOOD].saturating_sub(1),
             "pfk" => self.note(format!("#{number} lays an egg"), Some(team)),
             "pex" => {
                 self.note(format!("#{number} ejects"), Some(team));
-                self.show(Deed::Eject(facing), number);
+                self.add_effect(EffectKind::Eject(facing), number);
             }
             "pdi" => {
                 self.note(format!("#{number} is gone"), Some(team));
-                self.show(Deed::Death, number);
+                self.add_effect(EffectKind::Death, number);
                 self.remove_player(number);
             }
             _ => {}
@@ -277,14 +300,15 @@ impl WorldView {
         Some(())
     }
 
-    fn begin_ritual(&mut self, mut words: Words<'_>) -> Option<()> {
-        let (place, _level) = (words.place(self.torus)?, words.word());
+    fn begin_ritual(&mut self, mut words: LineParser<'_>) -> Option<()> {
+        let place = words.place(self.torus)?;
+        let _level = words.word();
         let players: Vec<u64> = std::iter::from_fn(|| words.number()).take(64).collect();
         let first = *players.first().filter(|_| self.rituals.len() < MAX_RITUALS)?;
         let Player { team, level, .. } = *self.players.get(&first)?;
         self.note(format!("Ritual of {} for level {}", players.len(), level + 1), Some(team));
         self.rituals.push(Ritual { place, players, began: self.units });
-        self.show(Deed::RitualBegun, first)
+        self.add_effect(EffectKind::RitualBegun, first)
     }
 
     fn end_ritual(&mut self, place: Place, succeeded: bool) -> Option<()> {
@@ -296,14 +320,14 @@ impl WorldView {
             "A ritual fails".to_owned()
         };
         self.note(format!("{text} at {},{}", place.0, place.1), Some(self.players[&first].team));
-        self.show(if succeeded { Deed::Rise } else { Deed::Fizzle }, first)
+        self.add_effect(if succeeded { EffectKind::RitualSucceeded } else { EffectKind::RitualFailed }, first)
     }
 
-    fn show(&mut self, deed: Deed, number: u64) -> Option<()> {
+    fn add_effect(&mut self, kind: EffectKind, number: u64) -> Option<()> {
         let Player { place, team, .. } = *self.players.get(&number)?;
-        let is_minor = matches!(deed, Deed::Broadcast | Deed::Take(_));
-        if self.happenings.len() < if is_minor { MAX_HAPPENINGS / 2 } else { MAX_HAPPENINGS } {
-            self.happenings.push_back(Happening { deed, place, team, player: number, at: self.seconds });
+        let is_minor = matches!(kind, EffectKind::Broadcast | EffectKind::Take(_));
+        if self.effects.len() < if is_minor { MAX_EFFECTS / 2 } else { MAX_EFFECTS } {
+            self.effects.push_back(Effect { kind, place, team, player: number, at: self.seconds });
         }
         Some(())
     }
@@ -311,8 +335,8 @@ impl WorldView {
     /// Lets walkers catch up, and forgets what has been shown.
     pub fn animate(&mut self, seconds: f32) {
         self.seconds += seconds;
-        while self.happenings.front().is_some_and(|oldest| self.seconds > oldest.at + 1.0) {
-            self.happenings.pop_front();
+        while self.effects.front().is_some_and(|oldest| self.seconds > oldest.at + 1.0) {
+            self.effects.pop_front();
         }
         let stride = seconds * (self.frequency as f32 / 7.0).clamp(3.0, 30.0);
         for player in self.players.values_mut().filter(|player| player.lag != Vec2f::default()) {

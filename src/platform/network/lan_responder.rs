@@ -5,21 +5,24 @@ use std::net::IpAddr;
 use super::{Socket, addresses};
 use crate::net::discovery::{self, Listing};
 
+/// A host's socket for discovery queries.
 pub struct LanResponder(Socket);
 
 impl LanResponder {
-    /// `None` if another program holds the port. The room is then not listed, but can still be joined.
+    /// Opens the discovery port. Returns `None` if another program holds it; the room is then not listed, but can still
+    /// be joined.
     pub fn open() -> Option<Self> {
         Socket::for_broadcasts(discovery::PORT).ok().map(Self)
     }
 
-    /// Answers leave from the room's `own` socket, which tells the asker where to call.
+    /// Replies to the queries that have come. Replies leave from the room's `own` socket, which tells the asker where
+    /// to connect.
     pub fn answer(&mut self, listing: &Listing, own: &Socket) {
         let mut networks = None;
-        self.0.receive(|from, question| {
+        self.0.receive(|from, query| {
             // A host with a public address does not describe its room to the whole Internet.
-            if let (IpAddr::V4(asker), Some(answer)) = (from.ip(), listing.answer(question))
-                && networks.get_or_insert_with(addresses::networks).iter().any(|network| network.holds(asker))
+            if let (IpAddr::V4(asker), Some(answer)) = (from.ip(), listing.answer(query))
+                && networks.get_or_insert_with(addresses::networks).iter().any(|network| network.contains(asker))
             {
                 own.send(from, &answer);
             }

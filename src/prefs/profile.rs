@@ -3,6 +3,7 @@
 use crate::play::seat_colour;
 use crate::sim::{Name, PlayerInfo, Rgb, Shape};
 
+/// One local player's name, looks and steering.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Profile {
     pub name: Name,
@@ -11,6 +12,7 @@ pub struct Profile {
     pub steering: Steering,
 }
 
+/// How a player's directions steer an arrow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Steering {
     /// Go the way that is held.

@@ -5,6 +5,7 @@ use super::Action;
 /// More would feel like lag.
 const MAX_WAITING_TAPS: u8 = 2;
 
+/// The actions that one player is holding, and how often each has been pressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ActionState {
     pub(super) held: [bool; Action::COUNT],
@@ -19,7 +20,7 @@ impl ActionState {
         self.held[action as usize]
     }
 
-    /// -1, 0 or 1.
+    /// Returns -1, 0 or 1, by which of two opposite actions is held.
     pub fn axis(&self, less: Action, more: Action) -> i8 {
         i8::from(self.holds(more)) - i8::from(self.holds(less))
     }
@@ -29,7 +30,7 @@ impl ActionState {
         (self.push(Action::Left, Action::Right), self.push(Action::Up, Action::Down))
     }
 
-    /// As [`Hand::stick`], for the second stick.
+    /// As [`ActionState::stick`], for the second stick.
     pub fn aim(&self) -> (f32, f32) {
         (self.push(Action::AimLeft, Action::AimRight), self.push(Action::AimUp, Action::AimDown))
     }
@@ -38,7 +39,7 @@ impl ActionState {
         self.strengths[more as usize] - self.strengths[less as usize]
     }
 
-    pub(super) fn joined(mut self, other: Self) -> Self {
+    pub(super) fn merged(mut self, other: Self) -> Self {
         for index in 0..Action::COUNT {
             self.held[index] |= other.held[index];
             self.strengths[index] = self.strengths[index].max(other.strengths[index]);
@@ -48,7 +49,8 @@ impl ActionState {
     }
 }
 
-/// Shows every press to a step, with a release between two of them, however short they were.
+/// A buffer between frames and steps. It shows every press to a step, with a release between two of them, however short
+/// they were.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InputLatch {
     latest: ActionState,
@@ -57,31 +59,32 @@ pub struct InputLatch {
 }
 
 impl InputLatch {
-    /// Starts from `hand`, whose earlier presses are not owed.
-    pub fn new(hand: ActionState) -> Self {
-        Self { latest: hand, ..Self::default() }
+    /// Starts from `actions`, whose earlier presses are not owed.
+    pub fn new(actions: ActionState) -> Self {
+        Self { latest: actions, ..Self::default() }
     }
 
-    pub fn update(&mut self, hand: ActionState) {
+    pub fn update(&mut self, actions: ActionState) {
         for (index, waiting) in self.waiting.iter_mut().enumerate() {
-            let fresh = hand.presses[index].wrapping_sub(self.latest.presses[index]);
+            let fresh = actions.presses[index].wrapping_sub(self.latest.presses[index]);
             *waiting = waiting.saturating_add(fresh).min(MAX_WAITING_TAPS);
         }
-        self.latest = hand;
+        self.latest = actions;
     }
 
-    /// The hand that the coming step is to see.
+    /// Returns the actions that the coming step is to see.
     pub fn actions(&self) -> ActionState {
-        let mut hand = self.latest;
+        let mut actions = self.latest;
         for index in
             (0..Action::COUNT).filter(|&index| self.waiting[index] > 0 && self.latest.held[index] == self.shown[index])
         {
-            hand.held[index] = !self.shown[index];
-            hand.strengths[index] = f32::from(hand.held[index]);
+            actions.held[index] = !self.shown[index];
+            actions.strengths[index] = f32::from(actions.held[index]);
         }
-        hand
+        actions
     }
 
+    /// Notes that a step has seen [`InputLatch::actions`].
     pub fn stepped(&mut self) {
         self.shown = self.actions().held;
         for (waiting, shown) in self.waiting.iter_mut().zip(self.shown) {
@@ -94,13 +97,13 @@ impl InputLatch {
 mod tests {
     use super::*;
 
-    fn steps_after(taps: &mut InputLatch, presses: u8, held: bool) -> [bool; 5] {
-        let mut hand = ActionState::default();
-        (hand.presses[0], hand.held[0]) = (presses, held);
-        taps.update(hand);
+    fn steps_after(latch: &mut InputLatch, presses: u8, held: bool) -> [bool; 5] {
+        let mut actions = ActionState::default();
+        (actions.presses[0], actions.held[0]) = (presses, held);
+        latch.update(actions);
         [(); 5].map(|()| {
-            let seen = taps.actions().holds(Action::Up);
-            taps.stepped();
+            let seen = latch.actions().holds(Action::Up);
+            latch.stepped();
             seen
         })
     }
@@ -112,8 +115,8 @@ mod tests {
 
     #[test]
     fn letting_go_and_pressing_again_inside_one_step_is_seen() {
-        let taps = &mut InputLatch::default();
-        assert_eq!(steps_after(taps, 1, true), [true; 5]);
-        assert_eq!(steps_after(taps, 2, true), [false, true, true, true, true]);
+        let latch = &mut InputLatch::default();
+        assert_eq!(steps_after(latch, 1, true), [true; 5]);
+        assert_eq!(steps_after(latch, 2, true), [false, true, true, true, true]);
     }
 }

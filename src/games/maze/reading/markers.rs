@@ -10,6 +10,7 @@ use crate::maze_image::blob::{Blob, Connectivity, distance_squared};
 use crate::maze_image::pixels::colour_at;
 use crate::maze_image::walls::Compression;
 
+/// The start and the finishes that were found, and what had to be assumed.
 pub struct Ends {
     pub start: Option<GridPoint>,
     pub finishes: Vec<Blob>,
@@ -18,12 +19,12 @@ pub struct Ends {
     pub warnings: Vec<String>,
 }
 
-const MAX_DOORS: usize = 8;
+const MAX_OPENINGS: usize = 8;
 
-/// Also clears the markers out of `walls`, since a dark one is no obstacle.
+/// Finds the start and the finishes. It also clears them out of `walls`, since a dark marker is no obstacle.
 pub fn find(
     picture: &RgbImage,
-    saving: Compression,
+    compression: Compression,
     walls: &mut Bitmap,
     corridor: f32,
     placed: Option<Markers>,
@@ -32,9 +33,9 @@ pub fn find(
     if let Some(placed) = placed {
         ends.place(placed, walls, corridor);
     } else {
-        ends.take_painted(picture, spots::magenta(picture, saving), spots::cyan(picture, saving), walls);
+        ends.take_painted(picture, spots::magenta(picture, compression), spots::cyan(picture, compression), walls);
         if ends.are_complete() {
-            ends.guard_doors(walls, corridor);
+            ends.shut_outside_if_at_openings(walls, corridor);
             return ends;
         }
         if ends.start.is_none() && ends.finishes.is_empty() {
@@ -57,10 +58,10 @@ impl Ends {
 
     fn place(&mut self, placed: Markers, walls: &Bitmap, corridor: f32) {
         let floor = walls.inverse();
-        let roomy = roomy(&floor, corridor);
+        let clear_floor = clear_floor(&floor, corridor);
         let settle = |[x, y]: [u32; 2]| {
             let point = [x.min(walls.width() as u32 - 1) as i32, y.min(walls.height() as u32 - 1) as i32];
-            if roomy.get(point) { Some(point) } else { nearest(&roomy, point) }
+            if clear_floor.get(point) { Some(point) } else { nearest(&clear_floor, point) }
         };
         self.start = settle(placed.start);
         self.finishes.extend(settle(placed.finish).and_then(|point| patch(&floor, point, corridor)));
@@ -72,7 +73,8 @@ impl Ends {
             [(&starts, "start", "magenta (255,0,255)"), (&finishes, "finish", "cyan (0,255,255)")]
         {
             if let (Likeness::Guess, Some(spot)) = (spots.likeness, spots.blobs.first()) {
-                let ([x, y], [r, g, b]) = (spot.centre(), colour_at(picture, spot.centre()));
+                let [x, y] = spot.centre();
+                let [r, g, b] = colour_at(picture, spot.centre());
                 self.warnings.push(format!("Nothing is {colour}, so the ({r},{g},{b}) spot at {x},{y} is the {what}."));
             }
         }
@@ -87,18 +89,21 @@ impl Ends {
 
     fn take_coloured(&mut self, picture: &RgbImage, walls: &mut Bitmap, corridor: f32) {
         let [red, green, blue] = [0, 1, 2].map(|channel| spots::lone(picture, channel, corridor));
-        let (start, finish, story) = match (red, green, blue) {
+        let (start, finish, warning) = match (red, green, blue) {
             (Some(red), Some(green), _) => (green, red, "the green spot to the red one"),
             (Some(red), None, Some(blue)) => (blue, red, "the blue spot to the red one"),
             _ => return,
         };
         self.take_spots(Some(&start), vec![finish], walls);
-        self.warnings.push(format!("There is no magenta or cyan, so the race runs from {story}."));
+        self.warnings.push(format!("There is no magenta or cyan, so the race runs from {warning}."));
     }
 
     fn take_spots(&mut self, start: Option<&Blob>, finishes: Vec<Blob>, walls: &mut Bitmap) {
-        start.into_iter().chain(&finishes).for_each(|spot| spot.paint(walls, false));
-        (self.start, self.finishes) = (start.map(Blob::centre), finishes);
+        for spot in start.into_iter().chain(&finishes) {
+            spot.paint(walls, false);
+        }
+        self.start = start.map(Blob::centre);
+        self.finishes = finishes;
     }
 
     fn take_openings(&mut self, outline: &Outline, corridor: f32) {
@@ -106,51 +111,51 @@ impl Ends {
         let farthest = |from: GridPoint| openings.iter().max_by_key(|opening| distance_squared(opening.first(), from));
         let Some(topmost) = openings.first() else { return };
         // A step inside the door, so that the arrow stands clear of the fence behind it.
-        let doorstep = |opening: &Blob| {
-            let step = roomy(&patch_of(inside, opening.centre(), corridor.ceil() as i32), corridor * 1.5);
+        let start_inside = |opening: &Blob| {
+            let step = clear_floor(&patch_of(inside, opening.centre(), corridor.ceil() as i32), corridor * 1.5);
             nearest(&step, opening.centre())
         };
-        let doorway = |opening: &Blob| {
+        let finish_at = |opening: &Blob| {
             let deep = inside.only([opening]).dilated((corridor / 3.0) as i32).and(inside);
             deep.flood_fill(opening.first()).blobs(Connectivity::Four).next()
         };
-        let story = match (self.start, self.finishes.first().map(Blob::centre), openings.len()) {
+        let warning = match (self.start, self.finishes.first().map(Blob::centre), openings.len()) {
             (Some(start), _, _) => {
-                self.finishes.extend(farthest(start).and_then(doorway));
+                self.finishes.extend(farthest(start).and_then(finish_at));
                 "There is no cyan, so the race ends at an opening in the outer wall.".into()
             }
             (None, Some(finish), _) => {
-                self.start = farthest(finish).and_then(doorstep);
+                self.start = farthest(finish).and_then(start_inside);
                 "There is no magenta, so the race starts at an opening in the outer wall.".into()
             }
             (None, None, 1) => {
-                self.start = doorstep(topmost);
+                self.start = start_inside(topmost);
                 self.finishes.extend(centre(inside, corridor).and_then(|centre| patch(inside, centre, corridor)));
                 "There is no magenta or cyan, so the race runs from the opening in the outer wall to the centre.".into()
             }
             (None, None, count) => {
-                self.start = doorstep(topmost);
-                self.finishes.extend(farthest(topmost.first()).and_then(doorway));
+                self.start = start_inside(topmost);
+                self.finishes.extend(farthest(topmost.first()).and_then(finish_at));
                 let which = if count == 2 { "the".into() } else { format!("the top one and the farthest of {count}") };
                 format!("There is no magenta or cyan, so the race runs between {which} openings in the outer wall.")
             }
         };
-        self.warnings.push(story);
+        self.warnings.push(warning);
     }
 
     /// A painted maze is raced as painted, unless its markers were dabbed at the two doors of a maze that
     /// has a margin to run round by.
-    fn guard_doors(&mut self, walls: &Bitmap, corridor: f32) {
+    fn shut_outside_if_at_openings(&mut self, walls: &Bitmap, corridor: f32) {
         let (Some(start), [finish]) = (self.start, &self.finishes[..]) else { return };
-        let at_doors = |outline: &Outline| {
-            let is_near = |marker: GridPoint, door: &Blob| {
-                distance_squared(door.centre(), marker).isqrt() as f32 <= corridor * 3.0
+        let at_openings = |outline: &Outline| {
+            let is_near = |marker: GridPoint, opening: &Blob| {
+                distance_squared(opening.centre(), marker).isqrt() as f32 <= corridor * 3.0
             };
-            let at_door = |marker: GridPoint| outline.openings.iter().any(|door| is_near(marker, door));
-            outline.openings.len() == 2 && at_door(start) && at_door(finish.centre())
+            let at_opening = |marker: GridPoint| outline.openings.iter().any(|opening| is_near(marker, opening));
+            outline.openings.len() == 2 && at_opening(start) && at_opening(finish.centre())
         };
         if walls.inverse().flood_fill(start).get([0, 0])
-            && let Some(outline) = outline::find(walls, corridor).filter(at_doors)
+            && let Some(outline) = outline::find(walls, corridor).filter(at_openings)
         {
             self.shut_outside(outline, walls, corridor);
         }
@@ -159,11 +164,12 @@ impl Ends {
     /// Shuts the outside, except round markers that stand in it, unless the race needs it.
     fn shut_outside(&mut self, outline: Outline, walls: &Bitmap, corridor: f32) {
         // Scattered obstacles have gaps all round, and the ground beyond them is part of the race.
-        let Some(start) = self.start.filter(|_| outline.openings.len() <= MAX_DOORS) else { return };
+        let Some(start) = self.start.filter(|_| outline.openings.len() <= MAX_OPENINGS) else { return };
         let mut fence = outline.outside.clone();
         for marker in self.finishes.iter().map(Blob::centre).chain([start]).filter(|&at| outline.outside.get(at)) {
-            let to_door = outline.openings.iter().map(|door| distance_squared(door.centre(), marker).isqrt()).min();
-            fence.paint_disc(marker, (to_door.unwrap_or(0) as i32 + corridor.ceil() as i32).min(1 << 14), false);
+            let to_opening =
+                outline.openings.iter().map(|opening| distance_squared(opening.centre(), marker).isqrt()).min();
+            fence.paint_disc(marker, (to_opening.unwrap_or(0) as i32 + corridor.ceil() as i32).min(1 << 14), false);
         }
         let reach = fence.clone().or(walls).inverse().flood_fill(start);
         if reach.intersects(&walls.only(&self.finishes)) {
@@ -176,10 +182,12 @@ impl Ends {
 }
 
 /// The part of a floor that is well clear of its edges, or all of it if none is.
-fn roomy(floor: &Bitmap, corridor: f32) -> Bitmap {
+fn clear_floor(floor: &Bitmap, corridor: f32) -> Bitmap {
     let room = (corridor / 5.0) as i32;
     let off_the_edge = floor.shifted([room; 2]).and(&floor.shifted([-room; 2]));
-    Some(floor.eroded(room).and(&off_the_edge)).filter(|roomy| !roomy.is_empty()).unwrap_or_else(|| floor.clone())
+    Some(floor.eroded(room).and(&off_the_edge))
+        .filter(|clear_floor| !clear_floor.is_empty())
+        .unwrap_or_else(|| floor.clone())
 }
 
 fn nearest(area: &Bitmap, to: GridPoint) -> Option<GridPoint> {
@@ -191,7 +199,7 @@ fn centre(inside: &Bitmap, corridor: f32) -> Option<GridPoint> {
     let (low, high) = inside.runs().fold(([i32::MAX; 2], [0; 2]), |(low, high), run| {
         ([low[0].min(run.xs.start), low[1].min(run.y)], [high[0].max(run.xs.end - 1), run.y])
     });
-    nearest(&roomy(inside, corridor), [0, 1].map(|axis| low[axis].midpoint(high[axis])))
+    nearest(&clear_floor(inside, corridor), [0, 1].map(|axis| low[axis].midpoint(high[axis])))
 }
 
 /// A finish round a point, which does not reach through a wall.

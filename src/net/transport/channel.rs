@@ -1,4 +1,4 @@
-//! Messages that arrive whole, once and in order: a stream cut into chunks, with selective repeat.
+//! The reliable channel: a stream of messages cut into chunks, with selective repeat.
 
 use std::collections::{HashMap, VecDeque};
 use std::time::Instant;
@@ -6,32 +6,34 @@ use std::time::Instant;
 use super::path::Path;
 
 pub const CHUNK_BYTES: usize = 1000;
-/// How far past the first missing chunk either side goes.
-pub const SPAN: u32 = 256;
+/// How many chunks past the first missing one either side handles.
+pub const MAX_WINDOW: u32 = 256;
 const LENGTH_BYTES: usize = 4;
 
+/// The sending half of a reliable channel.
 #[derive(Default)]
-pub struct Sending {
+pub struct Sender {
     unsent: VecDeque<u8>,
     /// The number of the first of `sent`.
     first: u32,
     /// `None` for a chunk that has arrived.
-    sent: VecDeque<Option<Flying>>,
+    sent: VecDeque<Option<InFlight>>,
 }
 
-struct Flying {
+/// A chunk that has been sent and not acknowledged.
+struct InFlight {
     bytes: Vec<u8>,
-    since: Instant,
-    repeated: bool,
+    sent_at: Instant,
+    retransmitted: bool,
 }
 
-impl Sending {
+impl Sender {
     pub fn push(&mut self, message: &[u8]) {
         self.unsent.extend((message.len() as u32).to_le_bytes());
         self.unsent.extend(message);
     }
 
-    /// Roughly the bytes that are not known to have arrived; 0 only if all have.
+    /// Returns roughly how many bytes are not known to have arrived; 0 only if all have.
     pub fn backlog(&self) -> usize {
         self.unsent.len() + self.sent.len() * CHUNK_BYTES
     }
@@ -42,41 +44,47 @@ impl Sending {
 
     /// Hands over each chunk that is due, with its number.
     pub fn flush(&mut self, now: Instant, path: &mut Path, mut send: impl FnMut(u32, &[u8])) {
-        let mut flying = 0;
+        let mut in_flight = 0;
         for (offset, chunk) in self.sent.iter_mut().enumerate() {
             let Some(chunk) = chunk else { continue };
-            flying += 1;
-            if now >= chunk.since + path.patience() && path.take_turn(now) {
-                (chunk.since, chunk.repeated) = (now, true);
-                path.note_loss();
+            in_flight += 1;
+            if now >= chunk.sent_at + path.retransmit_timeout() && path.try_send(now) {
+                chunk.sent_at = now;
+                chunk.retransmitted = true;
+                path.on_loss();
                 send(self.first.wrapping_add(offset as u32), &chunk.bytes);
             }
         }
-        while self.has_unsent() && self.sent.len() < SPAN as usize && path.has_room(flying) && path.take_turn(now) {
+        while self.has_unsent()
+            && self.sent.len() < MAX_WINDOW as usize
+            && path.has_room(in_flight)
+            && path.try_send(now)
+        {
             let bytes: Vec<u8> = self.unsent.drain(..self.unsent.len().min(CHUNK_BYTES)).collect();
             send(self.first.wrapping_add(self.sent.len() as u32), &bytes);
-            self.sent.push_back(Some(Flying { bytes, since: now, repeated: false }));
-            flying += 1;
+            self.sent.push_back(Some(InFlight { bytes, sent_at: now, retransmitted: false }));
+            in_flight += 1;
         }
         if !self.has_unsent() {
             self.unsent.shrink_to(4 * CHUNK_BYTES);
         }
     }
 
-    /// All before `next` have arrived, and so has `next + n` for each bit n of `later`.
+    /// Takes in an acknowledgement: all chunks before `next` have arrived, and so has `next + n` for each bit n of
+    /// `later`.
     pub fn acknowledge(&mut self, now: Instant, path: &mut Path, next: u32, later: &[u8]) {
         let mut newest = None;
         for (offset, slot) in self.sent.iter_mut().enumerate() {
             let past = self.first.wrapping_add(offset as u32).wrapping_sub(next) as i32;
             let arrived = past < 0 || later.get(past as usize / 8).is_some_and(|bits| bits >> (past % 8) & 1 == 1);
             if let Some(chunk) = slot.take_if(|_| arrived) {
-                path.note_arrival();
+                path.on_ack();
                 // It cannot be told which sending of a repeated chunk was answered.
-                newest = Some(chunk.since).filter(|_| !chunk.repeated);
+                newest = Some(chunk.sent_at).filter(|_| !chunk.retransmitted);
             }
         }
-        if let Some(since) = newest {
-            path.measure(now - since);
+        if let Some(sent_at) = newest {
+            path.on_round_trip(now - sent_at);
         }
         while let Some(None) = self.sent.front() {
             self.sent.pop_front();
@@ -85,10 +93,11 @@ impl Sending {
     }
 }
 
+/// The receiving half of a reliable channel.
 #[derive(Default)]
-pub struct Receiving {
+pub struct Receiver {
     next: u32,
-    early: HashMap<u32, Vec<u8>>,
+    out_of_order: HashMap<u32, Vec<u8>>,
     stream: VecDeque<u8>,
     owes_acknowledgement: bool,
 }
@@ -96,13 +105,13 @@ pub struct Receiving {
 /// The peer announced a message above the limit.
 pub struct TooLong;
 
-impl Receiving {
+impl Receiver {
     pub fn accept(&mut self, number: u32, bytes: &[u8]) {
         self.owes_acknowledgement = true;
-        if number.wrapping_sub(self.next) < SPAN {
-            self.early.entry(number).or_insert_with(|| bytes.to_vec());
+        if number.wrapping_sub(self.next) < MAX_WINDOW {
+            self.out_of_order.entry(number).or_insert_with(|| bytes.to_vec());
         }
-        while let Some(bytes) = self.early.remove(&self.next) {
+        while let Some(bytes) = self.out_of_order.remove(&self.next) {
             self.stream.extend(bytes);
             self.next = self.next.wrapping_add(1);
         }
@@ -121,11 +130,11 @@ impl Receiving {
         Ok((self.stream.len() >= whole).then(|| self.stream.drain(..whole).skip(LENGTH_BYTES).collect()))
     }
 
-    /// The arguments of [`Sending::acknowledge`], if a chunk has come since the last call.
+    /// The arguments of [`Sender::acknowledge`], if a chunk has come since the last call.
     pub fn acknowledgement(&mut self) -> Option<(u32, Vec<u8>)> {
         std::mem::take(&mut self.owes_acknowledgement).then(|| {
             let mut later = Vec::new();
-            for past in self.early.keys().map(|number| number.wrapping_sub(self.next) as usize) {
+            for past in self.out_of_order.keys().map(|number| number.wrapping_sub(self.next) as usize) {
                 later.resize(later.len().max(past / 8 + 1), 0);
                 later[past / 8] |= 1 << (past % 8);
             }

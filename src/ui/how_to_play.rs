@@ -4,6 +4,7 @@ use super::{Context, KeyHint, Scene, Transition, theme};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect, Style};
 
+/// The scene that explains a game.
 #[derive(Clone, Copy)]
 pub struct HowToPlay {
     pub game: &'static str,
@@ -15,7 +16,7 @@ pub struct HowToPlay {
 pub type Tip = (&'static str, &'static str);
 
 impl HowToPlay {
-    /// Under a rule, spread over `area`; in small letters if that is the only way to fit.
+    /// Draws tips under a rule, spread over `area`; in small letters if that is the only way to fit.
     pub fn draw_tips(canvas: &mut Canvas, area: Rect, tips: &[Tip]) {
         const MARGIN: i32 = 66;
         let (rule, mut area) = area.split_top(9);

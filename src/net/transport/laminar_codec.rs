@@ -11,48 +11,49 @@ use laminar::{Config, Connection, ConnectionMessenger, Packet, SocketEvent, Virt
 /// Above this, laminar's own limits begin to cut and drop packets without a word.
 pub const MAX_PACKET_BYTES: usize = 1024;
 
-pub struct Packets {
+/// Adds and removes laminar's header.
+pub struct LaminarCodec {
     connection: VirtualConnection,
-    tray: Tray,
+    capture: Capture,
     /// What laminar puts before an unreliable packet. Any other kind would make it keep state.
     header: Vec<u8>,
 }
 
-/// Catches what laminar hands over.
-struct Tray {
+/// A stand-in for laminar's socket, which keeps what laminar hands over.
+struct Capture {
     config: Config,
     bytes: Vec<u8>,
 }
 
-impl Packets {
+impl LaminarCodec {
     pub fn new(now: Instant) -> Self {
-        let mut tray = Tray { config: Config::default(), bytes: Vec::new() };
+        let mut capture = Capture { config: Config::default(), bytes: Vec::new() };
         let connection =
-            VirtualConnection::create_connection(&mut tray, SocketAddr::from((Ipv4Addr::UNSPECIFIED, 0)), now);
-        let mut packets = Self { connection, tray, header: Vec::new() };
-        packets.header = packets.wrap(now, Vec::new()).to_vec();
-        packets
+            VirtualConnection::create_connection(&mut capture, SocketAddr::from((Ipv4Addr::UNSPECIFIED, 0)), now);
+        let mut codec = Self { connection, capture, header: Vec::new() };
+        codec.header = codec.encode(now, Vec::new()).to_vec();
+        codec
     }
 
-    pub fn wrap(&mut self, now: Instant, payload: Vec<u8>) -> &[u8] {
+    pub fn encode(&mut self, now: Instant, payload: Vec<u8>) -> &[u8] {
         debug_assert!(payload.len() <= MAX_PACKET_BYTES);
-        self.tray.bytes.clear();
+        self.capture.bytes.clear();
         let packet = Packet::unreliable(self.connection.remote_address, payload);
-        self.connection.process_event(&mut self.tray, packet, now);
-        &self.tray.bytes
+        self.connection.process_event(&mut self.capture, packet, now);
+        &self.capture.bytes
     }
 
-    /// Empty if it is not an unreliable packet.
-    pub fn unwrap(&mut self, now: Instant, packet: &[u8]) -> &[u8] {
-        self.tray.bytes.clear();
+    /// Returns the payload, which is empty if `packet` is not an unreliable packet.
+    pub fn decode(&mut self, now: Instant, packet: &[u8]) -> &[u8] {
+        self.capture.bytes.clear();
         if packet.starts_with(&self.header) {
-            self.connection.process_packet(&mut self.tray, packet, now);
+            self.connection.process_packet(&mut self.capture, packet, now);
         }
-        &self.tray.bytes
+        &self.capture.bytes
     }
 }
 
-impl ConnectionMessenger<SocketEvent> for Tray {
+impl ConnectionMessenger<SocketEvent> for Capture {
     fn config(&self) -> &Config {
         &self.config
     }

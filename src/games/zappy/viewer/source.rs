@@ -1,0 +1,135 @@
+//! Where a viewer's lines come from: a match in memory, a recording, or (in `remote`) a socket.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::WorldView;
+use crate::games::zappy::ai::AiConfig;
+use crate::games::zappy::recording::Recording;
+use crate::games::zappy::server::Setup;
+use crate::games::zappy::table::LoopbackMatch;
+use crate::serve::ClientId;
+
+/// A match longer than this is recorded no further.
+const MAX_TAPE_BYTES: usize = 64 << 20;
+/// A stall, such as a dragged window, is not made up for.
+const LONGEST_FRAME: Duration = Duration::from_millis(50);
+const LINES_PER_FRAME: usize = 40_000;
+
+/// A source of GRAPHIC protocol lines for the viewer.
+pub trait LineSource {
+    /// Tells `world` what has happened in the time `passed`. An error is the last thing that a source gives.
+    fn advance(&mut self, passed: Duration, paused: bool, world: &mut WorldView) -> Result<()>;
+
+    fn set_frequency(&mut self, frequency: u32);
+
+    fn local(&mut self) -> Option<&mut LocalMatch> {
+        None
+    }
+
+    fn playback(&mut self) -> Option<&mut Playback> {
+        None
+    }
+}
+
+/// A match that runs in this process, and its recording so far.
+pub struct LocalMatch {
+    pub game: LoopbackMatch,
+    pub tape: Vec<u8>,
+    watcher: ClientId,
+}
+
+impl LocalMatch {
+    pub fn new(setup: &Setup, teams: Vec<AiConfig>) -> Self {
+        // Only differences from this instant are ever used.
+        let mut game = LoopbackMatch::new(setup, teams, Instant::now());
+        game.server.record();
+        let watcher = game.connect();
+        game.send(watcher, b"GRAPHIC\n");
+        Self { game, tape: Vec::new(), watcher }
+    }
+}
+
+impl LineSource for LocalMatch {
+    fn advance(&mut self, passed: Duration, paused: bool, world: &mut WorldView) -> Result<()> {
+        if !paused && !self.game.server.is_over() {
+            let passed = passed.min(LONGEST_FRAME);
+            self.game.advance(passed);
+            world.units += passed.as_secs_f64() * f64::from(world.frequency);
+        }
+        for line in self.game.out.take(self.watcher).split(|&byte| byte == b'\n') {
+            world.handle_line(line);
+        }
+        let fresh = self.game.server.tape();
+        if let Some(fresh) = fresh {
+            self.tape.append(fresh);
+        }
+        if self.tape.len() > MAX_TAPE_BYTES {
+            *fresh = None;
+        }
+        Ok(())
+    }
+
+    fn set_frequency(&mut self, frequency: u32) {
+        self.game.send(self.watcher, format!("sst {frequency}\n").as_bytes());
+    }
+
+    fn local(&mut self) -> Option<&mut LocalMatch> {
+        Some(self)
+    }
+}
+
+/// A recording that is being played.
+pub struct Playback {
+    recording: Recording,
+    frequency: u32,
+}
+
+impl Playback {
+    /// A match that was run flat out is shown at a pace that can be followed.
+    const DEFAULT_FREQUENCY: u32 = 100;
+
+    pub fn new(recording: Recording) -> Self {
+        Self { recording, frequency: Self::DEFAULT_FREQUENCY }
+    }
+
+    /// Goes back, or on, by so many time units.
+    pub fn skip(&mut self, units: f64, world: &mut WorldView) -> Result<()> {
+        let target = (world.units + units).max(0.0);
+        if units < 0.0 {
+            *world = WorldView { seconds: world.seconds, ..WorldView::default() };
+            self.recording.rewind()?;
+        }
+        world.units = target;
+        Ok(())
+    }
+}
+
+impl LineSource for Playback {
+    fn advance(&mut self, passed: Duration, paused: bool, world: &mut WorldView) -> Result<()> {
+        if !paused && !self.recording.ended {
+            world.units += passed.min(LONGEST_FRAME).as_secs_f64() * f64::from(self.frequency);
+        }
+        if world.players.is_empty() && !paused {
+            // Nobody wants to watch a server wait for its players.
+            world.units = world.units.max(self.recording.next_time() as f64);
+        }
+        let ended = self.recording.ended;
+        let played = self.recording.play(world.units as u64, LINES_PER_FRAME, &mut |line| world.handle_line(line));
+        world.frequency = self.frequency;
+        if self.recording.ended && !ended {
+            world.units = self.recording.next_time() as f64;
+            world.note("The recording ends".to_owned(), None);
+        }
+        played
+    }
+
+    fn set_frequency(&mut self, frequency: u32) {
+        self.frequency = frequency;
+    }
+
+    fn playback(&mut self) -> Option<&mut Playback> {
+        Some(self)
+    }
+}
