@@ -21,7 +21,7 @@ impl ActionState {
     }
 
     /// Returns -1, 0 or 1, by which of two opposite actions is held.
-    pub fn axis(&self, less: Action, more: Action) -> i8 {
+    pub(crate) fn axis(&self, less: Action, more: Action) -> i8 {
         i8::from(self.holds(more)) - i8::from(self.holds(less))
     }
 
@@ -31,7 +31,7 @@ impl ActionState {
     }
 
     /// As [`ActionState::stick`], for the second stick.
-    pub fn aim(&self) -> (f32, f32) {
+    pub(crate) fn aim(&self) -> (f32, f32) {
         (self.push(Action::AimLeft, Action::AimRight), self.push(Action::AimUp, Action::AimDown))
     }
 
@@ -73,7 +73,7 @@ impl InputLatch {
     }
 
     /// Returns the actions that the coming step is to see.
-    pub fn actions(&self) -> ActionState {
+    pub(crate) fn actions(&self) -> ActionState {
         let mut actions = self.latest;
         for index in
             (0..Action::COUNT).filter(|&index| self.waiting[index] > 0 && self.latest.held[index] == self.shown[index])

@@ -71,17 +71,17 @@ impl Button {
         KEYS.iter().copied().map(Self::Key)
     }
 
-    pub fn pad_buttons() -> impl Iterator<Item = Self> {
+    pub(crate) fn pad_buttons() -> impl Iterator<Item = Self> {
         NAMED_PAD_BUTTONS.iter().copied().chain((1..=u8::MAX).map(PadButton::Numbered)).map(Self::Pad)
     }
 
     /// Whether `name` is this button's name, whatever the letter case and spacing.
-    pub fn is_named(self, name: &str) -> bool {
+    pub(crate) fn is_named(self, name: &str) -> bool {
         name.replace([' ', '_'], "").eq_ignore_ascii_case(&self.to_string())
     }
 
     /// Its name on a key cap.
-    pub fn key_cap(self) -> KeyCap {
+    pub(crate) fn key_cap(self) -> KeyCap {
         KeyCap(self)
     }
 }

@@ -26,7 +26,7 @@ pub enum Action {
 }
 
 impl Action {
-    pub const COUNT: usize = 12;
+    pub(crate) const COUNT: usize = 12;
     #[rustfmt::skip]
     pub const ALL: [Self; Self::COUNT] = [
         Self::Up, Self::Down, Self::Left, Self::Right, Self::Go, Self::Brake,
@@ -59,11 +59,11 @@ impl IndexMut<Action> for Layout {
 }
 
 impl Layout {
-    pub fn actions_of(&self, button: Button) -> impl Iterator<Item = Action> {
+    pub(crate) fn actions_of(&self, button: Button) -> impl Iterator<Item = Action> {
         Action::ALL.into_iter().filter(move |&action| self[action].contains(&button))
     }
 
-    pub fn default_keys(set: usize) -> Self {
+    pub(crate) fn default_keys(set: usize) -> Self {
         use Key::*;
         let keys = [
             [Up, Down, Left, Right, Enter, Space],
@@ -79,7 +79,7 @@ impl Layout {
     }
 
     /// The numbers suit the common cheap pads, whose face buttons run clockwise from the top.
-    pub fn default_pad() -> Self {
+    pub(crate) fn default_pad() -> Self {
         use PadButton::*;
         let buttons: [&[PadButton]; Action::COUNT] = [
             &[Up, StickUp],
@@ -127,12 +127,12 @@ impl Bindings {
         self.pads.entry(name.to_owned()).or_insert_with(Layout::default_pad)
     }
 
-    pub fn rebound_pads(&self) -> impl Iterator<Item = (&String, &Layout)> {
+    pub(crate) fn rebound_pads(&self) -> impl Iterator<Item = (&String, &Layout)> {
         self.pads.iter()
     }
 
     /// Every keyboard set and action that `button` is bound to. More than one is a clash.
-    pub fn uses_of_key(&self, button: Button) -> impl Iterator<Item = (usize, Action)> {
+    pub(crate) fn uses_of_key(&self, button: Button) -> impl Iterator<Item = (usize, Action)> {
         self.keys
             .iter()
             .enumerate()

@@ -45,7 +45,7 @@ impl Party {
     }
 
     /// Whether the device's Back means back and not joining: it has just left, or there is no room.
-    pub fn turns_away(&self, device: Device) -> bool {
+    pub(crate) fn turns_away(&self, device: Device) -> bool {
         self.last_to_leave == Some(device) || self.members.len() == MAX_LOCAL_PLAYERS
     }
 
@@ -63,7 +63,7 @@ impl Party {
     }
 
     /// Returns what a member is holding. Someone who plays alone may use the arrow keys or any pad.
-    pub fn actions(&self, member: usize, controls: &Controls, bindings: &Bindings) -> ActionState {
+    pub(crate) fn actions(&self, member: usize, controls: &Controls, bindings: &Bindings) -> ActionState {
         let Some(own) = self.members.get(member).map(|member| member.device) else { return ActionState::default() };
         let spare = controls.known_pads().map(Device::Pad).chain([Device::Keys(0)]);
         let spare = spare.filter(|&device| self.members.len() == 1 && device != own);
@@ -71,19 +71,19 @@ impl Party {
             .fold(controls.actions(own, bindings), |actions, device| actions.merged(controls.actions(device, bindings)))
     }
 
-    pub fn unplug(&mut self, pad: usize) {
+    pub(crate) fn unplug(&mut self, pad: usize) {
         for member in self.members.iter_mut() {
             member.unplugged |= member.device == Device::Pad(pad);
         }
     }
 
     /// The first member whose seat waits for a device.
-    pub fn unclaimed(&self) -> Option<usize> {
+    pub(crate) fn unclaimed(&self) -> Option<usize> {
         self.members.iter().position(|member| member.unplugged)
     }
 
     /// Gives an unclaimed seat to `device`. False if somebody else is playing with that.
-    pub fn claim(&mut self, member: usize, device: Device) -> bool {
+    pub(crate) fn claim(&mut self, member: usize, device: Device) -> bool {
         match self.position(device) {
             Some(other) if !self.members[other].unplugged => return false,
             Some(other) => self.members[other].device = self.members[member].device,

@@ -79,16 +79,16 @@ impl Press {
         Self { what, nav: None, device: None, action: None, repeat: false }
     }
 
-    pub fn shortcut(nav: Nav) -> Self {
+    pub(crate) fn shortcut(nav: Nav) -> Self {
         Self { nav: Some(nav), ..Self::of(Pressed::Shortcut) }
     }
 
-    pub fn is_key(&self, key: Key) -> bool {
+    pub(crate) fn is_key(&self, key: Key) -> bool {
         self.what == Pressed::Button(Button::Key(key))
     }
 
     /// Whether it asks for a pause in play, where a pad's Back button is the brake.
-    pub fn pauses(&self) -> bool {
+    pub(crate) fn pauses(&self) -> bool {
         let back = self.nav == Some(Nav::Back) && self.action.is_none();
         !self.repeat && (back || self.action == Some(Action::Pause) || self.is_key(Key::Pause))
     }

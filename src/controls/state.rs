@@ -103,11 +103,11 @@ impl Controls {
         None
     }
 
-    pub fn holds_key(&self, key: Key) -> bool {
+    pub(crate) fn holds_key(&self, key: Key) -> bool {
         self.keys.get(Button::Key(key)).1
     }
 
-    pub fn actions(&self, device: Device, bindings: &Bindings) -> ActionState {
+    pub(crate) fn actions(&self, device: Device, bindings: &Bindings) -> ActionState {
         let (buttons, presses) = match device {
             Device::Keys(set) => (&self.keys, self.key_presses[set]),
             Device::Pad(pad) => (&self.pads[pad].buttons, self.pads[pad].presses),
@@ -131,16 +131,16 @@ impl Controls {
         0..self.pads.len()
     }
 
-    pub fn pad_name(&self, pad: usize) -> &str {
+    pub(crate) fn pad_name(&self, pad: usize) -> &str {
         &self.pads[pad].name
     }
 
     /// The pad that was pressed last, unless a key has been pressed since.
-    pub fn pad_in_use(&self) -> Option<usize> {
+    pub(crate) fn pad_in_use(&self) -> Option<usize> {
         self.pad_in_use
     }
 
-    pub fn layout<'a>(&self, device: Device, bindings: &'a Bindings) -> &'a Layout {
+    pub(crate) fn layout<'a>(&self, device: Device, bindings: &'a Bindings) -> &'a Layout {
         match device {
             Device::Keys(set) => &bindings.keys[set],
             Device::Pad(pad) => bindings.pad(&self.pads[pad].name),

@@ -48,17 +48,17 @@ impl Canvas {
     }
 
     /// Returns all that can be drawn on.
-    pub fn area(&self) -> Rect {
+    pub(crate) fn area(&self) -> Rect {
         Rect::sized(self.viewport.size)
     }
 
     /// Returns the pixels to a unit.
-    pub fn zoom(&self) -> i32 {
+    pub(crate) fn zoom(&self) -> i32 {
         self.viewport.zoom
     }
 
     /// Draws with nothing showing outside `area`.
-    pub fn clipped<T>(&mut self, area: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn clipped<T>(&mut self, area: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
         self.with_viewport(
             Viewport { clip: self.to_pixels(area).intersection(self.viewport.clip), ..self.viewport },
             draw,
@@ -71,12 +71,12 @@ impl Canvas {
     }
 
     /// As [`Canvas::within`], with a unit of one pixel.
-    pub fn in_pixels<T>(&mut self, area: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn in_pixels<T>(&mut self, area: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
         self.magnified(area, 1, draw)
     }
 
     /// As [`Canvas::within`], with a unit of `zoom` pixels.
-    pub fn magnified<T>(&mut self, area: Rect, zoom: i32, draw: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn magnified<T>(&mut self, area: Rect, zoom: i32, draw: impl FnOnce(&mut Self) -> T) -> T {
         let area = self.to_pixels(area);
         let size = (area.w / zoom, area.h / zoom);
         self.with_viewport(
@@ -90,13 +90,13 @@ impl Canvas {
     }
 
     /// Fills `area` with a vertical gradient.
-    pub fn gradient(&mut self, area: Rect, top: Colour, bottom: Colour) {
+    pub(crate) fn gradient(&mut self, area: Rect, top: Colour, bottom: Colour) {
         let area = self.to_pixels(area);
         self.push(area, Primitive::Gradient(area, top, bottom));
     }
 
     /// Draws a border just inside `area`.
-    pub fn border(&mut self, area: Rect, width: i32, colour: Colour) {
+    pub(crate) fn border(&mut self, area: Rect, width: i32, colour: Colour) {
         let sides = area.inset(0, width);
         let top = area.split_top(width).0;
         let bottom = area.split_bottom(width).1;
@@ -105,7 +105,7 @@ impl Canvas {
         }
     }
 
-    pub fn shape(&mut self, shape: Sdf) {
+    pub(crate) fn shape(&mut self, shape: Sdf) {
         let shape = shape.to_pixels(self.viewport.zoom as f32, self.viewport.origin.into());
         self.push(shape.bounds(), Primitive::Shape(shape));
     }
@@ -116,13 +116,13 @@ impl Canvas {
     }
 
     /// Draws a picture in the middle of the canvas.
-    pub fn centred(&mut self, picture: &Picture) {
+    pub(crate) fn centred(&mut self, picture: &Picture) {
         let (width, height) = picture.size();
         self.picture(picture, self.area().centred(width, height).corner());
     }
 
     /// Draws the whole picture over `area`, by nearest pixel. `strength` runs from 0, invisible, to 1.
-    pub fn stretched(&mut self, picture: &Picture, area: Rect, strength: f32) {
+    pub(crate) fn stretched(&mut self, picture: &Picture, area: Rect, strength: f32) {
         let onto = self.to_pixels(area);
         self.push(onto, Primitive::Picture(picture.clone(), Blit { onto, strength: weight(strength) }));
     }
@@ -143,7 +143,7 @@ impl Canvas {
     }
 
     /// Draws wrapped text from the top of `area`, as many lines as fit, and returns the height used.
-    pub fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
+    pub(crate) fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
         let pitch = style.line_pitch();
         let mut used = 0;
         for line in style.wrap(text, area.w).take((area.h / pitch).max(0) as usize) {
@@ -154,7 +154,7 @@ impl Canvas {
     }
 
     /// As [`Canvas::paragraph`], in smaller letters if not all would fit.
-    pub fn fitted_paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
+    pub(crate) fn fitted_paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
         let fits = style.wrap(text, area.w).count() as i32 * style.line_pitch() <= area.h;
         self.paragraph(area, text, if fits { style } else { style.sized(1) })
     }

@@ -7,12 +7,12 @@ use crate::sim::Rgb;
 pub struct Colour(pub u32);
 
 impl Colour {
-    pub const CLEAR: Self = Self(0);
+    pub(crate) const CLEAR: Self = Self(0);
     pub const BLACK: Self = Self::hex(0);
     pub const WHITE: Self = Self::hex(0xFF_FFFF);
 
     #[inline]
-    pub const fn hex(rgb: u32) -> Self {
+    pub(crate) const fn hex(rgb: u32) -> Self {
         Self(0xFF00_0000 | rgb)
     }
 
@@ -24,13 +24,13 @@ impl Colour {
 
     /// Makes it translucent: 0 leaves nothing, 1 all of it.
     #[inline]
-    pub fn faded(self, share: f32) -> Self {
+    pub(crate) fn faded(self, share: f32) -> Self {
         Self(mix(0, self.0, weight(share)))
     }
 
     /// Makes it additive, so that it brightens what is under it instead of covering it.
     #[inline]
-    pub const fn as_light(self) -> Self {
+    pub(crate) const fn as_light(self) -> Self {
         Self(self.0 & 0xFF_FFFF)
     }
 
@@ -41,14 +41,14 @@ impl Colour {
 
     /// Each channel the brighter of the two.
     #[inline]
-    pub fn lightened(self, other: Self) -> Self {
+    pub(crate) fn lightened(self, other: Self) -> Self {
         let max = |channel: u32| (self.0 & channel).max(other.0 & channel);
         Self(max(0xFF00_0000) | max(0xFF_0000) | max(0xFF00) | max(0xFF))
     }
 
     /// From 0 for black to 255 for white, as the eye judges.
     #[inline]
-    pub const fn brightness(self) -> u32 {
+    pub(crate) const fn brightness(self) -> u32 {
         let [red, green, blue] = self.rgb();
         (77 * red as u32 + 150 * green as u32 + 29 * blue as u32) >> 8
     }
@@ -61,7 +61,7 @@ impl Colour {
 
     /// Black or white, whichever stands out against this colour.
     #[inline]
-    pub const fn contrast(self) -> Self {
+    pub(crate) const fn contrast(self) -> Self {
         if self.brightness() < 70 { Self::WHITE } else { Self::BLACK }
     }
 

@@ -46,23 +46,23 @@ impl Style {
         Self { font, size, colour, bottom_colour: None, shadow: None, align: Align::Left }
     }
 
-    pub const fn coloured(self, colour: Colour) -> Self {
+    pub(crate) const fn coloured(self, colour: Colour) -> Self {
         Self { colour, bottom_colour: None, ..self }
     }
 
-    pub const fn shaded(self, top: Colour, bottom: Colour) -> Self {
+    pub(crate) const fn shaded(self, top: Colour, bottom: Colour) -> Self {
         Self { colour: top, bottom_colour: Some(bottom), ..self }
     }
 
-    pub const fn sized(self, size: i32) -> Self {
+    pub(crate) const fn sized(self, size: i32) -> Self {
         Self { size, ..self }
     }
 
-    pub const fn shadowed(self) -> Self {
+    pub(crate) const fn shadowed(self) -> Self {
         Self { shadow: Some(Colour::BLACK), ..self }
     }
 
-    pub const fn centred(self) -> Self {
+    pub(crate) const fn centred(self) -> Self {
         Self { align: Align::Centre, ..self }
     }
 
@@ -75,7 +75,7 @@ impl Style {
     }
 
     /// Returns the distance from one line of a paragraph to the next.
-    pub const fn line_pitch(self) -> i32 {
+    pub(crate) const fn line_pitch(self) -> i32 {
         match self.font {
             Font::Arcade => (EM + 4) * self.size,
             Font::Narrow => EM * self.size + 1,
@@ -88,7 +88,7 @@ impl Style {
     }
 
     /// The longest start of `text` that is at most `width` wide.
-    pub fn fitting(self, text: &str, width: i32) -> &str {
+    pub(crate) fn fitting(self, text: &str, width: i32) -> &str {
         let glyphs = self.font.glyphs();
         let mut used = 0;
         let end = text.char_indices().find(|&(_, letter)| {

@@ -22,19 +22,19 @@ impl Vec2f {
 
     /// The vector of length 1 at `radians` clockwise from the right.
     #[inline]
-    pub fn from_angle(radians: f32) -> Self {
+    pub(crate) fn from_angle(radians: f32) -> Self {
         let (y, x) = radians.sin_cos();
         Self { x, y }
     }
 
     /// Turned as far as `heading` is from the right.
     #[inline]
-    pub fn rotated(self, heading: Self) -> Self {
+    pub(crate) fn rotated(self, heading: Self) -> Self {
         Self::new(self.x * heading.x - self.y * heading.y, self.x * heading.y + self.y * heading.x)
     }
 
     #[inline]
-    pub fn dot(self, other: Self) -> f32 {
+    pub(crate) fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y
     }
 
@@ -49,7 +49,7 @@ impl Vec2f {
     }
 
     #[inline]
-    pub fn point(self) -> Point {
+    pub(crate) fn point(self) -> Point {
         (floor(self.x), floor(self.y))
     }
 }
@@ -118,13 +118,13 @@ impl Rect {
     }
 
     #[inline]
-    pub const fn sized((w, h): Point) -> Self {
+    pub(crate) const fn sized((w, h): Point) -> Self {
         Self::new(0, 0, w, h)
     }
 
     /// The whole pixels that the box from `low` to `high` touches.
     #[inline]
-    pub fn around(low: Vec2f, high: Vec2f) -> Self {
+    pub(crate) fn around(low: Vec2f, high: Vec2f) -> Self {
         let edge = |value: f32| floor(value.clamp(-1e6, 1e6));
         let (x, y) = (edge(low.x), edge(low.y));
         Self::new(x, y, edge(high.x) + 1 - x, edge(high.y) + 1 - y)
@@ -141,7 +141,7 @@ impl Rect {
     }
 
     #[inline]
-    pub const fn corner(self) -> Point {
+    pub(crate) const fn corner(self) -> Point {
         (self.x, self.y)
     }
 
@@ -151,7 +151,7 @@ impl Rect {
     }
 
     #[inline]
-    pub const fn centre(self) -> Point {
+    pub(crate) const fn centre(self) -> Point {
         (self.x + self.w / 2, self.y + self.h / 2)
     }
 
@@ -167,77 +167,77 @@ impl Rect {
 
     /// The part that both cover, which may be empty.
     #[inline]
-    pub fn intersection(self, other: Self) -> Self {
+    pub(crate) fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         Self::new(x, y, (self.right().min(other.right()) - x).max(0), (self.bottom().min(other.bottom()) - y).max(0))
     }
 
     #[inline]
-    pub const fn area(self) -> i32 {
+    pub(crate) const fn area(self) -> i32 {
         self.w * self.h
     }
 
     #[inline]
-    pub const fn overlaps(self, other: Self) -> bool {
+    pub(crate) const fn overlaps(self, other: Self) -> bool {
         (self.x < other.right()) & (other.x < self.right()) & (self.y < other.bottom()) & (other.y < self.bottom())
     }
 
     /// The smallest rectangle that covers both.
     #[inline]
-    pub fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
     #[inline]
-    pub const fn translated(self, (x, y): Point) -> Self {
+    pub(crate) const fn translated(self, (x, y): Point) -> Self {
         Self::new(self.x + x, self.y + y, self.w, self.h)
     }
 
     #[inline]
-    pub const fn scaled(self, factor: i32) -> Self {
+    pub(crate) const fn scaled(self, factor: i32) -> Self {
         Self::new(self.x * factor, self.y * factor, self.w * factor, self.h * factor)
     }
 
     #[inline]
-    pub const fn inset(self, across: i32, down: i32) -> Self {
+    pub(crate) const fn inset(self, across: i32, down: i32) -> Self {
         Self::new(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
     }
 
     /// A rectangle of this size in the middle.
     #[inline]
-    pub const fn centred(self, w: i32, h: i32) -> Self {
+    pub(crate) const fn centred(self, w: i32, h: i32) -> Self {
         Self::new(self.x + (self.w - w) / 2, self.y + (self.h - h) / 2, w, h)
     }
 
     /// The largest rectangle of the proportions of `(w, h)` in the middle.
     #[inline]
-    pub fn fit(self, (w, h): Point) -> Self {
+    pub(crate) fn fit(self, (w, h): Point) -> Self {
         let scale = (self.w as f32 / w.max(1) as f32).min(self.h as f32 / h.max(1) as f32);
         self.centred(((w as f32 * scale + 0.5) as i32).max(1), ((h as f32 * scale + 0.5) as i32).max(1))
     }
 
     /// The top `h` and the rest.
     #[inline]
-    pub const fn split_top(self, h: i32) -> (Self, Self) {
+    pub(crate) const fn split_top(self, h: i32) -> (Self, Self) {
         (Self::new(self.x, self.y, self.w, h), Self::new(self.x, self.y + h, self.w, self.h - h))
     }
 
     /// The rest and the bottom `h`.
     #[inline]
-    pub const fn split_bottom(self, h: i32) -> (Self, Self) {
+    pub(crate) const fn split_bottom(self, h: i32) -> (Self, Self) {
         self.split_top(self.h - h)
     }
 
     /// The left `w` and the rest.
     #[inline]
-    pub const fn split_left(self, w: i32) -> (Self, Self) {
+    pub(crate) const fn split_left(self, w: i32) -> (Self, Self) {
         (Self::new(self.x, self.y, w, self.h), Self::new(self.x + w, self.y, self.w - w, self.h))
     }
 
     /// The rest and the right `w`.
     #[inline]
-    pub const fn split_right(self, w: i32) -> (Self, Self) {
+    pub(crate) const fn split_right(self, w: i32) -> (Self, Self) {
         self.split_left(self.w - w)
     }
 

@@ -17,7 +17,6 @@ mod resample;
 mod sdf;
 mod simd;
 mod surface;
-mod upscale;
 
 pub use cached_layer::CachedLayer;
 pub use canvas::Canvas;

@@ -48,14 +48,14 @@ impl Picture {
         Self(Rc::new(RefCell::new(PixelBuffer { pixels, size, opaque, identity: new_identity(), edits: Vec::new() })))
     }
 
-    pub fn from_image(image: &RgbImage) -> Self {
+    pub(crate) fn from_image(image: &RgbImage) -> Self {
         let at =
             |x: i32, y: i32| image.get_pixel_checked(x as u32, y as u32).map_or(Colour::BLACK, |pixel| pixel.0.into());
         Self::from_fn((image.width() as i32, image.height() as i32), at)
     }
 
     /// Pixel art: one character a pixel, coloured by `palette`, and clear where that has none.
-    pub fn from_art(rows: &[&str], palette: &[(char, Colour)]) -> Self {
+    pub(crate) fn from_art(rows: &[&str], palette: &[(char, Colour)]) -> Self {
         let width = rows.iter().map(|row| row.len()).max().unwrap_or(0);
         Self::from_fn((width as i32, rows.len() as i32), |x, y| {
             let letter =
@@ -65,7 +65,7 @@ impl Picture {
     }
 
     /// Returns the picture without its clear margins, and where that part lay in it.
-    pub fn trimmed(&self) -> (Self, Point) {
+    pub(crate) fn trimmed(&self) -> (Self, Point) {
         let (width, height) = self.size();
         let inked =
             (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).filter(|&at| self.colour_at(at) != Colour::CLEAR);
@@ -104,7 +104,7 @@ impl Picture {
     }
 
     /// Replaces each pixel of `area`, given its place and its colour. An opaque picture must stay so.
-    pub fn rewrite(&self, area: Rect, mut colour_at: impl FnMut(i32, i32, Colour) -> Colour) {
+    pub(crate) fn rewrite(&self, area: Rect, mut colour_at: impl FnMut(i32, i32, Colour) -> Colour) {
         self.edit(area, |surface| {
             let area = surface.clip;
             for y in area.y..area.bottom() {

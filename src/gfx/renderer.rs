@@ -1,8 +1,8 @@
 //! Painting only what changed since the last frame.
 
 use super::damage::Damage;
+use super::simd::magnify;
 use super::surface::Surface;
-use super::upscale::upscale;
 use super::{Canvas, Colour, Point, Rect};
 
 /// The interface is laid out for at least this many units.
@@ -29,12 +29,12 @@ impl Renderer {
     }
 
     /// Makes the next frame paint everything, as after the buffer was replaced.
-    pub fn invalidate(&mut self) {
+    pub(crate) fn invalidate(&mut self) {
         self.size = (0, 0);
     }
 
     /// Low resolution: play fields are drawn with a pixel for each unit too, and then enlarged.
-    pub fn set_low_resolution(&mut self, low_resolution: bool) {
+    pub(crate) fn set_low_resolution(&mut self, low_resolution: bool) {
         if low_resolution != self.low_resolution.is_some() {
             self.low_resolution = low_resolution.then(Vec::new);
             self.invalidate();
@@ -71,6 +71,23 @@ impl Renderer {
         }
         &self.changed
     }
+}
+
+/// Copies `area` of `small` to `large`, `zoom` times the size, and gives the pixels that it covered.
+fn upscale(small: &[u32], small_width: i32, area: Rect, zoom: i32, large: &mut [u32], size: Point) -> Rect {
+    let onto = area.scaled(zoom).intersection(Rect::sized(size));
+    let stride = size.0 as usize;
+    let width = onto.w as usize;
+    for y in onto.y..onto.bottom() {
+        let start = y as usize * stride + onto.x as usize;
+        if y % zoom == 0 {
+            let row = &small[(y / zoom * small_width + area.x) as usize..];
+            magnify(&mut large[start..start + width], row, zoom as usize, 0);
+        } else {
+            large.copy_within(start - stride..start - stride + width, start);
+        }
+    }
+    onto
 }
 
 impl Canvas {

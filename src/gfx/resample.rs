@@ -13,7 +13,7 @@ struct Footprint {
 impl Picture {
     /// Each pixel is the mean of the area that it covers, drawn towards the darkest pixel there when
     /// reducing, so that a thin wall stays plain to see.
-    pub fn resampled(image: &RgbImage, (width, height): Point) -> Self {
+    pub(crate) fn resampled(image: &RgbImage, (width, height): Point) -> Self {
         let (width, height) = (width.max(1), height.max(1));
         if image.dimensions() == (width as u32, height as u32) || image.is_empty() {
             return Self::from_image(image);

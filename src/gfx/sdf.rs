@@ -36,7 +36,7 @@ enum Geometry {
 }
 
 impl Sdf {
-    pub fn disc(centre: Vec2f, radius: f32, fill: Colour) -> Self {
+    pub(crate) fn disc(centre: Vec2f, radius: f32, fill: Colour) -> Self {
         Self::line(centre, centre, 2.0 * radius, fill)
     }
 
@@ -45,21 +45,21 @@ impl Sdf {
         Self::new(Geometry::Line, [from, to], width / 2.0, fill)
     }
 
-    pub fn ring(centre: Vec2f, radius: f32, width: f32, fill: Colour) -> Self {
+    pub(crate) fn ring(centre: Vec2f, radius: f32, width: f32, fill: Colour) -> Self {
         Self::new(Geometry::Ring { half_width: width / 2.0 }, [centre], radius + width / 2.0, fill)
     }
 
     /// Fades from the centre to nothing at `radius`. See [`Colour::as_light`].
-    pub fn glow(centre: Vec2f, radius: f32, fill: Colour) -> Self {
+    pub(crate) fn glow(centre: Vec2f, radius: f32, fill: Colour) -> Self {
         Self::new(Geometry::Glow, [centre], radius, fill)
     }
 
     /// Up to twelve corners, in order round the edge.
-    pub fn polygon(corners: impl IntoIterator<Item = Vec2f>, fill: Colour) -> Self {
+    pub(crate) fn polygon(corners: impl IntoIterator<Item = Vec2f>, fill: Colour) -> Self {
         Self::new(Geometry::Polygon, corners, 0.0, fill)
     }
 
-    pub fn outlined(self, outline_width: f32, outline: Colour) -> Self {
+    pub(crate) fn outlined(self, outline_width: f32, outline: Colour) -> Self {
         Self { outline, outline_width, ..self }
     }
 

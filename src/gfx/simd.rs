@@ -80,17 +80,18 @@ pub(super) fn magnify(row: &mut [u32], source: &[u32], times: usize, skipped: us
             },
         }
         start = end;
-        end = end + times;
+        end += times;
     }
 }
 
 /// Stores the first one, two or three pixels, with no call to `memcpy`.
 #[inline]
 fn store_partial(pixels: &mut [u32], vector: Pixel4) {
-    match (pixels, vector.to_array()) {
-        ([one], [a, ..]) => *one = a,
-        ([one, two], [a, b, ..]) => (*one, *two) = (a, b),
-        ([one, two, three], [a, b, c, _]) => (*one, *two, *three) = (a, b, c),
+    let [a, b, c, _] = vector.to_array();
+    match pixels.len() {
+        1 => pixels.copy_from_slice(&[a]),
+        2 => pixels.copy_from_slice(&[a, b]),
+        3 => pixels.copy_from_slice(&[a, b, c]),
         _ => {}
     }
 }

@@ -29,7 +29,7 @@ impl Bitmap {
     }
 
     /// Packs the rows that `fill` writes as bytes of 0 or 1, a shape that compilers vectorise.
-    pub fn from_rows(width: i32, height: i32, mut fill: impl FnMut(usize, &mut [u8])) -> Self {
+    pub(crate) fn from_rows(width: i32, height: i32, mut fill: impl FnMut(usize, &mut [u8])) -> Self {
         let mut bitmap = Self::new(width, height);
         let mut flags = vec![0; bitmap.stride * 64];
         for (y, row) in bitmap.words.chunks_exact_mut(bitmap.stride).enumerate() {
@@ -67,7 +67,7 @@ impl Bitmap {
     }
 
     /// Returns an empty bitmap of the same size.
-    pub fn blank(&self) -> Self {
+    pub(crate) fn blank(&self) -> Self {
         Self::new(self.width, self.height)
     }
 
@@ -80,7 +80,7 @@ impl Bitmap {
     }
 
     #[inline]
-    pub fn in_bounds(&self, [x, y]: GridPoint) -> bool {
+    pub(crate) fn in_bounds(&self, [x, y]: GridPoint) -> bool {
         (x as u32) < self.width as u32 && (y as u32) < self.height as u32
     }
 
@@ -106,7 +106,7 @@ impl Bitmap {
         }
     }
 
-    pub fn paint_disc(&mut self, [x, y]: GridPoint, radius: i32, on: bool) {
+    pub(crate) fn paint_disc(&mut self, [x, y]: GridPoint, radius: i32, on: bool) {
         for down in -radius..=radius {
             let half = (radius * radius - down * down).isqrt();
             self.paint(&Run { y: y + down, xs: x - half..x + half + 1 }, on);
@@ -121,11 +121,11 @@ impl Bitmap {
         self.words.iter().all(|&word| word == 0)
     }
 
-    pub fn intersects(&self, other: &Self) -> bool {
+    pub(crate) fn intersects(&self, other: &Self) -> bool {
         self.words.iter().zip(&other.words).any(|(a, b)| a & b != 0)
     }
 
-    pub fn and(self, other: &Self) -> Self {
+    pub(crate) fn and(self, other: &Self) -> Self {
         self.merged(other, |a, b| a & b)
     }
 
@@ -133,7 +133,7 @@ impl Bitmap {
         self.merged(other, |a, b| a | b)
     }
 
-    pub fn without(self, other: &Self) -> Self {
+    pub(crate) fn without(self, other: &Self) -> Self {
         self.merged(other, |a, b| a & !b)
     }
 
@@ -172,12 +172,12 @@ impl Bitmap {
         placed.trimmed()
     }
 
-    pub fn shifted(&self, by: GridPoint) -> Self {
+    pub(crate) fn shifted(&self, by: GridPoint) -> Self {
         self.placed(by, self.width, self.height)
     }
 
     /// Spreads every set pixel into a square that reaches `radius` each way.
-    pub fn dilated(&self, radius: i32) -> Self {
+    pub(crate) fn dilated(&self, radius: i32) -> Self {
         let mut dilated = self.clone();
         let mut reach = 0;
         while reach < radius {
@@ -191,12 +191,12 @@ impl Bitmap {
     }
 
     /// Keeps the set pixels that have no unset one within `radius` each way.
-    pub fn eroded(&self, radius: i32) -> Self {
+    pub(crate) fn eroded(&self, radius: i32) -> Self {
         self.inverse().dilated(radius).inverse()
     }
 
     /// Smaller by a whole factor, with a pixel set wherever any of its square was.
-    pub fn downsampled(&self, by: i32) -> Self {
+    pub(crate) fn downsampled(&self, by: i32) -> Self {
         if by == 1 {
             return self.clone();
         }
@@ -241,7 +241,7 @@ impl Bitmap {
         Run { y, xs: left + 1..self.seek(y, x..self.width, false) }
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = Run> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> {
         (0..self.height).flat_map(move |y| {
             let mut end = 0;
             std::iter::from_fn(move || {

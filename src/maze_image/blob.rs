@@ -14,7 +14,7 @@ pub enum Connectivity {
 }
 
 impl Blob {
-    pub fn area(&self) -> i64 {
+    pub(crate) fn area(&self) -> i64 {
         self.0.iter().map(|run| run.xs.len() as i64).sum()
     }
 
@@ -28,7 +28,7 @@ impl Blob {
     }
 
     /// The pixel nearest the centroid.
-    pub fn centre(&self) -> GridPoint {
+    pub(crate) fn centre(&self) -> GridPoint {
         let sum = |axis: usize| self.points().map(|point| i64::from(point[axis])).sum::<i64>();
         let centroid = [0, 1].map(|axis| ((2 * sum(axis) + self.area()) / (2 * self.area())) as i32);
         self.points().min_by_key(|&point| distance_squared(point, centroid)).unwrap_or_default()
@@ -41,13 +41,13 @@ impl Blob {
     }
 }
 
-pub fn distance_squared(a: GridPoint, b: GridPoint) -> i64 {
+pub(crate) fn distance_squared(a: GridPoint, b: GridPoint) -> i64 {
     i64::from(a[0] - b[0]).pow(2) + i64::from(a[1] - b[1]).pow(2)
 }
 
 impl Bitmap {
     /// Splits the bitmap into its connected components.
-    pub fn blobs(mut self, connectivity: Connectivity) -> impl Iterator<Item = Blob> {
+    pub(crate) fn blobs(mut self, connectivity: Connectivity) -> impl Iterator<Item = Blob> {
         let [mut x, mut y] = [0, 0];
         std::iter::from_fn(move || {
             while y < self.height() {
@@ -73,7 +73,7 @@ impl Bitmap {
     }
 
     /// A bitmap of this size that holds just these blobs.
-    pub fn only<'a>(&self, blobs: impl IntoIterator<Item = &'a Blob>) -> Self {
+    pub(crate) fn only<'a>(&self, blobs: impl IntoIterator<Item = &'a Blob>) -> Self {
         let mut only = self.blank();
         for blob in blobs {
             blob.paint(&mut only, true);

@@ -24,7 +24,7 @@ pub fn select(picture: &RgbImage, test: impl Fn(Rgb) -> bool) -> Bitmap {
 }
 
 /// Those of `among` of which `test` holds; quicker than [`select`] if they are few.
-pub fn select_among(picture: &RgbImage, among: &Bitmap, test: impl Fn(Rgb) -> bool) -> Bitmap {
+pub(crate) fn select_among(picture: &RgbImage, among: &Bitmap, test: impl Fn(Rgb) -> bool) -> Bitmap {
     let mut chosen = among.blank();
     for point in among.points().filter(|&point| test(colour_at(picture, point))) {
         chosen.set(point);
@@ -39,17 +39,17 @@ pub fn value([r, g, b]: Rgb) -> u8 {
 }
 
 #[inline]
-pub fn chroma([r, g, b]: Rgb) -> u8 {
+pub(crate) fn chroma([r, g, b]: Rgb) -> u8 {
     value([r, g, b]) - r.min(g).min(b)
 }
 
 #[inline]
-pub fn luma([r, g, b]: Rgb) -> u8 {
+pub(crate) fn luma([r, g, b]: Rgb) -> u8 {
     ((77 * u16::from(r) + 150 * u16::from(g) + 29 * u16::from(b)) >> 8) as u8
 }
 
 /// Smaller by a whole factor, each pixel the mean of its square.
-pub fn downsampled(picture: RgbImage, by: u32) -> RgbImage {
+pub(crate) fn downsampled(picture: RgbImage, by: u32) -> RgbImage {
     if by <= 1 {
         return picture;
     }

@@ -23,7 +23,7 @@ const MAX_CRASH_REPORTS: usize = 20;
 ///
 /// Each record is one line with its control characters escaped, so users' and peers' text may be logged as it is.
 /// Room codes, keys, passwords and the command line must never be logged.
-pub fn init_log() {
+pub(super) fn init_log() {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("COINBOX_LOG", "off"))
         .format(|out, record| {
             let time = jiff::ZonedDateTime::now().strftime("%H:%M:%S%.3f");

@@ -54,7 +54,7 @@ impl PrefsFile {
         disk.stamp(&self.path).is_some()
     }
 
-    pub fn needs_saving(&self, prefs: &Prefs) -> bool {
+    pub(crate) fn needs_saving(&self, prefs: &Prefs) -> bool {
         self.missing || self.failed_to_save.as_ref().unwrap_or(&self.saved) != prefs
     }
 
@@ -83,7 +83,7 @@ impl PrefsFile {
     }
 
     /// Starts the file afresh. The old one stays beside it.
-    pub fn restore_defaults(&mut self, disk: &dyn Disk) -> Result<()> {
+    pub(crate) fn restore_defaults(&mut self, disk: &dyn Disk) -> Result<()> {
         if self.exists(disk) {
             let kept = disk.unused_path(disk.data_folder(), "preferences-old", "toml");
             disk.write(&kept, &disk.read(&self.path, 64 << 20)?)?;

@@ -14,7 +14,7 @@ pub use setting::{Setting, SettingKind};
 use crate::controls::{Bindings, MAX_LOCAL_PLAYERS};
 use crate::net::DEFAULT_PORT;
 
-pub const EFFECTS_VOLUME: Setting = Setting::number("sound", "effects", "Effects volume", 0..=100, 80)
+pub(crate) const EFFECTS_VOLUME: Setting = Setting::number("sound", "effects", "Effects volume", 0..=100, 80)
     .in_steps_of(10)
     .with_unit("%")
     .with_help("How loud the menus and games are.");
@@ -22,20 +22,20 @@ pub const MUSIC_VOLUME: Setting = Setting::number("sound", "music", "Music volum
     .in_steps_of(10)
     .with_unit("%")
     .with_help("How loud the title tune is.");
-pub const FULLSCREEN: Setting = Setting::switch("screen", "fullscreen", "Fullscreen", false)
+pub(crate) const FULLSCREEN: Setting = Setting::switch("screen", "fullscreen", "Fullscreen", false)
     .with_help("Fill the whole screen. F11 and Alt+Enter change this at any time.");
-pub const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Shake and flashes", true)
+pub(crate) const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Shake and flashes", true)
     .with_help("Shake the picture and flash it at crashes and hits.");
-pub const COLOUR_BLIND: Setting = Setting::switch("screen", "colour_blind", "Colour-blind palette", false)
+pub(crate) const COLOUR_BLIND: Setting = Setting::switch("screen", "colour_blind", "Colour-blind palette", false)
     .with_help("Draw players in colours that stay apart for colour-blind eyes.");
-pub const LOW_RESOLUTION: Setting = Setting::switch("screen", "low_resolution", "Low resolution", false)
+pub(crate) const LOW_RESOLUTION: Setting = Setting::switch("screen", "low_resolution", "Low resolution", false)
     .with_help("On a large screen, draw games with bigger pixels. It takes much less of a slow PC.");
-pub const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=MAX_LOCAL_PLAYERS as i32, 1)
+pub(crate) const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=MAX_LOCAL_PLAYERS as i32, 1)
     .with_help("How many people are seated to begin with. Anyone else joins by pressing their own button.");
 
 pub const ALWAYS_READY: Setting = Setting::switch("rooms", "always_ready", "Always ready", false)
     .with_help("In a room, be ready for each round without being asked.");
-pub const PORT: Setting = Setting::number("rooms", "port", "Port", 1..=65535, DEFAULT_PORT as i32)
+pub(crate) const PORT: Setting = Setting::number("rooms", "port", "Port", 1..=65535, DEFAULT_PORT as i32)
     .with_help("The UDP port of a room that you open.");
 
 /// The engine's own settings. Each game brings more.
@@ -89,7 +89,7 @@ impl Prefs {
         self.texts.get(&(setting.table, setting.key)).map_or("", String::as_str)
     }
 
-    pub fn set_text(&mut self, setting: &Setting, text: &str) {
+    pub(crate) fn set_text(&mut self, setting: &Setting, text: &str) {
         match text {
             "" => self.texts.remove(&(setting.table, setting.key)),
             _ => self.texts.insert((setting.table, setting.key), text.to_owned()),

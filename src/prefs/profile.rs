@@ -25,13 +25,14 @@ pub enum Steering {
 
 impl Steering {
     pub const ALL: [Self; 3] = [Self::Literal, Self::Clockwise, Self::Stick];
-    pub const NAMES: [&str; 3] = ["literal", "clockwise", "stick"];
+    pub(crate) const NAMES: [&str; 3] = ["literal", "clockwise", "stick"];
 }
 
 impl Profile {
-    pub const SHAPE_NAMES: [&str; 8] = ["circle", "square", "triangle", "diamond", "star", "cross", "ring", "heart"];
+    pub(crate) const SHAPE_NAMES: [&str; 8] =
+        ["circle", "square", "triangle", "diamond", "star", "cross", "ring", "heart"];
 
-    pub fn default_for_seat(index: usize) -> Self {
+    pub(crate) fn default_for_seat(index: usize) -> Self {
         Self {
             name: Name::new(&format!("Player {}", index + 1)),
             colour: seat_colour(index),

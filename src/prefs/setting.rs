@@ -45,7 +45,7 @@ impl Setting {
         Self { kind: SettingKind::Switch, ..Self::number(table, key, label, 0..=1, default as i32) }
     }
 
-    pub const fn choice(
+    pub(crate) const fn choice(
         table: &'static str,
         key: &'static str,
         label: &'static str,
@@ -62,16 +62,16 @@ impl Setting {
         Self { kind: SettingKind::Text, ..Self::number(table, key, label, 0..=0, 0) }
     }
 
-    pub const fn in_steps_of(self, step: i32) -> Self {
+    pub(crate) const fn in_steps_of(self, step: i32) -> Self {
         Self { step, ..self }
     }
 
     /// Written straight after the number.
-    pub const fn with_unit(self, unit: &'static str) -> Self {
+    pub(crate) const fn with_unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
     }
 
-    pub const fn with_help(self, help: &'static str) -> Self {
+    pub(crate) const fn with_help(self, help: &'static str) -> Self {
         Self { help, ..self }
     }
 
@@ -87,7 +87,7 @@ impl Setting {
         }
     }
 
-    pub fn format_value(&self, value: i32) -> String {
+    pub(crate) fn format_value(&self, value: i32) -> String {
         match self.kind {
             SettingKind::Switch => if value == 0 { "off" } else { "on" }.to_owned(),
             SettingKind::Choice(names) => names.get(value as usize).copied().unwrap_or_default().to_owned(),

@@ -46,7 +46,7 @@ impl Default for Mixer {
 
 impl Mixer {
     /// Sets the volumes, each from 0 to 1 as on a slider. The ear hears loudness by ratios, so they are squared.
-    pub fn set_volumes(&mut self, effects: f32, music: f32) {
+    pub(crate) fn set_volumes(&mut self, effects: f32, music: f32) {
         self.effects_volume = effects * effects;
         self.music_volume = music * music;
         if music == 0.0 {
@@ -54,7 +54,7 @@ impl Mixer {
         }
     }
 
-    pub fn cue(&mut self, cue: Cue) {
+    pub(crate) fn cue(&mut self, cue: Cue) {
         match cue {
             Cue::Effect { sound, pan, pitch } if self.effects_volume > 0.0 => {
                 for note in sound {
@@ -72,12 +72,12 @@ impl Mixer {
         }
     }
 
-    pub fn is_silent(&self) -> bool {
+    pub(crate) fn is_silent(&self) -> bool {
         self.effects.is_empty() && self.tune.is_empty()
     }
 
     /// Fills `samples` with interleaved stereo.
-    pub fn mix(&mut self, samples: &mut [f32]) {
+    pub(crate) fn mix(&mut self, samples: &mut [f32]) {
         samples.fill(0.0);
         self.effects.retain_mut(|voice| voice.add_to(samples, self.effects_volume));
         self.tune.retain_mut(|voice| voice.add_to(samples, self.music_volume));

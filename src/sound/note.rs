@@ -32,15 +32,15 @@ impl Note {
         Self { wave, hertz, end_hertz: hertz, start_ms: 0, length_ms, gain: 1.0 }
     }
 
-    pub const fn sliding_to(self, end_hertz: f32) -> Self {
+    pub(crate) const fn sliding_to(self, end_hertz: f32) -> Self {
         Self { end_hertz, ..self }
     }
 
-    pub const fn after(self, start_ms: u32) -> Self {
+    pub(crate) const fn after(self, start_ms: u32) -> Self {
         Self { start_ms, ..self }
     }
 
-    pub const fn with_gain(self, gain: f32) -> Self {
+    pub(crate) const fn with_gain(self, gain: f32) -> Self {
         Self { gain, ..self }
     }
 }

@@ -18,7 +18,7 @@ const HEART: [(f32, f32); 10] = [
 ];
 
 /// Returns one of the players' shapes, ready to draw.
-pub fn shape(shape: Shape, centre: Vec2f, radius: f32, colour: Colour) -> Sdf {
+pub(crate) fn shape(shape: Shape, centre: Vec2f, radius: f32, colour: Colour) -> Sdf {
     let polygon =
         |corners: &[(f32, f32)]| Sdf::polygon(corners.iter().map(|&(x, y)| centre + Vec2f::new(x, y) * radius), colour);
     match shape {
@@ -39,15 +39,15 @@ pub fn shape(shape: Shape, centre: Vec2f, radius: f32, colour: Colour) -> Sdf {
 }
 
 /// Draws the player's shape in their true colour, outlined so that even black shows.
-pub fn emblem(canvas: &mut Canvas, player: &PlayerInfo, centre: Vec2f, radius: f32) {
+pub(crate) fn emblem(canvas: &mut Canvas, player: &PlayerInfo, centre: Vec2f, radius: f32) {
     let colour = colour_of(player);
     canvas.shape(shape(player.shape, centre, radius, colour).outlined(1.0, colour.contrast()));
 }
 
 /// Draws the emblem and the name on one line of `area`, and returns the width used.
 pub fn name(canvas: &mut Canvas, player: &PlayerInfo, area: Rect) -> i32 {
-    let (mark, rest) = area.split_left(16);
-    emblem(canvas, player, (mark.x + 6, mark.centre().1).into(), ((area.h - 3) as f32 / 2.0).clamp(3.0, 5.0));
+    let (icon, rest) = area.split_left(16);
+    emblem(canvas, player, (icon.x + 6, icon.centre().1).into(), ((area.h - 3) as f32 / 2.0).clamp(3.0, 5.0));
     let style = theme::or_small(theme::LABEL, &player.name, rest.w);
-    mark.w + canvas.label(rest, &player.name, style.coloured(colour_of(player).visible()))
+    icon.w + canvas.label(rest, &player.name, style.coloured(colour_of(player).visible()))
 }

@@ -72,7 +72,7 @@ impl Context {
     }
 
     /// The time by which posters move. It goes in coarse steps; see [`super::Scene::redraws_every_frame`].
-    pub fn menu_time(&self) -> f32 {
+    pub(crate) fn menu_time(&self) -> f32 {
         (self.now.as_secs_f32() * MENU_FRAME_RATE + 0.1).floor() / MENU_FRAME_RATE
     }
 
@@ -89,7 +89,7 @@ impl Context {
     }
 
     /// `pan` runs from -1 (left) to 1; `pitch` multiplies every frequency.
-    pub fn play_at(&mut self, sound: Sound, pan: f32, pitch: f32) {
+    pub(crate) fn play_at(&mut self, sound: Sound, pan: f32, pitch: f32) {
         // Thirty worms crashing at once should not be thirty times as loud.
         let is_same = |cue: &Cue| matches!(cue, Cue::Effect { sound: other, .. } if *other == sound);
         if !self.cues.iter().any(is_same) {
@@ -98,7 +98,7 @@ impl Context {
     }
 
     /// Shows a message over whatever is on screen, for long enough to read it.
-    pub fn notify(&mut self, message: impl Display) {
+    pub(crate) fn notify(&mut self, message: impl Display) {
         let text = format!("{message:#}");
         self.notices.retain(|(shown, _)| *shown != text);
         if self.notices.len() == MAX_NOTICES {
@@ -120,14 +120,14 @@ impl Context {
     }
 
     /// Says where a file has been saved, or why it has not.
-    pub fn report_saved(&mut self, saved: anyhow::Result<PathBuf>) {
+    pub(crate) fn report_saved(&mut self, saved: anyhow::Result<PathBuf>) {
         if let Some(path) = self.report(saved) {
             self.notify(format_args!("Saved as {}", path.display()));
         }
     }
 
     /// Saves a file at a [`Disk::dated_path`], and says where.
-    pub fn save_dated(&mut self, folder: &str, stem: &str, extension: &str, bytes: &[u8]) {
+    pub(crate) fn save_dated(&mut self, folder: &str, stem: &str, extension: &str, bytes: &[u8]) {
         let path = self.disk.dated_path(folder, stem, extension);
         let saved = self.disk.write(&path, bytes).map(|()| path);
         self.report_saved(saved);
@@ -138,7 +138,7 @@ impl Context {
     }
 
     /// What a member of the party is holding.
-    pub fn actions(&self, member: usize) -> ActionState {
+    pub(crate) fn actions(&self, member: usize) -> ActionState {
         self.party.actions(member, &self.controls, &self.prefs.bindings)
     }
 
@@ -148,7 +148,7 @@ impl Context {
     }
 
     /// Makes a click on `area`, in units of the whole canvas, count as `nav`.
-    pub fn add_click_target(&self, area: Rect, nav: Nav) {
+    pub(crate) fn add_click_target(&self, area: Rect, nav: Nav) {
         self.click_targets.borrow_mut().push((area, nav));
     }
 

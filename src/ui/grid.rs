@@ -45,13 +45,13 @@ impl Grid {
     }
 
     /// The cells in view.
-    pub fn visible_cells(&self, count: usize) -> Range<usize> {
+    pub(crate) fn visible_cells(&self, count: usize) -> Range<usize> {
         let (columns, rows) = (self.shape.0 as usize, self.shape.1 as usize);
         (self.first_row * columns).min(count)..((self.first_row + rows) * columns).min(count)
     }
 
     /// Scrolls to the cursor, draws the scroll bar, and gives each cell in view with its place.
-    pub fn lay_out(&mut self, canvas: &mut Canvas, area: Rect, cell: Point, count: usize) -> Vec<(usize, Rect)> {
+    pub(crate) fn lay_out(&mut self, canvas: &mut Canvas, area: Rect, cell: Point, count: usize) -> Vec<(usize, Rect)> {
         self.shape = (((area.w - 6) / cell.0).max(1), (area.h / cell.1).max(1));
         self.area = area.centred(self.shape.0 * cell.0, self.shape.1 * cell.1);
         let (columns, rows) = (self.shape.0 as usize, self.shape.1 as usize);

@@ -28,12 +28,12 @@ pub enum KeyHint<'a> {
 }
 
 impl KeyHint<'_> {
-    pub const ACCEPT: Self = Self::Nav(Nav::Accept);
-    pub const BACK: Self = Self::Nav(Nav::Back);
-    pub const MORE: Self = Self::Nav(Nav::More);
-    pub const GO: Self = Self::Own(&[Action::Go]);
-    pub const BRAKE: Self = Self::Own(&[Action::Brake]);
-    pub const STEER: Self = Self::Own(&[Action::Left, Action::Up, Action::Down, Action::Right]);
+    pub(crate) const ACCEPT: Self = Self::Nav(Nav::Accept);
+    pub(crate) const BACK: Self = Self::Nav(Nav::Back);
+    pub(crate) const MORE: Self = Self::Nav(Nav::More);
+    pub(crate) const GO: Self = Self::Own(&[Action::Go]);
+    pub(crate) const BRAKE: Self = Self::Own(&[Action::Brake]);
+    pub(crate) const STEER: Self = Self::Own(&[Action::Left, Action::Up, Action::Down, Action::Right]);
 }
 
 /// Draws hints in one line, centred in `area`, which is in units of the whole canvas.
@@ -99,7 +99,10 @@ impl Display for Face<'_> {
             Self::Buttons(buttons) => buttons.iter().flatten().map(|button| button.key_cap()),
         };
         let gap = if caps.clone().all(|cap| cap_width(cap) == cap_width('↑')) { "" } else { " " };
-        caps.enumerate().try_for_each(|(index, cap)| write!(out, "{}{cap}", if index > 0 { gap } else { "" }))
+        for (index, cap) in caps.enumerate() {
+            write!(out, "{}{cap}", if index > 0 { gap } else { "" })?;
+        }
+        Ok(())
     }
 }
 

@@ -17,7 +17,7 @@ pub type Tip = (&'static str, &'static str);
 
 impl HowToPlay {
     /// Draws tips under a rule, spread over `area`; in small letters if that is the only way to fit.
-    pub fn draw_tips(canvas: &mut Canvas, area: Rect, tips: &[Tip]) {
+    pub(crate) fn draw_tips(canvas: &mut Canvas, area: Rect, tips: &[Tip]) {
         const MARGIN: i32 = 66;
         let (rule, mut area) = area.split_top(9);
         canvas.fill(rule.inset(0, 4), theme::RAISED);

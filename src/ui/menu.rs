@@ -23,19 +23,19 @@ impl<T> Row<T> {
         Self { item, label: label.into(), value: String::new(), adjustable: false, help: String::new(), colour: None }
     }
 
-    pub fn with_value(self, value: impl ToString) -> Self {
+    pub(crate) fn with_value(self, value: impl ToString) -> Self {
         Self { value: value.to_string(), ..self }
     }
 
-    pub fn with_adjustable_value(self, value: impl ToString) -> Self {
+    pub(crate) fn with_adjustable_value(self, value: impl ToString) -> Self {
         Self { adjustable: true, ..self.with_value(value) }
     }
 
-    pub fn with_help(self, help: impl Into<String>) -> Self {
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: help.into(), ..self }
     }
 
-    pub fn coloured(self, colour: Colour) -> Self {
+    pub(crate) fn coloured(self, colour: Colour) -> Self {
         Self { colour: Some(colour), ..self }
     }
 
@@ -60,7 +60,7 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub const ROW: i32 = 20;
+    pub(crate) const ROW: i32 = 20;
 
     /// The item of the row that the press used, and how: -1 for left, 1 for right, 0 for choosing it.
     pub fn press<T>(&mut self, press: &Press, mut rows: Vec<Row<T>>, cx: &mut Context) -> Option<(T, i32)> {
@@ -102,7 +102,7 @@ impl Menu {
     }
 
     /// The help of the row under the cursor.
-    pub fn help<'a, T>(&self, rows: &'a [Row<T>]) -> &'a str {
+    pub(crate) fn help<'a, T>(&self, rows: &'a [Row<T>]) -> &'a str {
         rows.get(self.cursor).map_or("", |row| &row.help)
     }
 
@@ -124,7 +124,7 @@ impl Menu {
     }
 
     /// Shows which `shown` of `all` are in view, from `first_visible`, if that is not all of them.
-    pub fn scroll_bar(canvas: &mut Canvas, area: Rect, first_visible: usize, shown: usize, all: usize) {
+    pub(crate) fn scroll_bar(canvas: &mut Canvas, area: Rect, first_visible: usize, shown: usize, all: usize) {
         if all > shown {
             let track = area.split_right(3).1;
             let thumb = (track.h * shown as i32 / all as i32).max(8);
@@ -145,8 +145,8 @@ fn draw_row<T>(canvas: &mut Canvas, area: Rect, row: &Row<T>, chosen: bool) -> R
     let style = |normal: Colour| theme::LABEL.coloured(if chosen { theme::NIGHT } else { normal });
     let label_colour = row.colour.filter(|_| row.value.is_empty()).unwrap_or(theme::INK);
     let arrows = if row.adjustable { 12 } else { 0 };
-    let min_for_value = (theme::LABEL.width(&row.value) + 2 * arrows).min(inside.w * 2 / 5);
-    let label = canvas.label(inside.split_right(min_for_value).0, &row.label, style(label_colour));
+    let value_width = (theme::LABEL.width(&row.value) + 2 * arrows).min(inside.w * 2 / 5);
+    let label = canvas.label(inside.split_right(value_width).0, &row.label, style(label_colour));
     let (room, more) = inside.split_left(label + 8).1.split_right(arrows);
     let value = canvas.label(room.split_left(arrows).1, &row.value, style(row.colour.unwrap_or(theme::CYAN)).right());
     let less = Rect::new(room.right() - value - arrows, area.y, arrows, area.h);

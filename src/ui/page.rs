@@ -49,7 +49,7 @@ pub struct Page {
 
 impl Page {
     /// The controls of a menu with these rows.
-    pub fn hints<T>(rows: &[Row<T>]) -> &'static [Hint<'static>] {
+    pub(crate) fn hints<T>(rows: &[Row<T>]) -> &'static [Hint<'static>] {
         match rows.iter().any(|row| row.adjustable) {
             false if rows.is_empty() => &[(KeyHint::BACK, "back")],
             true => &[
@@ -67,7 +67,11 @@ impl Page {
     }
 
     /// Asks before something that cannot be undone. Declining is the first row.
-    pub fn confirm(question: &'static str, help: &'static str, on_yes: impl Fn(&mut Context) + Copy + 'static) -> Self {
+    pub(crate) fn confirm(
+        question: &'static str,
+        help: &'static str,
+        on_yes: impl Fn(&mut Context) + Copy + 'static,
+    ) -> Self {
         Self::new(question, move |_| {
             let answer = |label: &str, yes: bool| {
                 let close: RowAction = Box::new(move |_, cx| {
@@ -83,17 +87,17 @@ impl Page {
     }
 
     /// Gives the words to show if there are no rows.
-    pub fn with_empty_text(self, empty_text: &'static str) -> Self {
+    pub(crate) fn with_empty_text(self, empty_text: &'static str) -> Self {
         Self { empty_text, ..self }
     }
 
     /// Adds a panel beside the menu.
-    pub fn with_sidebar(self, draw: impl FnMut(&mut Canvas, Rect, &Context) + 'static) -> Self {
+    pub(crate) fn with_sidebar(self, draw: impl FnMut(&mut Canvas, Rect, &Context) + 'static) -> Self {
         Self { sidebar: Some(Box::new(draw)), ..self }
     }
 
     /// Adds a game's poster beside the menu, over a few words.
-    pub fn with_poster(self, poster: fn(&mut Canvas, f32), words: &'static str) -> Self {
+    pub(crate) fn with_poster(self, poster: fn(&mut Canvas, f32), words: &'static str) -> Self {
         self.with_sidebar(move |canvas, area, cx| {
             let (picture, rest) = area.split_top(100);
             canvas.within(picture, |canvas| poster(canvas, cx.menu_time()));
@@ -102,7 +106,12 @@ impl Page {
     }
 
     /// Does what the press asks of a menu of these rows. Back closes the screen.
-    pub fn handle_press(press: &Press, menu: &mut Menu, rows: Vec<Row<RowAction>>, cx: &mut Context) -> Transition {
+    pub(crate) fn handle_press(
+        press: &Press,
+        menu: &mut Menu,
+        rows: Vec<Row<RowAction>>,
+        cx: &mut Context,
+    ) -> Transition {
         if press.nav == Some(Nav::Back) {
             return Transition::Pop;
         }
@@ -110,7 +119,7 @@ impl Page {
     }
 
     /// Draws `rows` in a panel at the top of `area`, with the chosen row's help under them.
-    pub fn draw_menu<T>(canvas: &mut Canvas, area: Rect, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
+    pub(crate) fn draw_menu<T>(canvas: &mut Canvas, area: Rect, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
         Self::draw_tall_menu(canvas, area, 0, menu, rows)
     }
 

@@ -16,12 +16,12 @@ pub(super) fn set_colour_blind(on: bool) {
     COLOUR_BLIND.set(on);
 }
 
-pub fn is_colour_blind() -> bool {
+pub(crate) fn is_colour_blind() -> bool {
     COLOUR_BLIND.get()
 }
 
 /// Colour `index` of the colour-blind palette, if that is on.
-pub fn colour_blind_colour(index: usize) -> Option<Colour> {
+pub(crate) fn colour_blind_colour(index: usize) -> Option<Colour> {
     COLOUR_BLIND.get().then(|| Colour::hex(SAFE[index % SAFE.len()]))
 }
 

@@ -73,7 +73,7 @@ impl TextEntry {
         }
     }
 
-    pub fn secret(self) -> Self {
+    pub(crate) fn secret(self) -> Self {
         Self { is_secret: true, ..self }
     }
 

@@ -6,31 +6,31 @@ use super::{Context, Hint, draw_hints};
 use crate::gfx::{Canvas, Colour, Font, Rect, Sdf, Style, Vec2f};
 use crate::sim::Rng;
 
-pub const NIGHT: Colour = Colour::hex(0x09_081C);
-pub const DUSK: Colour = Colour::hex(0x2A_1150);
-pub const PANEL: Colour = Colour::hex(0x15_1336);
-pub const RAISED: Colour = Colour::hex(0x26_2358);
-pub const EDGE: Colour = Colour::hex(0x4E_43A8);
-pub const INK: Colour = Colour::hex(0xF0_EEFF);
-pub const DIM: Colour = Colour::hex(0xA3_9ED6);
-pub const FAINT: Colour = Colour::hex(0x6A_659E);
+pub(crate) const NIGHT: Colour = Colour::hex(0x09_081C);
+pub(crate) const DUSK: Colour = Colour::hex(0x2A_1150);
+pub(crate) const PANEL: Colour = Colour::hex(0x15_1336);
+pub(crate) const RAISED: Colour = Colour::hex(0x26_2358);
+pub(crate) const EDGE: Colour = Colour::hex(0x4E_43A8);
+pub(crate) const INK: Colour = Colour::hex(0xF0_EEFF);
+pub(crate) const DIM: Colour = Colour::hex(0xA3_9ED6);
+pub(crate) const FAINT: Colour = Colour::hex(0x6A_659E);
 pub const GOLD: Colour = Colour::hex(0xFF_D23F);
 pub const ORANGE: Colour = Colour::hex(0xFF_8A3D);
-pub const PINK: Colour = Colour::hex(0xFF_3D81);
+pub(crate) const PINK: Colour = Colour::hex(0xFF_3D81);
 pub const CYAN: Colour = Colour::hex(0x3D_E0FF);
-pub const GREEN: Colour = Colour::hex(0x5C_E87A);
+pub(crate) const GREEN: Colour = Colour::hex(0x5C_E87A);
 pub const RED: Colour = Colour::hex(0xFF_5A5A);
 
-pub const LABEL: Style = Style::new(Font::Arcade, 1, INK);
-pub const HEADING: Style = Style::new(Font::Arcade, 2, GOLD).shaded(Colour::hex(0xFF_F3A0), ORANGE).shadowed();
-pub const PROSE: Style = Style::new(Font::Narrow, 2, DIM);
-pub const SMALL: Style = Style::new(Font::Narrow, 1, DIM);
+pub(crate) const LABEL: Style = Style::new(Font::Arcade, 1, INK);
+pub(crate) const HEADING: Style = Style::new(Font::Arcade, 2, GOLD).shaded(Colour::hex(0xFF_F3A0), ORANGE).shadowed();
+pub(crate) const PROSE: Style = Style::new(Font::Narrow, 2, DIM);
+pub(crate) const SMALL: Style = Style::new(Font::Narrow, 1, DIM);
 
-pub const HEADER: i32 = 38;
-pub const FOOTER: i32 = 22;
+pub(crate) const HEADER: i32 = 38;
+pub(crate) const FOOTER: i32 = 22;
 
 /// `style` if `text` then fits in `width`, and else the same in small letters.
-pub fn or_small(style: Style, text: &str, width: i32) -> Style {
+pub(crate) fn or_small(style: Style, text: &str, width: i32) -> Style {
     if style.width(text) <= width { style } else { Style { font: SMALL.font, size: SMALL.size, ..style } }
 }
 
@@ -47,7 +47,7 @@ pub fn page(canvas: &mut Canvas, cx: &Context, title: impl Display, hints: &[Hin
     body.centred(body.w.min(900), body.h)
 }
 
-pub fn footer(canvas: &mut Canvas, cx: &Context, hints: &[Hint<'_>]) {
+pub(crate) fn footer(canvas: &mut Canvas, cx: &Context, hints: &[Hint<'_>]) {
     let bar = canvas.area().split_bottom(FOOTER).1;
     canvas.fill(bar, NIGHT);
     canvas.fill(bar.split_top(1).0, EDGE);
@@ -55,7 +55,7 @@ pub fn footer(canvas: &mut Canvas, cx: &Context, hints: &[Hint<'_>]) {
 }
 
 /// The bar over a game. Gives the room in it.
-pub fn score_bar(canvas: &mut Canvas, area: Rect) -> Rect {
+pub(crate) fn score_bar(canvas: &mut Canvas, area: Rect) -> Rect {
     let (bar, edge) = area.split_bottom(3);
     canvas.fill(bar, PANEL);
     stripes(canvas, edge);
@@ -63,14 +63,14 @@ pub fn score_bar(canvas: &mut Canvas, area: Rect) -> Rect {
 }
 
 /// The three bands that run along the cabinet.
-pub fn stripes(canvas: &mut Canvas, area: Rect) {
+pub(crate) fn stripes(canvas: &mut Canvas, area: Rect) {
     for (index, colour) in [GOLD, ORANGE, PINK].into_iter().enumerate() {
         canvas.fill(area.cell((1, 3), index), colour);
     }
 }
 
 /// A night sky over a lit floor.
-pub fn backdrop(canvas: &mut Canvas) {
+pub(crate) fn backdrop(canvas: &mut Canvas) {
     let area = canvas.area();
     let (sky, floor) = area.split_top(area.h * 7 / 10);
     canvas.gradient(sky, NIGHT, DUSK);
@@ -90,11 +90,11 @@ pub fn backdrop(canvas: &mut Canvas) {
     }
 }
 
-pub fn panel(canvas: &mut Canvas, area: Rect) {
+pub(crate) fn panel(canvas: &mut Canvas, area: Rect) {
     panel_edged(canvas, area, EDGE);
 }
 
-pub fn panel_edged(canvas: &mut Canvas, area: Rect, edge: Colour) {
+pub(crate) fn panel_edged(canvas: &mut Canvas, area: Rect, edge: Colour) {
     rounded(canvas, area.translated((2, 3)), Colour::hex(0x05_0410));
     rounded(canvas, area, edge);
     rounded(canvas, area.inset(2, 2), PANEL);
@@ -110,18 +110,18 @@ pub fn message(canvas: &mut Canvas, area: Rect, words: &str, colour: Colour) {
 }
 
 /// An opaque box with its corners cut.
-pub fn rounded(canvas: &mut Canvas, area: Rect, colour: Colour) {
+pub(crate) fn rounded(canvas: &mut Canvas, area: Rect, colour: Colour) {
     canvas.fill(area.inset(0, 1), colour);
     canvas.fill(area.inset(1, 0), colour);
 }
 
 /// Dims all that is drawn so far, for a panel to stand on.
-pub fn veil(canvas: &mut Canvas) {
+pub(crate) fn veil(canvas: &mut Canvas) {
     canvas.fill(canvas.area(), NIGHT.faded(0.6));
 }
 
 /// A bar filled to `share`.
-pub fn meter(canvas: &mut Canvas, area: Rect, share: f32, colour: Colour) {
+pub(crate) fn meter(canvas: &mut Canvas, area: Rect, share: f32, colour: Colour) {
     canvas.fill(area, NIGHT);
     canvas.border(area, 1, EDGE);
     let inside = area.inset(2, 2);
@@ -129,7 +129,7 @@ pub fn meter(canvas: &mut Canvas, area: Rect, share: f32, colour: Colour) {
 }
 
 /// Large words across play, such as a countdown.
-pub fn banner(canvas: &mut Canvas, area: Rect, text: impl Display + Copy, style: Style) {
+pub(crate) fn banner(canvas: &mut Canvas, area: Rect, text: impl Display + Copy, style: Style) {
     let style = Style { shadow: None, ..style.centred() };
     for shift in [(-2, -2), (2, -2), (-2, 2), (2, 2), (3, 4)] {
         canvas.label(area.translated(shift), text, style.coloured(NIGHT));

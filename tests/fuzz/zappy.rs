@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use coinbox::games::zappy::ai::{AiConfig, Brain, SessionState};
+use coinbox::games::zappy::loopback::LoopbackMatch;
 use coinbox::games::zappy::recording::Recording;
 use coinbox::games::zappy::rules::Torus;
 use coinbox::games::zappy::server::Setup;
-use coinbox::games::zappy::table::LoopbackMatch;
 use coinbox::games::zappy::viewer::{Playback, Viewer};
 use coinbox::ui::Scene;
 

@@ -3,7 +3,6 @@
 mod commands;
 mod door;
 mod garbling;
-mod link;
 mod lobby;
 mod namespaces;
 mod play;
@@ -15,4 +14,5 @@ mod stopping;
 mod storms;
 mod takeover;
 mod toy;
+mod transport;
 mod world;

@@ -13,9 +13,9 @@ mod transcripts;
 use std::time::{Duration, Instant};
 
 use coinbox::games::zappy::ai::AiConfig;
+use coinbox::games::zappy::loopback::LoopbackMatch;
 use coinbox::games::zappy::rules::Torus;
 use coinbox::games::zappy::server::Setup;
-use coinbox::games::zappy::table::LoopbackMatch;
 use coinbox::serve::ClientId;
 
 /// Teams `a` and `b`, at one time unit a millisecond.

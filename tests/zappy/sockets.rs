@@ -72,6 +72,7 @@ fn the_sample_recording_plays_and_a_damaged_one_is_named() {
     let error = |text: String| format!("{:#}", played(text).err().unwrap());
     assert!(error(sample.replace("@300", "@x")).contains("line 12: a damaged time"));
     assert!(error(sample.replace("recording 1", "recording 2")).contains("newer Coinbox"));
+    assert!(error(sample.replace("recording 1", "recording 0")).ends_with("there is no version 0 of a recording"));
 }
 
 #[test]

@@ -3,12 +3,12 @@
 pub mod ai;
 pub mod cli;
 pub mod command;
+pub mod loopback;
 pub mod recording;
 pub mod remote;
 pub mod rules;
 pub mod screens;
 pub mod server;
-pub mod table;
 pub mod viewer;
 
 pub const DEFAULT_PORT: u16 = 4242;

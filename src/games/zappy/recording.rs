@@ -7,9 +7,9 @@ use anyhow::{Context as _, Result, bail, ensure};
 
 use crate::store::{Disk, Reader};
 
-pub const HEADER: &str = "coinbox zappy recording ";
-pub const VERSION: u32 = 1;
-pub const EXTENSION: &str = "zappy";
+pub(crate) const HEADER: &str = "coinbox zappy recording ";
+pub(crate) const VERSION: u32 = 1;
+pub(crate) const EXTENSION: &str = "zappy";
 /// A ritual of 10,000 players fits.
 const MAX_LINE_BYTES: u64 = 256 << 10;
 
@@ -33,7 +33,7 @@ impl Recording {
         Ok(recording)
     }
 
-    pub fn rewind(&mut self) -> Result<()> {
+    pub(crate) fn rewind(&mut self) -> Result<()> {
         self.reader.rewind()?;
         self.line_number = 0;
         self.next = 0;
@@ -58,7 +58,7 @@ impl Recording {
         Ok(())
     }
 
-    pub fn next_time(&self) -> u64 {
+    pub(crate) fn next_time(&self) -> u64 {
         self.next
     }
 

@@ -8,21 +8,21 @@ pub type Stock = [u32; 7];
 pub type Place = (i32, i32);
 
 pub const RESOURCES: [&str; 7] = ["food", "linemate", "deraumere", "sibur", "mendiane", "phiras", "thystame"];
-pub const PER_HUNDRED_TILES: [u64; 7] = [50, 30, 15, 10, 10, 8, 5];
-pub const FOOD: usize = 0;
-pub const LINEMATE: usize = 1;
-pub const STONES: RangeInclusive<usize> = 1..=6;
+pub(crate) const PER_HUNDRED_TILES: [u64; 7] = [50, 30, 15, 10, 10, 8, 5];
+pub(crate) const FOOD: usize = 0;
+pub(crate) const LINEMATE: usize = 1;
+pub(crate) const STONES: RangeInclusive<usize> = 1..=6;
 
-pub const MEAL_UNITS: u32 = 126;
-pub const TOP_UP_UNITS: u32 = 20;
-pub const RITUAL_UNITS: u32 = 300;
+pub(crate) const MEAL_UNITS: u32 = 126;
+pub(crate) const TOP_UP_UNITS: u32 = 20;
+pub(crate) const RITUAL_UNITS: u32 = 300;
 /// A player is born with ten, and eats the first at once.
-pub const NEWBORN_FOOD: u32 = 9;
-pub const MAX_UNANSWERED: usize = 10;
-pub const TOP_LEVEL: u8 = 8;
-pub const WINNERS: usize = 6;
-pub const MAX_SIDE: i32 = 1000;
-pub const FREQUENCIES: RangeInclusive<u32> = 1..=10_000;
+pub(crate) const NEWBORN_FOOD: u32 = 9;
+pub(crate) const MAX_UNANSWERED: usize = 10;
+pub(crate) const TOP_LEVEL: u8 = 8;
+pub(crate) const WINNERS: usize = 6;
+pub(crate) const MAX_SIDE: i32 = 1000;
+pub(crate) const FREQUENCIES: RangeInclusive<u32> = 1..=10_000;
 
 /// The players and stones that one elevation needs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +33,7 @@ pub struct Recipe {
 
 impl Recipe {
     /// What it takes to rise from `level`.
-    pub fn from_level(level: u8) -> Option<Self> {
+    pub(crate) fn from_level(level: u8) -> Option<Self> {
         let (players, stones) = match level {
             1 => (1, [0, 1, 0, 0, 0, 0, 0]),
             2 => (2, [0, 1, 1, 1, 0, 0, 0]),
@@ -48,25 +48,25 @@ impl Recipe {
     }
 
     /// The stones for rising from each of these levels.
-    pub fn stones_for(levels: RangeInclusive<u8>) -> Stock {
+    pub(crate) fn stones_for(levels: RangeInclusive<u8>) -> Stock {
         levels.filter_map(Self::from_level).fold(Stock::default(), |sum, recipe| plus(sum, recipe.stones))
     }
 
-    pub fn lies_in(&self, stock: &Stock) -> bool {
+    pub(crate) fn lies_in(&self, stock: &Stock) -> bool {
         self.stones.iter().zip(stock).all(|(needed, there)| there >= needed)
     }
 }
 
-pub fn plus(one: Stock, other: Stock) -> Stock {
+pub(crate) fn plus(one: Stock, other: Stock) -> Stock {
     std::array::from_fn(|kind| one[kind].saturating_add(other[kind]))
 }
 
 /// What `had` lacks of `wanted`.
-pub fn lacking(wanted: Stock, had: Stock) -> Stock {
+pub(crate) fn lacking(wanted: Stock, had: Stock) -> Stock {
     std::array::from_fn(|kind| wanted[kind].saturating_sub(had[kind]))
 }
 
-pub fn resource_named(name: &[u8]) -> Option<usize> {
+pub(crate) fn resource_named(name: &[u8]) -> Option<usize> {
     RESOURCES.iter().position(|known| known.as_bytes() == name)
 }
 
@@ -89,7 +89,7 @@ impl Facing {
     }
 
     /// After so many quarter turns to the right.
-    pub fn turned(self, quarters: i32) -> Self {
+    pub(crate) fn turned(self, quarters: i32) -> Self {
         Self::ALL[(self as i32 + quarters).rem_euclid(4) as usize]
     }
 
@@ -100,13 +100,13 @@ impl Facing {
     }
 
     /// How far ahead and to the right an offset is. The inverse of [`Facing::reach`].
-    pub fn relative(self, (dx, dy): Place) -> (i32, i32) {
+    pub(crate) fn relative(self, (dx, dy): Place) -> (i32, i32) {
         let (x, y) = self.reach((0, 0), 1, 0);
         (dx * x + dy * y, dy * x - dx * y)
     }
 
     /// The direction K from which a sound at this offset arrives: 0 here, 1 ahead, and on anticlockwise to 8.
-    pub fn hears(self, offset: Place) -> u8 {
+    pub(crate) fn hears(self, offset: Place) -> u8 {
         let (ahead, right) = self.relative(offset);
         // A part counts if it is more than tan(22.5°) = √2 - 1 of the other.
         let counts = |part: i32, other: i32| i64::from(part.abs() + other.abs()).pow(2) > 2 * i64::from(other).pow(2);
@@ -116,10 +116,11 @@ impl Facing {
 }
 
 /// For each direction K, the neighbouring tile: ahead, and to the right.
-pub const BEARINGS: [(i32, i32); 9] = [(0, 0), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1)];
+pub(crate) const BEARINGS: [(i32, i32); 9] =
+    [(0, 0), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1)];
 
 /// The tiles that a player of this level sees, in the order of `Look`: ahead, and to the right.
-pub fn field_of_vision(level: u8) -> impl Iterator<Item = (i32, i32)> {
+pub(crate) fn field_of_vision(level: u8) -> impl Iterator<Item = (i32, i32)> {
     (0..=i32::from(level)).flat_map(|ahead| (-ahead..=ahead).map(move |right| (ahead, right)))
 }
 
@@ -154,7 +155,7 @@ impl Torus {
     }
 
     /// The shortest way. Exactly half way round counts as west or north.
-    pub fn offset(self, from: Place, to: Place) -> Place {
+    pub(crate) fn offset(self, from: Place, to: Place) -> Place {
         let shortest = |distance: i32, side: i32| (distance + side / 2).rem_euclid(side) - side / 2;
         (shortest(to.0 - from.0, self.width), shortest(to.1 - from.1, self.height))
     }

@@ -5,14 +5,14 @@ use std::time::Instant;
 
 use super::path::Path;
 
-pub const CHUNK_BYTES: usize = 1000;
+const CHUNK_BYTES: usize = 1000;
 /// How many chunks past the first missing one either side handles.
-pub const MAX_WINDOW: u32 = 256;
+pub(super) const MAX_WINDOW: u32 = 256;
 const LENGTH_BYTES: usize = 4;
 
 /// The sending half of a reliable channel.
 #[derive(Default)]
-pub struct Sender {
+pub(super) struct Sender {
     unsent: VecDeque<u8>,
     /// The number of the first of `sent`.
     first: u32,
@@ -95,7 +95,7 @@ impl Sender {
 
 /// The receiving half of a reliable channel.
 #[derive(Default)]
-pub struct Receiver {
+pub(super) struct Receiver {
     next: u32,
     out_of_order: HashMap<u32, Vec<u8>>,
     stream: VecDeque<u8>,
@@ -103,7 +103,7 @@ pub struct Receiver {
 }
 
 /// The peer announced a message above the limit.
-pub struct TooLong;
+pub(super) struct TooLong;
 
 impl Receiver {
     pub fn accept(&mut self, number: u32, bytes: &[u8]) {

@@ -7,12 +7,12 @@ use snow::{HandshakeState, StatelessTransportState};
 use super::MAX_DATAGRAM_BYTES;
 
 /// The first byte of every encrypted datagram.
-pub const ENCRYPTED: u8 = 1;
+pub(super) const ENCRYPTED: u8 = 1;
 const HEADER_BYTES: usize = 5;
 const TAG_BYTES: usize = 16;
 
 /// One connection's keys, its send counter and its replay window.
-pub struct Cipher {
+pub(super) struct Cipher {
     keys: StatelessTransportState,
     sent: u32,
     newest: u32,

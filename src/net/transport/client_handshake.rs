@@ -29,7 +29,7 @@ pub struct ConnectOptions {
 }
 
 /// One attempt to connect.
-pub struct ClientHandshake {
+pub(super) struct ClientHandshake {
     options: ConnectOptions,
     protocol: &'static str,
     is_second_try: bool,
@@ -41,16 +41,16 @@ pub struct ClientHandshake {
     deadline: Instant,
 }
 
-/// What the client has sent last.
+/// What the client is waiting for.
 enum State {
-    SentHello,
-    SentOffer {
+    AwaitingCookie,
+    AwaitingAnswer {
         noise: Box<HandshakeState>,
         pake: Option<Box<Pake>>,
         reveal: [u8; 32],
     },
     /// The first datagram that this cipher decrypts shows that the server knows the code too.
-    SentProof(Box<Cipher>, PeerInfo),
+    AwaitingFirstDatagram(Box<Cipher>, PeerInfo),
 }
 
 impl ClientHandshake {
@@ -62,7 +62,7 @@ impl ClientHandshake {
             protocol,
             is_second_try: false,
             attempt,
-            state: State::SentHello,
+            state: State::AwaitingCookie,
             request,
             resend_at: now,
             deadline: now + STEP_TIMEOUT,
@@ -72,7 +72,7 @@ impl ClientHandshake {
     pub fn flush(&mut self, now: Instant, transmits: &mut VecDeque<Transmit>) -> Result<(), ConnectError> {
         if now >= self.deadline {
             // A server whose first encrypted datagrams were all lost has given this attempt up.
-            if self.is_second_try || !matches!(self.state, State::SentProof(..)) {
+            if self.is_second_try || !matches!(self.state, State::AwaitingFirstDatagram(..)) {
                 return Err(ConnectError::NoAnswer);
             }
             *self = Self { is_second_try: true, ..Self::new(now, self.options.clone(), self.protocol) };
@@ -99,11 +99,11 @@ impl ClientHandshake {
         }
         let next = match (packet, &self.state) {
             (Some(HandshakePacket::Refusal(error)), _) => return Err(error),
-            (Some(HandshakePacket::Cookie(cookie)), State::SentHello) => {
+            (Some(HandshakePacket::Cookie(cookie)), State::AwaitingCookie) => {
                 self.options.addresses = vec![from];
                 self.offer(cookie, identity)
             }
-            (Some(HandshakePacket::Answer { pake, noise }), State::SentOffer { .. }) => self.prove(pake, noise),
+            (Some(HandshakePacket::Answer { pake, noise }), State::AwaitingAnswer { .. }) => self.prove(pake, noise),
             _ => return Ok(()),
         };
         self.request = next.ok_or(ConnectError::Impostor)?;
@@ -117,12 +117,14 @@ impl ClientHandshake {
         let mut noise = handshake::start_noise(identity, self.protocol, true)?;
         let reveal = random_bytes();
         let message = handshake::write_noise(&mut noise, blake3::hash(&reveal).as_bytes())?;
-        self.state = State::SentOffer { noise: Box::new(noise), pake: pake.map(Box::new), reveal };
+        self.state = State::AwaitingAnswer { noise: Box::new(noise), pake: pake.map(Box::new), reveal };
         Some(HandshakePacket::Offer { cookie, pake: ours.as_deref(), noise: &message }.write(self.attempt))
     }
 
     fn prove(&mut self, theirs: Option<&[u8]>, message: &[u8]) -> Option<Vec<u8>> {
-        let State::SentOffer { mut noise, pake, reveal } = std::mem::replace(&mut self.state, State::SentHello) else {
+        let State::AwaitingAnswer { mut noise, pake, reveal } =
+            std::mem::replace(&mut self.state, State::AwaitingCookie)
+        else {
             return None;
         };
         handshake::read_noise(&mut noise, message)?;
@@ -142,18 +144,18 @@ impl ClientHandshake {
         };
         noise.set_psk(CODE_SLOT, &shared).ok()?;
         let message = handshake::write_noise(&mut noise, &reveal)?;
-        self.state = State::SentProof(Box::new(Cipher::new(*noise)?), info);
+        self.state = State::AwaitingFirstDatagram(Box::new(Cipher::new(*noise)?), info);
         Some(HandshakePacket::Proof { noise: &message }.write(self.attempt))
     }
 
     /// Ends the handshake if `encrypted` comes from the server.
     pub fn finish(&mut self, from: SocketAddr, encrypted: &[u8]) -> Option<(Cipher, PeerInfo)> {
-        let State::SentProof(cipher, info) = &self.state else { return None };
+        let State::AwaitingFirstDatagram(cipher, info) = &self.state else { return None };
         if info.address != from || !cipher.can_decrypt(encrypted) {
             return None;
         }
-        match std::mem::replace(&mut self.state, State::SentHello) {
-            State::SentProof(cipher, info) => Some((*cipher, info)),
+        match std::mem::replace(&mut self.state, State::AwaitingCookie) {
+            State::AwaitingFirstDatagram(cipher, info) => Some((*cipher, info)),
             _ => None,
         }
     }

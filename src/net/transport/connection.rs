@@ -33,7 +33,7 @@ enum Frame<'a> {
 }
 
 /// The state of one established connection, above the cipher.
-pub struct Connection {
+pub(super) struct Connection {
     pub path: Path,
     pub senders: [Sender; 2],
     receivers: [Receiver; 2],

@@ -11,20 +11,20 @@ use crate::net::words::{Code, spell};
 const MAGIC: [u8; 7] = *b"COINBOX";
 const NOISE: &str = "Noise_XXpsk3_25519_ChaChaPoly_BLAKE2s";
 /// A client pads each request to this, and no reply is longer.
-pub const REQUEST_BYTES: usize = 192;
+pub(super) const REQUEST_BYTES: usize = 192;
 /// Where the key from the room's code enters the Noise pattern.
-pub const CODE_SLOT: usize = 3;
+pub(super) const CODE_SLOT: usize = 3;
 /// Stands in for that key when the client has no code.
-pub const NO_CODE: [u8; 32] = [0; 32];
+pub(super) const NO_CODE: [u8; 32] = [0; 32];
 
 /// A token that proves that a client receives at the address that it claims.
-pub type Cookie = [u8; 16];
+pub(super) type Cookie = [u8; 16];
 /// A random number that the client picks, and that every packet of one attempt repeats.
-pub type Attempt = [u8; 8];
+pub(super) type Attempt = [u8; 8];
 
 /// The start of every handshake packet. It is the same in every version, so that versions can tell that they differ.
 #[derive(Serialize, Deserialize)]
-pub struct Header {
+pub(super) struct Header {
     magic: [u8; 7],
     pub version: u16,
     pub attempt: Attempt,
@@ -32,7 +32,7 @@ pub struct Header {
 
 /// A message of the handshake. The client sends `Hello`, `Offer` and `Proof`; the server replies with the others.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum HandshakePacket<'a> {
+pub(super) enum HandshakePacket<'a> {
     Hello { protocol: &'a str },
     Cookie(Cookie),
     Offer { cookie: Cookie, pake: Option<&'a [u8]>, noise: &'a [u8] },
@@ -63,38 +63,38 @@ impl<'a> HandshakePacket<'a> {
     }
 }
 
-pub fn noise_builder<'a>() -> Builder<'a> {
+pub(super) fn noise_builder<'a>() -> Builder<'a> {
     Builder::new(NOISE.parse().expect("a pattern that snow knows"))
 }
 
-pub fn start_noise(identity: &Identity, protocol: &str, is_client: bool) -> Option<HandshakeState> {
+pub(super) fn start_noise(identity: &Identity, protocol: &str, is_client: bool) -> Option<HandshakeState> {
     let prologue = encode(&(MAGIC, VERSION, protocol));
     let builder = noise_builder().local_private_key(&identity.private).ok()?.prologue(&prologue).ok()?;
     if is_client { builder.build_initiator() } else { builder.build_responder() }.ok()
 }
 
-pub fn write_noise(noise: &mut HandshakeState, payload: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn write_noise(noise: &mut HandshakeState, payload: &[u8]) -> Option<Vec<u8>> {
     let mut message = [0; REQUEST_BYTES];
     let length = noise.write_message(payload, &mut message).ok()?;
     Some(message[..length].to_vec())
 }
 
-pub fn read_noise(noise: &mut HandshakeState, message: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn read_noise(noise: &mut HandshakeState, message: &[u8]) -> Option<Vec<u8>> {
     let mut payload = [0; REQUEST_BYTES];
     let length = noise.read_message(message, &mut payload).ok()?;
     Some(payload[..length].to_vec())
 }
 
 /// The password-authenticated key exchange that turns a room's code into a key.
-pub type Pake = Spake2<Ed25519Group>;
+pub(super) type Pake = Spake2<Ed25519Group>;
 
-pub fn start_pake(code: &Code, is_client: bool) -> (Pake, Vec<u8>) {
+pub(super) fn start_pake(code: &Code, is_client: bool) -> (Pake, Vec<u8>) {
     let start = if is_client { Pake::start_a } else { Pake::start_b };
     start(&Password::new(code.password()), &spake2::Identity::new(b"guest"), &spake2::Identity::new(b"host"))
 }
 
 /// The client commits to `reveal` before the handshake's `hash` is known, and shows it only after. So
 /// somebody in the middle cannot search for keys that give both sides the same phrase.
-pub fn check_phrase(hash: &[u8], reveal: &[u8]) -> String {
+pub(super) fn check_phrase(hash: &[u8], reveal: &[u8]) -> String {
     spell(&blake3::derive_key("coinbox check phrase", &[hash, reveal].concat())[..3])
 }

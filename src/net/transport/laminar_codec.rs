@@ -9,10 +9,10 @@ use std::time::Instant;
 use laminar::{Config, Connection, ConnectionMessenger, Packet, SocketEvent, VirtualConnection};
 
 /// Above this, laminar's own limits begin to cut and drop packets without a word.
-pub const MAX_PACKET_BYTES: usize = 1024;
+pub(super) const MAX_PACKET_BYTES: usize = 1024;
 
 /// Adds and removes laminar's header.
-pub struct LaminarCodec {
+pub(super) struct LaminarCodec {
     connection: VirtualConnection,
     capture: Capture,
     /// What laminar puts before an unreliable packet. Any other kind would make it keep state.

@@ -30,13 +30,13 @@ pub use path::Ping;
 use server_handshake::{Response, ServerHandshake};
 
 /// The transport's protocol version. Peers of different versions do not connect.
-pub const VERSION: u16 = 1;
+pub(crate) const VERSION: u16 = 1;
 pub const MAX_DATAGRAM_BYTES: usize = 1050;
 pub const MAX_UNRELIABLE_BYTES: usize = 1000;
 /// What IPv4, UDP, the cipher, laminar and the frame add to an unreliable message.
-pub const OVERHEAD_BYTES: usize = 28 + 21 + 5 + 2;
+pub(crate) const OVERHEAD_BYTES: usize = 28 + 21 + 5 + 2;
 /// A peer that is silent for this long is disconnected.
-pub const TIMEOUT: Duration = Duration::from_secs(2);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(2);
 /// Connections that are closing do not count, since they are gone within seconds.
 const MAX_PEERS: usize = 128;
 
@@ -88,7 +88,7 @@ pub enum Event {
     Connected(PeerId, PeerInfo),
     Message(PeerId, Vec<u8>),
     Unreliable(PeerId, Vec<u8>),
-    /// It fell silent, said goodbye or broke a limit. Not reported after [`Link::close`].
+    /// It fell silent, said goodbye or broke a limit. Not reported after [`Transport::close`].
     Disconnected(PeerId),
     ConnectFailed(ConnectError),
 }
@@ -258,7 +258,7 @@ impl Transport {
     }
 
     /// Queues a datagram that belongs to no connection, and is not encrypted.
-    pub fn send_raw(&mut self, to: SocketAddr, datagram: Vec<u8>) {
+    pub(crate) fn send_raw(&mut self, to: SocketAddr, datagram: Vec<u8>) {
         self.transmits.push_back((to, datagram));
     }
 
@@ -283,7 +283,7 @@ impl Transport {
     }
 
     /// Returns roughly how many bytes in this channel have yet to arrive.
-    pub fn backlog(&self, peer: PeerId, channel: Channel) -> usize {
+    pub(crate) fn backlog(&self, peer: PeerId, channel: Channel) -> usize {
         self.peers.get(&peer).map_or(0, |peer| peer.connection.senders[channel as usize].backlog())
     }
 
@@ -292,7 +292,7 @@ impl Transport {
     }
 
     /// Returns how long it is since anything came from the peer.
-    pub fn silence(&self, now: Instant, peer: PeerId) -> Duration {
+    pub(crate) fn silence(&self, now: Instant, peer: PeerId) -> Duration {
         self.peers.get(&peer).map_or(TIMEOUT, |peer| now - peer.connection.last_received_at)
     }
 
@@ -304,7 +304,7 @@ impl Transport {
     }
 
     /// Closes every connection, and stops listening and connecting.
-    pub fn close_all(&mut self, now: Instant) {
+    pub(crate) fn close_all(&mut self, now: Instant) {
         self.server = None;
         self.client = None;
         for peer in self.peers.values_mut() {
@@ -312,12 +312,12 @@ impl Transport {
         }
     }
 
-    pub fn has_peers(&self) -> bool {
+    pub(crate) fn has_peers(&self) -> bool {
         !self.peers.is_empty()
     }
 
     /// Returns how long the next [`Transport::flush`] can wait if nothing arrives.
-    pub fn poll_timeout(&self) -> Duration {
+    pub(crate) fn poll_timeout(&self) -> Duration {
         let talks = || self.peers.values().map(|peer| &peer.connection);
         if talks().any(|connection| connection.senders.iter().any(channel::Sender::has_unsent)) {
             Duration::from_millis(4)

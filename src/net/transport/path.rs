@@ -19,7 +19,7 @@ pub struct Ping {
 
 /// The round-trip estimate and the congestion window of one connection. Radio links lose packets at any speed, so light
 /// loss does not slow the sender. Growing delay does, and so does heavy loss.
-pub struct Path {
+pub(super) struct Path {
     pub ping: Ping,
     min_round_trip: Option<Duration>,
     /// How many chunks may be on their way.

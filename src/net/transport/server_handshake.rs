@@ -22,7 +22,7 @@ const GUESSES_PER_ADDRESS: RateLimiter = RateLimiter::new(5, Duration::from_secs
 const GUESSES_IN_ALL: RateLimiter = RateLimiter::new(30, Duration::from_secs(2));
 
 /// The handshakes that clients have begun, and the limits on key exchanges and on guesses at the code.
-pub struct ServerHandshake {
+pub(super) struct ServerHandshake {
     code: Option<Code>,
     secret: [u8; 32],
     opened_at: Instant,
@@ -50,7 +50,7 @@ struct KeyExchange {
 }
 
 /// What the transport is to do about a handshake packet.
-pub enum Response {
+pub(super) enum Response {
     Reply(Vec<u8>),
     Accept(Box<Cipher>, PeerInfo),
 }

@@ -52,7 +52,7 @@ impl LookUp {
 }
 
 /// Looks up an address, blocking for a few seconds at most.
-pub fn look_up(typed: &str, default_port: u16) -> Result<Vec<SocketAddr>> {
+pub(crate) fn look_up(typed: &str, default_port: u16) -> Result<Vec<SocketAddr>> {
     LookUp::start(typed, default_port)?.found.wait_timeout(LOOK_UP_TIME).unwrap_or_else(too_slow)
 }
 
@@ -61,12 +61,12 @@ fn too_slow() -> Result<Vec<SocketAddr>> {
 }
 
 /// Writes an address as people should type it.
-pub fn format(address: SocketAddr) -> String {
+pub(crate) fn format(address: SocketAddr) -> String {
     if address.port() == DEFAULT_PORT { address.ip().to_string() } else { address.to_string() }
 }
 
 /// The address of this PC from which datagrams to `other` leave. Nothing is sent to learn it.
-pub fn local_ip_for(other: SocketAddr) -> Option<IpAddr> {
+pub(crate) fn local_ip_for(other: SocketAddr) -> Option<IpAddr> {
     let any: IpAddr = if other.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let socket = UdpSocket::bind((any, 0)).ok()?;
     socket.connect(other).ok()?;
@@ -105,7 +105,7 @@ impl Network {
 }
 
 /// Every IPv4 network that this PC is on, VPNs included, and loopback last.
-pub fn networks() -> Vec<Network> {
+pub(crate) fn networks() -> Vec<Network> {
     let mut networks = Vec::from_iter(interfaces().filter_map(|interface| match interface.addr {
         IfAddr::V4(own) => Some(Network { broadcast: own.ip | !own.netmask, mask: own.netmask }),
         IfAddr::V6(_) => None,

@@ -6,11 +6,11 @@ mod lan_responder;
 mod router;
 mod socket;
 mod station;
-mod wire;
+mod transport_socket;
 
 pub use lan_browser::LanBrowser;
 pub use lan_responder::LanResponder;
 pub use router::{Forwarding, PortOpener};
 pub use socket::Socket;
 pub use station::RoomSocket;
-pub use wire::TransportSocket;
+pub use transport_socket::TransportSocket;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow};
 
-use super::wire::CLOSE_TIMEOUT;
+use super::transport_socket::CLOSE_TIMEOUT;
 use super::{LanResponder, Socket, addresses};
 use crate::net::{Joining, Opening, Room};
 

@@ -13,16 +13,16 @@ use x11rb::rust_connection::{DefaultStream, PollMode, RustConnection, Stream};
 use x11rb::utils::RawFdContainer;
 
 /// A connection to the X server.
-pub type XConnection = RustConnection<NoPollStream>;
+pub(super) type XConnection = RustConnection<NoPollStream>;
 
 /// An X socket that is taken to be writable, without polling, until a write says otherwise.
-pub struct NoPollStream {
+pub(super) struct NoPollStream {
     socket: DefaultStream,
     full: Cell<bool>,
 }
 
 /// As `x11rb::connect`: the connection, and the number of its screen.
-pub fn connect() -> Result<(XConnection, usize)> {
+pub(super) fn connect() -> Result<(XConnection, usize)> {
     let display = parse_display(None)?;
     let opened = display.connect_instruction().find_map(|address| DefaultStream::connect(&address).ok());
     let (socket, (family, address)) = opened.context("no X server")?;

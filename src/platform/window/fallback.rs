@@ -8,7 +8,7 @@ use super::PendingEvents;
 use crate::gfx::Point;
 
 /// The desktop features that minifb lacks, of which these platforms have none: this type has no values.
-pub enum Desktop {}
+pub(super) enum Desktop {}
 
 impl Desktop {
     pub fn attach(_: &mut minifb::Window, _whole_frames: bool) -> Option<Self> {
@@ -40,6 +40,6 @@ impl Desktop {
     pub fn flush(&self) {}
 }
 
-pub fn with_stdout_closed<T>(open: impl FnOnce() -> T) -> T {
+pub(super) fn with_stdout_closed<T>(open: impl FnOnce() -> T) -> T {
     open()
 }

@@ -31,7 +31,7 @@ const CURSOR_TIMEOUT: Duration = Duration::from_secs(3);
 /// # Safety
 ///
 /// No other thread may exist, since it could be reading the environment.
-pub unsafe fn prepare_environment() {
+pub(super) unsafe fn prepare_environment() {
     // SAFETY: the caller promises that this is the only thread.
     #[cfg(target_os = "linux")]
     unsafe {
@@ -102,7 +102,7 @@ impl Window {
         })
     }
 
-    pub fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.minifb.is_open() && !self.pending.borrow().closing
     }
 
@@ -126,7 +126,8 @@ impl Window {
         let had_cursor = self.pointer_moved_at.is_some();
         for mut event in self.pending.borrow_mut().events.drain(..) {
             if let Event::Pointer((x, y)) | Event::Click((x, y)) = &mut event {
-                (*x, *y) = (*x / zoom, *y / zoom);
+                *x /= zoom;
+                *y /= zoom;
                 self.pointer_moved_at = Some(deadline);
             }
             events.push(event);
@@ -142,7 +143,7 @@ impl Window {
 
     /// Draws a frame and presents what changed. A frame that nobody could see, or that the display
     /// has no time for, is dropped.
-    pub fn show(&mut self, draw: impl FnOnce(&mut Canvas)) {
+    pub(crate) fn show(&mut self, draw: impl FnOnce(&mut Canvas)) {
         if self.pending.borrow().hidden || self.desktop.as_ref().is_some_and(Desktop::is_behind) {
             return;
         }
@@ -169,8 +170,8 @@ impl Window {
         }
     }
 
-    pub fn set_low_resolution(&mut self, coarse: bool) {
-        self.renderer.set_low_resolution(coarse);
+    pub(crate) fn set_low_resolution(&mut self, on: bool) {
+        self.renderer.set_low_resolution(on);
     }
 
     /// Waits until the display has taken all that was sent, so that its work can be timed.
@@ -182,7 +183,7 @@ impl Window {
     }
 
     /// Returns the pixels on screen, and their size.
-    pub fn screenshot(&mut self) -> (Vec<u32>, Point) {
+    pub(crate) fn screenshot(&mut self) -> (Vec<u32>, Point) {
         #[cfg(target_os = "linux")]
         if let Some(mut frame) = self.desktop.as_mut().and_then(|desktop| desktop.shared_frame(self.size)) {
             return (frame.pixels().to_vec(), self.size);
@@ -191,13 +192,13 @@ impl Window {
     }
 
     /// Enters or leaves fullscreen. Returns false where only the desktop's own key can do that.
-    pub fn set_fullscreen(&mut self, on: bool) -> bool {
+    pub(crate) fn set_fullscreen(&mut self, on: bool) -> bool {
         log::debug!("fullscreen: {on}");
         self.desktop.as_mut().is_some_and(|desktop| desktop.set_fullscreen(on).is_ok())
     }
 
     /// Tells the screen saver that somebody is playing. It cannot see pads by itself.
-    pub fn keep_awake(&self) {
+    pub(crate) fn keep_awake(&self) {
         if let Some(desktop) = &self.desktop {
             desktop.keep_awake();
         }

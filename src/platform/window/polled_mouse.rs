@@ -7,7 +7,7 @@ use crate::gfx::Point;
 
 /// The mouse as it was last polled, from which changes are turned into events.
 #[derive(Default)]
-pub struct PolledMouse {
+pub(super) struct PolledMouse {
     at: Option<Point>,
     left: bool,
     right: bool,

@@ -21,7 +21,7 @@ use crate::gfx::{Point, Rect};
 const FRAMES_BETWEEN_RECEIPTS: i64 = 30;
 
 /// A framebuffer in an MIT-SHM segment.
-pub struct SharedFrame {
+pub(super) struct SharedFrame {
     window: u32,
     depth: u8,
     graphics_context: u32,
@@ -34,7 +34,7 @@ pub struct SharedFrame {
 }
 
 /// The shared framebuffer, borrowed to paint and present one frame.
-pub struct FrameGuard<'a> {
+pub(super) struct FrameGuard<'a> {
     shared: &'a mut SharedFrame,
     connection: &'a XConnection,
 }
@@ -106,7 +106,7 @@ impl FrameGuard<'_> {
         let asks = self.shared.pixels_sent >= due;
         if asks {
             self.shared.pixels_sent = 0;
-            self.shared.receipts_owed = self.shared.receipts_owed + 1;
+            self.shared.receipts_owed += 1;
         }
         for (index, area) in changed.iter().enumerate() {
             let receipt = asks && index == last;

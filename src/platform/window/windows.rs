@@ -18,7 +18,7 @@ use crate::controls::Event;
 use crate::gfx::Point;
 
 /// The Win32 features that minifb lacks.
-pub struct Desktop {
+pub(super) struct Desktop {
     window: HWND,
     /// The style and place to go back to from fullscreen.
     windowed: Option<(i32, RECT)>,
@@ -101,6 +101,6 @@ impl Desktop {
     pub fn flush(&self) {}
 }
 
-pub fn with_stdout_closed<T>(open: impl FnOnce() -> T) -> T {
+pub(super) fn with_stdout_closed<T>(open: impl FnOnce() -> T) -> T {
     open()
 }

@@ -30,7 +30,7 @@ x11rb::atom_manager! {
 }
 
 /// The X11 features that minifb lacks.
-pub struct Desktop {
+pub(super) struct Desktop {
     connection: XConnection,
     root: u32,
     window: u32,
@@ -256,7 +256,7 @@ fn icon() -> Result<Vec<u32>> {
 }
 
 /// Runs `open` with stdout shut: minifb prints there when a Wayland desktop draws no title bars.
-pub fn with_stdout_closed<T>(open: impl FnOnce() -> T) -> T {
+pub(super) fn with_stdout_closed<T>(open: impl FnOnce() -> T) -> T {
     let kept = std::io::stdout().as_fd().try_clone_to_owned();
     let (Ok(kept), Ok(nowhere)) = (kept, std::fs::File::create("/dev/null")) else { return open() };
     let _ = dup2_stdout(&nowhere);

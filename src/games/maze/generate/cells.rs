@@ -7,10 +7,10 @@ use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::sim::Rng;
 
 /// A cell's number; 0 is the outside.
-pub type Cell = usize;
+pub(super) type Cell = usize;
 
 /// The graph of cells that a [`Tiling`] cuts a picture into, and the doors that have been carved.
-pub struct Cells {
+pub(super) struct Cells {
     size: [u32; 2],
     of_pixel: Vec<u32>,
     pub centres: Vec<GridPoint>,
@@ -42,7 +42,8 @@ impl Cells {
         let mut bounds: BTreeMap<[Cell; 2], [GridPoint; 2]> = BTreeMap::new();
         for ([x, y], pair) in cells.borders().filter(|(_, pair)| pair[0] != 0) {
             let [low, high] = bounds.entry(pair).or_insert([[x, y]; 2]);
-            (*low, *high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
+            *low = [low[0].min(x), low[1].min(y)];
+            *high = [high[0].max(x), high[1].max(y)];
         }
         cells.neighbours.resize(sums.len(), Vec::new());
         for ([a, b], [low, high]) in bounds {

@@ -37,7 +37,7 @@ pub struct Size {
 
 impl Size {
     pub const SIDES: RangeInclusive<u32> = 48..=4096;
-    pub const PITCHES: RangeInclusive<u32> = 12..=200;
+    const PITCHES: RangeInclusive<u32> = 12..=200;
     /// For a menu. In a small window the last may need cameras.
     pub const ALL: [(&str, Self); 4] = [
         ("Small", Self { pixels: [640, 448], pitch: 54 }),

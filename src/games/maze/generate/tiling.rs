@@ -6,10 +6,10 @@ use super::Style;
 use crate::sim::Rng;
 
 /// Names a cell.
-pub type CellKey = [i32; 2];
+pub(super) type CellKey = [i32; 2];
 
 /// A style's division of a picture into cells.
-pub struct Tiling {
+pub(super) struct Tiling {
     style: Style,
     seed: u64,
     /// The margin, and the size of what lies within it.
@@ -75,7 +75,7 @@ impl Tiling {
     fn ring(&self, u: f32, v: f32) -> Option<CellKey> {
         let [mut long, mut short] = [(u - 0.5) * self.size[0], (v - 0.5) * self.size[1]];
         if self.size[1] > self.size[0] {
-            (long, short) = (short, long);
+            std::mem::swap(&mut long, &mut short);
         }
         let radius = self.size[0].min(self.size[1]) / 2.0;
         let straight = (self.size[0] - self.size[1]).abs() / 2.0;

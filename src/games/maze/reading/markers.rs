@@ -11,7 +11,7 @@ use crate::maze_image::pixels::colour_at;
 use crate::maze_image::walls::Compression;
 
 /// The start and the finishes that were found, and what had to be assumed.
-pub struct Ends {
+pub(super) struct Ends {
     pub start: Option<GridPoint>,
     pub finishes: Vec<Blob>,
     /// Floor that is shut, so that running round the outside cannot win.
@@ -22,7 +22,7 @@ pub struct Ends {
 const MAX_OPENINGS: usize = 8;
 
 /// Finds the start and the finishes. It also clears them out of `walls`, since a dark marker is no obstacle.
-pub fn find(
+pub(super) fn find(
     picture: &RgbImage,
     compression: Compression,
     walls: &mut Bitmap,

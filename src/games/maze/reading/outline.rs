@@ -4,7 +4,7 @@ use crate::maze_image::bitmap::Bitmap;
 use crate::maze_image::blob::{Blob, Connectivity};
 
 /// A maze's outer wall, as the areas outside and inside it and the openings between them.
-pub struct Outline {
+pub(super) struct Outline {
     /// All that a block too large for the corridors can reach from beyond the picture.
     pub outside: Bitmap,
     /// The largest floor within.
@@ -14,7 +14,7 @@ pub struct Outline {
 }
 
 /// `None` if the walls enclose too little to be a maze with an outer wall.
-pub fn find(walls: &Bitmap, corridor: f32) -> Option<Outline> {
+pub(super) fn find(walls: &Bitmap, corridor: f32) -> Option<Outline> {
     // Lettering beside a door is no part of the outer wall.
     let mut pieces =
         walls.clone().blobs(Connectivity::Eight).filter(|piece| piece.area() as f32 * 3.0 >= corridor * corridor);

@@ -12,7 +12,7 @@ use crate::sim::Rgb;
 
 /// How closely a spot matches a marker's colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Likeness {
+pub(super) enum Likeness {
     Exact,
     /// What saving makes of the exact colour.
     Near,
@@ -21,7 +21,7 @@ pub enum Likeness {
 }
 
 /// The spots of the best likeness that the picture has, leftmost first.
-pub struct Spots {
+pub(super) struct Spots {
     pub blobs: Vec<Blob>,
     pub likeness: Likeness,
 }
@@ -30,11 +30,11 @@ const SMALLEST_INEXACT: i64 = 9;
 /// More spots than this are a pattern; the largest are kept.
 const MAX_SPOTS: usize = 1000;
 
-pub fn magenta(picture: &RgbImage, compression: Compression) -> Spots {
+pub(super) fn magenta(picture: &RgbImage, compression: Compression) -> Spots {
     marker(picture, compression, 64, |[r, g, b]| [r, b, g])
 }
 
-pub fn cyan(picture: &RgbImage, compression: Compression) -> Spots {
+pub(super) fn cyan(picture: &RgbImage, compression: Compression) -> Spots {
     marker(picture, compression, 90, |[r, g, b]| [g, b, r])
 }
 
@@ -103,7 +103,7 @@ fn blobs(pixels: Bitmap, min_area: i64) -> Vec<Blob> {
 
 /// The one clear spot in which this channel (0 red, 1 green, 2 blue) stands out, if there is just one.
 /// A drawn solution or a coloured wall is too long and thin to count.
-pub fn lone(picture: &RgbImage, channel: usize, corridor: f32) -> Option<Blob> {
+pub(super) fn lone(picture: &RgbImage, channel: usize, corridor: f32) -> Option<Blob> {
     let stands_out = |colour: Rgb| {
         let other = colour[(channel + 1) % 3].max(colour[(channel + 2) % 3]);
         (colour[channel].saturating_sub(other) >= 40) & (other / 2 < colour[channel] / 3)

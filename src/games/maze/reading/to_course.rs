@@ -8,7 +8,7 @@ use crate::maze_image::corridor;
 use crate::sim::{Angle, Fixed, centre_of};
 
 /// A maze in the picture's pixels, in which the start reaches a finish.
-pub struct Layout<'a> {
+pub(super) struct Layout<'a> {
     /// All the floor that the start reaches.
     pub reach: &'a Bitmap,
     pub start: GridPoint,
@@ -25,7 +25,7 @@ const AMPLE_CORRIDOR: f32 = 16.0;
 const BODY: f32 = 0.15;
 
 /// `None` if the maze has too many cells at any scale that keeps its route open.
-pub fn course(layout: &Layout) -> Option<Course> {
+pub(super) fn course(layout: &Layout) -> Option<Course> {
     let (width, height) = (layout.reach.width(), layout.reach.height());
     let corridor = corridor::width(layout.reach);
     let fits = |scale: &i32| {

@@ -16,7 +16,7 @@ struct Bearing {
 
 /// The latest bearings of the chief's broadcasts, from which the camp's place is estimated.
 #[derive(Default)]
-pub struct Compass {
+pub(super) struct Compass {
     /// Newest first.
     bearings: Vec<Bearing>,
     heard_at: u64,

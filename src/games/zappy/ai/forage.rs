@@ -30,8 +30,8 @@ impl Brain {
     }
 
     fn take(&mut self, haul: Stock) {
-        for kind in 0..haul.len() {
-            self.session.repeat(Command::Take(kind), haul[kind]);
+        for (kind, count) in haul.into_iter().enumerate() {
+            self.session.repeat(Command::Take(kind), count);
         }
     }
 

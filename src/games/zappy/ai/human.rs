@@ -31,7 +31,7 @@ pub(super) struct HumanControl {
 }
 
 impl Brain {
-    pub fn for_human(config: AiConfig, seed: u64) -> Self {
+    pub(crate) fn for_human(config: AiConfig, seed: u64) -> Self {
         let mut brain = Self { human: Some(HumanControl::default()), ..Self::new(config, seed) };
         brain.chief = Some(brain.id);
         brain.last_report.serial = SENIORITY;
@@ -39,31 +39,31 @@ impl Brain {
     }
 
     /// Gives the player an order, which replaces any that has not been begun.
-    pub fn give_order(&mut self, order: HumanOrder) {
+    pub(crate) fn give_order(&mut self, order: HumanOrder) {
         if let Some(human) = &mut self.human {
             human.order = Some(order);
         }
     }
 
     /// Whether every order so far has been carried out.
-    pub fn awaits_order(&self) -> bool {
+    pub(crate) fn awaits_order(&self) -> bool {
         self.human.as_ref().is_some_and(|human| human.order.is_none() && (human.doing_upkeep || self.session.is_idle()))
     }
 
     /// Lets a player that does nothing know that time passes, since only its commands tell it so.
-    pub fn advance_idle(&mut self, units: u64) {
+    pub(crate) fn advance_idle(&mut self, units: u64) {
         if self.session.is_idle() {
             self.session.age += units;
         }
     }
 
     /// North is the way that the player faced at birth.
-    pub fn facing(&self) -> Facing {
+    pub(crate) fn facing(&self) -> Facing {
         self.session.facing
     }
 
     /// How far the camp is: ahead, and to the right.
-    pub fn way_to_camp(&self) -> Option<(i32, i32)> {
+    pub(crate) fn way_to_camp(&self) -> Option<(i32, i32)> {
         self.camp.map(|camp| self.session.facing.relative(self.session.offset_to(camp)))
     }
 

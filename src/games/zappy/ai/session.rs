@@ -10,7 +10,7 @@ use crate::games::zappy::rules::{
 
 /// One tile of a `Look` reply.
 #[derive(Clone, Copy, Default)]
-pub struct SeenTile {
+pub(super) struct SeenTile {
     pub place: Place,
     pub stock: Stock,
     /// The players on it, leaving out the one who looks.
@@ -18,7 +18,7 @@ pub struct SeenTile {
 }
 
 /// A line from the server that the [`super::Brain`] must act on.
-pub enum ServerEvent<'a> {
+pub(super) enum ServerEvent<'a> {
     Message { direction: usize, text: &'a str },
     Pushed,
     Laid,
@@ -26,7 +26,7 @@ pub enum ServerEvent<'a> {
 
 /// One player's session with the server: its unanswered commands, and its state as the replies imply it. Places and
 /// facings are reckoned from birth, in a frame of the player's own, and never wrapped.
-pub struct Session {
+pub(super) struct Session {
     pub place: Place,
     pub facing: Facing,
     pub level: u8,
@@ -66,7 +66,7 @@ impl Session {
     }
 
     /// Returns how many more commands fit, keeping two places for a `Look` and an `Inventory`.
-    pub fn free_slots(&self) -> usize {
+    fn free_slots(&self) -> usize {
         (MAX_UNANSWERED - 2).saturating_sub(self.unanswered.len())
     }
 
@@ -131,7 +131,7 @@ impl Session {
             self.read_list(list.trim_end_matches(']'));
         } else if line.starts_with("Elevation") {
             self.in_ritual = true;
-            self.age = self.age + u64::from(RITUAL_UNITS);
+            self.age += u64::from(RITUAL_UNITS);
             if self.unanswered.front() == Some(&Command::Incantation) {
                 self.unanswered.pop_front();
             }

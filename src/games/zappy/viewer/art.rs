@@ -9,12 +9,12 @@ use crate::sim::{Rng, Shape};
 use crate::ui::{palette, theme};
 
 /// A tile's side in the art's own pixels.
-pub const TILE: i32 = 20;
-pub const GROUNDS: u32 = 8;
+pub(crate) const TILE: i32 = 20;
+pub(crate) const GROUNDS: u32 = 8;
 const MAX_CACHED: usize = 4096;
 const OUTLINE: Colour = Colour::hex(0x0B_0A20);
 
-pub const ITEM_COLOURS: [Colour; 7] = [
+pub(crate) const ITEM_COLOURS: [Colour; 7] = [
     Colour::hex(0xFF_6B4A),
     Colour::hex(0xC9_CEDC),
     Colour::hex(0x5C_E87A),
@@ -53,15 +53,15 @@ const SIDE: [&str; 10] = [
 const FEET: [&str; 3] = ["..oo..oo..", ".ooo...o..", "..o...ooo."];
 const EGG: [&str; 7] = ["..oo..", ".owwo.", "oww#wo", "o#wwwo", "owww#o", "ow#wwo", ".oooo."];
 
-pub fn team_colour(team: usize) -> Colour {
+pub(crate) fn team_colour(team: usize) -> Colour {
     let rest = [0xB4_7CFF, 0xF0_EEFF].map(Colour::hex);
-    let usual = [theme::CYAN, theme::PINK, theme::GOLD, theme::GREEN, theme::ORANGE, rest[0], rest[1]];
+    let colours = [theme::CYAN, theme::PINK, theme::GOLD, theme::GREEN, theme::ORANGE, rest[0], rest[1]];
     // The first two keep their cool and warm.
-    palette::colour_blind_colour([1, 0, 2, 4, 3, 5, 6][team % 7]).unwrap_or(usual[team % 7])
+    palette::colour_blind_colour([1, 0, 2, 4, 3, 5, 6][team % 7]).unwrap_or(colours[team % 7])
 }
 
 /// Seven colours and eight shapes tell 56 teams apart.
-pub fn team_shape(team: usize) -> Shape {
+pub(crate) fn team_shape(team: usize) -> Shape {
     Shape::ALL[team % Shape::ALL.len()]
 }
 
@@ -96,17 +96,17 @@ fn inks(colour: Colour) -> [(char, Colour); 7] {
     [('#', colour), ('l', light), ('d', dark), ('w', Colour::WHITE), ('o', OUTLINE), ('g', theme::GREEN), ('y', light)]
 }
 
-pub fn item(kind: usize) -> Picture {
+pub(crate) fn item(kind: usize) -> Picture {
     cached(Sprite::Item(kind), || Picture::from_art(&ITEMS[kind], &inks(ITEM_COLOURS[kind])))
 }
 
-pub fn egg(team: Option<usize>) -> Picture {
+pub(crate) fn egg(team: Option<usize>) -> Picture {
     let colour = team.map_or(theme::DIM, team_colour);
     cached(Sprite::Egg(colour), || Picture::from_art(&EGG, &inks(colour)))
 }
 
 /// `pose` 0 stands; 1 and 2 walk.
-pub fn walker(team: usize, facing: Facing, pose: usize) -> Picture {
+pub(crate) fn walker(team: usize, facing: Facing, pose: usize) -> Picture {
     cached(Sprite::Walker(team_colour(team), facing.code(), pose), || {
         let body = [BACK, SIDE, FRONT, SIDE][facing as usize];
         let art = Picture::from_art(&[&body[..], &[FEET[pose]]].concat(), &inks(team_colour(team)));
@@ -114,12 +114,12 @@ pub fn walker(team: usize, facing: Facing, pose: usize) -> Picture {
     })
 }
 
-pub fn ground_colour(ground: u32) -> Colour {
+pub(crate) fn ground_colour(ground: u32) -> Colour {
     Colour::hex([0x1F_3D4A, 0x1B_3644][ground as usize % 2])
 }
 
 /// One of the grounds, with up to three of each resource heaped on it.
-pub fn tile(ground: u32, stock: &Stock) -> Picture {
+pub(crate) fn tile(ground: u32, stock: &Stock) -> Picture {
     let heaps = stock.map(|count| count.min(3) as u8);
     cached(Sprite::Tile(ground, heaps), || {
         let base = ground_colour(ground);

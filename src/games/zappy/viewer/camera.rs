@@ -9,7 +9,7 @@ const CELLS: [i32; 13] = [1, 2, 4, 6, 10, 20, 40, 60, 80, 100, 120, 160, 240];
 
 /// The part of the torus that is in view, and its scale.
 #[derive(Clone, Copy)]
-pub struct Camera {
+pub(super) struct Camera {
     pub torus: Torus,
     /// In tiles; a whole number is a tile's middle.
     pub centre: Vec2f,

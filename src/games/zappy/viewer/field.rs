@@ -17,10 +17,10 @@ const MAX_ON_A_TILE: u32 = 14;
 
 /// The map at one pixel a tile, for when tiles are too small for sprites, and when it was made.
 #[derive(Default)]
-pub struct Overview(Option<(Picture, f32)>);
+pub(super) struct Overview(Option<(Picture, f32)>);
 
 /// All that is needed to draw the world for one frame.
-pub struct Field<'a> {
+pub(super) struct Field<'a> {
     pub world: &'a WorldView,
     pub camera: Camera,
     pub focus: Focus,
@@ -197,8 +197,8 @@ impl Field<'_> {
         let colour = team_colour(player.team);
         let shape = art::team_shape(player.team);
         if self.camera.cell < TILE {
-            let mark = badge::shape(shape, (x, y).into(), (self.camera.cell as f32 * 0.45).max(2.5), colour);
-            canvas.shape(if focused { mark.outlined(2.0, theme::INK) } else { mark });
+            let icon = badge::shape(shape, (x, y).into(), (self.camera.cell as f32 * 0.45).max(2.5), colour);
+            canvas.shape(if focused { icon.outlined(2.0, theme::INK) } else { icon });
             return;
         }
         let walking = player.lag != Vec2f::default();

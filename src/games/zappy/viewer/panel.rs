@@ -8,10 +8,10 @@ use crate::gfx::{Canvas, Rect};
 use crate::ui::badge;
 use crate::ui::theme::{self, LABEL, SMALL};
 
-pub const WIDTH: i32 = 184;
+pub(super) const WIDTH: i32 = 184;
 const TEAM_HEIGHT: i32 = 24;
 
-pub fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Focus, own: Option<u64>) {
+pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Focus, own: Option<u64>) {
     canvas.fill(area, theme::PANEL);
     canvas.fill(area.split_left(2).0, theme::EDGE);
     let (title, mut rest) = area.split_left(2).1.split_top(26);
@@ -119,7 +119,7 @@ fn draw_player(
     }
     let recipe = Recipe::from_level(player.level).unwrap_or_default();
     let there: Stock = world.stock_at(player.place);
-    let figures = |canvas: &mut Canvas, row: Rect, counts: [u32; 3]| {
+    let draw_counts = |canvas: &mut Canvas, row: Rect, counts: [u32; 3]| {
         let verdict = if counts[0].saturating_add(counts[1]) >= counts[2] { theme::GREEN } else { theme::ORANGE };
         for (index, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
             canvas.label(
@@ -132,12 +132,12 @@ fn draw_player(
     for (kind, on_tile) in there.into_iter().enumerate() {
         let row = line(&mut area, 11);
         draw_item(canvas, row, kind);
-        figures(canvas, row, [player.stock[kind], on_tile, recipe.stones[kind]]);
+        draw_counts(canvas, row, [player.stock[kind], on_tile, recipe.stones[kind]]);
     }
     let row = line(&mut area, 11);
     let peers = world.players_at(player.place).filter(|(_, other)| other.level == player.level);
     canvas.label(row, format_args!("level {} players", player.level), SMALL);
-    figures(canvas, row, [0, peers.count() as u32, recipe.players as u32]);
+    draw_counts(canvas, row, [0, peers.count() as u32, recipe.players as u32]);
     if !own && !player.said.is_empty() {
         canvas.label(line(&mut area, 10), format_args!("said {}", player.said), SMALL.coloured(theme::FAINT));
     }

@@ -11,7 +11,7 @@ const HUNGRY_BELOW: u32 = 6;
 const FED: u32 = 3;
 
 /// A person's player, as both its brain and the viewer know it.
-pub struct Pilot<'a> {
+pub(super) struct Pilot<'a> {
     pub brain: &'a mut Brain,
     pub player: &'a Player,
     pub world: &'a WorldView,
@@ -36,9 +36,10 @@ impl Pilot<'_> {
             Action::Left => step(Facing::West),
             Action::Go => HumanOrder::Plain(Command::Take(self.best_to_take().ok_or_else(String::new)?)),
             Action::Brake => HumanOrder::Call,
-            Action::More => {
-                self.ritual_obstacle().map_or(Ok(HumanOrder::Ritual(self.world.stock_at(self.player.place))), Err)?
-            }
+            Action::More => match self.ritual_obstacle() {
+                Some(reason) => return Err(reason),
+                None => HumanOrder::Ritual(self.world.stock_at(self.player.place)),
+            },
             _ => return Ok(()),
         });
         Ok(())

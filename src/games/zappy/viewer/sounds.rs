@@ -10,11 +10,11 @@ const CHANT: Sound =
     &[Note::new(Triangle, 196.0, 700).sliding_to(392.0), Note::new(Triangle, 294.0, 600).after(120).with_gain(0.6)];
 const SHOVE: Sound = &[Note::new(Square, 220.0, 120).sliding_to(80.0).with_gain(0.6)];
 const FADE: Sound = &[Note::new(Triangle, 440.0, 500).sliding_to(110.0)];
-pub const CALL: Sound =
+pub(super) const CALL: Sound =
     &[Note::new(Square, 392.0, 120).with_gain(0.6), Note::new(Square, 523.3, 260).after(110).with_gain(0.6)];
 
 /// Minor effects are heard only from the player in focus.
-pub fn of(kind: EffectKind, in_focus: bool) -> Option<Sound> {
+pub(super) fn of(kind: EffectKind, in_focus: bool) -> Option<Sound> {
     match kind {
         EffectKind::RitualBegun => Some(CHANT),
         EffectKind::RitualSucceeded => Some(effects::JOIN),

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::WorldView;
 use crate::games::zappy::ai::AiConfig;
+use crate::games::zappy::loopback::LoopbackMatch;
 use crate::games::zappy::recording::Recording;
 use crate::games::zappy::server::Setup;
-use crate::games::zappy::table::LoopbackMatch;
 use crate::serve::ClientId;
 
 /// A match longer than this is recorded no further.

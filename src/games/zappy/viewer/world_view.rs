@@ -37,7 +37,7 @@ pub struct Team {
 
 impl Team {
     /// The levels of its best six, best first, and 0 for each that it lacks.
-    pub fn best(&self) -> impl Iterator<Item = u8> {
+    pub(crate) fn best(&self) -> impl Iterator<Item = u8> {
         let all =
             (1..=TOP_LEVEL).rev().flat_map(|level| std::iter::repeat_n(level, self.levels[usize::from(level) - 1]));
         all.chain(std::iter::repeat(0)).take(WINNERS)
@@ -146,22 +146,22 @@ impl WorldView {
         self.apply(LineParser(&String::from_utf8_lossy(line.trim_ascii())));
     }
 
-    pub fn stock_at(&self, place: Place) -> Stock {
+    pub(crate) fn stock_at(&self, place: Place) -> Stock {
         self.torus.map_or_else(Stock::default, |torus| self.tiles[torus.index(place)])
     }
 
-    pub fn players_at(&self, place: Place) -> impl Iterator<Item = (&u64, &Player)> {
+    pub(crate) fn players_at(&self, place: Place) -> impl Iterator<Item = (&u64, &Player)> {
         self.players.iter().filter(move |(_, player)| player.place == place)
     }
 
     /// The time units that a player has left, if it eats no more.
-    pub fn life_of(&self, player: &Player) -> f64 {
+    pub(crate) fn life_of(&self, player: &Player) -> f64 {
         let meal = f64::from(MEAL_UNITS);
         f64::from(player.stock[FOOD]) * meal + (meal - (self.units - player.ate_at)).clamp(0.0, meal)
     }
 
     /// Adds a line to the log.
-    pub fn note(&mut self, text: String, team: Option<usize>) {
+    pub(crate) fn note(&mut self, text: String, team: Option<usize>) {
         self.log.truncate(LOG_LINES);
         self.log.push_front((text, team));
     }

@@ -1,0 +1,26 @@
+//! What the executable sets up before anything else runs.
+
+use super::{diagnostics, window};
+
+/// Sets up the environment, the allocator and the log.
+///
+/// # Safety
+///
+/// No other thread may exist, since it could be reading the environment.
+pub unsafe fn prepare_process() {
+    // SAFETY: the caller makes the same promise.
+    unsafe { window::prepare_environment() };
+    return_large_blocks();
+    diagnostics::init_log();
+}
+
+/// Makes the allocator give large blocks back to the system. Once such a block has been freed, glibc keeps the next
+/// ones in its heap, where they are seldom reused or returned: fifty password hashes then hold 60 MiB. Any fixed
+/// threshold stops that.
+fn return_large_blocks() {
+    // SAFETY: the call takes two numbers, and only tunes the allocator.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+    }
+}
