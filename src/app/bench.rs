@@ -7,7 +7,7 @@ use image::ImageFormat;
 
 use crate::arcade::{Demo, demo};
 use crate::controls::{Event, Key};
-use crate::games::cave::server::Terminal;
+use crate::games::cave::screens::Terminal;
 use crate::games::maze::{self, Race};
 use crate::games::qwar;
 use crate::games::worms;

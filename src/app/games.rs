@@ -82,13 +82,13 @@ pub const CABINETS: &[Cabinet] = &[
     ),
     Cabinet::of::<qwar::Campaign>("Fight across the week's star map, alone or with a wingman.", qwar::screens::poster),
     crate::games::zappy::remote::CABINET,
-    crate::games::cave::server::CABINET,
+    crate::games::cave::screens::CABINET,
 ];
 
 /// Every setting in the preferences.
 pub fn settings() -> Vec<&'static Setting> {
     let games = GameId::ALL.iter().flat_map(|&game| with_game!(game, G => G::SETTINGS));
-    let others = [crate::games::zappy::remote::SETTINGS, crate::games::cave::server::SETTINGS, super::cup::SETTINGS]
+    let others = [crate::games::zappy::remote::SETTINGS, crate::games::cave::screens::SETTINGS, super::cup::SETTINGS]
         .into_iter()
         .flatten();
     prefs::SETTINGS.iter().chain(games).chain(others).copied().collect()

@@ -29,7 +29,7 @@ pub fn page() -> Page {
     Page::new("Records and replays", |cx| {
         let folder = cx.disk.data_folder().join(SAVED_REPLAYS);
         let cave: RowAction = Box::new(|_, cx| {
-            cx.report(crate::games::cave::server::scores(cx)).map_or(Transition::Stay, Transition::push)
+            cx.report(crate::games::cave::screens::scores(cx)).map_or(Transition::Stay, Transition::push)
         });
         vec![
             link_row("Saved replays", |cx| Listing::new("Saved replays", saved, cx))

@@ -11,9 +11,9 @@ use super::games;
 use crate::controls::{Event, Key, Press};
 use crate::gfx::Colour;
 use crate::launch::{Scenes, WindowOptions};
-use crate::platform::errand::Udp;
 use crate::platform::interrupt;
 use crate::platform::pads::Pads;
+use crate::platform::rpc::UdpRpcClient;
 use crate::platform::speaker::Speaker;
 use crate::platform::window::Window;
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME};
@@ -39,7 +39,7 @@ pub fn run(
         games::settings(),
         getrandom::u64().map_err(|cause| anyhow!("no source of chance: {cause}"))?,
     );
-    cx.rpc = Some(Arc::new(Udp));
+    cx.rpc = Some(Arc::new(UdpRpcClient));
     for error in [cx.prefs_file.errors.clone(), games::read_own_files(&mut cx)].concat() {
         let _ = writeln!(io::stderr(), "coinbox: {error}");
         cx.notify(error);

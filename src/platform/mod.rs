@@ -2,15 +2,17 @@
 
 #![allow(unsafe_code)]
 
+pub(crate) mod control;
 pub mod database;
 pub mod diagnostics;
 pub mod disk;
-pub mod errand;
 pub mod interrupt;
-pub mod lines;
+pub(crate) mod line_client;
 pub mod network;
 pub mod pads;
+mod poll;
+pub mod rpc;
+pub(crate) mod server;
 pub mod speaker;
 pub mod startup;
-pub mod web;
 pub mod window;

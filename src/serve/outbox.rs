@@ -1,8 +1,14 @@
-//! What a service has to say to each client, until a driver carries it away.
+//! The replies that a service has written, and the commit that releases them.
 
+use std::time::Instant;
+
+use hyper::StatusCode;
 use slab::Slab;
 
-/// Never stands for two clients, so it is safe to keep after its client has left.
+use super::Service;
+use super::http::{HttpResponse, RequestId, text_response};
+
+/// The identifier of a client. It never stands for two, so it is safe to keep after its client has left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ClientId {
     serial: u32,
@@ -16,121 +22,247 @@ impl ClientId {
     }
 }
 
+/// One client's unsent bytes.
 #[derive(Default)]
-struct Tray {
+struct Queue {
     serial: u32,
     bytes: Vec<u8>,
-    urgent: bool,
-    unhurried: bool,
+    /// The transaction that last wrote here, and the length of `bytes` before it did.
+    transaction: u64,
+    committed_len: usize,
+    in_urgent_list: bool,
+    in_batched_list: bool,
     closed: bool,
 }
 
+/// The buffers to which a service writes its replies. They can be read only through [`Outbox::commit`].
 #[derive(Default)]
 pub struct Outbox {
-    trays: Slab<Tray>,
-    serial: u32,
+    queues: Slab<Queue>,
+    last_serial: u32,
+    /// The number of commits so far.
+    commits: u64,
     urgent: Vec<ClientId>,
-    unhurried: Vec<ClientId>,
-    /// Takes what is said to clients that are gone.
-    bin: Vec<u8>,
+    batched: Vec<ClientId>,
+    responses: Vec<(RequestId, HttpResponse)>,
+    /// How many of `responses` are from before the last commit.
+    committed_responses: usize,
+    /// Takes what is written to clients that are gone.
+    sink: Vec<u8>,
 }
 
-/// For the service.
 impl Outbox {
+    /// Adds a client.
+    pub fn open(&mut self) -> ClientId {
+        self.last_serial = self.last_serial.wrapping_add(1);
+        let slot = self.queues.insert(Queue { serial: self.last_serial, ..Queue::default() });
+        ClientId { serial: self.last_serial, slot: slot as u32 }
+    }
+
+    /// Frees a client's slot, after the service has handled its disconnection.
+    pub fn remove(&mut self, client: ClientId) {
+        if self.queue(client).is_some() {
+            self.queues.remove(client.slot());
+        }
+    }
+
     /// The buffer to append this client's reply to.
     pub fn to(&mut self, client: ClientId) -> &mut Vec<u8> {
         self.buffer(client, true)
     }
 
-    /// As `to`, when more is soon to follow: a driver under heavy load may wait a moment and send it all at once.
-    pub fn unhurried(&mut self, client: ClientId) -> &mut Vec<u8> {
+    /// As [`Outbox::to`], when more is soon to follow: a driver under heavy load may wait and send it all at once.
+    pub fn batched(&mut self, client: ClientId) -> &mut Vec<u8> {
         self.buffer(client, false)
     }
 
+    /// Appends to this client's reply.
     pub fn send(&mut self, client: ClientId, bytes: &[u8]) {
         self.to(client).extend_from_slice(bytes);
     }
 
-    /// Hangs up once what was said has been sent. No more lines come from this client.
+    /// Queues the response to an HTTP request.
+    pub fn respond(&mut self, request: RequestId, response: HttpResponse) {
+        self.responses.push((request, response));
+    }
+
+    /// Disconnects a client once its replies have been sent. No more messages come from it.
     pub fn close(&mut self, client: ClientId) {
+        // This lists the client, so that the driver notices.
         self.to(client);
-        self.tray(client).into_iter().for_each(|tray| tray.closed = true);
+        if let Some(queue) = self.queue_mut(client) {
+            queue.closed = true;
+        }
     }
 
-    /// What was said to this client and has not been sent yet.
-    pub fn unsent(&self, client: ClientId) -> &[u8] {
-        self.trays.get(client.slot()).filter(|tray| tray.serial == client.serial).map_or(&[], |tray| &tray.bytes)
-    }
-
+    /// Whether the client is closed or gone.
     pub fn is_closed(&self, client: ClientId) -> bool {
-        self.trays.get(client.slot()).is_none_or(|tray| tray.serial != client.serial || tray.closed)
+        self.queue(client).is_none_or(|queue| queue.closed)
     }
 
-    fn tray(&mut self, client: ClientId) -> Option<&mut Tray> {
-        self.trays.get_mut(client.slot()).filter(|tray| tray.serial == client.serial)
+    /// How many bytes are waiting to be sent to this client.
+    pub fn unsent_len(&self, client: ClientId) -> usize {
+        self.queue(client).map_or(0, |queue| queue.bytes.len())
+    }
+
+    /// Whether any replies are being held for a batch.
+    pub fn has_batched(&self) -> bool {
+        !self.batched.is_empty()
+    }
+
+    /// Has the service store its changes, and then releases the replies. If storing fails, all replies since the last
+    /// commit are discarded first, and what is released is the service's notice of the failure.
+    pub fn commit(&mut self, now: Instant, service: &mut dyn Service) -> Replies<'_> {
+        if service.commit(now, self).is_err() {
+            let affected = self.roll_back();
+            service.commit_failed(&affected, self);
+        }
+        self.commits += 1;
+        self.committed_responses = self.responses.len();
+        let mut replies = Replies(self);
+        service.after_commit(now, &mut replies);
+        replies
+    }
+
+    /// Discards what was written since the last commit, and gives the clients for whom there was something.
+    fn roll_back(&mut self) -> Vec<ClientId> {
+        for (_, response) in &mut self.responses[self.committed_responses..] {
+            *response = text_response(StatusCode::SERVICE_UNAVAILABLE, "The server cannot save. Try again later.");
+        }
+        let mut affected = Vec::new();
+        for (slot, queue) in &mut self.queues {
+            if queue.transaction > self.commits {
+                queue.bytes.truncate(queue.committed_len);
+                affected.push(ClientId { serial: queue.serial, slot: slot as u32 });
+            }
+        }
+        affected
+    }
+
+    fn queue(&self, client: ClientId) -> Option<&Queue> {
+        self.queues.get(client.slot()).filter(|queue| queue.serial == client.serial)
+    }
+
+    fn queue_mut(&mut self, client: ClientId) -> Option<&mut Queue> {
+        self.queues.get_mut(client.slot()).filter(|queue| queue.serial == client.serial)
     }
 
     fn buffer(&mut self, client: ClientId, urgent: bool) -> &mut Vec<u8> {
-        let tray = self.trays.get_mut(client.slot()).filter(|tray| tray.serial == client.serial && !tray.closed);
-        let Some(tray) = tray else {
-            self.bin.clear();
-            return &mut self.bin;
+        let queue = self.queues.get_mut(client.slot()).filter(|queue| queue.serial == client.serial && !queue.closed);
+        let Some(queue) = queue else {
+            self.sink.clear();
+            return &mut self.sink;
         };
-        let (listed, list) =
-            if urgent { (&mut tray.urgent, &mut self.urgent) } else { (&mut tray.unhurried, &mut self.unhurried) };
-        if !std::mem::replace(listed, true) {
-            list.push(client);
+        if queue.transaction <= self.commits {
+            queue.transaction = self.commits + 1;
+            queue.committed_len = queue.bytes.len();
         }
-        &mut tray.bytes
+        if urgent && !queue.in_urgent_list {
+            queue.in_urgent_list = true;
+            self.urgent.push(client);
+        } else if !urgent && !queue.in_batched_list {
+            queue.in_batched_list = true;
+            self.batched.push(client);
+        }
+        &mut queue.bytes
     }
 }
 
-/// For drivers. Several may share an outbox, each minding the clients that it opened.
-impl Outbox {
-    pub fn open(&mut self) -> ClientId {
-        self.serial = self.serial.wrapping_add(1);
-        let slot = self.trays.insert(Tray { serial: self.serial, ..Tray::default() });
-        ClientId { serial: self.serial, slot: slot as u32 }
+/// The replies that a commit has released. It borrows the outbox, so no new reply can be written while it exists.
+pub struct Replies<'a>(&'a mut Outbox);
+
+impl Replies<'_> {
+    /// The bytes that are waiting to be sent to this client.
+    pub fn unsent(&self, client: ClientId) -> &[u8] {
+        self.0.queue(client).map_or(&[], |queue| &queue.bytes)
     }
 
-    /// Frees the client's slot. Call it after the service has heard `Left`.
-    pub fn forget(&mut self, client: ClientId) {
-        if self.tray(client).is_some() {
-            self.trays.remove(client.slot());
-        }
-    }
-
-    /// Removes and returns all that is unsent.
+    /// Removes and returns all of a client's unsent bytes.
     pub fn take(&mut self, client: ClientId) -> Vec<u8> {
-        self.tray(client).map(|tray| std::mem::take(&mut tray.bytes)).unwrap_or_default()
+        self.0.queue_mut(client).map(|queue| std::mem::take(&mut queue.bytes)).unwrap_or_default()
     }
 
-    /// Removes the first `count` unsent bytes.
-    pub fn sent(&mut self, client: ClientId, count: usize) {
-        const KEPT_CAPACITY: usize = 4096;
-        let Some(tray) = self.tray(client) else { return };
-        tray.bytes.drain(..count);
-        if tray.bytes.is_empty() && tray.bytes.capacity() > KEPT_CAPACITY {
-            tray.bytes = Vec::new();
+    /// Removes the first `count` of a client's unsent bytes.
+    pub fn consume(&mut self, client: ClientId, count: usize) {
+        const MAX_KEPT_CAPACITY: usize = 4096;
+        let Some(queue) = self.0.queue_mut(client) else { return };
+        queue.bytes.drain(..count);
+        if queue.bytes.is_empty() && queue.bytes.capacity() > MAX_KEPT_CAPACITY {
+            queue.bytes = Vec::new();
         }
     }
 
-    /// Appends to `clients` those that were spoken to, or closed, since the last call.
-    pub fn list_addressed(&mut self, unhurried_too: bool, clients: &mut Vec<ClientId>) {
+    /// Whether the client is closed or gone.
+    pub fn is_closed(&self, client: ClientId) -> bool {
+        self.0.is_closed(client)
+    }
+
+    /// Appends to `clients` those that were written to, or closed, since the last call.
+    pub fn drain_recipients(&mut self, include_batched: bool, clients: &mut Vec<ClientId>) {
         let first = clients.len();
-        clients.append(&mut self.urgent);
-        if unhurried_too {
-            clients.append(&mut self.unhurried);
+        clients.append(&mut self.0.urgent);
+        if include_batched {
+            clients.append(&mut self.0.batched);
         }
         for &client in &clients[first..] {
-            if let Some(tray) = self.tray(client) {
-                tray.urgent = false;
-                tray.unhurried &= !unhurried_too;
+            if let Some(queue) = self.0.queue_mut(client) {
+                queue.in_urgent_list = false;
+                queue.in_batched_list &= !include_batched;
             }
         }
     }
 
-    pub fn has_unhurried(&self) -> bool {
-        !self.unhurried.is_empty()
+    /// Queues an HTTP response that is made of committed replies.
+    pub fn respond(&mut self, request: RequestId, response: HttpResponse) {
+        self.0.responses.push((request, response));
+        self.0.committed_responses += 1;
+    }
+
+    /// Removes the HTTP responses.
+    pub fn drain_responses(&mut self) -> impl Iterator<Item = (RequestId, HttpResponse)> {
+        self.0.committed_responses = 0;
+        self.0.responses.drain(..)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::serve::{ClientEvent, CommitError};
+
+    struct Disk(Result<(), CommitError>);
+
+    impl Service for Disk {
+        fn handle(&mut self, _: Instant, _: ClientEvent<'_>, _: &mut Outbox) {}
+
+        fn wake(&mut self, _: Instant, _: &mut Outbox) {}
+
+        fn next_wake(&self) -> Option<Instant> {
+            None
+        }
+
+        fn commit(&mut self, _: Instant, _: &mut Outbox) -> Result<(), CommitError> {
+            self.0
+        }
+
+        fn commit_failed(&mut self, affected: &[ClientId], out: &mut Outbox) {
+            for &client in affected {
+                out.send(client, b"failed");
+            }
+        }
+    }
+
+    #[test]
+    fn a_failed_commit_discards_its_own_replies_and_no_others() {
+        let (mut out, now) = (Outbox::default(), Instant::now());
+        let (ann, bob) = (out.open(), out.open());
+        out.send(ann, b"half sent, ");
+        out.send(bob, b"saved");
+        out.commit(now, &mut Disk(Ok(()))).consume(ann, 5);
+        out.send(ann, b"not saved");
+        out.respond(RequestId { connection: 0, serial: 1 }, text_response(StatusCode::OK, "not saved"));
+        let mut replies = out.commit(now, &mut Disk(Err(CommitError)));
+        assert_eq!([replies.take(ann), replies.take(bob)], [&b"sent, failed"[..], b"saved"]);
+        assert_eq!(replies.drain_responses().next().unwrap().1.status(), StatusCode::SERVICE_UNAVAILABLE);
     }
 }

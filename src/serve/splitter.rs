@@ -1,12 +1,13 @@
 //! Cutting a stream of bytes into lines of bounded length.
 
+/// A buffer that cuts a stream of bytes into lines.
 #[derive(Default)]
-pub struct Splitter {
+pub struct LineSplitter {
     unfinished: Vec<u8>,
     skipping: bool,
 }
 
-impl Splitter {
+impl LineSplitter {
     /// Gives `each` every line that `bytes` completes, or `None`, once, for a line longer than `limit`.
     pub fn feed(&mut self, mut bytes: &[u8], limit: usize, each: &mut dyn FnMut(Option<&[u8]>)) {
         while !bytes.is_empty() {
@@ -14,7 +15,8 @@ impl Splitter {
             let piece = &bytes[..end.unwrap_or(bytes.len())];
             bytes = &bytes[end.map_or(bytes.len(), |end| end + 1)..];
             if !self.skipping && self.unfinished.len() + piece.len() > limit {
-                (self.skipping, self.unfinished) = (true, Vec::new());
+                self.skipping = true;
+                self.unfinished = Vec::new();
                 each(None);
             }
             if self.skipping {

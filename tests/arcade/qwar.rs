@@ -243,7 +243,7 @@ fn a_campaign_is_left_at_the_map_resumed_won_named_and_watched() {
 fn the_results_send_a_run_to_a_board() {
     let (home, club) = (tempdir().unwrap(), tempdir().unwrap());
     let (board, cabinet) = (Board::start(club.path()), &mut at_the_map("x x\nx x", &home));
-    cabinet.cx.rpc = Some(std::sync::Arc::new(coinbox::platform::errand::Udp));
+    cabinet.cx.rpc = Some(std::sync::Arc::new(coinbox::platform::rpc::UdpRpcClient));
     cabinet.keys(&[Key::Enter]);
     cabinet.await_depth(3);
     for way in [Key::Right, Key::Down] {

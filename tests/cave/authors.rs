@@ -1,6 +1,6 @@
 //! The language, and what authors may and may not do.
 
-use coinbox::games::cave::monitor::Order;
+use coinbox::games::cave::monitor::AdminCommand;
 use coinbox::games::cave::world::Place;
 
 use crate::kit::{ATTIC, Cave, says};
@@ -16,14 +16,14 @@ fn attic(lines: &str, rest: &str) -> Cave {
 }
 
 fn approve(cave: &mut Cave) {
-    cave.order(Order::Approve { name: "ann".into(), approved: true });
+    cave.order(AdminCommand::Approve { name: "ann".into(), approved: true });
 }
 
 #[test]
 fn every_example_in_the_manual_compiles() {
     let (manual, mut cave) = (include_str!("../../docs/cave-authors.md").replace('\r', ""), Cave::new());
     cave.join("Ann");
-    cave.order(Order::Keeper { name: "Ann".into(), appointed: true });
+    cave.order(AdminCommand::Keeper { name: "Ann".into(), appointed: true });
     let examples = Vec::from_iter(manual.split("```cave\n").skip(1).map(|rest| rest.split("```").next().unwrap()));
     assert!(examples.len() >= 5 && examples[0].lines().count() == 5);
     examples.iter().for_each(|example| cave.submit("Ann", example));

@@ -1,22 +1,40 @@
 //! A monitor with a pretend clock and disk, and the real server as a process.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use coinbox::games::cave::monitor::{Monitor, Order, Rules};
-use coinbox::games::cave::world::{Place, World};
-use coinbox::serve::{ClientEvent, ClientId, Outbox, Service};
+use coinbox::games::cave::monitor::{AdminCommand, Monitor, MonitorConfig, Storage};
+use coinbox::games::cave::world::{Place, Record, World};
+use coinbox::serve::{ClientEvent, ClientId, Origin, Outbox, Service};
 
 use crate::desktop::Process;
 
 pub const ATTIC: &str =
     "room attic \"The Attic\"\n\"Dust.\"\nentrance up from cave.scaffold\nexit down to cave.scaffold\n";
 
+/// The writes since the test last looked, or `None` while the disk is full.
+#[derive(Clone, Default)]
+struct Writes(Rc<RefCell<Option<Vec<Vec<Record>>>>>);
+
+impl Storage for Writes {
+    fn write(&mut self, changes: &[Record]) -> anyhow::Result<()> {
+        self.0.borrow_mut().as_mut().ok_or(anyhow::anyhow!("No space left on device"))?.push(changes.to_vec());
+        Ok(())
+    }
+
+    fn back_up(&self, _: &Path) -> anyhow::Result<()> {
+        anyhow::bail!("this disk is pretend")
+    }
+}
+
 pub struct Cave {
+    writes: Writes,
     pub monitor: Monitor,
     pub out: Outbox,
     pub now: Instant,
@@ -28,41 +46,53 @@ pub struct Cave {
 
 impl Cave {
     pub fn new() -> Self {
-        Self::on(BTreeMap::new(), Rules { rate_limits: false, ..Rules::DEFAULT })
+        Self::on(BTreeMap::new(), MonitorConfig { rate_limits: false, ..MonitorConfig::DEFAULT })
     }
 
-    pub fn on(disk: BTreeMap<Vec<u8>, Vec<u8>>, rules: Rules) -> Self {
+    pub fn on(disk: BTreeMap<Vec<u8>, Vec<u8>>, rules: MonitorConfig) -> Self {
         let (world, now) = (World::load(&Vec::from_iter(disk.clone()), 7).unwrap(), Instant::now());
-        let (monitor, out, clients) = (Monitor::new(world, rules, now), Outbox::default(), BTreeMap::new());
-        let mut cave = Self { monitor, out, now, disk, disk_is_full: false, commits: 0, clients };
+        let writes = Writes::default();
+        let (monitor, out, clients) =
+            (Monitor::new(world, Box::new(writes.clone()), rules, now), Outbox::default(), BTreeMap::new());
+        let mut cave = Self { writes, monitor, out, now, disk, disk_is_full: false, commits: 0, clients };
         cave.settle();
         cave
     }
 
     /// As after a crash.
     pub fn restarted(&self) -> Self {
-        Self::on(self.disk.clone(), Rules { rate_limits: false, ..Rules::DEFAULT })
+        Self::on(self.disk.clone(), MonitorConfig { rate_limits: false, ..MonitorConfig::DEFAULT })
     }
 
     pub fn settle(&mut self) {
-        for hashing in self.monitor.take_hashings() {
-            self.monitor.hashed(self.now, hashing.run(), &mut self.out);
+        for hashing in self.monitor.take_hash_jobs() {
+            self.monitor.handle_hash_result(self.now, hashing.run(), &mut self.out);
         }
-        self.monitor.save(self.now, &mut self.out, &mut |changes| {
-            anyhow::ensure!(!self.disk_is_full, "No space left on device");
+        self.commit(None);
+    }
+
+    /// Gives the replies to `client`.
+    fn commit(&mut self, client: Option<ClientId>) -> Vec<u8> {
+        self.writes.0.replace((!self.disk_is_full).then(Vec::new));
+        let mut replies = self.out.commit(self.now, &mut self.monitor);
+        for changes in self.writes.0.take().unwrap_or_default() {
             self.commits += 1;
-            for (key, value) in changes.iter().cloned() {
+            for (key, value) in changes {
                 _ = if let Some(value) = value { self.disk.insert(key, value) } else { self.disk.remove(&key) };
             }
-            Ok(())
-        });
+        }
+        client.map(|client| replies.take(client)).unwrap_or_default()
     }
 
     /// Connects, and stays at the door.
     pub fn call(&mut self, name: &str) {
         let id = self.out.open();
         self.clients.insert(name.into(), id);
-        self.monitor.handle(self.now, ClientEvent::Joined(id, Ipv4Addr::LOCALHOST.into()), &mut self.out);
+        self.monitor.handle(
+            self.now,
+            ClientEvent::Connected(id, Origin::Tcp(Ipv4Addr::LOCALHOST.into())),
+            &mut self.out,
+        );
         self.heard(name);
     }
 
@@ -74,7 +104,7 @@ impl Cave {
     }
 
     pub fn heard(&mut self, name: &str) -> String {
-        let text = String::from_utf8(self.out.take(self.clients[name])).unwrap();
+        let text = String::from_utf8(self.commit(Some(self.clients[name]))).unwrap();
         text.replace("\r\n> ", "\r\n").replace("\r\n", "\n").trim().replace("\n\n", "\n")
     }
 
@@ -85,7 +115,7 @@ impl Cave {
 
     pub fn line(&mut self, name: &str, line: &str) -> String {
         self.heard(name);
-        self.monitor.handle(self.now, ClientEvent::Line(self.clients[name], line.as_bytes()), &mut self.out);
+        self.monitor.handle(self.now, ClientEvent::Message(self.clients[name], line.as_bytes()), &mut self.out);
         self.settle();
         self.heard(name)
     }
@@ -101,8 +131,8 @@ impl Cave {
         says(self.draft(name, source, "submit"), "Merged");
     }
 
-    pub fn order(&mut self, order: Order) -> String {
-        let answer = self.monitor.obey(order, &mut self.out).unwrap().text;
+    pub fn order(&mut self, order: AdminCommand) -> String {
+        let answer = self.monitor.run_admin(order, &mut self.out).unwrap().text;
         self.settle();
         answer
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use coinbox::games::cave::lang::Kind;
-use coinbox::games::cave::monitor::Rules;
+use coinbox::games::cave::monitor::MonitorConfig;
 use coinbox::games::cave::world::Place;
 use coinbox::serve::{ClientEvent, Service};
 
@@ -76,7 +76,7 @@ fn only_idling_and_a_dropped_line_cost_points_and_all_leaving_drops_things() {
         match way {
             "quit" => _ = cave.line("Ann", "quit"),
             "close" => cave.monitor.close(&mut cave.out),
-            "drop" => cave.monitor.handle(cave.now, ClientEvent::Left(cave.clients["Ann"]), &mut cave.out),
+            "drop" => cave.monitor.handle(cave.now, ClientEvent::Disconnected(cave.clients["Ann"]), &mut cave.out),
             "idle" => {
                 cave.pass(599);
                 assert!(!cave.out.is_closed(cave.clients["Ann"]));
@@ -161,7 +161,7 @@ fn a_full_disk_is_reported_and_nothing_is_acknowledged_until_it_is_saved() {
 
 #[test]
 fn names_are_unique_and_logins_and_commands_are_rationed() {
-    let mut cave = Cave::on(BTreeMap::new(), Rules::DEFAULT);
+    let mut cave = Cave::on(BTreeMap::new(), MonitorConfig::DEFAULT);
     cave.call("one");
     cave.call("two");
     says(cave.line("one", "create Åsa open sesame"), "Welcome, Åsa");

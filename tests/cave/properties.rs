@@ -2,7 +2,7 @@
 
 use coinbox::games::cave::SHIPPED;
 use coinbox::games::cave::lang::SourceFile;
-use coinbox::games::cave::monitor::Order;
+use coinbox::games::cave::monitor::AdminCommand;
 use coinbox::games::cave::world::{CAVE, Place, World};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -89,7 +89,7 @@ proptest! {
         ["Ann", "Bob"].into_iter().for_each(|name| _ = cave.join(name));
         let source = format!("{ATTIC}on enter\n{enter}end\non jump\n{jump}end\nend\nvar count\npersonal mine\naction deed\n{deed}end
             object coin \"a coin\"\nin attic\nvalue 5\non rub\n{rub}end\nend\ndaemon imp \"an imp\"\nin attic\nevery 1\n{turn}end\nend");
-        cave.order(Order::Compile { files: vec![SourceFile::new("mine", &source)], author: Some("Ann".into()), only_check: false });
+        cave.order(AdminCommand::Compile { files: vec![SourceFile::new("mine", &source)], author: Some("Ann".into()), only_check: false });
         cave.play("Bob", "e, pull lever, e, take shuttle, w, n");
         cave.play("Ann", "e, n");
         for command in moves {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use coinbox::games::cave::monitor::Rules;
+use coinbox::games::cave::monitor::MonitorConfig;
 use coinbox::platform::database::Database;
 use tempfile::TempDir;
 
@@ -41,7 +41,8 @@ fn stored_accounts_areas_and_scores_open_whole() {
 #[test]
 fn stored_things_variables_and_timers_go_on_where_they_stopped() {
     let records = Database::peek(&cave_with_authors().path().join("cave/world.redb")).unwrap();
-    let mut cave = Cave::on(records.into_iter().collect(), Rules { rate_limits: false, ..Rules::DEFAULT });
+    let mut cave =
+        Cave::on(records.into_iter().collect(), MonitorConfig { rate_limits: false, ..MonitorConfig::DEFAULT });
     cave.call("Bob");
     let attic = cave.line("Bob", "connect Bob fig-and-owl");
     says(&attic, "Daylight falls through a trapdoor.");

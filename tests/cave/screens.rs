@@ -6,7 +6,7 @@ use std::process::Stdio;
 use coinbox::app::Title;
 use coinbox::app::rooms::Visit;
 use coinbox::controls::{Event, Key, PadButton};
-use coinbox::games::cave::server::Terminal;
+use coinbox::games::cave::screens::Terminal;
 use coinbox::ui::{Scene, SceneStack};
 
 use crate::desktop::{Cabinet, Desktop, Process, wait_for};

@@ -1,6 +1,8 @@
 //! The real server and the commands.
 
 use std::fs;
+use std::io::{BufRead as _, BufReader, Read as _, Write as _};
+use std::net::TcpStream;
 use std::time::Duration;
 
 use coinbox::games::cave::lang::Kind;
@@ -70,6 +72,65 @@ fn the_page_guards_its_cookie_and_refuses_other_sites() {
     says(&reply, "HttpOnly; SameSite=Strict");
     let cookie = reply.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap();
     says(server.http(&format!("GET /hear?after=0 HTTP/1.1\r\nCookie: {cookie}"), ""), "The Mill Yard");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_control_socket_is_private_and_works_in_a_deep_folder_and_after_a_crash() {
+    use std::os::unix::fs::PermissionsExt as _;
+    let top = tempfile::tempdir().unwrap();
+    let home = top.path().join("deep".repeat(40));
+    let control = home.join("cave/control");
+    drop(Server::start(&home));
+    fs::set_permissions(&control, fs::Permissions::from_mode(0o777)).unwrap();
+    let server = Server::start(&home);
+    assert_eq!(fs::metadata(&control).unwrap().permissions().mode() & 0o777, 0o700);
+    server.call().ask("create Ann secret");
+    assert_eq!(run(&home, &["cave", "keeper", "Ann"]), (0, "Ann is now a keeper.\n".into()));
+    says(run(&home, &["cave", "keeper", "Bob"]).1, "no player called \"Bob\"");
+}
+
+/// Reads one response from a connection that stays open.
+fn response(stream: &mut BufReader<TcpStream>) -> String {
+    let head = Vec::from_iter(stream.lines().map(Result::unwrap).take_while(|line| !line.is_empty()));
+    let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
+    let mut body = vec![0; length.parse().unwrap()];
+    stream.read_exact(&mut body).unwrap();
+    format!("{}\n\n{}", head.join("\n"), String::from_utf8_lossy(&body))
+}
+
+#[test]
+fn one_web_connection_carries_pipelined_requests_a_large_body_and_a_long_poll() {
+    let home = tempfile::tempdir().unwrap();
+    let server = Server::start(home.path());
+    let mut page = BufReader::new(TcpStream::connect(&server.web).unwrap());
+    page.get_ref().set_read_timeout(Some(Duration::from_secs(20))).unwrap();
+    let request = |line: &str, cookie: &str, body: &str| {
+        let length = body.len();
+        format!(
+            "{line} HTTP/1.1\r\nCookie: {cookie}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
+        )
+    };
+    let create = request("POST /say", "", r#"{"create": {"name": "Ann", "password": "secret"}}"#);
+    write!(page.get_mut(), "{}{}{create}", request("GET /title.ttf", "", ""), request("GET /nothing", "", "")).unwrap();
+    says(response(&mut page), "font/ttf");
+    says(response(&mut page), "404");
+    let created = response(&mut page);
+    let cookie = created.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap();
+    let mut ask = |line: &str, body: &str| {
+        page.get_mut().write_all(request(line, cookie, body).as_bytes()).unwrap();
+        response(&mut page)
+    };
+    says(ask("GET /hear?after=0", ""), "The Mill Yard");
+    let draft = format!(r#"{{"draft": {{"step": "check", "source": "var x{}"}}}}"#, " ".repeat(200_000));
+    says(ask("POST /say", &draft), "202");
+    says(ask("GET /hear?after=1", ""), "No mistakes: 1 variable");
+
+    page.get_mut().write_all(request("GET /hear?after=2", cookie, "").as_bytes()).unwrap();
+    server.call().ask("create Bob secret");
+    says(response(&mut page), "Bob steps out of the shadows");
+    page.get_mut().write_all(request("POST /say", "", &" ".repeat(5000)).as_bytes()).unwrap();
+    says(response(&mut page), "413");
 }
 
 /// The server is killed while a player takes, banks and walks as fast as it answers.

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use coinbox::controls::Key;
-use coinbox::games::cave::monitor::Rules;
-use coinbox::games::cave::server::enter;
+use coinbox::games::cave::monitor::MonitorConfig;
+use coinbox::games::cave::screens::enter;
 use coinbox::platform::database::Database;
 use coinbox::sim::Rng;
 
@@ -86,7 +86,7 @@ fn a_window_comes_into_the_cave_that_a_server_is_running() {
 
 #[test]
 fn a_windows_cave_plays_on_while_the_disk_is_full_and_catches_up() {
-    let mut cave = Cave::on(Default::default(), Rules { must_save: false, ..Rules::DEFAULT });
+    let mut cave = Cave::on(Default::default(), MonitorConfig { must_save: false, ..MonitorConfig::DEFAULT });
     cave.join("Ann");
     cave.disk_is_full = true;
     says(cave.line("Ann", "n"), "No space left on device. You can play on");

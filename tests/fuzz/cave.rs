@@ -1,13 +1,16 @@
 //! The cave's language, and its commands. What has been stored must load again.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
+use std::path::Path;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use coinbox::games::cave::lang::{SourceFile, disassemble};
-use coinbox::games::cave::monitor::{Monitor, Rules};
+use coinbox::games::cave::monitor::{Monitor, MonitorConfig, Storage};
 use coinbox::games::cave::world::{OPERATOR, Record, World};
-use coinbox::serve::{ClientEvent, Outbox, Service};
+use coinbox::serve::{ClientEvent, Origin, Outbox, Service};
 
 use crate::kit::{joined, messages};
 
@@ -16,6 +19,19 @@ type Store = BTreeMap<Vec<u8>, Vec<u8>>;
 fn keep(store: &mut Store, changes: &[Record]) {
     for (key, value) in changes.iter().cloned() {
         _ = if let Some(value) = value { store.insert(key, value) } else { store.remove(&key) };
+    }
+}
+
+struct SharedStore(Rc<RefCell<Store>>);
+
+impl Storage for SharedStore {
+    fn write(&mut self, changes: &[Record]) -> anyhow::Result<()> {
+        keep(&mut self.0.borrow_mut(), changes);
+        Ok(())
+    }
+
+    fn back_up(&self, _: &Path) -> anyhow::Result<()> {
+        anyhow::bail!("this store is in memory")
     }
 }
 
@@ -82,28 +98,31 @@ pub fn sessions() -> Vec<Vec<u8>> {
 
 /// Each line's first byte picks a window (A), a telnet client (B) or one at the door (C), and how long passes.
 pub fn commands(input: &[u8]) -> bool {
-    let (mut now, mut out, mut store) = (Instant::now(), Outbox::default(), Store::new());
-    let mut monitor = Monitor::new(World::load(&[], 1).unwrap(), Rules { rate_limits: false, ..Rules::DEFAULT }, now);
+    let (mut now, mut out, store) = (Instant::now(), Outbox::default(), Rc::default());
+    let mut monitor = Monitor::new(
+        World::load(&[], 1).unwrap(),
+        Box::new(SharedStore(Rc::clone(&store))),
+        MonitorConfig { rate_limits: false, ..MonitorConfig::DEFAULT },
+        now,
+    );
     let (clients @ [door, ann, bob], ip) = ([(); 3].map(|()| out.open()), Ipv4Addr::LOCALHOST.into());
-    monitor.admit(now, ann, ip, &mut out);
-    [bob, door].into_iter().for_each(|client| monitor.handle(now, ClientEvent::Joined(client, ip), &mut out));
+    monitor.add_json_client(now, ann, ip, &mut out);
+    [bob, door]
+        .into_iter()
+        .for_each(|client| monitor.handle(now, ClientEvent::Connected(client, Origin::Tcp(ip)), &mut out));
     [(ann, "Ann"), (bob, "Bob")].into_iter().for_each(|(client, name)| monitor.seat_local(client, name, &mut out));
     for line in input.split(|&byte| byte == b'\n') {
         let [label, line @ ..] = line else { continue };
         let client = clients[usize::from(label.wrapping_sub(1) % 3)];
         match serde_json::from_slice(line) {
-            Ok(request) => monitor.request(now, client, request, &mut out),
-            Err(_) => monitor.handle(now, ClientEvent::Line(client, line), &mut out),
+            Ok(request) => monitor.handle_request(now, client, request, &mut out),
+            Err(_) => monitor.handle(now, ClientEvent::Message(client, line), &mut out),
         }
         now += Duration::from_secs(label.saturating_sub(b'C').into());
         monitor.wake(now, &mut out);
     }
-    monitor.save(now, &mut out, &mut |changes| {
-        keep(&mut store, changes);
-        Ok(())
-    });
-    World::load(&Vec::from_iter(store), 1).unwrap();
-    let heard = String::from_utf8(out.take(bob)).unwrap();
+    let heard = String::from_utf8(out.commit(now, &mut monitor).take(bob)).unwrap();
+    World::load(&Vec::from_iter(store.take()), 1).unwrap();
     assert!(!heard.replace("\r\n", "").contains(char::is_control));
     heard.contains("Welcome, Bob.")
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
-use coinbox::games::qwar::board::{Address, Keeper, reply};
+use coinbox::games::qwar::board::{Address, Boards, Outcome, render_page};
 use coinbox::games::qwar::scores::{Entry, PlayerKey, Shelf};
 use coinbox::games::qwar::stage_of;
 use coinbox::net::transport::Protocol;
@@ -41,13 +41,15 @@ pub fn entry(input: &[u8]) -> bool {
     let (disk, bytes) = (disk(&[]), [input, &KEY.sign(input).to_bytes()].concat());
     let shelf = Shelf::at(&disk, "boards/main".as_ref()).unwrap();
     Entry::from_bytes(bytes).is_ok_and(|entry| shelf.admit(&entry).is_ok())
-        && reply(&Keeper::open(&disk, None).unwrap().0, "/", &mut None).is_some()
+        && render_page(&Boards::open(&disk, None).unwrap().0, "/", &mut None).is_some()
 }
 
-fn answer(keeper: &mut Keeper, question: &[u8]) -> Vec<u8> {
-    keeper
-        .hear(Instant::now(), Ipv4Addr::LOCALHOST.into(), question)
-        .unwrap_or_else(|run| keeper.checked(run.check()).0)
+fn answer(boards: &mut Boards, question: &[u8]) -> Vec<u8> {
+    let response = match boards.handle_request(Instant::now(), Ipv4Addr::LOCALHOST.into(), question) {
+        Outcome::Respond(response) => response,
+        Outcome::Check(run) => boards.finish_submission(run.check()).0,
+    };
+    response.to_bytes()
 }
 
 type Board = dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send;
@@ -76,10 +78,10 @@ fn visit(board: impl FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'static) -> bool {
 }
 
 pub fn talks() -> Vec<Vec<u8>> {
-    let (mut keeper, said) = (Keeper::open(&disk(&[]), None).unwrap().0, Arc::new(Mutex::new(Vec::new())));
+    let (mut boards, said) = (Boards::open(&disk(&[]), None).unwrap().0, Arc::new(Mutex::new(Vec::new())));
     let log = Arc::clone(&said);
     visit(move |question| {
-        let answer = answer(&mut keeper, question);
+        let answer = answer(&mut boards, question);
         log.lock().unwrap().extend([question.to_vec(), answer.clone()]);
         Some(answer)
     });
@@ -88,9 +90,9 @@ pub fn talks() -> Vec<Vec<u8>> {
 
 /// Questions, which a real board gets, by turns with answers, which a real game gets.
 pub fn board(input: &[u8]) -> bool {
-    let mut keeper = Keeper::open(&disk(&[]), None).unwrap().0;
-    messages(input).step_by(2).for_each(|question| _ = answer(&mut keeper, question));
-    reply(&keeper, "/tuesday/", &mut None);
+    let mut boards = Boards::open(&disk(&[]), None).unwrap().0;
+    messages(input).step_by(2).for_each(|question| _ = answer(&mut boards, question));
+    render_page(&boards, "/tuesday/", &mut None);
     let mut answers = VecDeque::from_iter(messages(input).skip(1).step_by(2).map(<[u8]>::to_vec));
     visit(move |_| answers.pop_front())
 }

@@ -57,7 +57,7 @@ pub fn replies() -> Vec<Vec<u8>> {
         let (client, mut heard) = (table.connect(), Vec::new());
         for _ in 0..units {
             table.advance(Duration::from_millis(1));
-            for line in String::from_utf8(table.out.take(client)).unwrap().lines() {
+            for line in String::from_utf8(table.take_replies(client)).unwrap().lines() {
                 brain.handle_line(line.as_bytes());
                 let report = line
                     .strip_prefix("message ")

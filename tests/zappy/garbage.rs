@@ -2,7 +2,7 @@
 
 use coinbox::games::zappy::ai::{AiConfig, Brain, SessionState};
 use coinbox::games::zappy::viewer::WorldView;
-use coinbox::serve::Splitter;
+use coinbox::serve::LineSplitter;
 use coinbox::sim::Rng;
 
 use crate::Bench;
@@ -85,7 +85,7 @@ fn the_mirror_reads_other_servers_dialects() {
 fn lines_are_the_same_however_the_bytes_are_cut() {
     let bytes = b"one\r\n\nfar too long a line\nlast\nunfinished";
     for size in 1..bytes.len() {
-        let (mut splitter, mut lines) = (Splitter::default(), Vec::new());
+        let (mut splitter, mut lines) = (LineSplitter::default(), Vec::new());
         bytes.chunks(size).for_each(|piece| splitter.feed(piece, 10, &mut |line| lines.push(line.map(<[u8]>::to_vec))));
         assert_eq!(lines, [Some(b"one".to_vec()), Some(Vec::new()), None, Some(b"last".to_vec())]);
     }

@@ -55,7 +55,7 @@ impl Bench {
     }
 
     fn heard(&mut self, client: ClientId) -> String {
-        String::from_utf8_lossy(&self.table.out.take(client)).into_owned()
+        String::from_utf8_lossy(&self.table.take_replies(client)).into_owned()
     }
 
     fn news(&mut self) -> String {

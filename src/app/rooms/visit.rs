@@ -11,7 +11,7 @@ use super::screen::RoomScreen;
 use super::session::{Session, party};
 use crate::arcade::seats;
 use crate::controls::{Nav, Press};
-use crate::games::cave::server::Terminal;
+use crate::games::cave::screens::Terminal;
 use crate::gfx::Canvas;
 use crate::net::transport::ConnectError;
 use crate::net::{Code, DEFAULT_PORT, Ending, Sort, Status};

@@ -6,11 +6,15 @@
 pub mod cli;
 pub mod lang;
 pub mod monitor;
+pub mod screens;
 pub mod server;
 pub mod text;
 pub mod wire;
 pub mod words;
 pub mod world;
+
+/// The game's name on the screen.
+pub const TITLE: &str = "Red Thread";
 
 /// The world that ships, by file.
 pub const SHIPPED: &[(&str, &str)] = &[

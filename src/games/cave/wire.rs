@@ -29,6 +29,13 @@ pub enum Request {
     Source,
 }
 
+impl Request {
+    /// Encodes the request as one line of JSON.
+    pub fn to_json(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("a request is plain data")
+    }
+}
+
 /// How far to take a draft.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,6 +60,24 @@ pub enum Report {
     NeedsCode,
     /// The last report. `true` if the player asked to leave.
     Ended(bool),
+}
+
+impl Report {
+    /// A text in the tone of an event.
+    pub fn event(text: String) -> Self {
+        Self::Text(Tone::Event, text)
+    }
+
+    /// What a client shows when its connection breaks.
+    pub fn connection_lost() -> [Self; 2] {
+        [Self::Text(Tone::Refusal, "The line to the cave is lost.".into()), Self::Ended(false)]
+    }
+}
+
+/// Decodes reports, one a line. A line that is not one is skipped.
+pub fn parse_reports(bytes: &[u8]) -> impl Iterator<Item = Report> {
+    let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
+    lines.filter_map(|line| serde_json::from_slice(line).ok())
 }
 
 /// What sort of thing a text is, for clients with colours and sounds.

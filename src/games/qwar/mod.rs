@@ -8,6 +8,7 @@ mod map_file;
 pub mod rules;
 pub mod scores;
 pub mod screens;
+mod server;
 mod stage;
 mod weekly;
 

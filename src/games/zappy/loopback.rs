@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::ai::{AiConfig, Brain, SessionState};
 use super::server::{Server, Setup};
-use crate::serve::{ClientEvent, ClientId, Outbox, Service};
+use crate::serve::{ClientEvent, ClientId, Origin, Outbox, Service};
 use crate::sim::Rng;
 
 /// One AI player and its connection.
@@ -46,20 +46,29 @@ impl LoopbackMatch {
     /// A client whose lines the caller will take from `out`.
     pub fn connect(&mut self) -> ClientId {
         let client = self.out.open();
-        self.server.handle(self.now, ClientEvent::Joined(client, Ipv4Addr::LOCALHOST.into()), &mut self.out);
+        self.server.handle(
+            self.now,
+            ClientEvent::Connected(client, Origin::Tcp(Ipv4Addr::LOCALHOST.into())),
+            &mut self.out,
+        );
         client
     }
 
     pub fn send(&mut self, client: ClientId, lines: &[u8]) {
         for line in lines.split_inclusive(|&byte| byte == b'\n') {
             let line = line.strip_suffix(b"\n").unwrap_or(line);
-            self.server.handle(self.now, ClientEvent::Line(client, line), &mut self.out);
+            self.server.handle(self.now, ClientEvent::Message(client, line), &mut self.out);
         }
     }
 
+    /// Takes all that the server has sent to a client.
+    pub fn take_replies(&mut self, client: ClientId) -> Vec<u8> {
+        self.out.commit(self.now, &mut self.server).take(client)
+    }
+
     pub fn disconnect(&mut self, client: ClientId) {
-        self.server.handle(self.now, ClientEvent::Left(client), &mut self.out);
-        self.out.forget(client);
+        self.server.handle(self.now, ClientEvent::Disconnected(client), &mut self.out);
+        self.out.remove(client);
     }
 
     /// Hatches a player for a person in the first team. False if it has no egg.
@@ -107,7 +116,7 @@ impl LoopbackMatch {
         let mut clients = std::mem::take(&mut self.clients);
         let mut sent = false;
         clients.retain_mut(|AiClient { client, team, brain }| {
-            for line in self.out.take(*client).split_inclusive(|&byte| byte == b'\n') {
+            for line in self.take_replies(*client).split_inclusive(|&byte| byte == b'\n') {
                 brain.handle_line(line);
             }
             let gone =
@@ -126,7 +135,7 @@ impl LoopbackMatch {
         });
         self.clients = clients;
         // Nothing reads the lists of who was spoken to, which would otherwise grow with each new client.
-        self.out.list_addressed(true, &mut Vec::new());
+        self.out.commit(self.now, &mut self.server).drain_recipients(true, &mut Vec::new());
         sent
     }
 }

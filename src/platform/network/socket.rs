@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use mio::net::UdpSocket;
-use mio::{Events, Interest, Poll, Token};
+use mio::{Events, Interest, Poll, Registry, Token};
 use socket2::{Domain, Type};
 
 /// So that a flood cannot hold up a frame.
@@ -61,6 +61,17 @@ impl Socket {
         let address = udp.local_addr()?;
         log::debug!("bound UDP {address}");
         Ok(Self { address, udp, poll, events: Events::with_capacity(1), has_unread: false })
+    }
+
+    /// Has another event loop report this socket's events. [`Socket::wait`] then only sleeps.
+    pub(in crate::platform) fn move_to_poll(&mut self, registry: &Registry, token: Token) -> io::Result<()> {
+        self.poll.registry().deregister(&mut self.udp)?;
+        registry.register(&mut self.udp, token, Interest::READABLE)
+    }
+
+    /// Whether the last [`Socket::receive`] left datagrams unread.
+    pub(in crate::platform) fn has_unread(&self) -> bool {
+        self.has_unread
     }
 
     pub fn address(&self) -> SocketAddr {

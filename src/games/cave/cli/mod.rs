@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::games::cave::lang::SourceFile;
-use crate::games::cave::monitor::Order;
-use crate::games::cave::server::{Errand, enter, run_errand};
+use crate::games::cave::monitor::AdminCommand;
+use crate::games::cave::screens::enter;
+use crate::games::cave::server::run_admin_command;
 use crate::launch::{Launch, print_line};
 use crate::store::safe_stem;
 pub use host::host;
@@ -66,33 +67,37 @@ pub enum Command {
 impl Command {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let disk = &launch.disk;
-        let order = match self {
+        let command = match self {
             Self::Play => return launch.show(|cx| Ok(vec![Box::new(enter(cx)?)])),
             Self::Serve(serve) => return serve.run(launch),
             Self::Export { folder } => return export(launch, &folder),
             Self::Backup { file } => {
                 let path = std::path::absolute(file.unwrap_or_else(|| disk.dated_path("backups", "cave", "redb")))?;
                 ensure!(disk.stamp(&path).is_none(), "{} exists already; name a new file", path.display());
-                return print_line(run_errand(disk, Errand::BackUp(path))?.text);
+                AdminCommand::BackUp(path)
             }
             Self::Compile { files, check, author } => {
                 let read = |path: &PathBuf| {
                     Ok(SourceFile::new(&path.to_string_lossy(), &disk.read_text(path, MAX_SOURCE_BYTES)?))
                 };
-                Order::Compile { files: files.iter().map(read).collect::<Result<_>>()?, author, only_check: check }
+                AdminCommand::Compile {
+                    files: files.iter().map(read).collect::<Result<_>>()?,
+                    author,
+                    only_check: check,
+                }
             }
-            Self::Disassemble { name } => Order::Disassemble(name),
-            Self::Keeper { name, remove } => Order::Keeper { name, appointed: !remove },
-            Self::Approve { name, remove } => Order::Approve { name, approved: !remove },
-            Self::Password { name } => Order::ResetPassword(name),
+            Self::Disassemble { name } => AdminCommand::Disassemble(name),
+            Self::Keeper { name, remove } => AdminCommand::Keeper { name, appointed: !remove },
+            Self::Approve { name, remove } => AdminCommand::Approve { name, approved: !remove },
+            Self::Password { name } => AdminCommand::ResetPassword(name),
         };
-        print_line(run_errand(disk, Errand::Order(order))?.text)
+        print_line(run_admin_command(&**disk, command)?.text)
     }
 }
 
 /// A file that is there and differs may hold somebody's work, so the export goes beside it.
 fn export(launch: &Launch, folder: &std::path::Path) -> Result<()> {
-    for (author, source) in run_errand(&launch.disk, Errand::Order(Order::Export))?.sources {
+    for (author, source) in run_admin_command(&*launch.disk, AdminCommand::Export)?.sources {
         let stem = safe_stem(&author);
         let mut path = folder.join(format!("{stem}.cave"));
         if launch.disk.read(&path, MAX_SOURCE_BYTES).ok().as_deref() != Some(source.as_bytes()) {

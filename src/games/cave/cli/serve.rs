@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::games::cave::monitor::Rules;
-use crate::games::cave::server::Keep;
-use crate::games::cave::server::server::{Listening, serve};
+use crate::games::cave::monitor::MonitorConfig;
+use crate::games::cave::server::CaveServer;
 use crate::launch::{Launch, print_status};
+use crate::platform::interrupt;
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -22,7 +22,7 @@ pub struct Serve {
     #[arg(long, value_name = "ADDR", default_value_t = Ipv4Addr::LOCALHOST.into())]
     bind: IpAddr,
     /// Log out a player who has typed nothing for this long
-    #[arg(long, value_name = "N", default_value_t = Rules::IDLE_MINUTES, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = MonitorConfig::IDLE_MINUTES, value_parser = clap::value_parser!(u32).range(1..))]
     idle_minutes: u32,
     /// The page is reached through a TLS proxy: trust its X-Forwarded-For, and mark cookies Secure
     #[arg(long)]
@@ -35,9 +35,23 @@ pub struct Serve {
 impl Serve {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let idle = Duration::from_secs(60 * u64::from(self.idle_minutes));
-        let rules = Rules { idle, rate_limits: !self.no_rate_limit, ..Rules::DEFAULT };
-        let (lines, web) = ((self.bind, self.port).into(), (self.bind, self.http_port).into());
-        let listening = Listening { lines, web, behind_proxy: self.behind_proxy };
-        serve(Keep::open(&launch.disk, rules)?, &listening, &|line| print_status(line))
+        let config = MonitorConfig { idle, rate_limits: !self.no_rate_limit, ..MonitorConfig::DEFAULT };
+        let mut server = CaveServer::open(&*launch.disk, config)?;
+        server.watch_interrupt()?;
+        let telnet = server.listen_telnet((self.bind, self.port).into())?;
+        let web = server.listen_web((self.bind, self.http_port).into(), self.behind_proxy)?;
+        print_status(format_args!("The cave takes telnet at {telnet}, and its page is http://{web}/"));
+        if self.bind.is_loopback() {
+            print_status("Only this machine can reach it; --bind 0.0.0.0 opens it to others.");
+        }
+        while !interrupt::has_come() {
+            server.turn(None)?;
+            if let Some(status) = server.poll_save_status() {
+                print_status(status);
+            }
+        }
+        server.close()?;
+        print_status("The cave is closed and saved.");
+        Ok(())
     }
 }

@@ -1,42 +1,43 @@
 //! The monitor: it stands between the world and everyone who is connected, whichever way they came in.
 //!
-//! Its driver must call [`Monitor::save`] before it sends anything that the monitor has said.
+//! It is a [`Service`], so its replies leave only after its commit has stored the changes that they report.
 
-mod door;
+mod admin;
+mod auth;
 mod drafts;
-mod orders;
+mod output;
 mod passwords;
-mod speech;
+mod saving;
 
 use std::collections::HashMap;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::time::{Duration, Instant};
-
-use anyhow::Result;
 
 use super::text;
 use super::wire::{Report, Request, Tone};
-use super::world::{PlayerId, Record, World};
+use super::world::{PlayerId, World};
 use crate::net::RateLimiter;
-use crate::serve::{ClientEvent, ClientId, Outbox, Service};
-pub use door::{Hashed, Hashing};
-pub use orders::{Answer, Order};
+use crate::serve::{ClientEvent, ClientId, CommitError, Origin, Outbox, Service};
+pub use admin::{AdminCommand, AdminOutput};
+pub use auth::{HashJob, HashResult};
+use saving::SaveFailure;
+pub use saving::Storage;
 
 /// How often the world's clock moves.
 const TICK: Duration = Duration::from_millis(250);
-const RETRY_SAVING: Duration = Duration::from_secs(2);
+
 /// To log in.
 const DOOR_TIME: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Copy)]
-pub struct Rules {
+pub struct MonitorConfig {
     pub idle: Duration,
     pub rate_limits: bool,
     /// Whether play waits while the cave cannot be saved. If not, the players are told, and play on.
     pub must_save: bool,
 }
 
-impl Rules {
+impl MonitorConfig {
     pub const IDLE_MINUTES: u32 = 10;
     pub const DEFAULT: Self =
         Self { idle: Duration::from_secs(60 * Self::IDLE_MINUTES as u64), rate_limits: true, must_save: true };
@@ -64,7 +65,8 @@ struct Session {
 
 pub struct Monitor {
     world: World,
-    rules: Rules,
+    storage: Box<dyn Storage>,
+    config: MonitorConfig,
     /// By `ClientId::slot`.
     sessions: Vec<Option<Session>>,
     /// By `PlayerId::index`.
@@ -73,11 +75,10 @@ pub struct Monitor {
     /// Whose command is being answered.
     asker: Option<ClientId>,
     ticked: Instant,
-    attempts: HashMap<door::Attempter, RateLimiter>,
-    hashings: Vec<Hashing>,
-    hashings_out: usize,
-    /// Why saving failed, and when to try again.
-    trouble: Option<(String, Instant)>,
+    attempts: HashMap<auth::Attempter, RateLimiter>,
+    hash_jobs: Vec<HashJob>,
+    pending_hashes: usize,
+    save_failure: Option<SaveFailure>,
 }
 
 fn find(sessions: &mut [Option<Session>], id: ClientId) -> Option<&mut Session> {
@@ -85,20 +86,20 @@ fn find(sessions: &mut [Option<Session>], id: ClientId) -> Option<&mut Session> 
 }
 
 impl Monitor {
-    pub fn new(world: World, rules: Rules, now: Instant) -> Self {
-        let (sessions, clients, addressed, attempts, hashings) = Default::default();
+    pub fn new(world: World, storage: Box<dyn Storage>, config: MonitorConfig, now: Instant) -> Self {
         Self {
             world,
-            rules,
-            sessions,
-            clients,
-            addressed,
+            storage,
+            config,
+            sessions: Vec::new(),
+            clients: Vec::new(),
+            addressed: Vec::new(),
             asker: None,
             ticked: now,
-            attempts,
-            hashings,
-            hashings_out: 0,
-            trouble: None,
+            attempts: HashMap::new(),
+            hash_jobs: Vec::new(),
+            pending_hashes: 0,
+            save_failure: None,
         }
     }
 
@@ -110,29 +111,27 @@ impl Monitor {
         self.clients.iter().flatten().count()
     }
 
-    pub fn trouble(&self) -> Option<&str> {
-        self.trouble.as_ref().map(|(trouble, _)| trouble.as_str())
-    }
-
-    /// The trouble, if play waits for its end.
-    pub fn pause(&self) -> Option<&str> {
-        self.trouble().filter(|_| self.rules.must_save)
-    }
-
     fn session(&mut self, id: ClientId) -> Option<&mut Session> {
         find(&mut self.sessions, id)
     }
 
-    fn present(&self) -> Vec<ClientId> {
+    fn connected(&self) -> Vec<ClientId> {
         self.sessions.iter().flatten().map(|session| session.id).collect()
     }
 
-    /// Takes in a client that speaks in [`Request`]s.
-    pub fn admit(&mut self, now: Instant, id: ClientId, ip: IpAddr, out: &mut Outbox) {
+    /// Adds a client that exchanges [`Request`]s and [`Report`]s.
+    pub fn add_json_client(&mut self, now: Instant, id: ClientId, ip: IpAddr, out: &mut Outbox) {
         self.open_session(now, id, ip, true, out);
     }
 
-    pub fn request(&mut self, now: Instant, id: ClientId, request: Request, out: &mut Outbox) {
+    /// Adds the player at this PC's own keyboard, who needs no password. `name` is their name in the arcade.
+    pub fn add_local_player(&mut self, now: Instant, id: ClientId, name: &str, out: &mut Outbox) {
+        self.add_json_client(now, id, Ipv4Addr::LOCALHOST.into(), out);
+        self.seat_local(id, name, out);
+    }
+
+    /// Handles a client's request.
+    pub fn handle_request(&mut self, now: Instant, id: ClientId, request: Request, out: &mut Outbox) {
         match request {
             Request::Line(line) => self.line(now, id, &line, out),
             other => self.answer(id, out, |monitor, out| monitor.hear(now, id, other, out)),
@@ -188,12 +187,12 @@ impl Monitor {
     }
 
     fn allows(&mut self, now: Instant, id: ClientId, out: &mut Outbox) -> bool {
-        let pause = self.pause().map(str::to_owned);
+        let pause = self.pause_reason().map(str::to_owned);
         let Some(session) = find(&mut self.sessions, id) else { return false };
         session.heard = now;
         let refusal = match pause {
             Some(trouble) => trouble,
-            None if !self.rules.rate_limits || session.commands.try_acquire(now) => return true,
+            None if !self.config.rate_limits || session.commands.try_acquire(now) => return true,
             None => "Slow down: that command was ignored.".into(),
         };
         self.say(id, Tone::Refusal, &refusal, out);
@@ -202,7 +201,7 @@ impl Monitor {
 
     fn labours(&mut self, now: Instant, id: ClientId, out: &mut Outbox) -> bool {
         let allowed =
-            !self.rules.rate_limits || self.session(id).is_some_and(|session| session.labours.try_acquire(now));
+            !self.config.rate_limits || self.session(id).is_some_and(|session| session.labours.try_acquire(now));
         if !allowed {
             self.say(id, Tone::Refusal, "Wait a few seconds before you do that again.", out);
         }
@@ -253,55 +252,32 @@ impl Monitor {
         }
     }
 
-    /// The client has gone in good order, which costs nothing.
-    pub fn release(&mut self, id: ClientId, out: &mut Outbox) {
+    /// Ends the session of a client that has said goodbye, which costs nothing.
+    pub fn log_out(&mut self, id: ClientId, out: &mut Outbox) {
         self.hang_up(id, None, true, out);
         self.deliver(out);
     }
 
     /// Sends everyone away, at no cost to them.
     pub fn close(&mut self, out: &mut Outbox) {
-        for id in self.present() {
+        if let Some(failure) = &mut self.save_failure {
+            failure.retry_at = None;
+        }
+        for id in self.connected() {
             self.say(id, Tone::Event, "The cave is closing. Your points and your place will keep.", out);
             self.hang_up(id, None, false, out);
         }
         self.deliver(out);
     }
 
-    /// Hands what has changed, if anything has, to `write`. If that fails under
-    /// [`Rules::must_save`], nothing said since the last saving is sent, and play pauses until a later try succeeds.
-    pub fn save(&mut self, now: Instant, out: &mut Outbox, write: &mut dyn FnMut(&[Record]) -> Result<()>) {
-        if self.trouble.as_ref().is_some_and(|&(_, retry_at)| now < retry_at) {
-            return;
-        }
-        let changes = self.world.changes();
-        if changes.is_empty() {
-            return;
-        }
-        let (was_troubled, written) = (self.trouble.take().is_some(), write(&changes));
-        match written {
-            Ok(()) => self.world.saved(),
-            Err(cause) => {
-                let outlook = match self.rules.must_save {
-                    true => "Play is paused until it can be, and the last moves are not safe yet.",
-                    false => "You can play on, but what you do may not be kept.",
-                };
-                let trouble = format!("The cave cannot be saved: {}. {outlook}", cause.root_cause());
-                self.trouble = Some((trouble, now + RETRY_SAVING));
-            }
-        }
-        if was_troubled != self.trouble.is_some() {
-            let news = self
-                .trouble()
-                .unwrap_or("The cave is saved, and play goes on. LOOK to see how things stand.")
-                .to_owned();
-            for id in self.present() {
-                if self.pause().is_some() {
-                    out.take(id);
-                }
-                self.say(id, Tone::Refusal, &news, out);
-            }
-            self.deliver(out);
+    fn handle_message(&mut self, now: Instant, id: ClientId, bytes: &[u8], out: &mut Outbox) {
+        if !self.session(id).is_some_and(|session| session.rich) {
+            self.line(now, id, &text::from_telnet(bytes), out);
+        } else if let Ok(request) = serde_json::from_slice(bytes) {
+            self.handle_request(now, id, request, out);
+        } else {
+            // Anything but a request is a goodbye.
+            self.log_out(id, out);
         }
     }
 }
@@ -309,11 +285,21 @@ impl Monitor {
 impl Service for Monitor {
     fn handle(&mut self, now: Instant, event: ClientEvent<'_>, out: &mut Outbox) {
         match event {
-            ClientEvent::Joined(id, ip) => self.open_session(now, id, ip, false, out),
-            ClientEvent::Line(id, bytes) => self.line(now, id, &text::from_telnet(bytes), out),
+            ClientEvent::Connected(id, Origin::Tcp(ip)) => self.open_session(now, id, ip, false, out),
+            ClientEvent::Connected(id, Origin::Peer { ip, authorized: true }) => {
+                self.add_json_client(now, id, ip, out);
+                self.greet(id, out);
+            }
+            ClientEvent::Connected(id, Origin::Peer { authorized: false, .. }) => {
+                output::write_report(&Report::NeedsCode, out.to(id));
+                out.close(id);
+            }
+            // The owner of the monitor learns who such a client is, and then calls `add_local_player`.
+            ClientEvent::Connected(_, Origin::Control) => {}
+            ClientEvent::Message(id, bytes) => self.handle_message(now, id, bytes, out),
             ClientEvent::LineTooLong(id) => self.answer(id, out, |monitor, out| monitor.refuse_long_line(id, out)),
-            ClientEvent::Left(id) => {
-                self.hang_up(id, self.trouble.is_none().then_some("your connection dropped"), false, out);
+            ClientEvent::Disconnected(id) => {
+                self.hang_up(id, self.save_failure.is_none().then_some("your connection dropped"), false, out);
                 self.deliver(out);
             }
         }
@@ -325,14 +311,14 @@ impl Service for Monitor {
             return;
         }
         self.ticked += passed;
-        if self.pause().is_some() {
+        if self.pause_reason().is_some() {
             return self.sessions.iter_mut().flatten().for_each(|session| session.heard = now);
         }
         self.world.pass(passed);
-        self.attempts.retain(|_, allowance| !door::is_rested(allowance, now));
-        for id in self.present() {
+        self.attempts.retain(|_, allowance| !auth::is_rested(allowance, now));
+        for id in self.connected() {
             let Some(session) = find(&mut self.sessions, id) else { continue };
-            if now - session.heard >= if session.player.is_some() { self.rules.idle } else { DOOR_TIME } {
+            if now - session.heard >= if session.player.is_some() { self.config.idle } else { DOOR_TIME } {
                 self.say(id, Tone::Loss, "You have been idle too long, and the cave sends you home.", out);
                 self.hang_up(id, Some("you were idle too long"), false, out);
             } else if let Some(trial) = &mut session.trial {
@@ -345,5 +331,13 @@ impl Service for Monitor {
 
     fn next_wake(&self) -> Option<Instant> {
         Some(self.ticked + TICK)
+    }
+
+    fn commit(&mut self, now: Instant, out: &mut Outbox) -> Result<(), CommitError> {
+        self.save(now, out)
+    }
+
+    fn commit_failed(&mut self, affected: &[ClientId], out: &mut Outbox) {
+        self.announce_save_error(affected, out);
     }
 }

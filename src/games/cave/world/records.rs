@@ -121,7 +121,7 @@ impl World {
         Ok(())
     }
 
-    /// What has changed since [`World::saved`]. It must be written whole or not at all.
+    /// What has changed since [`World::mark_saved`]. It must be written whole or not at all.
     pub fn changes(&mut self) -> Vec<Record> {
         self.keep();
         if !self.unsaved.is_empty() {
@@ -137,7 +137,7 @@ impl World {
         self.unsaved.iter().map(|&key| (encode(&key), value(key))).collect()
     }
 
-    pub fn saved(&mut self) {
+    pub fn mark_saved(&mut self) {
         self.unsaved.clear();
     }
 }

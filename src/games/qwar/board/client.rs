@@ -4,12 +4,13 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::wire::{Answer, BoardName, DEFAULT_PORT, PURPOSE, Question};
+use super::wire::{BoardName, DEFAULT_PORT, PROTOCOL, Request, Response};
 use crate::games::qwar::Map;
 use crate::games::qwar::scores::{Entry, MAX_LISTED, Shelf};
 use crate::net::{RpcClient, RpcConnection};
 use crate::sim::Name;
 
+/// A server and the name of one of its boards.
 #[derive(Clone, Debug)]
 pub struct Address {
     pub host: String,
@@ -21,12 +22,13 @@ impl FromStr for Address {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (host, name) =
-            text.trim().trim_end_matches('/').split_once('/').unwrap_or((text.trim().trim_end_matches('/'), "main"));
+        let text = text.trim().trim_end_matches('/');
+        let (host, name) = text.split_once('/').unwrap_or((text, "main"));
         Ok(Self { host: host.to_owned(), board: name.parse()? })
     }
 }
 
+/// What a fetch brought.
 pub struct Fetched {
     pub title: Name,
     pub map: Map,
@@ -38,21 +40,21 @@ pub struct Fetched {
 impl Address {
     /// Gives the run's place in the board's table, and that table's length.
     pub fn submit(&self, entry: &Entry, caller: &dyn RpcClient) -> Result<(u32, u32)> {
-        match self.ask(&mut *caller.connect(&self.host, DEFAULT_PORT, PURPOSE)?, Question::Submit(entry.bytes()))? {
-            Answer::Accepted { rank, of } => Ok((rank, of)),
+        match self.ask(&mut *caller.connect(&self.host, DEFAULT_PORT, PROTOCOL)?, Request::Submit(entry.bytes()))? {
+            Response::Accepted { rank, of } => Ok((rank, of)),
             _ => bail!("the board's answer made no sense"),
         }
     }
 
     /// Adds the board's best runs to `shelf`, checking each.
     pub fn fetch(&self, shelf: &Shelf, caller: &dyn RpcClient) -> Result<Fetched> {
-        let exchange = &mut *caller.connect(&self.host, DEFAULT_PORT, PURPOSE)?;
-        let Answer::Index { title, map, runs } = self.ask(exchange, Question::Index)? else {
+        let exchange = &mut *caller.connect(&self.host, DEFAULT_PORT, PROTOCOL)?;
+        let Response::Index { title, map, runs } = self.ask(exchange, Request::Index)? else {
             bail!("the board's answer made no sense")
         };
         let mut fetched = Fetched { title, map, added: 0, refused: 0 };
         for listed in runs.into_iter().take(MAX_LISTED).filter(|listed| shelf.wants(listed)) {
-            let Answer::Entry(bytes) = self.ask(exchange, Question::Entry(listed))? else {
+            let Response::Entry(bytes) = self.ask(exchange, Request::Entry(listed))? else {
                 bail!("the board's answer made no sense")
             };
             match Entry::from_bytes(bytes).map_err(anyhow::Error::from).and_then(|entry| shelf.admit(&entry)) {
@@ -64,9 +66,9 @@ impl Address {
         Ok(fetched)
     }
 
-    fn ask(&self, exchange: &mut dyn RpcConnection, question: Question<'_>) -> Result<Answer> {
+    fn ask(&self, exchange: &mut dyn RpcConnection, question: Request<'_>) -> Result<Response> {
         match postcard::from_bytes(&exchange.request(&postcard::to_stdvec(&(&self.board, question))?)?)? {
-            Answer::Refused(why) => Err(anyhow!("the board refused it: {}", &*why)),
+            Response::Refused(why) => Err(anyhow!("the board refused it: {}", &*why)),
             answer => Ok(answer),
         }
     }

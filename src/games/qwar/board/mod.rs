@@ -1,11 +1,11 @@
-//! A score board that a club keeps: what it answers over the peer link and on the web, and asking it.
+//! A score board that a club keeps: what it answers over the peer transport and on the web, and asking it.
 
+mod boards;
 mod client;
-mod keeper;
 mod page;
 mod wire;
 
+pub use boards::{Boards, CheckedSubmission, Outcome, Submission};
 pub use client::{Address, Fetched};
-pub use keeper::{Checked, Keeper, Submission};
-pub use page::{Reply, reply};
-pub use wire::{BoardName, DEFAULT_PORT, PURPOSE};
+pub use page::{MapPictureCache, WebPage, render_page};
+pub use wire::{BoardName, DEFAULT_PORT, PROTOCOL, Response};

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{BoardName, Keeper};
+use super::{BoardName, Boards};
 use crate::games::qwar::scores::Table;
 use crate::games::qwar::screens::picture_of;
 use crate::games::qwar::{Difficulty, Map};
@@ -16,37 +16,41 @@ const STYLE: &str = "body{margin:0;background:#09081c;color:#f0eeff;font:16px/1.
     h1{color:#ffd23f;border-bottom:6px solid #ff3d81}h2{color:#ff8a3d}table{width:100%;border-collapse:collapse}\
     th{color:#a39ed6}th,td{padding:.2em .5em;text-align:left;overflow-wrap:anywhere}tr:nth-child(even){background:#15133a}";
 
-pub struct Reply {
+/// The last map that was drawn, and its PNG.
+pub type MapPictureCache = Option<(Map, Vec<u8>)>;
+
+/// A page or a file to send to a browser.
+pub struct WebPage {
     pub content_type: &'static str,
     pub body: Vec<u8>,
 }
 
-/// `/`, `/map.txt` and `/map.png` are the main board's; any board's are under `/NAME/`. `pictured` keeps
-/// the last map that was drawn. `None` if there is no such page.
-pub fn reply(keeper: &Keeper, path: &str, pictured: &mut Option<(Map, Vec<u8>)>) -> Option<Reply> {
+/// Renders the page at `path`, if there is one. `/`, `/map.txt` and `/map.png` are the main board's; any board's are
+/// under `/NAME/`.
+pub fn render_page(boards: &Boards, path: &str, cache: &mut MapPictureCache) -> Option<WebPage> {
     let (board, file) = match path.strip_prefix('/')?.split_once('/') {
         Some((name, file)) => (name.parse().ok()?, file),
         None if matches!(path, "/" | "/map.txt" | "/map.png") => (BoardName::default(), &path[1..]),
         None => (path[1..].parse().ok()?, ""),
     };
-    let (tables, (title, map)) = (keeper.tables(&board)?, keeper.map(&board).ok()?);
+    let (tables, (title, map)) = (boards.tables(&board)?, boards.map(&board).ok()?);
     let (content_type, body) = match file {
-        "" => ("text/html; charset=utf-8", page(keeper, &board, &title, &map, tables).into_string().into_bytes()),
+        "" => ("text/html; charset=utf-8", page(boards, &board, &title, &map, tables).into_string().into_bytes()),
         "map.txt" => ("text/plain; charset=utf-8", format!("{map}\n").into_bytes()),
         "map.png" => {
-            if pictured.as_ref().is_none_or(|(drawn, _)| *drawn != map) {
+            if cache.as_ref().is_none_or(|(drawn, _)| *drawn != map) {
                 let mut png = Cursor::new(Vec::new());
                 picture_of(&map, (720, 720)).write_to(&mut png, image::ImageFormat::Png).ok()?;
-                *pictured = Some((map, png.into_inner()));
+                *cache = Some((map, png.into_inner()));
             }
-            ("image/png", pictured.as_ref()?.1.clone())
+            ("image/png", cache.as_ref()?.1.clone())
         }
         _ => return None,
     };
-    Some(Reply { content_type, body })
+    Some(WebPage { content_type, body })
 }
 
-fn page(keeper: &Keeper, board: &BoardName, title: &str, map: &Map, tables: &[Table]) -> Markup {
+fn page(boards: &Boards, board: &BoardName, title: &str, map: &Map, tables: &[Table]) -> Markup {
     let fingerprint = map.fingerprint();
     let (current, earlier): (Vec<&Table>, Vec<&Table>) = tables.iter().partition(|table| table.map == fingerprint);
     html! {
@@ -58,7 +62,7 @@ fn page(keeper: &Keeper, board: &BoardName, title: &str, map: &Map, tables: &[Ta
             style { (PreEscaped(STYLE)) }
             main {
                 h1 { "Q War: " (board) }
-                nav { @for name in keeper.names() { a href={ "/" (name) "/" } { (name) } } }
+                nav { @for name in boards.names() { a href={ "/" (name) "/" } { (name) } } }
                 h2 { "The map: " (title) }
                 img src={ "/" (board) "/map.png" } alt="The sectors of the map, from the start at the top left to the goal at the bottom right";
                 p { a href={ "/" (board) "/map.txt" } { "map.txt" } }

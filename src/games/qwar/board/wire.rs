@@ -1,4 +1,4 @@
-//! What a game and a board say. Each question gets one answer.
+//! The messages between a game and a board. Each request gets one response.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -12,14 +12,16 @@ use crate::net::transport::Protocol;
 use crate::sim::Name;
 use crate::store::safe_stem;
 
+/// The UDP port of a board whose address names none.
 pub const DEFAULT_PORT: u16 = 5100;
-pub const PURPOSE: Protocol = Protocol {
+/// The board's protocol on the peer transport.
+pub const PROTOCOL: Protocol = Protocol {
     name: "board 1",
     max_bytes_from_client: Entry::MAX_BYTES + 256,
     max_bytes_from_server: Entry::MAX_BYTES + 256,
 };
 
-/// Fit to be a folder's name and part of a web address, however it is made or decoded.
+/// A board's name. It is fit to be a folder's name and part of a web address, however it is made or decoded.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct BoardName(String);
@@ -56,15 +58,17 @@ impl Display for BoardName {
     }
 }
 
+/// A game's message to a board.
 #[derive(Serialize, Deserialize)]
-pub enum Question<'a> {
+pub enum Request<'a> {
     Index,
     Entry(Listed),
     Submit(&'a [u8]),
 }
 
+/// A board's message to a game.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Answer {
+pub enum Response {
     /// The board's map of the moment, and its best runs.
     Index {
         title: Name,
@@ -79,12 +83,12 @@ pub enum Answer {
     Refused(Text),
 }
 
-impl Answer {
+impl Response {
     pub fn refusal(why: impl Display) -> Self {
         Self::Refused(Text::new(&format!("{why:#}")))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("an answer is plain data")
+        postcard::to_stdvec(self).expect("a response is plain data")
     }
 }

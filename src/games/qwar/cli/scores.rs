@@ -9,7 +9,7 @@ use crate::games::qwar::Difficulty;
 use crate::games::qwar::board::{Address, BoardName};
 use crate::games::qwar::scores::{Entry, Score, Shelf, names_of};
 use crate::launch::{Launch, print_error, print_line};
-use crate::platform::errand::Udp;
+use crate::platform::rpc::UdpRpcClient;
 use crate::play::{Replay, read_replay_file};
 use crate::sim::Name;
 
@@ -83,7 +83,8 @@ impl Submit {
             })
         };
         let entry = entry.with_context(|| self.replay.display().to_string())?;
-        let (rank, of) = Address { board: self.board.unwrap_or(self.to.board), ..self.to }.submit(&entry, &Udp)?;
+        let (rank, of) =
+            Address { board: self.board.unwrap_or(self.to.board), ..self.to }.submit(&entry, &UdpRpcClient)?;
         print_line(format_args!("Accepted: {} points, number {rank} of {of}.", entry.score.points))
     }
 }
@@ -96,7 +97,7 @@ pub struct Fetch {
 
 impl Fetch {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let fetched = self.address.fetch(&Shelf::own(&launch.disk)?, &Udp)?;
+        let fetched = self.address.fetch(&Shelf::own(&launch.disk)?, &UdpRpcClient)?;
         print_line(format_args!(
             "# {}: {} new scores, {} refused\n{}",
             fetched.title, fetched.added, fetched.refused, fetched.map

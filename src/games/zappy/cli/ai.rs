@@ -9,7 +9,7 @@ use super::{Address, team_name};
 use crate::games::zappy::ai::{AiConfig, Brain, SessionState};
 use crate::launch::{print_line, random_seed};
 use crate::platform::interrupt;
-use crate::platform::lines::Calls;
+use crate::platform::line_client::LineClient;
 use crate::sim::Rng;
 
 /// How often a team that is short of players tries for an egg that it has not heard of.
@@ -40,7 +40,7 @@ impl Flags {
     pub fn run(self) -> Result<()> {
         let upbringing = AiConfig::new(&self.name, &self.secret, self.players.into());
         let mut random = Rng::new(self.seed.unwrap_or_else(random_seed));
-        let mut calls = Calls::dial(&self.address.host, self.address.port, upbringing.team_size)?;
+        let mut calls = LineClient::dial(&self.address.host, self.address.port, upbringing.team_size)?;
         let mut brains = HashMap::from([(0, Brain::new(upbringing.clone(), random.bits()))]);
         let (mut dialled_at, mut may_hatch, mut born, mut best_level) = (Instant::now(), false, 0, 1);
         interrupt::watch(|| {})?;

@@ -15,10 +15,16 @@ use crate::games::zappy::rules::{MAX_SIDE, Torus};
 use crate::games::zappy::server::{Server, Setup};
 use crate::launch::{print_error, print_line, random_seed};
 use crate::platform::interrupt;
-use crate::platform::lines::{Limits, LineServer};
-use crate::serve::{Outbox, Service as _};
+use crate::platform::server::{Driver, LineLimits, Timing};
+use crate::serve::Service as _;
 
-const LIMITS: Limits = Limits { clients: 16_384, line_bytes: 8192, unread_bytes: 16 << 20, bytes_per_second: 1 << 20 };
+const LIMITS: LineLimits = LineLimits {
+    max_clients: 16_384,
+    max_line_bytes: 8192,
+    max_unsent_bytes: 16 << 20,
+    max_bytes_per_second: 1 << 20,
+    max_bytes_per_turn: 8 << 10,
+};
 /// How long GUIs may stay after the victory.
 const CURTAIN: Duration = Duration::from_secs(3);
 const TAPE_DELAY: Duration = Duration::from_millis(250);
@@ -87,35 +93,35 @@ impl Flags {
     }
 
     pub fn run(self) -> Result<()> {
-        let (setup, address) = (self.setup(), SocketAddr::new(self.bind, self.port));
-        let mut lines = LineServer::bind(address, LIMITS).with_context(|| format!("cannot listen on {address}"))?;
-        let (mut server, mut out) = (Server::new(&setup, Instant::now()), Outbox::default());
+        let setup = self.setup();
+        // At top speed a millisecond is ten time units. Under turbo, any delay would hold up the whole match.
+        let mut driver = Driver::new(Timing { precise_timers: true, batch_turns: !setup.turbo })?;
+        let address = driver.listen_tcp(SocketAddr::new(self.bind, self.port), LIMITS)?;
+        let mut server = Server::new(&setup, Instant::now());
         let mut tape = self.record.map(|path| Tape::create(path, &mut server)).transpose()?;
-        let waker = lines.waker();
-        interrupt::watch(move || _ = waker.wake())?;
+        driver.watch_interrupt()?;
         let reach = if self.bind.is_loopback() { " Only this computer can join; --bind 0.0.0.0 opens it." } else { "" };
-        let _ = writeln!(io::stderr(), "Zappy is listening on {} with seed {}.{reach}", lines.address()?, setup.seed);
+        let _ = writeln!(io::stderr(), "Zappy is listening on {address} with seed {}.{reach}", setup.seed);
 
         while !server.is_over() && !interrupt::has_come() {
-            let unsaved = server.tape().as_ref().is_some_and(|bytes| !bytes.is_empty());
-            lines.turn(&mut server, &mut out, unsaved.then_some(TAPE_DELAY))?;
-            lines.flush(&mut out);
-            tape.iter_mut()
-                .filter(|tape| tape.saved_at.elapsed() >= TAPE_DELAY)
-                .for_each(|tape| tape.save(&mut server));
-            if !setup.turbo {
-                lines.let_work_gather();
+            let has_unsaved = server.tape().as_ref().is_some_and(|bytes| !bytes.is_empty());
+            driver.turn(&mut server, has_unsaved.then_some(TAPE_DELAY))?;
+            if let Some(tape) = &mut tape
+                && tape.saved_at.elapsed() >= TAPE_DELAY
+            {
+                tape.save(&mut server);
             }
         }
-        server.wake(Instant::now(), &mut out);
-        tape.iter_mut().for_each(|tape| tape.save(&mut server));
+        server.wake(Instant::now(), driver.outbox());
+        if let Some(tape) = &mut tape {
+            tape.save(&mut server);
+        }
         let summary = server.summary();
         print_line(if self.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
 
         let ended = Instant::now();
-        while lines.client_count() > 0 && ended.elapsed() < CURTAIN && !interrupt::has_come() {
-            lines.turn(&mut server, &mut out, Some(CURTAIN / 10))?;
-            lines.flush(&mut out);
+        while driver.line_client_count() > 0 && ended.elapsed() < CURTAIN && !interrupt::has_come() {
+            driver.turn(&mut server, Some(CURTAIN / 10))?;
         }
         tape.and_then(|tape| tape.error).map_or(Ok(()), Err)
     }

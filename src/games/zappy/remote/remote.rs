@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::games::zappy::DEFAULT_PORT;
 use crate::games::zappy::viewer::{LineSource, WorldView};
 use crate::job::Job;
-use crate::platform::lines::Calls;
+use crate::platform::line_client::LineClient;
 
 /// The most of a frame that reading takes, so that no server can freeze the window.
 const READING_TIME: Duration = Duration::from_millis(8);
@@ -18,8 +18,8 @@ const MAX_PLAYERS_ASKED: usize = 64;
 
 #[derive(Default)]
 pub struct Remote {
-    dialling: Option<Job<Result<Calls>>>,
-    calls: Option<Calls>,
+    dialling: Option<Job<Result<LineClient>>>,
+    calls: Option<LineClient>,
     greeted: bool,
     outgoing: Vec<u8>,
     players_asked_at: f32,
@@ -28,12 +28,12 @@ pub struct Remote {
 
 impl Remote {
     pub fn connected(host: &str, port: u16) -> Result<Self> {
-        Ok(Self { calls: Some(Calls::dial(host, port, 1)?), ..Self::default() })
+        Ok(Self { calls: Some(LineClient::dial(host, port, 1)?), ..Self::default() })
     }
 
     /// Connects beside the loop.
     pub fn dialling(address: String) -> Self {
-        Self { dialling: Some(Job::start(move || Calls::dial(&address, DEFAULT_PORT, 1))), ..Self::default() }
+        Self { dialling: Some(Job::start(move || LineClient::dial(&address, DEFAULT_PORT, 1))), ..Self::default() }
     }
 
     fn ask(&mut self, mirror: &WorldView) {

@@ -47,7 +47,7 @@ impl Server {
 
     pub(super) fn hear_player(&mut self, slot: usize, command: Command, out: &mut Outbox) {
         let player = &mut self.world.players[slot];
-        if out.unsent(player.client).len() > DROPPED_AT {
+        if out.unsent_len(player.client) > DROPPED_AT {
             return self.bury(slot, out);
         }
         if player.queue.len() < MAX_UNANSWERED {
@@ -113,7 +113,7 @@ impl Server {
         };
         self.world.teams[self.world.players[slot].team].commands += 1;
         let (world, player) = (&self.world, &self.world.players[slot]);
-        let reply = if player.queue.is_empty() { out.to(player.client) } else { out.unhurried(player.client) };
+        let reply = if player.queue.is_empty() { out.to(player.client) } else { out.batched(player.client) };
         match command {
             Command::Look => wire::look(reply, world, player),
             Command::Inventory => wire::inventory(reply, &player.stock),
@@ -136,9 +136,9 @@ impl Server {
     fn broadcast(&mut self, slot: usize, text: &[u8], out: &mut Outbox) -> bool {
         let sender = &self.world.players[slot];
         for (_, listener) in self.world.players.iter().filter(|&(other, _)| other != slot) {
-            if out.unsent(listener.client).len() < DEAF_AT {
+            if out.unsent_len(listener.client) < DEAF_AT {
                 let direction = listener.facing.hears(self.world.torus.offset(listener.place, sender.place));
-                let line = out.unhurried(listener.client);
+                let line = out.batched(listener.client);
                 let parts: [&[u8]; 5] = [b"message ", &[b'0' + direction], b", ", text, b"\n"];
                 parts.iter().for_each(|part| line.extend_from_slice(part));
             }

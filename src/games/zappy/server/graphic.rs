@@ -79,7 +79,7 @@ impl Audience {
         if self.news.is_empty() {
             return;
         }
-        self.watchers.iter().for_each(|(client, _)| out.unhurried(*client).extend_from_slice(&self.news));
+        self.watchers.iter().for_each(|(client, _)| out.batched(*client).extend_from_slice(&self.news));
         if let Some(tape) = &mut self.tape {
             if std::mem::replace(&mut self.taped_unit, time / UNIT) != self.taped_unit {
                 wire::line(tape, format_args!("@{}", self.taped_unit));
@@ -140,7 +140,7 @@ impl Server {
         if out.is_closed(client) {
             return;
         }
-        while out.unsent(client).len() < ROOM {
+        while out.unsent_len(client) < ROOM {
             let Some(request) = self.audience.watchers[index].1.pop_front() else { return };
             if let Some(rest) = self.answer(client, request, out) {
                 self.audience.watchers[index].1.push_front(rest);

@@ -18,7 +18,7 @@ pub use summary::Summary;
 use self::clock::{Clock, Due, Schedule, Time};
 use super::command::Command;
 use super::rules::Torus;
-use crate::serve::{ClientEvent, ClientId, Outbox, Service};
+use crate::serve::{ClientEvent, ClientId, CommitError, Outbox, Service};
 
 /// How long a client may take to name its team.
 const LOBBY_TIME: Duration = Duration::from_secs(60);
@@ -174,7 +174,7 @@ impl Service for Server {
     fn handle(&mut self, now: Instant, event: ClientEvent<'_>, out: &mut Outbox) {
         self.catch_up(now, out);
         match event {
-            ClientEvent::Joined(client, _) => {
+            ClientEvent::Connected(client, _) => {
                 self.roles.resize(self.roles.len().max(client.slot() + 1), Role::Gone);
                 self.roles[client.slot()] = Role::Nameless(client);
                 self.nameless += 1;
@@ -182,9 +182,9 @@ impl Service for Server {
                 self.turbo.wait_for(client, now);
                 out.send(client, b"WELCOME\n");
             }
-            ClientEvent::Line(client, line) => self.hear(client, line, out),
+            ClientEvent::Message(client, line) => self.hear(client, line, out),
             ClientEvent::LineTooLong(client) => self.hear(client, b"", out),
-            ClientEvent::Left(client) => match self.roles[client.slot()] {
+            ClientEvent::Disconnected(client) => match self.roles[client.slot()] {
                 Role::Player(slot) => self.bury(slot, out),
                 Role::Watcher => self.audience.dismiss(client),
                 Role::Nameless(_) | Role::Gone => self.show_out(client, out),
@@ -209,5 +209,10 @@ impl Service for Server {
         let timer = self.schedule.next().map(|time| self.clock.instant_of(time));
         let lobby = self.lobby.front().map(|&(limit, _)| limit);
         [timer, self.next_jump(), self.audience.resume_at, lobby].into_iter().flatten().min()
+    }
+
+    /// A match stores nothing that its replies depend on.
+    fn commit(&mut self, _: Instant, _: &mut Outbox) -> Result<(), CommitError> {
+        Ok(())
     }
 }

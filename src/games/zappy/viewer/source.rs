@@ -58,7 +58,7 @@ impl LineSource for LocalMatch {
             self.game.advance(passed);
             world.units += passed.as_secs_f64() * f64::from(world.frequency);
         }
-        for line in self.game.out.take(self.watcher).split(|&byte| byte == b'\n') {
+        for line in self.game.take_replies(self.watcher).split(|&byte| byte == b'\n') {
             world.handle_line(line);
         }
         let fresh = self.game.server.tape();

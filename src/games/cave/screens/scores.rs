@@ -1,8 +1,8 @@
 //! The scores in the cave that is kept on this PC.
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
-use super::keep::{file, peek};
+use crate::games::cave::server::read_stored_world;
 use crate::store::Disk;
 use crate::ui::{Context, Page, action_row};
 
@@ -10,11 +10,7 @@ const MAX_ROWS: usize = 100;
 
 /// Each player's name, score and points for writing, the best first.
 fn read(disk: &dyn Disk) -> Result<Vec<(String, u32, u32)>> {
-    let path = file(disk);
-    if disk.stamp(&path).is_none() {
-        return Ok(Vec::new());
-    }
-    let world = peek(disk).with_context(|| format!("cannot read {}", path.display()))?;
+    let Some(world) = read_stored_world(disk)? else { return Ok(Vec::new()) };
     let best = world.ranking().into_iter().take(MAX_ROWS).map(|who| world.player(who));
     Ok(best.map(|player| (player.name.clone(), player.score(), player.author_points)).collect())
 }

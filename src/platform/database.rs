@@ -37,7 +37,7 @@ impl Database {
         attempt().with_context(|| format!("cannot open {}", path.display()))
     }
 
-    pub fn is_held(path: &Path) -> bool {
+    pub fn is_locked(path: &Path) -> bool {
         matches!(lock(path), Ok(None))
     }
 

@@ -6,7 +6,7 @@ use crate::serve::{ClientId, Outbox};
 
 const PROMPT: &[u8] = b"> ";
 
-fn write_report(report: &Report, buffer: &mut Vec<u8>) {
+pub(super) fn write_report(report: &Report, buffer: &mut Vec<u8>) {
     serde_json::to_writer(&mut *buffer, report).expect("a report can be written to memory");
     buffer.push(b'\n');
 }
@@ -20,7 +20,7 @@ struct Voice<'a> {
 
 impl Voice<'_> {
     fn buffer(&mut self, id: ClientId) -> &mut Vec<u8> {
-        if self.asker == Some(id) { self.out.to(id) } else { self.out.unhurried(id) }
+        if self.asker == Some(id) { self.out.to(id) } else { self.out.batched(id) }
     }
 
     fn say(&mut self, session: &mut Session, tone: Tone, text: &str) {
@@ -62,14 +62,14 @@ impl Monitor {
         session.addressed = true;
         self.addressed.push(id);
         self.asker = Some(id);
-        let before = out.unsent(id).len();
+        let before = out.unsent_len(id);
         work(self, out);
         self.deliver_trial(id, out);
         self.spread(out);
         if let Some(session) = self.session(id) {
             // A reply that waits for a password's hash has its prompt then.
             session.addressed = session.held.is_none();
-            if session.addressed && !session.rich && out.unsent(id).len() == before {
+            if session.addressed && !session.rich && out.unsent_len(id) == before {
                 out.send(id, b"\r\n");
             }
         }
@@ -101,7 +101,7 @@ impl Monitor {
         self.spread(out);
         while let Some(id) = self.addressed.pop() {
             let Some(session) = find(&mut self.sessions, id) else { continue };
-            let buffer = if self.asker == Some(id) { out.to(id) } else { out.unhurried(id) };
+            let buffer = if self.asker == Some(id) { out.to(id) } else { out.batched(id) };
             match session.player {
                 _ if !std::mem::take(&mut session.addressed) => {}
                 _ if !session.rich => buffer.extend_from_slice(PROMPT),

@@ -42,27 +42,27 @@ enum Errand {
 }
 
 /// A password to hash or check.
-pub struct Hashing {
+pub struct HashJob {
     client: ClientId,
     errand: Errand,
     password: String,
 }
 
-pub struct Hashed {
+pub struct HashResult {
     client: ClientId,
     errand: Errand,
     /// `None` if the password is wrong.
     hash: Option<String>,
 }
 
-impl Hashing {
-    pub fn run(self) -> Hashed {
+impl HashJob {
+    pub fn run(self) -> HashResult {
         let Self { client, errand, password } = self;
         let hash = match &errand {
             Errand::Connect(_, stored) => passwords::is_right(&password, stored).then(|| stored.clone()),
             Errand::Create(_) | Errand::Change(_) => passwords::hash(&password),
         };
-        Hashed { client, errand, hash }
+        HashResult { client, errand, hash }
     }
 }
 
@@ -88,7 +88,7 @@ impl Monitor {
             addressed: false,
         });
         let neighbours = || self.sessions.iter().flatten().filter(|session| session.ip == ip).count();
-        if self.rules.rate_limits && !ip.is_loopback() && neighbours() > MAX_SESSIONS_FROM_AN_ADDRESS {
+        if self.config.rate_limits && !ip.is_loopback() && neighbours() > MAX_SESSIONS_FROM_AN_ADDRESS {
             self.say(id, Tone::Refusal, "There are too many connections from your address.", out);
             self.hang_up(id, None, false, out);
         } else if !rich {
@@ -140,16 +140,16 @@ impl Monitor {
         let guessed_at = if let Errand::Connect(who, _) = errand { Some(Attempter::Name(who)) } else { None };
         let refusal = if guessed_at.is_none() && !PASSWORD_LETTERS.contains(&password.chars().count()) {
             "A password has 6 to 200 letters."
-        } else if self.hashings_out >= MAX_HASHINGS
-            || self.rules.rate_limits
+        } else if self.pending_hashes >= MAX_HASHINGS
+            || self.config.rate_limits
                 && !(guessed_at.is_none_or(|name| self.attempts(name).allows(now))
                     && self.attempts(Attempter::Address(ip)).try_acquire(now))
         {
             "There have been too many tries. Wait a minute."
         } else {
             self.session(client).into_iter().for_each(|session| session.held = Some(Vec::new()));
-            self.hashings_out += 1;
-            return self.hashings.push(Hashing { client, errand, password: password.into() });
+            self.pending_hashes += 1;
+            return self.hash_jobs.push(HashJob { client, errand, password: password.into() });
         };
         self.say(client, Tone::Refusal, refusal, out);
     }
@@ -180,17 +180,22 @@ impl Monitor {
         self.start_hashing(now, id, Errand::Change(who), password, out);
     }
 
-    /// Passwords that are waiting. Each result goes to [`Monitor::hashed`].
-    pub fn take_hashings(&mut self) -> Vec<Hashing> {
-        std::mem::take(&mut self.hashings)
+    /// Passwords that are waiting. Each result goes to [`Monitor::handle_hash_result`].
+    pub fn take_hash_jobs(&mut self) -> Vec<HashJob> {
+        std::mem::take(&mut self.hash_jobs)
     }
 
-    pub fn hashed(&mut self, now: Instant, Hashed { client, errand, hash }: Hashed, out: &mut Outbox) {
-        self.hashings_out -= 1;
+    pub fn handle_hash_result(
+        &mut self,
+        now: Instant,
+        HashResult { client, errand, hash }: HashResult,
+        out: &mut Outbox,
+    ) {
+        self.pending_hashes -= 1;
         let Some(held) = self.session(client).and_then(|session| session.held.take()) else { return };
         self.answer(client, out, |monitor, out| {
             let outcome = match (errand, hash) {
-                _ if monitor.pause().is_some() => Err(monitor.pause().unwrap_or_default().to_owned()),
+                _ if monitor.pause_reason().is_some() => Err(monitor.pause_reason().unwrap_or_default().to_owned()),
                 (Errand::Create(name), Some(hash)) => monitor.world.register(&name, hash, false),
                 (Errand::Connect(who, _), Some(hash)) if hash == monitor.world.player(who).password_hash => Ok(who),
                 (Errand::Connect(who, _), _) => {
@@ -208,7 +213,7 @@ impl Monitor {
                 Err(refusal) => monitor.say(client, Tone::Refusal, &refusal, out),
             }
         });
-        held.into_iter().for_each(|request| self.request(now, client, request, out));
+        held.into_iter().for_each(|request| self.handle_request(now, client, request, out));
     }
 
     /// Lets in the player at this PC's own keyboard, who needs no password. `wish` is their name in the arcade.
@@ -241,7 +246,7 @@ impl Monitor {
         self.session(id).into_iter().for_each(|session| session.player = Some(who));
         self.say(id, Tone::Speech, &format!("Welcome, {}.", self.world.player(who).name), out);
         self.world.enter(who);
-        if let Some(trouble) = self.trouble().map(str::to_owned) {
+        if let Some(trouble) = self.save_error().map(str::to_owned) {
             self.world.tell(who, Tone::Refusal, &trouble);
         }
     }

@@ -11,14 +11,14 @@ use crate::net::{RpcClient, RpcConnection};
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
-pub struct Udp;
+pub struct UdpRpcClient;
 
 struct Errand {
     wire: TransportSocket,
     peer: Option<PeerId>,
 }
 
-impl RpcClient for Udp {
+impl RpcClient for UdpRpcClient {
     fn connect(&self, address: &str, default_port: u16, purpose: Protocol) -> Result<Box<dyn RpcConnection>> {
         let addresses = look_up(address, default_port)?;
         let socket = Socket::bind(None, 0).context("cannot open a socket")?;

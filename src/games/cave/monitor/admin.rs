@@ -1,5 +1,7 @@
 //! What the owner of the cave's files can ask for from the command line.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Monitor, passwords};
@@ -9,8 +11,9 @@ use crate::games::cave::world::{OPERATOR, PlayerId};
 use crate::net::Code;
 use crate::serve::Outbox;
 
+/// A command from the owner of the cave's files.
 #[derive(Serialize, Deserialize)]
-pub enum Order {
+pub enum AdminCommand {
     Compile {
         files: Vec<SourceFile>,
         author: Option<String>,
@@ -28,42 +31,58 @@ pub enum Order {
         approved: bool,
     },
     ResetPassword(String),
+    /// Copies the database to this absolute path.
+    BackUp(PathBuf),
 }
 
+impl AdminCommand {
+    /// Whether the command fails while the cave cannot be saved.
+    pub fn needs_commit(&self) -> bool {
+        !matches!(self, Self::BackUp(_))
+    }
+}
+
+/// What an [`AdminCommand`] gives.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Answer {
+pub struct AdminOutput {
     pub text: String,
     /// Each author's name and source.
     pub sources: Vec<(String, String)>,
 }
 
 impl Monitor {
-    pub fn obey(&mut self, order: Order, out: &mut Outbox) -> Result<Answer, String> {
-        if let Some(trouble) = self.trouble() {
-            return Err(trouble.into());
+    /// Runs a command. The error is a message for whoever gave it.
+    pub fn run_admin(&mut self, command: AdminCommand, out: &mut Outbox) -> Result<AdminOutput, String> {
+        // A backup is most wanted when saving fails.
+        if let Some(error) = self.save_error().filter(|_| command.needs_commit()) {
+            return Err(error.into());
         }
-        let text = match order {
-            Order::Compile { files, author, only_check } => {
+        let text = match command {
+            AdminCommand::BackUp(path) => {
+                self.storage.back_up(&path).map_err(|error| format!("{error:#}"))?;
+                format!("The cave is backed up in {}.", path.display())
+            }
+            AdminCommand::Compile { files, author, only_check } => {
                 let author = author.map_or(Ok(OPERATOR), |name| self.named(&name))?;
                 let plan =
                     self.world.plan(author, &files).map_err(|mistakes| format!("nothing was merged\n{mistakes}"))?;
                 if only_check { format!("No mistakes: {}.", plan.summary) } else { self.merge(author, plan) }
             }
-            Order::Disassemble(name) => self.disassemble(name.map(|name| name.to_lowercase()))?,
-            Order::Export => return Ok(self.export()),
-            Order::Keeper { name, appointed } => {
+            AdminCommand::Disassemble(name) => self.disassemble(name.map(|name| name.to_lowercase()))?,
+            AdminCommand::Export => return Ok(self.export()),
+            AdminCommand::Keeper { name, appointed } => {
                 self.world.set_keeper(self.person(&name)?, appointed);
                 format!("{name} is {} a keeper.", if appointed { "now" } else { "no longer" })
             }
-            Order::Approve { name, approved } => self.world.approve(self.named(&name)?, approved)?,
-            Order::ResetPassword(name) => {
+            AdminCommand::Approve { name, approved } => self.world.approve(self.named(&name)?, approved)?,
+            AdminCommand::ResetPassword(name) => {
                 let password = format!("{}-{}", Code::generate(), Code::generate());
                 self.world.set_password_hash(self.person(&name)?, passwords::hash(&password).ok_or("hashing failed")?);
                 format!("The password of {name} is now: {password}")
             }
         };
         self.deliver(out);
-        Ok(Answer { text, ..Answer::default() })
+        Ok(AdminOutput { text, ..AdminOutput::default() })
     }
 
     fn named(&self, name: &str) -> Result<PlayerId, String> {
@@ -93,12 +112,12 @@ impl Monitor {
         })
     }
 
-    fn export(&self) -> Answer {
+    fn export(&self) -> AdminOutput {
         let sources = self
             .world
             .authors()
             .into_iter()
             .map(|author| (self.world.player(author).name.to_lowercase(), self.world.source_of(author)));
-        Answer { text: String::new(), sources: sources.collect() }
+        AdminOutput { text: String::new(), sources: sources.collect() }
     }
 }

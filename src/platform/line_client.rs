@@ -9,31 +9,31 @@ use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 use slab::Slab;
 
-use super::waiting::{allow_sockets, wait};
+use super::poll::{allow_sockets, wait_precisely};
 use crate::platform::network::addresses::look_up;
-use crate::serve::Splitter;
+use crate::serve::LineSplitter;
 
 const CONNECT_TIME: Duration = Duration::from_secs(5);
 /// Longer lines are skipped. A look over a crowd of 10,000 fits.
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_UNSENT_BYTES: usize = 1 << 20;
 
-struct Call {
+struct Connection {
     stream: TcpStream,
-    splitter: Splitter,
+    splitter: LineSplitter,
     readable: bool,
     hung_up: bool,
 }
 
-pub struct Calls {
+pub struct LineClient {
     poll: Poll,
     events: Events,
     address: SocketAddr,
-    calls: Slab<Call>,
+    calls: Slab<Connection>,
     buffer: Vec<u8>,
 }
 
-impl Calls {
+impl LineClient {
     /// Finds the server and opens call 0. It blocks, for a few seconds at most.
     pub fn dial(host: &str, port: u16, max_calls: usize) -> Result<Self> {
         allow_sockets(max_calls);
@@ -60,7 +60,7 @@ impl Calls {
         stream.set_nodelay(true)?;
         let mut stream = TcpStream::from_std(stream);
         self.poll.registry().register(&mut stream, Token(self.calls.vacant_key()), Interest::READABLE)?;
-        Ok(self.calls.insert(Call { stream, splitter: Splitter::default(), readable: false, hung_up: false }))
+        Ok(self.calls.insert(Connection { stream, splitter: LineSplitter::default(), readable: false, hung_up: false }))
     }
 
     pub fn close(&mut self, call: usize) {
@@ -70,7 +70,7 @@ impl Calls {
     /// Gives the calls that have something to read, waiting at most `timeout` for there to be any.
     pub fn wait(&mut self, timeout: Duration) -> io::Result<Vec<usize>> {
         let unread = self.calls.iter().any(|(_, call)| call.readable);
-        wait(&mut self.poll, &mut self.events, Some(if unread { Duration::ZERO } else { timeout }))?;
+        wait_precisely(&mut self.poll, &mut self.events, Some(if unread { Duration::ZERO } else { timeout }))?;
         for event in &self.events {
             if let Some(call) = self.calls.get_mut(event.token().0) {
                 call.readable = true;

@@ -27,7 +27,7 @@ fn style(tone: Tone) -> Style {
 }
 
 #[derive(Default)]
-pub struct Scroll {
+pub struct Scrollback {
     texts: VecDeque<(Tone, String)>,
     rows: VecDeque<(Tone, String)>,
     /// To which `rows` are wrapped, and how many of them fit.
@@ -39,7 +39,7 @@ pub struct Scroll {
     fresh: Option<usize>,
 }
 
-impl Scroll {
+impl Scrollback {
     const PITCH: i32 = 16;
 
     pub fn add(&mut self, tone: Tone, words: &str) {

@@ -1,6 +1,6 @@
 //! The panel beside the text: the map, and what the player has.
 
-use crate::games::cave::server::poster::THREAD;
+use crate::games::cave::screens::poster::THREAD;
 use crate::games::cave::wire::{Cell, View};
 use crate::gfx::{Canvas, Point, Rect, Sdf, Vec2f};
 use crate::ui::theme;

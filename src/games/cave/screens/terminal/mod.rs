@@ -1,10 +1,10 @@
 //! The cave in the game window. It is an ordinary client of a monitor, here or at a friend's.
 
-mod aside;
-mod line;
+mod sidebar;
+
 mod picker;
 mod prompt;
-mod scroll;
+mod scrollback;
 
 use std::cell::RefCell;
 use std::net::SocketAddr;
@@ -12,20 +12,22 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::front::HOW_TO_PLAY;
-use super::guest::Guest;
-use super::{Keep, Porch, TITLE};
+use super::menu::HOW_TO_PLAY;
+
 use crate::controls::{Button, Key, Nav, PadButton, Press, Pressed};
+use crate::games::cave::TITLE;
+use crate::games::cave::server::connection::{self, Connection};
+use crate::games::cave::server::{CaveServer, HostOptions, Invitation};
 use crate::games::cave::wire::{Report, Request, Tone, View};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::sim::Name;
 use crate::sound::effects;
 use crate::ui::{Context, Hint, KeyHint, Page, Row, RowAction, Scene, TextEntry, Transition, theme};
-use line::Line;
+
 use picker::{Pick, Picked, Picker};
 use prompt::Prompt;
-use scroll::Scroll;
+use scrollback::Scrollback;
 
 const MAX_SPELLED_LETTERS: usize = 200;
 
@@ -37,11 +39,14 @@ enum Standing {
     Left,
 }
 
+/// The scene in which the cave is played.
 pub struct Terminal {
-    line: Line,
+    connection: Box<dyn Connection>,
+    /// How friends join, if this window hosts the cave for them.
+    invitation: Option<Invitation>,
     standing: Standing,
     view: Option<View>,
-    scroll: Scroll,
+    scroll: Scrollback,
     prompt: Prompt,
     picker: Option<Picker>,
     /// A line that the on-screen keyboard has finished.
@@ -49,22 +54,35 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    fn new(line: Line) -> Self {
-        let (scroll, prompt, spelled) = Default::default();
-        Self { line, standing: Standing::Open, view: None, scroll, prompt, picker: None, spelled }
+    pub(super) fn new(connection: Box<dyn Connection>) -> Self {
+        Self {
+            connection,
+            invitation: None,
+            standing: Standing::Open,
+            view: None,
+            scroll: Scrollback::default(),
+            prompt: Prompt::default(),
+            picker: None,
+            spelled: Rc::default(),
+        }
     }
 
-    /// In the cave in the data folder. With a porch, friends can come in.
-    pub fn at_home(porch: Option<Porch>, cx: &Context) -> Result<Self> {
-        let invitation = porch.as_ref().map(Porch::invitation);
-        let mut terminal =
-            Self::new(Line::home(Keep::open(&cx.disk, super::rules(cx))?, porch, cx.prefs.players[0].name.to_string()));
-        invitation.into_iter().for_each(|words| terminal.scroll.add(Tone::Exits, &words));
+    /// Runs the data folder's cave in this window. With `hosting`, friends can join it.
+    pub fn at_home(hosting: Option<HostOptions>, cx: &Context) -> Result<Self> {
+        let name = &cx.prefs.players[0].name;
+        let mut server = CaveServer::open(&*cx.disk, super::monitor_config(cx))?;
+        let invitation = hosting.map(|options| server.host(options, name)).transpose()?;
+        let mut terminal = Self::new(connection::in_process(server, name));
+        if let Some(invitation) = &invitation {
+            terminal.scroll.add(Tone::Exits, &invitation.text());
+        }
+        terminal.invitation = invitation;
         Ok(terminal)
     }
 
+    /// Joins a friend's cave.
     pub fn visiting(addresses: Vec<SocketAddr>, code: Option<Code>) -> Result<Self> {
-        Ok(Self::new(Line::Away(Box::new(Guest::call(addresses, code)?))))
+        Ok(Self::new(connection::to_peer(addresses, code)?))
     }
 
     fn enter(&mut self, line: String, cx: &mut Context) {
@@ -72,7 +90,7 @@ impl Terminal {
             Standing::Open if line.is_empty() => self.scroll.page(-1),
             Standing::Open => {
                 self.scroll.add(Tone::Echo, &format!("> {}", prompt::masked(&line)));
-                self.line.send(Request::Line(line));
+                self.connection.send(Request::Line(line));
             }
             Standing::NeedsCode => cx.report(line.parse()).into_iter().for_each(|code| self.open_again(Some(code))),
             Standing::Ended | Standing::Left => self.open_again(None),
@@ -81,14 +99,14 @@ impl Terminal {
 
     fn open_again(&mut self, code: Option<Code>) {
         self.standing = Standing::Open;
-        self.line.open_again(code);
+        self.connection.reconnect(code);
     }
 
     fn listen(&mut self, cx: &mut Context) {
         if let Some(line) = self.spelled.take() {
             self.enter(line, cx);
         }
-        for report in self.line.turn() {
+        for report in self.connection.poll_reports() {
             match report {
                 Report::Text(tone, words) => {
                     match tone {
@@ -110,9 +128,6 @@ impl Terminal {
                 Report::Ended(true) => self.standing = Standing::Left,
                 Report::Ended(false) => self.end(Standing::Ended, "You can go in again."),
             }
-        }
-        if let Some(news) = self.line.porch().and_then(|porch| porch.opener.as_mut()?.poll_change()) {
-            self.scroll.add(Tone::Event, &news.to_string());
         }
     }
 
@@ -158,7 +173,7 @@ impl Terminal {
 
     /// Leaving drops what is carried, and sends any guests home, so then it asks first.
     fn leave(&mut self, cx: &mut Context) -> Transition {
-        let invitation = self.line.porch().map(|porch| porch.invitation());
+        let invitation = self.invitation.as_ref().map(Invitation::text);
         if invitation.is_none() && self.view.as_ref().is_none_or(|view| view.carried.is_empty()) {
             return Transition::Pop;
         }
@@ -268,7 +283,7 @@ impl Scene for Terminal {
         self.listen(cx);
         match self.standing {
             // The host's own leaving does not close the cave on friends.
-            Standing::Left if self.line.porch().is_some() => {
+            Standing::Left if self.invitation.is_some() => {
                 self.end(Standing::Ended, "Friends can play on. You can go in again.")
             }
             Standing::Left => return Transition::Pop,
@@ -294,7 +309,7 @@ impl Scene for Terminal {
             canvas.label(bar.split_right(width + 10).0, format_args!("{trial}{}", view.name), theme::LABEL.right());
         }
         let (main, side) = body.split_right((body.w / 4).max(160));
-        aside::draw(canvas, side.split_left(6).1, self.view.as_ref());
+        sidebar::draw(canvas, side.split_left(6).1, self.view.as_ref());
         theme::panel(canvas, main);
         canvas.fill(main.inset(2, 2), theme::NIGHT);
         let (mut page, entry) = main.inset(9, 4).split_bottom(22);

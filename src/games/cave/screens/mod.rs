@@ -1,0 +1,50 @@
+//! The cave's screens: its menu, its terminal and its scores.
+
+mod menu;
+mod poster;
+mod scores;
+mod terminal;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::TITLE;
+use super::server::connection;
+use crate::app::games::Cabinet;
+use crate::games::cave::monitor::MonitorConfig;
+use crate::prefs::Setting;
+use crate::ui::Context;
+pub use scores::scores;
+pub use terminal::Terminal;
+
+pub const CABINET: Cabinet = Cabinet {
+    title: TITLE,
+    blurb: "Hunt for treasure in a cave of words, then write more of it.",
+    poster: poster::poster,
+    open: |_| Box::new(menu::menu()),
+};
+
+const IDLE_MINUTES: Setting =
+    Setting::number("cave", "idle_minutes", "Idle limit", 1..=240, MonitorConfig::IDLE_MINUTES as i32)
+        .in_steps_of(5)
+        .with_unit(" min")
+        .with_help("A player who types nothing for this long leaves the cave, and loses a few points.");
+
+pub const SETTINGS: &[&Setting] = &[&IDLE_MINUTES];
+
+fn monitor_config(cx: &Context) -> MonitorConfig {
+    MonitorConfig {
+        idle: Duration::from_secs(60 * cx.prefs.get(&IDLE_MINUTES) as u64),
+        must_save: false,
+        ..MonitorConfig::DEFAULT
+    }
+}
+
+/// Goes into the data folder's cave, through the Coinbox that is running it if one is.
+pub fn enter(cx: &Context) -> Result<Terminal> {
+    match connection::to_running_cave(&cx.disk, &cx.prefs.players[0].name) {
+        Some(connection) => Ok(Terminal::new(connection)),
+        None => Terminal::at_home(None, cx),
+    }
+}
