@@ -281,7 +281,7 @@ fn a_damaged_course_or_state_is_refused_or_harmless() {
 #[test]
 fn a_tuning_out_of_range_is_refused_by_name() {
     let refusal = Race::start(&setup(&hall(), 1, Tuning { turn_degrees: 0, ..no_countdown() })).err().unwrap();
-    assert_eq!(refusal.0, "the angle of one turn, in degrees, is 0; it must be 1 to 90");
+    assert_eq!(refusal.0, "turn_angle is 0; it must be from 1 to 90");
 }
 
 #[test]

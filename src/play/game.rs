@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::sim::{Bot, PlayerInfo, Setup, Sim};
 use crate::store::Disk;
 
+/// An action game: its rules, its bot, and where its levels come from.
 pub trait Game: Sim {
     /// The game's name for people.
     const TITLE: &'static str;
@@ -23,9 +24,14 @@ pub trait Game: Sim {
         Vec::new()
     }
 
-    /// The seed with which a round played here can be ranked. The same `chance` gives the same seed.
+    /// The seed with which a round played here can be ranked. The same `rng` gives the same seed.
     fn own_seed(rng: u64, _disk: &dyn Disk) -> Result<u64> {
         Ok(rng)
+    }
+
+    /// What this game adds to the JSON of `simulate` and `replay --verify`, such as a score.
+    fn json_fields(&self) -> Vec<(&'static str, serde_json::Value)> {
+        Vec::new()
     }
 
     /// Whether the gamemaster of a room is asked about a newcomer who does not know its code.

@@ -3,28 +3,28 @@
 use std::borrow::Borrow;
 use std::time::Duration;
 
-use super::replay::{Change, STEPS_BETWEEN_CHECKSUMS};
-use super::{RenderState, Replay, StepClock, Summary};
+use super::replay::Change;
+use super::{RenderState, Replay, StepClock};
 use crate::sim::{Sim, SimError, Tick, Turn};
 
 /// Seeking keeps at most this many saved states, evenly spaced.
-const MAX_BOOKMARKS: Tick = 32;
-const FEWEST_STEPS_BETWEEN_BOOKMARKS: Tick = 1200;
+const MAX_KEYFRAMES: Tick = 32;
+const MIN_STEPS_BETWEEN_KEYFRAMES: Tick = 1200;
 
-/// `R` is the replay or a reference to it.
+/// A replay that is being played. `R` is the replay or a reference to it.
 pub struct Playback<S: Sim, R = Replay<S>> {
     replay: R,
     sim: S,
-    forecast: S,
-    place: Place<S::Input>,
+    predicted: S,
+    cursor: Cursor<S::Input>,
     events: Vec<S::Event>,
     clock: StepClock,
-    bookmarks: Vec<(Place<S::Input>, Vec<u8>)>,
+    keyframes: Vec<(Cursor<S::Input>, Vec<u8>)>,
 }
 
 /// How far the log has been read.
 #[derive(Clone)]
-struct Place<I> {
+struct Cursor<I> {
     step: Tick,
     /// The turn for that step.
     turn: Turn<I>,
@@ -32,11 +32,11 @@ struct Place<I> {
     last_change: Tick,
 }
 
-impl<I: Copy + Default> Place<I> {
+impl<I: Copy + Default> Cursor<I> {
     fn first(seats: usize, changes: &[(Tick, Change<I>)]) -> Self {
-        let mut place = Self { step: 0, turn: Turn::idle(seats), changes_read: 0, last_change: 0 };
-        place.read_turn(changes);
-        place
+        let mut cursor = Self { step: 0, turn: Turn::idle(seats), changes_read: 0, last_change: 0 };
+        cursor.read_turn(changes);
+        cursor
     }
 
     fn read_turn(&mut self, changes: &[(Tick, Change<I>)]) {
@@ -44,9 +44,10 @@ impl<I: Copy + Default> Place<I> {
         while let Some(&(gap, change)) = changes.get(self.changes_read)
             && gap == self.step - self.last_change
         {
-            (self.changes_read, self.last_change) = (self.changes_read + 1, self.step);
+            self.changes_read += 1;
+            self.last_change = self.step;
             match change {
-                Change::Order(order) => self.turn.commands.push(order),
+                Change::Command(command) => self.turn.commands.push(command),
                 Change::Input(seat, input) => {
                     if let Some(held) = self.turn.inputs.get_mut(usize::from(seat)) {
                         *held = input;
@@ -62,13 +63,13 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
         let Replay { setup, log, .. } = replay.borrow();
         let sim = S::start(setup)?;
         Ok(Self {
-            place: Place::first(setup.players.len(), &log.changes),
-            forecast: sim.predict_copy(),
+            cursor: Cursor::first(setup.players.len(), &log.changes),
+            predicted: sim.predict_copy(),
             sim,
             replay,
             events: Vec::new(),
             clock: StepClock::default(),
-            bookmarks: Vec::new(),
+            keyframes: Vec::new(),
         })
     }
 
@@ -82,16 +83,16 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
 
     /// The turn of the coming step.
     pub fn turn(&self) -> &Turn<S::Input> {
-        &self.place.turn
+        &self.cursor.turn
     }
 
     /// Steps taken, countdown included.
     pub fn position(&self) -> Tick {
-        self.place.step
+        self.cursor.step
     }
 
     pub fn is_over(&self) -> bool {
-        self.place.step >= self.replay().steps()
+        self.cursor.step >= self.replay().steps()
     }
 
     /// Takes every step that `passed` holds, and tells `on_step` of each.
@@ -108,31 +109,32 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
     pub fn seek(&mut self, step: Tick) -> Result<(), SimError> {
         let replay = self.replay.borrow();
         let step = step.min(replay.steps());
-        let spacing = (replay.steps() / MAX_BOOKMARKS).max(FEWEST_STEPS_BETWEEN_BOOKMARKS);
-        match self.bookmarks.iter().rfind(|(place, _)| place.step <= step) {
-            Some((place, saved)) if step < self.place.step || place.step > self.place.step => {
-                (self.sim, self.place) = (S::load(&replay.setup, saved)?, place.clone());
+        let spacing = (replay.steps() / MAX_KEYFRAMES).max(MIN_STEPS_BETWEEN_KEYFRAMES);
+        match self.keyframes.iter().rfind(|(cursor, _)| cursor.step <= step) {
+            Some((cursor, saved)) if step < self.cursor.step || cursor.step > self.cursor.step => {
+                self.sim = S::load(&replay.setup, saved)?;
+                self.cursor = cursor.clone();
             }
-            None if step < self.place.step => {
+            None if step < self.cursor.step => {
                 self.sim = S::start(&replay.setup)?;
-                self.place = Place::first(replay.setup.players.len(), &replay.log.changes);
+                self.cursor = Cursor::first(replay.setup.players.len(), &replay.log.changes);
             }
             _ => {}
         }
-        while self.place.step < step {
+        while self.cursor.step < step {
             self.step()?;
-            if self.place.step >= self.bookmarks.last().map_or(0, |(place, _)| place.step) + spacing {
-                self.bookmarks.push((self.place.clone(), self.sim.save()));
+            if self.cursor.step >= self.keyframes.last().map_or(0, |(cursor, _)| cursor.step) + spacing {
+                self.keyframes.push((self.cursor.clone(), self.sim.save()));
             }
         }
         self.clock = StepClock::default();
-        self.forecast = self.sim.predict_copy();
+        self.predicted = self.sim.predict_copy();
         Ok(())
     }
 
     pub fn render_state(&self) -> RenderState<'_, S> {
         let blend = self.clock.blend(self.sim.step_time());
-        RenderState { confirmed: &self.sim, from: &self.sim, to: &self.forecast, blend }
+        RenderState { confirmed: &self.sim, from: &self.sim, to: &self.predicted, blend }
     }
 
     /// Plays to the end at full speed, and gives the last state if it is the one recorded.
@@ -140,33 +142,25 @@ impl<S: Sim, R: Borrow<Replay<S>>> Playback<S, R> {
         while !self.is_over() {
             self.step()?;
         }
-        if Summary::of(&self.sim) != self.replay().summary {
-            return Err(SimError("the recorded result is not what the inputs give".into()));
-        }
+        self.replay().check_result(&self.sim)?;
         Ok(self.sim)
     }
 
-    /// One step, whatever the time.
+    /// Takes one step, whatever the time.
     pub fn step(&mut self) -> Result<(), SimError> {
         let log = &self.replay.borrow().log;
         self.events.clear();
-        self.sim.step(&self.place.turn, &mut self.events);
-        self.place.step += 1;
-        self.place.read_turn(&log.changes);
-        let step = self.place.step;
-        if step.is_multiple_of(STEPS_BETWEEN_CHECKSUMS)
-            && log.checksums.get((step / STEPS_BETWEEN_CHECKSUMS) as usize - 1) != Some(&self.sim.checksum())
-        {
-            return Err(SimError(format!("by step {step} the inputs no longer give what was recorded")));
-        }
-        Ok(())
+        self.sim.step(&self.cursor.turn, &mut self.events);
+        self.cursor.step += 1;
+        self.cursor.read_turn(&log.changes);
+        self.replay().check_step(self.cursor.step, &self.sim)
     }
 
     fn look_ahead(&mut self) {
-        self.sim.predict_into(&mut self.forecast);
+        self.sim.predict_into(&mut self.predicted);
         if !self.is_over() {
             self.events.clear();
-            self.forecast.step(&self.place.turn, &mut self.events);
+            self.predicted.step(&self.cursor.turn, &mut self.events);
         }
     }
 }

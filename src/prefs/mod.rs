@@ -4,6 +4,7 @@ mod entries;
 mod file;
 mod profile;
 mod setting;
+pub mod tuning;
 
 use std::collections::BTreeMap;
 

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use serde::de::{Error as _, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
-/// Is encoded as a `Vec` is.
+/// A list that refuses to decode more than `MAX` items. It is encoded as a `Vec` is.
+#[derive(Serialize)]
 pub struct AtMost<T, const MAX: usize>(pub Vec<T>);
 
-/// For `#[serde(deserialize_with)]`.
+/// Decodes a `Vec` as an [`AtMost`]. It is for `#[serde(deserialize_with)]`.
 pub fn at_most<'de, D: Deserializer<'de>, T: Deserialize<'de>, const MAX: usize>(from: D) -> Result<Vec<T>, D::Error> {
     Ok(AtMost::<T, MAX>::deserialize(from)?.0)
 }

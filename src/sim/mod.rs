@@ -6,7 +6,9 @@ mod checksum;
 mod fixed;
 mod outcome;
 mod player;
-mod random;
+mod rng;
+mod tuning;
+mod version;
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -21,16 +23,19 @@ pub use checksum::checksum_of;
 pub use fixed::{Fixed, Vec2, cell_of, centre_of};
 pub use outcome::{Outcome, Placing};
 pub use player::{Name, PlayerInfo, Rgb, Shape, Skill};
-pub use random::Rng;
+pub use rng::Rng;
+pub use tuning::{MenuOption, NamedValues, Param, ParamValue, Tunable, Widget};
+pub use version::{Layout, PositionalTuning, check_version};
 
 /// A count of steps.
 pub type Tick = u32;
 /// An index into [`Setup::players`].
 pub type Seat = usize;
-/// More than any game seats, so that [`Setup::seats`] can say what is wrong.
-const SEATS_DECODED: usize = 256;
+/// The most seats that a file or a packet may list. It is more than any game has, so that [`Setup::seats`] can say
+/// what is wrong.
+pub(crate) const MAX_DECODED_SEATS: usize = 256;
 
-/// What can be stored in a replay and sent to a peer.
+/// A value that can be stored in a replay and sent to a peer.
 pub trait Data: Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync + 'static {}
 impl<T: Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync + 'static> Data for T {}
 
@@ -39,22 +44,38 @@ impl<T: Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync +
 pub trait Sim: Sized + 'static {
     /// The game's name on the command line, in replays and on the wire.
     const NAME: &'static str;
-    /// Raised whenever a released game would play the same turns differently.
+    /// The version of the rules. New rules come as tuning that is off in old setups, so every lower version still plays.
     const RULES_VERSION: u16;
     const MAX_SEATS: usize;
+    /// The versions of the level, the input and the state, which replays store.
+    const LAYOUT: Layout = Layout::FIRST;
+    /// How replay format 1 stored the tuning. A game that is newer than that format needs none.
+    const FORMAT_1_TUNING: PositionalTuning = PositionalTuning::Signed(&[]);
 
     /// What is played on. It may be large: it is shared, and travels once.
     type Level: Data;
     /// Every number that a setting or a later release may change.
-    type Tuning: Data + Default;
-    /// One seat's wish for one step. Any value that decodes must be harmless.
+    type Tuning: Tunable;
+    /// One seat's controls for one step. Any value that decodes must be harmless.
     type Input: Data + Copy + Eq + Default;
-    /// For sounds and sparks; the rules never read these back.
+    /// Something that happened in a step, for sounds and effects. The rules never read these back.
     type Event;
 
-    /// Refuses a setup that is out of range, since one may come from a file or a peer.
+    /// Decodes a level of layout `version` from the start of `bytes`, and gives the rest. A game that raises
+    /// [`Layout::level`] keeps a frozen copy of the old type, and converts it here.
+    fn take_level(_version: u16, bytes: &[u8]) -> Result<(Self::Level, &[u8]), SimError> {
+        Ok(postcard::take_from_bytes(bytes)?)
+    }
+
+    /// As [`Sim::take_level`], for an input.
+    fn take_input(_version: u16, bytes: &[u8]) -> Result<(Self::Input, &[u8]), SimError> {
+        Ok(postcard::take_from_bytes(bytes)?)
+    }
+
+    /// The state before the first step. Refuses a setup that is out of range, since one may come from a file or a
+    /// peer.
     fn start(setup: &Setup<Self>) -> Result<Self, SimError>;
-    /// Does nothing once there is an outcome.
+    /// Advances by one step. Does nothing once there is an outcome.
     fn step(&mut self, turn: &Turn<Self::Input>, events: &mut Vec<Self::Event>);
     /// How much real time one step stands for. It is constant through a round.
     fn step_time(&self) -> Duration;
@@ -64,18 +85,18 @@ pub trait Sim: Sized + 'static {
     fn is_out(&self, seat: Seat) -> bool;
     fn outcome(&self) -> Option<Outcome>;
 
-    /// For late joiners, repair and seeking.
+    /// The state as bytes, for late joiners, desync repair and seeking. They are never stored in a file.
     fn save(&self) -> Vec<u8>;
-    /// `saved` is untrusted: whatever loads must step without a panic.
+    /// The state that [`Sim::save`] gave. `saved` is untrusted: whatever loads must step without a panic.
     fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError>;
-    /// Covers everything that `step` can change, and is cheap enough for every step.
+    /// A hash of everything that `step` can change. It is cheap enough for every step.
     fn checksum(&self) -> u64;
 
     /// A cheap copy to step ahead on guessed turns. Stepping it never changes `self`. It is good only
     /// until `self` steps, and is never saved or checksummed.
     fn predict_copy(&self) -> Self;
-    /// As [`Sim::forecast`], reusing the memory of an earlier forecast of the same round.
-    fn predict_into(&self, forecast: &mut Self);
+    /// As [`Sim::predict_copy`], reusing the memory of an earlier copy of the same round.
+    fn predict_into(&self, copy: &mut Self);
 }
 
 /// A computer player. It sees the state that people see, and answers with the input that they give.
@@ -91,14 +112,14 @@ pub struct Setup<S: Sim> {
     pub seed: u64,
     /// How many rounds of the same match came before this one.
     pub round: u32,
-    #[serde(deserialize_with = "at_most::<_, _, SEATS_DECODED>")]
+    #[serde(deserialize_with = "at_most::<_, _, MAX_DECODED_SEATS>")]
     pub players: Vec<PlayerInfo>,
     pub level: Arc<S::Level>,
     pub tuning: S::Tuning,
 }
 
 impl<S: Sim> Setup<S> {
-    /// The check of the seat count with which every [`Sim::start`] begins.
+    /// The number of seats, if the game can have that many. Every [`Sim::start`] begins with this check.
     pub fn seats(&self) -> Result<usize, SimError> {
         match self.players.len() {
             seats if (1..=S::MAX_SEATS).contains(&seats) => Ok(seats),
@@ -131,7 +152,7 @@ impl<I: Copy + Default> Turn<I> {
     }
 }
 
-/// A logged happening that is no seat's input. Rules ignore an order for a seat that does not exist.
+/// Something in a turn that is no seat's input. Rules ignore a command for a seat that does not exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SimCommand {
     Left(Seat),

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{SEATS_DECODED, Seat, at_most};
+use super::{MAX_DECODED_SEATS, Seat, at_most};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// False if the round was given up or ran out of time.
     pub finished: bool,
     /// One for each seat.
-    #[serde(deserialize_with = "at_most::<_, _, SEATS_DECODED>")]
+    #[serde(deserialize_with = "at_most::<_, _, MAX_DECODED_SEATS>")]
     pub placings: Vec<Placing>,
 }
 

@@ -15,7 +15,7 @@ use crate::commands::coinbox;
 use crate::desktop::{Cabinet, Desktop, Process, eventually};
 use crate::formats::{contents, sample};
 
-/// Adds 1 to the version, whichever way the file gives it. Those of the original games' formats get a new entry.
+/// Adds 7 to the version, whichever way the file gives it. Those of the original games' formats get a new entry.
 fn newer(path: &Path, bytes: &[u8]) -> Vec<u8> {
     let marks: [&[u8]; 6] = [b"version = ", b"\"version\":", b"\"format\":", b"key ", b"replay\n", b"score\n"];
     let found = marks.iter().filter_map(|mark| Some(memchr::memmem::find(bytes, mark)? + mark.len())).min();
@@ -23,7 +23,7 @@ fn newer(path: &Path, bytes: &[u8]) -> Vec<u8> {
     match path.extension().unwrap().to_str().unwrap() {
         "settings" => bytes.extend(b"Teleports = 1\n"),
         "txt" => bytes.extend(b"t t t t t t\n"),
-        _ => bytes[found.unwrap()] += 1,
+        _ => bytes[found.unwrap()] += 7,
     }
     bytes
 }

@@ -9,13 +9,16 @@ use coinbox::games::worms::{self, Level, Maze, Worms};
 use coinbox::play::{LocalRound, Playback, RenderState, Replay, Stage, add_bots};
 use coinbox::sim::{Bot, Setup, SimCommand, Skill, Turn};
 use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
-use miniz_oxide::inflate::decompress_to_vec;
+use miniz_oxide::inflate::{decompress_to_vec, decompress_to_vec_zlib};
 
 use crate::kit::{FRAME, context, draw, folded, unfolded};
 
 pub trait Small: Playable {
     /// After how many steps a round is worth saving.
     const MOMENTS: &[u32] = &[20, 150, 200];
+
+    /// A released replay.
+    const FORMAT_1: &[u8];
 
     /// Quick to start, and short when stored.
     fn stages() -> &'static [Stage<Self>];
@@ -35,6 +38,8 @@ fn picture() -> Vec<u8> {
 }
 
 impl Small for Race {
+    const FORMAT_1: &[u8] = include_bytes!("../formats/rounds/maze-every-option.replay");
+
     fn stages() -> &'static [Stage<Self>] {
         static STAGES: LazyLock<[Stage<Race>; 1]> =
             LazyLock::new(|| [Stage { source_image: None, ..maze::stage_of("M", "m.png", picture().into()).unwrap() }]);
@@ -43,6 +48,8 @@ impl Small for Race {
 }
 
 impl Small for Worms {
+    const FORMAT_1: &[u8] = include_bytes!("../formats/rounds/worms-every-option.replay");
+
     fn stages() -> &'static [Stage<Self>] {
         static STAGES: LazyLock<[Stage<Worms>; 2]> = LazyLock::new(|| {
             let tuning = worms::Tuning { width: 250, height: 200, step_micros: 40_000, ..worms::Tuning::party() };
@@ -62,6 +69,8 @@ impl Small for Worms {
 }
 
 impl Small for Campaign {
+    const FORMAT_1: &[u8] = include_bytes!("../formats/rounds/qwar-every-option.replay");
+
     const MOMENTS: &[u32] = &[10, 200, 600, 1500];
 
     fn stages() -> &'static [Stage<Self>] {
@@ -108,13 +117,23 @@ fn play_on<G: Small>(mut sim: G, stage: &Stage<G>, setup: &Setup<G>) {
     assert_eq!(sim.outcome().unwrap().placings.len(), seats);
 }
 
-pub fn replays<G: Small>() -> Vec<Vec<u8>> {
-    let body = |stage| unfolded(&postcard::to_stdvec(&played::<G>(stage, 170).replay(stage)).unwrap());
-    G::stages().iter().map(body).collect()
+fn header<G: Small>(format: u8) -> Vec<u8> {
+    postcard::to_extend(&(u16::from(format), G::NAME, G::RULES_VERSION), b"coinbox replay\n".to_vec()).unwrap()
 }
 
+pub fn replays<G: Small>() -> Vec<Vec<u8>> {
+    let current = G::stages().iter().map(|stage| (2, played::<G>(stage, 170).replay(stage).to_bytes()));
+    let seed = |(format, file): (u8, Vec<u8>)| {
+        let body = decompress_to_vec_zlib(&file[header::<G>(format).len()..]).unwrap();
+        [vec![format], unfolded(&body)].concat()
+    };
+    current.chain([(1, G::FORMAT_1.to_vec())]).map(seed).collect()
+}
+
+/// The first byte is the format, and the rest is the body.
 pub fn replay<G: Small>(input: &[u8]) -> bool {
-    let header = postcard::to_extend(&(1u16, G::NAME, G::RULES_VERSION), b"coinbox replay\n".to_vec()).unwrap();
+    let [format, input @ ..] = input else { return false };
+    let header = header::<G>(*format);
     let Ok(replay) = Replay::<G>::from_bytes(&[header, compress_to_vec_zlib(&folded(input), 0)].concat()) else {
         return false;
     };

@@ -28,10 +28,11 @@ pub struct Walk<const SEATS: usize = 30> {
     rules: Rules,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rules {
-    pub steps: Tick,
-    pub code_only: bool,
+coinbox::tuning! {
+    pub struct Rules {
+        steps: Tick = Param::new(0..=i32::MAX, 0),
+        code_only: bool = Param::switch(false),
+    }
 }
 
 pub fn stage(steps: Tick, level_bytes: usize) -> Stage<Walk> {

@@ -33,8 +33,8 @@ fn a_dummy_goes_straight_to_the_border() {
 fn bots_outlast_a_dummy_by_unusual_rules() {
     let usual = Tuning::default();
     let unusual = [
-        Tuning { rotation: 90, rotation_mode: 0, ..usual },
-        Tuning { rotation: 15, rotation_mode: 0, ..usual },
+        Tuning { rotation: 90, continuous_rotation: false, ..usual },
+        Tuning { rotation: 15, continuous_rotation: false, ..usual },
         Tuning { speed_min: 80, rotation: 10, step_micros: 50_000, ..usual },
         Tuning { radius: 1, ..usual },
         Tuning { radius: 20, speed_min: 10, ..usual },

@@ -1,6 +1,7 @@
 //! Claims that hold over the whole range of every setting.
 
-use coinbox::games::worms::{Cause, Input, Tuning, Worms, tuning};
+use coinbox::games::worms::{Cause, Input, Tuning, Worms};
+use coinbox::sim::{Param, Tunable};
 use coinbox::sim::{Rng, Sim, Skill};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -9,8 +10,9 @@ use crate::kit::*;
 
 /// Each setting is at one end of its range as often as between them.
 fn any_tuning() -> impl Strategy<Value = Tuning> {
-    let value = |setting: &&coinbox::prefs::Setting| prop_oneof![1 => Just(setting.min), 1 => Just(setting.max), 2 => setting.min..=setting.max];
-    Vec::from_iter(tuning::ALL.iter().map(value)).prop_map(|values| {
+    let value =
+        |setting: &Param| prop_oneof![1 => Just(setting.min), 1 => Just(setting.max), 2 => setting.min..=setting.max];
+    Vec::from_iter(Tuning::PARAMS.iter().map(value)).prop_map(|values| {
         let mut values = values.into_iter();
         Tuning::from_fn(|_| values.next().unwrap())
     })
@@ -18,7 +20,14 @@ fn any_tuning() -> impl Strategy<Value = Tuning> {
 
 /// Any handling, in a plain wide arena.
 fn any_handling() -> impl Strategy<Value = Tuning> {
-    any_tuning().prop_map(|tuning| Tuning { width: 2000, height: 2000, gaps: 0, pickups: 0, teams: 0, ..tuning })
+    any_tuning().prop_map(|tuning| Tuning {
+        width: 2000,
+        height: 2000,
+        gaps: false,
+        pickups: false,
+        teams: 0,
+        ..tuning
+    })
 }
 
 proptest! {
@@ -55,7 +64,7 @@ proptest! {
     }
 
     #[test]
-    fn seat_order_decides_nothing(tuning in any_handling(), gaps in 0..2, seed: u64) {
+    fn seat_order_decides_nothing(tuning in any_handling(), gaps: bool, seed: u64) {
         let (tuning, random) = (Tuning { gaps, ..tuning }, &mut Rng::new(seed));
         let ring = 4 * tuning.radius + tuning.speed_min;
         let mut places = [(-ring, 0, 0), (0, -ring, 90), (ring, 0, 180), (0, ring, 270)]
@@ -92,15 +101,15 @@ proptest! {
         hold(&mut round, &[], 2500 / tuning.speed_min as u32);
         for _ in 0..90 / tuning.rotation {
             step(&mut round, &[Input::LEFT]);
-            hold(&mut round, &[STRAIGHT], 1 - tuning.rotation_mode as u32);
+            hold(&mut round, &[STRAIGHT], u32::from(!tuning.continuous_rotation));
         }
         hold(&mut round, &[], 2500 / tuning.speed_min as u32);
         prop_assert_eq!(cause(&round, 0), None);
     }
 
     #[test]
-    fn no_worm_lives_by_spinning(tuning in any_handling(), gaps in 0..2) {
-        let mut round = placed(Tuning { gaps, rotation_mode: 1, ..tuning }, &[(1000, 1000, 0)]);
+    fn no_worm_lives_by_spinning(tuning in any_handling(), gaps: bool) {
+        let mut round = placed(Tuning { gaps, continuous_rotation: true, ..tuning }, &[(1000, 1000, 0)]);
         hold(&mut round, &[Input::RIGHT], 1000);
         prop_assert!(round.is_out(0));
     }

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use coinbox::games::worms::{Cause, Event, Input, Level, Maze, Power, Target, Teams, Tuning, Worms};
+use coinbox::games::worms::{Cause, Event, Input, Level, Maze, PickupAction, PickupKind, Teams, Tuning, Worms};
 use coinbox::maze_image::SHIPPED;
 use coinbox::sim::{Setup, Sim, SimCommand, Skill, Turn};
 
@@ -64,11 +64,12 @@ fn a_lone_worm_trains_until_it_crashes_or_the_round_is_ended() {
 
 #[test]
 fn keys_act_at_each_step_or_once_a_press() {
-    for (mode, degrees, speed) in [(1, 50, 30), (0, 10, 24)] {
+    for (mode, degrees, speed) in [(true, 50, 30), (false, 10, 24)] {
         let tuning = Tuning { rotation: 10, acceleration: 4, speed_min: 20, speed_max: 30, ..square(400) };
-        let mut round = placed(Tuning { rotation_mode: mode, acceleration_mode: mode, ..tuning }, &[(200, 200, 0)]);
+        let mut round =
+            placed(Tuning { continuous_rotation: mode, continuous_acceleration: mode, ..tuning }, &[(200, 200, 0)]);
         hold(&mut round, &[Input::RIGHT.with(Input::FASTER, true)], 5);
-        assert_eq!((round.worms()[0].heading.signed() / 64, round.worms()[0].speed()), (degrees, speed));
+        assert_eq!((round.worms()[0].heading.signed() / 64, round.worms()[0].speed(&tuning)), (degrees, speed));
     }
 }
 
@@ -81,7 +82,7 @@ fn speed_is_in_tenths_of_a_pixel_and_the_minimum_wins() {
 
 #[test]
 fn a_worm_wraps_round_and_meets_its_own_tail() {
-    let mut round = placed(Tuning { wrap: 1, ..square(300) }, &[(200, 1, 0)]);
+    let mut round = placed(Tuning { wrap: true, ..square(300) }, &[(200, 1, 0)]);
     hold(&mut round, &[], 300);
     assert_eq!(cause(&round, 0), Some(Cause::Worm(0)));
     assert!((190..200).contains(&round.worms()[0].at.x.floor()));
@@ -97,8 +98,8 @@ fn only_a_gap_lets_a_worm_through() {
         };
         (40..440).step_by(5).filter(crosses).count()
     };
-    assert_eq!(crossings(0), 0);
-    assert!((1..12).contains(&crossings(1)));
+    assert_eq!(crossings(false), 0);
+    assert!((1..12).contains(&crossings(true)));
 }
 
 #[test]
@@ -112,18 +113,19 @@ fn every_pickup_turns_up_and_acts_on_whom_it_says() {
             round.step(&turn(&round), &mut events);
             for event in events.drain(..) {
                 let Event::Took(seat, pickup) = event else { continue };
-                seen.insert(pickup.power as u8);
-                assert!(match pickup.power.target() {
-                    Target::Taker(effect) => round.worms()[seat].is(effect),
-                    Target::Rivals(effect) => (0..4).all(|other| other == seat || round.worms()[other].is(effect)),
-                    Target::Arena if pickup.power == Power::Open => round.wraps(),
-                    Target::Arena => round.wipes() > wipes && round.save().len() < 600,
+                seen.insert(pickup.kind as u8);
+                assert!(match pickup.kind.action() {
+                    PickupAction::Taker(effect) => round.worms()[seat].effects.has(effect),
+                    PickupAction::Rivals(effect) =>
+                        (0..4).all(|other| other == seat || round.worms()[other].effects.has(effect)),
+                    PickupAction::OpenBorder => round.wraps(),
+                    PickupAction::WipeTrails => round.wipes() > wipes && round.save().len() < 600,
                 });
                 assert_eq!(Worms::load(&setup, &round.save()).unwrap().checksum(), round.checksum());
             }
         }
     }
-    assert_eq!(seen.len(), Power::ALL.len());
+    assert_eq!(seen.len(), PickupKind::ALL.len());
 }
 
 #[test]

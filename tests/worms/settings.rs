@@ -2,8 +2,8 @@ use std::fs;
 use std::path::Path;
 
 use coinbox::games::worms::screens::{read_files, save_files};
+use coinbox::games::worms::settings_file::GAME;
 use coinbox::games::worms::settings_file::Sheet;
-use coinbox::games::worms::tuning::{self, RADIUS, SPEED_MIN};
 use coinbox::prefs::ALWAYS_READY;
 use coinbox::sim::Name;
 use serde_json::{Value, json};
@@ -50,7 +50,7 @@ fn a_fault_names_what_was_written_its_line_and_the_range() {
 
 #[test]
 fn every_setting_takes_both_ends_of_its_range_and_no_more() {
-    for setting in tuning::ALL {
+    for setting in GAME {
         let takes = |value: i32| Sheet::parse(&format!("{} = {value}", setting.key), Path::new("x")).errors.is_empty();
         assert_eq!([setting.min - 1, setting.min, setting.max, setting.max + 1].map(takes), [false, true, true, false]);
     }
@@ -62,9 +62,9 @@ fn a_menu_changes_one_line_and_keeps_the_rest_of_the_file() {
     let path = data.path().join("game.settings");
     fs::write(&path, "# mine\r\nspeedmin=30 # brisk\r\nOops = 1\r\n").unwrap();
     assert!(read_files(cx)[0].contains("Oops"));
-    assert_eq!(cx.prefs.get(&SPEED_MIN), 30);
-    cx.prefs.set(&SPEED_MIN, 31);
-    cx.prefs.set(&RADIUS, 5);
+    assert_eq!(cx.prefs.get(setting("SpeedMin")), 30);
+    cx.prefs.set(setting("SpeedMin"), 31);
+    cx.prefs.set(setting("WormWidth"), 5);
     save_files(cx).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), "# mine\r\nSpeedMin = 31 # brisk\r\nOops = 1\r\nWormWidth = 5\r\n");
 }
@@ -84,4 +84,8 @@ fn player_one_follows_whichever_side_was_edited() {
     assert_eq!(fs::read_to_string(&path).unwrap(), wanted);
     assert_eq!(read_files(cx), [""; 0]);
     assert!(cx.prefs.is_on(&ALWAYS_READY) && &*cx.prefs.players[0].name == "Cy #2");
+}
+
+fn setting(key: &str) -> &'static coinbox::prefs::Setting {
+    GAME.iter().find(|setting| setting.key == key).unwrap()
 }

@@ -35,6 +35,8 @@ pub(super) struct Rates {
     turn_degrees: i32,
     repeat_delay: i32,
     repeat_every: i32,
+    graze: Fixed,
+    scraping_speed: Fixed,
 }
 
 /// What befell an arrow in one step.
@@ -46,28 +48,25 @@ pub(super) struct Travel {
     pub finished: Option<Fixed>,
 }
 
-/// A contact whose angle has a smaller sine than this (17 degrees) is a graze, and no hit.
-const GRAZE: Fixed = Fixed::ratio(3, 10);
-/// Scraping along a wall slows an arrow to this, so that steering always beats leaning.
-const SCRAPING_SPEED: Fixed = Fixed::ratio(1, 2);
-
 impl Rates {
     pub fn new(course: &Course, tuning: &Tuning, speed_percent: u32) -> Self {
-        let (micros, percent, handling) = (i64::from(tuning.step_micros), i64::from(speed_percent), tuning.handling);
+        let (micros, percent) = (i64::from(tuning.step_micros), i64::from(speed_percent));
         // A faster race is the same race in less time; a slower one keeps its controls as sharp.
         let control_micros = micros * percent.max(100) / 100;
         let share = |millis: u16| Fixed::ratio(control_micros as i32, i32::from(millis) * 1000);
-        let per_second = i64::from(course.plan.corridor.0) * i64::from(handling.top_speed) * percent / 10_000;
+        let per_second = i64::from(course.plan.corridor.0) * i64::from(tuning.top_speed) * percent / 10_000;
         Self {
             micros: micros as i32,
             stride: Fixed((per_second * micros / 1_000_000) as i32),
-            speeding: share(handling.speeding_millis),
-            braking: share(handling.braking_millis),
-            rolling: share(handling.rolling_millis),
-            swing: (i64::from(handling.swing) * i64::from(Angle::DEGREE) * control_micros / 1_000_000) as i32,
+            speeding: share(tuning.acceleration_millis),
+            braking: share(tuning.braking_millis),
+            rolling: share(tuning.coasting_millis),
+            swing: (i64::from(tuning.turn_rate) * i64::from(Angle::DEGREE) * control_micros / 1_000_000) as i32,
             turn_degrees: tuning.turn_degrees as i32,
-            repeat_delay: i32::from(handling.repeat_delay_millis) * 1000,
-            repeat_every: (tuning.turn_degrees * 1_000_000 / u32::from(handling.repeat)) as i32,
+            repeat_delay: i32::from(tuning.repeat_delay_millis) * 1000,
+            repeat_every: (tuning.turn_degrees * 1_000_000 / u32::from(tuning.repeat_rate)) as i32,
+            graze: Fixed::ratio(tuning.graze_percent, 100),
+            scraping_speed: Fixed::ratio(tuning.scraping_percent, 100),
         }
     }
 }
@@ -141,7 +140,7 @@ impl Arrow {
             if !self.hop(course, ahead) {
                 if slide.is_none() {
                     let away = self.away_from_wall(course, direction);
-                    if !self.is_leaning() && -direction.dot(away) > GRAZE {
+                    if !self.is_leaning() && -direction.dot(away) > rates.graze {
                         travel.hit = Some((Angle::of(away), self.speed));
                     }
                     // A little lift carries it over the steps of a slanting wall.
@@ -172,7 +171,7 @@ impl Arrow {
         if slide.is_none() {
             self.leaning = (self.leaning - distance).max(Fixed::ZERO);
         } else {
-            self.speed = self.speed.min(SCRAPING_SPEED.max(self.speed - rates.braking - rates.speeding));
+            self.speed = self.speed.min(rates.scraping_speed.max(self.speed - rates.braking - rates.speeding));
             if travel.hit.is_some() || self.is_leaning() {
                 self.leaning = course.plan.corridor / 2;
             }

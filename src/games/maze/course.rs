@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::guide::Guide;
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::Connectivity;
-use crate::sim::{Angle, Fixed, SimError, Vec2, cell_of, centre_of};
+use crate::sim::{Angle, Fixed, SimError, Vec2, cell_of, centre_of, check_version};
 
 /// A maze as a grid of cells, each a square of the picture's pixels. Places are in cells.
 #[derive(Clone, Deserialize)]
@@ -157,7 +157,7 @@ impl TryFrom<Packed> for Course {
 
     fn try_from(Packed { version, plan, bitmaps }: Packed) -> Result<Self, SimError> {
         let check = |holds: bool, error: &str| if holds { Ok(()) } else { Err(SimError(format!("the maze {error}"))) };
-        check(version == VERSION, "is from another version of Coinbox")?;
+        check_version("course version", version.into(), 1..=VERSION.into())?;
         check(plan.pixels_per_cell > 0, "has no scale")?;
         let [width, height] = plan.picture.map(|side| i32::from(side.div_ceil(plan.pixels_per_cell.into())));
         let sides_fit = [width, height].iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side));

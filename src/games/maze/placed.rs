@@ -6,10 +6,11 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::maze_image::MAX_FILE_BYTES;
+use crate::sim::check_version;
 use crate::store::Disk;
 
 /// In the upright picture's own pixels. One that lies in a wall moves to the nearest open floor.
@@ -55,7 +56,7 @@ impl Markers {
         }
         let (text, name) = (disk.read_text(&path, 4096)?, || path.display().to_string());
         let Heading { version } = serde_json::from_str(&text).with_context(name)?;
-        ensure!(version == VERSION, "{}: version {version} needs a newer Coinbox", name());
+        check_version("version", version, 1..=VERSION).with_context(name)?;
         serde_json::from_str(&text).with_context(name).map(Some)
     }
 

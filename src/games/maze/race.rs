@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::arrow::{Arrow, Rates};
 use super::course::Course;
+use super::format1;
 use super::guide::Guide;
 use super::input::Input;
 use super::tuning::Tuning;
 use crate::sim::{
-    Angle, Fixed, Outcome, Placing, Seat, Setup, Sim, SimCommand, SimError, Tick, Turn, Vec2, cell_of, checksum_of,
+    Angle, Fixed, Outcome, Placing, PositionalTuning, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn,
+    Vec2, cell_of, checksum_of,
 };
 
 #[derive(Clone)]
@@ -66,11 +68,8 @@ pub enum Event {
     Speed(u32),
 }
 
-/// No race lasts longer than this and a second for each corridor's width of the course's area.
-const PATIENCE_SECONDS: u64 = 20 * 60;
-const LONGEST_SECONDS: u64 = 12 * 3600;
-/// By place; every later finisher gets 1.
-const POINTS: [u32; 7] = [10, 8, 6, 5, 4, 3, 2];
+/// No race lasts longer, however large its course.
+const MAX_SECONDS: u64 = 12 * 3600;
 
 impl Racer {
     fn is_out(&self) -> bool {
@@ -228,6 +227,7 @@ impl Sim for Race {
     const NAME: &'static str = "maze";
     const RULES_VERSION: u16 = 1;
     const MAX_SEATS: usize = 30;
+    const FORMAT_1_TUNING: PositionalTuning = PositionalTuning::Unsigned(&format1::TUNING);
 
     type Level = Course;
     type Tuning = Tuning;
@@ -239,11 +239,11 @@ impl Sim for Race {
         tuning.check()?;
         let countdown_millis = u64::from(tuning.countdown_millis) * if setup.round == 0 { 3 } else { 2 } / 3;
         let area = (course.walls.width() * course.walls.height()) as u64;
-        let seconds = PATIENCE_SECONDS + area / (course.plan.corridor.floor().max(1) as u64).pow(2);
+        let seconds = u64::from(tuning.time_limit_seconds) + area / (course.plan.corridor.floor().max(1) as u64).pow(2);
         let state = State {
             countdown: steps_in(countdown_millis, &tuning),
             ticks: 0,
-            deadline: steps_in(seconds.min(LONGEST_SECONDS) * 1000, &tuning),
+            deadline: steps_in(seconds.min(MAX_SECONDS) * 1000, &tuning),
             speed_percent: tuning.speed_percent,
             speed_changed: false,
             given_up: false,
@@ -284,7 +284,7 @@ impl Sim for Race {
     fn outcome(&self) -> Option<Outcome> {
         let placing = |(seat, racer): (Seat, &Racer)| {
             let (place, home) = (self.place(seat), racer.finish_millis.is_some());
-            let points = if home { POINTS.get(usize::from(place) - 1).copied().unwrap_or(1) } else { 0 };
+            let points = if home { self.tuning.points_for(place) } else { 0 };
             Placing { place, won: home && place == 1, points }
         };
         self.state.over.then(|| Outcome {

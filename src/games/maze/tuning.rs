@@ -1,93 +1,85 @@
-//! The numbers of a race that a setting or a later release may change.
+//! Maze Race's options and balance numbers.
 
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
+use crate::sim::{Param, Widget};
 
-use crate::sim::SimError;
+const MIN_SPEED: i32 = 20;
+const MAX_SPEED: i32 = 300;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tuning {
-    /// The angle of one turn in clockwise steering.
-    pub turn_degrees: u32,
-    /// The step interval. Speeds are by the second, so it changes how fine the race is, not how fast.
-    pub step_micros: u32,
-    /// The speed factor.
-    pub speed_percent: u32,
-    /// Added to a finishing time for each hit.
-    pub hit_penalty_millis: u32,
-    /// Before a match's first round; later rounds wait two thirds of it.
-    pub countdown_millis: u32,
-    /// After the first finish the others get this long, or as long again as the winner took if that is more.
-    pub closing_seconds: u32,
-    pub handling: Handling,
-}
+crate::tuning! {
+    /// The numbers of a race that a setting or a later release may change. The options come first, in the menu's order.
+    pub struct Tuning {
+        speed_percent: u32 = Param::new(MIN_SPEED..=MAX_SPEED, 100).option(
+            "speed", "Speed factor", Widget::number(Tuning::SPEED_NOTCH as i32, "%"),
+            "How fast arrows go, in percent. Each speed has its own records."),
+        turn_degrees: u32 = Param::new(1..=90, 30).option(
+            "turn_angle", "Angle of one turn", Widget::number(1, "°"),
+            "How many degrees one press turns an arrow that is steered clockwise."),
+        hit_penalty_millis: u32 = Param::new(0..=10_000, 0).option(
+            "hit_penalty", "Penalty for a hit", Widget::number(250, " ms"),
+            "Milliseconds added to your time for each wall that you hit."),
+        step_micros: u32 = Param::new(4_000..=100_000, 16_667).option(
+            "step_interval", "Step interval", Widget::Number { step: 1, unit: " ms", scale: 1000 },
+            "Milliseconds between steps of the rules. Longer is coarser, not slower."),
 
-/// How an arrow moves at a speed factor of 100%.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Handling {
-    /// In hundredths of a corridor's width a second.
-    pub top_speed: u16,
-    /// From rest to top speed.
-    pub speeding_millis: u16,
-    /// From top speed to rest.
-    pub braking_millis: u16,
-    pub rolling_millis: u16,
-    /// Degrees a second when turning towards a direction.
-    pub swing: u16,
-    /// Degrees a second while a turn key is held, and how long it must be held first.
-    pub repeat: u16,
-    pub repeat_delay_millis: u16,
-}
+        /// The countdown of a match's first round. Later rounds wait two thirds of it.
+        countdown_millis: u32 = Param::new(0..=10_000, 3000).ignored_by_records(),
+        /// After the first finish the others get this long, or as long again as the winner took if that is more.
+        closing_seconds: u32 = Param::new(1..=3600, 30).ignored_by_records(),
+        /// A race ends after this long, plus a second for each square corridor's width of the course's area.
+        time_limit_seconds: u32 = Param::new(10..=7200, 1200).ignored_by_records(),
 
-impl Default for Tuning {
-    fn default() -> Self {
-        Self {
-            turn_degrees: 30,
-            step_micros: 16_667,
-            speed_percent: 100,
-            hit_penalty_millis: 0,
-            countdown_millis: 3000,
-            closing_seconds: 30,
-            handling: Handling {
-                top_speed: 420,
-                speeding_millis: 700,
-                braking_millis: 280,
-                rolling_millis: 400,
-                swing: 720,
-                repeat: 330,
-                repeat_delay_millis: 170,
-            },
-        }
+        /// In hundredths of a corridor's width a second, at a speed factor of 100%.
+        top_speed: u16 = Param::new(100..=2000, 420),
+        /// The time from rest to top speed.
+        acceleration_millis: u16 = Param::new(50..=5000, 700),
+        /// The time from top speed to rest, with the brake.
+        braking_millis: u16 = Param::new(50..=5000, 280),
+        /// The time from top speed to rest, with no key held.
+        coasting_millis: u16 = Param::new(50..=5000, 400),
+        /// Degrees a second when turning towards a direction.
+        turn_rate: u16 = Param::new(30..=3600, 720),
+        /// Degrees a second while a turn key is held.
+        repeat_rate: u16 = Param::new(30..=3600, 330),
+        /// How long a turn key is held before it repeats.
+        repeat_delay_millis: u16 = Param::new(0..=65_535, 170),
+        /// A contact whose angle has a smaller sine than this percentage is a graze, and no hit. 30 is 17 degrees.
+        graze_percent: i32 = Param::new(0..=100, 30),
+        /// Scraping along a wall slows an arrow to this share of top speed, so that steering always beats scraping.
+        scraping_percent: i32 = Param::new(10..=100, 50),
+
+        points_1st: u32 = points(10),
+        points_2nd: u32 = points(8),
+        points_3rd: u32 = points(6),
+        points_4th: u32 = points(5),
+        points_5th: u32 = points(4),
+        points_6th: u32 = points(3),
+        points_7th: u32 = points(2),
+        points_later: u32 = points(1),
     }
 }
 
+const fn points(legacy: i32) -> Param {
+    Param::new(0..=1000, legacy).ignored_by_records()
+}
+
 impl Tuning {
-    pub const TURN_DEGREES: RangeInclusive<u32> = 1..=90;
-    pub const STEP_MICROS: RangeInclusive<u32> = 4_000..=100_000;
-    pub const SPEED_PERCENT: RangeInclusive<u32> = 20..=300;
-    pub const HIT_PENALTY_MILLIS: RangeInclusive<u32> = 0..=10_000;
-    /// What one `Order::Faster` or `Order::Slower` does to the speed factor.
+    pub const SPEED_PERCENT: RangeInclusive<u32> = MIN_SPEED as u32..=MAX_SPEED as u32;
+    /// What one `SimCommand::Faster` or `SimCommand::Slower` does to the speed factor.
     pub const SPEED_NOTCH: u32 = 10;
 
-    pub fn check(&self) -> Result<(), SimError> {
-        let Handling { top_speed, speeding_millis, braking_millis, rolling_millis, swing, repeat, .. } = self.handling;
-        let limits = [
-            ("the angle of one turn, in degrees,", self.turn_degrees, Self::TURN_DEGREES),
-            ("the step interval, in microseconds,", self.step_micros, Self::STEP_MICROS),
-            ("the speed factor, in percent,", self.speed_percent, Self::SPEED_PERCENT),
-            ("the hit penalty, in milliseconds,", self.hit_penalty_millis, Self::HIT_PENALTY_MILLIS),
-            ("the countdown, in milliseconds,", self.countdown_millis, 0..=10_000),
-            ("the closing time, in seconds,", self.closing_seconds, 1..=3600),
-            ("the top speed", top_speed.into(), 100..=2000),
-            ("the time to speed up", speeding_millis.into(), 50..=5000),
-            ("the time to brake", braking_millis.into(), 50..=5000),
-            ("the time to roll to a stop", rolling_millis.into(), 50..=5000),
-            ("the rate of turning", swing.into(), 30..=3600),
-            ("the rate of a held turn", repeat.into(), 30..=3600),
-        ];
-        limits.into_iter().find(|(_, value, range)| !range.contains(value)).map_or(Ok(()), |(what, value, range)| {
-            Err(SimError(format!("{what} is {value}; it must be {} to {}", range.start(), range.end())))
-        })
+    /// The match points for finishing in this place.
+    pub(super) fn points_for(&self, place: u8) -> u32 {
+        match place {
+            1 => self.points_1st,
+            2 => self.points_2nd,
+            3 => self.points_3rd,
+            4 => self.points_4th,
+            5 => self.points_5th,
+            6 => self.points_6th,
+            7 => self.points_7th,
+            _ => self.points_later,
+        }
     }
 }

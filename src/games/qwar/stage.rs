@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
+use super::rules::Phase;
 use super::scores::PlayerKey;
 use super::{Campaign, Map, Pilot, Tuning};
 use crate::play::{Game, Stage};
@@ -34,6 +35,11 @@ impl Game for Campaign {
 
     fn own_seed(rng: u64, disk: &dyn Disk) -> Result<u64> {
         Ok(PlayerKey::of(disk)?.seed(rng))
+    }
+
+    fn json_fields(&self) -> Vec<(&'static str, serde_json::Value)> {
+        let won = matches!(self.phase(), Phase::Over { won: true, .. });
+        vec![("score", self.score().into()), ("won", won.into())]
     }
 
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>> {

@@ -65,12 +65,12 @@ impl Arena {
         Self {
             size,
             cells,
-            discs: (0..=tuning.fattest()).map(disc).collect(),
+            discs: (0..=tuning.max_radius()).map(disc).collect(),
             bare: coarse.clone(),
             coarse,
             trails: Vec::new(),
             necks: Vec::new(),
-            neck_length: 10 * (4 * tuning.fattest() + 4),
+            neck_length: 10 * (4 * tuning.max_radius() + 4),
             hash: 0,
         }
     }

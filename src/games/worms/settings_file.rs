@@ -4,13 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::{Tuning, tuning};
-use crate::prefs::{Profile, Setting, SettingKind};
-use crate::sim::Name;
+use super::Tuning;
+use crate::prefs::{self, Profile, Setting, SettingKind};
+use crate::sim::{Name, Tunable};
 use crate::store::{Disk, printable};
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_FAULTS: usize = 20;
+
+/// The table of the preferences that holds the game's options while the program runs.
+pub(super) const TABLE: &str = "game.settings";
+/// The settings of `game.settings`, in the order of [`Tuning`]'s options.
+pub const GAME: &[&Setting] = crate::tuning_settings!(TABLE, Tuning);
 
 const fn channel(key: &'static str, help: &'static str) -> Setting {
     Setting::number("", key, "", 0..=255, 0).with_help(help)
@@ -42,7 +47,7 @@ impl Subject {
     }
 
     pub fn settings(self) -> &'static [&'static Setting] {
-        [tuning::ALL, PLAYER][self as usize]
+        [GAME, PLAYER][self as usize]
     }
 
     pub fn usual(self) -> Values {
@@ -79,12 +84,15 @@ impl Subject {
 }
 
 pub fn game_values(tuning: &Tuning) -> Values {
-    tuning.values().map(|(_, value)| value.to_string()).collect()
+    prefs::tuning::options(TABLE, tuning).map(|(_, value)| value.to_string()).collect()
 }
 
 pub fn tuning_of(values: &[String]) -> Tuning {
     let mut values = values.iter();
-    Tuning::from_fn(|setting| values.next().and_then(|value| value.parse().ok()).unwrap_or(setting.default))
+    Tuning::from_fn(|param| {
+        let written = if param.option.is_some() { values.next() } else { None };
+        written.and_then(|value| value.parse().ok()).unwrap_or(param.default)
+    })
 }
 
 pub fn player_values(player: &Profile, always_ready: bool) -> Values {

@@ -43,7 +43,7 @@ impl Game for Worms {
     }
 
     fn asks_gamemaster(tuning: &Tuning) -> bool {
-        tuning.authorize != 0
+        tuning.authorize
     }
 }
 

@@ -3,8 +3,6 @@
 use super::Tuning;
 use crate::sim::{PlayerInfo, Seat};
 
-const POINTS_A_RIVAL: u32 = 5;
-
 /// Each seat's side. With no teams, every seat is a side of its own.
 #[derive(Clone, Debug)]
 pub struct Teams {
@@ -24,7 +22,7 @@ impl Teams {
             sides = (0..players.len()).collect();
         }
         let rivals = sides.iter().map(|side| sides.iter().filter(|&other| other != side).count()).min();
-        let usual = POINTS_A_RIVAL * rivals.unwrap_or(0) as u32;
+        let usual = tuning.target_per_rival * rivals.unwrap_or(0) as u32;
         Self { sides, target: if tuning.target > 0 { tuning.target as u32 } else { usual } }
     }
 

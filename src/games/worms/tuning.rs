@@ -1,113 +1,132 @@
-//! The game's settings, each described once for the rules, `game.settings` and the menus.
+//! Worm Race's options and balance numbers.
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use crate::sim::{Param, PositionalTuning, Tick, Widget};
 
-use crate::prefs::Setting;
-use crate::sim::{SimError, Tick};
-
-pub const LONGEST_SIDE: i32 = 2000;
-const TABLE: &str = "game.settings";
-
-macro_rules! tuning {
-    ($($field:ident $name:ident = $setting:expr, $help:literal;)*) => {
-        $(pub const $name: Setting = $setting.with_help($help);)*
-
-        /// The original's twelve, then ours. A setting's key is its name in the file.
-        pub const ALL: &[&Setting] = &[$(&$name),*];
-
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        pub struct Tuning {
-            $(#[doc = $help] pub $field: i32,)*
-        }
-
-        impl Tuning {
-            pub fn from_fn(mut value: impl FnMut(&'static Setting) -> i32) -> Self {
-                Self { $($field: value(&$name)),* }
-            }
-
-            pub fn values(&self) -> impl Iterator<Item = (&'static Setting, i32)> + use<> {
-                ALL.iter().copied().zip([$(self.$field),*])
-            }
-        }
-    };
-}
-
+pub(super) const LONGEST_SIDE: i32 = 2000;
+/// How many of the options, from the first, the original game had.
+pub(super) const ORIGINAL_OPTIONS: usize = 12;
 const TEAM_CHOICES: &[&str] = &["none", "people v bots", "two", "three", "four", "five", "six"];
 
-tuning! {
-    speed_min SPEED_MIN = Setting::number(TABLE, "SpeedMin", "Speed min", 10..=255, 17),
-        "The speed at which worms start, in tenths of a pixel a step. It wins over a lower SpeedMax.";
-    speed_max SPEED_MAX = Setting::number(TABLE, "SpeedMax", "Speed max", 10..=255, 36),
-        "The top speed, in tenths of a pixel a step.";
-    acceleration ACCELERATION = Setting::number(TABLE, "Acceleration", "Acceleration", 1..=255, 1),
-        "How much the speed changes at a time.";
-    acceleration_mode ACCELERATION_MODE = Setting::switch(TABLE, "AccelerationMode", "Accelerate continuously", true),
-        "On: the speed changes at every step while the key is held. Off: once for each press.";
-    rotation ROTATION = Setting::number(TABLE, "RotationSpeed", "Rotation", 1..=90, 3).with_unit("°"),
-        "How many degrees a worm turns at a time.";
-    rotation_mode ROTATION_MODE = Setting::switch(TABLE, "RotationMode", "Rotate continuously", true),
-        "On: a worm turns at every step while the key is held. Off: once for each press.";
-    radius RADIUS = Setting::number(TABLE, "WormWidth", "Worm fatness", 1..=50, 3),
-        "The radius of a worm's body, in pixels.";
-    width WIDTH = Setting::number(TABLE, "GameAreaWidth", "Area width", 0..=LONGEST_SIDE, 0).in_steps_of(50),
-        "The arena's width in pixels. 0 sizes it for the players, or for the maze.";
-    height HEIGHT = Setting::number(TABLE, "GameAreaHeight", "Area height", 0..=LONGEST_SIDE, 0).in_steps_of(50),
-        "The arena's height in pixels. 0 sizes it for the players, or for the maze.";
-    start_middle START_MIDDLE =
-        Setting::number(TABLE, "StartMiddlePercent", "Starting area", 10..=100, 75).in_steps_of(5).with_unit("%"),
-        "Worms start in this middle share of the width and height. It widens if they do not fit.";
-    step_micros STEP =
-        Setting::number(TABLE, "MovementIntervalUsec", "Step interval", 10_000..=100_000, 16_667)
-            .in_steps_of(1000)
-            .with_unit(" µs"),
-        "Microseconds between steps. Longer is slower.";
-    authorize AUTHORIZE = Setting::switch(TABLE, "AuthorizeNewPlayers", "Authorize new players", true),
-        "On: a room's gamemaster is asked about a newcomer who has no code. Off: only the code admits.";
-    gaps GAPS = Setting::switch(TABLE, "Gaps", "Gaps in trails", false),
-        "Trails break now and then, leaving a way through.";
-    pickups PICKUPS = Setting::switch(TABLE, "Pickups", "Pickups", false),
-        "Green ones act on you, red ones on your rivals, blue ones on the arena.";
-    wrap WRAP = Setting::switch(TABLE, "WrapAround", "Wrap-around border", false),
-        "A worm that leaves by one side comes back by the other.";
-    teams TEAMS = Setting::choice(TABLE, "Teams", "Teams", TEAM_CHOICES, 0),
-        "Seats are dealt to teams in turn. A team scores and wins as one, but every trail kills.";
-    target TARGET = Setting::number(TABLE, "TargetScore", "Target score", 0..=1000, 0).in_steps_of(5),
-        "A match ends when one side leads alone with this many points. 0 is five for each rival.";
-}
+crate::tuning! {
+    /// The numbers of a round that a setting or a later release may change. An option's key is its name in
+    /// `game.settings`, and its help says what it is.
+    pub struct Tuning {
+        speed_min: i32 = Param::new(10..=255, 17).option("SpeedMin", "Speed min", Widget::number(1, ""),
+            "The speed at which worms start, in tenths of a pixel a step. It wins over a lower SpeedMax."),
+        speed_max: i32 = Param::new(10..=255, 36).option("SpeedMax", "Speed max", Widget::number(1, ""),
+            "The top speed, in tenths of a pixel a step."),
+        acceleration: i32 = Param::new(1..=255, 1).option("Acceleration", "Acceleration", Widget::number(1, ""),
+            "How much the speed changes at a time."),
+        continuous_acceleration: bool = Param::switch(true).option(
+            "AccelerationMode", "Accelerate continuously", Widget::Switch,
+            "On: the speed changes at every step while the key is held. Off: once for each press."),
+        rotation: i32 = Param::new(1..=90, 3).option("RotationSpeed", "Rotation", Widget::number(1, "°"),
+            "How many degrees a worm turns at a time."),
+        continuous_rotation: bool = Param::switch(true).option("RotationMode", "Rotate continuously", Widget::Switch,
+            "On: a worm turns at every step while the key is held. Off: once for each press."),
+        radius: i32 = Param::new(1..=50, 3).option("WormWidth", "Worm fatness", Widget::number(1, ""),
+            "The radius of a worm's body, in pixels."),
+        width: i32 = Param::new(0..=LONGEST_SIDE, 0).option("GameAreaWidth", "Area width", Widget::number(50, ""),
+            "The arena's width in pixels. 0 sizes it for the players, or for the maze."),
+        height: i32 = Param::new(0..=LONGEST_SIDE, 0).option("GameAreaHeight", "Area height", Widget::number(50, ""),
+            "The arena's height in pixels. 0 sizes it for the players, or for the maze."),
+        start_middle: i32 = Param::new(10..=100, 75).option(
+            "StartMiddlePercent", "Starting area", Widget::number(5, "%"),
+            "Worms start in this middle share of the width and height. It widens if they do not fit."),
+        step_micros: i32 = Param::new(10_000..=100_000, 16_667).option(
+            "MovementIntervalUsec", "Step interval", Widget::number(1000, " µs"),
+            "Microseconds between steps. Longer is slower."),
+        authorize: bool = Param::switch(true).option("AuthorizeNewPlayers", "Authorize new players", Widget::Switch,
+            "On: a room's gamemaster is asked about a newcomer who has no code. Off: only the code admits."),
 
-impl Default for Tuning {
-    fn default() -> Self {
-        Self::from_fn(|setting| setting.default)
+        teams: i32 = Param::new(0..=TEAM_CHOICES.len() as i32 - 1, 0).option(
+            "Teams", "Teams", Widget::Choice(TEAM_CHOICES),
+            "Seats are dealt to teams in turn. A team scores and wins as one, but every trail kills."),
+        wrap: bool = Param::switch(false).option("WrapAround", "Wrap-around border", Widget::Switch,
+            "A worm that leaves by one side comes back by the other."),
+        gaps: bool = Param::switch(false).option("Gaps", "Gaps in trails", Widget::Switch,
+            "Trails break now and then, leaving a way through."),
+        pickups: bool = Param::switch(false).option("Pickups", "Pickups", Widget::Switch,
+            "Green ones act on you, red ones on your rivals, blue ones on the arena."),
+        target: i32 = Param::new(0..=1000, 0).option("TargetScore", "Target score", Widget::number(5, ""),
+            "A match ends when one side leads alone with this many points. 0 is five for each rival."),
+
+        /// The target score for each rival, when `target` is 0.
+        target_per_rival: u32 = Param::new(1..=100, 5),
+        first_countdown_millis: i32 = Param::new(0..=10_000, 5000),
+        later_countdown_millis: i32 = Param::new(0..=10_000, 2000),
+        /// The least and the most pixels of trail between gaps, to which 16 radii are added.
+        gap_spacing_min: i32 = Param::new(0..=1000, 100),
+        gap_spacing_max: i32 = Param::new(0..=1000, 300),
+        /// A gap's length. Its round ends take two radii, so 7 leaves two and a half widths to pass through.
+        gap_radii: i32 = Param::new(2..=20, 7),
+
+        first_pickup_millis: i32 = millis(1000),
+        pickup_interval_min_millis: i32 = millis(1500),
+        pickup_interval_max_millis: i32 = millis(4000),
+        /// How many pickups can lie in the arena, before one is added for every three worms.
+        pickup_slots: u8 = Param::new(1..=8, 3),
+        /// The most wipes in a round, so that every round ends.
+        max_wipes: u8 = Param::new(0..=10, 2),
+        fast_percent: i32 = Param::new(100..=200, 160),
+        slow_percent: i32 = Param::new(30..=100, 60),
+        fat_percent: i32 = Param::new(100..=200, 200),
+        thin_percent: i32 = Param::new(10..=100, 50),
+        fast_millis: i32 = millis(3500),
+        slow_millis: i32 = millis(5000),
+        thin_millis: i32 = millis(10_000),
+        fat_millis: i32 = millis(6000),
+        ghost_millis: i32 = millis(5000),
+        reversed_millis: i32 = millis(3500),
+        open_millis: i32 = millis(8000),
+
+        turbo_weight: u32 = weight(1),
+        brake_weight: u32 = weight(1),
+        thin_weight: u32 = weight(1),
+        ghost_weight: u32 = weight(1),
+        rush_weight: u32 = weight(1),
+        freeze_weight: u32 = weight(1),
+        fatten_weight: u32 = weight(1),
+        reverse_weight: u32 = weight(1),
+        wipe_weight: u32 = weight(1),
+        open_weight: u32 = weight(1),
     }
 }
+
+const fn millis(legacy: i32) -> Param {
+    Param::new(100..=60_000, legacy)
+}
+
+/// How often a pickup appears, against the others. A new pickup's legacy weight is 0, which keeps it out of old replays.
+const fn weight(legacy: i32) -> Param {
+    Param::new(0..=100, legacy)
+}
+
+/// The values in the order in which replay format 1 stored them. It is frozen.
+#[rustfmt::skip]
+pub(super) const FORMAT_1: PositionalTuning = PositionalTuning::Signed(&[
+    "speed_min", "speed_max", "acceleration", "continuous_acceleration", "rotation", "continuous_rotation", "radius",
+    "width", "height", "start_middle", "step_micros", "authorize", "gaps", "pickups", "wrap", "teams", "target",
+]);
 
 impl Tuning {
-    /// The usual rules with gaps and pickups.
+    /// The default rules with gaps and pickups.
     pub fn party() -> Self {
-        Self { gaps: 1, pickups: 1, ..Self::default() }
-    }
-
-    pub fn check(&self) -> Result<(), SimError> {
-        match self.values().find(|(setting, value)| !(setting.min..=setting.max).contains(value)) {
-            Some((Setting { key, min, max, .. }, value)) => {
-                Err(SimError(format!("{key} is {value}; it must be from {min} to {max}")))
-            }
-            None => Ok(()),
-        }
+        Self { gaps: true, pickups: true, ..Self::default() }
     }
 
     pub fn step_time(&self) -> Duration {
         Duration::from_micros(self.step_micros as u64)
     }
 
-    /// The nearest whole number of steps.
+    /// The whole number of steps that is nearest to a time.
     pub fn steps_in(&self, millis: i32) -> Tick {
         ((millis * 1000 + self.step_micros / 2) / self.step_micros) as Tick
     }
 
-    /// The pixels that a worm covers at its starting speed.
+    /// The pixels that a worm covers in a time, at its starting speed.
     pub fn travel_in(&self, millis: i32) -> i32 {
         self.speed_min * self.steps_in(millis) as i32 / 10
     }
@@ -117,7 +136,7 @@ impl Tuning {
     }
 
     /// The largest radius that a worm can have.
-    pub fn fattest(&self) -> i32 {
-        self.radius * (1 + self.pickups)
+    pub fn max_radius(&self) -> i32 {
+        if self.pickups { self.radius * self.fat_percent / 100 } else { self.radius }
     }
 }

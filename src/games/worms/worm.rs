@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Place, Tuning};
+use super::{Effect, Effects, Place, Tuning};
 use crate::sim::{Angle, Rng, Tick, Vec2, centre_of};
 
 /// The keys that are held.
@@ -55,8 +55,7 @@ pub struct Worm {
     /// As the keys have set it, before any effect.
     speed: u8,
     held: Input,
-    /// Steps left of each of [`Effect::ALL`].
-    effects: [u16; 6],
+    pub effects: Effects,
     /// Tenths of a pixel until the next gap. Below 0 it is in one.
     until_gap: i16,
     random: Rng,
@@ -71,7 +70,7 @@ impl Worm {
             points: 0,
             speed: tuning.speed_min as u8,
             held: Input::default(),
-            effects: [0; 6],
+            effects: Effects::default(),
             until_gap: 0,
             // By the place, so that a worm's luck does not hang on its seat.
             random: Rng::stream(seed, (x as u64) << 32 | y as u64),
@@ -84,37 +83,17 @@ impl Worm {
         self.crash.is_none()
     }
 
-    pub fn steps_left(&self, effect: Effect) -> u16 {
-        self.effects[effect as usize]
-    }
-
-    pub fn is(&self, effect: Effect) -> bool {
-        self.steps_left(effect) > 0
-    }
-
-    pub(super) fn give(&mut self, effect: Effect, tuning: &Tuning) {
-        self.effects[effect as usize] = tuning.steps_in(effect.millis()) as u16;
-    }
-
-    /// In tenths of a pixel a step.
-    pub fn speed(&self) -> i32 {
-        match (self.is(Effect::Fast), self.is(Effect::Slow)) {
-            (true, false) => i32::from(self.speed) * 8 / 5,
-            (false, true) => i32::from(self.speed) * 3 / 5,
-            _ => self.speed.into(),
-        }
+    /// Its speed under its effects, in tenths of a pixel a step.
+    pub fn speed(&self, tuning: &Tuning) -> i32 {
+        self.effects.speed(self.speed.into(), tuning)
     }
 
     pub fn radius(&self, tuning: &Tuning) -> i32 {
-        match (self.is(Effect::Fat), self.is(Effect::Thin)) {
-            (true, false) => tuning.fattest(),
-            (false, true) => (tuning.radius / 2).max(1),
-            _ => tuning.radius,
-        }
+        self.effects.radius(tuning)
     }
 
     pub fn leaves_trail(&self) -> bool {
-        self.until_gap >= 0 && !self.is(Effect::Ghost)
+        self.until_gap >= 0 && !self.effects.has(Effect::Ghost)
     }
 
     /// A key that is already down when the countdown ends is no press.
@@ -124,24 +103,25 @@ impl Worm {
 
     /// All of a step but the moving.
     pub(super) fn steer(&mut self, input: Input, tuning: &Tuning) {
-        let pressed = Input(input.0 & !std::mem::replace(&mut self.held, input).0);
-        let keys = |continuous: i32| if continuous != 0 { input } else { pressed };
-        let way = keys(tuning.rotation_mode).axis(Input::LEFT, Input::RIGHT);
-        self.heading =
-            self.heading + Angle::degrees(if self.is(Effect::Reversed) { -way } else { way } * tuning.rotation);
-        let change = keys(tuning.acceleration_mode).axis(Input::SLOWER, Input::FASTER) * tuning.acceleration;
+        let pressed = Input(input.0 & !self.held.0);
+        self.held = input;
+        let keys = |continuous: bool| if continuous { input } else { pressed };
+        let way = keys(tuning.continuous_rotation).axis(Input::LEFT, Input::RIGHT);
+        self.heading = self.heading
+            + Angle::degrees(if self.effects.has(Effect::Reversed) { -way } else { way } * tuning.rotation);
+        let change = keys(tuning.continuous_acceleration).axis(Input::SLOWER, Input::FASTER) * tuning.acceleration;
         self.speed = (i32::from(self.speed) + change).clamp(tuning.speed_min, tuning.top_speed()) as u8;
-        self.effects.iter_mut().for_each(|left| *left = left.saturating_sub(1));
-        if tuning.gaps != 0 {
-            // Round ends take two radii, which leaves two and a half widths to pass through.
-            if i32::from(self.until_gap) < -10 * (7 * self.radius(tuning) + 2) {
+        self.effects.step();
+        if tuning.gaps {
+            if i32::from(self.until_gap) < -10 * (tuning.gap_radii * self.radius(tuning) + 2) {
                 self.close_gap(tuning);
             }
-            self.until_gap = self.until_gap.saturating_sub(self.speed() as i16);
+            self.until_gap = self.until_gap.saturating_sub(self.speed(tuning) as i16);
         }
     }
 
     fn close_gap(&mut self, tuning: &Tuning) {
-        self.until_gap = (10 * (self.random.between(100, 300) + 16 * tuning.radius)) as i16;
+        self.until_gap =
+            (10 * (self.random.between(tuning.gap_spacing_min, tuning.gap_spacing_max) + 16 * tuning.radius)) as i16;
     }
 }

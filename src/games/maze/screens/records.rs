@@ -11,9 +11,10 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::source::shipped;
 use crate::arcade::replays_in;
+use crate::games::maze::format1::record_key;
 use crate::games::maze::{Course, Race, Tuning};
 use crate::play::{LocalRound, Replay, Stage, read_replay_file};
-use crate::sim::{Seat, Sim, checksum_of};
+use crate::sim::{Seat, Sim};
 use crate::store::Disk;
 use crate::ui::Clock;
 
@@ -48,7 +49,7 @@ impl Record {
     pub fn replay(&self, disk: &dyn Disk, stage: &Stage<Race>) -> Result<Replay<Race>> {
         let name = || self.path.display().to_string();
         let mut replay = Replay::<Race>::from_bytes(&read_replay_file(disk, &self.path)?).with_context(name)?;
-        let same = key(&replay.setup.level, &replay.setup.tuning) == key(&stage.level, &stage.tuning);
+        let same = record_key(&replay.setup.level, &replay.setup.tuning) == record_key(&stage.level, &stage.tuning);
         ensure!(same && self.seat < replay.setup.players.len(), "{}: not a record of this maze", name());
         // The stage's copy has its guide built already.
         replay.setup.level = stage.level.clone();
@@ -71,14 +72,8 @@ impl Records {
     }
 }
 
-fn key(course: &Course, tuning: &Tuning) -> String {
-    // The waits before and after a race change no time.
-    let rules = (Race::RULES_VERSION, Tuning { countdown_millis: 0, closing_seconds: 0, ..*tuning });
-    format!("{}-{:016x}", &course.fingerprint().to_hex()[..24], checksum_of(&rules))
-}
-
 fn folder(disk: &dyn Disk, course: &Course, tuning: &Tuning) -> PathBuf {
-    disk.data_folder().join("records").join(Race::NAME).join(key(course, tuning))
+    disk.data_folder().join("records").join(Race::NAME).join(record_key(course, tuning))
 }
 
 /// Every record's file, with its result in words. The latest set are first.

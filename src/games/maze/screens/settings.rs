@@ -1,10 +1,8 @@
 //! Maze Race's part of the preferences.
 
-use std::ops::RangeInclusive;
-
 use crate::arcade::SKILLS;
 use crate::games::maze::Tuning;
-use crate::prefs::{Prefs, Setting};
+use crate::prefs::{self, Prefs, Setting};
 use crate::ui::{Page, action_row, setting_row};
 
 pub const BOTS: Setting =
@@ -16,45 +14,18 @@ pub const RACES: Setting = Setting::number("maze", "races", "Races in a match", 
 pub const LAST_MAZE: Setting = Setting::text("maze", "last_maze", "Maze")
     .with_help("The maze last chosen: a picture's whole path, or the name of one that comes with Coinbox.");
 
-const TURN: Setting = Setting::number("maze", "turn_angle", "Angle of one turn", range(Tuning::TURN_DEGREES, 1), 30)
-    .with_unit("°")
-    .with_help("How many degrees one press turns an arrow that is steered clockwise.");
-const SPEED: Setting = Setting::number("maze", "speed", "Speed factor", range(Tuning::SPEED_PERCENT, 1), 100)
-    .in_steps_of(Tuning::SPEED_NOTCH as i32)
-    .with_unit("%")
-    .with_help("How fast arrows go, in percent. Each speed has its own records.");
-const STEP: Setting = Setting::number("maze", "step_interval", "Step interval", range(Tuning::STEP_MICROS, 1000), 17)
-    .with_unit(" ms")
-    .with_help("Milliseconds between steps of the rules. Longer is coarser, not slower.");
-const PENALTY: Setting =
-    Setting::number("maze", "hit_penalty", "Penalty for a hit", range(Tuning::HIT_PENALTY_MILLIS, 1), 0)
-        .in_steps_of(250)
-        .with_unit(" ms")
-        .with_help("Milliseconds added to your time for each wall that you hit.");
+const TABLE: &str = "maze";
+const RULES: &[&Setting] = crate::tuning_settings!(TABLE, Tuning);
+pub const ALL: &[&Setting] = crate::tuning_settings!(TABLE, Tuning, &LAST_MAZE, &BOTS, &SKILL, &RACES);
 
-const RULES: [&Setting; 4] = [&SPEED, &TURN, &PENALTY, &STEP];
-pub const ALL: &[&Setting] = &[&LAST_MAZE, &BOTS, &SKILL, &RACES, &SPEED, &TURN, &PENALTY, &STEP];
-
-const fn range(allowed: RangeInclusive<u32>, unit: u32) -> RangeInclusive<i32> {
-    (*allowed.start() / unit) as i32..=(*allowed.end() / unit) as i32
-}
-
+/// The tuning that the preferences give.
 pub fn tuning(prefs: &Prefs) -> Tuning {
-    let [speed_percent, turn_degrees, hit_penalty_millis, step] = RULES.map(|setting| prefs.get(setting) as u32);
-    let usual = Tuning::default();
-    // The usual step is a sixtieth of a second, which is no whole number of milliseconds.
-    let step_micros = if step == STEP.default as u32 { usual.step_micros } else { step * 1000 };
-    Tuning { speed_percent, turn_degrees, hit_penalty_millis, step_micros, ..usual }
+    prefs::tuning::read(TABLE, prefs)
 }
 
+/// The label and the value of each option, for a lobby.
 pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
-    let values = [
-        tuning.speed_percent,
-        tuning.turn_degrees,
-        tuning.hit_penalty_millis,
-        tuning.step_micros.saturating_add(500) / 1000,
-    ];
-    RULES.iter().zip(values).map(|(setting, value)| (setting.label, setting.format_value(value as i32))).collect()
+    prefs::tuning::options(TABLE, tuning).map(|(setting, value)| (setting.label, setting.format_value(value))).collect()
 }
 
 pub fn page() -> Page {

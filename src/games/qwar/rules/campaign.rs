@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::sector::Threat;
 use super::{Event, Input, Sector, Ship, Tuning, Upgrade};
 use crate::games::qwar::{Map, Place};
-use crate::sim::{Outcome, Placing, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Turn, checksum_of};
+use crate::sim::{
+    Outcome, Placing, PositionalTuning, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn, checksum_of,
+};
 
 pub const STEP: Duration = Duration::from_micros(16_667);
 /// A screen ignores presses for this long, since the trigger is still being pulled when it comes.
@@ -257,6 +259,7 @@ impl Sim for Campaign {
     const NAME: &'static str = "qwar";
     const RULES_VERSION: u16 = 1;
     const MAX_SEATS: usize = 2;
+    const FORMAT_1_TUNING: PositionalTuning = super::tuning::FORMAT_1;
 
     type Level = Map;
     type Tuning = Tuning;

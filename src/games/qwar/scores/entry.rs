@@ -9,20 +9,21 @@ use super::key::{PlayerKey, PublicKey, owns_seed};
 use crate::games::qwar::rules::Phase;
 use crate::games::qwar::{Campaign, Difficulty, Pilot};
 use crate::play::{Playback, Replay};
-use crate::sim::{Bot, Name, Sim, SimError, Skill, Tick, checksum_of};
+use crate::sim::{Bot, Name, SimError, Skill, Tick, check_version, checksum_of};
 
 const MAGIC: &[u8] = b"coinbox score\n";
 const FORMAT: u8 = 1;
 /// A seat whose inputs are our bot's for this many steps of fighting is that bot, whatever it is called.
 const TELLTALE_STEPS: u32 = 300;
 
-/// The same for one run, whatever name it is entered under.
+/// The identity of a run, which is the same whatever name it is entered under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RunId(u64);
 
 impl RunId {
-    pub fn of(seed: u64, end: &Campaign) -> Self {
-        Self(checksum_of(&(seed, end.checksum())))
+    /// `checksum` is that of the last state, as it was recorded, so that a new state layout changes no identity.
+    pub fn of(seed: u64, checksum: u64) -> Self {
+        Self(checksum_of(&(seed, checksum)))
     }
 }
 
@@ -127,10 +128,13 @@ impl Entry {
             .and_then(|key| key.verify_strict(signed, &Signature::from_slice(signature)?));
         genuine.map_err(|_| SimError("its signature does not match".into()))?;
         let Score { name, time, key, .. } = self.score.clone();
-        match judge(&self.replay()?, name, time, key)? {
-            score if score == self.score => Ok(()),
-            score => Err(SimError(format!("it claims what its replay does not give, which scores {}", score.points))),
+        let mut score = judge(&self.replay()?, name, time, key)?;
+        // The release that marked a run as a bot's may have had another bot than ours.
+        score.with_bot |= self.score.with_bot;
+        if score != self.score {
+            return Err(SimError(format!("it claims what its replay does not give, which scores {}", score.points)));
         }
+        Ok(())
     }
 }
 
@@ -138,17 +142,16 @@ fn parts(bytes: &[u8]) -> Result<(Score, &[u8]), SimError> {
     if bytes.len() > Entry::MAX_BYTES {
         return Err(SimError(format!("larger than the limit of {} KiB", Entry::MAX_BYTES >> 10)));
     }
-    match bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) {
-        Some((&FORMAT, rest)) => match postcard::take_from_bytes::<(Score, &[u8])>(rest)? {
-            // The fingerprint becomes a folder's name.
-            ((score, replay), signature) if signature.len() == Signature::BYTE_SIZE && is_fingerprint(&score.map) => {
-                Ok((score, replay))
-            }
-            _ => Err(SimError("the entry is damaged".into())),
-        },
-        Some((format, _)) => Err(SimError(format!("score format {format}; this needs a newer Coinbox"))),
-        None => Err(SimError("not a Coinbox score".into())),
+    let Some((&format, rest)) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first) else {
+        return Err(SimError("not a Coinbox score".into()));
+    };
+    check_version("score format", format.into(), 1..=FORMAT.into())?;
+    let ((score, replay), signature) = postcard::take_from_bytes::<(Score, &[u8])>(rest)?;
+    // The fingerprint becomes a folder's name.
+    if signature.len() != Signature::BYTE_SIZE || !is_fingerprint(&score.map) {
+        return Err(SimError("the entry is damaged".into()));
     }
+    Ok((score, replay))
 }
 
 pub(super) fn is_fingerprint(text: &str) -> bool {
@@ -174,7 +177,7 @@ fn judge(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) -> Re
         map_title: Name::new(&replay.stage().title),
         time,
         key,
-        run: RunId::of(setup.seed, &end),
+        run: RunId::of(setup.seed, replay.summary.checksum),
         map: setup.level.fingerprint(),
         points: end.score(),
         won,

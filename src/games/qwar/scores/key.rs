@@ -5,9 +5,11 @@ use anyhow::{Context as _, Result};
 use ed25519_dalek::{Signer, SigningKey};
 
 use crate::net::random_bytes;
+use crate::sim::check_version;
 use crate::store::Disk;
 
-const HEADING: &str = "coinbox player key 1\n";
+const HEADING: &str = "coinbox player key ";
+const VERSION: u32 = 1;
 /// The rest of a seed is free, so that each run is different.
 const BOUND_BITS: u32 = 48;
 
@@ -21,14 +23,18 @@ impl PlayerKey {
     pub fn of(disk: &dyn Disk) -> Result<Self> {
         let path = disk.data_folder().join("player.key");
         if disk.stamp(&path).is_none() {
-            disk.create_private(&path, format!("{HEADING}{}\n", blake3::Hash::from(random_bytes())).as_bytes())?;
+            disk.create_private(
+                &path,
+                format!("{HEADING}{VERSION}\n{}\n", blake3::Hash::from(random_bytes())).as_bytes(),
+            )?;
         }
         let text = Vec::from_iter(disk.read_text(&path, 1024)?.split_whitespace()).join(" ");
-        let secret =
-            text.strip_prefix(&HEADING.replace('\n', " ")).and_then(|digits| blake3::Hash::from_hex(digits).ok());
-        let secret = secret.with_context(|| {
-            format!("{}: damaged, or from a newer Coinbox; move it away to get a new key", path.display())
-        })?;
+        let damaged = || format!("{}: damaged; move it away to get a new key", path.display());
+        let (version, digits) =
+            text.strip_prefix(HEADING).and_then(|rest| rest.split_once(' ')).with_context(damaged)?;
+        check_version("key version", version.parse().with_context(damaged)?, 1..=VERSION)
+            .with_context(|| path.display().to_string())?;
+        let secret = blake3::Hash::from_hex(digits).ok().with_context(damaged)?;
         Ok(Self(SigningKey::from_bytes(secret.as_bytes())))
     }
 

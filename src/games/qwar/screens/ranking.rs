@@ -8,7 +8,7 @@ use super::{Tables, boards};
 use crate::games::qwar::Campaign;
 use crate::games::qwar::scores::{Entry, RunId, Score, Shelf, names_of};
 use crate::play::{LocalRound, Replay};
-use crate::sim::Name;
+use crate::sim::{Name, Sim};
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, TextEntry, Transition};
 
@@ -74,8 +74,11 @@ pub fn rename(run: Run, cx: &mut Context) -> Transition {
 
 pub fn rows(round: &LocalRound<Campaign>) -> Vec<Row<RowAction>> {
     let setup = round.setup();
-    let run =
-        Run { map: setup.level.fingerprint(), coop: setup.players.len() > 1, id: RunId::of(setup.seed, round.sim()) };
+    let run = Run {
+        map: setup.level.fingerprint(),
+        coop: setup.players.len() > 1,
+        id: RunId::of(setup.seed, round.sim().checksum()),
+    };
     vec![
         run.row("Enter your name", rename),
         run.row("High scores", |run, cx| Transition::push(Tables::own(Some(run), cx))),

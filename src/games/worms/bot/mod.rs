@@ -60,7 +60,7 @@ impl Bot<Worms> for Pilot {
         };
         let turns = gait.turns_at(self.taken);
         (self.gait, self.taken) = (Some(gait), self.taken + 1);
-        let swapped = worm.is(Effect::Reversed) && (self.skill > Skill::Easy || self.random.chance(3, 4));
+        let swapped = worm.effects.has(Effect::Reversed) && (self.skill > Skill::Easy || self.random.chance(3, 4));
         Input::turning(i32::from(turns) * i32::from(self.way.turns[0]) * if swapped { -1 } else { 1 })
     }
 }

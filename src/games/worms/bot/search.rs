@@ -21,10 +21,10 @@ pub struct Gait {
 
 impl Gait {
     pub fn of(worm: &Worm, tuning: &Tuning) -> Self {
-        let pace = 2 - tuning.rotation_mode;
+        let pace = if tuning.continuous_rotation { 1 } else { 2 };
         // A worm that turns slowly must look further.
-        let length = (40 * tuning.radius).max(120).max(15 * pace * worm.speed() / tuning.rotation);
-        let beats = (length / worm.speed().max(1) / pace).max(1);
+        let length = (40 * tuning.radius).max(120).max(15 * pace * worm.speed(tuning) / tuning.rotation);
+        let beats = (length / worm.speed(tuning).max(1) / pace).max(1);
         Self { steps: beats * pace, turns: (24 / tuning.rotation).clamp(1, beats), pace }
     }
 
@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
         let (worm, tuning) = (&round.worms()[seat], round.tuning());
         let moves = [-1, 0, 1].map(|way| Move::new(way, gait, worm, tuning));
         // A border that a pickup opened may shut before the worm is through.
-        let wraps = tuning.wrap != 0 || round.open_for().as_secs() >= 2;
+        let wraps = tuning.wrap || round.open_for().as_secs() >= 2;
         Self { round, arena, seat, gait, moves, wraps, sight, effort, rivals: [None; MAX_RIVALS] }
     }
 
@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
             if let Some(slot) =
                 nearest.iter_mut().max_by_key(|slot| slot.0).filter(|slot| (rival.at - own).is_within(slot.0))
             {
-                let pace = Fixed::ratio(rival.speed() * self.gait.steps, 10);
+                let pace = Fixed::ratio(rival.speed(self.round.tuning()) * self.gait.steps, 10);
                 *slot = ((rival.at - own).length(), Some((rival.at, rival.heading.direction(), pace)));
             }
         }
@@ -180,7 +180,7 @@ impl Move {
                 made.degrees += way * tuning.rotation;
             }
             let along = Angle::degrees(made.degrees).direction();
-            made.end += along * worm.speed() / 40;
+            made.end += along * worm.speed(tuning) / 40;
             if (quarter + 1) % gait.steps == 0 {
                 let side = along.rightward() * (radius + Fixed::HALF);
                 let flank = made.end + along * radius / 3;

@@ -32,7 +32,7 @@ pub struct Space {
 
 impl Space {
     pub fn around(round: &Worms, arena: &Arena, seat: Seat) -> Self {
-        let (side, wraps) = (arena.coarse.side, round.tuning().wrap != 0);
+        let (side, wraps) = (arena.coarse.side, round.tuning().wrap);
         let [x, y] = cell_of(round.worms()[seat].at).map(|along| along / side);
         let corner = [x - 32, y - ROWS as i32 / 2];
         let row = |row: usize| match row {

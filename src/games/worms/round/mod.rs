@@ -9,13 +9,16 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use pickups::{Effect, Effects, Pickup, PickupAction, PickupKind};
+
 use super::arena::Arena;
 use super::trail::Stride;
-use super::{Cause, Crash, Effect, Input, Level, Maze, Pickup, Place, Teams, Tuning, Worm, spawn};
+use super::{Cause, Crash, Input, Level, Maze, Place, Teams, Tuning, Worm, spawn, tuning};
 use crate::maze_image::GridPoint;
 use crate::maze_image::blob::distance_squared;
 use crate::sim::{
-    Name, Outcome, Placing, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Turn, cell_of, checksum_of,
+    Name, Outcome, Placing, PositionalTuning, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn,
+    cell_of, checksum_of,
 };
 
 const MAX_WORMS: usize = 30;
@@ -86,10 +89,14 @@ impl Worms {
         let worms: Vec<Worm> = places.iter().map(|&place| Worm::new(place, &tuning, setup.seed)).collect();
         worms.iter().for_each(|worm| arena.add_trail(worm.at));
         let state = State {
-            countdown: tuning.steps_in(if setup.round == 0 { 5000 } else { 2000 }) as u16,
+            countdown: tuning.steps_in(if setup.round == 0 {
+                tuning.first_countdown_millis
+            } else {
+                tuning.later_countdown_millis
+            }) as u16,
             tick: 0,
             pickups: [None; MAX_PICKUPS],
-            until_pickup: tuning.steps_in(1000) as u16,
+            until_pickup: tuning.steps_in(tuning.first_pickup_millis) as u16,
             open_for: 0,
             wipes: 0,
             random: Rng::stream(setup.seed, 1),
@@ -135,7 +142,7 @@ impl Worms {
     }
 
     pub fn wraps(&self) -> bool {
-        self.tuning.wrap != 0 || self.state.open_for > 0
+        self.tuning.wrap || self.state.open_for > 0
     }
 
     /// How long a pickup will keep the border open.
@@ -158,7 +165,7 @@ impl Worms {
 
     fn count_down(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
         self.worms.iter_mut().enumerate().for_each(|(seat, worm)| worm.wait(turn.input(seat)));
-        if (1..=5).any(|second| self.tuning.steps_in(1000 * second) == Tick::from(self.state.countdown)) {
+        if (1..=10).any(|second| self.tuning.steps_in(1000 * second) == Tick::from(self.state.countdown)) {
             events.push(Event::Count);
         }
         self.state.countdown -= 1;
@@ -168,7 +175,7 @@ impl Worms {
     /// The first thing that a worm meets on a stride, and how far along.
     fn first_obstacle(&self, arena: &Arena, seat: Seat, stride: Stride) -> Option<(Cause, u16)> {
         let worm = &self.worms[seat];
-        let ghost = worm.is(Effect::Ghost) || self.ahead.as_ref().is_some_and(|ahead| ahead.wiped);
+        let ghost = worm.effects.has(Effect::Ghost) || self.ahead.as_ref().is_some_and(|ahead| ahead.wiped);
         let radius = worm.radius(&self.tuning);
         let mut stops = stride.stops(worm.at, radius);
         stops.find_map(|(middle, gone)| Some((arena.obstacle(seat, middle, radius, stride.wraps, ghost)?, gone)))
@@ -184,7 +191,7 @@ impl Worms {
             if worm.is_alive() {
                 worm.steer(turn.input(seat), &self.tuning);
                 let radius = if worm.leaves_trail() { worm.radius(&self.tuning) as u8 } else { 0 };
-                let stride = Stride { heading: worm.heading, length: worm.speed() as u16, radius, wraps };
+                let stride = Stride { heading: worm.heading, length: worm.speed(&self.tuning) as u16, radius, wraps };
                 let met = self.first_obstacle(arena, seat, stride);
                 causes[seat] = met.map(|(cause, _)| cause);
                 strides[seat] = Some(Stride { length: met.map_or(stride.length, |(_, gone)| gone), ..stride });
@@ -229,7 +236,7 @@ impl Worms {
     /// The nearest other head, if it is near enough to be to blame.
     fn head_beside(&self, seat: Seat) -> Option<Cause> {
         let gap = |other: &Seat| distance_squared(cell_of(self.worms[seat].at), cell_of(self.worms[*other].at));
-        let reach = i64::from(4 * self.tuning.fattest() + self.tuning.top_speed() / 3);
+        let reach = i64::from(4 * self.tuning.max_radius() + self.tuning.top_speed() / 3);
         let nearest = (0..self.worms.len()).filter(|&other| other != seat).min_by_key(gap);
         nearest.filter(|other| gap(other) <= reach * reach).map(|other| Cause::Worm(other as u8))
     }
@@ -245,6 +252,7 @@ impl Sim for Worms {
     const NAME: &'static str = "worms";
     const RULES_VERSION: u16 = 1;
     const MAX_SEATS: usize = MAX_WORMS;
+    const FORMAT_1_TUNING: PositionalTuning = tuning::FORMAT_1;
 
     type Level = Level;
     type Tuning = Tuning;
@@ -271,7 +279,7 @@ impl Sim for Worms {
             let causes = self.crawl(turn);
             self.settle(&causes, events);
             self.state.open_for = self.state.open_for.saturating_sub(1);
-            if self.tuning.pickups != 0 && self.state.finished.is_none() {
+            if self.tuning.pickups && self.state.finished.is_none() {
                 self.take_pickups(events);
                 self.drop_pickup(events);
             }

@@ -43,13 +43,14 @@ impl Worms {
 
     /// Whether saved trails could have been played: the rest would panic, or take long to paint.
     fn could_hold(arena: &Arena, tuning: &Tuning, trails: &[Trail]) -> bool {
-        let (slowest, fastest) = (tuning.speed_min * 3 / 5, tuning.top_speed() * 8 / 5);
+        let slowest = tuning.speed_min * tuning.slow_percent / 100;
+        let fastest = tuning.top_speed() * tuning.fast_percent / 100;
         let strides = || trails.iter().flat_map(|trail| &trail.strides);
         let cover = |stride: &Stride| i64::from(stride.radius) * i64::from(i32::from(stride.length).max(slowest)) / 5;
-        let necks = trails.len() as i64 * i64::from(tuning.fattest() * (arena.neck_length + fastest));
+        let necks = trails.len() as i64 * i64::from(tuning.max_radius() * (arena.neck_length + fastest));
         trails.iter().all(|trail| is_near(trail.origin, arena.size))
             && strides()
-                .all(|stride| i32::from(stride.radius) <= tuning.fattest() && i32::from(stride.length) <= fastest)
+                .all(|stride| i32::from(stride.radius) <= tuning.max_radius() && i32::from(stride.length) <= fastest)
             && strides().map(cover).sum::<i64>() <= 6 * i64::from(arena.size[0] * arena.size[1]) + necks
     }
 }

@@ -73,7 +73,7 @@ fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
         canvas.picture(&field.picture, (0, 0));
         for pickup in round.pickups() {
             let at = spot_of(pickup) * field.scale;
-            icons.pickup(canvas, pickup.power, at, (round.pickup_radius() as f32 * field.scale).max(9.0));
+            icons.pickup(canvas, pickup.kind, at, (round.pickup_radius() as f32 * field.scale).max(9.0));
         }
     });
 }

@@ -3,8 +3,9 @@
 use super::mirror;
 use crate::arcade::SKILLS;
 use crate::games::worms::Tuning;
-use crate::games::worms::tuning::{self, GAPS, HEIGHT, PICKUPS, STEP, TARGET, TEAMS, WIDTH, WRAP};
-use crate::prefs::{Prefs, Setting};
+use crate::games::worms::settings_file::{GAME, TABLE};
+use crate::games::worms::tuning::ORIGINAL_OPTIONS;
+use crate::prefs::{self, Prefs, Setting};
 use crate::ui::{Context, Page, Row, RowAction, action_row};
 
 pub const BOTS: Setting =
@@ -12,21 +13,23 @@ pub const BOTS: Setting =
 pub const SKILL: Setting = Setting::choice("worms", "skill", "Bot skill", SKILLS, 1)
     .with_help("A dummy goes straight on. A hard bot judges space and cuts you off.");
 
-/// What the original did not have.
-const EXTRAS: [&Setting; 5] = [&TEAMS, &WRAP, &GAPS, &PICKUPS, &TARGET];
+/// The keys of the options whose 0 means that the game chooses.
+const AUTO_AT_ZERO: [&str; 3] = ["GameAreaWidth", "GameAreaHeight", "TargetScore"];
 
 pub fn tuning(prefs: &Prefs) -> Tuning {
-    Tuning::from_fn(|setting| prefs.get(setting))
+    prefs::tuning::read(TABLE, prefs)
 }
 
 pub fn set_tuning(prefs: &mut Prefs, tuning: &Tuning) {
-    tuning.values().for_each(|(setting, value)| prefs.set(setting, value));
+    for (setting, value) in prefs::tuning::options(TABLE, tuning) {
+        prefs.set(&setting, value);
+    }
 }
 
 fn preset(tuning: &Tuning) -> &'static str {
     match (tuning.gaps, tuning.pickups, tuning.wrap, tuning.teams) {
-        (0, 0, 0, 0) => "Classic",
-        (1, 1, ..) => "Party",
+        (false, false, false, 0) => "Classic",
+        (true, true, ..) => "Party",
         _ => "custom",
     }
 }
@@ -34,8 +37,8 @@ fn preset(tuning: &Tuning) -> &'static str {
 pub fn preset_row(cx: &Context) -> Row<RowAction> {
     let now = tuning(&cx.prefs);
     let next = match preset(&now) {
-        "Party" => Tuning { gaps: 0, pickups: 0, wrap: 0, teams: 0, ..now },
-        _ => Tuning { gaps: 1, pickups: 1, ..now },
+        "Party" => Tuning { gaps: false, pickups: false, wrap: false, teams: 0, ..now },
+        _ => Tuning { gaps: true, pickups: true, ..now },
     };
     action_row("Preset", move |_, cx| set_tuning(&mut cx.prefs, &next))
         .with_adjustable_value(preset(&now))
@@ -43,17 +46,13 @@ pub fn preset_row(cx: &Context) -> Row<RowAction> {
 }
 
 fn shown(setting: &Setting, value: i32) -> String {
-    if value == 0 && [WIDTH.key, HEIGHT.key, TARGET.key].contains(&setting.key) {
-        "auto".into()
-    } else {
-        setting.format_value(value)
-    }
+    if value == 0 && AUTO_AT_ZERO.contains(&setting.key) { "auto".into() } else { setting.format_value(value) }
 }
 
 /// The preset, and whatever else is not as usual.
 pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
-    let changed = tuning.values().filter(|(setting, value)| *value != setting.default);
-    let changed = changed.map(|(setting, value)| (setting.label, shown(setting, value)));
+    let changed = prefs::tuning::options(TABLE, tuning).filter(|(setting, value)| *value != setting.default);
+    let changed = changed.map(|(setting, value)| (setting.label, shown(&setting, value)));
     [("Preset", preset(tuning).to_owned())].into_iter().chain(changed).collect()
 }
 
@@ -61,10 +60,9 @@ fn row(setting: &'static Setting, cx: &Context) -> Row<RowAction> {
     let value = cx.prefs.get(setting);
     let change = action_row(setting.label, move |way, cx| {
         let next = setting.stepped(value, way);
-        // The usual step is a sixtieth of a second, which whole milliseconds would pass by.
-        let passes_usual =
-            setting.key == STEP.key && way != 0 && (value.min(next) + 1..value.max(next)).contains(&STEP.default);
-        cx.prefs.set(setting, if passes_usual { STEP.default } else { next });
+        // A default between two steps, such as a sixtieth of a second, is a stop of its own.
+        let passes_default = way != 0 && (value.min(next) + 1..value.max(next)).contains(&setting.default);
+        cx.prefs.set(setting, if passes_default { setting.default } else { next });
     });
     change.with_adjustable_value(shown(setting, value)).with_help(format!("{} ({})", setting.help, setting.key))
 }
@@ -72,9 +70,9 @@ fn row(setting: &'static Setting, cx: &Context) -> Row<RowAction> {
 pub fn page(cx: &mut Context) -> Page {
     mirror::read_files(cx).into_iter().for_each(|error| cx.notify(error));
     Page::new("Worm Race rules", |cx| {
-        let originals = tuning::ALL.iter().filter(|setting| EXTRAS.iter().all(|extra| extra.key != setting.key));
+        let (originals, extras) = GAME.split_at(ORIGINAL_OPTIONS);
         let reset = action_row("Usual rules", |_, cx| set_tuning(&mut cx.prefs, &Tuning::default()));
         let help = "Puts all of these back. They are kept in game.settings, in your data folder.";
-        EXTRAS.iter().chain(originals).map(|setting| row(setting, cx)).chain([reset.with_help(help)]).collect()
+        extras.iter().chain(originals).map(|setting| row(setting, cx)).chain([reset.with_help(help)]).collect()
     })
 }

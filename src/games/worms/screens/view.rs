@@ -9,7 +9,7 @@ use super::field::{Field, backdrop};
 use super::hud::Hud;
 use super::icons::{self, Icons};
 use crate::arcade::{Burst, Sparks, View, ViewSetup, glided};
-use crate::games::worms::{Effect, Event, Level, Pickup, Target, Teams, Worms};
+use crate::games::worms::{Effect, Event, Level, Pickup, PickupAction, Teams, Worms};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Style, Vec2f};
 use crate::job::Job;
 use crate::play::{RenderState, SourceImage, seat_colour};
@@ -97,10 +97,10 @@ impl View<Worms> for WormsView {
                     cx.play_at(CRASH, pan(at), if self.local.contains(&seat) { 0.7 } else { 1.1 });
                 }
                 Event::Took(_, pickup) => {
-                    self.sparks.add(Burst::new(spot_of(pickup), 10, width / 9.0, icons::colour(pickup.power)));
+                    self.sparks.add(Burst::new(spot_of(pickup), 10, width / 9.0, icons::colour(pickup.kind)));
                     self.captions.rotate_right(1);
                     self.captions[0] = Some((pickup, 0.0));
-                    let is_hostile = matches!(pickup.power.target(), Target::Rivals(_));
+                    let is_hostile = matches!(pickup.kind.action(), PickupAction::Rivals(_));
                     cx.play_at(TAKE, pan(spot_of(pickup)), if is_hostile { 0.6 } else { 1.0 });
                 }
             }
@@ -140,7 +140,7 @@ impl View<Worms> for WormsView {
             canvas.picture(&field.picture, (0, 0));
             let radius = (round.pickup_radius() as f32 * field.scale).max(9.0 * zoom as f32);
             for pickup in round.pickups() {
-                self.icons.pickup(canvas, pickup.power, spot_of(pickup) * field.scale, radius);
+                self.icons.pickup(canvas, pickup.kind, spot_of(pickup) * field.scale, radius);
             }
             (0..self.players.len()).rev().for_each(|seat| self.draw_worm(canvas, field, state, seat, zoom));
             self.sparks.draw(canvas, 2.5 * zoom as f32, |at| at * field.scale);
@@ -221,10 +221,11 @@ impl WormsView {
             return;
         }
         let at = self.draw_stretch(canvas, field, state, seat);
-        let fill = if worm.is(Effect::Ghost) { colour.faded(0.4) } else { colour_of(&self.players[seat]) };
+        let fill = if worm.effects.has(Effect::Ghost) { colour.faded(0.4) } else { colour_of(&self.players[seat]) };
         let rim = if colour.brightness() > 225 { theme::EDGE } else { Colour::WHITE };
         canvas.shape(badge::shape(shape, at, radius, fill).outlined(unit, rim));
-        let is_shown = |effect: &Effect| is_lit(round.step_time() * worm.steps_left(*effect).into(), self.flashes);
+        let is_shown =
+            |effect: &Effect| is_lit(round.step_time() * worm.effects.steps_left(*effect).into(), self.flashes);
         for (index, effect) in Effect::ALL.into_iter().filter(is_shown).enumerate() {
             let beside = Vec2f::new(13.0 * unit * index as f32, -radius - 9.0 * unit);
             self.icons.effect(canvas, effect, at + beside, zoom);
@@ -250,8 +251,8 @@ impl WormsView {
             );
         };
         for &(pickup, _) in self.captions.iter().flatten() {
-            let style = theme::LABEL.coloured(icons::colour(pickup.power));
-            put(canvas, spot_of(pickup) * scale - Vec2f::new(0.0, 20.0), icons::caption(pickup.power), style);
+            let style = theme::LABEL.coloured(icons::colour(pickup.kind));
+            put(canvas, spot_of(pickup) * scale - Vec2f::new(0.0, 20.0), pickup.kind.caption(), style);
         }
         let Some(left) = round.countdown_left() else { return };
         // See-through, since a worm may be starting under it.
@@ -300,11 +301,11 @@ fn draw_heading(canvas: &mut Canvas, at: Vec2f, heading: Vec2f, radius: f32, uni
 pub fn draw_border(canvas: &mut Canvas, frame: Rect, round: &Worms, flashes: bool) {
     const DASH: i32 = 24;
     let outer = frame.inset(-2, -2);
-    if round.tuning().wrap == 0 && !is_lit(round.open_for(), flashes) {
+    if !round.tuning().wrap && !is_lit(round.open_for(), flashes) {
         canvas.border(frame.inset(-4, -4), 2, theme::NIGHT.lerp(theme::PINK, 0.25));
         return canvas.border(outer, 2, theme::PINK);
     }
-    let colour = if round.tuning().wrap == 0 && round.open_for() <= WARNING { theme::GOLD } else { theme::CYAN };
+    let colour = if !round.tuning().wrap && round.open_for() <= WARNING { theme::GOLD } else { theme::CYAN };
     for x in (outer.x..outer.right() - DASH / 3).step_by(DASH as usize) {
         [outer.y, frame.bottom()].into_iter().for_each(|y| canvas.fill(Rect::new(x, y, DASH / 3, 2), colour));
     }
