@@ -56,8 +56,11 @@ fn stored_things_variables_and_timers_go_on_where_they_stopped() {
     cave.pass(6);
     assert_eq!(cave.heard("Bob"), "The trapdoor bangs shut.\nYou pulled that rope, Bob.");
     says(cave.line("Bob", "up"), "The trapdoor is shut.");
+    // A daemon announces to all but the one player for whom its turn runs.
+    cave.join("Eve");
+    cave.play("Eve", "e, n, u");
     cave.pass(200);
-    says(cave.heard("Bob"), "The jackdaw caws.");
+    says(cave.heard("Bob") + &cave.heard("Eve"), "The jackdaw caws.");
     assert_eq!(cave.place("bob.nail"), cave.room("ann.attic"));
     cave.pass(10);
     assert_eq!(cave.place("bob.nail"), cave.room("bob.shed"));
