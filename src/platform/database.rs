@@ -13,8 +13,10 @@ const CACHE_BYTES: usize = 1 << 20;
 
 /// A key, and its value or `None` to delete it.
 pub type Change = (Vec<u8>, Option<Vec<u8>>);
+/// All keys and values, in the order of the keys.
 pub type Records = Vec<(Vec<u8>, Vec<u8>)>;
 
+/// An open database, locked against other processes.
 pub struct Database {
     path: PathBuf,
     /// `None` until it is to be written, since opening it for writing changes the file; and after a failure, since redb
@@ -37,6 +39,7 @@ impl Database {
         attempt().with_context(|| format!("cannot open {}", path.display()))
     }
 
+    /// Whether another process has the file open.
     pub fn is_locked(path: &Path) -> bool {
         matches!(lock(path), Ok(None))
     }
@@ -47,7 +50,8 @@ impl Database {
             return records_of(&database);
         }
         // After a crash it needs mending, which is tried on a copy in case it is damaged instead.
-        let (bytes, copy) = (fs::read(path)?, InMemoryBackend::new());
+        let bytes = fs::read(path)?;
+        let copy = InMemoryBackend::new();
         ensure!(!bytes.is_empty(), "it is empty");
         copy.set_len(bytes.len() as u64)?;
         copy.write(0, &bytes)?;
@@ -56,7 +60,9 @@ impl Database {
 
     /// Does now what the first write would have to, which takes a while after a crash. A failure shows at that write.
     pub fn prepare(&mut self) {
-        let _ = self.opened();
+        if let Err(error) = self.opened() {
+            log::debug!("cannot open the database for writing yet: {error:#}");
+        }
     }
 
     fn opened(&mut self) -> Result<&redb::Database> {

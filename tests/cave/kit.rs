@@ -98,7 +98,7 @@ impl Cave {
 
     pub fn join(&mut self, name: &str) -> String {
         self.call(name);
-        self.monitor.seat_local(self.clients[name], name, &mut self.out);
+        self.monitor.log_in_local(self.clients[name], name, &mut self.out);
         self.settle();
         self.heard(name)
     }

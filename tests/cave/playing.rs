@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use coinbox::games::cave::lang::Kind;
+use coinbox::games::cave::lang::DefKind;
 use coinbox::games::cave::monitor::MonitorConfig;
 use coinbox::games::cave::world::Place;
 use coinbox::serve::{ClientEvent, Service};
@@ -46,7 +46,7 @@ fn every_treasure_can_be_won() {
     treasures.sort();
     assert_eq!(Vec::from_iter(world.player(world.player_named("Ann").unwrap()).banked.keys()), treasures);
     assert!(treasures.len() >= 12);
-    let rooms = world.definitions().filter(|(_, def)| def.kind == Kind::Room && !def.lockers).count();
+    let rooms = world.definitions().filter(|(_, def)| def.kind == DefKind::Room && !def.lockers).count();
     assert!(rooms >= 60 && world.hiding_places().len() == rooms, "every room can be reached");
 }
 

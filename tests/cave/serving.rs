@@ -5,7 +5,7 @@ use std::io::{BufRead as _, BufReader, Read as _, Write as _};
 use std::net::TcpStream;
 use std::time::Duration;
 
-use coinbox::games::cave::lang::Kind;
+use coinbox::games::cave::lang::DefKind;
 use coinbox::games::cave::world::{Place, World};
 use coinbox::platform::database::Database;
 use coinbox::sim::Rng;
@@ -158,7 +158,7 @@ fn survive_kills(kills: u32) {
         let ann = world.player(world.player_named("Ann").unwrap());
         banked = ann.banked.get("a coin").map_or(0, |&(times, _)| times);
         assert!((acknowledged..=acknowledged + 1).contains(&banked) && ann.points == 3 + banked);
-        let mut placed = world.definitions().filter(|(_, def)| def.kind == Kind::Object && def.home.is_some());
+        let mut placed = world.definitions().filter(|(_, def)| def.kind == DefKind::Object && def.home.is_some());
         assert!(placed.all(|(id, _)| matches!(world.place(id), Place::Room(_))));
     }
     assert!(kills < 100 || banked > 20, "only {banked} deposits were put at risk");

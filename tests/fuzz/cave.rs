@@ -66,9 +66,9 @@ pub fn source(input: &[u8]) -> bool {
         for line in
             lines.drain(..).chain("u,pull rope,open trunk,take all,rub coin,u,talk jackdaw,drop all,d".split(','))
         {
-            let (verb, rest) = world.understand(ann, line);
+            let (verb, rest) = world.parse_verb(ann, line);
             world.command(ann, &verb, rest);
-            world.pass(Duration::from_secs(7));
+            world.advance(Duration::from_secs(7));
             world.view(ann);
         }
         true
@@ -110,7 +110,7 @@ pub fn commands(input: &[u8]) -> bool {
     [bob, door]
         .into_iter()
         .for_each(|client| monitor.handle(now, ClientEvent::Connected(client, Origin::Tcp(ip)), &mut out));
-    [(ann, "Ann"), (bob, "Bob")].into_iter().for_each(|(client, name)| monitor.seat_local(client, name, &mut out));
+    [(ann, "Ann"), (bob, "Bob")].into_iter().for_each(|(client, name)| monitor.log_in_local(client, name, &mut out));
     for line in input.split(|&byte| byte == b'\n') {
         let [label, line @ ..] = line else { continue };
         let client = clients[usize::from(label.wrapping_sub(1) % 3)];

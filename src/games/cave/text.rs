@@ -29,7 +29,8 @@ pub fn from_telnet(bytes: &[u8]) -> Cow<'_, str> {
     if !bytes.iter().any(|byte| matches!(*byte, COMMAND | 8 | 127)) {
         return String::from_utf8_lossy(bytes);
     }
-    let (mut kept, mut rest) = (Vec::new(), bytes);
+    let mut kept = Vec::new();
+    let mut rest = bytes;
     loop {
         rest = match rest {
             [] | [COMMAND] => return String::from_utf8_lossy(&kept).into_owned().into(),

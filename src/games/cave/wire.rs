@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Of one command.
+/// The size limit of one command.
 pub const MAX_LINE_BYTES: usize = 1000;
-/// Of one submission from a client.
+/// The size limit of one submission from a client.
 pub const MAX_DRAFT_BYTES: usize = 256 << 10;
-/// Of one [`Request`] as JSON.
+/// The size limit of one [`Request`] as JSON.
 pub const MAX_REQUEST_BYTES: usize = 2 * MAX_DRAFT_BYTES;
 
+/// A message from a client.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Request {
@@ -22,7 +23,7 @@ pub enum Request {
         password: String,
     },
     Draft {
-        step: Step,
+        step: DraftAction,
         source: String,
     },
     /// Asks for the player's own area as source.
@@ -36,15 +37,16 @@ impl Request {
     }
 }
 
-/// How far to take a draft.
+/// What to do with a draft.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Step {
+pub enum DraftAction {
     Check,
     Try,
     Submit,
 }
 
+/// A message to a client.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Report {
@@ -56,7 +58,7 @@ pub enum Report {
         text: String,
     },
     Source(String),
-    /// The peer link's door wants the host's code.
+    /// The host has a code, which the client did not give.
     NeedsCode,
     /// The last report. `true` if the player asked to leave.
     Ended(bool),
@@ -80,7 +82,7 @@ pub fn parse_reports(bytes: &[u8]) -> impl Iterator<Item = Report> {
     lines.filter_map(|line| serde_json::from_slice(line).ok())
 }
 
-/// What sort of thing a text is, for clients with colours and sounds.
+/// The kind of a text, for clients with colours and sounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
@@ -100,7 +102,7 @@ pub enum Tone {
     Echo,
 }
 
-/// Where a player stands.
+/// A summary of what a player has and can see, for a client's sidebar and word picker.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
     pub name: String,
@@ -116,15 +118,17 @@ pub struct View {
     pub lockers: bool,
     pub trial: bool,
     /// The rooms seen on this level, with the player's at (0, 0).
-    pub chart: Vec<Cell>,
+    pub chart: Vec<MapCell>,
 }
 
+/// One room on a player's map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cell {
+pub struct MapCell {
     pub at: (i8, i8),
     pub name: String,
     /// The step of each level exit.
-    pub ways: Vec<(i8, i8)>,
+    #[serde(rename = "ways")]
+    pub exit_steps: Vec<(i8, i8)>,
     pub up: bool,
     pub down: bool,
     pub lockers: bool,

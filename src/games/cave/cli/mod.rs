@@ -17,6 +17,7 @@ pub use host::host;
 
 const MAX_SOURCE_BYTES: u64 = 32 << 20;
 
+/// The subcommands of `coinbox cave`.
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// The cave in the game window

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-/// An index into a definition's `wants`.
-pub type Ref = u16;
+/// An index into a definition's `name_uses`.
+pub type NameIndex = u16;
 /// An index into a definition's `ops`.
-pub type Entry = u32;
+pub type CodeOffset = u32;
 
+/// The kind of a definition.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum DefKind {
     Room,
     Object,
     Daemon,
@@ -22,7 +23,7 @@ pub enum Kind {
     Removed,
 }
 
-impl Kind {
+impl DefKind {
     pub const KEYWORDS: [(&str, Self); 7] = [
         ("room", Self::Room),
         ("object", Self::Object),
@@ -42,9 +43,9 @@ impl Kind {
     }
 }
 
-/// What a name must stand for where it is used.
+/// The kind of definition that a name must stand for where it is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
+pub enum Expected {
     OwnRoom,
     /// The author's own, or an open one.
     Room,
@@ -55,15 +56,15 @@ pub enum Need {
     Action,
 }
 
-impl Need {
-    pub fn is_met_by(self, def: &Def) -> bool {
+impl Expected {
+    pub fn accepts(self, def: &Def) -> bool {
         match self {
-            Self::OwnRoom | Self::Room => def.kind == Kind::Room,
+            Self::OwnRoom | Self::Room => def.kind == DefKind::Room,
             Self::Thing => def.kind.is_thing(),
             Self::Generic => def.generic,
-            Self::Daemon => def.kind == Kind::Daemon,
-            Self::Variable => matches!(def.kind, Kind::Variable | Kind::Personal),
-            Self::Action => def.kind == Kind::Action,
+            Self::Daemon => def.kind == DefKind::Daemon,
+            Self::Variable => matches!(def.kind, DefKind::Variable | DefKind::Personal),
+            Self::Action => def.kind == DefKind::Action,
         }
     }
 
@@ -81,51 +82,54 @@ impl Need {
 
 /// One use of a name.
 #[derive(Clone, Debug)]
-pub struct Want {
+pub struct NameUse {
     /// In lower case, with its author and a dot in front if it was written so.
     pub name: String,
-    pub need: Need,
+    pub expected: Expected,
     /// In the definition's `source`.
     pub span: Range<usize>,
 }
 
+/// An `exit` line of a room.
 #[derive(Clone, Debug)]
 pub struct Exit {
     pub word: String,
-    pub to: Ref,
-    pub condition: Option<Entry>,
+    pub to: NameIndex,
+    pub condition: Option<CodeOffset>,
     pub refusal: Option<String>,
 }
 
+/// An `on` block: the commands that it answers, and its code.
 #[derive(Clone, Debug)]
 pub struct Handler {
     pub verbs: Vec<String>,
     /// If there are any, the command must hold one of them.
     pub nouns: Vec<String>,
-    pub entry: Entry,
+    pub entry: CodeOffset,
 }
 
+/// A compiled definition: a room, an object, a daemon, a variable or an action.
 #[derive(Clone, Debug, Default)]
 pub struct Def {
-    pub kind: Kind,
+    pub kind: DefKind,
     pub name: String,
     pub title: String,
     /// As it was written, with the comments above it. This is what is stored.
     pub source: String,
     /// The description: sentences, each with the condition on which it shows.
-    pub prose: Vec<(String, Option<Entry>)>,
+    pub description: Vec<(String, Option<CodeOffset>)>,
     pub exits: Vec<Exit>,
     /// Exits to add to other rooms, which lead here.
-    pub entrances: Vec<(String, Ref)>,
+    pub entrances: Vec<(String, NameIndex)>,
     pub handlers: Vec<Handler>,
-    pub on_enter: Option<Entry>,
+    pub on_enter: Option<CodeOffset>,
     /// A daemon's period in seconds, and its code.
-    pub every: Option<(u32, Entry)>,
+    pub every: Option<(u32, CodeOffset)>,
     /// The condition on which it gives light.
-    pub light: Option<Entry>,
+    pub light: Option<CodeOffset>,
     /// The first is the one that pickers show.
     pub nouns: Vec<String>,
-    pub home: Option<Ref>,
+    pub home: Option<NameIndex>,
     /// A treasure's worth, or a variable's first value.
     pub value: i32,
     pub dark: bool,
@@ -134,24 +138,25 @@ pub struct Def {
     pub fixed: bool,
     pub scenery: bool,
     pub generic: bool,
-    pub wants: Vec<Want>,
+    pub name_uses: Vec<NameUse>,
     pub texts: Vec<String>,
     pub ops: Vec<Op>,
     /// For each op, where in `source` it came from.
-    pub spots: Vec<u32>,
+    pub source_offsets: Vec<u32>,
 }
 
 impl Def {
     /// The number and the text of the line that made an op.
     pub fn line_of(&self, op: usize) -> (usize, &str) {
-        let before = &self.source[..self.spots[op] as usize];
+        let before = &self.source[..self.source_offsets[op] as usize];
         let start = before.rfind('\n').map_or(0, |end| end + 1);
         (before.matches('\n').count() + 1, self.source[start..].lines().next().unwrap_or_default().trim())
     }
 }
 
+/// An operator with two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Binary {
+pub enum BinaryOp {
     Add,
     Subtract,
     Multiply,
@@ -165,32 +170,34 @@ pub enum Binary {
     AtLeast,
 }
 
+/// The destination of a `move`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Room(Ref),
+pub enum MoveTarget {
+    Room(NameIndex),
     Here,
     Player,
     Nowhere,
 }
 
-/// An instruction of the stack machine, whose only values are whole numbers. Text is gathered in one buffer.
+/// An instruction of the stack machine, whose only values are whole numbers. Text is gathered in one buffer. `cave
+/// disassemble` prints these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     Number(i32),
-    Load(Ref),
-    Store(Ref),
+    Load(NameIndex),
+    Store(NameIndex),
     Not,
-    Binary(Binary),
-    Jump(Entry),
-    JumpUnless(Entry),
+    Binary(BinaryOp),
+    Jump(CodeOffset),
+    JumpUnless(CodeOffset),
     Chance,
     Random,
-    Carrying(Ref),
-    Near(Ref),
-    Held(Ref),
-    ThingIn(Ref, Ref),
-    PlayerIn(Ref),
-    Visited(Ref),
+    Carrying(NameIndex),
+    Near(NameIndex),
+    Held(NameIndex),
+    ThingIn(NameIndex, NameIndex),
+    PlayerIn(NameIndex),
+    Visited(NameIndex),
     Valuables,
     Company,
     Score,
@@ -198,16 +205,16 @@ pub enum Op {
     AddNumber,
     AddName,
     Say,
-    Announce(Option<Ref>),
-    Go(Ref),
-    Move(Ref, Target),
-    Reveal(Ref),
+    Announce(Option<NameIndex>),
+    Go(NameIndex),
+    Move(NameIndex, MoveTarget),
+    Reveal(NameIndex),
     Kill,
-    Steal(Ref),
-    Wander(Ref),
-    Call(Ref),
-    After(Ref),
-    Cancel(Ref),
+    Steal(NameIndex),
+    Wander(NameIndex),
+    Call(NameIndex),
+    After(NameIndex),
+    Cancel(NameIndex),
     /// Ends the code, and lets the ordinary verb go ahead.
     Continue,
     Stop,

@@ -1,8 +1,8 @@
 //! Compiling expressions. Every value is a whole number, and any but 0 is true.
 
-use super::lex::{Parsed, Token};
+use super::lex::{ParseResult, Token};
 use super::parse::Parser;
-use super::{Binary, Need, Op};
+use super::{BinaryOp, Expected, Op};
 
 /// No definition may have one of these as its name.
 #[rustfmt::skip]
@@ -12,104 +12,111 @@ pub const KEYWORDS: [&str; 24] = [
 ];
 
 /// From the loosest to the tightest.
-const LEVELS: [&[(&str, Binary)]; 3] = [
+const PRECEDENCE_LEVELS: [&[(&str, BinaryOp)]; 3] = [
     &[
-        ("=", Binary::Equal),
-        ("==", Binary::Equal),
-        ("!=", Binary::Unequal),
-        ("<>", Binary::Unequal),
-        ("<", Binary::Less),
-        ("<=", Binary::AtMost),
-        (">", Binary::More),
-        (">=", Binary::AtLeast),
+        ("=", BinaryOp::Equal),
+        ("==", BinaryOp::Equal),
+        ("!=", BinaryOp::Unequal),
+        ("<>", BinaryOp::Unequal),
+        ("<", BinaryOp::Less),
+        ("<=", BinaryOp::AtMost),
+        (">", BinaryOp::More),
+        (">=", BinaryOp::AtLeast),
     ],
-    &[("+", Binary::Add), ("-", Binary::Subtract)],
-    &[("*", Binary::Multiply), ("/", Binary::Divide), ("%", Binary::Remainder)],
+    &[("+", BinaryOp::Add), ("-", BinaryOp::Subtract)],
+    &[("*", BinaryOp::Multiply), ("/", BinaryOp::Divide), ("%", BinaryOp::Remainder)],
 ];
 
 impl Parser<'_> {
-    pub fn expression(&mut self) -> Parsed<()> {
+    pub fn expression(&mut self) -> ParseResult<()> {
         self.conjunction()?;
-        while self.read.eat("or") {
-            let other = self.leap(Op::JumpUnless)?;
+        while self.tokens.eat("or") {
+            let other = self.emit_jump(Op::JumpUnless)?;
             self.emit(Op::Number(1))?;
-            let out = self.leap(Op::Jump)?;
-            self.land(other);
+            let out = self.emit_jump(Op::Jump)?;
+            self.patch_jump(other);
             self.conjunction()?;
-            self.land(out);
+            self.patch_jump(out);
         }
         Ok(())
     }
 
-    fn conjunction(&mut self) -> Parsed<()> {
+    fn conjunction(&mut self) -> ParseResult<()> {
         self.negation()?;
-        while self.read.eat("and") {
-            let failed = self.leap(Op::JumpUnless)?;
+        while self.tokens.eat("and") {
+            let failed = self.emit_jump(Op::JumpUnless)?;
             self.negation()?;
-            let out = self.leap(Op::Jump)?;
-            self.land(failed);
+            let out = self.emit_jump(Op::Jump)?;
+            self.patch_jump(failed);
             self.emit(Op::Number(0))?;
-            self.land(out);
+            self.patch_jump(out);
         }
         Ok(())
     }
 
-    fn negation(&mut self) -> Parsed<()> {
-        if !self.read.eat("not") {
+    fn negation(&mut self) -> ParseResult<()> {
+        if !self.tokens.eat("not") {
             return self.binary(0);
         }
         self.nested(Self::negation)?;
         self.emit(Op::Not)
     }
 
-    fn binary(&mut self, level: usize) -> Parsed<()> {
-        let Some(signs) = LEVELS.get(level) else { return self.nested(Self::value) };
+    fn binary(&mut self, level: usize) -> ParseResult<()> {
+        let Some(operators) = PRECEDENCE_LEVELS.get(level) else { return self.nested(Self::primary) };
         self.binary(level + 1)?;
-        while let Some(&(_, binary)) = signs.iter().find(|(sign, _)| self.read.eat(sign)) {
+        while let Some(&(_, binary)) = operators.iter().find(|(sign, _)| self.tokens.eat(sign)) {
             self.binary(level + 1)?;
             self.emit(Op::Binary(binary))?;
         }
         Ok(())
     }
 
-    fn value(&mut self) -> Parsed<()> {
+    fn primary(&mut self) -> ParseResult<()> {
         #[rustfmt::skip]
-        const OPENERS: [&str; 14] = [
+        const PREFIXES: [&str; 14] = [
             "(", "-", "true", "false", "chance", "random", "carrying", "near", "held", "visited", "valuables",
             "company", "score", "player",
         ];
-        let op = match OPENERS.into_iter().find(|word| self.read.eat(word)) {
-            Some("(") => return self.expression().and_then(|()| self.read.expect(")", "(coins + 1) * 2")),
+        let op = match PREFIXES.into_iter().find(|word| self.tokens.eat(word)) {
+            Some("(") => return self.expression().and_then(|()| self.tokens.expect(")", "(coins + 1) * 2")),
             Some("-") => {
                 self.emit(Op::Number(0))?;
-                self.nested(Self::value).map(|()| Op::Binary(Binary::Subtract))?
+                self.nested(Self::primary)?;
+                Op::Binary(BinaryOp::Subtract)
             }
             Some("true") => Op::Number(1),
             Some("false") => Op::Number(0),
-            Some("chance") => self.nested(Self::value).map(|()| Op::Chance)?,
-            Some("random") => self.nested(Self::value).map(|()| Op::Random)?,
-            Some("carrying") => Op::Carrying(self.name(Need::Thing)?),
-            Some("near") => Op::Near(self.name(Need::Thing)?),
-            Some("held") => Op::Held(self.name(Need::Thing)?),
-            Some("visited") => Op::Visited(self.name(Need::Room)?),
+            Some("chance") => {
+                self.nested(Self::primary)?;
+                Op::Chance
+            }
+            Some("random") => {
+                self.nested(Self::primary)?;
+                Op::Random
+            }
+            Some("carrying") => Op::Carrying(self.name_use(Expected::Thing)?),
+            Some("near") => Op::Near(self.name_use(Expected::Thing)?),
+            Some("held") => Op::Held(self.name_use(Expected::Thing)?),
+            Some("visited") => Op::Visited(self.name_use(Expected::Room)?),
             Some("valuables") => Op::Valuables,
             Some("company") => Op::Company,
             Some("score") => Op::Score,
             Some(_) => {
-                self.read.expect("in", "player in attic")?;
-                Op::PlayerIn(self.name(Need::Room)?)
+                self.tokens.expect("in", "player in attic")?;
+                Op::PlayerIn(self.name_use(Expected::Room)?)
             }
-            None if self.read.token == Token::Number => Op::Number(self.read.number("")?),
-            None if self.read.token == Token::Word => {
-                let name = self.name(Need::Variable)?;
-                if self.read.eat("in") {
-                    self.def.wants[usize::from(name)].need = Need::Thing;
-                    Op::ThingIn(name, self.name(Need::Room)?)
+            None if self.tokens.token == Token::Number => Op::Number(self.tokens.number("")?),
+            None if self.tokens.token == Token::Word => {
+                let name = self.name_use(Expected::Variable)?;
+                if self.tokens.eat("in") {
+                    self.def.name_uses[usize::from(name)].expected = Expected::Thing;
+                    Op::ThingIn(name, self.name_use(Expected::Room)?)
                 } else {
                     Op::Load(name)
                 }
             }
-            None => return self.read.expected("a number or a condition", "coins > 2 and carrying lamp"),
+            None => return self.tokens.expected("a number or a condition", "coins > 2 and carrying lamp"),
         };
         self.emit(op)
     }

@@ -5,14 +5,16 @@ use std::ops::Range;
 
 use logos::{Lexer, Logos};
 
-use super::Mistake;
+use super::Diagnostic;
 use crate::games::cave::text;
 
 const MAX_WORD_LETTERS: usize = 60;
 const MAX_TEXT_BYTES: usize = 2000;
 
-pub type Parsed<T> = Result<T, Box<Mistake>>;
+/// What parsing gives, or the first error in the definition.
+pub type ParseResult<T> = Result<T, Box<Diagnostic>>;
 
+/// The kind of a token.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \u{A0}]+")]
 #[logos(skip(r"#[^\n]*", allow_greedy = true))]
@@ -25,27 +27,28 @@ pub enum Token {
     #[regex(r#""([^"\\]|\\[^\n])*"|[“„]([^“”"\\]|\\[^\n])*[“”"]"#)]
     Text,
     #[regex(r"[-+*/%(),:;=<>]|[=!<>]=|<>")]
-    Sign,
+    Punct,
     #[token("\n")]
-    LineEnd,
-    Stray,
-    FileEnd,
+    Newline,
+    Invalid,
+    EndOfFile,
 }
 
-pub struct Reader<'a> {
+/// A lexer with one token of lookahead.
+pub struct TokenReader<'a> {
     lexer: Lexer<'a, Token>,
     pub token: Token,
     pub span: Range<usize>,
     /// The token in lower case, if it is a word or a sign.
     pub word: Cow<'a, str>,
-    /// Of the token before.
-    pub last: Range<usize>,
+    /// The span of the token before.
+    pub previous: Range<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TokenReader<'a> {
     pub fn new(source: &'a str) -> Self {
         let mut reader =
-            Self { lexer: Token::lexer(source), token: Token::LineEnd, span: 0..0, word: "".into(), last: 0..0 };
+            Self { lexer: Token::lexer(source), token: Token::Newline, span: 0..0, word: "".into(), previous: 0..0 };
         reader.advance();
         reader
     }
@@ -55,13 +58,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn advance(&mut self) {
-        self.token = self.lexer.next().map_or(Token::FileEnd, |token| token.unwrap_or(Token::Stray));
-        self.last = std::mem::replace(&mut self.span, self.lexer.span());
-        let slice = if matches!(self.token, Token::Word | Token::Sign) { self.lexer.slice() } else { "" };
+        self.token = self.lexer.next().map_or(Token::EndOfFile, |token| token.unwrap_or(Token::Invalid));
+        self.previous = std::mem::replace(&mut self.span, self.lexer.span());
+        let slice = if matches!(self.token, Token::Word | Token::Punct) { self.lexer.slice() } else { "" };
         self.word = if slice.contains(char::is_uppercase) { slice.to_lowercase().into() } else { slice.into() };
     }
 
-    /// Passes this word or sign, if it is next.
+    /// Consumes this word or sign if it is next, and says whether it was.
     pub fn eat(&mut self, word: &str) -> bool {
         let found = self.word == word;
         if found {
@@ -71,52 +74,53 @@ impl<'a> Reader<'a> {
     }
 
     pub fn at_line_end(&self) -> bool {
-        matches!(self.token, Token::LineEnd | Token::FileEnd)
+        matches!(self.token, Token::Newline | Token::EndOfFile)
     }
 
     pub fn skip_empty_lines(&mut self) {
-        while self.token == Token::LineEnd {
+        while self.token == Token::Newline {
             self.advance();
         }
     }
 
-    pub fn mistake<T>(&self, message: impl Into<String>, fix: impl Into<String>) -> Parsed<T> {
-        Err(Mistake::new(self.span.clone(), message, fix).into())
+    /// Fails with an error at the current token.
+    pub fn error<T>(&self, message: impl Into<String>, help: impl Into<String>) -> ParseResult<T> {
+        Err(Diagnostic::new(self.span.clone(), message, help).into())
     }
 
-    /// A mistake in the token that was just passed.
-    pub fn regret<T>(&self, message: impl Into<String>, fix: impl Into<String>) -> Parsed<T> {
-        Err(Mistake::new(self.last.clone(), message, fix).into())
+    /// Fails with an error at the token that was just consumed.
+    pub fn error_at_previous<T>(&self, message: impl Into<String>, help: impl Into<String>) -> ParseResult<T> {
+        Err(Diagnostic::new(self.previous.clone(), message, help).into())
     }
 
-    pub fn expected<T>(&self, what: &str, example: &str) -> Parsed<T> {
-        let before = &self.source()[self.last.clone()];
-        if self.token == Token::Stray && self.lexer.slice().starts_with(['"', '“', '„']) {
-            self.mistake("this text never ends", "close it with a \"")
+    pub fn expected<T>(&self, what: &str, example: &str) -> ParseResult<T> {
+        let before = &self.source()[self.previous.clone()];
+        if self.token == Token::Invalid && self.lexer.slice().starts_with(['"', '“', '„']) {
+            self.error("this text never ends", "close it with a \"")
         } else if before.len() > 1 && before.contains('\n') && !self.at_line_end() {
-            self.regret("this text runs on into the lines below", "close it with a \"")
+            self.error_at_previous("this text runs on into the lines below", "close it with a \"")
         } else {
-            self.mistake(format!("expected {what}"), format!("write it like this: {example}"))
+            self.error(format!("expected {what}"), format!("write it like this: {example}"))
         }
     }
 
-    /// Says that the next token is none of `choices`.
-    pub fn unknown<T>(&self, what: &str, choices: &[&str]) -> Parsed<T> {
+    /// Fails because the current token is none of `choices`.
+    pub fn unknown<T>(&self, what: &str, choices: &[&str]) -> ParseResult<T> {
         if self.token != Token::Word {
             return self.expected(what, &format!("{} ...", choices[0]));
         }
-        let fix = match text::nearest(&self.word, choices.iter().copied()) {
+        let help = match text::nearest(&self.word, choices.iter().copied()) {
             Some(choice) => format!("did you mean `{choice}`?"),
             None => format!("use one of: {}", choices.join(", ")),
         };
-        self.mistake(format!("expected {what}"), fix)
+        self.error(format!("expected {what}"), help)
     }
 
-    pub fn expect(&mut self, word: &str, example: &str) -> Parsed<()> {
+    pub fn expect(&mut self, word: &str, example: &str) -> ParseResult<()> {
         if self.eat(word) { Ok(()) } else { self.expected(&format!("`{word}`"), example) }
     }
 
-    pub fn end_line(&mut self) -> Parsed<()> {
+    pub fn expect_line_end(&mut self) -> ParseResult<()> {
         if !self.at_line_end() {
             return self.expected("the end of the line", "one thing to a line, and text in \"quotes\"");
         }
@@ -124,44 +128,49 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    pub fn any_word(&mut self, what: &str, example: &str) -> Parsed<String> {
+    pub fn expect_word(&mut self, what: &str, example: &str) -> ParseResult<String> {
         if self.token != Token::Word {
             return self.expected(what, example);
         }
         if self.word.chars().count() > MAX_WORD_LETTERS {
-            return self.mistake("this word is too long", format!("use at most {MAX_WORD_LETTERS} letters"));
+            return self.error("this word is too long", format!("use at most {MAX_WORD_LETTERS} letters"));
         }
         let word = self.word.to_string();
         self.advance();
         Ok(word)
     }
 
-    pub fn number(&mut self, example: &str) -> Parsed<i32> {
+    pub fn number(&mut self, example: &str) -> ParseResult<i32> {
         if self.token != Token::Number {
             return self.expected("a number", example);
         }
         let number = self.lexer.slice().parse();
         self.advance();
-        number.or_else(|_| self.regret("this number is too large", format!("the largest is {}", i32::MAX)))
+        number.or_else(|_| self.error_at_previous("this number is too large", format!("the largest is {}", i32::MAX)))
     }
 
-    /// A line break in the source, with the spaces around it, counts as one space.
-    pub fn text(&mut self, example: &str) -> Parsed<String> {
+    /// Reads a quoted text. A line break in it, with the spaces around it, counts as one space.
+    pub fn text(&mut self, example: &str) -> ParseResult<String> {
         if self.token != Token::Text {
             return self.expected("text in quotes", example);
         }
         if self.span.len() > MAX_TEXT_BYTES {
-            return self.mistake("this text is too long", format!("split it into texts of {MAX_TEXT_BYTES} bytes"));
+            return self.error("this text is too long", format!("split it into texts of {MAX_TEXT_BYTES} bytes"));
         }
-        let (mut letters, mut text) = (self.lexer.slice().chars(), String::with_capacity(self.span.len()));
-        let _quotes = (letters.next(), letters.next_back());
+        let mut letters = self.lexer.slice().chars();
+        let mut text = String::with_capacity(self.span.len());
+        // Skip the quotes.
+        letters.next();
+        letters.next_back();
         while let Some(letter) = letters.next() {
             match letter {
                 '\\' => text.extend(letters.next().map(|next| if next == 'n' { '\n' } else { next })),
                 '\n' => {
                     text.truncate(text.trim_end_matches(' ').len());
                     letters = letters.as_str().trim_start().chars();
-                    text.extend((!text.ends_with('\n')).then_some(' '));
+                    if !text.ends_with('\n') {
+                        text.push(' ');
+                    }
                 }
                 _ => text.push(letter),
             }

@@ -1,17 +1,17 @@
 //! The authors' language. `docs/cave-authors.md` is its reference.
 //!
 //! Each definition is compiled alone, in one pass. Its bytecode names other definitions by their place in its own
-//! list of [`Want`]s, which the world looks up and checks when it merges a submission.
+//! list of [`NameUse`]s, which the world looks up and checks when it merges a submission.
 
 mod code;
+mod diagnostic;
 mod disasm;
 mod expression;
 mod lex;
-mod mistake;
 mod parse;
 mod statement;
 
 pub use code::*;
+pub use diagnostic::{Diagnostic, SourceFile, render};
 pub use disasm::disassemble;
-pub use mistake::{Mistake, SourceFile, render};
-pub use parse::{Item, parse};
+pub use parse::{ParsedDef, parse};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::lex::{Parsed, Reader, Token};
-use super::{Def, Entry, Exit, Handler, Kind, Mistake, Need, Op, Ref, Want, expression};
+use super::lex::{ParseResult, Token, TokenReader};
+use super::{CodeOffset, Def, DefKind, Diagnostic, Exit, Expected, Handler, NameIndex, NameUse, Op, expression};
 use crate::games::cave::words;
 
 const MAX_NESTING: usize = 32;
@@ -13,7 +13,7 @@ const MAX_TITLE_LETTERS: usize = 60;
 const MAX_VALUE: i32 = 100;
 
 /// A definition, and where it stood in its file.
-pub struct Item {
+pub struct ParsedDef {
     pub def: Def,
     pub file: usize,
     /// Where its `source` begins.
@@ -21,33 +21,36 @@ pub struct Item {
     pub name_span: Range<usize>,
 }
 
+/// A one-pass compiler, with the definition that it is building.
 pub(super) struct Parser<'a> {
-    pub read: Reader<'a>,
+    pub tokens: TokenReader<'a>,
     pub def: Def,
     start: usize,
     name_span: Range<usize>,
     nesting: usize,
 }
 
-/// Compiles every definition that it can, and adds the reasons for the rest to `mistakes`.
-pub fn parse(source: &str, file: usize, mistakes: &mut Vec<Mistake>) -> Vec<Item> {
-    let mut parser = Parser { read: Reader::new(source), def: Def::default(), start: 0, name_span: 0..0, nesting: 0 };
+/// Compiles every definition that it can, and adds the reasons for the rest to `diagnostics`.
+pub fn parse(source: &str, file: usize, diagnostics: &mut Vec<Diagnostic>) -> Vec<ParsedDef> {
+    let mut parser =
+        Parser { tokens: TokenReader::new(source), def: Def::default(), start: 0, name_span: 0..0, nesting: 0 };
     let mut items = Vec::new();
-    parser.read.skip_empty_lines();
-    while parser.read.token != Token::FileEnd && !Mistake::are_enough(mistakes) {
+    parser.tokens.skip_empty_lines();
+    while parser.tokens.token != Token::EndOfFile && !Diagnostic::limit_reached(diagnostics) {
         parser.start = source.len() - source[parser.start..].trim_start().len();
-        let began = parser.read.span.start;
+        let began = parser.tokens.span.start;
         let outcome = parser.definition();
-        let (mut def, end) = (std::mem::take(&mut parser.def), parser.read.span.start.max(parser.start));
+        let mut def = std::mem::take(&mut parser.def);
+        let end = parser.tokens.span.start.max(parser.start);
         match outcome {
             Ok(()) => {
                 def.source = source[parser.start..end].trim_end().to_owned();
-                items.push(Item { def, file, start: parser.start, name_span: parser.name_span.clone() });
+                items.push(ParsedDef { def, file, start: parser.start, name_span: parser.name_span.clone() });
                 parser.start = end;
-                parser.read.skip_empty_lines();
+                parser.tokens.skip_empty_lines();
             }
-            Err(mistake) => {
-                mistakes.push(Mistake { file, ..*mistake });
+            Err(diagnostic) => {
+                diagnostics.push(Diagnostic { file, ..*diagnostic });
                 parser.skip_to_definition(began);
             }
         }
@@ -56,68 +59,81 @@ pub fn parse(source: &str, file: usize, mistakes: &mut Vec<Mistake>) -> Vec<Item
 }
 
 impl Parser<'_> {
-    fn kind_ahead(&self) -> Option<Kind> {
-        Kind::KEYWORDS.iter().find(|(word, _)| self.read.word == *word).map(|&(_, kind)| kind)
+    fn peek_kind(&self) -> Option<DefKind> {
+        DefKind::KEYWORDS.iter().find(|(word, _)| self.tokens.word == *word).map(|&(_, kind)| kind)
     }
 
     fn skip_to_definition(&mut self, failed_at: usize) {
         loop {
-            let starts_line = &self.read.source()[self.read.last.clone()] == "\n" && self.read.span.start > failed_at;
-            if self.read.token == Token::FileEnd || starts_line && self.kind_ahead().is_some() {
-                (self.start, self.nesting) = (self.read.span.start, 0);
+            let starts_line =
+                &self.tokens.source()[self.tokens.previous.clone()] == "\n" && self.tokens.span.start > failed_at;
+            if self.tokens.token == Token::EndOfFile || starts_line && self.peek_kind().is_some() {
+                self.start = self.tokens.span.start;
+                self.nesting = 0;
                 return;
             }
-            self.read.advance();
+            self.tokens.advance();
         }
     }
 
-    fn definition(&mut self) -> Parsed<()> {
-        let opener = self.read.span.clone();
-        let Some(kind) = self.kind_ahead() else {
-            return self.read.unknown("a definition", &Kind::KEYWORDS.map(|(word, _)| word));
+    fn definition(&mut self) -> ParseResult<()> {
+        let opener = self.tokens.span.clone();
+        let Some(kind) = self.peek_kind() else {
+            return self.tokens.unknown("a definition", &DefKind::KEYWORDS.map(|(word, _)| word));
         };
-        self.read.advance();
-        let name = self.read.any_word("a name", &format!("{} attic", kind.keyword()))?;
-        self.name_span = self.read.last.clone();
+        self.tokens.advance();
+        let name = self.tokens.expect_word("a name", &format!("{} attic", kind.keyword()))?;
+        self.name_span = self.tokens.previous.clone();
         if name.contains('.') {
-            return self.read.regret("you can define only your own names", "leave out the author and the dot");
+            return self
+                .tokens
+                .error_at_previous("you can define only your own names", "leave out the author and the dot");
         }
         if expression::KEYWORDS.contains(&name.as_str()) {
-            return self.read.regret(format!("`{name}` is a word of the language"), format!("call it `my_{name}`"));
+            return self
+                .tokens
+                .error_at_previous(format!("`{name}` is a word of the language"), format!("call it `my_{name}`"));
         }
-        (self.def.kind, self.def.name) = (kind, name);
+        self.def.kind = kind;
+        self.def.name = name;
         match kind {
-            Kind::Removed => {}
-            Kind::Variable | Kind::Personal if self.read.eat("=") => {
-                let sign = if self.read.eat("-") { -1 } else { 1 };
-                self.def.value = sign * self.read.number("var coins = 3")?;
+            DefKind::Removed => {}
+            DefKind::Variable | DefKind::Personal if self.tokens.eat("=") => {
+                let sign = if self.tokens.eat("-") { -1 } else { 1 };
+                self.def.value = sign * self.tokens.number("var coins = 3")?;
             }
-            Kind::Variable | Kind::Personal => {}
-            Kind::Action => _ = self.body(&opener)?,
-            Kind::Room | Kind::Object | Kind::Daemon => self.described(&opener)?,
+            DefKind::Variable | DefKind::Personal => {}
+            DefKind::Action => {
+                self.body(&opener)?;
+            }
+            DefKind::Room | DefKind::Object | DefKind::Daemon => self.described_definition(&opener)?,
         }
-        if self.read.at_line_end() { Ok(()) } else { self.read.end_line() }
+        if self.tokens.at_line_end() { Ok(()) } else { self.tokens.expect_line_end() }
     }
 
-    fn described(&mut self, opener: &Range<usize>) -> Parsed<()> {
-        let is_room = self.def.kind == Kind::Room;
-        let title = self.read.text(if is_room { "room attic \"The Attic\"" } else { "object key \"an iron key\"" })?;
-        if !self.read.at_line_end() {
-            self.read.end_line()?;
+    fn described_definition(&mut self, opener: &Range<usize>) -> ParseResult<()> {
+        let is_room = self.def.kind == DefKind::Room;
+        let title =
+            self.tokens.text(if is_room { "room attic \"The Attic\"" } else { "object key \"an iron key\"" })?;
+        if !self.tokens.at_line_end() {
+            self.tokens.expect_line_end()?;
         }
         if title.trim().is_empty() || title.contains('\n') || title.chars().count() > MAX_TITLE_LETTERS {
-            return self.read.regret("this will not do as a title", format!("use 1 to {MAX_TITLE_LETTERS} letters"));
+            return self
+                .tokens
+                .error_at_previous("this will not do as a title", format!("use 1 to {MAX_TITLE_LETTERS} letters"));
         }
-        self.read.end_line()?;
-        while !self.closes(opener)? {
+        self.tokens.expect_line_end()?;
+        while !self.eat_end(opener)? {
             self.property(is_room)?;
-            let Def { prose, exits, entrances, handlers, nouns, .. } = &self.def;
-            if prose.len().max(exits.len() + entrances.len()).max(handlers.len()).max(nouns.len()) > MAX_LINES_OF_A_KIND
+            let Def { description, exits, entrances, handlers, nouns, .. } = &self.def;
+            if description.len().max(exits.len() + entrances.len()).max(handlers.len()).max(nouns.len())
+                > MAX_LINES_OF_A_KIND
             {
-                let fix = format!("have at most {MAX_LINES_OF_A_KIND} each of texts, exits, words and `on` blocks");
-                return self.read.regret("this definition is too large", fix);
+                let help = format!("have at most {MAX_LINES_OF_A_KIND} each of texts, exits, words and `on` blocks");
+                return self.tokens.error_at_previous("this definition is too large", help);
             }
-            self.read.end_line()?;
+            self.tokens.expect_line_end()?;
         }
         if !is_room {
             // "a ring of keys" is called "keys" and "ring".
@@ -125,76 +141,82 @@ impl Parser<'_> {
             let own = lower.rsplit(|letter: char| !letter.is_alphanumeric());
             let own = own.filter(|word| word.chars().count() > 1 && !words::FILLERS.contains(word));
             self.def.nouns.extend(own.chain([self.def.name.as_str()]).map(str::to_owned));
-            self.def.fixed |= self.def.scenery || self.def.kind == Kind::Daemon;
+            self.def.fixed |= self.def.scenery || self.def.kind == DefKind::Daemon;
         }
         if self.def.generic && self.def.home.is_some() {
-            let fix = "leave out `in`, and write `reveal` where a player should find it";
-            return Err(Mistake::new(self.name_span.clone(), "a generic object starts hidden", fix).into());
+            let help = "leave out `in`, and write `reveal` where a player should find it";
+            return Err(Diagnostic::new(self.name_span.clone(), "a generic object starts hidden", help).into());
         }
         self.def.title = title;
         Ok(())
     }
 
-    /// Passes the `end` of the block that `opener` began, if it is next.
-    pub fn closes(&mut self, opener: &Range<usize>) -> Parsed<bool> {
-        if self.read.token == Token::FileEnd || self.kind_ahead().is_some() {
-            let message = format!("this `{}` is never closed", &self.read.source()[opener.clone()]);
-            return Err(Mistake::new(opener.clone(), message, "add a line with `end` where it should stop").into());
+    /// Consumes the `end` of the block that `opener` began, if it is next.
+    pub fn eat_end(&mut self, opener: &Range<usize>) -> ParseResult<bool> {
+        if self.tokens.token == Token::EndOfFile || self.peek_kind().is_some() {
+            let message = format!("this `{}` is never closed", &self.tokens.source()[opener.clone()]);
+            return Err(Diagnostic::new(opener.clone(), message, "add a line with `end` where it should stop").into());
         }
-        Ok(self.read.eat("end"))
+        Ok(self.tokens.eat("end"))
     }
 
-    fn property(&mut self, is_room: bool) -> Parsed<()> {
-        if self.read.token == Token::Text {
-            let sentence = (self.read.text("")?, self.optional_condition()?);
-            self.def.prose.push(sentence);
+    fn property(&mut self, is_room: bool) -> ParseResult<()> {
+        if self.tokens.token == Token::Text {
+            let sentence = (self.tokens.text("")?, self.optional_condition()?);
+            self.def.description.push(sentence);
             return Ok(());
         }
         let choices: &[&str] = match self.def.kind {
-            Kind::Room => &["exit", "entrance", "on", "dark", "open", "lockers", "end"],
-            Kind::Object => &["in", "words", "value", "on", "fixed", "scenery", "generic", "light", "end"],
+            DefKind::Room => &["exit", "entrance", "on", "dark", "open", "lockers", "end"],
+            DefKind::Object => &["in", "words", "value", "on", "fixed", "scenery", "generic", "light", "end"],
             _ => &["in", "words", "on", "every", "light", "end"],
         };
-        let Some(&word) = choices.iter().find(|word| self.read.word == **word) else {
-            return match words::direction(&self.read.word).filter(|_| is_room) {
-                Some(way) => self.read.expected("`exit` before the direction", &format!("exit {way} to hall")),
-                None => self.read.unknown("a property, or a description in quotes", choices),
+        let Some(&word) = choices.iter().find(|word| self.tokens.word == **word) else {
+            return match words::direction(&self.tokens.word).filter(|_| is_room) {
+                Some(way) => self.tokens.expected("`exit` before the direction", &format!("exit {way} to hall")),
+                None => self.tokens.unknown("a property, or a description in quotes", choices),
             };
         };
-        let opener = self.read.span.clone();
-        self.read.advance();
+        let opener = self.tokens.span.clone();
+        self.tokens.advance();
         match word {
             "exit" => self.exit()?,
             "entrance" => {
                 const EXAMPLE: &str = "entrance up from cave.scaffold";
                 let word = self.command_word(EXAMPLE)?;
-                self.read.expect("from", EXAMPLE)?;
-                let from = self.name(Need::Room)?;
+                self.tokens.expect("from", EXAMPLE)?;
+                let from = self.name_use(Expected::Room)?;
                 self.def.entrances.push((word, from));
             }
             "on" => self.handler(&opener, is_room)?,
             "every" => {
-                let seconds = self.read.number("every 30")?;
+                let seconds = self.tokens.number("every 30")?;
                 if seconds < 1 || self.def.every.is_some() {
-                    return self.read.regret("a daemon has one `every`, of a second or more", "write: every 30");
+                    return self
+                        .tokens
+                        .error_at_previous("a daemon has one `every`, of a second or more", "write: every 30");
                 }
-                self.read.eat("seconds");
+                self.tokens.eat("seconds");
                 self.def.every = Some((seconds as u32, self.body(&opener)?));
             }
-            "in" => self.def.home = Some(self.name(Need::OwnRoom)?),
+            "in" => self.def.home = Some(self.name_use(Expected::OwnRoom)?),
             "words" => {
                 let nouns = self.word_list("words lamp, lantern")?;
                 self.def.nouns.extend(nouns);
             }
             "value" => {
-                self.def.value = self.read.number("value 20")?;
+                self.def.value = self.tokens.number("value 20")?;
                 if self.def.value > MAX_VALUE {
-                    return self.read.regret("no treasure is worth so much", format!("the most is {MAX_VALUE}"));
+                    return self
+                        .tokens
+                        .error_at_previous("no treasure is worth so much", format!("the most is {MAX_VALUE}"));
                 }
             }
             "light" => {
-                self.def.light = self.optional_condition()?.or(Some(self.here()));
-                if self.def.light == Some(self.here()) {
+                self.def.light = self.optional_condition()?;
+                if self.def.light.is_none() {
+                    // With no condition, it gets one that is always true.
+                    self.def.light = Some(self.next_offset());
                     self.emit(Op::Number(1))?;
                     self.emit(Op::Stop)?;
                 }
@@ -209,109 +231,120 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn exit(&mut self) -> Parsed<()> {
+    fn exit(&mut self) -> ParseResult<()> {
         const EXAMPLE: &str = "exit north to hall";
         let word = self.command_word(EXAMPLE)?;
         if self.def.exits.iter().any(|exit| exit.word == word && exit.condition.is_none()) {
-            return self.read.regret(format!("this room already has an exit `{word}`"), "choose another direction");
+            return self
+                .tokens
+                .error_at_previous(format!("this room already has an exit `{word}`"), "choose another direction");
         }
-        self.read.expect("to", EXAMPLE)?;
-        let (to, condition) = (self.name(Need::Room)?, self.optional_condition()?);
-        let refuses = condition.is_some() && self.read.eat("else");
-        let refusal = refuses.then(|| self.read.text("else \"The gate is shut.\"")).transpose()?;
+        self.tokens.expect("to", EXAMPLE)?;
+        let to = self.name_use(Expected::Room)?;
+        let condition = self.optional_condition()?;
+        let refuses = condition.is_some() && self.tokens.eat("else");
+        let refusal = refuses.then(|| self.tokens.text("else \"The gate is shut.\"")).transpose()?;
         self.def.exits.push(Exit { word, to, condition, refusal });
         Ok(())
     }
 
-    fn handler(&mut self, opener: &Range<usize>, is_room: bool) -> Parsed<()> {
+    fn handler(&mut self, opener: &Range<usize>, is_room: bool) -> ParseResult<()> {
         const EXAMPLE: &str = "on pull, push lever";
-        if is_room && self.read.eat("enter") {
+        if is_room && self.tokens.eat("enter") {
             if self.def.on_enter.is_some() {
-                return self.read.regret("this room already has an `on enter`", "join the two");
+                return self.tokens.error_at_previous("this room already has an `on enter`", "join the two");
             }
             self.def.on_enter = Some(self.body(opener)?);
             return Ok(());
         }
         let mut verbs = vec![self.command_word(EXAMPLE)?];
-        while self.read.eat(",") && verbs.len() < MAX_LINES_OF_A_KIND {
+        while self.tokens.eat(",") && verbs.len() < MAX_LINES_OF_A_KIND {
             verbs.push(self.command_word(EXAMPLE)?);
         }
-        let nouns = if self.read.token == Token::Word { self.word_list(EXAMPLE)? } else { Vec::new() };
+        let nouns = if self.tokens.token == Token::Word { self.word_list(EXAMPLE)? } else { Vec::new() };
         let entry = self.body(opener)?;
         self.def.handlers.push(Handler { verbs, nouns, entry });
         Ok(())
     }
 
     /// A verb or a direction, by its usual name.
-    fn command_word(&mut self, example: &str) -> Parsed<String> {
-        let word = self.read.any_word("a verb or a direction", example)?;
+    fn command_word(&mut self, example: &str) -> ParseResult<String> {
+        let word = self.tokens.expect_word("a verb or a direction", example)?;
         if words::is_reserved(&word) {
-            return self.read.regret(format!("`{word}` means the same everywhere in the cave"), "choose another word");
+            return self
+                .tokens
+                .error_at_previous(format!("`{word}` means the same everywhere in the cave"), "choose another word");
         }
         Ok(words::known(&word).map_or(word, str::to_owned))
     }
 
-    fn word_list(&mut self, example: &str) -> Parsed<Vec<String>> {
-        let mut list = vec![self.read.any_word("a word", example)?];
-        while self.read.eat(",") && list.len() < MAX_LINES_OF_A_KIND {
-            list.push(self.read.any_word("a word", example)?);
+    fn word_list(&mut self, example: &str) -> ParseResult<Vec<String>> {
+        let mut list = vec![self.tokens.expect_word("a word", example)?];
+        while self.tokens.eat(",") && list.len() < MAX_LINES_OF_A_KIND {
+            list.push(self.tokens.expect_word("a word", example)?);
         }
         Ok(list)
     }
 
-    fn optional_condition(&mut self) -> Parsed<Option<Entry>> {
-        if !self.read.eat("if") {
+    fn optional_condition(&mut self) -> ParseResult<Option<CodeOffset>> {
+        if !self.tokens.eat("if") {
             return Ok(None);
         }
-        let entry = self.here();
+        let entry = self.next_offset();
         self.expression()?;
         self.emit(Op::Stop)?;
         Ok(Some(entry))
     }
 
     /// Reads a name that must stand for something of a certain sort.
-    pub fn name(&mut self, need: Need) -> Parsed<Ref> {
-        if self.read.token != Token::Word {
-            return self.read.expected(&format!("the {}'s name", need.noun()), "one word, with no quotes");
+    pub fn name_use(&mut self, expected: Expected) -> ParseResult<NameIndex> {
+        if self.tokens.token != Token::Word {
+            return self.tokens.expected(&format!("the {}'s name", expected.noun()), "one word, with no quotes");
         }
-        let name = self.read.any_word("", "")?;
+        let name = self.tokens.expect_word("", "")?;
         let name = if name == "self" { self.def.name.clone() } else { name };
-        let span = self.read.last.start - self.start..self.read.last.end - self.start;
-        self.def.wants.push(Want { name, need, span });
-        Ok((self.def.wants.len() - 1) as Ref)
+        let span = self.tokens.previous.start - self.start..self.tokens.previous.end - self.start;
+        self.def.name_uses.push(NameUse { name, expected, span });
+        Ok((self.def.name_uses.len() - 1) as NameIndex)
     }
 
     /// Where the next op will go.
-    pub fn here(&self) -> Entry {
-        self.def.ops.len() as Entry
+    pub fn next_offset(&self) -> CodeOffset {
+        self.def.ops.len() as CodeOffset
     }
 
-    pub fn emit(&mut self, op: Op) -> Parsed<()> {
+    pub fn emit(&mut self, op: Op) -> ParseResult<()> {
         if self.def.ops.len() == MAX_OPS {
-            return self.read.regret("this definition has too much code", "move some of it into an `action`");
+            return self
+                .tokens
+                .error_at_previous("this definition has too much code", "move some of it into an `action`");
         }
         self.def.ops.push(op);
-        self.def.spots.push((self.read.last.start - self.start) as u32);
+        self.def.source_offsets.push((self.tokens.previous.start - self.start) as u32);
         Ok(())
     }
 
-    /// Emits a jump whose end [`Parser::land`] will give.
-    pub fn leap(&mut self, jump: fn(Entry) -> Op) -> Parsed<usize> {
-        self.emit(jump(0)).map(|()| self.def.ops.len() - 1)
+    /// Emits a jump whose target [`Parser::patch_jump`] will set.
+    pub fn emit_jump(&mut self, jump: fn(CodeOffset) -> Op) -> ParseResult<usize> {
+        self.emit(jump(0))?;
+        Ok(self.def.ops.len() - 1)
     }
 
-    pub fn land(&mut self, leap: usize) {
-        let here = self.here();
-        if let Op::Jump(to) | Op::JumpUnless(to) = &mut self.def.ops[leap] {
+    /// Points an earlier jump at the next op.
+    pub fn patch_jump(&mut self, jump: usize) {
+        let here = self.next_offset();
+        if let Op::Jump(to) | Op::JumpUnless(to) = &mut self.def.ops[jump] {
             *to = here;
         }
     }
 
-    pub fn nested(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<()> {
+    pub fn nested(&mut self, inner: impl FnOnce(&mut Self) -> ParseResult<()>) -> ParseResult<()> {
         if self.nesting == MAX_NESTING {
-            return self.read.mistake("this is nested too deeply", format!("use at most {MAX_NESTING} levels"));
+            return self.tokens.error("this is nested too deeply", format!("use at most {MAX_NESTING} levels"));
         }
         self.nesting += 1;
-        inner(self).map(|()| self.nesting -= 1)
+        inner(self)?;
+        self.nesting -= 1;
+        Ok(())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::lex::{Parsed, Token};
+use super::lex::{ParseResult, Token};
 use super::parse::Parser;
-use super::{Entry, Need, Op, Target};
+use super::{CodeOffset, Expected, MoveTarget, Op};
 
 #[rustfmt::skip]
 const STATEMENTS: [&str; 18] = [
@@ -14,150 +14,162 @@ const STATEMENTS: [&str; 18] = [
 
 impl Parser<'_> {
     /// The code of a handler or an action.
-    pub fn body(&mut self, opener: &Range<usize>) -> Parsed<Entry> {
-        let entry = self.here();
+    pub fn body(&mut self, opener: &Range<usize>) -> ParseResult<CodeOffset> {
+        let entry = self.next_offset();
         self.block(opener)?;
-        self.emit(Op::Stop).map(|()| entry)
+        self.emit(Op::Stop)?;
+        Ok(entry)
     }
 
     /// Statements up to an `end`, or after a colon up to the end of the line.
-    fn block(&mut self, opener: &Range<usize>) -> Parsed<()> {
-        if self.rest_of_line()? {
+    fn block(&mut self, opener: &Range<usize>) -> ParseResult<()> {
+        if self.inline_block()? {
             return Ok(());
         }
-        while !self.closes(opener)? {
+        while !self.eat_end(opener)? {
             self.line()?;
-            self.read.end_line()?;
+            self.tokens.expect_line_end()?;
         }
         Ok(())
     }
 
     /// Compiles a block of one line and says so, or passes on to the first line of a longer one.
-    fn rest_of_line(&mut self) -> Parsed<bool> {
-        if self.read.eat(":") && !self.read.at_line_end() {
-            return self.line().map(|()| true);
+    fn inline_block(&mut self) -> ParseResult<bool> {
+        if self.tokens.eat(":") && !self.tokens.at_line_end() {
+            self.line()?;
+            return Ok(true);
         }
-        if !self.read.at_line_end() {
-            return self.read.expected("a colon or the end of the line", "if lit: say \"It glows.\"");
+        if !self.tokens.at_line_end() {
+            return self.tokens.expected("a colon or the end of the line", "if lit: say \"It glows.\"");
         }
-        self.read.end_line().map(|()| false)
+        self.tokens.expect_line_end().map(|()| false)
     }
 
-    fn line(&mut self) -> Parsed<()> {
+    fn line(&mut self) -> ParseResult<()> {
         loop {
             self.nested(Self::statement)?;
-            if !self.read.eat(";") || self.read.at_line_end() {
+            if !self.tokens.eat(";") || self.tokens.at_line_end() {
                 return Ok(());
             }
         }
     }
 
-    fn statement(&mut self) -> Parsed<()> {
-        let Some(word) = STATEMENTS.into_iter().find(|word| self.read.word == *word) else {
-            return match self.read.token {
-                Token::Text => self.read.expected("`say` before the text", "say \"Hello.\""),
-                _ => self.read.unknown("a statement", &[&STATEMENTS[..], &["end"]].concat()),
+    fn statement(&mut self) -> ParseResult<()> {
+        let Some(word) = STATEMENTS.into_iter().find(|word| self.tokens.word == *word) else {
+            return match self.tokens.token {
+                Token::Text => self.tokens.expected("`say` before the text", "say \"Hello.\""),
+                _ => self.tokens.unknown("a statement", &[&STATEMENTS[..], &["end"]].concat()),
             };
         };
-        let opener = self.read.span.clone();
-        self.read.advance();
+        let opener = self.tokens.span.clone();
+        self.tokens.advance();
         let op = match word {
-            "if" => return self.choice(&opener),
+            "if" => return self.if_statement(&opener),
             "while" => {
-                let top = self.here();
+                let top = self.next_offset();
                 self.expression()?;
-                let out = self.leap(Op::JumpUnless)?;
+                let out = self.emit_jump(Op::JumpUnless)?;
                 self.block(&opener)?;
                 self.emit(Op::Jump(top))?;
-                self.land(out);
+                self.patch_jump(out);
                 return Ok(());
             }
-            "say" => self.sentence().map(|()| Op::Say)?,
-            "kill" => self.sentence().map(|()| Op::Kill)?,
+            "say" => {
+                self.text_parts()?;
+                Op::Say
+            }
+            "kill" => {
+                self.text_parts()?;
+                Op::Kill
+            }
             "announce" => {
-                let room = self.read.eat("in").then(|| self.name(Need::OwnRoom)).transpose()?;
-                self.sentence().map(|()| Op::Announce(room))?
+                let room = self.tokens.eat("in").then(|| self.name_use(Expected::OwnRoom)).transpose()?;
+                self.text_parts()?;
+                Op::Announce(room)
             }
             "set" => {
-                let variable = self.name(Need::Variable)?;
-                self.read.expect("=", "set coins = coins + 1")?;
-                self.expression().map(|()| Op::Store(variable))?
+                let variable = self.name_use(Expected::Variable)?;
+                self.tokens.expect("=", "set coins = coins + 1")?;
+                self.expression()?;
+                Op::Store(variable)
             }
             "go" => {
-                self.read.eat("to");
-                Op::Go(self.name(Need::Room)?)
+                self.tokens.eat("to");
+                Op::Go(self.name_use(Expected::Room)?)
             }
-            "move" => self.movement()?,
-            "give" => Op::Move(self.name(Need::Thing)?, Target::Player),
-            "hide" => Op::Move(self.name(Need::Thing)?, Target::Nowhere),
-            "reveal" => Op::Reveal(self.name(Need::Generic)?),
+            "move" => self.move_statement()?,
+            "give" => Op::Move(self.name_use(Expected::Thing)?, MoveTarget::Player),
+            "hide" => Op::Move(self.name_use(Expected::Thing)?, MoveTarget::Nowhere),
+            "reveal" => Op::Reveal(self.name_use(Expected::Generic)?),
             "steal" => {
-                self.read.expect("to", "steal to den")?;
-                Op::Steal(self.name(Need::OwnRoom)?)
+                self.tokens.expect("to", "steal to den")?;
+                Op::Steal(self.name_use(Expected::OwnRoom)?)
             }
-            "wander" => Op::Wander(self.name(Need::Daemon)?),
-            "do" => Op::Call(self.name(Need::Action)?),
+            "wander" => Op::Wander(self.name_use(Expected::Daemon)?),
+            "do" => Op::Call(self.name_use(Expected::Action)?),
             "after" => {
                 self.expression()?;
-                self.read.eat("seconds");
-                self.read.expect("do", "after 30 do close_gate")?;
-                Op::After(self.name(Need::Action)?)
+                self.tokens.eat("seconds");
+                self.tokens.expect("do", "after 30 do close_gate")?;
+                Op::After(self.name_use(Expected::Action)?)
             }
-            "cancel" => Op::Cancel(self.name(Need::Action)?),
+            "cancel" => Op::Cancel(self.name_use(Expected::Action)?),
             "continue" => Op::Continue,
             _ => Op::Stop,
         };
         self.emit(op)
     }
 
-    fn choice(&mut self, opener: &Range<usize>) -> Parsed<()> {
+    fn if_statement(&mut self, opener: &Range<usize>) -> ParseResult<()> {
         self.expression()?;
-        let mut skip = Some(self.leap(Op::JumpUnless)?);
-        let mut outs = Vec::new();
-        if !self.rest_of_line()? {
-            while !self.closes(opener)? {
-                if let Some(failed) = skip.take_if(|_| self.read.eat("else")) {
-                    outs.push(self.leap(Op::Jump)?);
-                    self.land(failed);
-                    if self.read.eat("if") {
+        let mut skip = Some(self.emit_jump(Op::JumpUnless)?);
+        let mut exit_jumps = Vec::new();
+        if !self.inline_block()? {
+            while !self.eat_end(opener)? {
+                if let Some(failed) = skip.take_if(|_| self.tokens.eat("else")) {
+                    exit_jumps.push(self.emit_jump(Op::Jump)?);
+                    self.patch_jump(failed);
+                    if self.tokens.eat("if") {
                         self.expression()?;
-                        skip = Some(self.leap(Op::JumpUnless)?);
+                        skip = Some(self.emit_jump(Op::JumpUnless)?);
                     }
-                    self.read.eat(":");
+                    self.tokens.eat(":");
                 } else {
                     self.line()?;
                 }
-                self.read.end_line()?;
+                self.tokens.expect_line_end()?;
             }
         }
-        outs.into_iter().chain(skip).for_each(|leap| self.land(leap));
+        for jump in exit_jumps.into_iter().chain(skip) {
+            self.patch_jump(jump);
+        }
         Ok(())
     }
 
-    fn movement(&mut self) -> Parsed<Op> {
-        let thing = self.name(Need::Thing)?;
-        self.read.expect("to", "move key to attic")?;
-        let places = [("here", Target::Here), ("player", Target::Player), ("nowhere", Target::Nowhere)];
-        Ok(match places.into_iter().find(|(word, _)| self.read.eat(word)) {
+    fn move_statement(&mut self) -> ParseResult<Op> {
+        let thing = self.name_use(Expected::Thing)?;
+        self.tokens.expect("to", "move key to attic")?;
+        let places = [("here", MoveTarget::Here), ("player", MoveTarget::Player), ("nowhere", MoveTarget::Nowhere)];
+        Ok(match places.into_iter().find(|(word, _)| self.tokens.eat(word)) {
             Some((_, target)) => Op::Move(thing, target),
-            None => Op::Move(thing, Target::Room(self.name(Need::OwnRoom)?)),
+            None => Op::Move(thing, MoveTarget::Room(self.name_use(Expected::OwnRoom)?)),
         })
     }
 
     /// Texts, numbers and `player`, with commas between them.
-    fn sentence(&mut self) -> Parsed<()> {
+    fn text_parts(&mut self) -> ParseResult<()> {
         loop {
-            if self.read.token == Token::Text || self.read.at_line_end() {
-                let text = self.read.text("say \"Hello.\"")?;
+            if self.tokens.token == Token::Text || self.tokens.at_line_end() {
+                let text = self.tokens.text("say \"Hello.\"")?;
                 self.def.texts.push(text);
                 self.emit(Op::AddText(self.def.texts.len() as u16 - 1))?;
-            } else if self.read.eat("player") {
+            } else if self.tokens.eat("player") {
                 self.emit(Op::AddName)?;
             } else {
                 self.expression()?;
                 self.emit(Op::AddNumber)?;
             }
-            if !self.read.eat(",") {
+            if !self.tokens.eat(",") {
                 return Ok(());
             }
         }

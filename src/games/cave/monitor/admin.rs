@@ -63,21 +63,26 @@ impl Monitor {
                 format!("The cave is backed up in {}.", path.display())
             }
             AdminCommand::Compile { files, author, only_check } => {
-                let author = author.map_or(Ok(OPERATOR), |name| self.named(&name))?;
-                let plan =
-                    self.world.plan(author, &files).map_err(|mistakes| format!("nothing was merged\n{mistakes}"))?;
+                let author = author.map_or(Ok(OPERATOR), |name| self.find_player(&name))?;
+                let plan = self
+                    .world
+                    .plan(author, &files)
+                    .map_err(|diagnostics| format!("nothing was merged\n{diagnostics}"))?;
                 if only_check { format!("No mistakes: {}.", plan.summary) } else { self.merge(author, plan) }
             }
             AdminCommand::Disassemble(name) => self.disassemble(name.map(|name| name.to_lowercase()))?,
             AdminCommand::Export => return Ok(self.export()),
             AdminCommand::Keeper { name, appointed } => {
-                self.world.set_keeper(self.person(&name)?, appointed);
+                self.world.set_keeper(self.find_human_player(&name)?, appointed);
                 format!("{name} is {} a keeper.", if appointed { "now" } else { "no longer" })
             }
-            AdminCommand::Approve { name, approved } => self.world.approve(self.named(&name)?, approved)?,
+            AdminCommand::Approve { name, approved } => self.world.approve(self.find_player(&name)?, approved)?,
             AdminCommand::ResetPassword(name) => {
                 let password = format!("{}-{}", Code::generate(), Code::generate());
-                self.world.set_password_hash(self.person(&name)?, passwords::hash(&password).ok_or("hashing failed")?);
+                self.world.set_password_hash(
+                    self.find_human_player(&name)?,
+                    passwords::hash(&password).ok_or("hashing failed")?,
+                );
                 format!("The password of {name} is now: {password}")
             }
         };
@@ -85,14 +90,16 @@ impl Monitor {
         Ok(AdminOutput { text, ..AdminOutput::default() })
     }
 
-    fn named(&self, name: &str) -> Result<PlayerId, String> {
+    fn find_player(&self, name: &str) -> Result<PlayerId, String> {
         self.world.player_named(name).ok_or_else(|| format!("this cave has no player called {name:?}"))
     }
 
-    fn person(&self, name: &str) -> Result<PlayerId, String> {
-        Some(self.named(name)?)
-            .filter(|who| !who.is_built_in())
-            .ok_or_else(|| format!("{name} is built in, and not a player"))
+    fn find_human_player(&self, name: &str) -> Result<PlayerId, String> {
+        let who = self.find_player(name)?;
+        if who.is_built_in() {
+            return Err(format!("{name} is built in, and not a player"));
+        }
+        Ok(who)
     }
 
     fn disassemble(&self, name: Option<String>) -> Result<String, String> {
@@ -102,14 +109,15 @@ impl Monitor {
             let is_meant = name.as_ref().is_none_or(|name| [&def.name, &author, &world.full_name(id)].contains(&name));
             is_meant.then(|| disassemble(&author, def))
         });
-        Some(listings.collect::<Vec<String>>().join("\n\n")).filter(|all| !all.is_empty()).ok_or_else(|| {
-            let name = name.unwrap_or_default();
-            let near = nearest(&name, world.definitions().map(|(_, def)| def.name.as_str()));
-            format!(
-                "nothing is called {name:?}{}",
-                near.map(|near| format!("; did you mean {near}?")).unwrap_or_default()
-            )
-        })
+        let listings: Vec<String> = listings.collect();
+        if !listings.is_empty() {
+            return Ok(listings.join("\n\n"));
+        }
+        let name = name.unwrap_or_default();
+        match nearest(&name, world.definitions().map(|(_, def)| def.name.as_str())) {
+            Some(near) => Err(format!("nothing is called {name:?}; did you mean {near}?")),
+            None => Err(format!("nothing is called {name:?}")),
+        }
     }
 
     fn export(&self) -> AdminOutput {

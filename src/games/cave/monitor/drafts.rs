@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::Monitor;
 use crate::games::cave::lang::SourceFile;
-use crate::games::cave::wire::{MAX_DRAFT_BYTES, Report, Step, Tone};
-use crate::games::cave::world::{Plan, PlayerId};
+use crate::games::cave::wire::{DraftAction, MAX_DRAFT_BYTES, Report, Tone};
+use crate::games::cave::world::{MergePlan, PlayerId};
 use crate::serve::{ClientId, Outbox};
 
 const MAX_TRIALS: usize = 32;
@@ -23,36 +23,39 @@ impl Monitor {
         let Some(session) = self.session(id) else { return };
         let step = match verb {
             "write" => {
-                (session.writing, session.draft) = (true, String::new());
-                return self.say(
+                session.writing = true;
+                session.draft = String::new();
+                self.say(
                     id,
                     Tone::Plain,
                     "Type or paste your definitions. End with a line that is only a full stop.",
                     out,
                 );
+                return;
             }
-            "source" => return self.show_source(now, id, who, rest, out),
-            "check" => Step::Check,
-            "try" => Step::Try,
-            _ => Step::Submit,
+            "source" => {
+                self.show_source(now, id, who, rest, out);
+                return;
+            }
+            "check" => DraftAction::Check,
+            "try" => DraftAction::Try,
+            _ => DraftAction::Submit,
         };
         match session.draft.clone() {
             draft if draft.is_empty() => {
                 self.say(id, Tone::Refusal, "You have no draft. WRITE one; HELP WRITING explains.", out)
             }
-            draft => self.take_draft(now, id, who, (step, &draft), out),
+            draft => self.handle_draft(now, id, who, step, &draft, out),
         }
     }
 
     fn show_source(&mut self, now: Instant, id: ClientId, who: PlayerId, name: &str, out: &mut Outbox) {
-        if !self.labours(now, id, out) {
+        if !self.allow_costly_command(now, id, out) {
             return;
         }
         let author = if name.is_empty() { Some(who) } else { self.world.player_named(name) };
-        match author
-            .filter(|&author| author == who || self.world.player(who).keeper)
-            .map(|author| self.world.source_of(author))
-        {
+        let readable = author.filter(|&author| author == who || self.world.player(who).keeper);
+        match readable.map(|author| self.world.source_of(author)) {
             None => self.say(
                 id,
                 Tone::Refusal,
@@ -70,9 +73,9 @@ impl Monitor {
     }
 
     /// Says whether the line belonged to a draft that is being written.
-    pub(super) fn adds_to_draft(&mut self, now: Instant, id: ClientId, line: &str, out: &mut Outbox) -> bool {
+    pub(super) fn append_to_draft(&mut self, now: Instant, id: ClientId, line: &str, out: &mut Outbox) -> bool {
         let Some(session) = self.session(id).filter(|session| session.writing) else { return false };
-        session.heard = now;
+        session.last_input = now;
         if line.trim() == "." {
             session.writing = false;
             self.say(id, Tone::Plain, "Your draft is ready. CHECK it, TRY it in private, or SUBMIT it.", out);
@@ -82,15 +85,16 @@ impl Monitor {
         true
     }
 
-    pub(super) fn take_draft(
+    pub(super) fn handle_draft(
         &mut self,
         now: Instant,
         id: ClientId,
         who: PlayerId,
-        (step, source): (Step, &str),
+        step: DraftAction,
+        source: &str,
         out: &mut Outbox,
     ) {
-        if !self.labours(now, id, out) {
+        if !self.allow_costly_command(now, id, out) {
             return;
         }
         let plan = match source.len() {
@@ -98,19 +102,20 @@ impl Monitor {
             _ => Err(format!("A draft can have at most {} KiB. Submit it in parts.", MAX_DRAFT_BYTES >> 10)),
         };
         let verdict = plan.and_then(|plan| match step {
-            Step::Check => Ok(format!("No mistakes: {}.", plan.summary)),
-            Step::Try => self.begin_trial(id, who, plan),
-            Step::Submit => {
+            DraftAction::Check => Ok(format!("No mistakes: {}.", plan.summary)),
+            DraftAction::Try => self.begin_trial(id, who, plan),
+            DraftAction::Submit => {
                 self.end_trial(id, who, out);
                 Ok(self.merge(who, plan))
             }
         });
         let good = verdict.is_ok();
-        self.report(id, &Report::Verdict { good, text: verdict.unwrap_or_else(|mistakes| mistakes) }, out);
+        self.report(id, &Report::Verdict { good, text: verdict.unwrap_or_else(|diagnostics| diagnostics) }, out);
     }
 
-    pub(super) fn merge(&mut self, author: PlayerId, plan: Plan) -> String {
+    pub(super) fn merge(&mut self, author: PlayerId, plan: MergePlan) -> String {
         let summary = plan.summary.clone();
+        log::info!("merging {summary} by {}", self.world.player(author).name);
         match self.world.merge(plan) {
             false => "Nothing has changed.".into(),
             true if self.world.player(author).approved => format!("Merged: {summary}."),
@@ -120,7 +125,7 @@ impl Monitor {
         }
     }
 
-    fn begin_trial(&mut self, id: ClientId, who: PlayerId, plan: Plan) -> Result<String, String> {
+    fn begin_trial(&mut self, id: ClientId, who: PlayerId, plan: MergePlan) -> Result<String, String> {
         let others = self.sessions.iter().flatten().filter(|session| session.id != id && session.trial.is_some());
         if others.count() >= MAX_TRIALS {
             return Err("Too many authors are trying their areas. Try again soon.".into());

@@ -26,9 +26,10 @@ pub use saving::Storage;
 /// How often the world's clock moves.
 const TICK: Duration = Duration::from_millis(250);
 
-/// To log in.
-const DOOR_TIME: Duration = Duration::from_secs(300);
+/// How long a client may be silent before it has logged in.
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(300);
 
+/// A monitor's settings.
 #[derive(Clone, Copy)]
 pub struct MonitorConfig {
     pub idle: Duration,
@@ -38,31 +39,35 @@ pub struct MonitorConfig {
 }
 
 impl MonitorConfig {
+    /// The default idle limit.
     pub const IDLE_MINUTES: u32 = 10;
+    /// The settings of a server.
     pub const DEFAULT: Self =
         Self { idle: Duration::from_secs(60 * Self::IDLE_MINUTES as u64), rate_limits: true, must_save: true };
 }
 
+/// One connected client.
 struct Session {
     id: ClientId,
     ip: IpAddr,
     /// It exchanges [`Request`]s and [`Report`]s, not bare lines.
-    rich: bool,
+    uses_json: bool,
     player: Option<PlayerId>,
-    /// What has arrived since a password went to be hashed.
-    held: Option<Vec<Request>>,
-    heard: Instant,
-    commands: RateLimiter,
+    /// The requests that have arrived while its password is being hashed.
+    deferred: Option<Vec<Request>>,
+    last_input: Instant,
+    command_limiter: RateLimiter,
     /// For shouting, compiling and the like.
-    labours: RateLimiter,
+    costly_limiter: RateLimiter,
     last_line: String,
     draft: String,
     writing: bool,
     trial: Option<Box<World>>,
     /// It has been told something, and is owed a prompt or a view.
-    addressed: bool,
+    needs_prompt: bool,
 }
 
+/// The cave's server logic: the world, and the sessions of those who are connected.
 pub struct Monitor {
     world: World,
     storage: Box<dyn Storage>,
@@ -71,11 +76,12 @@ pub struct Monitor {
     sessions: Vec<Option<Session>>,
     /// By `PlayerId::index`.
     clients: Vec<Option<ClientId>>,
-    addressed: Vec<ClientId>,
-    /// Whose command is being answered.
-    asker: Option<ClientId>,
-    ticked: Instant,
-    attempts: HashMap<auth::Attempter, RateLimiter>,
+    /// The clients whose session has `needs_prompt`.
+    to_prompt: Vec<ClientId>,
+    /// The client whose request is being handled. Others' replies may be batched.
+    requester: Option<ClientId>,
+    last_tick: Instant,
+    attempt_limiters: HashMap<auth::AttemptKey, RateLimiter>,
     hash_jobs: Vec<HashJob>,
     pending_hashes: usize,
     save_failure: Option<SaveFailure>,
@@ -93,10 +99,10 @@ impl Monitor {
             config,
             sessions: Vec::new(),
             clients: Vec::new(),
-            addressed: Vec::new(),
-            asker: None,
-            ticked: now,
-            attempts: HashMap::new(),
+            to_prompt: Vec::new(),
+            requester: None,
+            last_tick: now,
+            attempt_limiters: HashMap::new(),
             hash_jobs: Vec::new(),
             pending_hashes: 0,
             save_failure: None,
@@ -127,30 +133,30 @@ impl Monitor {
     /// Adds the player at this PC's own keyboard, who needs no password. `name` is their name in the arcade.
     pub fn add_local_player(&mut self, now: Instant, id: ClientId, name: &str, out: &mut Outbox) {
         self.add_json_client(now, id, Ipv4Addr::LOCALHOST.into(), out);
-        self.seat_local(id, name, out);
+        self.log_in_local(id, name, out);
     }
 
     /// Handles a client's request.
     pub fn handle_request(&mut self, now: Instant, id: ClientId, request: Request, out: &mut Outbox) {
         match request {
-            Request::Line(line) => self.line(now, id, &line, out),
-            other => self.answer(id, out, |monitor, out| monitor.hear(now, id, other, out)),
+            Request::Line(line) => self.handle_line(now, id, &line, out),
+            other => self.respond(id, out, |monitor, out| monitor.run_request(now, id, other, out)),
         }
     }
 
-    fn line(&mut self, now: Instant, id: ClientId, line: &str, out: &mut Outbox) {
-        self.answer(id, out, |monitor, out| monitor.hear_line(now, id, line, out));
+    fn handle_line(&mut self, now: Instant, id: ClientId, line: &str, out: &mut Outbox) {
+        self.respond(id, out, |monitor, out| monitor.run_line(now, id, line, out));
     }
 
-    fn hear(&mut self, now: Instant, id: ClientId, request: Request, out: &mut Outbox) {
-        if self.holds(id, || request.clone(), out) || !self.allows(now, id, out) {
+    fn run_request(&mut self, now: Instant, id: ClientId, request: Request, out: &mut Outbox) {
+        if self.defer_if_hashing(id, || request.clone(), out) || !self.allow_command(now, id, out) {
             return;
         }
         match (request, self.session(id).and_then(|session| session.player)) {
             (Request::Create { name, password }, None) => self.create(now, id, name.trim(), password.trim(), out),
             (Request::Connect { name, password }, None) => self.connect(now, id, name.trim(), password.trim(), out),
-            (Request::Draft { step, source }, Some(who)) => self.take_draft(now, id, who, (step, &source), out),
-            (Request::Source, Some(who)) if self.labours(now, id, out) => {
+            (Request::Draft { step, source }, Some(who)) => self.handle_draft(now, id, who, step, &source, out),
+            (Request::Source, Some(who)) if self.allow_costly_command(now, id, out) => {
                 self.report(id, &Report::Source(self.world.source_of(who)), out);
             }
             (Request::Source, Some(_)) => {}
@@ -159,21 +165,22 @@ impl Monitor {
         }
     }
 
-    fn hear_line(&mut self, now: Instant, id: ClientId, line: &str, out: &mut Outbox) {
+    fn run_line(&mut self, now: Instant, id: ClientId, line: &str, out: &mut Outbox) {
         if line.len() > super::wire::MAX_LINE_BYTES {
-            return self.refuse_long_line(id, out);
+            self.refuse_long_line(id, out);
+            return;
         }
         let line = text::line(line);
-        if self.holds(id, || Request::Line(line.to_string()), out)
-            || self.adds_to_draft(now, id, &line, out)
-            || !self.allows(now, id, out)
+        if self.defer_if_hashing(id, || Request::Line(line.to_string()), out)
+            || self.append_to_draft(now, id, &line, out)
+            || !self.allow_command(now, id, out)
         {
             return;
         }
         match self.session(id).and_then(|session| session.player) {
             _ if line.trim().is_empty() => {}
-            Some(who) => self.play(now, id, who, line.trim(), out),
-            None => self.knock(now, id, &line, out),
+            Some(who) => self.run_command(now, id, who, line.trim(), out),
+            None => self.login_command(now, id, &line, out),
         }
     }
 
@@ -186,33 +193,33 @@ impl Monitor {
         );
     }
 
-    fn allows(&mut self, now: Instant, id: ClientId, out: &mut Outbox) -> bool {
+    fn allow_command(&mut self, now: Instant, id: ClientId, out: &mut Outbox) -> bool {
         let pause = self.pause_reason().map(str::to_owned);
         let Some(session) = find(&mut self.sessions, id) else { return false };
-        session.heard = now;
+        session.last_input = now;
         let refusal = match pause {
-            Some(trouble) => trouble,
-            None if !self.config.rate_limits || session.commands.try_acquire(now) => return true,
+            Some(error) => error,
+            None if !self.config.rate_limits || session.command_limiter.try_acquire(now) => return true,
             None => "Slow down: that command was ignored.".into(),
         };
         self.say(id, Tone::Refusal, &refusal, out);
         false
     }
 
-    fn labours(&mut self, now: Instant, id: ClientId, out: &mut Outbox) -> bool {
+    fn allow_costly_command(&mut self, now: Instant, id: ClientId, out: &mut Outbox) -> bool {
         let allowed =
-            !self.config.rate_limits || self.session(id).is_some_and(|session| session.labours.try_acquire(now));
+            !self.config.rate_limits || self.session(id).is_some_and(|session| session.costly_limiter.try_acquire(now));
         if !allowed {
             self.say(id, Tone::Refusal, "Wait a few seconds before you do that again.", out);
         }
         allowed
     }
 
-    fn play(&mut self, now: Instant, id: ClientId, who: PlayerId, line: &str, out: &mut Outbox) {
+    fn run_command(&mut self, now: Instant, id: ClientId, who: PlayerId, line: &str, out: &mut Outbox) {
         let Some(session) = find(&mut self.sessions, id) else { return };
         let on_trial = session.trial.is_some();
         let world = session.trial.as_deref_mut().unwrap_or(&mut self.world);
-        let (verb, rest) = world.understand(who, line);
+        let (verb, rest) = world.parse_verb(who, line);
         if !matches!(verb.as_str(), "again" | "password") {
             line.clone_into(&mut session.last_line);
         }
@@ -220,17 +227,17 @@ impl Monitor {
             "again" if session.last_line.is_empty() => {}
             "again" => {
                 let last = std::mem::take(&mut session.last_line);
-                self.play(now, id, who, &last, out);
+                self.run_command(now, id, who, &last, out);
             }
             "quit" if on_trial => self.end_trial(id, who, out),
             "quit" => {
                 self.say(id, Tone::Plain, "You leave what you carried. Your points and your place will keep.", out);
-                self.hang_up(id, None, true, out);
+                self.end_session(id, None, true, out);
             }
             "password" => self.change_password(now, id, who, rest, out),
             "write" | "check" | "try" | "submit" | "source" => self.author_command(now, id, who, &verb, rest, out),
             "shout" | "scores" | "areas" if !on_trial => {
-                if self.labours(now, id, out) {
+                if self.allow_costly_command(now, id, out) {
                     self.world.command(who, &verb, rest);
                 }
             }
@@ -238,23 +245,24 @@ impl Monitor {
         }
     }
 
-    /// Ends a session. `excuse` says what forced the player out, if that costs points.
-    fn hang_up(&mut self, id: ClientId, excuse: Option<&str>, wished: bool, out: &mut Outbox) {
-        self.report(id, &Report::Ended(wished), out);
+    /// Ends a session. With a `penalty_reason` it costs the player points.
+    fn end_session(&mut self, id: ClientId, penalty_reason: Option<&str>, voluntary: bool, out: &mut Outbox) {
+        self.report(id, &Report::Ended(voluntary), out);
         let Some(session) = self.sessions.get_mut(id.slot()).and_then(|slot| slot.take_if(|session| session.id == id))
         else {
             return;
         };
         out.close(id);
         if let Some(who) = session.player {
+            log::info!("{} left", self.world.player(who).name);
             self.clients[who.index()] = None;
-            self.world.leave(who, excuse);
+            self.world.leave(who, penalty_reason);
         }
     }
 
     /// Ends the session of a client that has said goodbye, which costs nothing.
     pub fn log_out(&mut self, id: ClientId, out: &mut Outbox) {
-        self.hang_up(id, None, true, out);
+        self.end_session(id, None, true, out);
         self.deliver(out);
     }
 
@@ -265,14 +273,14 @@ impl Monitor {
         }
         for id in self.connected() {
             self.say(id, Tone::Event, "The cave is closing. Your points and your place will keep.", out);
-            self.hang_up(id, None, false, out);
+            self.end_session(id, None, false, out);
         }
         self.deliver(out);
     }
 
     fn handle_message(&mut self, now: Instant, id: ClientId, bytes: &[u8], out: &mut Outbox) {
-        if !self.session(id).is_some_and(|session| session.rich) {
-            self.line(now, id, &text::from_telnet(bytes), out);
+        if !self.session(id).is_some_and(|session| session.uses_json) {
+            self.handle_line(now, id, &text::from_telnet(bytes), out);
         } else if let Ok(request) = serde_json::from_slice(bytes) {
             self.handle_request(now, id, request, out);
         } else {
@@ -297,32 +305,37 @@ impl Service for Monitor {
             // The owner of the monitor learns who such a client is, and then calls `add_local_player`.
             ClientEvent::Connected(_, Origin::Control) => {}
             ClientEvent::Message(id, bytes) => self.handle_message(now, id, bytes, out),
-            ClientEvent::LineTooLong(id) => self.answer(id, out, |monitor, out| monitor.refuse_long_line(id, out)),
+            ClientEvent::LineTooLong(id) => self.respond(id, out, |monitor, out| monitor.refuse_long_line(id, out)),
             ClientEvent::Disconnected(id) => {
-                self.hang_up(id, self.save_failure.is_none().then_some("your connection dropped"), false, out);
+                self.end_session(id, self.save_failure.is_none().then_some("your connection dropped"), false, out);
                 self.deliver(out);
             }
         }
     }
 
     fn wake(&mut self, now: Instant, out: &mut Outbox) {
-        let passed = Duration::from_millis((now - self.ticked).as_millis() as u64);
+        let passed = Duration::from_millis((now - self.last_tick).as_millis() as u64);
         if passed < TICK {
             return;
         }
-        self.ticked += passed;
+        self.last_tick += passed;
         if self.pause_reason().is_some() {
-            return self.sessions.iter_mut().flatten().for_each(|session| session.heard = now);
+            // Nobody is idle while play is paused.
+            for session in self.sessions.iter_mut().flatten() {
+                session.last_input = now;
+            }
+            return;
         }
-        self.world.pass(passed);
-        self.attempts.retain(|_, allowance| !auth::is_rested(allowance, now));
+        self.world.advance(passed);
+        self.attempt_limiters.retain(|_, limiter| !auth::is_fully_recovered(limiter, now));
         for id in self.connected() {
             let Some(session) = find(&mut self.sessions, id) else { continue };
-            if now - session.heard >= if session.player.is_some() { self.config.idle } else { DOOR_TIME } {
+            let timeout = if session.player.is_some() { self.config.idle } else { LOGIN_TIMEOUT };
+            if now - session.last_input >= timeout {
                 self.say(id, Tone::Loss, "You have been idle too long, and the cave sends you home.", out);
-                self.hang_up(id, Some("you were idle too long"), false, out);
+                self.end_session(id, Some("you were idle too long"), false, out);
             } else if let Some(trial) = &mut session.trial {
-                trial.pass(passed);
+                trial.advance(passed);
                 self.deliver_trial(id, out);
             }
         }
@@ -330,7 +343,7 @@ impl Service for Monitor {
     }
 
     fn next_wake(&self) -> Option<Instant> {
-        Some(self.ticked + TICK)
+        Some(self.last_tick + TICK)
     }
 
     fn commit(&mut self, now: Instant, out: &mut Outbox) -> Result<(), CommitError> {

@@ -11,7 +11,7 @@ pub fn hash(password: &str) -> Option<String> {
     Some(hasher.hash_password(password.as_bytes()).ok()?.to_string())
 }
 
-pub fn is_right(password: &str, stored: &str) -> bool {
+pub fn verify(password: &str, stored: &str) -> bool {
     Argon2::default().verify_password(password.as_bytes(), stored).is_ok()
 }
 
@@ -23,6 +23,6 @@ mod tests {
     fn a_hash_names_its_costs_and_fits_only_its_password() {
         let stored = hash("plum-fox").unwrap();
         assert!(stored.starts_with("$argon2id$v=19$m=7168,t=5,p=1$"), "{stored}");
-        assert!(is_right("plum-fox", &stored) && !is_right("plum-fix", &stored) && !is_right("", ""));
+        assert!(verify("plum-fox", &stored) && !verify("plum-fix", &stored) && !verify("", ""));
     }
 }

@@ -8,7 +8,8 @@ const LINES: [&str; 4] = ["> light lamp", "> go down", "> follow thread", "> tak
 
 pub fn poster(canvas: &mut Canvas, seconds: f32) {
     let area = canvas.area();
-    let (width, floor) = (area.w as f32, area.h as f32 - 22.0);
+    let width = area.w as f32;
+    let floor = area.h as f32 - 22.0;
     canvas.gradient(area, Colour::hex(0x1B_1240), theme::NIGHT);
     // Arches, one behind another.
     for (index, colour) in [0x2F_2466, 0x22_1A4E, 0x16_1136, 0x07_0614].into_iter().enumerate() {
@@ -32,17 +33,19 @@ pub fn poster(canvas: &mut Canvas, seconds: f32) {
             floor - 4.0 - share * share * 12.0 + sway * share.min(0.2) * 5.0,
         )
     };
-    (0..16).for_each(|step| {
-        canvas.shape(Sdf::line(along(step as f32 / 16.0), along((step + 1) as f32 / 16.0), 1.6, THREAD))
-    });
+    for step in 0..16 {
+        {
+            canvas.shape(Sdf::line(along(step as f32 / 16.0), along((step + 1) as f32 / 16.0), 1.6, THREAD))
+        };
+    }
     let lamp = Vec2f::new(14.0, floor - 7.0);
     canvas.shape(Sdf::glow(lamp, 24.0 + (seconds * 7.0).sin().round() * 2.0, theme::ORANGE.faded(0.7)));
     canvas.fill(Rect::new(10, floor as i32 - 13, 8, 13), theme::ORANGE);
     canvas.fill(Rect::new(12, floor as i32 - 10, 4, 7), Colour::hex(0xFF_F3A0));
     if seconds % 3.0 > 0.2 {
-        [0.0, 7.0].into_iter().for_each(|apart| {
+        for apart in [0.0, 7.0] {
             canvas.fill(Rect::new((width * 0.64 + apart) as i32, floor as i32 - 22, 3, 2), theme::GOLD)
-        });
+        }
     }
     let strip = area.split_bottom(16).1;
     canvas.fill(strip, theme::NIGHT);

@@ -3,17 +3,17 @@
 //! Every change goes through a few setters that keep a journal. That lets a command be undone, and tells the store
 //! what to write.
 
-mod atlas;
-mod clockwork;
-mod handling;
+mod exits;
+mod inventory;
 mod merge;
-mod moving;
-mod plan;
+mod movement;
 mod player;
 mod records;
-mod sight;
 mod social;
+mod timers;
+mod validate;
 mod verbs;
+mod visibility;
 mod vm;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -22,13 +22,13 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::lang::{Def, Kind, Ref};
+use super::lang::{Def, DefKind, NameIndex};
 use super::wire::Tone;
 use crate::sim::Rng;
-use atlas::Way;
-pub use plan::Plan;
+use exits::Passage;
 pub use player::{Player, PlayerId};
 pub use records::Record;
+pub use validate::MergePlan;
 use vm::{Fault, Fuel};
 
 /// The author of the world that ships.
@@ -37,28 +37,29 @@ pub const CAVE: PlayerId = PlayerId(0);
 pub const OPERATOR: PlayerId = PlayerId(1);
 const START: &str = "cave.yard";
 
-/// Of a name. It stays the same through every redefinition, and is never given to another name.
+/// The number of a name. It stays the same through every redefinition, and is never given to another name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Id(u32);
+pub struct DefId(u32);
 
+/// The location of an object or a daemon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Place {
     #[default]
     Nowhere,
-    Room(Id),
+    Room(DefId),
     Carried(PlayerId),
     /// Only a generic object stays in a locker.
     Banked,
 }
 
 /// A definition with its names looked up.
-pub struct Linked {
+pub struct LinkedDef {
     pub def: Def,
     pub author: PlayerId,
-    refs: Vec<Id>,
+    resolved_names: Vec<DefId>,
 }
 
-impl std::ops::Deref for Linked {
+impl std::ops::Deref for LinkedDef {
     type Target = Def;
 
     fn deref(&self) -> &Def {
@@ -66,145 +67,148 @@ impl std::ops::Deref for Linked {
     }
 }
 
-impl Linked {
-    fn id(&self, want: Ref) -> Id {
-        self.refs[usize::from(want)]
+impl LinkedDef {
+    fn id(&self, name_use: NameIndex) -> DefId {
+        self.resolved_names[usize::from(name_use)]
     }
 }
 
-struct Slot {
-    def: Rc<Linked>,
+/// A definition and its state in the world.
+struct Entity {
+    def: Rc<LinkedDef>,
     place: Place,
     value: i32,
-    /// Of a room.
-    things: Vec<Id>,
+    /// For a room: the shared things, the players and the passages in it.
+    things: Vec<DefId>,
     people: Vec<PlayerId>,
-    ways: Vec<Way>,
-    /// Of a daemon, since it was last defined.
-    errors: u8,
+    passages: Vec<Passage>,
+    /// For a daemon: its faults since it was last defined.
+    faults: u8,
 }
 
-/// A player, and what holds only while the monitor runs.
-struct Seat {
+/// A player's stored record, and the state that is not stored.
+struct PlayerState {
     player: Player,
     online: bool,
     /// Shared objects. Private ones are in the player's record.
-    carried: Vec<Id>,
-    came_from: Option<Id>,
+    carried: Vec<DefId>,
+    previous_room: Option<DefId>,
     /// How many timers this author's code has pending.
     timers: usize,
 }
 
 /// An action, and the player for whom it was set.
-type Timer = (Id, Option<PlayerId>);
+type Timer = (DefId, Option<PlayerId>);
 
-enum Undo {
-    Place(Id, Place),
-    Value(Id, i32),
+/// The value that something had before the current transaction changed it.
+enum JournalEntry {
+    Place(DefId, Place),
+    Value(DefId, i32),
     Timer(Timer, Option<u64>),
     Player(PlayerId, Box<Player>),
 }
 
-/// Something to write.
+/// The key of a stored record. The order of the variants is part of the format.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Key {
-    Heading,
+enum RecordKey {
+    Header,
     Player(PlayerId),
-    Definition(Id),
-    State(Id),
+    Definition(DefId),
+    State(DefId),
     Timer(Timer),
 }
 
+/// The whole state of a cave. Its hash maps are only looked up, so their order affects nothing.
 pub struct World {
-    slots: Vec<Slot>,
+    entities: Vec<Entity>,
     /// By `author.name`, in lower case.
-    names: HashMap<String, Id>,
-    seats: Vec<Seat>,
+    names: HashMap<String, DefId>,
+    player_states: Vec<PlayerState>,
     /// By name, in lower case.
-    roll: HashMap<String, PlayerId>,
-    start: Id,
+    player_ids: HashMap<String, PlayerId>,
+    start: DefId,
     /// Where a banked object may reappear, in order.
-    hiding_places: Vec<Id>,
+    hiding_places: Vec<DefId>,
     /// In milliseconds for which the cave has run.
     clock: u64,
     timers: BTreeMap<Timer, u64>,
     /// Timers, and daemons' next turns, by when they are due.
-    agenda: BTreeSet<(u64, Timer)>,
+    schedule: BTreeSet<(u64, Timer)>,
     next_sweep: u64,
-    /// Of the shipped source that was last merged.
-    shipped: [u8; 32],
-    random: Rng,
+    /// The hash of the shipped source that was last merged.
+    shipped_hash: [u8; 32],
+    rng: Rng,
     fuel: Fuel,
-    journal: Vec<Undo>,
+    journal: Vec<JournalEntry>,
     /// Players whom the journal already holds.
     journalled: Vec<PlayerId>,
-    unsaved: BTreeSet<Key>,
-    /// What has been said: to whom, how, and where in `spoken`.
-    said: Vec<(PlayerId, Tone, Range<usize>)>,
-    spoken: String,
+    unsaved: BTreeSet<RecordKey>,
+    /// Messages for players: to whom, in what tone, and where in `message_text`.
+    messages: Vec<(PlayerId, Tone, Range<usize>)>,
+    message_text: String,
 }
 
 impl World {
     fn empty(seed: u64) -> Self {
         Self {
-            slots: Vec::new(),
+            entities: Vec::new(),
             names: HashMap::new(),
-            seats: Vec::new(),
-            roll: HashMap::new(),
-            start: Id(0),
+            player_states: Vec::new(),
+            player_ids: HashMap::new(),
+            start: DefId(0),
             hiding_places: Vec::new(),
             clock: 0,
             timers: BTreeMap::new(),
-            agenda: BTreeSet::new(),
+            schedule: BTreeSet::new(),
             next_sweep: 0,
-            shipped: [0; 32],
-            random: Rng::new(seed),
+            shipped_hash: [0; 32],
+            rng: Rng::new(seed),
             fuel: Fuel::FULL,
             journal: Vec::new(),
             journalled: Vec::new(),
             unsaved: BTreeSet::new(),
-            said: Vec::new(),
-            spoken: String::new(),
+            messages: Vec::new(),
+            message_text: String::new(),
         }
     }
 
-    fn slot(&self, id: Id) -> &Slot {
-        &self.slots[id.0 as usize]
+    fn entity(&self, id: DefId) -> &Entity {
+        &self.entities[id.0 as usize]
     }
 
-    fn slot_mut(&mut self, id: Id) -> &mut Slot {
-        &mut self.slots[id.0 as usize]
+    fn entity_mut(&mut self, id: DefId) -> &mut Entity {
+        &mut self.entities[id.0 as usize]
     }
 
-    fn ids(&self) -> impl Iterator<Item = Id> + use<> {
-        (0..self.slots.len() as u32).map(Id)
+    fn ids(&self) -> impl Iterator<Item = DefId> + use<> {
+        (0..self.entities.len() as u32).map(DefId)
     }
 
-    pub fn def(&self, id: Id) -> &Rc<Linked> {
-        &self.slot(id).def
+    pub fn def(&self, id: DefId) -> &Rc<LinkedDef> {
+        &self.entity(id).def
     }
 
     /// All that are not removed, oldest first.
-    pub fn definitions(&self) -> impl Iterator<Item = (Id, &Linked)> {
-        self.ids().map(|id| (id, &**self.def(id))).filter(|(_, def)| def.kind != Kind::Removed)
+    pub fn definitions(&self) -> impl Iterator<Item = (DefId, &LinkedDef)> {
+        self.ids().map(|id| (id, &**self.def(id))).filter(|(_, def)| def.kind != DefKind::Removed)
     }
 
-    /// `full_name` is `author.name`, in lower case.
-    pub fn named(&self, full_name: &str) -> Option<Id> {
-        self.names.get(full_name).copied().filter(|&id| self.def(id).kind != Kind::Removed)
+    /// Finds a definition by `author.name`, in lower case.
+    pub fn named(&self, full_name: &str) -> Option<DefId> {
+        self.names.get(full_name).copied().filter(|&id| self.def(id).kind != DefKind::Removed)
     }
 
-    pub fn full_name(&self, id: Id) -> String {
+    pub fn full_name(&self, id: DefId) -> String {
         format!("{}.{}", self.player(self.def(id).author).name.to_lowercase(), self.def(id).name)
     }
 
     /// Where a shared object is.
-    pub fn place(&self, thing: Id) -> Place {
-        self.slot(thing).place
+    pub fn place(&self, thing: DefId) -> Place {
+        self.entity(thing).place
     }
 
     /// Where a thing is as far as this player can tell.
-    fn place_for(&self, thing: Id, who: Option<PlayerId>) -> Place {
+    fn place_for(&self, thing: DefId, who: Option<PlayerId>) -> Place {
         if !self.def(thing).generic {
             return self.place(thing);
         }
@@ -212,111 +216,124 @@ impl World {
     }
 
     /// Moves a shared object, or this player's copy of a generic one.
-    fn set_place(&mut self, thing: Id, who: Option<PlayerId>, place: Place) {
-        match who {
-            _ if self.place_for(thing, who) == place => {}
-            _ if !self.def(thing).generic => {
-                let before = self.shift(thing, place);
-                self.journal.push(Undo::Place(thing, before));
+    fn set_place(&mut self, thing: DefId, who: Option<PlayerId>, place: Place) {
+        if self.place_for(thing, who) == place {
+            return;
+        }
+        if !self.def(thing).generic {
+            let before = self.relocate(thing, place);
+            self.journal.push(JournalEntry::Place(thing, before));
+        } else if let Some(who) = who {
+            let private = &mut self.player_mut(who).private;
+            if place == Place::Nowhere {
+                private.remove(&thing);
+            } else {
+                private.insert(thing, place);
             }
-            Some(who) if place == Place::Nowhere => _ = self.player_mut(who).private.remove(&thing),
-            Some(who) => _ = self.player_mut(who).private.insert(thing, place),
-            None => {}
         }
     }
 
-    fn shift(&mut self, thing: Id, place: Place) -> Place {
-        let before = std::mem::replace(&mut self.slot_mut(thing).place, place);
-        self.holder(before).into_iter().for_each(|things| things.retain(|&other| other != thing));
-        if let Some(things) = self.holder(place) {
+    /// Moves a shared thing without journalling it. Gives the place that it left.
+    fn relocate(&mut self, thing: DefId, place: Place) -> Place {
+        let before = std::mem::replace(&mut self.entity_mut(thing).place, place);
+        if let Some(things) = self.contents_mut(before) {
+            things.retain(|&other| other != thing);
+        }
+        if let Some(things) = self.contents_mut(place) {
             things.insert(things.partition_point(|&other| other < thing), thing);
         }
         before
     }
 
-    fn holder(&mut self, place: Place) -> Option<&mut Vec<Id>> {
+    fn contents_mut(&mut self, place: Place) -> Option<&mut Vec<DefId>> {
         match place {
-            Place::Room(room) => Some(&mut self.slot_mut(room).things),
-            Place::Carried(who) => Some(&mut self.seat_mut(who).carried),
+            Place::Room(room) => Some(&mut self.entity_mut(room).things),
+            Place::Carried(who) => Some(&mut self.player_state_mut(who).carried),
             Place::Nowhere | Place::Banked => None,
         }
     }
 
-    fn set_value(&mut self, variable: Id, value: i32) {
-        let before = std::mem::replace(&mut self.slot_mut(variable).value, value);
+    fn set_value(&mut self, variable: DefId, value: i32) {
+        let before = std::mem::replace(&mut self.entity_mut(variable).value, value);
         if before != value {
-            self.journal.push(Undo::Value(variable, before));
+            self.journal.push(JournalEntry::Value(variable, before));
         }
     }
 
     /// Does all of `work` or, if an author's code faults, none of it.
     fn transact(&mut self, actor: Option<PlayerId>, work: impl FnOnce(&mut Self) -> Result<(), Fault>) -> bool {
-        self.keep();
+        self.commit_journal();
         self.fuel = Fuel::FULL;
-        let said = self.said.len();
+        let messages = self.messages.len();
         let error = work(self).err();
         if let Some(error) = &error {
-            self.undo();
-            self.said.truncate(said);
-            self.report(error, actor);
+            self.roll_back();
+            self.messages.truncate(messages);
+            self.report_fault(error, actor);
         }
-        self.keep();
+        self.commit_journal();
         error.is_none()
     }
 
-    fn keep(&mut self) {
+    /// Ends a transaction, and marks what it changed as unsaved.
+    fn commit_journal(&mut self) {
         self.journalled.clear();
-        self.unsaved.extend(self.journal.drain(..).map(|undo| match undo {
-            Undo::Place(id, _) | Undo::Value(id, _) => Key::State(id),
-            Undo::Timer(timer, _) => Key::Timer(timer),
-            Undo::Player(who, _) => Key::Player(who),
+        self.unsaved.extend(self.journal.drain(..).map(|entry| match entry {
+            JournalEntry::Place(id, _) | JournalEntry::Value(id, _) => RecordKey::State(id),
+            JournalEntry::Timer(timer, _) => RecordKey::Timer(timer),
+            JournalEntry::Player(who, _) => RecordKey::Player(who),
         }));
     }
 
-    fn undo(&mut self) {
+    fn roll_back(&mut self) {
         self.journalled.clear();
-        while let Some(undo) = self.journal.pop() {
-            match undo {
-                Undo::Place(thing, place) => _ = self.shift(thing, place),
-                Undo::Value(variable, value) => self.slot_mut(variable).value = value,
-                Undo::Timer(timer, due) => _ = self.wind(timer, due),
-                Undo::Player(who, player) => {
-                    self.stand(who, player.room);
-                    self.seat_mut(who).player = *player;
+        while let Some(entry) = self.journal.pop() {
+            match entry {
+                JournalEntry::Place(thing, place) => {
+                    self.relocate(thing, place);
+                }
+                JournalEntry::Value(variable, value) => self.entity_mut(variable).value = value,
+                JournalEntry::Timer(timer, due) => {
+                    self.replace_timer(timer, due);
+                }
+                JournalEntry::Player(who, player) => {
+                    self.set_room(who, player.room);
+                    self.player_state_mut(who).player = *player;
                 }
             }
         }
     }
 
+    /// Queues a message for a player.
     pub fn tell(&mut self, who: PlayerId, tone: Tone, text: &str) {
         self.tell_with(who, tone, |_, out| out.push_str(text));
     }
 
     /// As `tell`, for text that is put together in place. Nothing is said if it is empty.
     fn tell_with(&mut self, who: PlayerId, tone: Tone, write: impl FnOnce(&Self, &mut String)) {
-        let mut spoken = std::mem::take(&mut self.spoken);
-        let start = spoken.len();
-        write(self, &mut spoken);
-        if spoken.len() > start {
-            self.said.push((who, tone, start..spoken.len()));
+        let mut message_text = std::mem::take(&mut self.message_text);
+        let start = message_text.len();
+        write(self, &mut message_text);
+        if message_text.len() > start {
+            self.messages.push((who, tone, start..message_text.len()));
         }
-        self.spoken = spoken;
+        self.message_text = message_text;
     }
 
-    fn tell_room(&mut self, room: Id, but: Option<PlayerId>, tone: Tone, text: &str) {
-        let range = self.spoken.len()..self.spoken.len() + text.len();
-        self.spoken.push_str(text);
-        let hearers = self.slots[room.0 as usize].people.iter().filter(|&&who| Some(who) != but);
-        self.said.extend(hearers.map(|&who| (who, tone, range.clone())));
+    fn tell_room(&mut self, room: DefId, but: Option<PlayerId>, tone: Tone, text: &str) {
+        let range = self.message_text.len()..self.message_text.len() + text.len();
+        self.message_text.push_str(text);
+        let hearers = self.entities[room.0 as usize].people.iter().filter(|&&who| Some(who) != but);
+        self.messages.extend(hearers.map(|&who| (who, tone, range.clone())));
     }
 
-    /// All that has been said since [`World::forget_said`].
-    pub fn said(&self) -> impl Iterator<Item = (PlayerId, Tone, &str)> {
-        self.said.iter().map(|(who, tone, range)| (*who, *tone, &self.spoken[range.clone()]))
+    /// The messages since [`World::clear_messages`].
+    pub fn messages(&self) -> impl Iterator<Item = (PlayerId, Tone, &str)> {
+        self.messages.iter().map(|(who, tone, range)| (*who, *tone, &self.message_text[range.clone()]))
     }
 
-    pub fn forget_said(&mut self) {
-        self.said.clear();
-        self.spoken.clear();
+    pub fn clear_messages(&mut self) {
+        self.messages.clear();
+        self.message_text.clear();
     }
 }

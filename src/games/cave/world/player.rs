@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Id, OPERATOR, Place, Seat, Undo, World};
+use super::{DefId, JournalEntry, OPERATOR, Place, PlayerState, RecordKey, World};
 use crate::games::cave::text::count;
 use crate::games::cave::wire::Tone;
 
 /// In points, for idling or a dropped connection.
 const FORCED_LEAVING_COST: u32 = 3;
 const MAX_PLAYERS: usize = 100_000;
-const MAX_LETTERS_KEPT: usize = 10;
+const MAX_MAIL: usize = 10;
 
+/// The number of a player, in the order of registration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub(super) u32);
 
@@ -27,6 +28,7 @@ impl PlayerId {
     }
 }
 
+/// A player's stored record. The order of its fields is part of the format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Player {
     pub name: String,
@@ -37,20 +39,20 @@ pub struct Player {
     pub keeper: bool,
     /// Whether a keeper has approved this author's area as it now stands.
     pub approved: bool,
-    pub room: Id,
+    pub room: DefId,
     pub points: u32,
     /// Earned by others' visits. Nothing takes these away.
     pub author_points: u32,
-    pub visited: BTreeSet<Id>,
+    pub visited: BTreeSet<DefId>,
     /// Rooms that were seen while they did not count.
-    pub(super) uncounted: BTreeSet<Id>,
-    pub(super) personal: BTreeMap<Id, i32>,
+    pub(super) uncounted: BTreeSet<DefId>,
+    pub(super) personal: BTreeMap<DefId, i32>,
     /// Copies of generic objects that are not hidden.
-    pub(super) private: BTreeMap<Id, Place>,
+    pub(super) private: BTreeMap<DefId, Place>,
     /// By title: how many times, and for how many points in all.
     pub banked: BTreeMap<String, (u32, u32)>,
-    /// To be read at the next visit.
-    pub(super) letters: Vec<String>,
+    /// Messages to be read at the next visit.
+    pub(super) mail: Vec<String>,
 }
 
 impl Player {
@@ -60,37 +62,37 @@ impl Player {
 }
 
 impl World {
-    pub(super) fn seat(&self, who: PlayerId) -> &Seat {
-        &self.seats[who.index()]
+    pub(super) fn player_state(&self, who: PlayerId) -> &PlayerState {
+        &self.player_states[who.index()]
     }
 
-    pub(super) fn seat_mut(&mut self, who: PlayerId) -> &mut Seat {
-        &mut self.seats[who.index()]
+    pub(super) fn player_state_mut(&mut self, who: PlayerId) -> &mut PlayerState {
+        &mut self.player_states[who.index()]
     }
 
     pub fn player(&self, who: PlayerId) -> &Player {
-        &self.seat(who).player
+        &self.player_state(who).player
     }
 
     pub(super) fn player_mut(&mut self, who: PlayerId) -> &mut Player {
         if !self.journalled.contains(&who) {
             self.journalled.push(who);
-            self.journal.push(Undo::Player(who, Box::new(self.player(who).clone())));
+            self.journal.push(JournalEntry::Player(who, Box::new(self.player(who).clone())));
         }
-        &mut self.seat_mut(who).player
+        &mut self.player_state_mut(who).player
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
-        (0..self.seats.len() as u32).map(PlayerId)
+        (0..self.player_states.len() as u32).map(PlayerId)
     }
 
-    /// Whatever the letter case.
+    /// Finds a player by name, in any letter case.
     pub fn player_named(&self, name: &str) -> Option<PlayerId> {
-        self.roll.get(&roll_name(name)).copied()
+        self.player_ids.get(&fold_case(name)).copied()
     }
 
     /// Why a new player cannot have this name, if there is a reason.
-    pub fn objection_to(&self, name: &str) -> Option<String> {
+    pub fn name_error(&self, name: &str) -> Option<String> {
         // The language must be able to spell every author.
         let fits = |letter: char| {
             letter.is_alphanumeric() && matches!(letter, '0'..='z' | 'À'..='\u{1FFF}' | '\u{3040}'..='\u{D7AF}')
@@ -103,24 +105,30 @@ impl World {
         } else if self.player_named(name).is_some() {
             Some(format!("The name {name} is taken."))
         } else {
-            (self.seats.len() >= MAX_PLAYERS).then(|| "This cave has no room for more players.".into())
+            (self.player_states.len() >= MAX_PLAYERS).then(|| "This cave has no room for more players.".into())
         }
     }
 
     pub fn register(&mut self, name: &str, password_hash: String, local: bool) -> Result<PlayerId, String> {
-        if let Some(objection) = self.objection_to(name) {
-            return Err(objection);
+        if let Some(error) = self.name_error(name) {
+            return Err(error);
         }
         let who =
-            self.add_seat(Player { name: name.into(), password_hash, local, room: self.start, ..Player::default() });
-        self.player_mut(who);
+            self.add_player(Player { name: name.into(), password_hash, local, room: self.start, ..Player::default() });
+        self.unsaved.insert(RecordKey::Player(who));
         Ok(who)
     }
 
-    pub(super) fn add_seat(&mut self, player: Player) -> PlayerId {
-        let who = PlayerId(self.seats.len() as u32);
-        self.roll.insert(roll_name(&player.name), who);
-        self.seats.push(Seat { player, online: false, carried: Vec::new(), came_from: None, timers: 0 });
+    pub(super) fn add_player(&mut self, player: Player) -> PlayerId {
+        let who = PlayerId(self.player_states.len() as u32);
+        self.player_ids.insert(fold_case(&player.name), who);
+        self.player_states.push(PlayerState {
+            player,
+            online: false,
+            carried: Vec::new(),
+            previous_room: None,
+            timers: 0,
+        });
         who
     }
 
@@ -133,34 +141,37 @@ impl World {
     }
 
     /// Tells a player now, or else at their next visit.
-    pub(super) fn write_to(&mut self, who: PlayerId, tone: Tone, letter: String) {
-        if self.seat(who).online {
-            self.tell(who, tone, &letter);
-        } else if !self.player(who).letters.contains(&letter) {
-            let letters = &mut self.player_mut(who).letters;
-            letters.drain(..letters.len().saturating_sub(MAX_LETTERS_KEPT - 1));
-            letters.push(letter);
+    pub(super) fn send_mail(&mut self, who: PlayerId, tone: Tone, message: String) {
+        if self.player_state(who).online {
+            self.tell(who, tone, &message);
+        } else if !self.player(who).mail.contains(&message) {
+            let mail = &mut self.player_mut(who).mail;
+            mail.drain(..mail.len().saturating_sub(MAX_MAIL - 1));
+            mail.push(message);
         }
     }
 
     /// Sets a player's room without a word to anyone.
-    pub(super) fn stand(&mut self, who: PlayerId, room: Id) {
-        let before = std::mem::replace(&mut self.seat_mut(who).player.room, room);
-        if self.seat(who).online && before != room {
-            self.slot_mut(before).people.retain(|&other| other != who);
-            self.slot_mut(room).people.push(who);
+    pub(super) fn set_room(&mut self, who: PlayerId, room: DefId) {
+        let before = std::mem::replace(&mut self.player_state_mut(who).player.room, room);
+        if self.player_state(who).online && before != room {
+            self.entity_mut(before).people.retain(|&other| other != who);
+            self.entity_mut(room).people.push(who);
         }
     }
 
     pub fn enter(&mut self, who: PlayerId) {
         let room = self.player(who).room;
-        if !std::mem::replace(&mut self.seat_mut(who).online, true) {
-            self.slot_mut(room).people.push(who);
-            self.mention(who, "steps out of the shadows");
+        if !self.player_state(who).online {
+            self.player_state_mut(who).online = true;
+            self.entity_mut(room).people.push(who);
+            self.announce_action(who, "steps out of the shadows");
         }
-        if !self.player(who).letters.is_empty() {
-            let letters = std::mem::take(&mut self.player_mut(who).letters);
-            letters.iter().for_each(|letter| self.tell(who, Tone::Event, letter));
+        if !self.player(who).mail.is_empty() {
+            let mail = std::mem::take(&mut self.player_mut(who).mail);
+            for message in &mail {
+                self.tell(who, Tone::Event, message);
+            }
         }
         let is_new = self.player(who).visited.is_empty();
         self.transact(Some(who), |world| if is_new { world.arrive(who, 0) } else { world.look(who) });
@@ -169,27 +180,31 @@ impl World {
         }
     }
 
-    /// `excuse` says what forced the player out, if leaving costs points.
-    pub fn leave(&mut self, who: PlayerId, excuse: Option<&str>) {
-        if !self.seat(who).online {
+    /// Takes a player out of the cave. With a `penalty_reason`, which they are told later, it costs points.
+    pub fn leave(&mut self, who: PlayerId, penalty_reason: Option<&str>) {
+        if !self.player_state(who).online {
             return;
         }
         self.drop_everything(who);
-        self.mention(who, "fades into the shadows");
+        self.announce_action(who, "fades into the shadows");
         let room = self.player(who).room;
-        self.slot_mut(room).people.retain(|&other| other != who);
-        self.seat_mut(who).online = false;
+        self.entity_mut(room).people.retain(|&other| other != who);
+        self.player_state_mut(who).online = false;
         let cost = self.player(who).points.min(FORCED_LEAVING_COST);
-        if let Some(excuse) = excuse.filter(|_| cost > 0) {
+        if let Some(penalty_reason) = penalty_reason.filter(|_| cost > 0) {
             self.player_mut(who).points -= cost;
-            self.write_to(who, Tone::Loss, format!("Last time {excuse}, which cost you {}.", count(cost, "point")));
+            self.send_mail(
+                who,
+                Tone::Loss,
+                format!("Last time {penalty_reason}, which cost you {}.", count(cost, "point")),
+            );
         }
-        self.keep();
+        self.commit_journal();
     }
 
     pub(super) fn drop_everything(&mut self, who: PlayerId) {
         let floor = Place::Room(self.player(who).room);
-        for thing in self.carried(who).collect::<Vec<Id>>() {
+        for thing in self.carried(who).collect::<Vec<DefId>>() {
             self.set_place(thing, Some(who), floor);
         }
     }
@@ -197,7 +212,7 @@ impl World {
     /// Takes all but what the player has written, and the rooms that they remember.
     pub(super) fn die(&mut self, who: PlayerId, how: &str) {
         self.drop_everything(who);
-        self.mention(who, "dies, and is gone in a wisp of red");
+        self.announce_action(who, "dies, and is gone in a wisp of red");
         let player = self.player_mut(who);
         let lost = count(std::mem::take(&mut player.points), "point");
         player.personal.clear();
@@ -207,13 +222,13 @@ impl World {
         let after =
             format!("You have died, and lost {lost} and all you carried. A red thread draws you back to the start.");
         self.tell(who, Tone::Loss, &after);
-        self.stand(who, self.start);
-        self.seat_mut(who).came_from = None;
-        self.mention(who, "appears, looking shaken");
+        self.set_room(who, self.start);
+        self.player_state_mut(who).previous_room = None;
+        self.announce_action(who, "appears, looking shaken");
     }
 }
 
-/// By way of capitals, so that letters with two small forms count as one.
-fn roll_name(name: &str) -> String {
+/// Lowers a name by way of capitals, so that letters with two small forms count as one.
+fn fold_case(name: &str) -> String {
     name.to_uppercase().to_lowercase()
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Id, Key, Linked, Place, Player, PlayerId, START, World};
+use super::{DefId, LinkedDef, Place, Player, PlayerId, RecordKey, START, World};
 use crate::games::cave::lang::{self, Def};
 
 const FORMAT_VERSION: u32 = 1;
@@ -28,111 +28,127 @@ impl World {
         if records.is_empty() {
             for name in ["cave", "keeper"] {
                 let who =
-                    world.add_seat(Player { name: name.into(), keeper: true, approved: true, ..Player::default() });
-                world.player_mut(who);
+                    world.add_player(Player { name: name.into(), keeper: true, approved: true, ..Player::default() });
+                world.unsaved.insert(RecordKey::Player(who));
             }
         } else {
             world.read(records)?;
         }
         world
             .merge_shipped()
-            .map_err(|mistakes| anyhow!("the world that ships does not fit this cave:\n{mistakes}"))?;
+            .map_err(|diagnostics| anyhow!("the world that ships does not fit this cave:\n{diagnostics}"))?;
         for who in world.players() {
             world.drop_everything(who);
-            world.keep();
+            world.commit_journal();
         }
         Ok(world)
     }
 
     fn read(&mut self, records: &[(Vec<u8>, Vec<u8>)]) -> Result<()> {
-        let heading = records.iter().find(|(key, _)| *key == encode(&Key::Heading)).context("it is not a cave")?;
-        let version: u32 = decode(&heading.1)?;
+        let header = records.iter().find(|(key, _)| *key == encode(&RecordKey::Header)).context("it is not a cave")?;
+        let version: u32 = decode(&header.1)?;
         ensure!(
             version == FORMAT_VERSION,
             "it is of format {version}, and this Coinbox reads {FORMAT_VERSION}; use a newer Coinbox"
         );
-        (_, self.clock, self.shipped) = decode::<(u32, u64, [u8; 32])>(&heading.1)?;
+        let (_, clock, shipped_hash): (u32, u64, [u8; 32]) = decode(&header.1)?;
+        self.clock = clock;
+        self.shipped_hash = shipped_hash;
         let sorted = records.iter().map(|(key, value)| Ok((decode(key)?, value.as_slice())));
-        let mut sorted = sorted.collect::<Result<Vec<(Key, &[u8])>>>()?;
+        let mut sorted = sorted.collect::<Result<Vec<(RecordKey, &[u8])>>>()?;
         sorted.sort_by_key(|&(key, _)| key);
-        let states = sorted.split_off(sorted.partition_point(|&(key, _)| key < Key::State(Id(0))));
+        let states = sorted.split_off(sorted.partition_point(|&(key, _)| key < RecordKey::State(DefId(0))));
         for (key, value) in sorted {
             match key {
-                Key::Player(who) => ensure!(self.add_seat(decode(value)?) == who, "a player's record is missing"),
-                Key::Definition(id) => self.read_definition(id, value)?,
+                RecordKey::Player(who) => {
+                    ensure!(self.add_player(decode(value)?) == who, "a player's record is missing")
+                }
+                RecordKey::Definition(id) => self.read_definition(id, value)?,
                 _ => {}
             }
         }
         self.link_stored()?;
-        let (slots, seats) = (self.slots.len(), self.seats.len());
-        let is_id = |id: &Id| (id.0 as usize) < slots;
+        let entities = self.entities.len();
+        let player_states = self.player_states.len();
+        let is_id = |id: &DefId| (id.0 as usize) < entities;
         let is_place = |place: &Place| match place {
             Place::Room(room) => is_id(room),
-            Place::Carried(who) => who.index() < seats,
+            Place::Carried(who) => who.index() < player_states,
             Place::Nowhere | Place::Banked => true,
         };
         for (key, value) in states {
             match key {
-                Key::State(id) => {
+                RecordKey::State(id) => {
                     let (place, value) = decode(value)?;
                     ensure!(is_id(&id) && is_place(&place), "an object's record is damaged");
-                    self.shift(id, place);
-                    self.slot_mut(id).value = value;
+                    self.relocate(id, place);
+                    self.entity_mut(id).value = value;
                 }
-                Key::Timer(timer @ (action, who)) => {
-                    ensure!(is_id(&action) && who.is_none_or(|who| who.index() < seats), "a timer's record is damaged");
-                    self.wind(timer, Some(decode(value)?));
+                RecordKey::Timer(timer @ (action, who)) => {
+                    ensure!(
+                        is_id(&action) && who.is_none_or(|who| who.index() < player_states),
+                        "a timer's record is damaged"
+                    );
+                    self.replace_timer(timer, Some(decode(value)?));
                 }
                 _ => {}
             }
         }
-        for player in self.seats.iter().map(|seat| &seat.player) {
+        for player in self.player_states.iter().map(|player_state| &player_state.player) {
             let sound = is_id(&player.room) && player.private.iter().all(|(id, place)| is_id(id) && is_place(place));
             ensure!(sound, "the record of {} is damaged", player.name);
         }
         self.start = self.named(START).context("the first room is missing")?;
-        self.lay_ways();
-        self.wake_daemons();
+        self.link_rooms();
+        self.schedule_daemons();
         Ok(())
     }
 
-    fn read_definition(&mut self, id: Id, value: &[u8]) -> Result<()> {
+    fn read_definition(&mut self, id: DefId, value: &[u8]) -> Result<()> {
         let (author, name, source): (PlayerId, &str, &str) = decode(value)?;
-        ensure!(id.0 as usize == self.slots.len() && author.index() < self.seats.len(), "a definition is missing");
+        ensure!(
+            id.0 as usize == self.entities.len() && author.index() < self.player_states.len(),
+            "a definition is missing"
+        );
         let def = match lang::parse(source, 0, &mut Vec::new()).pop() {
             Some(item) => item.def,
             None if source.is_empty() => Def { name: name.into(), ..Def::default() },
             None => return Err(anyhow!("the stored source of `{name}` does not compile")),
         };
-        self.add_slot(Rc::new(Linked { def, author, refs: Vec::new() }));
+        self.add_entity(Rc::new(LinkedDef { def, author, resolved_names: Vec::new() }));
         Ok(())
     }
 
     fn link_stored(&mut self) -> Result<()> {
         for id in self.ids() {
             let author = self.player(self.def(id).author).name.to_lowercase();
-            let refs = self.def(id).wants.iter().map(|want| {
-                let full = if want.name.contains('.') { want.name.clone() } else { format!("{author}.{}", want.name) };
+            let resolved_names = self.def(id).name_uses.iter().map(|name_use| {
+                let full = if name_use.name.contains('.') {
+                    name_use.name.clone()
+                } else {
+                    format!("{author}.{}", name_use.name)
+                };
                 self.names.get(&full).copied().with_context(|| format!("the definition of `{full}` is missing"))
             });
-            let refs = refs.collect::<Result<_>>()?;
-            Rc::get_mut(&mut self.slot_mut(id).def).expect("nothing else holds it yet").refs = refs;
+            let resolved_names = resolved_names.collect::<Result<_>>()?;
+            Rc::get_mut(&mut self.entity_mut(id).def).expect("nothing else holds it yet").resolved_names =
+                resolved_names;
         }
         Ok(())
     }
 
     /// What has changed since [`World::mark_saved`]. It must be written whole or not at all.
     pub fn changes(&mut self) -> Vec<Record> {
-        self.keep();
+        self.commit_journal();
         if !self.unsaved.is_empty() {
-            self.unsaved.insert(Key::Heading);
+            self.unsaved.insert(RecordKey::Header);
         }
-        let value = |key: Key| match key {
-            Key::Heading => Some(encode(&(FORMAT_VERSION, self.clock, self.shipped))),
-            Key::Player(who) => Some(encode(self.player(who))),
-            Key::Definition(id) => Some(encode(&(self.def(id).author, &self.def(id).name, &self.def(id).source))),
-            Key::State(id) => Some(encode(&(self.slot(id).place, self.slot(id).value))),
-            Key::Timer(timer) => self.timers.get(&timer).map(encode),
+        let value = |key: RecordKey| match key {
+            RecordKey::Header => Some(encode(&(FORMAT_VERSION, self.clock, self.shipped_hash))),
+            RecordKey::Player(who) => Some(encode(self.player(who))),
+            RecordKey::Definition(id) => Some(encode(&(self.def(id).author, &self.def(id).name, &self.def(id).source))),
+            RecordKey::State(id) => Some(encode(&(self.entity(id).place, self.entity(id).value))),
+            RecordKey::Timer(timer) => self.timers.get(&timer).map(encode),
         };
         self.unsaved.iter().map(|&key| (encode(&key), value(key))).collect()
     }

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::sight::sentence;
+use super::visibility::sentence;
 use super::{PlayerId, World};
-use crate::games::cave::lang::Kind;
+use crate::games::cave::lang::DefKind;
 use crate::games::cave::text::{count, first_word};
 use crate::games::cave::wire::Tone;
 
@@ -14,11 +14,11 @@ const MAX_OPEN_ROOMS_LISTED: usize = 12;
 
 impl World {
     fn online(&self) -> impl Iterator<Item = PlayerId> {
-        self.players().filter(|&who| self.seat(who).online)
+        self.players().filter(|&who| self.player_state(who).online)
     }
 
     /// Says whether there is anything to say, and asks for it if not.
-    fn has_words(&mut self, who: PlayerId, words: &str, example: &str) -> bool {
+    fn require_text(&mut self, who: PlayerId, words: &str, example: &str) -> bool {
         if words.is_empty() {
             self.tell(who, Tone::Refusal, &format!("Add the words, like this: {example}"));
         }
@@ -26,45 +26,44 @@ impl World {
     }
 
     pub(super) fn say(&mut self, who: PlayerId, words: &str) {
-        if self.has_words(who, words, "SAY hello") {
+        if self.require_text(who, words, "SAY hello") {
             let heard = format!("{} says, \"{words}\"", self.player(who).name);
             self.tell_room(self.player(who).room, Some(who), Tone::Speech, &heard);
             self.tell(who, Tone::Speech, &format!("You say, \"{words}\""));
         }
     }
 
-    pub(super) fn emote(&mut self, who: PlayerId, deed: &str) {
-        if self.has_words(who, deed, "EMOTE waves") {
+    pub(super) fn emote(&mut self, who: PlayerId, action: &str) {
+        if self.require_text(who, action, "EMOTE waves") {
             // The star keeps it from passing for something that really happened.
             self.tell_room(
                 self.player(who).room,
                 None,
                 Tone::Speech,
-                &format!("* {} {}", self.player(who).name, deed.trim()),
+                &format!("* {} {}", self.player(who).name, action.trim()),
             );
         }
     }
 
     pub(super) fn shout(&mut self, who: PlayerId, words: &str) {
-        if self.has_words(who, words, "SHOUT hello") {
+        if self.require_text(who, words, "SHOUT hello") {
             let heard = format!("{} shouts, \"{words}\"", self.player(who).name);
             let others: Vec<PlayerId> = self.online().filter(|&other| other != who).collect();
-            others.into_iter().for_each(|other| self.tell(other, Tone::Speech, &heard));
+            for other in others {
+                self.tell(other, Tone::Speech, &heard);
+            }
             self.tell(who, Tone::Speech, &format!("You shout, \"{words}\""));
         }
     }
 
     pub(super) fn whisper(&mut self, who: PlayerId, rest: &str) {
         let (name, words) = first_word(rest);
-        if !self.has_words(who, words, "TELL Ann hello") {
+        if !self.require_text(who, words, "TELL Ann hello") {
             return;
         }
-        let Some(other) = self.player_named(name).filter(|&other| self.seat(other).online) else {
-            return self.tell(
-                who,
-                Tone::Refusal,
-                &format!("Nobody called {name} is in the cave. WHO lists those who are."),
-            );
+        let Some(other) = self.player_named(name).filter(|&other| self.player_state(other).online) else {
+            self.tell(who, Tone::Refusal, &format!("Nobody called {name} is in the cave. WHO lists those who are."));
+            return;
         };
         self.tell(other, Tone::Speech, &format!("{} tells you, \"{words}\"", self.player(who).name));
         self.tell(who, Tone::Speech, &format!("You tell {}, \"{words}\"", self.player(other).name));
@@ -78,9 +77,10 @@ impl World {
 
     pub(super) fn show_score(&mut self, who: PlayerId) {
         let player = self.player(who);
-        let rooms = || self.definitions().filter(|(_, def)| def.kind == Kind::Room);
+        let rooms = || self.definitions().filter(|(_, def)| def.kind == DefKind::Room);
         let seen = rooms().filter(|(id, _)| player.visited.contains(id)).count();
-        let (score, written) = (count(player.score(), "point"), player.author_points);
+        let score = count(player.score(), "point");
+        let written = player.author_points;
         let text = format!(
             "You have {score}, {written} of them for writing, and have seen {seen} of {} rooms.",
             rooms().count()
@@ -97,8 +97,10 @@ impl World {
 
     /// Those who have defined anything, oldest first.
     pub fn authors(&self) -> Vec<PlayerId> {
-        let mut has_written = vec![false; self.seats.len()];
-        self.definitions().for_each(|(_, def)| has_written[def.author.index()] = true);
+        let mut has_written = vec![false; self.player_states.len()];
+        for (_, def) in self.definitions() {
+            has_written[def.author.index()] = true;
+        }
         self.players().filter(|who| has_written[who.index()]).collect()
     }
 
@@ -118,8 +120,10 @@ impl World {
         for (id, def) in self.definitions() {
             let Ok(area) = areas.binary_search_by_key(&def.author, |area| area.0) else { continue };
             let (_, rooms, open) = &mut areas[area];
-            *rooms += usize::from(def.kind == Kind::Room);
-            open.extend((def.open && open.len() < MAX_OPEN_ROOMS_LISTED).then(|| self.full_name(id)));
+            *rooms += usize::from(def.kind == DefKind::Room);
+            if def.open && open.len() < MAX_OPEN_ROOMS_LISTED {
+                open.push(self.full_name(id));
+            }
         }
         for (author, rooms, open) in areas {
             let author = self.player(author);
@@ -130,7 +134,7 @@ impl World {
         }
     }
 
-    pub(super) fn judge(&mut self, who: PlayerId, name: &str, approved: bool) {
+    pub(super) fn approve_command(&mut self, who: PlayerId, name: &str, approved: bool) {
         let outcome = match self.player_named(name) {
             _ if !self.player(who).keeper => Err("Only keepers judge areas.".into()),
             Some(author) => self.approve(author, approved),
@@ -152,7 +156,7 @@ impl World {
         self.player_mut(author).approved = approved;
         self.find_hiding_places();
         let (tone, standing) = if approved { (Tone::Gain, "approved") } else { (Tone::Loss, "no longer approved") };
-        self.write_to(author, tone, format!("Your area is {standing}."));
+        self.send_mail(author, tone, format!("Your area is {standing}."));
         Ok(format!("The area of {name} is {standing}."))
     }
 }

@@ -1,8 +1,8 @@
 //! From a typed line to what it does.
 
-use super::sight::sentence;
-use super::vm::{Ending, Fault, Frame};
-use super::{Id, PlayerId, World};
+use super::visibility::sentence;
+use super::vm::{Completion, Fault, Frame};
+use super::{DefId, PlayerId, World};
 use crate::games::cave::text::{first_word, nearest};
 use crate::games::cave::wire::Tone;
 use crate::games::cave::words::{self, FILLERS};
@@ -14,11 +14,11 @@ const MAX_WORDS: usize = 8;
 
 impl World {
     /// The verb that a line begins with, by its usual name, and the rest of the line.
-    pub fn understand<'a>(&mut self, who: PlayerId, line: &'a str) -> (String, &'a str) {
+    pub fn parse_verb<'a>(&mut self, who: PlayerId, line: &'a str) -> (String, &'a str) {
         if let Some(speech) = line.strip_prefix(['"', '\'', '“']) {
             return ("say".into(), speech.trim_end_matches(['"', '”']));
-        } else if let Some(deed) = line.strip_prefix(':') {
-            return ("emote".into(), deed);
+        } else if let Some(action) = line.strip_prefix(':') {
+            return ("emote".into(), action);
         }
         let (word, rest) = first_word(line);
         let typed = word.to_lowercase();
@@ -26,14 +26,15 @@ impl World {
         if let Some(verb) = words::known(typed) {
             return (verb.into(), rest);
         }
-        let (room, reach) = (self.player(who).room, self.in_reach(who));
-        let exits = self.slot(room).ways.iter().map(|&way| self.word_of(room, way));
+        let room = self.player(who).room;
+        let reach = self.in_reach(who);
+        let exits = self.entity(room).passages.iter().map(|&passage| self.exit_word(room, passage));
         let everywhere = words::all().filter(|word| words::is_long_enough(typed, word));
         let verb = words::best(typed, exits.chain(self.local_verbs(room, &reach)).chain(everywhere)).unwrap_or(typed);
         (words::known(verb).unwrap_or(verb).into(), rest)
     }
 
-    /// Carries out what [`World::understand`] gave.
+    /// Carries out what [`World::parse_verb`] gave.
     pub fn command(&mut self, who: PlayerId, verb: &str, rest: &str) {
         self.transact(Some(who), |world| world.dispatch(who, verb, rest));
     }
@@ -46,8 +47,8 @@ impl World {
             ("look", [] | ["around"]) => self.look(who)?,
             ("look", _) => self.dispatch(who, "examine", rest)?,
             ("go", []) => self.tell(who, Tone::Refusal, "Go where? Name an exit, such as NORTH."),
-            ("go", [.., way]) => {
-                let verb = self.understand(who, way).0;
+            ("go", [.., exit]) => {
+                let verb = self.parse_verb(who, exit).0;
                 let verb = if verb == "back" || verb == "home" || !words::is_reserved(&verb) { &verb } else { "exits" };
                 self.dispatch(who, verb, "")?;
             }
@@ -74,7 +75,7 @@ impl World {
             ("score", _) => self.show_score(who),
             ("scores", _) => self.show_scores(who),
             ("areas", _) => self.list_areas(who),
-            ("approve" | "unapprove", _) => self.judge(who, rest, verb == "approve"),
+            ("approve" | "unapprove", _) => self.approve_command(who, rest, verb == "approve"),
             ("help", _) => self.help(who, nouns.first().copied()),
             ("instructions", _) => self.tell(who, Tone::Plain, INSTRUCTIONS.trim_end()),
             ("no", _) => self.tell(who, Tone::Plain, "Very well. HELP is there if you want it."),
@@ -91,37 +92,43 @@ impl World {
             }
             ("put", ["down", ..] | [.., "down"]) => self.dispatch(who, "drop", rest)?,
             ("take" | "drop", ["all" | "everything"] | ["up", "all"]) => self.handle_all(who, verb)?,
-            _ if self.obey(who, verb, &nouns)? => {}
-            _ => self.shrug(who, verb, &nouns),
+            _ if self.try_verb(who, verb, &nouns)? => {}
+            _ => self.reject_command(who, verb, &nouns),
         }
         Ok(())
     }
 
     /// Authors' meanings first, then exits, then the ordinary meanings. Says whether there was one.
-    pub(super) fn obey(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<bool, Fault> {
+    pub(super) fn try_verb(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<bool, Fault> {
         if self.run_handlers(who, verb, nouns)? || self.walk(who, verb)? {
             return Ok(true);
         }
         match (verb, nouns) {
-            ("take" | "drop" | "give" | "examine" | "read", _) => self.handle(who, verb, nouns).map(|()| true),
+            ("take" | "drop" | "give" | "examine" | "read", _) => {
+                self.handle_object_verb(who, verb, nouns).map(|()| true)
+            }
             ("enter", []) => self.walk(who, "in"),
             ("exit" | "leave", []) => self.walk(who, "out"),
             ("climb", []) => self.walk(who, "up"),
-            ("enter" | "climb", [.., way]) => self.walk(who, words::direction(way).unwrap_or(way)),
+            ("enter" | "climb", [.., exit]) => self.walk(who, words::direction(exit).unwrap_or(exit)),
             _ => Ok(false),
         }
     }
 
     /// The things that the words name, the best fit first. Of equals, the first of `among` wins.
-    pub(super) fn things_named(&self, among: &[Id], nouns: &[&str]) -> Vec<Id> {
+    pub(super) fn things_named(&self, among: &[DefId], nouns: &[&str]) -> Vec<DefId> {
         let fit =
-            |noun: &str, thing: Id| self.def(thing).nouns.iter().map(|own| words::fit(noun, own)).max().unwrap_or(0);
-        let in_all = |thing: Id| nouns.iter().map(|noun| u32::from(fit(noun, thing))).sum::<u32>();
+            |noun: &str, thing: DefId| self.def(thing).nouns.iter().map(|own| words::fit(noun, own)).max().unwrap_or(0);
+        let in_all = |thing: DefId| nouns.iter().map(|noun| u32::from(fit(noun, thing))).sum::<u32>();
         let mut named = Vec::new();
         for noun in nouns.iter().filter(|noun| !FILLERS.contains(noun)) {
             let fitting = among.iter().rev().filter(|&&thing| fit(noun, thing) > 0);
             let best = fitting.max_by_key(|&&thing| (fit(noun, thing), in_all(thing)));
-            named.extend(best.filter(|thing| !named.contains(*thing)));
+            if let Some(&best) = best
+                && !named.contains(&best)
+            {
+                named.push(best);
+            }
         }
         named
     }
@@ -130,7 +137,7 @@ impl World {
     fn run_handlers(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<bool, Fault> {
         let mut reach = if nouns.is_empty() { Vec::new() } else { self.in_reach(who) };
         // Of two things that a word fits, it means the one that knows the verb.
-        let knows_verb = |thing: Id| self.def(thing).handlers.iter().flat_map(|on| &on.verbs).any(|own| own == verb);
+        let knows_verb = |thing: DefId| self.def(thing).handlers.iter().flat_map(|on| &on.verbs).any(|own| own == verb);
         reach.sort_by_key(|&thing| (!knows_verb(thing), !self.is_approved(thing)));
         for thing in self.things_named(&reach, nouns) {
             if self.run_handlers_of(thing, who, verb, nouns)? {
@@ -140,8 +147,15 @@ impl World {
         self.run_handlers_of(self.player(who).room, who, verb, nouns)
     }
 
-    pub(super) fn run_handlers_of(&mut self, id: Id, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<bool, Fault> {
-        let (def, room) = (self.def(id).clone(), self.player(who).room);
+    pub(super) fn run_handlers_of(
+        &mut self,
+        id: DefId,
+        who: PlayerId,
+        verb: &str,
+        nouns: &[&str],
+    ) -> Result<bool, Fault> {
+        let def = self.def(id).clone();
+        let room = self.player(who).room;
         let frame = Frame { who: Some(who), here: Some(room), named: Some(id).filter(|&id| id != room), depth: 0 };
         // Away from its author's area an object can neither cling to a hand nor refuse to be cleared away.
         if matches!(verb, "take" | "drop") && def.author != self.def(room).author {
@@ -150,8 +164,8 @@ impl World {
         for handler in def.handlers.iter().filter(|handler| handler.verbs.iter().any(|own| own == verb)) {
             let is_meant = |own: &String| nouns.iter().any(|noun| words::fit(noun, own) > 0);
             if handler.nouns.is_empty() || handler.nouns.iter().any(is_meant) {
-                let ending = self.run(id, handler.entry, frame)?;
-                if ending != Ending::Continued || self.player(who).room != room {
+                let completion = self.run(id, handler.entry, frame)?;
+                if completion != Completion::Continued || self.player(who).room != room {
                     return Ok(true);
                 }
             }
@@ -159,11 +173,12 @@ impl World {
         Ok(false)
     }
 
-    fn shrug(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) {
-        let (room, reach) = (self.player(who).room, self.in_reach(who));
+    fn reject_command(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) {
+        let room = self.player(who).room;
+        let reach = self.in_reach(who);
         let is_verb = words::known(verb).is_some() || self.local_verbs(room, &reach).any(|local| local == verb);
         // Not the room's verbs, which may be passwords.
-        let slip =
+        let suggestion =
             nearest(verb, reach.iter().flat_map(|&thing| &self.def(thing).handlers).map(|on| on.verbs[0].as_str()));
         let answer = match verb {
             _ if words::direction(verb).is_some() => "You cannot go that way.".into(),
@@ -171,8 +186,8 @@ impl World {
             "listen" => "You hear nothing new.".into(),
             "hint" => "Nothing here needs a trick. EXAMINE whatever catches your eye.".into(),
             "search" => "You find nothing more than you can see.".into(),
-            _ if !is_verb && slip.is_some() => {
-                format!("I don't know \"{verb}\". Did you mean {}?", slip.unwrap_or_default().to_uppercase())
+            _ if !is_verb && suggestion.is_some() => {
+                format!("I don't know \"{verb}\". Did you mean {}?", suggestion.unwrap_or_default().to_uppercase())
             }
             _ if !self.things_named(&reach, nouns).is_empty() => {
                 format!("You try to {verb} it, but nothing comes of that.")
@@ -180,7 +195,7 @@ impl World {
             _ if is_verb && nouns.is_empty() => format!("What do you want to {verb}?"),
             _ if is_verb => "You see no such thing here.".into(),
             _ if !self.things_named(&reach, &[verb]).is_empty() => format!("What do you want to do with the {verb}?"),
-            _ if self.slots.iter().flat_map(|slot| &slot.def.handlers).any(|on| on.verbs[0] == verb)
+            _ if self.entities.iter().flat_map(|entity| &entity.def.handlers).any(|on| on.verbs[0] == verb)
                 && !nouns.is_empty() =>
             {
                 "You see no such thing here.".into()
@@ -199,7 +214,7 @@ impl World {
         let general = sections.next();
         let topic = topic.map(|topic| words::known(topic).unwrap_or(topic));
         let found =
-            sections.find(|(heading, _)| topic.is_some_and(|topic| words::best(topic, heading.split(' ')).is_some()));
+            sections.find(|(header, _)| topic.is_some_and(|topic| words::best(topic, header.split(' ')).is_some()));
         self.tell(who, Tone::Plain, found.or(general).unwrap_or_default().1.trim_end());
     }
 }

@@ -130,9 +130,10 @@ impl Boards {
         let run = format!("{}'s {} on {board}", entry.score.name, entry.score.points);
         let table = match table {
             Ok(table) => table,
-            Err(why) => return (refusal(&why), format!("Refused {run}: {why:#}")),
+            Err(error) => return (refusal(&error), format!("Refused {run}: {error:#}")),
         };
-        let (rank, of) = (table.rank_of(entry.score.run).unwrap_or(0) as u32, table.scores.len() as u32);
+        let rank = table.rank_of(entry.score.run).unwrap_or(0) as u32;
+        let of = table.scores.len() as u32;
         let tables = self.boards.entry(board).or_default();
         tables.retain(|other| (&other.map, other.coop) != (&table.map, table.coop));
         tables.insert(0, table);
@@ -140,14 +141,14 @@ impl Boards {
     }
 
     fn try_handle_request(&mut self, now: Instant, from: IpAddr, message: &[u8]) -> Result<Outcome> {
-        let (board, question): (BoardName, Request<'_>) =
+        let (board, request): (BoardName, Request<'_>) =
             postcard::from_bytes(message).context("the question is damaged")?;
-        self.check_rate(now, from, matches!(question, Request::Submit(_)))?;
+        self.check_rate(now, from, matches!(request, Request::Submit(_)))?;
         let tables = self.tables(&board).with_context(|| format!("there is no board called {board}"));
-        Ok(Outcome::Respond(match question {
+        Ok(Outcome::Respond(match request {
             Request::Index => {
-                let (runs, (title, map)) =
-                    (best_of(tables?), self.map(&board).ok().context("its keeper's map cannot be read")?);
+                let runs = best_of(tables?);
+                let (title, map) = self.map(&board).ok().context("its keeper's map cannot be read")?;
                 Response::Index { title, map, runs }
             }
             Request::Entry(listed) => Response::Entry(
@@ -158,8 +159,8 @@ impl Boards {
                     self.pending_checks < MAX_PENDING_CHECKS,
                     "it is busy checking other runs; try again in a moment"
                 );
-                let (entry, is_one_too_many) =
-                    (Entry::from_bytes(bytes.to_vec())?, tables.is_err() && self.boards.len() >= MAX_BOARDS);
+                let entry = Entry::from_bytes(bytes.to_vec())?;
+                let is_one_too_many = tables.is_err() && self.boards.len() >= MAX_BOARDS;
                 let submission = Submission { shelf: self.shelf(&board)?, board, entry, is_one_too_many };
                 self.pending_checks += 1;
                 return Ok(Outcome::Check(Box::new(submission)));
@@ -197,8 +198,8 @@ impl Boards {
 }
 
 /// Makes a refusal that does not give away the server's paths.
-fn refusal(why: &anyhow::Error) -> Response {
-    if why.is::<std::io::Error>() { Response::refusal("it cannot use its disk") } else { Response::refusal(why) }
+fn refusal(error: &anyhow::Error) -> Response {
+    if error.is::<std::io::Error>() { Response::refusal("it cannot use its disk") } else { Response::refusal(error) }
 }
 
 #[cfg(test)]
@@ -206,8 +207,8 @@ mod tests {
     use super::*;
     use crate::games::qwar::scores::testing::Player;
 
-    fn ask(boards: &mut Boards, now: Instant, last: u8, question: Request) -> Result<Response, Box<Submission>> {
-        let message = postcard::to_stdvec(&("club", question)).unwrap();
+    fn ask(boards: &mut Boards, now: Instant, last: u8, request: Request) -> Result<Response, Box<Submission>> {
+        let message = postcard::to_stdvec(&("club", request)).unwrap();
         match boards.handle_request(now, [127, 0, 0, last].into(), &message) {
             Outcome::Respond(response) => Ok(response),
             Outcome::Check(submission) => Err(submission),
@@ -216,8 +217,10 @@ mod tests {
 
     #[test]
     fn submissions_are_rationed_and_questions_are_answered_while_they_wait() {
-        let (ann, now) = (Player::new(), Instant::now());
-        let (boards, entry) = (&mut Boards::open(&Player::new().disk, None).unwrap().0, ann.entry("Ann", 1));
+        let ann = Player::new();
+        let now = Instant::now();
+        let boards = &mut Boards::open(&Player::new().disk, None).unwrap().0;
+        let entry = ann.entry("Ann", 1);
         let first = ask(boards, now, 1, Request::Submit(entry.bytes())).unwrap_err();
         assert!(boards.finish_submission(first.check()).1.starts_with("Accepted Ann's"));
         let mut waiting =

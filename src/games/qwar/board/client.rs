@@ -39,22 +39,22 @@ pub struct Fetched {
 
 impl Address {
     /// Gives the run's place in the board's table, and that table's length.
-    pub fn submit(&self, entry: &Entry, caller: &dyn RpcClient) -> Result<(u32, u32)> {
-        match self.ask(&mut *caller.connect(&self.host, DEFAULT_PORT, PROTOCOL)?, Request::Submit(entry.bytes()))? {
+    pub fn submit(&self, entry: &Entry, rpc: &dyn RpcClient) -> Result<(u32, u32)> {
+        match self.request(&mut *rpc.connect(&self.host, DEFAULT_PORT, PROTOCOL)?, Request::Submit(entry.bytes()))? {
             Response::Accepted { rank, of } => Ok((rank, of)),
             _ => bail!("the board's answer made no sense"),
         }
     }
 
     /// Adds the board's best runs to `shelf`, checking each.
-    pub fn fetch(&self, shelf: &Shelf, caller: &dyn RpcClient) -> Result<Fetched> {
-        let exchange = &mut *caller.connect(&self.host, DEFAULT_PORT, PROTOCOL)?;
-        let Response::Index { title, map, runs } = self.ask(exchange, Request::Index)? else {
+    pub fn fetch(&self, shelf: &Shelf, rpc: &dyn RpcClient) -> Result<Fetched> {
+        let connection = &mut *rpc.connect(&self.host, DEFAULT_PORT, PROTOCOL)?;
+        let Response::Index { title, map, runs } = self.request(connection, Request::Index)? else {
             bail!("the board's answer made no sense")
         };
         let mut fetched = Fetched { title, map, added: 0, refused: 0 };
         for listed in runs.into_iter().take(MAX_LISTED).filter(|listed| shelf.wants(listed)) {
-            let Response::Entry(bytes) = self.ask(exchange, Request::Entry(listed))? else {
+            let Response::Entry(bytes) = self.request(connection, Request::Entry(listed))? else {
                 bail!("the board's answer made no sense")
             };
             match Entry::from_bytes(bytes).map_err(anyhow::Error::from).and_then(|entry| shelf.admit(&entry)) {
@@ -66,10 +66,10 @@ impl Address {
         Ok(fetched)
     }
 
-    fn ask(&self, exchange: &mut dyn RpcConnection, question: Request<'_>) -> Result<Response> {
-        match postcard::from_bytes(&exchange.request(&postcard::to_stdvec(&(&self.board, question))?)?)? {
-            Response::Refused(why) => Err(anyhow!("the board refused it: {}", &*why)),
-            answer => Ok(answer),
+    fn request(&self, connection: &mut dyn RpcConnection, request: Request<'_>) -> Result<Response> {
+        match postcard::from_bytes(&connection.request(&postcard::to_stdvec(&(&self.board, request))?)?)? {
+            Response::Refused(error) => Err(anyhow!("the board refused it: {}", &*error)),
+            response => Ok(response),
         }
     }
 }

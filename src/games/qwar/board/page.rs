@@ -33,7 +33,8 @@ pub fn render_page(boards: &Boards, path: &str, cache: &mut MapPictureCache) -> 
         None if matches!(path, "/" | "/map.txt" | "/map.png") => (BoardName::default(), &path[1..]),
         None => (path[1..].parse().ok()?, ""),
     };
-    let (tables, (title, map)) = (boards.tables(&board)?, boards.map(&board).ok()?);
+    let tables = boards.tables(&board)?;
+    let (title, map) = boards.map(&board).ok()?;
     let (content_type, body) = match file {
         "" => ("text/html; charset=utf-8", page(boards, &board, &title, &map, tables).into_string().into_bytes()),
         "map.txt" => ("text/plain; charset=utf-8", format!("{map}\n").into_bytes()),

@@ -84,8 +84,8 @@ pub enum Response {
 }
 
 impl Response {
-    pub fn refusal(why: impl Display) -> Self {
-        Self::Refused(Text::new(&format!("{why:#}")))
+    pub fn refusal(error: impl Display) -> Self {
+        Self::Refused(Text::new(&format!("{error:#}")))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

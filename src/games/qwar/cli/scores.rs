@@ -41,8 +41,8 @@ impl Scores {
             }
             print_line(format_args!("{}, {}", table.title(), table.mode()))?;
             for (rank, (score, _)) in (1..).zip(&table.scores) {
-                let (ending, bot) =
-                    (if score.won { "won" } else { "lost" }, if score.with_bot { ", with a bot" } else { "" });
+                let ending = if score.won { "won" } else { "lost" };
+                let bot = if score.with_bot { ", with a bot" } else { "" };
                 let difficulty = Difficulty::NAMES[score.difficulty as usize];
                 print_line(format_args!(
                     "{rank:4}  {:16} {:8}  {}  {ending} on {difficulty}{bot}",
@@ -73,7 +73,8 @@ pub struct Submit {
 
 impl Submit {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let (bytes, shelf) = (read_replay_file(&*launch.disk, &self.replay)?, Shelf::own(&launch.disk)?);
+        let bytes = read_replay_file(&*launch.disk, &self.replay)?;
+        let shelf = Shelf::own(&launch.disk)?;
         let entry = if Entry::is_one(&bytes) {
             Entry::from_bytes(bytes)
         } else {

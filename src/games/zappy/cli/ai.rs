@@ -1,6 +1,6 @@
 //! `coinbox zappy ai`: one connection and one brain for each player.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
@@ -13,13 +13,13 @@ use crate::platform::line_client::LineClient;
 use crate::sim::Rng;
 
 /// How often a team that is short of players tries for an egg that it has not heard of.
-const RETRY: Duration = Duration::from_secs(2);
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 /// So that Ctrl-C is noticed while the server is silent.
-const LONGEST_WAIT: Duration = Duration::from_millis(250);
-const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+const MAX_WAIT: Duration = Duration::from_millis(250);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
-pub struct Flags {
+pub struct Args {
     #[command(flatten)]
     address: Address,
     /// The team to play
@@ -36,41 +36,52 @@ pub struct Flags {
     seed: Option<u64>,
 }
 
-impl Flags {
+impl Args {
     pub fn run(self) -> Result<()> {
-        let upbringing = AiConfig::new(&self.name, &self.secret, self.players.into());
-        let mut random = Rng::new(self.seed.unwrap_or_else(random_seed));
-        let mut calls = LineClient::dial(&self.address.host, self.address.port, upbringing.team_size)?;
-        let mut brains = HashMap::from([(0, Brain::new(upbringing.clone(), random.bits()))]);
-        let (mut dialled_at, mut may_hatch, mut born, mut best_level) = (Instant::now(), false, 0, 1);
+        let config = AiConfig::new(&self.name, &self.secret, self.players.into());
+        let mut rng = Rng::new(self.seed.unwrap_or_else(random_seed));
+        let mut client = LineClient::connect(&self.address.host, self.address.port, config.team_size)?;
+        let mut brains = BTreeMap::from([(0, Brain::new(config.clone(), rng.bits()))]);
+        let mut connected_at = Instant::now();
+        let mut may_hatch = false;
+        let mut born = 0;
+        let mut best_level = 1;
         interrupt::watch(|| {})?;
         while !brains.is_empty() && !interrupt::has_come() {
-            for call in calls.wait(LONGEST_WAIT)? {
-                let Some(brain) = brains.get_mut(&call) else { continue };
+            for connection in client.wait(MAX_WAIT)? {
+                let Some(brain) = brains.get_mut(&connection) else { continue };
                 let was_alive = brain.state() == SessionState::Alive;
-                let open = calls.read(call, &mut |line| brain.handle_line(line));
-                born += usize::from(!was_alive && brain.state() == SessionState::Alive);
+                let open = client.read(connection, &mut |line| brain.handle_line(line));
+                if !was_alive && brain.state() == SessionState::Alive {
+                    born += 1;
+                }
                 best_level = best_level.max(brain.level());
                 may_hatch |= brain.take_egg_available() || brain.state() == SessionState::Dead;
                 if open && !matches!(brain.state(), SessionState::Refused | SessionState::Dead) {
-                    calls.send(call, brain.outgoing());
+                    client.send(connection, brain.outgoing());
                 } else {
-                    calls.close(call);
-                    brains.remove(&call);
+                    client.close(connection);
+                    brains.remove(&connection);
                 }
             }
-            if let Some((&call, _)) = brains.iter().find(|(_, brain)| brain.state() != SessionState::Alive) {
-                if dialled_at.elapsed() > HANDSHAKE_TIME {
+            if let Some((&connection, _)) = brains.iter().find(|(_, brain)| brain.state() != SessionState::Alive) {
+                if connected_at.elapsed() > HANDSHAKE_TIMEOUT {
                     ensure!(born > 0, "port {} does not answer as a Zappy server does", self.address.port);
-                    calls.close(call);
-                    brains.remove(&call);
+                    client.close(connection);
+                    brains.remove(&connection);
                 }
                 continue;
             }
-            let is_due = may_hatch || (!brains.is_empty() && dialled_at.elapsed() >= RETRY);
-            if is_due && brains.len() < upbringing.team_size {
-                (dialled_at, may_hatch) = (Instant::now(), false);
-                brains.extend(calls.open().ok().map(|call| (call, Brain::new(upbringing.clone(), random.bits()))));
+            let is_due = may_hatch || (!brains.is_empty() && connected_at.elapsed() >= RETRY_INTERVAL);
+            if is_due && brains.len() < config.team_size {
+                connected_at = Instant::now();
+                may_hatch = false;
+                match client.open() {
+                    Ok(connection) => {
+                        brains.insert(connection, Brain::new(config.clone(), rng.bits()));
+                    }
+                    Err(error) => log::debug!("cannot connect another player: {error}"),
+                }
             }
         }
         if brains.is_empty() && born == 0 {

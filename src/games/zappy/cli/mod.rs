@@ -14,13 +14,14 @@ use crate::games::zappy::screens::start_match;
 use crate::games::zappy::viewer::{LineSource, Playback, Viewer};
 use crate::launch::Launch;
 
+/// The subcommands of `coinbox zappy`.
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Run a server for AIs and GUIs
-    Server(server::Flags),
+    Server(server::Args),
     /// Play a team on any Zappy server
     #[command(disable_help_flag = true)]
-    Ai(ai::Flags),
+    Ai(ai::Args),
     /// Watch any Zappy server
     #[command(disable_help_flag = true)]
     Gui(Address),
@@ -37,8 +38,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, launch: &Launch) -> Result<()> {
         match self {
-            Self::Server(flags) => flags.run(),
-            Self::Ai(flags) => flags.run(),
+            Self::Server(args) => args.run(),
+            Self::Ai(args) => args.run(),
             Self::Gui(Address { host, port, .. }) => view(Box::new(Remote::connected(&host, port)?), launch),
             Self::Play { watch } => launch.show(|cx| Ok(vec![(CABINET.open)(cx), Box::new(start_match(!watch, cx))])),
             Self::Watch { recording } => {

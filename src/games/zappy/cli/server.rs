@@ -26,11 +26,11 @@ const LIMITS: LineLimits = LineLimits {
     max_bytes_per_turn: 8 << 10,
 };
 /// How long GUIs may stay after the victory.
-const CURTAIN: Duration = Duration::from_secs(3);
-const TAPE_DELAY: Duration = Duration::from_millis(250);
+const VICTORY_LINGER: Duration = Duration::from_secs(3);
+const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
-pub struct Flags {
+pub struct Args {
     /// The port to listen on; 0 takes any free one
     #[arg(short, long, default_value_t = DEFAULT_PORT)]
     port: u16,
@@ -73,7 +73,7 @@ pub struct Flags {
     verbose: bool,
 }
 
-impl Flags {
+impl Args {
     /// Exits as clap does if the flags do not go together.
     fn setup(&self) -> Setup {
         let twice = || (1..self.names.len()).find(|&at| self.names[..at].contains(&self.names[at]));
@@ -84,8 +84,8 @@ impl Flags {
         } else if self.names.len() * self.eggs as usize > Setup::MAX_EGGS_AT_START {
             format!("the teams may start with at most {} eggs in all; lower -c", Setup::MAX_EGGS_AT_START)
         } else {
-            let (torus, seed) =
-                (Torus { width: self.width, height: self.height }, self.seed.unwrap_or_else(random_seed));
+            let torus = Torus { width: self.width, height: self.height };
+            let seed = self.seed.unwrap_or_else(random_seed);
             let Self { eggs, freq: frequency, turbo, .. } = *self;
             return Setup { torus, teams: self.names.clone(), eggs, frequency, seed, turbo };
         };
@@ -98,44 +98,44 @@ impl Flags {
         let mut driver = Driver::new(Timing { precise_timers: true, batch_turns: !setup.turbo })?;
         let address = driver.listen_tcp(SocketAddr::new(self.bind, self.port), LIMITS)?;
         let mut server = Server::new(&setup, Instant::now());
-        let mut tape = self.record.map(|path| Tape::create(path, &mut server)).transpose()?;
+        let mut recording = self.record.map(|path| RecordingFile::create(path, &mut server)).transpose()?;
         driver.watch_interrupt()?;
         let reach = if self.bind.is_loopback() { " Only this computer can join; --bind 0.0.0.0 opens it." } else { "" };
         let _ = writeln!(io::stderr(), "Zappy is listening on {address} with seed {}.{reach}", setup.seed);
 
         while !server.is_over() && !interrupt::has_come() {
-            let has_unsaved = server.tape().as_ref().is_some_and(|bytes| !bytes.is_empty());
-            driver.turn(&mut server, has_unsaved.then_some(TAPE_DELAY))?;
-            if let Some(tape) = &mut tape
-                && tape.saved_at.elapsed() >= TAPE_DELAY
+            let has_unsaved = server.recording().as_ref().is_some_and(|bytes| !bytes.is_empty());
+            driver.turn(&mut server, has_unsaved.then_some(SAVE_INTERVAL))?;
+            if let Some(recording) = &mut recording
+                && recording.saved_at.elapsed() >= SAVE_INTERVAL
             {
-                tape.save(&mut server);
+                recording.save(&mut server);
             }
         }
         server.wake(Instant::now(), driver.outbox());
-        if let Some(tape) = &mut tape {
-            tape.save(&mut server);
+        if let Some(recording) = &mut recording {
+            recording.save(&mut server);
         }
         let summary = server.summary();
         print_line(if self.json { serde_json::to_string(&summary)? } else { summary.to_string() })?;
 
         let ended = Instant::now();
-        while driver.line_client_count() > 0 && ended.elapsed() < CURTAIN && !interrupt::has_come() {
-            driver.turn(&mut server, Some(CURTAIN / 10))?;
+        while driver.line_client_count() > 0 && ended.elapsed() < VICTORY_LINGER && !interrupt::has_come() {
+            driver.turn(&mut server, Some(VICTORY_LINGER / 10))?;
         }
-        tape.and_then(|tape| tape.error).map_or(Ok(()), Err)
+        recording.and_then(|recording| recording.error).map_or(Ok(()), Err)
     }
 }
 
 /// The file that a match is recorded in. If the disk fails, the match goes on without it.
-struct Tape {
+struct RecordingFile {
     path: PathBuf,
     file: File,
     saved_at: Instant,
     error: Option<anyhow::Error>,
 }
 
-impl Tape {
+impl RecordingFile {
     fn create(path: PathBuf, server: &mut Server) -> Result<Self> {
         let file = File::create_new(&path).with_context(|| format!("cannot record in {}", path.display()))?;
         server.record();
@@ -144,11 +144,11 @@ impl Tape {
 
     fn save(&mut self, server: &mut Server) {
         self.saved_at = Instant::now();
-        let Some(bytes) = server.tape() else { return };
+        let Some(bytes) = server.recording() else { return };
         if let Err(error) = self.file.write_all(&std::mem::take(bytes)) {
             print_error(format_args!("{}: {error}; the match goes on unrecorded", self.path.display()));
             self.error = Some(anyhow::Error::new(error).context(format!("{} was cut short", self.path.display())));
-            *server.tape() = None;
+            *server.recording() = None;
         }
     }
 }

@@ -21,7 +21,7 @@ pub const CABINET: Cabinet = Cabinet {
 fn watch_server() -> Row<RowAction> {
     let ask = |_: &mut _| {
         TextEntry::new("Which server?", &format!("localhost:{DEFAULT_PORT}"), 100, |address, cx| {
-            Transition::replace(Viewer::new(Box::new(Remote::dialling(address.to_owned())), cx))
+            Transition::replace(Viewer::new(Box::new(Remote::connecting(address.to_owned())), cx))
         })
     };
     link_row("Watch a server", ask).with_help("Any Zappy server, by its name or address and its port.")

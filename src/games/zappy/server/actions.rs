@@ -2,16 +2,16 @@
 
 use std::collections::VecDeque;
 
-use super::clock::{Due, Ticket, Time, units};
-use super::world::{Doing, Player};
+use super::clock::{GameTime, Timer, TimerId, units};
+use super::world::{Activity, Player};
 use super::{Role, Server, wire};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{FOOD, Facing, MAX_UNANSWERED, MEAL_UNITS, NEWBORN_FOOD, TOP_UP_UNITS};
 use crate::serve::{ClientId, Outbox};
 
 /// A player with this much unsent misses broadcasts, so that others' shouting cannot get it dropped.
-const DEAF_AT: usize = 256 << 10;
-const DROPPED_AT: usize = 1 << 20;
+const MAX_UNSENT_FOR_BROADCAST: usize = 256 << 10;
+const MAX_UNSENT_BYTES: usize = 1 << 20;
 
 impl Server {
     /// False if there is no such team, or it has no egg.
@@ -24,35 +24,38 @@ impl Server {
             number: world.teams.iter().map(|team| team.born).sum(),
             team,
             place: egg.place,
-            facing: Facing::ALL[world.random.below(4) as usize],
+            facing: Facing::ALL[world.rng.below(4) as usize],
             level: 1,
             stock: [NEWBORN_FOOD, 0, 0, 0, 0, 0, 0],
             queue: VecDeque::new(),
-            doing: Doing::Nothing,
-            meal: self.schedule.add(self.time + units(MEAL_UNITS), Due::Meal(world.players.vacant_key() as u32)),
+            activity: Activity::Idle,
+            meal: self.schedule.add(self.time + units(MEAL_UNITS), Timer::Meal(world.players.vacant_key() as u32)),
         };
-        let (slots, torus) = (world.teams[team].eggs.len(), world.torus);
+        let slots = world.teams[team].eggs.len();
+        let torus = world.torus;
         wire::line(out.to(client), format_args!("{slots}\n{} {}", torus.width, torus.height));
-        self.audience.tell(|news| {
-            wire::pnw(news, world, &player);
-            wire::pin(news, &player);
-            wire::line(news, format_args!("ebo #{}", egg.number));
+        self.gui_feed.emit(|events| {
+            wire::pnw(events, world, &player);
+            wire::pin(events, &player);
+            wire::line(events, format_args!("ebo #{}", egg.number));
         });
         self.roles[client.slot()] = Role::Player(world.add_player(player));
+        log::debug!("{client:?} hatched in team {team}");
         self.first_birth.get_or_insert(self.time);
-        self.turbo.excuse(client);
+        self.turbo.stop_waiting_for(client);
         self.turbo.wait_for(client, self.now);
         true
     }
 
-    pub(super) fn hear_player(&mut self, slot: usize, command: Command, out: &mut Outbox) {
+    pub(super) fn queue_command(&mut self, slot: usize, command: Command, out: &mut Outbox) {
         let player = &mut self.world.players[slot];
-        if out.unsent_len(player.client) > DROPPED_AT {
-            return self.bury(slot, out);
+        if out.unsent_len(player.client) > MAX_UNSENT_BYTES {
+            self.remove_player(slot, out);
+            return;
         }
         if player.queue.len() < MAX_UNANSWERED {
             player.queue.push_back(command);
-            if player.doing == Doing::Nothing {
+            if player.activity == Activity::Idle {
                 self.begin_next(slot, out);
             }
         }
@@ -62,36 +65,36 @@ impl Server {
     pub(super) fn begin_next(&mut self, slot: usize, out: &mut Outbox) {
         loop {
             let player = &mut self.world.players[slot];
-            player.doing = Doing::Nothing;
-            let Some(command) = player.queue.front() else { return self.turbo.wait_for(player.client, self.now) };
+            player.activity = Activity::Idle;
+            let Some(command) = player.queue.front() else {
+                self.turbo.wait_for(player.client, self.now);
+                return;
+            };
             if *command == Command::Fork {
-                self.audience.tell(|news| wire::line(news, format_args!("pfk #{}", player.number)));
+                self.gui_feed.emit(|events| wire::line(events, format_args!("pfk #{}", player.number)));
             }
             if *command == Command::Incantation {
                 if self.begin_ritual(slot, out) {
                     return;
                 }
             } else if let delay @ 1.. = command.units() {
-                self.turbo.excuse(player.client);
-                return self.run_for(slot, units(delay));
+                self.turbo.stop_waiting_for(player.client);
+                self.run_for(slot, units(delay));
+                return;
             }
             self.complete(slot, out);
         }
     }
 
-    pub(super) fn run_for(&mut self, slot: usize, delay: Time) {
+    pub(super) fn run_for(&mut self, slot: usize, delay: GameTime) {
         let until = self.time + delay;
-        let ticket = self.schedule.add(until, Due::Command(slot as u32));
-        self.world.players[slot].doing = Doing::Running { ticket, until };
+        let timer_id = self.schedule.add(until, Timer::Command(slot as u32));
+        self.world.players[slot].activity = Activity::Running { timer_id, until };
     }
 
-    pub(super) fn end_command(&mut self, slot: usize, ticket: Ticket, out: &mut Outbox) {
-        if self
-            .world
-            .players
-            .get(slot)
-            .is_some_and(|player| player.doing == Doing::Running { ticket, until: self.time })
-        {
+    pub(super) fn end_command(&mut self, slot: usize, timer_id: TimerId, out: &mut Outbox) {
+        let running = Activity::Running { timer_id, until: self.time };
+        if self.world.players.get(slot).is_some_and(|player| player.activity == running) {
             self.complete(slot, out);
             self.begin_next(slot, out);
         }
@@ -107,12 +110,13 @@ impl Server {
             Command::Broadcast(text) => self.broadcast(slot, text, out),
             Command::Fork => self.lay(slot),
             Command::Eject => self.eject(slot, out),
-            Command::Take(kind) => self.carry(slot, *kind, true),
-            Command::Set(kind) => self.carry(slot, *kind, false),
+            Command::Take(kind) => self.transfer_item(slot, *kind, true),
+            Command::Set(kind) => self.transfer_item(slot, *kind, false),
             _ => false,
         };
         self.world.teams[self.world.players[slot].team].commands += 1;
-        let (world, player) = (&self.world, &self.world.players[slot]);
+        let world = &self.world;
+        let player = &self.world.players[slot];
         let reply = if player.queue.is_empty() { out.to(player.client) } else { out.batched(player.client) };
         match command {
             Command::Look => wire::look(reply, world, player),
@@ -129,28 +133,34 @@ impl Server {
         if quarters == 0 {
             self.world.push(slot, facing);
         }
-        self.audience.tell(|news| wire::ppo(news, &self.world.players[slot]));
+        self.gui_feed.emit(|events| wire::ppo(events, &self.world.players[slot]));
         true
     }
 
     fn broadcast(&mut self, slot: usize, text: &[u8], out: &mut Outbox) -> bool {
         let sender = &self.world.players[slot];
         for (_, listener) in self.world.players.iter().filter(|&(other, _)| other != slot) {
-            if out.unsent_len(listener.client) < DEAF_AT {
+            if out.unsent_len(listener.client) < MAX_UNSENT_FOR_BROADCAST {
                 let direction = listener.facing.hears(self.world.torus.offset(listener.place, sender.place));
                 let line = out.batched(listener.client);
                 let parts: [&[u8]; 5] = [b"message ", &[b'0' + direction], b", ", text, b"\n"];
-                parts.iter().for_each(|part| line.extend_from_slice(part));
+                for part in &parts {
+                    line.extend_from_slice(part);
+                }
             }
         }
-        self.audience.tell(|news| news.extend([format!("pbc #{} ", sender.number).as_bytes(), text, b"\n"].concat()));
+        self.gui_feed
+            .emit(|events| events.extend([format!("pbc #{} ", sender.number).as_bytes(), text, b"\n"].concat()));
         true
     }
 
     fn lay(&mut self, slot: usize) -> bool {
         let Player { team, number, place, .. } = self.world.players[slot];
         let egg = self.world.lay_egg(team, Some(number), place);
-        egg.inspect(|egg| self.audience.tell(|news| wire::enw(news, egg))).is_some()
+        if let Some(egg) = egg {
+            self.gui_feed.emit(|events| wire::enw(events, egg));
+        }
+        egg.is_some()
     }
 
     fn eject(&mut self, slot: usize, out: &mut Outbox) -> bool {
@@ -161,21 +171,23 @@ impl Server {
             let victim = &self.world.players[victim];
             let direction = victim.facing.hears(facing.reach((0, 0), -1, 0));
             wire::line(out.to(victim.client), format_args!("eject: {direction}"));
-            self.audience.tell(|news| wire::ppo(news, victim));
+            self.gui_feed.emit(|events| wire::ppo(events, victim));
         }
         let eggs = self.world.smash_eggs(place);
         let hit = !victims.is_empty() || !eggs.is_empty();
         if hit {
-            self.audience.tell(|news| {
-                eggs.iter().for_each(|egg| wire::line(news, format_args!("edi #{egg}")));
-                wire::line(news, format_args!("pex #{number}"));
+            self.gui_feed.emit(|events| {
+                for egg in eggs.iter() {
+                    wire::line(events, format_args!("edi #{egg}"));
+                }
+                wire::line(events, format_args!("pex #{number}"));
             });
         }
         hit
     }
 
     /// Moves one item from the tile to the player, or back.
-    fn carry(&mut self, slot: usize, kind: usize, taking: bool) -> bool {
+    fn transfer_item(&mut self, slot: usize, kind: usize, taking: bool) -> bool {
         let Player { number, place, stock, .. } = self.world.players[slot];
         if taking && self.world.remove(place, kind, 1) {
             self.world.players[slot].stock[kind] = stock[kind].saturating_add(1);
@@ -186,42 +198,49 @@ impl Server {
         } else {
             return false;
         }
-        self.audience.tell(|news| {
-            wire::line(news, format_args!("{} #{number} {kind}", if taking { "pgt" } else { "pdr" }));
-            wire::pin(news, &self.world.players[slot]);
-            wire::bct(news, &self.world, place);
+        self.gui_feed.emit(|events| {
+            wire::line(events, format_args!("{} #{number} {kind}", if taking { "pgt" } else { "pdr" }));
+            wire::pin(events, &self.world.players[slot]);
+            wire::bct(events, &self.world, place);
         });
         true
     }
 
     /// Top-ups keep their beat, but wake the server only when something has left the ground.
     pub(super) fn plan_top_up(&mut self) {
-        if !std::mem::replace(&mut self.top_up_planned, true) {
-            self.schedule.add((self.time + 1).next_multiple_of(units(TOP_UP_UNITS)), Due::TopUp);
+        if !self.top_up_planned {
+            self.top_up_planned = true;
+            self.schedule.add((self.time + 1).next_multiple_of(units(TOP_UP_UNITS)), Timer::TopUp);
         }
     }
 
     pub(super) fn top_up(&mut self) {
         self.top_up_planned = false;
-        let (changed, world) = (self.world.top_up(), &self.world);
-        self.audience.tell(|news| changed.iter().for_each(|&index| wire::bct(news, world, world.torus.place(index))));
+        let changed = self.world.top_up();
+        let world = &self.world;
+        self.gui_feed.emit(|events| {
+            for &index in &changed {
+                wire::bct(events, world, world.torus.place(index));
+            }
+        });
     }
 
-    pub(super) fn eat(&mut self, slot: usize, ticket: Ticket, out: &mut Outbox) {
-        let Some(player) = self.world.players.get_mut(slot).filter(|player| player.meal == ticket) else { return };
+    pub(super) fn eat(&mut self, slot: usize, timer_id: TimerId, out: &mut Outbox) {
+        let Some(player) = self.world.players.get_mut(slot).filter(|player| player.meal == timer_id) else { return };
         if player.stock[FOOD] == 0 {
             out.send(player.client, b"dead\n");
             self.world.teams[player.team].starved += 1;
-            return self.bury(slot, out);
+            self.remove_player(slot, out);
+            return;
         }
         player.stock[FOOD] -= 1;
-        player.meal = self.schedule.add(self.time + units(MEAL_UNITS), Due::Meal(slot as u32));
-        self.audience.tell(|news| wire::pin(news, player));
+        player.meal = self.schedule.add(self.time + units(MEAL_UNITS), Timer::Meal(slot as u32));
+        self.gui_feed.emit(|events| wire::pin(events, player));
     }
 
-    pub(super) fn bury(&mut self, slot: usize, out: &mut Outbox) {
+    pub(super) fn remove_player(&mut self, slot: usize, out: &mut Outbox) {
         let player = self.world.remove_player(slot);
-        self.audience.tell(|news| wire::line(news, format_args!("pdi #{}", player.number)));
-        self.show_out(player.client, out);
+        self.gui_feed.emit(|events| wire::line(events, format_args!("pdi #{}", player.number)));
+        self.disconnect(player.client, out);
     }
 }

@@ -4,70 +4,72 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::time::{Duration, Instant};
 
-/// Millionths of a time unit since the server began.
-pub type Time = u64;
-pub const UNIT: Time = 1_000_000;
+/// A time in the game, in millionths of a time unit since the server began.
+pub type GameTime = u64;
+pub const UNIT: GameTime = 1_000_000;
 
-pub fn units(count: u32) -> Time {
-    Time::from(count) * UNIT
+pub fn units(count: u32) -> GameTime {
+    GameTime::from(count) * UNIT
 }
 
-/// Always reckoned from the last change of speed, so that no error adds up.
+/// The mapping between instants and game time. It is reckoned from the last change of speed, so that no error adds up.
 pub struct Clock {
-    since: Instant,
-    then: Time,
+    base_instant: Instant,
+    base_time: GameTime,
     pub frequency: u32,
 }
 
 impl Clock {
-    pub fn starting(since: Instant, then: Time, frequency: u32) -> Self {
-        Self { since, then, frequency }
+    pub fn starting(base_instant: Instant, base_time: GameTime, frequency: u32) -> Self {
+        Self { base_instant, base_time, frequency }
     }
 
-    pub fn time_at(&self, now: Instant) -> Time {
-        let (passed, frequency) = (now.saturating_duration_since(self.since), Time::from(self.frequency));
-        self.then + passed.as_secs() * frequency * UNIT + Time::from(passed.subsec_nanos()) * frequency / 1000
+    pub fn time_at(&self, now: Instant) -> GameTime {
+        let passed = now.saturating_duration_since(self.base_instant);
+        let frequency = GameTime::from(self.frequency);
+        self.base_time + passed.as_secs() * frequency * UNIT + GameTime::from(passed.subsec_nanos()) * frequency / 1000
     }
 
     /// The first instant at which it is `time`.
-    pub fn instant_of(&self, time: Time) -> Instant {
-        let (ahead, frequency) = (time.saturating_sub(self.then), Time::from(self.frequency));
+    pub fn instant_of(&self, time: GameTime) -> Instant {
+        let ahead = time.saturating_sub(self.base_time);
+        let frequency = GameTime::from(self.frequency);
         let nanos = (ahead % (frequency * UNIT) * 1000).div_ceil(frequency);
-        self.since + Duration::from_secs(ahead / (frequency * UNIT)) + Duration::from_nanos(nanos)
+        self.base_instant + Duration::from_secs(ahead / (frequency * UNIT)) + Duration::from_nanos(nanos)
     }
 }
 
-/// Players and rituals are named by their slots.
+/// Something that falls due. Players and rituals are named by their slots.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Due {
+pub enum Timer {
     Command(u32),
     Meal(u32),
     Ritual(u32),
     TopUp,
 }
 
-/// Names one entry of the schedule. An entry is cancelled by forgetting its ticket.
-pub type Ticket = u64;
+/// The number of one entry of the schedule. An entry is cancelled by forgetting its number.
+pub type TimerId = u64;
 
-/// Things due at the same time come in the order in which they were added.
+/// A queue of timers. Those due at the same time come in the order in which they were added.
 #[derive(Default)]
 pub struct Schedule {
-    entries: BinaryHeap<Reverse<(Time, Ticket, Due)>>,
-    tickets: Ticket,
+    entries: BinaryHeap<Reverse<(GameTime, TimerId, Timer)>>,
+    last_id: TimerId,
 }
 
 impl Schedule {
-    pub fn add(&mut self, at: Time, due: Due) -> Ticket {
-        self.tickets += 1;
-        self.entries.push(Reverse((at, self.tickets, due)));
-        self.tickets
+    pub fn add(&mut self, at: GameTime, due: Timer) -> TimerId {
+        self.last_id += 1;
+        self.entries.push(Reverse((at, self.last_id, due)));
+        self.last_id
     }
 
-    pub fn next(&self) -> Option<Time> {
+    pub fn next(&self) -> Option<GameTime> {
         self.entries.peek().map(|Reverse((at, ..))| *at)
     }
 
-    pub fn take_until(&mut self, time: Time) -> Option<(Time, Ticket, Due)> {
+    pub fn take_until(&mut self, time: GameTime) -> Option<(GameTime, TimerId, Timer)> {
         self.next().filter(|&at| at <= time)?;
         self.entries.pop().map(|Reverse(entry)| entry)
     }

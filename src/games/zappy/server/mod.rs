@@ -2,7 +2,7 @@
 
 mod actions;
 mod clock;
-mod graphic;
+mod gui;
 mod ritual;
 mod summary;
 mod turbo;
@@ -15,16 +15,17 @@ use std::time::{Duration, Instant};
 use slab::Slab;
 pub use summary::Summary;
 
-use self::clock::{Clock, Due, Schedule, Time};
+use self::clock::{Clock, GameTime, Schedule, Timer};
 use super::command::Command;
 use super::rules::Torus;
 use crate::serve::{ClientEvent, ClientId, CommitError, Outbox, Service};
 
 /// How long a client may take to name its team.
-const LOBBY_TIME: Duration = Duration::from_secs(60);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(60);
 /// Sockets are looked at after this many jumps in time, whatever is still queued.
-const JUMPS_AT_ONCE: usize = 1000;
+const MAX_JUMPS_PER_WAKE: usize = 1000;
 
+/// The settings of a match.
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub torus: Torus,
@@ -43,14 +44,16 @@ impl Setup {
     pub const MAX_EGGS_AT_START: usize = 50_000;
 }
 
+/// What a client is to the server.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Gone,
-    Nameless(ClientId),
+    Unnamed(ClientId),
     Player(usize),
-    Watcher,
+    Gui,
 }
 
+/// A Zappy match, and the clients that play or watch it.
 pub struct Server {
     world: world::World,
     rituals: Slab<ritual::Ritual>,
@@ -59,15 +62,15 @@ pub struct Server {
     clock: Clock,
     now: Instant,
     /// While something that fell due is being done, the exact time at which it did.
-    time: Time,
+    time: GameTime,
     turbo: turbo::Turbo,
-    audience: graphic::Audience,
+    gui_feed: gui::GuiFeed,
     /// By `ClientId::slot`.
     roles: Vec<Role>,
-    /// With the time by which each must have named a team. Some have done so since.
-    lobby: VecDeque<(Instant, ClientId)>,
-    nameless: usize,
-    first_birth: Option<Time>,
+    /// New clients, with the time by which each must have named a team. Some have done so since.
+    handshakes: VecDeque<(Instant, ClientId)>,
+    unnamed_count: usize,
+    first_birth: Option<GameTime>,
     winner: Option<usize>,
     seed: u64,
 }
@@ -85,10 +88,10 @@ impl Server {
             now,
             time: 0,
             turbo,
-            audience: graphic::Audience::default(),
+            gui_feed: gui::GuiFeed::default(),
             roles: Vec::new(),
-            lobby: VecDeque::new(),
-            nameless: 0,
+            handshakes: VecDeque::new(),
+            unnamed_count: 0,
             first_birth: None,
             winner: None,
             seed: setup.seed,
@@ -105,16 +108,16 @@ impl Server {
         Some(&self.world.players[slot]).filter(|player| player.client == client).map(|player| player.number)
     }
 
-    fn run_until(&mut self, time: Time, out: &mut Outbox) {
-        while let Some((at, ticket, due)) = self.schedule.take_until(time) {
+    fn run_until(&mut self, time: GameTime, out: &mut Outbox) {
+        while let Some((at, timer_id, due)) = self.schedule.take_until(time) {
             self.time = at;
             match due {
-                Due::Command(slot) => self.end_command(slot as usize, ticket, out),
-                Due::Meal(slot) => self.eat(slot as usize, ticket, out),
-                Due::Ritual(ritual) => self.end_ritual(ritual as usize, out),
-                Due::TopUp => self.top_up(),
+                Timer::Command(slot) => self.end_command(slot as usize, timer_id, out),
+                Timer::Meal(slot) => self.eat(slot as usize, timer_id, out),
+                Timer::Ritual(ritual) => self.end_ritual(ritual as usize, out),
+                Timer::TopUp => self.top_up(),
             }
-            self.audience.publish(at, out);
+            self.gui_feed.publish(at, out);
         }
         if !self.is_over() {
             self.time = time;
@@ -122,49 +125,53 @@ impl Server {
     }
 
     fn catch_up(&mut self, now: Instant, out: &mut Outbox) {
-        if std::mem::replace(&mut self.now, now) != now {
+        if self.now != now {
+            self.now = now;
             self.run_until(self.clock.time_at(now), out);
         }
     }
 
     fn next_jump(&self) -> Option<Instant> {
-        self.schedule.next().and(self.turbo.free_at(self.world.players.len() + self.nameless, self.now))
+        self.schedule.next().and(self.turbo.next_jump(self.world.players.len() + self.unnamed_count, self.now))
     }
 
-    fn hear_name(&mut self, client: ClientId, name: &[u8], out: &mut Outbox) {
+    fn handle_team_name(&mut self, client: ClientId, name: &[u8], out: &mut Outbox) {
         if name == b"GRAPHIC" {
-            self.turbo.excuse(client);
-            self.admit_watcher(client, out);
+            self.turbo.stop_waiting_for(client);
+            self.add_gui(client, out);
         } else if self.is_over() || !self.hatch(client, name, out) {
-            return out.send(client, b"ko\n");
+            out.send(client, b"ko\n");
+            return;
         }
-        self.nameless -= 1;
+        self.unnamed_count -= 1;
     }
 
-    fn show_out(&mut self, client: ClientId, out: &mut Outbox) {
-        self.nameless -= usize::from(self.roles[client.slot()] == Role::Nameless(client));
+    fn disconnect(&mut self, client: ClientId, out: &mut Outbox) {
+        if self.roles[client.slot()] == Role::Unnamed(client) {
+            self.unnamed_count -= 1;
+        }
         self.roles[client.slot()] = Role::Gone;
-        self.turbo.excuse(client);
+        self.turbo.stop_waiting_for(client);
         out.close(client);
     }
 
-    fn tidy_lobby(&mut self, out: &mut Outbox) {
-        while let Some(&(limit, client)) = self.lobby.front() {
-            if self.roles[client.slot()] == Role::Nameless(client) {
+    fn expire_handshakes(&mut self, out: &mut Outbox) {
+        while let Some(&(limit, client)) = self.handshakes.front() {
+            if self.roles[client.slot()] == Role::Unnamed(client) {
                 if limit > self.now {
                     return;
                 }
-                self.show_out(client, out);
+                self.disconnect(client, out);
             }
-            self.lobby.pop_front();
+            self.handshakes.pop_front();
         }
     }
 
-    fn hear(&mut self, client: ClientId, line: &[u8], out: &mut Outbox) {
+    fn handle_line(&mut self, client: ClientId, line: &[u8], out: &mut Outbox) {
         match self.roles[client.slot()] {
-            Role::Player(slot) => self.hear_player(slot, Command::parse(line), out),
-            Role::Watcher => self.hear_watcher(client, line, out),
-            Role::Nameless(_) => self.hear_name(client, line, out),
+            Role::Player(slot) => self.queue_command(slot, Command::parse(line), out),
+            Role::Gui => self.handle_gui_line(client, line, out),
+            Role::Unnamed(_) => self.handle_team_name(client, line, out),
             Role::Gone => {}
         }
     }
@@ -176,39 +183,39 @@ impl Service for Server {
         match event {
             ClientEvent::Connected(client, _) => {
                 self.roles.resize(self.roles.len().max(client.slot() + 1), Role::Gone);
-                self.roles[client.slot()] = Role::Nameless(client);
-                self.nameless += 1;
-                self.lobby.push_back((now + LOBBY_TIME, client));
+                self.roles[client.slot()] = Role::Unnamed(client);
+                self.unnamed_count += 1;
+                self.handshakes.push_back((now + HANDSHAKE_TIMEOUT, client));
                 self.turbo.wait_for(client, now);
                 out.send(client, b"WELCOME\n");
             }
-            ClientEvent::Message(client, line) => self.hear(client, line, out),
-            ClientEvent::LineTooLong(client) => self.hear(client, b"", out),
+            ClientEvent::Message(client, line) => self.handle_line(client, line, out),
+            ClientEvent::LineTooLong(client) => self.handle_line(client, b"", out),
             ClientEvent::Disconnected(client) => match self.roles[client.slot()] {
-                Role::Player(slot) => self.bury(slot, out),
-                Role::Watcher => self.audience.dismiss(client),
-                Role::Nameless(_) | Role::Gone => self.show_out(client, out),
+                Role::Player(slot) => self.remove_player(slot, out),
+                Role::Gui => self.gui_feed.remove_gui(client),
+                Role::Unnamed(_) | Role::Gone => self.disconnect(client, out),
             },
         }
-        self.tidy_lobby(out);
-        self.audience.publish(self.time, out);
+        self.expire_handshakes(out);
+        self.gui_feed.publish(self.time, out);
     }
 
     fn wake(&mut self, now: Instant, out: &mut Outbox) {
         self.catch_up(now, out);
-        for _ in 0..JUMPS_AT_ONCE {
+        for _ in 0..MAX_JUMPS_PER_WAKE {
             let Some(time) = self.next_jump().filter(|&at| at <= now).and(self.schedule.next()) else { break };
             self.clock = Clock::starting(now, time, self.clock.frequency);
             self.run_until(time, out);
         }
-        self.resume_watchers(out);
-        self.tidy_lobby(out);
+        self.resume_guis(out);
+        self.expire_handshakes(out);
     }
 
     fn next_wake(&self) -> Option<Instant> {
         let timer = self.schedule.next().map(|time| self.clock.instant_of(time));
-        let lobby = self.lobby.front().map(|&(limit, _)| limit);
-        [timer, self.next_jump(), self.audience.resume_at, lobby].into_iter().flatten().min()
+        let handshakes = self.handshakes.front().map(|&(limit, _)| limit);
+        [timer, self.next_jump(), self.gui_feed.resume_at, handshakes].into_iter().flatten().min()
     }
 
     /// A match stores nothing that its replies depend on.

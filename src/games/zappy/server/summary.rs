@@ -5,9 +5,9 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Server;
-use super::clock::{Time, UNIT};
+use super::clock::{GameTime, UNIT};
 
-/// Times are in units from the first player's birth.
+/// The result of a match. Times are in units from the first player's birth.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
     pub winner: Option<String>,
@@ -16,6 +16,7 @@ pub struct Summary {
     pub teams: Vec<TeamSummary>,
 }
 
+/// One team's statistics in a [`Summary`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TeamSummary {
     pub name: String,
@@ -30,7 +31,7 @@ pub struct TeamSummary {
 
 impl Server {
     pub fn summary(&self) -> Summary {
-        let units = |time: Time| self.first_birth.map_or(0, |birth| (time - birth) / UNIT);
+        let units = |time: GameTime| self.first_birth.map_or(0, |birth| (time - birth) / UNIT);
         let teams = self.world.teams.iter().map(|team| TeamSummary {
             name: team.name.clone(),
             born: team.born,

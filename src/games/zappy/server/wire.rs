@@ -32,7 +32,9 @@ pub fn look(out: &mut Vec<u8>, world: &World, player: &Player) {
             }
         };
         repeat("player", tile.players.into());
-        RESOURCES.into_iter().zip(tile.stock).for_each(|(name, count)| repeat(name, count));
+        for (name, count) in RESOURCES.into_iter().zip(tile.stock) {
+            repeat(name, count);
+        }
         repeat("egg", tile.eggs.into());
         out.push(b',');
     }
@@ -81,7 +83,9 @@ pub fn msz(out: &mut Vec<u8>, world: &World) {
 }
 
 pub fn tna(out: &mut Vec<u8>, world: &World) {
-    world.teams.iter().rev().for_each(|team| line(out, format_args!("tna {}", team.name)));
+    for team in world.teams.iter().rev() {
+        line(out, format_args!("tna {}", team.name));
+    }
 }
 
 /// What a new GUI is told, with or without the tiles.
@@ -89,15 +93,19 @@ pub fn greeting(out: &mut Vec<u8>, world: &World, frequency: u32, with_tiles: bo
     msz(out, world);
     line(out, format_args!("sgt {frequency}"));
     if with_tiles {
-        (0..world.tiles.len()).for_each(|index| bct(out, world, world.torus.place(index)));
+        for index in 0..world.tiles.len() {
+            bct(out, world, world.torus.place(index));
+        }
     }
     tna(out, world);
-    for player in world.numbered.values().rev().map(|&slot| &world.players[slot]) {
+    for player in world.slots_by_number.values().rev().map(|&slot| &world.players[slot]) {
         pnw(out, world, player);
         pin(out, player);
         plv(out, player);
     }
     let mut eggs: Vec<&Egg> = world.teams.iter().flat_map(|team| &team.eggs).collect();
     eggs.sort_by_key(|egg| egg.number);
-    eggs.into_iter().for_each(|egg| enw(out, egg));
+    for egg in eggs {
+        enw(out, egg);
+    }
 }

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, VecDeque};
 use slab::Slab;
 
 use super::Setup;
-use super::clock::{Ticket, Time};
+use super::clock::{GameTime, TimerId};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{Facing, PER_HUNDRED_TILES, Place, Stock, TOP_LEVEL, Torus};
 use crate::serve::ClientId;
 use crate::sim::Rng;
 
+/// One square of the map.
 #[derive(Clone, Copy, Default)]
 pub struct Tile {
     pub stock: Stock,
@@ -18,12 +19,14 @@ pub struct Tile {
     pub eggs: u16,
 }
 
+/// An egg, from which the team's next client may hatch.
 pub struct Egg {
     pub number: u64,
     pub parent: Option<u64>,
     pub place: Place,
 }
 
+/// A team's eggs and statistics.
 #[derive(Default)]
 pub struct Team {
     pub name: String,
@@ -34,23 +37,24 @@ pub struct Team {
     pub starved: u64,
     pub commands: u64,
     /// When it first had a player of level 2, 3 and so on.
-    pub rose_at: Vec<Time>,
+    pub rose_at: Vec<GameTime>,
 }
 
-/// What has become of the command at the head of a player's queue.
+/// The state of the command at the head of a player's queue.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Doing {
-    Nothing,
+pub enum Activity {
+    Idle,
     Running {
-        ticket: Ticket,
-        until: Time,
+        timer_id: TimerId,
+        until: GameTime,
     },
     /// In a ritual, with this much of a command left to do afterwards.
     Frozen {
-        left: Option<Time>,
+        left: Option<GameTime>,
     },
 }
 
+/// A living player.
 pub struct Player {
     pub client: ClientId,
     pub number: u64,
@@ -60,20 +64,21 @@ pub struct Player {
     pub level: u8,
     pub stock: Stock,
     pub queue: VecDeque<Command>,
-    pub doing: Doing,
-    pub meal: Ticket,
+    pub activity: Activity,
+    pub meal: TimerId,
 }
 
+/// The map and all that is on it.
 pub struct World {
     pub torus: Torus,
     pub tiles: Vec<Tile>,
     pub teams: Vec<Team>,
     pub players: Slab<Player>,
     /// Players' slots by number.
-    pub numbered: BTreeMap<u64, usize>,
+    pub slots_by_number: BTreeMap<u64, usize>,
     /// Players' slots by place and number.
-    standing: BTreeMap<(Place, u64), usize>,
-    pub random: Rng,
+    slots_by_place: BTreeMap<(Place, u64), usize>,
+    pub rng: Rng,
     on_ground: [u64; 7],
     eggs_laid: u64,
 }
@@ -85,16 +90,16 @@ impl World {
             tiles: vec![Tile::default(); setup.torus.tiles()],
             teams: setup.teams.iter().map(|name| Team { name: name.clone(), ..Team::default() }).collect(),
             players: Slab::new(),
-            numbered: BTreeMap::new(),
-            standing: BTreeMap::new(),
-            random: Rng::new(setup.seed),
+            slots_by_number: BTreeMap::new(),
+            slots_by_place: BTreeMap::new(),
+            rng: Rng::new(setup.seed),
             on_ground: [0; 7],
             eggs_laid: 0,
         };
         world.top_up();
         for team in 0..world.teams.len() {
             for _ in 0..setup.eggs {
-                let index = world.random.below(world.tiles.len() as u32);
+                let index = world.rng.below(world.tiles.len() as u32);
                 world.lay_egg(team, None, world.torus.place(index as usize));
             }
         }
@@ -114,7 +119,7 @@ impl World {
         let mut changed = Vec::new();
         for (kind, share) in PER_HUNDRED_TILES.into_iter().enumerate() {
             while self.on_ground[kind] < (self.tiles.len() as u64 * share / 100).max(1) {
-                let index = self.random.below(self.tiles.len() as u32) as usize;
+                let index = self.rng.below(self.tiles.len() as u32) as usize;
                 self.tiles[index].stock[kind] += 1;
                 self.on_ground[kind] += 1;
                 changed.push(index);
@@ -152,7 +157,7 @@ impl World {
 
     pub fn take_any_egg(&mut self, team: usize) -> Option<Egg> {
         let eggs = &mut self.teams[team].eggs;
-        let egg = (!eggs.is_empty()).then(|| eggs.swap_remove(self.random.below(eggs.len() as u32) as usize))?;
+        let egg = (!eggs.is_empty()).then(|| eggs.swap_remove(self.rng.below(eggs.len() as u32) as usize))?;
         self.tile_mut(egg.place).eggs -= 1;
         Some(egg)
     }
@@ -171,7 +176,7 @@ impl World {
     pub fn add_player(&mut self, player: Player) -> usize {
         self.teams[player.team].levels[usize::from(player.level) - 1] += 1;
         self.teams[player.team].born += 1;
-        self.numbered.insert(player.number, self.players.vacant_key());
+        self.slots_by_number.insert(player.number, self.players.vacant_key());
         let slot = self.players.insert(player);
         self.step_on(slot);
         slot
@@ -181,7 +186,7 @@ impl World {
         self.step_off(slot);
         let player = self.players.remove(slot);
         self.teams[player.team].levels[usize::from(player.level) - 1] -= 1;
-        self.numbered.remove(&player.number);
+        self.slots_by_number.remove(&player.number);
         player
     }
 
@@ -194,19 +199,22 @@ impl World {
 
     fn step_on(&mut self, slot: usize) {
         let Player { place, number, .. } = self.players[slot];
-        self.standing.insert((place, number), slot);
+        self.slots_by_place.insert((place, number), slot);
         self.tile_mut(place).players += 1;
     }
 
     fn step_off(&mut self, slot: usize) {
         let Player { place, number, .. } = self.players[slot];
-        self.standing.remove(&(place, number));
+        self.slots_by_place.remove(&(place, number));
         self.tile_mut(place).players -= 1;
     }
 
     /// The slots of all but one on that one's tile, oldest first.
     pub fn others_beside(&self, slot: usize) -> impl Iterator<Item = usize> {
         let place = self.players[slot].place;
-        self.standing.range((place, 0)..=(place, u64::MAX)).map(|(_, &other)| other).filter(move |&other| other != slot)
+        self.slots_by_place
+            .range((place, 0)..=(place, u64::MAX))
+            .map(|(_, &other)| other)
+            .filter(move |&other| other != slot)
     }
 }

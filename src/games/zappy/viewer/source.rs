@@ -61,7 +61,7 @@ impl LineSource for LocalMatch {
         for line in self.game.take_replies(self.watcher).split(|&byte| byte == b'\n') {
             world.handle_line(line);
         }
-        let fresh = self.game.server.tape();
+        let fresh = self.game.server.recording();
         if let Some(fresh) = fresh {
             self.tape.append(fresh);
         }

@@ -25,14 +25,14 @@ use crate::sim::Name;
 use crate::sound::effects;
 use crate::ui::{Context, Hint, KeyHint, Page, Row, RowAction, Scene, TextEntry, Transition, theme};
 
-use picker::{Pick, Picked, Picker};
+use picker::{Pick, Picker, PickerEvent};
 use prompt::Prompt;
 use scrollback::Scrollback;
 
-const MAX_SPELLED_LETTERS: usize = 200;
+const MAX_ON_SCREEN_LETTERS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum Status {
     Open,
     NeedsCode,
     Ended,
@@ -44,13 +44,13 @@ pub struct Terminal {
     connection: Box<dyn Connection>,
     /// How friends join, if this window hosts the cave for them.
     invitation: Option<Invitation>,
-    standing: Standing,
+    status: Status,
     view: Option<View>,
-    scroll: Scrollback,
+    scrollback: Scrollback,
     prompt: Prompt,
     picker: Option<Picker>,
     /// A line that the on-screen keyboard has finished.
-    spelled: Rc<RefCell<Option<String>>>,
+    on_screen_line: Rc<RefCell<Option<String>>>,
 }
 
 impl Terminal {
@@ -58,12 +58,12 @@ impl Terminal {
         Self {
             connection,
             invitation: None,
-            standing: Standing::Open,
+            status: Status::Open,
             view: None,
-            scroll: Scrollback::default(),
+            scrollback: Scrollback::default(),
             prompt: Prompt::default(),
             picker: None,
-            spelled: Rc::default(),
+            on_screen_line: Rc::default(),
         }
     }
 
@@ -74,7 +74,7 @@ impl Terminal {
         let invitation = hosting.map(|options| server.host(options, name)).transpose()?;
         let mut terminal = Self::new(connection::in_process(server, name));
         if let Some(invitation) = &invitation {
-            terminal.scroll.add(Tone::Exits, &invitation.text());
+            terminal.scrollback.add(Tone::Exits, &invitation.text());
         }
         terminal.invitation = invitation;
         Ok(terminal)
@@ -85,26 +85,30 @@ impl Terminal {
         Ok(Self::new(connection::to_peer(addresses, code)?))
     }
 
-    fn enter(&mut self, line: String, cx: &mut Context) {
-        match self.standing {
-            Standing::Open if line.is_empty() => self.scroll.page(-1),
-            Standing::Open => {
-                self.scroll.add(Tone::Echo, &format!("> {}", prompt::masked(&line)));
+    fn submit_line(&mut self, line: String, cx: &mut Context) {
+        match self.status {
+            Status::Open if line.is_empty() => self.scrollback.page(-1),
+            Status::Open => {
+                self.scrollback.add(Tone::Echo, &format!("> {}", prompt::masked(&line)));
                 self.connection.send(Request::Line(line));
             }
-            Standing::NeedsCode => cx.report(line.parse()).into_iter().for_each(|code| self.open_again(Some(code))),
-            Standing::Ended | Standing::Left => self.open_again(None),
+            Status::NeedsCode => {
+                if let Some(code) = cx.report(line.parse()) {
+                    self.reconnect(Some(code));
+                }
+            }
+            Status::Ended | Status::Left => self.reconnect(None),
         }
     }
 
-    fn open_again(&mut self, code: Option<Code>) {
-        self.standing = Standing::Open;
+    fn reconnect(&mut self, code: Option<Code>) {
+        self.status = Status::Open;
         self.connection.reconnect(code);
     }
 
-    fn listen(&mut self, cx: &mut Context) {
-        if let Some(line) = self.spelled.take() {
-            self.enter(line, cx);
+    fn handle_reports(&mut self, cx: &mut Context) {
+        if let Some(line) = self.on_screen_line.take() {
+            self.submit_line(line, cx);
         }
         for report in self.connection.poll_reports() {
             match report {
@@ -116,40 +120,44 @@ impl Terminal {
                         Tone::Speech => cx.play(effects::MOVE),
                         _ => {}
                     }
-                    self.scroll.add(tone, &words);
+                    self.scrollback.add(tone, &words);
                 }
                 Report::View(view) => {
                     self.view = Some(*view);
-                    self.scroll.end_reply();
+                    self.scrollback.end_reply();
                 }
-                Report::Verdict { good: true, text } => self.scroll.add(Tone::Gain, &text),
-                Report::Verdict { text, .. } | Report::Source(text) => self.scroll.add(Tone::Table, &text),
-                Report::NeedsCode => self.end(Standing::NeedsCode, "This cave has a code. Ask its host, and enter it."),
-                Report::Ended(true) => self.standing = Standing::Left,
-                Report::Ended(false) => self.end(Standing::Ended, "You can go in again."),
+                Report::Verdict { good: true, text } => self.scrollback.add(Tone::Gain, &text),
+                Report::Verdict { text, .. } | Report::Source(text) => self.scrollback.add(Tone::Table, &text),
+                Report::NeedsCode => self.end(Status::NeedsCode, "This cave has a code. Ask its host, and enter it."),
+                Report::Ended(true) => self.status = Status::Left,
+                Report::Ended(false) => self.end(Status::Ended, "You can go in again."),
             }
         }
     }
 
-    fn end(&mut self, standing: Standing, advice: &str) {
-        (self.standing, self.view, self.picker) = (standing, None, None);
-        self.scroll.add(Tone::Exits, advice);
+    fn end(&mut self, status: Status, advice: &str) {
+        self.status = status;
+        self.view = None;
+        self.picker = None;
+        self.scrollback.add(Tone::Exits, advice);
     }
 
     /// The on-screen keyboard. What is spelled follows `start` in the line.
-    fn spell(spelled: Rc<RefCell<Option<String>>>, title: &str, start: String) -> TextEntry {
-        TextEntry::new(title, "", MAX_SPELLED_LETTERS, move |typed, _| {
-            spelled.replace(Some(format!("{start}{typed}")));
+    fn on_screen_keyboard(on_screen_line: Rc<RefCell<Option<String>>>, title: &str, start: String) -> TextEntry {
+        TextEntry::new(title, "", MAX_ON_SCREEN_LETTERS, move |typed, _| {
+            on_screen_line.replace(Some(format!("{start}{typed}")));
             Transition::Pop
         })
     }
 
-    fn follow(&mut self, pick: Pick, cx: &mut Context) -> Transition {
-        let spelled = Rc::clone(&self.spelled);
+    fn apply_pick(&mut self, pick: Pick, cx: &mut Context) -> Transition {
+        let on_screen_line = Rc::clone(&self.on_screen_line);
         match pick {
-            Pick::Command(line) | Pick::Verb(line) => self.enter(line, cx),
-            Pick::Spell(start) => return Transition::push(Self::spell(spelled, "Spell it out", start.into())),
-            Pick::Lesson => return Transition::push(HOW_TO_PLAY),
+            Pick::Command(line) | Pick::Verb(line) => self.submit_line(line, cx),
+            Pick::Type(start) => {
+                return Transition::push(Self::on_screen_keyboard(on_screen_line, "Spell it out", start.into()));
+            }
+            Pick::HowToPlay => return Transition::push(HOW_TO_PLAY),
             Pick::LogIn(verb) => {
                 return Transition::push(TextEntry::new(
                     "Your name in the cave",
@@ -162,7 +170,12 @@ impl Terminal {
                             return Transition::Stay;
                         }
                         Transition::replace(
-                            Self::spell(Rc::clone(&spelled), "Your password", format!("{verb} {name} ")).secret(),
+                            Self::on_screen_keyboard(
+                                Rc::clone(&on_screen_line),
+                                "Your password",
+                                format!("{verb} {name} "),
+                            )
+                            .secret(),
                         )
                     },
                 ));
@@ -194,9 +207,9 @@ impl Terminal {
         match key {
             Key::Enter | Key::NumPadEnter if !press.repeat => {
                 let line = self.prompt.take();
-                self.enter(line, cx);
+                self.submit_line(line, cx);
             }
-            Key::Tab if self.prompt.is_empty() => self.picker = (self.standing == Standing::Open).then(Picker::default),
+            Key::Tab if self.prompt.is_empty() => self.picker = (self.status == Status::Open).then(Picker::default),
             Key::Tab => self.prompt.complete(self.view.as_ref().unwrap_or(&View::default())),
             Key::F1 if !press.repeat => return Transition::push(HOW_TO_PLAY),
             Key::Escape if press.repeat => {}
@@ -205,10 +218,10 @@ impl Terminal {
             Key::Backspace | Key::Delete => self.prompt.erase(key == Key::Backspace),
             Key::Up => self.prompt.recall(1),
             Key::Down => self.prompt.recall(-1),
-            Key::Left => self.prompt.shift(-1),
-            Key::Right => self.prompt.shift(1),
-            Key::Home => self.prompt.shift(i32::MIN),
-            Key::End => self.prompt.shift(i32::MAX),
+            Key::Left => self.prompt.move_caret(-1),
+            Key::Right => self.prompt.move_caret(1),
+            Key::Home => self.prompt.move_caret(i32::MIN),
+            Key::End => self.prompt.move_caret(i32::MAX),
             _ => {}
         }
         Transition::Stay
@@ -229,7 +242,7 @@ impl Terminal {
     }
 
     fn hints(&self, cx: &Context) -> &'static [Hint<'static>] {
-        match (&self.picker, self.standing) {
+        match (&self.picker, self.status) {
             (Some(_), _) if cx.controls.pad_in_use().is_some() => &[
                 (KeyHint::Text("←↑↓→"), "move"),
                 (KeyHint::ACCEPT, "choose"),
@@ -237,9 +250,9 @@ impl Terminal {
                 (KeyHint::BACK, "back"),
             ],
             (Some(_), _) => &[(KeyHint::Text("←↑↓→"), "move"), (KeyHint::ACCEPT, "choose"), (KeyHint::BACK, "back")],
-            (None, Standing::Open) => Self::controls(cx),
-            (None, Standing::NeedsCode) => &[(KeyHint::ACCEPT, "give the code"), (KeyHint::BACK, "leave")],
-            (None, Standing::Ended | Standing::Left) => &[(KeyHint::ACCEPT, "go in again"), (KeyHint::BACK, "leave")],
+            (None, Status::Open) => Self::controls(cx),
+            (None, Status::NeedsCode) => &[(KeyHint::ACCEPT, "give the code"), (KeyHint::BACK, "leave")],
+            (None, Status::Ended | Status::Left) => &[(KeyHint::ACCEPT, "go in again"), (KeyHint::BACK, "leave")],
         }
     }
 }
@@ -247,32 +260,39 @@ impl Terminal {
 impl Scene for Terminal {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         match (press.what, &mut self.picker) {
-            (Pressed::Button(Button::Key(Key::PageUp) | Button::Pad(PadButton::L1)), _) => self.scroll.page(1),
-            (Pressed::Button(Button::Key(Key::PageDown) | Button::Pad(PadButton::R1)), _) => self.scroll.page(-1),
-            (Pressed::Wheel(notches), None) => self.scroll.roll(notches.saturating_mul(-3)),
+            (Pressed::Button(Button::Key(Key::PageUp) | Button::Pad(PadButton::L1)), _) => self.scrollback.page(1),
+            (Pressed::Button(Button::Key(Key::PageDown) | Button::Pad(PadButton::R1)), _) => self.scrollback.page(-1),
+            (Pressed::Wheel(notches), None) => self.scrollback.scroll_by(notches.saturating_mul(-3)),
             (Pressed::Letter(' '), Some(_)) => {}
             (Pressed::Letter(letter), picker) => {
-                picker.take().into_iter().for_each(|picker| self.prompt.set(picker.begun()));
+                if let Some(picker) = picker.take() {
+                    self.prompt.set(picker.prefix());
+                }
                 self.prompt.add(letter);
             }
             // A letter key may be bound to a menu's extra command, but here it is a letter.
             (Pressed::Button(Button::Key(key)), Some(_)) if press.nav == Some(Nav::More) && key != Key::Tab => {}
             (_, Some(picker)) => match picker.press(press, self.view.as_ref()) {
-                Picked::Nothing => press.nav.into_iter().for_each(|_| cx.play(effects::MOVE)),
-                Picked::Closed => self.picker = None,
-                Picked::Done(pick) => return self.follow(pick, cx),
+                PickerEvent::Nothing if press.nav.is_some() => cx.play(effects::MOVE),
+                PickerEvent::Nothing => {}
+                PickerEvent::Closed => self.picker = None,
+                PickerEvent::Done(pick) => return self.apply_pick(pick, cx),
             },
             (Pressed::Button(Button::Key(key)), None) => return self.press_key(key, press, cx),
-            (what, None) => match (press.nav, self.standing) {
-                (Some(Nav::Up), _) => self.scroll.roll(2),
-                (Some(Nav::Down), _) => self.scroll.roll(-2),
+            (what, None) => match (press.nav, self.status) {
+                (Some(Nav::Up), _) => self.scrollback.scroll_by(2),
+                (Some(Nav::Down), _) => self.scrollback.scroll_by(-2),
                 (Some(Nav::Back), _) => return self.leave(cx),
-                (Some(Nav::Accept | Nav::More), Standing::Open) => self.picker = Some(Picker::default()),
-                (Some(Nav::Accept), Standing::NeedsCode) => {
-                    return Transition::push(Self::spell(Rc::clone(&self.spelled), "The cave's code", String::new()));
+                (Some(Nav::Accept | Nav::More), Status::Open) => self.picker = Some(Picker::default()),
+                (Some(Nav::Accept), Status::NeedsCode) => {
+                    return Transition::push(Self::on_screen_keyboard(
+                        Rc::clone(&self.on_screen_line),
+                        "The cave's code",
+                        String::new(),
+                    ));
                 }
-                (Some(Nav::Accept), _) => self.open_again(None),
-                (None, Standing::Open) if matches!(what, Pressed::Click(_)) => self.picker = Some(Picker::default()),
+                (Some(Nav::Accept), _) => self.reconnect(None),
+                (None, Status::Open) if matches!(what, Pressed::Click(_)) => self.picker = Some(Picker::default()),
                 _ => {}
             },
         }
@@ -280,20 +300,20 @@ impl Scene for Terminal {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        self.listen(cx);
-        match self.standing {
+        self.handle_reports(cx);
+        match self.status {
             // The host's own leaving does not close the cave on friends.
-            Standing::Left if self.invitation.is_some() => {
-                self.end(Standing::Ended, "Friends can play on. You can go in again.")
+            Status::Left if self.invitation.is_some() => {
+                self.end(Status::Ended, "Friends can play on. You can go in again.")
             }
-            Standing::Left => return Transition::Pop,
+            Status::Left => return Transition::Pop,
             _ => {}
         }
         Transition::Stay
     }
 
     fn covered(&mut self, cx: &mut Context) {
-        self.listen(cx);
+        self.handle_reports(cx);
     }
 
     fn redraws_every_frame(&self) -> bool {
@@ -303,8 +323,8 @@ impl Scene for Terminal {
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let body = theme::page(canvas, cx, TITLE, self.hints(cx)).inset(-4, -4);
         if let Some(view) = &self.view {
-            let (bar, trial) =
-                (canvas.area().split_top(theme::HEADER - 6).0.inset(14, 0), if view.trial { "On trial  " } else { "" });
+            let bar = canvas.area().split_top(theme::HEADER - 6).0.inset(14, 0);
+            let trial = if view.trial { "On trial  " } else { "" };
             let width = canvas.label(bar, view.score, theme::HEADING.right());
             canvas.label(bar.split_right(width + 10).0, format_args!("{trial}{}", view.name), theme::LABEL.right());
         }
@@ -314,16 +334,16 @@ impl Scene for Terminal {
         canvas.fill(main.inset(2, 2), theme::NIGHT);
         let (mut page, entry) = main.inset(9, 4).split_bottom(22);
         if let Some(picker) = &mut self.picker {
-            let area;
-            (page, area) = page.split_bottom(Picker::HEIGHT);
+            let (above, area) = page.split_bottom(Picker::HEIGHT);
+            page = above;
             picker.draw(canvas, area, self.view.as_ref());
-            canvas.label(entry, format_args!("> {}", picker.begun()), theme::PROSE.coloured(theme::GREEN));
+            canvas.label(entry, format_args!("> {}", picker.prefix()), theme::PROSE.coloured(theme::GREEN));
         } else {
             self.prompt.draw(canvas, entry, cx.now.as_millis() % 1000 < 600);
         }
         canvas.fill(Rect { h: 1, ..entry }, theme::RAISED);
-        self.scroll.draw(canvas, page);
-        if self.scroll.has_more() && self.prompt.is_empty() {
+        self.scrollback.draw(canvas, page);
+        if self.scrollback.has_more() && self.prompt.is_empty() {
             canvas.label(entry, "more ↓", theme::LABEL.coloured(theme::GOLD).right());
         }
     }

@@ -9,28 +9,31 @@ const COLUMNS: usize = 4;
 const ROWS: usize = 4;
 const CELL_HEIGHT: i32 = 20;
 
+/// One choice in the picker.
 #[derive(Clone, PartialEq)]
 pub enum Pick {
     Command(String),
     /// A verb that needs a noun.
     Verb(String),
     /// Letters must be spelled out, after this beginning.
-    Spell(&'static str),
-    /// A name and a password must be, after this verb.
+    Type(&'static str),
+    /// A name and a password must be typed, after this verb.
     LogIn(&'static str),
     /// The screen on how to play.
-    Lesson,
+    HowToPlay,
 }
 
+/// A grid of words from which a command is put together.
 #[derive(Default)]
 pub struct Picker {
     /// The words chosen so far.
-    begun: String,
+    prefix: String,
     cursor: usize,
     area: Rect,
 }
 
-pub enum Picked {
+/// The result of a press in the picker.
+pub enum PickerEvent {
     Nothing,
     Closed,
     Done(Pick),
@@ -39,8 +42,8 @@ pub enum Picked {
 impl Picker {
     pub const HEIGHT: i32 = ROWS as i32 * CELL_HEIGHT + 4;
 
-    pub fn begun(&self) -> &str {
-        &self.begun
+    pub fn prefix(&self) -> &str {
+        &self.prefix
     }
 
     fn choices(&self, view: Option<&View>) -> Vec<(String, Pick, Colour)> {
@@ -48,13 +51,13 @@ impl Picker {
             return ["create", "connect"].map(|verb| (format!("{verb}…"), Pick::LogIn(verb), theme::INK)).into();
         };
         let whole =
-            |word: &str, colour: Colour| (word.to_owned(), Pick::Command(format!("{}{word}", self.begun)), colour);
+            |word: &str, colour: Colour| (word.to_owned(), Pick::Command(format!("{}{word}", self.prefix)), colour);
         let opener =
-            |word: &str, tail: &str| (word.to_owned(), Pick::Verb(format!("{}{word}{tail}", self.begun)), theme::INK);
+            |word: &str, tail: &str| (word.to_owned(), Pick::Verb(format!("{}{word}{tail}", self.prefix)), theme::INK);
         let nouns =
             |lists: &[&[String]]| lists.concat().iter().map(|noun| whole(noun, theme::GOLD)).collect::<Vec<_>>();
         let all = |list: &[String]| (list.len() > 1).then(|| whole("all", theme::CYAN));
-        match self.begun.trim() {
+        match self.prefix.trim() {
             "" => {
                 let mut choices: Vec<_> = view.exits.iter().map(|exit| whole(exit, theme::CYAN)).collect();
                 let usual = ["take", "examine", "drop", "give"];
@@ -66,18 +69,18 @@ impl Picker {
                 choices.extend(["look", "inventory", "hint", "back"].map(|verb| whole(verb, theme::DIM)));
                 choices.extend(
                     [("say…", "say "), ("type…", "")]
-                        .map(|(label, start)| (label.into(), Pick::Spell(start), theme::GREEN)),
+                        .map(|(label, start)| (label.into(), Pick::Type(start), theme::GREEN)),
                 );
                 choices.extend(
                     ["score", "scores", "who", "help", "instructions", "home"].map(|verb| whole(verb, theme::DIM)),
                 );
-                choices.push(("how to play".into(), Pick::Lesson, theme::GREEN));
+                choices.push(("how to play".into(), Pick::HowToPlay, theme::GREEN));
                 choices
             }
             "take" => all(&view.things).into_iter().chain(nouns(&[&view.things])).collect(),
             "drop" => nouns(&[&view.carried]).into_iter().chain(all(&view.carried)).collect(),
             "give" => view.carried.iter().map(|noun| opener(noun, " to ")).collect(),
-            begun if begun.starts_with("give") => nouns(&[&view.things, &view.people]),
+            prefix if prefix.starts_with("give") => nouns(&[&view.things, &view.people]),
             _ => nouns(&[&view.things, &view.carried]),
         }
     }
@@ -90,17 +93,18 @@ impl Picker {
         self.area.cell((COLUMNS as i32, ROWS as i32), shown)
     }
 
-    pub fn press(&mut self, press: &Press, view: Option<&View>) -> Picked {
+    pub fn press(&mut self, press: &Press, view: Option<&View>) -> PickerEvent {
         let choices = self.choices(view);
-        let (count, rows) = (choices.len().max(1), choices.len().div_ceil(COLUMNS).max(1));
+        let count = choices.len().max(1);
+        let rows = choices.len().div_ceil(COLUMNS).max(1);
         let moved = |by: usize| ((self.cursor + by) % (rows * COLUMNS)).min(count - 1);
         match (press.what, press.nav) {
             (Pressed::Click(at), _) => match (0..COLUMNS * ROWS).find(|&shown| self.cell(shown).contains(at)) {
                 Some(shown) => return self.choose(choices.into_iter().nth(self.first_shown() + shown)),
-                None => return Picked::Closed,
+                None => return PickerEvent::Closed,
             },
             (_, Some(Nav::Accept)) => return self.choose(choices.into_iter().nth(self.cursor.min(count - 1))),
-            (_, Some(Nav::Back | Nav::More)) if self.begun.is_empty() => return Picked::Closed,
+            (_, Some(Nav::Back | Nav::More)) if self.prefix.is_empty() => return PickerEvent::Closed,
             (_, Some(Nav::Back | Nav::More)) => *self = Self { area: self.area, ..Self::default() },
             (_, Some(Nav::Left)) => self.cursor = (self.cursor + count - 1) % count,
             (_, Some(Nav::Right)) => self.cursor = (self.cursor + 1) % count,
@@ -108,17 +112,18 @@ impl Picker {
             (_, Some(Nav::Down)) | (Pressed::Wheel(1..), _) => self.cursor = moved(COLUMNS),
             _ => {}
         }
-        Picked::Nothing
+        PickerEvent::Nothing
     }
 
-    fn choose(&mut self, choice: Option<(String, Pick, Colour)>) -> Picked {
-        (self.cursor, self.begun) = (0, String::new());
+    fn choose(&mut self, choice: Option<(String, Pick, Colour)>) -> PickerEvent {
+        self.cursor = 0;
+        self.prefix = String::new();
         match choice {
-            Some((_, Pick::Verb(begun), _)) => self.begun = begun,
-            Some((_, pick, _)) => return Picked::Done(pick),
+            Some((_, Pick::Verb(prefix), _)) => self.prefix = prefix,
+            Some((_, pick, _)) => return PickerEvent::Done(pick),
             None => {}
         }
-        Picked::Nothing
+        PickerEvent::Nothing
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, view: Option<&View>) {
@@ -131,7 +136,8 @@ impl Picker {
         let first = self.first_shown();
         Menu::scroll_bar(canvas, self.area.inset(-5, 1), first / COLUMNS, ROWS, choices.len().div_ceil(COLUMNS));
         for (shown, (label, _, colour)) in choices.iter().skip(first).take(COLUMNS * ROWS).enumerate() {
-            let (cell, chosen) = (self.cell(shown).inset(1, 1), first + shown == self.cursor);
+            let cell = self.cell(shown).inset(1, 1);
+            let chosen = first + shown == self.cursor;
             theme::rounded(canvas, cell, if chosen { theme::GOLD } else { theme::RAISED });
             canvas.label(
                 cell.inset(2, 0),
@@ -148,7 +154,8 @@ mod tests {
 
     #[test]
     fn the_wheel_moves_both_ways() {
-        let (mut picker, view) = (Picker::default(), View::default());
+        let mut picker = Picker::default();
+        let view = View::default();
         let cursors = [1, 1, -1].map(|notches| {
             picker.press(
                 &Press { what: Pressed::Wheel(notches), nav: None, device: None, action: None, repeat: false },

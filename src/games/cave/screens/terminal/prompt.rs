@@ -8,6 +8,7 @@ use crate::ui::theme;
 
 const MAX_HISTORY: usize = 200;
 
+/// A one-line editor.
 #[derive(Default)]
 pub struct Prompt {
     /// On either side of the caret.
@@ -43,7 +44,9 @@ impl Prompt {
     }
 
     pub fn set(&mut self, line: &str) {
-        (self.before, self.after, self.completing) = (line.into(), String::new(), None);
+        self.before = line.into();
+        self.after = String::new();
+        self.completing = None;
     }
 
     pub fn add(&mut self, letter: char) {
@@ -65,12 +68,14 @@ impl Prompt {
         }
     }
 
-    pub fn shift(&mut self, letters: i32) {
+    pub fn move_caret(&mut self, letters: i32) {
         self.completing = None;
-        let (caret, whole) = (self.before.chars().count(), [self.before.as_str(), &self.after].concat());
+        let caret = self.before.chars().count();
+        let whole = [self.before.as_str(), &self.after].concat();
         let caret =
             whole.char_indices().nth(caret.saturating_add_signed(letters as isize)).map_or(whole.len(), |(at, _)| at);
-        (self.before, self.after) = (whole[..caret].into(), whole[caret..].into());
+        self.before = whole[..caret].into();
+        self.after = whole[caret..].into();
     }
 
     /// Further back if positive.
@@ -95,7 +100,9 @@ impl Prompt {
             .chain(words::all().filter(|word| head.is_empty() && word.len() > 2));
         let mut choices: Vec<&str> = Vec::new();
         for word in known.filter(|word| word.to_lowercase().starts_with(&stem.to_lowercase())) {
-            choices.extend((!choices.contains(&word)).then_some(word));
+            if !choices.contains(&word) {
+                choices.push(word);
+            }
         }
         if !choices.is_empty() {
             self.before = format!("{head}{} ", choices[presses % choices.len()]);
@@ -119,7 +126,8 @@ impl Prompt {
         let shown = masked(&[self.before.as_str(), &self.after].concat());
         let caret = shown.char_indices().nth(self.before.chars().count()).map_or(shown.len(), |(at, _)| at);
         let (sign, field) = area.split_left(14);
-        let (y, reach) = (area.centre().1 - 8, style.width(&shown[..caret]));
+        let y = area.centre().1 - 8;
+        let reach = style.width(&shown[..caret]);
         let x = field.x - (reach + 10 - field.w).max(0);
         canvas.text((sign.x, y), ">", style);
         canvas.clipped(field, |canvas| {

@@ -26,46 +26,52 @@ fn style(tone: Tone) -> Style {
     }
 }
 
+/// The text that the player has been sent, and the part of it that is in view.
 #[derive(Default)]
 pub struct Scrollback {
     texts: VecDeque<(Tone, String)>,
     rows: VecDeque<(Tone, String)>,
     /// To which `rows` are wrapped, and how many of them fit.
     width: i32,
-    fit: usize,
+    visible_rows: usize,
     /// How many rows lie below the view.
-    back: usize,
+    rows_below: usize,
     /// Rows since the last command, while the view is still held at its start.
-    fresh: Option<usize>,
+    reply_rows: Option<usize>,
 }
 
 impl Scrollback {
-    const PITCH: i32 = 16;
+    const LINE_HEIGHT: i32 = 16;
 
     pub fn add(&mut self, tone: Tone, words: &str) {
-        let (words, before) = (text::lines(words), self.rows.len());
+        let words = text::lines(words);
+        let before = self.rows.len();
         self.wrap(tone, &words);
         let added = self.rows.len() - before;
         self.rows.drain(..self.rows.len().saturating_sub(MAX_ROWS));
         self.texts.push_back((tone, words));
         self.texts.drain(..self.texts.len().saturating_sub(MAX_TEXTS));
         if tone == Tone::Echo {
-            (self.back, self.fresh) = (0, Some(0));
+            self.rows_below = 0;
+            self.reply_rows = Some(0);
         }
         // A long reply is read from its top, and a reader who has gone back keeps their place.
-        self.fresh = self.fresh.map(|fresh| fresh + added);
-        self.back = self
-            .fresh
-            .map_or(if self.back > 0 { self.back + added } else { 0 }, |fresh| fresh.saturating_sub(self.fit));
+        self.reply_rows = self.reply_rows.map(|reply_rows| reply_rows + added);
+        if let Some(reply_rows) = self.reply_rows {
+            self.rows_below = reply_rows.saturating_sub(self.visible_rows);
+        } else if self.rows_below > 0 {
+            self.rows_below += added;
+        }
     }
 
     /// The reply is whole. What comes later moves the view on.
     pub fn end_reply(&mut self) {
-        self.fresh = None;
+        self.reply_rows = None;
     }
 
     fn wrap(&mut self, tone: Tone, words: &str) {
-        let (style, width) = (style(tone), self.width.max(100));
+        let style = style(tone);
+        let width = self.width.max(100);
         for mut line in words.split('\n') {
             if tone != Tone::Table && !line.is_empty() {
                 self.rows.extend(style.wrap(line, width).map(|row| (tone, row.to_owned())));
@@ -84,34 +90,43 @@ impl Scrollback {
     }
 
     /// Towards older rows if positive.
-    pub fn roll(&mut self, rows: i32) {
-        self.fresh = None;
-        self.back = self.back.saturating_add_signed(rows as isize).min(self.rows.len().saturating_sub(self.fit));
+    pub fn scroll_by(&mut self, rows: i32) {
+        self.reply_rows = None;
+        self.rows_below =
+            self.rows_below.saturating_add_signed(rows as isize).min(self.rows.len().saturating_sub(self.visible_rows));
     }
 
     pub fn page(&mut self, pages: i32) {
-        self.roll(pages * (self.fit as i32 - 1));
+        self.scroll_by(pages * (self.visible_rows as i32 - 1));
     }
 
     pub fn has_more(&self) -> bool {
-        self.back > 0
+        self.rows_below > 0
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
         let (page, bar) = area.split_right(8);
-        self.fit = (page.h / Self::PITCH).max(1) as usize;
-        if std::mem::replace(&mut self.width, page.w) != page.w {
+        self.visible_rows = (page.h / Self::LINE_HEIGHT).max(1) as usize;
+        if self.width != page.w {
+            self.width = page.w;
             let texts = std::mem::take(&mut self.texts);
             self.rows.clear();
-            texts.iter().for_each(|(tone, words)| self.wrap(*tone, words));
-            (self.texts, self.back) = (texts, 0);
+            for (tone, words) in &texts {
+                self.wrap(*tone, words);
+            }
+            self.texts = texts;
+            self.rows_below = 0;
         }
-        self.back = self.back.min(self.rows.len().saturating_sub(self.fit));
-        let first = (self.rows.len() - self.back).saturating_sub(self.fit);
-        for (index, (tone, row)) in self.rows.iter().skip(first).take(self.fit).enumerate() {
+        self.rows_below = self.rows_below.min(self.rows.len().saturating_sub(self.visible_rows));
+        let first = (self.rows.len() - self.rows_below).saturating_sub(self.visible_rows);
+        for (index, (tone, row)) in self.rows.iter().skip(first).take(self.visible_rows).enumerate() {
             let style = style(*tone);
-            canvas.text((page.x, page.y + index as i32 * Self::PITCH + (Self::PITCH - style.height()) / 2), row, style);
+            canvas.text(
+                (page.x, page.y + index as i32 * Self::LINE_HEIGHT + (Self::LINE_HEIGHT - style.height()) / 2),
+                row,
+                style,
+            );
         }
-        Menu::scroll_bar(canvas, bar.split_right(3).1, first, self.fit, self.rows.len());
+        Menu::scroll_bar(canvas, bar.split_right(3).1, first, self.visible_rows, self.rows.len());
     }
 }

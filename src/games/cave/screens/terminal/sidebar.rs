@@ -1,7 +1,7 @@
 //! The panel beside the text: the map, and what the player has.
 
 use crate::games::cave::screens::poster::THREAD;
-use crate::games::cave::wire::{Cell, View};
+use crate::games::cave::wire::{MapCell, View};
 use crate::gfx::{Canvas, Point, Rect, Sdf, Vec2f};
 use crate::ui::theme;
 
@@ -30,11 +30,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, view: Option<&View>) {
     }
 }
 
-fn draw_chart(canvas: &mut Canvas, cells: &[Cell]) {
+fn draw_chart(canvas: &mut Canvas, cells: &[MapCell]) {
     let middle = canvas.area().centre();
-    let centre = |cell: &Cell| (middle.0 + i32::from(cell.at.0) * STEP.0, middle.1 + i32::from(cell.at.1) * STEP.1);
+    let centre = |cell: &MapCell| (middle.0 + i32::from(cell.at.0) * STEP.0, middle.1 + i32::from(cell.at.1) * STEP.1);
     for cell in cells {
-        for &(across, down) in &cell.ways {
+        for &(across, down) in &cell.exit_steps {
             let is_known =
                 cells.iter().any(|other| other.at == (cell.at.0.wrapping_add(across), cell.at.1.wrapping_add(down)));
             let (from, way) =
@@ -45,7 +45,8 @@ fn draw_chart(canvas: &mut Canvas, cells: &[Cell]) {
     }
     for cell in cells {
         let (x, y) = centre(cell);
-        let (room, is_here) = (Rect::new(x - 8, y - 6, 16, 12), cell.at == (0, 0));
+        let room = Rect::new(x - 8, y - 6, 16, 12);
+        let is_here = cell.at == (0, 0);
         theme::rounded(
             canvas,
             room,

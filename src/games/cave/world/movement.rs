@@ -1,49 +1,53 @@
 //! Going from room to room, for players and daemons.
 
-use super::sight::sentence;
-use super::vm::{Ending, Fault, Frame};
-use super::{Id, Place, PlayerId, World};
+use super::visibility::sentence;
+use super::vm::{Completion, Fault, Frame};
+use super::{DefId, Place, PlayerId, World};
 use crate::games::cave::wire::Tone;
 use crate::games::cave::words;
 
 /// In a room with more people than this, nobody notices what the others do. Speech is still heard.
-const CROWD: usize = 12;
+const MAX_ANNOUNCED_CROWD: usize = 12;
 /// To the author, for each player's first visit to each room.
 const AUTHOR_POINTS: u32 = 2;
 
 impl World {
     /// Tells the others in the room what a player does.
-    pub(super) fn mention(&mut self, who: PlayerId, deed: &str) {
+    pub(super) fn announce_action(&mut self, who: PlayerId, action: &str) {
         let room = self.player(who).room;
-        if (2..=CROWD).contains(&self.slot(room).people.len()) {
-            self.tell_room(room, Some(who), Tone::Event, &format!("{} {deed}.", self.player(who).name));
+        if (2..=MAX_ANNOUNCED_CROWD).contains(&self.entity(room).people.len()) {
+            self.tell_room(room, Some(who), Tone::Event, &format!("{} {action}.", self.player(who).name));
         }
     }
 
     /// Takes the first exit by this word that is open to the player. Says whether the room has any.
     pub(super) fn walk(&mut self, who: PlayerId, word: &str) -> Result<bool, Fault> {
-        let (room, mut refusal) = (self.player(who).room, None);
+        let room = self.player(who).room;
+        let mut refusal = None;
         let def = self.def(room).clone();
-        for way in self.slot(room).ways.clone() {
-            if self.word_of(room, way) != word {
+        for passage in self.entity(room).passages.clone() {
+            if self.exit_word(room, passage) != word {
                 continue;
             }
-            let exit = def.exits.get(way.index).filter(|_| !way.is_entrance);
-            if self.holds(room, exit.and_then(|exit| exit.condition), who)? {
+            let exit = def.exits.get(passage.index).filter(|_| !passage.is_entrance);
+            if self.eval_condition(room, exit.and_then(|exit| exit.condition), who)? {
                 let by = if words::direction(word).is_some() { "goes" } else { "leaves by the" };
-                return self.travel(who, way.to, &format!("{by} {word}"), 0).map(|_| true);
+                return self.travel(who, passage.to, &format!("{by} {word}"), 0).map(|_| true);
             }
             refusal = refusal.or(exit.and_then(|exit| exit.refusal.as_deref()));
         }
-        refusal.into_iter().for_each(|refusal| self.tell(who, Tone::Refusal, refusal));
+        if let Some(refusal) = refusal {
+            self.tell(who, Tone::Refusal, refusal);
+        }
         Ok(refusal.is_some())
     }
 
     pub(super) fn go_back(&mut self, who: PlayerId) -> Result<(), Fault> {
         let room = self.player(who).room;
-        let way = self.slot(room).ways.iter().find(|way| Some(way.to) == self.seat(who).came_from);
-        let word = way.map(|&way| self.word_of(room, way).to_owned());
-        if !word.map_or(Ok(false), |word| self.obey(who, &word, &[]))? {
+        let passage =
+            self.entity(room).passages.iter().find(|passage| Some(passage.to) == self.player_state(who).previous_room);
+        let word = passage.map(|&passage| self.exit_word(room, passage).to_owned());
+        if !word.map_or(Ok(false), |word| self.try_verb(who, &word, &[]))? {
             self.tell(who, Tone::Refusal, "You cannot find the way back from here.");
         }
         Ok(())
@@ -52,7 +56,9 @@ impl World {
     /// The way out of any trap. It runs no code of the room that is left.
     pub(super) fn go_home(&mut self, who: PlayerId) -> Result<(), Fault> {
         let floor = Place::Room(self.player(who).room);
-        self.seat(who).carried.clone().into_iter().for_each(|thing| self.set_place(thing, None, floor));
+        for thing in self.player_state(who).carried.clone() {
+            self.set_place(thing, None, floor);
+        }
         self.tell(
             who,
             Tone::Plain,
@@ -61,38 +67,40 @@ impl World {
         self.travel(who, self.start, "follows a red thread out of sight", 0).map(drop)
     }
 
-    pub(super) fn travel(&mut self, who: PlayerId, to: Id, parting: &str, depth: u8) -> Result<Ending, Fault> {
-        self.mention(who, parting);
-        self.seat_mut(who).came_from = Some(self.player_mut(who).room);
-        self.stand(who, to);
-        self.mention(who, "arrives");
-        self.greet(who, depth)
+    pub(super) fn travel(&mut self, who: PlayerId, to: DefId, departure: &str, depth: u8) -> Result<Completion, Fault> {
+        self.announce_action(who, departure);
+        self.player_state_mut(who).previous_room = Some(self.player_mut(who).room);
+        self.set_room(who, to);
+        self.announce_action(who, "arrives");
+        self.enter_room(who, depth)
     }
 
     pub(super) fn arrive(&mut self, who: PlayerId, depth: u8) -> Result<(), Fault> {
-        self.greet(who, depth).map(drop)
+        self.enter_room(who, depth).map(drop)
     }
 
     /// Shows the room, counts the visit, runs `on enter` and points out what that brings.
-    fn greet(&mut self, who: PlayerId, depth: u8) -> Result<Ending, Fault> {
+    fn enter_room(&mut self, who: PlayerId, depth: u8) -> Result<Completion, Fault> {
         let room = self.player(who).room;
         self.look(who)?;
         self.count_visit(who, room);
         let frame = Frame { who: Some(who), here: Some(room), named: None, depth };
-        let Some(entry) = self.def(room).on_enter.filter(|_| depth < u8::MAX) else { return Ok(Ending::Continued) };
-        let listed: Vec<Id> = self.lying(who).collect();
-        let ending = self.run(room, entry, frame)?;
-        if ending != Ending::Died && self.player(who).room == room && self.can_see(who) {
+        let Some(entry) = self.def(room).on_enter.filter(|_| depth < u8::MAX) else { return Ok(Completion::Continued) };
+        let listed: Vec<DefId> = self.things_in_room(who).collect();
+        let completion = self.run(room, entry, frame)?;
+        if completion != Completion::Died && self.player(who).room == room && self.can_see(who) {
             self.tell_with(who, Tone::Things, |world, out| {
-                let new = world.lying(who).filter(|thing| !listed.contains(thing)).map(|thing| world.def(thing));
+                let new =
+                    world.things_in_room(who).filter(|thing| !listed.contains(thing)).map(|thing| world.def(thing));
                 sentence(out, "You notice ", new.filter(|def| !def.scenery).map(|def| def.title.as_str()));
             });
         }
-        Ok(ending)
+        Ok(completion)
     }
 
-    fn count_visit(&mut self, who: PlayerId, room: Id) {
-        let (author, counts) = (self.def(room).author, self.is_approved(room));
+    fn count_visit(&mut self, who: PlayerId, room: DefId) {
+        let author = self.def(room).author;
+        let counts = self.is_approved(room);
         let player = self.player(who);
         if player.visited.contains(&room) && !(counts && player.uncounted.contains(&room)) {
             return;
@@ -109,8 +117,9 @@ impl World {
             if !author.is_built_in() {
                 let earned = &mut self.player_mut(author).author_points;
                 *earned = earned.saturating_add(AUTHOR_POINTS);
-                if self.seat(author).online {
-                    let (visitor, title) = (&self.player(who).name, &self.def(room).title);
+                if self.player_state(author).online {
+                    let visitor = &self.player(who).name;
+                    let title = &self.def(room).title;
                     self.tell(
                         author,
                         Tone::Gain,
@@ -124,18 +133,18 @@ impl World {
     }
 
     /// Takes a random exit that has no condition, stays in the author's area, and keeps away from lockers.
-    pub(super) fn wander(&mut self, daemon: Id) {
+    pub(super) fn wander(&mut self, daemon: DefId) {
         let (Place::Room(room), def) = (self.place(daemon), self.def(daemon).clone()) else { return };
-        let mut ways = self.slot(room).ways.clone();
-        ways.retain(|way| {
-            let is_plain = way.is_entrance || self.def(room).exits[way.index].condition.is_none();
-            is_plain && self.def(way.to).author == def.author && !self.def(way.to).lockers
+        let mut passages = self.entity(room).passages.clone();
+        passages.retain(|passage| {
+            let is_plain = passage.is_entrance || self.def(room).exits[passage.index].condition.is_none();
+            is_plain && self.def(passage.to).author == def.author && !self.def(passage.to).lockers
         });
-        let Some(&way) = ways.get(self.random.below(ways.len() as u32) as usize) else { return };
+        let Some(&passage) = passages.get(self.rng.below(passages.len() as u32) as usize) else { return };
         let mut letters = def.title.chars();
         let title: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        self.tell_room(room, None, Tone::Event, &format!("{title} goes {}.", self.word_of(room, way)));
-        self.set_place(daemon, None, Place::Room(way.to));
-        self.tell_room(way.to, None, Tone::Event, &format!("{title} arrives."));
+        self.tell_room(room, None, Tone::Event, &format!("{title} goes {}.", self.exit_word(room, passage)));
+        self.set_place(daemon, None, Place::Room(passage.to));
+        self.tell_room(passage.to, None, Tone::Event, &format!("{title} arrives."));
     }
 }

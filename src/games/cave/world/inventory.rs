@@ -1,8 +1,8 @@
 //! The ordinary things to do with objects: taking, dropping, giving, examining and banking.
 
 use super::vm::Fault;
-use super::{Id, Place, PlayerId, World};
-use crate::games::cave::lang::Kind;
+use super::{DefId, Place, PlayerId, World};
+use crate::games::cave::lang::DefKind;
 use crate::games::cave::text::count;
 use crate::games::cave::wire::Tone;
 
@@ -13,7 +13,7 @@ const MAX_AT_ONCE: usize = 24;
 const NO_LOCKERS: &str = "There are no lockers here. The nearest to the start are just north of it.";
 
 impl World {
-    pub(super) fn handle(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<(), Fault> {
+    pub(super) fn handle_object_verb(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<(), Fault> {
         let mut reach = self.in_reach(who);
         if verb == "take" {
             reach.rotate_left(self.carried(who).count());
@@ -21,7 +21,7 @@ impl World {
         let room = self.player(who).room;
         let other = nouns
             .iter()
-            .find_map(|noun| self.player_named(noun).filter(|other| self.slot(room).people.contains(other)));
+            .find_map(|noun| self.player_named(noun).filter(|other| self.entity(room).people.contains(other)));
         match (self.things_named(&reach, nouns).first(), other) {
             (Some(&thing), _) if verb == "take" => self.take(who, thing),
             (Some(&thing), _) if verb == "drop" => self.put_down(who, thing),
@@ -30,8 +30,8 @@ impl World {
             (None, Some(other)) if verb == "examine" => {
                 let mut text =
                     format!("{} has {}.", self.player(other).name, count(self.player(other).score(), "point"));
-                let titles = self.seat(other).carried.iter().map(|&thing| self.def(thing).title.as_str());
-                super::sight::sentence(&mut text, " They carry ", titles);
+                let titles = self.player_state(other).carried.iter().map(|&thing| self.def(thing).title.as_str());
+                super::visibility::sentence(&mut text, " They carry ", titles);
                 self.tell(who, Tone::Plain, &text);
             }
             _ if nouns.is_empty() => self.tell(who, Tone::Refusal, &format!("What do you want to {verb}?")),
@@ -45,7 +45,8 @@ impl World {
     }
 
     pub(super) fn handle_all(&mut self, who: PlayerId, verb: &str) -> Result<(), Fault> {
-        let (room, takes) = (self.player(who).room, verb == "take");
+        let room = self.player(who).room;
+        let takes = verb == "take";
         let source = if takes { Place::Room(room) } else { Place::Carried(who) };
         let mut things = self.in_reach(who);
         things.retain(|&thing| self.place_for(thing, Some(who)) == source && !(takes && self.def(thing).fixed));
@@ -66,51 +67,56 @@ impl World {
         Ok(())
     }
 
-    fn examine(&mut self, who: PlayerId, thing: Id) -> Result<(), Fault> {
+    fn examine(&mut self, who: PlayerId, thing: DefId) -> Result<(), Fault> {
         let def = self.def(thing).clone();
         if !self.describe(thing, who)? {
             self.tell(who, Tone::Plain, &format!("It is {}.", def.title));
         }
         if def.value > 0 {
-            let worth =
-                self.worth(who, thing).map(|worth| format!("In your locker it would earn {}.", count(worth, "point")));
+            let worth = self
+                .treasure_value(who, thing)
+                .map(|worth| format!("In your locker it would earn {}.", count(worth, "point")));
             self.tell(who, Tone::Things, &worth.unwrap_or_else(str::to_owned));
         }
         Ok(())
     }
 
-    fn has_room_for(&self, who: PlayerId, thing: Id) -> bool {
-        self.def(thing).generic || self.seat(who).carried.len() < MAX_CARRIED
+    fn has_room_for(&self, who: PlayerId, thing: DefId) -> bool {
+        self.def(thing).generic || self.player_state(who).carried.len() < MAX_CARRIED
     }
 
-    fn hand_over(&mut self, who: PlayerId, thing: Id, to: Place, (own, seen): (&str, &str), after: &str) {
+    fn transfer(&mut self, who: PlayerId, thing: DefId, to: Place, (own, seen): (&str, &str), after: &str) {
         let def = self.def(thing).clone();
         self.set_place(thing, Some(who), to);
         self.tell(who, Tone::Plain, &format!("You {own} {}{after}.", def.title));
         if !def.generic {
-            self.mention(who, &format!("{seen} {}{after}", def.title));
+            self.announce_action(who, &format!("{seen} {}{after}", def.title));
         }
     }
 
-    fn take(&mut self, who: PlayerId, thing: Id) {
+    fn take(&mut self, who: PlayerId, thing: DefId) {
         let refusal = match self.def(thing) {
             _ if self.place_for(thing, Some(who)) == Place::Carried(who) => "You have that already.",
-            def if def.kind == Kind::Daemon => "It has other plans.",
+            def if def.kind == DefKind::Daemon => "It has other plans.",
             def if def.fixed => "It will not budge.",
             _ if !self.has_room_for(who, thing) => "Your hands are full. Drop or bank something first.",
-            _ => return self.hand_over(who, thing, Place::Carried(who), ("take", "takes"), ""),
+            _ => {
+                self.transfer(who, thing, Place::Carried(who), ("take", "takes"), "");
+                return;
+            }
         };
         self.tell(who, Tone::Refusal, refusal);
     }
 
-    fn put_down(&mut self, who: PlayerId, thing: Id) {
+    fn put_down(&mut self, who: PlayerId, thing: DefId) {
         if self.place_for(thing, Some(who)) != Place::Carried(who) {
-            return self.tell(who, Tone::Refusal, "You are not carrying that.");
+            self.tell(who, Tone::Refusal, "You are not carrying that.");
+            return;
         }
-        self.hand_over(who, thing, Place::Room(self.player(who).room), ("drop", "drops"), "");
+        self.transfer(who, thing, Place::Room(self.player(who).room), ("drop", "drops"), "");
     }
 
-    fn give(&mut self, who: PlayerId, thing: Id, to: Option<PlayerId>) {
+    fn give(&mut self, who: PlayerId, thing: DefId, to: Option<PlayerId>) {
         let refusal = match to {
             _ if self.place_for(thing, Some(who)) != Place::Carried(who) => "You are not carrying that.",
             None => "Nobody here wants it. To hand it to a player: GIVE COIN TO ANN.",
@@ -118,14 +124,15 @@ impl World {
             Some(to) if !self.has_room_for(to, thing) => "Their hands are full.",
             Some(to) => {
                 let after = format!(" to {}", self.player(to).name);
-                return self.hand_over(who, thing, Place::Carried(to), ("give", "gives"), &after);
+                self.transfer(who, thing, Place::Carried(to), ("give", "gives"), &after);
+                return;
             }
         };
         self.tell(who, Tone::Refusal, refusal);
     }
 
     /// What a thing would earn this player, or why it would earn nothing.
-    fn worth(&self, who: PlayerId, thing: Id) -> Result<u32, &'static str> {
+    fn treasure_value(&self, who: PlayerId, thing: DefId) -> Result<u32, &'static str> {
         match self.def(thing) {
             def if def.value <= 0 => Err("It earns nothing: it is no treasure."),
             def if def.author == who => Err("It earns you nothing: you wrote it."),
@@ -136,12 +143,13 @@ impl World {
 
     pub(super) fn bank(&mut self, who: PlayerId, nouns: &[&str]) {
         if !self.def(self.player(who).room).lockers {
-            return self.tell(who, Tone::Refusal, NO_LOCKERS);
+            self.tell(who, Tone::Refusal, NO_LOCKERS);
+            return;
         }
-        let mut things: Vec<Id> = self.carried(who).collect();
+        let mut things: Vec<DefId> = self.carried(who).collect();
         let wants_all = matches!(nouns, [] | ["all" | "everything" | "treasure" | "treasures", ..]);
         if wants_all {
-            things.retain(|&thing| self.worth(who, thing).is_ok());
+            things.retain(|&thing| self.treasure_value(who, thing).is_ok());
         } else {
             things = self.things_named(&things, nouns);
         }
@@ -152,31 +160,38 @@ impl World {
                 if wants_all { "You carry no treasure." } else { "You are not carrying that." },
             );
         }
-        things.into_iter().for_each(|thing| self.bank_one(who, thing));
+        for thing in things {
+            self.bank_one(who, thing);
+        }
     }
 
-    fn bank_one(&mut self, who: PlayerId, thing: Id) {
-        let (def, worth) = (self.def(thing).clone(), self.worth(who, thing));
+    fn bank_one(&mut self, who: PlayerId, thing: DefId) {
+        let def = self.def(thing).clone();
+        let worth = self.treasure_value(who, thing);
         if def.generic && worth.is_err() {
-            return self.tell(who, Tone::Refusal, "You may need that yet, and it would earn nothing.");
+            self.tell(who, Tone::Refusal, "You may need that yet, and it would earn nothing.");
+            return;
         }
         let player = self.player_mut(who);
         let (times, earned) = player.banked.entry(def.title.clone()).or_default();
-        (*times, *earned) = (times.saturating_add(1), earned.saturating_add(worth.unwrap_or(0)));
+        *times = times.saturating_add(1);
+        *earned = earned.saturating_add(worth.unwrap_or(0));
         player.points = player.points.saturating_add(worth.unwrap_or(0));
         let outcome = worth.map_or_else(str::to_owned, |worth| format!("It earns you {}!", count(worth, "point")));
         let tone = if worth.is_ok() { Tone::Gain } else { Tone::Plain };
         self.tell(who, tone, &format!("You put {} in your locker. {outcome}", def.title));
-        self.mention(who, &format!("banks {}", def.title));
+        self.announce_action(who, &format!("banks {}", def.title));
         if def.generic { self.set_place(thing, Some(who), Place::Banked) } else { self.hide_at_random(thing) }
     }
 
     pub(super) fn open_locker(&mut self, who: PlayerId) {
         let player = self.player(who);
         if !self.def(player.room).lockers {
-            return self.tell(who, Tone::Refusal, NO_LOCKERS);
+            self.tell(who, Tone::Refusal, NO_LOCKERS);
+            return;
         } else if player.banked.is_empty() {
-            return self.tell(who, Tone::Plain, "Your locker is empty. BANK a treasure to earn its value.");
+            self.tell(who, Tone::Plain, "Your locker is empty. BANK a treasure to earn its value.");
+            return;
         }
         let lines = player.banked.iter().map(|(title, &(times, earned))| {
             format!("\n  {title}, {}: {}", count(times, "time"), count(earned, "point"))

@@ -1,0 +1,200 @@
+//! The GRAPHIC clients: their requests, and the events that they and a recording are sent.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use super::clock::{Clock, GameTime, UNIT};
+use super::world::Player;
+use super::{Role, Server, wire};
+use crate::games::zappy::recording;
+use crate::games::zappy::rules::{FREQUENCIES, Place};
+use crate::serve::{ClientId, Outbox};
+
+/// A larger map is sent in pieces, so that nobody waits for it.
+const TILES_PER_PIECE: usize = 4096;
+/// A GUI's requests wait while it has this much unsent.
+const MAX_UNSENT_BYTES: usize = 128 << 10;
+const MAX_WAITING_REQUESTS: usize = 1 << 16;
+const BAD_PARAMETERS: &[u8] = b"sbp\n";
+const PIECE_INTERVAL: Duration = Duration::from_millis(2);
+const STALLED_INTERVAL: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy)]
+enum Request {
+    Size,
+    Tile(Place),
+    /// The whole map, from this tile on.
+    Map(usize),
+    Teams,
+    Position(u64),
+    Level(u64),
+    Inventory(u64),
+    Frequency,
+    SetFrequency(u32),
+    Unknown,
+    BadParameters,
+}
+
+impl Request {
+    fn parse(line: &[u8]) -> Self {
+        let line = String::from_utf8_lossy(line);
+        let words: Vec<&str> = line.split_ascii_whitespace().take(4).collect();
+        let player = |word: &str| word.strip_prefix('#').unwrap_or(word).parse().ok();
+        let request = match words[..] {
+            ["msz"] => Some(Self::Size),
+            ["bct", x, y] => x.parse().ok().zip(y.parse().ok()).map(Self::Tile),
+            ["mct"] => Some(Self::Map(0)),
+            ["tna"] => Some(Self::Teams),
+            ["ppo", number] => player(number).map(Self::Position),
+            ["plv", number] => player(number).map(Self::Level),
+            ["pin", number] => player(number).map(Self::Inventory),
+            ["sgt"] => Some(Self::Frequency),
+            ["sst", speed] => speed.parse().ok().filter(|speed| FREQUENCIES.contains(speed)).map(Self::SetFrequency),
+            ["msz" | "bct" | "mct" | "tna" | "ppo" | "plv" | "pin" | "sgt" | "sst", ..] => None,
+            _ => Some(Self::Unknown),
+        };
+        request.unwrap_or(Self::BadParameters)
+    }
+}
+
+/// The stream of events that goes to GUIs and to the recording.
+#[derive(Default)]
+pub struct GuiFeed {
+    guis: Vec<(ClientId, VecDeque<Request>)>,
+    events: Vec<u8>,
+    /// The part of the recording that its owner has not taken yet.
+    recording: Option<Vec<u8>>,
+    recorded_unit: GameTime,
+    /// When to go on with requests that are waiting.
+    pub resume_at: Option<Instant>,
+}
+
+impl GuiFeed {
+    /// Adds an event. `write` is called only if somebody is listening.
+    #[inline]
+    pub fn emit(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        if !self.guis.is_empty() || self.recording.is_some() {
+            write(&mut self.events);
+        }
+    }
+
+    pub fn publish(&mut self, time: GameTime, out: &mut Outbox) {
+        if self.events.is_empty() {
+            return;
+        }
+        for (client, _) in &self.guis {
+            out.batched(*client).extend_from_slice(&self.events);
+        }
+        if let Some(recording) = &mut self.recording {
+            if self.recorded_unit != time / UNIT {
+                self.recorded_unit = time / UNIT;
+                wire::line(recording, format_args!("@{}", self.recorded_unit));
+            }
+            recording.extend_from_slice(&self.events);
+        }
+        self.events.clear();
+    }
+
+    pub fn remove_gui(&mut self, client: ClientId) {
+        self.guis.retain(|(other, _)| *other != client);
+    }
+}
+
+impl Server {
+    /// Begins a recording, which [`Server::recording`] gives piece by piece.
+    pub fn record(&mut self) {
+        let mut recording = format!("{}{}\n", recording::HEADER, recording::VERSION).into_bytes();
+        wire::greeting(&mut recording, &self.world, self.clock.frequency, true);
+        self.gui_feed.recording = Some(recording);
+    }
+
+    /// The part of the recording that has not been taken yet. Setting it to `None` stops the recording.
+    pub fn recording(&mut self) -> &mut Option<Vec<u8>> {
+        &mut self.gui_feed.recording
+    }
+
+    pub(super) fn add_gui(&mut self, client: ClientId, out: &mut Outbox) {
+        let small = self.world.tiles.len() <= TILES_PER_PIECE;
+        wire::greeting(out.to(client), &self.world, self.clock.frequency, small);
+        if let Some(team) = self.winner {
+            wire::line(out.to(client), format_args!("seg {}", self.world.teams[team].name));
+        }
+        self.roles[client.slot()] = Role::Gui;
+        self.gui_feed.guis.push((client, (!small).then_some(Request::Map(0)).into_iter().collect()));
+        self.serve_gui(self.gui_feed.guis.len() - 1, out);
+    }
+
+    pub(super) fn handle_gui_line(&mut self, client: ClientId, line: &[u8], out: &mut Outbox) {
+        let Some(index) = self.gui_feed.guis.iter().position(|(other, _)| *other == client) else { return };
+        let requests = &mut self.gui_feed.guis[index].1;
+        requests.push_back(Request::parse(line));
+        match requests.len() {
+            1 => self.serve_gui(index, out),
+            MAX_WAITING_REQUESTS.. => out.close(client),
+            _ => {}
+        }
+    }
+
+    pub(super) fn resume_guis(&mut self, out: &mut Outbox) {
+        if self.gui_feed.resume_at.take_if(|at| *at <= self.now).is_some() {
+            for index in 0..self.gui_feed.guis.len() {
+                self.serve_gui(index, out);
+            }
+        }
+    }
+
+    fn serve_gui(&mut self, index: usize, out: &mut Outbox) {
+        let client = self.gui_feed.guis[index].0;
+        let mut pause = STALLED_INTERVAL;
+        if out.is_closed(client) {
+            return;
+        }
+        while out.unsent_len(client) < MAX_UNSENT_BYTES {
+            let Some(request) = self.gui_feed.guis[index].1.pop_front() else { return };
+            if let Some(rest) = self.answer(client, request, out) {
+                self.gui_feed.guis[index].1.push_front(rest);
+            }
+            pause = PIECE_INTERVAL;
+        }
+        let at = self.now + pause;
+        self.gui_feed.resume_at = Some(self.gui_feed.resume_at.map_or(at, |other| other.min(at)));
+    }
+
+    /// Gives what is left of the request.
+    fn answer(&mut self, client: ClientId, request: Request, out: &mut Outbox) -> Option<Request> {
+        let world = &self.world;
+        let reply = out.to(client);
+        let write_player = |reply: &mut Vec<u8>, number: u64, write: fn(&mut Vec<u8>, &Player)| match world
+            .slots_by_number
+            .get(&number)
+        {
+            Some(&slot) => write(reply, &world.players[slot]),
+            None => reply.extend_from_slice(BAD_PARAMETERS),
+        };
+        match request {
+            Request::Size => wire::msz(reply, world),
+            Request::Tile(place) if world.torus.holds(place) => wire::bct(reply, world, place),
+            Request::Map(first) => {
+                let end = world.tiles.len().min(first + TILES_PER_PIECE);
+                for index in first..end {
+                    wire::bct(reply, world, world.torus.place(index));
+                }
+                return (end < world.tiles.len()).then_some(Request::Map(end));
+            }
+            Request::Teams => wire::tna(reply, world),
+            Request::Position(number) => write_player(reply, number, wire::ppo),
+            Request::Level(number) => write_player(reply, number, wire::plv),
+            Request::Inventory(number) => write_player(reply, number, wire::pin),
+            Request::Frequency => wire::line(reply, format_args!("sgt {}", self.clock.frequency)),
+            Request::SetFrequency(frequency) => {
+                wire::line(reply, format_args!("sst {frequency}"));
+                self.clock = Clock::starting(self.now, self.time, frequency);
+                self.gui_feed.emit(|events| wire::line(events, format_args!("sgt {frequency}")));
+                self.gui_feed.publish(self.time, out);
+            }
+            Request::Unknown => reply.extend_from_slice(b"suc\n"),
+            Request::Tile(_) | Request::BadParameters => reply.extend_from_slice(BAD_PARAMETERS),
+        }
+        None
+    }
+}
