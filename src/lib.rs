@@ -13,6 +13,7 @@ pub mod net;
 pub mod platform;
 pub mod play;
 pub mod prefs;
+pub mod registry;
 pub mod serve;
 pub mod sim;
 pub mod sound;

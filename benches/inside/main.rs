@@ -11,6 +11,9 @@ mod worms;
 #[path = "../../tests/desktop/mod.rs"]
 mod desktop;
 #[allow(dead_code)]
+#[path = "../../tests/net/frontend.rs"]
+mod frontend;
+#[allow(dead_code)]
 #[path = "../../tests/net/toy.rs"]
 mod toy;
 #[allow(dead_code)]

@@ -7,10 +7,9 @@ use anyhow::Result;
 use coinbox::games::maze::Race;
 use coinbox::games::qwar::Campaign;
 use coinbox::games::worms::Worms;
-use coinbox::net::{Joining, Kind};
 use coinbox::play::Game;
 
-use crate::world::{LOSSY, Weather, World, buddy, headless, shipped_stage};
+use crate::world::{LOSSY, Typed, Weather, World, buddy, headless, shipped_stage};
 use crate::{spread, timed};
 
 pub const FAR: Weather = Weather { delay_ms: 145, ..LOSSY };
@@ -19,7 +18,7 @@ pub const FAR: Weather = Weather { delay_ms: 145, ..LOSSY };
 pub fn room<G: Game>(guests: u8) -> World {
     let mut world = World::new(5, FAR, headless(shipped_stage::<G>(), guests, None));
     for guest in 0..guests {
-        world.join(Joining { kinds: vec![Kind::of::<G>()], ..buddy(&format!("Guest {guest}")) });
+        world.join(buddy(&format!("Guest {guest}")));
     }
     world
 }
@@ -50,11 +49,11 @@ fn play<G: Game>(guests: u8) {
         }
         for (index, (pc, inbox)) in world.pcs.iter_mut().zip(inboxes).enumerate() {
             let time = timed(|| {
-                inbox.iter().for_each(|(from, datagram)| pc.room.receive(now, *from, datagram));
-                pc.room.hear(now);
+                inbox.iter().for_each(|(from, datagram)| pc.room.handle_datagram(now, *from, datagram));
+                pc.room.handle_events(now);
                 pc.room.round_of::<G>().into_iter().for_each(|round| round.advance(now, &mut (), &mut ()));
-                pc.room.speak(now);
-                while pc.room.next_happening().is_some() {}
+                pc.room.flush(now);
+                while pc.room.poll_event().is_some() {}
             });
             if index == 0 { &mut host } else { &mut guest }.push(time);
             while let Some((to, datagram)) = pc.room.poll_transmit() {

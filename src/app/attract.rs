@@ -1,23 +1,29 @@
-//! The attract mode: bots play each action game in turn, in silence, until somebody stirs.
+//! The attract mode: bots play each action game in turn, in silence, until somebody presses a button.
 
 use std::time::Duration;
 
-use super::games::GameId;
-use crate::arcade::{Demo, Playable, demo};
+use super::games::action_games;
+use crate::arcade::Demo;
 use crate::controls::{Press, Pressed};
 use crate::gfx::Canvas;
-use crate::play::Game;
 use crate::ui::{Context, Scene, Transition, theme};
-use crate::with_game;
 
-const TURN: Duration = Duration::from_secs(30);
+const DEMO_TIME: Duration = Duration::from_secs(30);
 const LINGER: Duration = Duration::from_secs(1);
 
+/// The scene of the attract mode.
 #[derive(Default)]
 pub struct Attract {
-    /// With the time at which the next takes over.
-    shown: Option<(Box<dyn Demo>, Duration, GameId)>,
-    turns: usize,
+    shown: Option<Shown>,
+    /// How many demos have been shown.
+    count: usize,
+}
+
+struct Shown {
+    demo: Box<dyn Demo>,
+    title: &'static str,
+    /// When the next demo takes over.
+    until: Duration,
 }
 
 impl Scene for Attract {
@@ -26,14 +32,15 @@ impl Scene for Attract {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        self.shown.take_if(|(_, until, _)| cx.now >= *until);
+        self.shown.take_if(|shown| cx.now >= shown.until);
         if self.shown.is_none() {
-            let (game, seed) = (GameId::ALL[self.turns % GameId::ALL.len()], cx.rng.bits() % 1000);
-            let dealt = with_game!(game, G => G::stage(&*cx.disk, None, seed).and_then(|stage| Ok(demo(&stage, (5, G::SHOW_SKILL), 0, seed, cx)?)));
-            let Some(dealt) = cx.report(dealt) else { return Transition::Pop };
-            (self.shown, self.turns) = (Some((dealt, cx.now + TURN, game)), self.turns + 1);
+            let Some(game) = action_games().cycle().nth(self.count) else { return Transition::Pop };
+            let demo = game.demo(cx.rng.bits() % 1000, cx);
+            let Some(demo) = cx.report(demo) else { return Transition::Pop };
+            self.shown = Some(Shown { demo, title: game.title(), until: cx.now + DEMO_TIME });
+            self.count += 1;
         }
-        if let Some((demo, until, _)) = &mut self.shown
+        if let Some(Shown { demo, until, .. }) = &mut self.shown
             && !demo.advance(cx)
         {
             *until = (*until).min(cx.now + LINGER);
@@ -47,11 +54,11 @@ impl Scene for Attract {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let Some((demo, _, game)) = &mut self.shown else { return };
+        let Some(Shown { demo, title, .. }) = &mut self.shown else { return };
         let (field, bar) = canvas.area().split_bottom(theme::FOOTER);
         canvas.within(field, |canvas| demo.draw(canvas, cx));
         canvas.fill(bar, theme::NIGHT);
-        canvas.label(bar.inset(8, 0), format_args!("Demo: {}", game.title()), theme::LABEL.coloured(theme::DIM));
+        canvas.label(bar.inset(8, 0), format_args!("Demo: {title}"), theme::LABEL.coloured(theme::DIM));
         canvas.label(bar.inset(8, 0), "Press any button", theme::LABEL.coloured(theme::GOLD).right());
     }
 }

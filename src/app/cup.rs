@@ -1,22 +1,19 @@
 //! The Cup: one party through maze and worm rounds by turns, with standings and a podium.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
-use super::games::GameId;
-use crate::arcade::{
-    Contest, PartyMenu, Playable, RoundScene, SKILLS, Scoreboard, Standing, players_row, seats, skill_of,
-};
+use super::games::cup_games;
+use crate::arcade::{OutcomeSlot, PartyMenu, SKILLS, ScoreLine, Scoreboard, players_row, seats, skill_of};
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
-use crate::play::add_bots;
+use crate::play::{MatchDirector, NextStage, add_bots};
 use crate::prefs::Setting;
-use crate::sim::{Outcome, PlayerInfo};
+use crate::registry::ActionGame;
+use crate::sim::{Outcome, PlayerInfo, Seat};
 use crate::sound::effects;
 use crate::ui::{Context, KeyHint, Ordinal, Scene, Transition, link_row, setting_row, theme};
-use crate::with_game;
 
 pub const ROUNDS: Setting = Setting::number("cup", "rounds", "Rounds", 2..=20, 6)
     .in_steps_of(2)
@@ -25,11 +22,6 @@ const BOTS: Setting =
     Setting::number("cup", "bots", "Bots", 0..=22, 3).with_help("How many computer players take part.");
 const SKILL: Setting = Setting::choice("cup", "skill", "Bot skill", SKILLS, 1).with_help("How well they play.");
 pub const SETTINGS: &[&Setting] = &[&ROUNDS, &BOTS, &SKILL];
-
-/// The game of a Cup's round, counted from 0.
-pub fn game_of(round: u32) -> GameId {
-    [GameId::Maze, GameId::Worms][round as usize % 2]
-}
 
 /// The screen on which it is settled who takes part.
 pub fn line_up(cx: &mut Context) -> PartyMenu {
@@ -47,18 +39,15 @@ pub fn line_up(cx: &mut Context) -> PartyMenu {
     PartyMenu::new("The Cup", rows, || true)
 }
 
-/// The standings, between rounds.
+/// The scene between a Cup's rounds, which shows the standings.
 struct Cup {
     players: Vec<PlayerInfo>,
-    totals: Vec<u32>,
-    played: u32,
+    director: MatchDirector<Seat>,
     rounds: u32,
-    seed: u64,
-    /// Where a round leaves its outcome as it closes.
-    outcome: Rc<Cell<Option<Outcome>>>,
-    table: Scoreboard,
-    /// Back has been pressed once.
-    leaving: bool,
+    outcome: OutcomeSlot,
+    scoreboard: Scoreboard,
+    /// Whether Back has been pressed once.
+    is_leaving: bool,
 }
 
 impl Cup {
@@ -66,43 +55,46 @@ impl Cup {
         let mut players = cx.players();
         let bots = cx.prefs.get(&BOTS).max(2 - players.len() as i32);
         add_bots(&mut players, bots as usize, skill_of(&SKILL, &cx.prefs));
-        let (totals, rounds, seed) = (vec![0; players.len()], cx.prefs.get(&ROUNDS) as u32, cx.rng.bits() % 1000);
+        let rounds = cx.prefs.get(&ROUNDS) as u32;
+        let mut director = MatchDirector::default();
+        director.begin_cup(rounds, cx.rng.below(1000));
         let mut cup = Self {
             players,
-            totals,
-            played: 0,
+            director,
             rounds,
-            seed,
-            outcome: Rc::default(),
-            table: Scoreboard::default(),
-            leaving: false,
+            outcome: OutcomeSlot::default(),
+            scoreboard: Scoreboard::default(),
+            is_leaving: false,
         };
-        cup.tabulate(None);
+        cup.update_scoreboard(None);
         cup
     }
 
-    fn tabulate(&mut self, last: Option<&Outcome>) {
-        let line = |(seat, player): (usize, &PlayerInfo)| {
+    /// The game of the next round, and the seed of its level.
+    fn next_leg(&self) -> Option<(&'static dyn ActionGame, u64)> {
+        let Some(NextStage::Cup(leg)) = self.director.next_stage() else { return None };
+        leg.pick(&cup_games())
+    }
+
+    fn update_scoreboard(&mut self, last: Option<&Outcome>) {
+        let line = |(seat, player): (Seat, &PlayerInfo)| {
             let placing = last.and_then(|outcome| outcome.placings.get(seat));
-            let result = placing.map_or(String::new(), |placing| format!("{} last round", Ordinal(placing.place)));
-            Standing {
+            ScoreLine {
                 player: player.clone(),
                 team: None,
                 place: 1,
-                result,
+                result: placing.map_or(String::new(), |placing| format!("{} last round", Ordinal(placing.place))),
                 gained: placing.map_or(0, |placing| placing.points),
-                total: self.totals[seat],
+                total: self.director.score(seat).points,
             }
         };
-        self.table = Scoreboard {
-            lines: self.players.iter().enumerate().map(line).collect(),
-            ranked: true,
-            ..Scoreboard::default()
-        };
-        self.table.conclude("Cup");
-        if self.played < self.rounds {
-            (self.table.headline, self.table.podium) =
-                (format!("Round {} of {}: {}", self.played + 1, self.rounds, game_of(self.played).title()), false);
+        let lines = self.players.iter().enumerate().map(line).collect();
+        self.scoreboard = Scoreboard { lines, ranked: true, ..Scoreboard::default() };
+        self.scoreboard.conclude(self.director.prize());
+        if let Some((game, _)) = self.next_leg() {
+            let number = self.director.rounds_scored() + 1;
+            self.scoreboard.headline = format!("Round {number} of {}: {}", self.rounds, game.title());
+            self.scoreboard.podium = false;
         }
     }
 
@@ -111,27 +103,33 @@ impl Cup {
         let (count, bar) = (self.rounds as i32, canvas.area().split_top(theme::HEADER - 6).0.inset(14, 10));
         for round in 0..self.rounds {
             let lamp = bar.split_right(18 * count).1.cell((count, 1), round as usize).inset(2, 0);
-            theme::rounded(canvas, lamp, if round <= self.played { theme::GOLD } else { theme::EDGE });
-            theme::rounded(canvas, lamp.inset(2, 2), if round < self.played { theme::GOLD } else { theme::NIGHT });
+            theme::rounded(
+                canvas,
+                lamp,
+                if round <= self.director.rounds_scored() { theme::GOLD } else { theme::EDGE },
+            );
+            theme::rounded(
+                canvas,
+                lamp.inset(2, 2),
+                if round < self.director.rounds_scored() { theme::GOLD } else { theme::NIGHT },
+            );
         }
     }
 
-    /// On the games' own levels, with mazes in their order.
-    fn round<G: Playable>(&self, cx: &mut Context) -> Result<Transition> {
-        let stage = G::stage(&*cx.disk, None, self.seed + u64::from(self.played / 2))?;
-        let contest = Contest::new(stage, self.players.clone(), cx.rng.bits());
-        Ok(Transition::push(RoundScene::start(contest, cx)?.handing_to(Rc::clone(&self.outcome))))
+    fn start_round(&self, cx: &mut Context) -> Result<Transition> {
+        let (game, level_seed) = self.next_leg().context("there is no game for a Cup")?;
+        Ok(Transition::Push(game.single_round(self.players.clone(), level_seed, Rc::clone(&self.outcome), cx)?))
     }
 }
 
 impl Scene for Cup {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         match press.nav {
-            Some(Nav::Accept | Nav::Back) if self.played == self.rounds => Transition::Pop,
-            Some(Nav::Back) if std::mem::replace(&mut self.leaving, true) => Transition::Pop,
+            Some(Nav::Accept | Nav::Back) if self.director.is_over() => Transition::Pop,
+            Some(Nav::Back) if std::mem::replace(&mut self.is_leaving, true) => Transition::Pop,
             Some(Nav::Accept) => {
-                self.leaving = false;
-                let round = with_game!(game_of(self.played), G => self.round::<G>(cx));
+                self.is_leaving = false;
+                let round = self.start_round(cx);
                 cx.report(round).unwrap_or(Transition::Stay)
             }
             _ => Transition::Stay,
@@ -139,25 +137,25 @@ impl Scene for Cup {
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
-        let Some(outcome) = self.outcome.take().map(Outcome::scored_by_place) else { return };
-        self.totals.iter_mut().zip(&outcome.placings).for_each(|(total, placing)| *total += placing.points);
-        self.played += 1;
-        self.tabulate(Some(&outcome));
-        if self.played == self.rounds {
+        let Some(outcome) = self.outcome.take() else { return };
+        let seats: Vec<Seat> = (0..self.players.len()).collect();
+        self.director.score_cup_round(&seats, &outcome);
+        self.update_scoreboard(Some(&self.director.worth(&outcome)));
+        if self.director.is_over() {
             cx.play(effects::FANFARE);
         }
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let hints: &[_] = match self.played < self.rounds {
+        let hints: &[_] = match !self.director.is_over() {
             true => &[
                 (KeyHint::ACCEPT, "play"),
-                (KeyHint::BACK, if self.leaving { "again to give up the Cup" } else { "leave" }),
+                (KeyHint::BACK, if self.is_leaving { "again to give up the Cup" } else { "leave" }),
             ],
             false => &[(KeyHint::ACCEPT, "done")],
         };
         let body = theme::page(canvas, cx, "The Cup", hints);
         self.draw_rounds(canvas);
-        self.table.draw(canvas, body, 0);
+        self.scoreboard.draw(canvas, body, 0);
     }
 }

@@ -1,6 +1,6 @@
 //! The one loop: wait for the frame's deadline, take input, update, draw, play sounds.
 
-use std::io::{self, Cursor, Write};
+use std::io::Cursor;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,13 +10,14 @@ use image::{ImageFormat, Rgb, RgbImage};
 use super::games;
 use crate::controls::{Event, Key, Press};
 use crate::gfx::Colour;
-use crate::launch::{Scenes, WindowOptions};
+use crate::launch::{Scenes, WindowOptions, print_error};
 use crate::platform::interrupt;
 use crate::platform::pads::Pads;
 use crate::platform::rpc::UdpRpcClient;
 use crate::platform::speaker::Speaker;
 use crate::platform::window::Window;
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME};
+use crate::registry::SettingsFiles;
 use crate::store::Disk;
 use crate::ui::{Context, SceneStack};
 
@@ -37,20 +38,26 @@ pub fn run(
     let mut cx = Context::new(
         disk,
         games::settings(),
-        getrandom::u64().map_err(|cause| anyhow!("no source of chance: {cause}"))?,
+        getrandom::u64().map_err(|cause| anyhow!("no source of random numbers: {cause}"))?,
     );
     cx.rpc = Some(Arc::new(UdpRpcClient));
-    for error in [cx.prefs_file.errors.clone(), games::read_own_files(&mut cx)].concat() {
-        let _ = writeln!(io::stderr(), "coinbox: {error}");
+    let mut errors = cx.prefs_file.errors.clone();
+    for files in settings_files() {
+        errors.extend((files.load)(&mut cx));
+    }
+    for error in errors {
+        print_error(&error);
         cx.notify(error);
     }
     let mut events = Vec::with_capacity(64);
     let pads = Pads::open(&mut events);
-    events.drain(..).for_each(|event| _ = cx.apply(event));
+    for event in events.drain(..) {
+        cx.apply(event);
+    }
     let stack = SceneStack::new(first(&mut cx)?, &mut cx);
     let window = Window::open(options.size, options.whole_frames)?;
     let (speaker, wanted) = (Speaker::new(options.mute), cx.prefs.is_on(&FULLSCREEN));
-    let mut arcade = Arcade {
+    let mut main_loop = MainLoop {
         cx,
         stack,
         window,
@@ -62,15 +69,19 @@ pub fn run(
         save_at: Some(SETTLING),
         nudge_at: Duration::ZERO,
     };
-    arcade.set_fullscreen(options.fullscreen || wanted);
-    arcade.play();
-    if let Err(error) = arcade.save_prefs() {
-        let _ = writeln!(io::stderr(), "coinbox: {error:#}");
+    main_loop.set_fullscreen(options.fullscreen || wanted);
+    main_loop.play();
+    if let Err(error) = main_loop.save_prefs() {
+        print_error(error);
     }
     Ok(())
 }
 
-struct Arcade {
+fn settings_files() -> impl Iterator<Item = &'static SettingsFiles> {
+    crate::games::ALL.iter().filter_map(|game| game.hooks.settings_files.as_ref())
+}
+
+struct MainLoop {
     cx: Context,
     stack: SceneStack,
     window: Window,
@@ -84,7 +95,7 @@ struct Arcade {
     nudge_at: Duration,
 }
 
-impl Arcade {
+impl MainLoop {
     fn play(&mut self) {
         let began = Instant::now();
         let mut deadline = began;
@@ -129,10 +140,14 @@ impl Arcade {
         }
         let mut events = std::mem::take(&mut self.events);
         for event in events.drain(..) {
-            self.cx.apply(event).into_iter().for_each(|press| self.press(press));
+            if let Some(press) = self.cx.apply(event) {
+                self.press(press);
+            }
         }
         self.events = events;
-        self.cx.controls.repeat(self.cx.now).into_iter().for_each(|press| self.press(press));
+        if let Some(press) = self.cx.controls.repeat(self.cx.now) {
+            self.press(press);
+        }
     }
 
     fn press(&mut self, press: Press) {
@@ -165,7 +180,7 @@ impl Arcade {
         if !self.cx.prefs_file.needs_saving(&self.cx.prefs) {
             return Ok(());
         }
-        let own = games::save_own_files(&mut self.cx);
+        let own = settings_files().try_for_each(|files| (files.save)(&mut self.cx));
         self.cx.prefs_file.save(&*self.cx.disk, &self.cx.prefs).and(own)
     }
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::attract::Attract;
-use super::games::CABINETS;
 use super::{cup, library, rooms, settings};
 use crate::controls::{Device, Nav, Press, Pressed};
+use crate::games::ALL as GAMES;
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sound::{Cue, effects};
 use crate::ui::{Context, KeyHint, Scene, Transition, cycle_index, theme};
@@ -26,7 +26,7 @@ const BUTTONS: &[Button] = &[
     Button {
         label: "Play together",
         blurb: "Open a room or join one, at home or over the Internet.",
-        open: |cx| Transition::push(rooms::menu(cx)),
+        open: |cx| Transition::push(rooms::MultiplayerMenu::new(cx)),
     },
     Button {
         label: "Records",
@@ -40,17 +40,27 @@ const BUTTONS: &[Button] = &[
     },
     Button { label: "Quit", blurb: "Close Coinbox.", open: |_| Transition::Pop },
 ];
-const ITEMS: usize = CABINETS.len() + BUTTONS.len();
 const ATTRACT_AFTER: Duration = Duration::from_secs(30);
 
-#[derive(Default)]
+fn item_count() -> usize {
+    GAMES.len() + BUTTONS.len()
+}
+
+/// The title screen.
 pub struct Title {
     /// Among the cabinets, and after them the buttons.
     cursor: usize,
-    places: [Rect; ITEMS],
+    /// Where each item was last drawn.
+    places: Vec<Rect>,
     greeted: bool,
-    /// When somebody last stirred.
-    stirred: Duration,
+    /// When the last press came.
+    last_press: Duration,
+}
+
+impl Default for Title {
+    fn default() -> Self {
+        Self { cursor: 0, places: vec![Rect::default(); item_count()], greeted: false, last_press: Duration::ZERO }
+    }
 }
 
 impl Title {
@@ -61,15 +71,15 @@ impl Title {
         if let (Some(device @ Device::Pad(_)), [_]) = (press.device, &cx.party.members[..]) {
             cx.party.claim(0, device);
         }
-        match CABINETS.get(self.cursor) {
+        match GAMES.get(self.cursor) {
             Some(cabinet) => Transition::Push((cabinet.open)(cx)),
-            None => (BUTTONS[self.cursor - CABINETS.len()].open)(cx),
+            None => (BUTTONS[self.cursor - GAMES.len()].open)(cx),
         }
     }
 
     /// The items of the cursor's row, and those of the other.
     fn rows(&self) -> (Range<usize>, Range<usize>) {
-        let (cabinets, buttons) = (0..CABINETS.len(), CABINETS.len()..ITEMS);
+        let (cabinets, buttons) = (0..GAMES.len(), GAMES.len()..item_count());
         if cabinets.contains(&self.cursor) { (cabinets, buttons) } else { (buttons, cabinets) }
     }
 
@@ -86,9 +96,9 @@ impl Title {
     }
 
     fn draw_cabinets(&mut self, canvas: &mut Canvas, area: Rect, seconds: f32) {
-        for (item, cabinet) in CABINETS.iter().enumerate() {
+        for (item, cabinet) in GAMES.iter().enumerate() {
             let chosen = item == self.cursor;
-            self.places[item] = place_in_row(area, item, CABINETS.len());
+            self.places[item] = place_in_row(area, item, GAMES.len());
             let body = self.places[item].translated((0, if chosen { -4 } else { 0 }));
             theme::panel_edged(canvas, body, if chosen { theme::GOLD } else { theme::EDGE });
             let (marquee, rest) = body.inset(4, 4).split_top(22);
@@ -107,7 +117,7 @@ impl Title {
 
     fn draw_buttons(&mut self, canvas: &mut Canvas, area: Rect) {
         for (index, button) in BUTTONS.iter().enumerate() {
-            let (item, place) = (CABINETS.len() + index, place_in_row(area, index, BUTTONS.len()));
+            let (item, place) = (GAMES.len() + index, place_in_row(area, index, BUTTONS.len()));
             let (edge, ink) = if item == self.cursor { (theme::GOLD, theme::GOLD) } else { (theme::EDGE, theme::INK) };
             self.places[item] = place;
             theme::panel_edged(canvas, place, edge);
@@ -119,7 +129,7 @@ impl Title {
 impl Scene for Title {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let before = self.cursor;
-        self.stirred = cx.now;
+        self.last_press = cx.now;
         match (press.what, press.nav) {
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {
                 let Some(item) = self.places.iter().position(|place| place.contains(at)) else {
@@ -131,7 +141,7 @@ impl Scene for Title {
                 }
             }
             // By the letter typed, which is the same on every layout and on the keypad.
-            (Pressed::Letter(digit @ '1'..='9'), _) if digit as usize - ('1' as usize) < CABINETS.len() => {
+            (Pressed::Letter(digit @ '1'..='9'), _) if digit as usize - ('1' as usize) < GAMES.len() => {
                 self.cursor = digit as usize - '1' as usize;
                 return self.choose(press, cx);
             }
@@ -139,7 +149,7 @@ impl Scene for Title {
             (_, Some(Nav::Left)) => self.cursor = self.along(-1),
             (_, Some(Nav::Right)) => self.cursor = self.along(1),
             (_, Some(Nav::Up | Nav::Down)) => self.cursor = self.across(),
-            (_, Some(Nav::Back)) => self.cursor = ITEMS - 1,
+            (_, Some(Nav::Back)) => self.cursor = item_count() - 1,
             _ => {}
         }
         if self.cursor != before {
@@ -152,11 +162,11 @@ impl Scene for Title {
         if !std::mem::replace(&mut self.greeted, true) {
             cx.cues.push(Cue::StartTune);
         }
-        if cx.now >= self.stirred + ATTRACT_AFTER { Transition::push(Attract::default()) } else { Transition::Stay }
+        if cx.now >= self.last_press + ATTRACT_AFTER { Transition::push(Attract::default()) } else { Transition::Stay }
     }
 
     fn uncovered(&mut self, cx: &mut Context) {
-        self.stirred = cx.now;
+        self.last_press = cx.now;
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -167,7 +177,7 @@ impl Scene for Title {
             &[
                 (KeyHint::Text("←↑↓→"), "move"),
                 (KeyHint::ACCEPT, "choose"),
-                (KeyHint::Key(&format!("1-{}", CABINETS.len())), "a game"),
+                (KeyHint::Key(&format!("1-{}", GAMES.len())), "a game"),
                 (KeyHint::Key("F11"), "fullscreen"),
                 (KeyHint::Key("F12"), "screenshot"),
             ],
@@ -179,9 +189,8 @@ impl Scene for Title {
         let (cabinets, rest) = rest.split_top(146);
         let (blurb, buttons) = rest.split_top(34);
         self.draw_cabinets(canvas, cabinets, cx.menu_time());
-        let words = CABINETS
-            .get(self.cursor)
-            .map_or_else(|| BUTTONS[self.cursor - CABINETS.len()].blurb, |cabinet| cabinet.blurb);
+        let words =
+            GAMES.get(self.cursor).map_or_else(|| BUTTONS[self.cursor - GAMES.len()].blurb, |cabinet| cabinet.blurb);
         canvas.label(blurb, words, theme::PROSE.coloured(theme::INK).centred().shadowed());
         self.draw_buttons(canvas, buttons.centred(buttons.w, 26));
     }

@@ -1,16 +1,17 @@
-//! A round of bots that is only watched: for the attract mode, and for timing.
+//! Play that is only watched: for the attract mode, and for timing.
 
 use std::time::Duration;
 
 use super::{Playable, View, ViewSetup};
+use crate::controls::Event;
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Stage, add_bots};
 use crate::sim::{Seat, SimError, Skill};
-use crate::ui::Context;
+use crate::ui::{Context, Scene, SceneStack};
 
-/// Of any game.
+/// A scene of any game that plays by itself.
 pub trait Demo {
-    /// Plays `cx.passed`. False once the round is over.
+    /// Plays `cx.elapsed`. False once the round is over.
     fn advance(&mut self, cx: &mut Context) -> bool;
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context);
 }
@@ -19,10 +20,10 @@ struct Bots<G: Playable> {
     round: LocalRound<G>,
     view: G::View,
     /// Since the last frame that was drawn.
-    passed: Duration,
+    elapsed: Duration,
 }
 
-/// The first `followed` seats are shown as if people at this screen sat in them.
+/// A round of bots. The first `followed` seats are shown as if people at this screen sat in them.
 pub fn demo<G: Playable>(
     stage: &Stage<G>,
     (bots, skill): (usize, Skill),
@@ -35,18 +36,47 @@ pub fn demo<G: Playable>(
     let standings = vec![0; players.len()];
     let round = LocalRound::start(stage.setup(players, seed, 1))?;
     let view = G::View::new(&ViewSetup { stage, setup: round.setup(), local: &local, standings: &standings }, cx);
-    Ok(Box::new(Bots::<G> { round, view, passed: Duration::ZERO }))
+    Ok(Box::new(Bots::<G> { round, view, elapsed: Duration::ZERO }))
 }
 
 impl<G: Playable> Demo for Bots<G> {
     fn advance(&mut self, cx: &mut Context) -> bool {
-        let passed = cx.delta.min(Duration::from_secs(1));
-        self.passed += passed;
-        self.round.advance(passed, &mut (), |sim, events| self.view.stepped(sim, events, cx));
+        let elapsed = cx.delta.min(Duration::from_secs(1));
+        self.elapsed += elapsed;
+        self.round.advance(elapsed, &mut (), |sim, events| self.view.stepped(sim, events, cx));
         !self.round.is_over()
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.view.draw(canvas, &self.round.render_state(), std::mem::take(&mut self.passed), cx);
+        self.view.draw(canvas, &self.round.render_state(), std::mem::take(&mut self.elapsed), cx);
+    }
+}
+
+/// A scene, and the input that it gets in each frame.
+struct Scripted {
+    stack: SceneStack,
+    script: fn(usize) -> Vec<Event>,
+    frame: usize,
+}
+
+/// Plays `scene` on the events that `script` gives for each frame's number.
+pub fn scripted_demo(scene: impl Scene + 'static, script: fn(usize) -> Vec<Event>, cx: &mut Context) -> Box<dyn Demo> {
+    Box::new(Scripted { stack: SceneStack::new(vec![Box::new(scene)], cx), script, frame: 0 })
+}
+
+impl Demo for Scripted {
+    fn advance(&mut self, cx: &mut Context) -> bool {
+        for event in (self.script)(self.frame) {
+            if let Some(press) = cx.apply(event) {
+                self.stack.press(press, cx);
+            }
+        }
+        self.frame += 1;
+        self.stack.update(cx);
+        !self.stack.is_empty()
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        self.stack.draw(canvas, cx);
     }
 }

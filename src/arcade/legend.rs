@@ -65,5 +65,5 @@ pub fn how_to_play<G: Playable>() -> HowToPlay {
 fn teach<G: Playable>(canvas: &mut Canvas, area: Rect, cx: &Context) {
     let people = cx.players();
     let controls = draw_controls(canvas, area, G::legend, &people[..people.len().min(G::MAX_SEATS)], 0, cx);
-    HowToPlay::draw_tips(canvas, area.split_top(controls).1, G::HOW_TO_PLAY);
+    HowToPlay::draw_tips(canvas, area.split_top(controls).1, G::PRESENTATION.tips);
 }

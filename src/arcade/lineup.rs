@@ -1,6 +1,6 @@
 //! A game's first screen: who plays, and what.
 
-use super::{Contest, Playable, RoundScene, StageLoader, how_to_play, players_row, seats, suspended};
+use super::{LocalMatch, Playable, RoundScene, StageLoader, how_to_play, players_row, seats, suspended};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::play::add_bots;
@@ -8,7 +8,7 @@ use crate::prefs::{Prefs, Setting};
 use crate::sim::Skill;
 use crate::ui::{Context, HowToPlay, Menu, Page, Row, RowAction, Scene, Transition, link_row, setting_row, theme};
 
-/// The choices of a game's [`Playable::SKILL`].
+/// The choices of a game's [`Presentation::skill`](super::Presentation::skill).
 pub const SKILLS: &[&str] = &["dummy", "easy", "normal", "hard"];
 
 pub fn skill_of(setting: &Setting, prefs: &Prefs) -> Skill {
@@ -28,7 +28,7 @@ enum Item {
 
 pub struct Lineup<G: Playable> {
     menu: Menu,
-    chooser: StageLoader<G>,
+    stage_loader: StageLoader<G>,
     /// Asked for, and waiting for the stage to load.
     starting: Option<Start>,
     seats: Rect,
@@ -40,7 +40,7 @@ impl<G: Playable> Lineup<G> {
         seats::tidy(cx);
         Self {
             menu: Menu::default(),
-            chooser: StageLoader::default(),
+            stage_loader: StageLoader::default(),
             starting: None,
             seats: Rect::default(),
             can_resume: !suspended::all(&*cx.disk, G::NAME).is_empty(),
@@ -50,25 +50,30 @@ impl<G: Playable> Lineup<G> {
     fn rows(&self, cx: &Context) -> Vec<Row<Item>> {
         let resume = self.can_resume.then(|| {
             link_row("Resume", |cx| suspended::page::<G>(cx))
-                .with_help(format!("Go on with a {} that was left.", G::ROUND))
+                .with_help(format!("Go on with a {} that was left.", G::PRESENTATION.round))
         });
-        rows_around(resume, G::SOLO, G::rows(cx), how_to_play::<G>(), [G::BOTS, G::SKILL], cx)
+        rows_around(
+            resume,
+            G::PRESENTATION.solo,
+            G::rows(cx),
+            how_to_play::<G>(),
+            [G::PRESENTATION.bots, G::PRESENTATION.skill],
+            cx,
+        )
     }
 
     fn start(&self, start: Start, cx: &mut Context) -> Option<Result<RoundScene<G>, String>> {
-        let stage = self.chooser.stage(cx)?;
+        let stage = self.stage_loader.stage(cx)?;
         let mut players = cx.players();
         players.truncate(if matches!(start, Start::Solo) { 1 } else { G::MAX_SEATS });
         if matches!(start, Start::Together) {
-            let bots = (cx.prefs.get(G::BOTS) as usize).min(G::MAX_SEATS - players.len());
-            add_bots(&mut players, bots, skill_of(G::SKILL, &cx.prefs));
+            let bots = (cx.prefs.get(G::PRESENTATION.bots) as usize).min(G::MAX_SEATS - players.len());
+            add_bots(&mut players, bots, skill_of(G::PRESENTATION.skill, &cx.prefs));
         }
         let seed = cx.rng.bits();
-        Some(
-            stage.and_then(|stage| {
-                RoundScene::start(Contest::new(stage, players, seed), cx).map_err(|refused| refused.0)
-            }),
-        )
+        Some(stage.and_then(|stage| {
+            RoundScene::start(LocalMatch::new(stage, players, seed), cx).map_err(|refused| refused.0)
+        }))
     }
 }
 
@@ -93,7 +98,7 @@ impl<G: Playable> Scene for Lineup<G> {
 
     fn update(&mut self, cx: &mut Context) -> Transition {
         seats::tidy(cx);
-        self.chooser.update(cx);
+        self.stage_loader.update(cx);
         let Some(round) = self.starting.and_then(|start| self.start(start, cx)) else { return Transition::Stay };
         self.starting = None;
         cx.report(round).map_or(Transition::Stay, Transition::push)
@@ -101,7 +106,7 @@ impl<G: Playable> Scene for Lineup<G> {
 
     fn uncovered(&mut self, cx: &mut Context) {
         self.can_resume = !suspended::all(&*cx.disk, G::NAME).is_empty();
-        self.chooser.reload();
+        self.stage_loader.reload();
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -109,7 +114,7 @@ impl<G: Playable> Scene for Lineup<G> {
         let (top, seats) = seats::draw(canvas, body, G::MAX_SEATS, cx);
         self.seats = seats;
         let preview = draw_panels(canvas, top, &mut self.menu, &rows);
-        self.chooser.draw(canvas, preview);
+        self.stage_loader.draw(canvas, preview);
     }
 }
 
@@ -118,7 +123,7 @@ fn rows_around(
     resume: Option<Row<RowAction>>,
     solo: Option<(&str, &str)>,
     own: Vec<Row<RowAction>>,
-    lesson: HowToPlay,
+    help: HowToPlay,
     bots: [&'static Setting; 2],
     cx: &Context,
 ) -> Vec<Row<Item>> {
@@ -128,7 +133,7 @@ fn rows_around(
     rows.extend(resume.map(|row| row.map(Item::Other)));
     rows.extend(solo.map(|(name, help)| Row::new(Item::Start(Start::Solo), name).with_help(help)));
     let shared = [
-        link_row("How to play", move |_| lesson).with_help("The rules, and everyone's buttons."),
+        link_row("How to play", move |_| help).with_help("The rules, and everyone's buttons."),
         setting_row(bots[0], cx),
         setting_row(bots[1], cx),
         players_row(cx),

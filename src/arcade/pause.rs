@@ -6,7 +6,7 @@ use crate::gfx::Canvas;
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
 use crate::ui::{Context, HowToPlay, KeyHint, Menu, Page, Row, RowAction, link_row, setting_row, theme};
 
-/// The round's [`super::Playable::speed_after`].
+/// The round's [`Game::speed_after`](crate::play::Game::speed_after).
 type Speeds<'a> = &'a dyn Fn(i32) -> Option<u32>;
 
 pub(super) enum Choice {
@@ -25,19 +25,19 @@ enum Item {
 pub(super) struct Pause {
     /// What a round is called.
     round: &'static str,
-    lesson: HowToPlay,
+    help: HowToPlay,
     /// Only the sum is ordered, so a speed that is put back costs no record.
     notches: i32,
     menu: Menu,
 }
 
 impl Pause {
-    pub fn new(round: &'static str, lesson: HowToPlay) -> Self {
-        Self { round, lesson, notches: 0, menu: Menu::default() }
+    pub fn new(round: &'static str, help: HowToPlay) -> Self {
+        Self { round, help, notches: 0, menu: Menu::default() }
     }
 
     fn rows(&self, speeds: Speeds<'_>, cx: &Context) -> Vec<Row<Item>> {
-        let lesson = self.lesson;
+        let help = self.help;
         let players = cx.party.members.iter().map(|member| member.player).collect::<Vec<usize>>();
         let edit = move |cx: &Context| {
             let row = |&player: &usize| {
@@ -46,7 +46,7 @@ impl Pause {
             players.iter().map(row).collect()
         };
         let others = [
-            link_row("How to play", move |_| lesson),
+            link_row("How to play", move |_| help),
             link_row("Steering and buttons", |_| Page::new("Players", edit)),
             setting_row(&EFFECTS_VOLUME, cx),
             setting_row(&FULLSCREEN, cx),

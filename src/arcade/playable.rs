@@ -3,59 +3,93 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use image::RgbImage;
 
-use super::{Contest, Legend};
+use super::Legend;
 use crate::controls::ActionState;
 use crate::gfx::{Canvas, Point};
-use crate::play::{Game, LocalRound, RenderState, Stage};
+use crate::play::{DEFAULT_MATCH_ROUNDS, Game, LocalRound, RenderState, Stage};
 use crate::prefs::{Prefs, Profile, Setting};
 use crate::sim::{Seat, Setup, Sim, Skill};
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, Tip};
 
-pub trait Playable: Game {
+/// An action game that the shared screens can show: its view, its controls and its results.
+pub trait Playable: LevelMenu {
     type View: View<Self>;
 
-    /// What a round is called, in lower case.
-    const ROUND: &'static str;
-    /// The name and the help of playing alone with no bots, if that is a mode of its own.
-    const SOLO: Option<(&'static str, &'static str)>;
-    /// The rules in a few short tips.
-    const HOW_TO_PLAY: &'static [Tip];
-    /// All of the game's settings in the preferences, these two among them.
-    const SETTINGS: &'static [&'static Setting];
-    const BOTS: &'static Setting;
-    /// A choice among [`super::SKILLS`].
-    const SKILL: &'static Setting;
-    /// How long the results stay between the rounds of a match, if they do not wait for a press.
-    const INTERVAL: Option<Duration> = None;
-    /// Whether a local round runs faster once only bots are left in it.
-    const HURRIES: bool = false;
-    /// The bots that are best to watch when nobody plays.
-    const SHOW_SKILL: Skill = Skill::Normal;
-    /// Whether the players are one crew, who play no match against each other.
-    const COOPERATIVE: bool = false;
-    /// The label of the row with which a guest keeps a host's level, if the game has levels.
-    const KEEP: Option<&'static str> = None;
+    const PRESENTATION: &'static Presentation;
 
-    fn input(hand: &ActionState, player: &Profile) -> Self::Input;
-    fn legend(player: &Profile) -> Legend;
+    /// Turns what a player holds into the game's input.
+    fn input(actions: &ActionState, profile: &Profile) -> Self::Input;
+    fn legend(profile: &Profile) -> Legend;
 
     /// Whether players are being reminded of their buttons, in a match's first round.
     fn shows_controls(&self) -> bool {
         self.ticks() == 0
     }
 
-    /// The speed in percent once it has been ordered so many notches faster. `None` if the game takes no such orders.
-    fn speed_after(&self, _notches: i32) -> Option<u32> {
-        None
-    }
+    /// Describes a round that is over, for the results.
+    fn report(&self) -> RoundReport;
 
-    /// The rows that choose what to play, in the line-up and for a room's gamemaster.
+    /// Stores whatever records a local round has set.
+    fn save_records(_round: &LocalRound<Self>, _stage: &Stage<Self>, _cx: &mut Context) -> SavedRecords {
+        SavedRecords::default()
+    }
+}
+
+/// The words and the pacing with which the shared screens present a game.
+pub struct Presentation {
+    /// What a round is called, in lower case.
+    pub round: &'static str,
+    /// The name and the help of playing alone with no bots, if that is a mode of its own.
+    pub solo: Option<(&'static str, &'static str)>,
+    /// The rules in a few short tips.
+    pub tips: &'static [Tip],
+    /// The setting for the number of bots.
+    pub bots: &'static Setting,
+    /// The setting for their skill: a choice among [`super::SKILLS`].
+    pub skill: &'static Setting,
+    /// The setting for the length of a match, if that goes by rounds.
+    pub match_rounds: Option<&'static Setting>,
+    /// The bots that are best to watch when nobody plays.
+    pub demo_skill: Skill,
+    /// How long the results stay between the rounds of a match, if they do not wait for a press.
+    pub results_time: Option<Duration>,
+    /// Whether a local round runs faster once only bots are left in it.
+    pub fast_forwards: bool,
+}
+
+impl Presentation {
+    pub fn match_rounds(&self, prefs: &Prefs) -> u32 {
+        self.match_rounds.map_or(DEFAULT_MATCH_ROUNDS, |setting| prefs.get(setting) as u32)
+    }
+}
+
+/// A game's own account of a finished round.
+pub struct RoundReport {
+    /// The results' headline, if it is not who won.
+    pub headline: Option<String>,
+    /// A few words on how each seat did.
+    pub results: Vec<String>,
+    /// The name of each seat's team. It is empty if the round has no teams.
+    pub teams: Vec<&'static str>,
+}
+
+/// What the results of a local round say and offer about its records.
+#[derive(Default)]
+pub struct SavedRecords {
+    pub notes: Vec<String>,
+    /// Makes the rows that the results' menu gains.
+    pub rows: Option<Box<dyn Fn() -> Vec<Row<RowAction>>>>,
+}
+
+/// The choice of an action game's level and rules, in the line-up and for a room's gamemaster.
+pub trait LevelMenu: Game {
+    /// The rows that choose what to play.
     fn rows(cx: &Context) -> Vec<Row<RowAction>>;
-    /// Changes whenever [`Playable::chosen_stage`] would load another level.
+    /// A key that changes whenever [`LevelMenu::chosen_stage`] would load another level.
     fn choice(prefs: &Prefs) -> String;
     /// What those rows have chosen. It runs beside the loop.
     fn chosen_stage(prefs: &Prefs, disk: &dyn Disk) -> Result<Stage<Self>>;
@@ -69,55 +103,18 @@ pub trait Playable: Game {
     }
 
     /// Applies the preferences that tune the rules. It is cheap, and done before every round.
-    fn tune(_stage: &mut Stage<Self>, _prefs: &Prefs) {}
-
-    /// The stage of the next round of a match.
-    fn following_stage(last: &Stage<Self>, _seed: u64) -> Result<Stage<Self>> {
-        Ok(last.clone())
-    }
-
+    fn tune(stage: &mut Stage<Self>, prefs: &Prefs);
     /// A picture of the stage that fits in `size` pixels. It runs beside the loop.
     fn preview(stage: &Stage<Self>, size: Point) -> RgbImage;
-
     /// The rules in force, as labels and values, for a room's guests.
     fn facts(stage: &Stage<Self>) -> Vec<(&'static str, String)>;
-
-    /// Saves a host's level among the user's own, replacing nothing, and gives the file.
-    fn keep(_stage: &Stage<Self>, _disk: &dyn Disk) -> Result<PathBuf> {
-        bail!("{} has no level to keep", Self::TITLE)
-    }
-
-    fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool;
-    /// A few words on how a seat did, for the results.
-    fn result(&self, seat: Seat) -> String;
-
-    /// The name of a seat's team, if the round has teams.
-    fn team(&self, _seat: Seat) -> Option<&'static str> {
-        None
-    }
-
-    /// The results' headline, if it is not who won.
-    fn headline(&self) -> Option<String> {
-        None
-    }
-
-    /// True for the one step at which a local round is saved, so that it can be left and resumed.
-    fn is_at_checkpoint(&self) -> bool {
-        false
-    }
-
-    /// What else the results of a local round offer.
-    fn result_rows(_round: &LocalRound<Self>) -> Vec<Row<RowAction>> {
-        Vec::new()
-    }
-
-    /// Keeps whatever records a local round has set, and gives lines to say so.
-    fn keep_records(_round: &LocalRound<Self>, _stage: &Stage<Self>, _cx: &mut Context) -> Vec<String> {
-        Vec::new()
-    }
+    /// The label of the row with which a guest saves a host's level, if the stage has one to save.
+    fn save_label(stage: &Stage<Self>) -> Option<&'static str>;
+    /// Saves a host's level among the user's own, replacing nothing, and returns the file.
+    fn save_level(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf>;
 }
 
-/// What a view is to show.
+/// The round that a new view is to show.
 pub struct ViewSetup<'a, S: Sim> {
     pub stage: &'a Stage<S>,
     pub setup: &'a Setup<S>,
@@ -127,10 +124,10 @@ pub struct ViewSetup<'a, S: Sim> {
     pub standings: &'a [u32],
 }
 
-/// A round on the screen. Its camera, sparks and their chance are its own; the rules never see them.
+/// A round on the screen. Its camera, sparks and their random numbers are its own; the rules never see them.
 pub trait View<S: Sim> {
     /// For a round that is under way, [`View::jumped`] follows.
-    fn new(show: &ViewSetup<'_, S>, cx: &mut Context) -> Self;
+    fn new(setup: &ViewSetup<'_, S>, cx: &mut Context) -> Self;
 
     /// Told of each confirmed step once, in order.
     fn stepped(&mut self, sim: &S, events: &[S::Event], cx: &mut Context);
@@ -139,9 +136,9 @@ pub trait View<S: Sim> {
     fn jumped(&mut self, sim: &S);
 
     /// A prediction was `was` and is `now` for the same step. The view glides from one to the other.
-    /// `was` is a stale forecast, good only for where things were.
+    /// `was` is a stale prediction, good only for where things were.
     fn corrected(&mut self, was: &S, now: &S);
 
-    /// Draws on all of the canvas. `passed` is the game time since the last call: none in a pause.
-    fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, S>, passed: Duration, cx: &Context);
+    /// Draws on all of the canvas. `elapsed` is the game time since the last call: none in a pause.
+    fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, S>, elapsed: Duration, cx: &Context);
 }

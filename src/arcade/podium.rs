@@ -1,6 +1,6 @@
 //! The first three of a match, on their steps.
 
-use super::Standing;
+use super::ScoreLine;
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sim::Shape;
 use crate::ui::{badge, colour_of, theme};
@@ -9,7 +9,7 @@ pub const HEIGHT: i32 = 92;
 const METALS: [Colour; 3] = [theme::GOLD, Colour::hex(0xC8_D0E0), Colour::hex(0xD8_8850)];
 
 /// `lines` are best first. Those who tie stand equally high.
-pub fn draw(canvas: &mut Canvas, area: Rect, lines: &[Standing]) {
+pub fn draw(canvas: &mut Canvas, area: Rect, lines: &[ScoreLine]) {
     let steps = area.centred(area.w.min(3 * 140), area.h - 6);
     for x in [steps.x - 30, steps.right() + 30].into_iter().filter(|_| area.w >= steps.w + 110) {
         trophy(canvas, (x, steps.bottom()).into());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Scoreboard;
+use super::{SavedRecords, Scoreboard};
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
 use crate::ui::{Context, KeyHint, Menu, Row, RowAction, theme};
@@ -10,8 +10,8 @@ use crate::ui::{Context, KeyHint, Menu, Row, RowAction, theme};
 /// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
 pub const LINGER: Duration = Duration::from_millis(1300);
 
-pub(super) enum After {
-    MoveOn,
+pub(super) enum ResultsChoice {
+    Continue,
     Watch,
     Save,
     Other(RowAction),
@@ -19,9 +19,10 @@ pub(super) enum After {
 }
 
 pub(super) struct Results {
-    pub table: Scoreboard,
+    pub scoreboard: Scoreboard,
     /// The label of the row that moves on.
-    onwards: String,
+    continue_label: String,
+    records: SavedRecords,
     menu: Menu,
     shown_from: Duration,
     /// When the next round starts by itself. Leaving the first row calls that off.
@@ -30,10 +31,17 @@ pub(super) struct Results {
 
 impl Results {
     /// With an `interval`, they move on once they have been shown for that long.
-    pub fn new(table: Scoreboard, onwards: String, interval: Option<Duration>, cx: &Context) -> Self {
+    pub fn new(
+        mut scoreboard: Scoreboard,
+        mut records: SavedRecords,
+        continue_label: String,
+        interval: Option<Duration>,
+        cx: &Context,
+    ) -> Self {
         let shown_from = cx.now + LINGER;
         let moves_on = interval.map(|interval| shown_from + interval);
-        Self { table, onwards, menu: Menu::default(), shown_from, moves_on }
+        scoreboard.notes = std::mem::take(&mut records.notes);
+        Self { scoreboard, records, continue_label, menu: Menu::default(), shown_from, moves_on }
     }
 
     pub fn are_shown(&self, cx: &Context) -> bool {
@@ -44,28 +52,27 @@ impl Results {
         self.moves_on.is_some_and(|when| cx.now >= when)
     }
 
-    /// `own` are the game's.
-    fn rows(&self, own: Vec<Row<RowAction>>) -> Vec<Row<After>> {
-        let mut rows = vec![Row::new(After::MoveOn, &self.onwards)];
-        rows.extend(own.into_iter().map(|row| row.map(After::Other)));
+    fn rows(&self) -> Vec<Row<ResultsChoice>> {
+        let mut rows = vec![Row::new(ResultsChoice::Continue, &self.continue_label)];
+        rows.extend(self.records.rows.iter().flat_map(|rows| rows()).map(|row| row.map(ResultsChoice::Other)));
         rows.extend([
-            Row::new(After::Watch, "Watch the replay"),
-            Row::new(After::Save, "Save the replay"),
-            Row::new(After::Leave, "Leave"),
+            Row::new(ResultsChoice::Watch, "Watch the replay"),
+            Row::new(ResultsChoice::Save, "Save the replay"),
+            Row::new(ResultsChoice::Leave, "Leave"),
         ]);
         rows
     }
 
-    pub fn press(&mut self, press: &Press, own: Vec<Row<RowAction>>, cx: &mut Context) -> Option<After> {
-        let rows = self.rows(own);
+    pub fn press(&mut self, press: &Press, cx: &mut Context) -> Option<ResultsChoice> {
+        let rows = self.rows();
         let after = match press.nav {
-            Some(Nav::More) => Some(After::Watch),
+            Some(Nav::More) => Some(ResultsChoice::Watch),
             // One press too many must not end a match: Back only points at the way out.
             Some(Nav::Back) if self.menu.cursor != rows.len() - 1 => {
                 self.menu.cursor = rows.len() - 1;
                 None
             }
-            Some(Nav::Back) => Some(After::Leave),
+            Some(Nav::Back) => Some(ResultsChoice::Leave),
             _ => self.menu.press(press, rows, cx).map(|(after, _)| after),
         };
         if after.is_some() || self.menu.cursor != 0 {
@@ -74,9 +81,9 @@ impl Results {
         after
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, own: Vec<Row<RowAction>>, cx: &Context) {
-        let (rows, room) = (self.rows(own), canvas.area().split_bottom(theme::FOOTER).0.inset(0, 4));
-        let menu = self.table.draw(canvas, room, rows.len() as i32 * Menu::ROW);
+    pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
+        let (rows, room) = (self.rows(), canvas.area().split_bottom(theme::FOOTER).0.inset(0, 4));
+        let menu = self.scoreboard.draw(canvas, room, rows.len() as i32 * Menu::ROW);
         self.menu.draw(canvas, menu, &rows);
         let hints = [
             (KeyHint::Text("↑↓"), "move"),

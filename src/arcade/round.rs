@@ -5,24 +5,24 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::pause::{Choice, Pause};
-use super::results::{After, Results};
+use super::results::{Results, ResultsChoice};
 use super::{
-    Contest, LocalInputs, Playable, ReplayViewer, Scoreboard, View, ViewSetup, draw_reminder, how_to_play, save_replay,
-    speed, suspended,
+    LocalInputs, LocalMatch, Playable, ReplayViewer, Scoreboard, View, ViewSetup, draw_reminder, how_to_play,
+    save_replay, speed, suspended,
 };
 use crate::controls::{Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Replay};
 use crate::sim::{Outcome, SimError};
 use crate::sound::effects;
-use crate::ui::{Context, Row, RowAction, Scene, Transition, theme};
+use crate::ui::{Context, Scene, Transition, theme};
 
 const BOTS_INTERVAL: Duration = Duration::from_millis(2500);
 /// A gap this long between frames is no slow PC: the machine slept or the program was stopped.
 const ABSENCE: Duration = Duration::from_secs(2);
 /// Once all the people are out they see why for this long, and then time runs so many times as fast.
-const MOURNING: Duration = Duration::from_millis(1500);
-const HURRY: u32 = 6;
+const FAST_FORWARD_DELAY: Duration = Duration::from_millis(1500);
+const FAST_FORWARD: u32 = 6;
 
 enum Phase {
     Playing,
@@ -30,101 +30,109 @@ enum Phase {
     Over(Results),
 }
 
+/// Where a single round leaves its outcome as it closes.
+pub type OutcomeSlot = Rc<Cell<Option<Outcome>>>;
+
+/// The scene that plays a [`LocalMatch`], with its pause menu and its results.
 pub struct RoundScene<G: Playable> {
-    contest: Contest<G>,
+    local_match: LocalMatch<G>,
     round: LocalRound<G>,
     view: G::View,
-    hands: LocalInputs,
+    inputs: LocalInputs,
     people: usize,
     phase: Phase,
     /// The frame in which play began or resumed. Time before it is not the round's.
     began: Option<Duration>,
     /// Game time since the last draw; frames can be dropped.
-    passed: Duration,
+    elapsed: Duration,
     /// How long only bots have been left.
     watched: Duration,
     /// Where the outcome goes, if this is one round of something else, which shows the results.
-    hands_to: Option<Rc<Cell<Option<Outcome>>>>,
+    report_to: Option<OutcomeSlot>,
 }
 
 impl<G: Playable> RoundScene<G> {
-    pub fn start(mut contest: Contest<G>, cx: &mut Context) -> Result<Self, SimError> {
-        let round = Self::deal(&mut contest, cx)?;
-        Ok(Self::new(contest, round, cx))
+    pub fn start(mut local_match: LocalMatch<G>, cx: &mut Context) -> Result<Self, SimError> {
+        let round = Self::new_round(&mut local_match, cx)?;
+        Ok(Self::new(local_match, round, cx))
     }
 
     /// Goes on with a round that was left at a checkpoint.
-    pub(super) fn take_up(replay: Replay<G>, cx: &mut Context) -> Result<Self, SimError> {
-        let contest = Contest::new(replay.stage(), replay.setup.players.clone(), cx.rng.bits());
-        cx.party.resize(cx.party.members.len().max(contest.people().len()), &cx.controls);
-        let mut round = Self::new(contest, LocalRound::resume(&replay)?, cx);
+    pub(super) fn resume_from(replay: Replay<G>, cx: &mut Context) -> Result<Self, SimError> {
+        let local_match = LocalMatch::new(replay.stage(), replay.setup.players.clone(), cx.rng.bits());
+        cx.party.resize(cx.party.members.len().max(local_match.people().len()), &cx.controls);
+        let mut round = Self::new(local_match, LocalRound::resume(&replay)?, cx);
         round.view.jumped(round.round.sim());
         Ok(round)
     }
 
     /// Makes this a single round, which closes when it is over and leaves its outcome in `slot`.
-    pub fn handing_to(self, slot: Rc<Cell<Option<Outcome>>>) -> Self {
-        Self { hands_to: Some(slot), ..self }
+    pub fn reporting_to(self, slot: OutcomeSlot) -> Self {
+        Self { report_to: Some(slot), ..self }
     }
 
-    fn new(contest: Contest<G>, round: LocalRound<G>, cx: &mut Context) -> Self {
-        let people = contest.people();
-        let (view, hands) = (Self::view(&contest, &round, cx), LocalInputs::new(&people, cx));
-        let (passed, watched) = (Duration::ZERO, Duration::ZERO);
+    fn new(local_match: LocalMatch<G>, round: LocalRound<G>, cx: &mut Context) -> Self {
+        let people = local_match.people();
+        let (view, inputs) = (Self::view(&local_match, &round, cx), LocalInputs::new(&people, cx));
+        let (elapsed, watched) = (Duration::ZERO, Duration::ZERO);
         Self {
-            contest,
+            local_match,
             round,
             view,
-            hands,
+            inputs,
             people: people.len(),
             phase: Phase::Playing,
             began: None,
-            passed,
+            elapsed,
             watched,
-            hands_to: None,
+            report_to: None,
         }
     }
 
-    fn deal(contest: &mut Contest<G>, cx: &mut Context) -> Result<LocalRound<G>, SimError> {
-        let mut setup = contest.setup(&cx.prefs);
-        if !contest.people().is_empty() {
+    fn new_round(local_match: &mut LocalMatch<G>, cx: &mut Context) -> Result<LocalRound<G>, SimError> {
+        let mut setup = local_match.setup(&cx.prefs);
+        if !local_match.people().is_empty() {
             let own = G::own_seed(setup.seed, &*cx.disk).map_err(|error| error.context("This run cannot be ranked"));
             setup.seed = cx.report(own).unwrap_or(setup.seed);
         }
         LocalRound::start(setup)
     }
 
-    fn view(contest: &Contest<G>, round: &LocalRound<G>, cx: &mut Context) -> G::View {
+    fn view(local_match: &LocalMatch<G>, round: &LocalRound<G>, cx: &mut Context) -> G::View {
         let show = ViewSetup {
-            stage: &contest.stage,
+            stage: &local_match.stage,
             setup: round.setup(),
-            local: &contest.people(),
-            standings: &contest.standings,
+            local: &local_match.people(),
+            standings: &local_match.director.points(&local_match.seats()),
         };
         G::View::new(&show, cx)
     }
 
     fn restart(&mut self, cx: &mut Context) -> Transition {
-        let dealt = Self::deal(&mut self.contest, cx);
-        let Some(dealt) = cx.report(dealt) else { return Transition::Pop };
-        (self.view, self.round) = (Self::view(&self.contest, &dealt, cx), dealt);
+        let round = Self::new_round(&mut self.local_match, cx);
+        let Some(round) = cx.report(round) else { return Transition::Pop };
+        self.view = Self::view(&self.local_match, &round, cx);
+        self.round = round;
         self.resume(cx);
         Transition::Stay
     }
 
     fn pause(&mut self) {
-        self.phase = Phase::Paused(Pause::new(G::ROUND, how_to_play::<G>()));
+        self.phase = Phase::Paused(Pause::new(G::PRESENTATION.round, how_to_play::<G>()));
     }
 
     fn change_speed(&mut self, notches: i32) {
         if self.round.sim().speed_after(notches).is_some() {
-            speed::orders(notches).for_each(|order| self.round.command(order));
+            for command in speed::commands(notches) {
+                self.round.command(command);
+            }
         }
     }
 
     fn resume(&mut self, cx: &Context) {
-        (self.phase, self.began) = (Phase::Playing, None);
-        self.hands = LocalInputs::new(&self.contest.people(), cx);
+        self.phase = Phase::Playing;
+        self.began = None;
+        self.inputs = LocalInputs::new(&self.local_match.people(), cx);
     }
 
     fn has_lost_a_pad(&self, cx: &Context) -> bool {
@@ -133,24 +141,27 @@ impl<G: Playable> RoundScene<G> {
 
     fn play(&mut self, cx: &mut Context) {
         if self.people > 0 && (self.has_lost_a_pad(cx) || (cx.delta > ABSENCE && self.began.is_some())) {
-            return self.pause();
+            self.pause();
+            return;
         }
         // The frame that loaded the round may have been long.
         let settled = self.began.replace(cx.now).is_some_and(|before| before < cx.now);
-        let mut passed = if settled { cx.delta.min(ABSENCE) } else { Duration::ZERO };
-        let only_bots = G::HURRIES && self.people > 0 && (0..self.people).all(|seat| self.round.sim().is_out(seat));
-        self.watched = if only_bots { self.watched + passed } else { Duration::ZERO };
-        passed *= if self.watched > MOURNING { HURRY } else { 1 };
-        self.passed += passed;
-        self.hands.notice(cx);
+        let mut elapsed = if settled { cx.delta.min(ABSENCE) } else { Duration::ZERO };
+        let only_bots = G::PRESENTATION.fast_forwards
+            && self.people > 0
+            && (0..self.people).all(|seat| self.round.sim().is_out(seat));
+        self.watched = if only_bots { self.watched + elapsed } else { Duration::ZERO };
+        elapsed *= if self.watched > FAST_FORWARD_DELAY { FAST_FORWARD } else { 1 };
+        self.elapsed += elapsed;
+        self.inputs.update(cx);
         let mut checkpoint = false;
-        self.round.advance(passed, &mut self.hands, |sim, events| {
+        self.round.advance(elapsed, &mut self.inputs, |sim, events| {
             checkpoint |= sim.is_at_checkpoint();
             self.view.stepped(sim, events, cx);
         });
         if checkpoint && self.people > 0 {
             let path = suspended::path(&*cx.disk, G::NAME, self.round.setup().seed);
-            let saved = cx.disk.write(&path, &self.round.replay(&self.contest.stage).to_bytes());
+            let saved = cx.disk.write(&path, &self.round.replay(&self.local_match.stage).to_bytes());
             cx.report(saved);
         }
         if self.round.is_over() {
@@ -160,52 +171,49 @@ impl<G: Playable> RoundScene<G> {
 
     fn finish(&mut self, cx: &mut Context) {
         let Some(outcome) = self.round.sim().outcome() else { return };
-        self.contest.score(&outcome);
-        let mut table =
-            Scoreboard::of_round(self.round.sim(), &outcome, &self.contest.players, &self.contest.standings);
-        table.notes = G::keep_records(&self.round, &self.contest.stage, cx);
+        self.local_match.score(self.round.setup(), &outcome);
+        let LocalMatch { players, director, stage, .. } = &self.local_match;
+        let scoreboard = Scoreboard::of_round(self.round.sim(), &outcome, players, director, &self.local_match.seats());
+        let records = G::save_records(&self.round, stage, cx);
         if self.people > 0 {
             // There is no such file unless the round passed a checkpoint.
             let _ = cx.disk.remove(&suspended::path(&*cx.disk, G::NAME, self.round.setup().seed));
         }
-        let over = self.contest.is_over(&cx.prefs);
+        let over = self.local_match.director.is_over();
         if over {
-            table.conclude("match");
             cx.play(effects::FANFARE);
         }
-        let waits = over || self.contest.is_solo();
-        let interval =
-            if self.people == 0 { G::INTERVAL.or(Some(BOTS_INTERVAL)) } else { G::INTERVAL.filter(|_| !waits) };
-        let onwards = match (self.contest.is_solo(), over) {
+        let waits = over || self.local_match.is_solo();
+        let interval = if self.people == 0 {
+            G::PRESENTATION.results_time.or(Some(BOTS_INTERVAL))
+        } else {
+            G::PRESENTATION.results_time.filter(|_| !waits)
+        };
+        let continue_label = match (self.local_match.is_solo(), over) {
             (true, _) => "Try again".to_owned(),
             (_, true) => "New match".to_owned(),
-            _ => format!("Next {}", G::ROUND),
+            _ => format!("Next {}", G::PRESENTATION.round),
         };
-        self.phase = Phase::Over(Results::new(table, onwards, interval, cx));
+        self.phase = Phase::Over(Results::new(scoreboard, records, continue_label, interval, cx));
     }
 
-    /// What the game adds to the results' menu, if people have played.
-    fn own_rows(round: &LocalRound<G>, people: usize) -> Vec<Row<RowAction>> {
-        if people > 0 { G::result_rows(round) } else { Vec::new() }
-    }
-
-    fn after(&mut self, after: After, cx: &mut Context) -> Transition {
+    fn after(&mut self, after: ResultsChoice, cx: &mut Context) -> Transition {
         match after {
-            After::MoveOn => {
-                let moved = self.contest.move_on(&cx.prefs);
+            ResultsChoice::Continue => {
+                let moved = self.local_match.next_round();
                 cx.report(moved);
                 self.restart(cx)
             }
-            After::Watch => {
-                let watch = ReplayViewer::start(self.round.replay(&self.contest.stage), cx);
+            ResultsChoice::Watch => {
+                let watch = ReplayViewer::start(self.round.replay(&self.local_match.stage), cx);
                 cx.report(watch).map_or(Transition::Stay, Transition::push)
             }
-            After::Save => {
-                save_replay(G::NAME, &self.round.replay(&self.contest.stage).to_bytes(), cx);
+            ResultsChoice::Save => {
+                save_replay(G::NAME, &self.round.replay(&self.local_match.stage).to_bytes(), cx);
                 Transition::Stay
             }
-            After::Other(act) => act(0, cx),
-            After::Leave => Transition::Pop,
+            ResultsChoice::Other(act) => act(0, cx),
+            ResultsChoice::Leave => Transition::Pop,
         }
     }
 }
@@ -225,9 +233,9 @@ impl<G: Playable> Scene for RoundScene<G> {
                 Some((Choice::Other(act), way)) => return act(way, cx),
                 None => {}
             },
-            Phase::Over(results) if !results.are_shown(cx) || self.hands_to.is_some() => {}
+            Phase::Over(results) if !results.are_shown(cx) || self.report_to.is_some() => {}
             Phase::Over(results) => {
-                let after = results.press(press, Self::own_rows(&self.round, self.people), cx);
+                let after = results.press(press, cx);
                 return after.map_or(Transition::Stay, |after| self.after(after, cx));
             }
         }
@@ -238,15 +246,19 @@ impl<G: Playable> Scene for RoundScene<G> {
         match &self.phase {
             Phase::Playing => self.play(cx),
             Phase::Paused(_) => {}
-            Phase::Over(results) if self.hands_to.is_some() && results.are_shown(cx) => {
-                self.hands_to.iter().for_each(|slot| slot.set(self.round.sim().outcome()));
-                results.table.notes.iter().for_each(|note| cx.notify(note));
+            Phase::Over(results) if self.report_to.is_some() && results.are_shown(cx) => {
+                if let Some(slot) = &self.report_to {
+                    slot.set(self.round.sim().outcome());
+                }
+                for note in &results.scoreboard.notes {
+                    cx.notify(note);
+                }
                 return Transition::Pop;
             }
             Phase::Over(results) if results.are_over(cx) => {
-                return self.after(After::MoveOn, cx);
+                return self.after(ResultsChoice::Continue, cx);
             }
-            Phase::Over(_) => self.passed += cx.delta,
+            Phase::Over(_) => self.elapsed += cx.delta,
         }
         Transition::Stay
     }
@@ -256,19 +268,19 @@ impl<G: Playable> Scene for RoundScene<G> {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.view.draw(canvas, &self.round.render_state(), std::mem::take(&mut self.passed), cx);
+        self.view.draw(canvas, &self.round.render_state(), std::mem::take(&mut self.elapsed), cx);
         match &mut self.phase {
-            Phase::Playing if self.people > 0 && self.round.sim().shows_controls() && self.contest.rounds == 0 => {
-                draw_reminder(canvas, G::legend, &self.contest.players[..self.people], cx);
+            Phase::Playing
+                if self.people > 0 && self.round.sim().shows_controls() && self.local_match.rounds_played == 0 =>
+            {
+                draw_reminder(canvas, G::legend, &self.local_match.players[..self.people], cx);
             }
-            Phase::Playing if self.watched > MOURNING => {
+            Phase::Playing if self.watched > FAST_FORWARD_DELAY => {
                 let foot = canvas.area().split_bottom(28).1;
                 theme::banner(canvas, foot, "▶▶ ONLY BOTS ARE LEFT", theme::LABEL.coloured(theme::GOLD));
             }
             Phase::Paused(pause) => pause.draw(canvas, &|notches| self.round.sim().speed_after(notches), cx),
-            Phase::Over(results) if results.are_shown(cx) => {
-                results.draw(canvas, Self::own_rows(&self.round, self.people), cx)
-            }
+            Phase::Over(results) if results.are_shown(cx) => results.draw(canvas, cx),
             Phase::Playing | Phase::Over(_) => {}
         }
     }

@@ -13,7 +13,7 @@ pub fn notches(press: &Press) -> i32 {
     }
 }
 
-pub fn orders(notches: i32) -> impl Iterator<Item = SimCommand> {
+pub fn commands(notches: i32) -> impl Iterator<Item = SimCommand> {
     std::iter::repeat_n(
         if notches < 0 { SimCommand::Slower } else { SimCommand::Faster },
         notches.unsigned_abs() as usize,

@@ -30,16 +30,16 @@ pub fn all(disk: &dyn Disk, game: &str) -> Vec<(SystemTime, PathBuf)> {
 
 pub fn page<G: Playable>(cx: &Context) -> Page {
     let title = |bytes: &[u8]| Ok(Replay::<G>::from_bytes(bytes)?.stage().title);
-    let take_up = |bytes: &[u8], cx: &mut Context| {
-        RoundScene::<G>::take_up(Replay::from_bytes(bytes)?, cx).map(Transition::replace)
+    let resume_from = |bytes: &[u8], cx: &mut Context| {
+        RoundScene::<G>::resume_from(Replay::from_bytes(bytes)?, cx).map(Transition::replace)
     };
-    page_of(G::NAME, title, take_up, cx)
+    page_of(G::NAME, title, resume_from, cx)
 }
 
 fn page_of(
     game: &'static str,
     title: fn(&[u8]) -> Result<String, SimError>,
-    take_up: fn(&[u8], &mut Context) -> Result<Transition, SimError>,
+    resume_from: fn(&[u8], &mut Context) -> Result<Transition, SimError>,
     cx: &Context,
 ) -> Page {
     let describe = |(time, path): (SystemTime, PathBuf)| {
@@ -49,7 +49,7 @@ fn page_of(
     };
     let left = Vec::from_iter(all(&*cx.disk, game).into_iter().take(MAX_LISTED).map(describe));
     let resume = move |path: &Path, cx: &mut Context| {
-        take_up(&read_replay_file(&*cx.disk, path)?, cx).with_context(|| path.display().to_string())
+        resume_from(&read_replay_file(&*cx.disk, path)?, cx).with_context(|| path.display().to_string())
     };
     Page::new("Resume", move |_| {
         let row = |(title, time, path): &(String, String, PathBuf)| {

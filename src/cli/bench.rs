@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
-use crate::app::bench::{Timing, WORKLOADS};
+use crate::app::bench::{self, Timing};
 use crate::app::games;
 use crate::gfx::Renderer;
 use crate::launch::{Launch, print_line};
 use crate::platform::disk::Files;
 use crate::platform::window::Window;
 use crate::prefs::LOW_RESOLUTION;
+use crate::registry::GameEntry;
 use crate::ui::Context;
 
 const BUDGET: Duration = Duration::from_micros(16_667);
@@ -19,8 +20,8 @@ const BUDGET: Duration = Duration::from_micros(16_667);
 #[derive(clap::Args)]
 pub struct Bench {
     /// Only this game's scenes
-    #[arg(value_name = "GAME", value_parser = ["maze", "worms", "qwar", "zappy", "cave"])]
-    game: Option<String>,
+    #[arg(value_name = "GAME", value_parser = super::game_parser(|_| true))]
+    game: Option<&'static GameEntry>,
     /// Open a window, so that sending each frame to the display is timed too
     #[arg(long)]
     present: bool,
@@ -43,13 +44,12 @@ impl Bench {
         let (mut renderer, mut pixels, mut events) =
             (Renderer::default(), vec![0; size.0 as usize * size.1 as usize], Vec::new());
         renderer.set_low_resolution(coarse);
-        for workload in
-            WORKLOADS.iter().filter(|workload| workload.name.starts_with(self.game.as_deref().unwrap_or_default()))
-        {
+        let chosen = crate::games::ALL.iter().filter(|game| self.game.is_none_or(|only| only.name == game.name));
+        for workload in chosen.flat_map(|game| game.workloads) {
             // Each scene has a folder of its own, so that the player's settings and cave play no part.
             let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
             let cx = &mut Context::new(Arc::new(Files::new(Some(folder.path().into()))?), games::settings(), 1);
-            let timing = workload.time(self.frames, cx, |draw| match &mut window {
+            let timing = bench::time(workload, self.frames, cx, |draw| match &mut window {
                 Some(window) => {
                     window.wait(Instant::now(), &mut events);
                     events.clear();

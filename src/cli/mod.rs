@@ -9,25 +9,26 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use anyhow::{Context as _, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::app::{self, Title};
-use crate::games::{cave, maze, qwar, worms, zappy};
+use crate::games;
 use crate::gfx::Point;
 use crate::launch::{FirstScenes, Launch, Scenes, WindowOptions, parse_size, print_error};
 use crate::platform::disk::Files;
+use crate::registry::GameEntry;
 
-/// A retro arcade for modest PCs. With no command it opens the menu.
+const ABOUT: &str = "A retro arcade for modest PCs. With no command it opens the menu";
+
 #[derive(Parser)]
 #[command(name = "coinbox", version)]
-struct Line {
+struct Options {
     /// A maze picture to race at once
     picture: Option<PathBuf>,
     #[command(flatten)]
     everywhere: Everywhere,
-    #[command(subcommand)]
-    command: Option<Command>,
 }
 
 #[derive(Args)]
@@ -52,22 +53,7 @@ struct Everywhere {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Maze Race
-    #[command(subcommand)]
-    Maze(maze::cli::Command),
-    /// Worm Race
-    #[command(subcommand)]
-    Worms(worms::cli::Command),
-    /// Q War
-    #[command(subcommand)]
-    Qwar(qwar::cli::Command),
-    /// Zappy
-    #[command(subcommand)]
-    Zappy(zappy::cli::Command),
-    /// The Red Thread cave
-    #[command(subcommand)]
-    Cave(cave::cli::Command),
-    /// Play one round with the best bots, with no window and at full speed
+    /// Play one round of bots, with no window and at full speed
     Simulate(simulate::Simulate),
     /// Watch a replay, or check it
     Replay(replay::Replay),
@@ -87,13 +73,18 @@ fn open_window(launch: &Launch, first: FirstScenes<'_>) -> Result<()> {
     })
 }
 
-/// The whole command line, for manual pages and completions.
+/// The whole command line, for manual pages and completions. The games' commands come first.
 pub fn command() -> clap::Command {
-    <Line as clap::CommandFactory>::command()
+    let games = games::ALL.iter().map(|game| {
+        let command = (game.commands.augment)(clap::Command::new(game.name));
+        command.about(game.title).long_about(None).subcommand_required(true).arg_required_else_help(true)
+    });
+    Command::augment_subcommands(Options::command().subcommands(games)).about(ABOUT)
 }
 
+/// Runs the program's command line.
 pub fn run() -> ExitCode {
-    match dispatch(Line::parse()) {
+    match dispatch(&command().get_matches()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             print_error(error);
@@ -102,31 +93,41 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(line: Line) -> Result<()> {
-    let Everywhere { data_dir, window: size, fullscreen, mute, whole_frames } = line.everywhere;
+fn dispatch(matches: &ArgMatches) -> Result<()> {
+    let Options { picture, everywhere } = Options::from_arg_matches(matches)?;
+    let Everywhere { data_dir, window: size, fullscreen, mute, whole_frames } = everywhere;
     let launch = Launch {
         disk: Arc::new(Files::new(data_dir)?),
         window: WindowOptions { size, fullscreen, mute, whole_frames },
         open_window,
     };
     crate::platform::diagnostics::install_panic_hook(Arc::clone(&launch.disk));
-    match (line.command, line.picture) {
+    match (matches.subcommand(), picture) {
         (None, None) => launch.show(|_| Ok(Vec::new())),
-        (None, Some(picture)) => maze::cli::race_picture(&picture, &launch),
-        (Some(_), Some(picture)) => {
-            let message = format!("unexpected {:?} before the command", picture.display());
+        (None, Some(file)) => {
+            let open_file = games::ALL.iter().find_map(|game| game.hooks.open_file);
+            open_file.context("no game opens files")?(&file, &launch)
+        }
+        (Some(_), Some(file)) => {
+            let message = format!("unexpected {:?} before the command", file.display());
             command().error(clap::error::ErrorKind::UnknownArgument, message).exit()
         }
-        (Some(Command::Maze(command)), _) => command.run(&launch),
-        (Some(Command::Worms(command)), _) => command.run(&launch),
-        (Some(Command::Qwar(command)), _) => command.run(&launch),
-        (Some(Command::Zappy(command)), _) => command.run(&launch),
-        (Some(Command::Cave(command)), _) => command.run(&launch),
-        (Some(Command::Bench(command)), _) => command.run(&launch),
-        (Some(Command::Simulate(command)), _) => command.run(&launch),
-        (Some(Command::Replay(command)), _) => command.run(&launch),
-        (Some(Command::Rooms(command)), _) => command.run(&launch),
+        (Some((name, arguments)), None) => match app::games::named(name) {
+            Some(game) => (game.commands.run)(arguments, &launch),
+            None => match Command::from_arg_matches(matches)? {
+                Command::Simulate(command) => command.run(&launch),
+                Command::Replay(command) => command.run(&launch),
+                Command::Bench(command) => command.run(&launch),
+                Command::Rooms(command) => command.run(&launch),
+            },
+        },
     }
+}
+
+/// Parses the name of a game for which `is_wanted` is true.
+fn game_parser(is_wanted: fn(&GameEntry) -> bool) -> impl TypedValueParser<Value = &'static GameEntry> {
+    let names = games::ALL.iter().filter(|game| is_wanted(game)).map(|game| game.name);
+    PossibleValuesParser::new(names).try_map(|name| app::games::named(&name).ok_or("there is no such game"))
 }
 
 fn window_size(text: &str) -> Result<Point, &'static str> {

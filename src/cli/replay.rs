@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::simulate::report;
-use crate::app::games::GameId;
-use crate::arcade::{Playable, ReplayViewer};
-use crate::games::qwar::Campaign;
-use crate::games::qwar::scores::Entry;
+use crate::app::games::of_replay;
+use crate::games;
 use crate::launch::Launch;
-use crate::play::{self, Summary, read_replay_file};
-use crate::with_game;
+use crate::play::read_replay_file;
 
+/// The arguments of `coinbox replay`.
 #[derive(clap::Args)]
 pub struct Replay {
     replay: PathBuf,
@@ -26,24 +24,15 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let bytes = read_replay_file(&*launch.disk, &self.replay)?;
         let name = || self.replay.display().to_string();
-        // A Q War score holds its replay.
-        if Entry::is_one(&bytes) {
-            let entry =
-                Entry::from_bytes(bytes).and_then(|entry| entry.check().and(entry.replay())).with_context(name)?;
-            return self.open::<Campaign>(&entry.to_bytes(), launch);
-        }
-        let game = GameId::of_replay(&bytes).with_context(name)?;
-        with_game!(game, G => self.open::<G>(&bytes, launch))
-    }
-
-    fn open<G: Playable>(&self, bytes: &[u8], launch: &Launch) -> Result<()> {
-        let name = || self.replay.display().to_string();
-        let replay = play::Replay::<G>::from_bytes(bytes).with_context(name)?;
-        match self.verify {
-            true => report(&Summary::of(&replay.verify().with_context(name)?), self.json),
-            false => launch.show(|cx| Ok(vec![Box::new(ReplayViewer::start(replay, cx).with_context(name)?)])),
+        let file = read_replay_file(&*launch.disk, &self.replay)?;
+        let embedded = games::ALL.iter().find_map(|game| game.hooks.embedded_replay?(&file));
+        let replay = embedded.unwrap_or(Ok(file)).with_context(name)?;
+        let game = of_replay(&replay).with_context(name)?;
+        if self.verify {
+            report(game.verify_replay(&replay).with_context(name)?, self.json)
+        } else {
+            launch.show(|cx| Ok(vec![game.watch_replay(&replay, cx).with_context(name)?]))
         }
     }
 }

@@ -2,22 +2,27 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result};
+use serde_json::json;
 
-use crate::app::games::GameId;
-use crate::launch::{Launch, print_error, print_line};
-use crate::play::{Game, LocalRound, Summary, add_bots};
+use super::game_parser;
+use crate::launch::{Launch, print_line};
+use crate::registry::{GameEntry, RunResult, Simulation};
 use crate::sim::Skill;
-use crate::with_game;
 
+/// The arguments of `coinbox simulate`.
 #[derive(clap::Args)]
 pub struct Simulate {
-    game: GameId,
+    #[arg(value_parser = game_parser(|game| game.action.is_some()))]
+    game: &'static GameEntry,
     /// The game's maze picture, settings file or map
     file: Option<PathBuf>,
     /// How many bots play
     #[arg(long, value_name = "N")]
     bots: u8,
+    /// How well they play
+    #[arg(long, default_value = "hard")]
+    skill: Skill,
     /// The same seed gives the same round; with none, a Q War run is your own and can be sent to a board
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -31,41 +36,31 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        with_game!(self.game, G => self.play::<G>(launch))
-    }
-
-    fn play<G: Game>(self, launch: &Launch) -> Result<()> {
-        ensure!(
-            (1..=G::MAX_SEATS).contains(&self.bots.into()),
-            "{} takes 1 to {} bots, not {}",
-            G::TITLE,
-            G::MAX_SEATS,
-            self.bots
-        );
-        G::settings_errors(&*launch.disk).into_iter().for_each(print_error);
-        let stage = G::stage(&*launch.disk, self.file.as_deref(), self.seed.unwrap_or(0))?;
-        let own_seed =
-            || G::own_seed(0, &*launch.disk).map_err(|cause| print_error(cause.context("this run cannot be ranked")));
-        let seed = self.seed.or_else(|| own_seed().ok()).unwrap_or(0);
-        let mut players = Vec::new();
-        add_bots(&mut players, self.bots.into(), Skill::Hard);
-        let mut round = LocalRound::start(stage.setup(players, seed, 0))?;
-        round.run_to_end();
-        if let Some(path) = &self.record {
-            launch.disk.write(path, &round.replay(&stage).to_bytes())?;
-        }
-        report(&Summary::of(round.sim()), self.json)
+        let game = self.game.action.context("that game has no bots")?;
+        let simulation = Simulation {
+            file: self.file,
+            bots: self.bots.into(),
+            skill: self.skill,
+            seed: self.seed,
+            record: self.record,
+        };
+        report(game.simulate(&simulation, &*launch.disk)?, self.json)
     }
 }
 
-/// The checksum is text, since many readers of JSON round a 64-bit number.
-pub(super) fn report(summary: &Summary, json: bool) -> Result<()> {
-    let (ticks, checksum, finished) = (summary.ticks, format!("{:016x}", summary.checksum), summary.finished());
-    match json {
-        true => print_line(serde_json::json!({ "ticks": ticks, "checksum": checksum, "finished": finished })),
-        false => print_line(format_args!(
-            "{} after {ticks} ticks, checksum {checksum}",
-            if finished { "Finished" } else { "Given up" }
-        )),
+/// Prints a result. The checksum is text, since many readers of JSON round a 64-bit number.
+pub(super) fn report(RunResult { summary, json_fields }: RunResult, json: bool) -> Result<()> {
+    let checksum = format!("{:016x}", summary.checksum);
+    if !json {
+        let ending = if summary.finished() { "Finished" } else { "Given up" };
+        return print_line(format_args!("{ending} after {} ticks, checksum {checksum}", summary.ticks));
     }
+    let placings = summary.outcome.iter().flat_map(|outcome| &outcome.placings);
+    let places: Vec<u8> = placings.map(|placing| placing.place).collect();
+    let mut object =
+        json!({ "ticks": summary.ticks, "checksum": checksum, "finished": summary.finished(), "places": places });
+    for (name, value) in json_fields {
+        object[name] = value;
+    }
+    print_line(object)
 }

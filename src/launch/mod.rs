@@ -3,12 +3,13 @@
 mod output;
 mod play;
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
 use crate::gfx::Point;
-use crate::net::random_bytes;
+use crate::net::{Code, random_bytes};
 use crate::store::Disk;
 use crate::ui::{Context, Scene};
 pub use output::{Printer, print_error, print_line, print_status};
@@ -27,6 +28,27 @@ pub struct WindowOptions {
     pub fullscreen: bool,
     pub mute: bool,
     pub whole_frames: bool,
+}
+
+/// How a room, or a game's own peer service, is to be opened.
+#[derive(Clone, Default)]
+pub struct HostOptions {
+    pub bind: Option<IpAddr>,
+    pub port: u16,
+    /// One is made up if there is none, unless the room is open.
+    pub code: Option<Code>,
+    /// Whether anyone may enter.
+    pub open: bool,
+    pub upnp: bool,
+    pub headless: bool,
+    pub json: bool,
+}
+
+impl HostOptions {
+    /// The code that lets friends in, if there is to be one.
+    pub fn choose_code(&self) -> Option<Code> {
+        self.code.clone().or_else(|| (!self.open).then(Code::generate))
+    }
 }
 
 /// The environment in which a subcommand runs.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{Launch, Scenes};
-use crate::arcade::{Contest, Lineup, Playable, RoundScene, skill_of};
+use crate::arcade::{Lineup, LocalMatch, Playable, RoundScene, skill_of};
 use crate::controls::MAX_LOCAL_PLAYERS;
 use crate::play::add_bots;
 use crate::prefs::PLAYERS;
@@ -42,7 +42,7 @@ impl Play {
     pub fn scenes<G: Playable>(&self, cx: &mut Context) -> Result<Scenes> {
         let stage = G::named_stage(self.file.as_deref(), self.seed, cx)?;
         let people = self.players.map_or((cx.prefs.get(&PLAYERS) as usize).min(G::MAX_SEATS), usize::from);
-        let default_bots = (cx.prefs.get(G::BOTS) as usize).max(if people == 0 { 2 } else { 0 });
+        let default_bots = (cx.prefs.get(G::PRESENTATION.bots) as usize).max(if people == 0 { 2 } else { 0 });
         let bots = self.bots.map_or(default_bots.min(G::MAX_SEATS.saturating_sub(people)), usize::from);
         ensure!(
             (1..=G::MAX_SEATS).contains(&(people + bots)),
@@ -56,9 +56,13 @@ impl Play {
         add_bots(
             &mut players,
             bots,
-            self.skill.unwrap_or(if people == 0 { G::SHOW_SKILL } else { skill_of(G::SKILL, &cx.prefs) }),
+            self.skill.unwrap_or(if people == 0 {
+                G::PRESENTATION.demo_skill
+            } else {
+                skill_of(G::PRESENTATION.skill, &cx.prefs)
+            }),
         );
-        let contest = Contest::new(stage, players, self.seed.unwrap_or_else(|| cx.rng.bits()));
-        Ok(vec![Box::new(Lineup::<G>::new(cx)), Box::new(RoundScene::start(contest, cx)?)])
+        let local_match = LocalMatch::new(stage, players, self.seed.unwrap_or_else(|| cx.rng.bits()));
+        Ok(vec![Box::new(Lineup::<G>::new(cx)), Box::new(RoundScene::start(local_match, cx)?)])
     }
 }

@@ -1,15 +1,15 @@
 //! Peer-to-peer rooms: bytes and time in, bytes out. `docs/protocol.md` describes what is sent.
 //!
 //! [`transport`] is the encrypted transport, and can be used alone. A [`Room`] runs over it, and plays
-//! [`Round`]s of whatever [`Table`] its gamemaster lays.
+//! [`Round`]s of whatever [`Level`] its gamemaster sets.
 
 mod bytes;
 pub mod discovery;
+mod level;
 mod rate_limit;
 mod rollback;
 mod room;
 mod rpc;
-mod table;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -17,11 +17,11 @@ pub mod transport;
 mod words;
 
 pub use bytes::random_bytes;
+pub use level::{DynLevel, Frontend, Level, LevelInfo};
 pub use rate_limit::{RateLimiter, rate_limit_key};
-pub use rollback::{AnyRound, Chair, Onlooker, Round};
+pub use rollback::{DynRound, Round, RoundObserver, RoundRole, SeatAssignment};
 pub use room::*;
 pub use rpc::{RpcClient, RpcConnection};
-pub use table::{Kind, Laid, Offer, Table};
 pub use text::Text;
 pub use words::Code;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::MatchProgress;
 use crate::sim::{Bot, PlayerInfo, Setup, Sim};
 use crate::store::Disk;
 
@@ -13,11 +14,34 @@ use crate::store::Disk;
 pub trait Game: Sim {
     /// The game's name for people.
     const TITLE: &'static str;
+    /// Whether the players are one crew, who play no match against each other.
+    const COOPERATIVE: bool = false;
     type Bot: Bot<Self>;
 
     /// What to play when the command line names `file`, or nothing. The same seed gives the same
     /// stage. An error names the file and the cause.
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>>;
+
+    /// The stage of the next round of a match.
+    fn following_stage(last: &Stage<Self>, _seed: u64) -> Result<Stage<Self>> {
+        Ok(last.clone())
+    }
+
+    /// Whether the round of `setup`, which has just been scored, ends its match.
+    fn is_match_over(_setup: &Setup<Self>, progress: &MatchProgress<'_>) -> bool {
+        progress.rounds_scored >= progress.match_rounds
+    }
+
+    /// The speed in percent after so many [`SimCommand::Faster`](crate::sim::SimCommand::Faster), or
+    /// `Slower` if `notches` is negative. `None` if the game ignores those commands.
+    fn speed_after(&self, _notches: i32) -> Option<u32> {
+        None
+    }
+
+    /// Whether this is a step at which the round is saved, so that it can be left and resumed.
+    fn is_at_checkpoint(&self) -> bool {
+        false
+    }
 
     /// What is wrong in the user's own settings for this game, which [`Game::stage`] goes on without.
     fn settings_errors(_disk: &dyn Disk) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! What drives a `Sim`: local play, replays and prediction. Nothing here knows of a screen.
 
+mod director;
 mod game;
 mod local;
 mod playback;
@@ -8,6 +9,7 @@ mod replay;
 mod roster;
 mod timing;
 
+pub use director::{CupLeg, DEFAULT_MATCH_ROUNDS, MatchDirector, MatchProgress, NextStage, Score};
 pub use game::{Game, SourceImage, Stage};
 pub use local::{InputSource, LocalRound};
 pub use playback::Playback;

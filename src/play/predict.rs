@@ -11,7 +11,7 @@ pub struct Prediction<S: Sim> {
     /// One step past `from`. While `from` is made anew, this holds its last guess.
     to: S,
     turn: Turn<S::Input>,
-    unheard: Vec<S::Event>,
+    discarded_events: Vec<S::Event>,
 }
 
 impl<S: Sim> Prediction<S> {
@@ -21,7 +21,7 @@ impl<S: Sim> Prediction<S> {
             step,
             to: confirmed.predict_copy(),
             turn: Turn::idle(seats),
-            unheard: Vec::new(),
+            discarded_events: Vec::new(),
         }
     }
 
@@ -29,32 +29,37 @@ impl<S: Sim> Prediction<S> {
         &self.from
     }
 
-    /// Goes on until `step` steps are taken. `guess` fills in each seat's input for a step.
-    pub fn run_to(&mut self, step: Tick, guess: impl Fn(Tick, &mut [S::Input])) {
+    /// Goes on until `step` steps are taken. `predict` fills in each seat's input for a step.
+    pub fn run_to(&mut self, step: Tick, predict: impl Fn(Tick, &mut [S::Input])) {
         while self.step < step {
-            guess(self.step, &mut self.turn.inputs);
-            self.from.step(&self.turn, &mut self.unheard);
-            self.unheard.clear();
+            predict(self.step, &mut self.turn.inputs);
+            self.from.step(&self.turn, &mut self.discarded_events);
+            self.discarded_events.clear();
             self.step += 1;
         }
     }
 
     /// Starts again from `confirmed`, which has taken `step` steps, and comes back to where it was.
     /// Gives the old and the new guess at that step, unless `confirmed` is already past it.
-    pub fn redo(&mut self, confirmed: &S, step: Tick, guess: impl Fn(Tick, &mut [S::Input])) -> Option<(&S, &S)> {
+    pub fn roll_back(
+        &mut self,
+        confirmed: &S,
+        step: Tick,
+        predict: impl Fn(Tick, &mut [S::Input]),
+    ) -> Option<(&S, &S)> {
         std::mem::swap(&mut self.from, &mut self.to);
         confirmed.predict_into(&mut self.from);
         let reached = std::mem::replace(&mut self.step, step);
-        self.run_to(reached, guess);
+        self.run_to(reached, predict);
         (reached >= step).then_some((&self.to, &self.from))
     }
 
     /// Forecasts one step more, without taking it.
-    pub fn peek(&mut self, guess: impl FnOnce(Tick, &mut [S::Input])) {
-        guess(self.step, &mut self.turn.inputs);
+    pub fn peek(&mut self, predict: impl FnOnce(Tick, &mut [S::Input])) {
+        predict(self.step, &mut self.turn.inputs);
         self.from.predict_into(&mut self.to);
-        self.to.step(&self.turn, &mut self.unheard);
-        self.unheard.clear();
+        self.to.step(&self.turn, &mut self.discarded_events);
+        self.discarded_events.clear();
     }
 
     pub fn render_state<'a>(&'a self, confirmed: &'a S, blend: f32) -> RenderState<'a, S> {

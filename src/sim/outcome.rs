@@ -32,6 +32,11 @@ impl Outcome {
         self
     }
 
+    /// Whether the round adds to a match. One that was given up before anybody scored does not.
+    pub fn counts(&self) -> bool {
+        self.finished || self.placings.iter().any(|placing| placing.points > 0)
+    }
+
     /// More than one seat wins in a team, in co-op or in a dead heat.
     pub fn winners(&self) -> impl Iterator<Item = Seat> {
         (0..self.placings.len()).filter(|&seat| self.placings[seat].won)

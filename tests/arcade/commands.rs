@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::Command;
-use coinbox::app::games::GameId;
+use coinbox::app::games::action_games;
 use coinbox::games::maze::Race;
 use coinbox::play::{Playback, Replay};
 use coinbox::sim::Sim;
@@ -28,7 +28,7 @@ pub fn coinbox(home: &Path, arguments: &str) -> (i32, String, String) {
 #[test]
 fn a_simulation_repeats_and_its_replay_verifies_to_the_same_result() {
     let home = tempfile::tempdir().unwrap();
-    for game in GameId::ALL {
+    for game in action_games() {
         let simulate =
             |seed| coinbox(home.path(), &format!("simulate {} --bots 2 --seed {seed} --record r --json", game.name()));
         let (other, first) = (simulate(6), simulate(5));
@@ -43,7 +43,7 @@ fn every_stored_replay_still_verifies() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replays");
     let names =
         Vec::from_iter(fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()));
-    assert!(GameId::ALL.iter().all(|game| names.iter().any(|name| name.starts_with(game.name()))));
+    assert!(action_games().all(|game| names.iter().any(|name| name.starts_with(game.name()))));
     for name in names.iter().filter(|name| name.ends_with(".replay")) {
         assert_eq!(coinbox(&folder, &format!("replay {name} --verify")).0, 0, "{name}");
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those before it.
-const ENGINE: [&str; 15] = [
+const ENGINE: [&str; 16] = [
     "job",
     "sim",
     "store",
@@ -20,6 +20,7 @@ const ENGINE: [&str; 15] = [
     "arcade",
     "platform",
     "launch",
+    "registry",
 ];
 const IO: [&str; 5] = ["std::fs", "UdpSocket", "TcpStream", "TcpListener", "std::process::Command"];
 
@@ -33,15 +34,20 @@ fn errors(path: &str, code: &str) -> Vec<String> {
         (Vec::from_iter(path.split('/')), |name: &str| ENGINE.iter().position(|&module| module == name));
     let word =
         |text: &str| String::from_iter(text.chars().take_while(|&letter| letter.is_alphanumeric() || letter == '_'));
+    let is_in_a_game = |name: &str| coinbox::games::ALL.iter().any(|game| game.name == name);
+    let does_io = parts[0] == "games" && parts.get(2).is_some_and(|part| ["server", "cli", "cli.rs"].contains(part));
     let allowed = |import: &str| match (parts[0], word(import).as_str()) {
+        ("app" | "cli", "games") => !is_in_a_game(&word(import.strip_prefix("games::").unwrap_or_default())),
         ("app" | "cli" | "main.rs" | "lib.rs", _) => true,
         ("games", "games") => word(&import["games::".len()..]) == parts[1],
-        ("games", module) => module != "platform" && rank(module).is_some(),
+        ("games", module) => (module != "platform" || does_io) && rank(module).is_some(),
         (own, module) => rank(module).is_some() && rank(module) <= rank(own),
     };
     let imports =
         code.split("crate::").skip(1).filter(|import| !allowed(import)).map(|import| import.lines().next().unwrap());
-    let io = IO.into_iter().filter(|name| code.contains(name) && !matches!(parts[0], "platform" | "cli" | "app"));
+    let io = IO
+        .into_iter()
+        .filter(|name| code.contains(name) && !does_io && !matches!(parts[0], "platform" | "cli" | "app"));
     imports.chain(io).map(|what| format!("{path}: {what}")).collect()
 }
 
@@ -61,6 +67,8 @@ fn the_rule_catches_each_kind_of_breach() {
     for (path, code) in [
         ("games/maze/race.rs", "use crate::games::worms::Worm;"),
         ("games/maze/race.rs", "use crate::platform::disk;"),
+        ("games/maze/cli/mod.rs", "use crate::app::Title;"),
+        ("app/title.rs", "use crate::games::maze::Race;"),
         ("gfx/canvas.rs", "use crate::ui::theme;"),
         ("platform/pads.rs", "use crate::games::maze;"),
         ("net/mod.rs", "use std::fs;"),

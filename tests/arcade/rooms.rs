@@ -4,10 +4,10 @@ use std::net::{Ipv4Addr, UdpSocket};
 
 use crate::desktop::{Cabinet, Desktop, corner_maze, wait_for};
 use coinbox::app::Title;
-use coinbox::app::games::GameId;
-use coinbox::app::rooms::{Hosting, Visit};
+use coinbox::app::rooms::{JoinAttempt, open_screen};
 use coinbox::controls::PadButton::{A, B, Down, Right, Start, Up, Y};
 use coinbox::controls::{Event, Key};
+use coinbox::launch::HostOptions;
 use coinbox::ui::{Scene, SceneStack};
 
 fn free_port() -> u16 {
@@ -56,11 +56,11 @@ impl Pair {
         let maze = pair.0[HOST].data.path().join("corner.png");
         corner_maze().save(&maze).unwrap();
         let cx = &mut pair.0[HOST].cx;
-        let hosting = Hosting { bind: Some(Ipv4Addr::LOCALHOST.into()), port, open: true, ..Hosting::usual(cx) };
-        let room = coinbox::with_game!(GameId::Maze, G => {
-            hosting.open(<G as coinbox::arcade::Playable>::named_stage(Some(&maze), None, cx).unwrap(), cx).unwrap()
-        });
-        let visit = Visit { address: format!("127.0.0.1:{port}"), code: None, watching: false };
+        let options =
+            HostOptions { bind: Some(Ipv4Addr::LOCALHOST.into()), port, open: true, ..HostOptions::default() };
+        let game = coinbox::games::maze::ENTRY.action.unwrap();
+        let room = open_screen(&options, game, game.named_level(Some(&maze), cx).unwrap(), 0, cx).unwrap();
+        let visit = JoinAttempt { address: format!("127.0.0.1:{port}"), code: None, watching: false };
         pair.0[GUEST].plug(0);
         pair.0[GUEST].pad(0, &[Up]);
         for (cabinet, scene) in pair.0.iter_mut().zip([room, Box::new(visit.begin()) as Box<dyn Scene>]) {
@@ -177,4 +177,16 @@ fn a_cup_in_a_room_goes_from_a_maze_to_worms_and_ends() {
     pair.click(&["to the lobby"]);
     pair.expect(HOST, "2/2");
     pair.expect(HOST, "Worm Race");
+}
+
+#[test]
+fn a_page_that_plays_over_a_room_is_drawn_in_every_frame() {
+    let mut pair = Pair::new();
+    pair.click(&["Level and rules", "Maze"]);
+    pair.0[HOST].keys(&[Key::Tab]);
+    pair.expect(HOST, "Test drive");
+    assert!(pair.0[HOST].stack.can_skip_draw(&pair.0[HOST].cx));
+    pair.0[HOST].keys(&[Key::Enter]);
+    pair.expect(HOST, "brake");
+    assert!(!pair.0[HOST].stack.can_skip_draw(&pair.0[HOST].cx));
 }

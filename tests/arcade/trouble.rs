@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use coinbox::app::rooms::Visit;
+use coinbox::app::rooms::JoinAttempt;
 use coinbox::games::qwar::Campaign;
 use coinbox::play::Replay;
 use coinbox::ui::SceneStack;
@@ -81,8 +81,10 @@ fn a_room_is_added_to_the_sample_of_recent_ones_and_never_to_a_spoiled_list() {
     let (_host, address) = host(home.path());
     for bytes in SPOILINGS.map(|how| how("rooms.json".as_ref(), good)).into_iter().chain([good.into()]) {
         let mut cabinet = Cabinet::new("");
-        let (path, visit) =
-            (cabinet.data.path().join("rooms.json"), Visit { address: address.clone(), code: None, watching: false });
+        let (path, visit) = (
+            cabinet.data.path().join("rooms.json"),
+            JoinAttempt { address: address.clone(), code: None, watching: false },
+        );
         fs::write(&path, &bytes).unwrap();
         cabinet.stack = SceneStack::new(vec![Box::new(visit.begin())], &mut cabinet.cx);
         let is_named = eventually("the room", || {

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use coinbox::app::Title;
-use coinbox::app::rooms::Visit;
+use coinbox::app::rooms::JoinAttempt;
 use coinbox::controls::{Event, Key, PadButton};
 use coinbox::games::cave::screens::Terminal;
 use coinbox::ui::{Scene, SceneStack};
@@ -72,7 +72,7 @@ fn join_finds_a_hosted_cave_and_needs_its_code() {
     let opened = BufReader::new(host.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let address = format!("127.0.0.1:{}", serde_json::from_str::<serde_json::Value>(&opened).unwrap()["port"]);
     let mut cabinet = Cabinet::new("");
-    open(&mut cabinet, Visit { address, code: None, watching: false }.begin());
+    open(&mut cabinet, JoinAttempt { address, code: None, watching: false }.begin());
     for (words, answer) in [("has a code", "plum-fox"), ("create NAME", "create Bob secret"), ("The Mill Yard", "")] {
         let look = || {
             cabinet.frame();

@@ -4,6 +4,9 @@
 #![allow(unexpected_cfgs)]
 
 mod cave;
+#[allow(dead_code)]
+#[path = "../net/frontend.rs"]
+mod frontend;
 mod kit;
 mod rooms;
 mod rounds;
@@ -11,6 +14,9 @@ mod scores;
 #[cfg(fuzzing)]
 mod search;
 mod texts;
+#[allow(dead_code)]
+#[path = "../net/toy.rs"]
+mod toy;
 mod zappy;
 
 use std::fs;

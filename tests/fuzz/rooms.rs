@@ -10,6 +10,7 @@ use coinbox::net::*;
 use coinbox::play::add_bots;
 use coinbox::sim::Skill;
 
+use crate::frontend::{Room, Typed, packed};
 use crate::kit::{disk, folded, joined, messages, unfolded};
 use crate::rounds::Small;
 
@@ -18,7 +19,7 @@ const FRAME: Duration = Duration::from_millis(100);
 const MAX_FRAMES: usize = 150;
 const HOST: usize = 0;
 const GUEST: usize = 1;
-/// `Wish::Repair`, which draws a saved state from the host.
+/// `ClientMessage::Repair`, which draws a saved state from the host.
 const REPAIR: &[u8] = &[7];
 
 fn address() -> SocketAddr {
@@ -26,25 +27,24 @@ fn address() -> SocketAddr {
 }
 
 fn rooms<G: Small>(now: Instant) -> [Room; 2] {
-    let (mut players, kinds) = (Vec::new(), vec![Kind::of::<G>()]);
+    let mut players = Vec::new();
     add_bots(&mut players, 1, Skill::Dummy);
-    let party = Party { players, watching: false, always_ready: true };
-    let opening = Opening {
+    let party = PartyInfo { players, watching: false, always_ready: true };
+    let auto_start = Some(AutoStart { start_at: 1, rounds: None });
+    let host = HostConfig {
         party: party.clone(),
-        table: Laid::table(G::stages()[0].clone()).unwrap(),
         code: None,
         admission: Admission::Open,
-        plan: Some(Plan { start_at: 1, rounds: None }),
-        passes_on: true,
-        kinds: kinds.clone(),
+        auto_start,
+        migrates: true,
         seed: 1,
     };
-    let (addresses, own_addresses, sort) = (vec![address()], Vec::new(), Sort::People);
-    let joining = Joining { addresses, own_addresses, code: None, party, sort, kinds, keepsake: [0; 32], seed: 2 };
-    [Room::open(now, opening), Room::join(now, joining)]
+    let (addresses, own_addresses, kind) = (vec![address()], Vec::new(), MemberKind::People);
+    let guest = JoinConfig { addresses, own_addresses, code: None, party, kind, reconnect_secret: [0; 32], seed: 2 };
+    [Room::open(now, host, packed(G::stages()[0].clone())), Room::join(now, guest)]
 }
 
-/// A message's first byte: whom it is for, whether it is loose, and how many frames pass before it.
+/// A message's first byte: whom it is for, whether it is unreliable, and how many frames pass before it.
 fn label(to: usize, is_loose: bool, frames: u8) -> u8 {
     to as u8 | u8::from(is_loose) << 1 | frames << 2
 }
@@ -75,13 +75,13 @@ impl Between {
         for (end, (room, (link, peer))) in self.rooms.iter_mut().zip(&mut self.links).enumerate() {
             link.flush(now);
             while let Some((_, datagram)) = link.poll_transmit() {
-                room.receive(now, address(), &datagram);
+                room.handle_datagram(now, address(), &datagram);
                 self.datagrams.extend(peer.is_none().then_some(datagram));
             }
-            room.hear(now);
+            room.handle_events(now);
             self.swaps.get_mut(end).into_iter().for_each(|swap| swap.update(room, now));
             room.round_of::<G>().into_iter().for_each(|round| round.advance(now, &mut (), &mut ()));
-            room.speak(now);
+            room.flush(now);
             while let Some((_, datagram)) = room.poll_transmit() {
                 link.handle_datagram(now, address(), &datagram);
             }
@@ -94,13 +94,13 @@ impl Between {
                 }
             }
             // What screens ask.
-            while let Some(happening) = room.next_happening() {
-                if let Happening::RoundOver(result) = happening {
+            while let Some(event) = room.poll_event() {
+                if let RoomEvent::RoundOver(result) = event {
                     result.winner();
                 }
             }
-            room.lobby().members.iter().for_each(|member| _ = (room.state(member, 0), member.name()));
-            let _ = (room.lobby().standings(), room.listing(), room.supply(), room.rest());
+            room.lobby().members.iter().for_each(|member| _ = (room.player_status(member, 0), member.name()));
+            let _ = (room.lobby().standings(), room.listing(), room.level_status(), room.poll_timeout());
         }
         said
     }
@@ -121,7 +121,9 @@ pub fn conversations<G: Small>() -> Vec<Vec<u8>> {
             let Between { now, rooms: [host, guest], .. } = &mut between;
             match (frame, repairs) {
                 (8, false) => guest.say(*now, "hello"),
-                (9, false) => guest.send_aside(guest.lobby().head.host, b"\0\x01\x10beefc1075ddcdb18\0\x07\x09".into()),
+                (9, false) => {
+                    guest.send_app_message(guest.lobby().state.host, b"\0\x01\x10beefc1075ddcdb18\0\x07\x09".into())
+                }
                 (15 | 16, false) => guest.set_paused(*now, frame == 15),
                 (20, false) => host.gamemaster(*now).unwrap().end_round(),
                 (24, false) => host.leave(*now),
@@ -158,7 +160,7 @@ pub fn room<G: Small>(input: &[u8]) -> bool {
         }
         between.tell(*label, &folded(bytes));
     }
-    between.rooms.iter().all(|room| room.round_serial() > 0)
+    between.rooms.iter().all(|room| room.lobby().state.rounds_played > 0 || room.round().is_some())
 }
 
 type Cheapest = coinbox::games::qwar::Campaign;
@@ -179,9 +181,9 @@ pub fn datagrams(input: &[u8]) -> bool {
         now += FRAME;
         finder.handle_datagram(now, address(), datagram);
         for room in &mut rooms {
-            room.receive(now, address(), datagram);
-            room.hear(now);
-            room.speak(now);
+            room.handle_datagram(now, address(), datagram);
+            room.handle_events(now);
+            room.flush(now);
         }
         let answer = rooms[HOST].listing().and_then(|listing| listing.answer(datagram));
         let answers = std::iter::from_fn(|| rooms[HOST].poll_transmit()).map(|(_, answer)| answer).chain(answer);

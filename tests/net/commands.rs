@@ -118,3 +118,25 @@ fn thirty_buddies_finish_a_round_with_the_hosts_checksum_over_a_lossy_link() {
         assert_eq!((buddy.exit_code(), buddy.event("round")), (0, round.clone()));
     }
 }
+
+fn events(process: &Process, name: &str) -> Vec<serde_json::Value> {
+    let lines = process.printed.iter().filter(|line| line.contains(&format!(r#""event":"{name}""#)));
+    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_headless_worm_match_ends_at_its_target_score() {
+    let settings = format!("{}/net-short.settings", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&settings, "TargetScore = 1\nGameAreaWidth = 300\nGameAreaHeight = 300\n").unwrap();
+    let (mut host, port) = host("worms net-short.settings", "--bind 127.0.0.1 --open --bots 1");
+    let mut buddy = Process::coinbox(&format!("buddy -h 127.0.0.1:{port} --json"));
+    assert_eq!(host.event("match"), buddy.event("match"));
+    assert_eq!(host.event("match")["winner"], events(&host, "round").last().unwrap()["winner"]);
+}
+
+#[test]
+fn a_headless_maze_host_moves_on_to_the_next_maze() {
+    let mut host = Process::coinbox("host maze --headless --json --port 0 --bind 127.0.0.1 --start-at 0 --bots 2");
+    let next = host.line("Next: Maze Race");
+    assert!(!next.contains(host.event("round")["level"].as_str().unwrap()), "{next}");
+}

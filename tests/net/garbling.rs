@@ -56,7 +56,7 @@ impl Garbler {
             }
             self.ends[end].0.flush(now);
             while let Some((_, datagram)) = self.ends[end].0.poll_transmit() {
-                world.pcs[pc].room.receive(now, address(50 + end), &datagram);
+                world.pcs[pc].room.handle_datagram(now, address(50 + end), &datagram);
             }
         }
     }
@@ -64,10 +64,9 @@ impl Garbler {
 
 /// The host and an honest guest play on, whatever the third PC sends and is sent.
 fn play_beside_a_garbler<G: Game>(stage: Stage<G>, seed: u64, percent: u32) {
-    let kinds = || vec![Kind::of::<G>()];
     let mut world = World::new(seed, FAIR, headless(stage, 1, None));
-    world.join(Joining { kinds: kinds(), ..buddy("Honest") });
-    let faulty = world.join(Joining { kinds: kinds(), addresses: vec![address(50)], ..buddy("Faulty") });
+    world.join(buddy("Honest"));
+    let faulty = world.join(JoinConfig { addresses: vec![address(50)], ..buddy("Faulty") });
     let ends = [(); 2].map(|()| (Transport::new(world.now(), ROOM), None));
     let mut garbler = Garbler { ends, random: Rng::new(seed), percent: 0 };
     garbler.ends[0].0.listen(world.now(), CODE.parse().ok());
@@ -87,12 +86,12 @@ fn play_beside_a_garbler<G: Game>(stage: Stage<G>, seed: u64, percent: u32) {
         world.frame();
         garbler.frame(&mut world);
         let room = &world.pcs[faulty].room;
-        room.lobby().members.iter().for_each(|member| _ = (room.state(member, 0), room.lobby().standings()));
+        room.lobby().members.iter().for_each(|member| _ = (room.player_status(member, 0), room.lobby().standings()));
         assert!(room.lobby().members.len() <= MAX_MEMBERS);
     }
     assert!(world.pcs.iter().flat_map(|pc| &pc.lines).all(|line| !line.contains(char::is_control)));
     assert!(!world.pcs[1].results.is_empty() && world.pcs[0].results.starts_with(&world.pcs[1].results));
-    assert_eq!((world.status(1), world.pcs[1].mismatches.len()), (Status::In, 0));
+    assert_eq!((world.status(1), world.pcs[1].mismatches.len()), (RoomStatus::Joined, 0));
 }
 
 fn cases(usual: u32) -> ProptestConfig {

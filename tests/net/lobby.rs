@@ -10,18 +10,22 @@ use crate::world::*;
 fn a_change_of_settings_reaches_all_and_clears_ready_marks_without_resending_the_level() {
     let mut world = World::new(1, LOSSY, opening(toy::stage(100, 200_000)));
     let (ann, _) = (world.join(person("Ann")), world.join(buddy("Bob")));
-    world.until("both have the level", 9, |world| world.alive().all(|pc| pc.room.table().is_some()));
+    world.until("both have the level", 9, |world| world.alive().all(|pc| pc.room.level().is_some()));
     world.act(ann, |room, now| room.set_ready(now, true));
-    world.until("Ann is ready", 2, |world| world.state(2, "Ann") == Some(State::Ready));
+    world.until("Ann is ready", 2, |world| world.state(2, "Ann") == Some(PlayerStatus::Ready));
 
     world.wires.sent_bytes.clear();
-    let table = world.pcs[0].room.laid::<Walk>().unwrap().retuned(Rules { steps: 77, code_only: false }).unwrap();
-    world.gamemaster(0).lay(table).unwrap();
+    let table =
+        world.pcs[0].room.level_of::<Walk>().unwrap().with_tuning(Rules { steps: 77, code_only: false }).unwrap();
+    world.gamemaster(0).set_level(Box::new(table)).unwrap();
     // She has not seen the change yet.
     world.act(ann, |room, now| room.set_ready(now, true));
     world.settle();
-    assert!(world.alive().all(|pc| pc.room.laid::<Walk>().unwrap().stage.tuning.steps == 77));
-    assert_eq!([world.state(2, "Ann"), world.state(2, "Bob")], [Some(State::NotReady), Some(State::Ready)]);
+    assert!(world.alive().all(|pc| pc.room.level_of::<Walk>().unwrap().stage().tuning.steps == 77));
+    assert_eq!(
+        [world.state(2, "Ann"), world.state(2, "Bob")],
+        [Some(PlayerStatus::NotReady), Some(PlayerStatus::Ready)]
+    );
     assert!(world.wires.sent_bytes[&address(0)] < 10_000);
 }
 
@@ -29,24 +33,26 @@ fn a_change_of_settings_reaches_all_and_clears_ready_marks_without_resending_the
 fn a_large_level_comes_with_progress_that_all_can_see() {
     let mut world = World::of_people(LOSSY, 100, &["Ann"]);
     for bytes in [900_000, 10, 1_000_000] {
-        world.gamemaster(0).lay(Laid::table(toy::stage(100, bytes)).unwrap()).unwrap();
+        world.gamemaster(0).set_level(packed(toy::stage(100, bytes))).unwrap();
         world.run(ms(60));
     }
-    world
-        .until("it is half way", 4, |world| matches!(world.state(0, "Ann"), Some(State::Fetching { percent: 40..80 })));
-    assert!(matches!(world.pcs[1].room.supply(), Supply::Fetching { percent: 40.. }));
-    world.until("it has come", 3, |world| world.state(0, "Ann") == Some(State::NotReady));
-    assert_eq!(world.pcs[1].room.laid::<Walk>().unwrap().stage.level, toy::stage(100, 1_000_000).level);
+    world.until("it is half way", 4, |world| {
+        matches!(world.state(0, "Ann"), Some(PlayerStatus::Downloading { percent: 40..80 }))
+    });
+    assert!(matches!(world.pcs[1].room.level_status(), LevelStatus::Downloading { percent: 40.. }));
+    world.until("it has come", 3, |world| world.state(0, "Ann") == Some(PlayerStatus::NotReady));
+    assert_eq!(world.pcs[1].room.level_of::<Walk>().unwrap().stage().level, toy::stage(100, 1_000_000).level);
 }
 
 #[test]
 fn a_guest_that_refuses_the_level_says_why_and_sits_out() {
     let mut world = World::of_people(FAIR, 100, &["Ann"]);
     world.pcs[1].faulty = true;
-    world.gamemaster(0).lay(Laid::table(toy::stage(100, 13)).unwrap()).unwrap();
-    world.join(Joining { kinds: Vec::new(), ..buddy("Old") });
+    world.gamemaster(0).set_level(packed(toy::stage(100, 13))).unwrap();
+    let old = world.join(buddy("Old"));
+    world.pcs[old].outdated = true;
     world.run(ms(1000));
-    assert_eq!([world.state(0, "Ann"), world.state(0, "Old")], [Some(State::LacksLevel); 2]);
+    assert_eq!([world.state(0, "Ann"), world.state(0, "Old")], [Some(PlayerStatus::LacksLevel); 2]);
     assert!(world.pcs[1].lines.contains(&"Cannot play Line: unlucky level.".into()));
     assert!(world.pcs[2].lines.iter().any(|line| line.contains("another version")));
     assert_eq!(world.gamemaster(0).start_round().unwrap_err().0, "nobody is ready");
@@ -71,22 +77,26 @@ fn a_pc_brings_several_players_the_host_adds_bots_and_all_look_different() {
     assert!(world.gamemaster(0).add_bot(Skill::Hard));
     world.settle();
     world.start_round();
-    let chairs = world.finish_round(1).chairs;
-    assert_eq!(Vec::from_iter(chairs.iter().map(|chair| &*chair.info.name)), ["Host", "Ann", "Ann 2", "Ann 3", "Bolt"]);
-    assert_eq!(std::collections::BTreeSet::from_iter(chairs.iter().map(|chair| chair.info.colour)).len(), 5);
+    let seats = world.finish_round(1).seats;
+    assert_eq!(
+        Vec::from_iter(seats.iter().map(|assignment| &*assignment.info.name)),
+        ["Host", "Ann", "Ann 2", "Ann 3", "Bolt"]
+    );
+    assert_eq!(std::collections::BTreeSet::from_iter(seats.iter().map(|assignment| assignment.info.colour)).len(), 5);
 }
 
 #[test]
 fn the_game_can_change_and_those_who_waited_longest_get_its_few_seats() {
     let mut world = World::new(1, LOSSY, headless(toy::stage(100, 10), 3, None));
     for name in ["Ann", "Bob", "Cy"] {
-        let pc = world.join(Joining { kinds: vec![Kind::of::<Walk>(), Kind::of::<Walk<2>>()], ..buddy(name) });
-        world.until("it is in", 5, |world| world.status(pc) == Status::In);
+        let pc = world.join(buddy(name));
+        world.until("it is in", 5, |world| world.status(pc) == RoomStatus::Joined);
     }
-    assert_eq!(world.finish_round(1).chairs.len(), 3);
-    world.gamemaster(0).lay(Laid::table(shipped_stage::<Walk<2>>()).unwrap()).unwrap();
-    let mut names =
-        |round| Vec::from_iter(world.finish_round(round).chairs.iter().map(|chair| chair.info.name.to_string()));
+    assert_eq!(world.finish_round(1).seats.len(), 3);
+    world.gamemaster(0).set_level(packed(shipped_stage::<Walk<2>>())).unwrap();
+    let mut names = |round| {
+        Vec::from_iter(world.finish_round(round).seats.iter().map(|assignment| assignment.info.name.to_string()))
+    };
     assert_eq!([names(2), names(3), names(4)], [["Ann", "Bob"], ["Ann", "Cy"], ["Bob", "Cy"]]);
 }
 
@@ -106,7 +116,7 @@ fn a_headless_room_plays_its_rounds_and_closes() {
     world.run(ms(9000));
     assert!(!world.pcs[0].room.lobby().is_playing() && world.pcs[0].results.is_empty());
     world.join(buddy("Dummy"));
-    assert_eq!([world.finish_round(1).chairs.len(), world.finish_round(2).chairs.len()], [3, 3]);
+    assert_eq!([world.finish_round(1).seats.len(), world.finish_round(2).seats.len()], [3, 3]);
     world.until("it closes", 9, |world| world.alive().all(|pc| pc.room.is_done()));
-    assert!(world.alive().all(|pc| pc.room.status() == Status::Over(Ending::Closed) && pc.results.len() == 2));
+    assert!(world.alive().all(|pc| pc.room.status() == RoomStatus::Over(CloseReason::Closed) && pc.results.len() == 2));
 }

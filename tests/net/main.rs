@@ -1,9 +1,12 @@
 //! Netplay: on a simulated network with a virtual clock, and between real processes.
 
+mod admission;
 mod commands;
-mod door;
+mod frontend;
 mod garbling;
 mod lobby;
+mod matches;
+mod migration;
 mod namespaces;
 mod play;
 mod process;
@@ -12,7 +15,6 @@ mod steady;
 #[cfg(unix)]
 mod stopping;
 mod storms;
-mod takeover;
 mod toy;
 mod transport;
 mod world;

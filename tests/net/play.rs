@@ -79,16 +79,22 @@ fn no_tap_is_lost_and_each_event_plays_once_in_foul_weather() {
 #[test]
 fn players_go_from_ready_through_playing_and_zombie_to_not_ready() {
     let mut world = World::of_people(LOSSY, 200, &["Ann"]);
-    world.act(0, |room, now| room.set_party(now, Party { always_ready: true, ..party("Host", None) }));
+    world.act(0, |room, now| room.set_party(now, PartyInfo { always_ready: true, ..party("Host", None) }));
     world.start_round();
-    assert_eq!(world.state(0, "Ann"), Some(State::Playing));
+    assert_eq!(world.state(0, "Ann"), Some(PlayerStatus::Playing));
     world.pcs[1].screen.held = -1;
     world.run(ms(3000));
-    assert_eq!([world.state(1, "Host"), world.state(1, "Ann")], [Some(State::Playing), Some(State::Zombie)]);
+    assert_eq!(
+        [world.state(1, "Host"), world.state(1, "Ann")],
+        [Some(PlayerStatus::Playing), Some(PlayerStatus::Zombie)]
+    );
     assert_eq!(world.finish_round(1).winner().unwrap(), "Host");
     world.settle();
-    assert_eq!([world.state(1, "Host"), world.state(1, "Ann")], [Some(State::Ready), Some(State::NotReady)]);
-    assert_eq!(Vec::from_iter(world.pcs[1].room.lobby().standings().iter().map(|player| player.points)), [3, 1]);
+    assert_eq!(
+        [world.state(1, "Host"), world.state(1, "Ann")],
+        [Some(PlayerStatus::Ready), Some(PlayerStatus::NotReady)]
+    );
+    assert_eq!(Vec::from_iter(world.pcs[1].room.lobby().standings().iter().map(|(_, score)| score.points)), [3, 1]);
 }
 
 #[test]
@@ -97,7 +103,7 @@ fn a_newcomer_watches_the_round_and_plays_the_next() {
     world.join(buddy("Ann"));
     world.run(ms(3000));
     world.join(buddy("Bob"));
-    assert_eq!([world.finish_round(1).chairs.len(), world.finish_round(2).chairs.len()], [1, 2]);
+    assert_eq!([world.finish_round(1).seats.len(), world.finish_round(2).seats.len()], [1, 2]);
 }
 
 #[test]
@@ -111,12 +117,12 @@ fn a_silent_guest_stalls_nobody_and_comes_back_to_its_seat_and_score() {
     let before = world.round(2).step();
     world.run(ms(8000));
     assert!(world.round(2).step() - before >= 390);
-    assert_eq!((world.state(2, "Ann"), world.status(1)), (Some(State::Away), Status::Searching));
+    assert_eq!((world.state(2, "Ann"), world.status(1)), (Some(PlayerStatus::Away), RoomStatus::Reconnecting));
 
     (world.pcs[1].island, world.pcs[1].screen.held) = (0, 1);
     assert_eq!(world.finish_round(2).winner().unwrap(), "Ann");
     assert_eq!(world.round(1).confirmed().orders, [SimCommand::Left(1), SimCommand::CameBack(1)]);
-    assert_eq!(world.pcs[0].room.lobby().standings()[0].points, 6);
+    assert_eq!(world.pcs[0].room.lobby().standings()[0].1.points, 6);
 }
 
 #[test]
@@ -139,7 +145,7 @@ fn a_pause_names_who_asked_and_a_guests_does_not_last() {
     let step = world.round(2).step();
     world.run(ms(30_000));
     assert_eq!(world.round(2).step(), step);
-    assert_eq!(&*world.pcs[2].room.lobby().head.pause.as_ref().unwrap().by, "Ann");
+    assert_eq!(&*world.pcs[2].room.lobby().state.pause.as_ref().unwrap().by, "Ann");
     assert!(world.finish_round(1).summary.finished());
 }
 
@@ -175,7 +181,7 @@ fn a_mismatch_is_reported_saved_and_repaired() {
 fn two_rounds_with_one_seed_are_both_scored() {
     let mut world = World::of_people(FAIR, 50, &["Ann"]);
     for number in 1..=2 {
-        world.gamemaster(0).offer_seed(7);
+        world.gamemaster(0).set_next_seed(7);
         world.start_round();
         assert_eq!(world.finish_round(number).number, number);
     }

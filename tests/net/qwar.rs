@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use coinbox::games::qwar::scores::{Entry, Shelf, Swap};
 use coinbox::games::qwar::{Campaign, stage_of};
-use coinbox::net::*;
 use coinbox::platform::disk::Files;
 use coinbox::play::{LocalRound, Replay, Stage};
 use coinbox::sim::{Name, Skill};
@@ -16,14 +15,10 @@ fn short_map() -> Stage<Campaign> {
     stage_of("Short", "x 1\n1 1".parse().unwrap())
 }
 
-fn flying(joining: Joining) -> Joining {
-    Joining { kinds: vec![Kind::of::<Campaign>()], ..joining }
-}
-
 #[test]
 fn two_guests_win_a_campaign_over_a_foul_link_and_its_replay_verifies() {
     let mut world = World::new(1, FOUL, headless(short_map(), 2, None));
-    ["Ann", "Bob"].into_iter().for_each(|name| _ = world.join(flying(buddy(name))));
+    ["Ann", "Bob"].into_iter().for_each(|name| _ = world.join(buddy(name)));
     world.until("the campaign ends", 300, |world| world.pcs[0].results.len() == 1);
     let replay = Replay::<Campaign>::from_bytes(&world.pcs[0].room.round().unwrap().replay().unwrap()).unwrap();
     let result = world.finish_round(1);
@@ -38,7 +33,7 @@ fn two_guests_win_a_campaign_over_a_foul_link_and_its_replay_verifies() {
 #[test]
 fn everybody_in_a_room_ends_up_with_everybodys_scores() {
     let mut world = World::new(1, LOSSY, opening(short_map()));
-    ["Ann", "Bob"].into_iter().for_each(|name| _ = world.join(flying(person(name))));
+    ["Ann", "Bob"].into_iter().for_each(|name| _ = world.join(person(name)));
     let homes = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let shelves = homes.each_ref().map(|home| {
         let shelf = Shelf::own(&(Arc::new(Files::new(Some(home.path().into())).unwrap()) as Arc<dyn Disk>)).unwrap();

@@ -27,16 +27,16 @@ fn every_peer_ends_in_the_same_state_after_joins_drops_partitions_and_host_loss(
                     world.run(ms(random.below(9000).into()));
                     world.pcs[pc].island = 0;
                 }
-                _ => drop(world.join(Joining { addresses: vec![address(host)], ..buddy(&format!("Guest {turn}")) })),
+                _ => drop(world.join(JoinConfig { addresses: vec![address(host)], ..buddy(&format!("Guest {turn}")) })),
             }
             world.run(ms(2500));
             world.until("all are in", 20, |world| {
-                world.alive().all(|pc| pc.room.status() == Status::In && pc.room.table().is_some())
+                world.alive().all(|pc| pc.room.status() == RoomStatus::Joined && pc.room.level().is_some())
                     && world.alive().filter(|pc| pc.room.is_host()).count() == 1
             });
             world.run(ms(1000));
         }
-        let played = world.alive().map(|pc| pc.room.lobby().head.rounds_played).max().unwrap();
+        let played = world.alive().map(|pc| pc.room.lobby().state.rounds_played).max().unwrap();
         assert!(played > 0);
         // A host that was cut off has results of rounds that it played alone.
         world.pcs.iter_mut().for_each(|pc| pc.results.clear());
@@ -48,10 +48,10 @@ fn every_peer_ends_in_the_same_state_after_joins_drops_partitions_and_host_loss(
 }
 
 /// Plays a round with 30 guests, and holds each second of it to the limits on traffic.
-fn fill_room(opening: Opening, kind: Kind) {
+fn fill_room(opening: Opening) {
     let mut world = World::new(1, LOSSY, opening);
     for _ in 0..30 {
-        world.join(Joining { kinds: vec![kind], ..buddy("Dummy") });
+        world.join(buddy("Dummy"));
     }
     world.until("the round starts", 20, |world| world.alive().all(|pc| pc.room.round().is_some()));
     for second in 0..12 {
@@ -65,16 +65,16 @@ fn fill_room(opening: Opening, kind: Kind) {
         assert!(!world.pcs[0].results.is_empty() || host <= 800 && guest <= 30 && behind <= 40);
     }
     world.gamemaster(0).end_round();
-    assert_eq!(world.finish_round(1).chairs.len(), 30);
+    assert_eq!(world.finish_round(1).seats.len(), 30);
 }
 
 #[test]
 fn thirty_walkers_keep_to_the_limits_on_traffic() {
-    fill_room(headless(toy::stage(2000, 10), 30, Some(1)), Kind::of::<toy::Walk>());
+    fill_room(headless(toy::stage(2000, 10), 30, Some(1)));
 }
 
 fn fill_room_of<G: coinbox::play::Game>() {
-    fill_room(headless(shipped_stage::<G>(), 30, Some(1)), Kind::of::<G>());
+    fill_room(headless(shipped_stage::<G>(), 30, Some(1)));
 }
 
 #[test]
@@ -90,19 +90,18 @@ fn thirty_hard_worm_bots_keep_to_the_limits_on_traffic() {
 /// The latecomer gets a saved state, and the host dies in the middle of a round.
 fn weather_a_storm<G: coinbox::play::Game>() {
     let mut world = World::new(1, FOUL, headless(shipped_stage::<G>(), 3, None));
-    let joining = |name| Joining { kinds: vec![Kind::of::<G>()], ..buddy(name) };
     for name in ["Ann", "Bob", "Cy"] {
-        world.join(joining(name));
+        world.join(buddy(name));
     }
     let has_played = |pc: &Pc| pc.room.round().is_some_and(|round| round.step() > 320);
     world.until("the round is under way", 60, |world| has_played(&world.pcs[0]));
-    let late = world.join(joining("Late"));
+    let late = world.join(buddy("Late"));
     world.until("the latecomer watches", 60, |world| has_played(&world.pcs[late]));
     world.run(ms(1000));
-    let round = world.pcs[0].room.lobby().head.rounds_played + 1;
+    let round = world.pcs[0].room.lobby().state.rounds_played + 1;
     world.pcs[0].dead = true;
     world.until("the round is under way again", 30, |world| {
-        world.alive().all(|pc| pc.room.lobby().head.epoch == 1 && has_played(pc))
+        world.alive().all(|pc| pc.room.lobby().state.term == 1 && has_played(pc))
     });
     let heir = (1..=late).find(|&pc| world.pcs[pc].room.is_host()).unwrap();
     world.gamemaster(heir).end_round();

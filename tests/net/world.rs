@@ -8,6 +8,7 @@ use coinbox::net::*;
 use coinbox::play::{Game, InputSource, Stage};
 use coinbox::sim::*;
 
+pub use crate::frontend::{Room, *};
 use crate::toy::{self, FAULTY, Walk};
 
 pub const FRAME: Duration = Duration::from_millis(8);
@@ -113,7 +114,7 @@ pub struct Seen {
     pub corrections: Vec<(Walk, Walk)>,
 }
 
-impl Onlooker<Walk> for Seen {
+impl RoundObserver<Walk> for Seen {
     fn stepped(&mut self, _: &Walk, events: &[Tick]) {
         self.events.extend(events);
     }
@@ -130,12 +131,15 @@ pub struct Pc {
     pub island: u8,
     pub dead: bool,
     pub faulty: bool,
+    pub outdated: bool,
     /// For a PC behind a NAT: those to whom it has sent, and whose datagrams get in.
     pub nat: Option<BTreeSet<SocketAddr>>,
     pub screen: Screen,
     pub seen: Seen,
     pub lines: Vec<String>,
     pub results: Vec<RoundResult>,
+    /// The winners of matches.
+    pub matches: Vec<String>,
     pub mismatches: Vec<Vec<u8>>,
 }
 
@@ -150,9 +154,9 @@ pub fn address(pc: usize) -> SocketAddr {
     SocketAddr::from(([192, 0, 2, pc as u8 + 1], 5000))
 }
 
-pub fn party(name: &str, bot: Option<Skill>) -> Party {
+pub fn party(name: &str, bot: Option<Skill>) -> PartyInfo {
     let player = PlayerInfo { name: Name::new(name), colour: [255, 0, 0], shape: Shape::Circle, bot };
-    Party { players: vec![player], watching: false, always_ready: bot.is_some() }
+    PartyInfo { players: vec![player], watching: false, always_ready: bot.is_some() }
 }
 
 /// What a game plays when nothing is chosen.
@@ -161,47 +165,46 @@ pub fn shipped_stage<G: Game>() -> Stage<G> {
     G::stage(&coinbox::platform::disk::Files::new(Some(folder.path().into())).unwrap(), None, 1).unwrap()
 }
 
+/// How a room is opened.
+pub struct Opening {
+    pub config: HostConfig,
+    pub level: Box<dyn TestLevel>,
+}
+
 /// A person's room.
 pub fn opening<G: Game>(stage: Stage<G>) -> Opening {
-    let (table, code) = (Laid::table(stage).unwrap(), CODE.parse().ok());
-    Opening {
-        party: party("Host", None),
-        table,
-        code,
-        admission: Admission::Ask,
-        plan: None,
-        passes_on: true,
-        kinds: vec![Kind::of::<G>()],
-        seed: 7,
-    }
+    let (party, code) = (party("Host", None), CODE.parse().ok());
+    let config = HostConfig { party, code, admission: Admission::Ask, auto_start: None, migrates: true, seed: 7 };
+    Opening { config, level: packed(stage) }
 }
 
 pub fn headless<G: Game>(stage: Stage<G>, start_at: u8, rounds: Option<u32>) -> Opening {
-    let party = Party { watching: true, ..party("Host", None) };
-    Opening { party, plan: Some(Plan { start_at, rounds }), ..opening(stage) }
+    let mut opening = opening(stage);
+    opening.config.party.watching = true;
+    opening.config.auto_start = Some(AutoStart { start_at, rounds });
+    opening
 }
 
-pub fn person(name: &str) -> Joining {
-    Joining {
+pub fn person(name: &str) -> JoinConfig {
+    JoinConfig {
         addresses: vec![address(0)],
         own_addresses: Vec::new(),
         code: CODE.parse().ok(),
         party: party(name, None),
-        sort: Sort::People,
-        kinds: vec![Kind::of::<Walk>()],
-        keepsake: [0; 32],
+        kind: MemberKind::People,
+        reconnect_secret: [0; 32],
         seed: checksum_of(&name),
     }
 }
 
-pub fn buddy(name: &str) -> Joining {
-    Joining { party: party(name, Some(Skill::Hard)), sort: Sort::Program, ..person(name) }
+pub fn buddy(name: &str) -> JoinConfig {
+    JoinConfig { party: party(name, Some(Skill::Hard)), kind: MemberKind::Program, ..person(name) }
 }
 
 impl World {
     pub fn new(seed: u64, weather: Weather, opening: Opening) -> Self {
         let mut world = Self { wires: Wires::new(seed, weather), pcs: Vec::new(), strays: BTreeMap::new() };
-        world.add(Room::open(world.now(), opening));
+        world.add(Room::open(world.now(), opening.config, opening.level));
         world
     }
 
@@ -210,7 +213,7 @@ impl World {
         let mut world = Self::new(1, weather, opening(toy::stage(steps, 10)));
         for name in names {
             let pc = world.join(person(name));
-            world.until("the guest is in", 10, |world| world.pcs[pc].room.table().is_some());
+            world.until("the guest is in", 10, |world| world.pcs[pc].room.level().is_some());
         }
         world.settle();
         world
@@ -224,11 +227,25 @@ impl World {
         let (screen, seen, lines, results, mismatches) = Default::default();
         let address = address(self.pcs.len());
         let (island, dead, faulty, nat) = (0, false, false, None);
-        self.pcs.push(Pc { room, address, island, dead, faulty, nat, screen, seen, lines, results, mismatches });
+        self.pcs.push(Pc {
+            room,
+            address,
+            island,
+            dead,
+            faulty,
+            outdated: false,
+            matches: Vec::new(),
+            nat,
+            screen,
+            seen,
+            lines,
+            results,
+            mismatches,
+        });
         self.pcs.len() - 1
     }
 
-    pub fn join(&mut self, joining: Joining) -> usize {
+    pub fn join(&mut self, joining: JoinConfig) -> usize {
         self.add(Room::join(self.now(), joining))
     }
 
@@ -236,7 +253,7 @@ impl World {
         act(&mut self.pcs[pc].room, self.wires.now)
     }
 
-    pub fn gamemaster(&mut self, pc: usize) -> Gamemaster<'_> {
+    pub fn gamemaster(&mut self, pc: usize) -> Gamemaster<'_, TestGames> {
         self.pcs[pc].room.gamemaster(self.wires.now).unwrap()
     }
 
@@ -244,14 +261,14 @@ impl World {
         self.pcs[pc].room.round_of().unwrap()
     }
 
-    pub fn status(&self, pc: usize) -> Status {
+    pub fn status(&self, pc: usize) -> RoomStatus {
         self.pcs[pc].room.status()
     }
 
     /// What `pc`'s lobby says of the player called `name`.
-    pub fn state(&self, pc: usize, name: &str) -> Option<State> {
+    pub fn state(&self, pc: usize, name: &str) -> Option<PlayerStatus> {
         let room = &self.pcs[pc].room;
-        room.lobby().members.iter().find(|member| &*member.name() == name).map(|member| room.state(member, 0))
+        room.lobby().members.iter().find(|member| &*member.name() == name).map(|member| room.player_status(member, 0))
     }
 
     pub fn alive(&self) -> impl Iterator<Item = &Pc> {
@@ -269,29 +286,33 @@ impl World {
             let reaches = |pc: &&mut Pc| {
                 pc.address == to && Some(pc.island) == island && pc.nat.as_ref().is_none_or(|nat| nat.contains(&from))
             };
-            self.pcs.iter_mut().filter(reaches).for_each(|pc| pc.room.receive(now, from, &datagram));
+            self.pcs.iter_mut().filter(reaches).for_each(|pc| pc.room.handle_datagram(now, from, &datagram));
         }
         for pc in self.pcs.iter_mut().filter(|pc| !pc.dead) {
             FAULTY.set(pc.faulty);
-            pc.room.hear(now);
-            let has_screen = pc.room.lobby().member(pc.room.me()).is_some_and(|me| me.sort == Sort::People);
+            OUTDATED.set(pc.outdated);
+            pc.room.handle_events(now);
+            let has_screen = pc.room.lobby().member(pc.room.me()).is_some_and(|me| me.kind == MemberKind::People);
             if let Some(round) = pc.room.round_of::<Walk>().filter(|_| has_screen) {
                 round.advance(now, &mut pc.screen, &mut pc.seen);
+            } else {
+                pc.room.advance_headless(now);
             }
-            pc.room.speak(now);
+            pc.room.flush(now);
             FAULTY.set(false);
             while let Some((to, datagram)) = pc.room.poll_transmit() {
                 pc.nat.iter_mut().for_each(|nat| nat.extend([to]));
                 self.wires.send(pc.address, to, datagram);
             }
-            while let Some(happening) = pc.room.next_happening() {
-                match happening {
-                    Happening::Line(Line { speaker: Some(who), text }) => {
+            while let Some(event) = pc.room.poll_event() {
+                match event {
+                    RoomEvent::Chat(ChatLine { speaker: Some(who), text }) => {
                         pc.lines.push(format!("{}: {text}", who.name))
                     }
-                    Happening::Line(line) => pc.lines.push(line.text.to_string()),
-                    Happening::RoundOver(result) => pc.results.push(result),
-                    Happening::Mismatch { replay } => pc.mismatches.push(replay),
+                    RoomEvent::Chat(line) => pc.lines.push(line.text.to_string()),
+                    RoomEvent::RoundOver(result) => pc.results.push(result),
+                    RoomEvent::MatchOver { winner } => pc.matches.push(winner),
+                    RoomEvent::Mismatch { replay } => pc.mismatches.push(replay),
                 }
             }
         }
@@ -322,7 +343,7 @@ impl World {
     pub fn settle(&mut self) {
         self.run(ms(u64::from(self.wires.weather.delay_ms) * 8 + 100));
         self.until("all see the same lobby", 15, |world| {
-            let inside = Vec::from_iter(world.alive().filter(|pc| pc.room.status() == Status::In));
+            let inside = Vec::from_iter(world.alive().filter(|pc| pc.room.status() == RoomStatus::Joined));
             inside.iter().all(|pc| pc.room.lobby() == inside[0].room.lobby())
         });
     }
@@ -331,7 +352,12 @@ impl World {
     pub fn start_round(&mut self) {
         (0..self.pcs.len()).for_each(|pc| self.act(pc, |room, now| room.set_ready(now, true)));
         self.until("all are ready", 10, |world| {
-            world.pcs[0].room.lobby().members.iter().all(|member| member.state() == State::Ready || member.watching)
+            world.pcs[0]
+                .room
+                .lobby()
+                .members
+                .iter()
+                .all(|member| member.status() == PlayerStatus::Ready || member.watching)
         });
         self.gamemaster(0).start_round().unwrap();
         self.until("all play", 10, |world| {

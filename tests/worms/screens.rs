@@ -14,7 +14,7 @@ fn training(settings: &str) -> Cabinet {
     let mut cabinet = Cabinet::new("");
     fs::write(cabinet.data.path().join("game.settings"), settings).unwrap();
     fs::write(cabinet.data.path().join("player.settings"), "").unwrap();
-    coinbox::app::games::read_own_files(&mut cabinet.cx);
+    coinbox::games::worms::screens::read_files(&mut cabinet.cx);
     cabinet.keys(&[Key::Right, Key::Enter, Key::Down, Key::Enter]);
     cabinet.await_depth(3);
     cabinet

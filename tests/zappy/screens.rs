@@ -1,7 +1,7 @@
 //! Playing and watching, as a person would.
 
 use coinbox::controls::{Event, Key, PadButton};
-use coinbox::games::zappy::remote::CABINET;
+use coinbox::games::zappy::ENTRY;
 use coinbox::games::zappy::screens::SETTINGS;
 use coinbox::ui::SceneStack;
 
@@ -11,7 +11,7 @@ fn cabinet() -> Cabinet {
     let mut cabinet = Cabinet::new("");
     let rivals = SETTINGS.iter().find(|setting| setting.key == "rivals").unwrap();
     cabinet.cx.prefs.set(rivals, 0);
-    cabinet.stack = SceneStack::new(vec![(CABINET.open)(&mut cabinet.cx)], &mut cabinet.cx);
+    cabinet.stack = SceneStack::new(vec![(ENTRY.open)(&mut cabinet.cx)], &mut cabinet.cx);
     cabinet
 }
 

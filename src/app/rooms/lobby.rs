@@ -1,19 +1,19 @@
 //! The lobby: who is here, what will be played, the chat, and what this PC can do.
 
-use super::pages::{self, deed, page};
+use super::pages::{self, page, session_row};
 use super::round::RoundScreen;
 use super::screen::chat;
-use super::session::{Session, Shared};
-use super::{door, roster};
-use crate::app::games::GameId;
-use crate::arcade::{self, Playable};
+use super::session::{Session, SharedSession};
+use super::{invite, roster};
+use crate::app::{cup, games};
+use crate::arcade::{self, Preview};
 use crate::controls::{Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Point, Rect};
-use crate::net::{State, Status, Supply};
+use crate::net::{LevelStatus, PlayerStatus, RoomStatus};
 use crate::prefs::ALWAYS_READY;
+use crate::registry::ActionGame;
 use crate::sound::effects;
 use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, cycle_index, theme};
-use crate::with_game;
 
 const GAP: i32 = 8;
 
@@ -26,24 +26,24 @@ enum Item {
 #[derive(Default)]
 pub struct LobbyScreen {
     menu: Menu,
-    journal: Rect,
+    chat_log: Rect,
     pointer: Point,
 }
 
-fn start_row(shared: &Shared, session: &Session) -> Row<RowAction> {
+fn start_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
     let others = session.room().lobby().members.iter().filter(|member| member.id != session.room().me());
-    let states: Vec<State> = others.map(|member| member.state()).collect();
-    let count = |wanted: fn(&State) -> bool| states.iter().filter(|state| wanted(state)).count();
-    let waiting = count(|state| matches!(state, State::NotReady | State::Fetching { .. }));
-    let start = deed(shared, "Start the round", |session, _, cx| {
-        if session.setter.as_ref().is_some_and(|setter| setter.is_loading()) {
+    let states: Vec<PlayerStatus> = others.map(|member| member.status()).collect();
+    let count = |wanted: fn(&PlayerStatus) -> bool| states.iter().filter(|state| wanted(state)).count();
+    let waiting = count(|state| matches!(state, PlayerStatus::NotReady | PlayerStatus::Downloading { .. }));
+    let start = session_row(shared, "Start the round", |session, _, cx| {
+        if session.level_choice.as_ref().is_some_and(|level_choice| level_choice.is_loading(session.room())) {
             return cx.notify("The level is still loading.");
         }
         session.send_party(cx);
         session.act(|room, now| room.set_ready(now, true));
-        if let Some(Err(refused)) = session.rule(|gamemaster| gamemaster.start_round()) {
+        if let Some(Err(refused)) = session.as_gamemaster(|gamemaster| gamemaster.start_round()) {
             cx.play(effects::REFUSE);
-            cx.notify(super::doorstep::sentence(refused));
+            cx.notify(super::connection::sentence(refused));
         }
     });
     match waiting {
@@ -52,14 +52,14 @@ fn start_row(shared: &Shared, session: &Session) -> Row<RowAction> {
     }
 }
 
-fn ready_row(shared: &Shared, session: &Session) -> Row<RowAction> {
+fn ready_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
     let ready = session.is_ready();
     let label = match (session.watching, ready) {
         (true, _) => "Take a seat",
         (_, true) => "Wait for me",
         (_, false) => "I am ready",
     };
-    let row = deed(shared, label, move |session, _, cx| {
+    let row = session_row(shared, label, move |session, _, cx| {
         session.watching = false;
         if ready {
             cx.prefs.set(&ALWAYS_READY, 0);
@@ -72,34 +72,37 @@ fn ready_row(shared: &Shared, session: &Session) -> Row<RowAction> {
     row.coloured(if ready { theme::INK } else { theme::GREEN }).with_help(help)
 }
 
-fn game_row(shared: &Shared, game: GameId) -> Row<RowAction> {
-    let change = deed(shared, "Game", move |session, way, _| {
-        let place = GameId::ALL.iter().position(|&other| other == game).unwrap_or(0);
-        let next = GameId::ALL[cycle_index(place, way, GameId::ALL.len())];
-        session.setter.iter_mut().for_each(|setter| setter.change_game(next));
+fn game_row(shared: &SharedSession, game: &'static dyn ActionGame) -> Row<RowAction> {
+    let change = session_row(shared, "Game", move |session, way, _| {
+        let games: Vec<&dyn ActionGame> = games::action_games().collect();
+        let place = games.iter().position(|other| other.name() == game.name()).unwrap_or(0);
+        if let Some(level_choice) = &mut session.level_choice {
+            level_choice.change_game(games[cycle_index(place, way, games.len())]);
+        }
     });
-    change.with_adjustable_value(game.title()).with_help("Scores carry over from game to game.")
+    change.with_adjustable_value(game.title()).with_help("Another game begins a new match. A Cup adds them up.")
 }
 
-fn cup_row(shared: &Shared, session: &Session) -> Row<RowAction> {
-    let begin = deed(shared, "Begin a Cup", |session, _, cx| {
-        session.setter.iter_mut().for_each(|setter| setter.begin_cup(&mut session.station.room, session.now, cx));
+fn cup_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
+    let begin = session_row(shared, "Begin a Cup", |session, _, cx| {
+        session.as_gamemaster(|gamemaster| gamemaster.begin_cup(cx.prefs.get(&cup::ROUNDS) as u32));
     });
-    let head = &session.room().lobby().head;
-    let progress = head.cup.map_or(String::new(), |rounds| format!("{}/{rounds}", head.rounds_scored));
+    let director = &session.room().lobby().state.director;
+    let progress = director.cup().map_or(String::new(), |cup| format!("{}/{}", director.rounds_scored(), cup.rounds));
     begin.with_value(progress).with_help("Mazes and worms by turns, from no points.")
 }
 
-fn rows(shared: &Shared) -> Vec<Row<Item>> {
+fn rows(shared: &SharedSession) -> Vec<Row<Item>> {
     let session = shared.borrow();
     let is_playing = session.room().lobby().is_playing();
     let mut rows = Vec::new();
-    match &session.setter {
-        Some(_) if is_playing => rows
-            .push(deed(shared, "End the round", |session, _, _| _ = session.rule(|gamemaster| gamemaster.end_round()))),
-        Some(setter) => rows.extend([
+    match &session.level_choice {
+        Some(_) if is_playing => rows.push(session_row(shared, "End the round", |session, _, _| {
+            _ = session.as_gamemaster(|gamemaster| gamemaster.end_round())
+        })),
+        Some(level_choice) => rows.extend([
             start_row(shared, &session),
-            game_row(shared, setter.game),
+            game_row(shared, level_choice.game),
             cup_row(shared, &session),
             page(shared, "Level and rules", pages::choices)
                 .with_help("All see a change at once, and must get ready again."),
@@ -107,19 +110,20 @@ fn rows(shared: &Shared) -> Vec<Row<Item>> {
         None => {
             rows.push(ready_row(shared, &session));
             rows.push(page(shared, "The rules", pages::rules).with_help("The gamemaster's settings, and how to play."));
-            let keep = session.game().and_then(|game| with_game!(game, G => G::KEEP));
+            let keep = session.room().level().and_then(|level| level.save_label());
             rows.extend(keep.map(|label| {
-                deed(shared, label, |session, _, cx| keep_level(session, cx)).with_help("Saves it among your own.")
+                session_row(shared, label, |session, _, cx| keep_level(session, cx))
+                    .with_help("Saves it among your own.")
             }));
         }
     }
-    if session.setter.is_some() {
-        rows.push(door::row(shared, &session));
+    if session.level_choice.is_some() {
+        rows.push(invite::row(shared, &session));
         rows.push(
             page(shared, "Guests and bots", pages::members).with_help("Add bots, remove players, clear the scores."),
         );
     }
-    let talker = Shared::clone(shared);
+    let talker = SharedSession::clone(shared);
     rows.extend([
         Row::new(Box::new(move |_, cx: &mut Context| chat(&talker, cx)) as RowAction, "Chat")
             .with_help("Say something to the room."),
@@ -127,22 +131,21 @@ fn rows(shared: &Shared) -> Vec<Row<Item>> {
     ]);
     if session.room().round().is_some_and(|round| round.summary().is_some()) {
         rows.push(
-            deed(shared, "Save the replay", |session, _, cx| save_replay(session, cx)).with_help("Of the last round."),
+            session_row(shared, "Save the replay", |session, _, cx| save_replay(session, cx))
+                .with_help("Of the last round."),
         );
     }
     rows.push(page(shared, "Leave", pages::leaving));
     let watch = is_playing.then(|| Row::new(Item::Watch, "Watch the round").coloured(theme::CYAN));
     let mut rows: Vec<Row<Item>> = rows.into_iter().map(|row| row.map(Item::Other)).collect();
     // A guest's cursor stays on its ready mark, and a gamemaster's off the end of the round.
-    let place = usize::from(session.setter.is_none());
+    let place = usize::from(session.level_choice.is_none());
     rows.splice(place..place, watch);
     rows
 }
 
 fn keep_level(session: &Session, cx: &mut Context) {
-    let kept = session
-        .game()
-        .and_then(|game| with_game!(game, G => session.room().laid::<G>().map(|laid| G::keep(&laid.stage, &*cx.disk))));
+    let kept = session.room().level().map(|level| level.save(&*cx.disk));
     match kept {
         Some(kept) => cx.report_saved(kept),
         None => cx.notify("It has not arrived yet."),
@@ -157,16 +160,22 @@ fn save_replay(session: &Session, cx: &mut Context) {
 }
 
 impl LobbyScreen {
-    pub fn press(&mut self, press: &Press, shared: &Shared, round: &mut RoundScreen, cx: &mut Context) -> Transition {
+    pub fn press(
+        &mut self,
+        press: &Press,
+        shared: &SharedSession,
+        round: &mut RoundScreen,
+        cx: &mut Context,
+    ) -> Transition {
         let scroll = |lines: i32| {
-            shared.borrow_mut().journal.scroll(lines);
+            shared.borrow_mut().chat_log.scroll(lines);
             Transition::Stay
         };
         if let Pressed::Pointer(at) = press.what {
             self.pointer = at;
         }
         match (press.what, press.nav) {
-            (Pressed::Wheel(notches), _) if self.journal.contains(self.pointer) => scroll(-notches),
+            (Pressed::Wheel(notches), _) if self.chat_log.contains(self.pointer) => scroll(-notches),
             _ if press.is_key(Key::PageUp) => scroll(3),
             _ if press.is_key(Key::PageDown) => scroll(-3),
             (_, Some(way @ (Nav::Left | Nav::Right)))
@@ -174,7 +183,7 @@ impl LobbyScreen {
             {
                 scroll(if way == Nav::Left { 1 } else { -1 })
             }
-            (Pressed::Click(at), _) if self.journal.contains(at) => chat(shared, cx),
+            (Pressed::Click(at), _) if self.chat_log.contains(at) => chat(shared, cx),
             (_, Some(Nav::More)) => chat(shared, cx),
             (_, Some(Nav::Back | Nav::Accept)) if press.repeat => Transition::Stay,
             (_, Some(Nav::Back)) => Transition::push(pages::leaving(shared)),
@@ -189,12 +198,12 @@ impl LobbyScreen {
         }
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, shared: &Shared, cx: &Context) {
+    pub fn draw(&mut self, canvas: &mut Canvas, shared: &SharedSession, cx: &Context) {
         let rows = rows(shared);
         let session = &mut *shared.borrow_mut();
         let lobby = session.room().lobby();
         let sideways = if rows.get(self.menu.cursor).is_some_and(|row| row.adjustable) { "change" } else { "scroll" };
-        let hints: &[_] = match session.journal.draft {
+        let hints: &[_] = match session.chat_log.draft {
             Some(_) => &[(KeyHint::ACCEPT, "send"), (KeyHint::Text("↑↓"), "scroll"), (KeyHint::BACK, "cancel")],
             None => &[
                 (KeyHint::Text("↑↓"), "move"),
@@ -204,7 +213,7 @@ impl LobbyScreen {
                 (KeyHint::BACK, "leave"),
             ],
         };
-        let body = theme::page(canvas, cx, format_args!("{}'s room", lobby.name_of(lobby.head.host)), hints);
+        let body = theme::page(canvas, cx, format_args!("{}'s room", lobby.name_of(lobby.state.host)), hints);
         let (banner, body) = body.inset(0, -4).split_top(20);
         draw_banner(canvas, banner.split_bottom(3).0, session);
 
@@ -217,10 +226,10 @@ impl LobbyScreen {
         // The level goes under the menu if the window is tall enough, and else beside the log.
         let under = left.split_top(menu.h + GAP).1;
         let (beside, rest) = bottom.split_left(130);
-        let (level, journal) = if under.h >= 110 { (under, bottom) } else { (beside, rest.split_left(GAP).1) };
-        self.journal = journal;
-        theme::panel(canvas, journal);
-        session.journal.draw(canvas, journal.inset(5, 4));
+        let (level, chat_log) = if under.h >= 110 { (under, bottom) } else { (beside, rest.split_left(GAP).1) };
+        self.chat_log = chat_log;
+        theme::panel(canvas, chat_log);
+        session.chat_log.draw(canvas, chat_log.inset(5, 4));
         theme::panel(canvas, players);
         roster::draw(canvas, players.inset(4, 5), session.room());
         theme::panel(canvas, level);
@@ -231,19 +240,19 @@ impl LobbyScreen {
 /// The one thing that this PC most needs to know.
 fn draw_banner(canvas: &mut Canvas, area: Rect, session: &Session) {
     let (room, lobby) = (session.room(), session.room().lobby());
-    let (words, colour) = match (room.status(), room.knocks().next(), lobby.head.plan) {
-        (Status::Searching, ..) => (super::round::SEARCHING.to_owned(), theme::ORANGE),
-        (_, Some(knock), _) => (format!("{} is at the door.", knock.name()), theme::GOLD),
-        _ if room.is_host() => (door::invitation(session), theme::INK),
+    let (words, colour) = match (room.status(), room.join_requests().next(), lobby.state.auto_start) {
+        (RoomStatus::Reconnecting, ..) => (super::round::SEARCHING.to_owned(), theme::ORANGE),
+        (_, Some(request), _) => (format!("{} is at the door.", request.name()), theme::GOLD),
+        _ if room.is_host() => (invite::invitation(session), theme::INK),
         _ if lobby.is_playing() => ("A round is being played. You can join the next.".to_owned(), theme::CYAN),
-        (.., Some(plan)) if lobby.head.epoch == 0 && plan.start_at == 1 => {
+        (.., Some(auto_start)) if lobby.state.term == 0 && auto_start.start_at == 1 => {
             ("A round starts by itself once somebody is ready.".to_owned(), theme::INK)
         }
-        (.., Some(plan)) if lobby.head.epoch == 0 => {
-            (format!("A round starts by itself once {} are ready.", plan.start_at), theme::INK)
+        (.., Some(auto_start)) if lobby.state.term == 0 => {
+            (format!("A round starts by itself once {} are ready.", auto_start.start_at), theme::INK)
         }
         (.., Some(_)) => ("A round starts by itself once all are ready.".to_owned(), theme::INK),
-        _ => (format!("{} is the gamemaster, and starts each round.", lobby.name_of(lobby.head.host)), theme::INK),
+        _ => (format!("{} is the gamemaster, and starts each round.", lobby.name_of(lobby.state.host)), theme::INK),
     };
     // The narrow letters' 6 and 8 are too alike for an address.
     let style = if theme::LABEL.width(&words) <= area.w { theme::LABEL } else { theme::PROSE };
@@ -252,20 +261,24 @@ fn draw_banner(canvas: &mut Canvas, area: Rect, session: &Session) {
 
 /// The game, the level's picture and its name.
 pub fn draw_level(canvas: &mut Canvas, area: Rect, session: &mut Session) {
-    let (room, offer) = (&session.station.room, &session.station.room.lobby().offer);
+    let (room, level) = (&session.socket.room, &session.socket.room.lobby().level);
     let (game, rest) = area.split_top(13);
     let (picture, title) = rest.split_bottom(theme::PROSE.line_pitch());
-    canvas.label(game, &offer.game_title, theme::LABEL.coloured(theme::GOLD).centred());
-    let style = theme::or_small(theme::PROSE, &offer.title, title.w);
-    canvas.label(title, &offer.title, style.coloured(theme::INK).centred());
-    if session.booth.as_mut().is_some_and(|booth| booth.draw_preview(canvas, picture.inset(0, 2), room)) {
+    canvas.label(game, &level.game_title, theme::LABEL.coloured(theme::GOLD).centred());
+    let style = theme::or_small(theme::PROSE, &level.title, title.w);
+    canvas.label(title, &level.title, style.coloured(theme::INK).centred());
+    if session.preview.0 != room.level_serial() {
+        session.preview = (room.level_serial(), Preview::default());
+    }
+    if let Some(loaded) = room.level() {
+        loaded.draw_preview(&mut session.preview.1, canvas, picture.inset(0, 2));
         return;
     }
     let (words, bar) = picture.centred(picture.w - 8, 34).split_bottom(12);
-    if let Supply::Fetching { percent } = room.supply() {
+    if let LevelStatus::Downloading { percent } = room.level_status() {
         canvas.label(
             words,
-            format_args!("{percent}% of {} kB", offer.parcel_bytes.div_ceil(1000)),
+            format_args!("{percent}% of {} kB", level.blob_bytes.div_ceil(1000)),
             theme::PROSE.centred(),
         );
         theme::meter(canvas, bar, f32::from(percent) / 100.0, theme::CYAN);

@@ -9,7 +9,7 @@ const MAX_MISMATCHES: usize = 20;
 pub fn save_mismatch(disk: &dyn Disk, replay: &[u8]) -> String {
     let folder = disk.data_folder().join("mismatches");
     let mut earlier = disk.list(&folder).unwrap_or_default();
-    earlier.retain(|file| file.path.extension().is_some_and(|ending| ending == "replay"));
+    earlier.retain(|file| file.path.extension().is_some_and(|extension| extension == "replay"));
     let oldest = earlier.first().filter(|_| earlier.len() >= MAX_MISMATCHES);
     let path = disk.dated_path("mismatches", "round", "replay");
     match oldest.map_or(Ok(()), |oldest| disk.remove(&oldest.path)).and_then(|()| disk.write(&path, replay)) {

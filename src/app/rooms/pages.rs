@@ -1,78 +1,75 @@
 //! The pages that open from a room's menus.
 
+use super::frontend::Room;
 use super::lobby::draw_level;
-use super::session::{Session, Shared};
-use crate::arcade::{PartyMenu, Playable, SKILLS, how_to_play, players_row, skill_of};
-use crate::net::{Room, Sort};
+use super::session::{Session, SharedSession};
+use crate::arcade::{PartyMenu, SKILLS, players_row, skill_of};
+use crate::net::MemberKind;
 use crate::prefs::ALWAYS_READY;
 use crate::ui::{
     Context, Page, Row, RowAction, Scene, Transition, action_row, colour_of, link_row, setting_row, theme,
 };
-use crate::with_game;
 
 /// A row that does something to the session.
-pub fn deed(
-    shared: &Shared,
+pub fn session_row(
+    shared: &SharedSession,
     label: impl Into<String>,
-    deed: impl FnOnce(&mut Session, i32, &mut Context) + 'static,
+    action: impl FnOnce(&mut Session, i32, &mut Context) + 'static,
 ) -> Row<RowAction> {
-    let shared = Shared::clone(shared);
-    action_row(label, move |way, cx| deed(&mut shared.borrow_mut(), way, cx))
+    let shared = SharedSession::clone(shared);
+    action_row(label, move |way, cx| action(&mut shared.borrow_mut(), way, cx))
 }
 
 /// A row that leads to a page about the session.
 pub fn page<S: Scene + 'static>(
-    shared: &Shared,
+    shared: &SharedSession,
     label: &str,
-    scene: impl FnOnce(&Shared) -> S + 'static,
+    scene: impl FnOnce(&SharedSession) -> S + 'static,
 ) -> Row<RowAction> {
-    let shared = Shared::clone(shared);
+    let shared = SharedSession::clone(shared);
     link_row(label, move |_| scene(&shared))
 }
 
-fn with_level(page: Page, shared: &Shared) -> Page {
-    let shared = Shared::clone(shared);
+fn with_level(page: Page, shared: &SharedSession) -> Page {
+    let shared = SharedSession::clone(shared);
     page.with_sidebar(move |canvas, area, _| draw_level(canvas, area, &mut shared.borrow_mut()))
 }
 
 /// The gamemaster's: the game's own rows.
-pub fn choices(shared: &Shared) -> Page {
-    let game = shared.borrow().setter.as_ref().map(|setter| setter.game);
+pub fn choices(shared: &SharedSession) -> Page {
+    let game = shared.borrow().level_choice.as_ref().map(|level_choice| level_choice.game);
     let rows = move |cx: &Context| {
-        let rows =
-            game.map(|game| with_game!(game, G => (G::rows(cx), link_row("How to play", |_| how_to_play::<G>()))));
-        rows.map_or(Vec::new(), |(own, help)| own.into_iter().chain([help]).collect())
+        let Some(game) = game else { return Vec::new() };
+        let mut rows = game.level_rows(cx);
+        rows.push(link_row("How to play", |_| game.how_to_play()));
+        rows
     };
     with_level(Page::new("Level and rules", rows), shared)
 }
 
 /// A guest's: the settings in force.
-pub fn rules(shared: &Shared) -> Page {
-    let own = Shared::clone(shared);
+pub fn rules(shared: &SharedSession) -> Page {
+    let own = SharedSession::clone(shared);
     let rows = move |_: &Context| {
         let session = own.borrow();
-        session.game().map_or(Vec::new(), |game| {
-            with_game!(game, G => {
-                let facts = session.room().laid::<G>().into_iter().flat_map(|laid| G::facts(&laid.stage));
-                let facts = facts.map(|(label, value)| action_row(label, |_, _| {}).with_value(value));
-                [link_row("How to play", |_| how_to_play::<G>())].into_iter().chain(facts).collect()
-            })
-        })
+        let help = session.game().map(|game| link_row("How to play", |_| game.how_to_play()));
+        let facts = session.room().level().into_iter().flat_map(|level| level.facts());
+        help.into_iter().chain(facts.map(|(label, value)| action_row(label, |_, _| {}).with_value(value))).collect()
     };
     with_level(Page::new("The rules", rows), shared)
 }
 
-pub fn members(shared: &Shared) -> Page {
-    let shared = Shared::clone(shared);
+pub fn members(shared: &SharedSession) -> Page {
+    let shared = SharedSession::clone(shared);
     Page::new("Guests and bots", move |cx| {
         let session = shared.borrow();
-        let Some(skill) = session.game().map(|game| with_game!(game, G => G::SKILL)) else { return Vec::new() };
-        let add = deed(&shared, "Add a bot", |session, _, cx| {
-            if session.rule(|gamemaster| gamemaster.add_bot(skill_of(skill, &cx.prefs))) == Some(false) {
+        let Some(skill) = session.game().map(|game| game.presentation().skill) else { return Vec::new() };
+        let add = session_row(&shared, "Add a bot", |session, _, cx| {
+            if session.as_gamemaster(|gamemaster| gamemaster.add_bot(skill_of(skill, &cx.prefs))) == Some(false) {
                 cx.notify("The room is full.");
             }
         });
-        let clear = |session: &mut Session| _ = session.rule(|gamemaster| gamemaster.clear_scores());
+        let clear = |session: &mut Session| _ = session.as_gamemaster(|gamemaster| gamemaster.clear_scores());
         let mut rows = vec![
             add.with_help("It is always ready, and plays every game."),
             setting_row(skill, cx).with_help("Of the bots that you add from now on."),
@@ -80,11 +77,11 @@ pub fn members(shared: &Shared) -> Page {
                 .with_help("Begin a new match."),
         ];
         for member in session.room().lobby().members.iter().filter(|member| member.id != session.room().me()) {
-            let (id, name, player) = (member.id, member.name(), member.players.first().map(|player| &player.info));
-            let remove = move |session: &mut Session| _ = session.rule(|gamemaster| gamemaster.remove(id));
+            let (id, name, player) = (member.id, member.name(), member.players.first());
+            let remove = move |session: &mut Session| _ = session.as_gamemaster(|gamemaster| gamemaster.remove(id));
             let label = format!("Remove {name}");
-            let row = match player.and_then(|player| player.bot).filter(|_| member.sort == Sort::Bot) {
-                Some(skill) => deed(&shared, label, move |session, _, _| remove(session))
+            let row = match player.and_then(|player| player.bot).filter(|_| member.kind == MemberKind::Bot) {
+                Some(skill) => session_row(&shared, label, move |session, _, _| remove(session))
                     .with_value(format!("{} bot", SKILLS[skill as usize])),
                 None => page(&shared, &label, move |shared| confirm(shared, format!("Remove {name}?"), remove))
                     .with_help("To keep somebody out for good, change the code as well."),
@@ -96,22 +93,22 @@ pub fn members(shared: &Shared) -> Page {
 }
 
 /// A row that does something and closes its page.
-fn answer(shared: &Shared, label: &str, deed: impl FnOnce(&mut Session) + 'static) -> Row<RowAction> {
-    let shared = Shared::clone(shared);
+fn answer(shared: &SharedSession, label: &str, action: impl FnOnce(&mut Session) + 'static) -> Row<RowAction> {
+    let shared = SharedSession::clone(shared);
     let act: RowAction = Box::new(move |_, _| {
-        deed(&mut shared.borrow_mut());
+        action(&mut shared.borrow_mut());
         Transition::Pop
     });
     Row::new(act, label)
 }
 
-fn confirm(shared: &Shared, question: String, deed: impl Fn(&mut Session) + Copy + 'static) -> Page {
-    let shared = Shared::clone(shared);
-    Page::new(question, move |_| vec![answer(&shared, "No", |_| {}), answer(&shared, "Yes", deed)])
+fn confirm(shared: &SharedSession, question: String, action: impl Fn(&mut Session) + Copy + 'static) -> Page {
+    let shared = SharedSession::clone(shared);
+    Page::new(question, move |_| vec![answer(&shared, "No", |_| {}), answer(&shared, "Yes", action)])
 }
 
-pub fn leaving(shared: &Shared) -> Page {
-    let shared = Shared::clone(shared);
+pub fn leaving(shared: &SharedSession) -> Page {
+    let shared = SharedSession::clone(shared);
     Page::new("Leave the room?", move |_| {
         let session = shared.borrow();
         let room = session.room();
@@ -119,7 +116,7 @@ pub fn leaving(shared: &Shared) -> Page {
             .lobby()
             .members
             .iter()
-            .any(|member| member.id != room.me() && member.sort != Sort::Bot && !member.away);
+            .any(|member| member.id != room.me() && member.kind != MemberKind::Bot && !member.away);
         let (leave, close) = (
             answer(&shared, "Leave", |session| session.act(Room::leave)),
             answer(&shared, "Close the room", |session| session.act(Room::close)),
@@ -138,8 +135,8 @@ pub fn leaving(shared: &Shared) -> Page {
 }
 
 /// The people at this PC. They cannot change while they have seats in a round.
-pub fn couch(shared: &Shared) -> PartyMenu {
-    let (shared, seated) = (Shared::clone(shared), Shared::clone(shared));
+pub fn couch(shared: &SharedSession) -> PartyMenu {
+    let (shared, seated) = (SharedSession::clone(shared), SharedSession::clone(shared));
     let rows = move |cx: &Context| {
         let watching = shared.borrow().watching;
         vec![
@@ -147,7 +144,7 @@ pub fn couch(shared: &Shared) -> PartyMenu {
                 "Names, colours and buttons. Friends at this PC join by pressing their own button, shown below.",
             ),
             setting_row(&ALWAYS_READY, cx),
-            deed(&shared, "Only watch", |session, _, _| session.watching = !session.watching)
+            session_row(&shared, "Only watch", |session, _, _| session.watching = !session.watching)
                 .with_adjustable_value(if watching { "on" } else { "off" })
                 .with_help("Take no seat."),
         ]

@@ -1,7 +1,10 @@
 //! The list of everybody in a room, with how each stands.
 
+use super::frontend::Room;
 use crate::gfx::{Canvas, Colour, Rect};
-use crate::net::{Member, Player, Room, Sort, State};
+use crate::net::{Member, MemberKind, PlayerId, PlayerStatus};
+use crate::play::Score;
+use crate::sim::PlayerInfo;
 use crate::ui::{badge, theme};
 
 const LINE: i32 = 16;
@@ -9,16 +12,16 @@ const TIGHT_LINE: i32 = 11;
 /// A line that is narrower than this is set in small letters.
 const ROOMY: i32 = 250;
 
-fn words(state: State) -> (String, Colour) {
+fn words(state: PlayerStatus) -> (String, Colour) {
     match state {
-        State::NotReady => ("not ready".into(), theme::ORANGE),
-        State::Ready => ("ready".into(), theme::GREEN),
-        State::Playing => ("playing".into(), theme::CYAN),
-        State::Zombie => ("zombie".into(), theme::PINK),
-        State::Watching => ("watching".into(), theme::DIM),
-        State::Away => ("away".into(), theme::FAINT),
-        State::Fetching { percent } => (format!("loading {percent}%"), theme::GOLD),
-        State::LacksLevel => ("cannot load".into(), theme::RED),
+        PlayerStatus::NotReady => ("not ready".into(), theme::ORANGE),
+        PlayerStatus::Ready => ("ready".into(), theme::GREEN),
+        PlayerStatus::Playing => ("playing".into(), theme::CYAN),
+        PlayerStatus::Zombie => ("zombie".into(), theme::PINK),
+        PlayerStatus::Watching => ("watching".into(), theme::DIM),
+        PlayerStatus::Away => ("away".into(), theme::FAINT),
+        PlayerStatus::Downloading { percent } => (format!("loading {percent}%"), theme::GOLD),
+        PlayerStatus::LacksLevel => ("cannot load".into(), theme::RED),
     }
 }
 
@@ -49,29 +52,30 @@ pub fn draw(canvas: &mut Canvas, area: Rect, room: &Room) {
     }
 }
 
-fn draw_line(canvas: &mut Canvas, area: Rect, room: &Room, (member, index, player): (&Member, usize, &Player)) {
+fn draw_line(canvas: &mut Canvas, area: Rect, room: &Room, (member, index, player): (&Member, usize, &PlayerInfo)) {
     // Whoever starts the round has no ready mark to set.
-    let starts = member.id == room.lobby().head.host && room.lobby().head.plan.is_none();
-    let (state, colour) = match room.state(member, index) {
-        State::NotReady if starts => words(State::Ready),
+    let starts = member.id == room.lobby().state.host && room.lobby().state.auto_start.is_none();
+    let (state, colour) = match room.player_status(member, index) {
+        PlayerStatus::NotReady if starts => words(PlayerStatus::Ready),
         state => words(state),
     };
     let roomy = area.w >= ROOMY;
-    let has_scores = room.lobby().head.rounds_scored > 0;
+    let has_scores = room.lobby().state.director.rounds_scored() > 0;
     let (rest, link) = area.split_right(if area.w >= 150 { 30 } else { 0 });
     let (rest, doing) = rest.split_right(if roomy { 96 } else { theme::SMALL.width(&state).max(34) + 3 });
     let (name, points) = rest.split_right(i32::from(has_scores) * if roomy { 30 } else { 13 });
-    badge::name(canvas, &player.info, name);
+    badge::name(canvas, player, name);
     if has_scores && member.places() > 0 {
         let style = if roomy { theme::LABEL } else { theme::SMALL };
-        canvas.label(points, player.points, style.coloured(theme::GOLD).right());
+        let score = room.lobby().state.director.score(PlayerId { member: member.id, index: index as u8 });
+        canvas.label(points, score.points, style.coloured(theme::GOLD).right());
     }
     canvas.label(doing, state, if roomy { theme::PROSE } else { theme::SMALL }.coloured(colour).right());
     let small = theme::SMALL.right();
     match room.ping(member.id).map(|ping| ping.as_millis()) {
         _ if link.is_empty() || member.away => 0,
-        _ if member.id == room.lobby().head.host => canvas.label(link, "host", small.coloured(theme::GOLD)),
-        _ if member.sort == Sort::Bot => canvas.label(link, "bot", small),
+        _ if member.id == room.lobby().state.host => canvas.label(link, "host", small.coloured(theme::GOLD)),
+        _ if member.kind == MemberKind::Bot => canvas.label(link, "bot", small),
         Some(ms @ 200..) => canvas.label(link, format_args!("{ms} ms"), small.coloured(theme::ORANGE)),
         Some(ms) => canvas.label(link, format_args!("{ms} ms"), small),
         None => 0,
@@ -79,15 +83,15 @@ fn draw_line(canvas: &mut Canvas, area: Rect, room: &Room, (member, index, playe
 }
 
 /// Names and points, best first.
-pub fn draw_standings(canvas: &mut Canvas, area: Rect, standings: &[&Player]) {
+pub fn draw_standings(canvas: &mut Canvas, area: Rect, standings: &[(&PlayerInfo, Score)]) {
     let columns = if standings.len() as i32 * LINE > area.h { 3 } else { 1 };
     let area = if columns == 1 { area.centred(220, area.h) } else { area };
     let rows = (standings.len() as i32 + columns - 1) / columns;
-    for (place, player) in (0..).zip(standings) {
+    for (place, (player, score)) in (0..).zip(standings) {
         let column = area.cell((columns, 1), (place / rows) as usize).inset(8, 0);
         let height = (area.h / rows).min(LINE);
         let (name, points) = Rect { y: column.y + place % rows * height, h: height, ..column }.split_right(34);
-        badge::name(canvas, &player.info, name);
-        canvas.label(points, player.points, theme::LABEL.coloured(theme::GOLD).right());
+        badge::name(canvas, player, name);
+        canvas.label(points, score.points, theme::LABEL.coloured(theme::GOLD).right());
     }
 }

@@ -2,20 +2,17 @@
 
 use std::time::Duration;
 
-use super::door;
-use super::pages::{self, deed, page};
+use super::invite;
+use super::pages::{self, page, session_row};
 use super::screen::chat;
-use super::session::{Session, Shared};
-use crate::app::games::GameId;
-use crate::arcade::{LINGER, Playable, Scoreboard, draw_reminder, how_to_play, seats, speed};
+use super::session::{Session, SharedSession};
+use crate::arcade::{LINGER, Scoreboard, seats, speed};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::{Canvas, Colour, Rect};
-use crate::net::Status;
+use crate::net::RoomStatus;
 use crate::prefs::EFFECTS_VOLUME;
-use crate::sim::PlayerInfo;
 use crate::sound::effects;
 use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, link_row, setting_row, theme};
-use crate::with_game;
 
 pub const SEARCHING: &str = "The host has fallen silent. Looking for it, or for a new one…";
 const WATCHING_NOTICE: Duration = Duration::from_secs(5);
@@ -36,7 +33,7 @@ pub struct RoundScreen {
     seed: Option<u64>,
     shown: bool,
     /// The game that this PC last played, and whether this is its first round of it.
-    played: Option<GameId>,
+    played: Option<&'static str>,
     is_first: bool,
     began_at: Duration,
     menu: Option<Menu>,
@@ -61,19 +58,23 @@ impl RoundScreen {
     }
 
     pub fn update(&mut self, session: &mut Session, cx: &mut Context) {
-        let has_view = session.booth.as_ref().is_some_and(|booth| booth.has_round());
-        let seed = session.room().round().filter(|_| has_view).map(|round| round.start().seed);
+        let round = session.room().frontend_round().filter(|round| round.has_view());
+        let seed = round.map(|round| round.as_ref().start().seed);
         if seed != self.seed {
-            let played = if seed.is_some() && session.is_seated() { session.game() } else { self.played };
+            let played = if seed.is_some() && session.is_seated() {
+                session.game().map(|game| game.name())
+            } else {
+                self.played
+            };
             let is_first = played != self.played;
             *self = Self { seed, shown: seed.is_some(), began_at: cx.now, played, is_first, ..Self::default() };
             // Whoever is typing would otherwise miss the start.
             if session.is_seated() {
-                session.journal.draft = None;
+                session.chat_log.draft = None;
             }
         }
-        let booth = session.booth.as_ref().filter(|_| session.station.room.is_host());
-        self.speed = booth.and_then(|booth| booth.speed(&mut session.station.room));
+        self.speed =
+            session.room().frontend_round().filter(|_| session.room().is_host()).and_then(|round| round.speed());
         let has_lost_a_pad = cx.party.unclaimed().is_some() && session.is_seated();
         if has_lost_a_pad && !self.had_lost_a_pad {
             session.act(|room, now| room.set_paused(now, true));
@@ -84,23 +85,24 @@ impl RoundScreen {
             let over_for = cx.now - *self.ended_at.get_or_insert(cx.now);
             self.shown &= over_for < LINGER + RESULTS_TIME;
             if self.shown && over_for >= LINGER && self.results.is_none() {
-                self.results = session.booth.as_ref().and_then(|booth| booth.results(&mut session.station.room));
-                if session.room().lobby().head.match_is_over {
+                let director = &session.room().lobby().state.director;
+                self.results = session.room().frontend_round().and_then(|round| round.scoreboard(director));
+                if session.room().lobby().state.director.is_over() {
                     cx.play(effects::FANFARE);
                 }
             }
         }
     }
 
-    fn change_speed(&self, notches: i32, shared: &Shared) {
-        for order in speed::orders(notches).filter(|_| self.speed.is_some()) {
-            shared.borrow_mut().rule(|gamemaster| gamemaster.order(order));
+    fn change_speed(&self, notches: i32, shared: &SharedSession) {
+        for command in speed::commands(notches).filter(|_| self.speed.is_some()) {
+            shared.borrow_mut().as_gamemaster(|gamemaster| gamemaster.command(command));
         }
     }
 
-    fn rows(shared: &Shared, speed: Option<u32>, cx: &Context) -> Vec<Row<Item>> {
+    fn rows(shared: &SharedSession, speed: Option<u32>, cx: &Context) -> Vec<Row<Item>> {
         let session = shared.borrow();
-        let is_paused = session.room().lobby().head.pause.as_ref().is_some_and(|pause| !pause.ending);
+        let is_paused = session.room().lobby().state.pause.as_ref().is_some_and(|pause| !pause.ending);
         let mut rows = vec![
             Row::new(Item::Resume, "Back to the round"),
             Row::new(Item::Pause(!is_paused), if is_paused { "Go on playing" } else { "Pause for everybody" }),
@@ -110,13 +112,12 @@ impl RoundScreen {
         // In a pause no step is taken, so a change would not show.
         rows.extend(speed.filter(|_| !is_paused).map(|percent| speed::row(Item::Speed, percent)));
         let mut others = Vec::new();
-        others
-            .extend(session.game().map(|game| with_game!(game, G => link_row("How to play", |_| how_to_play::<G>()))));
+        others.extend(session.game().map(|game| link_row("How to play", |_| game.how_to_play())));
         others.push(setting_row(&EFFECTS_VOLUME, cx));
         if session.room().is_host() {
-            others.push(door::row(shared, &session));
-            others.push(deed(shared, "End the round", |session, _, _| {
-                _ = session.rule(|gamemaster| gamemaster.end_round())
+            others.push(invite::row(shared, &session));
+            others.push(session_row(shared, "End the round", |session, _, _| {
+                _ = session.as_gamemaster(|gamemaster| gamemaster.end_round())
             }));
         }
         others.push(page(shared, "Leave", pages::leaving));
@@ -124,12 +125,12 @@ impl RoundScreen {
         rows
     }
 
-    pub fn press(&mut self, press: &Press, shared: &Shared, cx: &mut Context) -> Transition {
+    pub fn press(&mut self, press: &Press, shared: &SharedSession, cx: &mut Context) -> Transition {
         let set_paused = |paused: bool| shared.borrow_mut().act(|room, now| room.set_paused(now, paused));
         if seats::reclaim(press, cx) {
             return Transition::Stay;
         }
-        let is_paused = shared.borrow().room().lobby().head.pause.as_ref().is_some_and(|pause| !pause.ending);
+        let is_paused = shared.borrow().room().lobby().state.pause.as_ref().is_some_and(|pause| !pause.ending);
         let Some(menu) = &mut self.menu else {
             match press.nav {
                 _ if press.repeat => {}
@@ -168,20 +169,19 @@ impl RoundScreen {
         Transition::Stay
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, shared: &Shared, cx: &Context) {
+    pub fn draw(&mut self, canvas: &mut Canvas, shared: &SharedSession, cx: &Context) {
         let rows = self.menu.as_ref().map(|_| Self::rows(shared, self.speed, cx));
         let session = &mut *shared.borrow_mut();
         let area = canvas.area().split_bottom(theme::FOOTER + 4).0;
-        let mut is_counting_down = false;
-        if let Some(booth) = &mut session.booth {
-            booth.draw_round(canvas, &mut session.station.room, cx);
-            is_counting_down = booth.is_counting_down(&mut session.station.room);
-        }
-        if is_counting_down && self.is_first {
-            draw_who(canvas, session, cx);
+        let elapsed = if session.room().lobby().state.pause.is_some() { Duration::ZERO } else { cx.delta };
+        if let Some(round) = session.socket.room.round_mut() {
+            round.draw(canvas, elapsed, cx);
+            if self.is_first {
+                round.draw_reminder(canvas, cx);
+            }
         }
         let since = self.ended_at.map_or(self.began_at, |ended_at| ended_at + LINGER) + Duration::from_millis(300);
-        session.journal.draw_fresh(canvas, area.inset(6, 0).split_left(380).0.split_bottom(92).1, since, cx);
+        session.chat_log.draw_fresh(canvas, area.inset(6, 0).split_left(380).0.split_bottom(92).1, since, cx);
         let notice = notice(session, cx.now < self.began_at + WATCHING_NOTICE, cx);
         if let (Some(menu), Some(rows)) = (&mut self.menu, rows) {
             let panel = area.centred(300, rows.len() as i32 * Menu::ROW + 20).translated((0, 24));
@@ -198,24 +198,17 @@ impl RoundScreen {
     }
 }
 
-/// The room may have changed a name or a colour that clashed, so the entrants are the room's.
-fn draw_who(canvas: &mut Canvas, session: &Session, cx: &Context) {
-    let (Some(me), Some(game)) = (session.me(), session.game()) else { return };
-    let people: Vec<PlayerInfo> = me.players.iter().map(|player| player.info.clone()).collect();
-    draw_reminder(canvas, with_game!(game, G => G::legend), &people, cx);
-}
-
 fn notice(session: &Session, is_new: bool, cx: &Context) -> Option<(String, Colour)> {
-    let (room, head) = (session.room(), &session.room().lobby().head);
+    let (room, state) = (session.room(), &session.room().lobby().state);
     let lost = seats::stranded(cx);
-    Some(match (&head.pause, lost, room.knocks().next()) {
-        _ if room.status() == Status::Searching => (SEARCHING.into(), theme::ORANGE),
+    Some(match (&state.pause, lost, room.join_requests().next()) {
+        _ if room.status() == RoomStatus::Reconnecting => (SEARCHING.into(), theme::ORANGE),
         (_, Some(name), _) => {
             (format!("{name}'s pad was unplugged. Plug it in and press its Go button."), theme::ORANGE)
         }
         (Some(pause), ..) if pause.ending => ("Get ready…".into(), theme::GREEN),
         (Some(pause), ..) => (format!("Paused by {}. Anyone can go on from the menu.", pause.by), theme::GOLD),
-        (.., Some(knock)) => (format!("{} is at the door. Answer from the menu.", knock.name()), theme::GOLD),
+        (.., Some(request)) => (format!("{} is at the door. Answer from the menu.", request.name()), theme::GOLD),
         _ if is_new && room.lobby().is_playing() && !session.is_seated() && !session.watching => {
             ("Watching. You can join the next round.".into(), theme::CYAN)
         }

@@ -1,30 +1,31 @@
-//! The scene of a room. It shows the lobby, the round or the doorstep, as the room stands.
+//! The scene of a room. It shows the lobby, the round or the connection's progress, as the room stands.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::aside::Aside;
-use super::doorstep::Doorstep;
+use super::connection::ConnectionScreen;
+use super::join::JoinAttempt;
 use super::lobby::LobbyScreen;
-use super::memory::{Memory, Recent};
+use super::recent::{RecentRoom, RecentRooms};
 use super::round::RoundScreen;
-use super::session::Shared;
-use super::setter::Setter;
-use super::visit::Visit;
+use super::session::{Session, SharedSession};
+use super::sub_scene::RoomSubScene;
 use crate::arcade::seats;
 use crate::controls::Press;
 use crate::gfx::Canvas;
-use crate::net::{Ending, Status, Text};
+use crate::net::{CloseReason, RoomStatus, Text};
 use crate::ui::{Context, Scene, TextEntry, Transition};
 
 enum Part {
-    Doorstep,
+    Connection,
     Lobby,
     Round,
 }
 
+/// The scene that is open for as long as this window is in a room.
 pub struct RoomScreen {
-    session: Shared,
-    doorstep: Doorstep,
+    session: SharedSession,
+    connection: ConnectionScreen,
     lobby: LobbyScreen,
     round: RoundScreen,
     /// The address that is to be remembered once this guest is in.
@@ -32,12 +33,12 @@ pub struct RoomScreen {
 }
 
 impl RoomScreen {
-    /// `visit` is `None` for a room that was opened here.
-    pub fn new(session: Shared, visit: Option<Visit>) -> Self {
+    /// `attempt` is `None` for a room that was opened here.
+    pub fn new(session: Session, attempt: Option<JoinAttempt>) -> Self {
         Self {
-            session,
-            unremembered: visit.as_ref().map(|visit| Text::new(&visit.address)),
-            doorstep: Doorstep::new(visit),
+            session: Rc::new(RefCell::new(session)),
+            unremembered: attempt.as_ref().map(|attempt| Text::new(&attempt.address)),
+            connection: ConnectionScreen::new(attempt),
             lobby: LobbyScreen::default(),
             round: RoundScreen::default(),
         }
@@ -45,24 +46,24 @@ impl RoomScreen {
 
     fn part(&self) -> Part {
         match self.session.borrow().room().status() {
-            Status::In | Status::Searching if self.round.is_shown() => Part::Round,
-            Status::In | Status::Searching => Part::Lobby,
-            _ => Part::Doorstep,
+            RoomStatus::Joined | RoomStatus::Reconnecting if self.round.is_shown() => Part::Round,
+            RoomStatus::Joined | RoomStatus::Reconnecting => Part::Lobby,
+            _ => Part::Connection,
         }
     }
 
-    fn turn(&mut self, is_on_top: bool, cx: &mut Context) {
+    fn run_frame(&mut self, is_on_top: bool, cx: &mut Context) {
         let mut session = self.session.borrow_mut();
         if !session.is_seated() {
             seats::tidy(cx);
         }
-        let steering = is_on_top && self.round.is_steering() && session.journal.draft.is_none();
-        session.turn(steering, cx);
+        let steering = is_on_top && self.round.is_steering() && session.chat_log.draft.is_none();
+        session.update(steering, cx);
         self.round.update(&mut session, cx);
         let room = session.room();
-        if let Some(address) = self.unremembered.take_if(|_| room.status() == Status::In) {
-            let host = Text::new(&room.lobby().name_of(room.lobby().head.host));
-            let remembered = Memory::remember(&*cx.disk, Recent { address, host });
+        if let Some(address) = self.unremembered.take_if(|_| room.status() == RoomStatus::Joined) {
+            let host = Text::new(&room.lobby().name_of(room.lobby().state.host));
+            let remembered = RecentRooms::remember(&*cx.disk, RecentRoom { address, host });
             cx.report(remembered);
         }
     }
@@ -71,32 +72,36 @@ impl RoomScreen {
 impl Scene for RoomScreen {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let part = self.part();
-        if !matches!(part, Part::Doorstep) && self.session.borrow().journal.draft.is_some() {
+        if !matches!(part, Part::Connection) && self.session.borrow().chat_log.draft.is_some() {
             let mut session = self.session.borrow_mut();
-            if let Some(message) = session.journal.type_in(press) {
+            if let Some(message) = session.chat_log.type_in(press) {
                 session.act(|room, now| room.say(now, &message));
             }
             return Transition::Stay;
         }
         let next = match part {
-            Part::Doorstep => return self.doorstep.press(press, &self.session, cx),
+            Part::Connection => return self.connection.press(press, &self.session, cx),
             Part::Lobby => self.lobby.press(press, &self.session, &mut self.round, cx),
             Part::Round => self.round.press(press, &self.session, cx),
         };
-        Aside::around(next, &self.session, cx.depth)
+        RoomSubScene::around(next, &self.session, cx.depth)
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        self.turn(true, cx);
-        if self.session.borrow().room().status() == Status::Over(Ending::Left) || self.doorstep.is_moot(&self.session) {
+        self.run_frame(true, cx);
+        if self.session.borrow().room().status() == RoomStatus::Over(CloseReason::Left)
+            || self.connection.is_moot(&self.session)
+        {
             return Transition::Pop;
         }
         Transition::Stay
     }
 
     fn covered(&mut self, cx: &mut Context) {
-        self.session.borrow_mut().setter.iter_mut().for_each(Setter::hold);
-        self.turn(false, cx);
+        if let Some(level_choice) = &mut self.session.borrow_mut().level_choice {
+            level_choice.hold();
+        }
+        self.run_frame(false, cx);
     }
 
     fn redraws_every_frame(&self) -> bool {
@@ -105,7 +110,7 @@ impl Scene for RoomScreen {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         match self.part() {
-            Part::Doorstep => self.doorstep.draw(canvas, &self.session, cx),
+            Part::Connection => self.connection.draw(canvas, &self.session, cx),
             Part::Lobby => self.lobby.draw(canvas, &self.session, cx),
             Part::Round => self.round.draw(canvas, &self.session, cx),
         }
@@ -113,9 +118,9 @@ impl Scene for RoomScreen {
 }
 
 /// Begins a message: in the log on the keyboard, or on a screen of letters for a pad.
-pub fn chat(session: &Shared, cx: &Context) -> Transition {
+pub fn chat(session: &SharedSession, cx: &Context) -> Transition {
     if cx.controls.pad_in_use().is_none() {
-        session.borrow_mut().journal.draft = Some(String::new());
+        session.borrow_mut().chat_log.draft = Some(String::new());
         return Transition::Stay;
     }
     let session = Rc::clone(session);

@@ -1,196 +1,245 @@
-//! This window's stay in a room: the network, turned once a frame, and all that its screens share.
+//! This window's stay in a room: the network, updated once a frame, and all that its screens share.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::booth::{self, Booth};
-use super::journal::Journal;
+use super::chat_log::ChatLog;
+use super::frontend::{Gamemaster, Room, RoomSocket, game_of};
+use super::level_choice::LevelChoice;
 use super::mismatch::save_mismatch;
-use super::scores::Scores;
-use super::setter::Setter;
-use crate::app::games::GameId;
-use crate::net::{Gamemaster, Happening, Member, Party, Room, State, Status};
-use crate::platform::network::{Forwarding, PortOpener, RoomSocket, addresses};
+use crate::app::games;
+use crate::arcade::Preview;
+use crate::net::{Member, PartyInfo, PlayerStatus, RoomEvent, RoomStatus, RoundResult};
+use crate::platform::network::{Forwarding, PortOpener, addresses};
 use crate::prefs::ALWAYS_READY;
+use crate::registry::{ActionGame, RoomService};
 use crate::sound::effects;
 use crate::ui::Context;
 
 /// A change of players is sent no more often than this, however fast a colour is turned.
 const PARTY_EVERY: Duration = Duration::from_millis(1100);
 
-pub type Shared = Rc<RefCell<Session>>;
+/// The session, as the room's screen and the pages over it hold it.
+pub type SharedSession = Rc<RefCell<Session>>;
 
+/// The room that this window is in, and the state that its screens share.
 pub struct Session {
-    pub station: RoomSocket,
-    /// Of this frame.
+    pub socket: RoomSocket,
+    /// The time of this frame.
     pub now: Instant,
     /// When the context's clock read zero.
     zero: Instant,
-    pub journal: Journal,
-    /// Shows the game that the room is set to.
-    pub booth: Option<Box<dyn Booth>>,
+    pub chat_log: ChatLog,
+    /// The picture of the level, with the serial of the level that it is of.
+    pub preview: (u64, Preview),
     /// On the host alone.
-    pub setter: Option<Setter>,
+    pub level_choice: Option<LevelChoice>,
     /// Where this PC can be reached on its own networks.
     pub addresses: Vec<SocketAddr>,
     pub opener: Option<PortOpener>,
     pub forwarding: Option<Forwarding>,
     pub watching: bool,
     /// What the host was last told, and when.
-    party: (Party, Instant),
-    knocks: usize,
-    scores: Scores,
-    /// How often the room had changed hands a frame ago, once this PC is in it.
-    epoch_seen: Option<u32>,
+    sent_party: (PartyInfo, Instant),
+    /// How many join requests there were a frame ago.
+    join_requests: usize,
+    /// The service of each game that the room has been set to. It is `None` if it could not be made.
+    services: BTreeMap<&'static str, Option<Box<dyn RoomService>>>,
+    /// The game and the count of rounds for which the next round's seed was last set.
+    seeded_for: Option<(&'static str, u32)>,
+    /// The room's term a frame ago, once this PC is in it.
+    term_seen: Option<u32>,
     /// Goes up when the room needs the screen back from a page that covers it.
-    pub summons: u32,
-    was_needed: bool,
+    pub foreground_serial: u32,
+    needed_foreground: bool,
 }
 
 /// The people at this PC.
-pub fn party(watching: bool, cx: &Context) -> Party {
-    Party { players: cx.players(), watching, always_ready: cx.prefs.is_on(&ALWAYS_READY) }
+pub fn party(watching: bool, cx: &Context) -> PartyInfo {
+    PartyInfo { players: cx.players(), watching, always_ready: cx.prefs.is_on(&ALWAYS_READY) }
 }
 
 impl Session {
-    pub fn share(station: RoomSocket, watching: bool, cx: &Context) -> Shared {
+    pub fn new(socket: RoomSocket, watching: bool, cx: &Context) -> Self {
         let now = Instant::now();
-        Rc::new(RefCell::new(Self {
-            addresses: addresses::own(station.address()),
-            station,
+        Self {
+            addresses: addresses::own(socket.address()),
+            socket,
             now,
             zero: now.checked_sub(cx.now).unwrap_or(now),
-            journal: Journal::default(),
-            booth: None,
-            setter: None,
+            chat_log: ChatLog::default(),
+            preview: (0, Preview::default()),
+            level_choice: None,
             opener: None,
             forwarding: None,
             watching,
-            party: (party(watching, cx), now),
-            knocks: 0,
-            scores: Scores::default(),
-            epoch_seen: None,
-            summons: 0,
-            was_needed: false,
-        }))
+            sent_party: (party(watching, cx), now),
+            join_requests: 0,
+            services: BTreeMap::new(),
+            seeded_for: None,
+            term_seen: None,
+            foreground_serial: 0,
+            needed_foreground: false,
+        }
     }
 
     pub fn room(&self) -> &Room {
-        &self.station.room
+        &self.socket.room
     }
 
     pub fn me(&self) -> Option<&Member> {
         self.room().lobby().member(self.room().me())
     }
 
-    pub fn game(&self) -> Option<GameId> {
-        GameId::named(&self.room().lobby().offer.game)
+    /// The game that the room is set to.
+    pub fn game(&self) -> Option<&'static dyn ActionGame> {
+        game_of(&self.room().lobby().level)
     }
 
     pub fn is_seated(&self) -> bool {
-        self.room().lobby().head.playing.contains(&self.room().me())
+        self.room().lobby().state.playing.contains(&self.room().me())
     }
 
     pub fn is_ready(&self) -> bool {
-        self.me().is_some_and(|me| me.state() == State::Ready)
+        self.me().is_some_and(|me| me.status() == PlayerStatus::Ready)
     }
 
-    pub fn act(&mut self, act: impl FnOnce(&mut Room, Instant)) {
-        act(&mut self.station.room, self.now);
+    /// Calls a method of the room with this frame's time.
+    pub fn act(&mut self, action: impl FnOnce(&mut Room, Instant)) {
+        action(&mut self.socket.room, self.now);
     }
 
     /// Does nothing on a guest.
-    pub fn rule<T>(&mut self, rule: impl FnOnce(&mut Gamemaster) -> T) -> Option<T> {
-        self.station.room.gamemaster(self.now).map(|mut gamemaster| rule(&mut gamemaster))
+    pub fn as_gamemaster<T>(&mut self, action: impl FnOnce(&mut Gamemaster<'_>) -> T) -> Option<T> {
+        self.socket.room.gamemaster(self.now).map(|mut gamemaster| action(&mut gamemaster))
     }
 
     pub fn set_port_open(&mut self, open: bool) {
-        self.opener = open.then(|| PortOpener::start(self.station.address().port()));
+        self.opener = open.then(|| PortOpener::start(self.socket.address().port()));
         self.forwarding = None;
     }
 
-    /// One frame. The party's buttons reach the round only while `steering`.
-    pub fn turn(&mut self, steering: bool, cx: &mut Context) {
+    /// Runs one frame. The party's buttons reach the round only while `is_steering`.
+    pub fn update(&mut self, is_steering: bool, cx: &mut Context) {
         self.now = self.now.max(self.zero + cx.now);
-        self.station.receive(self.now);
-        self.tell_party(cx);
-        self.scores.update(&mut self.station.room, self.now, cx);
-        self.mind_game(steering, cx);
-        self.station.flush(self.now);
-        self.take_news(cx);
-        let is_needed = self.is_seated() || matches!(self.room().status(), Status::Over(_));
-        self.summons += u32::from(is_needed && !self.was_needed);
-        self.was_needed = is_needed;
+        self.socket.receive(self.now);
+        if !self.is_seated() && (self.room().is_host() || self.now >= self.sent_party.1 + PARTY_EVERY) {
+            self.send_party(cx);
+        }
+        if let Some(game) = self.game() {
+            self.update_service(game, cx);
+            self.update_hosting(game, cx);
+        }
+        self.advance_round(is_steering, cx);
+        self.socket.flush(self.now);
+        while let Some(event) = self.socket.room.poll_event() {
+            self.handle_event(event, cx);
+        }
+        self.announce_changes(cx);
+        let needs_foreground = self.is_seated() || matches!(self.room().status(), RoomStatus::Over(_));
+        self.foreground_serial += u32::from(needs_foreground && !self.needed_foreground);
+        self.needed_foreground = needs_foreground;
     }
 
     /// Sends any change of players now, as it must be before a round starts.
     pub fn send_party(&mut self, cx: &Context) {
         let party = party(self.watching, cx);
-        if party != self.party.0 && !party.players.is_empty() && self.room().status() == Status::In {
-            self.party = (party.clone(), self.now);
+        if party != self.sent_party.0 && !party.players.is_empty() && self.room().status() == RoomStatus::Joined {
+            self.sent_party = (party.clone(), self.now);
             self.act(|room, now| room.set_party(now, party));
         }
     }
 
-    fn tell_party(&mut self, cx: &Context) {
-        if !self.is_seated() && (self.room().is_host() || self.now >= self.party.1 + PARTY_EVERY) {
-            self.send_party(cx);
+    fn update_service(&mut self, game: &'static dyn ActionGame, cx: &mut Context) {
+        let Some(new_service) = games::named(game.name()).and_then(|entry| entry.hooks.room_service) else { return };
+        if self.room().lobby().is_playing() {
+            return;
+        }
+        let service = self.services.entry(game.name()).or_insert_with(|| cx.report(new_service(cx)));
+        if let Some(service) = service {
+            service.update(&mut self.socket.room, self.now);
         }
     }
 
-    fn mind_game(&mut self, steering: bool, cx: &mut Context) {
-        let game = self.game();
-        if self.booth.as_ref().map(|booth| booth.game()) != game {
-            self.booth = game.map(booth::of);
-        }
+    fn update_hosting(&mut self, game: &'static dyn ActionGame, cx: &mut Context) {
         if !self.room().is_host() {
-            (self.setter, self.opener) = (None, None);
-        } else if let Some(game) = game {
-            self.setter.get_or_insert_with(|| Setter::keeping(game, cx)).update(&mut self.station.room, self.now, cx);
+            self.level_choice = None;
+            self.opener = None;
+            return;
         }
-        if let Some(booth) = &mut self.booth {
-            booth.update(&mut self.station.room, self.now, steering, cx);
-        }
-    }
-
-    fn take_news(&mut self, cx: &mut Context) {
-        while let Some(happening) = self.station.room.next_happening() {
-            match happening {
-                Happening::Line(line) => {
-                    if line.speaker.is_some() {
-                        cx.play(effects::MOVE);
-                    }
-                    self.journal.add(line, cx);
-                }
-                Happening::Mismatch { replay } => self.journal.note(&save_mismatch(&*cx.disk, &replay), cx),
-                Happening::RoundOver(result) if !result.counts() => {}
-                Happening::RoundOver(result) => {
-                    if let Some(line) = self.scores.round_ended(&self.station.room, &result, cx) {
-                        self.journal.note(&line, cx);
-                    }
-                    if let Some(setter) = &mut self.setter {
-                        setter.round_ended(&mut self.station.room, &result, self.now, cx);
-                    }
-                }
+        let next_round = Some((game.name(), self.room().lobby().state.rounds_played));
+        if !self.room().lobby().is_playing() && self.seeded_for != next_round {
+            self.seeded_for = next_round;
+            if let Ok(seed) = game.own_seed(cx.rng.bits(), &*cx.disk) {
+                self.as_gamemaster(|gamemaster| gamemaster.set_next_seed(seed));
             }
         }
-        let lobby = self.station.room.lobby();
-        if self.me().is_some() && self.epoch_seen.replace(lobby.head.epoch).is_some_and(|seen| seen != lobby.head.epoch)
-        {
-            cx.notify(format_args!("{} is the gamemaster now.", lobby.name_of(lobby.head.host)));
+        let level_choice = self.level_choice.get_or_insert_with(|| LevelChoice::new(game, &cx.prefs));
+        let updated = level_choice.update(&mut self.socket.room, self.now, cx);
+        cx.report(updated);
+    }
+
+    /// The one place from which a window drives a room's round.
+    fn advance_round(&mut self, is_steering: bool, cx: &mut Context) {
+        let room = &mut self.socket.room;
+        let new_round = room.frontend_round().filter(|round| !round.has_view());
+        let standings = new_round.map(|round| room.lobby().state.director.points(&round.as_ref().start().player_ids()));
+        let Some(round) = room.round_mut() else { return };
+        if let Some(standings) = standings {
+            round.open_view(&standings, cx);
         }
-        let knocks = self.room().knocks().count();
-        if knocks > std::mem::replace(&mut self.knocks, knocks)
-            && let Some(name) = self.station.room.knocks().last().map(|knock| knock.name())
+        round.advance(self.now, is_steering, cx);
+    }
+
+    fn handle_event(&mut self, event: RoomEvent, cx: &mut Context) {
+        match event {
+            RoomEvent::Chat(line) => {
+                if line.speaker.is_some() {
+                    cx.play(effects::MOVE);
+                }
+                self.chat_log.add(line, cx);
+            }
+            RoomEvent::Mismatch { replay } => self.chat_log.note(&save_mismatch(&*cx.disk, &replay), cx),
+            RoomEvent::RoundOver(result) if result.counts() => self.round_ended(&result, cx),
+            RoomEvent::RoundOver(_) | RoomEvent::MatchOver { .. } => {}
+        }
+    }
+
+    fn round_ended(&mut self, result: &RoundResult, cx: &Context) {
+        let game = self.game();
+        let room = &self.socket.room;
+        let Some(level_choice) = &mut self.level_choice else { return };
+        level_choice.round_ended(room, result, self.now);
+        if result.seats.iter().any(|seat| seat.id.member == room.me())
+            && let Some(Some(service)) = game.and_then(|game| self.services.get_mut(game.name()))
+            && let Some(replay) = room.round().and_then(|round| round.replay())
+            && let Some(line) = service.round_ended(&replay, cx)
+        {
+            self.chat_log.note(&line, cx);
+        }
+    }
+
+    /// Tells of a new gamemaster, a new join request and the router's answer.
+    fn announce_changes(&mut self, cx: &mut Context) {
+        let lobby = self.socket.room.lobby();
+        if self.me().is_some() && self.term_seen.replace(lobby.state.term).is_some_and(|seen| seen != lobby.state.term)
+        {
+            cx.notify(format_args!("{} is the gamemaster now.", lobby.name_of(lobby.state.host)));
+        }
+        let join_requests = self.room().join_requests().count();
+        if join_requests > self.join_requests
+            && let Some(name) = self.socket.room.join_requests().last().map(|request| request.name())
         {
             cx.play(effects::JOIN);
-            self.journal.note(&format!("{name} is at the door."), cx);
+            self.chat_log.note(&format!("{name} is at the door."), cx);
         }
+        self.join_requests = join_requests;
         let forwarding = self.opener.as_mut().map(PortOpener::state);
         if let Some(forwarding) = forwarding.filter(|&state| Some(state) != self.forwarding.as_ref()) {
-            self.journal.note(&forwarding.to_string(), cx);
+            self.chat_log.note(&forwarding.to_string(), cx);
             self.forwarding = Some(forwarding.clone());
         }
     }

@@ -1,12 +1,14 @@
 //! `coinbox buddy`: a bot guest, with the flags of Net Worm Race's netbuddy.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
 use clap::ArgAction;
 
 use super::headless;
 use crate::app::rooms;
 use crate::launch::Printer;
-use crate::net::{Code, DEFAULT_PORT, Ending, Party, Sort};
+use crate::net::{CloseReason, Code, DEFAULT_PORT, MemberKind, PartyInfo};
 use crate::platform::interrupt;
 use crate::platform::network::addresses::look_up;
 use crate::sim::{Name, PlayerInfo, Shape, Skill};
@@ -48,18 +50,18 @@ pub struct Buddy {
 }
 
 impl Buddy {
-    pub fn run(self, disk: &dyn Disk) -> Result<()> {
+    pub fn run(self, disk: &Arc<dyn Disk>) -> Result<()> {
         let addresses = look_up(&self.host, self.port)?;
         let colour = [self.red, self.green, self.blue];
         let player = PlayerInfo { name: Name::new(&self.name), colour, shape: Shape::Circle, bot: Some(self.skill) };
-        let party = Party { players: vec![player], watching: false, always_ready: true };
+        let party = PartyInfo { players: vec![player], watching: false, always_ready: true };
         interrupt::watch(|| {})?;
-        let mut station = rooms::call(disk, addresses, self.code, party, Sort::Program)?;
+        let mut socket = rooms::connect(&**disk, addresses, self.code, party, MemberKind::Program)?;
         let printer = Printer { json: self.json };
-        match headless::run(&mut station, disk, printer, || {}) {
-            Ending::Closed => printer.say("The room was closed."),
-            Ending::Left => {}
-            ending => bail!("{}: {ending}", self.host.escape_debug()),
+        match headless::run(&mut socket, disk, printer, || {}) {
+            CloseReason::Closed => printer.say("The room was closed."),
+            CloseReason::Left => {}
+            reason => bail!("{}: {reason}", self.host.escape_debug()),
         }
         Ok(())
     }

@@ -1,90 +1,101 @@
 //! The loop of a room with no window, and what it prints.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use serde_json::json;
 
-use crate::app::rooms::save_mismatch;
-use crate::launch::Printer;
-use crate::net::{Ending, Happening, Line, RoundResult, Status};
+use crate::app::rooms::{LevelLoader, RoomSocket, save_mismatch};
+use crate::launch::{Printer, print_error};
+use crate::net::{ChatLine, CloseReason, RoomEvent, RoomStatus};
 use crate::platform::interrupt;
-use crate::platform::network::RoomSocket;
 use crate::store::Disk;
 
-fn print_round(printer: Printer, result: &RoundResult) {
-    printer.event(&json!({
-        "event": "round",
-        "round": result.number,
-        "players": result.chairs.len(),
-        "ticks": result.summary.ticks,
-        "checksum": format!("{:016x}", result.summary.checksum),
-        "winner": result.winner(),
-    }));
-}
-
-fn print_change(printer: Printer, station: &RoomSocket, before: &Status) {
-    let room = &station.room;
-    match room.status() {
-        Status::Waiting { phrase } => {
-            printer.say(format_args!("Waiting for the gamemaster to let you in. The check phrase is {phrase}."));
-        }
-        Status::In if room.is_host() => {
-            printer.event(&json!({"event": "takeover"}));
-            if let Some(code) = room.code() {
-                printer.say(format_args!("The room is on port {} now. Its code is {code}", station.address().port()));
-            }
-        }
-        Status::In if *before == Status::Searching => printer.say("In touch again."),
-        Status::Searching => printer.say("The host has fallen silent."),
-        Status::In | Status::Calling | Status::Over(_) => {}
-    }
-}
-
 /// Runs until the room is over. Ctrl-C, if it is watched for, closes a room that this PC opened, and leaves any other.
-/// `each_turn` is for whatever else has news to print.
-pub fn run(station: &mut RoomSocket, disk: &dyn Disk, printer: Printer, mut each_turn: impl FnMut()) -> Ending {
-    let (opened_it, mut status) = (station.room.is_host(), station.room.status());
+/// `each_frame` is for whatever else has something to print.
+pub fn run(
+    socket: &mut RoomSocket,
+    disk: &Arc<dyn Disk>,
+    printer: Printer,
+    mut each_frame: impl FnMut(),
+) -> CloseReason {
+    let opened_here = socket.room.is_host();
+    let mut status = socket.room.status();
+    let mut loader = LevelLoader::default();
     loop {
         let now = Instant::now();
-        station.receive(now);
+        socket.receive(now);
         match interrupt::has_come() {
-            true if opened_it => station.room.close(now),
-            true => station.room.leave(now),
+            true if opened_here => socket.room.close(now),
+            true => socket.room.leave(now),
             false => {}
         }
-        station.flush(now);
-        if station.room.status() != status {
-            print_change(printer, station, &status);
-            status = station.room.status();
+        if let Err(error) = loader.update(&mut socket.room, now, disk, None) {
+            print_error(error);
         }
-        while let Some(happening) = station.room.next_happening() {
-            match happening {
-                Happening::Line(Line { speaker: Some(who), text }) => {
-                    printer.say(format_args!("<{}> {text}", who.name))
-                }
-                Happening::Line(line) => printer.say(line.text),
-                Happening::RoundOver(result) => print_round(printer, &result),
-                Happening::Mismatch { replay } => printer.say(save_mismatch(disk, &replay)),
-            }
+        socket.room.advance_headless(now);
+        socket.flush(now);
+        if socket.room.status() != status {
+            print_change(socket, &status, printer);
+            status = socket.room.status();
         }
-        each_turn();
+        while let Some(event) = socket.room.poll_event() {
+            print_event(event, &**disk, printer);
+        }
+        each_frame();
         // A host stays until its goodbyes have arrived, or its guests would think it lost.
-        if let Status::Over(ending) = status
-            && (station.room.is_done() || !opened_it && ending != Ending::Closed)
+        if let RoomStatus::Over(reason) = status
+            && (socket.room.is_done() || !opened_here && reason != CloseReason::Closed)
         {
-            print_standings(station, printer);
-            return ending;
+            print_standings(socket, printer);
+            return reason;
         }
-        station.wait();
+        socket.wait();
     }
 }
 
-fn print_standings(station: &RoomSocket, printer: Printer) {
-    let lobby = station.room.lobby();
-    if lobby.head.rounds_scored > 0 {
+fn print_event(event: RoomEvent, disk: &dyn Disk, printer: Printer) {
+    match event {
+        RoomEvent::Chat(ChatLine { speaker: Some(who), text }) => printer.say(format_args!("<{}> {text}", who.name)),
+        RoomEvent::Chat(line) => printer.say(line.text),
+        RoomEvent::RoundOver(result) => printer.event(&json!({
+            "event": "round",
+            "round": result.number,
+            "level": result.level,
+            "players": result.seats.len(),
+            "ticks": result.summary.ticks,
+            "checksum": format!("{:016x}", result.summary.checksum),
+            "winner": result.winner(),
+        })),
+        RoomEvent::MatchOver { winner } => printer.event(&json!({"event": "match", "winner": winner})),
+        RoomEvent::Mismatch { replay } => printer.say(save_mismatch(disk, &replay)),
+    }
+}
+
+fn print_change(socket: &RoomSocket, before: &RoomStatus, printer: Printer) {
+    let room = &socket.room;
+    match room.status() {
+        RoomStatus::Waiting { phrase } => {
+            printer.say(format_args!("Waiting for the gamemaster to let you in. The check phrase is {phrase}."));
+        }
+        RoomStatus::Joined if room.is_host() => {
+            printer.event(&json!({"event": "takeover"}));
+            if let Some(code) = room.code() {
+                printer.say(format_args!("The room is on port {} now. Its code is {code}", socket.address().port()));
+            }
+        }
+        RoomStatus::Joined if *before == RoomStatus::Reconnecting => printer.say("In touch again."),
+        RoomStatus::Reconnecting => printer.say("The host has fallen silent."),
+        RoomStatus::Joined | RoomStatus::Connecting | RoomStatus::Over(_) => {}
+    }
+}
+
+fn print_standings(socket: &RoomSocket, printer: Printer) {
+    let lobby = socket.room.lobby();
+    if lobby.state.director.rounds_scored() > 0 {
         printer.say("Standings:");
-        for player in lobby.standings() {
-            printer.say(format_args!("{:>6}  {}", player.points, player.info.name));
+        for (player, score) in lobby.standings() {
+            printer.say(format_args!("{:>6}  {}", score.points, player.name));
         }
     }
 }

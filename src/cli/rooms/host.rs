@@ -3,38 +3,24 @@
 use std::net::IpAddr;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
 use super::headless;
-use crate::app::games::GameId;
-use crate::app::rooms::Hosting;
-use crate::arcade::Playable;
-use crate::launch::{Launch, Printer, print_error};
-use crate::net::{Code, DEFAULT_PORT, Ending, Laid, MAX_PLAYERS, Party, Plan, Table, random_bytes};
+use crate::app::rooms;
+use crate::cli::game_parser;
+use crate::launch::{HostOptions, Launch, Printer, print_error};
+use crate::net::{AutoStart, CloseReason, Code, DEFAULT_PORT, MAX_PLAYERS, PartyInfo, random_bytes};
 use crate::platform::interrupt;
 use crate::platform::network::{PortOpener, addresses};
-use crate::play::Game;
+use crate::registry::{ActionGame, GameEntry};
 use crate::sim::{Name, PlayerInfo, Shape, Skill};
-use crate::store::Disk;
-use crate::with_game;
 
-#[derive(Clone, Copy)]
-enum Hosted {
-    Game(GameId),
-    Cave,
-}
-
-fn hosted() -> impl TypedValueParser<Value = Hosted> {
-    let names = GameId::ALL.iter().map(|game| game.name()).chain(["cave"]);
-    PossibleValuesParser::new(names).map(|name| GameId::named(&name).map_or(Hosted::Cave, Hosted::Game))
-}
-
+/// The arguments of `coinbox host`.
 #[derive(clap::Args)]
 pub struct Host {
-    #[arg(value_parser = hosted())]
-    game: Hosted,
+    #[arg(value_parser = game_parser(|game| game.action.is_some() || game.hooks.peer_service.is_some()))]
+    game: &'static GameEntry,
     /// That game's maze picture, settings file or map
     file: Option<PathBuf>,
     /// The UDP port; 0 picks a free one
@@ -71,57 +57,62 @@ pub struct Host {
 
 impl Host {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let file = self.file.as_deref();
-        let Hosted::Game(game) = self.game else {
-            ensure!(file.is_none(), "the cave takes no file here; add to it with `coinbox cave compile`");
+        if let Some(service) = &self.game.hooks.peer_service {
+            let name = self.game.name;
+            ensure!(self.file.is_none(), "the {name} takes no file here; see `coinbox {name} --help`");
             ensure!(
                 self.bots == 0 && self.start_at.is_none() && self.rounds.is_none(),
-                "the cave has no bots or rounds"
+                "the {name} has no bots or rounds"
             );
-            return crate::games::cave::cli::host(launch, &self.hosting(), self.headless, self.json);
-        };
-        with_game!(game, G => if self.headless {
-            G::settings_errors(&*launch.disk).into_iter().for_each(print_error);
-            let stage = G::stage(&*launch.disk, file, u64::from_le_bytes(random_bytes()))?;
-            self.run_headless(&*launch.disk, Laid::table(stage)?)
-        } else {
-            launch.show(|cx| Ok(vec![self.hosting().open(G::named_stage(file, None, cx)?, cx)?]))
+            return (service.host)(launch, &self.options());
+        }
+        let game = self.game.action.context("that game has no rooms")?;
+        if self.headless {
+            return self.run_headless(game, launch);
+        }
+        launch.show(|cx| {
+            let level = game.named_level(self.file.as_deref(), cx)?;
+            Ok(vec![rooms::open_screen(&self.options(), game, level, self.bots.into(), cx)?])
         })
     }
 
-    fn hosting(&self) -> Hosting {
-        let Self { bind, port, open, upnp, .. } = *self;
-        Hosting { bind, port, code: self.code.clone(), open, bots: self.bots.into(), upnp }
+    fn options(&self) -> HostOptions {
+        let Self { bind, port, open, upnp, headless, json, .. } = *self;
+        HostOptions { bind, port, code: self.code.clone(), open, upnp, headless, json }
     }
 
-    fn run_headless(&self, disk: &dyn Disk, table: Box<dyn Table>) -> Result<()> {
-        let plan = Plan { start_at: self.start_at.unwrap_or(1), rounds: self.rounds };
+    fn run_headless(&self, game: &dyn ActionGame, launch: &Launch) -> Result<()> {
+        for error in game.settings_errors(&*launch.disk) {
+            print_error(error);
+        }
+        let level = game.level(&*launch.disk, self.file.as_deref(), u64::from_le_bytes(random_bytes()), None)?;
+        let auto_start = AutoStart { start_at: self.start_at.unwrap_or(1), rounds: self.rounds };
         ensure!(
-            usize::from(plan.start_at + self.bots) <= MAX_PLAYERS,
+            usize::from(auto_start.start_at + self.bots) <= MAX_PLAYERS,
             "a room has {MAX_PLAYERS} places: too few for {} bots and {} guests",
             self.bots,
-            plan.start_at
+            auto_start.start_at
         );
         let player = PlayerInfo { name: Name::new("Host"), colour: [150, 160, 176], shape: Shape::Ring, bot: None };
-        let party = Party { players: vec![player], watching: true, always_ready: false };
+        let party = PartyInfo { players: vec![player], watching: true, always_ready: false };
         interrupt::watch(|| {})?;
-        let mut station = self.hosting().station(table, party, Some(plan), Skill::Normal)?;
+        let mut socket = rooms::open(&self.options(), level, party, Some(auto_start))?;
+        rooms::add_bots(&mut socket, self.bots.into(), Skill::Normal)?;
 
-        let (printer, port, offer) =
-            (Printer { json: self.json }, station.address().port(), &station.room.lobby().offer);
-        let code = station.room.code().map(Code::to_string);
+        let (printer, port, level) = (Printer { json: self.json }, socket.address().port(), &socket.room.lobby().level);
+        let code = socket.room.code().map(Code::to_string);
         printer.event(&json!({"event": "open", "port": port, "code": code}));
-        printer.say(format_args!("The room is open: {}, {}.", offer.game_title, offer.title));
-        for address in addresses::own(station.address()) {
+        printer.say(format_args!("The room is open: {}, {}.", level.game_title, level.title));
+        for address in addresses::own(socket.address()) {
             printer.say(format_args!("Address: {}", addresses::format(address)));
         }
         printer.say(code.map_or("Anyone may join.".into(), |code| format!("Code: {code}")));
 
         let mut opener = self.upnp.then(|| PortOpener::start(port));
-        let ending = headless::run(&mut station, disk, printer, || {
+        let reason = headless::run(&mut socket, &launch.disk, printer, || {
             opener.as_mut().and_then(PortOpener::poll_change).into_iter().for_each(|news| printer.say(news));
         });
-        ensure!(matches!(ending, Ending::Closed | Ending::Left), ending);
+        ensure!(matches!(reason, CloseReason::Closed | CloseReason::Left), reason);
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::json;
 
-use crate::app::rooms::Visit;
+use crate::app::rooms::JoinAttempt;
 use crate::launch::Launch;
 use crate::launch::Printer;
 use crate::net::{Code, DEFAULT_PORT};
@@ -33,18 +33,18 @@ impl Join {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let Some(address) = self.address else { return list(Printer { json: self.json }) };
         addresses::split(&address, DEFAULT_PORT)?;
-        let visit = Visit { address, code: self.code, watching: self.watch };
-        launch.show(|_| Ok(vec![Box::new(visit.begin())]))
+        let attempt = JoinAttempt { address, code: self.code, watching: self.watch };
+        launch.show(|_| Ok(vec![Box::new(attempt.begin())]))
     }
 }
 
 fn list(printer: Printer) -> Result<()> {
-    let (mut scout, began) = (LanBrowser::new()?, Instant::now());
+    let (mut lan, began) = (LanBrowser::new()?, Instant::now());
     while began.elapsed() < LISTING_TIME {
-        scout.poll(Instant::now());
-        scout.wait(Duration::from_millis(50));
+        lan.poll(Instant::now());
+        lan.wait(Duration::from_millis(50));
     }
-    for found in scout.rooms() {
+    for found in lan.rooms() {
         let listing = found.listing.as_ref();
         printer.event(&json!({
             "address": found.address,
@@ -58,7 +58,7 @@ fn list(printer: Printer) -> Result<()> {
             None => format!("{address:<21}  another version of Coinbox"),
         });
     }
-    if scout.rooms().next().is_none() {
+    if lan.rooms().next().is_none() {
         printer.say("No room was found on this network. To join one elsewhere: coinbox join ADDRESS");
     }
     Ok(())

@@ -24,7 +24,7 @@ impl Command {
         match self {
             Self::Host(host) => host.run(launch),
             Self::Join(join) => join.run(launch),
-            Self::Buddy(buddy) => buddy.run(&*launch.disk),
+            Self::Buddy(buddy) => buddy.run(&launch.disk),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! [`monitor`] stands between the world and everyone who is connected. None of them does I/O.
 
 pub mod cli;
+mod entry;
 pub mod lang;
 pub mod monitor;
 pub mod screens;
@@ -16,6 +17,7 @@ pub mod world;
 /// The game's name on the screen.
 pub const TITLE: &str = "Red Thread";
 
+pub use entry::ENTRY;
 /// The world that ships, by file.
 pub const SHIPPED: &[(&str, &str)] = &[
     ("mill.cave", include_str!("../../../maps/cave/mill.cave")),

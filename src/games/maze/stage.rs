@@ -28,6 +28,15 @@ impl Game for Race {
         let scenery = read_source_image(disk, path)?;
         Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), source_image: Some(scenery) })
     }
+
+    fn following_stage(last: &Stage<Self>, seed: u64) -> Result<Stage<Self>> {
+        super::rotation::following(last, seed)
+    }
+
+    fn speed_after(&self, notches: i32) -> Option<u32> {
+        let percent = self.speed_percent().saturating_add_signed(notches * Tuning::SPEED_NOTCH as i32);
+        Some(percent.clamp(*Tuning::SPEED_PERCENT.start(), *Tuning::SPEED_PERCENT.end()))
+    }
 }
 
 impl ShippedMaze {

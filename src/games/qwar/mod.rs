@@ -3,6 +3,7 @@
 pub mod board;
 mod bot;
 pub mod cli;
+mod entry;
 mod map;
 mod map_file;
 pub mod rules;
@@ -13,6 +14,7 @@ mod stage;
 mod weekly;
 
 pub use bot::Pilot;
+pub use entry::ENTRY;
 pub use map::{Cell, Map, Place};
 pub use rules::{Campaign, Difficulty, Input, Tuning};
 pub use stage::{SHIPPED, read_map, stage_of};

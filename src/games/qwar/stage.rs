@@ -31,7 +31,12 @@ pub static SHIPPED: &[(&str, &str)] = shipped! {
 
 impl Game for Campaign {
     const TITLE: &'static str = "Q War";
+    const COOPERATIVE: bool = true;
     type Bot = Pilot;
+
+    fn is_at_checkpoint(&self) -> bool {
+        self.phase() == Phase::Map && self.way().len() > 1 && self.phase_age() == 0
+    }
 
     fn own_seed(rng: u64, disk: &dyn Disk) -> Result<u64> {
         Ok(PlayerKey::of(disk)?.seed(rng))

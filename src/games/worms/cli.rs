@@ -10,6 +10,7 @@ use crate::games::worms::settings_file::Sheet;
 use crate::launch::Play;
 use crate::launch::{Launch, print_line};
 use crate::prefs::SettingKind;
+use crate::registry::GameCommand;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -24,8 +25,8 @@ pub enum Command {
     },
 }
 
-impl Command {
-    pub fn run(self, launch: &Launch) -> Result<()> {
+impl GameCommand for Command {
+    fn run(self, launch: &Launch) -> Result<()> {
         match self {
             Self::Play(play) => play.run::<Worms>(launch),
             Self::Check { file, json } => check(&file, json, launch),

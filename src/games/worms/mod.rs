@@ -4,6 +4,7 @@ mod arena;
 mod bot;
 pub mod cli;
 mod coarse;
+mod entry;
 mod level;
 mod round;
 pub mod screens;
@@ -16,6 +17,7 @@ mod tuning;
 mod worm;
 
 pub use bot::Pilot;
+pub use entry::ENTRY;
 pub use level::{Level, Maze};
 pub use round::{Effect, Effects, Event, Pickup, PickupAction, PickupKind, Worms};
 pub use spawn::Place;

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 
 use super::settings_file::{Sheet, Subject, tuning_of};
-use super::{Level, Maze, Pilot, Tuning, Worms};
+use super::{Level, Maze, Pilot, Teams, Tuning, Worms};
 use crate::maze_image::{is_picture, read_source_image};
-use crate::play::{Game, SourceImage, Stage};
+use crate::play::{Game, MatchProgress, SourceImage, Stage};
+use crate::sim::Setup;
 use crate::store::{Disk, printable, title_of};
 
 pub const OPEN_ARENA: &str = "Open arena";
@@ -40,6 +41,10 @@ impl Game for Worms {
             Ok(own) => own.map(|sheet| sheet.errors).unwrap_or_default(),
             Err(error) => vec![format!("{error:#}")],
         }
+    }
+
+    fn is_match_over(setup: &Setup<Self>, progress: &MatchProgress<'_>) -> bool {
+        Teams::new(&setup.tuning, &setup.players).is_decided(progress.points)
     }
 
     fn asks_gamemaster(tuning: &Tuning) -> bool {

@@ -3,6 +3,7 @@
 pub mod ai;
 pub mod cli;
 pub mod command;
+mod entry;
 pub mod loopback;
 pub mod recording;
 pub mod remote;
@@ -11,4 +12,5 @@ pub mod screens;
 pub mod server;
 pub mod viewer;
 
+pub use entry::ENTRY;
 pub const DEFAULT_PORT: u16 = 4242;

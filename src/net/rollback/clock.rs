@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::net::transport::Ping;
 use crate::sim::Tick;
 
-/// The clock runs at most this much fast or slow to reach its aim, which nobody notices.
+/// The clock runs at most this much fast or slow to reach its target, which nobody notices.
 const SLEW: f64 = 0.06;
 /// If it is further behind than this, it jumps.
 const JUMP: Duration = Duration::from_millis(200);
@@ -15,48 +15,48 @@ const MAX_AHEAD: Duration = Duration::from_millis(800);
 const MARGIN: Duration = Duration::from_millis(30);
 
 /// How far past the newest turn that it has heard of a PC must play.
-pub fn lead_for(ping: Ping) -> Duration {
+pub fn input_lead(ping: Ping) -> Duration {
     ping.mean + ping.jitter * 2 + MARGIN
 }
 
-/// Counts in steps.
-pub struct Clock {
+/// The step for which this PC samples its inputs, kept a little ahead of the host's.
+pub struct InputClock {
     step_time: Duration,
     position: f64,
     /// Where it ought to be.
-    aim: f64,
+    target: f64,
     read_at: Instant,
     pub paused: bool,
 }
 
-impl Clock {
+impl InputClock {
     pub fn new(now: Instant, step: Tick, step_time: Duration) -> Self {
-        Self { step_time, position: step.into(), aim: step.into(), read_at: now, paused: false }
+        Self { step_time, position: step.into(), target: step.into(), read_at: now, paused: false }
     }
 
     pub fn steps_in(&self, time: Duration) -> f64 {
         time.div_duration_f64(self.step_time)
     }
 
-    /// It ought to be `lead` past `step` as of `now`.
+    /// Sets the target to `lead` past `step` as of `now`.
     pub fn aim_at(&mut self, now: Instant, step: f64, lead: Duration) {
-        self.aim = step + self.steps_in(lead) - self.passed(now);
+        self.target = step + self.steps_in(lead) - self.elapsed_steps(now);
     }
 
-    /// The steps that have gone by since the last run.
-    pub fn passed(&self, now: Instant) -> f64 {
+    /// The steps that have gone by since the last advance.
+    pub fn elapsed_steps(&self, now: Instant) -> f64 {
         if self.paused { 0.0 } else { self.steps_in(now - self.read_at) }
     }
 
-    pub fn run(&mut self, now: Instant, confirmed: Tick) {
-        let passed = self.passed(now);
-        let behind = self.aim - self.position;
+    pub fn advance(&mut self, now: Instant, confirmed: Tick) {
+        let elapsed = self.elapsed_steps(now);
+        let behind = self.target - self.position;
         let jumps = behind > self.steps_in(JUMP) && !self.paused;
         // Far ahead, as after a stall, it goes at half speed.
         let slowest = if -behind > self.steps_in(JUMP) { 0.5 } else { SLEW };
-        self.position += passed + if jumps { behind } else { behind.clamp(-passed * slowest, passed * SLEW) };
+        self.position += elapsed + if jumps { behind } else { behind.clamp(-elapsed * slowest, elapsed * SLEW) };
         self.position = self.position.min(f64::from(confirmed) + self.steps_in(MAX_AHEAD));
-        self.aim += passed;
+        self.target += elapsed;
         self.read_at = now;
     }
 

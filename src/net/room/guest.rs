@@ -3,17 +3,20 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use super::fetch::Fetch;
-use super::host::Heir;
-use super::message::{Contact, Flash, Hello, MAX_ADDRESSES, News, Welcome, Wish};
-use super::roll_call::{Call, RollCall};
-use super::shared::Shared;
-use super::{Ending, Happening, Joining, MAX_MEMBERS, MAX_PLAYERS_AT_ONE_PC, Member, MemberId, Status, Turn};
+use super::common::Common;
+use super::download::Download;
+use super::election::{Ballot, Election};
+use super::host::Succession;
+use super::message::{ClientMessage, Contact, Hello, MAX_ADDRESSES, ServerMessage, UnreliableMessage, Welcome};
+use super::{
+    CloseReason, JoinConfig, MAX_MEMBERS, MAX_PLAYERS_AT_ONE_PC, Member, MemberId, RoleChange, RoomEvent, RoomStatus,
+};
 use crate::net::bytes::{decode, encode};
-use crate::net::rollback::Entry;
+use crate::net::rollback::JoinSnapshot;
 use crate::net::transport::{Channel, ConnectError, ConnectOptions, Event, PeerId, PeerInfo};
+use crate::net::{Frontend, RoundRole};
 
-/// After this much silence the roll call begins, so that it is done when the host is given up.
+/// After this much silence the election begins, so that it is done when the host is given up.
 const WORRY: Duration = Duration::from_secs(1);
 const TELL_AFTER: Duration = Duration::from_secs(4);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(20);
@@ -21,292 +24,333 @@ const GIVE_UP_AFTER: Duration = Duration::from_secs(20);
 const GREETING_TIME: Duration = Duration::from_secs(10);
 const MAX_FIRST_CALLS: u8 = 3;
 
+/// A guest's connection to its host.
 pub struct Guest {
-    joining: Joining,
-    pub fetch: Fetch,
-    line: Option<Line>,
+    config: JoinConfig,
+    pub download: Download,
+    connection: Option<Connection>,
     /// Where the host was when it last welcomed this guest.
     home: Option<SocketAddr>,
-    roll_call: Option<RollCall>,
+    election: Option<Election>,
     /// Whom the link is calling after the host was lost.
     calling: Option<MemberId>,
     first_calls: u8,
     told_of_silence: bool,
-    /// The round whose repair has been asked for.
-    repairing: Option<u64>,
+    /// Whether a snapshot has been asked for, after a desync.
+    awaits_resync: bool,
 }
 
 /// The conversation with the host.
-struct Line {
+struct Connection {
     peer: PeerId,
-    meeting: PeerInfo,
+    peer_info: PeerInfo,
     since: Instant,
     waiting: bool,
     welcomed: bool,
 }
 
 impl Guest {
-    fn new(joining: Joining) -> Self {
+    fn new(config: JoinConfig) -> Self {
         Self {
-            fetch: Fetch::new(joining.kinds.clone()),
-            joining,
-            line: None,
+            download: Download::default(),
+            config,
+            connection: None,
             home: None,
-            roll_call: None,
+            election: None,
             calling: None,
             first_calls: 0,
             told_of_silence: false,
-            repairing: None,
+            awaits_resync: false,
         }
     }
 
-    pub fn join(now: Instant, shared: &mut Shared, joining: Joining) -> Self {
-        let mut guest = Self::new(joining);
-        guest.call_first(now, shared);
+    pub fn join<F: Frontend>(now: Instant, common: &mut Common<F>, config: JoinConfig) -> Self {
+        let mut guest = Self::new(config);
+        guest.call_first(now, common);
         guest
     }
 
-    /// A host that its guests have lost follows them to their heir.
-    pub fn step_down(now: Instant, shared: &mut Shared, heir: MemberId, joining: Joining) -> Self {
-        shared.link.close_all(now);
-        shared.set_round(None);
-        shared.lobby.head.host = heir;
-        shared.note(&format!("The guests lost this PC, and went on in {}'s room.", shared.lobby.name_of(heir)));
-        Self { home: joining.addresses.first().copied(), roll_call: Some(RollCall::new(now)), ..Self::new(joining) }
+    /// A host that its guests have lost follows them to their new host.
+    pub fn step_down<F: Frontend>(
+        now: Instant,
+        common: &mut Common<F>,
+        new_host: MemberId,
+        config: JoinConfig,
+    ) -> Self {
+        common.transport.close_all(now);
+        common.round.0 = None;
+        common.lobby.state.host = new_host;
+        common.note(&format!("The guests lost this PC, and went on in {}'s room.", common.lobby.name_of(new_host)));
+        Self { home: config.addresses.first().copied(), election: Some(Election::new(now)), ..Self::new(config) }
     }
 
-    fn call_first(&mut self, now: Instant, shared: &mut Shared) {
+    fn call_first<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) {
         self.first_calls += 1;
-        let Joining { addresses, code, .. } = &self.joining;
-        shared.link.connect(now, ConnectOptions { addresses: addresses.clone(), code: code.clone(), key: None });
+        let JoinConfig { addresses, code, .. } = &self.config;
+        common.transport.connect(now, ConnectOptions { addresses: addresses.clone(), code: code.clone(), key: None });
     }
 
-    pub fn status(&self) -> Status {
-        match &self.line {
-            Some(line) if line.waiting => Status::Waiting { phrase: line.meeting.phrase.clone() },
-            _ if self.home.is_none() => Status::Calling,
-            _ if self.roll_call.is_some() => Status::Searching,
-            _ => Status::In,
+    pub fn status(&self) -> RoomStatus {
+        match &self.connection {
+            Some(connection) if connection.waiting => {
+                RoomStatus::Waiting { phrase: connection.peer_info.phrase.clone() }
+            }
+            _ if self.home.is_none() => RoomStatus::Connecting,
+            _ if self.election.is_some() => RoomStatus::Reconnecting,
+            _ => RoomStatus::Joined,
         }
     }
 
     pub fn peer(&self) -> Option<PeerId> {
-        self.line.as_ref().map(|line| line.peer)
+        self.connection.as_ref().map(|connection| connection.peer)
     }
 
-    pub fn wish(&mut self, shared: &mut Shared, wish: &Wish) {
-        if let Wish::Party(party) = wish {
-            self.joining.party = party.clone();
+    pub fn send<F: Frontend>(&mut self, common: &mut Common<F>, message: &ClientMessage) {
+        if let ClientMessage::Party(party) = message {
+            self.config.party = party.clone();
         }
-        if let Some(line) = &self.line {
-            shared.link.send(line.peer, Channel::Control, &encode(wish));
+        if let Some(connection) = &self.connection {
+            common.transport.send(connection.peer, Channel::Control, &encode(message));
         }
     }
 
     /// True if this guest has a host to tell the caller of.
-    pub fn hear_call(&mut self, now: Instant, shared: &Shared, from: SocketAddr, call: Call) -> bool {
-        if let Some(roll_call) = &mut self.roll_call {
-            roll_call.hear(now, shared, from, call);
+    pub fn handle_ballot<F: Frontend>(
+        &mut self,
+        now: Instant,
+        common: &Common<F>,
+        from: SocketAddr,
+        ballot: Ballot,
+    ) -> bool {
+        if let Some(election) = &mut self.election {
+            election.handle_ballot(now, common, from, ballot);
         }
-        self.status() == Status::In
+        self.status() == RoomStatus::Joined
     }
 
-    pub fn hear(&mut self, now: Instant, shared: &mut Shared, event: Event) -> Result<(), Ending> {
-        let host = self.line.as_ref().map(|line| line.peer);
+    pub fn handle_event<F: Frontend>(
+        &mut self,
+        now: Instant,
+        common: &mut Common<F>,
+        event: Event,
+    ) -> Result<(), CloseReason> {
+        let host = self.connection.as_ref().map(|connection| connection.peer);
         match event {
-            Event::Connected(peer, meeting) => self.greet(now, shared, peer, meeting),
+            Event::Connected(peer, peer_info) => self.greet(now, common, peer, peer_info),
             Event::Message(peer, bytes) if Some(peer) == host => {
-                return decode(&bytes).map_or(Ok(()), |news| self.hear_news(now, shared, news));
+                return decode(&bytes).map_or(Ok(()), |message| self.handle_message(now, common, message));
             }
-            Event::Unreliable(peer, bytes) if Some(peer) == host => match (decode(&bytes), &mut shared.round) {
-                (Some(Flash::Feed(feed)), Some(round)) => round.hear_feed(now, feed, shared.link.ping(peer)),
-                (Some(Flash::Pings(pings)), _) => shared.pings = pings,
+            Event::Unreliable(peer, bytes) if Some(peer) == host => match (decode(&bytes), common.round.get_mut()) {
+                (Some(UnreliableMessage::Confirmed(feed)), Some(round)) => {
+                    round.handle_confirmed(now, feed, common.transport.ping(peer))
+                }
+                (Some(UnreliableMessage::Pings(pings)), _) => common.pings = pings,
                 _ => {}
             },
             Event::Disconnected(peer) if Some(peer) == host => {
-                self.line = None;
+                self.connection = None;
                 match self.home {
-                    Some(_) => self.begin_roll_call(now),
-                    None if self.first_calls < MAX_FIRST_CALLS => self.call_first(now, shared),
-                    None => return Err(Ending::Failed(ConnectError::NoAnswer)),
+                    Some(_) => self.begin_election(now),
+                    None if self.first_calls < MAX_FIRST_CALLS => self.call_first(now, common),
+                    None => return Err(CloseReason::Failed(ConnectError::NoAnswer)),
                 }
             }
-            Event::ConnectFailed(failure) if self.home.is_none() => return Err(Ending::Failed(failure)),
+            Event::ConnectFailed(failure) if self.home.is_none() => return Err(CloseReason::Failed(failure)),
             Event::ConnectFailed(_) => self.calling = None,
             _ => {}
         }
         Ok(())
     }
 
-    fn greet(&mut self, now: Instant, shared: &mut Shared, peer: PeerId, meeting: PeerInfo) {
-        let Joining { party, sort, keepsake, own_addresses, .. } = &self.joining;
+    fn greet<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>, peer: PeerId, peer_info: PeerInfo) {
+        let JoinConfig { party, kind, reconnect_secret, own_addresses, .. } = &self.config;
         let name = party.players.first().map(|player| &player.name);
-        let badge = blake3::keyed_hash(keepsake, &encode(&(meeting.key, name))).into();
-        let hello = Hello { party: party.clone(), sort: *sort, badge, addresses: own_addresses.clone() };
-        self.line = Some(Line { peer, meeting, since: now, waiting: false, welcomed: false });
+        let reconnect_token = blake3::keyed_hash(reconnect_secret, &encode(&(peer_info.key, name))).into();
+        let hello = Hello { party: party.clone(), kind: *kind, reconnect_token, addresses: own_addresses.clone() };
+        self.connection = Some(Connection { peer, peer_info, since: now, waiting: false, welcomed: false });
         self.calling = None;
-        self.wish(shared, &Wish::Hello(hello));
+        self.send(common, &ClientMessage::Hello(hello));
     }
 
-    fn hear_news(&mut self, now: Instant, shared: &mut Shared, news: News) -> Result<(), Ending> {
-        let Some(line) = &mut self.line else { return Ok(()) };
-        match news {
-            News::Farewell(ending) => return Err(ending),
-            News::Wait => line.waiting = true,
-            News::Welcome(welcome) => {
-                (line.waiting, line.welcomed) = (false, true);
-                let address = line.meeting.address;
-                self.settle_in(now, shared, *welcome);
+    fn handle_message<F: Frontend>(
+        &mut self,
+        now: Instant,
+        common: &mut Common<F>,
+        message: ServerMessage,
+    ) -> Result<(), CloseReason> {
+        let Some(connection) = &mut self.connection else { return Ok(()) };
+        match message {
+            ServerMessage::Disconnect(reason) => return Err(reason),
+            ServerMessage::Wait => connection.waiting = true,
+            ServerMessage::Welcome(welcome) => {
+                (connection.waiting, connection.welcomed) = (false, true);
+                let address = connection.peer_info.address;
+                self.handle_welcome(common, *welcome);
                 self.home = Some(address);
-                shared.contacts.entry(shared.lobby.head.host).and_modify(|host| host.addresses = vec![address]);
+                common.contacts.entry(common.lobby.state.host).and_modify(|host| host.addresses = vec![address]);
             }
-            _ if !line.welcomed => {}
-            News::Head(head) => shared.lobby.head = head,
-            News::Offer(offer) => {
-                if offer.parcel_hash == shared.lobby.offer.parcel_hash {
-                    shared.note("The gamemaster changed the rules.");
+            _ if !connection.welcomed => {}
+            ServerMessage::State(state) => common.lobby.state = state,
+            ServerMessage::Level(level) => {
+                if level.blob_hash == common.lobby.level.blob_hash {
+                    common.note("The gamemaster changed the rules.");
                 }
-                shared.lobby.offer = offer;
-                self.consider_offer(shared);
+                common.lobby.level = level;
+                self.sync_level(common);
             }
-            News::Member(member) => keep_member(shared, member),
-            News::Contact(member, contact) => keep_contact(shared, member, contact),
-            News::Gone(gone) => {
-                shared.lobby.members.retain(|member| member.id != gone);
-                shared.contacts.remove(&gone);
+            ServerMessage::Member(member) => keep_member(common, member),
+            ServerMessage::Contact(member, contact) => keep_contact(common, member, contact),
+            ServerMessage::Gone(gone) => {
+                common.lobby.members.retain(|member| member.id != gone);
+                common.contacts.remove(&gone);
             }
-            News::Aside(bytes) => shared.take_aside(shared.lobby.head.host, bytes),
-            News::Line(line) => shared.tell(Happening::Line(line)),
-            News::Piece { parcel, from, bytes } => {
-                if let Some(wish) = self.fetch.add_piece(shared, parcel, from, &bytes) {
-                    self.wish(shared, &wish);
+            ServerMessage::App(bytes) => common.queue_app_message(common.lobby.state.host, bytes),
+            ServerMessage::Chat(line) => common.emit(RoomEvent::Chat(line)),
+            ServerMessage::LevelChunk { blob, from, bytes } => {
+                if let Some(message) = self.download.add_chunk(common, blob, from, &bytes) {
+                    self.send(common, &message);
                 }
             }
-            News::Enter(entry) => self.enter(now, shared, entry),
-            News::Finish { feed, checksum } => {
-                shared.round.iter_mut().for_each(|round| round.hear_last_feed(&feed, checksum));
+            ServerMessage::JoinRound(snapshot) => self.join_round(now, common, snapshot),
+            ServerMessage::FinishRound { turns, checksum } => {
+                if let Some(round) = common.round.get_mut() {
+                    round.handle_final_confirmed(&turns, checksum);
+                }
             }
-            News::HandOver => {
-                self.hang_up(now, shared);
-                self.roll_call.iter_mut().for_each(|roll_call| roll_call.handed_over = true);
+            ServerMessage::HandOver => {
+                self.disconnect(now, common);
+                self.election.iter_mut().for_each(|election| election.handed_over = true);
             }
         }
         Ok(())
     }
 
-    fn settle_in(&mut self, now: Instant, shared: &mut Shared, Welcome { you, secret, mut lobby, contacts }: Welcome) {
-        if self.home.is_some() && lobby.head.host != shared.lobby.head.host {
-            shared.note(&format!("The host is gone. {} is the gamemaster now.", lobby.name_of(lobby.head.host)));
+    fn handle_welcome<F: Frontend>(
+        &mut self,
+        common: &mut Common<F>,
+        Welcome { you, secret, mut lobby, contacts }: Welcome,
+    ) {
+        if self.home.is_some() && lobby.state.host != common.lobby.state.host {
+            common.note(&format!("The host is gone. {} is the gamemaster now.", lobby.name_of(lobby.state.host)));
         }
         let members = std::mem::take(&mut lobby.members);
-        (shared.me, shared.secret, shared.lobby) = (you, secret, lobby);
-        shared.contacts.clear();
-        members.into_iter().for_each(|member| keep_member(shared, member));
-        contacts.into_iter().for_each(|(member, contact)| keep_contact(shared, member, contact));
-        shared.put_round_away(now);
-        (self.roll_call, self.told_of_silence) = (None, false);
-        self.consider_offer(shared);
+        (common.me, common.secret, common.lobby) = (you, secret, lobby);
+        common.contacts.clear();
+        members.into_iter().for_each(|member| keep_member(common, member));
+        contacts.into_iter().for_each(|(member, contact)| keep_contact(common, member, contact));
+        common.finish_round();
+        (self.election, self.told_of_silence) = (None, false);
+        self.sync_level(common);
     }
 
-    fn consider_offer(&mut self, shared: &mut Shared) {
-        let wish = self.fetch.consider(shared);
-        self.wish(shared, &wish);
+    fn sync_level<F: Frontend>(&mut self, common: &mut Common<F>) {
+        let message = self.download.sync(common);
+        self.send(common, &message);
     }
 
-    fn enter(&mut self, now: Instant, shared: &mut Shared, entry: Entry) {
-        shared.put_round_away(now);
-        match shared.table.as_ref().map(|table| table.follow(now, entry, shared.me)) {
-            Some(Ok(round)) => shared.set_round(Some(round)),
-            Some(Err(cause)) => shared.note(&format!("Cannot follow this round: {cause}.")),
-            None => {}
+    fn join_round<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>, snapshot: JoinSnapshot) {
+        self.awaits_resync = false;
+        let joined = match common.round.get_mut() {
+            Some(round) if *round.start() == snapshot.start && snapshot.step > 0 => round.resync(now, snapshot),
+            _ => {
+                common.finish_round();
+                let Some(level) = &common.level else { return };
+                let round = F::start_round(level, now, RoundRole::Client { me: common.me, snapshot });
+                round.map(|round| common.round.0 = Some(round))
+            }
+        };
+        if let Err(error) = joined {
+            common.round.0 = None;
+            common.note(&format!("Cannot follow this round: {error}."));
         }
     }
 
-    fn begin_roll_call(&mut self, now: Instant) {
-        self.roll_call.get_or_insert_with(|| RollCall::new(now));
+    fn begin_election(&mut self, now: Instant) {
+        self.election.get_or_insert_with(|| Election::new(now));
     }
 
-    fn hang_up(&mut self, now: Instant, shared: &mut Shared) {
-        if let Some(line) = self.line.take() {
-            shared.link.close(now, line.peer);
+    fn disconnect<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) {
+        if let Some(connection) = self.connection.take() {
+            common.transport.close(now, connection.peer);
         }
-        self.begin_roll_call(now);
+        self.begin_election(now);
     }
 
-    pub fn speak(&mut self, now: Instant, shared: &mut Shared) -> Turn {
-        shared.tell_result();
-        match &self.line {
-            Some(line) if line.welcomed => {
-                let peer = line.peer;
-                self.report(now, shared, peer);
-                if shared.link.silence(now, peer) < WORRY {
-                    self.roll_call = None;
+    pub fn update<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) -> RoleChange {
+        common.emit_result();
+        match &self.connection {
+            Some(connection) if connection.welcomed => {
+                let peer = connection.peer;
+                self.report(now, common, peer);
+                if common.transport.silence(now, peer) < WORRY {
+                    self.election = None;
                 } else {
-                    self.begin_roll_call(now);
+                    self.begin_election(now);
                 }
             }
-            Some(line) if line.waiting => return Turn::Stay,
-            Some(line) if self.home.is_none() && now >= line.since + GREETING_TIME => {
-                return Turn::End(Ending::Failed(ConnectError::NoAnswer));
+            Some(connection) if connection.waiting => return RoleChange::Stay,
+            Some(connection) if self.home.is_none() && now >= connection.since + GREETING_TIME => {
+                return RoleChange::End(CloseReason::Failed(ConnectError::NoAnswer));
             }
             _ => {}
         }
-        self.search(now, shared).unwrap_or(Turn::Stay)
+        self.search(now, common).unwrap_or(RoleChange::Stay)
     }
 
-    fn report(&mut self, now: Instant, shared: &mut Shared, host: PeerId) {
-        let Some(round) = &mut shared.round else { return };
-        if let Some(report) = round.report(now) {
-            shared.link.send_unreliable(host, &report);
+    fn report<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>, host: PeerId) {
+        let Some(round) = common.round.get_mut() else { return };
+        if let Some(report) = round.poll_inputs(now) {
+            common.transport.send_unreliable(host, &report);
         }
-        if round.is_astray() && self.repairing.replace(shared.rounds) != Some(shared.rounds) {
-            shared.tell_mismatch();
-            self.wish(shared, &Wish::Repair);
+        if round.is_desynced() && !self.awaits_resync {
+            self.awaits_resync = true;
+            common.emit_mismatch();
+            self.send(common, &ClientMessage::Resync);
         }
     }
 
-    fn search(&mut self, now: Instant, shared: &mut Shared) -> Option<Turn> {
-        let (roll_call, home) = (self.roll_call.as_mut()?, self.home?);
-        if now >= roll_call.began + GIVE_UP_AFTER {
-            return Some(Turn::End(Ending::HostLost));
+    fn search<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) -> Option<RoleChange> {
+        let (election, home) = (self.election.as_mut()?, self.home?);
+        if now >= election.began + GIVE_UP_AFTER {
+            return Some(RoleChange::End(CloseReason::HostLost));
         }
-        if now >= roll_call.began + TELL_AFTER && !std::mem::replace(&mut self.told_of_silence, true) {
-            shared.note("The host cannot be reached, and nobody could take over. Still trying.");
+        if now >= election.began + TELL_AFTER && !std::mem::replace(&mut self.told_of_silence, true) {
+            common.note("The host cannot be reached, and nobody could take over. Still trying.");
         }
-        roll_call.call(now, shared, home, roll_call.stance(now, shared), |_| true);
-        if self.line.is_some() {
+        election.send_ballots(now, common, home, election.vote(now, common), |_| true);
+        if self.connection.is_some() {
             return None;
         }
-        if shared.lobby.head.passes_on && roll_call.should_take_over(now, shared) {
-            let Joining { code, kinds, seed, .. } = &self.joining;
-            let (code, kinds, handed_over) = (code.clone(), kinds.clone(), roll_call.handed_over);
-            return Some(Turn::TakeOver(Heir { code, kinds, seed: *seed, handed_over }));
+        if common.lobby.state.migrates && election.should_take_over(now, common) {
+            let JoinConfig { code, seed, .. } = &self.config;
+            let (code, handed_over) = (code.clone(), election.handed_over);
+            return Some(RoleChange::TakeOver(Succession { code, seed: *seed, handed_over }));
         }
-        // A call that is under way is given up only for an heir.
-        let host = roll_call.heir(now, shared).or(self.calling).unwrap_or(shared.lobby.head.host);
+        // A call that is under way is given up only for a new host.
+        let host = election.new_host(now, common).or(self.calling).unwrap_or(common.lobby.state.host);
         if self.calling.replace(host) != Some(host) {
-            let key = Some(shared.contacts.get(&host)?.key);
-            shared
-                .link
-                .connect(now, ConnectOptions { addresses: roll_call.addresses(shared, host, home), code: None, key });
+            let key = Some(common.contacts.get(&host)?.key);
+            common
+                .transport
+                .connect(now, ConnectOptions { addresses: election.addresses(common, host, home), code: None, key });
         }
         None
     }
 }
 
-fn keep_member(shared: &mut Shared, mut member: Member) {
+fn keep_member<F: Frontend>(common: &mut Common<F>, mut member: Member) {
     member.players.truncate(MAX_PLAYERS_AT_ONE_PC);
-    let has_room = shared.lobby.members.len() < MAX_MEMBERS;
-    match shared.lobby.member_mut(member.id) {
+    let has_room = common.lobby.members.len() < MAX_MEMBERS;
+    match common.lobby.member_mut(member.id) {
         Some(known) => *known = member,
-        None if has_room => shared.lobby.members.push(member),
+        None if has_room => common.lobby.members.push(member),
         None => {}
     }
 }
 
-fn keep_contact(shared: &mut Shared, member: MemberId, mut contact: Contact) {
-    if shared.lobby.member(member).is_some() {
+fn keep_contact<F: Frontend>(common: &mut Common<F>, member: MemberId, mut contact: Contact) {
+    if common.lobby.member(member).is_some() {
         contact.addresses.truncate(MAX_ADDRESSES);
-        shared.contacts.insert(member, contact);
+        common.contacts.insert(member, contact);
     }
 }

@@ -2,65 +2,61 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::net::Offer;
-use crate::sim::{Name, Outcome, PlayerInfo};
+use crate::net::LevelInfo;
+use crate::play::{MatchDirector, Score};
+use crate::sim::{Name, PlayerInfo};
 
-/// Bots included.
+/// The places in a room, bots included.
 pub const MAX_PLAYERS: usize = 30;
-/// PCs and bots. Those beyond the players can only watch.
+/// The limit on PCs and bots. Those beyond the players can only watch.
 pub const MAX_MEMBERS: usize = 40;
 pub const MAX_PLAYERS_AT_ONE_PC: usize = 8;
 
-/// Stays the same when a member drops and comes back, and when the room changes hands.
+/// A member's number. It stays the same when a member drops and comes back, and when the room changes hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MemberId(pub(super) u32);
 
+/// One of a member's players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerId {
+    pub member: MemberId,
+    /// An index into [`Member::players`].
+    pub index: u8,
+}
+
+/// The replicated state of a room.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lobby {
-    pub head: Head,
-    pub offer: Offer,
+    pub state: RoomState,
+    pub level: LevelInfo,
     /// In order of arrival.
     pub members: Vec<Member>,
 }
 
+/// The part of the lobby that is about the room as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Head {
+pub struct RoomState {
     pub host: MemberId,
     /// How often the room has changed hands.
-    pub epoch: u32,
+    pub term: u32,
     /// Whether a guest takes over if the host goes.
-    pub passes_on: bool,
+    pub migrates: bool,
     pub admission: Admission,
     /// `Some` if rounds start by themselves, with no gamemaster at a screen.
-    pub plan: Option<Plan>,
+    pub auto_start: Option<AutoStart>,
     /// Goes up with each change of game or settings.
     pub revision: u32,
     pub rounds_played: u32,
-    /// Of those, how many the scores are from.
-    pub rounds_scored: u32,
-    /// The scores are final, and are cleared when the next round starts.
-    pub match_is_over: bool,
-    /// If the match is a Cup, how many rounds it has. Its rounds are scored by place.
-    pub cup: Option<u32>,
+    pub director: MatchDirector<PlayerId>,
     /// Those with a seat in the round under way; empty between rounds.
     pub playing: Vec<MemberId>,
     pub pause: Option<Pause>,
 }
 
-impl Head {
-    /// What the rounds add up to.
-    pub fn prize(&self) -> &'static str {
-        if self.cup.is_some() { "Cup" } else { "match" }
-    }
-
-    /// An outcome with the points that it is worth in this match.
-    pub fn worth(&self, outcome: &Outcome) -> Outcome {
-        if self.cup.is_some() { outcome.clone().scored_by_place() } else { outcome.clone() }
-    }
-
+impl RoomState {
     /// The admission in force: with no gamemaster at a screen, nobody can be asked.
-    pub fn entry(&self) -> Admission {
-        if self.admission == Admission::Ask && self.plan.is_some() { Admission::CodeOnly } else { self.admission }
+    pub fn effective_admission(&self) -> Admission {
+        if self.admission == Admission::Ask && self.auto_start.is_some() { Admission::CodeOnly } else { self.admission }
     }
 }
 
@@ -74,14 +70,16 @@ pub enum Admission {
     Open,
 }
 
+/// The schedule of a room whose rounds start by themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct AutoStart {
     /// A round starts whenever this many PCs are ready.
     pub start_at: u8,
     /// The room closes after this many.
     pub rounds: Option<u32>,
 }
 
+/// A pause of the round under way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pause {
     pub by: Name,
@@ -93,18 +91,19 @@ pub struct Pause {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Member {
     pub id: MemberId,
-    pub sort: Sort,
+    pub kind: MemberKind,
     /// Never empty: a member that only watches is shown as the first.
-    pub players: Vec<Player>,
+    pub players: Vec<PlayerInfo>,
     pub watching: bool,
     pub ready: bool,
     pub always_ready: bool,
     pub away: bool,
-    pub supply: Supply,
+    pub level_status: LevelStatus,
 }
 
+/// What kind of thing a member is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Sort {
+pub enum MemberKind {
     /// A PC with a screen.
     People,
     /// A PC without one: a buddy, or a headless host.
@@ -113,24 +112,17 @@ pub enum Sort {
     Bot,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Player {
-    pub info: PlayerInfo,
-    pub points: u32,
-    pub wins: u32,
-}
-
 /// Whether a member has the level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Supply {
-    Fetching { percent: u8 },
-    Has,
+pub enum LevelStatus {
+    Downloading { percent: u8 },
+    Loaded,
     Unusable,
 }
 
 /// What the lobby says of a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum PlayerStatus {
     NotReady,
     Ready,
     Playing,
@@ -138,7 +130,7 @@ pub enum State {
     Zombie,
     Watching,
     Away,
-    Fetching {
+    Downloading {
         percent: u8,
     },
     LacksLevel,
@@ -146,19 +138,24 @@ pub enum State {
 
 impl Member {
     pub fn name(&self) -> Name {
-        self.players.first().map_or_else(|| Name::new(""), |player| player.info.name.clone())
+        self.players.first().map_or_else(|| Name::new(""), |player| player.name.clone())
     }
 
-    /// Leaving the round under way aside.
-    pub fn state(&self) -> State {
-        match self.supply {
-            _ if self.away => State::Away,
-            Supply::Fetching { percent } => State::Fetching { percent: percent.min(100) },
-            Supply::Unusable => State::LacksLevel,
-            Supply::Has if self.watching => State::Watching,
-            Supply::Has if self.ready || self.always_ready => State::Ready,
-            Supply::Has => State::NotReady,
+    /// The member's status, leaving the round under way aside.
+    pub fn status(&self) -> PlayerStatus {
+        match self.level_status {
+            _ if self.away => PlayerStatus::Away,
+            LevelStatus::Downloading { percent } => PlayerStatus::Downloading { percent: percent.min(100) },
+            LevelStatus::Unusable => PlayerStatus::LacksLevel,
+            LevelStatus::Loaded if self.watching => PlayerStatus::Watching,
+            LevelStatus::Loaded if self.ready || self.always_ready => PlayerStatus::Ready,
+            LevelStatus::Loaded => PlayerStatus::NotReady,
         }
+    }
+
+    pub fn player_ids(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        let member = self.id;
+        (0..self.players.len() as u8).map(move |index| PlayerId { member, index })
     }
 
     /// How many of the room's places it takes.
@@ -181,17 +178,31 @@ impl Lobby {
     }
 
     pub fn is_playing(&self) -> bool {
-        !self.head.playing.is_empty()
+        !self.state.playing.is_empty()
+    }
+
+    pub fn player(&self, id: PlayerId) -> Option<&PlayerInfo> {
+        self.member(id.member)?.players.get(usize::from(id.index))
     }
 
     /// Everybody who plays or has scored, best first.
-    pub fn standings(&self) -> Vec<&Player> {
-        let players = self.members.iter().flat_map(|member| member.players.iter().map(move |player| (member, player)));
-        let mut players: Vec<&Player> = players
-            .filter(|(member, player)| !member.watching || player.points > 0)
-            .map(|(_, player)| player)
-            .collect();
-        players.sort_by_key(|player| std::cmp::Reverse((player.points, player.wins)));
-        players
+    pub fn standings(&self) -> Vec<(&PlayerInfo, Score)> {
+        let mut standings = Vec::new();
+        for member in &self.members {
+            for (id, player) in member.player_ids().zip(&member.players) {
+                let score = self.state.director.score(id);
+                if !member.watching || score.points > 0 {
+                    standings.push((player, score));
+                }
+            }
+        }
+        standings.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
+        standings
+    }
+
+    /// The names of those who have the most points.
+    pub fn leaders(&self) -> String {
+        let players = self.state.director.leaders().filter_map(|id| self.player(id));
+        players.map(|player| &*player.name).collect::<Vec<&str>>().join(" and ")
     }
 }

@@ -1,6 +1,6 @@
 //! What host and guests say in a room.
 //!
-//! A guest's messages never name a member: it can only speak for itself. The gamemaster's orders have
+//! A guest's messages never name a member: it can only speak for itself. The gamemaster's commands have
 //! no message at all, since they are given on the host.
 
 use std::collections::BTreeMap;
@@ -8,22 +8,22 @@ use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Head, Line, Lobby, Member, MemberId, Sort, Supply};
-use crate::net::rollback::{Entry, MAX_SAVED_BYTES};
-use crate::net::table::Hash;
+use super::{ChatLine, CloseReason, LevelStatus, Lobby, Member, MemberId, MemberKind, RoomState};
+use crate::net::level::BlobHash;
+use crate::net::rollback::{JoinSnapshot, MAX_SAVED_BYTES};
 use crate::net::transport::{Protocol, PublicKey};
-use crate::net::{Offer, Text};
+use crate::net::{LevelInfo, Text};
 use crate::sim::PlayerInfo;
 
-pub const PURPOSE: Protocol =
+pub const PROTOCOL: Protocol =
     Protocol { name: "room", max_bytes_from_client: 2048, max_bytes_from_server: MAX_SAVED_BYTES };
 pub const MAX_ADDRESSES: usize = 3;
 
-/// From a guest.
+/// A reliable message from a guest to the host.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Wish {
+pub enum ClientMessage {
     Hello(Hello),
-    Party(Party),
+    Party(PartyInfo),
     /// It holds only under that revision of the settings.
     Ready {
         ready: bool,
@@ -31,33 +31,34 @@ pub enum Wish {
     },
     Say(Text),
     Pause(bool),
-    Fetch {
+    Download {
         revision: u32,
         from: u32,
     },
-    Supply {
+    LevelStatus {
         revision: u32,
-        supply: Supply,
+        status: LevelStatus,
     },
     /// Its checksum differs from the host's.
-    Repair,
+    Resync,
     Leave,
-    Aside(Vec<u8>),
+    App(Vec<u8>),
 }
 
+/// A guest's first message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hello {
-    pub party: Party,
-    pub sort: Sort,
+    pub party: PartyInfo,
+    pub kind: MemberKind,
     /// The same for one player and one host, even after the guest's program was started anew.
-    pub badge: [u8; 32],
+    pub reconnect_token: [u8; 32],
     /// Where the guest is on its own network.
     pub addresses: Vec<SocketAddr>,
 }
 
 /// The players at one PC.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Party {
+pub struct PartyInfo {
     /// At least one.
     pub players: Vec<PlayerInfo>,
     pub watching: bool,
@@ -71,47 +72,48 @@ pub struct Contact {
     pub addresses: Vec<SocketAddr>,
 }
 
-/// From the host.
+/// A reliable message from the host to a guest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum News {
+pub enum ServerMessage {
     /// The gamemaster is being asked.
     Wait,
     Welcome(Box<Welcome>),
-    Head(Head),
-    Offer(Offer),
+    State(RoomState),
+    Level(LevelInfo),
     Member(Member),
     Contact(MemberId, Contact),
     Gone(MemberId),
-    Line(Line),
-    Piece {
-        parcel: Hash,
+    Chat(ChatLine),
+    LevelChunk {
+        blob: BlobHash,
         from: u32,
         bytes: Vec<u8>,
     },
-    Enter(Entry),
-    Finish {
-        feed: Vec<u8>,
+    JoinRound(JoinSnapshot),
+    FinishRound {
+        turns: Vec<u8>,
         checksum: u64,
     },
     /// The host is leaving, and the room goes on.
     HandOver,
-    Farewell(Ending),
-    Aside(Vec<u8>),
+    Disconnect(CloseReason),
+    App(Vec<u8>),
 }
 
+/// The host's first message to a guest that it admits.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Welcome {
     pub you: MemberId,
-    /// Signs the roll call.
+    /// Signs the election.
     pub secret: [u8; 32],
     pub lobby: Lobby,
     pub contacts: BTreeMap<MemberId, Contact>,
 }
 
-/// The host's loose messages. A guest's are all reports of its round.
+/// The host's unreliable messages. A guest's are all inputs for its round.
 #[derive(Serialize, Deserialize)]
-pub enum Flash<'a> {
-    Feed(&'a [u8]),
+pub enum UnreliableMessage<'a> {
+    Confirmed(&'a [u8]),
     /// In milliseconds.
     Pings(Vec<(MemberId, u16)>),
 }

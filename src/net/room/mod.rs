@@ -1,98 +1,98 @@
 //! A room: one PC's part in it, as its host or as a guest.
 //!
-//! Each turn of the loop: [`Room::receive`] what arrived, [`Room::hear`], act on what the people want,
-//! [`Room::speak`], and send the [`Room::outbox`].
+//! Each frame: give [`Room::handle_datagram`] what arrived, call [`Room::handle_events`], act on what the
+//! people want, advance the [`Room::round_mut`], call [`Room::flush`], and send all that [`Room::poll_transmit`] gives.
 
-mod aside;
-mod fetch;
+mod app_channel;
+mod common;
+mod config;
+mod download;
+mod election;
 mod guest;
 mod host;
 mod lobby;
 mod message;
-mod roll_call;
-mod shared;
-mod terms;
 
-use std::any::Any;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use super::discovery::Listing;
 use super::transport::{Transmit, Transport};
-use super::{AnyRound, Chair, Code, Laid, Round, Table, Text};
-use crate::play::Game;
-pub use aside::MAX_ASIDE_BYTES;
+use super::{Code, DynRound, Frontend, Text};
+pub use app_channel::{AppChannel, MAX_APP_MESSAGE_BYTES};
+use common::Common;
+pub use config::*;
+use election::{Ballot, Vote};
 use guest::Guest;
-pub use host::{Gamemaster, Knock};
-use host::{Heir, Host};
+pub use host::{Gamemaster, JoinRequest};
+use host::{Host, Succession};
 pub use lobby::*;
-pub use message::Party;
-use message::{PURPOSE, Wish};
-use roll_call::{Call, Stance};
-use shared::Shared;
-pub use terms::*;
+pub use message::PartyInfo;
+use message::{ClientMessage, PROTOCOL};
 
 enum Role {
     Host(Box<Host>),
     Guest(Box<Guest>),
-    Over(Ending),
+    Over(CloseReason),
 }
 
 /// What becomes of a PC's role.
-enum Turn {
+enum RoleChange {
     Stay,
-    TakeOver(Heir),
-    StepDown(MemberId, Joining),
-    End(Ending),
+    TakeOver(Succession),
+    StepDown(MemberId, JoinConfig),
+    End(CloseReason),
 }
 
-pub struct Room {
-    shared: Shared,
+/// One PC's end of a room. It does no I/O, and takes the time as an argument.
+pub struct Room<F: Frontend> {
+    common: Common<F>,
     role: Role,
 }
 
-impl Room {
-    pub fn open(now: Instant, opening: Opening) -> Self {
-        let mut shared = Shared::new(Transport::new(now, PURPOSE));
-        Self { role: Role::Host(Box::new(Host::open(now, &mut shared, opening))), shared }
+impl<F: Frontend> Room<F> {
+    pub fn open(now: Instant, config: HostConfig, level: Box<F::Level>) -> Self {
+        let mut common = Common::new(Transport::new(now, PROTOCOL));
+        Self { role: Role::Host(Box::new(Host::open(now, &mut common, config, level))), common }
     }
 
-    pub fn join(now: Instant, joining: Joining) -> Self {
-        let mut shared = Shared::new(Transport::new(now, PURPOSE));
-        Self { role: Role::Guest(Box::new(Guest::join(now, &mut shared, joining))), shared }
+    pub fn join(now: Instant, config: JoinConfig) -> Self {
+        let mut common = Common::new(Transport::new(now, PROTOCOL));
+        Self { role: Role::Guest(Box::new(Guest::join(now, &mut common, config))), common }
     }
 
-    pub fn receive(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
-        let Some(call) = Call::open(&self.shared.secret, datagram) else {
-            return self.shared.link.handle_datagram(now, from, datagram);
+    pub fn handle_datagram(&mut self, now: Instant, from: SocketAddr, datagram: &[u8]) {
+        let Some(ballot) = Ballot::open(&self.common.secret, datagram) else {
+            self.common.transport.handle_datagram(now, from, datagram);
+            return;
         };
         let has_host = match &mut self.role {
             Role::Host(host) => {
-                host.at(now, &mut self.shared).hear_call(from, call);
+                host.at(now, &mut self.common).handle_ballot(from, ballot);
                 true
             }
-            Role::Guest(guest) => guest.hear_call(now, &self.shared, from, call),
+            Role::Guest(guest) => guest.handle_ballot(now, &self.common, from, ballot),
             Role::Over(_) => false,
         };
         // Those who are lost are answered, and so are other hosts, by guests. So no answer draws another.
-        let should_hear = match call.stance {
-            Stance::Lost { .. } => true,
-            Stance::With(host) => host == call.from && host != self.shared.lobby.head.host && !self.is_host(),
+        let should_answer = match ballot.vote {
+            Vote::Lost { .. } => true,
+            Vote::With(host) => host == ballot.from && host != self.common.lobby.state.host && !self.is_host(),
         };
-        if has_host && should_hear {
-            let answer = Call::new(&self.shared, Stance::With(self.shared.lobby.head.host));
-            self.shared.link.send_raw(from, answer.sign(&self.shared.secret));
+        if has_host && should_answer {
+            let answer = Ballot::new(&self.common, Vote::With(self.common.lobby.state.host));
+            self.common.transport.send_raw(from, answer.sign(&self.common.secret));
         }
     }
 
     /// Takes in all that has been received.
-    pub fn hear(&mut self, now: Instant) {
-        while let Some(event) = self.shared.link.poll_event() {
+    pub fn handle_events(&mut self, now: Instant) {
+        while let Some(event) = self.common.transport.poll_event() {
             match &mut self.role {
-                Role::Host(host) => host.at(now, &mut self.shared).hear(event),
+                Role::Host(host) => host.at(now, &mut self.common).handle_event(event),
                 Role::Guest(guest) => {
-                    if let Err(ending) = guest.hear(now, &mut self.shared, event) {
-                        self.end(now, ending);
+                    if let Err(reason) = guest.handle_event(now, &mut self.common, event) {
+                        self.end(now, reason);
                     }
                 }
                 Role::Over(_) => {}
@@ -100,110 +100,116 @@ impl Room {
         }
     }
 
-    /// Runs the round and the timers, and fills the outbox.
-    pub fn speak(&mut self, now: Instant) {
-        let paused = self.shared.lobby.head.pause.is_some();
-        if let Some(round) = &mut self.shared.round {
-            round.keep_going(now);
+    /// Runs the timers, and fills the outbox.
+    pub fn flush(&mut self, now: Instant) {
+        let paused = self.common.lobby.state.pause.is_some();
+        if let Some(round) = self.common.round.get_mut() {
             round.set_paused(paused);
         }
-        let shared = &mut self.shared;
-        let turn = match &mut self.role {
-            Role::Host(host) => host.at(now, shared).speak(),
-            Role::Guest(guest) => guest.speak(now, shared),
-            Role::Over(_) => Turn::Stay,
+        let common = &mut self.common;
+        let change = match &mut self.role {
+            Role::Host(host) => host.at(now, common).update(),
+            Role::Guest(guest) => guest.update(now, common),
+            Role::Over(_) => RoleChange::Stay,
         };
-        match turn {
-            Turn::Stay => {}
-            Turn::TakeOver(heir) => self.role = Role::Host(Box::new(Host::take_over(now, shared, heir))),
-            Turn::StepDown(heir, joining) => {
-                self.role = Role::Guest(Box::new(Guest::step_down(now, shared, heir, joining)))
+        common.emit_match_end();
+        match change {
+            RoleChange::Stay => {}
+            RoleChange::TakeOver(new_host) => self.role = Role::Host(Box::new(Host::take_over(now, common, new_host))),
+            RoleChange::StepDown(new_host, config) => {
+                self.role = Role::Guest(Box::new(Guest::step_down(now, common, new_host, config)))
             }
-            Turn::End(ending) => self.end(now, ending),
+            RoleChange::End(reason) => self.end(now, reason),
         }
-        self.shared.link.flush(now);
+        self.common.transport.flush(now);
     }
 
     pub fn poll_transmit(&mut self) -> Option<Transmit> {
-        self.shared.link.poll_transmit()
+        self.common.transport.poll_transmit()
     }
 
     /// How long the loop may wait if nothing arrives.
-    pub fn rest(&self) -> Duration {
-        let round = self.round().filter(|round| round.summary().is_none() && self.lobby().head.pause.is_none());
-        let searching = (self.status() == Status::Searching).then_some(Duration::from_millis(20));
-        let rests = [round.map(AnyRound::until_next_step), searching];
-        rests.into_iter().flatten().fold(self.shared.link.poll_timeout(), Duration::min)
+    pub fn poll_timeout(&self) -> Duration {
+        let round = self.round().filter(|round| round.summary().is_none() && self.lobby().state.pause.is_none());
+        let reconnecting = (self.status() == RoomStatus::Reconnecting).then_some(Duration::from_millis(20));
+        let timeouts = [round.map(DynRound::until_next_step), reconnecting];
+        timeouts.into_iter().flatten().fold(self.common.transport.poll_timeout(), Duration::min)
     }
 
-    pub fn next_happening(&mut self) -> Option<Happening> {
-        self.shared.happenings.pop_front()
+    pub fn poll_event(&mut self) -> Option<RoomEvent> {
+        self.common.events.pop_front()
     }
 
-    fn end(&mut self, now: Instant, ending: Ending) {
-        self.shared.put_round_away(now);
-        self.shared.lobby.head.playing.clear();
-        self.shared.link.close_all(now);
-        self.role = Role::Over(ending);
+    fn end(&mut self, now: Instant, reason: CloseReason) {
+        self.common.finish_round();
+        self.common.lobby.state.playing.clear();
+        self.common.transport.close_all(now);
+        self.role = Role::Over(reason);
     }
 
     /// The room goes on without this PC, if it can.
     pub fn leave(&mut self, now: Instant) {
         match &mut self.role {
-            Role::Host(_) if !self.shared.lobby.head.passes_on => return self.close(now),
-            Role::Host(host) => host.at(now, &mut self.shared).hand_over(),
-            Role::Guest(guest) => guest.wish(&mut self.shared, &Wish::Leave),
+            Role::Host(host) if !self.common.lobby.state.migrates => {
+                host.at(now, &mut self.common).announce_close();
+            }
+            Role::Host(host) => host.at(now, &mut self.common).hand_over(),
+            Role::Guest(guest) => guest.send(&mut self.common, &ClientMessage::Leave),
             Role::Over(_) => return,
         }
-        self.end(now, Ending::Left);
+        self.end(now, CloseReason::Left);
     }
 
     /// The host ends the room for all. A guest only leaves.
     pub fn close(&mut self, now: Instant) {
-        let Some(mut gamemaster) = self.gamemaster(now) else { return self.leave(now) };
-        gamemaster.bid_farewell();
-        self.end(now, Ending::Closed);
+        match self.gamemaster(now) {
+            Some(mut gamemaster) => {
+                gamemaster.announce_close();
+                self.end(now, CloseReason::Closed);
+            }
+            None => self.leave(now),
+        }
     }
 
     /// Leaves the room to the people in it, or closes it if there are only programs.
     pub fn quit(&mut self, now: Instant) {
         let mut others = self.lobby().members.iter().filter(|member| member.id != self.me() && !member.away);
-        if others.any(|member| member.sort == Sort::People) { self.leave(now) } else { self.close(now) }
+        if others.any(|member| member.kind == MemberKind::People) { self.leave(now) } else { self.close(now) }
     }
 
     /// Over, and every goodbye has been said.
     pub fn is_done(&self) -> bool {
-        matches!(self.role, Role::Over(_)) && !self.shared.link.has_peers()
+        matches!(self.role, Role::Over(_)) && !self.common.transport.has_peers()
     }
 
-    fn wish(&mut self, now: Instant, wish: Wish) {
-        let me = self.shared.me;
+    fn request(&mut self, now: Instant, message: ClientMessage) {
+        let me = self.common.me;
         match &mut self.role {
-            Role::Host(host) => host.at(now, &mut self.shared).grant(me, wish),
-            Role::Guest(guest) => guest.wish(&mut self.shared, &wish),
+            Role::Host(host) => host.at(now, &mut self.common).handle_request(me, message),
+            Role::Guest(guest) => guest.send(&mut self.common, &message),
             Role::Over(_) => {}
         }
     }
 
     pub fn set_ready(&mut self, now: Instant, ready: bool) {
-        self.wish(now, Wish::Ready { ready, revision: self.lobby().head.revision });
+        self.request(now, ClientMessage::Ready { ready, revision: self.lobby().state.revision });
     }
 
-    pub fn set_party(&mut self, now: Instant, party: Party) {
-        self.wish(now, Wish::Party(party));
+    pub fn set_party(&mut self, now: Instant, party: PartyInfo) {
+        self.request(now, ClientMessage::Party(party));
     }
 
     pub fn say(&mut self, now: Instant, text: &str) {
-        self.wish(now, Wish::Say(Text::new(text)));
+        self.request(now, ClientMessage::Say(Text::new(text)));
     }
 
     pub fn set_paused(&mut self, now: Instant, paused: bool) {
-        self.wish(now, Wish::Pause(paused));
+        self.request(now, ClientMessage::Pause(paused));
     }
 
     /// `None` on a guest.
-    pub fn gamemaster(&mut self, now: Instant) -> Option<Gamemaster<'_>> {
-        if let Role::Host(host) = &mut self.role { Some(host.at(now, &mut self.shared)) } else { None }
+    pub fn gamemaster(&mut self, now: Instant) -> Option<Gamemaster<'_, F>> {
+        if let Role::Host(host) = &mut self.role { Some(host.at(now, &mut self.common)) } else { None }
     }
 
     fn host(&self) -> Option<&Host> {
@@ -220,86 +226,93 @@ impl Room {
     }
 
     /// Those who wait for this gamemaster's answer.
-    pub fn knocks(&self) -> impl Iterator<Item = &Knock> {
-        self.host().into_iter().flat_map(|host| &host.knocks)
+    pub fn join_requests(&self) -> impl Iterator<Item = &JoinRequest> {
+        self.host().into_iter().flat_map(|host| &host.join_requests)
     }
 
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> RoomStatus {
         match &self.role {
-            Role::Host(_) => Status::In,
+            Role::Host(_) => RoomStatus::Joined,
             Role::Guest(guest) => guest.status(),
-            Role::Over(ending) => Status::Over(*ending),
+            Role::Over(reason) => RoomStatus::Over(*reason),
         }
     }
 
     /// It stays as it last was when the room is over, standings and all.
     pub fn lobby(&self) -> &Lobby {
-        &self.shared.lobby
+        &self.common.lobby
     }
 
     pub fn me(&self) -> MemberId {
-        self.shared.me
+        self.common.me
     }
 
     /// Between a guest and the host.
     pub fn ping(&self, member: MemberId) -> Option<Duration> {
-        self.shared.pings.iter().find(|(id, _)| *id == member).map(|&(_, ms)| Duration::from_millis(ms.into()))
+        self.common.pings.iter().find(|(id, _)| *id == member).map(|&(_, ms)| Duration::from_millis(ms.into()))
     }
 
-    pub fn state(&self, member: &Member, player: usize) -> State {
-        if member.away || !self.lobby().head.playing.contains(&member.id) {
-            return member.state();
+    /// The status of one of `member`'s players, by its index.
+    pub fn player_status(&self, member: &Member, index: usize) -> PlayerStatus {
+        if member.away || !self.lobby().state.playing.contains(&member.id) {
+            return member.status();
         }
-        let Some(round) = self.round() else { return State::Playing };
-        let is_theirs = |chair: &Chair| chair.member == member.id && usize::from(chair.index) == player;
-        match round.start().chairs.iter().position(is_theirs) {
-            Some(seat) if round.is_out(seat) => State::Zombie,
-            Some(_) => State::Playing,
-            None => member.state(),
+        let Some(round) = self.round() else { return PlayerStatus::Playing };
+        let id = PlayerId { member: member.id, index: index as u8 };
+        match round.start().seats.iter().position(|seat| seat.id == id) {
+            Some(seat) if round.is_out(seat) => PlayerStatus::Zombie,
+            Some(_) => PlayerStatus::Playing,
+            None => member.status(),
         }
     }
 
     /// How much of the level this PC has.
-    pub fn supply(&self) -> Supply {
-        if let Role::Guest(guest) = &self.role { guest.fetch.supply(&self.shared) } else { Supply::Has }
+    pub fn level_status(&self) -> LevelStatus {
+        if let Role::Guest(guest) = &self.role { guest.download.status(&self.common) } else { LevelStatus::Loaded }
     }
 
-    pub fn table(&self) -> Option<&dyn Table> {
-        self.shared.table.as_deref()
+    /// `None` until it has arrived.
+    pub fn level(&self) -> Option<&F::Level> {
+        self.common.level.as_deref()
     }
 
-    pub fn laid<G: Game>(&self) -> Option<&Laid<G>> {
-        (self.table()? as &dyn Any).downcast_ref()
+    /// The round under way, or the last one.
+    pub fn round(&self) -> Option<&(dyn DynRound + 'static)> {
+        self.common.round.get()
     }
 
-    pub fn round(&self) -> Option<&dyn AnyRound> {
-        self.shared.round.as_deref()
+    /// As [`Room::round`], in the program's own type.
+    pub fn frontend_round(&self) -> Option<&F::Round> {
+        self.common.round.0.as_deref()
     }
 
-    pub fn round_of<G: Game>(&mut self) -> Option<&mut Round<G>> {
-        (self.shared.round.as_deref_mut()? as &mut dyn Any).downcast_mut()
+    /// The round, for the program to advance and draw.
+    pub fn round_mut(&mut self) -> Option<&mut F::Round> {
+        self.common.round.0.as_deref_mut()
     }
 
-    /// Changes whenever [`Room::table`] is another.
-    pub fn table_serial(&self) -> u64 {
-        self.shared.tables
+    /// Advances the round, for a program with no screen.
+    pub fn advance_headless(&mut self, now: Instant) {
+        if let Some(round) = self.common.round.get_mut() {
+            round.advance_headless(now);
+        }
     }
 
-    /// Changes whenever [`Room::round`] is another, as it also is after a repair or a return.
-    pub fn round_serial(&self) -> u64 {
-        self.shared.rounds
+    /// Changes whenever [`Room::level`] is another.
+    pub fn level_serial(&self) -> u64 {
+        self.common.level_serial
     }
 
     /// What a host tells its LAN.
     pub fn listing(&self) -> Option<Listing> {
-        let (lobby, key) = (self.lobby(), self.shared.link.key());
+        let (lobby, key) = (self.lobby(), self.common.transport.key());
         self.is_host().then(|| Listing {
             room: std::array::from_fn(|index| key[index]),
-            name: Text::new(&lobby.name_of(lobby.head.host)),
-            game: lobby.offer.game_title.clone(),
+            name: Text::new(&lobby.name_of(lobby.state.host)),
+            game: lobby.level.game_title.clone(),
             players: lobby.members.iter().filter(|member| !member.away).map(Member::places).sum::<usize>() as u8,
             playing: lobby.is_playing(),
-            admission: lobby.head.entry(),
+            admission: lobby.state.effective_admission(),
         })
     }
 }

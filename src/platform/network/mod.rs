@@ -3,14 +3,14 @@
 pub mod addresses;
 mod lan_browser;
 mod lan_responder;
+mod room_socket;
 mod router;
 mod socket;
-mod station;
 mod transport_socket;
 
 pub use lan_browser::LanBrowser;
 pub use lan_responder::LanResponder;
+pub use room_socket::RoomSocket;
 pub use router::{Forwarding, PortOpener};
 pub use socket::Socket;
-pub use station::RoomSocket;
 pub use transport_socket::TransportSocket;

@@ -3,25 +3,23 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::app::rooms::Hosting;
 use crate::games::cave::monitor::MonitorConfig;
 use crate::games::cave::screens::Terminal;
-use crate::games::cave::server::{CaveServer, HostOptions};
-use crate::launch::Launch;
-use crate::launch::Printer;
+use crate::games::cave::server::{CaveServer, PeerOptions};
+use crate::launch::{HostOptions, Launch, Printer};
 use crate::net::Code;
 use crate::platform::interrupt;
 
-pub fn host(launch: &Launch, hosting: &Hosting, headless: bool, json: bool) -> Result<()> {
+pub fn host(launch: &Launch, hosting: &HostOptions) -> Result<()> {
     let code = (!hosting.open).then(|| hosting.code.clone().unwrap_or_else(Code::generate));
-    let options = HostOptions { bind: hosting.bind, port: hosting.port, code, upnp: hosting.upnp };
-    if !headless {
+    let options = PeerOptions { bind: hosting.bind, port: hosting.port, code, upnp: hosting.upnp };
+    if !hosting.headless {
         return launch.show(|cx| Ok(vec![Box::new(Terminal::at_home(Some(options), cx)?)]));
     }
     let mut server = CaveServer::open(&*launch.disk, MonitorConfig::DEFAULT)?;
     server.watch_interrupt()?;
     let invitation = server.host(options, "Host")?;
-    let printer = Printer { json };
+    let printer = Printer { json: hosting.json };
     let code = invitation.code.as_ref().map(Code::to_string);
     printer.event(&json!({"event": "open", "port": invitation.address.port(), "code": code}));
     printer.say(format_args!("The cave is open.\n{}", invitation.text()));

@@ -12,6 +12,7 @@ use crate::games::cave::monitor::AdminCommand;
 use crate::games::cave::screens::enter;
 use crate::games::cave::server::run_admin_command;
 use crate::launch::{Launch, print_line};
+use crate::registry::GameCommand;
 use crate::store::safe_stem;
 pub use host::host;
 
@@ -65,8 +66,8 @@ pub enum Command {
     },
 }
 
-impl Command {
-    pub fn run(self, launch: &Launch) -> Result<()> {
+impl GameCommand for Command {
+    fn run(self, launch: &Launch) -> Result<()> {
         let disk = &launch.disk;
         let command = match self {
             Self::Play => return launch.show(|cx| Ok(vec![Box::new(enter(cx)?)])),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{IDLE_MINUTES, TITLE, Terminal, enter, poster};
-use crate::games::cave::server::HostOptions;
+use crate::games::cave::server::PeerOptions;
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::prefs::PORT;
@@ -32,7 +32,7 @@ pub fn menu() -> Page {
             enters("Enter the cave", |cx| enter(cx)).with_help("Your own cave. Every move is saved as you make it."),
             enters("Host for friends", |cx| {
                 let port = cx.prefs.get(&PORT) as u16;
-                Terminal::at_home(Some(HostOptions { bind: None, port, code: Some(Code::generate()), upnp: false }), cx)
+                Terminal::at_home(Some(PeerOptions { bind: None, port, code: Some(Code::generate()), upnp: false }), cx)
             })
             .with_help("Friends find your cave under Play together, and come in with its code."),
             link_row("How to play", |_| HOW_TO_PLAY).with_help("All that you need, on one screen."),

@@ -11,19 +11,13 @@ use anyhow::Result;
 
 use super::TITLE;
 use super::server::connection;
-use crate::app::games::Cabinet;
 use crate::games::cave::monitor::MonitorConfig;
 use crate::prefs::Setting;
 use crate::ui::Context;
+pub(super) use menu::menu;
+pub(super) use poster::poster;
 pub use scores::scores;
 pub use terminal::Terminal;
-
-pub const CABINET: Cabinet = Cabinet {
-    title: TITLE,
-    blurb: "Hunt for treasure in a cave of words, then write more of it.",
-    poster: poster::poster,
-    open: |_| Box::new(menu::menu()),
-};
 
 const IDLE_MINUTES: Setting =
     Setting::number("cave", "idle_minutes", "Idle limit", 1..=240, MonitorConfig::IDLE_MINUTES as i32)

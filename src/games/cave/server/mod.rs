@@ -41,7 +41,7 @@ const TELNET_LIMITS: LineLimits = LineLimits {
 };
 
 /// How a cave is opened to friends' windows.
-pub struct HostOptions {
+pub struct PeerOptions {
     /// `None` for every address.
     pub bind: Option<IpAddr>,
     pub port: u16,
@@ -106,8 +106,8 @@ impl CaveServer {
     }
 
     /// Listens for friends' windows, and lists the cave on the LAN under `host_name`.
-    pub fn host(&mut self, options: HostOptions, host_name: &str) -> Result<Invitation> {
-        let HostOptions { bind, port, code, upnp } = options;
+    pub fn host(&mut self, options: PeerOptions, host_name: &str) -> Result<Invitation> {
+        let PeerOptions { bind, port, code, upnp } = options;
         let peers = self.driver.listen_peers(PeerConfig {
             ip: bind,
             port,

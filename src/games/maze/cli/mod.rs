@@ -12,6 +12,7 @@ use crate::games::maze::screens::Workshop;
 use crate::games::maze::{CourseError, Race};
 use crate::launch::Launch;
 use crate::launch::Play;
+use crate::registry::GameCommand;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -23,8 +24,8 @@ pub enum Command {
     New(new::New),
 }
 
-impl Command {
-    pub fn run(self, launch: &Launch) -> Result<()> {
+impl GameCommand for Command {
+    fn run(self, launch: &Launch) -> Result<()> {
         match self {
             Self::Play(play) => play.run::<Race>(launch),
             Self::Check(check) => check.run(&*launch.disk),

@@ -22,53 +22,58 @@ use image::RgbImage;
 
 pub use poster::poster;
 pub use records::all_records;
+pub use settings::ALL as SETTINGS;
 pub use workshop::Workshop;
 
-use super::{Held, Input, Race, Tuning, plain_picture};
-use crate::arcade::{Contest, Legend, Playable};
+use super::{Held, Input, Race, plain_picture};
+use crate::arcade::{Legend, LevelMenu, Playable, Presentation, RoundReport, SavedRecords};
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
 use crate::maze_image::{fitted, thumbnail};
 use crate::play::{Game, LocalRound, Stage};
-use crate::prefs::{Prefs, Profile, Setting, Steering};
+use crate::prefs::{Prefs, Profile, Steering};
 use crate::sim::{Seat, Skill};
 use crate::store::Disk;
 use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, setting_row};
 use source::Source;
 
+const TIPS: &[Tip] = &[
+    ("Race", "Steer from the start to a chequered flag. The first there wins, and the rest race on for places."),
+    ("Walls", "A wall stops you and counts as a hit. Fewer hits break a tie, and a run with none earns a star."),
+    ("Secrets", "Not every wall is as solid as it looks."),
+    ("Speed", "The + and - keys, or the pause menu, change everyone's speed, but then no record is set."),
+];
+
 impl Playable for Race {
     type View = view::RaceView;
 
-    const ROUND: &'static str = "race";
-    const SOLO: Option<(&'static str, &'static str)> =
-        Some(("Time trial", "Race alone, against the ghost of this maze's record."));
-    const HOW_TO_PLAY: &'static [Tip] = &[
-        ("Race", "Steer from the start to a chequered flag. The first there wins, and the rest race on for places."),
-        ("Walls", "A wall stops you and counts as a hit. Fewer hits break a tie, and a run with none earns a star."),
-        ("Secrets", "Not every wall is as solid as it looks."),
-        ("Speed", "The + and - keys, or the pause menu, change everyone's speed, but then no record is set."),
-    ];
-    const SETTINGS: &'static [&'static Setting] = settings::ALL;
-    /// The best all take one line, and never hit a wall.
-    const SHOW_SKILL: Skill = Skill::Easy;
-    const BOTS: &'static Setting = &settings::BOTS;
-    const SKILL: &'static Setting = &settings::SKILL;
-    const KEEP: Option<&'static str> = Some("Keep this maze");
+    const PRESENTATION: &'static Presentation = &Presentation {
+        round: "race",
+        solo: Some(("Time trial", "Race alone, against the ghost of this maze's record.")),
+        bots: &settings::BOTS,
+        skill: &settings::SKILL,
+        match_rounds: Some(&settings::RACES),
+        // The best all take one line, and never hit a wall.
+        demo_skill: Skill::Easy,
+        results_time: None,
+        fast_forwards: false,
+        tips: TIPS,
+    };
 
-    fn input(hand: &ActionState, player: &Profile) -> Input {
+    fn input(actions: &ActionState, profile: &Profile) -> Input {
         let [left, right, up, down, go, brake] =
             [Action::Left, Action::Right, Action::Up, Action::Down, Action::Go, Action::Brake]
-                .map(|action| hand.holds(action));
-        match player.steering {
+                .map(|action| actions.holds(action));
+        match profile.steering {
             Steering::Literal => Input::literal(Held { left, right, up, down }, go, brake),
             Steering::Clockwise => Input::clockwise(Held { left, right, up: up || go, down: down || brake }),
-            Steering::Stick => Input::analogue(hand.stick().into(), go, brake),
+            Steering::Stick => Input::analogue(actions.stick().into(), go, brake),
         }
     }
 
-    fn legend(player: &Profile) -> Legend {
+    fn legend(profile: &Profile) -> Legend {
         use Action::{Brake, Down, Go, Left, Right, Up};
-        match player.steering {
+        match profile.steering {
             Steering::Clockwise => &[(&[Left, Right], "turn"), (&[Up], "faster"), (&[Down], "slower")],
             Steering::Literal | Steering::Stick => {
                 &[(&[Up, Left, Down, Right], "go"), (&[Go], "faster"), (&[Brake], "brake")]
@@ -76,11 +81,23 @@ impl Playable for Race {
         }
     }
 
-    fn speed_after(&self, notches: i32) -> Option<u32> {
-        let percent = self.speed_percent().saturating_add_signed(notches * Tuning::SPEED_NOTCH as i32);
-        Some(percent.clamp(*Tuning::SPEED_PERCENT.start(), *Tuning::SPEED_PERCENT.end()))
+    fn report(&self) -> RoundReport {
+        let result = |seat: Seat| match self.time(seat) {
+            Some(time) => format!("{:.2} {}", Clock(time), records::Hits(self.racers()[seat].hits)),
+            None => "did not finish".to_owned(),
+        };
+        RoundReport { headline: None, results: (0..self.racers().len()).map(result).collect(), teams: Vec::new() }
     }
 
+    fn save_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> SavedRecords {
+        let saved = records::keep(round, stage, &*cx.disk);
+        let mut notes = cx.report(saved).unwrap_or_default();
+        notes.extend(records::par_note(round, stage));
+        SavedRecords { notes, rows: None }
+    }
+}
+
+impl LevelMenu for Race {
     fn rows(cx: &Context) -> Vec<Row<RowAction>> {
         let source = Source::chosen(&cx.prefs);
         let help = "Choose from the mazes that come with Coinbox, your own pictures, or a random one.";
@@ -114,10 +131,6 @@ impl Playable for Race {
         stage.tuning = settings::tuning(prefs);
     }
 
-    fn following_stage(last: &Stage<Self>, seed: u64) -> Result<Stage<Self>> {
-        source::following(last, seed)
-    }
-
     fn preview(stage: &Stage<Self>, (width, height): Point) -> RgbImage {
         let (width, height) = (width as u32, height as u32);
         let painted = stage
@@ -131,24 +144,12 @@ impl Playable for Race {
         settings::facts(&stage.tuning)
     }
 
-    fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
+    fn save_label(stage: &Stage<Self>) -> Option<&'static str> {
+        stage.source_image.is_some().then_some("Keep this maze")
+    }
+
+    fn save_level(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
         let picture = stage.source_image.as_ref().context("the host sent no picture of this maze")?;
         crate::maze_image::save_to_own_folder(&picture.file_name, &picture.bytes, disk)
-    }
-
-    fn match_is_over(contest: &Contest<Self>, prefs: &Prefs) -> bool {
-        contest.rounds >= prefs.get(&settings::RACES) as u32
-    }
-
-    fn result(&self, seat: Seat) -> String {
-        let Some(time) = self.time(seat) else { return "did not finish".to_owned() };
-        format!("{:.2} {}", Clock(time), records::Hits(self.racers()[seat].hits))
-    }
-
-    fn keep_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> Vec<String> {
-        let kept = records::keep(round, stage, &*cx.disk);
-        let mut notes = cx.report(kept).unwrap_or_default();
-        notes.extend(records::par_note(round, stage));
-        notes
     }
 }

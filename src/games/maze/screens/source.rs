@@ -4,11 +4,11 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use image::ImageFormat;
 
 use super::settings::LAST_MAZE;
-use crate::games::maze::{PictureKey, Race, Reading, Size, Style, generate, read_remembering, stage_of};
-use crate::maze_image::{SHIPPED, ShippedMaze};
+pub use crate::games::maze::rotation::{Recipe, fresh_seed, shipped};
+use crate::games::maze::{PictureKey, Race, Reading, read_remembering};
+use crate::maze_image::SHIPPED;
 use crate::play::{Game, Stage};
 use crate::prefs::Prefs;
 use crate::store::{Disk, Reader, printable, title_of};
@@ -19,35 +19,6 @@ pub enum Source {
     Shipped(usize),
     Random(Recipe),
     File(PathBuf),
-}
-
-/// A random maze. `style` and `size` index [`Style::ALL`] and [`Size::ALL`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Recipe {
-    pub style: usize,
-    pub size: usize,
-    pub seed: u32,
-}
-
-impl Recipe {
-    pub fn file_name(self) -> String {
-        format!("random-{}-{}-{}.png", Style::ALL[self.style].title(), Size::ALL[self.size].0, self.seed).to_lowercase()
-    }
-
-    fn named(name: &str) -> Option<Self> {
-        let seed = name.strip_suffix(".png")?.rsplit('-').next()?.parse().ok()?;
-        let mut all =
-            (0..Style::ALL.len()).flat_map(|style| (0..Size::ALL.len()).map(move |size| Self { style, size, seed }));
-        all.find(|recipe| recipe.file_name() == name)
-    }
-
-    pub fn paint(self) -> Result<Vec<u8>> {
-        generate(Style::ALL[self.style], Size::ALL[self.size].1, self.seed.into(), ImageFormat::Png)
-    }
-
-    pub fn stage(self) -> Result<Stage<Race>> {
-        stage_of(&Source::Random(self).title(), &self.file_name(), self.paint()?.into())
-    }
 }
 
 impl Source {
@@ -82,7 +53,7 @@ impl Source {
     pub fn title(&self) -> String {
         match self {
             Self::Shipped(index) => SHIPPED[*index].title.to_owned(),
-            Self::Random(recipe) => format!("{} {}", Style::ALL[recipe.style].title(), recipe.seed),
+            Self::Random(recipe) => recipe.title(),
             Self::File(path) => title_of(path),
         }
     }
@@ -106,27 +77,6 @@ impl Source {
             Self::File(path) => Race::stage(disk, Some(path), 0),
         }
     }
-}
-
-pub fn shipped(stage: &Stage<Race>) -> Option<(usize, &'static ShippedMaze)> {
-    let scenery = stage.source_image.as_ref()?;
-    SHIPPED.iter().enumerate().find(|(_, maze)| maze.file_name == scenery.file_name && maze.bytes() == *scenery.bytes)
-}
-
-/// After a shipped maze the next, after a random one a fresh one, and after any other the same.
-pub fn following(last: &Stage<Race>, seed: u64) -> Result<Stage<Race>> {
-    if let Some((index, _)) = shipped(last) {
-        return SHIPPED[(index + 1) % SHIPPED.len()].stage();
-    }
-    match last.source_image.as_ref().and_then(|scenery| Recipe::named(&scenery.file_name)) {
-        Some(recipe) => Recipe { seed: fresh_seed(seed), ..recipe }.stage(),
-        None => Ok(last.clone()),
-    }
-}
-
-/// Short enough to tell a friend.
-pub fn fresh_seed(bits: u64) -> u32 {
-    (bits % 100_000) as u32
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::field::{Field, Lens};
 use super::ghost::{Ghost, Pose};
 use super::hud::{self, Hud};
 use super::source::shipped;
-use crate::arcade::{Burst, Sparks, View, ViewSetup, draw_surround, glided};
+use crate::arcade::{Burst, Sparks, View, ViewSetup, decay_error, draw_surround};
 use crate::games::maze::{Event, Race, Tuning};
 use crate::gfx::{Canvas, Colour, Picture, Rect, Sdf, Vec2f};
 use crate::play::RenderState;
@@ -105,7 +105,7 @@ impl View<Race> for RaceView {
 
     fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Race>, passed: Duration, _cx: &Context) {
         self.sparks.age(passed.as_secs_f32());
-        self.errors.iter_mut().for_each(|error| *error = glided(*error, passed));
+        self.errors.iter_mut().for_each(|error| *error = decay_error(*error, passed));
         let (bar, field) = canvas.area().split_top(hud::HEIGHT);
         let zoom = canvas.zoom();
         canvas.in_pixels(field, |canvas| {

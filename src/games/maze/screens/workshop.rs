@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::placing::{Placed, Placing};
 use super::source::Source;
-use crate::arcade::{Contest, RoundScene, seats};
+use crate::arcade::{LocalMatch, RoundScene, seats};
 use crate::controls::{Nav, Press};
 use crate::games::maze::{LEGEND, Markers, PictureKey, Reading};
 use crate::gfx::{Canvas, Colour, Picture, Rect};
@@ -107,8 +107,9 @@ impl Workshop {
         match item {
             Item::Drive => {
                 seats::tidy(cx);
-                let contest = Contest::new(self.source.stage(&*cx.disk)?, cx.players()[..1].to_vec(), cx.rng.bits());
-                return Ok(Transition::push(RoundScene::start(contest, cx)?));
+                let local_match =
+                    LocalMatch::new(self.source.stage(&*cx.disk)?, cx.players()[..1].to_vec(), cx.rng.bits());
+                return Ok(Transition::push(RoundScene::start(local_match, cx)?));
             }
             Item::Choose => {
                 self.source.choose(&mut cx.prefs);

@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::games::qwar::{Campaign, Map, Week, read_map};
 use crate::launch::Play;
 use crate::launch::{Launch, print_line};
+use crate::registry::GameCommand;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -42,8 +43,8 @@ pub enum Command {
     Fetch(scores::Fetch),
 }
 
-impl Command {
-    pub fn run(self, launch: &Launch) -> Result<()> {
+impl GameCommand for Command {
+    fn run(self, launch: &Launch) -> Result<()> {
         match self {
             Self::Play(play) => play.run::<Campaign>(launch),
             Self::Check { map, json } => match read_map(&*launch.disk, &map)? {

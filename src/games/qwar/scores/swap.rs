@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, Listed, MAX_LISTED, Shelf, best_of};
 use crate::job::Job;
-use crate::net::{MAX_ASIDE_BYTES, MemberId, Room, Sort};
+use crate::net::{AppChannel, MAX_APP_MESSAGE_BYTES, MemberId, MemberKind};
 
 const LISTED_AT_ONCE: usize = 30;
 const MAX_OFFERS: usize = 4096;
@@ -57,8 +57,8 @@ impl Swap {
     }
 
     /// Call it each frame between rounds.
-    pub fn update(&mut self, room: &mut Room, now: Instant) {
-        while let Some((partner, note)) = room.next_aside() {
+    pub fn update(&mut self, room: &mut dyn AppChannel, now: Instant) {
+        while let Some((partner, note)) = room.poll_app_message() {
             postcard::from_bytes(&note).into_iter().for_each(|note| self.hear(room, partner, note));
         }
         for listed in Job::take_finished(&mut self.job).unwrap_or_default() {
@@ -81,12 +81,14 @@ impl Swap {
         }
     }
 
-    fn tell(&mut self, room: &mut Room) {
+    fn tell(&mut self, room: &mut dyn AppChannel) {
         let (me, lobby) = (room.me(), room.lobby());
-        let people =
-            lobby.members.iter().filter(|member| member.sort == Sort::People && !member.away).map(|member| member.id);
-        let partners: Vec<MemberId> =
-            people.filter(|&id| id != me && (room.is_host() || id == lobby.head.host)).collect();
+        let people = lobby
+            .members
+            .iter()
+            .filter(|member| member.kind == MemberKind::People && !member.away)
+            .map(|member| member.id);
+        let partners: Vec<MemberId> = people.filter(|&id| id != me && [me, id].contains(&lobby.state.host)).collect();
         self.told.retain(|partner, _| partners.contains(partner));
         for partner in partners {
             let told = std::mem::replace(self.told.entry(partner).or_default(), self.mine.len());
@@ -94,7 +96,7 @@ impl Swap {
         }
     }
 
-    fn hear(&mut self, room: &mut Room, partner: MemberId, note: Note<'_>) {
+    fn hear(&mut self, room: &mut dyn AppChannel, partner: MemberId, note: Note<'_>) {
         match (note, &mut self.coming) {
             (Note::Have(runs), _) => {
                 let fresh =
@@ -102,11 +104,9 @@ impl Swap {
                 self.offers.extend(fresh.map(|listed| (partner, listed)));
             }
             // One that asks again before it has its answer gets none.
-            (Note::Want(listed), _)
-                if self.mine.contains(&listed) && room.aside_backlog(partner) < Entry::MAX_BYTES / 8 =>
-            {
+            (Note::Want(listed), _) if self.mine.contains(&listed) && room.backlog(partner) < Entry::MAX_BYTES / 8 => {
                 let entry = self.shelf.listed(&listed).ok();
-                let pieces = entry.iter().flat_map(|entry| entry.bytes().chunks(MAX_ASIDE_BYTES - 8));
+                let pieces = entry.iter().flat_map(|entry| entry.bytes().chunks(MAX_APP_MESSAGE_BYTES - 8));
                 pieces.chain([&[][..]]).for_each(|piece| send(room, partner, &Note::Piece(piece)));
             }
             (Note::Piece([]), Some((bytes, from, _))) if *from == partner => {
@@ -125,6 +125,6 @@ impl Swap {
     }
 }
 
-fn send(room: &mut Room, partner: MemberId, note: &Note<'_>) {
-    room.send_aside(partner, postcard::to_stdvec(note).expect("a note is plain data"));
+fn send(room: &mut dyn AppChannel, partner: MemberId, note: &Note<'_>) {
+    room.send_app_message(partner, postcard::to_stdvec(note).expect("a note is plain data"));
 }

@@ -29,12 +29,12 @@ pub use tables::Tables;
 
 use super::rules::Phase;
 use super::{Campaign, Difficulty, Input, Map};
-use crate::arcade::{Contest, Legend, Playable, SKILLS};
+use crate::arcade::{Legend, LevelMenu, Playable, Presentation, RoundReport, SKILLS, SavedRecords};
 use crate::controls::{Action, ActionState};
 use crate::gfx::{Picture, Point};
 use crate::play::{LocalRound, Stage};
 use crate::prefs::{Prefs, Profile, Setting, Steering};
-use crate::sim::{Angle, Fixed, Seat, Vec2};
+use crate::sim::{Angle, Fixed, Skill, Vec2};
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, Tip, link_row, setting_row, theme};
 use source::{MAP, Source};
@@ -45,43 +45,49 @@ const SKILL: Setting =
     Setting::choice("qwar", "skill", "Wingman's skill", SKILLS, 2).with_help("How well the bot flies.");
 const DIFFICULTY: Setting = Setting::choice("qwar", "difficulty", "Difficulty", Difficulty::NAMES, 1)
     .with_help("Harder enemies are worth more points.");
+pub const SETTINGS: &[&Setting] = &[&MAP, &DIFFICULTY, &WINGMAN, &SKILL, &boards::BOARD];
 /// A second stick aims and fires once it is pushed this far.
 const AIMING: Fixed = Fixed::ratio(2, 5);
+
+const TIPS: &[Tip] = &[
+    ("Cross", "From the top left of the map to the bottom right, one sector at a time."),
+    (
+        "Fight",
+        "Outlast asteroid belts, and destroy raiders and stations. The edges wrap. A station glows before it attacks.",
+    ),
+    ("Risk", "Shields carry over, but each fight won brings an upgrade or a repair."),
+    ("Score", "Landing hits unhurt multiplies your points."),
+    ("Revive", "Stay by a wrecked partner."),
+    ("Aim", "A pad's second stick aims and fires. For turn-and-thrust, set your steering to clockwise."),
+];
 
 impl Playable for Campaign {
     type View = view::CampaignView;
 
-    const ROUND: &'static str = "campaign";
-    const SOLO: Option<(&'static str, &'static str)> = None;
-    const HOW_TO_PLAY: &'static [Tip] = &[
-        ("Cross", "From the top left of the map to the bottom right, one sector at a time."),
-        (
-            "Fight",
-            "Outlast asteroid belts, and destroy raiders and stations. The edges wrap. A station glows before it attacks.",
-        ),
-        ("Risk", "Shields carry over, but each fight won brings an upgrade or a repair."),
-        ("Score", "Landing hits unhurt multiplies your points."),
-        ("Revive", "Stay by a wrecked partner."),
-        ("Aim", "A pad's second stick aims and fires. For turn-and-thrust, set your steering to clockwise."),
-    ];
-    const SETTINGS: &'static [&'static Setting] = &[&MAP, &DIFFICULTY, &WINGMAN, &SKILL, &boards::BOARD];
-    const BOTS: &'static Setting = &WINGMAN;
-    const SKILL: &'static Setting = &SKILL;
-    const COOPERATIVE: bool = true;
-    const KEEP: Option<&'static str> = Some("Keep this map");
+    const PRESENTATION: &'static Presentation = &Presentation {
+        round: "campaign",
+        solo: None,
+        bots: &WINGMAN,
+        skill: &SKILL,
+        match_rounds: None,
+        demo_skill: Skill::Normal,
+        results_time: None,
+        fast_forwards: false,
+        tips: TIPS,
+    };
 
-    fn input(hand: &ActionState, player: &Profile) -> Input {
-        let (fire, brake) = (hand.holds(Action::Go), hand.holds(Action::Brake));
+    fn input(actions: &ActionState, player: &Profile) -> Input {
+        let (fire, brake) = (actions.holds(Action::Go), actions.holds(Action::Brake));
         if player.steering == Steering::Clockwise {
             return Input::turn_and_thrust(
-                hand.axis(Action::Left, Action::Right),
-                hand.axis(Action::Down, Action::Up) - i8::from(brake),
+                actions.axis(Action::Left, Action::Right),
+                actions.axis(Action::Down, Action::Up) - i8::from(brake),
                 fire,
             );
         }
         let vector = |(x, y): (f32, f32)| Vec2::new(Fixed((x * 65536.0) as i32), Fixed((y * 65536.0) as i32));
-        let aim = Some(vector(hand.aim())).filter(|aim| !aim.is_within(AIMING)).map(Angle::of);
-        Input::twin_stick(vector(hand.stick()), aim, fire || aim.is_some(), brake)
+        let aim = Some(vector(actions.aim())).filter(|aim| !aim.is_within(AIMING)).map(Angle::of);
+        Input::twin_stick(vector(actions.stick()), aim, fire || aim.is_some(), brake)
     }
 
     fn legend(player: &Profile) -> Legend {
@@ -97,6 +103,29 @@ impl Playable for Campaign {
         is_first && (self.phase() == Phase::Map || (self.phase() == Phase::Fight && self.phase_age() < 150))
     }
 
+    fn report(&self) -> RoundReport {
+        let verdict = if matches!(self.phase(), Phase::Over { won: true, .. }) { "Victory!" } else { "Lost with" };
+        let results = self.ships().iter().map(|ship| format!("{} points, {} shields", ship.score, ship.shields));
+        RoundReport {
+            headline: Some(format!("{verdict} {} points", self.score())),
+            results: results.collect(),
+            teams: Vec::new(),
+        }
+    }
+
+    fn save_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> SavedRecords {
+        if round.setup().players.iter().all(|player| player.bot.is_some()) {
+            return SavedRecords::default();
+        }
+        let run = ranking::Run::of_round(round);
+        SavedRecords {
+            notes: vec![enter(&round.replay(stage), &cx.disk)],
+            rows: Some(Box::new(move || ranking::rows(&run))),
+        }
+    }
+}
+
+impl LevelMenu for Campaign {
     fn rows(cx: &Context) -> Vec<Row<RowAction>> {
         vec![
             link_row("Map", maps::Maps::new)
@@ -133,37 +162,12 @@ impl Playable for Campaign {
         ]
     }
 
-    fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
+    fn save_label(_stage: &Stage<Self>) -> Option<&'static str> {
+        Some("Keep this map")
+    }
+
+    fn save_level(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
         source::keep(&stage.title, &stage.level, disk)
-    }
-
-    fn match_is_over(_: &Contest<Self>, _: &Prefs) -> bool {
-        true
-    }
-
-    fn headline(&self) -> Option<String> {
-        Some(format!(
-            "{} {} points",
-            if matches!(self.phase(), Phase::Over { won: true, .. }) { "Victory!" } else { "Lost with" },
-            self.score()
-        ))
-    }
-
-    fn result(&self, seat: Seat) -> String {
-        format!("{} points, {} shields", self.ships()[seat].score, self.ships()[seat].shields)
-    }
-
-    fn is_at_checkpoint(&self) -> bool {
-        self.phase() == Phase::Map && self.way().len() > 1 && self.phase_age() == 0
-    }
-
-    fn keep_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> Vec<String> {
-        let has_people = round.setup().players.iter().any(|player| player.bot.is_none());
-        Vec::from_iter(has_people.then(|| enter(&round.replay(stage), &cx.disk)))
-    }
-
-    fn result_rows(round: &LocalRound<Self>) -> Vec<Row<RowAction>> {
-        ranking::rows(round)
     }
 }
 

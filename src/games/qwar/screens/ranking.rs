@@ -31,6 +31,15 @@ impl Run {
         Row::new(Box::new(move |_, cx| deed(run, cx)), label)
     }
 
+    pub fn of_round(round: &LocalRound<Campaign>) -> Self {
+        let setup = round.setup();
+        Self {
+            map: setup.level.fingerprint(),
+            coop: setup.players.len() > 1,
+            id: RunId::of(setup.seed, round.sim().checksum()),
+        }
+    }
+
     pub fn entry(&self, shelf: &Shelf) -> Result<Entry> {
         shelf.entry(&shelf.find(&self.map, self.coop, self.id).context("This run is not in the tables.")?)
     }
@@ -72,13 +81,8 @@ pub fn rename(run: Run, cx: &mut Context) -> Transition {
     ))
 }
 
-pub fn rows(round: &LocalRound<Campaign>) -> Vec<Row<RowAction>> {
-    let setup = round.setup();
-    let run = Run {
-        map: setup.level.fingerprint(),
-        coop: setup.players.len() > 1,
-        id: RunId::of(setup.seed, round.sim().checksum()),
-    };
+/// What the results' menu offers for a run.
+pub fn rows(run: &Run) -> Vec<Row<RowAction>> {
     vec![
         run.row("Enter your name", rename),
         run.row("High scores", |run, cx| Transition::push(Tables::own(Some(run), cx))),

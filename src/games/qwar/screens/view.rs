@@ -7,7 +7,7 @@ use super::battle::Battle;
 use super::blasts::Blasts;
 use super::sprites::Sprites;
 use super::{chart, dock, hud, sky, sounds};
-use crate::arcade::{View, ViewSetup, draw_surround, glided};
+use crate::arcade::{View, ViewSetup, decay_error, draw_surround};
 use crate::controls::Action;
 use crate::games::qwar::rules::{Event, FIELD, Phase, across};
 use crate::games::qwar::{Campaign, Place};
@@ -75,7 +75,7 @@ impl View<Campaign> for CampaignView {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Campaign>, passed: Duration, cx: &Context) {
-        self.errors.iter_mut().for_each(|error| *error = glided(*error, passed));
+        self.errors.iter_mut().for_each(|error| *error = decay_error(*error, passed));
         let (campaign, flashes) = (state.from, cx.prefs.is_on(&FLASHES));
         let shake = self.blasts.age(passed.as_secs_f32()) * f32::from(flashes);
         let fighting = !matches!(campaign.phase(), Phase::Map | Phase::Upgrades);

@@ -19,55 +19,68 @@ pub use mirror::{read_files, save_files};
 pub use poster::poster;
 
 use super::stage::{holds_picture, open_stage};
-use super::{Cause, Input, Teams, Worms};
-use crate::arcade::{Contest, Legend, Playable};
+use super::{Cause, Input, Worms};
+use crate::arcade::{Legend, LevelMenu, Playable, Presentation, RoundReport};
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
 use crate::play::{Game, Stage};
 use crate::prefs::{Prefs, Profile, Setting};
-use crate::sim::{Seat, Sim};
+use crate::sim::{Seat, Sim, Skill};
 use crate::store::Disk;
 use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, palette};
+
+pub const SETTINGS: &[&Setting] = &[&arenas::ARENA, &settings::BOTS, &settings::SKILL, &mirror::PLAYER_SEEN];
+
+const TIPS: &[Tip] = &[
+    (
+        "Survive",
+        "Your worm never stops growing. A head that meets the border or any worm dies, and the last one alive wins the round.",
+    ),
+    ("Score", "Every crash pays a point to those still alive. Lead alone at the target score to take the match."),
+    (
+        "Party",
+        "Slip through the gaps in trails. Round green pickups act on you, square red ones on your rivals, blue ones on the arena.",
+    ),
+];
 
 impl Playable for Worms {
     type View = view::WormsView;
 
-    const ROUND: &'static str = "round";
-    const SOLO: Option<(&'static str, &'static str)> = Some(("Training", "Play alone, until you crash."));
-    const HOW_TO_PLAY: &'static [Tip] = &[
-        (
-            "Survive",
-            "Your worm never stops growing. A head that meets the border or any worm dies, and the last one alive wins the round.",
-        ),
-        ("Score", "Every crash pays a point to those still alive. Lead alone at the target score to take the match."),
-        (
-            "Party",
-            "Slip through the gaps in trails. Round green pickups act on you, square red ones on your rivals, blue ones on the arena.",
-        ),
-    ];
-    const SETTINGS: &'static [&'static Setting] =
-        &[&arenas::ARENA, &settings::BOTS, &settings::SKILL, &mirror::PLAYER_SEEN];
-    const BOTS: &'static Setting = &settings::BOTS;
-    const SKILL: &'static Setting = &settings::SKILL;
-    const INTERVAL: Option<Duration> = Some(Duration::from_millis(2200));
-    const HURRIES: bool = true;
-    const KEEP: Option<&'static str> = Some("Keep this maze");
+    const PRESENTATION: &'static Presentation = &Presentation {
+        round: "round",
+        solo: Some(("Training", "Play alone, until you crash.")),
+        bots: &settings::BOTS,
+        skill: &settings::SKILL,
+        match_rounds: None,
+        demo_skill: Skill::Normal,
+        results_time: Some(Duration::from_millis(2200)),
+        fast_forwards: true,
+        tips: TIPS,
+    };
 
     /// Up and down do not change speed, since a thumb that turns on a pad brushes them.
-    fn input(hand: &ActionState, _player: &Profile) -> Input {
+    fn input(actions: &ActionState, _player: &Profile) -> Input {
         let keys = [
             (Input::LEFT, Action::Left),
             (Input::RIGHT, Action::Right),
             (Input::FASTER, Action::Go),
             (Input::SLOWER, Action::Brake),
         ];
-        keys.into_iter().fold(Input::default(), |input, (key, action)| input.with(key, hand.holds(action)))
+        keys.into_iter().fold(Input::default(), |input, (key, action)| input.with(key, actions.holds(action)))
     }
 
     fn legend(_player: &Profile) -> Legend {
         &[(&[Action::Left, Action::Right], "turn"), (&[Action::Go], "faster"), (&[Action::Brake], "slower")]
     }
 
+    fn report(&self) -> RoundReport {
+        let seats = 0..self.worms().len();
+        let teams = seats.clone().filter(|_| self.teams().are_formed()).map_while(|seat| team_name(self, seat));
+        RoundReport { headline: None, teams: teams.collect(), results: seats.map(|seat| result(self, seat)).collect() }
+    }
+}
+
+impl LevelMenu for Worms {
     fn rows(cx: &Context) -> Vec<Row<RowAction>> {
         vec![
             settings::preset_row(cx),
@@ -112,29 +125,28 @@ impl Playable for Worms {
         settings::facts(&stage.tuning)
     }
 
-    fn keep(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
+    fn save_label(stage: &Stage<Self>) -> Option<&'static str> {
+        stage.source_image.is_some().then_some("Keep this maze")
+    }
+
+    fn save_level(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {
         let picture = stage.source_image.as_ref().context("this arena has no picture to keep")?;
         crate::maze_image::save_to_own_folder(&picture.file_name, &picture.bytes, disk)
     }
+}
 
-    fn match_is_over(contest: &Contest<Self>, _prefs: &Prefs) -> bool {
-        Teams::new(&contest.stage.tuning, &contest.players).is_decided(&contest.standings)
-    }
+/// A seat's team, by the colour that it wears.
+fn team_name(round: &Worms, seat: Seat) -> Option<&'static str> {
+    let [fifth, sixth] =
+        if palette::is_colour_blind() { ["White team", "Navy team"] } else { ["Orange team", "Violet team"] };
+    ["Red team", "Blue team", "Yellow team", "Green team", fifth, sixth].get(round.teams().side(seat)).copied()
+}
 
-    /// By the colour that it wears.
-    fn team(&self, seat: Seat) -> Option<&'static str> {
-        let [fifth, sixth] =
-            if palette::is_colour_blind() { ["White team", "Navy team"] } else { ["Orange team", "Violet team"] };
-        let names = ["Red team", "Blue team", "Yellow team", "Green team", fifth, sixth];
-        names.get(self.teams().side(seat)).copied().filter(|_| self.teams().are_formed())
-    }
-
-    fn result(&self, seat: Seat) -> String {
-        let Some(crash) = self.worms()[seat].crash else { return "alive".to_owned() };
-        let what = match crash.cause {
-            Cause::Worm(other) if usize::from(other) != seat => self.name(other.into()),
-            cause => hud::obstacle_name(cause),
-        };
-        format!("{} hit {what}", Clock(self.step_time() * crash.tick))
-    }
+fn result(round: &Worms, seat: Seat) -> String {
+    let Some(crash) = round.worms()[seat].crash else { return "alive".to_owned() };
+    let what = match crash.cause {
+        Cause::Worm(other) if usize::from(other) != seat => round.name(other.into()),
+        cause => hud::obstacle_name(cause),
+    };
+    format!("{} hit {what}", Clock(round.step_time() * crash.tick))
 }

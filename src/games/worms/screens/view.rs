@@ -8,7 +8,7 @@ use image::RgbImage;
 use super::field::{Field, backdrop};
 use super::hud::Hud;
 use super::icons::{self, Icons};
-use crate::arcade::{Burst, Sparks, View, ViewSetup, glided};
+use crate::arcade::{Burst, Sparks, View, ViewSetup, decay_error};
 use crate::games::worms::{Effect, Event, Level, Pickup, PickupAction, Teams, Worms};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Style, Vec2f};
 use crate::job::Job;
@@ -161,7 +161,7 @@ impl WormsView {
         for caption in &mut self.captions {
             *caption = caption.map(|(pickup, age)| (pickup, age + seconds)).filter(|&(_, age)| age < CAPTION);
         }
-        self.errors.iter_mut().for_each(|error| *error = glided(*error, passed));
+        self.errors.iter_mut().for_each(|error| *error = decay_error(*error, passed));
     }
 
     fn prepare_field(&mut self, size: (i32, i32), round: &Worms, zoom: i32) {

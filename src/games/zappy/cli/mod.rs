@@ -9,10 +9,11 @@ use anyhow::Result;
 
 use crate::games::zappy::DEFAULT_PORT;
 use crate::games::zappy::recording::Recording;
-use crate::games::zappy::remote::{CABINET, Remote};
+use crate::games::zappy::remote::Remote;
 use crate::games::zappy::screens::start_match;
 use crate::games::zappy::viewer::{LineSource, Playback, Viewer};
 use crate::launch::Launch;
+use crate::registry::GameCommand;
 
 /// The subcommands of `coinbox zappy`.
 #[derive(clap::Subcommand)]
@@ -35,13 +36,15 @@ pub enum Command {
     Watch { recording: PathBuf },
 }
 
-impl Command {
-    pub fn run(self, launch: &Launch) -> Result<()> {
+impl GameCommand for Command {
+    fn run(self, launch: &Launch) -> Result<()> {
         match self {
             Self::Server(args) => args.run(),
             Self::Ai(args) => args.run(),
             Self::Gui(Address { host, port, .. }) => view(Box::new(Remote::connected(&host, port)?), launch),
-            Self::Play { watch } => launch.show(|cx| Ok(vec![(CABINET.open)(cx), Box::new(start_match(!watch, cx))])),
+            Self::Play { watch } => {
+                launch.show(|cx| Ok(vec![(super::ENTRY.open)(cx), Box::new(start_match(!watch, cx))]))
+            }
             Self::Watch { recording } => {
                 view(Box::new(Playback::new(Recording::open(&*launch.disk, &recording)?)), launch)
             }

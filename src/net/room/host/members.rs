@@ -1,97 +1,99 @@
 //! The roster: adding members, telling them apart, and what becomes of those who go.
 
 use super::{GRACE, Gamemaster, KEEP_AWAY};
-use crate::net::room::{Ending, MAX_MEMBERS, MAX_PLAYERS, Member, MemberId, Party, Player, Sort, Supply};
+use crate::net::Frontend;
+use crate::net::room::{CloseReason, LevelStatus, MAX_MEMBERS, MAX_PLAYERS, Member, MemberId, MemberKind, PartyInfo};
 use crate::play::{ALIKE_COLOURS, add_bots, colour_gap};
 use crate::sim::{Name, PlayerInfo, Shape, SimCommand, Skill};
 
-const MAX_BARRED: usize = 256;
+const MAX_BANNED: usize = 256;
 
-impl Gamemaster<'_> {
+impl<F: Frontend> Gamemaster<'_, F> {
     /// False if the room is full.
     pub fn add_bot(&mut self, skill: Skill) -> bool {
         let mut players = self.players_but(None);
         add_bots(&mut players, 1, skill);
-        let party = Party { players: Vec::from_iter(players.pop()), watching: false, always_ready: true };
+        let party = PartyInfo { players: Vec::from_iter(players.pop()), watching: false, always_ready: true };
         let fits = self.make_room(None, &party);
         if fits {
-            self.add_member(Sort::Bot, party);
+            self.add_member(MemberKind::Bot, party);
         }
         fits
     }
 
     /// A guest that is removed can come back only if the gamemaster accepts it.
     pub fn remove(&mut self, member: MemberId) {
-        if member == self.shared.me {
+        if member == self.common.me {
             return;
         }
         if let Some(guest) = self.host.guests.get_mut(&member) {
-            let (peer, badge) = (guest.peer.take(), guest.badge);
+            let (peer, reconnect_token) = (guest.peer.take(), guest.reconnect_token);
             if let Some(peer) = peer {
-                self.host.barred.truncate(MAX_BARRED - 1);
-                badge.into_iter().for_each(|badge| self.host.barred.push_front(badge));
-                self.turn_away(peer, Ending::Removed);
+                self.host.banned.truncate(MAX_BANNED - 1);
+                reconnect_token.into_iter().for_each(|reconnect_token| self.host.banned.push_front(reconnect_token));
+                self.reject(peer, CloseReason::Removed);
             }
-            self.log(&format!("{} was removed.", self.shared.lobby.name_of(member)));
+            self.log(&format!("{} was removed.", self.common.lobby.name_of(member)));
         }
-        self.hang_up(member);
-        self.order_seats(member, SimCommand::Left);
+        self.disconnect(member);
+        self.command_seats(member, SimCommand::Left);
         self.forget(member);
     }
 
-    pub(super) fn add_member(&mut self, sort: Sort, party: Party) -> MemberId {
+    pub(super) fn add_member(&mut self, kind: MemberKind, party: PartyInfo) -> MemberId {
         let id = MemberId(self.host.next_id);
         self.host.next_id = id.0.wrapping_add(1);
-        self.shared.lobby.members.push(Member {
+        self.common.lobby.members.push(Member {
             id,
-            sort,
+            kind,
             players: Vec::new(),
             watching: true,
             ready: false,
             always_ready: false,
             away: false,
-            supply: Supply::Has,
+            level_status: LevelStatus::Loaded,
         });
         self.set_party(id, party);
         id
     }
 
     /// Changes nothing if the room has no place for the party.
-    pub(super) fn set_party(&mut self, id: MemberId, party: Party) {
+    pub(super) fn set_party(&mut self, id: MemberId, party: PartyInfo) {
         if !self.make_room(Some(id), &party) {
             return;
         }
         let mut others = self.players_but(Some(id));
-        let Some(member) = self.shared.lobby.member_mut(id) else { return };
+        let Some(member) = self.common.lobby.member_mut(id) else { return };
         (member.watching, member.always_ready) = (party.watching, party.always_ready);
-        let earlier = std::mem::take(&mut member.players);
-        for (index, mut player) in party.players.into_iter().enumerate() {
-            if member.sort == Sort::People {
+        member.players.clear();
+        for mut player in party.players {
+            if member.kind == MemberKind::People {
                 player.bot = None;
             }
-            set_apart(&mut player, &others);
+            make_distinct(&mut player, &others);
             others.push(player.clone());
-            let (points, wins) = earlier.get(index).map_or((0, 0), |earlier| (earlier.points, earlier.wins));
-            member.players.push(Player { info: player, points, wins });
+            member.players.push(player);
         }
+        let count = member.players.len();
+        self.common.lobby.state.director.retain(|player| player.member != id || usize::from(player.index) < count);
     }
 
     fn players_but(&self, id: Option<MemberId>) -> Vec<PlayerInfo> {
-        let others = self.shared.lobby.members.iter().filter(|member| Some(member.id) != id);
-        others.flat_map(|member| &member.players).map(|player| player.info.clone()).collect()
+        let others = self.common.lobby.members.iter().filter(|member| Some(member.id) != id);
+        others.flat_map(|member| &member.players).cloned().collect()
     }
 
     /// Whether `party` fits, as a new member or as `id`, once those who are away have given way.
-    pub(super) fn make_room(&mut self, id: Option<MemberId>, party: &Party) -> bool {
+    pub(super) fn make_room(&mut self, id: Option<MemberId>, party: &PartyInfo) -> bool {
         let places = if party.watching { 0 } else { party.players.len() };
         let fits = |others: &mut dyn Iterator<Item = &Member>| {
             let (count, taken) = others.fold((0, 0), |(count, taken), member| (count + 1, taken + member.places()));
             count < MAX_MEMBERS && taken + places <= MAX_PLAYERS
         };
         loop {
-            let lobby = &self.shared.lobby;
+            let lobby = &self.common.lobby;
             let others = || lobby.members.iter().filter(|member| Some(member.id) != id);
-            let gives_way = |member: &&Member| member.away && !lobby.head.playing.contains(&member.id);
+            let gives_way = |member: &&Member| member.away && !lobby.state.playing.contains(&member.id);
             if fits(&mut others()) {
                 return true;
             }
@@ -103,67 +105,69 @@ impl Gamemaster<'_> {
     }
 
     fn forget(&mut self, id: MemberId) {
-        self.shared.lobby.members.retain(|member| member.id != id);
-        self.shared.contacts.remove(&id);
+        self.common.lobby.members.retain(|member| member.id != id);
+        self.common.lobby.state.director.retain(|player| player.member != id);
+        self.common.contacts.remove(&id);
         self.host.guests.remove(&id);
         self.host.queue.retain(|&member| member != id);
     }
 
     /// Forgets a member that has gone for good, unless it has a seat or a score to come back to.
-    pub(super) fn let_go(&mut self, id: MemberId) {
-        let lobby = &self.shared.lobby;
-        let has_scored = lobby.member(id).is_some_and(|member| member.players.iter().any(|player| player.points > 0));
-        if !has_scored && !lobby.head.playing.contains(&id) {
+    pub(super) fn forget_if_idle(&mut self, id: MemberId) {
+        let lobby = &self.common.lobby;
+        let has_scored = lobby
+            .member(id)
+            .is_some_and(|member| member.player_ids().any(|player| lobby.state.director.score(player).points > 0));
+        if !has_scored && !lobby.state.playing.contains(&id) {
             self.forget(id);
         }
     }
 
-    pub(super) fn hang_up(&mut self, member: MemberId) {
+    pub(super) fn disconnect(&mut self, member: MemberId) {
         if let Some(guest) = self.host.guests.get_mut(&member) {
             if let Some(peer) = guest.peer.take() {
-                self.shared.link.close(self.now, peer);
+                self.common.transport.close(self.now, peer);
             }
             (guest.lost_at, guest.fell_silent, guest.sending, guest.entered) = (self.now, false, None, false);
         }
-        if let Some(round) = &mut self.shared.round {
-            round.dismiss(member);
+        if let Some(round) = self.common.round.get_mut() {
+            round.remove_client(member);
         }
     }
 
     /// True if that is a change.
     pub(super) fn set_away(&mut self, id: MemberId, away: bool) -> bool {
-        let Some(member) = self.shared.lobby.member_mut(id).filter(|member| member.away != away) else { return false };
+        let Some(member) = self.common.lobby.member_mut(id).filter(|member| member.away != away) else { return false };
         (member.away, member.ready) = (away, false);
         if !away {
-            self.log(&format!("{} is back.", self.shared.lobby.name_of(id)));
+            self.log(&format!("{} is back.", self.common.lobby.name_of(id)));
         }
-        self.order_seats(id, if away { SimCommand::Left } else { SimCommand::CameBack });
+        self.command_seats(id, if away { SimCommand::Left } else { SimCommand::CameBack });
         true
     }
 
-    fn order_seats(&mut self, member: MemberId, order: fn(usize) -> SimCommand) {
-        let Some(round) = &mut self.shared.round else { return };
-        for seat in 0..round.start().chairs.len() {
-            if round.start().chairs[seat].member == member {
-                round.order(order(seat));
-            }
+    fn command_seats(&mut self, member: MemberId, command: fn(usize) -> SimCommand) {
+        let Some(round) = self.common.round.get_mut() else { return };
+        let seats: Vec<usize> = round.start().seats_of(member).collect();
+        for seat in seats {
+            round.command(command(seat));
         }
     }
 
-    pub(super) fn mind_absent(&mut self) {
+    pub(super) fn update_absent(&mut self) {
         let absent = self.host.guests.iter().filter(|(_, guest)| guest.peer.is_none());
         for (member, gone_for) in Vec::from_iter(absent.map(|(&member, guest)| (member, self.now - guest.lost_at))) {
             if gone_for >= GRACE && self.set_away(member, true) {
-                self.log(&format!("{} lost the connection.", self.shared.lobby.name_of(member)));
-            } else if gone_for >= KEEP_AWAY && !self.shared.lobby.head.playing.contains(&member) {
+                self.log(&format!("{} lost the connection.", self.common.lobby.name_of(member)));
+            } else if gone_for >= KEEP_AWAY && !self.common.lobby.state.playing.contains(&member) {
                 self.forget(member);
             }
         }
     }
 }
 
-/// Changes an entrant as little as will tell it from the others. A bot keeps the colour it was given.
-fn set_apart(player: &mut PlayerInfo, others: &[PlayerInfo]) {
+/// Changes an player as little as will tell it from the others. A bot keeps the colour it was given.
+fn make_distinct(player: &mut PlayerInfo, others: &[PlayerInfo]) {
     let stem: String = player.name.chars().take(Name::MAX_LETTERS - 4).collect();
     // A second "Player 1" becomes "Player 2".
     let stem = stem.rsplit_once(' ').filter(|(_, last)| last.parse::<u8>().is_ok()).map_or(&*stem, |(stem, _)| stem);

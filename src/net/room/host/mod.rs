@@ -1,51 +1,56 @@
 //! The host's part in a room: it owns the lobby, and keeps every guest's copy true.
 
-mod deserted;
-mod door;
+mod admission;
+mod level;
 mod members;
+mod requests;
 mod rounds;
 mod scores;
-mod table;
-mod wishes;
+mod step_down;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
-use super::message::{Contact, Flash, News, Wish};
-use super::roll_call::RollCall;
-use super::shared::Shared;
-use super::{Admission, Ending, Happening, Head, Line, Lobby, MemberId, Opening, Plan, Sort, Supply, Turn};
+use super::common::Common;
+use super::election::Election;
+use super::message::{ClientMessage, Contact, ServerMessage, UnreliableMessage};
+use super::{
+    Admission, AutoStart, ChatLine, CloseReason, HostConfig, LevelStatus, Lobby, MemberId, MemberKind, RoleChange,
+    RoomEvent, RoomState,
+};
+use crate::net::Frontend;
 use crate::net::bytes::{decode, encode, random_bytes};
 use crate::net::rate_limit::RateLimiter;
 use crate::net::transport::{Channel, Event, PeerId};
-use crate::net::{Code, Kind, Text};
+use crate::net::{Code, DynLevel, Text};
 use crate::sim::Rng;
-use door::Caller;
-pub use door::Knock;
+pub use admission::JoinRequest;
+use admission::PendingPeer;
 
 /// A guest whose link is lost is marked away only after this long, since most come straight back.
 const GRACE: Duration = Duration::from_secs(3);
 /// An away member's seat and score are kept this long, unless the room fills.
 const KEEP_AWAY: Duration = Duration::from_secs(30 * 60);
-const PIECE_BYTES: usize = 8000;
+const CHUNK_BYTES: usize = 8000;
 /// Enough to keep the link busy, and little to waste if the gamemaster picks another level.
 const BULK_BACKLOG: usize = 300_000;
 
+/// The host's own bookkeeping, which the guests do not have.
 pub struct Host {
     pub code: Option<Code>,
-    pub knocks: Vec<Knock>,
-    callers: BTreeMap<PeerId, Caller>,
-    /// The badges of those who were removed. The code no longer lets them in.
-    barred: VecDeque<[u8; 32]>,
+    pub join_requests: Vec<JoinRequest>,
+    pending_peers: BTreeMap<PeerId, PendingPeer>,
+    /// The reconnect tokens of those who were removed. The code no longer lets them in.
+    banned: VecDeque<[u8; 32]>,
     /// Every member but the host and the bots.
     guests: BTreeMap<MemberId, Guest>,
     next_id: u32,
     /// The lobby as the guests have been told it.
-    told: Lobby,
+    published: Lobby,
     pings_at: Instant,
-    random: Rng,
+    rng: Rng,
     /// For the next round, instead of one by chance.
-    offered_seed: Option<u64>,
+    next_seed: Option<u64>,
 
     /// Of the settings of the last round. A guest cannot be brought into it once they have changed.
     round_revision: u32,
@@ -56,11 +61,13 @@ pub struct Host {
     pause: Option<(MemberId, Instant)>,
     /// Those who were in the round that a change of host cut short.
     interrupted: Vec<MemberId>,
-    /// Until then a new heir may turn out to have a rival.
+    /// Until then a new new host may turn out to have a rival.
     settled_at: Instant,
     /// While it may have one, or half of the guests are lost.
-    roll_call: Option<RollCall>,
-    kinds: Vec<Kind>,
+    election: Option<Election>,
+    /// Whether the program is loading the next level.
+    is_loading: bool,
+    level_set_at: Instant,
 }
 
 struct Guest {
@@ -68,15 +75,15 @@ struct Guest {
     lost_at: Instant,
     /// It was lost without a word.
     fell_silent: bool,
-    badge: Option<[u8; 32]>,
-    /// How much of the parcel has been sent, while it is wanted.
+    reconnect_token: Option<[u8; 32]>,
+    /// How much of the blob has been sent, while it is wanted.
     sending: Option<usize>,
     /// Whether it has been brought into the present round.
     entered: bool,
-    wants_repair: bool,
-    visit: u8,
-    /// Of wishes that the whole room hears of.
-    chatter: RateLimiter,
+    wants_resync: bool,
+    epoch: u8,
+    /// Of requests that the whole room hears of.
+    chat_limit: RateLimiter,
     pauses: RateLimiter,
     entries: RateLimiter,
 }
@@ -87,12 +94,12 @@ impl Guest {
             peer: None,
             lost_at: now,
             fell_silent: false,
-            badge: None,
+            reconnect_token: None,
             sending: None,
             entered: false,
-            wants_repair: false,
-            visit: 0,
-            chatter: RateLimiter::new(12, Duration::from_secs(1)),
+            wants_resync: false,
+            epoch: 0,
+            chat_limit: RateLimiter::new(12, Duration::from_secs(1)),
             pauses: RateLimiter::new(3, Duration::from_secs(30)),
             entries: RateLimiter::new(3, Duration::from_secs(1)),
         }
@@ -100,43 +107,43 @@ impl Guest {
 }
 
 /// What a guest brings when it takes over.
-pub struct Heir {
+pub struct Succession {
     pub code: Option<Code>,
-    pub kinds: Vec<Kind>,
     pub seed: u64,
     /// The old host said goodbye, and so is not coming back.
     pub handed_over: bool,
 }
 
 /// The host at one instant, and all that the gamemaster can do.
-pub struct Gamemaster<'a> {
+pub struct Gamemaster<'a, F: Frontend> {
     now: Instant,
     host: &'a mut Host,
-    shared: &'a mut Shared,
+    common: &'a mut Common<F>,
 }
 
 impl Host {
-    fn new(now: Instant, shared: &mut Shared, code: Option<Code>, kinds: Vec<Kind>, seed: u64) -> Self {
-        shared.link.listen(now, code.clone());
+    fn new<F: Frontend>(now: Instant, common: &mut Common<F>, code: Option<Code>, seed: u64) -> Self {
+        common.transport.listen(now, code.clone());
         Self {
             code,
-            knocks: Vec::new(),
-            callers: BTreeMap::new(),
-            barred: VecDeque::new(),
+            join_requests: Vec::new(),
+            pending_peers: BTreeMap::new(),
+            banned: VecDeque::new(),
             guests: BTreeMap::new(),
-            next_id: shared.lobby.members.iter().map(|member| member.id.0.wrapping_add(1)).max().unwrap_or(0),
-            told: Lobby::default(),
+            next_id: common.lobby.members.iter().map(|member| member.id.0.wrapping_add(1)).max().unwrap_or(0),
+            published: Lobby::default(),
             pings_at: now,
-            random: Rng::new(seed),
-            offered_seed: None,
+            rng: Rng::new(seed),
+            next_seed: None,
             round_revision: 0,
             queue: Vec::new(),
             break_ends: now,
             pause: None,
             interrupted: Vec::new(),
             settled_at: now,
-            roll_call: None,
-            kinds,
+            election: None,
+            is_loading: false,
+            level_set_at: now,
         }
     }
 
@@ -144,73 +151,83 @@ impl Host {
         self.guests.get(&member)?.peer
     }
 
-    pub fn open(now: Instant, shared: &mut Shared, opening: Opening) -> Self {
-        let Opening { party, table, code, admission, plan, passes_on, kinds, seed } = opening;
-        let mut host = Self::new(now, shared, code, kinds, seed);
-        shared.secret = random_bytes();
-        shared.lobby.head = Head { passes_on, admission, plan, ..Head::default() };
-        let mut gamemaster = host.at(now, shared);
-        let me = gamemaster.add_member(if plan.is_some() { Sort::Program } else { Sort::People }, party);
-        gamemaster.shared.contacts.insert(me, Contact { key: gamemaster.shared.link.key(), addresses: Vec::new() });
-        gamemaster.put_table(table);
+    pub fn open<F: Frontend>(now: Instant, common: &mut Common<F>, config: HostConfig, level: Box<F::Level>) -> Self {
+        let HostConfig { party, code, admission, auto_start, migrates, seed } = config;
+        let mut host = Self::new(now, common, code, seed);
+        common.secret = random_bytes();
+        common.lobby.state = RoomState { migrates, admission, auto_start, ..RoomState::default() };
+        let mut gamemaster = host.at(now, common);
+        let me =
+            gamemaster.add_member(if auto_start.is_some() { MemberKind::Program } else { MemberKind::People }, party);
+        gamemaster
+            .common
+            .contacts
+            .insert(me, Contact { key: gamemaster.common.transport.key(), addresses: Vec::new() });
+        gamemaster.install_level(level);
         host
     }
 
-    pub fn take_over(now: Instant, shared: &mut Shared, Heir { code, kinds, seed, handed_over }: Heir) -> Self {
-        let code = code.or_else(|| (shared.lobby.head.admission != Admission::Open).then(Code::generate));
-        let mut host = Self::new(now, shared, code, kinds, seed);
+    pub fn take_over<F: Frontend>(
+        now: Instant,
+        common: &mut Common<F>,
+        Succession { code, seed, handed_over }: Succession,
+    ) -> Self {
+        let code = code.or_else(|| (common.lobby.state.admission != Admission::Open).then(Code::generate));
+        let mut host = Self::new(now, common, code, seed);
         host.settled_at = now + GRACE;
-        shared.set_round(None);
-        let (me, lobby) = (shared.me, &mut shared.lobby);
-        let old_host = std::mem::replace(&mut lobby.head.host, me);
-        host.interrupted = std::mem::take(&mut lobby.head.playing);
-        (lobby.head.epoch, lobby.head.pause) = (lobby.head.epoch.saturating_add(1), None);
-        let has_screen = lobby.member(me).is_some_and(|member| member.sort == Sort::People);
-        let plan = lobby.head.plan.unwrap_or(Plan { start_at: u8::MAX, rounds: None });
-        lobby.head.plan = (!has_screen).then_some(plan);
-        for member in lobby.members.iter_mut().filter(|member| member.sort != Sort::Bot) {
+        common.round.0 = None;
+        let (me, lobby) = (common.me, &mut common.lobby);
+        let old_host = std::mem::replace(&mut lobby.state.host, me);
+        host.interrupted = std::mem::take(&mut lobby.state.playing);
+        (lobby.state.term, lobby.state.pause) = (lobby.state.term.saturating_add(1), None);
+        let has_screen = lobby.member(me).is_some_and(|member| member.kind == MemberKind::People);
+        let auto_start = lobby.state.auto_start.unwrap_or(AutoStart { start_at: u8::MAX, rounds: None });
+        lobby.state.auto_start = (!has_screen).then_some(auto_start);
+        for member in lobby.members.iter_mut().filter(|member| member.kind != MemberKind::Bot) {
             if member.id == me {
-                (member.away, member.supply) = (false, Supply::Has);
+                (member.away, member.level_status) = (false, LevelStatus::Loaded);
             } else {
                 member.away |= member.id == old_host;
                 host.guests.insert(member.id, Guest { fell_silent: true, ..Guest::new(now) });
             }
         }
-        let mut gamemaster = host.at(now, shared);
+        let mut gamemaster = host.at(now, common);
         if handed_over {
-            gamemaster.let_go(old_host);
+            gamemaster.forget_if_idle(old_host);
         }
-        if let Some(table) = gamemaster.shared.spare_table.take() {
-            gamemaster.put_table(table);
+        if let Some(level) = gamemaster.common.previous_level.take() {
+            gamemaster.install_level(level);
         }
-        gamemaster.shared.note("The host is gone. You are the gamemaster now.");
+        gamemaster.common.note("The host is gone. You are the gamemaster now.");
         host
     }
 
-    pub fn at<'a>(&'a mut self, now: Instant, shared: &'a mut Shared) -> Gamemaster<'a> {
-        Gamemaster { now, host: self, shared }
+    pub fn at<'a, F: Frontend>(&'a mut self, now: Instant, common: &'a mut Common<F>) -> Gamemaster<'a, F> {
+        Gamemaster { now, host: self, common }
     }
 }
 
-impl Gamemaster<'_> {
-    pub(super) fn hear(&mut self, event: Event) {
+impl<F: Frontend> Gamemaster<'_, F> {
+    pub(super) fn handle_event(&mut self, event: Event) {
         match event {
-            Event::Connected(peer, meeting) => drop(self.host.callers.insert(peer, Caller::new(self.now, meeting))),
+            Event::Connected(peer, peer_info) => {
+                drop(self.host.pending_peers.insert(peer, PendingPeer::new(self.now, peer_info)))
+            }
             Event::Message(peer, bytes) => match (decode(&bytes), self.member_at(peer)) {
-                (Some(wish), Some(member)) => self.grant(member, wish),
-                (Some(Wish::Hello(hello)), None) => self.hear_hello(peer, hello),
+                (Some(message), Some(member)) => self.handle_request(member, message),
+                (Some(ClientMessage::Hello(hello)), None) => self.handle_hello(peer, hello),
                 _ => {}
             },
             Event::Unreliable(peer, report) => {
-                if let (Some(member), Some(round)) = (self.member_at(peer), &mut self.shared.round) {
-                    round.hear_report(member, &report);
+                if let (Some(member), Some(round)) = (self.member_at(peer), self.common.round.get_mut()) {
+                    round.handle_inputs(member, &report);
                 }
             }
             Event::Disconnected(peer) => {
-                self.host.callers.remove(&peer);
-                self.host.knocks.retain(|knock| knock.peer != peer);
+                self.host.pending_peers.remove(&peer);
+                self.host.join_requests.retain(|request| request.peer != peer);
                 if let Some(member) = self.member_at(peer) {
-                    self.hang_up(member);
+                    self.disconnect(member);
                     self.host.guests.entry(member).and_modify(|guest| guest.fell_silent = true);
                 }
             }
@@ -218,76 +235,78 @@ impl Gamemaster<'_> {
         }
     }
 
-    pub(super) fn speak(&mut self) -> Turn {
-        if let Some((heir, joining)) = self.find_heir() {
-            return Turn::StepDown(heir, joining);
+    pub(super) fn update(&mut self) -> RoleChange {
+        if let Some((new_host, config)) = self.find_larger_room() {
+            return RoleChange::StepDown(new_host, config);
         }
-        self.mind_door();
-        self.mind_absent();
-        self.mind_round();
-        if self.mind_plan().is_break() {
-            self.bid_farewell();
-            return Turn::End(Ending::Closed);
+        self.update_admission();
+        self.update_absent();
+        self.update_round();
+        if self.update_auto_start().is_break() {
+            self.announce_close();
+            return RoleChange::End(CloseReason::Closed);
         }
         self.publish();
-        self.feed_guests();
-        self.send_pieces();
+        self.send_confirmed();
+        self.send_level_chunks();
         self.send_pings();
-        Turn::Stay
+        RoleChange::Stay
     }
 
     fn member_at(&self, peer: PeerId) -> Option<MemberId> {
         self.host.guests.iter().find(|(_, guest)| guest.peer == Some(peer)).map(|(&member, _)| member)
     }
 
-    fn send(&mut self, peer: PeerId, news: &News) {
-        self.shared.link.send(peer, Channel::Control, &encode(news));
+    fn send(&mut self, peer: PeerId, message: &ServerMessage) {
+        self.common.transport.send(peer, Channel::Control, &encode(message));
     }
 
-    fn broadcast(&mut self, news: &News) {
-        let bytes = encode(news);
+    fn broadcast(&mut self, message: &ServerMessage) {
+        let bytes = encode(message);
         for peer in self.host.guests.values().filter_map(|guest| guest.peer) {
-            self.shared.link.send(peer, Channel::Control, &bytes);
+            self.common.transport.send(peer, Channel::Control, &bytes);
         }
     }
 
-    fn post(&mut self, line: Line) {
-        self.broadcast(&News::Line(line.clone()));
-        self.shared.tell(Happening::Line(line));
+    fn post(&mut self, line: ChatLine) {
+        self.broadcast(&ServerMessage::Chat(line.clone()));
+        self.common.emit(RoomEvent::Chat(line));
     }
 
     /// A line for everybody's log.
     fn log(&mut self, text: &str) {
-        self.post(Line { speaker: None, text: Text::new(text) });
+        self.post(ChatLine { speaker: None, text: Text::new(text) });
     }
 
     /// Tells the guests whatever has changed in the lobby.
     fn publish(&mut self) {
-        let (lobby, told) = (&self.shared.lobby, &self.host.told);
-        if lobby == told {
+        let (lobby, published) = (&self.common.lobby, &self.host.published);
+        if lobby == published {
             return;
         }
-        let gone = told.members.iter().filter(|member| lobby.member(member.id).is_none());
-        let mut news: Vec<News> = gone.map(|member| News::Gone(member.id)).collect();
-        let changed = lobby.members.iter().filter(|&member| told.member(member.id) != Some(member));
-        news.extend(changed.cloned().map(News::Member));
-        news.extend((lobby.head != told.head).then(|| News::Head(lobby.head.clone())));
-        news.extend((lobby.head.revision != told.head.revision).then(|| News::Offer(lobby.offer.clone())));
-        self.host.told = lobby.clone();
-        news.iter().for_each(|news| self.broadcast(news));
+        let gone = published.members.iter().filter(|member| lobby.member(member.id).is_none());
+        let mut message: Vec<ServerMessage> = gone.map(|member| ServerMessage::Gone(member.id)).collect();
+        let changed = lobby.members.iter().filter(|&member| published.member(member.id) != Some(member));
+        message.extend(changed.cloned().map(ServerMessage::Member));
+        message.extend((lobby.state != published.state).then(|| ServerMessage::State(lobby.state.clone())));
+        message.extend(
+            (lobby.state.revision != published.state.revision).then(|| ServerMessage::Level(lobby.level.clone())),
+        );
+        self.host.published = lobby.clone();
+        message.iter().for_each(|message| self.broadcast(message));
     }
 
-    fn send_pieces(&mut self) {
-        let Some(table) = &self.shared.table else { return };
+    fn send_level_chunks(&mut self) {
+        let Some(level) = &self.common.level else { return };
         for guest in self.host.guests.values_mut() {
             while let (Some(peer), Some(from)) = (guest.peer, guest.sending)
-                && self.shared.link.backlog(peer, Channel::Bulk) < BULK_BACKLOG
+                && self.common.transport.backlog(peer, Channel::Bulk) < BULK_BACKLOG
             {
-                let rest = table.parcel().get(from..).unwrap_or_default();
-                let bytes = rest[..rest.len().min(PIECE_BYTES)].to_vec();
-                guest.sending = (rest.len() > PIECE_BYTES).then(|| from + PIECE_BYTES);
-                let piece = News::Piece { parcel: table.offer().parcel_hash, from: from as u32, bytes };
-                self.shared.link.send(peer, Channel::Bulk, &encode(&piece));
+                let rest = level.blob().get(from..).unwrap_or_default();
+                let bytes = rest[..rest.len().min(CHUNK_BYTES)].to_vec();
+                guest.sending = (rest.len() > CHUNK_BYTES).then(|| from + CHUNK_BYTES);
+                let chunk = ServerMessage::LevelChunk { blob: level.info().blob_hash, from: from as u32, bytes };
+                self.common.transport.send(peer, Channel::Bulk, &encode(&chunk));
             }
         }
     }
@@ -296,29 +315,30 @@ impl Gamemaster<'_> {
         if self.now < self.host.pings_at {
             return;
         }
-        self.host.pings_at = self.now + Duration::from_secs(if self.shared.lobby.is_playing() { 5 } else { 1 });
-        let Shared { link, pings, .. } = &mut *self.shared;
+        self.host.pings_at = self.now + Duration::from_secs(if self.common.lobby.is_playing() { 5 } else { 1 });
+        let Common { transport, pings, .. } = &mut *self.common;
         let peers = || self.host.guests.iter().filter_map(|(&member, guest)| Some((member, guest.peer?)));
-        *pings = peers().map(|(member, peer)| (member, link.ping(peer).mean.as_millis() as u16)).collect();
-        let flash = encode(&Flash::Pings(pings.clone()));
-        peers().for_each(|(_, peer)| link.send_unreliable(peer, &flash));
+        *pings = peers().map(|(member, peer)| (member, transport.ping(peer).mean.as_millis() as u16)).collect();
+        let flash = encode(&UnreliableMessage::Pings(pings.clone()));
+        peers().for_each(|(_, peer)| transport.send_unreliable(peer, &flash));
     }
 
     pub(super) fn hand_over(&mut self) {
-        self.log(&format!("{} left.", self.shared.lobby.name_of(self.shared.me)));
-        self.turn_all_away(&News::HandOver);
+        self.log(&format!("{} left.", self.common.lobby.name_of(self.common.me)));
+        self.disconnect_all(&ServerMessage::HandOver);
     }
 
-    pub(super) fn bid_farewell(&mut self) {
-        self.turn_all_away(&News::Farewell(Ending::Closed));
+    pub(super) fn announce_close(&mut self) {
+        self.disconnect_all(&ServerMessage::Disconnect(CloseReason::Closed));
     }
 
-    fn turn_all_away(&mut self, news: &News) {
+    fn disconnect_all(&mut self, message: &ServerMessage) {
         self.publish();
-        self.broadcast(news);
-        let outside = self.host.knocks.iter().map(|knock| knock.peer).chain(self.host.callers.keys().copied());
+        self.broadcast(message);
+        let outside =
+            self.host.join_requests.iter().map(|request| request.peer).chain(self.host.pending_peers.keys().copied());
         for peer in Vec::from_iter(outside) {
-            self.turn_away(peer, Ending::Closed);
+            self.reject(peer, CloseReason::Closed);
         }
     }
 }

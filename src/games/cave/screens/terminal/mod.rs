@@ -17,7 +17,7 @@ use super::menu::HOW_TO_PLAY;
 use crate::controls::{Button, Key, Nav, PadButton, Press, Pressed};
 use crate::games::cave::TITLE;
 use crate::games::cave::server::connection::{self, Connection};
-use crate::games::cave::server::{CaveServer, HostOptions, Invitation};
+use crate::games::cave::server::{CaveServer, Invitation, PeerOptions};
 use crate::games::cave::wire::{Report, Request, Tone, View};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
@@ -68,7 +68,7 @@ impl Terminal {
     }
 
     /// Runs the data folder's cave in this window. With `hosting`, friends can join it.
-    pub fn at_home(hosting: Option<HostOptions>, cx: &Context) -> Result<Self> {
+    pub fn at_home(hosting: Option<PeerOptions>, cx: &Context) -> Result<Self> {
         let name = &cx.prefs.players[0].name;
         let mut server = CaveServer::open(&*cx.disk, super::monitor_config(cx))?;
         let invitation = hosting.map(|options| server.host(options, name)).transpose()?;

@@ -1,0 +1,64 @@
+//! A match on the couch: the same players over several rounds.
+
+use anyhow::Result;
+
+use super::Playable;
+use crate::play::{MatchDirector, Stage};
+use crate::prefs::Prefs;
+use crate::sim::{Outcome, PlayerInfo, Rng, Seat, Setup, Sim};
+
+/// The players and the stage of a local match. Its [`MatchDirector`] has the rules.
+pub struct LocalMatch<S: Sim> {
+    pub stage: Stage<S>,
+    /// The party first, in its order, and then the bots.
+    pub players: Vec<PlayerInfo>,
+    pub director: MatchDirector<Seat>,
+    /// How many rounds of this match have been played, scored or not.
+    pub rounds_played: u32,
+    seed: u64,
+}
+
+impl<G: Playable> LocalMatch<G> {
+    pub fn new(stage: Stage<G>, players: Vec<PlayerInfo>, seed: u64) -> Self {
+        Self { stage, players, director: MatchDirector::default(), rounds_played: 0, seed }
+    }
+
+    pub(super) fn seats(&self) -> Vec<Seat> {
+        (0..self.players.len()).collect()
+    }
+
+    /// The seats that are not bots'.
+    pub(super) fn people(&self) -> Vec<Seat> {
+        (0..self.players.len()).filter(|&seat| self.players[seat].bot.is_none()).collect()
+    }
+
+    /// Whether this is one player alone, or one crew, who play no match, only the same stage again.
+    pub(super) fn is_solo(&self) -> bool {
+        self.players.len() == 1 || G::COOPERATIVE
+    }
+
+    /// The setup of the coming round, under the preferences as they are now.
+    pub(super) fn setup(&mut self, prefs: &Prefs) -> Setup<G> {
+        G::tune(&mut self.stage, prefs);
+        self.director.match_rounds = G::PRESENTATION.match_rounds(prefs);
+        self.stage.setup(self.players.clone(), self.seed, self.rounds_played)
+    }
+
+    pub(super) fn score(&mut self, setup: &Setup<G>, outcome: &Outcome) {
+        self.director.score_round(setup, &self.seats(), outcome);
+        self.rounds_played += 1;
+    }
+
+    /// Moves on to the next round, which begins a new match if this one is over.
+    pub(super) fn next_round(&mut self) -> Result<()> {
+        let is_stage_due = self.director.next_stage().is_some();
+        if self.director.begin_round(G::NAME) {
+            self.rounds_played = 0;
+        }
+        self.seed = Rng::new(self.seed).bits();
+        if is_stage_due {
+            self.stage = G::following_stage(&self.stage, self.seed)?;
+        }
+        Ok(())
+    }
+}

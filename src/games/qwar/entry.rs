@@ -1,0 +1,60 @@
+//! Q War's entry in the list of games.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::scores::{Entry, Shelf, Swap};
+use super::screens::{SETTINGS, Tables, enter, poster};
+use super::{Campaign, cli, stage_of};
+use crate::arcade::{demo, resume_page};
+use crate::net::AppChannel;
+use crate::play::Replay;
+use crate::registry::{GameEntry, Hooks, RoomService, Workload};
+use crate::sim::Skill;
+use crate::ui::{Context, Row, RowAction, link_row};
+
+pub static ENTRY: GameEntry = GameEntry {
+    settings: SETTINGS,
+    workloads: &[Workload {
+        name: "qwar: station, raiders, belt",
+        start: |cx| Ok(demo(&stage_of("Worst", "as2 x\nx x".parse()?), (2, Skill::Hard), 0, 1, cx)?),
+    }],
+    record_rows,
+    hooks: Hooks {
+        embedded_replay: Some(replay_in_score),
+        room_service: Some(|cx| Ok(Box::new(Swap::new(Shelf::own(&cx.disk)?)))),
+        ..Hooks::NONE
+    },
+    ..GameEntry::action::<Campaign, cli::Command>("Fight across the week's star map, alone or with a wingman.", poster)
+};
+
+fn record_rows() -> Vec<Row<RowAction>> {
+    vec![
+        link_row("Q War high scores", |cx| Tables::own(None, cx))
+            .with_help("A table for each map, solo and co-op apart."),
+        link_row("Q War campaigns", |cx| resume_page::<Campaign>(cx)).with_help("Those that were left, to go on with."),
+    ]
+}
+
+fn replay_in_score(bytes: &[u8]) -> Option<Result<Vec<u8>>> {
+    let checked = || {
+        let entry = Entry::from_bytes(bytes.to_vec())?;
+        entry.check()?;
+        Ok(entry.replay()?.to_bytes())
+    };
+    Entry::is_one(bytes).then(checked)
+}
+
+impl RoomService for Swap {
+    fn update(&mut self, room: &mut dyn AppChannel, now: Instant) {
+        Self::update(self, room, now);
+    }
+
+    /// A run is its host's to sign.
+    fn round_ended(&mut self, replay: &[u8], cx: &Context) -> Option<String> {
+        let line = enter(&Replay::from_bytes(replay).ok()?, &cx.disk);
+        self.look_again();
+        Some(line)
+    }
+}

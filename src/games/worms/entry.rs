@@ -1,0 +1,17 @@
+//! Worm Race's entry in the list of games.
+
+use super::screens::{SETTINGS, poster, read_files, save_files};
+use super::{Worms, cli, open_stage};
+use crate::arcade::demo;
+use crate::registry::{GameEntry, Hooks, SettingsFiles, Workload};
+use crate::sim::Skill;
+
+pub static ENTRY: GameEntry = GameEntry {
+    settings: SETTINGS,
+    workloads: &[Workload {
+        name: "worms: 30 hard bots",
+        start: |cx| Ok(demo(&open_stage(), (30, Skill::Hard), 0, 1, cx)?),
+    }],
+    hooks: Hooks { settings_files: Some(SettingsFiles { load: read_files, save: save_files }), ..Hooks::NONE },
+    ..GameEntry::action::<Worms, cli::Command>("Curve, dodge and cut the others off. The last worm alive wins.", poster)
+};

@@ -1,0 +1,213 @@
+//! An action game with its type erased.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::AnyLevel;
+use super::room_game::pack;
+use crate::arcade::{self, Demo, LocalMatch, OutcomeSlot, Playable, Presentation, ReplayViewer, RoundScene};
+use crate::launch::print_error;
+use crate::net::{Level, LevelInfo};
+use crate::play::{Game, LocalRound, Replay, Summary, add_bots};
+use crate::prefs::Prefs;
+use crate::sim::{PlayerInfo, SimError, Skill};
+use crate::store::Disk;
+use crate::ui::{Context, HowToPlay, Row, RowAction, Scene};
+
+/// The options of one round of bots with no window.
+pub struct Simulation {
+    pub file: Option<PathBuf>,
+    pub bots: usize,
+    pub skill: Skill,
+    pub seed: Option<u64>,
+    /// Where to save the replay.
+    pub record: Option<PathBuf>,
+}
+
+/// How a round that was simulated or verified came out.
+pub struct RunResult {
+    pub summary: Summary,
+    /// See [`Game::json_fields`].
+    pub json_fields: Vec<(&'static str, serde_json::Value)>,
+}
+
+impl RunResult {
+    fn of(sim: &impl Game) -> Self {
+        Self { summary: Summary::of(sim), json_fields: sim.json_fields() }
+    }
+}
+
+/// What the program does with any [`Playable`] game, without naming its type.
+pub trait ActionGame: Sync {
+    fn name(&self) -> &'static str;
+    fn title(&self) -> &'static str;
+    fn is_cooperative(&self) -> bool;
+    fn presentation(&self) -> &'static Presentation;
+    fn how_to_play(&self) -> HowToPlay;
+
+    /// A round of bots for the attract mode.
+    fn demo(&self, seed: u64, cx: &mut Context) -> Result<Box<dyn Demo>>;
+    /// A single local round on the game's own level for `level_seed`. It leaves its outcome in `slot`.
+    fn single_round(
+        &self,
+        players: Vec<PlayerInfo>,
+        level_seed: u64,
+        slot: OutcomeSlot,
+        cx: &mut Context,
+    ) -> Result<Box<dyn Scene>>;
+    /// Plays a round of bots at full speed.
+    fn simulate(&self, options: &Simulation, disk: &dyn Disk) -> Result<RunResult>;
+
+    /// The title of a replay's level.
+    fn replay_title(&self, replay: &[u8]) -> Result<String>;
+    fn verify_replay(&self, replay: &[u8]) -> Result<RunResult>;
+    fn watch_replay(&self, replay: &[u8], cx: &mut Context) -> Result<Box<dyn Scene>>;
+
+    /// See [`LevelMenu::rows`](crate::arcade::LevelMenu::rows).
+    fn level_rows(&self, cx: &Context) -> Vec<Row<RowAction>>;
+    /// See [`LevelMenu::choice`](crate::arcade::LevelMenu::choice).
+    fn level_choice(&self, prefs: &Prefs) -> String;
+    /// The level that those rows have chosen, tuned by the preferences.
+    fn chosen_level(&self, prefs: &Prefs, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>>;
+    /// The level of a window whose command line names `file`, or nothing.
+    fn named_level(&self, file: Option<&Path>, cx: &mut Context) -> Result<Box<dyn AnyLevel>>;
+    /// The level of [`Game::stage`](crate::play::Game::stage), tuned by `prefs` if there are any.
+    fn level(
+        &self,
+        disk: &dyn Disk,
+        file: Option<&Path>,
+        seed: u64,
+        prefs: Option<&Prefs>,
+    ) -> Result<Box<dyn AnyLevel>>;
+    /// See [`Game::settings_errors`](crate::play::Game::settings_errors).
+    fn settings_errors(&self, disk: &dyn Disk) -> Vec<String>;
+    /// See [`Game::own_seed`](crate::play::Game::own_seed).
+    fn own_seed(&self, entropy: u64, disk: &dyn Disk) -> Result<u64>;
+    /// Whether a host's level is of this game, with the same rules.
+    fn plays(&self, info: &LevelInfo) -> bool;
+    fn unpack_level(&self, info: &LevelInfo, blob: Arc<[u8]>) -> Result<Box<dyn AnyLevel>, SimError>;
+}
+
+struct Erased<G>(PhantomData<fn() -> G>);
+
+pub(super) const fn erased<G: Playable>() -> &'static dyn ActionGame {
+    &Erased::<G>(PhantomData)
+}
+
+impl<G: Playable> ActionGame for Erased<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn title(&self) -> &'static str {
+        G::TITLE
+    }
+
+    fn is_cooperative(&self) -> bool {
+        G::COOPERATIVE
+    }
+
+    fn presentation(&self) -> &'static Presentation {
+        G::PRESENTATION
+    }
+
+    fn how_to_play(&self) -> HowToPlay {
+        arcade::how_to_play::<G>()
+    }
+
+    fn demo(&self, seed: u64, cx: &mut Context) -> Result<Box<dyn Demo>> {
+        let stage = G::stage(&*cx.disk, None, seed)?;
+        Ok(arcade::demo(&stage, (5, G::PRESENTATION.demo_skill), 0, seed, cx)?)
+    }
+
+    fn single_round(
+        &self,
+        players: Vec<PlayerInfo>,
+        level_seed: u64,
+        slot: OutcomeSlot,
+        cx: &mut Context,
+    ) -> Result<Box<dyn Scene>> {
+        let local_match = LocalMatch::new(G::stage(&*cx.disk, None, level_seed)?, players, cx.rng.bits());
+        Ok(Box::new(RoundScene::start(local_match, cx)?.reporting_to(slot)))
+    }
+
+    fn simulate(&self, options: &Simulation, disk: &dyn Disk) -> Result<RunResult> {
+        let bots = options.bots;
+        ensure!((1..=G::MAX_SEATS).contains(&bots), "{} takes 1 to {} bots, not {bots}", G::TITLE, G::MAX_SEATS);
+        for error in G::settings_errors(disk) {
+            print_error(error);
+        }
+        let stage = G::stage(disk, options.file.as_deref(), options.seed.unwrap_or(0))?;
+        let seed = options.seed.unwrap_or_else(|| {
+            G::own_seed(0, disk).unwrap_or_else(|error| {
+                print_error(error.context("this run cannot be ranked"));
+                0
+            })
+        });
+        let mut players = Vec::new();
+        add_bots(&mut players, bots, options.skill);
+        let mut round = LocalRound::start(stage.setup(players, seed, 0))?;
+        round.run_to_end();
+        if let Some(path) = &options.record {
+            disk.write(path, &round.replay(&stage).to_bytes())?;
+        }
+        Ok(RunResult::of(round.sim()))
+    }
+
+    fn replay_title(&self, replay: &[u8]) -> Result<String> {
+        Ok(Replay::<G>::from_bytes(replay)?.stage().title)
+    }
+
+    fn verify_replay(&self, replay: &[u8]) -> Result<RunResult> {
+        Ok(RunResult::of(&Replay::<G>::from_bytes(replay)?.verify()?))
+    }
+
+    fn watch_replay(&self, replay: &[u8], cx: &mut Context) -> Result<Box<dyn Scene>> {
+        Ok(Box::new(ReplayViewer::start(Replay::<G>::from_bytes(replay)?, cx)?))
+    }
+
+    fn level_rows(&self, cx: &Context) -> Vec<Row<RowAction>> {
+        G::rows(cx)
+    }
+
+    fn level_choice(&self, prefs: &Prefs) -> String {
+        G::choice(prefs)
+    }
+
+    fn chosen_level(&self, prefs: &Prefs, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>> {
+        pack(G::chosen_stage(prefs, disk)?, Some(prefs))
+    }
+
+    fn named_level(&self, file: Option<&Path>, cx: &mut Context) -> Result<Box<dyn AnyLevel>> {
+        pack(G::named_stage(file, None, cx)?, Some(&cx.prefs))
+    }
+
+    fn level(
+        &self,
+        disk: &dyn Disk,
+        file: Option<&Path>,
+        seed: u64,
+        prefs: Option<&Prefs>,
+    ) -> Result<Box<dyn AnyLevel>> {
+        pack(G::stage(disk, file, seed)?, prefs)
+    }
+
+    fn settings_errors(&self, disk: &dyn Disk) -> Vec<String> {
+        G::settings_errors(disk)
+    }
+
+    fn own_seed(&self, entropy: u64, disk: &dyn Disk) -> Result<u64> {
+        G::own_seed(entropy, disk)
+    }
+
+    fn plays(&self, info: &LevelInfo) -> bool {
+        info.is_of::<G>()
+    }
+
+    fn unpack_level(&self, info: &LevelInfo, blob: Arc<[u8]>) -> Result<Box<dyn AnyLevel>, SimError> {
+        Ok(Box::new(Level::<G>::unpack(info, blob)?))
+    }
+}
