@@ -1,7 +1,7 @@
 //! The computer pilot. It flies by twin-stick, and as a wingman leaves the route to its partner.
 
-use super::rules::{Body, Phase, Raider, Sector, Ship, Shot, ShotKind, Upgrade, across};
-use super::{Campaign, Input, Place};
+use super::rules::{Body, Phase, Sector, Ship, Shot, ShotKind, Upgrade, across};
+use super::{Campaign, Input, Place, Tuning};
 use crate::sim::{Angle, Bot, Fixed, Rng, Seat, Setup, Sim, Skill, Vec2};
 
 /// The steps ahead at which it asks what each move would run into.
@@ -92,7 +92,7 @@ fn next_sector(campaign: &Campaign) -> Place {
 }
 
 fn best_offer(ship: &Ship, campaign: &Campaign) -> i32 {
-    let missing = ship.max_shields().saturating_sub(ship.shields);
+    let missing = ship.max_shields(campaign.tuning()).saturating_sub(ship.shields);
     let worth = |&index: &usize| match ship.offer[index] {
         Upgrade::Repair => missing.min(campaign.tuning().repair_shields + 5),
         Upgrade::RapidFire | Upgrade::HeavyShots | Upgrade::Spread => 38,
@@ -116,7 +116,8 @@ impl Pilot {
             self.push = self.safest_push(campaign, ship, quarry);
             self.aim_error = Angle::units(self.random.between(-wobble * Angle::DEGREE, wobble * Angle::DEGREE));
         }
-        let aim = quarry.map(|(body, _)| body.lead(ship.body.at, Ship::SHOT_SPEED) + self.aim_error);
+        let shot_speed = Fixed::ratio(campaign.tuning().ship_shot_speed, 10);
+        let aim = quarry.map(|(body, _)| body.lead(ship.body.at, shot_speed) + self.aim_error);
         let in_range = quarry.is_some_and(|(body, radius)| body.is_within(310 + radius, ship.body.at));
         Input::twin_stick(self.push, aim, in_range, false)
     }
@@ -134,7 +135,7 @@ impl Pilot {
             pickups.filter(|&pickup| quarry.is_none() || ship.body.is_within(130, pickup)).map(|pickup| (pickup, 0));
         let errand = wreck.or(pickup).or(quarry.map(|(body, radius)| (body.at, radius + 130)));
         let cost = |&push: &Vec2| {
-            let (risk, end) = self.rehearse(ship, push, sector);
+            let (risk, end) = self.rehearse(ship, push, sector, campaign.tuning());
             let astray = errand.map_or(0, |(goal, range)| (across(end, goal).length().floor() - range).abs());
             let partners = campaign.ships().iter().filter(|other| other.is_flying() && other.body != ship.body);
             let crowding: i32 = partners.map(|other| (60 - across(end, other.body.at).length().floor()).max(0)).sum();
@@ -145,8 +146,8 @@ impl Pilot {
     }
 
     /// How close holding `push` would come to harm, and where the ship would be halfway.
-    fn rehearse(&self, ship: &Ship, push: Vec2, sector: &Sector) -> (i32, Vec2) {
-        let ((power, drag), mut body) = (ship.handling(), ship.body);
+    fn rehearse(&self, ship: &Ship, push: Vec2, sector: &Sector, tuning: &Tuning) -> (i32, Vec2) {
+        let ((power, drag), mut body) = (ship.handling(tuning), ship.body);
         let (mut risk, mut step, mut halfway) = (0, 0, body.at);
         for ahead in HORIZON {
             while step < ahead {
@@ -161,9 +162,12 @@ impl Pilot {
                     risk += (radius + margin - gap.length().floor()).min(24) * (50 - ahead) / 2;
                 }
             }
-            let warned = sector.station.filter(|station| station.beams().next().is_some());
-            risk += warned.map_or(0, |station| 300 * i32::from(station.burns(body.at, Ship::RADIUS + 10 + ahead)));
-            halfway = if ahead <= 18 { body.at } else { halfway };
+            if sector.enemies.iter().any(|enemy| enemy.burns(body.at, Ship::RADIUS + 10 + ahead)) {
+                risk += 300;
+            }
+            if ahead <= 18 {
+                halfway = body.at;
+            }
         }
         (risk, halfway)
     }
@@ -171,17 +175,17 @@ impl Pilot {
 
 fn solids(sector: &Sector) -> impl Iterator<Item = (Body, i32)> {
     let rocks = sector.rocks.iter().map(|rock| (rock.body, rock.radius()));
-    let raiders = sector.raiders.iter().map(|raider| (raider.body, Raider::RADIUS));
-    rocks.chain(raiders).chain(sector.station.map(|station| (station.body, station.radius())))
+    rocks.chain(sector.enemies.iter().map(|enemy| (enemy.body, enemy.radius())))
 }
 
-/// Whatever is closest, though an enemy counts as closer than a rock.
+/// The closest thing that can be shot, with its radius. Some enemies count as closer than they are.
 fn quarry(sector: &Sector, ship: &Ship) -> Option<(Body, i32)> {
-    let seekers =
-        sector.enemy_shots.iter().filter(|shot| shot.kind == ShotKind::Seeker).map(|shot| (shot.body, Shot::RADIUS));
-    let urgency = |&(body, radius): &(Body, i32)| {
-        let is_raider = radius == Raider::RADIUS;
-        across(ship.body.at, body.at).length().floor() - radius - if is_raider { 70 } else { 0 }
+    let rocks = sector.rocks.iter().map(|rock| (rock.body, rock.radius(), 0));
+    let enemies = sector.enemies.iter().map(|enemy| (enemy.body, enemy.radius(), enemy.spec().bot_priority));
+    let seekers = sector.enemy_shots.iter().filter(|shot| shot.kind == ShotKind::Seeker);
+    let all = rocks.chain(enemies).chain(seekers.map(|shot| (shot.body, Shot::RADIUS, 0)));
+    let distance = |&(body, radius, priority): &(Body, i32, i32)| {
+        across(ship.body.at, body.at).length().floor() - radius - priority
     };
-    solids(sector).chain(seekers).min_by_key(urgency)
+    all.min_by_key(distance).map(|(body, radius, _)| (body, radius))
 }

@@ -5,21 +5,22 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::sector::Threat;
+use super::scaling::Scaling;
 use super::{Event, Input, Sector, Ship, Tuning, Upgrade};
 use crate::games::qwar::{Map, Place};
 use crate::sim::{
-    Outcome, Placing, PositionalTuning, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn, checksum_of,
+    Layout, Outcome, Placing, PositionalTuning, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn,
+    checksum_of,
 };
 
 pub const STEP: Duration = Duration::from_micros(16_667);
 /// A screen ignores presses for this long, since the trigger is still being pulled when it comes.
-const DEAF_STEPS: Tick = 24;
+const INPUT_LOCK_STEPS: Tick = 24;
 const CLOSING_STEPS: Tick = 150;
 /// Only the latest moves are kept, for drawing the way taken.
 const LONGEST_WAY: usize = 512;
-const LIMPING_SHIELDS: u16 = 20;
 
+/// Which screen a campaign is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
     /// Choosing where to go.
@@ -53,9 +54,10 @@ struct Progress {
     ships: [Ship; Campaign::MAX_SEATS],
 }
 
+/// The rules of Q War: the state of one whole campaign.
 pub struct Campaign {
     map: Arc<Map>,
-    tuning: Tuning,
+    tuning: Arc<Tuning>,
     seed: u64,
     seats: usize,
     progress: Progress,
@@ -122,19 +124,20 @@ impl Campaign {
 
     /// The strength of the next enemies and the worth of their points, in percent of the first.
     pub fn alert(&self) -> i32 {
-        self.threat().alert
+        self.scaling().alert
     }
 
-    fn threat(&self) -> Threat {
-        Threat::new(self.tuning, self.progress.won, self.seats)
+    fn scaling(&self) -> Scaling<'_> {
+        Scaling::new(&self.tuning, self.progress.won, self.seats)
     }
 
     fn begin(&mut self, phase: Phase) {
-        (self.progress.phase, self.progress.phase_age) = (phase, 0);
+        self.progress.phase = phase;
+        self.progress.phase_age = 0;
     }
 
-    /// Stream 0 is a sector's fight, and stream 1 its upgrades. Neither depends on the route.
-    fn random(&self, stream: u64) -> Rng {
+    /// A generator for the current sector. Stream 0 is a sector's fight, and stream 1 its upgrades. Neither depends on the route.
+    fn rng(&self, stream: u64) -> Rng {
         let Place(column, row) = self.progress.place;
         Rng::stream(self.seed, stream << 16 | u64::from(row) << 8 | u64::from(column))
     }
@@ -149,10 +152,11 @@ impl Campaign {
         let nothing_to_do = self.has_visited(place) || (self.progress.ticks == 0 && cell.is_empty());
         self.progress.visited[usize::from(place.1)] |= 1 << place.0;
         if nothing_to_do {
-            return self.show_map();
+            self.show_map();
+            return;
         }
-        let (random, threat) = (self.random(0), self.threat());
-        self.sector.fill(cell, place == self.map.goal(), random, &mut self.progress.ships[..self.seats], &threat);
+        let (rng, scaling) = (self.rng(0), Scaling::new(&self.tuning, self.progress.won, self.seats));
+        self.sector.enter(cell, place == self.map.goal(), rng, &mut self.progress.ships[..self.seats], &scaling);
         self.begin(Phase::Fight);
         events.push(Event::Entered);
     }
@@ -167,7 +171,7 @@ impl Campaign {
     /// The direction that a seat has just pushed, and whether it has just pressed fire.
     fn presses(&self, seat: Seat, turn: &Turn<Input>) -> ((i8, i8), bool) {
         let (ship, input) = (&self.progress.ships[seat], turn.input(seat));
-        let listening = self.progress.phase_age >= DEAF_STEPS && !ship.away;
+        let listening = self.progress.phase_age >= INPUT_LOCK_STEPS && !ship.away;
         let pushed =
             if listening && input.pointing() != ship.last_input.pointing() { input.pointing() } else { (0, 0) };
         (pushed, listening && input.fire && !ship.last_input.fire)
@@ -181,7 +185,8 @@ impl Campaign {
                 events.push(Event::Pointed);
             }
             if fired {
-                return self.go_to(self.progress.pointed, events);
+                self.go_to(self.progress.pointed, events);
+                return;
             }
         }
     }
@@ -205,51 +210,72 @@ impl Campaign {
         }
     }
 
-    fn judge(&mut self, events: &mut Vec<Event>) {
+    fn check_fight_over(&mut self, events: &mut Vec<Event>) {
         if !self.ships().iter().any(Ship::is_flying) {
-            return self.begin(Phase::Closing { won: false });
+            self.begin(Phase::Closing { won: false });
+            return;
         }
         if !self.sector.is_clear() {
             return;
         }
-        let Sector { cell, climax, scratched, .. } = self.sector;
-        let worth = 300 * u32::from(cell.asteroids) + 500 * u32::from(cell.station) + 200 * u32::from(cell.ships);
-        let shields: u32 = self.ships().iter().map(|ship| u32::from(ship.shields.min(ship.max_shields()))).sum();
-        let victory = if climax { 3000 + 20 * shields / self.seats as u32 } else { 0 };
-        self.progress.bonus = self.threat().points(worth * if scratched { 1 } else { 2 } + victory);
+        self.progress.bonus = self.clearing_bonus();
         for ship in &mut self.progress.ships[..self.seats] {
             ship.score = ship.score.saturating_add(self.progress.bonus / self.seats as u32);
-            (ship.shields, ship.grace) = (if ship.shields == 0 { LIMPING_SHIELDS } else { ship.shields }, u8::MAX);
+            ship.grace = u8::MAX;
+            if ship.shields == 0 {
+                ship.shields = self.tuning.towed_shields;
+            }
         }
         self.sector.enemy_shots.clear();
         self.begin(Phase::Closing { won: true });
         events.push(Event::Cleared);
     }
 
-    fn close(&mut self, won: bool) {
+    /// The points for clearing the current sector, to be shared among the ships.
+    fn clearing_bonus(&self) -> u32 {
+        let (Sector { cell, climax, scratched, .. }, tuning) = (&self.sector, &self.tuning);
+        let mut bonus = tuning.belt_bonus * u32::from(cell.asteroids)
+            + tuning.station_bonus * u32::from(cell.station)
+            + tuning.raider_bonus * u32::from(cell.ships);
+        if !scratched {
+            bonus *= 2;
+        }
+        if *climax {
+            let shields: u32 =
+                self.ships().iter().map(|ship| u32::from(ship.shields.min(ship.max_shields(tuning)))).sum();
+            bonus += tuning.victory_bonus + tuning.shield_bonus * shields / self.seats as u32;
+        }
+        self.scaling().points(bonus)
+    }
+
+    fn leave_sector(&mut self, won: bool) {
         if !won || self.sector.climax {
-            return self.begin(Phase::Over { won, finished: true });
+            self.begin(Phase::Over { won, finished: true });
+            return;
         }
         if self.sector.cell.is_empty() {
-            return self.show_map();
+            self.show_map();
+            return;
         }
         self.progress.won = self.progress.won.saturating_add(1);
-        let random = &mut self.random(1);
+        let rng = &mut self.rng(1);
         for ship in &mut self.progress.ships {
-            let pointed = u8::from(ship.shields > ship.max_shields() / 2);
-            (ship.offer, ship.pointed, ship.chosen) = (Upgrade::offer(ship.levels, random), pointed, false);
+            ship.offer = Upgrade::offer(ship.levels, rng);
+            // The cursor starts on the repair if that is needed.
+            ship.pointed = u8::from(ship.shields > ship.max_shields(&self.tuning) / 2);
+            ship.chosen = false;
         }
         self.begin(Phase::Upgrades);
     }
 
-    fn obey(&mut self, order: SimCommand) {
-        match order {
+    fn apply_command(&mut self, command: SimCommand) {
+        match command {
             SimCommand::Left(seat) | SimCommand::CameBack(seat) if seat < self.seats => {
-                self.progress.ships[seat].away = matches!(order, SimCommand::Left(_))
+                self.progress.ships[seat].away = matches!(command, SimCommand::Left(_))
             }
             _ => {}
         }
-        if order == SimCommand::End || self.ships().iter().all(|ship| ship.away) {
+        if command == SimCommand::End || self.ships().iter().all(|ship| ship.away) {
             self.begin(Phase::Over { won: false, finished: false });
         }
     }
@@ -259,6 +285,7 @@ impl Sim for Campaign {
     const NAME: &'static str = "qwar";
     const RULES_VERSION: u16 = 1;
     const MAX_SEATS: usize = 2;
+    const LAYOUT: Layout = Layout { state: 2, ..Layout::FIRST };
     const FORMAT_1_TUNING: PositionalTuning = super::tuning::FORMAT_1;
 
     type Level = Map;
@@ -268,10 +295,10 @@ impl Sim for Campaign {
 
     fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
         setup.tuning.check()?;
-        let (place, ships) = (Place::default(), [Ship::new(); Self::MAX_SEATS]);
+        let (place, ships) = (Place::default(), [Ship::new(&setup.tuning); Self::MAX_SEATS]);
         let mut campaign = Self {
             map: Arc::clone(&setup.level),
-            tuning: setup.tuning,
+            tuning: Arc::new(setup.tuning),
             seed: setup.seed,
             seats: setup.seats()?,
             progress: Progress {
@@ -286,7 +313,7 @@ impl Sim for Campaign {
                 ships,
             },
             way: Vec::with_capacity(LONGEST_WAY),
-            sector: Sector::vacant(),
+            sector: Sector::empty(),
         };
         campaign.go_to(place, &mut Vec::new());
         Ok(campaign)
@@ -296,25 +323,29 @@ impl Sim for Campaign {
         if matches!(self.progress.phase, Phase::Over { .. }) {
             return;
         }
-        turn.commands.iter().for_each(|&order| self.obey(order));
+        for &command in &turn.commands {
+            self.apply_command(command);
+        }
         self.progress.ticks = self.progress.ticks.saturating_add(1);
         self.progress.phase_age = self.progress.phase_age.saturating_add(1);
-        let (phase, threat) = (self.progress.phase, self.threat());
+        let (phase, scaling) = (self.progress.phase, Scaling::new(&self.tuning, self.progress.won, self.seats));
         if matches!(phase, Phase::Fight | Phase::Closing { .. }) {
-            self.sector.step(&mut self.progress.ships[..self.seats], turn, &threat, events);
+            self.sector.step(&mut self.progress.ships[..self.seats], turn, &scaling, events);
         }
         match phase {
             Phase::Map => self.choose_sector(turn, events),
-            Phase::Fight => self.judge(events),
+            Phase::Fight => self.check_fight_over(events),
             Phase::Closing { won }
                 if self.progress.phase_age >= CLOSING_STEPS / (1 + u32::from(self.sector.cell.is_empty())) =>
             {
-                self.close(won)
+                self.leave_sector(won)
             }
             Phase::Upgrades => self.choose_upgrades(turn, events),
             Phase::Closing { .. } | Phase::Over { .. } => {}
         }
-        self.progress.ships.iter_mut().enumerate().for_each(|(seat, ship)| ship.last_input = turn.input(seat));
+        for (seat, ship) in self.progress.ships.iter_mut().enumerate() {
+            ship.last_input = turn.input(seat);
+        }
     }
 
     fn step_time(&self) -> Duration {
@@ -359,8 +390,9 @@ impl Sim for Campaign {
     fn predict_copy(&self) -> Self {
         let mut forecast = Self {
             map: Arc::clone(&self.map),
+            tuning: Arc::clone(&self.tuning),
             way: Vec::with_capacity(LONGEST_WAY),
-            sector: Sector::vacant(),
+            sector: Sector::empty(),
             ..*self
         };
         self.predict_into(&mut forecast);

@@ -4,9 +4,13 @@
 mod body;
 mod campaign;
 mod combat;
+mod enemy;
+mod event;
 mod input;
+mod pickup;
 mod raider;
 mod rock;
+mod scaling;
 mod sector;
 mod ship;
 mod shot;
@@ -18,10 +22,13 @@ mod upgrade;
 
 pub use body::{Body, FIELD, across};
 pub use campaign::{Campaign, Phase, STEP};
+pub use enemy::{Behaviour, Enemy, EnemyKind, EnemySpec};
+pub use event::Event;
 pub use input::Input;
+pub use pickup::{Pickup, PickupKind};
 pub use raider::Raider;
 pub use rock::Rock;
-pub use sector::{Event, Pickup, Sector};
+pub use sector::Sector;
 pub use ship::Ship;
 pub use shot::{Shot, ShotKind};
 pub use station::{Pattern, Station};

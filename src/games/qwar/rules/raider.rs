@@ -1,110 +1,126 @@
-//! Enemy ships. One comes straight at its quarry, one works round to its side, and both dodge.
+//! How raiders fly and fire. A chaser comes straight at its target, a flanker works round to its side, and both dodge.
 
 use serde::{Deserialize, Serialize};
 
-use super::sector::Threat;
-use super::{Body, Ship, Shot, ShotKind, across};
+use super::enemy::EnemyContext;
+use super::{Body, Enemy, EnemyKind, Shot, ShotKind, across};
 use crate::sim::{Angle, Fixed, Rng, Vec2};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Raider {
-    pub body: Body,
-    pub heading: Angle,
-    pub flanks: bool,
-    pub hull: i32,
-    pub max_hull: i32,
-    /// Steps until it has warped in.
-    pub arriving: u8,
-    /// Steps since it was hit, up to 255.
-    pub unhurt: u8,
-    /// Counts down to a volley, which fills its last steps.
-    reload: u16,
-    /// Steps until it can dodge again.
-    winded: u8,
-    /// Which way round it circles.
-    clockwise: bool,
-}
 
 const VOLLEY_STEPS: u16 = 24;
 /// Its guns glow for this long before a volley.
 const WARNING_STEPS: u16 = 28;
 
-impl Raider {
-    pub const RADIUS: i32 = 14;
-    pub const ARRIVAL_STEPS: u8 = 70;
+/// The behaviour of a chaser or a flanker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Raider {
+    pub heading: Angle,
+    /// Counts down to a volley, which fills its last steps.
+    reload: u16,
+    /// Steps until it can dodge again.
+    dodge_cooldown: u8,
+    /// Which way round it circles.
+    clockwise: bool,
+}
 
-    pub(super) fn new(at: Vec2, flanks: bool, hull: i32, random: &mut Rng) -> Self {
-        Self {
-            body: Body { at, velocity: Vec2::ZERO },
-            heading: Angle::degrees(180),
-            flanks,
-            hull,
-            max_hull: hull,
-            arriving: Self::ARRIVAL_STEPS,
-            unhurt: u8::MAX,
-            reload: 70 + random.below(60) as u16,
-            winded: 0,
-            clockwise: random.chance(1, 2),
-        }
+impl Raider {
+    pub(super) fn new(rng: &mut Rng) -> Self {
+        let reload = 70 + rng.below(60) as u16;
+        Self { heading: Angle::degrees(180), reload, dodge_cooldown: 0, clockwise: rng.chance(1, 2) }
     }
 
-    /// From 0 to 1 as a volley nears.
+    /// Rises from 0 to 1 as a volley nears.
     pub fn warning(&self) -> Fixed {
         let left = self.reload.saturating_sub(VOLLEY_STEPS).min(WARNING_STEPS);
         Fixed::ratio((WARNING_STEPS - left).into(), WARNING_STEPS.into())
     }
 
-    /// `shun` pushes it away from what it should not fly into.
-    pub(super) fn fly(&mut self, quarry: &Ship, shun: Vec2, shots: &[Shot], random: &mut Rng) {
-        self.clockwise ^= random.chance(1, 260);
+    /// True if it fired.
+    pub(super) fn act(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) -> bool {
+        self.steer(enemy, cx);
+        self.dodge(enemy, cx);
+        enemy.body.drift();
+        self.fire(enemy, cx)
+    }
+
+    fn steer(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) {
+        let (target, tuning) = (cx.target, cx.scaling.tuning);
+        self.clockwise ^= cx.rng.chance(1, 260);
         let quarter = Angle::degrees(if self.clockwise { 90 } else { -90 });
-        let to_quarry = across(self.body.at, quarry.body.at);
-        let bearing = Angle::of(to_quarry);
-        let wanted = match self.flanks {
-            // Out of the line of fire: beside its quarry, and a little behind.
-            true => to_quarry + (quarry.heading + quarter).direction() * 140 - quarry.heading.direction() * 60,
-            false => to_quarry - bearing.direction() * 120 + (bearing + quarter).direction() * 45,
+        let to_target = across(enemy.body.at, target.body.at);
+        let bearing = Angle::of(to_target);
+        let (to_goal, thrust) = if enemy.kind == EnemyKind::Flanker {
+            // Out of the line of fire: beside its target, and a little behind.
+            let beside = to_target + (target.heading + quarter).direction() * 140;
+            (beside - target.heading.direction() * 60, tuning.flanker_thrust)
+        } else {
+            (to_target - bearing.direction() * 120 + (bearing + quarter).direction() * 45, tuning.chaser_thrust)
         };
-        let power = Fixed::ratio(if self.flanks { 12 } else { 10 }, 100);
-        self.body.push(wanted * (power / wanted.length().max(Fixed::int(40))) + shun, 42);
+        let seek = to_goal * (Fixed::ratio(thrust, 100) / to_goal.length().max(Fixed::int(40)));
+        enemy.body.push(seek + separation(enemy.body.at, cx.enemies), 42);
         self.heading = self.heading.towards(bearing, 5 * Angle::DEGREE);
-        self.winded = self.winded.saturating_sub(1);
-        if self.winded == 0
-            && let Some(aside) = shots.iter().find_map(|shot| self.way_out(shot))
+    }
+
+    fn dodge(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) {
+        self.dodge_cooldown = self.dodge_cooldown.saturating_sub(1);
+        if self.dodge_cooldown == 0
+            && let Some(push) = cx.player_shots.iter().find_map(|shot| sidestep(enemy, shot))
         {
-            self.body.push(aside, 0);
-            self.winded = 70 + random.below(70) as u8;
+            enemy.body.push(push, 0);
+            let cooldown = cx.scaling.tuning.raider_dodge_cooldown;
+            self.dodge_cooldown = cooldown + cx.rng.below(cooldown.into()) as u8;
         }
-        self.body.drift();
     }
 
-    /// A sidestep from a shot that is about to hit.
-    fn way_out(&self, shot: &Shot) -> Option<Vec2> {
-        let (way, flight) = (across(shot.body.at, self.body.at), shot.body.velocity / 8);
-        let side = flight.rightward();
-        let coming = (Fixed::int(35)..Fixed::int(110)).contains(&way.dot(flight))
-            && way.dot(side).abs() < Fixed::int(Self::RADIUS);
-        coming.then(|| side * if way.dot(side) < Fixed::ZERO { -3 } else { 3 })
-    }
-
-    /// True if it fired. One that is badly hurt fires sooner.
-    pub(super) fn fire(&mut self, quarry: &Ship, threat: &Threat, mut launch: impl FnMut(Shot)) -> bool {
-        self.reload = match self.reload {
-            0 => VOLLEY_STEPS + WARNING_STEPS + threat.paced(if self.hull < self.max_hull / 2 { 35 } else { 70 }),
-            left => left - 1,
+    fn fire(&mut self, enemy: &Enemy, cx: &mut EnemyContext<'_>) -> bool {
+        let tuning = cx.scaling.tuning;
+        if self.reload == 0 {
+            let pause = if enemy.hull < enemy.max_hull / 2 { tuning.raider_reload / 2 } else { tuning.raider_reload };
+            self.reload = VOLLEY_STEPS + WARNING_STEPS + cx.scaling.delay(pause);
+        } else {
+            self.reload -= 1;
+        }
+        let (interval, speed, spread): (u16, i32, &[i32]) = match enemy.kind {
+            EnemyKind::Flanker => (12, tuning.flanker_shot_speed, &[-13, 0, 13]),
+            _ => (6, tuning.chaser_shot_speed, &[0]),
         };
-        let fires = self.reload < VOLLEY_STEPS && self.reload.is_multiple_of(if self.flanks { 12 } else { 6 });
-        if fires {
-            let speed = threat.shot_speed(Fixed::ratio(if self.flanks { 34 } else { 42 }, 10));
-            // Its shots differ in how far they lead, so that neither sitting still nor flying straight is safe.
-            let guess = Body { velocity: quarry.body.velocity * i32::from(self.reload / 6 % 3) / 2, ..quarry.body };
-            let aim = self.heading.towards(guess.lead(self.body.at, speed), 40 * Angle::DEGREE);
-            for &degrees in if self.flanks { &[-13, 0, 13][..] } else { &[0] } {
-                let body =
-                    Body::launched(self.body.at + self.heading.direction() * 12, aim + Angle::degrees(degrees), speed);
-                launch(Shot { body, kind: ShotKind::Bolt, owner: None, damage: 8, life: 95 });
-            }
+        if self.reload >= VOLLEY_STEPS || !self.reload.is_multiple_of(interval) {
+            return false;
         }
-        fires
+        let speed = cx.scaling.shot_speed(Fixed::ratio(speed, 10));
+        // Its shots differ in how far they lead, so that neither sitting still nor flying straight is safe.
+        let guess = Body { velocity: cx.target.body.velocity * i32::from(self.reload / 6 % 3) / 2, ..cx.target.body };
+        let aim = self.heading.towards(guess.lead(enemy.body.at, speed), 40 * Angle::DEGREE);
+        let muzzle = enemy.body.at + self.heading.direction() * 12;
+        for &degrees in spread {
+            (cx.launch)(Shot {
+                body: Body::launched(muzzle, aim + Angle::degrees(degrees), speed),
+                kind: ShotKind::Bolt,
+                owner: None,
+                damage: tuning.raider_shot_damage,
+                life: tuning.raider_shot_life,
+            });
+        }
+        true
     }
+}
+
+/// The push away from each enemy whose clearance `at` is in.
+fn separation(at: Vec2, enemies: &[Enemy]) -> Vec2 {
+    let mut push = Vec2::ZERO;
+    for other in enemies {
+        let away = across(other.body.at, at);
+        if away.is_within(Fixed::int(other.spec().clearance)) {
+            push += away * (Fixed::ratio(1, 5) / away.length().max(Fixed::ONE));
+        }
+    }
+    push
+}
+
+/// The push out of the path of `shot`, if that is about to hit.
+fn sidestep(enemy: &Enemy, shot: &Shot) -> Option<Vec2> {
+    let (from_shot, forward) = (across(shot.body.at, enemy.body.at), shot.body.velocity / 8);
+    let side = forward.rightward();
+    let is_coming = (Fixed::int(35)..Fixed::int(110)).contains(&from_shot.dot(forward))
+        && from_shot.dot(side).abs() < Fixed::int(enemy.radius());
+    is_coming.then(|| side * if from_shot.dot(side) < Fixed::ZERO { -3 } else { 3 })
 }

@@ -2,324 +2,255 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, FIELD, Input, Raider, Rock, Ship, Shot, Station, Tuning, Upgrade, across};
+use super::combat::Combat;
+use super::enemy::EnemyContext;
+use super::pickup::MAX_PICKUPS;
+use super::scaling::Scaling;
+use super::{Body, Enemy, EnemyKind, Event, FIELD, Input, Pickup, PickupKind, Rock, Ship, Shot, across};
 use crate::games::qwar::Cell;
-use crate::sim::{Angle, Fixed, Rng, Seat, Tick, Turn, Vec2};
+use crate::sim::{Angle, Fixed, Rng, Tick, Turn, Vec2};
 
 pub(super) const MAX_ROCKS: usize = 64;
-pub(super) const MAX_SHOTS: usize = 256;
-pub(super) const MAX_PICKUPS: usize = 24;
-pub(super) const MAX_RAIDERS: usize = 4;
-/// After this many sectors, enemies grow no stronger.
-const HIGHEST_ALERT: u32 = 14;
+const MAX_SHOTS: usize = 256;
+const MAX_ENEMIES: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
-    Fired {
-        seat: Seat,
-    },
-    EnemyFired {
-        at: Vec2,
-        station: bool,
-    },
-    /// A shot landed and destroyed nothing.
-    Struck {
-        at: Vec2,
-        heading: Angle,
-    },
-    RockBroke {
-        at: Vec2,
-        radius: i32,
-    },
-    Exploded {
-        at: Vec2,
-        radius: i32,
-    },
-    Scored {
-        at: Vec2,
-        seat: Seat,
-        points: u32,
-    },
-    Hurt {
-        seat: Seat,
-    },
-    Revived {
-        seat: Seat,
-    },
-    Collected {
-        seat: Seat,
-        shields: bool,
-    },
-    /// The station has begun its next phase.
-    Enraged {
-        at: Vec2,
-    },
-    Entered,
-    Cleared,
-    Pointed,
-    Took(Upgrade),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pickup {
-    pub body: Body,
-    /// A shield cell, or else a gem.
-    pub shields: bool,
-    /// Steps left.
-    pub life: u16,
-}
-
-/// How hard this sector is, from the tuning, the sectors won and the number of ships.
-#[derive(Clone, Copy)]
-pub(super) struct Threat {
-    pub tuning: Tuning,
-    /// 100 in the first sector.
-    pub alert: i32,
-    pub ships: i32,
-}
-
-impl Threat {
-    pub fn new(tuning: Tuning, won: u32, ships: usize) -> Self {
-        Self { tuning, alert: 100 + (won.min(HIGHEST_ALERT) * u32::from(tuning.alert)) as i32, ships: ships as i32 }
-    }
-
-    fn pace(&self) -> i32 {
-        (i32::from(self.tuning.enemy_pace) * (100 + (self.alert - 100) / 3) / 100).max(10)
-    }
-
-    /// A wait of so many steps at the usual pace.
-    pub fn paced(&self, steps: u16) -> u16 {
-        (i32::from(steps) * 100 / self.pace()) as u16
-    }
-
-    pub fn shot_speed(&self, usual: Fixed) -> Fixed {
-        usual * Fixed::ratio(self.tuning.shot_speed.into(), 100)
-    }
-
-    pub fn hull(&self, usual: i32) -> i32 {
-        (usual * i32::from(self.tuning.enemy_hulls) / 100 * self.alert / 100 * (2 + 3 * self.ships) / 5).max(1)
-    }
-
-    pub fn points(&self, usual: u32) -> u32 {
-        usual * u32::from(self.tuning.points) / 100 * self.alert as u32 / 100
-    }
-}
-
+/// The field of one fight, and everything in it but the players' ships.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sector {
     pub cell: Cell,
-    /// The last of the campaign.
+    /// Whether it is the campaign's last.
     pub climax: bool,
+    /// Steps since the ships came.
     pub age: Tick,
     /// Steps for which the belt must still be survived.
     pub belt_left: u32,
     pub rocks: Vec<Rock>,
-    pub raiders: Vec<Raider>,
-    pub station: Option<Station>,
-    /// The players' and the enemies' are kept apart, since neither hurts its own side.
+    /// In the order in which they act and are hit: as they came, but with bosses last.
+    pub enemies: Vec<Enemy>,
+    /// The players' shots. They are kept apart from the enemies', since neither hurts its own side.
     pub shots: Vec<Shot>,
     pub enemy_shots: Vec<Shot>,
     pub pickups: Vec<Pickup>,
     /// Whether any ship has been hurt here.
     pub scratched: bool,
-    pub(super) random: Rng,
+    pub(super) rng: Rng,
 }
 
 /// Adds `item` unless there are `max` already.
-pub(super) fn add<T>(items: &mut Vec<T>, max: usize, item: T) {
+pub(super) fn push_within<T>(items: &mut Vec<T>, max: usize, item: T) {
     if items.len() < max {
         items.push(item);
     }
 }
 
 /// The flying ship nearest to `from`.
-pub(super) fn nearest(ships: &[Ship], from: Vec2) -> Option<&Ship> {
-    ships.iter().filter(|ship| ship.is_flying()).min_by_key(|ship| rough_distance(from, ship.body.at))
+pub(super) fn nearest_ship(ships: &[Ship], from: Vec2) -> Option<&Ship> {
+    ships.iter().filter(|ship| ship.is_flying()).min_by_key(|ship| manhattan_distance(from, ship.body.at))
 }
 
-pub(super) fn rough_distance(from: Vec2, to: Vec2) -> Fixed {
-    let way = across(from, to);
-    way.x.abs() + way.y.abs()
+fn manhattan_distance(from: Vec2, to: Vec2) -> Fixed {
+    let delta = across(from, to);
+    delta.x.abs() + delta.y.abs()
 }
 
 impl Sector {
     /// Steps at the start in which ships warp in and nothing can hurt them.
     pub const ARRIVAL_STEPS: Tick = 50;
 
-    pub(super) fn vacant() -> Self {
+    /// A sector with nothing in it, and room for the most that one can hold.
+    pub(super) fn empty() -> Self {
         Self {
             cell: Cell::default(),
             climax: false,
             age: 0,
             belt_left: 0,
             rocks: Vec::with_capacity(MAX_ROCKS),
-            raiders: Vec::with_capacity(MAX_RAIDERS),
-            station: None,
+            enemies: Vec::with_capacity(MAX_ENEMIES),
             shots: Vec::with_capacity(MAX_SHOTS),
             enemy_shots: Vec::with_capacity(MAX_SHOTS),
             pickups: Vec::with_capacity(MAX_PICKUPS),
             scratched: false,
-            random: Rng::new(0),
+            rng: Rng::new(0),
         }
     }
 
     /// As `clone_from`, which when derived would allocate.
     pub(super) fn copy_from(&mut self, other: &Self) {
-        let Self {
-            cell,
-            climax,
-            age,
-            belt_left,
-            rocks,
-            raiders,
-            station,
-            shots,
-            enemy_shots,
-            pickups,
-            scratched,
-            random,
-        } = other;
-        (self.cell, self.climax, self.age, self.belt_left) = (*cell, *climax, *age, *belt_left);
-        (self.station, self.scratched, self.random) = (*station, *scratched, *random);
+        let Self { cell, climax, age, belt_left, rocks, enemies, shots, enemy_shots, pickups, scratched, rng } = other;
+        self.cell = *cell;
+        self.climax = *climax;
+        self.age = *age;
+        self.belt_left = *belt_left;
         self.rocks.clone_from(rocks);
-        self.raiders.clone_from(raiders);
+        self.enemies.clone_from(enemies);
         self.shots.clone_from(shots);
         self.enemy_shots.clone_from(enemy_shots);
         self.pickups.clone_from(pickups);
+        self.scratched = *scratched;
+        self.rng = *rng;
     }
 
     pub(super) fn is_within_limits(&self) -> bool {
-        let shots = self.shots.len().max(self.enemy_shots.len());
         self.rocks.len() <= MAX_ROCKS
-            && self.raiders.len() <= MAX_RAIDERS
-            && shots <= MAX_SHOTS
+            && self.enemies.len() <= MAX_ENEMIES
+            && self.shots.len().max(self.enemy_shots.len()) <= MAX_SHOTS
             && self.pickups.len() <= MAX_PICKUPS
             && self.cell.ships <= 2
     }
 
-    pub(super) fn fill(&mut self, cell: Cell, climax: bool, random: Rng, ships: &mut [Ship], threat: &Threat) {
-        (self.cell, self.climax, self.random, self.age, self.scratched) = (cell, climax, random, 0, false);
+    pub fn boss(&self) -> Option<&Enemy> {
+        self.enemies.iter().find(|enemy| enemy.spec().is_boss)
+    }
+
+    /// The number of enemies that are no boss.
+    pub fn escorts(&self) -> usize {
+        self.enemies.iter().filter(|enemy| !enemy.spec().is_boss).count()
+    }
+
+    /// Starts the fight in `cell`: clears the field, and places the ships and whatever the cell holds.
+    pub(super) fn enter(&mut self, cell: Cell, climax: bool, rng: Rng, ships: &mut [Ship], scaling: &Scaling<'_>) {
+        self.cell = cell;
+        self.climax = climax;
+        self.rng = rng;
+        self.age = 0;
+        self.scratched = false;
         self.rocks.clear();
-        self.raiders.clear();
+        self.enemies.clear();
         self.shots.clear();
         self.enemy_shots.clear();
         self.pickups.clear();
-        self.belt_left =
-            u32::from(cell.asteroids) * u32::from(threat.tuning.belt_seconds) * if climax { 90 } else { 60 };
-        self.station = cell.station.then(|| Station::new(threat.hull(if climax { 5200 } else { 2400 }), climax));
+        // The last belt is half as long again.
+        let belt_steps = u32::from(scaling.tuning.belt_seconds) * if climax { 90 } else { 60 };
+        self.belt_left = if cell.asteroids { belt_steps } else { 0 };
         let count = ships.len() as i32;
         for (seat, ship) in (0..).zip(ships.iter_mut()) {
             ship.body = Body { at: Vec2::int(70, 224 + 70 * seat - 35 * (count - 1)), velocity: Vec2::int(4, 0) };
-            (ship.heading, ship.grace, ship.reviving) = (Angle::default(), Self::ARRIVAL_STEPS as u8, 0);
+            ship.heading = Angle::default();
+            ship.grace = Self::ARRIVAL_STEPS as u8;
+            ship.reviving = 0;
         }
-        for raider in 0..cell.ships {
-            let flanks = if cell.ships == 1 { self.random.chance(1, 2) } else { raider == 1 };
-            self.call_raider(flanks, if cell.station && !climax { 420 } else { 620 }, ships, threat);
+        self.spawn_garrison(ships, scaling);
+        if cell.is_empty() {
+            // A quiet sector has salvage adrift.
+            for index in 0..6 {
+                let at = Vec2::int(190 + 70 * index, self.rng.between(110, 340));
+                let kind = if index % 3 == 1 { PickupKind::ShieldCell } else { PickupKind::Gem };
+                self.drop_pickup(kind, at, scaling.tuning.pickup_life);
+            }
         }
-        // A quiet sector has salvage adrift.
-        for pickup in (0..6).filter(|_| cell.is_empty()) {
-            let at = Vec2::int(190 + 70 * pickup, self.random.between(110, 340));
-            self.drop_pickup(at, pickup % 3 == 1);
+    }
+
+    /// Adds an enemy: a boss in the middle of the field, and any other well away from the ships.
+    pub(super) fn spawn(&mut self, kind: EnemyKind, base_hull: i32, ships: &[Ship], scaling: &Scaling<'_>) {
+        if self.enemies.len() == MAX_ENEMIES {
+            return;
         }
+        let (index, at) = if kind.spec().is_boss {
+            (self.enemies.len(), FIELD / 2)
+        } else {
+            (self.escorts(), self.free_position(ships, 220))
+        };
+        self.enemies.insert(index, Enemy::new(kind, at, scaling.hull(base_hull), &mut self.rng));
     }
 
     pub fn is_clear(&self) -> bool {
-        let beaten = self.belt_left == 0 && self.raiders.is_empty() && self.station.is_none();
-        beaten && (!self.cell.is_empty() || self.pickups.is_empty())
+        self.belt_left == 0 && self.enemies.is_empty() && (!self.cell.is_empty() || self.pickups.is_empty())
     }
 
-    pub(super) fn step(&mut self, ships: &mut [Ship], turn: &Turn<Input>, threat: &Threat, events: &mut Vec<Event>) {
+    pub(super) fn step(
+        &mut self,
+        ships: &mut [Ship],
+        turn: &Turn<Input>,
+        scaling: &Scaling<'_>,
+        events: &mut Vec<Event>,
+    ) {
         self.age = self.age.saturating_add(1);
         for (seat, ship) in ships.iter_mut().enumerate() {
-            ship.fly(turn.input(seat));
-            if ship.fire(seat, turn.input(seat).fire, |shot| add(&mut self.shots, MAX_SHOTS, shot)) {
+            let input = turn.input(seat);
+            ship.fly(input, scaling.tuning);
+            if ship.fire(seat, input.fire, scaling.tuning, |shot| push_within(&mut self.shots, MAX_SHOTS, shot)) {
                 events.push(Event::Fired { seat });
             }
         }
-        self.run_belt(ships, threat, events);
-        self.run_enemies(ships, threat, events);
-        let Self { raiders, station, rocks, .. } = self;
-        let quarry = |from: Vec2| {
-            let fighters = raiders.iter().map(|raider| raider.body.at).chain(station.map(|station| station.body.at));
-            let closest = |at: &Vec2| rough_distance(from, *at);
-            fighters.min_by_key(closest).or_else(|| rocks.iter().map(|rock| rock.body.at).min_by_key(closest))
-        };
-        self.shots.iter_mut().for_each(|shot| shot.fly(quarry));
-        self.enemy_shots.iter_mut().for_each(|shot| shot.fly(|from| Some(nearest(ships, from)?.body.at)));
-        self.fight(ships, threat, events);
+        self.update_belt(ships, scaling, events);
+        self.update_enemies(ships, scaling, events);
+        self.update_shots(ships);
+        self.resolve_collisions(&mut Combat { ships, scaling, events });
     }
 
-    fn run_belt(&mut self, ships: &[Ship], threat: &Threat, events: &mut Vec<Event>) {
+    fn update_belt(&mut self, ships: &[Ship], scaling: &Scaling<'_>, events: &mut Vec<Event>) {
         for rock in &mut self.rocks {
-            (rock.arriving, rock.unhurt) = (rock.arriving.saturating_sub(1), rock.unhurt.saturating_add(1));
+            rock.arriving = rock.arriving.saturating_sub(1);
+            rock.since_hit = rock.since_hit.saturating_add(1);
             rock.body.drift();
         }
         self.belt_left = self.belt_left.saturating_sub(1);
         if self.belt_left == 0 {
             // Out of the belt: what is left of it crumbles, a rock at a time.
-            events.extend(self.rocks.pop().map(|rock| Event::RockBroke { at: rock.body.at, radius: rock.radius() }));
+            if let Some(rock) = self.rocks.pop() {
+                events.push(Event::RockBroke { at: rock.body.at, radius: rock.radius() });
+            }
             return;
         }
         // It thickens as it goes on, and is thinner where there are enemies too.
-        let crowded = self.cell.station || self.cell.ships > 0;
-        let usual = 16 + (self.age / 150).min(16) as i32 + 6 * (threat.ships - 1);
-        let wanted = (usual * threat.pace() / if crowded { 220 } else { 100 }) as u32;
+        let has_enemies = self.cell.station || self.cell.ships > 0;
+        let density = scaling.tuning.belt_density + (self.age / 150).min(16) as i32 + 6 * (scaling.ships - 1);
+        let wanted = (density * scaling.pace() / if has_enemies { 220 } else { 100 }) as u32;
         if self.age.is_multiple_of(12) && self.rocks.iter().map(Rock::bulk).sum::<u32>() < wanted {
-            let at = self.clear_spot(ships, 150);
-            let speed = threat.shot_speed(Fixed::ratio(self.random.between(65, 175), 100));
-            let body = Body::launched(at, Angle::degrees(self.random.between(0, 359)), speed);
-            let rock = Rock { arriving: Rock::ARRIVAL_STEPS, ..Rock::new(body, Rock::LARGEST, &mut self.random) };
-            add(&mut self.rocks, MAX_ROCKS, rock);
+            let at = self.free_position(ships, 150);
+            let speed = scaling.shot_speed(Fixed::ratio(self.rng.between(65, 175), 100));
+            let body = Body::launched(at, Angle::degrees(self.rng.between(0, 359)), speed);
+            let rock = Rock::new(body, Rock::LARGEST, scaling.tuning, &mut self.rng);
+            push_within(&mut self.rocks, MAX_ROCKS, Rock { arriving: Rock::ARRIVAL_STEPS, ..rock });
         }
     }
 
-    fn run_enemies(&mut self, ships: &[Ship], threat: &Threat, events: &mut Vec<Event>) {
-        let mut launch = |shot: Shot| add(&mut self.enemy_shots, MAX_SHOTS, shot);
-        for index in 0..self.raiders.len() {
-            let at = self.raiders[index].body.at;
-            let others = self.raiders.iter().map(|other| (other.body.at, 60));
-            let obstacles = others.chain(self.station.map(|station| (station.body.at, station.radius() + 50)));
-            let near = obstacles
-                .map(|(other, reach)| (across(other, at), reach))
-                .filter(|&(way, reach)| way.is_within(Fixed::int(reach)));
-            let shun =
-                near.fold(Vec2::ZERO, |sum, (way, _)| sum + way * (Fixed::ratio(1, 5) / way.length().max(Fixed::ONE)));
-            let raider = &mut self.raiders[index];
-            (raider.arriving, raider.unhurt) = (raider.arriving.saturating_sub(1), raider.unhurt.saturating_add(1));
-            if let Some(quarry) = nearest(ships, at).filter(|_| raider.arriving == 0) {
-                raider.fly(quarry, shun, &self.shots, &mut self.random);
-                events.extend(
-                    raider.fire(quarry, threat, &mut launch).then_some(Event::EnemyFired { at, station: false }),
-                );
+    fn update_enemies(&mut self, ships: &[Ship], scaling: &Scaling<'_>, events: &mut Vec<Event>) {
+        for index in 0..self.enemies.len() {
+            let mut enemy = self.enemies[index];
+            enemy.arriving = enemy.arriving.saturating_sub(1);
+            enemy.since_hit = enemy.since_hit.saturating_add(1);
+            if enemy.has_arrived()
+                && let Some(target) = nearest_ship(ships, enemy.body.at)
+            {
+                let mut cx = EnemyContext {
+                    target,
+                    enemies: &self.enemies,
+                    player_shots: &self.shots,
+                    scaling,
+                    rng: &mut self.rng,
+                    launch: &mut |shot| push_within(&mut self.enemy_shots, MAX_SHOTS, shot),
+                };
+                if enemy.act(&mut cx) {
+                    events.push(Event::EnemyFired { at: enemy.body.at, kind: enemy.kind });
+                }
             }
-        }
-        if let Some(station) = &mut self.station
-            && let Some(quarry) = nearest(ships, station.body.at)
-        {
-            station.unhurt = station.unhurt.saturating_add(1);
-            events.extend(
-                station.act(quarry, threat, launch).then_some(Event::EnemyFired { at: station.body.at, station: true }),
-            );
+            self.enemies[index] = enemy;
         }
     }
 
-    pub(super) fn call_raider(&mut self, flanks: bool, hull: i32, ships: &[Ship], threat: &Threat) {
-        let raider = Raider::new(self.clear_spot(ships, 220), flanks, threat.hull(hull), &mut self.random);
-        add(&mut self.raiders, MAX_RAIDERS, raider);
+    /// A player's seeker goes for the nearest enemy or, if there is none, the nearest rock.
+    fn update_shots(&mut self, ships: &[Ship]) {
+        for shot in &mut self.shots {
+            shot.fly(|from| {
+                let distance = |at: &Vec2| manhattan_distance(from, *at);
+                let enemy = self.enemies.iter().map(|enemy| enemy.body.at).min_by_key(distance);
+                enemy.or_else(|| self.rocks.iter().map(|rock| rock.body.at).min_by_key(distance))
+            });
+        }
+        for shot in &mut self.enemy_shots {
+            shot.fly(|from| nearest_ship(ships, from).map(|ship| ship.body.at));
+        }
     }
 
-    pub(super) fn drop_pickup(&mut self, at: Vec2, shields: bool) {
-        let body = Body::launched(at, Angle::degrees(self.random.between(0, 359)), Fixed::ratio(3, 10));
-        add(&mut self.pickups, MAX_PICKUPS, Pickup { body, shields, life: 540 });
-    }
-
-    /// Somewhere on the field, at least `room` from every ship if chance allows.
-    fn clear_spot(&mut self, ships: &[Ship], room: i32) -> Vec2 {
-        let (width, height, mut at) = (FIELD.x.floor(), FIELD.y.floor(), Vec2::ZERO);
+    /// A random position that is clear of bosses and at least `margin` from every ship, if 24 tries find one.
+    fn free_position(&mut self, ships: &[Ship], margin: i32) -> Vec2 {
+        let (width, height) = (FIELD.x.floor(), FIELD.y.floor());
+        let mut at = Vec2::ZERO;
         for _ in 0..24 {
-            at = Vec2::int(self.random.between(20, width - 20), self.random.between(20, height - 20));
-            let by_station = self.station.is_some_and(|station| station.body.is_within(station.radius() + 40, at));
-            if !by_station && ships.iter().all(|ship| !ship.body.is_within(room, at)) {
+            at = Vec2::int(self.rng.between(20, width - 20), self.rng.between(20, height - 20));
+            let is_by_boss = self.boss().is_some_and(|boss| boss.body.is_within(boss.radius() + 40, at));
+            if !is_by_boss && ships.iter().all(|ship| !ship.body.is_within(margin, at)) {
                 break;
             }
         }

@@ -6,6 +6,7 @@ use super::input::Helm;
 use super::{Body, Input, Shot, ShotKind, Tuning, Upgrade};
 use crate::sim::{Angle, Fixed, Seat, Vec2};
 
+/// A player's ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ship {
     pub body: Body,
@@ -37,18 +38,13 @@ pub struct Ship {
 
 impl Ship {
     pub const RADIUS: i32 = 8;
-    pub const SHOT_SPEED: Fixed = Fixed::int(8);
-    pub const REVIVAL_STEPS: u8 = 110;
-    pub const REVIVAL_REACH: i32 = 46;
-    pub const MAX_MULTIPLIER: u32 = 4;
-    pub const STREAK_PER_MULTIPLIER: u16 = 30;
 
-    pub(super) fn new() -> Self {
+    pub(super) fn new(tuning: &Tuning) -> Self {
         Self {
             body: Body::default(),
             heading: Angle::default(),
             thrust: Vec2::ZERO,
-            shields: 100,
+            shields: tuning.ship_shields,
             grace: 0,
             reviving: 0,
             score: 0,
@@ -68,8 +64,8 @@ impl Ship {
         self.levels.get(upgrade as usize).map_or(0, |&level| level.min(3))
     }
 
-    pub fn max_shields(&self) -> u16 {
-        100 + 25 * u16::from(self.level(Upgrade::Capacitors))
+    pub fn max_shields(&self, tuning: &Tuning) -> u16 {
+        tuning.ship_shields + tuning.capacitor_shields * u16::from(self.level(Upgrade::Capacitors))
     }
 
     pub fn is_flying(&self) -> bool {
@@ -81,17 +77,18 @@ impl Ship {
     }
 
     /// What its points are multiplied by.
-    pub fn multiplier(&self) -> u32 {
-        u32::from(1 + self.streak / Self::STREAK_PER_MULTIPLIER).min(Self::MAX_MULTIPLIER)
+    pub fn multiplier(&self, tuning: &Tuning) -> u32 {
+        (1 + u32::from(self.streak / tuning.hits_per_multiplier)).min(tuning.max_multiplier)
     }
 
     /// The push of its engines, and the thousandths of speed that it loses each step, when flown by stick.
-    pub fn handling(&self) -> (Fixed, i32) {
-        (Fixed::ratio(26 + 4 * i32::from(self.level(Upgrade::Engines)), 100), 80)
+    pub fn handling(&self, tuning: &Tuning) -> (Fixed, i32) {
+        let thrust = tuning.ship_thrust + tuning.engine_thrust * i32::from(self.level(Upgrade::Engines));
+        (Fixed::ratio(thrust, 100), tuning.ship_drag)
     }
 
-    pub(super) fn recharge(&mut self, shields: u16) {
-        self.shields = self.shields.saturating_add(shields).min(self.max_shields());
+    pub(super) fn recharge(&mut self, shields: u16, tuning: &Tuning) {
+        self.shields = self.shields.saturating_add(shields).min(self.max_shields(tuning));
     }
 
     pub(super) fn take(&mut self, upgrade: Upgrade, tuning: &Tuning) {
@@ -99,15 +96,15 @@ impl Ship {
             *level = level.saturating_add(1);
         }
         match upgrade {
-            Upgrade::Repair => self.recharge(tuning.repair_shields),
-            Upgrade::Capacitors => self.recharge(25),
-            Upgrade::Salvage => self.score = self.score.saturating_add(Upgrade::SALVAGE_POINTS),
+            Upgrade::Repair => self.recharge(tuning.repair_shields, tuning),
+            Upgrade::Capacitors => self.recharge(tuning.capacitor_shields, tuning),
+            Upgrade::Salvage => self.score = self.score.saturating_add(tuning.salvage_points),
             _ => {}
         }
     }
 
-    pub(super) fn fly(&mut self, input: Input) {
-        let (power, drag) = self.handling();
+    pub(super) fn fly(&mut self, input: Input, tuning: &Tuning) {
+        let (power, drag) = self.handling(tuning);
         self.grace = self.grace.saturating_sub(1);
         if !self.is_flying() {
             self.thrust = Vec2::ZERO;
@@ -118,7 +115,9 @@ impl Ship {
             // It coasts, and so reaches a little more speed from less push.
             self.body.push(self.thrust * (power * Fixed::ratio(2, 5)), if input.y > 0 { drag } else { 26 });
         } else {
-            self.heading = input.facing().map_or(self.heading, |goal| self.heading.towards(goal, 13 * Angle::DEGREE));
+            if let Some(goal) = input.facing() {
+                self.heading = self.heading.towards(goal, tuning.ship_turn_degrees * Angle::DEGREE);
+            }
             self.thrust = input.push();
             self.body.push(self.thrust * power, drag);
         }
@@ -126,32 +125,40 @@ impl Ship {
     }
 
     /// Hands each shot to `launch`. True if its guns fired.
-    pub(super) fn fire(&mut self, seat: Seat, trigger: bool, mut launch: impl FnMut(Shot)) -> bool {
-        (self.reload, self.seeker_reload) = (self.reload.saturating_sub(1), self.seeker_reload.saturating_sub(1));
+    pub(super) fn fire(&mut self, seat: Seat, trigger: bool, tuning: &Tuning, mut launch: impl FnMut(Shot)) -> bool {
+        self.reload = self.reload.saturating_sub(1);
+        self.seeker_reload = self.seeker_reload.saturating_sub(1);
         if !trigger || !self.is_flying() || self.reload > 0 {
             return false;
         }
-        self.reload = 13 - 2 * self.level(Upgrade::RapidFire);
+        self.reload = tuning.ship_reload.saturating_sub(tuning.rapid_fire_steps * self.level(Upgrade::RapidFire));
         let (ahead, side) = (self.heading.direction(), (self.heading + Angle::degrees(90)).direction());
-        // More guns each hit a little less hard, so that spread is no must.
-        let (guns, share): (&[(i32, i32)], u8) = match self.level(Upgrade::Spread) {
-            0 => (&[(0, 0)], 10),
-            1 => (&[(-5, 0), (5, 0)], 7),
-            _ => (&[(-6, -7), (0, 0), (6, 7)], 6),
+        // Each gun is its distance to the side, and its angle in degrees.
+        let (guns, base): (&[(i32, i32)], u8) = match self.level(Upgrade::Spread) {
+            0 => (&[(0, 0)], tuning.one_gun_damage),
+            1 => (&[(-5, 0), (5, 0)], tuning.two_gun_damage),
+            _ => (&[(-6, -7), (0, 0), (6, 7)], tuning.three_gun_damage),
         };
-        let damage = share + share * self.level(Upgrade::HeavyShots) * 3 / 10;
+        let extra_percent = tuning.heavy_shot_percent * u32::from(self.level(Upgrade::HeavyShots));
+        let damage = (u32::from(base) * (100 + extra_percent) / 100).try_into().unwrap_or(u8::MAX);
         for &(offset, degrees) in guns {
             let body = Body::launched(
                 self.body.at + ahead * 10 + side * offset,
                 self.heading + Angle::degrees(degrees),
-                Self::SHOT_SPEED,
+                Fixed::ratio(tuning.ship_shot_speed, 10),
             );
-            launch(Shot { body, kind: ShotKind::Bolt, owner: Some(seat as u8), damage, life: 42 });
+            launch(Shot { body, kind: ShotKind::Bolt, owner: Some(seat as u8), damage, life: tuning.ship_shot_life });
         }
         if self.level(Upgrade::Seekers) > 0 && self.seeker_reload == 0 {
-            self.seeker_reload = 100 / self.level(Upgrade::Seekers);
+            self.seeker_reload = tuning.seeker_reload / self.level(Upgrade::Seekers);
             let body = Body::launched(self.body.at, self.heading, Fixed::int(3));
-            launch(Shot { body, kind: ShotKind::Seeker, owner: Some(seat as u8), damage: 24, life: 130 });
+            launch(Shot {
+                body,
+                kind: ShotKind::Seeker,
+                owner: Some(seat as u8),
+                damage: tuning.seeker_damage,
+                life: 130,
+            });
         }
         true
     }

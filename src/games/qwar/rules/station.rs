@@ -1,12 +1,13 @@
-//! The station. It warns of each attack, and adds to them as its hull fails.
+//! How a station attacks. It warns of each attack, and adds to them as its hull fails.
 
 use serde::{Deserialize, Serialize};
 
-use super::sector::Threat;
-use super::{Body, FIELD, Ship, Shot, ShotKind};
+use super::enemy::EnemyContext;
+use super::{Body, Enemy, EnemyKind, FIELD, Shot, ShotKind};
 use crate::sim::{Angle, Fixed, Vec2};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// One of a station's attacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
     /// Volleys at a ship.
     Fan,
@@ -28,65 +29,44 @@ const PHASES: [&[Pattern]; 4] = [
     &[Spiral, Beams, Seekers, Rings],
 ];
 const WARNING_STEPS: u16 = 60;
+/// Long enough for the slowest shot to cross the field.
+const SHOT_LIFE: u16 = 330;
 
+/// The behaviour of a station or the citadel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Station {
-    pub body: Body,
-    /// The last sector's: larger, with a fourth phase, and on the move.
-    pub citadel: bool,
-    pub hull: i32,
-    pub max_hull: i32,
-    pub phase: u8,
-    /// Steps for which nothing can hurt it, after a phase ends.
-    pub shielded: u8,
-    /// Steps since it was hit, up to 255.
-    pub unhurt: u8,
     /// Where the attack points.
     pub aim: Angle,
-    /// Attacks made in this phase.
+    /// The number of attacks made in this phase.
     attacks: u8,
-    /// Steps until the attack, and then how far into it.
+    /// Steps until the attack begins.
     wait: u16,
-    clock: u16,
+    /// Steps since the attack began.
+    attack_age: u16,
+    /// How far the citadel is round its figure of eight.
     orbit: Angle,
 }
 
 impl Station {
     pub const BEAM_LENGTH: i32 = 330;
 
-    pub(super) fn new(hull: i32, citadel: bool) -> Self {
-        let (body, aim) = (Body { at: FIELD / 2, velocity: Vec2::ZERO }, Angle::default());
-        Self {
-            body,
-            citadel,
-            hull,
-            max_hull: hull,
-            phase: 0,
-            shielded: 0,
-            unhurt: u8::MAX,
-            aim,
-            attacks: 0,
-            wait: 150,
-            clock: 0,
-            orbit: aim,
-        }
+    pub(super) fn new() -> Self {
+        Self { aim: Angle::default(), attacks: 0, wait: 150, attack_age: 0, orbit: Angle::default() }
     }
 
-    pub fn radius(&self) -> i32 {
-        if self.citadel { 54 } else { 40 }
-    }
-
-    pub fn phases(&self) -> u8 {
-        if self.citadel { 4 } else { 3 }
+    pub(super) fn begin_phase(&mut self) {
+        self.attacks = 0;
+        self.wait = 130;
+        self.attack_age = 0;
     }
 
     /// The attack that it is making or about to make.
-    pub fn pattern(&self) -> Pattern {
-        let patterns = PHASES[usize::from(self.phase) % PHASES.len()];
+    pub fn pattern(&self, enemy: &Enemy) -> Pattern {
+        let patterns = PHASES[usize::from(enemy.phase) % PHASES.len()];
         patterns[usize::from(self.attacks) % patterns.len()]
     }
 
-    /// From 0 to 1 as an attack nears, and 1 through it.
+    /// Rises from 0 to 1 as an attack nears, and is 1 through it.
     pub fn warning(&self) -> Fixed {
         Fixed::ratio(WARNING_STEPS.saturating_sub(self.wait).into(), WARNING_STEPS.into())
     }
@@ -95,106 +75,105 @@ impl Station {
         self.wait == 0
     }
 
-    /// The headings of its beams, while they are warned of or burning.
-    pub fn beams(&self) -> impl Iterator<Item = Angle> + use<> {
-        let (count, aim) = (2 + i32::from(self.citadel), self.aim);
-        let shown = self.pattern() == Beams && self.wait < WARNING_STEPS;
-        (0..count).filter(move |_| shown).map(move |beam| aim + Angle::degrees(360 * beam / count))
+    fn shows_beams(&self, enemy: &Enemy) -> bool {
+        self.wait < WARNING_STEPS && self.pattern(enemy) == Beams
     }
 
-    /// Beams end at the edges.
-    pub fn burns(&self, at: Vec2, radius: i32) -> bool {
-        let way = at - self.body.at;
+    /// The headings of its beams, while they are warned of or burning.
+    pub fn beams(&self, enemy: &Enemy) -> impl Iterator<Item = Angle> + use<> {
+        let count = if self.shows_beams(enemy) { 2 + i32::from(enemy.kind == EnemyKind::Citadel) } else { 0 };
+        let aim = self.aim;
+        (0..count).map(move |beam| aim + Angle::degrees(360 * beam / count))
+    }
+
+    /// Whether a burning beam touches this circle. Beams end at the field's edges.
+    pub(super) fn burns(&self, enemy: &Enemy, at: Vec2, radius: i32) -> bool {
+        let offset = at - enemy.body.at;
         let touches = |beam: Angle| {
             let along = beam.direction();
-            (Fixed::ZERO..Fixed::int(Self::BEAM_LENGTH)).contains(&way.dot(along))
-                && way.dot(along.rightward()).abs() < Fixed::int(radius + 2)
+            (Fixed::ZERO..Fixed::int(Self::BEAM_LENGTH)).contains(&offset.dot(along))
+                && offset.dot(along.rightward()).abs() < Fixed::int(radius + 2)
         };
-        self.is_attacking() && self.beams().any(touches)
-    }
-
-    /// Begins the next phase if enough of its hull is gone.
-    pub(super) fn weaken(&mut self) -> bool {
-        let left = i64::from(self.phases().saturating_sub(self.phase.saturating_add(1)));
-        let due = self.hull > 0 && i64::from(self.hull) * i64::from(self.phases()) <= i64::from(self.max_hull) * left;
-        if due {
-            *self = Self { phase: self.phase + 1, shielded: 100, attacks: 0, wait: 130, clock: 0, ..*self };
-        }
-        due
+        self.is_attacking() && self.beams(enemy).any(touches)
     }
 
     /// True if it fired.
-    pub(super) fn act(&mut self, quarry: &Ship, threat: &Threat, launch: impl FnMut(Shot)) -> bool {
-        self.shielded = self.shielded.saturating_sub(1);
-        if self.citadel && self.phase > 0 && self.beams().next().is_none() {
+    pub(super) fn act(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) -> bool {
+        if enemy.kind == EnemyKind::Citadel && enemy.phase > 0 && !self.shows_beams(enemy) {
             self.orbit = self.orbit + Angle::units(18);
             let at = FIELD / 2 + Vec2::new(self.orbit.sin() * 120, (self.orbit + self.orbit).sin() * 50);
-            self.body = Body { at, velocity: at - self.body.at };
+            enemy.body = Body { at, velocity: at - enemy.body.at };
         } else {
-            self.body.velocity = Vec2::ZERO;
+            enemy.body.velocity = Vec2::ZERO;
         }
-        let bearing = || Angle::of(quarry.body.at - self.body.at);
+        let pattern = self.pattern(enemy);
+        let bearing = || Angle::of(cx.target.body.at - enemy.body.at);
         if self.wait == WARNING_STEPS {
             // Beams and gaps begin to one side, so that there is time to act.
-            self.aim = bearing() + Angle::degrees(if self.pattern() == Fan { 0 } else { -50 * self.spin() });
-        } else if self.pattern() == Fan {
+            self.aim = bearing() + Angle::degrees(if pattern == Fan { 0 } else { -50 * self.spin() });
+        } else if pattern == Fan {
             self.aim = self.aim.towards(bearing(), Angle::DEGREE * 3 / 2);
         }
         self.wait = self.wait.saturating_sub(1);
-        if self.wait > 0 {
-            return false;
-        }
-        let (fired, length) = self.attack(threat, launch);
-        self.clock = self.clock.saturating_add(1);
-        if self.clock >= length {
-            (self.attacks, self.clock) = (self.attacks.wrapping_add(1), 0);
-            self.wait = WARNING_STEPS + 1 + threat.paced(50u16.saturating_sub(15 * u16::from(self.phase)));
-        }
-        fired
+        self.is_attacking() && self.attack(pattern, enemy, cx)
     }
 
-    /// 1 for clockwise.
-    pub fn spin(&self) -> i32 {
+    /// The way that its attack turns: 1 for clockwise, or -1.
+    fn spin(&self) -> i32 {
         if self.attacks % 4 < 2 { 1 } else { -1 }
     }
 
-    /// One step of the attack. Gives whether it fired, and how many steps the attack lasts.
-    fn attack(&mut self, threat: &Threat, mut launch: impl FnMut(Shot)) -> (bool, u16) {
-        let (fury, pattern) = (i32::from(self.phase.min(3)), self.pattern());
-        let (every, length) = match pattern {
-            Fan => (threat.paced(26), 110),
-            Rings => (threat.paced(48), 150),
-            Spiral => (threat.paced(9), 220),
-            Beams => (threat.paced(70), 260),
-            Seekers => (threat.paced(32), 100),
+    /// Makes one step of an attack. True if it fired.
+    fn attack(&mut self, pattern: Pattern, enemy: &Enemy, cx: &mut EnemyContext<'_>) -> bool {
+        let tuning = cx.scaling.tuning;
+        let (interval, length, speed) = match pattern {
+            Fan => (tuning.fan_interval, tuning.fan_length, tuning.fan_speed),
+            Rings => (tuning.rings_interval, tuning.rings_length, tuning.rings_speed),
+            Spiral => (tuning.spiral_interval, tuning.spiral_length, tuning.spiral_speed),
+            Beams => (tuning.beams_interval, tuning.beams_length, tuning.beams_speed),
+            Seekers => (tuning.seekers_interval, tuning.seekers_length, tuning.seekers_speed),
         };
-        let due = self.clock.is_multiple_of(every.max(1));
-        let Self { body: Body { at, .. }, aim, .. } = *self;
-        let mut shoot = |degrees: i32, tenths: i32, kind: ShotKind| {
-            let heading = aim + Angle::degrees(degrees);
-            let body = Body::launched(
-                at + heading.direction() * (self.radius() - 6),
-                heading,
-                threat.shot_speed(Fixed::ratio(tenths, 10)),
-            );
-            launch(Shot { body, kind, owner: None, damage: if kind == ShotKind::Seeker { 14 } else { 10 }, life: 330 });
-        };
-        let arms = 3 + fury / 2 + i32::from(self.citadel);
-        match pattern {
-            _ if !due => {}
-            Fan => (-1 - (fury + 1) / 2..=1 + (fury + 1) / 2).for_each(|shot| shoot(shot * 12, 29, ShotKind::Orb)),
-            Rings => (2..29).for_each(|shot| shoot(shot * 12, 16, ShotKind::Orb)),
-            Spiral => (0..arms).for_each(|arm| shoot(360 * arm / arms, 20, ShotKind::Orb)),
-            Beams => (0..6).for_each(|shot| shoot(30 + 60 * shot, 14, ShotKind::Orb)),
-            Seekers => [-40, 140].into_iter().for_each(|side| shoot(side, 20, ShotKind::Seeker)),
+        let fires = self.attack_age.is_multiple_of(cx.scaling.delay(interval).max(1));
+        if fires {
+            self.fire_volley(pattern, cx.scaling.shot_speed(Fixed::ratio(speed, 10)), enemy, cx);
         }
         let turn = match pattern {
-            Rings if due => 26 * Angle::DEGREE,
+            Rings if fires => 26 * Angle::DEGREE,
             Spiral => Angle::DEGREE * 3 / 2,
             Beams => Angle::DEGREE * 9 / 20,
             _ => 0,
         };
         self.aim = self.aim + Angle::units(turn * self.spin());
-        (due, length)
+        self.attack_age = self.attack_age.saturating_add(1);
+        if self.attack_age >= length {
+            self.attacks = self.attacks.wrapping_add(1);
+            self.attack_age = 0;
+            let pause = tuning.station_reload.saturating_sub(15 * u16::from(enemy.phase));
+            self.wait = WARNING_STEPS + 1 + cx.scaling.delay(pause);
+        }
+        fires
+    }
+
+    fn fire_volley(&self, pattern: Pattern, speed: Fixed, enemy: &Enemy, cx: &mut EnemyContext<'_>) {
+        let (phase, tuning) = (i32::from(enemy.phase.min(3)), cx.scaling.tuning);
+        let arms = 3 + phase / 2 + i32::from(enemy.kind == EnemyKind::Citadel);
+        let each_side = 1 + (phase + 1) / 2;
+        // The degrees from the aim to the first shot, the degrees between shots, and the number of shots.
+        let (first, spacing, count) = match pattern {
+            Fan => (-12 * each_side, 12, 2 * each_side + 1),
+            Rings => (24, 12, 27),
+            Spiral => (0, 360 / arms, arms),
+            Beams => (30, 60, 6),
+            Seekers => (-40, 180, 2),
+        };
+        let (kind, damage) = match pattern {
+            Seekers => (ShotKind::Seeker, tuning.enemy_seeker_damage),
+            _ => (ShotKind::Orb, tuning.orb_damage),
+        };
+        for index in 0..count {
+            let heading = self.aim + Angle::degrees(first + spacing * index);
+            let body = Body::launched(enemy.body.at + heading.direction() * (enemy.radius() - 6), heading, speed);
+            (cx.launch)(Shot { body, kind, owner: None, damage, life: SHOT_LIFE });
+        }
     }
 }

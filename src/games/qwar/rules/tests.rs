@@ -1,11 +1,12 @@
 //! Claims about the rules, played out.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use super::scaling::Scaling;
 use super::*;
 use crate::games::qwar::{Cell, Map, Pilot, Place};
 use crate::play::add_bots;
-use crate::sim::{Bot, Rng, Setup, Sim, SimCommand, Skill, Turn, Vec2};
+use crate::sim::{Bot, Rng, Setup, Sim, SimCommand, Skill, Tunable, Turn, Vec2};
 
 fn setup(map: Map, seats: usize, seed: u64) -> Setup<Campaign> {
     let mut players = Vec::new();
@@ -32,15 +33,15 @@ fn fly(campaign: &mut Campaign, setup: &Setup<Campaign>, mut done: impl FnMut(&C
 }
 
 /// A bare field that stays in its fight.
-fn arena() -> (Sector, [Ship; 2], sector::Threat) {
-    let (mut sector, mut ships, threat) =
-        (Sector::vacant(), [Ship::new(); 2], sector::Threat::new(Tuning::default(), 0, 2));
-    sector.fill(Cell { ships: 1, ..Cell::default() }, false, Rng::new(1), &mut ships, &threat);
-    sector.raiders.clear();
+fn arena() -> (Sector, [Ship; 2], Scaling<'static>) {
+    static TUNING: LazyLock<Tuning> = LazyLock::new(Tuning::default);
+    let (mut sector, mut ships, scaling) = (Sector::empty(), [Ship::new(&TUNING); 2], Scaling::new(&TUNING, 0, 2));
+    sector.enter(Cell { ships: 1, ..Cell::default() }, false, Rng::new(1), &mut ships, &scaling);
+    sector.enemies.clear();
     for (ship, x) in ships.iter_mut().zip([100, 160]) {
         (ship.body, ship.grace) = (Body { at: Vec2::int(x, 100), velocity: Vec2::ZERO }, 0);
     }
-    (sector, ships, threat)
+    (sector, ships, scaling)
 }
 
 fn firing() -> Turn<Input> {
@@ -58,7 +59,7 @@ fn each_of_the_twelve_kinds_of_sector_holds_what_it_says_and_can_be_won() {
         let (sector, cell) = (campaign.sector(), setup.level.cell(Place(1, 0)).unwrap());
         assert_eq!((campaign.phase(), campaign.place()), (Phase::Fight, Place(1, 0)));
         assert_eq!(
-            (sector.belt_left > 0, sector.station.is_some(), sector.raiders.len()),
+            (sector.belt_left > 0, sector.boss().is_some(), sector.escorts()),
             (cell.asteroids, cell.station, cell.ships.into())
         );
         let events = fly(campaign, &setup, |campaign| campaign.phase() != Phase::Fight);
@@ -74,12 +75,17 @@ fn each_of_the_twelve_kinds_of_sector_holds_what_it_says_and_can_be_won() {
 
 #[test]
 fn shots_pass_through_a_partner_and_split_the_rock_behind() {
-    let (mut sector, mut ships, threat) = arena();
+    let (mut sector, mut ships, scaling) = arena();
     sector.belt_left = 11;
-    sector.rocks.push(Rock::new(Body { at: Vec2::int(250, 100), velocity: Vec2::ZERO }, 2, &mut Rng::new(1)));
+    sector.rocks.push(Rock::new(
+        Body { at: Vec2::int(250, 100), velocity: Vec2::ZERO },
+        2,
+        scaling.tuning,
+        &mut Rng::new(1),
+    ));
     while sector.rocks.len() == 1 {
         (sector.belt_left, sector.age) = (9, 1);
-        sector.step(&mut ships, &firing(), &threat, &mut Vec::new());
+        sector.step(&mut ships, &firing(), &scaling, &mut Vec::new());
     }
     assert_eq!((Vec::from_iter(sector.rocks.iter().map(|rock| rock.size)), ships[1].shields), (vec![1, 1], 100));
     assert!(ships[0].score > 0 && ships[1].score == 0);
@@ -88,34 +94,35 @@ fn shots_pass_through_a_partner_and_split_the_rock_behind() {
 #[test]
 fn a_partner_who_stays_close_revives_a_wreck() {
     for (x, revived) in [(130, true), (200, false)] {
-        let (mut sector, mut ships, threat) = arena();
+        let (mut sector, mut ships, scaling) = arena();
         (ships[0].shields, ships[1].body.at) = (0, Vec2::int(x, 100));
-        (0..Ship::REVIVAL_STEPS).for_each(|_| sector.step(&mut ships, &Turn::idle(2), &threat, &mut Vec::new()));
+        (0..scaling.tuning.revival_steps)
+            .for_each(|_| sector.step(&mut ships, &Turn::idle(2), &scaling, &mut Vec::new()));
         assert_eq!(ships[0].is_flying(), revived);
     }
 }
 
 #[test]
 fn a_ship_leaves_by_one_edge_and_comes_in_by_the_other() {
-    let (mut sector, mut ships, threat) = arena();
+    let (mut sector, mut ships, scaling) = arena();
     let up = Turn { inputs: vec![Input::twin_stick(Vec2::int(0, -1), None, false, false)], commands: Vec::new() };
-    (0..60).for_each(|_| sector.step(&mut ships, &up, &threat, &mut Vec::new()));
+    (0..60).for_each(|_| sector.step(&mut ships, &up, &scaling, &mut Vec::new()));
     assert!((380..448).contains(&ships[0].body.at.y.floor()) && ships[0].heading == crate::sim::Angle::degrees(270));
 }
 
 #[test]
 fn a_raider_sidesteps_a_shot_and_a_flanker_leaves_the_line_of_fire() {
-    let (mut sector, mut ships, threat) = arena();
+    let (mut sector, mut ships, scaling) = arena();
     ships[1].away = true;
-    sector.raiders.push(Raider::new(Vec2::int(260, 100), true, 9999, &mut Rng::new(1)));
-    sector.raiders[0].arriving = 0;
-    (0..12).for_each(|_| sector.step(&mut ships, &firing(), &threat, &mut Vec::new()));
-    assert!(sector.raiders[0].body.velocity.y.abs().floor() >= 2);
+    sector.enemies.push(Enemy::new(EnemyKind::Flanker, Vec2::int(260, 100), 9999, &mut Rng::new(1)));
+    sector.enemies[0].arriving = 0;
+    (0..12).for_each(|_| sector.step(&mut ships, &firing(), &scaling, &mut Vec::new()));
+    assert!(sector.enemies[0].body.velocity.y.abs().floor() >= 2);
     for _ in 0..150 {
         ships[0].grace = 9;
-        sector.step(&mut ships, &Turn::idle(2), &threat, &mut Vec::new());
+        sector.step(&mut ships, &Turn::idle(2), &scaling, &mut Vec::new());
     }
-    assert!(across(ships[0].body.at, sector.raiders[0].body.at).x.floor() < 40);
+    assert!(across(ships[0].body.at, sector.enemies[0].body.at).x.floor() < 40);
 }
 
 #[test]
@@ -179,5 +186,21 @@ fn a_saved_state_plays_on_alike_and_a_damaged_one_never_panics() {
             (0..20)
                 .for_each(|_| campaign.step(&Turn { inputs: vec![input; 2], commands: Vec::new() }, &mut Vec::new()));
         }
+    }
+}
+
+#[test]
+fn any_tuning_within_its_ranges_plays_without_overflow() {
+    for seed in 0..60 {
+        let mut rng = Rng::new(seed);
+        let tuning = Tuning::from_fn(|param| match seed {
+            0 => param.min,
+            1 => param.max,
+            _ => [param.min, param.max, param.legacy][rng.below(3) as usize],
+        });
+        let setup = Setup { tuning, ..setup("as2 1\n2 as2".parse().unwrap(), 2, seed) };
+        let campaign = &mut Campaign::start(&setup).unwrap();
+        fly(campaign, &setup, |campaign| campaign.ticks() == 2500);
+        assert_eq!(Campaign::load(&setup, &campaign.save()).unwrap().checksum(), campaign.checksum());
     }
 }

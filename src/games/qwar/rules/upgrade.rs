@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sim::Rng;
 
+/// Something that a ship may take after winning a sector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Upgrade {
     RapidFire,
@@ -27,7 +28,6 @@ impl Upgrade {
         (Self::Capacitors, 3),
         (Self::Engines, 2),
     ];
-    pub const SALVAGE_POINTS: u32 = 1000;
 
     /// A repair, and two that a ship with these `levels` can still take.
     pub(super) fn offer(levels: [u8; 6], random: &mut Rng) -> [Self; 3] {

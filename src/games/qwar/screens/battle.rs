@@ -3,16 +3,16 @@
 use std::f32::consts::{PI, TAU};
 
 use super::hulls::Hull;
-use super::sprites::{HEADINGS, ROCK_SHAPES, ROCK_TURNS, STATION_TURNS, Sprite, Sprites};
+use super::sprites::{HEADINGS, ROCK_SHAPES, ROCK_TURNS, Sprite, Sprites};
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{Body, Pattern, Raider, Rock, Sector, Ship, Shot, ShotKind, Station, across};
+use crate::games::qwar::rules::{Body, Rock, Sector, Ship, Shot, ShotKind, across};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::play::RenderState;
 use crate::sim::{Angle, PlayerInfo};
 use crate::ui::{badge, colour_of, theme};
 
-const ENEMY_FIRE: Colour = Colour::hex(0xFF_4060);
-const ORB: Colour = Colour::hex(0xFF_50D0);
+pub const ENEMY_FIRE: Colour = Colour::hex(0xFF_4060);
+pub const ORB: Colour = Colour::hex(0xFF_50D0);
 const FLASH_STEPS: u8 = 3;
 
 /// Draws on a canvas that is exactly the field.
@@ -25,11 +25,7 @@ pub struct Battle<'a> {
     pub state: &'a RenderState<'a, Campaign>,
 }
 
-pub fn pattern_colour(pattern: Pattern) -> Colour {
-    [theme::ORANGE, ORB, theme::GREEN, theme::RED, theme::GOLD][pattern as usize]
-}
-
-fn heading_of(angle: Angle) -> u8 {
+pub fn heading_of(angle: Angle) -> u8 {
     (angle.radians() / TAU * f32::from(HEADINGS) + 0.5) as u8 % HEADINGS
 }
 
@@ -42,12 +38,16 @@ impl Battle<'_> {
             let is_going = pickup.life <= 100;
             if !(is_going && self.flashes && pickup.life / 8 % 2 == 1) {
                 let strength = if is_going && !self.flashes { 0.5 } else { 1.0 };
-                self.sprite(Sprite::Pickup { shields: pickup.shields }, self.place(&pickup.body), strength);
+                self.sprite(Sprite::Pickup(pickup.kind), self.place(&pickup.body), strength);
             }
         }
-        sector.rocks.iter().for_each(|rock| self.rock(rock, sector));
-        sector.station.iter().for_each(|station| self.station(station, sector));
-        sector.raiders.iter().for_each(|raider| self.raider(raider));
+        for rock in &sector.rocks {
+            self.rock(rock, sector);
+        }
+        // Bosses are last in the list, and lie under their escorts.
+        for enemy in sector.enemies.iter().rev() {
+            self.enemy(enemy, sector);
+        }
         for shot in &sector.shots {
             let owner = players.get(shot.owner.map_or(0, usize::from));
             self.shot(shot, owner.map_or(theme::CYAN, |owner| colour_of(owner).lerp(theme::CYAN, 0.75)));
@@ -63,12 +63,12 @@ impl Battle<'_> {
         sector.enemy_shots.iter().for_each(|shot| self.shot(shot, ENEMY_FIRE));
     }
 
-    fn place(&self, body: &Body) -> Vec2f {
+    pub fn place(&self, body: &Body) -> Vec2f {
         Vec2f::from(body.at) + Vec2f::from(body.velocity) * self.state.blend
     }
 
     /// What hangs over one edge shows at the other too.
-    fn sprite(&mut self, sprite: Sprite, at: Vec2f, strength: f32) {
+    pub fn sprite(&mut self, sprite: Sprite, at: Vec2f, strength: f32) {
         let ((picture, place), field) = (self.sprites.get(sprite), self.canvas.area());
         let place = place.translated((at * self.scale + Vec2f::new(0.5, 0.5)).point());
         let again = |start: i32, end: i32, size: i32| {
@@ -80,17 +80,17 @@ impl Battle<'_> {
         }
     }
 
-    fn flash(&mut self, at: Vec2f, radius: f32, unhurt: u8) {
-        if self.flashes && unhurt < FLASH_STEPS {
+    pub fn flash(&mut self, at: Vec2f, radius: f32, since_hit: u8) {
+        if self.flashes && since_hit < FLASH_STEPS {
             self.canvas.shape(Sdf::glow(at * self.scale, radius * self.scale, Colour::WHITE.faded(0.7).as_light()));
         }
     }
 
-    fn ring(&mut self, at: Vec2f, radius: f32, colour: Colour) {
+    pub fn ring(&mut self, at: Vec2f, radius: f32, colour: Colour) {
         self.canvas.shape(Sdf::ring(at * self.scale, radius * self.scale, 1.5 * self.scale, colour));
     }
 
-    fn line(&mut self, from: Vec2f, to: Vec2f, width: f32, colour: Colour) {
+    pub fn line(&mut self, from: Vec2f, to: Vec2f, width: f32, colour: Colour) {
         self.canvas.shape(Sdf::line(from * self.scale, to * self.scale, width * self.scale, colour));
     }
 
@@ -102,84 +102,7 @@ impl Battle<'_> {
         let arriving = f32::from(rock.arriving) / f32::from(Rock::ARRIVAL_STEPS);
         let strength = if rock.arriving > 0 { 0.7 * (1.0 - arriving) } else { 1.0 };
         self.sprite(Sprite::Rock { shape: rock.looks / 4 % ROCK_SHAPES, radius: radius as u8, turn }, at, strength);
-        self.flash(at, radius as f32 * 1.2, rock.unhurt);
-    }
-
-    fn raider(&mut self, raider: &Raider) {
-        let (at, hull) = (self.place(&raider.body), if raider.flanks { Hull::Flanker } else { Hull::Chaser });
-        let (ahead, arriving) = (
-            Vec2f::from_angle(raider.heading.radians()),
-            f32::from(raider.arriving) / f32::from(Raider::ARRIVAL_STEPS),
-        );
-        if raider.arriving > 0 {
-            self.ring(at, 18.0 + 50.0 * arriving, theme::RED.faded(1.0 - arriving));
-        } else {
-            self.line(
-                at - ahead * 14.0,
-                at - ahead * 20.0 - Vec2f::from(raider.body.velocity) * 2.0,
-                4.0,
-                theme::ORANGE.faded(0.8).as_light(),
-            );
-        }
-        self.sprite(
-            Sprite::Ship { hull, heading: heading_of(raider.heading), trim: Colour::CLEAR },
-            at,
-            1.0 - arriving,
-        );
-        let glow = (raider.warning().to_f32() * 4.0) as u8;
-        if glow > 0 {
-            self.sprite(Sprite::Orb { radius: glow, colour: ENEMY_FIRE }, at + ahead * 15.0, 1.0);
-        }
-        self.flash(at, 24.0, raider.unhurt);
-        if raider.hull < raider.max_hull {
-            let left = at + Vec2f::new(-14.0, -24.0);
-            self.line(
-                left,
-                left + Vec2f::new(28.0 * raider.hull as f32 / raider.max_hull as f32, 0.0),
-                2.0,
-                theme::RED,
-            );
-        }
-    }
-
-    fn station(&mut self, station: &Station, sector: &Sector) {
-        let (at, radius, colour) =
-            (self.place(&station.body), station.radius() as f32, pattern_colour(station.pattern()));
-        let (warning, aim) = (station.warning().to_f32(), station.aim.radians());
-        for beam in station.beams() {
-            let end = at + Vec2f::from_angle(beam.radians()) * Station::BEAM_LENGTH as f32;
-            match station.is_attacking() {
-                true => self.canvas.shape(
-                    Sdf::line(at * self.scale, end * self.scale, 2.5 * self.scale, Colour::WHITE)
-                        .outlined(2.5 * self.scale, theme::RED.faded(0.75)),
-                ),
-                false => self.line(at, end, 1.0, theme::RED.faded(0.25 + 0.6 * warning)),
-            }
-        }
-        let turn = (sector.age / (6 - u32::from(station.phase.min(3))) % u32::from(STATION_TURNS)) as u8;
-        self.sprite(Sprite::Station { citadel: station.citadel, radius: radius as u8, turn }, at, 1.0);
-        self.sprite(Sprite::Orb { radius: (radius * (0.12 + 0.13 * warning)) as u8, colour }, at, 1.0);
-        if warning > 0.0 && !station.is_attacking() {
-            self.ring(at, radius + 4.0 + 36.0 * (1.0 - warning), colour.faded(warning));
-            // Where a fan will fly, and the two sides of a ring's gap.
-            let pointers: &[f32] = match station.pattern() {
-                Pattern::Fan => &[-0.21, 0.0, 0.21],
-                Pattern::Rings => &[-0.42, 0.42],
-                _ => &[],
-            };
-            for way in pointers.iter().map(|offset| Vec2f::from_angle(aim + offset)) {
-                self.line(
-                    at + way * (radius + 8.0),
-                    at + way * (radius + 8.0 + 40.0 * warning),
-                    1.0,
-                    colour.faded(0.8),
-                );
-            }
-        }
-        if station.shielded > 0 {
-            self.ring(at, radius * 1.2, theme::CYAN);
-        }
-        self.flash(at, radius * 0.6, station.unhurt.saturating_add(1));
+        self.flash(at, radius as f32 * 1.2, rock.since_hit);
     }
 
     fn shot(&mut self, shot: &Shot, colour: Colour) {
@@ -238,14 +161,14 @@ impl Battle<'_> {
 
     /// Shows a partner where to stay, and for how long yet.
     fn beacon(&mut self, wreck: &Ship, at: Vec2f) {
-        self.ring(at, Ship::REVIVAL_REACH as f32, theme::GREEN.faded(0.6));
+        self.ring(at, self.state.from.tuning().revival_reach as f32, theme::GREEN.faded(0.6));
         let (size, (x, y)) = ((self.scale.round() as i32).max(1), (at * self.scale).point());
         self.canvas.text(
             (x, y - 26 * size),
             "Help!",
             theme::LABEL.sized(size).coloured(theme::GREEN).centred().shadowed(),
         );
-        let share = f32::from(wreck.reviving) / f32::from(Ship::REVIVAL_STEPS);
+        let share = f32::from(wreck.reviving) / f32::from(self.state.from.tuning().revival_steps);
         theme::meter(self.canvas, Rect::new(-18, 17, 36, 7).scaled(size).translated((x, y)), share, theme::GREEN);
     }
 }

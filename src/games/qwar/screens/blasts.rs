@@ -3,7 +3,7 @@
 use super::sprites::{FIRE_FRAMES, Sprite, Sprites};
 use crate::arcade::{Burst, Sparks};
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::Event;
+use crate::games::qwar::rules::{Event, PickupKind};
 use crate::gfx::{Canvas, Colour, Sdf, Vec2f};
 use crate::sim::{PlayerInfo, Rng};
 use crate::ui::{colour_of, theme};
@@ -83,7 +83,9 @@ impl Blasts {
                 self.shake = self.shake.max(3.0);
             }
             Event::Revived { seat } => self.add(Kind::Wave(70.0, theme::GREEN), ship(seat), 0.0, 0.5),
-            Event::Collected { seat, shields: true } => self.add(Kind::Wave(26.0, theme::GREEN), ship(seat), 0.0, 0.3),
+            Event::Collected { seat, kind: PickupKind::ShieldCell } => {
+                self.add(Kind::Wave(26.0, theme::GREEN), ship(seat), 0.0, 0.3)
+            }
             Event::Entered => self.clear(),
             _ => {}
         }

@@ -3,6 +3,7 @@
 use super::hulls::Hull;
 use super::sprites::{Sprite, Sprites};
 use crate::arcade::scrolled;
+use crate::games::qwar::rules::{EnemyKind, PickupKind};
 use crate::games::qwar::{Campaign, Cell, Map, Place};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sim::PlayerInfo;
@@ -75,7 +76,7 @@ fn draw_cell(canvas: &mut Canvas, sprites: &mut Sprites, area: Rect, cell: Cell,
     if cell.station {
         put(Sprite::Station { citadel: is_goal, radius: 25, turn: 0 }, -13.0 * beside, 0.0);
     }
-    for (ship, hull) in (0..cell.ships).zip([Hull::Chaser, Hull::Flanker]) {
+    for (ship, hull) in (0..cell.ships).zip([EnemyKind::Chaser, EnemyKind::Flanker].map(Hull::Enemy)) {
         let y = if cell.ships == 2 { 42.0 * f32::from(ship) - 21.0 } else { 0.0 };
         put(
             Sprite::Ship { hull, heading: 24, trim: Colour::CLEAR },
@@ -84,7 +85,7 @@ fn draw_cell(canvas: &mut Canvas, sprites: &mut Sprites, area: Rect, cell: Cell,
         );
     }
     if cell.is_empty() {
-        put(Sprite::Pickup { shields: false }, 0.0, 0.0);
+        put(Sprite::Pickup(PickupKind::Gem), 0.0, 0.0);
     }
 }
 

@@ -3,7 +3,7 @@
 use super::hulls::Hull;
 use super::sprites::draw_pickup;
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{Ship, Upgrade};
+use crate::games::qwar::rules::{PickupKind, Ship, Upgrade};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sim::PlayerInfo;
 use crate::ui::{badge, colour_of, theme};
@@ -65,10 +65,11 @@ fn draw_card(canvas: &mut Canvas, area: Rect, upgrade: Upgrade, ship: &Ship, cam
             canvas.fill(Rect::new(foot.x + 20 * i32::from(level), foot.y + 3, 16, 7), colour);
         }),
         None if upgrade == Upgrade::Salvage => {
-            _ = canvas.label(foot, format_args!("+{}", Upgrade::SALVAGE_POINTS), green)
+            canvas.label(foot, format_args!("+{}", campaign.tuning().salvage_points), green);
         }
         None => {
-            let repaired = ship.shields.saturating_add(campaign.tuning().repair_shields).min(ship.max_shields());
+            let repaired =
+                ship.shields.saturating_add(campaign.tuning().repair_shields).min(ship.max_shields(campaign.tuning()));
             canvas.label(foot, format_args!("{} → {repaired}", ship.shields), green);
         }
     }
@@ -80,7 +81,11 @@ fn draw_icon(canvas: &mut Canvas, centre: Vec2f, upgrade: Upgrade, trim: Colour)
         canvas.shape(Sdf::line(at(x, y), at(x + lean, y - 7.0), width, Colour::WHITE).outlined(1.2, colour));
     };
     match upgrade {
-        Upgrade::Repair | Upgrade::Salvage => return draw_pickup(canvas, centre, 2.6, upgrade == Upgrade::Repair),
+        Upgrade::Repair | Upgrade::Salvage => {
+            let kind = if upgrade == Upgrade::Repair { PickupKind::ShieldCell } else { PickupKind::Gem };
+            draw_pickup(canvas, centre, 2.6, kind);
+            return;
+        }
         Upgrade::RapidFire => [-6.0, -18.0, -30.0].into_iter().for_each(|y| bolt(0.0, y, 0.0, 1.5, theme::CYAN)),
         Upgrade::Spread => {
             [-1.0, 0.0, 1.0].into_iter().for_each(|side| bolt(side * 10.0, -16.0, side * 3.0, 1.5, theme::CYAN))

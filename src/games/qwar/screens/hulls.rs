@@ -2,13 +2,16 @@
 
 use std::f32::consts::TAU;
 
+use super::enemies;
+use crate::games::qwar::rules::EnemyKind;
 use crate::gfx::{Canvas, Colour, Sdf, Vec2f};
 
 /// From the top left, and above.
 pub const LIGHT: [f32; 3] = [-0.52, -0.62, 0.59];
 
+/// Which of a model's colours a facet has.
 #[derive(Clone, Copy)]
-enum Paint {
+pub enum Paint {
     Plate,
     Dark,
     Trim,
@@ -16,16 +19,22 @@ enum Paint {
 }
 
 /// Corners on the right half of a hull that points along x, which way the facet leans, and its paint.
-type Facet = (&'static [(f32, f32)], (f32, f32), Paint);
+pub type Facet = (&'static [(f32, f32)], (f32, f32), Paint);
 
+/// The facets and colours of a ship.
+pub struct Model {
+    pub facets: &'static [Facet],
+    pub plate: Colour,
+    pub trim: Colour,
+    pub glass: Colour,
+}
+
+/// Whose ship to draw.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Hull {
     /// A dart with swept wings.
     Player,
-    /// A beetle with two jaws.
-    Chaser,
-    /// A crescent.
-    Flanker,
+    Enemy(EnemyKind),
 }
 
 #[rustfmt::skip]
@@ -36,21 +45,6 @@ const PLAYER: &[Facet] = &[
     (&[(-4.0, 1.5), (-4.0, 5.0), (-12.0, 4.6), (-12.0, 1.5)], (-0.2, 0.5), Paint::Dark),
     (&[(15.0, 0.0), (4.0, 3.8), (-8.0, 3.2), (-10.0, 0.0)], (0.15, 0.7), Paint::Plate),
     (&[(8.0, 0.0), (4.0, 2.0), (-0.5, 1.7), (-2.0, 0.0)], (0.2, 0.5), Paint::Glass),
-];
-#[rustfmt::skip]
-const CHASER: &[Facet] = &[
-    (&[(19.0, 4.0), (12.0, 12.0), (0.0, 15.0), (2.0, 8.0), (11.0, 7.5)], (0.4, 0.5), Paint::Trim),
-    (&[(0.0, 15.0), (-12.0, 13.0), (-17.0, 7.0), (-8.0, 6.0), (2.0, 8.0)], (-0.4, 0.6), Paint::Dark),
-    (&[(11.0, 0.0), (7.0, 7.0), (-2.0, 10.0), (-2.0, 0.0)], (0.55, 0.5), Paint::Plate),
-    (&[(-2.0, 10.0), (-11.0, 7.0), (-15.0, 0.0), (-2.0, 0.0)], (-0.45, 0.5), Paint::Plate),
-    (&[(7.0, 0.0), (3.0, 3.6), (-3.0, 2.4), (-5.0, 0.0)], (0.2, 0.4), Paint::Glass),
-];
-#[rustfmt::skip]
-const FLANKER: &[Facet] = &[
-    (&[(14.0, 16.0), (1.0, 18.0), (-9.0, 11.0), (-12.0, 0.0), (-5.0, 0.0), (-3.0, 9.0), (3.0, 14.0)], (-0.5, 0.4), Paint::Plate),
-    (&[(14.0, 16.0), (3.0, 14.0), (-3.0, 9.0), (-5.0, 0.0), (2.0, 0.0), (2.0, 7.0), (6.0, 12.0)], (0.6, -0.2), Paint::Trim),
-    (&[(14.0, 0.0), (3.0, 4.5), (-9.0, 3.5), (-17.0, 0.0)], (0.1, 0.75), Paint::Dark),
-    (&[(8.0, 0.0), (3.0, 2.4), (-3.0, 0.0)], (0.2, 0.4), Paint::Glass),
 ];
 
 /// `colour` on a surface that leans this way on the screen.
@@ -65,11 +59,13 @@ impl Hull {
 
     /// Draws it at `centre`, `scale` pixels to a unit. `trim` is a player's colour.
     pub fn draw(self, canvas: &mut Canvas, centre: Vec2f, scale: f32, radians: f32, trim: Colour) {
-        let (facets, plate, trim, glass) = match self {
-            Self::Player => (PLAYER, Colour::hex(0xD8_DEF0), trim, Colour::hex(0x40_D8FF)),
-            Self::Chaser => (CHASER, Colour::hex(0xB8_4A58), Colour::hex(0xFF_B048), Colour::hex(0xFF_F070)),
-            Self::Flanker => (FLANKER, Colour::hex(0x7A_5AD0), Colour::hex(0x58_F0A8), Colour::hex(0xFF_70D0)),
+        let model = match self {
+            Self::Player => {
+                Some(Model { facets: PLAYER, plate: Colour::hex(0xD8_DEF0), trim, glass: Colour::hex(0x40_D8FF) })
+            }
+            Self::Enemy(kind) => enemies::model(kind),
         };
+        let Some(Model { facets, plate, trim, glass }) = model else { return };
         let heading = Vec2f::from_angle(radians);
         let halves = || facets.iter().flat_map(|facet| [(facet, 1.0), (facet, -1.0)]);
         let figure = |corners: &[(f32, f32)], side: f32, colour: Colour| {

@@ -5,6 +5,7 @@ mod blasts;
 mod boards;
 mod chart;
 mod dock;
+mod enemies;
 mod hud;
 mod hulls;
 mod maps;

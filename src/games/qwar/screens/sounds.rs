@@ -1,15 +1,14 @@
 //! What each event of a campaign sounds like.
 
+use super::enemies::gun_sound;
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{Event, FIELD};
+use crate::games::qwar::rules::{Event, FIELD, PickupKind};
 use crate::sim::{Seat, Vec2};
 use crate::sound::Wave::{Noise, Pulse, Saw, Square, Triangle};
 use crate::sound::{Note, Sound, effects};
 use crate::ui::Context;
 
 const GUN: Sound = &[Note::new(Pulse, 1300.0, 70).sliding_to(420.0).with_gain(0.3)];
-const ENEMY_GUN: Sound = &[Note::new(Saw, 520.0, 110).sliding_to(190.0).with_gain(0.45)];
-const STATION_GUN: Sound = &[Note::new(Triangle, 210.0, 130).sliding_to(330.0).with_gain(0.8)];
 const STRIKE: Sound = &[Note::new(Noise, 9000.0, 35).with_gain(0.3)];
 const CRUNCH: Sound = &[Note::new(Noise, 2200.0, 240).sliding_to(400.0).with_gain(0.8)];
 const BLAST: Sound = &[
@@ -34,7 +33,7 @@ pub fn play(event: &Event, campaign: &Campaign, cx: &mut Context) {
     let ship = |seat: Seat| campaign.ships()[seat].body.at;
     let (sound, at, pitch): (Sound, Vec2, f32) = match *event {
         Event::Fired { seat } => (GUN, ship(seat), 1.0 + seat as f32 * 0.2),
-        Event::EnemyFired { at, station } => (if station { STATION_GUN } else { ENEMY_GUN }, at, 1.0),
+        Event::EnemyFired { at, kind } => (gun_sound(kind), at, 1.0),
         Event::Struck { at, .. } => (STRIKE, at, 1.0),
         Event::RockBroke { at, radius } => (CRUNCH, at, 1.9 - radius as f32 / 22.0),
         Event::Exploded { at, radius } => (if radius < 12 { CRUNCH } else { BLAST }, at, 1.5 - radius as f32 / 80.0),
@@ -44,7 +43,7 @@ pub fn play(event: &Event, campaign: &Campaign, cx: &mut Context) {
             }
             (HURT, ship(seat), 1.0)
         }
-        Event::Revived { seat } | Event::Collected { seat, shields: true } => (CHARGE, ship(seat), 1.0),
+        Event::Revived { seat } | Event::Collected { seat, kind: PickupKind::ShieldCell } => (CHARGE, ship(seat), 1.0),
         Event::Collected { seat, .. } => (GEM, ship(seat), 1.0),
         Event::Enraged { at } => (SIREN, at, 1.0),
         Event::Entered => (WARP, FIELD / 2, 1.0),

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 
 use super::hulls::{Hull, draw_station, lit};
 use super::noise::cloud;
+use crate::games::qwar::rules::PickupKind;
 use crate::gfx::{Canvas, Colour, Picture, Rect, Sdf, Vec2f};
 use crate::sim::Rng;
 
@@ -43,9 +44,7 @@ pub enum Sprite {
         radius: u8,
         colour: Colour,
     },
-    Pickup {
-        shields: bool,
-    },
+    Pickup(PickupKind),
 }
 
 #[derive(Default)]
@@ -117,26 +116,30 @@ fn make(sprite: Sprite, scale: f32, reliefs: &mut [Vec<Surface>]) -> Picture {
             canvas.shape(Sdf::glow(centre, radius * 2.1, colour.as_light()));
             canvas.shape(Sdf::disc(centre, radius * 0.55, Colour::WHITE).outlined(radius * 0.45, colour));
         }),
-        Sprite::Pickup { shields } => {
-            painted(10.0 * scale, |canvas, centre| draw_pickup(canvas, centre, scale, shields))
-        }
+        Sprite::Pickup(kind) => painted(10.0 * scale, |canvas, centre| draw_pickup(canvas, centre, scale, kind)),
     }
 }
 
-pub fn draw_pickup(canvas: &mut Canvas, centre: Vec2f, scale: f32, shields: bool) {
-    let colour = if shields { Colour::hex(0x50_F090) } else { Colour::hex(0xFF_D23F) };
+pub fn draw_pickup(canvas: &mut Canvas, centre: Vec2f, scale: f32, kind: PickupKind) {
     let at = |x: f32, y: f32| centre + Vec2f::new(x, y) * scale;
-    canvas.shape(Sdf::glow(centre, 11.0 * scale, colour.faded(0.7).as_light()));
-    if shields {
-        canvas.shape(Sdf::disc(centre, 5.5 * scale, Colour::hex(0x0A_3020)).outlined(1.2 * scale, colour));
-        [(3.0, 0.0), (0.0, 3.0)]
-            .into_iter()
-            .for_each(|(x, y)| canvas.shape(Sdf::line(at(-x, -y), at(x, y), 2.0 * scale, Colour::WHITE)));
-        return;
-    }
-    for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
-        let facet = lit(colour, Vec2f::new(x, y) * 0.55);
-        canvas.shape(Sdf::polygon([centre, at(5.0 * x, 0.0), at(0.0, 7.0 * y)], facet).outlined(0.3, facet));
+    let glow = |colour: Colour| Sdf::glow(centre, 11.0 * scale, colour.faded(0.7).as_light());
+    match kind {
+        PickupKind::ShieldCell => {
+            let colour = Colour::hex(0x50_F090);
+            canvas.shape(glow(colour));
+            canvas.shape(Sdf::disc(centre, 5.5 * scale, Colour::hex(0x0A_3020)).outlined(1.2 * scale, colour));
+            for (x, y) in [(3.0, 0.0), (0.0, 3.0)] {
+                canvas.shape(Sdf::line(at(-x, -y), at(x, y), 2.0 * scale, Colour::WHITE));
+            }
+        }
+        PickupKind::Gem => {
+            let colour = Colour::hex(0xFF_D23F);
+            canvas.shape(glow(colour));
+            for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
+                let facet = lit(colour, Vec2f::new(x, y) * 0.55);
+                canvas.shape(Sdf::polygon([centre, at(5.0 * x, 0.0), at(0.0, 7.0 * y)], facet).outlined(0.3, facet));
+            }
+        }
     }
 }
 
