@@ -26,6 +26,7 @@ enum Item {
     Other(RowAction),
 }
 
+/// The scene from which a local match of `G` is started.
 pub struct Lineup<G: Playable> {
     menu: Menu,
     stage_loader: StageLoader<G>,

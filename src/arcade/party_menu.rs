@@ -5,6 +5,7 @@ use crate::controls::{MAX_LOCAL_PLAYERS, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::ui::{Context, Menu, Page, Row, RowAction, Rows, Scene, Transition, theme};
 
+/// A scene with a menu over the party's seats.
 pub struct PartyMenu {
     title: &'static str,
     rows: Box<Rows>,

@@ -9,6 +9,7 @@ use crate::ui::{Context, HowToPlay, KeyHint, Menu, Page, Row, RowAction, link_ro
 /// The round's [`Game::speed_after`](crate::play::Game::speed_after).
 type Speeds<'a> = &'a dyn Fn(i32) -> Option<u32>;
 
+/// What was chosen in the pause menu.
 pub(super) enum Choice {
     /// With the speed changed by so many notches.
     Resume(i32),
@@ -22,6 +23,7 @@ enum Item {
     Choice(Choice),
 }
 
+/// The menu of a paused local round.
 pub(super) struct Pause {
     /// What a round is called.
     round: &'static str,

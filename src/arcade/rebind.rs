@@ -65,6 +65,7 @@ fn clash(device: Device, action: Action, cx: &Context) -> Option<String> {
     })
 }
 
+/// The scene that binds the buttons of one device.
 pub struct Rebind {
     device: Device,
     menu: Menu,
@@ -114,7 +115,10 @@ impl Rebind {
     fn bind(&mut self, action: Action, press: &Press, cx: &mut Context) {
         let button = match (press.what, self.device) {
             _ if press.repeat => return,
-            _ if press.is_key(Key::Escape) || press.what == Pressed::Shortcut => return self.waiting = None,
+            _ if press.is_key(Key::Escape) || press.what == Pressed::Shortcut => {
+                self.waiting = None;
+                return;
+            }
             (Pressed::Button(button), Device::Keys(_)) if Button::keys().any(|key| key == button) => button,
             (Pressed::Button(button), Device::Pad(_)) if press.device == Some(self.device) => button,
             _ => return,
@@ -139,7 +143,9 @@ impl Scene for Rebind {
             (Some((action, _)), _) => self.bind(action, press, cx),
             (None, Some(Nav::Back)) => return Transition::Pop,
             (None, Some(Nav::More)) if matches!(self.device, Device::Keys(_)) => {
-                Action::ALL.get(self.menu.cursor).into_iter().for_each(|&action| self.layout(cx)[action].clear());
+                if let Some(&action) = Action::ALL.get(self.menu.cursor) {
+                    self.layout(cx)[action].clear();
+                }
             }
             (None, _) => match (self.menu.press(press, self.rows(cx), cx), self.device) {
                 (Some((Some(action), _)), _) => self.waiting = Some((action, cx.now + WAIT)),

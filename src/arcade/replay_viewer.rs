@@ -14,6 +14,7 @@ const DEFAULT_SPEED: usize = 3;
 const SKIP: Duration = Duration::from_secs(5);
 const BAR: i32 = 20;
 
+/// The scene that plays a replay.
 pub struct ReplayViewer<G: Playable> {
     playback: Playback<G>,
     view: G::View,

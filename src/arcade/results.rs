@@ -10,6 +10,7 @@ use crate::ui::{Context, KeyHint, Menu, Row, RowAction, theme};
 /// The end of a round is left in view for this long. Buttons still being mashed do nothing meanwhile.
 pub const LINGER: Duration = Duration::from_millis(1300);
 
+/// What was chosen in the results' menu.
 pub(super) enum ResultsChoice {
     Continue,
     Watch,
@@ -18,6 +19,7 @@ pub(super) enum ResultsChoice {
     Leave,
 }
 
+/// The panel that follows a local round.
 pub(super) struct Results {
     pub scoreboard: Scoreboard,
     /// The label of the row that moves on.

@@ -36,6 +36,7 @@ struct Spark {
     colour: Colour,
 }
 
+/// A particle system with a fixed capacity.
 pub struct Sparks {
     sparks: Vec<Spark>,
     random: Rng,
@@ -65,7 +66,8 @@ impl Sparks {
     pub fn age(&mut self, seconds: f32) {
         let drag = 1.0 / (1.0 + 3.0 * seconds);
         self.sparks.retain_mut(|spark| {
-            (spark.at, spark.velocity) = (spark.at + spark.velocity * seconds, spark.velocity * drag);
+            spark.at = spark.at + spark.velocity * seconds;
+            spark.velocity = spark.velocity * drag;
             spark.life -= spark.fading * seconds;
             spark.life > 0.0
         });

@@ -1,4 +1,4 @@
-//! Loading the chosen stage and its picture beside the loop, while a menu stays lively.
+//! Loading the chosen stage and its picture beside the loop, so that a menu stays responsive.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use crate::ui::{Context, theme};
 /// About two frames: quick work is waited for, so that the screen does not blink.
 const QUICK_LOAD: Duration = Duration::from_millis(35);
 
-/// Keeps loaded whatever the game's rows have chosen.
+/// A loader that keeps loaded whatever the game's rows have chosen.
 pub struct StageLoader<G: Playable> {
     /// What was last loaded; `None` when it is to be loaded again.
     choice: Option<String>,
@@ -44,7 +44,8 @@ impl<G: Playable> StageLoader<G> {
             if self.job.is_none() {
                 let (prefs, disk) = (cx.prefs.clone(), Arc::clone(&cx.disk));
                 self.job = Some(Job::start(move || G::chosen_stage(&prefs, &*disk)));
-                (self.choice, timeout) = (Some(choice.clone()), QUICK_LOAD);
+                self.choice = Some(choice.clone());
+                timeout = QUICK_LOAD;
             }
         }
         let Some(loaded) = self.job.as_ref().and_then(|job| job.wait_timeout(timeout)) else { return false };
@@ -57,15 +58,21 @@ impl<G: Playable> StageLoader<G> {
     /// Tuned by the preferences. `None` while it loads.
     pub fn stage(&self, cx: &Context) -> Option<Result<Stage<G>, String>> {
         let mut stage = self.stage.clone()?;
-        stage.iter_mut().for_each(|stage| G::tune(stage, &cx.prefs));
+        if let Ok(stage) = &mut stage {
+            G::tune(stage, &cx.prefs);
+        }
         Some(stage)
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
         match &self.stage {
             Some(Ok(stage)) => self.preview.draw(canvas, area, stage),
-            Some(Err(error)) => _ = canvas.paragraph(area.inset(4, 4), error, theme::PROSE.coloured(theme::ORANGE)),
-            None => _ = canvas.label(area, "Loading…", theme::PROSE.centred()),
+            Some(Err(error)) => {
+                canvas.paragraph(area.inset(4, 4), error, theme::PROSE.coloured(theme::ORANGE));
+            }
+            None => {
+                canvas.label(area, "Loading…", theme::PROSE.centred());
+            }
         }
     }
 }
@@ -84,10 +91,13 @@ impl Preview {
             let (size, mut timeout) = (canvas.area().size(), Duration::ZERO);
             if self.size != size && self.job.is_none() && !canvas.area().is_empty() {
                 let stage = stage.clone();
-                (self.size, self.job, timeout) = (size, Some(Job::start(move || G::preview(&stage, size))), QUICK_LOAD);
+                self.size = size;
+                self.job = Some(Job::start(move || G::preview(&stage, size)));
+                timeout = QUICK_LOAD;
             }
             if let Some(image) = self.job.as_ref().and_then(|job| job.wait_timeout(timeout)) {
-                (self.job, self.picture) = (None, Some(Picture::from_image(&image)));
+                self.job = None;
+                self.picture = Some(Picture::from_image(&image));
             }
             if let Some(picture) = &self.picture {
                 canvas.centred(picture);

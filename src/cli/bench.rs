@@ -17,6 +17,7 @@ use crate::ui::Context;
 
 const BUDGET: Duration = Duration::from_micros(16_667);
 
+/// The arguments of `coinbox bench`.
 #[derive(clap::Args)]
 pub struct Bench {
     /// Only this game's scenes
@@ -57,7 +58,9 @@ impl Bench {
                     window.show(draw);
                     window.sync();
                 }
-                None => _ = renderer.render(&mut pixels, size, draw),
+                None => {
+                    renderer.render(&mut pixels, size, draw);
+                }
             })?;
             self.report(workload.name, &timing, size)?;
         }

@@ -12,6 +12,7 @@ use crate::prefs::PLAYERS;
 use crate::sim::Skill;
 use crate::ui::Context;
 
+/// The arguments of `coinbox GAME play`.
 #[derive(clap::Args, Default)]
 pub struct Play {
     /// The game's maze picture, settings file or map

@@ -21,6 +21,7 @@ struct Entry {
     at: Duration,
 }
 
+/// The lines of chat and log that this PC has seen, and the message being typed.
 #[derive(Default)]
 pub struct ChatLog {
     entries: VecDeque<Entry>,

@@ -17,6 +17,7 @@ enum Choice {
     Back,
 }
 
+/// The part of the room's screen that is shown while this PC is not in the room.
 pub struct ConnectionScreen {
     attempt: Option<JoinAttempt>,
     menu: Menu,
@@ -88,7 +89,9 @@ impl ConnectionScreen {
         let rows = self.rows(&status);
         let middle = draw_notice(canvas, (title, &words), extra, (&mut self.menu, &rows), cx);
         roster::draw_standings(canvas, middle, &standings);
-        phrase.into_iter().for_each(|phrase| _ = canvas.label(middle, phrase, theme::HEADING.centred()));
+        if let Some(phrase) = phrase {
+            canvas.label(middle, phrase, theme::HEADING.centred());
+        }
     }
 }
 

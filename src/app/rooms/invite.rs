@@ -73,7 +73,7 @@ fn invite(shared: &SharedSession) -> Page {
         });
         vec![
             admit.with_adjustable_value(ADMISSIONS[place].1).with_help(ADMISSIONS[place].2),
-            session_row(&shared, "Make up a new code", |session, _, _| _ = session.as_gamemaster(|gamemaster| gamemaster.set_code(Code::generate())))
+            session_row(&shared, "Make up a new code", |session, _, _| session.as_gamemaster(|gamemaster| gamemaster.set_code(Code::generate())))
                 .with_help("The old one stops working. Those who are in stay in."),
             page(&shared, "Choose a code", ask_code).with_help("Three unusual words are hard to guess; one short word is not."),
             session_row(&shared, "Open the router's port", move |session, _, _| session.set_port_open(!is_open))

@@ -23,6 +23,7 @@ enum Item {
     Other(RowAction),
 }
 
+/// The part of the room's screen that is shown between rounds.
 #[derive(Default)]
 pub struct LobbyScreen {
     menu: Menu,
@@ -37,11 +38,12 @@ fn start_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
     let waiting = count(|state| matches!(state, PlayerStatus::NotReady | PlayerStatus::Downloading { .. }));
     let start = session_row(shared, "Start the round", |session, _, cx| {
         if session.level_choice.as_ref().is_some_and(|level_choice| level_choice.is_loading(session.room())) {
-            return cx.notify("The level is still loading.");
+            cx.notify("The level is still loading.");
+            return;
         }
         session.send_party(cx);
         session.act(|room, now| room.set_ready(now, true));
-        if let Some(Err(refused)) = session.as_gamemaster(|gamemaster| gamemaster.start_round()) {
+        if let Some(Err(refused)) = session.gamemaster().map(|mut gamemaster| gamemaster.start_round()) {
             cx.play(effects::REFUSE);
             cx.notify(super::connection::sentence(refused));
         }
@@ -98,7 +100,7 @@ fn rows(shared: &SharedSession) -> Vec<Row<Item>> {
     let mut rows = Vec::new();
     match &session.level_choice {
         Some(_) if is_playing => rows.push(session_row(shared, "End the round", |session, _, _| {
-            _ = session.as_gamemaster(|gamemaster| gamemaster.end_round())
+            session.as_gamemaster(|gamemaster| gamemaster.end_round())
         })),
         Some(level_choice) => rows.extend([
             start_row(shared, &session),
@@ -154,7 +156,8 @@ fn keep_level(session: &Session, cx: &mut Context) {
 
 fn save_replay(session: &Session, cx: &mut Context) {
     let Some(replay) = session.room().round().and_then(|round| round.replay()) else {
-        return cx.notify("This PC did not see that round from its start. The host can save it.");
+        cx.notify("This PC did not see that round from its start. The host can save it.");
+        return;
     };
     arcade::save_replay("room", &replay, cx);
 }

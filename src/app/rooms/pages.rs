@@ -65,11 +65,12 @@ pub fn members(shared: &SharedSession) -> Page {
         let session = shared.borrow();
         let Some(skill) = session.game().map(|game| game.presentation().skill) else { return Vec::new() };
         let add = session_row(&shared, "Add a bot", |session, _, cx| {
-            if session.as_gamemaster(|gamemaster| gamemaster.add_bot(skill_of(skill, &cx.prefs))) == Some(false) {
+            if session.gamemaster().map(|mut gamemaster| gamemaster.add_bot(skill_of(skill, &cx.prefs))) == Some(false)
+            {
                 cx.notify("The room is full.");
             }
         });
-        let clear = |session: &mut Session| _ = session.as_gamemaster(|gamemaster| gamemaster.clear_scores());
+        let clear = |session: &mut Session| session.as_gamemaster(|gamemaster| gamemaster.clear_scores());
         let mut rows = vec![
             add.with_help("It is always ready, and plays every game."),
             setting_row(skill, cx).with_help("Of the bots that you add from now on."),
@@ -78,7 +79,7 @@ pub fn members(shared: &SharedSession) -> Page {
         ];
         for member in session.room().lobby().members.iter().filter(|member| member.id != session.room().me()) {
             let (id, name, player) = (member.id, member.name(), member.players.first());
-            let remove = move |session: &mut Session| _ = session.as_gamemaster(|gamemaster| gamemaster.remove(id));
+            let remove = move |session: &mut Session| session.as_gamemaster(|gamemaster| gamemaster.remove(id));
             let label = format!("Remove {name}");
             let row = match player.and_then(|player| player.bot).filter(|_| member.kind == MemberKind::Bot) {
                 Some(skill) => session_row(&shared, label, move |session, _, _| remove(session))

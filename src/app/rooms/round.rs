@@ -27,6 +27,7 @@ enum Item {
     Other(RowAction),
 }
 
+/// The part of the room's screen that shows a round.
 #[derive(Default)]
 pub struct RoundScreen {
     /// Of the round that was last seen.
@@ -117,7 +118,7 @@ impl RoundScreen {
         if session.room().is_host() {
             others.push(invite::row(shared, &session));
             others.push(session_row(shared, "End the round", |session, _, _| {
-                _ = session.as_gamemaster(|gamemaster| gamemaster.end_round())
+                session.as_gamemaster(|gamemaster| gamemaster.end_round())
             }));
         }
         others.push(page(shared, "Leave", pages::leaving));

@@ -112,9 +112,16 @@ impl Session {
         action(&mut self.socket.room, self.now);
     }
 
-    /// Does nothing on a guest.
-    pub fn as_gamemaster<T>(&mut self, action: impl FnOnce(&mut Gamemaster<'_>) -> T) -> Option<T> {
-        self.socket.room.gamemaster(self.now).map(|mut gamemaster| action(&mut gamemaster))
+    /// `None` on a guest.
+    pub fn gamemaster(&mut self) -> Option<Gamemaster<'_>> {
+        self.socket.room.gamemaster(self.now)
+    }
+
+    /// Runs `action` if this PC is the host.
+    pub fn as_gamemaster(&mut self, action: impl FnOnce(&mut Gamemaster<'_>)) {
+        if let Some(mut gamemaster) = self.gamemaster() {
+            action(&mut gamemaster);
+        }
     }
 
     pub fn set_port_open(&mut self, open: bool) {

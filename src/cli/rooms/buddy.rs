@@ -14,6 +14,7 @@ use crate::platform::network::addresses::look_up;
 use crate::sim::{Name, PlayerInfo, Shape, Skill};
 use crate::store::Disk;
 
+/// The arguments of `coinbox buddy`.
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]
 pub struct Buddy {

@@ -110,7 +110,9 @@ impl Host {
 
         let mut opener = self.upnp.then(|| PortOpener::start(port));
         let reason = headless::run(&mut socket, &launch.disk, printer, || {
-            opener.as_mut().and_then(PortOpener::poll_change).into_iter().for_each(|news| printer.say(news));
+            if let Some(change) = opener.as_mut().and_then(PortOpener::poll_change) {
+                printer.say(change);
+            }
         });
         ensure!(matches!(reason, CloseReason::Closed | CloseReason::Left), reason);
         Ok(())

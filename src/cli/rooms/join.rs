@@ -14,6 +14,7 @@ use crate::platform::network::{LanBrowser, addresses};
 /// Long enough to ask three times.
 const LISTING_TIME: Duration = Duration::from_millis(1400);
 
+/// The arguments of `coinbox join`.
 #[derive(clap::Args)]
 pub struct Join {
     /// The host's name or address, with or without a port; without it, the rooms on the LAN are listed

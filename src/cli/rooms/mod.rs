@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use crate::launch::Launch;
 
+/// The subcommands for rooms.
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Open a room as its gamemaster

@@ -25,6 +25,7 @@ const FRESH_HOST: Duration = Duration::from_millis(700);
 /// Nobody takes over until the others have had this long to learn how many it hears.
 const SETTLE: Duration = Duration::from_millis(500);
 
+/// A signed datagram in which a member says how it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ballot {
     pub from: MemberId,
@@ -32,6 +33,7 @@ pub struct Ballot {
     pub vote: Vote,
 }
 
+/// A member's standing in an election: without a host, or with one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Vote {
     Lost { level: Level, hears: u8 },
@@ -72,6 +74,7 @@ struct Heard {
     ballot: Ballot,
 }
 
+/// The ballots that this PC has received, and its own schedule for sending.
 pub struct Election {
     pub began: Instant,
     /// The host said that it was going, so that even a guest who is alone may take over.

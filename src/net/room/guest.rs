@@ -183,7 +183,8 @@ impl Guest {
             ServerMessage::Disconnect(reason) => return Err(reason),
             ServerMessage::Wait => connection.waiting = true,
             ServerMessage::Welcome(welcome) => {
-                (connection.waiting, connection.welcomed) = (false, true);
+                connection.waiting = false;
+                connection.welcomed = true;
                 let address = connection.peer_info.address;
                 self.handle_welcome(common, *welcome);
                 self.home = Some(address);
@@ -219,7 +220,9 @@ impl Guest {
             }
             ServerMessage::HandOver => {
                 self.disconnect(now, common);
-                self.election.iter_mut().for_each(|election| election.handed_over = true);
+                if let Some(election) = &mut self.election {
+                    election.handed_over = true;
+                }
             }
         }
         Ok(())
@@ -234,12 +237,19 @@ impl Guest {
             common.note(&format!("The host is gone. {} is the gamemaster now.", lobby.name_of(lobby.state.host)));
         }
         let members = std::mem::take(&mut lobby.members);
-        (common.me, common.secret, common.lobby) = (you, secret, lobby);
+        common.me = you;
+        common.secret = secret;
+        common.lobby = lobby;
         common.contacts.clear();
-        members.into_iter().for_each(|member| keep_member(common, member));
-        contacts.into_iter().for_each(|(member, contact)| keep_contact(common, member, contact));
+        for member in members {
+            keep_member(common, member);
+        }
+        for (member, contact) in contacts {
+            keep_contact(common, member, contact);
+        }
         common.finish_round();
-        (self.election, self.told_of_silence) = (None, false);
+        self.election = None;
+        self.told_of_silence = false;
         self.sync_level(common);
     }
 

@@ -89,7 +89,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
             return;
         };
         if !(1..=MAX_PLAYERS_AT_ONE_PC).contains(&hello.party.players.len()) || hello.kind == MemberKind::Bot {
-            return self.reject(peer, CloseReason::Refused);
+            self.reject(peer, CloseReason::Refused);
+            return;
         }
         let state = &self.common.lobby.state;
         let is_banned = self.host.banned.contains(&hello.reconnect_token);
@@ -147,7 +148,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
         self.common.contacts.insert(member, contact);
 
         let guest = self.host.guests.entry(member).or_insert_with(|| Guest::new(self.now));
-        (guest.peer, guest.reconnect_token) = (Some(peer), Some(reconnect_token));
+        guest.peer = Some(peer);
+        guest.reconnect_token = Some(reconnect_token);
         let (secret, lobby, contacts) = (self.common.secret, self.common.lobby.clone(), self.common.contacts.clone());
         self.send(peer, &ServerMessage::Welcome(Box::new(Welcome { you: member, secret, lobby, contacts })));
         if returning.is_none() {

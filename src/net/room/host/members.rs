@@ -30,7 +30,9 @@ impl<F: Frontend> Gamemaster<'_, F> {
             let (peer, reconnect_token) = (guest.peer.take(), guest.reconnect_token);
             if let Some(peer) = peer {
                 self.host.banned.truncate(MAX_BANNED - 1);
-                reconnect_token.into_iter().for_each(|reconnect_token| self.host.banned.push_front(reconnect_token));
+                if let Some(token) = reconnect_token {
+                    self.host.banned.push_front(token);
+                }
                 self.reject(peer, CloseReason::Removed);
             }
             self.log(&format!("{} was removed.", self.common.lobby.name_of(member)));
@@ -64,7 +66,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
         }
         let mut others = self.players_but(Some(id));
         let Some(member) = self.common.lobby.member_mut(id) else { return };
-        (member.watching, member.always_ready) = (party.watching, party.always_ready);
+        member.watching = party.watching;
+        member.always_ready = party.always_ready;
         member.players.clear();
         for mut player in party.players {
             if member.kind == MemberKind::People {
@@ -128,7 +131,10 @@ impl<F: Frontend> Gamemaster<'_, F> {
             if let Some(peer) = guest.peer.take() {
                 self.common.transport.close(self.now, peer);
             }
-            (guest.lost_at, guest.fell_silent, guest.sending, guest.entered) = (self.now, false, None, false);
+            guest.lost_at = self.now;
+            guest.fell_silent = false;
+            guest.sending = None;
+            guest.entered = false;
         }
         if let Some(round) = self.common.round.get_mut() {
             round.remove_client(member);
@@ -138,7 +144,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
     /// True if that is a change.
     pub(super) fn set_away(&mut self, id: MemberId, away: bool) -> bool {
         let Some(member) = self.common.lobby.member_mut(id).filter(|member| member.away != away) else { return false };
-        (member.away, member.ready) = (away, false);
+        member.away = away;
+        member.ready = false;
         if !away {
             self.log(&format!("{} is back.", self.common.lobby.name_of(id)));
         }

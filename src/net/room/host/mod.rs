@@ -179,13 +179,15 @@ impl Host {
         let (me, lobby) = (common.me, &mut common.lobby);
         let old_host = std::mem::replace(&mut lobby.state.host, me);
         host.interrupted = std::mem::take(&mut lobby.state.playing);
-        (lobby.state.term, lobby.state.pause) = (lobby.state.term.saturating_add(1), None);
+        lobby.state.term = lobby.state.term.saturating_add(1);
+        lobby.state.pause = None;
         let has_screen = lobby.member(me).is_some_and(|member| member.kind == MemberKind::People);
         let auto_start = lobby.state.auto_start.unwrap_or(AutoStart { start_at: u8::MAX, rounds: None });
         lobby.state.auto_start = (!has_screen).then_some(auto_start);
         for member in lobby.members.iter_mut().filter(|member| member.kind != MemberKind::Bot) {
             if member.id == me {
-                (member.away, member.level_status) = (false, LevelStatus::Loaded);
+                member.away = false;
+                member.level_status = LevelStatus::Loaded;
             } else {
                 member.away |= member.id == old_host;
                 host.guests.insert(member.id, Guest { fell_silent: true, ..Guest::new(now) });
@@ -293,7 +295,9 @@ impl<F: Frontend> Gamemaster<'_, F> {
             (lobby.state.revision != published.state.revision).then(|| ServerMessage::Level(lobby.level.clone())),
         );
         self.host.published = lobby.clone();
-        message.iter().for_each(|message| self.broadcast(message));
+        for message in &message {
+            self.broadcast(message);
+        }
     }
 
     fn send_level_chunks(&mut self) {
@@ -320,7 +324,9 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let peers = || self.host.guests.iter().filter_map(|(&member, guest)| Some((member, guest.peer?)));
         *pings = peers().map(|(member, peer)| (member, transport.ping(peer).mean.as_millis() as u16)).collect();
         let flash = encode(&UnreliableMessage::Pings(pings.clone()));
-        peers().for_each(|(_, peer)| transport.send_unreliable(peer, &flash));
+        for (_, peer) in peers() {
+            transport.send_unreliable(peer, &flash);
+        }
     }
 
     pub(super) fn hand_over(&mut self) {

@@ -19,7 +19,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
     pub(in crate::net::room) fn handle_request(&mut self, id: MemberId, message: ClientMessage) {
         let is_chat = matches!(message, ClientMessage::Party(_) | ClientMessage::Ready { .. } | ClientMessage::Say(_));
         if is_chat && self.host.guests.get_mut(&id).is_some_and(|guest| !guest.chat_limit.try_acquire(self.now)) {
-            return self.notify_member(id, "Not so fast: that was left out.");
+            self.notify_member(id, "Not so fast: that was left out.");
+            return;
         }
         let present = self.common.lobby.state.revision;
         let Some(member) = self.common.lobby.member_mut(id) else { return };
@@ -85,7 +86,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
             return;
         }
         if self.host.guests.get_mut(&id).is_some_and(|guest| !guest.pauses.try_acquire(self.now)) {
-            return self.notify_member(id, "You have paused too often; try again later.");
+            self.notify_member(id, "You have paused too often; try again later.");
+            return;
         }
         let by = self.common.lobby.name_of(id);
         self.log(&format!("{by} paused the game."));

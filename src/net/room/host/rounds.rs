@@ -67,7 +67,10 @@ impl<F: Frontend> Gamemaster<'_, F> {
         self.host.queue.retain(|member| !seated.contains(member));
         self.host.queue.extend(seated);
         self.host.interrupted.clear();
-        self.host.guests.values_mut().for_each(|guest| (guest.entered, guest.wants_resync) = (false, false));
+        for guest in self.host.guests.values_mut() {
+            guest.entered = false;
+            guest.wants_resync = false;
+        }
         self.common.lobby.state.playing = playing;
         self.common.round.0 = Some(round);
         self.log(&format!("Round {number} begins."));
@@ -168,7 +171,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
                 && (round.step() == 0 || guest.entries.try_acquire(self.now))
             {
                 repaired.extend(std::mem::take(&mut guest.wants_resync).then_some(member));
-                (guest.entered, guest.epoch) = (true, guest.epoch.wrapping_add(1));
+                guest.entered = true;
+                guest.epoch = guest.epoch.wrapping_add(1);
                 transport.send(
                     peer,
                     Channel::Control,
