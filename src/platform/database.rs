@@ -40,7 +40,7 @@ impl Database {
     }
 
     /// Whether another process has the file open.
-    pub fn is_locked(path: &Path) -> bool {
+    pub(crate) fn is_locked(path: &Path) -> bool {
         matches!(lock(path), Ok(None))
     }
 
@@ -59,7 +59,7 @@ impl Database {
     }
 
     /// Does now what the first write would have to, which takes a while after a crash. A failure shows at that write.
-    pub fn prepare(&mut self) {
+    pub(crate) fn prepare(&mut self) {
         if let Err(error) = self.opened() {
             log::debug!("cannot open the database for writing yet: {error:#}");
         }

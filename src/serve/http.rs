@@ -40,11 +40,11 @@ pub fn response(status: StatusCode, content_type: &'static str, body: impl Into<
 }
 
 /// Makes a response of plain text.
-pub fn text_response(status: StatusCode, text: &'static str) -> HttpResponse {
+pub(crate) fn text_response(status: StatusCode, text: &'static str) -> HttpResponse {
     response(status, "text/plain; charset=utf-8", text)
 }
 
 /// Makes the response for an unknown address.
-pub fn not_found() -> HttpResponse {
+pub(crate) fn not_found() -> HttpResponse {
     text_response(StatusCode::NOT_FOUND, "There is no such page.")
 }

@@ -17,7 +17,7 @@ pub struct ClientId {
 
 impl ClientId {
     /// A small number that no other present client has, to index tables with.
-    pub fn slot(self) -> usize {
+    pub(crate) fn slot(self) -> usize {
         self.slot as usize
     }
 }
@@ -67,12 +67,12 @@ impl Outbox {
     }
 
     /// The buffer to append this client's reply to.
-    pub fn to(&mut self, client: ClientId) -> &mut Vec<u8> {
+    pub(crate) fn to(&mut self, client: ClientId) -> &mut Vec<u8> {
         self.buffer(client, true)
     }
 
     /// As [`Outbox::to`], when more is soon to follow: a driver under heavy load may wait and send it all at once.
-    pub fn batched(&mut self, client: ClientId) -> &mut Vec<u8> {
+    pub(crate) fn batched(&mut self, client: ClientId) -> &mut Vec<u8> {
         self.buffer(client, false)
     }
 
@@ -82,7 +82,7 @@ impl Outbox {
     }
 
     /// Queues the response to an HTTP request.
-    pub fn respond(&mut self, request: RequestId, response: HttpResponse) {
+    pub(crate) fn respond(&mut self, request: RequestId, response: HttpResponse) {
         self.responses.push((request, response));
     }
 
@@ -101,12 +101,12 @@ impl Outbox {
     }
 
     /// How many bytes are waiting to be sent to this client.
-    pub fn unsent_len(&self, client: ClientId) -> usize {
+    pub(crate) fn unsent_len(&self, client: ClientId) -> usize {
         self.queue(client).map_or(0, |queue| queue.bytes.len())
     }
 
     /// Whether any replies are being held for a batch.
-    pub fn has_batched(&self) -> bool {
+    pub(crate) fn has_batched(&self) -> bool {
         !self.batched.is_empty()
     }
 
@@ -173,7 +173,7 @@ pub struct Replies<'a>(&'a mut Outbox);
 
 impl Replies<'_> {
     /// The bytes that are waiting to be sent to this client.
-    pub fn unsent(&self, client: ClientId) -> &[u8] {
+    pub(crate) fn unsent(&self, client: ClientId) -> &[u8] {
         self.0.queue(client).map_or(&[], |queue| &queue.bytes)
     }
 
@@ -183,7 +183,7 @@ impl Replies<'_> {
     }
 
     /// Removes the first `count` of a client's unsent bytes.
-    pub fn consume(&mut self, client: ClientId, count: usize) {
+    pub(crate) fn consume(&mut self, client: ClientId, count: usize) {
         const MAX_KEPT_CAPACITY: usize = 4096;
         let Some(queue) = self.0.queue_mut(client) else { return };
         queue.bytes.drain(..count);
@@ -198,7 +198,7 @@ impl Replies<'_> {
     }
 
     /// Appends to `clients` those that were written to, or closed, since the last call.
-    pub fn drain_recipients(&mut self, include_batched: bool, clients: &mut Vec<ClientId>) {
+    pub(crate) fn drain_recipients(&mut self, include_batched: bool, clients: &mut Vec<ClientId>) {
         let first = clients.len();
         clients.append(&mut self.0.urgent);
         if include_batched {
@@ -213,13 +213,13 @@ impl Replies<'_> {
     }
 
     /// Queues an HTTP response that is made of committed replies.
-    pub fn respond(&mut self, request: RequestId, response: HttpResponse) {
+    pub(crate) fn respond(&mut self, request: RequestId, response: HttpResponse) {
         self.0.responses.push((request, response));
         self.0.committed_responses += 1;
     }
 
     /// Removes the HTTP responses.
-    pub fn drain_responses(&mut self) -> impl Iterator<Item = (RequestId, HttpResponse)> {
+    pub(crate) fn drain_responses(&mut self) -> impl Iterator<Item = (RequestId, HttpResponse)> {
         self.0.committed_responses = 0;
         self.0.responses.drain(..)
     }

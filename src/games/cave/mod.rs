@@ -9,9 +9,9 @@ pub mod lang;
 pub mod monitor;
 pub mod screens;
 pub mod server;
-pub mod text;
+mod text;
 pub mod wire;
-pub mod words;
+mod words;
 pub mod world;
 
 /// The game's name on the screen.

@@ -32,7 +32,7 @@ pub enum Request {
 
 impl Request {
     /// Encodes the request as one line of JSON.
-    pub fn to_json(&self) -> Vec<u8> {
+    pub(crate) fn to_json(&self) -> Vec<u8> {
         serde_json::to_vec(self).expect("a request is plain data")
     }
 }
@@ -71,13 +71,13 @@ impl Report {
     }
 
     /// What a client shows when its connection breaks.
-    pub fn connection_lost() -> [Self; 2] {
+    pub(crate) fn connection_lost() -> [Self; 2] {
         [Self::Text(Tone::Refusal, "The line to the cave is lost.".into()), Self::Ended(false)]
     }
 }
 
 /// Decodes reports, one a line. A line that is not one is skipped.
-pub fn parse_reports(bytes: &[u8]) -> impl Iterator<Item = Report> {
+pub(crate) fn parse_reports(bytes: &[u8]) -> impl Iterator<Item = Report> {
     let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
     lines.filter_map(|line| serde_json::from_slice(line).ok())
 }

@@ -34,11 +34,11 @@ impl DefKind {
         ("remove", Self::Removed),
     ];
 
-    pub fn keyword(self) -> &'static str {
+    pub(crate) fn keyword(self) -> &'static str {
         Self::KEYWORDS[self as usize].0
     }
 
-    pub fn is_thing(self) -> bool {
+    pub(crate) fn is_thing(self) -> bool {
         matches!(self, Self::Object | Self::Daemon)
     }
 }
@@ -57,7 +57,7 @@ pub enum Expected {
 }
 
 impl Expected {
-    pub fn accepts(self, def: &Def) -> bool {
+    pub(crate) fn accepts(self, def: &Def) -> bool {
         match self {
             Self::OwnRoom | Self::Room => def.kind == DefKind::Room,
             Self::Thing => def.kind.is_thing(),
@@ -68,7 +68,7 @@ impl Expected {
         }
     }
 
-    pub fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::OwnRoom | Self::Room => "room",
             Self::Thing => "object",
@@ -147,7 +147,7 @@ pub struct Def {
 
 impl Def {
     /// The number and the text of the line that made an op.
-    pub fn line_of(&self, op: usize) -> (usize, &str) {
+    pub(crate) fn line_of(&self, op: usize) -> (usize, &str) {
         let before = &self.source[..self.source_offsets[op] as usize];
         let start = before.rfind('\n').map_or(0, |end| end + 1);
         (before.matches('\n').count() + 1, self.source[start..].lines().next().unwrap_or_default().trim())

@@ -43,7 +43,7 @@ impl Diagnostic {
     }
 
     /// Whether so many have been found that looking for more would not help.
-    pub fn limit_reached(diagnostics: &[Self]) -> bool {
+    pub(crate) fn limit_reached(diagnostics: &[Self]) -> bool {
         diagnostics.len() >= MAX_DIAGNOSTICS
     }
 }

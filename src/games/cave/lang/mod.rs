@@ -12,6 +12,7 @@ mod parse;
 mod statement;
 
 pub use code::*;
-pub use diagnostic::{Diagnostic, SourceFile, render};
+pub use diagnostic::SourceFile;
+pub(super) use diagnostic::{Diagnostic, render};
 pub use disasm::disassemble;
-pub use parse::{ParsedDef, parse};
+pub(super) use parse::{ParsedDef, parse};

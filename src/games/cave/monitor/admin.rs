@@ -37,7 +37,7 @@ pub enum AdminCommand {
 
 impl AdminCommand {
     /// Whether the command fails while the cave cannot be saved.
-    pub fn needs_commit(&self) -> bool {
+    pub(crate) fn needs_commit(&self) -> bool {
         !matches!(self, Self::BackUp(_))
     }
 }

@@ -102,7 +102,7 @@ impl Monitor {
     }
 
     /// Tells a client how to log in by typing.
-    pub fn greet(&mut self, id: ClientId, out: &mut Outbox) {
+    pub(crate) fn greet(&mut self, id: ClientId, out: &mut Outbox) {
         self.respond(id, out, |monitor, out| {
             monitor.say(id, Tone::Title, GREETING, out);
             monitor.say(id, Tone::Plain, LOGIN_HELP, out);

@@ -113,7 +113,7 @@ impl Monitor {
         &self.world
     }
 
-    pub fn player_count(&self) -> usize {
+    pub(crate) fn player_count(&self) -> usize {
         self.clients.iter().flatten().count()
     }
 
@@ -131,7 +131,7 @@ impl Monitor {
     }
 
     /// Adds the player at this PC's own keyboard, who needs no password. `name` is their name in the arcade.
-    pub fn add_local_player(&mut self, now: Instant, id: ClientId, name: &str, out: &mut Outbox) {
+    pub(crate) fn add_local_player(&mut self, now: Instant, id: ClientId, name: &str, out: &mut Outbox) {
         self.add_json_client(now, id, Ipv4Addr::LOCALHOST.into(), out);
         self.log_in_local(id, name, out);
     }
@@ -261,7 +261,7 @@ impl Monitor {
     }
 
     /// Ends the session of a client that has said goodbye, which costs nothing.
-    pub fn log_out(&mut self, id: ClientId, out: &mut Outbox) {
+    pub(crate) fn log_out(&mut self, id: ClientId, out: &mut Outbox) {
         self.end_session(id, None, true, out);
         self.deliver(out);
     }

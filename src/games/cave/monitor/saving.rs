@@ -32,12 +32,12 @@ pub(super) struct SaveFailure {
 
 impl Monitor {
     /// Why the cave cannot be saved, if the last attempt failed.
-    pub fn save_error(&self) -> Option<&str> {
+    pub(crate) fn save_error(&self) -> Option<&str> {
         self.save_failure.as_ref().map(|failure| failure.message.as_str())
     }
 
     /// The save error, if play is paused until it ends.
-    pub fn pause_reason(&self) -> Option<&str> {
+    pub(crate) fn pause_reason(&self) -> Option<&str> {
         self.save_error().filter(|_| self.config.must_save)
     }
 

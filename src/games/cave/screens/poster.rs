@@ -34,9 +34,7 @@ pub fn poster(canvas: &mut Canvas, seconds: f32) {
         )
     };
     for step in 0..16 {
-        {
-            canvas.shape(Sdf::line(along(step as f32 / 16.0), along((step + 1) as f32 / 16.0), 1.6, THREAD))
-        };
+        canvas.shape(Sdf::line(along(step as f32 / 16.0), along((step + 1) as f32 / 16.0), 1.6, THREAD));
     }
     let lamp = Vec2f::new(14.0, floor - 7.0);
     canvas.shape(Sdf::glow(lamp, 24.0 + (seconds * 7.0).sin().round() * 2.0, theme::ORANGE.faded(0.7)));

@@ -137,7 +137,7 @@ impl World {
     }
 
     /// A private copy of the world as new, with the plan merged and its author standing in its first room.
-    pub fn trial(&mut self, plan: MergePlan) -> Self {
+    pub(crate) fn trial(&mut self, plan: MergePlan) -> Self {
         let mut world = Self::empty(self.rng.bits());
         let author = plan.author;
         let first_room = plan.first_room;

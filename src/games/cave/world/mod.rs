@@ -184,7 +184,7 @@ impl World {
         (0..self.entities.len() as u32).map(DefId)
     }
 
-    pub fn def(&self, id: DefId) -> &Rc<LinkedDef> {
+    pub(crate) fn def(&self, id: DefId) -> &Rc<LinkedDef> {
         &self.entity(id).def
     }
 
@@ -198,7 +198,7 @@ impl World {
         self.names.get(full_name).copied().filter(|&id| self.def(id).kind != DefKind::Removed)
     }
 
-    pub fn full_name(&self, id: DefId) -> String {
+    pub(crate) fn full_name(&self, id: DefId) -> String {
         format!("{}.{}", self.player(self.def(id).author).name.to_lowercase(), self.def(id).name)
     }
 
@@ -332,7 +332,7 @@ impl World {
         self.messages.iter().map(|(who, tone, range)| (*who, *tone, &self.message_text[range.clone()]))
     }
 
-    pub fn clear_messages(&mut self) {
+    pub(crate) fn clear_messages(&mut self) {
         self.messages.clear();
         self.message_text.clear();
     }

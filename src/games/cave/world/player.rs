@@ -23,7 +23,7 @@ impl PlayerId {
     }
 
     /// Whether it is an author that nobody logs in as.
-    pub fn is_built_in(self) -> bool {
+    pub(crate) fn is_built_in(self) -> bool {
         self <= OPERATOR
     }
 }
@@ -92,7 +92,7 @@ impl World {
     }
 
     /// Why a new player cannot have this name, if there is a reason.
-    pub fn name_error(&self, name: &str) -> Option<String> {
+    pub(crate) fn name_error(&self, name: &str) -> Option<String> {
         // The language must be able to spell every author.
         let fits = |letter: char| {
             letter.is_alphanumeric() && matches!(letter, '0'..='z' | 'À'..='\u{1FFF}' | '\u{3040}'..='\u{D7AF}')
@@ -132,11 +132,11 @@ impl World {
         who
     }
 
-    pub fn set_password_hash(&mut self, who: PlayerId, hash: String) {
+    pub(crate) fn set_password_hash(&mut self, who: PlayerId, hash: String) {
         self.player_mut(who).password_hash = hash;
     }
 
-    pub fn set_keeper(&mut self, who: PlayerId, keeper: bool) {
+    pub(crate) fn set_keeper(&mut self, who: PlayerId, keeper: bool) {
         self.player_mut(who).keeper = keeper;
     }
 

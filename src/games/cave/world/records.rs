@@ -153,7 +153,7 @@ impl World {
         self.unsaved.iter().map(|&key| (encode(&key), value(key))).collect()
     }
 
-    pub fn mark_saved(&mut self) {
+    pub(crate) fn mark_saved(&mut self) {
         self.unsaved.clear();
     }
 }

@@ -89,14 +89,14 @@ impl World {
     }
 
     /// All but the built-in authors, the best first.
-    pub fn ranking(&self) -> Vec<PlayerId> {
+    pub(crate) fn ranking(&self) -> Vec<PlayerId> {
         let mut ranked: Vec<PlayerId> = self.players().filter(|who| !who.is_built_in()).collect();
         ranked.sort_by_key(|&who| Reverse(self.player(who).score()));
         ranked
     }
 
     /// Those who have defined anything, oldest first.
-    pub fn authors(&self) -> Vec<PlayerId> {
+    pub(crate) fn authors(&self) -> Vec<PlayerId> {
         let mut has_written = vec![false; self.player_states.len()];
         for (_, def) in self.definitions() {
             has_written[def.author.index()] = true;

@@ -15,7 +15,7 @@ impl World {
         self.player(who).private.iter().filter(move |&(_, &at)| at == place).map(|(&thing, _)| thing)
     }
 
-    pub fn carried(&self, who: PlayerId) -> impl Iterator<Item = DefId> {
+    pub(crate) fn carried(&self, who: PlayerId) -> impl Iterator<Item = DefId> {
         self.private_in(who, Place::Carried(who)).chain(self.player_state(who).carried.iter().copied())
     }
 

@@ -8,4 +8,5 @@ mod wire;
 pub use boards::{Boards, CheckedSubmission, Outcome, Submission};
 pub use client::{Address, Fetched};
 pub use page::{MapPictureCache, WebPage, render_page};
-pub use wire::{BoardName, DEFAULT_PORT, PROTOCOL, Response};
+pub use wire::{BoardName, Response};
+pub(super) use wire::{DEFAULT_PORT, PROTOCOL};

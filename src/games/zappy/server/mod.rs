@@ -103,7 +103,7 @@ impl Server {
     }
 
     /// The number by which GUIs know this client's player.
-    pub fn player_number(&self, client: ClientId) -> Option<u64> {
+    pub(crate) fn player_number(&self, client: ClientId) -> Option<u64> {
         let Role::Player(slot) = *self.roles.get(client.slot())? else { return None };
         Some(&self.world.players[slot]).filter(|player| player.client == client).map(|player| player.number)
     }
