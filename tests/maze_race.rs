@@ -4,16 +4,16 @@ mod maze_kit;
 
 use std::sync::Arc;
 
-use coinbox::games::maze::{Course, Event, Held, Input, Race, Tuning};
+use coinbox::games::maze::{Course, Event, HeldKeys, Input, Race, Tuning};
 use coinbox::maze_image::SHIPPED;
 use coinbox::sim::{Angle, Rng, Setup, Sim, SimCommand, Skill, Turn};
 use image::{Rgb, RgbImage};
 use maze_kit::*;
 
-const NONE: Held = Held { left: false, right: false, up: false, down: false };
-const LEFT: Held = Held { left: true, ..NONE };
-const RIGHT: Held = Held { right: true, ..NONE };
-const UP: Held = Held { up: true, ..NONE };
+const NONE: HeldKeys = HeldKeys { left: false, right: false, up: false, down: false };
+const LEFT: HeldKeys = HeldKeys { left: true, ..NONE };
+const RIGHT: HeldKeys = HeldKeys { right: true, ..NONE };
+const UP: HeldKeys = HeldKeys { up: true, ..NONE };
 
 fn hall() -> Arc<Course> {
     course_of(paint(&["################", "#.S..........F.#", "################"], 30))
@@ -33,7 +33,7 @@ fn start(course: &Arc<Course>, seats: usize, tuning: Tuning) -> Race {
     Race::start(&setup(course, seats, tuning)).unwrap()
 }
 
-fn go(held: Held) -> Input {
+fn go(held: HeldKeys) -> Input {
     Input::literal(held, false, false)
 }
 
@@ -193,7 +193,7 @@ fn fewer_hits_break_a_tie() {
     let mut race = start(&hall(), 2, Tuning { turn_degrees: 90, ..no_countdown() });
     // Both run into the wall behind the start; the first then backs off and does it again.
     for (seats, steps) in [(2, 90), (1, 30), (1, 120)] {
-        for (held, steps) in [(Held { down: true, ..NONE }, 30), (LEFT, 1), (NONE, 1), (LEFT, 1), (UP, steps)] {
+        for (held, steps) in [(HeldKeys { down: true, ..NONE }, 30), (LEFT, 1), (NONE, 1), (LEFT, 1), (UP, steps)] {
             hold(&mut race, &vec![Input::clockwise(held); seats], steps);
         }
     }

@@ -72,7 +72,7 @@ fn a_released_record_is_still_in_the_folder_of_its_course_and_tuning() {
 fn a_released_suspended_campaign_goes_on_and_records_a_replay_that_verifies() {
     let replay = Replay::<Campaign>::from_bytes(&sample("qwar-suspended.replay")).unwrap();
     let mut round = LocalRound::resume(&replay).unwrap();
-    assert_eq!((round.sim().way().len(), round.sim().sectors_won(), round.sim().score()), (3, 3, 13_475));
+    assert_eq!((round.sim().route().len(), round.sim().sectors_won(), round.sim().score()), (3, 3, 13_475));
     round.advance(Duration::from_secs(2), &mut (), |_, _| {});
     let longer = Replay::<Campaign>::from_bytes(&round.replay(&replay.stage()).to_bytes()).unwrap();
     assert!(longer.steps() > replay.steps());

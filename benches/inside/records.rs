@@ -3,7 +3,7 @@
 use anyhow::Result;
 use coinbox::controls::{Event, Key};
 use coinbox::games::maze::Race;
-use coinbox::games::qwar::scores::{Entry, Shelf};
+use coinbox::games::qwar::scores::{Entry, ScoreStore};
 use coinbox::games::qwar::{Campaign, stage_of};
 use coinbox::play::Game;
 use coinbox::sim::Name;
@@ -34,7 +34,7 @@ fn store(cabinet: &Cabinet, count: u64) -> Result<()> {
     let race = data.join("race");
     disk.write(&race, &bots_replay(&Race::stage(&**disk, None, 3)?, 1, 3)?.to_bytes())?;
     std::fs::create_dir(data.join("replays"))?;
-    let (shelf, cells) = (Shelf::own(disk)?, ["x", "1", "2", "a"]);
+    let (shelf, cells) = (ScoreStore::own(disk)?, ["x", "1", "2", "a"]);
     for number in 0..count {
         let folder = data.join(format!("records/maze/{number}"));
         std::fs::create_dir_all(&folder)?;

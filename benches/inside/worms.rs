@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use coinbox::games::worms::{Input, Pilot, Tuning, Worms};
+use coinbox::games::worms::{Input, Tuning, WormBot, Worms};
 use coinbox::play::add_bots;
 use coinbox::sim::{Bot, Setup, Sim, SimError, Skill, Turn};
 
@@ -21,7 +21,7 @@ fn setup(skills: &[Skill], tuning: Tuning, seed: u64) -> Setup<Worms> {
 fn play(setup: &Setup<Worms>) -> Result<(Worms, Vec<Turn<Input>>), SimError> {
     let (mut round, mut turns) = (Worms::start(setup)?, Vec::new());
     let skills = setup.players.iter().filter_map(|player| player.bot).enumerate();
-    let mut bots: Vec<Pilot> = skills.map(|(seat, skill)| Pilot::new(setup, seat, skill)).collect();
+    let mut bots: Vec<WormBot> = skills.map(|(seat, skill)| WormBot::new(setup, seat, skill)).collect();
     while round.outcome().is_none() {
         let turn = Turn { inputs: bots.iter_mut().map(|bot| bot.input(&round)).collect(), commands: Vec::new() };
         round.step(&turn, &mut Vec::new());

@@ -55,7 +55,11 @@ impl Angle {
         let (mut low, mut high) = (0, QUARTER);
         while low < high {
             let middle = (low + high) / 2;
-            (low, high) = if passed(middle) { (middle + 1, high) } else { (low, middle) };
+            if passed(middle) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
         let downward = if x < 0 { 2 * QUARTER - low } else { low };
         Self::units(if y < 0 { -downward } else { downward })

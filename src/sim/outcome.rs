@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_DECODED_SEATS, Seat, at_most};
 
+/// How a round ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
     /// False if the round was given up or ran out of time.
@@ -13,6 +14,7 @@ pub struct Outcome {
     pub placings: Vec<Placing>,
 }
 
+/// One seat's result in a round.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Placing {
     /// 1 is best; seats that tie share a place.

@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
+/// Who sits in a seat: a person or a bot, and how they are shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerInfo {
     pub name: Name,
@@ -14,7 +15,7 @@ pub struct PlayerInfo {
     pub bot: Option<Skill>,
 }
 
-/// Red, green and blue.
+/// A colour, as red, green and blue.
 pub type Rgb = [u8; 3];
 
 /// A player's name. However it is made or decoded, it is short and holds nothing that would steer a
@@ -58,7 +59,7 @@ impl fmt::Display for Name {
     }
 }
 
-/// Shown beside a colour, so that colour is never the only cue.
+/// A player's emblem. It is shown beside their colour, so that colour is never the only cue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The rules' random generator. Its output is the same on every machine and in every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rng(u64);
 
@@ -49,14 +50,14 @@ mod tests {
 
     #[test]
     fn output_matches_the_published_splitmix64() {
-        let mut random = Rng::new(1234567);
-        assert_eq!([random.bits(), random.bits()], [6457827717110365317, 3203168211198807973]);
+        let mut rng = Rng::new(1234567);
+        assert_eq!([rng.bits(), rng.bits()], [6457827717110365317, 3203168211198807973]);
     }
 
     #[test]
     fn between_reaches_both_ends_and_nothing_else() {
-        let mut random = Rng::new(1);
-        let seen: std::collections::BTreeSet<i32> = (0..200).map(|_| random.between(-2, 2)).collect();
+        let mut rng = Rng::new(1);
+        let seen: std::collections::BTreeSet<i32> = (0..200).map(|_| rng.between(-2, 2)).collect();
         assert_eq!(Vec::from_iter(seen), [-2, -1, 0, 1, 2]);
     }
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use coinbox::app::games;
 use coinbox::games::maze::Race;
-use coinbox::games::qwar::scores::Shelf;
+use coinbox::games::qwar::scores::ScoreStore;
 use coinbox::games::qwar::{Campaign, read_map};
-use coinbox::games::worms::settings_file::Subject;
+use coinbox::games::worms::settings_file::FileKind;
 use coinbox::platform::disk::Files;
 use coinbox::play::{Game, LocalRound, Replay};
 use coinbox::prefs::{MUSIC_VOLUME, PrefsFile};
@@ -44,7 +44,7 @@ fn a_stored_data_folder_opens_whole() {
 
     assert!(Race::stage(&*disk, Some(&home.path().join("mazes/drawing.png")), 0).is_ok(), "hand-placed markers");
 
-    let [game, player] = Subject::ALL.map(|subject| subject.read_own(&*disk).unwrap().unwrap().values().unwrap());
+    let [game, player] = FileKind::ALL.map(|subject| subject.read_own(&*disk).unwrap().unwrap().values().unwrap());
     assert_eq!([&game[0], &player[0], &player[4]], ["21", "Ζωή", "1"]);
 
     assert_eq!(read_map(&*disk, &home.path().join("maps/mine.txt")).unwrap().rows()[2][5].ships, 2);
@@ -53,17 +53,17 @@ fn a_stored_data_folder_opens_whole() {
     fs::copy(source, home.path().join("attic.cave")).unwrap();
     assert!(crate::commands::coinbox(home.path(), "cave compile attic.cave").1.starts_with("Merged: 1 room"));
 
-    let [table] = &Shelf::own(&disk).unwrap().tables()[..] else { panic!("one table") };
+    let [table] = &ScoreStore::own(&disk).unwrap().tables()[..] else { panic!("one table") };
     assert_eq!((table.scores.len(), &table.errors), (1, &vec![]));
-    let entry = Shelf::own(&disk).unwrap().entry(&table.scores[0].1).unwrap();
-    assert!(entry.check().is_ok() && entry.score.key == Shelf::own(&disk).unwrap().key().public());
+    let entry = ScoreStore::own(&disk).unwrap().entry(&table.scores[0].1).unwrap();
+    assert!(entry.check().is_ok() && entry.score.key == ScoreStore::own(&disk).unwrap().key().public());
 
     let left = fs::read_dir(home.path().join("suspended/qwar")).unwrap().next().unwrap().unwrap().path();
     assert_eq!(
         LocalRound::resume(&Replay::<Campaign>::from_bytes(&fs::read(left).unwrap()).unwrap())
             .unwrap()
             .sim()
-            .way()
+            .route()
             .len(),
         2
     );

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use coinbox::games::qwar::scores::{Shelf, Swap};
+use coinbox::games::qwar::scores::{ScoreStore, ScoreSync};
 use coinbox::net::discovery::RoomFinder;
 use coinbox::net::transport::{Channel, ConnectOptions, Event, MAX_UNRELIABLE_BYTES, PeerId, Protocol, Transport};
 use coinbox::net::*;
@@ -54,7 +54,7 @@ struct Between {
     rooms: [Room; 2],
     links: [(Transport, Option<PeerId>); 2],
     /// Q War's exchange of scores, which is all that asides are used for.
-    swaps: Vec<Swap>,
+    swaps: Vec<ScoreSync>,
     datagrams: Vec<Vec<u8>>,
 }
 
@@ -64,7 +64,10 @@ impl Between {
         let mut links = [(); 2].map(|()| (Transport::new(now, ROOM), None));
         links[HOST].0.connect(now, ConnectOptions { addresses: vec![address()], ..ConnectOptions::default() });
         links[GUEST].0.listen(now, None);
-        let swaps = (0..2).filter(|_| G::NAME == "qwar").map(|_| Swap::new(Shelf::own(&disk(&[])).unwrap())).collect();
+        let swaps = (0..2)
+            .filter(|_| G::NAME == "qwar")
+            .map(|_| ScoreSync::new(ScoreStore::own(&disk(&[])).unwrap()))
+            .collect();
         Self { now, rooms: rooms::<G>(now), links, swaps, datagrams: Vec::new() }
     }
 

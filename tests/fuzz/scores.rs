@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 use coinbox::games::qwar::board::{Address, Boards, Outcome, render_page};
-use coinbox::games::qwar::scores::{Entry, PlayerKey, Shelf};
+use coinbox::games::qwar::scores::{Entry, PlayerKey, ScoreStore};
 use coinbox::games::qwar::stage_of;
 use coinbox::net::transport::Protocol;
 use coinbox::net::{RpcClient, RpcConnection};
@@ -39,7 +39,7 @@ pub fn entry(input: &[u8]) -> bool {
         SigningKey::from_bytes(blake3::Hash::from_hex(secret).unwrap().as_bytes())
     });
     let (disk, bytes) = (disk(&[]), [input, &KEY.sign(input).to_bytes()].concat());
-    let shelf = Shelf::at(&disk, "boards/main".as_ref()).unwrap();
+    let shelf = ScoreStore::at(&disk, "boards/main".as_ref()).unwrap();
     Entry::from_bytes(bytes).is_ok_and(|entry| shelf.admit(&entry).is_ok())
         && render_page(&Boards::open(&disk, None).unwrap().0, "/", &mut None).is_some()
 }
@@ -74,7 +74,7 @@ fn visit(board: impl FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'static) -> bool {
     let line = Line(Arc::new(Mutex::new(board)));
     let address: Address = "club/tuesday".parse().unwrap();
     let _ = address.submit(&ENTRY, &line);
-    address.fetch(&Shelf::own(&disk(&[])).unwrap(), &line).is_ok_and(|fetched| fetched.added > 0)
+    address.fetch(&ScoreStore::own(&disk(&[])).unwrap(), &line).is_ok_and(|fetched| fetched.added > 0)
 }
 
 pub fn talks() -> Vec<Vec<u8>> {

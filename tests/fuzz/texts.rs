@@ -4,7 +4,7 @@ use coinbox::app::games;
 use coinbox::controls::{Action, Button, PadButton};
 use coinbox::games::qwar::board::Address;
 use coinbox::games::qwar::{Map, SHIPPED, Week};
-use coinbox::games::worms::settings_file::Sheet;
+use coinbox::games::worms::settings_file::SettingsFile;
 use coinbox::net::Code;
 use coinbox::platform::network::addresses;
 use coinbox::prefs::{MUSIC_VOLUME, PrefsFile};
@@ -46,10 +46,10 @@ pub fn worm_files() -> Vec<Vec<u8>> {
 
 pub fn worm_settings(input: &[u8]) -> bool {
     let path = "mine".as_ref();
-    let mut sheet = Sheet::read(&*disk(&[("mine", input)]), path).unwrap();
-    let (values, path) = (sheet.in_force(), sheet.subject.file_name().as_ref());
+    let mut sheet = SettingsFile::read(&*disk(&[("mine", input)]), path).unwrap();
+    let (values, path) = (sheet.values_or_defaults(), sheet.file_kind.file_name().as_ref());
     values.iter().enumerate().for_each(|(position, value)| sheet.set(position, value, false));
-    assert_eq!(Sheet::parse(&sheet.text(), path).in_force(), values);
+    assert_eq!(SettingsFile::parse(&sheet.text(), path).values_or_defaults(), values);
     sheet.errors.is_empty()
 }
 

@@ -4,7 +4,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use coinbox::games::maze::{Course, Driver, Race, Reading, Tuning, read};
+use coinbox::games::maze::{Course, Race, RaceBot, Reading, Tuning, read};
 use coinbox::sim::{Bot, Name, PlayerInfo, Setup, Shape, Sim, Skill, Turn};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
@@ -58,7 +58,7 @@ pub fn setup(level: &Arc<Course>, seats: usize, tuning: Tuning) -> Setup<Race> {
 /// A race of bots, played to its end.
 pub fn bot_race(setup: &Setup<Race>, skill: Skill) -> Race {
     let mut race = Race::start(setup).unwrap();
-    let mut bots: Vec<Driver> = (0..setup.players.len()).map(|seat| Driver::new(setup, seat, skill)).collect();
+    let mut bots: Vec<RaceBot> = (0..setup.players.len()).map(|seat| RaceBot::new(setup, seat, skill)).collect();
     while race.outcome().is_none() {
         let inputs = bots.iter_mut().map(|bot| bot.input(&race)).collect();
         race.step(&Turn { inputs, commands: Vec::new() }, &mut Vec::new());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use coinbox::games::qwar::scores::{Entry, Shelf, Swap};
+use coinbox::games::qwar::scores::{Entry, ScoreStore, ScoreSync};
 use coinbox::games::qwar::{Campaign, stage_of};
 use coinbox::platform::disk::Files;
 use coinbox::play::{LocalRound, Replay, Stage};
@@ -36,7 +36,8 @@ fn everybody_in_a_room_ends_up_with_everybodys_scores() {
     ["Ann", "Bob"].into_iter().for_each(|name| _ = world.join(person(name)));
     let homes = [(); 3].map(|()| tempfile::tempdir().unwrap());
     let shelves = homes.each_ref().map(|home| {
-        let shelf = Shelf::own(&(Arc::new(Files::new(Some(home.path().into())).unwrap()) as Arc<dyn Disk>)).unwrap();
+        let shelf =
+            ScoreStore::own(&(Arc::new(Files::new(Some(home.path().into())).unwrap()) as Arc<dyn Disk>)).unwrap();
         let mut round =
             LocalRound::start(short_map().setup(party("Bot", Some(Skill::Hard)).players, shelf.key().seed(1), 0))
                 .unwrap();
@@ -44,7 +45,7 @@ fn everybody_in_a_room_ends_up_with_everybodys_scores() {
         shelf.admit(&Entry::sign(&round.replay(&short_map()), Name::new("Own"), 0, shelf.key()).unwrap()).unwrap();
         shelf
     });
-    let (mut swaps, began) = (shelves.clone().map(Swap::new), std::time::Instant::now());
+    let (mut swaps, began) = (shelves.clone().map(ScoreSync::new), std::time::Instant::now());
     while shelves.iter().any(|shelf| shelf.tables()[0].scores.len() < 3) {
         assert!(began.elapsed() < crate::process::PATIENCE);
         world.frame();

@@ -1,4 +1,4 @@
-use coinbox::games::worms::{Cause, Tuning};
+use coinbox::games::worms::{CrashCause, Tuning};
 use coinbox::sim::{Sim, Skill};
 
 use crate::kit::*;
@@ -26,7 +26,7 @@ fn hard_wins_seven_duels_in_ten_against_normal() {
 
 #[test]
 fn a_dummy_goes_straight_to_the_border() {
-    assert_eq!(cause(&played(&setup(&[Skill::Dummy], Tuning::default(), 3)), 0), Some(Cause::Border));
+    assert_eq!(cause(&played(&setup(&[Skill::Dummy], Tuning::default(), 3)), 0), Some(CrashCause::Border));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use coinbox::games::worms::{Cause, Input, Pilot, Place, Tuning, Worms};
+use coinbox::games::worms::{CrashCause, Input, Spawn, Tuning, WormBot, Worms};
 use coinbox::play::add_bots;
 use coinbox::sim::{Bot, Setup, Sim, Skill, Turn};
 
@@ -20,7 +20,7 @@ pub fn square(side: i32) -> Tuning {
 
 /// Worms at x, y and degrees, with the countdown over.
 pub fn placed(tuning: Tuning, places: &[(i32, i32, i32)]) -> Worms {
-    let places = Vec::from_iter(places.iter().map(|&(x, y, degrees)| Place { at: [x, y], degrees }));
+    let places = Vec::from_iter(places.iter().map(|&(x, y, degrees)| Spawn { at: [x, y], degrees }));
     let mut round = Worms::start_at(&setup(&vec![Skill::Dummy; places.len()], tuning, 1), &places).unwrap();
     while round.countdown_left().is_some() {
         step(&mut round, &[]);
@@ -36,13 +36,13 @@ pub fn hold(round: &mut Worms, inputs: &[Input], steps: u32) {
     (0..steps).for_each(|_| step(round, inputs));
 }
 
-pub fn cause(round: &Worms, seat: usize) -> Option<Cause> {
+pub fn cause(round: &Worms, seat: usize) -> Option<CrashCause> {
     round.worms()[seat].crash.map(|crash| crash.cause)
 }
 
 pub fn pilots(setup: &Setup<Worms>) -> impl FnMut(&Worms) -> Turn<Input> + use<> {
     let seats = setup.players.iter().enumerate();
-    let mut bots = Vec::from_iter(seats.map(|(seat, player)| Pilot::new(setup, seat, player.bot.unwrap())));
+    let mut bots = Vec::from_iter(seats.map(|(seat, player)| WormBot::new(setup, seat, player.bot.unwrap())));
     move |round| Turn { inputs: bots.iter_mut().map(|bot| bot.input(round)).collect(), commands: Vec::new() }
 }
 

@@ -1,6 +1,6 @@
 //! Claims that hold over the whole range of every setting.
 
-use coinbox::games::worms::{Cause, Input, Tuning, Worms};
+use coinbox::games::worms::{CrashCause, Input, Tuning, Worms};
 use coinbox::sim::{Param, Tunable};
 use coinbox::sim::{Rng, Sim, Skill};
 use proptest::prelude::*;
@@ -91,7 +91,7 @@ proptest! {
         };
         let mut round = placed(tuning, &[from(slant, 150), from(slant + 90, 500 + offset)]);
         hold(&mut round, &[], 100);
-        prop_assert_eq!(cause(&round, 1), Some(Cause::Worm(0)));
+        prop_assert_eq!(cause(&round, 1), Some(CrashCause::Worm(0)));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use coinbox::games::worms::{Cause, Event, Input, Level, Maze, PickupAction, PickupKind, Teams, Tuning, Worms};
+use coinbox::games::worms::{CrashCause, Event, Input, Level, Maze, PickupAction, PickupKind, Teams, Tuning, Worms};
 use coinbox::maze_image::SHIPPED;
 use coinbox::sim::{Setup, Sim, SimCommand, Skill, Turn};
 
@@ -19,7 +19,7 @@ fn a_head_on_crash_kills_both_and_nobody_wins() {
     for distance in 100..108 {
         let mut round = placed(square(400), &[(100, 200, 0), (100 + distance, 200, 180)]);
         hold(&mut round, &[], 100);
-        assert_eq!([cause(&round, 0), cause(&round, 1)], [Some(Cause::Worm(1)), Some(Cause::Worm(0))]);
+        assert_eq!([cause(&round, 0), cause(&round, 1)], [Some(CrashCause::Worm(1)), Some(CrashCause::Worm(0))]);
         assert!(round.outcome().unwrap().placings.iter().all(|placing| !placing.won && placing.points == 0));
     }
 }
@@ -84,7 +84,7 @@ fn speed_is_in_tenths_of_a_pixel_and_the_minimum_wins() {
 fn a_worm_wraps_round_and_meets_its_own_tail() {
     let mut round = placed(Tuning { wrap: true, ..square(300) }, &[(200, 1, 0)]);
     hold(&mut round, &[], 300);
-    assert_eq!(cause(&round, 0), Some(Cause::Worm(0)));
+    assert_eq!(cause(&round, 0), Some(CrashCause::Worm(0)));
     assert!((190..200).contains(&round.worms()[0].at.x.floor()));
 }
 
@@ -152,7 +152,7 @@ fn in_every_shipped_maze_worms_start_on_the_one_floor_and_walls_kill() {
         let reach = floor.flood_fill(spots[0]);
         assert!(spots.iter().all(|&spot| reach.get(spot)), "{}", shipped.title);
         let last = played(&setup);
-        assert!((0..30).any(|seat| cause(&last, seat) == Some(Cause::Wall)), "{}", shipped.title);
+        assert!((0..30).any(|seat| cause(&last, seat) == Some(CrashCause::Wall)), "{}", shipped.title);
     }
 }
 

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use coinbox::games::worms::screens::{read_files, save_files};
 use coinbox::games::worms::settings_file::GAME;
-use coinbox::games::worms::settings_file::Sheet;
+use coinbox::games::worms::settings_file::SettingsFile;
 use coinbox::prefs::ALWAYS_READY;
 use coinbox::sim::Name;
 use serde_json::{Value, json};
@@ -51,7 +51,8 @@ fn a_fault_names_what_was_written_its_line_and_the_range() {
 #[test]
 fn every_setting_takes_both_ends_of_its_range_and_no_more() {
     for setting in GAME {
-        let takes = |value: i32| Sheet::parse(&format!("{} = {value}", setting.key), Path::new("x")).errors.is_empty();
+        let takes =
+            |value: i32| SettingsFile::parse(&format!("{} = {value}", setting.key), Path::new("x")).errors.is_empty();
         assert_eq!([setting.min - 1, setting.min, setting.max, setting.max + 1].map(takes), [false, true, true, false]);
     }
 }

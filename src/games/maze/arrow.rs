@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
-use super::input::{Input, Wish, aim};
+use super::input::{Control, Input, aim};
 use super::tuning::Tuning;
 use crate::sim::{Angle, Fixed, Vec2, cell_of};
 
+/// One racer's position and motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arrow {
     /// In cells; see [`Course::in_picture`].
@@ -18,20 +19,20 @@ pub struct Arrow {
     turning: i8,
     repeat_in: i32,
     /// After a hit, how far the arrow must go untouched before it can hit again.
-    leaning: Fixed,
+    hit_cooldown: Fixed,
 }
 
-/// What one step amounts to, under a tuning and the speed factor of the moment.
+/// The tuning converted to amounts for one step, at the current speed factor.
 #[derive(Clone, Copy)]
-pub(super) struct Rates {
+pub(super) struct StepRates {
     micros: i32,
     /// Cells at top speed.
     pub stride: Fixed,
-    speeding: Fixed,
+    acceleration: Fixed,
     braking: Fixed,
-    rolling: Fixed,
+    coasting: Fixed,
     /// Units of angle.
-    swing: i32,
+    turn_rate: i32,
     turn_degrees: i32,
     repeat_delay: i32,
     repeat_every: i32,
@@ -39,29 +40,29 @@ pub(super) struct Rates {
     scraping_speed: Fixed,
 }
 
-/// What befell an arrow in one step.
+/// What happened to an arrow in one step.
 #[derive(Default)]
-pub(super) struct Travel {
+pub(super) struct MoveResult {
     /// The heading away from the wall, and the speed that was lost.
     pub hit: Option<(Angle, Fixed)>,
     /// How much of the step had passed when it crossed into a finish.
     pub finished: Option<Fixed>,
 }
 
-impl Rates {
+impl StepRates {
     pub fn new(course: &Course, tuning: &Tuning, speed_percent: u32) -> Self {
         let (micros, percent) = (i64::from(tuning.step_micros), i64::from(speed_percent));
         // A faster race is the same race in less time; a slower one keeps its controls as sharp.
         let control_micros = micros * percent.max(100) / 100;
         let share = |millis: u16| Fixed::ratio(control_micros as i32, i32::from(millis) * 1000);
-        let per_second = i64::from(course.plan.corridor.0) * i64::from(tuning.top_speed) * percent / 10_000;
+        let per_second = i64::from(course.geometry.corridor.0) * i64::from(tuning.top_speed) * percent / 10_000;
         Self {
             micros: micros as i32,
             stride: Fixed((per_second * micros / 1_000_000) as i32),
-            speeding: share(tuning.acceleration_millis),
+            acceleration: share(tuning.acceleration_millis),
             braking: share(tuning.braking_millis),
-            rolling: share(tuning.coasting_millis),
-            swing: (i64::from(tuning.turn_rate) * i64::from(Angle::DEGREE) * control_micros / 1_000_000) as i32,
+            coasting: share(tuning.coasting_millis),
+            turn_rate: (i64::from(tuning.turn_rate) * i64::from(Angle::DEGREE) * control_micros / 1_000_000) as i32,
             turn_degrees: tuning.turn_degrees as i32,
             repeat_delay: i32::from(tuning.repeat_delay_millis) * 1000,
             repeat_every: (tuning.turn_degrees * 1_000_000 / u32::from(tuning.repeat_rate)) as i32,
@@ -74,29 +75,29 @@ impl Rates {
 impl Arrow {
     /// At the start, a whole number of turns from an axis, so that it can line up with square corridors.
     pub(super) fn new(course: &Course, tuning: &Tuning) -> Self {
-        let axis = nearest_multiple(course.plan.heading, 90);
-        let heading = axis + nearest_multiple(course.plan.heading - axis, tuning.turn_degrees as i32);
+        let axis = nearest_multiple(course.geometry.heading, 90);
+        let heading = axis + nearest_multiple(course.geometry.heading - axis, tuning.turn_degrees as i32);
         Self { place: course.start(), heading, ..Self::default() }
     }
 
     /// Whether it has hit a wall and is not yet clear of it.
-    pub fn is_leaning(&self) -> bool {
-        self.leaning > Fixed::ZERO
+    pub fn is_touching_wall(&self) -> bool {
+        self.hit_cooldown > Fixed::ZERO
     }
 
-    pub(super) fn is_possible(&self, course: &Course) -> bool {
+    pub(super) fn is_valid(&self, course: &Course) -> bool {
         !course.blocks(self.place) && (Fixed::ZERO..=Fixed::ONE).contains(&self.speed) && self.repeat_in >= 0
     }
 
-    pub(super) fn steer(&mut self, Input(wish): Input, rates: &Rates) {
-        self.turn_by_key(if let Wish::Clockwise { turn, .. } = wish { turn.signum() } else { 0 }, rates);
-        let (wanted, slowing) = match wish {
-            Wish::Roll => (Fixed::ZERO, rates.rolling),
-            Wish::Clockwise { pedal, .. } => (pedalled(pedal, self.speed), rates.braking),
-            Wish::Towards { strength: 0, pedal, .. } => (pedalled(pedal, Fixed::ZERO), rates.braking),
-            Wish::Towards { way, strength, pedal } => {
+    pub(super) fn steer(&mut self, Input(control): Input, rates: &StepRates) {
+        self.turn_by_key(if let Control::Clockwise { turn, .. } = control { turn.signum() } else { 0 }, rates);
+        let (wanted, slowing) = match control {
+            Control::Coast => (Fixed::ZERO, rates.coasting),
+            Control::Clockwise { throttle, .. } => (target_speed(throttle, self.speed), rates.braking),
+            Control::Towards { strength: 0, throttle, .. } => (target_speed(throttle, Fixed::ZERO), rates.braking),
+            Control::Towards { way, strength, throttle } => {
                 let (goal, share) = aim(way, strength);
-                self.heading = self.heading.towards(goal, rates.swing);
+                self.heading = self.heading.towards(goal, rates.turn_rate);
                 let degrees_off = (goal - self.heading).signed().abs() / Angle::DEGREE;
                 let unaided = match degrees_off {
                     0..=25 => share,
@@ -104,16 +105,17 @@ impl Arrow {
                     _ => Fixed::ZERO,
                 };
                 // Turning about must fit in a corridor.
-                (pedalled(pedal, unaided), rates.braking * if degrees_off > 100 { 2 } else { 1 })
+                (target_speed(throttle, unaided), rates.braking * if degrees_off > 100 { 2 } else { 1 })
             }
         };
-        self.speed = wanted.clamp(self.speed - slowing, self.speed + rates.speeding);
+        self.speed = wanted.clamp(self.speed - slowing, self.speed + rates.acceleration);
     }
 
-    fn turn_by_key(&mut self, turn: i8, rates: &Rates) {
+    fn turn_by_key(&mut self, turn: i8, rates: &StepRates) {
         let one_turn = Angle::degrees(i32::from(turn) * rates.turn_degrees);
         if turn != self.turning {
-            (self.turning, self.repeat_in) = (turn, rates.repeat_delay.max(rates.repeat_every));
+            self.turning = turn;
+            self.repeat_in = rates.repeat_delay.max(rates.repeat_every);
             self.heading = self.heading + one_turn;
         } else if turn != 0 {
             self.repeat_in -= rates.micros;
@@ -125,8 +127,8 @@ impl Arrow {
     }
 
     /// Goes one step, in hops of under a cell, so that no wall is jumped at any speed.
-    pub(super) fn travel(&mut self, course: &Course, rates: &Rates) -> Travel {
-        let mut travel = Travel::default();
+    pub(super) fn travel(&mut self, course: &Course, rates: &StepRates) -> MoveResult {
+        let mut travel = MoveResult::default();
         let distance = rates.stride * self.speed;
         if distance == Fixed::ZERO {
             return travel;
@@ -140,7 +142,7 @@ impl Arrow {
             if !self.hop(course, ahead) {
                 if slide.is_none() {
                     let away = self.away_from_wall(course, direction);
-                    if !self.is_leaning() && -direction.dot(away) > rates.graze {
+                    if !self.is_touching_wall() && -direction.dot(away) > rates.graze {
                         travel.hit = Some((Angle::of(away), self.speed));
                     }
                     // A little lift carries it over the steps of a slanting wall.
@@ -169,11 +171,11 @@ impl Arrow {
             }
         }
         if slide.is_none() {
-            self.leaning = (self.leaning - distance).max(Fixed::ZERO);
+            self.hit_cooldown = (self.hit_cooldown - distance).max(Fixed::ZERO);
         } else {
-            self.speed = self.speed.min(rates.scraping_speed.max(self.speed - rates.braking - rates.speeding));
-            if travel.hit.is_some() || self.is_leaning() {
-                self.leaning = course.plan.corridor / 2;
+            self.speed = self.speed.min(rates.scraping_speed.max(self.speed - rates.braking - rates.acceleration));
+            if travel.hit.is_some() || self.is_touching_wall() {
+                self.hit_cooldown = course.geometry.corridor / 2;
             }
         }
         travel
@@ -195,7 +197,7 @@ impl Arrow {
 
     /// Edges round a snag that the arrow all but clears, such as the tip of a wall.
     fn sidestep(&mut self, course: &Course, direction: Vec2, ahead: Vec2) {
-        let unit = (course.plan.corridor / 12).min(Fixed::ONE);
+        let unit = (course.geometry.corridor / 12).min(Fixed::ONE);
         let is_open = |&side: &i32| {
             let beside = self.place + direction.rightward() * (unit * side);
             !course.blocks(beside) && !course.blocks(beside + direction * unit)
@@ -207,7 +209,7 @@ impl Arrow {
 
     /// The unit vector away from the wall that it touches, judged by feeling all round.
     fn away_from_wall(&self, course: &Course, direction: Vec2) -> Vec2 {
-        let reach = (course.plan.corridor / 5).min(Fixed::int(5));
+        let reach = (course.geometry.corridor / 5).min(Fixed::int(5));
         let feelers = (0..24).map(|nth| Angle::degrees(nth * 15).direction());
         let away =
             feelers.filter(|&way| course.blocks(self.place + way * reach)).fold(Vec2::ZERO, |sum, way| sum - way);
@@ -215,8 +217,8 @@ impl Arrow {
     }
 }
 
-fn pedalled(pedal: i8, otherwise: Fixed) -> Fixed {
-    match pedal {
+fn target_speed(throttle: i8, otherwise: Fixed) -> Fixed {
+    match throttle {
         ..0 => Fixed::ZERO,
         0 => otherwise,
         1.. => Fixed::ONE,
@@ -228,7 +230,11 @@ fn crossing(course: &Course, from: Vec2, to: Vec2) -> Fixed {
     let (mut before, mut after) = (Fixed::ZERO, Fixed::ONE);
     for _ in 0..10 {
         let middle = (before + after) / 2;
-        *(if course.finishes.get(cell_of(from + (to - from) * middle)) { &mut after } else { &mut before }) = middle;
+        if course.finishes.get(cell_of(from + (to - from) * middle)) {
+            after = middle;
+        } else {
+            before = middle;
+        }
     }
     after
 }

@@ -4,6 +4,7 @@ use wide::u8x16;
 
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 
+/// A distance map of the floor.
 /// Distances in thirds of a cell, up to 255. Walls are 0, and so is a rim of one cell all round, which
 /// spares those who look at neighbours from minding the edges.
 #[derive(Clone)]
@@ -13,7 +14,7 @@ pub struct Clearance {
 }
 
 /// The eight neighbours, clockwise from the right; the odd ones are diagonal.
-pub const AROUND: [GridPoint; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+pub const NEIGHBOURS: [GridPoint; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 
 impl Clearance {
     pub fn new(walls: &Bitmap) -> Self {
@@ -48,9 +49,9 @@ impl Clearance {
         self.thirds[self.index(cell)]
     }
 
-    /// What to add to an index, wrapping, to get to each of [`AROUND`].
+    /// What to add to an index, wrapping, to get to each of [`NEIGHBOURS`].
     pub fn offsets(&self) -> [usize; 8] {
-        AROUND.map(|[x, y]| (y as isize * self.stride as isize + x as isize) as usize)
+        NEIGHBOURS.map(|[x, y]| (y as isize * self.stride as isize + x as isize) as usize)
     }
 }
 

@@ -1,26 +1,27 @@
-//! One seat's wish for one step, in any of the three steering styles.
+//! One seat's controls for one step, in any of the three steering styles.
 
 use serde::{Deserialize, Serialize};
 
 use crate::sim::{Angle, Fixed, Vec2};
 
-/// At most four bytes. The default lets the arrow roll to a stop.
+/// One seat's controls for one step, in at most four bytes. The default lets the arrow coast to a stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Input(pub(super) Wish);
+pub struct Input(pub(super) Control);
 
+/// An input in one of the steering styles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Wish {
+pub(super) enum Control {
     #[default]
-    Roll,
+    Coast,
     /// Only the signs count: clockwise and faster are positive.
-    Clockwise { turn: i8, pedal: i8 },
+    Clockwise { turn: i8, throttle: i8 },
     /// A strength of 0 means no direction.
-    Towards { way: u8, strength: u8, pedal: i8 },
+    Towards { way: u8, strength: u8, throttle: i8 },
 }
 
 /// Which of the four directions are held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Held {
+pub struct HeldKeys {
     pub left: bool,
     pub right: bool,
     pub up: bool,
@@ -28,18 +29,18 @@ pub struct Held {
 }
 
 /// Directions and strengths are coarse, so that a trembling thumb seldom changes the input.
-const WAYS: i32 = 48;
-const WAY: i32 = Angle::TURN / WAYS;
+const DIRECTIONS: i32 = 48;
+const DIRECTION_UNITS: i32 = Angle::TURN / DIRECTIONS;
 const STRENGTHS: i32 = 6;
 
 impl Input {
     /// Left and right turn by the angle of one turn; up and down change the speed, which then stays.
-    pub fn clockwise(held: Held) -> Self {
-        Self(Wish::Clockwise { turn: sign(held.right, held.left), pedal: sign(held.up, held.down) })
+    pub fn clockwise(held: HeldKeys) -> Self {
+        Self(Control::Clockwise { turn: sign(held.right, held.left), throttle: sign(held.up, held.down) })
     }
 
     /// The arrow turns towards the held direction, and speeds up once it faces that way.
-    pub fn literal(held: Held, accelerate: bool, brake: bool) -> Self {
+    pub fn literal(held: HeldKeys, accelerate: bool, brake: bool) -> Self {
         let direction = Vec2::int(sign(held.right, held.left).into(), sign(held.down, held.up).into());
         let strength = if direction == Vec2::ZERO { Fixed::ZERO } else { Fixed::ONE };
         Self::towards(Angle::of(direction), strength, sign(accelerate, brake))
@@ -54,20 +55,20 @@ impl Input {
         Self::towards(Angle::of(stick), strength, sign(accelerate, brake))
     }
 
-    pub(super) fn towards(heading: Angle, strength: Fixed, pedal: i8) -> Self {
+    pub(super) fn towards(heading: Angle, strength: Fixed, throttle: i8) -> Self {
         let strength = (strength * STRENGTHS + Fixed::HALF).floor().clamp(0, STRENGTHS) as u8;
-        let way = ((i32::from(u16::from(heading)) + WAY / 2) / WAY % WAYS) as u8;
-        Self(match (strength, pedal) {
-            (0, 0) => Wish::Roll,
-            (0, _) => Wish::Towards { way: 0, strength, pedal },
-            _ => Wish::Towards { way, strength, pedal },
+        let way = ((i32::from(u16::from(heading)) + DIRECTION_UNITS / 2) / DIRECTION_UNITS % DIRECTIONS) as u8;
+        Self(match (strength, throttle) {
+            (0, 0) => Control::Coast,
+            (0, _) => Control::Towards { way: 0, strength, throttle },
+            _ => Control::Towards { way, strength, throttle },
         })
     }
 }
 
-/// The heading and the share of top speed that a [`Wish::Towards`] asks for.
+/// The heading and the share of top speed that a [`Control::Towards`] asks for.
 pub(super) fn aim(way: u8, strength: u8) -> (Angle, Fixed) {
-    (Angle::units(i32::from(way) * WAY), Fixed::ratio(i32::from(strength).min(STRENGTHS), STRENGTHS))
+    (Angle::units(i32::from(way) * DIRECTION_UNITS), Fixed::ratio(i32::from(strength).min(STRENGTHS), STRENGTHS))
 }
 
 fn sign(more: bool, less: bool) -> i8 {

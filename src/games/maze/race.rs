@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::arrow::{Arrow, Rates};
+use super::arrow::{Arrow, StepRates};
 use super::course::Course;
+use super::flow_field::FlowField;
 use super::format1;
-use super::guide::Guide;
 use super::input::Input;
 use super::tuning::Tuning;
 use crate::sim::{
@@ -16,11 +16,12 @@ use crate::sim::{
     Vec2, cell_of, checksum_of,
 };
 
+/// The rules of Maze Race: the state of one race.
 #[derive(Clone)]
 pub struct Race {
     course: Arc<Course>,
     tuning: Tuning,
-    rates: Rates,
+    rates: StepRates,
     state: State,
     racers: Vec<Racer>,
 }
@@ -38,6 +39,7 @@ struct State {
     over: bool,
 }
 
+/// One seat's state in a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Racer {
     pub arrow: Arrow,
@@ -48,6 +50,7 @@ pub struct Racer {
     pub away: bool,
 }
 
+/// Something that happened in a step, for sounds and effects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// This many whole seconds of the countdown are left.
@@ -120,7 +123,7 @@ impl Race {
     /// About how many of the picture's pixels are left along the route. It only falls along the route,
     /// so it compares two arrows truly.
     pub fn remaining(&self, seat: Seat) -> f32 {
-        self.effort_left(seat) as f32 * self.course.pixels(Fixed::ONE) / Guide::EFFORT_PER_CELL as f32
+        self.cost_left(seat) as f32 * self.course.pixels(Fixed::ONE) / FlowField::COST_PER_CELL as f32
     }
 
     /// The place as things stand, from 1: finishers by time, then the rest by the way left, then by hits.
@@ -128,7 +131,7 @@ impl Race {
         let rank = |seat: Seat| {
             let racer = &self.racers[seat];
             let gone = racer.away && racer.finish_millis.is_none();
-            (gone, self.time(seat).unwrap_or(Duration::MAX), self.effort_left(seat), racer.hits)
+            (gone, self.time(seat).unwrap_or(Duration::MAX), self.cost_left(seat), racer.hits)
         };
         let own = rank(seat);
         1 + (0..self.racers.len()).filter(|&other| other != seat && rank(other) < own).count() as u8
@@ -143,24 +146,25 @@ impl Race {
         self.state.speed_changed
     }
 
-    pub(super) fn rates(&self) -> &Rates {
+    pub(super) fn rates(&self) -> &StepRates {
         &self.rates
     }
 
-    fn effort_left(&self, seat: Seat) -> u32 {
+    fn cost_left(&self, seat: Seat) -> u32 {
         let racer = &self.racers[seat];
-        if racer.finish_millis.is_some() { 0 } else { self.course.guide().effort(cell_of(racer.arrow.place)) }
+        if racer.finish_millis.is_some() { 0 } else { self.course.flow_field().cost(cell_of(racer.arrow.place)) }
     }
 
     fn has_finisher(&self) -> bool {
         self.racers.iter().any(|racer| racer.finish_millis.is_some())
     }
 
-    fn obey(&mut self, order: SimCommand, events: &mut Vec<Event>) {
-        match order {
+    fn apply_command(&mut self, command: SimCommand, events: &mut Vec<Event>) {
+        match command {
             SimCommand::Left(seat) | SimCommand::CameBack(seat) => {
                 if let Some(racer) = self.racers.get_mut(seat) {
-                    (racer.away, racer.arrow.speed) = (order == SimCommand::Left(seat), Fixed::ZERO);
+                    racer.away = command == SimCommand::Left(seat);
+                    racer.arrow.speed = Fixed::ZERO;
                 }
             }
             SimCommand::Faster => self.change_speed(self.state.speed_percent + Tuning::SPEED_NOTCH, events),
@@ -173,7 +177,7 @@ impl Race {
         let percent = percent.clamp(*Tuning::SPEED_PERCENT.start(), *Tuning::SPEED_PERCENT.end());
         self.state.speed_changed |= percent != self.state.speed_percent;
         self.state.speed_percent = percent;
-        self.rates = Rates::new(&self.course, &self.tuning, percent);
+        self.rates = StepRates::new(&self.course, &self.tuning, percent);
         events.push(Event::Speed(percent));
     }
 
@@ -239,7 +243,8 @@ impl Sim for Race {
         tuning.check()?;
         let countdown_millis = u64::from(tuning.countdown_millis) * if setup.round == 0 { 3 } else { 2 } / 3;
         let area = (course.walls.width() * course.walls.height()) as u64;
-        let seconds = u64::from(tuning.time_limit_seconds) + area / (course.plan.corridor.floor().max(1) as u64).pow(2);
+        let seconds =
+            u64::from(tuning.time_limit_seconds) + area / (course.geometry.corridor.floor().max(1) as u64).pow(2);
         let state = State {
             countdown: steps_in(countdown_millis, &tuning),
             ticks: 0,
@@ -250,7 +255,7 @@ impl Sim for Race {
             over: false,
         };
         let racer = Racer { arrow: Arrow::new(course, &tuning), hits: 0, finish_millis: None, away: false };
-        let rates = Rates::new(course, &tuning, tuning.speed_percent);
+        let rates = StepRates::new(course, &tuning, tuning.speed_percent);
         Ok(Self { course: Arc::clone(course), tuning, rates, state, racers: vec![racer; seats] })
     }
 
@@ -258,7 +263,9 @@ impl Sim for Race {
         if self.state.over {
             return;
         }
-        turn.commands.iter().for_each(|&order| self.obey(order, events));
+        for &command in &turn.commands {
+            self.apply_command(command, events);
+        }
         if self.state.countdown > 0 {
             self.count_down(turn, events);
         } else {
@@ -301,14 +308,14 @@ impl Sim for Race {
         let fresh = Self::start(setup)?;
         let (state, racers): (State, Vec<Racer>) = postcard::from_bytes(saved)?;
         let possible = racers.len() == fresh.racers.len()
-            && racers.iter().all(|racer| racer.arrow.is_possible(&fresh.course))
+            && racers.iter().all(|racer| racer.arrow.is_valid(&fresh.course))
             && Tuning::SPEED_PERCENT.contains(&state.speed_percent)
             && state.countdown <= fresh.state.countdown
             && state.ticks.max(state.deadline) <= fresh.state.deadline;
         if !possible {
             return Err(SimError("the saved race does not fit its maze".into()));
         }
-        Ok(Self { rates: Rates::new(&fresh.course, &fresh.tuning, state.speed_percent), state, racers, ..fresh })
+        Ok(Self { rates: StepRates::new(&fresh.course, &fresh.tuning, state.speed_percent), state, racers, ..fresh })
     }
 
     fn checksum(&self) -> u64 {
@@ -319,8 +326,9 @@ impl Sim for Race {
         self.clone()
     }
 
-    fn predict_into(&self, forecast: &mut Self) {
-        (forecast.state, forecast.rates) = (self.state, self.rates);
-        forecast.racers.clone_from(&self.racers);
+    fn predict_into(&self, predicted: &mut Self) {
+        predicted.state = self.state;
+        predicted.rates = self.rates;
+        predicted.racers.clone_from(&self.racers);
     }
 }

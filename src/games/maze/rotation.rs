@@ -7,15 +7,15 @@ use super::{Race, Size, Style, generate, stage_of};
 use crate::maze_image::{SHIPPED, ShippedMaze};
 use crate::play::Stage;
 
-/// A random maze. `style` and `size` index [`Style::ALL`] and [`Size::ALL`].
+/// What a random maze is generated from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Recipe {
+pub struct RandomSpec {
     pub style: usize,
     pub size: usize,
     pub seed: u32,
 }
 
-impl Recipe {
+impl RandomSpec {
     pub fn title(self) -> String {
         format!("{} {}", Style::ALL[self.style].title(), self.seed)
     }
@@ -51,8 +51,8 @@ pub fn following(last: &Stage<Race>, seed: u64) -> Result<Stage<Race>> {
     if let Some((index, _)) = shipped(last) {
         return SHIPPED[(index + 1) % SHIPPED.len()].stage();
     }
-    match last.source_image.as_ref().and_then(|scenery| Recipe::named(&scenery.file_name)) {
-        Some(recipe) => Recipe { seed: fresh_seed(seed), ..recipe }.stage(),
+    match last.source_image.as_ref().and_then(|scenery| RandomSpec::named(&scenery.file_name)) {
+        Some(recipe) => RandomSpec { seed: fresh_seed(seed), ..recipe }.stage(),
         None => Ok(last.clone()),
     }
 }

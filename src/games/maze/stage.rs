@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
-use super::bot::Driver;
-use super::placed::{Markers, PictureKey};
+use super::bot::RaceBot;
+use super::markers::{Markers, PictureKey};
 use super::race::Race;
 use super::reading::{Reading, read};
 use super::tuning::Tuning;
@@ -17,7 +17,7 @@ use crate::store::{Disk, printable, title_of};
 
 impl Game for Race {
     const TITLE: &'static str = "Maze Race";
-    type Bot = Driver;
+    type Bot = RaceBot;
 
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>> {
         let Some(path) = file else {
@@ -48,11 +48,11 @@ impl ShippedMaze {
 /// Reads a picture with the markers that were placed on it by hand, and gives the key to place new ones by.
 pub fn read_file(disk: &dyn Disk, path: &Path) -> Result<(Reading, PictureKey)> {
     let name = printable(&path.to_string_lossy());
-    read_remembering(disk, disk.open(path).with_context(|| name.clone())?, &name)
+    read_with_markers(disk, disk.open(path).with_context(|| name.clone())?, &name)
 }
 
 /// As [`read_file`], for a picture from anywhere.
-pub fn read_remembering(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &str) -> Result<(Reading, PictureKey)> {
+pub fn read_with_markers(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &str) -> Result<(Reading, PictureKey)> {
     let key = PictureKey::of(&mut file).with_context(|| printable(name))?;
     let placed = Markers::load(disk, key);
     let mut reading = read(file, name, placed.as_ref().ok().copied().flatten())?;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::scores::{Entry, Shelf, Swap};
+use super::scores::{Entry, ScoreStore, ScoreSync};
 use super::screens::{SETTINGS, Tables, enter, poster};
 use super::{Campaign, cli, stage_of};
 use crate::arcade::{demo, resume_page};
@@ -23,7 +23,7 @@ pub static ENTRY: GameEntry = GameEntry {
     record_rows,
     hooks: Hooks {
         embedded_replay: Some(replay_in_score),
-        room_service: Some(|cx| Ok(Box::new(Swap::new(Shelf::own(&cx.disk)?)))),
+        room_service: Some(|cx| Ok(Box::new(ScoreSync::new(ScoreStore::own(&cx.disk)?)))),
         ..Hooks::NONE
     },
     ..GameEntry::action::<Campaign, cli::Command>("Fight across the week's star map, alone or with a wingman.", poster)
@@ -46,7 +46,7 @@ fn replay_in_score(bytes: &[u8]) -> Option<Result<Vec<u8>>> {
     Entry::is_one(bytes).then(checked)
 }
 
-impl RoomService for Swap {
+impl RoomService for ScoreSync {
     fn update(&mut self, room: &mut dyn AppChannel, now: Instant) {
         Self::update(self, room, now);
     }
@@ -54,7 +54,7 @@ impl RoomService for Swap {
     /// A run is its host's to sign.
     fn round_ended(&mut self, replay: &[u8], cx: &Context) -> Option<String> {
         let line = enter(&Replay::from_bytes(replay).ok()?, &cx.disk);
-        self.look_again();
+        self.reload();
         Some(line)
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sim::{AtMost, SimError};
 
+/// What one sector of a map holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cell {
     pub asteroids: bool,
@@ -20,17 +21,17 @@ impl Cell {
     }
 }
 
-/// A column and a row, from the top left.
+/// A sector's column and row on the map, from the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place(pub u8, pub u8);
+pub struct GridPos(pub u8, pub u8);
 
-impl Place {
+impl GridPos {
     pub fn steps_to(self, other: Self) -> u32 {
         u32::from(self.0.abs_diff(other.0)) + u32::from(self.1.abs_diff(other.1))
     }
 }
 
-/// However it is made or decoded, it is rectangular and within the limits.
+/// A campaign's grid of sectors. However it is made or decoded, it is rectangular and within the limits.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Decoded")]
 pub struct Map(Vec<Vec<Cell>>);
@@ -77,17 +78,17 @@ impl Map {
     }
 
     /// Where the campaign ends.
-    pub fn goal(&self) -> Place {
-        Place(self.width() as u8 - 1, self.height() as u8 - 1)
+    pub fn goal(&self) -> GridPos {
+        GridPos(self.width() as u8 - 1, self.height() as u8 - 1)
     }
 
     /// `None` off the map.
-    pub fn cell(&self, Place(column, row): Place) -> Option<Cell> {
+    pub fn cell(&self, GridPos(column, row): GridPos) -> Option<Cell> {
         self.0.get(usize::from(row))?.get(usize::from(column)).copied()
     }
 
-    pub fn beside(&self, Place(column, row): Place, (right, down): (i8, i8)) -> Option<Place> {
-        let place = Place(column.checked_add_signed(right)?, row.checked_add_signed(down)?);
+    pub fn beside(&self, GridPos(column, row): GridPos, (right, down): (i8, i8)) -> Option<GridPos> {
+        let place = GridPos(column.checked_add_signed(right)?, row.checked_add_signed(down)?);
         self.cell(place).map(|_| place)
     }
 

@@ -23,7 +23,9 @@ impl FromStr for Map {
             if joined.contains('[') { lingo_rows(&joined)? } else { lines.iter().map(|line| words(line)).collect() };
         // Spreadsheets add empty columns, and people end rows with a separator.
         while rows.iter().all(|row| row.last() == Some(&"")) && rows.first().is_some_and(|row| row.len() > 1) {
-            rows.iter_mut().for_each(|row| _ = row.pop());
+            for row in rows.iter_mut() {
+                row.pop();
+            }
         }
         let width = rows.first().map(Vec::len).ok_or_else(|| SimError("there is no map in it".into()))?;
         let read_row = |(row, words): (usize, &Vec<&str>)| {
@@ -167,10 +169,9 @@ mod tests {
 
     #[test]
     fn any_jumble_is_refused_or_reads_back_as_it_prints() {
-        let (random, pieces) =
+        let (rng, pieces) =
             (&mut Rng::new(1), ["[", "]", "\"", ",", " ", "\n", "\n", "\t", "a", "s", "2", "x", "é", "“", "#"]);
-        let jumble =
-            |_| String::from_iter((0..random.below(16)).map(|_| pieces[random.below(pieces.len() as u32) as usize]));
+        let jumble = |_| String::from_iter((0..rng.below(16)).map(|_| pieces[rng.below(pieces.len() as u32) as usize]));
         let maps = Vec::from_iter((0..30_000).map(jumble).filter_map(|text| text.parse::<Map>().ok()));
         assert!(!maps.is_empty() && maps.iter().all(|map| map.to_string().parse().as_ref() == Ok(map)));
     }

@@ -13,9 +13,9 @@ mod server;
 mod stage;
 mod weekly;
 
-pub use bot::Pilot;
+pub use bot::ShipBot;
 pub use entry::ENTRY;
-pub use map::{Cell, Map, Place};
+pub use map::{Cell, GridPos, Map};
 pub use rules::{Campaign, Difficulty, Input, Tuning};
 pub use stage::{SHIPPED, read_map, stage_of};
 pub use weekly::Week;

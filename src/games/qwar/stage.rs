@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 
 use super::rules::Phase;
 use super::scores::PlayerKey;
-use super::{Campaign, Map, Pilot, Tuning};
+use super::{Campaign, Map, ShipBot, Tuning};
 use crate::play::{Game, Stage};
 use crate::store::{Disk, printable, title_of};
 
@@ -32,10 +32,10 @@ pub static SHIPPED: &[(&str, &str)] = shipped! {
 impl Game for Campaign {
     const TITLE: &'static str = "Q War";
     const COOPERATIVE: bool = true;
-    type Bot = Pilot;
+    type Bot = ShipBot;
 
     fn is_at_checkpoint(&self) -> bool {
-        self.phase() == Phase::Map && self.way().len() > 1 && self.phase_age() == 0
+        self.phase() == Phase::Map && self.route().len() > 1 && self.phase_age() == 0
     }
 
     fn own_seed(rng: u64, disk: &dyn Disk) -> Result<u64> {
@@ -50,7 +50,7 @@ impl Game for Campaign {
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>> {
         Ok(match file {
             Some(path) => stage_of(&title_of(path), read_map(disk, path)?),
-            None => stage_of(&format!("Map {seed}"), Map::by_chance(seed)),
+            None => stage_of(&format!("Map {seed}"), Map::generate(seed)),
         })
     }
 }

@@ -43,7 +43,7 @@ impl Week {
     }
 
     pub fn map(self) -> Map {
-        Map::by_chance((i64::from(self.year) * 100 + i64::from(self.number)) as u64)
+        Map::generate((i64::from(self.year) * 100 + i64::from(self.number)) as u64)
     }
 }
 
@@ -70,11 +70,11 @@ impl FromStr for Week {
 
 impl Map {
     /// 6 by 4. Everyone's weekly map depends on this never changing.
-    pub fn by_chance(seed: u64) -> Self {
-        let random = &mut Rng::new(seed);
-        let belts = BELTS[random.below(4) as usize];
+    pub fn generate(seed: u64) -> Self {
+        let rng = &mut Rng::new(seed);
+        let belts = BELTS[rng.below(4) as usize];
         let mut cell = |column: usize, row: usize| {
-            let (station, ships) = match (column, row, random.below(24)) {
+            let (station, ships) = match (column, row, rng.below(24)) {
                 (0, 0, _) => (false, 0),
                 (5, 3, _) => (true, 2),
                 (.., 0..3) => (false, 1),
@@ -93,7 +93,7 @@ impl Map {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::qwar::Place;
+    use crate::games::qwar::GridPos;
 
     #[test]
     fn the_week_turns_on_monday_in_utc() {
@@ -107,17 +107,17 @@ mod tests {
     #[test]
     fn maps_have_the_originals_ends_and_odds() {
         let mut counts = [[0; 3]; 2];
-        for map in (0..6000).map(Map::by_chance) {
+        for map in (0..6000).map(Map::generate) {
             let last = map.cell(map.goal()).unwrap();
             assert!(
-                map.cell(Place(0, 0)).unwrap().is_empty()
+                map.cell(GridPos(0, 0)).unwrap().is_empty()
                     && last.station
                     && last.ships == 2
-                    && map.goal() == Place(5, 3)
+                    && map.goal() == GridPos(5, 3)
             );
-            map.rows().concat()[1..23]
-                .iter()
-                .for_each(|cell| counts[usize::from(cell.station)][usize::from(cell.ships)] += 1);
+            for cell in map.rows().concat()[1..23].iter() {
+                counts[usize::from(cell.station)][usize::from(cell.ships)] += 1;
+            }
         }
         assert_eq!(counts.map(|row| row.map(|count| (count * 24 + 66_000) / 132_000)), [[17, 3, 2], [1, 1, 0]]);
     }

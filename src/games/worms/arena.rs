@@ -4,9 +4,9 @@
 //! head has gone twice the worm's thickness further. That spares a slow, fat worm in any corner, and
 //! kills one that spins on the spot.
 
-use super::coarse::Coarse;
-use super::trail::{Cursor, Stride, Trail};
-use super::{Cause, Tuning};
+use super::grid::OccupancyGrid;
+use super::trail::{Cursor, Segment, Trail};
+use super::{CrashCause, Tuning};
 use crate::maze_image::{Bitmap, GridPoint};
 use crate::sim::{Rng, Seat, Vec2};
 
@@ -17,24 +17,25 @@ const HARD: u8 = 0x40;
 const SHARED: u8 = 0x80;
 const WALL: u8 = 0xFF;
 /// Over four minutes of usual steps, so that play does not allocate. Untouched pages are free.
-const AMPLE_STRIDES: usize = 1 << 14;
+const RESERVED_SEGMENTS: usize = 1 << 14;
 
-pub const fn soft_mark(seat: Seat) -> u8 {
+pub const fn neck_cell(seat: Seat) -> u8 {
     seat as u8 + 1
 }
 
+/// The playing field: what lies at each pixel, and the trails that were painted there.
 pub struct Arena {
     pub size: GridPoint,
     cells: Vec<u8>,
     /// For each radius, half the width of each row of its disc.
     discs: Vec<Vec<i32>>,
-    pub coarse: Coarse,
-    bare: Coarse,
+    pub grid: OccupancyGrid,
+    bare: OccupancyGrid,
     pub trails: Vec<Trail>,
     necks: Vec<Neck>,
     /// In tenths of a pixel.
     pub neck_length: i32,
-    /// Of every stride in `trails`.
+    /// Of every segment in `trails`.
     pub hash: u64,
 }
 
@@ -47,7 +48,7 @@ struct Neck {
 impl Arena {
     pub fn new(size @ [width, height]: GridPoint, tuning: &Tuning, walls: Option<&Bitmap>) -> Self {
         let mut cells = vec![EMPTY; (width * height) as usize];
-        let mut coarse = Coarse::new(size, tuning.radius);
+        let mut grid = OccupancyGrid::new(size, tuning.radius);
         if let Some(walls) = walls {
             let covering = |from: i32, to: i32, side: i32, of: i32| from * side / of..(to * side + of - 1) / of;
             for run in walls.runs() {
@@ -56,7 +57,9 @@ impl Arena {
                 let xs = xs.start..(xs.end + 1).min(width);
                 for y in covering(run.y, run.y + 1, height, walls.height()) {
                     cells[(y * width + xs.start) as usize..][..xs.len()].fill(WALL);
-                    xs.clone().step_by(coarse.side as usize).for_each(|x| coarse.block([x, y]));
+                    for x in xs.clone().step_by(grid.side as usize) {
+                        grid.block([x, y]);
+                    }
                 }
             }
         }
@@ -66,8 +69,8 @@ impl Arena {
             size,
             cells,
             discs: (0..=tuning.max_radius()).map(disc).collect(),
-            bare: coarse.clone(),
-            coarse,
+            bare: grid.clone(),
+            grid,
             trails: Vec::new(),
             necks: Vec::new(),
             neck_length: 10 * (4 * tuning.max_radius() + 4),
@@ -76,19 +79,21 @@ impl Arena {
     }
 
     pub fn add_trail(&mut self, origin: Vec2) {
-        let trail = Trail { origin, strides: Vec::with_capacity(AMPLE_STRIDES) };
+        let trail = Trail { origin, segments: Vec::with_capacity(RESERVED_SEGMENTS) };
         self.necks.push(Neck { start: trail.start(), end: trail.start(), length: 0 });
         self.trails.push(trail);
     }
 
     /// Takes away every trail; each begins again at its tip.
     pub fn wipe(&mut self) {
-        self.cells.iter_mut().for_each(|cell| *cell = if *cell == WALL { WALL } else { EMPTY });
-        self.coarse.copy_from(&self.bare);
+        for cell in &mut self.cells {
+            *cell = if *cell == WALL { WALL } else { EMPTY };
+        }
+        self.grid.copy_from(&self.bare);
         self.hash = 0;
         for (trail, neck) in self.trails.iter_mut().zip(&mut self.necks) {
             trail.origin = neck.end.at;
-            trail.strides.clear();
+            trail.segments.clear();
             *neck = Neck { start: trail.start(), end: trail.start(), length: 0 };
         }
     }
@@ -97,24 +102,26 @@ impl Arena {
         self.necks[seat].end.at
     }
 
-    /// Paints one step: a stride, or none, for each seat.
-    pub fn lay(&mut self, strides: &[Option<Stride>]) {
-        let moves = || strides.iter().enumerate().filter_map(|(seat, stride)| Some((seat, (*stride)?)));
-        moves().for_each(|(seat, _)| self.harden(seat));
-        for (seat, stride) in moves() {
-            let (neck, soft) = (&mut self.necks[seat], soft_mark(seat));
+    /// Paints one step: a segment, or none, for each seat.
+    pub fn lay(&mut self, segments: &[Option<Segment>]) {
+        let moves = || segments.iter().enumerate().filter_map(|(seat, segment)| Some((seat, (*segment)?)));
+        for (seat, _) in moves() {
+            self.harden(seat);
+        }
+        for (seat, segment) in moves() {
+            let (neck, soft) = (&mut self.necks[seat], neck_cell(seat));
             let from = neck.end.at;
-            neck.end = Cursor { at: stride.end(from, self.size), passed: neck.end.passed + 1 };
-            neck.length += i32::from(stride.length);
-            self.trails[seat].strides.push(stride);
+            neck.end = Cursor { at: segment.end(from, self.size), passed: neck.end.passed + 1 };
+            neck.length += i32::from(segment.length);
+            self.trails[seat].segments.push(segment);
             let facts = [
-                u16::from(stride.heading),
-                stride.length,
-                stride.radius.into(),
-                u16::from(soft) << 1 | u16::from(stride.wraps),
+                u16::from(segment.heading),
+                segment.length,
+                segment.radius.into(),
+                u16::from(soft) << 1 | u16::from(segment.wraps),
             ];
             self.hash = Rng::new(self.hash ^ facts.iter().fold(0, |all, &fact| all << 16 | u64::from(fact))).bits();
-            self.paint(from, stride, |cell| match cell {
+            self.paint(from, segment, |cell| match cell {
                 EMPTY => soft,
                 _ if cell < HARD && cell != soft => SHARED,
                 _ => cell,
@@ -123,41 +130,43 @@ impl Arena {
     }
 
     fn harden(&mut self, seat: Seat) {
-        let soft = soft_mark(seat);
+        let soft = neck_cell(seat);
         loop {
             let neck = &mut self.necks[seat];
-            let Some(oldest) = self.trails[seat].strides.get(neck.start.passed) else { return };
+            let Some(oldest) = self.trails[seat].segments.get(neck.start.passed) else { return };
             let rest = neck.length - i32::from(oldest.length);
             if rest < self.neck_length {
                 return;
             }
             neck.length = rest;
-            if let Some((from, stride)) = neck.start.advance(&self.trails[seat], self.size) {
-                self.paint(from, stride, |cell| if cell == soft { soft + HARD } else { cell });
+            if let Some((from, segment)) = neck.start.advance(&self.trails[seat], self.size) {
+                self.paint(from, segment, |cell| if cell == soft { soft + HARD } else { cell });
             }
         }
     }
 
-    fn paint(&mut self, from: Vec2, stride: Stride, change: impl Fn(u8) -> u8) {
-        if stride.radius == 0 {
+    fn paint(&mut self, from: Vec2, segment: Segment, change: impl Fn(u8) -> u8) {
+        if segment.radius == 0 {
             return;
         }
-        for (middle, _) in stride.stops(from, stride.radius.into()) {
-            self.coarse.block(middle);
-            spans(self.size, &self.discs[usize::from(stride.radius)], middle, stride.wraps, |first, count| {
-                self.cells[first..][..count].iter_mut().for_each(|cell| *cell = change(*cell));
+        for (middle, _) in segment.stops(from, segment.radius.into()) {
+            self.grid.block(middle);
+            spans(self.size, &self.discs[usize::from(segment.radius)], middle, segment.wraps, |first, count| {
+                for cell in self.cells[first..][..count].iter_mut() {
+                    *cell = change(*cell);
+                }
             });
         }
     }
 
     /// What a head of this radius meets at `middle`. Its outermost pixel is forgiven, so that a near miss
     /// is a miss. `ghost` passes over trails.
-    pub fn obstacle(&self, seat: Seat, middle: GridPoint, radius: i32, wraps: bool, ghost: bool) -> Option<Cause> {
+    pub fn obstacle(&self, seat: Seat, middle: GridPoint, radius: i32, wraps: bool, ghost: bool) -> Option<CrashCause> {
         let reach = radius - 1;
         if !wraps && (0..2).any(|axis| middle[axis] < reach || middle[axis] + reach >= self.size[axis]) {
-            return Some(Cause::Border);
+            return Some(CrashCause::Border);
         }
-        let (soft, disc) = (soft_mark(seat), &self.discs[reach as usize]);
+        let (soft, disc) = (neck_cell(seat), &self.discs[reach as usize]);
         let is_solid = |cell: u8| (cell != EMPTY) & (cell != soft) & (!ghost | (cell == WALL));
         let mut met = None;
         spans(self.size, disc, middle, wraps, |first, count| {
@@ -167,9 +176,9 @@ impl Arena {
             }
         });
         met.map(|cell| match cell {
-            WALL => Cause::Wall,
-            SHARED => Cause::Tangle,
-            _ => Cause::Worm(cell % HARD - 1),
+            WALL => CrashCause::Wall,
+            SHARED => CrashCause::Tangle,
+            _ => CrashCause::Worm(cell % HARD - 1),
         })
     }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use crate::games::worms::Worms;
-use crate::games::worms::settings_file::Sheet;
+use crate::games::worms::settings_file::SettingsFile;
 use crate::launch::Play;
 use crate::launch::{Launch, print_line};
 use crate::prefs::SettingKind;
@@ -35,8 +35,8 @@ impl GameCommand for Command {
 }
 
 fn check(file: &Path, json: bool, launch: &Launch) -> Result<()> {
-    let sheet = Sheet::read(&*launch.disk, file)?;
-    let mut entries = sheet.subject.settings().iter().zip(sheet.values()?);
+    let sheet = SettingsFile::read(&*launch.disk, file)?;
+    let mut entries = sheet.file_kind.settings().iter().zip(sheet.values()?);
     if !json {
         return entries.try_for_each(|(setting, value)| print_line(format_args!("{} = {value}", setting.key)));
     }

@@ -1,17 +1,13 @@
 //! What is played on: an open arena or a maze's floor, and how large it is.
 
-use std::io::Cursor;
-
-use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Tuning;
 use super::tuning::LONGEST_SIDE;
-use crate::maze_image::blob::{Blob, Connectivity};
-use crate::maze_image::decode::{Decoded, decode};
-use crate::maze_image::{Bitmap, GridPoint, corridor, pixels, walls};
+use crate::maze_image::{Bitmap, GridPoint};
 use crate::sim::SimError;
 
+/// What a round is played on: an open arena or a maze.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Level {
     pub maze: Option<Maze>,
@@ -19,39 +15,17 @@ pub struct Level {
     pub has_own_rules: bool,
 }
 
-/// A picture as it was read, once and on one machine.
+/// The walls of a picture, as they were read once and on one machine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Maze {
-    size: [u16; 2],
+    pub(super) size: [u16; 2],
     /// The usual width of a corridor.
-    corridor: u16,
+    pub(super) corridor: u16,
     /// Deflated. Scenery that the corridors do not reach counts as wall.
-    walls: Vec<u8>,
+    pub(super) walls: Vec<u8>,
 }
 
 impl Maze {
-    /// The floor is what the magenta start reaches or, with no start, the largest open space.
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        let Decoded { picture, is_jpeg } = decode(Cursor::new(bytes))?;
-        let ink = walls::find(&picture, is_jpeg);
-        let marks =
-            pixels::select(&picture, |[red, green, blue]| red.min(blue) > 200 && green < 70).without(&ink.walls);
-        let start = marks.blobs(Connectivity::Four).max_by_key(Blob::area).map(|mark| mark.first());
-        // A passage that looks like wall would be a trap for those who cannot know it.
-        let open = ink.walls.or(&ink.secrets).inverse();
-        let largest = || open.clone().blobs(Connectivity::Four).max_by_key(Blob::area).map(|space| space.first());
-        let floor = open.flood_fill(start.or_else(largest).context("it is all wall; leave some floor light")?);
-        let by = (floor.width().max(floor.height()) + LONGEST_SIDE - 1) / LONGEST_SIDE;
-        let walls = floor.inverse().downsampled(by);
-        let floor = walls.inverse();
-        ensure!(!floor.is_empty(), "its corridors are too fine for worms; widen them");
-        Ok(Self {
-            size: [walls.width() as u16, walls.height() as u16],
-            corridor: corridor::width(&floor) as u16,
-            walls: miniz_oxide::deflate::compress_to_vec(&Vec::from_iter(walls.bytes()), 6),
-        })
-    }
-
     pub fn walls(&self) -> Result<Bitmap, SimError> {
         let damaged = || SimError("the maze is damaged".into());
         let [width, height] = self.size.map(i32::from);

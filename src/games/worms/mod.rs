@@ -3,9 +3,10 @@
 mod arena;
 mod bot;
 pub mod cli;
-mod coarse;
 mod entry;
+mod grid;
 mod level;
+mod maze_reader;
 mod round;
 pub mod screens;
 pub mod settings_file;
@@ -16,12 +17,12 @@ mod trail;
 mod tuning;
 mod worm;
 
-pub use bot::Pilot;
+pub use bot::WormBot;
 pub use entry::ENTRY;
 pub use level::{Level, Maze};
 pub use round::{Effect, Effects, Event, Pickup, PickupAction, PickupKind, Worms};
-pub use spawn::Place;
+pub use spawn::Spawn;
 pub use stage::open_stage;
 pub use teams::Teams;
 pub use tuning::Tuning;
-pub use worm::{Cause, Crash, Input, Worm};
+pub use worm::{Crash, CrashCause, Input, Worm};

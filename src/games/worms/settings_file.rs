@@ -30,16 +30,17 @@ const PLAYER: &[&Setting] = &[
         .with_help("On: in a room, be ready for each round without being asked."),
 ];
 
+/// Which of the two settings files one is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum FileKind {
     Game,
     Player,
 }
 
-/// One for each of a subject's settings, in order. Numbers are in plain digits.
+/// A file's values, one for each of its settings, in order. Numbers are in plain digits.
 pub type Values = Vec<String>;
 
-impl Subject {
+impl FileKind {
     pub const ALL: [Self; 2] = [Self::Game, Self::Player];
 
     pub fn file_name(self) -> &'static str {
@@ -50,7 +51,7 @@ impl Subject {
         [GAME, PLAYER][self as usize]
     }
 
-    pub fn usual(self) -> Values {
+    pub fn defaults(self) -> Values {
         match self {
             Self::Game => game_values(&Tuning::default()),
             Self::Player => player_values(&Profile::default_for_seat(0), false),
@@ -67,10 +68,10 @@ impl Subject {
     }
 
     /// The user's own file or, until there is one, the original's.
-    pub fn read_own(self, disk: &dyn Disk) -> Result<Option<Sheet>> {
+    pub fn read_own(self, disk: &dyn Disk) -> Result<Option<SettingsFile>> {
         let original = disk.home_folder().map(|home| home.join(".nwrace").join(self.file_name()));
         let found = [self.own_path(disk)].into_iter().chain(original).find(|path| disk.stamp(path).is_some());
-        found.map(|path| Sheet::read(disk, &path)).transpose()
+        found.map(|path| SettingsFile::read(disk, &path)).transpose()
     }
 
     /// A new file, which explains itself.
@@ -78,7 +79,7 @@ impl Subject {
         let entry = |(setting, value): (&&Setting, String)| {
             format!("\n# {}\n# Allowed: {}.\n{}\n", setting.help, allowed(setting), line(setting, &value))
         };
-        let entries: String = self.settings().iter().zip(self.usual()).map(entry).collect();
+        let entries: String = self.settings().iter().zip(self.defaults()).map(entry).collect();
         format!("# Worm Race. Edit this here or in the menus; the last line for a name counts.\n{entries}")
     }
 }
@@ -100,9 +101,9 @@ pub fn player_values(player: &Profile, always_ready: bool) -> Values {
     [player.name.to_string()].into_iter().chain(numbers).collect()
 }
 
-/// A file as it was read.
-pub struct Sheet {
-    pub subject: Subject,
+/// A settings file as it was read, which can be changed and written back with its comments.
+pub struct SettingsFile {
+    pub file_kind: FileKind,
     lines: Vec<String>,
     line_end: &'static str,
     /// For each setting, its last good line and the value there.
@@ -111,25 +112,25 @@ pub struct Sheet {
     pub errors: Vec<String>,
 }
 
-impl Sheet {
+impl SettingsFile {
     pub fn read(disk: &dyn Disk, path: &Path) -> Result<Self> {
         Ok(Self::parse(&disk.read_text(path, MAX_BYTES)?, path))
     }
 
-    /// The subject is told by the file's name or, failing that, by its first setting.
+    /// Its kind is told by the file's name or, failing that, by its first setting.
     pub fn parse(text: &str, path: &Path) -> Self {
         let lines: Vec<String> = text.replace("\r\n", "\n").split_terminator(['\n', '\r']).map(String::from).collect();
         let name = path.file_name().unwrap_or_default();
-        let subject_of = |line: &String| {
+        let kind_of = |line: &String| {
             let (name, _) = split(line)?;
-            Subject::ALL.into_iter().find(|subject| subject.position(name).is_some())
+            FileKind::ALL.into_iter().find(|file_kind| file_kind.position(name).is_some())
         };
-        let named = Subject::ALL.into_iter().find(|subject| name.eq_ignore_ascii_case(subject.file_name()));
-        let subject = named.or_else(|| lines.iter().find_map(subject_of)).unwrap_or(Subject::Game);
-        let (mut given, mut errors) = (vec![None; subject.settings().len()], Vec::new());
+        let named = FileKind::ALL.into_iter().find(|file_kind| name.eq_ignore_ascii_case(file_kind.file_name()));
+        let file_kind = named.or_else(|| lines.iter().find_map(kind_of)).unwrap_or(FileKind::Game);
+        let (mut given, mut errors) = (vec![None; file_kind.settings().len()], Vec::new());
         let mut is_top = true;
         for (index, line) in lines.iter().enumerate() {
-            match understand(line, subject, is_top) {
+            match parse_line(line, file_kind, is_top) {
                 Ok(Some((position, value))) => given[position] = Some((index, value)),
                 Ok(None) => continue,
                 Err(_) if errors.len() == MAX_FAULTS => {}
@@ -138,12 +139,12 @@ impl Sheet {
             is_top = false;
         }
         if given.iter().all(Option::is_none) && errors.is_empty() {
-            let stray = lines.iter().position(|line| understand(line, subject, false).is_err());
+            let stray = lines.iter().position(|line| parse_line(line, file_kind, false).is_err());
             errors.extend(
                 stray.map(|index| printable(&format!("{}, line {}: expected Name = value", path.display(), index + 1))),
             );
         }
-        Self { subject, lines, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" }, given, errors }
+        Self { file_kind, lines, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" }, given, errors }
     }
 
     pub fn value(&self, position: usize) -> Option<&String> {
@@ -155,18 +156,18 @@ impl Sheet {
         if !self.errors.is_empty() {
             bail!("{}", self.errors.join("\n"));
         }
-        Ok(self.in_force())
+        Ok(self.values_or_defaults())
     }
 
-    /// As [`Sheet::values`], leaving out the lines that are at fault.
-    pub fn in_force(&self) -> Values {
-        let usual = self.subject.usual().into_iter().enumerate();
-        usual.map(|(position, usual)| self.value(position).cloned().unwrap_or(usual)).collect()
+    /// As [`SettingsFile::values`], leaving out the lines that are at fault.
+    pub fn values_or_defaults(&self) -> Values {
+        let defaults = self.file_kind.defaults().into_iter().enumerate();
+        defaults.map(|(position, defaults)| self.value(position).cloned().unwrap_or(defaults)).collect()
     }
 
     /// Changes the line that counts, keeping its comment, or adds one. With `keep` the old line stays above it.
     pub fn set(&mut self, position: usize, value: &str, keep: bool) {
-        let new = line(self.subject.settings()[position], value);
+        let new = line(self.file_kind.settings()[position], value);
         let index = match self.given[position] {
             Some((index, _)) if !keep => {
                 let comment = split(&self.lines[index]).map_or("", |(_, rest)| without_comment(rest).1);
@@ -227,10 +228,10 @@ fn without_comment(rest: &str) -> (String, &str) {
 }
 
 /// The setting that a line gives, if any. At the top of a file, words with no sign and no number are a title.
-fn understand(line: &str, subject: Subject, is_top: bool) -> Result<Option<(usize, String)>, String> {
+fn parse_line(line: &str, file_kind: FileKind, is_top: bool) -> Result<Option<(usize, String)>, String> {
     let line = line.trim();
     let first_word = line.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
-    let is_title = is_top && !line.contains('=') && subject.position(first_word).is_none();
+    let is_title = is_top && !line.contains('=') && file_kind.position(first_word).is_none();
     let is_heading = line.starts_with('[') && line.ends_with(']');
     let ends_in_number = line.split_whitespace().count() == 2 && line.ends_with(|letter: char| letter.is_ascii_digit());
     if line.is_empty() || opens_comment(line) || is_heading || (is_title && !ends_in_number) {
@@ -238,11 +239,11 @@ fn understand(line: &str, subject: Subject, is_top: bool) -> Result<Option<(usiz
     }
     let short = |text: &str| text.chars().take(40).collect::<String>();
     let (name, rest) = split(line).ok_or_else(|| format!("\"{}\" is not Name = value", short(line)))?;
-    let position = subject.position(name).ok_or_else(|| {
-        let known: Vec<&str> = subject.settings().iter().map(|setting| setting.key).collect();
-        format!("unknown name \"{}\"; {} has {}", short(name), subject.file_name(), known.join(", "))
+    let position = file_kind.position(name).ok_or_else(|| {
+        let known: Vec<&str> = file_kind.settings().iter().map(|setting| setting.key).collect();
+        format!("unknown name \"{}\"; {} has {}", short(name), file_kind.file_name(), known.join(", "))
     })?;
-    let (setting, written) = (subject.settings()[position], &without_comment(rest).0);
+    let (setting, written) = (file_kind.settings()[position], &without_comment(rest).0);
     if written.contains(char::REPLACEMENT_CHARACTER) {
         return Err(format!("{} has letters of an unknown code page; save the file as UTF-8", short(name)));
     }

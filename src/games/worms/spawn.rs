@@ -11,20 +11,21 @@ const REACTIONS: [i32; 5] = [600, 400, 250, 120, 0];
 /// A heading with a clear run of this many milliseconds is as good as any.
 const AMPLE_RUN: i32 = 2000;
 const HEADINGS: i32 = 24;
-const DARTS_A_WORM: usize = 60;
+const CANDIDATES_PER_WORM: usize = 60;
 /// Looking for a heading is the slow part, so a hopeless arena is given up after so many.
-const SURVEYS_A_WORM: usize = 4;
+const HEADING_SEARCHES_PER_WORM: usize = 4;
 
+/// Where a worm starts, and its heading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Spawn {
     pub at: GridPoint,
     pub degrees: i32,
 }
 
-pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, random: &mut Rng) -> Result<Vec<Place>, SimError> {
+pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, rng: &mut Rng) -> Result<Vec<Spawn>, SimError> {
     let found = REACTIONS.into_iter().find_map(|millis| {
         let run = tuning.travel_in(millis).max(tuning.speed_min / 5);
-        let mut fill = |percent: i32| Ground { arena, tuning, run, percent }.fill(seats, random);
+        let mut fill = |percent: i32| SpawnArea { arena, tuning, run, percent }.fill(seats, rng);
         // All of the arena comes first, since if that is too small so is every part.
         let anywhere = fill(100)?;
         (tuning.start_middle..100).step_by(10).find_map(fill).or(Some(anywhere))
@@ -40,7 +41,7 @@ pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, random: &mut Rng) ->
     })
 }
 
-struct Ground<'a> {
+struct SpawnArea<'a> {
     arena: &'a Arena,
     tuning: &'a Tuning,
     /// The pixels that each worm must be able to go straight on.
@@ -48,37 +49,37 @@ struct Ground<'a> {
     percent: i32,
 }
 
-impl Ground<'_> {
-    fn fill(&self, seats: usize, random: &mut Rng) -> Option<Vec<Place>> {
+impl SpawnArea<'_> {
+    fn fill(&self, seats: usize, rng: &mut Rng) -> Option<Vec<Spawn>> {
         let spacing = 2 * (self.tuning.radius + self.run + 2);
         let margins = self.arena.size.map(|side| (side * (100 - self.percent) / 200).max(self.tuning.radius));
         let [xs, ys] = [0, 1].map(|axis| margins[axis]..self.arena.size[axis] - margins[axis]);
         if xs.is_empty() || ys.is_empty() {
             return None;
         }
-        let dart = |_| [random.between(xs.start, xs.end - 1), random.between(ys.start, ys.end - 1)];
-        let darts: Vec<GridPoint> = (0..DARTS_A_WORM * (seats + 4)).map(dart).collect();
-        let mut places = self.pick(darts, spacing, seats, random).or_else(|| {
+        let random_point = |_| [rng.between(xs.start, xs.end - 1), rng.between(ys.start, ys.end - 1)];
+        let candidates: Vec<GridPoint> = (0..CANDIDATES_PER_WORM * (seats + 4)).map(random_point).collect();
+        let mut places = self.pick(candidates, spacing, seats, rng).or_else(|| {
             // Rows pack a crowd more tightly than chance does.
             let columns = || xs.clone().step_by(spacing as usize);
             let mut rows: Vec<GridPoint> =
                 ys.step_by(spacing as usize).flat_map(|y| columns().map(move |x| [x, y])).collect();
-            random.shuffle(&mut rows);
-            self.pick(rows, spacing, seats, random)
+            rng.shuffle(&mut rows);
+            self.pick(rows, spacing, seats, rng)
         })?;
         // The first picks had the most room.
-        random.shuffle(&mut places);
+        rng.shuffle(&mut places);
         Some(places)
     }
 
-    fn pick(&self, spots: Vec<GridPoint>, spacing: i32, seats: usize, random: &mut Rng) -> Option<Vec<Place>> {
-        let mut places: Vec<Place> = Vec::new();
-        let mut surveys = SURVEYS_A_WORM * (seats + 4);
+    fn pick(&self, spots: Vec<GridPoint>, spacing: i32, seats: usize, rng: &mut Rng) -> Option<Vec<Spawn>> {
+        let mut places: Vec<Spawn> = Vec::new();
+        let mut searches_left = HEADING_SEARCHES_PER_WORM * (seats + 4);
         for at in spots {
             let is_apart = places.iter().all(|other| distance_squared(other.at, at) >= i64::from(spacing).pow(2));
             if is_apart && !self.is_blocked(at) {
-                surveys = surveys.checked_sub(1)?;
-                places.extend(self.heading(at, random).map(|degrees| Place { at, degrees }));
+                searches_left = searches_left.checked_sub(1)?;
+                places.extend(self.heading(at, rng).map(|degrees| Spawn { at, degrees }));
             }
             if places.len() == seats {
                 return Some(places);
@@ -92,9 +93,9 @@ impl Ground<'_> {
     }
 
     /// A random heading among those with the longest clear run, if that is long enough.
-    fn heading(&self, [x, y]: GridPoint, random: &mut Rng) -> Option<i32> {
+    fn heading(&self, [x, y]: GridPoint, rng: &mut Rng) -> Option<i32> {
         let radius = self.tuning.radius;
-        let (ample, first) = (self.tuning.travel_in(AMPLE_RUN), random.between(0, 359));
+        let (ample, first) = (self.tuning.travel_in(AMPLE_RUN), rng.between(0, 359));
         let mut best = (0, first);
         // Seven shares no factor with the count, so the order hops round the compass and misses none.
         for degrees in (0..HEADINGS).map(|index| (first + index * 7 * 360 / HEADINGS) % 360) {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::settings_file::{Sheet, Subject, tuning_of};
-use super::{Level, Maze, Pilot, Teams, Tuning, Worms};
+use super::settings_file::{FileKind, SettingsFile, tuning_of};
+use super::{Level, Maze, Teams, Tuning, WormBot, Worms};
 use crate::maze_image::{is_picture, read_source_image};
 use crate::play::{Game, MatchProgress, SourceImage, Stage};
 use crate::sim::Setup;
@@ -17,28 +17,28 @@ pub const OPEN_ARENA: &str = "Open arena";
 
 impl Game for Worms {
     const TITLE: &'static str = "Worm Race";
-    type Bot = Pilot;
+    type Bot = WormBot;
 
     /// `file` is a maze picture or a settings file. Only the latter replaces the user's own settings.
     fn stage(disk: &dyn Disk, file: Option<&Path>, _seed: u64) -> Result<Stage<Self>> {
         let stage = match file {
             Some(path) if holds_picture(disk, path) => picture_stage(disk, path)?,
             Some(path) => {
-                let sheet = Sheet::read(disk, path)?;
+                let settings = SettingsFile::read(disk, path)?;
                 let name = printable(&path.to_string_lossy());
-                ensure!(sheet.subject == Subject::Game, "{name}: these are a player's settings, not a game's");
+                ensure!(settings.file_kind == FileKind::Game, "{name}: these are a player's settings, not a game's");
                 let level = Arc::new(Level { maze: None, has_own_rules: true });
-                return Ok(Stage { level, tuning: tuning_of(&sheet.values()?), ..open_stage() });
+                return Ok(Stage { level, tuning: tuning_of(&settings.values()?), ..open_stage() });
             }
             None => open_stage(),
         };
-        let own = Subject::Game.read_own(disk).ok().flatten().map(|sheet| sheet.in_force());
+        let own = FileKind::Game.read_own(disk).ok().flatten().map(|settings| settings.values_or_defaults());
         Ok(Stage { tuning: tuning_of(&own.unwrap_or_default()), ..stage })
     }
 
     fn settings_errors(disk: &dyn Disk) -> Vec<String> {
-        match Subject::Game.read_own(disk) {
-            Ok(own) => own.map(|sheet| sheet.errors).unwrap_or_default(),
+        match FileKind::Game.read_own(disk) {
+            Ok(own) => own.map(|settings| settings.errors).unwrap_or_default(),
             Err(error) => vec![format!("{error:#}")],
         }
     }

@@ -22,8 +22,8 @@ impl Teams {
             sides = (0..players.len()).collect();
         }
         let rivals = sides.iter().map(|side| sides.iter().filter(|&other| other != side).count()).min();
-        let usual = tuning.target_per_rival * rivals.unwrap_or(0) as u32;
-        Self { sides, target: if tuning.target > 0 { tuning.target as u32 } else { usual } }
+        let default_value = tuning.target_per_rival * rivals.unwrap_or(0) as u32;
+        Self { sides, target: if tuning.target > 0 { tuning.target as u32 } else { default_value } }
     }
 
     /// Less than the number of seats.

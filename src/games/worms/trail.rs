@@ -1,12 +1,13 @@
-//! A worm's path, a stride for each step. Cells and pixels are both made from it.
+//! A worm's path, a segment for each step. Cells and pixels are both made from it.
 
 use serde::{Deserialize, Serialize};
 
 use crate::maze_image::GridPoint;
 use crate::sim::{Angle, Fixed, Vec2, cell_of};
 
+/// The part of a trail that a worm lays in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stride {
+pub struct Segment {
     pub heading: Angle,
     /// In tenths of a pixel.
     pub length: u16,
@@ -16,7 +17,7 @@ pub struct Stride {
     pub wraps: bool,
 }
 
-impl Stride {
+impl Segment {
     pub fn shift(self) -> Vec2 {
         self.heading.direction() * i32::from(self.length) / 10
     }
@@ -25,7 +26,7 @@ impl Stride {
         if self.wraps { wrapped(from + self.shift(), size) } else { from + self.shift() }
     }
 
-    /// The middles of discs that cover the stride with no scallop deeper than a quarter of a pixel,
+    /// The middles of discs that cover the segment with no scallop deeper than a quarter of a pixel,
     /// each with the length gone so far. So nothing is jumped at any speed.
     pub fn stops(self, from: Vec2, radius: i32) -> impl Iterator<Item = (GridPoint, u16)> {
         let (shift, length) = (self.shift(), i32::from(self.length));
@@ -43,14 +44,14 @@ pub fn wrapped(at: Vec2, [width, height]: GridPoint) -> Vec2 {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trail {
     pub origin: Vec2,
-    pub strides: Vec<Stride>,
+    pub segments: Vec<Segment>,
 }
 
 /// A place along a trail.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor {
     pub at: Vec2,
-    /// How many strides lie behind it.
+    /// How many segments lie behind it.
     pub passed: usize,
 }
 
@@ -61,10 +62,10 @@ impl Trail {
 }
 
 impl Cursor {
-    /// Moves over the next stride, and gives it with where it began.
-    pub fn advance(&mut self, trail: &Trail, size: GridPoint) -> Option<(Vec2, Stride)> {
-        let (from, stride) = (self.at, *trail.strides.get(self.passed)?);
-        *self = Self { at: stride.end(from, size), passed: self.passed + 1 };
-        Some((from, stride))
+    /// Moves over the next segment, and gives it with where it began.
+    pub fn advance(&mut self, trail: &Trail, size: GridPoint) -> Option<(Vec2, Segment)> {
+        let (from, segment) = (self.at, *trail.segments.get(self.passed)?);
+        *self = Self { at: segment.end(from, size), passed: self.passed + 1 };
+        Some((from, segment))
     }
 }

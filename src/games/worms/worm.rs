@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Effects, Place, Tuning};
+use super::{Effect, Effects, Spawn, Tuning};
 use crate::sim::{Angle, Rng, Tick, Vec2, centre_of};
 
-/// The keys that are held.
+/// One seat's controls for one step: a bit for each key that is held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input(pub u8);
 
@@ -29,8 +29,9 @@ impl Input {
     }
 }
 
+/// What a worm crashed into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cause {
+pub enum CrashCause {
     Border,
     Wall,
     /// A seat, which may be its own.
@@ -39,12 +40,14 @@ pub enum Cause {
     Tangle,
 }
 
+/// When a worm crashed, and into what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Crash {
     pub tick: Tick,
-    pub cause: Cause,
+    pub cause: CrashCause,
 }
 
+/// One seat's worm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Worm {
     pub at: Vec2,
@@ -58,11 +61,11 @@ pub struct Worm {
     pub effects: Effects,
     /// Tenths of a pixel until the next gap. Below 0 it is in one.
     until_gap: i16,
-    random: Rng,
+    rng: Rng,
 }
 
 impl Worm {
-    pub(super) fn new(Place { at: [x, y], degrees }: Place, tuning: &Tuning, seed: u64) -> Self {
+    pub(super) fn new(Spawn { at: [x, y], degrees }: Spawn, tuning: &Tuning, seed: u64) -> Self {
         let mut worm = Self {
             at: centre_of([x, y]),
             heading: Angle::degrees(degrees),
@@ -73,7 +76,7 @@ impl Worm {
             effects: Effects::default(),
             until_gap: 0,
             // By the place, so that a worm's luck does not hang on its seat.
-            random: Rng::stream(seed, (x as u64) << 32 | y as u64),
+            rng: Rng::stream(seed, (x as u64) << 32 | y as u64),
         };
         worm.close_gap(tuning);
         worm
@@ -122,6 +125,6 @@ impl Worm {
 
     fn close_gap(&mut self, tuning: &Tuning) {
         self.until_gap =
-            (10 * (self.random.between(tuning.gap_spacing_min, tuning.gap_spacing_max) + 16 * tuning.radius)) as i16;
+            (10 * (self.rng.between(tuning.gap_spacing_min, tuning.gap_spacing_max) + 16 * tuning.radius)) as i16;
     }
 }

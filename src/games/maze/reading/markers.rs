@@ -4,7 +4,7 @@ use image::RgbImage;
 
 use super::outline::{self, Outline};
 use super::spots::{self, Likeness, Spots};
-use crate::games::maze::placed::Markers;
+use crate::games::maze::markers::Markers;
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::{Blob, Connectivity, distance_squared};
 use crate::maze_image::pixels::colour_at;

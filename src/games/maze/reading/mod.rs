@@ -15,7 +15,7 @@ use image::RgbImage;
 pub use preview::{LEGEND, plain_picture};
 
 use super::course::Course;
-use super::placed::Markers;
+use super::markers::Markers;
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::{Blob, Connectivity};
 use crate::maze_image::{corridor, decode, pixels, walls};
@@ -143,7 +143,7 @@ impl Reading {
 
 fn route(course: &Course) -> Vec<GridPoint> {
     let scale = course.pixels_per_cell() as i32;
-    course.guide().route(course.plan.start).map(|cell| cell.map(|along| along * scale + scale / 2)).collect()
+    course.flow_field().route(course.geometry.start).map(|cell| cell.map(|along| along * scale + scale / 2)).collect()
 }
 
 /// Scales down a picture that has more pixels than are worth showing.

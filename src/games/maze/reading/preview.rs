@@ -102,10 +102,10 @@ impl Reading {
 /// A picture of a course whose own picture is not to be had, one pixel a cell.
 pub fn plain_picture(course: &Course) -> RgbImage {
     let walls = course.walls();
-    let [x, y] = course.plan.start;
+    let [x, y] = course.geometry.start;
     let mut picture = RgbImage::from_pixel(walls.width() as u32, walls.height() as u32, image::Rgb([232, 226, 208]));
     let mut start = walls.blank();
-    start.paint_disc([x, y], course.plan.corridor.floor() / 4, true);
+    start.paint_disc([x, y], course.geometry.corridor.floor() / 4, true);
     for (area, colour) in [(&start, START), (course.finishes(), FINISH), (walls, WALL), (&course.secrets, WALL)] {
         fill(&mut picture, area, colour);
     }

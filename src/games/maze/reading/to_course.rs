@@ -1,8 +1,8 @@
 //! From the walls of a picture to the course that arrows run on.
 
 use crate::games::maze::arrow::nearest_multiple;
-use crate::games::maze::clearance::{AROUND, Clearance};
-use crate::games::maze::course::{Course, Plan};
+use crate::games::maze::clearance::{Clearance, NEIGHBOURS};
+use crate::games::maze::course::{Course, Geometry};
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::corridor;
 use crate::sim::{Angle, Fixed, centre_of};
@@ -61,7 +61,7 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
     pad(&mut walls, &clearance, (body * 3.0).min(240.0) as u8, &spared);
 
     let fixed = |cells: f32| Fixed((cells * 65536.0) as i32);
-    let plan = Plan {
+    let geometry = Geometry {
         picture: [layout.reach.width() as u16, layout.reach.height() as u16],
         pixels_per_cell: scale as u8,
         start,
@@ -70,8 +70,8 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
         margin: fixed(if body < 1.0 { body.min(0.4) } else { 0.0 }),
     };
     let secrets = layout.secrets.downsampled(scale).without(&walls);
-    let mut course = Course::new(plan, walls, finishes, secrets);
-    course.plan.heading = first_heading(&course);
+    let mut course = Course::new(geometry, walls, finishes, secrets);
+    course.geometry.heading = first_heading(&course);
     Some(course)
 }
 
@@ -111,7 +111,7 @@ fn pad(walls: &mut Bitmap, clearance: &Clearance, thirds: u8, spared: &Bitmap) {
         walls.set([x, y]);
         for way in (0..8).filter(|&way| around[way] == Cell::Needed) {
             cells[at.wrapping_add(offsets[way])] = Cell::Floor;
-            due.push([x + AROUND[way][0], y + AROUND[way][1]]);
+            due.push([x + NEIGHBOURS[way][0], y + NEIGHBOURS[way][1]]);
         }
     }
     // What is left of a narrow passage is a thread, which nobody could steer into.
@@ -123,8 +123,8 @@ fn pad(walls: &mut Bitmap, clearance: &Clearance, thirds: u8, spared: &Bitmap) {
 /// Along the route, and square to the picture if that way is open.
 fn first_heading(course: &Course) -> Angle {
     let start = course.start();
-    let corridor = course.plan.corridor;
-    let ahead = course.guide().route(course.plan.start).take(corridor.floor() as usize + 1).last();
+    let corridor = course.geometry.corridor;
+    let ahead = course.flow_field().route(course.geometry.start).take(corridor.floor() as usize + 1).last();
     let heading = Angle::of(ahead.map_or(start, centre_of) - start);
     let square = nearest_multiple(heading, 90);
     if course.is_clear(start, start + square.direction() * corridor) { square } else { heading }

@@ -10,7 +10,8 @@ use crate::maze_image::is_picture;
 use crate::store::{DirEntry, printable};
 use crate::ui::{Context, KeyHint, Menu, Row, Scene, TextEntry, Transition, theme};
 
-pub struct Browser {
+/// The screen that finds a picture anywhere on the computer.
+pub struct FileBrowser {
     folder: PathBuf,
     /// The way up, then folders, then pictures.
     rows: Vec<Row<DirEntry>>,
@@ -19,7 +20,7 @@ pub struct Browser {
     depth: usize,
 }
 
-impl Browser {
+impl FileBrowser {
     pub fn new(depth: usize, cx: &mut Context) -> Self {
         let last =
             if let Source::File(path) = Source::chosen(&cx.prefs) { path.parent().map(Path::to_owned) } else { None };
@@ -66,7 +67,7 @@ impl Browser {
     }
 }
 
-impl Scene for Browser {
+impl Scene for FileBrowser {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         match (press.what, press.nav) {
             (_, Some(Nav::Back)) => return Transition::Pop,

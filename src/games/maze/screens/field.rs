@@ -20,19 +20,20 @@ const MAX_CRUMBS: usize = 1 << 14;
 /// A camera draws its crumbs afresh each frame, so only the newest.
 const CRUMBS_IN_CAMERA: usize = 1500;
 
-/// From the picture's pixels to the canvas.
+/// The mapping from a picture's pixels to the screen.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Camera {
     pub scale: f32,
     corner: Vec2f,
 }
 
-impl Lens {
+impl Camera {
     pub fn place(self, at: Vec2f) -> Vec2f {
         self.corner + at * self.scale
     }
 }
 
+/// The maze's picture, as it is drawn under a race.
 pub struct Field {
     image: RgbImage,
     /// The painted picture, while a plain one stands in for it.
@@ -52,7 +53,7 @@ impl Field {
         let (course, painted) = (stage.level.clone(), stage.source_image.clone());
         let job = Job::start(move || {
             // A course from a replay or a host has no guide yet, and a large one takes a while.
-            course.guide();
+            course.flow_field();
             let decoded = painted.and_then(|file| background(Cursor::new(file.bytes), &file.file_name, &course).ok());
             decoded.unwrap_or_else(|| plain_picture(&course))
         });
@@ -97,9 +98,11 @@ impl Field {
     }
 
     /// Draws all of the maze on `onto`, which [`Field::fit`] gave.
-    pub fn draw_whole(&mut self, canvas: &mut Canvas, onto: Rect) -> Lens {
+    pub fn draw_whole(&mut self, canvas: &mut Canvas, onto: Rect) -> Camera {
         if let Some(image) = Job::take_finished(&mut self.loading) {
-            (self.image, self.fitted, self.full) = (image, None, None);
+            self.image = image;
+            self.fitted = None;
+            self.full = None;
         }
         let scale = onto.w as f32 / self.size.0 as f32;
         self.fitted.take_if(|(picture, _)| picture.size() != onto.size());
@@ -108,11 +111,11 @@ impl Field {
             picture.paint(|canvas| canvas.shape(crumb(at * scale, self.corridor * scale, colour)));
         }
         canvas.picture(picture, onto.corner());
-        Lens { scale, corner: onto.corner().into() }
+        Camera { scale, corner: onto.corner().into() }
     }
 
     /// Fills the canvas with the maze around `focus`.
-    pub fn draw_around(&mut self, canvas: &mut Canvas, focus: Vec2f, zoom: f32) -> Lens {
+    pub fn draw_around(&mut self, canvas: &mut Canvas, focus: Vec2f, zoom: f32) -> Camera {
         // Whole screen pixels to one of the picture's keep thin walls even, and let none vanish.
         let reduction = self.size.0 as f32 / self.image.width() as f32;
         let wanted = FOLLOWED_CORRIDOR * zoom / self.corridor * reduction;
@@ -124,13 +127,13 @@ impl Field {
         let onto = whole.translated((edge(focus.x, whole.w, area.w), edge(focus.y, whole.h, area.h)));
         canvas.fill(area, theme::NIGHT);
         canvas.stretched(picture, onto, 1.0);
-        let lens = Lens { scale, corner: onto.corner().into() };
+        let camera = Camera { scale, corner: onto.corner().into() };
         for &(at, colour) in self.crumbs.iter().rev().take(CRUMBS_IN_CAMERA) {
-            if area.contains(lens.place(at).point()) {
-                canvas.shape(crumb(lens.place(at), self.corridor * scale, colour));
+            if area.contains(camera.place(at).point()) {
+                canvas.shape(crumb(camera.place(at), self.corridor * scale, colour));
             }
         }
-        lens
+        camera
     }
 }
 

@@ -9,7 +9,7 @@ use crate::play::{Playback, Stage};
 use crate::sim::{Angle, Seat, Sim};
 use crate::store::Disk;
 
-/// Where an arrow is, in the picture's pixels, and the way it faces.
+/// Where an arrow is drawn, and which way it points.
 #[derive(Clone, Copy)]
 pub struct Pose {
     pub at: Vec2f,
@@ -28,6 +28,7 @@ impl Pose {
     }
 }
 
+/// A record's run, to be shown beside a time trial.
 pub struct Ghost {
     pub record: Record,
     /// For each tick of the race: the pose, and the least way that was left so far.

@@ -19,6 +19,7 @@ const MIN_ROOM: i32 = 640 - 12 - CLOCK;
 /// Places are read this seldom, so that a close fight does not flicker.
 const TICKS_BETWEEN_RANKINGS: u32 = 20;
 
+/// The bar over a race.
 pub struct Hud {
     title: String,
     par: Option<Duration>,
@@ -57,7 +58,9 @@ impl Hud {
     /// `urgent` when somebody has finished, or the race has jumped.
     pub fn notice(&mut self, race: &Race, ghost: Option<&Ghost>, urgent: bool) {
         if urgent || race.ticks().is_multiple_of(TICKS_BETWEEN_RANKINGS) {
-            self.places.iter_mut().enumerate().for_each(|(seat, place)| *place = race.place(seat));
+            for (seat, place) in self.places.iter_mut().enumerate() {
+                *place = race.place(seat);
+            }
             if self.cards_in(MIN_ROOM) < self.ranking.len() {
                 self.ranking[self.local..].sort_unstable_by_key(|&seat| (self.places[seat], seat));
             }
@@ -117,7 +120,8 @@ impl Hud {
         if let [player] = players {
             let (card, rest) = cards.split_left(150);
             draw_card(canvas, card, race, player, (0, 0), false);
-            return self.draw_targets(canvas, rest, ghost);
+            self.draw_targets(canvas, rest, ghost);
+            return;
         }
         let shown = self.cards_in(cards.w) as i32;
         let cards = cards.split_right(cards.w.min(shown * 150)).1;

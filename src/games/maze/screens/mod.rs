@@ -4,8 +4,8 @@ mod browser;
 mod field;
 mod ghost;
 mod hud;
+mod marker_editor;
 mod picker;
-mod placing;
 mod poster;
 mod random;
 mod records;
@@ -25,7 +25,7 @@ pub use records::all_records;
 pub use settings::ALL as SETTINGS;
 pub use workshop::Workshop;
 
-use super::{Held, Input, Race, plain_picture};
+use super::{HeldKeys, Input, Race, plain_picture};
 use crate::arcade::{Legend, LevelMenu, Playable, Presentation, RoundReport, SavedRecords};
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
@@ -65,8 +65,8 @@ impl Playable for Race {
             [Action::Left, Action::Right, Action::Up, Action::Down, Action::Go, Action::Brake]
                 .map(|action| actions.holds(action));
         match profile.steering {
-            Steering::Literal => Input::literal(Held { left, right, up, down }, go, brake),
-            Steering::Clockwise => Input::clockwise(Held { left, right, up: up || go, down: down || brake }),
+            Steering::Literal => Input::literal(HeldKeys { left, right, up, down }, go, brake),
+            Steering::Clockwise => Input::clockwise(HeldKeys { left, right, up: up || go, down: down || brake }),
             Steering::Stick => Input::analogue(actions.stick().into(), go, brake),
         }
     }

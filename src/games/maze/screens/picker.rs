@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use image::RgbImage;
 
-use super::browser::Browser;
+use super::browser::FileBrowser;
 use super::random::RandomMaze;
 use super::records::{Hits, Record, Records};
 use super::source::Source;
@@ -36,6 +36,7 @@ enum Cell {
 /// What reading a maze has told: its records, or why it cannot be raced.
 type Facts = Result<Records, String>;
 
+/// The screen that chooses a maze from thumbnails.
 pub struct Picker {
     cells: Vec<Cell>,
     grid: Grid,
@@ -73,22 +74,22 @@ impl Picker {
         picker
     }
 
-    fn list(&mut self, pointed: Cell, cx: &Context) {
+    fn list(&mut self, selected: Cell, cx: &Context) {
         let own = own_pictures(&*cx.disk).into_iter().map(Source::File);
         let mut sources: Vec<Source> = (0..SHIPPED.len()).map(Source::Shipped).chain(own).collect();
         let chosen = Source::chosen(&cx.prefs);
         sources.extend(Some(chosen).filter(|chosen| !sources.contains(chosen)));
         self.cells = [Cell::Random, Cell::Browse].into_iter().chain(sources.into_iter().map(Cell::Maze)).collect();
-        self.grid.cursor = self.cells.iter().position(|cell| *cell == pointed).unwrap_or(0);
+        self.grid.cursor = self.cells.iter().position(|cell| *cell == selected).unwrap_or(0);
         self.listed = cx.now;
     }
 
-    fn pointed(&self) -> Option<&Source> {
+    fn selected(&self) -> Option<&Source> {
         if let Cell::Maze(source) = &self.cells[self.grid.cursor] { Some(source) } else { None }
     }
 
-    fn pointed_facts(&self) -> Option<&Facts> {
-        self.facts.as_ref().filter(|(source, _)| Some(source) == self.pointed()).map(|(_, facts)| facts)
+    fn selected_facts(&self) -> Option<&Facts> {
+        self.facts.as_ref().filter(|(source, _)| Some(source) == self.selected()).map(|(_, facts)| facts)
     }
 
     /// One thumbnail at a time, and only those in view, so that the loop keeps a core to itself.
@@ -114,11 +115,11 @@ impl Picker {
         }
     }
 
-    fn read_pointed(&mut self, cx: &Context) {
+    fn read_selected(&mut self, cx: &Context) {
         self.facts = Job::take_finished(&mut self.reading).or(self.facts.take());
         let due =
-            self.reading.is_none() && self.pointed_facts().is_none() && (self.choosing || cx.now >= self.moved + REST);
-        if let Some(source) = self.pointed().filter(|_| due).cloned() {
+            self.reading.is_none() && self.selected_facts().is_none() && (self.choosing || cx.now >= self.moved + REST);
+        if let Some(source) = self.selected().filter(|_| due).cloned() {
             let (disk, tuning) = (Arc::clone(&cx.disk), settings::tuning(&cx.prefs));
             self.reading = Some(Job::start(move || {
                 let course = source.read(&*disk).and_then(|(reading, _)| Ok(reading.course?));
@@ -129,11 +130,11 @@ impl Picker {
         }
     }
 
-    fn draw_cell(&self, canvas: &mut Canvas, area: Rect, cell: &Cell, pointed: bool) {
-        theme::panel_edged(canvas, area, if pointed { theme::GOLD } else { theme::RAISED });
+    fn draw_cell(&self, canvas: &mut Canvas, area: Rect, cell: &Cell, selected: bool) {
+        theme::panel_edged(canvas, area, if selected { theme::GOLD } else { theme::RAISED });
         let (picture, words) = area.inset(3, 3).split_top(THUMBNAIL.1);
         let (upper, lower) = words.inset(2, 0).split_top(11);
-        let style = theme::LABEL.coloured(if pointed { theme::GOLD } else { theme::INK }).centred();
+        let style = theme::LABEL.coloured(if selected { theme::GOLD } else { theme::INK }).centred();
         let (sign, title) = match cell {
             Cell::Random => ("?", "Random".to_owned()),
             Cell::Browse => ("…", "Other file".to_owned()),
@@ -161,7 +162,7 @@ impl Picker {
     fn describe(&self) -> String {
         let record =
             |record: &Record| format!("{:.2}, {}", Clock(record.time), Hits(record.hits).to_string().replace("★ ", ""));
-        match (&self.cells[self.grid.cursor], self.pointed_facts()) {
+        match (&self.cells[self.grid.cursor], self.selected_facts()) {
             (Cell::Random, _) => "A fresh maze, in the style and size that you like.".to_owned(),
             (Cell::Browse, _) => "Race any BMP, JPG, PNG or GIF on this computer.".to_owned(),
             (_, None) => String::new(),
@@ -182,14 +183,15 @@ impl Scene for Picker {
         let before = self.grid.cursor;
         let chosen = self.grid.press(press, self.cells.len(), cx);
         if self.grid.cursor != before {
-            (self.moved, self.choosing) = (cx.now, false);
+            self.moved = cx.now;
+            self.choosing = false;
         }
         match (&self.cells[self.grid.cursor], press.nav) {
             (_, Some(Nav::Back)) => return Transition::Pop,
             (Cell::Maze(source), Some(Nav::More)) => return Transition::push(Workshop::of(source.clone(), self.depth)),
             _ if !chosen => {}
             (Cell::Random, _) => return Transition::push(RandomMaze::new(self.depth, cx)),
-            (Cell::Browse, _) => return Transition::push(Browser::new(self.depth, cx)),
+            (Cell::Browse, _) => return Transition::push(FileBrowser::new(self.depth, cx)),
             (Cell::Maze(source @ Source::Shipped(_)), _) => {
                 source.choose(&mut cx.prefs);
                 return Transition::Pop;
@@ -204,8 +206,8 @@ impl Scene for Picker {
             self.list(self.cells[self.grid.cursor].clone(), cx);
         }
         self.paint_next(cx);
-        self.read_pointed(cx);
-        let (Some(source), Some(facts), true) = (self.pointed().cloned(), self.pointed_facts(), self.choosing) else {
+        self.read_selected(cx);
+        let (Some(source), Some(facts), true) = (self.selected().cloned(), self.selected_facts(), self.choosing) else {
             return Transition::Stay;
         };
         if facts.is_ok() {
@@ -224,7 +226,8 @@ impl Scene for Picker {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         if std::mem::replace(&mut self.zoom, canvas.zoom()) != self.zoom {
-            (self.thumbnails, self.painting) = (HashMap::new(), None);
+            self.thumbnails = HashMap::new();
+            self.painting = None;
         }
         let hints = [
             (KeyHint::Text("←↑↓→"), "move"),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Workshop;
-use super::source::{Recipe, Source, fresh_seed};
+use super::source::{RandomSpec, Source, fresh_seed};
 use crate::arcade::Preview;
 use crate::controls::{Nav, Press};
 use crate::games::maze::{Race, Size, Style};
@@ -21,11 +21,12 @@ enum Item {
     Workshop,
 }
 
+/// The screen that makes a random maze.
 pub struct RandomMaze {
-    recipe: Recipe,
+    recipe: RandomSpec,
     menu: Menu,
-    job: Option<Job<(Recipe, Result<Stage<Race>>)>>,
-    made: Option<(Recipe, Option<Stage<Race>>, Preview)>,
+    job: Option<Job<(RandomSpec, Result<Stage<Race>>)>>,
+    made: Option<(RandomSpec, Option<Stage<Race>>, Preview)>,
     /// How many scenes stay open once a maze is chosen.
     depth: usize,
 }
@@ -35,7 +36,7 @@ impl RandomMaze {
         let (style, size) =
             if let Source::Random(last) = Source::chosen(&cx.prefs) { (last.style, last.size) } else { (0, 1) };
         Self {
-            recipe: Recipe { style, size, seed: fresh_seed(cx.rng.bits()) },
+            recipe: RandomSpec { style, size, seed: fresh_seed(cx.rng.bits()) },
             menu: Menu::default(),
             job: None,
             made: None,

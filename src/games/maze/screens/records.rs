@@ -18,6 +18,7 @@ use crate::sim::{Seat, Sim};
 use crate::store::Disk;
 use crate::ui::Clock;
 
+/// One stored run: its result and its replay's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub time: Duration,
@@ -26,6 +27,7 @@ pub struct Record {
     pub path: PathBuf,
 }
 
+/// The stored runs of one course under one tuning.
 #[derive(Clone, Debug, Default)]
 pub struct Records(Vec<Record>);
 
@@ -51,7 +53,7 @@ impl Record {
         let mut replay = Replay::<Race>::from_bytes(&read_replay_file(disk, &self.path)?).with_context(name)?;
         let same = record_key(&replay.setup.level, &replay.setup.tuning) == record_key(&stage.level, &stage.tuning);
         ensure!(same && self.seat < replay.setup.players.len(), "{}: not a record of this maze", name());
-        // The stage's copy has its guide built already.
+        // The stage's copy has its flow field built already.
         replay.setup.level = stage.level.clone();
         Ok(replay)
     }

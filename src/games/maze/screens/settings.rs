@@ -30,8 +30,11 @@ pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
 
 pub fn page() -> Page {
     Page::new("Maze Race rules", |cx| {
-        let reset =
-            action_row("Usual rules", |_, cx| RULES.iter().for_each(|setting| cx.prefs.set(setting, setting.default)));
+        let reset = action_row("Usual rules", |_, cx| {
+            for setting in RULES {
+                cx.prefs.set(setting, setting.default);
+            }
+        });
         RULES
             .iter()
             .map(|setting| setting_row(setting, cx))

@@ -6,18 +6,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 
 use super::settings::LAST_MAZE;
-pub use crate::games::maze::rotation::{Recipe, fresh_seed, shipped};
-use crate::games::maze::{PictureKey, Race, Reading, read_remembering};
+pub use crate::games::maze::rotation::{RandomSpec, fresh_seed, shipped};
+use crate::games::maze::{PictureKey, Race, Reading, read_with_markers};
 use crate::maze_image::SHIPPED;
 use crate::play::{Game, Stage};
 use crate::prefs::Prefs;
 use crate::store::{Disk, Reader, printable, title_of};
 
+/// Where a maze comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     /// An index into [`SHIPPED`].
     Shipped(usize),
-    Random(Recipe),
+    Random(RandomSpec),
     File(PathBuf),
 }
 
@@ -32,7 +33,7 @@ impl Source {
             name => {
                 let shipped =
                     SHIPPED.iter().position(|maze| maze.file_name.eq_ignore_ascii_case(name)).map(Self::Shipped);
-                shipped.or_else(|| Recipe::named(name).map(Self::Random)).unwrap_or_else(|| Self::File(name.into()))
+                shipped.or_else(|| RandomSpec::named(name).map(Self::Random)).unwrap_or_else(|| Self::File(name.into()))
             }
         }
     }
@@ -67,7 +68,7 @@ impl Source {
     }
 
     pub fn read(&self, disk: &dyn Disk) -> Result<(Reading, PictureKey)> {
-        read_remembering(disk, self.open(disk)?, &self.name())
+        read_with_markers(disk, self.open(disk)?, &self.name())
     }
 
     pub fn stage(&self, disk: &dyn Disk) -> Result<Stage<Race>> {
@@ -85,8 +86,8 @@ mod tests {
 
     #[test]
     fn every_kind_of_choice_is_remembered() {
-        let random = Source::Random(Recipe { style: 4, size: 3, seed: 12 });
-        for source in [Source::Shipped(SHIPPED.len() - 1), random, Source::file(Path::new(SHIPPED[0].file_name))] {
+        let rng = Source::Random(RandomSpec { style: 4, size: 3, seed: 12 });
+        for source in [Source::Shipped(SHIPPED.len() - 1), rng, Source::file(Path::new(SHIPPED[0].file_name))] {
             let mut prefs = Prefs::default();
             source.choose(&mut prefs);
             assert_eq!(Source::chosen(&prefs), source);

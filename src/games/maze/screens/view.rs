@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::field::{Field, Lens};
+use super::field::{Camera, Field};
 use super::ghost::{Ghost, Pose};
 use super::hud::{self, Hud};
 use super::source::shipped;
@@ -24,6 +24,7 @@ const SHORTEST_ARROW: f32 = 10.0;
 const MINIMAP: i32 = 110;
 const NAME_PLATE: i32 = 13;
 
+/// What draws a race and plays its sounds.
 pub struct RaceView {
     field: Field,
     hud: Hud,
@@ -105,17 +106,20 @@ impl View<Race> for RaceView {
 
     fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Race>, passed: Duration, _cx: &Context) {
         self.sparks.age(passed.as_secs_f32());
-        self.errors.iter_mut().for_each(|error| *error = decay_error(*error, passed));
+        for error in &mut self.errors {
+            *error = decay_error(*error, passed);
+        }
         let (bar, field) = canvas.area().split_top(hud::HEIGHT);
         let zoom = canvas.zoom();
         canvas.in_pixels(field, |canvas| {
             if self.field.needs_cameras(canvas.area(), zoom as f32) {
-                return self.draw_cameras(canvas, state, zoom);
+                self.draw_cameras(canvas, state, zoom);
+                return;
             }
             let onto = self.field.fit(canvas.area());
             draw_surround(canvas, onto, zoom);
-            let lens = self.field.draw_whole(canvas, onto);
-            self.draw_racers(canvas, state, lens, zoom);
+            let camera = self.field.draw_whole(canvas, onto);
+            self.draw_racers(canvas, state, camera, zoom);
         });
         self.hud.draw(canvas, bar, state.confirmed, &self.players, self.ghost.as_ref());
         let big = theme::HEADING.sized(6);
@@ -156,9 +160,9 @@ impl RaceView {
             let (plate, view) =
                 frame.inset(2 * zoom, 2 * zoom).split_top(if panes > 1 { NAME_PLATE * zoom } else { 0 });
             let (x, _) = canvas.within(view, |canvas| {
-                let lens = self.field.draw_around(canvas, focus, zoom as f32);
-                self.draw_racers(canvas, state, lens, zoom);
-                lens.place(focus).point()
+                let camera = self.field.draw_around(canvas, focus, zoom as f32);
+                self.draw_racers(canvas, state, camera, zoom);
+                camera.place(focus).point()
             });
             if panes > 1 {
                 canvas.magnified(plate, zoom, |canvas| {
@@ -172,10 +176,12 @@ impl RaceView {
         }
         let onto = self.field.fit(room);
         canvas.fill(onto.inset(-2 * zoom, -2 * zoom), theme::NIGHT);
-        let lens = self.field.draw_whole(canvas, onto);
-        self.finishes.iter().for_each(|&finish| self.draw_flag(canvas, lens.place(finish), zoom));
+        let camera = self.field.draw_whole(canvas, onto);
+        for &finish in &self.finishes {
+            self.draw_flag(canvas, camera.place(finish), zoom);
+        }
         for (seat, player) in self.players.iter().enumerate().rev() {
-            badge::emblem(canvas, player, lens.place(self.pose(state, seat).at), 3.0 * zoom as f32);
+            badge::emblem(canvas, player, camera.place(self.pose(state, seat).at), 3.0 * zoom as f32);
         }
     }
 
@@ -184,13 +190,15 @@ impl RaceView {
         canvas.stretched(&self.flag, size.translated((x - size.w / 4, (y - size.h * 3 / 4).max(0))), 1.0);
     }
 
-    fn draw_racers(&self, canvas: &mut Canvas, state: &RenderState<'_, Race>, lens: Lens, zoom: i32) {
-        let length = (state.from.course().arrow_length() * lens.scale).max(SHORTEST_ARROW * zoom as f32);
-        self.finishes.iter().for_each(|&finish| self.draw_flag(canvas, lens.place(finish), zoom));
+    fn draw_racers(&self, canvas: &mut Canvas, state: &RenderState<'_, Race>, camera: Camera, zoom: i32) {
+        let length = (state.from.course().arrow_length() * camera.scale).max(SHORTEST_ARROW * zoom as f32);
+        for &finish in &self.finishes {
+            self.draw_flag(canvas, camera.place(finish), zoom);
+        }
         if let Some(ghost) = &self.ghost {
             let pose = ghost.pose(state.from, state.to, state.blend);
             canvas.shape(
-                arrow(lens.place(pose.at), pose, length, Colour::WHITE.faded(0.6))
+                arrow(camera.place(pose.at), pose, length, Colour::WHITE.faded(0.6))
                     .outlined(1.0, Colour::BLACK.faded(0.5)),
             );
         }
@@ -198,12 +206,12 @@ impl RaceView {
         for seat in others.chain(self.local.iter().rev().copied()).filter(|&seat| !state.confirmed.racers()[seat].away)
         {
             let (pose, player) = (self.pose(state, seat), &self.players[seat]);
-            draw_arrow(canvas, lens.place(pose.at), pose, length, player);
+            draw_arrow(canvas, camera.place(pose.at), pose, length, player);
         }
-        self.sparks.draw(canvas, 2.5 * zoom as f32, |at| lens.place(at));
+        self.sparks.draw(canvas, 2.5 * zoom as f32, |at| camera.place(at));
         if let Some(left) = state.from.countdown_left() {
             let closing_in = length * (1.0 + 2.0 * left.as_secs_f32().fract());
-            let start = lens.place(self.pose(state, 0).at);
+            let start = camera.place(self.pose(state, 0).at);
             canvas.shape(Sdf::ring(start, closing_in, 2.0 * zoom as f32, theme::GOLD).outlined(1.0, Colour::BLACK));
         }
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::placing::{Placed, Placing};
+use super::marker_editor::{EditorResult, MarkerEditor};
 use super::source::Source;
 use crate::arcade::{LocalMatch, RoundScene, seats};
 use crate::controls::{Nav, Press};
@@ -39,6 +39,7 @@ struct Loaded {
     verdict: String,
 }
 
+/// The screen that shows how a picture was read, and reads it again when its file changes.
 pub struct Workshop {
     source: Source,
     /// How many scenes stay open once the maze is chosen.
@@ -52,7 +53,7 @@ pub struct Workshop {
     as_painted: bool,
     /// The maze as shown, and the room in pixels that it was made for.
     shown: Option<(Picture, Rect)>,
-    placing: Option<Placing>,
+    placing: Option<MarkerEditor>,
 }
 
 impl Workshop {
@@ -102,7 +103,7 @@ impl Workshop {
         rows.into_iter().filter_map(|(offered, row)| offered.then_some(row)).collect()
     }
 
-    fn obey(&mut self, item: Item, cx: &mut Context) -> Result<Transition> {
+    fn activate(&mut self, item: Item, cx: &mut Context) -> Result<Transition> {
         let Some(Loaded { reading, key, .. }) = self.good() else { return Ok(Transition::Stay) };
         match item {
             Item::Drive => {
@@ -116,10 +117,11 @@ impl Workshop {
                 return Ok(Transition::PopTo(self.depth));
             }
             Item::Look => (self.as_painted, self.shown) = (!self.as_painted, None),
-            Item::Place => self.placing = Some(Placing::new(reading)),
+            Item::Place => self.placing = Some(MarkerEditor::new(reading)),
             Item::Forget => {
                 Markers::forget(&*cx.disk, *key)?;
-                (self.stamp, self.loaded) = (None, None);
+                self.stamp = None;
+                self.loaded = None;
             }
             Item::Copy => {
                 let path = copy(&self.source, &*cx.disk)?;
@@ -220,12 +222,13 @@ impl Scene for Workshop {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         if let Some(placing) = &mut self.placing {
             match placing.press(press, cx) {
-                Placed::NotYet => return Transition::Stay,
-                Placed::Cancelled => {}
-                Placed::Both(markers) => {
+                EditorResult::NotYet => return Transition::Stay,
+                EditorResult::Cancelled => {}
+                EditorResult::Both(markers) => {
                     let saved = self.good().map_or(Ok(()), |loaded| markers.save(&*cx.disk, loaded.key));
                     cx.report(saved);
-                    (self.stamp, self.menu.cursor) = (None, 0);
+                    self.stamp = None;
+                    self.menu.cursor = 0;
                 }
             }
             self.placing = None;
@@ -235,7 +238,7 @@ impl Scene for Workshop {
             return Transition::Pop;
         }
         let next =
-            self.menu.press(press, self.rows(), cx).map_or(Ok(Transition::Stay), |(item, _)| self.obey(item, cx));
+            self.menu.press(press, self.rows(), cx).map_or(Ok(Transition::Stay), |(item, _)| self.activate(item, cx));
         cx.report(next).unwrap_or(Transition::Stay)
     }
 
@@ -244,7 +247,8 @@ impl Scene for Workshop {
             if self.loaded.replace(loaded.map_err(|error| format!("{error:#}"))).is_some() {
                 cx.play(effects::MOVE);
             }
-            (self.shown, self.placing) = (None, None);
+            self.shown = None;
+            self.placing = None;
         }
         self.watch(cx);
         Transition::Stay

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, ensure};
 
 use super::wire::{BoardName, Request, Response};
-use crate::games::qwar::scores::{Entry, Shelf, Table, best_of};
+use crate::games::qwar::scores::{Entry, ScoreStore, ScoreTable, best_of};
 use crate::games::qwar::{Map, Week, read_map};
 use crate::net::{RateLimiter, rate_limit_key};
 use crate::sim::Name;
@@ -27,7 +27,7 @@ pub struct Boards {
     disk: Arc<dyn Disk>,
     /// The map of every board that has no `map.txt` of its own; if none, the week's.
     map: Option<(Name, Map)>,
-    boards: BTreeMap<BoardName, Vec<Table>>,
+    boards: BTreeMap<BoardName, Vec<ScoreTable>>,
     limiters: HashMap<IpAddr, AddressLimiters>,
     pending_checks: usize,
 }
@@ -49,7 +49,7 @@ pub enum Outcome {
 /// A run that a game has sent, before it is checked.
 pub struct Submission {
     board: BoardName,
-    shelf: Shelf,
+    shelf: ScoreStore,
     entry: Entry,
     /// The board would be new, and there is no room for it.
     is_one_too_many: bool,
@@ -59,7 +59,7 @@ pub struct Submission {
 pub struct CheckedSubmission {
     board: BoardName,
     entry: Entry,
-    table: Result<Table>,
+    table: Result<ScoreTable>,
 }
 
 impl Submission {
@@ -100,7 +100,7 @@ impl Boards {
     }
 
     /// The most lately played first. `None` if there is no such board.
-    pub fn tables(&self, board: &BoardName) -> Option<&[Table]> {
+    pub fn tables(&self, board: &BoardName) -> Option<&[ScoreTable]> {
         self.boards.get(board).map(Vec::as_slice)
     }
 
@@ -192,8 +192,8 @@ impl Boards {
         self.disk.data_folder().join("boards").join(board.to_string())
     }
 
-    fn shelf(&self, board: &BoardName) -> Result<Shelf> {
-        Shelf::at(&self.disk, &self.folder(board))
+    fn shelf(&self, board: &BoardName) -> Result<ScoreStore> {
+        ScoreStore::at(&self.disk, &self.folder(board))
     }
 }
 

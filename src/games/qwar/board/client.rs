@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::wire::{BoardName, DEFAULT_PORT, PROTOCOL, Request, Response};
 use crate::games::qwar::Map;
-use crate::games::qwar::scores::{Entry, MAX_LISTED, Shelf};
+use crate::games::qwar::scores::{Entry, MAX_LISTED, ScoreStore};
 use crate::net::{RpcClient, RpcConnection};
 use crate::sim::Name;
 
@@ -47,7 +47,7 @@ impl Address {
     }
 
     /// Adds the board's best runs to `shelf`, checking each.
-    pub fn fetch(&self, shelf: &Shelf, rpc: &dyn RpcClient) -> Result<Fetched> {
+    pub fn fetch(&self, shelf: &ScoreStore, rpc: &dyn RpcClient) -> Result<Fetched> {
         let connection = &mut *rpc.connect(&self.host, DEFAULT_PORT, PROTOCOL)?;
         let Response::Index { title, map, runs } = self.request(connection, Request::Index)? else {
             bail!("the board's answer made no sense")

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{BoardName, Boards};
-use crate::games::qwar::scores::Table;
+use crate::games::qwar::scores::ScoreTable;
 use crate::games::qwar::screens::picture_of;
 use crate::games::qwar::{Difficulty, Map};
 
@@ -51,9 +51,10 @@ pub fn render_page(boards: &Boards, path: &str, cache: &mut MapPictureCache) -> 
     Some(WebPage { content_type, body })
 }
 
-fn page(boards: &Boards, board: &BoardName, title: &str, map: &Map, tables: &[Table]) -> Markup {
+fn page(boards: &Boards, board: &BoardName, title: &str, map: &Map, tables: &[ScoreTable]) -> Markup {
     let fingerprint = map.fingerprint();
-    let (current, earlier): (Vec<&Table>, Vec<&Table>) = tables.iter().partition(|table| table.map == fingerprint);
+    let (current, earlier): (Vec<&ScoreTable>, Vec<&ScoreTable>) =
+        tables.iter().partition(|table| table.map == fingerprint);
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -75,7 +76,7 @@ fn page(boards: &Boards, board: &BoardName, title: &str, map: &Map, tables: &[Ta
     }
 }
 
-fn scores(table: &Table) -> Markup {
+fn scores(table: &ScoreTable) -> Markup {
     html! {
         h2 { (table.title()) ", " (table.mode()) }
         table {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::games::qwar::Map;
-use crate::games::qwar::scores::{Entry, Listed};
+use crate::games::qwar::scores::{Entry, RunListing};
 use crate::net::Text;
 use crate::net::transport::Protocol;
 use crate::sim::Name;
@@ -62,7 +62,7 @@ impl Display for BoardName {
 #[derive(Serialize, Deserialize)]
 pub enum Request<'a> {
     Index,
-    Entry(Listed),
+    Entry(RunListing),
     Submit(&'a [u8]),
 }
 
@@ -73,7 +73,7 @@ pub enum Response {
     Index {
         title: Name,
         map: Map,
-        runs: Vec<Listed>,
+        runs: Vec<RunListing>,
     },
     Entry(Vec<u8>),
     Accepted {

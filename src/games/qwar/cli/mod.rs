@@ -52,7 +52,7 @@ impl GameCommand for Command {
                 map => print_line(format_args!("{}x{} sectors\n{map}", map.width(), map.height())),
             },
             Self::Map { week, seed } => {
-                print_line(seed.map_or_else(|| week.unwrap_or_else(Week::now).map(), Map::by_chance))
+                print_line(seed.map_or_else(|| week.unwrap_or_else(Week::now).map(), Map::generate))
             }
             Self::Scores(scores) => scores.run(launch),
             Self::Board(board) => board.run(launch),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::games::qwar::Difficulty;
 use crate::games::qwar::board::{Address, BoardName};
-use crate::games::qwar::scores::{Entry, Score, Shelf, names_of};
+use crate::games::qwar::scores::{Entry, Score, ScoreStore, names_of};
 use crate::launch::{Launch, print_error, print_line};
 use crate::platform::rpc::UdpRpcClient;
 use crate::play::{Replay, read_replay_file};
@@ -22,7 +22,7 @@ pub struct Scores {
 
 impl Scores {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let tables = Shelf::own(&launch.disk)?.tables();
+        let tables = ScoreStore::own(&launch.disk)?.tables();
         if tables.is_empty() && !self.json {
             return print_line("No scores yet.");
         }
@@ -74,13 +74,13 @@ pub struct Submit {
 impl Submit {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let bytes = read_replay_file(&*launch.disk, &self.replay)?;
-        let shelf = Shelf::own(&launch.disk)?;
+        let store = ScoreStore::own(&launch.disk)?;
         let entry = if Entry::is_one(&bytes) {
             Entry::from_bytes(bytes)
         } else {
             Replay::from_bytes(&bytes).and_then(|replay| {
                 let name = self.name.as_deref().map_or_else(|| names_of(&replay), Name::new);
-                Entry::sign(&replay, name, jiff::Timestamp::now().as_second(), shelf.key())
+                Entry::sign(&replay, name, jiff::Timestamp::now().as_second(), store.key())
             })
         };
         let entry = entry.with_context(|| self.replay.display().to_string())?;
@@ -98,7 +98,7 @@ pub struct Fetch {
 
 impl Fetch {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let fetched = self.address.fetch(&Shelf::own(&launch.disk)?, &UdpRpcClient)?;
+        let fetched = self.address.fetch(&ScoreStore::own(&launch.disk)?, &UdpRpcClient)?;
         print_line(format_args!(
             "# {}: {} new scores, {} refused\n{}",
             fetched.title, fetched.added, fetched.refused, fetched.map

@@ -7,6 +7,7 @@ use crate::sim::{Angle, Fixed, Vec2};
 /// In pixels of a 640x480 window, under the bar. Speeds are in these pixels a step.
 pub const FIELD: Vec2 = Vec2::int(640, 448);
 
+/// The position and velocity of something on the field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     pub at: Vec2,
@@ -15,7 +16,7 @@ pub struct Body {
 
 /// The shortest way from one place to another.
 #[inline]
-pub fn across(from: Vec2, to: Vec2) -> Vec2 {
+pub fn wrapped_delta(from: Vec2, to: Vec2) -> Vec2 {
     let short = |gap: Fixed, size: Fixed| wrapped(gap + size / 2, size) - size / 2;
     Vec2::new(short(to.x - from.x, FIELD.x), short(to.y - from.y, FIELD.y))
 }
@@ -48,12 +49,12 @@ impl Body {
 
     #[inline]
     pub fn is_within(&self, reach: i32, of: Vec2) -> bool {
-        across(self.at, of).is_within(Fixed::int(reach))
+        wrapped_delta(self.at, of).is_within(Fixed::int(reach))
     }
 
     /// The heading at which a shot of this speed from `from` would meet it, roughly.
     pub fn lead(&self, from: Vec2, speed: Fixed) -> Angle {
-        let way = across(from, self.at);
+        let way = wrapped_delta(from, self.at);
         Angle::of(way + self.velocity * (way.length() / speed))
     }
 }

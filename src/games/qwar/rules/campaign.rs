@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::scaling::Scaling;
 use super::{Event, Input, Sector, Ship, Tuning, Upgrade};
-use crate::games::qwar::{Map, Place};
+use crate::games::qwar::{GridPos, Map};
 use crate::sim::{
     Layout, Outcome, Placing, PositionalTuning, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn,
     checksum_of,
@@ -17,8 +17,8 @@ pub const STEP: Duration = Duration::from_micros(16_667);
 /// A screen ignores presses for this long, since the trigger is still being pulled when it comes.
 const INPUT_LOCK_STEPS: Tick = 24;
 const CLOSING_STEPS: Tick = 150;
-/// Only the latest moves are kept, for drawing the way taken.
-const LONGEST_WAY: usize = 512;
+/// Only the latest moves are kept, for drawing the route.
+const MAX_ROUTE: usize = 512;
 
 /// Which screen a campaign is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,8 +43,8 @@ struct Progress {
     ticks: Tick,
     phase: Phase,
     phase_age: Tick,
-    place: Place,
-    pointed: Place,
+    place: GridPos,
+    cursor: GridPos,
     /// A bit for each sector that has been flown, a word for each row.
     visited: [u32; 32],
     /// Sectors won that held something.
@@ -61,7 +61,7 @@ pub struct Campaign {
     seed: u64,
     seats: usize,
     progress: Progress,
-    way: Vec<Place>,
+    route: Vec<GridPos>,
     sector: Sector,
 }
 
@@ -92,20 +92,20 @@ impl Campaign {
         &self.progress.ships[..self.seats]
     }
 
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> GridPos {
         self.progress.place
     }
 
     /// The neighbour that the map's cursor is on.
-    pub fn pointed(&self) -> Place {
-        self.progress.pointed
+    pub fn cursor(&self) -> GridPos {
+        self.progress.cursor
     }
 
-    pub fn way(&self) -> &[Place] {
-        &self.way
+    pub fn route(&self) -> &[GridPos] {
+        &self.route
     }
 
-    pub fn has_visited(&self, Place(column, row): Place) -> bool {
+    pub fn has_visited(&self, GridPos(column, row): GridPos) -> bool {
         self.progress.visited[usize::from(row)] >> column & 1 == 1
     }
 
@@ -138,15 +138,15 @@ impl Campaign {
 
     /// A generator for the current sector. Stream 0 is a sector's fight, and stream 1 its upgrades. Neither depends on the route.
     fn rng(&self, stream: u64) -> Rng {
-        let Place(column, row) = self.progress.place;
+        let GridPos(column, row) = self.progress.place;
         Rng::stream(self.seed, stream << 16 | u64::from(row) << 8 | u64::from(column))
     }
 
-    fn go_to(&mut self, place: Place, events: &mut Vec<Event>) {
-        if self.way.len() >= LONGEST_WAY {
-            self.way.remove(0);
+    fn go_to(&mut self, place: GridPos, events: &mut Vec<Event>) {
+        if self.route.len() >= MAX_ROUTE {
+            self.route.remove(0);
         }
-        self.way.push(place);
+        self.route.push(place);
         self.progress.place = place;
         let cell = self.map.cell(place).unwrap_or_default();
         let nothing_to_do = self.has_visited(place) || (self.progress.ticks == 0 && cell.is_empty());
@@ -162,9 +162,10 @@ impl Campaign {
     }
 
     fn show_map(&mut self) {
-        let neighbours =
-            [(1, 0), (0, 1), (0, -1), (-1, 0)].into_iter().filter_map(|way| self.map.beside(self.progress.place, way));
-        self.progress.pointed = neighbours.min_by_key(|&place| self.has_visited(place)).unwrap_or_default();
+        let neighbours = [(1, 0), (0, 1), (0, -1), (-1, 0)]
+            .into_iter()
+            .filter_map(|step| self.map.beside(self.progress.place, step));
+        self.progress.cursor = neighbours.min_by_key(|&place| self.has_visited(place)).unwrap_or_default();
         self.begin(Phase::Map);
     }
 
@@ -181,11 +182,11 @@ impl Campaign {
         for seat in 0..self.seats {
             let (pushed, fired) = self.presses(seat, turn);
             if let Some(place) = self.map.beside(self.progress.place, pushed).filter(|_| pushed != (0, 0)) {
-                self.progress.pointed = place;
-                events.push(Event::Pointed);
+                self.progress.cursor = place;
+                events.push(Event::CursorMoved);
             }
             if fired {
-                self.go_to(self.progress.pointed, events);
+                self.go_to(self.progress.cursor, events);
                 return;
             }
         }
@@ -195,11 +196,11 @@ impl Campaign {
         for seat in 0..self.seats {
             let (((right, _), fired), ship) = (self.presses(seat, turn), &mut self.progress.ships[seat]);
             if right != 0 && !ship.chosen {
-                ship.pointed = ship.pointed.saturating_add_signed(right).min(2);
-                events.push(Event::Pointed);
+                ship.cursor = ship.cursor.saturating_add_signed(right).min(2);
+                events.push(Event::CursorMoved);
             }
             if (fired || ship.away) && !ship.chosen {
-                let upgrade = ship.offer[usize::from(ship.pointed.min(2))];
+                let upgrade = ship.offer[usize::from(ship.cursor.min(2))];
                 ship.take(upgrade, &self.tuning);
                 ship.chosen = true;
                 events.push(Event::Took(upgrade));
@@ -221,7 +222,7 @@ impl Campaign {
         self.progress.bonus = self.clearing_bonus();
         for ship in &mut self.progress.ships[..self.seats] {
             ship.score = ship.score.saturating_add(self.progress.bonus / self.seats as u32);
-            ship.grace = u8::MAX;
+            ship.invulnerable = u8::MAX;
             if ship.shields == 0 {
                 ship.shields = self.tuning.towed_shields;
             }
@@ -233,14 +234,14 @@ impl Campaign {
 
     /// The points for clearing the current sector, to be shared among the ships.
     fn clearing_bonus(&self) -> u32 {
-        let (Sector { cell, climax, scratched, .. }, tuning) = (&self.sector, &self.tuning);
+        let (Sector { cell, is_last, took_damage, .. }, tuning) = (&self.sector, &self.tuning);
         let mut bonus = tuning.belt_bonus * u32::from(cell.asteroids)
             + tuning.station_bonus * u32::from(cell.station)
             + tuning.raider_bonus * u32::from(cell.ships);
-        if !scratched {
+        if !took_damage {
             bonus *= 2;
         }
-        if *climax {
+        if *is_last {
             let shields: u32 =
                 self.ships().iter().map(|ship| u32::from(ship.shields.min(ship.max_shields(tuning)))).sum();
             bonus += tuning.victory_bonus + tuning.shield_bonus * shields / self.seats as u32;
@@ -249,7 +250,7 @@ impl Campaign {
     }
 
     fn leave_sector(&mut self, won: bool) {
-        if !won || self.sector.climax {
+        if !won || self.sector.is_last {
             self.begin(Phase::Over { won, finished: true });
             return;
         }
@@ -262,7 +263,7 @@ impl Campaign {
         for ship in &mut self.progress.ships {
             ship.offer = Upgrade::offer(ship.levels, rng);
             // The cursor starts on the repair if that is needed.
-            ship.pointed = u8::from(ship.shields > ship.max_shields(&self.tuning) / 2);
+            ship.cursor = u8::from(ship.shields > ship.max_shields(&self.tuning) / 2);
             ship.chosen = false;
         }
         self.begin(Phase::Upgrades);
@@ -295,7 +296,7 @@ impl Sim for Campaign {
 
     fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
         setup.tuning.check()?;
-        let (place, ships) = (Place::default(), [Ship::new(&setup.tuning); Self::MAX_SEATS]);
+        let (place, ships) = (GridPos::default(), [Ship::new(&setup.tuning); Self::MAX_SEATS]);
         let mut campaign = Self {
             map: Arc::clone(&setup.level),
             tuning: Arc::new(setup.tuning),
@@ -306,13 +307,13 @@ impl Sim for Campaign {
                 phase: Phase::Map,
                 phase_age: 0,
                 place,
-                pointed: place,
+                cursor: place,
                 visited: [0; 32],
                 won: 0,
                 bonus: 0,
                 ships,
             },
-            way: Vec::with_capacity(LONGEST_WAY),
+            route: Vec::with_capacity(MAX_ROUTE),
             sector: Sector::empty(),
         };
         campaign.go_to(place, &mut Vec::new());
@@ -370,38 +371,38 @@ impl Sim for Campaign {
     }
 
     fn save(&self) -> Vec<u8> {
-        postcard::to_stdvec(&(&self.progress, &self.way, &self.sector)).expect("a campaign is plain data")
+        postcard::to_stdvec(&(&self.progress, &self.route, &self.sector)).expect("a campaign is plain data")
     }
 
     fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError> {
-        let (progress, way, sector): (Progress, Vec<Place>, Sector) = postcard::from_bytes(saved)?;
+        let (progress, route, sector): (Progress, Vec<GridPos>, Sector) = postcard::from_bytes(saved)?;
         let on_the_map =
-            way.iter().chain([&progress.place, &progress.pointed]).all(|&place| setup.level.cell(place).is_some());
-        if way.len() > LONGEST_WAY || !on_the_map || !sector.is_within_limits() {
+            route.iter().chain([&progress.place, &progress.cursor]).all(|&place| setup.level.cell(place).is_some());
+        if route.len() > MAX_ROUTE || !on_the_map || !sector.is_within_limits() {
             return Err(SimError("the saved campaign is damaged".into()));
         }
-        Ok(Self { progress, way, sector, ..Self::start(setup)? })
+        Ok(Self { progress, route, sector, ..Self::start(setup)? })
     }
 
     fn checksum(&self) -> u64 {
-        checksum_of(&(&self.progress, &self.way, &self.sector))
+        checksum_of(&(&self.progress, &self.route, &self.sector))
     }
 
     fn predict_copy(&self) -> Self {
-        let mut forecast = Self {
+        let mut predicted = Self {
             map: Arc::clone(&self.map),
             tuning: Arc::clone(&self.tuning),
-            way: Vec::with_capacity(LONGEST_WAY),
+            route: Vec::with_capacity(MAX_ROUTE),
             sector: Sector::empty(),
             ..*self
         };
-        self.predict_into(&mut forecast);
-        forecast
+        self.predict_into(&mut predicted);
+        predicted
     }
 
-    fn predict_into(&self, forecast: &mut Self) {
-        forecast.progress = self.progress;
-        forecast.way.clone_from(&self.way);
-        forecast.sector.copy_from(&self.sector);
+    fn predict_into(&self, predicted: &mut Self) {
+        predicted.progress = self.progress;
+        predicted.route.clone_from(&self.route);
+        predicted.sector.copy_from(&self.sector);
     }
 }

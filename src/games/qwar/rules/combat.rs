@@ -3,7 +3,7 @@
 use super::enemy::HitResult;
 use super::scaling::Scaling;
 use super::sector::{MAX_ROCKS, push_within};
-use super::{Body, Event, PickupKind, Sector, Ship, Shot, ShotKind, across};
+use super::{Body, Event, PickupKind, Sector, Ship, Shot, ShotKind, wrapped_delta};
 use crate::sim::{Angle, Seat, Vec2};
 
 /// The size of an enemy's seeker, to a shot.
@@ -29,7 +29,7 @@ impl Combat<'_> {
         let (ship, tuning) = (&mut self.ships[seat], self.scaling.tuning);
         let lost = (u32::from(damage) * u32::from(tuning.damage_taken)).div_ceil(100) as u16;
         ship.shields = ship.shields.saturating_sub(lost);
-        ship.grace = tuning.invulnerable_steps;
+        ship.invulnerable = tuning.invulnerable_steps;
         ship.streak = 0;
         self.events.push(Event::Hurt { seat });
         if ship.is_wreck() {
@@ -46,7 +46,7 @@ impl Combat<'_> {
         ship.reviving = if is_helped { ship.reviving.saturating_add(1) } else { ship.reviving.saturating_sub(1) };
         if ship.reviving >= tuning.revival_steps {
             ship.shields = tuning.revived_shields;
-            ship.grace = 3 * tuning.invulnerable_steps;
+            ship.invulnerable = 3 * tuning.invulnerable_steps;
             ship.reviving = 0;
             self.events.push(Event::Revived { seat });
         }
@@ -119,7 +119,7 @@ impl Sector {
         match result {
             HitResult::Survived => combat.events.push(struck_by(shot)),
             HitResult::PhaseEnded => {
-                combat.events.push(Event::Enraged { at });
+                combat.events.push(Event::PhaseEnded { at });
                 combat.score(seat, at, tuning.phase_points);
                 self.drop_pickup(PickupKind::ShieldCell, at + Vec2::int(spec.radius + 24, 0), tuning.pickup_life);
                 if self.escorts() < self.cell.ships.into()
@@ -170,11 +170,11 @@ impl Sector {
         let mut damage = 0;
         for enemy in &self.enemies {
             if enemy.has_arrived() && enemy.body.is_within(enemy.radius() + Ship::RADIUS, at) {
-                ship.body.velocity = Angle::of(across(enemy.body.at, at)).direction() * 4;
+                ship.body.velocity = Angle::of(wrapped_delta(enemy.body.at, at)).direction() * 4;
                 damage = tuning.ram_damage;
             }
         }
-        if ship.grace > 0 {
+        if ship.invulnerable > 0 {
             return;
         }
         if self.enemies.iter().any(|enemy| enemy.burns(at, Ship::RADIUS)) {
@@ -193,12 +193,12 @@ impl Sector {
             .position(|rock| rock.body.is_within(rock.radius() + Ship::RADIUS - 2, at) && rock.arriving == 0);
         if let Some(index) = touched {
             let rock = self.rocks[index];
-            ship.body.push(Angle::of(across(rock.body.at, at)).direction() * 3, 500);
+            ship.body.push(Angle::of(wrapped_delta(rock.body.at, at)).direction() * 3, 500);
             damage = damage.max(rock.damage(tuning));
             self.break_rock(index, combat);
         }
         if damage > 0 {
-            self.scratched = true;
+            self.took_damage = true;
             combat.hurt(seat, damage);
         }
     }

@@ -220,13 +220,13 @@ impl Sector {
     pub(super) fn spawn_garrison(&mut self, ships: &[Ship], scaling: &Scaling<'_>) {
         let (cell, tuning) = (self.cell, scaling.tuning);
         if cell.station {
-            let kind = if self.climax { EnemyKind::Citadel } else { EnemyKind::Station };
+            let kind = if self.is_last { EnemyKind::Citadel } else { EnemyKind::Station };
             self.spawn(kind, (kind.spec().hull)(tuning), ships, scaling);
         }
         for index in 0..cell.ships {
             let flanks = if cell.ships == 1 { self.rng.chance(1, 2) } else { index == 1 };
             let kind = if flanks { EnemyKind::Flanker } else { EnemyKind::Chaser };
-            let hull = if cell.station && !self.climax { tuning.escort_hull } else { (kind.spec().hull)(tuning) };
+            let hull = if cell.station && !self.is_last { tuning.escort_hull } else { (kind.spec().hull)(tuning) };
             self.spawn(kind, hull, ships, scaling);
         }
     }

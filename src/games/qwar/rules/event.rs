@@ -18,11 +18,11 @@ pub enum Event {
     Revived { seat: Seat },
     Collected { seat: Seat, kind: PickupKind },
     /// A boss has begun its next phase.
-    Enraged { at: Vec2 },
+    PhaseEnded { at: Vec2 },
     /// The ships have warped into a sector.
     Entered,
     Cleared,
     /// The cursor has moved, on the map or among the upgrades.
-    Pointed,
+    CursorMoved,
     Took(Upgrade),
 }

@@ -1,4 +1,4 @@
-//! One seat's wish for one step, in flight and on the screens between sectors alike.
+//! One seat's controls for one step, in flight and on the screens between sectors alike.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,17 +7,19 @@ use crate::sim::{Angle, Fixed, Vec2};
 const FULL: i8 = 4;
 const AIMS: i32 = 120;
 
+/// One seat's controls for one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
     /// Coarse, so that a trembling thumb seldom changes the input.
     pub(super) x: i8,
     pub(super) y: i8,
     pub(super) fire: bool,
-    pub(super) helm: Helm,
+    pub(super) mode: ControlMode,
 }
 
+/// How the stick steers a ship.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Helm {
+pub(super) enum ControlMode {
     /// The ship goes the way of the stick, and faces that way.
     #[default]
     Direct,
@@ -31,20 +33,21 @@ pub(super) enum Helm {
 
 impl Input {
     pub fn turn_and_thrust(turn: i8, thrust: i8, fire: bool) -> Self {
-        Self { x: turn.signum() * FULL, y: -thrust.signum() * FULL, fire, helm: Helm::Thrust }
+        Self { x: turn.signum() * FULL, y: -thrust.signum() * FULL, fire, mode: ControlMode::Thrust }
     }
 
     /// `push` is at most 1 each way. With an `aim` the ship faces that way, whichever way it moves.
     pub fn twin_stick(push: Vec2, aim: Option<Angle>, fire: bool, strafe: bool) -> Self {
         let notch =
             |along: Fixed| (along * i32::from(FULL) + Fixed::HALF).floor().clamp((-FULL).into(), FULL.into()) as i8;
-        let way =
-            |aim: Angle| Helm::Aimed(((i32::from(u16::from(aim)) * AIMS + Angle::TURN / 2) / Angle::TURN % AIMS) as u8);
+        let way = |aim: Angle| {
+            ControlMode::Aimed(((i32::from(u16::from(aim)) * AIMS + Angle::TURN / 2) / Angle::TURN % AIMS) as u8)
+        };
         Self {
             x: notch(push.x),
             y: notch(push.y),
             fire,
-            helm: aim.map_or(if strafe { Helm::Strafing } else { Helm::Direct }, way),
+            mode: aim.map_or(if strafe { ControlMode::Strafing } else { ControlMode::Direct }, way),
         }
     }
 
@@ -56,9 +59,9 @@ impl Input {
 
     /// The way that it asks the ship to face.
     pub(super) fn facing(self) -> Option<Angle> {
-        match self.helm {
-            Helm::Aimed(way) => Some(Angle::units(i32::from(way) * Angle::TURN / AIMS)),
-            Helm::Direct if (self.x, self.y) != (0, 0) => Some(Angle::of(self.push())),
+        match self.mode {
+            ControlMode::Aimed(way) => Some(Angle::units(i32::from(way) * Angle::TURN / AIMS)),
+            ControlMode::Direct if (self.x, self.y) != (0, 0) => Some(Angle::of(self.push())),
             _ => None,
         }
     }

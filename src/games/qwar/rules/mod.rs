@@ -20,7 +20,7 @@ mod tests;
 mod tuning;
 mod upgrade;
 
-pub use body::{Body, FIELD, across};
+pub use body::{Body, FIELD, wrapped_delta};
 pub use campaign::{Campaign, Phase, STEP};
 pub use enemy::{Behaviour, Enemy, EnemyKind, EnemySpec};
 pub use event::Event;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::combat::Combat;
 use super::sector::{nearest_ship, push_within};
-use super::{Body, Event, Sector, across};
+use super::{Body, Event, Sector, wrapped_delta};
 use crate::sim::{Angle, Fixed, Seat, Vec2};
 
 pub(super) const MAX_PICKUPS: usize = 24;
@@ -53,7 +53,7 @@ impl Sector {
             if let Some(ship) = nearest_ship(combat.ships, pickup.body.at)
                 && ship.body.is_within(pull, pickup.body.at)
             {
-                let to_ship = across(pickup.body.at, ship.body.at);
+                let to_ship = wrapped_delta(pickup.body.at, ship.body.at);
                 pickup.body.push(to_ship * (Fixed::ratio(3, 5) / to_ship.length().max(Fixed::ONE)), 100);
             }
             pickup.body.drift();

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::enemy::EnemyContext;
-use super::{Body, Enemy, EnemyKind, Shot, ShotKind, across};
+use super::{Body, Enemy, EnemyKind, Shot, ShotKind, wrapped_delta};
 use crate::sim::{Angle, Fixed, Rng, Vec2};
 
 const VOLLEY_STEPS: u16 = 24;
@@ -46,7 +46,7 @@ impl Raider {
         let (target, tuning) = (cx.target, cx.scaling.tuning);
         self.clockwise ^= cx.rng.chance(1, 260);
         let quarter = Angle::degrees(if self.clockwise { 90 } else { -90 });
-        let to_target = across(enemy.body.at, target.body.at);
+        let to_target = wrapped_delta(enemy.body.at, target.body.at);
         let bearing = Angle::of(to_target);
         let (to_goal, thrust) = if enemy.kind == EnemyKind::Flanker {
             // Out of the line of fire: beside its target, and a little behind.
@@ -108,7 +108,7 @@ impl Raider {
 fn separation(at: Vec2, enemies: &[Enemy]) -> Vec2 {
     let mut push = Vec2::ZERO;
     for other in enemies {
-        let away = across(other.body.at, at);
+        let away = wrapped_delta(other.body.at, at);
         if away.is_within(Fixed::int(other.spec().clearance)) {
             push += away * (Fixed::ratio(1, 5) / away.length().max(Fixed::ONE));
         }
@@ -118,7 +118,7 @@ fn separation(at: Vec2, enemies: &[Enemy]) -> Vec2 {
 
 /// The push out of the path of `shot`, if that is about to hit.
 fn sidestep(enemy: &Enemy, shot: &Shot) -> Option<Vec2> {
-    let (from_shot, forward) = (across(shot.body.at, enemy.body.at), shot.body.velocity / 8);
+    let (from_shot, forward) = (wrapped_delta(shot.body.at, enemy.body.at), shot.body.velocity / 8);
     let side = forward.rightward();
     let is_coming = (Fixed::int(35)..Fixed::int(110)).contains(&from_shot.dot(forward))
         && from_shot.dot(side).abs() < Fixed::int(enemy.radius());

@@ -13,7 +13,7 @@ pub struct Rock {
     pub size: u8,
     pub hull: i32,
     /// Which rock it looks like, and how it tumbles.
-    pub looks: u8,
+    pub variant: u8,
     /// Steps until it has come out of the dark and can hit or be hit.
     pub arriving: u8,
     /// Steps since it was hit, up to 255.
@@ -27,7 +27,7 @@ impl Rock {
     pub(super) fn new(body: Body, size: u8, tuning: &Tuning, rng: &mut Rng) -> Self {
         let hull = [tuning.small_rock_hull, tuning.medium_rock_hull, tuning.large_rock_hull]
             [usize::from(size.min(Self::LARGEST))];
-        Self { body, size, hull, looks: rng.below(256) as u8, arriving: 0, since_hit: u8::MAX }
+        Self { body, size, hull, variant: rng.below(256) as u8, arriving: 0, since_hit: u8::MAX }
     }
 
     pub fn radius(&self) -> i32 {

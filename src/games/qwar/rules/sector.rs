@@ -6,7 +6,7 @@ use super::combat::Combat;
 use super::enemy::EnemyContext;
 use super::pickup::MAX_PICKUPS;
 use super::scaling::Scaling;
-use super::{Body, Enemy, EnemyKind, Event, FIELD, Input, Pickup, PickupKind, Rock, Ship, Shot, across};
+use super::{Body, Enemy, EnemyKind, Event, FIELD, Input, Pickup, PickupKind, Rock, Ship, Shot, wrapped_delta};
 use crate::games::qwar::Cell;
 use crate::sim::{Angle, Fixed, Rng, Tick, Turn, Vec2};
 
@@ -19,7 +19,7 @@ const MAX_ENEMIES: usize = 32;
 pub struct Sector {
     pub cell: Cell,
     /// Whether it is the campaign's last.
-    pub climax: bool,
+    pub is_last: bool,
     /// Steps since the ships came.
     pub age: Tick,
     /// Steps for which the belt must still be survived.
@@ -32,7 +32,7 @@ pub struct Sector {
     pub enemy_shots: Vec<Shot>,
     pub pickups: Vec<Pickup>,
     /// Whether any ship has been hurt here.
-    pub scratched: bool,
+    pub took_damage: bool,
     pub(super) rng: Rng,
 }
 
@@ -49,7 +49,7 @@ pub(super) fn nearest_ship(ships: &[Ship], from: Vec2) -> Option<&Ship> {
 }
 
 fn manhattan_distance(from: Vec2, to: Vec2) -> Fixed {
-    let delta = across(from, to);
+    let delta = wrapped_delta(from, to);
     delta.x.abs() + delta.y.abs()
 }
 
@@ -61,7 +61,7 @@ impl Sector {
     pub(super) fn empty() -> Self {
         Self {
             cell: Cell::default(),
-            climax: false,
+            is_last: false,
             age: 0,
             belt_left: 0,
             rocks: Vec::with_capacity(MAX_ROCKS),
@@ -69,16 +69,17 @@ impl Sector {
             shots: Vec::with_capacity(MAX_SHOTS),
             enemy_shots: Vec::with_capacity(MAX_SHOTS),
             pickups: Vec::with_capacity(MAX_PICKUPS),
-            scratched: false,
+            took_damage: false,
             rng: Rng::new(0),
         }
     }
 
     /// As `clone_from`, which when derived would allocate.
     pub(super) fn copy_from(&mut self, other: &Self) {
-        let Self { cell, climax, age, belt_left, rocks, enemies, shots, enemy_shots, pickups, scratched, rng } = other;
+        let Self { cell, is_last, age, belt_left, rocks, enemies, shots, enemy_shots, pickups, took_damage, rng } =
+            other;
         self.cell = *cell;
-        self.climax = *climax;
+        self.is_last = *is_last;
         self.age = *age;
         self.belt_left = *belt_left;
         self.rocks.clone_from(rocks);
@@ -86,7 +87,7 @@ impl Sector {
         self.shots.clone_from(shots);
         self.enemy_shots.clone_from(enemy_shots);
         self.pickups.clone_from(pickups);
-        self.scratched = *scratched;
+        self.took_damage = *took_damage;
         self.rng = *rng;
     }
 
@@ -108,25 +109,25 @@ impl Sector {
     }
 
     /// Starts the fight in `cell`: clears the field, and places the ships and whatever the cell holds.
-    pub(super) fn enter(&mut self, cell: Cell, climax: bool, rng: Rng, ships: &mut [Ship], scaling: &Scaling<'_>) {
+    pub(super) fn enter(&mut self, cell: Cell, is_last: bool, rng: Rng, ships: &mut [Ship], scaling: &Scaling<'_>) {
         self.cell = cell;
-        self.climax = climax;
+        self.is_last = is_last;
         self.rng = rng;
         self.age = 0;
-        self.scratched = false;
+        self.took_damage = false;
         self.rocks.clear();
         self.enemies.clear();
         self.shots.clear();
         self.enemy_shots.clear();
         self.pickups.clear();
         // The last belt is half as long again.
-        let belt_steps = u32::from(scaling.tuning.belt_seconds) * if climax { 90 } else { 60 };
+        let belt_steps = u32::from(scaling.tuning.belt_seconds) * if is_last { 90 } else { 60 };
         self.belt_left = if cell.asteroids { belt_steps } else { 0 };
         let count = ships.len() as i32;
         for (seat, ship) in (0..).zip(ships.iter_mut()) {
             ship.body = Body { at: Vec2::int(70, 224 + 70 * seat - 35 * (count - 1)), velocity: Vec2::int(4, 0) };
             ship.heading = Angle::default();
-            ship.grace = Self::ARRIVAL_STEPS as u8;
+            ship.invulnerable = Self::ARRIVAL_STEPS as u8;
             ship.reviving = 0;
         }
         self.spawn_garrison(ships, scaling);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::input::Helm;
+use super::input::ControlMode;
 use super::{Body, Input, Shot, ShotKind, Tuning, Upgrade};
 use crate::sim::{Angle, Fixed, Seat, Vec2};
 
@@ -16,7 +16,7 @@ pub struct Ship {
     /// At none it is a wreck, until its partner revives it or the sector is won.
     pub shields: u16,
     /// Steps for which nothing can hurt it.
-    pub grace: u8,
+    pub invulnerable: u8,
     /// Steps that its partner has spent beside the wreck.
     pub reviving: u8,
     pub score: u32,
@@ -28,7 +28,7 @@ pub struct Ship {
     pub levels: [u8; 6],
     pub offer: [Upgrade; 3],
     /// Which of those it points at, and whether it has taken that.
-    pub pointed: u8,
+    pub cursor: u8,
     pub chosen: bool,
     /// For telling a press from a hold on the screens between sectors.
     pub(super) last_input: Input,
@@ -45,14 +45,14 @@ impl Ship {
             heading: Angle::default(),
             thrust: Vec2::ZERO,
             shields: tuning.ship_shields,
-            grace: 0,
+            invulnerable: 0,
             reviving: 0,
             score: 0,
             streak: 0,
             away: false,
             levels: [0; 6],
             offer: [Upgrade::Repair; 3],
-            pointed: 0,
+            cursor: 0,
             chosen: false,
             last_input: Input::default(),
             reload: 0,
@@ -105,11 +105,11 @@ impl Ship {
 
     pub(super) fn fly(&mut self, input: Input, tuning: &Tuning) {
         let (power, drag) = self.handling(tuning);
-        self.grace = self.grace.saturating_sub(1);
+        self.invulnerable = self.invulnerable.saturating_sub(1);
         if !self.is_flying() {
             self.thrust = Vec2::ZERO;
             self.body.push(Vec2::ZERO, 40);
-        } else if input.helm == Helm::Thrust {
+        } else if input.mode == ControlMode::Thrust {
             self.heading = self.heading + Angle::units(i32::from(input.x.signum()) * 9 * Angle::DEGREE / 2);
             self.thrust = if input.y < 0 { self.heading.direction() } else { Vec2::ZERO };
             // It coasts, and so reaches a little more speed from less push.

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, across};
+use super::{Body, wrapped_delta};
 use crate::sim::{Fixed, Vec2};
 
+/// How a shot flies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ShotKind {
     /// Fast and straight.
@@ -15,6 +16,7 @@ pub enum ShotKind {
     Seeker,
 }
 
+/// Something that a ship or an enemy has fired.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shot {
     pub body: Body,
@@ -29,11 +31,11 @@ pub struct Shot {
 impl Shot {
     pub const RADIUS: i32 = 3;
 
-    pub(super) fn fly(&mut self, quarry: impl FnOnce(Vec2) -> Option<Vec2>) {
+    pub(super) fn fly(&mut self, target: impl FnOnce(Vec2) -> Option<Vec2>) {
         if self.kind == ShotKind::Seeker
-            && let Some(quarry) = quarry(self.body.at)
+            && let Some(target) = target(self.body.at)
         {
-            let way = across(self.body.at, quarry);
+            let way = wrapped_delta(self.body.at, target);
             let (force, drag) =
                 if self.owner.is_some() { (Fixed::ratio(4, 10), 70) } else { (Fixed::ratio(6, 100), 28) };
             self.body.push(way * (force / way.length()), drag);

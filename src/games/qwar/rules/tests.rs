@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::scaling::Scaling;
 use super::*;
-use crate::games::qwar::{Cell, Map, Pilot, Place};
+use crate::games::qwar::{Cell, GridPos, Map, ShipBot};
 use crate::play::add_bots;
 use crate::sim::{Bot, Rng, Setup, Sim, SimCommand, Skill, Tunable, Turn, Vec2};
 
@@ -22,7 +22,7 @@ fn starting_in(cell: &str, seats: usize) -> Setup<Campaign> {
 /// Lets bots fly until `done`, and gives every event.
 fn fly(campaign: &mut Campaign, setup: &Setup<Campaign>, mut done: impl FnMut(&Campaign) -> bool) -> Vec<Event> {
     let seats = setup.players.iter().enumerate();
-    let mut pilots = Vec::from_iter(seats.map(|(seat, player)| Pilot::new(setup, seat, player.bot.unwrap())));
+    let mut pilots = Vec::from_iter(seats.map(|(seat, player)| ShipBot::new(setup, seat, player.bot.unwrap())));
     let mut events = Vec::new();
     while !done(campaign) && campaign.outcome().is_none() {
         let inputs = pilots.iter_mut().map(|pilot| pilot.input(campaign)).collect();
@@ -39,7 +39,8 @@ fn arena() -> (Sector, [Ship; 2], Scaling<'static>) {
     sector.enter(Cell { ships: 1, ..Cell::default() }, false, Rng::new(1), &mut ships, &scaling);
     sector.enemies.clear();
     for (ship, x) in ships.iter_mut().zip([100, 160]) {
-        (ship.body, ship.grace) = (Body { at: Vec2::int(x, 100), velocity: Vec2::ZERO }, 0);
+        ship.body = Body { at: Vec2::int(x, 100), velocity: Vec2::ZERO };
+        ship.invulnerable = 0;
     }
     (sector, ships, scaling)
 }
@@ -55,9 +56,11 @@ fn each_of_the_twelve_kinds_of_sector_holds_what_it_says_and_can_be_won() {
     {
         let setup = setup(format!("x {kind}\nx x\nx x").parse().unwrap(), 2, 3);
         let campaign = &mut Campaign::start(&setup).unwrap();
-        (0..40).for_each(|step| campaign.step(&if step == 30 { firing() } else { Turn::idle(2) }, &mut Vec::new()));
-        let (sector, cell) = (campaign.sector(), setup.level.cell(Place(1, 0)).unwrap());
-        assert_eq!((campaign.phase(), campaign.place()), (Phase::Fight, Place(1, 0)));
+        for step in 0..40 {
+            campaign.step(&if step == 30 { firing() } else { Turn::idle(2) }, &mut Vec::new());
+        }
+        let (sector, cell) = (campaign.sector(), setup.level.cell(GridPos(1, 0)).unwrap());
+        assert_eq!((campaign.phase(), campaign.place()), (Phase::Fight, GridPos(1, 0)));
         assert_eq!(
             (sector.belt_left > 0, sector.boss().is_some(), sector.escorts()),
             (cell.asteroids, cell.station, cell.ships.into())
@@ -66,7 +69,7 @@ fn each_of_the_twelve_kinds_of_sector_holds_what_it_says_and_can_be_won() {
         assert_eq!(campaign.phase(), Phase::Closing { won: true }, "{kind}");
         let count = |is: fn(&Event) -> bool| events.iter().filter(|event| is(event)).count();
         assert_eq!(count(|event| matches!(event, Event::RockBroke { .. })) > 0, cell.asteroids, "{kind}");
-        assert_eq!(count(|event| matches!(event, Event::Enraged { .. })), 2 * usize::from(cell.station), "{kind}");
+        assert_eq!(count(|event| matches!(event, Event::PhaseEnded { .. })), 2 * usize::from(cell.station), "{kind}");
         assert!(!cell.asteroids || campaign.sector().age >= 40 * 60, "{kind}");
         fly(campaign, &setup, |campaign| !matches!(campaign.phase(), Phase::Closing { .. }));
         assert_eq!(campaign.phase(), if cell.is_empty() { Phase::Map } else { Phase::Upgrades });
@@ -84,7 +87,8 @@ fn shots_pass_through_a_partner_and_split_the_rock_behind() {
         &mut Rng::new(1),
     ));
     while sector.rocks.len() == 1 {
-        (sector.belt_left, sector.age) = (9, 1);
+        sector.belt_left = 9;
+        sector.age = 1;
         sector.step(&mut ships, &firing(), &scaling, &mut Vec::new());
     }
     assert_eq!((Vec::from_iter(sector.rocks.iter().map(|rock| rock.size)), ships[1].shields), (vec![1, 1], 100));
@@ -95,9 +99,11 @@ fn shots_pass_through_a_partner_and_split_the_rock_behind() {
 fn a_partner_who_stays_close_revives_a_wreck() {
     for (x, revived) in [(130, true), (200, false)] {
         let (mut sector, mut ships, scaling) = arena();
-        (ships[0].shields, ships[1].body.at) = (0, Vec2::int(x, 100));
-        (0..scaling.tuning.revival_steps)
-            .for_each(|_| sector.step(&mut ships, &Turn::idle(2), &scaling, &mut Vec::new()));
+        ships[0].shields = 0;
+        ships[1].body.at = Vec2::int(x, 100);
+        for _ in 0..scaling.tuning.revival_steps {
+            sector.step(&mut ships, &Turn::idle(2), &scaling, &mut Vec::new());
+        }
         assert_eq!(ships[0].is_flying(), revived);
     }
 }
@@ -106,7 +112,9 @@ fn a_partner_who_stays_close_revives_a_wreck() {
 fn a_ship_leaves_by_one_edge_and_comes_in_by_the_other() {
     let (mut sector, mut ships, scaling) = arena();
     let up = Turn { inputs: vec![Input::twin_stick(Vec2::int(0, -1), None, false, false)], commands: Vec::new() };
-    (0..60).for_each(|_| sector.step(&mut ships, &up, &scaling, &mut Vec::new()));
+    for _ in 0..60 {
+        sector.step(&mut ships, &up, &scaling, &mut Vec::new());
+    }
     assert!((380..448).contains(&ships[0].body.at.y.floor()) && ships[0].heading == crate::sim::Angle::degrees(270));
 }
 
@@ -116,20 +124,24 @@ fn a_raider_sidesteps_a_shot_and_a_flanker_leaves_the_line_of_fire() {
     ships[1].away = true;
     sector.enemies.push(Enemy::new(EnemyKind::Flanker, Vec2::int(260, 100), 9999, &mut Rng::new(1)));
     sector.enemies[0].arriving = 0;
-    (0..12).for_each(|_| sector.step(&mut ships, &firing(), &scaling, &mut Vec::new()));
+    for _ in 0..12 {
+        sector.step(&mut ships, &firing(), &scaling, &mut Vec::new());
+    }
     assert!(sector.enemies[0].body.velocity.y.abs().floor() >= 2);
     for _ in 0..150 {
-        ships[0].grace = 9;
+        ships[0].invulnerable = 9;
         sector.step(&mut ships, &Turn::idle(2), &scaling, &mut Vec::new());
     }
-    assert!(across(ships[0].body.at, sector.enemies[0].body.at).x.floor() < 40);
+    assert!(wrapped_delta(ships[0].body.at, sector.enemies[0].body.at).x.floor() < 40);
 }
 
 #[test]
 fn a_ship_that_does_nothing_is_lost_and_shields_carry_over_for_one_that_wins() {
     let setup = starting_in("s2", 1);
     let idle = &mut Campaign::start(&setup).unwrap();
-    (0..9000).for_each(|_| idle.step(&Turn::idle(1), &mut Vec::new()));
+    for _ in 0..9000 {
+        idle.step(&Turn::idle(1), &mut Vec::new());
+    }
     assert_eq!(idle.phase(), Phase::Over { won: false, finished: true });
 
     let campaign = &mut Campaign::start(&setup).unwrap();
@@ -139,18 +151,18 @@ fn a_ship_that_does_nothing_is_lost_and_shields_carry_over_for_one_that_wins() {
     fly(campaign, &setup, |campaign| campaign.phase() == Phase::Map);
     let shields = campaign.ships()[0].shields;
     fly(campaign, &setup, |campaign| campaign.phase() == Phase::Fight);
-    assert_eq!((campaign.phase(), campaign.ships()[0].shields, campaign.way().len()), (Phase::Fight, shields, 2));
+    assert_eq!((campaign.phase(), campaign.ships()[0].shields, campaign.route().len()), (Phase::Fight, shields, 2));
 }
 
 #[test]
 fn a_wingman_leaves_the_route_to_its_partner_until_that_one_is_gone() {
     let mut setup = starting_in("x", 2);
     setup.players[1].bot = None;
-    let (campaign, mut pilot) = (&mut Campaign::start(&setup).unwrap(), Pilot::new(&setup, 0, Skill::Hard));
+    let (campaign, mut pilot) = (&mut Campaign::start(&setup).unwrap(), ShipBot::new(&setup, 0, Skill::Hard));
     for (orders, phase) in [(vec![], Phase::Map), (vec![SimCommand::Left(1)], Phase::Fight)] {
-        (0..150).for_each(|_| {
-            campaign.step(&Turn { inputs: vec![pilot.input(campaign)], commands: orders.clone() }, &mut Vec::new())
-        });
+        for _ in 0..150 {
+            campaign.step(&Turn { inputs: vec![pilot.input(campaign)], commands: orders.clone() }, &mut Vec::new());
+        }
         assert_eq!(campaign.phase(), phase);
     }
 }
@@ -158,7 +170,7 @@ fn a_wingman_leaves_the_route_to_its_partner_until_that_one_is_gone() {
 #[test]
 fn two_of_the_best_bots_usually_win_on_normal() {
     let won = |seed: &u64| {
-        let setup = setup(Map::by_chance(*seed), 2, *seed);
+        let setup = setup(Map::generate(*seed), 2, *seed);
         let campaign = &mut Campaign::start(&setup).unwrap();
         fly(campaign, &setup, |_| false);
         campaign.phase() == Phase::Over { won: true, finished: true }
@@ -171,20 +183,24 @@ fn a_saved_state_plays_on_alike_and_a_damaged_one_never_panics() {
     let setup = starting_in("as2", 2);
     let campaign = &mut Campaign::start(&setup).unwrap();
     fly(campaign, &setup, |campaign| campaign.ticks() == 1500);
-    let (saved, random) = (campaign.save(), &mut Rng::new(5));
+    let (saved, rng) = (campaign.save(), &mut Rng::new(5));
     let mut copies = [Campaign::load(&setup, &saved).unwrap(), campaign.predict_copy()];
     for campaign in copies.iter_mut().chain([&mut *campaign]) {
-        (0..200).for_each(|_| campaign.step(&firing(), &mut Vec::new()));
+        for _ in 0..200 {
+            campaign.step(&firing(), &mut Vec::new());
+        }
     }
     assert_eq!(copies.map(|copy| copy.checksum()), [campaign.checksum(); 2]);
     for _ in 0..3000 {
         let mut damaged = saved.clone();
-        (0..2).for_each(|_| damaged[random.below(saved.len() as u32) as usize] ^= 1 << random.below(8));
+        for _ in 0..2 {
+            damaged[rng.below(saved.len() as u32) as usize] ^= 1 << rng.below(8);
+        }
         if let Ok(mut campaign) = Campaign::load(&setup, &damaged) {
-            let input =
-                postcard::from_bytes(&[random.bits() as u8, random.bits() as u8, 1, 2, random.bits() as u8]).unwrap();
-            (0..20)
-                .for_each(|_| campaign.step(&Turn { inputs: vec![input; 2], commands: Vec::new() }, &mut Vec::new()));
+            let input = postcard::from_bytes(&[rng.bits() as u8, rng.bits() as u8, 1, 2, rng.bits() as u8]).unwrap();
+            for _ in 0..20 {
+                campaign.step(&Turn { inputs: vec![input; 2], commands: Vec::new() }, &mut Vec::new());
+            }
         }
     }
 }

@@ -30,9 +30,9 @@ impl Upgrade {
     ];
 
     /// A repair, and two that a ship with these `levels` can still take.
-    pub(super) fn offer(levels: [u8; 6], random: &mut Rng) -> [Self; 3] {
+    pub(super) fn offer(levels: [u8; 6], rng: &mut Rng) -> [Self; 3] {
         let mut all = Self::LASTING;
-        random.shuffle(&mut all);
+        rng.shuffle(&mut all);
         let mut open =
             all.into_iter().filter(|&(upgrade, max)| levels[upgrade as usize] < max).map(|(upgrade, _)| upgrade);
         [Self::Repair, open.next().unwrap_or(Self::Salvage), open.next().unwrap_or(Self::Salvage)]

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::key::{PlayerKey, PublicKey, owns_seed};
 use crate::games::qwar::rules::Phase;
-use crate::games::qwar::{Campaign, Difficulty, Pilot};
+use crate::games::qwar::{Campaign, Difficulty, ShipBot};
 use crate::play::{Playback, Replay};
 use crate::sim::{Bot, Name, SimError, Skill, Tick, check_version, checksum_of};
 
 const MAGIC: &[u8] = b"coinbox score\n";
 const FORMAT: u8 = 1;
 /// A seat whose inputs are our bot's for this many steps of fighting is that bot, whatever it is called.
-const TELLTALE_STEPS: u32 = 300;
+const BOT_MATCH_STEPS: u32 = 300;
 
 /// The identity of a run, which is the same whatever name it is entered under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -75,6 +75,7 @@ pub fn names_of(replay: &Replay<Campaign>) -> Name {
     Name::new(&Vec::from_iter(names.iter().map(short)).join("+"))
 }
 
+/// A signed score with the replay that proves it. Its bytes never change, since the signature covers them.
 #[derive(Clone, Debug)]
 pub struct Entry {
     /// Only a claim, until [`Entry::check`] has passed.
@@ -90,10 +91,10 @@ impl Entry {
 
     /// Refuses a run that would not pass the check.
     pub fn sign(replay: &Replay<Campaign>, name: Name, time: i64, key: &PlayerKey) -> Result<Self, SimError> {
-        Self::seal(judge(replay, name, time, key.public())?, &replay.to_bytes(), key)
+        Self::encode(score_of(replay, name, time, key.public())?, &replay.to_bytes(), key)
     }
 
-    pub(super) fn seal(score: Score, replay: &[u8], key: &PlayerKey) -> Result<Self, SimError> {
+    pub(super) fn encode(score: Score, replay: &[u8], key: &PlayerKey) -> Result<Self, SimError> {
         let mut bytes = postcard::to_extend(&(FORMAT, score, replay), MAGIC.to_vec())?;
         bytes.extend(key.sign(&bytes));
         Self::from_bytes(bytes)
@@ -101,7 +102,7 @@ impl Entry {
 
     /// The same run under another name. Only its own player's key gives an entry that passes.
     pub fn renamed(&self, name: Name, key: &PlayerKey) -> Result<Self, SimError> {
-        Self::seal(Score { name, ..self.score.clone() }, parts(&self.bytes)?.1, key)
+        Self::encode(Score { name, ..self.score.clone() }, decode(&self.bytes)?.1, key)
     }
 
     pub fn is_one(bytes: &[u8]) -> bool {
@@ -109,7 +110,7 @@ impl Entry {
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, SimError> {
-        Ok(Self { score: parts(&bytes)?.0, bytes })
+        Ok(Self { score: decode(&bytes)?.0, bytes })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -118,7 +119,7 @@ impl Entry {
 
     pub fn replay(&self) -> Result<Replay<Campaign>, SimError> {
         // Far more than a signed run unpacks to, and far less than any replay may.
-        Replay::from_bytes_within(parts(&self.bytes)?.1, 8 * Self::MAX_BYTES)
+        Replay::from_bytes_within(decode(&self.bytes)?.1, 8 * Self::MAX_BYTES)
     }
 
     /// Runs the whole campaign again.
@@ -128,7 +129,7 @@ impl Entry {
             .and_then(|key| key.verify_strict(signed, &Signature::from_slice(signature)?));
         genuine.map_err(|_| SimError("its signature does not match".into()))?;
         let Score { name, time, key, .. } = self.score.clone();
-        let mut score = judge(&self.replay()?, name, time, key)?;
+        let mut score = score_of(&self.replay()?, name, time, key)?;
         // The release that marked a run as a bot's may have had another bot than ours.
         score.with_bot |= self.score.with_bot;
         if score != self.score {
@@ -138,7 +139,7 @@ impl Entry {
     }
 }
 
-fn parts(bytes: &[u8]) -> Result<(Score, &[u8]), SimError> {
+fn decode(bytes: &[u8]) -> Result<(Score, &[u8]), SimError> {
     if bytes.len() > Entry::MAX_BYTES {
         return Err(SimError(format!("larger than the limit of {} KiB", Entry::MAX_BYTES >> 10)));
     }
@@ -159,7 +160,7 @@ pub(super) fn is_fingerprint(text: &str) -> bool {
 }
 
 /// What a run really scores, if it may be ranked at all.
-fn judge(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) -> Result<Score, SimError> {
+fn score_of(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) -> Result<Score, SimError> {
     let (setup, refuse) = (&replay.setup, |why: &str| SimError(why.into()));
     let difficulty = setup.tuning.difficulty().ok_or_else(|| refuse("it was played under changed tuning"))?;
     if !owns_seed(&key, setup.seed) {
@@ -192,15 +193,15 @@ fn hides_our_bot(replay: &Replay<Campaign>) -> Result<bool, SimError> {
     let (setup, mut playback) = (&replay.setup, Playback::<Campaign, _>::start(replay)?);
     let seats =
         (0..setup.players.len()).flat_map(|seat| [Skill::Easy, Skill::Normal, Skill::Hard].map(|skill| (seat, skill)));
-    let (mut suspects, mut fought): (Vec<(usize, Pilot)>, u32) =
-        (seats.map(|(seat, skill)| (seat, Pilot::new(setup, seat, skill))).collect(), 0);
-    while fought < TELLTALE_STEPS && !suspects.is_empty() && !playback.is_over() {
+    let (mut suspects, mut fought): (Vec<(usize, ShipBot)>, u32) =
+        (seats.map(|(seat, skill)| (seat, ShipBot::new(setup, seat, skill))).collect(), 0);
+    while fought < BOT_MATCH_STEPS && !suspects.is_empty() && !playback.is_over() {
         let fighting = playback.sim().phase() == Phase::Fight && !playback.sim().sector().cell.is_empty();
         suspects.retain_mut(|(seat, pilot)| pilot.input(playback.sim()) == playback.turn().input(*seat) || !fighting);
         fought += u32::from(fighting);
         playback.step()?;
     }
-    Ok(fought == TELLTALE_STEPS && !suspects.is_empty())
+    Ok(fought == BOT_MATCH_STEPS && !suspects.is_empty())
 }
 
 #[cfg(test)]
@@ -245,7 +246,7 @@ mod tests {
             (as_bob.clone(), replay, &bob.key, "somebody else's run"),
             (as_bob, reseeded.to_bytes(), &bob.key, "no longer give what was recorded"),
         ] {
-            let refusal = Entry::seal(score, &replay, key).unwrap().check().unwrap_err().0;
+            let refusal = Entry::encode(score, &replay, key).unwrap().check().unwrap_err().0;
             assert!(refusal.contains(why), "{refusal}");
         }
     }

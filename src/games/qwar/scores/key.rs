@@ -13,8 +13,10 @@ const VERSION: u32 = 1;
 /// The rest of a seed is free, so that each run is different.
 const BOUND_BITS: u32 = 48;
 
+/// An Ed25519 public key, by which a player is known.
 pub type PublicKey = [u8; 32];
 
+/// A player's secret Ed25519 key.
 #[derive(Clone)]
 pub struct PlayerKey(SigningKey);
 

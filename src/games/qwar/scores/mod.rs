@@ -2,14 +2,14 @@
 
 mod entry;
 mod key;
-mod listed;
-mod shelf;
-mod swap;
+mod listing;
+mod store;
+mod sync;
 #[cfg(test)]
 pub(super) mod testing;
 
 pub use entry::{Entry, RunId, Score, names_of};
 pub use key::PlayerKey;
-pub use listed::{Listed, MAX_LISTED, best_of};
-pub use shelf::{Shelf, Table};
-pub use swap::Swap;
+pub use listing::{MAX_LISTED, RunListing, best_of};
+pub use store::{ScoreStore, ScoreTable};
+pub use sync::ScoreSync;

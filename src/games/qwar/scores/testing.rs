@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Entry, PlayerKey, Shelf};
+use super::{Entry, PlayerKey, ScoreStore};
 use crate::games::qwar::{Campaign, Input, stage_of};
 use crate::platform::disk::Files;
 use crate::play::{InputSource, LocalRound, Replay, add_bots};
@@ -12,7 +12,7 @@ use crate::store::Disk;
 pub struct Player {
     pub key: PlayerKey,
     pub disk: Arc<dyn Disk>,
-    pub shelf: Shelf,
+    pub store: ScoreStore,
     _folder: tempfile::TempDir,
 }
 
@@ -46,7 +46,7 @@ impl Player {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let disk: Arc<dyn Disk> = Arc::new(Files::new(Some(folder.path().into())).unwrap());
-        Self { key: PlayerKey::of(&*disk).unwrap(), shelf: Shelf::own(&disk).unwrap(), disk, _folder: folder }
+        Self { key: PlayerKey::of(&*disk).unwrap(), store: ScoreStore::own(&disk).unwrap(), disk, _folder: folder }
     }
 
     /// By our bot.

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use super::hulls::Hull;
 use super::sprites::{HEADINGS, ROCK_SHAPES, ROCK_TURNS, Sprite, Sprites};
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{Body, Rock, Sector, Ship, Shot, ShotKind, across};
+use crate::games::qwar::rules::{Body, Rock, Sector, Ship, Shot, ShotKind, wrapped_delta};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::play::RenderState;
 use crate::sim::{Angle, PlayerInfo};
@@ -15,7 +15,7 @@ pub const ENEMY_FIRE: Colour = Colour::hex(0xFF_4060);
 pub const ORB: Colour = Colour::hex(0xFF_50D0);
 const FLASH_STEPS: u8 = 3;
 
-/// Draws on a canvas that is exactly the field.
+/// What draws one frame of a fight, on a canvas that is exactly the field.
 pub struct Battle<'a> {
     pub canvas: &'a mut Canvas,
     pub sprites: &'a mut Sprites,
@@ -55,12 +55,14 @@ impl Battle<'_> {
         for (seat, ship) in from.ships().iter().enumerate().filter(|(_, ship)| !ship.away) {
             let next = &self.state.to.ships()[seat];
             let at = Vec2f::from(ship.body.at)
-                + Vec2f::from(across(ship.body.at, next.body.at)) * self.state.blend
+                + Vec2f::from(wrapped_delta(ship.body.at, next.body.at)) * self.state.blend
                 + errors[seat];
             self.ship(ship, next, at, &players[seat], players.len() > 1);
         }
         // On top of everything, since they are what must be seen.
-        sector.enemy_shots.iter().for_each(|shot| self.shot(shot, ENEMY_FIRE));
+        for shot in &sector.enemy_shots {
+            self.shot(shot, ENEMY_FIRE);
+        }
     }
 
     pub fn place(&self, body: &Body) -> Vec2f {
@@ -75,8 +77,9 @@ impl Battle<'_> {
             [Some(0), (start < 0).then_some(size), (end > size).then_some(-size)].into_iter().flatten()
         };
         for x in again(place.x, place.right(), field.w) {
-            again(place.y, place.bottom(), field.h)
-                .for_each(|y| self.canvas.stretched(picture, place.translated((x, y)), strength));
+            for y in again(place.y, place.bottom(), field.h) {
+                self.canvas.stretched(picture, place.translated((x, y)), strength);
+            }
         }
     }
 
@@ -95,13 +98,13 @@ impl Battle<'_> {
     }
 
     fn rock(&mut self, rock: &Rock, sector: &Sector) {
-        let turns = (sector.age / u32::from(3 + rock.size.min(2) + rock.looks % 3)).wrapping_add(rock.looks.into())
+        let turns = (sector.age / u32::from(3 + rock.size.min(2) + rock.variant % 3)).wrapping_add(rock.variant.into())
             % u32::from(ROCK_TURNS);
-        let turn = if rock.looks >= 128 { turns as u8 } else { ROCK_TURNS - 1 - turns as u8 };
+        let turn = if rock.variant >= 128 { turns as u8 } else { ROCK_TURNS - 1 - turns as u8 };
         let (at, radius) = (self.place(&rock.body), rock.radius());
         let arriving = f32::from(rock.arriving) / f32::from(Rock::ARRIVAL_STEPS);
         let strength = if rock.arriving > 0 { 0.7 * (1.0 - arriving) } else { 1.0 };
-        self.sprite(Sprite::Rock { shape: rock.looks / 4 % ROCK_SHAPES, radius: radius as u8, turn }, at, strength);
+        self.sprite(Sprite::Rock { shape: rock.variant / 4 % ROCK_SHAPES, radius: radius as u8, turn }, at, strength);
         self.flash(at, radius as f32 * 1.2, rock.since_hit);
     }
 
@@ -154,8 +157,8 @@ impl Battle<'_> {
         if has_partner {
             badge::emblem(self.canvas, player, (at - Vec2f::new(0.0, 22.0)) * self.scale, 3.0 * self.scale);
         }
-        if (1..150).contains(&ship.grace) {
-            self.ring(at, 17.0, theme::CYAN.faded(f32::from(ship.grace) / 30.0));
+        if (1..150).contains(&ship.invulnerable) {
+            self.ring(at, 17.0, theme::CYAN.faded(f32::from(ship.invulnerable) / 30.0));
         }
     }
 

@@ -14,31 +14,32 @@ const NOTABLE_POINTS: u32 = 250;
 const DUST: Colour = Colour::hex(0xB0_9878);
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum BlastKind {
     Fire(u8),
     Wave(f32, Colour),
     Points(u32, Colour),
 }
 
 struct Blast {
-    kind: Kind,
+    kind: BlastKind,
     at: Vec2f,
     /// From 0 to 1; it is not seen yet while this is negative.
     age: f32,
     seconds: f32,
 }
 
+/// The explosions, sparks and floating scores on the screen.
 pub struct Blasts {
     blasts: Vec<Blast>,
     sparks: Sparks,
     /// How far the picture is shaken, dying away.
     shake: f32,
-    random: Rng,
+    rng: Rng,
 }
 
 impl Default for Blasts {
     fn default() -> Self {
-        Self { blasts: Vec::with_capacity(MAX), sparks: Sparks::default(), shake: 0.0, random: Rng::new(11) }
+        Self { blasts: Vec::with_capacity(MAX), sparks: Sparks::default(), shake: 0.0, rng: Rng::new(11) }
     }
 }
 
@@ -49,7 +50,7 @@ impl Blasts {
         self.shake = 0.0;
     }
 
-    fn add(&mut self, kind: Kind, at: Vec2f, delay: f32, seconds: f32) {
+    fn add(&mut self, kind: BlastKind, at: Vec2f, delay: f32, seconds: f32) {
         if self.blasts.len() < MAX {
             self.blasts.push(Blast { kind, at, age: -delay / seconds, seconds });
         }
@@ -68,23 +69,23 @@ impl Blasts {
             }
             Event::RockBroke { at, radius } => {
                 self.sparks.add(Burst::new(at.into(), 3 + radius as u32 / 3, 60.0 + 3.0 * radius as f32, DUST));
-                self.add(Kind::Fire(radius as u8 + 4), at.into(), 0.0, 0.3);
+                self.add(BlastKind::Fire(radius as u8 + 4), at.into(), 0.0, 0.3);
             }
             Event::Exploded { at, radius } => self.explode(at.into(), radius),
-            Event::Enraged { at } => {
+            Event::PhaseEnded { at } => {
                 self.explode(Vec2f::from(at) + Vec2f::new(22.0, -18.0), 20);
-                self.add(Kind::Wave(330.0, theme::CYAN), at.into(), 0.0, 0.6);
+                self.add(BlastKind::Wave(330.0, theme::CYAN), at.into(), 0.0, 0.6);
             }
             Event::Scored { at, seat, points } if points >= NOTABLE_POINTS => {
-                self.add(Kind::Points(points, colour_of(&players[seat]).visible()), at.into(), 0.0, 0.9);
+                self.add(BlastKind::Points(points, colour_of(&players[seat]).visible()), at.into(), 0.0, 0.9);
             }
             Event::Hurt { seat } => {
                 self.sparks.add(Burst::new(ship(seat), 14, 170.0, theme::CYAN));
                 self.shake = self.shake.max(3.0);
             }
-            Event::Revived { seat } => self.add(Kind::Wave(70.0, theme::GREEN), ship(seat), 0.0, 0.5),
+            Event::Revived { seat } => self.add(BlastKind::Wave(70.0, theme::GREEN), ship(seat), 0.0, 0.5),
             Event::Collected { seat, kind: PickupKind::ShieldCell } => {
-                self.add(Kind::Wave(26.0, theme::GREEN), ship(seat), 0.0, 0.3)
+                self.add(BlastKind::Wave(26.0, theme::GREEN), ship(seat), 0.0, 0.3)
             }
             Event::Entered => self.clear(),
             _ => {}
@@ -92,20 +93,19 @@ impl Blasts {
     }
 
     fn explode(&mut self, at: Vec2f, radius: i32) {
-        self.add(Kind::Fire(if radius < 12 { 12 } else { 38 }), at, 0.0, 0.55);
+        self.add(BlastKind::Fire(if radius < 12 { 12 } else { 38 }), at, 0.0, 0.55);
         self.sparks.add(Burst { seconds: 0.8, ..Burst::new(at, radius as u32, 8.0 * radius as f32, theme::ORANGE) });
         for burst in 0..(radius - 12) / 4 {
-            let offset =
-                Vec2f::from((self.random.between(-radius, radius), self.random.between(-radius, radius))) * 0.7;
+            let offset = Vec2f::from((self.rng.between(-radius, radius), self.rng.between(-radius, radius))) * 0.7;
             self.add(
-                Kind::Fire(if radius > 40 && burst % 2 == 0 { 38 } else { 19 }),
+                BlastKind::Fire(if radius > 40 && burst % 2 == 0 { 38 } else { 19 }),
                 at + offset,
                 0.07 * (burst + 1) as f32,
                 0.5,
             );
         }
         if radius > 20 {
-            self.add(Kind::Wave(4.0 * radius as f32, theme::GOLD), at, 0.0, 0.5);
+            self.add(BlastKind::Wave(4.0 * radius as f32, theme::GOLD), at, 0.0, 0.5);
             self.shake = self.shake.max(radius as f32 / 8.0);
         }
     }
@@ -131,14 +131,14 @@ impl Blasts {
         self.sparks.draw(canvas, 2.2 * scale, |at| at * scale);
         for Blast { kind, at, age, .. } in self.blasts.iter().filter(|blast| blast.age >= 0.0) {
             match *kind {
-                Kind::Fire(radius) => sprites.draw(
+                BlastKind::Fire(radius) => sprites.draw(
                     canvas,
                     Sprite::Fire { radius, frame: (age * f32::from(FIRE_FRAMES)) as u8 },
                     *at * scale,
                     if flashes { 1.0 } else { 0.4 },
                 ),
-                Kind::Wave(..) if !flashes => {}
-                Kind::Wave(reach, colour) => {
+                BlastKind::Wave(..) if !flashes => {}
+                BlastKind::Wave(reach, colour) => {
                     canvas.shape(Sdf::ring(
                         *at * scale,
                         reach * age.sqrt() * scale,
@@ -146,7 +146,7 @@ impl Blasts {
                         colour.faded(1.0 - age).as_light(),
                     ));
                 }
-                Kind::Points(points, colour) => {
+                BlastKind::Points(points, colour) => {
                     let style = theme::LABEL.sized((scale.round() as i32).max(1)).coloured(colour).centred().shadowed();
                     canvas.text(((*at - Vec2f::new(0.0, 14.0 + 14.0 * age)) * scale).point(), points, style);
                 }

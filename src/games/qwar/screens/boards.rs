@@ -8,7 +8,7 @@ use super::ranking::Run;
 use super::source::choose_map;
 use crate::controls::{Nav, Press};
 use crate::games::qwar::board::Address;
-use crate::games::qwar::scores::Shelf;
+use crate::games::qwar::scores::ScoreStore;
 use crate::gfx::Canvas;
 use crate::job::Job;
 use crate::net::RpcClient;
@@ -19,18 +19,18 @@ pub const BOARD: Setting = Setting::text("qwar", "board", "Score board")
     .with_help("The board last used: its address, and after a / its name if that is not \"main\".");
 
 /// What is left to do on the loop once the board has answered. It gives the words to show.
-type Sequel = Box<dyn FnOnce(&mut Context) -> Result<String> + Send>;
+type Completion = Box<dyn FnOnce(&mut Context) -> Result<String> + Send>;
 
 pub fn send(run: Run, cx: &mut Context) -> Transition {
-    errand("Send to which board?", cx, move |address, shelf, caller| {
-        let (rank, of) = address.submit(&run.entry(shelf)?, caller)?;
+    request("Send to which board?", cx, move |address, store, caller| {
+        let (rank, of) = address.submit(&run.entry(store)?, caller)?;
         Ok(Box::new(move |_| Ok(format!("Accepted: number {rank} of {of} on that board."))))
     })
 }
 
 pub fn fetch(cx: &mut Context) -> Transition {
-    errand("Fetch which board?", cx, |address, shelf, caller| {
-        let fetched = address.fetch(shelf, caller)?;
+    request("Fetch which board?", cx, |address, store, caller| {
+        let fetched = address.fetch(store, caller)?;
         Ok(Box::new(move |cx| {
             choose_map(&fetched.title, &fetched.map, cx)?;
             let refused = if fetched.refused > 0 {
@@ -46,29 +46,29 @@ pub fn fetch(cx: &mut Context) -> Transition {
     })
 }
 
-fn errand(
+fn request(
     title: &str,
     cx: &Context,
-    work: impl Fn(&Address, &Shelf, &dyn RpcClient) -> Result<Sequel> + Clone + Send + 'static,
+    work: impl Fn(&Address, &ScoreStore, &dyn RpcClient) -> Result<Completion> + Clone + Send + 'static,
 ) -> Transition {
     Transition::push(TextEntry::new(title, cx.prefs.text(&BOARD), 200, move |text, cx| {
         cx.prefs.set_text(&BOARD, text);
         let (typed, work, disk, caller) = (text.to_owned(), work.clone(), Arc::clone(&cx.disk), cx.rpc.clone());
         let job = Job::start(move || {
             let caller = caller.ok_or_else(|| anyhow!("There is no network here."))?;
-            work(&typed.parse().map_err(|why: String| anyhow!(why))?, &Shelf::own(&disk)?, &*caller)
+            work(&typed.parse().map_err(|why: String| anyhow!(why))?, &ScoreStore::own(&disk)?, &*caller)
         });
-        Transition::replace(Calling { job: Some(job), words: format!("Calling {text}…"), failed: false })
+        Transition::replace(RequestScreen { job: Some(job), words: format!("Calling {text}…"), failed: false })
     }))
 }
 
-struct Calling {
-    job: Option<Job<Result<Sequel>>>,
+struct RequestScreen {
+    job: Option<Job<Result<Completion>>>,
     words: String,
     failed: bool,
 }
 
-impl Scene for Calling {
+impl Scene for RequestScreen {
     fn press(&mut self, press: &Press, _cx: &mut Context) -> Transition {
         if press.nav == Some(Nav::Back) || (press.nav == Some(Nav::Accept) && self.job.is_none()) {
             Transition::Pop

@@ -4,7 +4,7 @@ use super::hulls::Hull;
 use super::sprites::{Sprite, Sprites};
 use crate::arcade::scrolled;
 use crate::games::qwar::rules::{EnemyKind, PickupKind};
-use crate::games::qwar::{Campaign, Cell, Map, Place};
+use crate::games::qwar::{Campaign, Cell, GridPos, Map};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sim::PlayerInfo;
 use crate::ui::{colour_of, theme};
@@ -41,19 +41,19 @@ struct Grid {
 }
 
 impl Grid {
-    fn cell(self, Place(column, row): Place) -> Rect {
+    fn cell(self, GridPos(column, row): GridPos) -> Rect {
         Rect::new(column.into(), row.into(), 1, 1).scaled(self.side).translated(self.corner)
     }
 
-    fn middle(self, place: Place) -> Vec2f {
+    fn middle(self, place: GridPos) -> Vec2f {
         self.cell(place).centre().into()
     }
 }
 
-fn places(map: &Map) -> impl Iterator<Item = (Place, Cell)> {
+fn places(map: &Map) -> impl Iterator<Item = (GridPos, Cell)> {
     (0..)
         .zip(map.rows())
-        .flat_map(|(row, cells)| (0..).zip(cells).map(move |(column, &cell)| (Place(column, row), cell)))
+        .flat_map(|(row, cells)| (0..).zip(cells).map(move |(column, &cell)| (GridPos(column, row), cell)))
 }
 
 fn draw_cell(canvas: &mut Canvas, sprites: &mut Sprites, area: Rect, cell: Cell, is_goal: bool) {
@@ -95,7 +95,9 @@ pub fn draw_overview(canvas: &mut Canvas, map: &Map) {
     let side = (area.w / map.width() as i32).min(area.h / map.height() as i32).max(1);
     let grid = Grid { corner: area.centred(side * map.width() as i32, side * map.height() as i32).corner(), side };
     sprites.set_scale(side as f32 / CELL_ART);
-    places(map).for_each(|(place, cell)| draw_cell(canvas, sprites, grid.cell(place), cell, place == map.goal()));
+    for (place, cell) in places(map) {
+        draw_cell(canvas, sprites, grid.cell(place), cell, place == map.goal());
+    }
 }
 
 /// Draws on a canvas of pixels, `zoom` to a unit.
@@ -117,13 +119,13 @@ pub fn draw(canvas: &mut Canvas, sprites: &mut Sprites, campaign: &Campaign, pla
         }
     }
     let width = 3.0 * zoom as f32;
-    for leg in campaign.way().windows(2) {
+    for leg in campaign.route().windows(2) {
         canvas.shape(Sdf::line(grid.middle(leg[0]), grid.middle(leg[1]), width, theme::GREEN));
         canvas.shape(Sdf::disc(grid.middle(leg[0]), width * 1.5, theme::GREEN));
     }
-    let (from, to) = (grid.middle(here), grid.middle(campaign.pointed()));
+    let (from, to) = (grid.middle(here), grid.middle(campaign.cursor()));
     let (way, pulse) = ((to - from) * (1.0 / side as f32), (campaign.phase_age() / 15 % 2) as i32 * zoom);
-    canvas.border(grid.cell(campaign.pointed()).inset(pulse, pulse), 3 * zoom, theme::CYAN);
+    canvas.border(grid.cell(campaign.cursor()).inset(pulse, pulse), 3 * zoom, theme::CYAN);
     let tip =
         [(0.6, 0.0), (0.44, -0.13), (0.44, 0.13)].map(|(x, y)| from + Vec2f::new(x, y).rotated(way) * side as f32);
     canvas.shape(Sdf::polygon(tip, theme::CYAN).outlined(1.0, theme::NIGHT));

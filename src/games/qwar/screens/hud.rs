@@ -36,8 +36,9 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[Pla
         let meter = lower.split_right(lower.w.min(160)).1.inset(0, 2);
         theme::meter(canvas, meter, boss.hull as f32 / boss.max_hull as f32, theme::RED);
         let phases = i32::from(boss.spec().phases);
-        (1..phases)
-            .for_each(|phase| canvas.fill(Rect { x: meter.x + meter.w * phase / phases, w: 1, ..meter }, theme::INK));
+        for phase in 1..phases {
+            canvas.fill(Rect { x: meter.x + meter.w * phase / phases, w: 1, ..meter }, theme::INK);
+        }
     }
 }
 

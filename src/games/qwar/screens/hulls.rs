@@ -75,9 +75,9 @@ impl Hull {
             )
         };
         // A dark rim first, so that it stands out against rocks and fire.
-        halves().for_each(|(facet, side)| {
-            canvas.shape(figure(facet.0, side, Colour::BLACK).outlined(scale.max(1.0), Colour::BLACK))
-        });
+        for (facet, side) in halves() {
+            canvas.shape(figure(facet.0, side, Colour::BLACK).outlined(scale.max(1.0), Colour::BLACK));
+        }
         for (&(corners, (x, y), paint), side) in halves() {
             let colour = [plate, plate.lerp(Colour::hex(0x20_2440), 0.55), trim, glass][paint as usize];
             let colour = lit(colour, Vec2f::new(x, y * side).rotated(heading));

@@ -10,6 +10,7 @@ use crate::ui::{Context, Menu, Page, Row, Scene, Transition, theme};
 
 const EARLIER_WEEKS: usize = 8;
 
+/// The screen that chooses a map.
 pub struct Maps {
     rows: Vec<Row<Source>>,
     menu: Menu,

@@ -4,7 +4,6 @@ mod battle;
 mod blasts;
 mod boards;
 mod chart;
-mod dock;
 mod enemies;
 mod hud;
 mod hulls;
@@ -17,6 +16,7 @@ mod sounds;
 mod source;
 mod sprites;
 mod tables;
+mod upgrades;
 mod view;
 
 use std::path::PathBuf;
@@ -100,7 +100,7 @@ impl Playable for Campaign {
     }
 
     fn shows_controls(&self) -> bool {
-        let is_first = self.sectors_won() == 0 && self.way().len() <= 2;
+        let is_first = self.sectors_won() == 0 && self.route().len() <= 2;
         is_first && (self.phase() == Phase::Map || (self.phase() == Phase::Fight && self.phase_age() < 150))
     }
 

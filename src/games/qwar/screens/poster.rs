@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::hulls::Hull;
 use super::sky::sky;
 use super::sprites::{HEADINGS, Sprite, Sprites};
-use crate::games::qwar::Place;
+use crate::games::qwar::GridPos;
 use crate::gfx::{Canvas, Colour, Picture, Sdf, Vec2f};
 use crate::play::seat_colour;
 use crate::ui::theme;
@@ -16,7 +16,7 @@ pub fn poster(canvas: &mut Canvas, seconds: f32) {
     ART.with_borrow_mut(|(sprites, backdrop)| {
         let size = canvas.area().size();
         sprites.set_scale(0.7);
-        canvas.picture(backdrop.get_or_insert_with(|| sky(size, Place(2, 0), false)), (0, 0));
+        canvas.picture(backdrop.get_or_insert_with(|| sky(size, GridPos(2, 0), false)), (0, 0));
         let station = Vec2f::new(size.0 as f32 - 30.0, 32.0);
         sprites.draw(canvas, Sprite::Station { citadel: false, radius: 32, turn: 0 }, station, 1.0);
         sprites.draw(canvas, Sprite::Orb { radius: 6, colour: theme::ORANGE }, station, 1.0);

@@ -6,13 +6,13 @@ use anyhow::{Context as _, Result};
 
 use super::{Tables, boards};
 use crate::games::qwar::Campaign;
-use crate::games::qwar::scores::{Entry, RunId, Score, Shelf, names_of};
+use crate::games::qwar::scores::{Entry, RunId, Score, ScoreStore, names_of};
 use crate::play::{LocalRound, Replay};
 use crate::sim::{Name, Sim};
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, TextEntry, Transition};
 
-/// Which run, and in which table.
+/// Where a finished campaign is in the score tables.
 #[derive(Clone)]
 pub struct Run {
     pub map: String,
@@ -40,8 +40,8 @@ impl Run {
         }
     }
 
-    pub fn entry(&self, shelf: &Shelf) -> Result<Entry> {
-        shelf.entry(&shelf.find(&self.map, self.coop, self.id).context("This run is not in the tables.")?)
+    pub fn entry(&self, store: &ScoreStore) -> Result<Entry> {
+        store.entry(&store.find(&self.map, self.coop, self.id).context("This run is not in the tables.")?)
     }
 }
 
@@ -51,10 +51,10 @@ pub fn enter(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> String {
 }
 
 fn rank(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> Result<String> {
-    let shelf = Shelf::own(disk)?;
-    let entry = Entry::sign(replay, names_of(replay), jiff::Timestamp::now().as_second(), shelf.key())?;
-    shelf.admit(&entry)?;
-    let table = shelf.table(&entry.score.map, entry.score.coop);
+    let store = ScoreStore::own(disk)?;
+    let entry = Entry::sign(replay, names_of(replay), jiff::Timestamp::now().as_second(), store.key())?;
+    store.admit(&entry)?;
+    let table = store.table(&entry.score.map, entry.score.coop);
     let mode = table.mode();
     Ok(match table.rank_of(entry.score.run) {
         Some(1) => format!("The best {mode} score on this map!"),
@@ -64,17 +64,17 @@ fn rank(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> Result<String> {
 
 /// The screen that puts another name on one of this player's own runs.
 pub fn rename(run: Run, cx: &mut Context) -> Transition {
-    let found = Shelf::own(&cx.disk).and_then(|shelf| Ok((run.entry(&shelf)?, shelf)));
-    let Some((entry, shelf)) = cx.report(found) else { return Transition::Stay };
+    let found = ScoreStore::own(&cx.disk).and_then(|store| Ok((run.entry(&store)?, store)));
+    let Some((entry, store)) = cx.report(found) else { return Transition::Stay };
     Transition::push(TextEntry::new(
         "Name for the table",
         &entry.score.name.clone(),
         Name::MAX_LETTERS,
         move |text, cx| {
             let renamed = entry
-                .renamed(Name::new(text), shelf.key())
+                .renamed(Name::new(text), store.key())
                 .map_err(anyhow::Error::from)
-                .and_then(|entry| shelf.admit(&entry));
+                .and_then(|entry| store.admit(&entry));
             cx.report(renamed);
             Transition::Pop
         },

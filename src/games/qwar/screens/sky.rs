@@ -2,7 +2,7 @@
 
 use super::hulls::LIGHT;
 use super::noise::cloud;
-use crate::games::qwar::Place;
+use crate::games::qwar::GridPos;
 use crate::gfx::{Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::sim::Rng;
 
@@ -17,13 +17,13 @@ const HUES: [[u32; 2]; 6] = [
     [0x3C_2418, 0x38_1848],
     [0x20_1C68, 0x10_4058],
 ];
-const CLIMAX_HUES: [u32; 2] = [0x5C_1420, 0x38_1448];
+const LAST_SECTOR_HUES: [u32; 2] = [0x5C_1420, 0x38_1448];
 
-pub fn sky((width, height): Point, Place(column, row): Place, climax: bool) -> Picture {
+pub fn sky((width, height): Point, GridPos(column, row): GridPos, is_last: bool) -> Picture {
     let seed = 100 + 32 * (u32::from(column) * 32 + u32::from(row));
-    let random = &mut Rng::new(seed.into());
+    let rng = &mut Rng::new(seed.into());
     let [one, other] =
-        if climax { CLIMAX_HUES } else { HUES[random.below(HUES.len() as u32) as usize] }.map(Colour::hex);
+        if is_last { LAST_SECTOR_HUES } else { HUES[rng.below(HUES.len() as u32) as usize] }.map(Colour::hex);
     let grid = Picture::from_fn((GRID.0 + 1, GRID.1 + 1), |x, y| {
         let (x, y) = (x as f32 / 19.0, y as f32 / 19.0);
         let glow = one.lerp(other, cloud(seed + 8, x * 0.7, y * 0.7, 2) * 3.0 - 1.0);
@@ -35,27 +35,29 @@ pub fn sky((width, height): Point, Place(column, row): Place, climax: bool) -> P
             let down = (y * GRID.1) as f32 / height as f32;
             let between =
                 |x: i32| grid.colour_at((x, down as i32)).lerp(grid.colour_at((x, down as i32 + 1)), down.fract());
-            (0..).zip(&mut line).for_each(|(x, colour)| *colour = between(x));
+            for (x, colour) in (0..).zip(&mut line) {
+                *colour = between(x);
+            }
         }
-        let across = (x * GRID.0) as f32 / width as f32;
-        line[across as usize].lerp(line[across as usize + 1], across - (across as usize) as f32)
+        let wrapped_delta = (x * GRID.0) as f32 / width as f32;
+        line[wrapped_delta as usize]
+            .lerp(line[wrapped_delta as usize + 1], wrapped_delta - (wrapped_delta as usize) as f32)
     });
     let scale = (height as f32 / 448.0).max(0.7);
     sky.paint(|canvas| {
         for star in 0..(width * height / (900.0 * scale * scale) as i32).min(400) {
-            let at = Vec2f::from((random.between(0, width), random.between(0, height))) + Vec2f::new(0.5, 0.5);
-            let colour = Colour::hex([0xFF_FFFF, 0xB0_C8FF, 0xFF_D8B0][random.below(3) as usize])
-                .faded(random.between(15, 75) as f32 / 100.0);
+            let at = Vec2f::from((rng.between(0, width), rng.between(0, height))) + Vec2f::new(0.5, 0.5);
+            let colour = Colour::hex([0xFF_FFFF, 0xB0_C8FF, 0xFF_D8B0][rng.below(3) as usize])
+                .faded(rng.between(15, 75) as f32 / 100.0);
             canvas.shape(Sdf::disc(at, 0.6 * scale, colour.as_light()));
             if star % 40 == 0 {
                 canvas.shape(Sdf::glow(at, 6.0 * scale, colour.faded(0.6).as_light()));
             }
         }
     });
-    if random.chance(3, 5) {
-        let radius = height * random.between(9, 24) / 100;
-        let place =
-            Rect::new(random.between(0, width) - radius, random.between(0, height) - radius, 2 * radius, 2 * radius);
+    if rng.chance(3, 5) {
+        let radius = height * rng.between(9, 24) / 100;
+        let place = Rect::new(rng.between(0, width) - radius, rng.between(0, height) - radius, 2 * radius, 2 * radius);
         sky.paint(|canvas| canvas.picture(&world(radius, seed, one, other), place.corner()));
     }
     sky

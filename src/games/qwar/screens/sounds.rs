@@ -45,10 +45,10 @@ pub fn play(event: &Event, campaign: &Campaign, cx: &mut Context) {
         }
         Event::Revived { seat } | Event::Collected { seat, kind: PickupKind::ShieldCell } => (CHARGE, ship(seat), 1.0),
         Event::Collected { seat, .. } => (GEM, ship(seat), 1.0),
-        Event::Enraged { at } => (SIREN, at, 1.0),
+        Event::PhaseEnded { at } => (SIREN, at, 1.0),
         Event::Entered => (WARP, FIELD / 2, 1.0),
         Event::Cleared => (effects::FANFARE, FIELD / 2, 1.0),
-        Event::Pointed => (effects::MOVE, FIELD / 2, 1.0),
+        Event::CursorMoved => (effects::MOVE, FIELD / 2, 1.0),
         Event::Took(_) => (effects::JOIN, FIELD / 2, 1.0),
         Event::Scored { .. } => return,
     };

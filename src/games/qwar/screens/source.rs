@@ -14,6 +14,7 @@ pub const MAP: Setting = Setting::text("qwar", "map", "Map").with_help(
     "Nothing for this week's map; or a week such as 2027-W01, a shipped map's title, or a file's whole path.",
 );
 
+/// Where a map comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
     ThisWeek,

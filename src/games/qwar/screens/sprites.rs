@@ -17,7 +17,7 @@ pub const ROCK_SHAPES: u8 = 3;
 /// A side of the grid on which a rock's surface is worked out.
 const RELIEF: usize = 96;
 
-/// Radii are in the field's pixels.
+/// A picture that [`Sprites`] can make. Radii are in the field's pixels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Sprite {
     Ship {
@@ -47,6 +47,7 @@ pub enum Sprite {
     Pickup(PickupKind),
 }
 
+/// A cache of sprites at one scale.
 #[derive(Default)]
 pub struct Sprites {
     scale: f32,
@@ -160,8 +161,8 @@ fn shaded(reach: f32, colour_at: impl Fn(Vec2f) -> Colour) -> Picture {
 
 /// A lumpy dome with craters in it.
 fn carve(shape: u8) -> Vec<Surface> {
-    let (seed, random) = (u32::from(shape) * 16, &mut Rng::new(shape.into()));
-    let mut share = || random.below(1000) as f32 / 1000.0;
+    let (seed, rng) = (u32::from(shape) * 16, &mut Rng::new(shape.into()));
+    let mut share = || rng.below(1000) as f32 / 1000.0;
     let craters: [(Vec2f, f32); 9] = std::array::from_fn(|_| {
         (Vec2f::from_angle(share() * TAU) * (share().sqrt() * 0.72), 0.07 + share() * share() * 0.24)
     });

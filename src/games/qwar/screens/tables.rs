@@ -10,17 +10,18 @@ use super::source::choose_map;
 use crate::arcade::ReplayViewer;
 use crate::controls::{Nav, Press};
 use crate::games::qwar::Difficulty;
-use crate::games::qwar::scores::{Score, Shelf, Table};
+use crate::games::qwar::scores::{Score, ScoreStore, ScoreTable};
 use crate::gfx::Canvas;
 use crate::job::Job;
 use crate::ui::{Context, KeyHint, Menu, Page, Row, Scene, Transition, cycle_index, theme};
 
-type Loaded = (Shelf, Vec<Table>);
+type Loaded = (ScoreStore, Vec<ScoreTable>);
 
+/// The screen that shows the high scores.
 pub struct Tables {
     loading: Option<Job<Result<Loaded>>>,
-    shelf: Option<Shelf>,
-    tables: Vec<Table>,
+    store: Option<ScoreStore>,
+    tables: Vec<ScoreTable>,
     /// The table on show, and a row for it and for each of its scores.
     shown: usize,
     rows: Vec<Row<Option<Score>>>,
@@ -33,7 +34,7 @@ impl Tables {
     pub fn own(wanted: Option<Run>, cx: &Context) -> Self {
         let mut tables = Self {
             loading: None,
-            shelf: None,
+            store: None,
             tables: Vec::new(),
             shown: 0,
             rows: Vec::new(),
@@ -46,7 +47,7 @@ impl Tables {
 
     fn load(&mut self, cx: &Context) {
         let disk = Arc::clone(&cx.disk);
-        self.loading = Some(Job::start(move || Shelf::own(&disk).map(|shelf| (shelf.clone(), shelf.tables()))));
+        self.loading = Some(Job::start(move || ScoreStore::own(&disk).map(|store| (store.clone(), store.tables()))));
     }
 
     fn show(&mut self, shown: usize) {
@@ -64,11 +65,12 @@ impl Tables {
         };
         let heading = Row::new(None, format!("Table {} of {}", shown + 1, self.tables.len()))
             .with_adjustable_value(format!("{}, {}", table.title(), table.mode()));
-        (self.rows, self.shown) = (std::iter::once(heading).chain((1..).zip(&table.scores).map(row)).collect(), shown);
+        self.rows = std::iter::once(heading).chain((1..).zip(&table.scores).map(row)).collect();
+        self.shown = shown;
     }
 
     fn is_own(&self, score: &Score) -> bool {
-        self.shelf.as_ref().is_some_and(|shelf| shelf.key().public() == score.key)
+        self.store.as_ref().is_some_and(|store| store.key().public() == score.key)
     }
 
     fn pointed(&self) -> Option<Run> {
@@ -92,13 +94,13 @@ fn options(score: Score, is_own: bool) -> Page {
 }
 
 fn watch(run: Run, cx: &mut Context) -> Transition {
-    let replay = Shelf::own(&cx.disk).and_then(|shelf| Ok(run.entry(&shelf)?.replay()?));
+    let replay = ScoreStore::own(&cx.disk).and_then(|store| Ok(run.entry(&store)?.replay()?));
     let watch = replay.and_then(|replay| Ok(ReplayViewer::start(replay, cx)?));
     cx.report(watch).map_or(Transition::Stay, Transition::push)
 }
 
 fn play_map(run: Run, cx: &mut Context) -> Transition {
-    let stage = Shelf::own(&cx.disk).and_then(|shelf| Ok(run.entry(&shelf)?.replay()?.stage()));
+    let stage = ScoreStore::own(&cx.disk).and_then(|store| Ok(run.entry(&store)?.replay()?.stage()));
     let chosen = stage.and_then(|stage| {
         choose_map(&stage.title, &stage.level, cx).map(|()| format!("{} is chosen for the next campaign.", stage.title))
     });
@@ -126,11 +128,14 @@ impl Scene for Tables {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        let Some((shelf, tables)) = Job::take_finished(&mut self.loading).and_then(|loaded| cx.report(loaded)) else {
+        let Some((store, tables)) = Job::take_finished(&mut self.loading).and_then(|loaded| cx.report(loaded)) else {
             return Transition::Stay;
         };
-        tables.iter().flat_map(|table| &table.errors).take(2).for_each(|error| cx.notify(error));
-        (self.shelf, self.tables) = (Some(shelf), tables);
+        for error in tables.iter().flat_map(|table| &table.errors).take(2) {
+            cx.notify(error);
+        }
+        self.store = Some(store);
+        self.tables = tables;
         let found = self.wanted.take().and_then(|run| {
             self.tables.iter().enumerate().find_map(|(shown, table)| Some((shown, table.rank_of(run.id)?)))
         });
@@ -155,7 +160,8 @@ impl Scene for Tables {
         let body = theme::page(canvas, cx, "High scores", &hints[if self.rows.is_empty() { 2 } else { 0 }..]);
         if self.rows.is_empty() {
             let none = "No scores yet. Fly a campaign, or fetch a club's board.";
-            return theme::message(canvas, body, if self.loading.is_some() { "Loading…" } else { none }, theme::INK);
+            theme::message(canvas, body, if self.loading.is_some() { "Loading…" } else { none }, theme::INK);
+            return;
         }
         let panel = body.centred(616, body.h);
         theme::panel(canvas, panel);

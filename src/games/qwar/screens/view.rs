@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::battle::Battle;
 use super::blasts::Blasts;
 use super::sprites::Sprites;
-use super::{chart, dock, hud, sky, sounds};
+use super::{chart, hud, sky, sounds, upgrades};
 use crate::arcade::{View, ViewSetup, decay_error, draw_surround};
 use crate::controls::Action;
-use crate::games::qwar::rules::{Event, FIELD, Phase, across};
-use crate::games::qwar::{Campaign, Place};
+use crate::games::qwar::rules::{Event, FIELD, Phase, wrapped_delta};
+use crate::games::qwar::{Campaign, GridPos};
 use crate::gfx::{Canvas, Picture, Rect, Vec2f};
 use crate::play::RenderState;
 use crate::prefs::FLASHES;
@@ -26,7 +26,7 @@ pub struct CampaignView {
     played_here: bool,
     sprites: Sprites,
     chart_sprites: Sprites,
-    sky: Option<(Place, Picture)>,
+    sky: Option<(GridPos, Picture)>,
     blasts: Blasts,
     errors: [Vec2f; Campaign::MAX_SEATS],
 }
@@ -70,12 +70,14 @@ impl View<Campaign> for CampaignView {
 
     fn corrected(&mut self, was: &Campaign, now: &Campaign) {
         for ((error, was), now) in self.errors.iter_mut().zip(was.ships()).zip(now.ships()) {
-            *error = *error + across(now.body.at, was.body.at).into();
+            *error = *error + wrapped_delta(now.body.at, was.body.at).into();
         }
     }
 
     fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Campaign>, passed: Duration, cx: &Context) {
-        self.errors.iter_mut().for_each(|error| *error = decay_error(*error, passed));
+        for error in &mut self.errors {
+            *error = decay_error(*error, passed);
+        }
         let (campaign, flashes) = (state.from, cx.prefs.is_on(&FLASHES));
         let shake = self.blasts.age(passed.as_secs_f32()) * f32::from(flashes);
         let fighting = !matches!(campaign.phase(), Phase::Map | Phase::Upgrades);
@@ -95,7 +97,7 @@ impl View<Campaign> for CampaignView {
         let between = room.split_bottom(theme::FOOTER).0;
         match campaign.phase() {
             Phase::Map => self.draw_map(canvas, between, campaign),
-            Phase::Upgrades => dock::draw(canvas, between, campaign, &self.players),
+            Phase::Upgrades => upgrades::draw(canvas, between, campaign, &self.players),
             _ => announce(canvas, room.split_top(room.h / 2).0, state.confirmed),
         }
         if !fighting && self.played_here {
@@ -137,11 +139,11 @@ impl CampaignView {
         canvas.in_pixels(map, |canvas| chart::draw(canvas, &mut self.chart_sprites, campaign, &self.players, zoom));
         let panel = foot.centred(600, 42).translated((0, 2));
         theme::panel(canvas, panel);
-        let ((upper, lower), pointed) = (panel.inset(8, 4).split_top(16), campaign.pointed());
-        let (cell, left) = (campaign.map().cell(pointed).unwrap_or_default(), pointed.steps_to(campaign.map().goal()));
+        let ((upper, lower), cursor) = (panel.inset(8, 4).split_top(16), campaign.cursor());
+        let (cell, left) = (campaign.map().cell(cursor).unwrap_or_default(), cursor.steps_to(campaign.map().goal()));
         canvas.label(
             upper,
-            if campaign.has_visited(pointed) { "Already cleared" } else { chart::describe(cell) },
+            if campaign.has_visited(cursor) { "Already cleared" } else { chart::describe(cell) },
             theme::LABEL.coloured(theme::CYAN).centred(),
         );
         match left {
@@ -164,14 +166,14 @@ fn announce(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
     let (big, small) = (theme::HEADING.sized(3), theme::LABEL.centred().shadowed());
     match campaign.phase() {
         Phase::Fight if sector.age < TITLE_STEPS => {
-            if sector.climax {
+            if sector.is_last {
                 theme::banner(canvas, upper, "The last sector", big.shaded(theme::GOLD, theme::RED));
             }
             canvas.label(lower, chart::describe(sector.cell), small);
         }
-        Phase::Closing { won: true } if !sector.cell.is_empty() || sector.climax => {
-            theme::banner(canvas, upper, if sector.climax { "Victory!" } else { "Sector clear" }, big);
-            let praise = if sector.scratched { "Bonus" } else { "Not a scratch! Bonus" };
+        Phase::Closing { won: true } if !sector.cell.is_empty() || sector.is_last => {
+            theme::banner(canvas, upper, if sector.is_last { "Victory!" } else { "Sector clear" }, big);
+            let praise = if sector.took_damage { "Bonus" } else { "Not a scratch! Bonus" };
             canvas.label(lower, format_args!("{praise} {}", campaign.bonus()), small);
         }
         Phase::Closing { won: false } => {

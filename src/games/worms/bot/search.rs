@@ -1,25 +1,25 @@
 //! Looking for a curve that stays clear, in moves of a few steps each.
 
-use crate::games::worms::arena::{Arena, soft_mark};
+use crate::games::worms::arena::{Arena, neck_cell};
 use crate::games::worms::{Tuning, Worm, Worms};
 use crate::sim::{Angle, Fixed, Seat, Vec2, cell_of};
 
 /// The most moves that any bot looks ahead.
-pub const FAR: usize = 24;
+pub const MAX_DEPTH: usize = 24;
 const MAX_RIVALS: usize = 4;
 /// Rivals are taken to go straight on for this many moves.
 const RIVAL_MOVES: i32 = 8;
 
 /// How a worm makes one move: about two of its widths long, and turning by about 24 degrees if it turns.
 #[derive(Clone, Copy)]
-pub struct Gait {
+pub struct MoveTiming {
     pub steps: i32,
     turns: i32,
     /// Steps from one turn to the next: 2 if the key must be let go between them.
     pace: i32,
 }
 
-impl Gait {
+impl MoveTiming {
     pub fn of(worm: &Worm, tuning: &Tuning) -> Self {
         let pace = if tuning.continuous_rotation { 1 } else { 2 };
         // A worm that turns slowly must look further.
@@ -52,44 +52,45 @@ struct Pose {
 
 /// A curve that stays clear for so many moves.
 #[derive(Clone, Copy, Default)]
-pub struct Way {
+pub struct Path {
     pub moves: i32,
     /// Which way each move turns: to the left if negative.
-    pub turns: [i8; FAR],
-    pub ends: [Vec2; FAR],
+    pub turns: [i8; MAX_DEPTH],
+    pub ends: [Vec2; MAX_DEPTH],
 }
 
-impl Way {
+impl Path {
     /// Where it is after `moves`, or where it ends if that is sooner.
     pub fn after(&self, moves: usize) -> Vec2 {
         self.ends[moves.min(self.moves as usize).saturating_sub(1)]
     }
 }
 
+/// A depth-first search for a path that stays clear.
 pub struct Search<'a> {
     round: &'a Worms,
     arena: &'a Arena,
     seat: Seat,
-    gait: Gait,
+    timing: MoveTiming,
     moves: [Move; 3],
     wraps: bool,
-    sight: i32,
+    depth: i32,
     /// How many moves may be tried after each opening.
-    effort: i32,
+    budget: i32,
     /// Where each near rival is, its direction, and its pixels a move.
     rivals: [Option<(Vec2, Vec2, Fixed)>; MAX_RIVALS],
 }
 
 impl<'a> Search<'a> {
-    pub fn new(round: &'a Worms, arena: &'a Arena, seat: Seat, gait: Gait, sight: i32, effort: i32) -> Self {
+    pub fn new(round: &'a Worms, arena: &'a Arena, seat: Seat, timing: MoveTiming, depth: i32, budget: i32) -> Self {
         let (worm, tuning) = (&round.worms()[seat], round.tuning());
-        let moves = [-1, 0, 1].map(|way| Move::new(way, gait, worm, tuning));
+        let moves = [-1, 0, 1].map(|way| Move::new(way, timing, worm, tuning));
         // A border that a pickup opened may shut before the worm is through.
         let wraps = tuning.wrap || round.open_for().as_secs() >= 2;
-        Self { round, arena, seat, gait, moves, wraps, sight, effort, rivals: [None; MAX_RIVALS] }
+        Self { round, arena, seat, timing, moves, wraps, depth, budget, rivals: [None; MAX_RIVALS] }
     }
 
-    pub fn mind_rivals(&mut self) {
+    pub fn track_rivals(&mut self) {
         let own = self.round.worms()[self.seat].at;
         let reach = self.moves[1].end.x * (2 * RIVAL_MOVES);
         let mut nearest = [(reach, None); MAX_RIVALS];
@@ -99,7 +100,7 @@ impl<'a> Search<'a> {
             if let Some(slot) =
                 nearest.iter_mut().max_by_key(|slot| slot.0).filter(|slot| (rival.at - own).is_within(slot.0))
             {
-                let pace = Fixed::ratio(rival.speed(self.round.tuning()) * self.gait.steps, 10);
+                let pace = Fixed::ratio(rival.speed(self.round.tuning()) * self.timing.steps, 10);
                 *slot = ((rival.at - own).length(), Some((rival.at, rival.heading.direction(), pace)));
             }
         }
@@ -112,15 +113,15 @@ impl<'a> Search<'a> {
     }
 
     /// Makes the opening's moves, and then finds its own way.
-    pub fn follow(&self, opening: &[i8]) -> Way {
+    pub fn follow(&self, opening: &[i8]) -> Path {
         let start = Pose { at: self.round.worms()[self.seat].at, bend: 0, moves: 0 };
-        let mut best = Way { ends: [start.at; FAR], ..Way::default() };
-        self.explore(start, opening, &mut { best }, &mut { self.effort }, &mut best);
+        let mut best = Path { ends: [start.at; MAX_DEPTH], ..Path::default() };
+        self.explore(start, opening, &mut { best }, &mut { self.budget }, &mut best);
         best
     }
 
     /// Depth first. It goes straight where it can, but once it has had to turn it tries turning on first.
-    fn explore(&self, pose: Pose, opening: &[i8], way: &mut Way, effort: &mut i32, best: &mut Way) {
+    fn explore(&self, pose: Pose, opening: &[i8], way: &mut Path, budget: &mut i32, best: &mut Path) {
         let made = pose.moves as usize;
         let last = way.turns[made.saturating_sub(1)];
         let side = if opening.first() == Some(&-1) { -1 } else { 1 };
@@ -131,22 +132,23 @@ impl<'a> Search<'a> {
             None => &[last, 0],
         };
         for &turn in turns {
-            if best.moves.max(pose.moves) >= self.sight || *effort <= 0 {
+            if best.moves.max(pose.moves) >= self.depth || *budget <= 0 {
                 break;
             }
-            *effort -= 1;
+            *budget -= 1;
             if let Some(next) = self.after(pose, turn.into()).filter(|next| !self.meets_itself(next, way)) {
-                (way.turns[made], way.ends[made]) = (turn, next.at);
-                self.explore(next, opening, way, effort, best);
+                way.turns[made] = turn;
+                way.ends[made] = next.at;
+                self.explore(next, opening, way, budget, best);
             }
         }
         if pose.moves > best.moves {
-            *best = Way { moves: pose.moves, ..*way };
+            *best = Path { moves: pose.moves, ..*way };
         }
     }
 
     /// The arena cannot tell of a trail that is not laid yet.
-    fn meets_itself(&self, pose: &Pose, way: &Way) -> bool {
+    fn meets_itself(&self, pose: &Pose, way: &Path) -> bool {
         let earlier = &way.ends[..(pose.moves as usize).saturating_sub(3)];
         pose.bend.abs() > 150 && earlier.iter().any(|&end| (end - pose.at).is_within(self.moves[1].end.x))
     }
@@ -156,7 +158,7 @@ impl<'a> Search<'a> {
         let along = (self.round.worms()[self.seat].heading + Angle::degrees(pose.bend)).direction();
         let placed = |point: Vec2| pose.at + along * point.x + along.rightward() * point.y;
         let next = Pose { at: placed(step.end), bend: pose.bend + step.degrees, moves: pose.moves + 1 };
-        let spared = if pose.moves < 2 { soft_mark(self.seat) } else { 0 };
+        let spared = if pose.moves < 2 { neck_cell(self.seat) } else { 0 };
         let is_clear = step.probes.iter().all(|&probe| self.arena.is_clear(cell_of(placed(probe)), self.wraps, spared))
             && (next.moves > RIVAL_MOVES || !self.is_cut_off(next));
         is_clear.then_some(next)
@@ -172,20 +174,20 @@ impl<'a> Search<'a> {
 }
 
 impl Move {
-    fn new(way: i32, gait: Gait, worm: &Worm, tuning: &Tuning) -> Self {
+    fn new(way: i32, timing: MoveTiming, worm: &Worm, tuning: &Tuning) -> Self {
         let (mut made, radius) = (Self::default(), Fixed::int(worm.radius(tuning)));
         // In quarter steps, so that four rows of probes fall evenly however few steps there are.
-        for quarter in 0..4 * gait.steps {
-            if quarter % 4 == 0 && gait.turns_at(quarter / 4) {
+        for quarter in 0..4 * timing.steps {
+            if quarter % 4 == 0 && timing.turns_at(quarter / 4) {
                 made.degrees += way * tuning.rotation;
             }
             let along = Angle::degrees(made.degrees).direction();
             made.end += along * worm.speed(tuning) / 40;
-            if (quarter + 1) % gait.steps == 0 {
+            if (quarter + 1) % timing.steps == 0 {
                 let side = along.rightward() * (radius + Fixed::HALF);
                 let flank = made.end + along * radius / 3;
                 let row = [made.end + along * radius, flank + side, flank - side];
-                made.probes[(quarter / gait.steps * 3) as usize..][..3].copy_from_slice(&row);
+                made.probes[(quarter / timing.steps * 3) as usize..][..3].copy_from_slice(&row);
             }
         }
         made

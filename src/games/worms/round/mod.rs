@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 pub use pickups::{Effect, Effects, Pickup, PickupAction, PickupKind};
 
 use super::arena::Arena;
-use super::trail::Stride;
-use super::{Cause, Crash, Input, Level, Maze, Place, Teams, Tuning, Worm, spawn, tuning};
+use super::trail::Segment;
+use super::{Crash, CrashCause, Input, Level, Maze, Spawn, Teams, Tuning, Worm, spawn, tuning};
 use crate::maze_image::GridPoint;
 use crate::maze_image::blob::distance_squared;
 use crate::sim::{
@@ -24,6 +24,7 @@ use crate::sim::{
 const MAX_WORMS: usize = 30;
 const MAX_PICKUPS: usize = 8;
 
+/// Something that happened in a step, for sounds and effects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// Another second of the countdown begins.
@@ -34,16 +35,17 @@ pub enum Event {
     Took(Seat, Pickup),
 }
 
+/// The rules of Worm Race: the state of one round.
 pub struct Worms {
     tuning: Tuning,
     teams: Rc<Teams>,
     names: Rc<[Name]>,
-    /// Forecasts share it, and only read it.
+    /// Predicted copies share it, and only read it.
     arena: Rc<RefCell<Arena>>,
     state: State,
     worms: Vec<Worm>,
-    /// Only in a forecast, which paints nothing and so crashes only into what is certain.
-    ahead: Option<Ahead>,
+    /// Only in a predicted copy, which paints nothing and so crashes only into what is certain.
+    ahead: Option<PredictedTrails>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -56,38 +58,41 @@ struct State {
     /// Steps for which a pickup keeps the border open.
     open_for: u16,
     wipes: u8,
-    random: Rng,
+    rng: Rng,
     /// Once it is over: whether it was played out.
     finished: Option<bool>,
 }
 
+/// What a predicted copy has added to the trails, without painting it.
 #[derive(Default)]
-struct Ahead {
+struct PredictedTrails {
     /// Past the arena's trails, in order.
-    strides: Vec<(Seat, Stride)>,
+    segments: Vec<(Seat, Segment)>,
     /// The arena's trails are as good as gone.
     wiped: bool,
 }
 
-type Strides = [Option<Stride>; MAX_WORMS];
+type Segments = [Option<Segment>; MAX_WORMS];
 
 impl Worms {
     /// As [`Sim::start`], from these places, one for each seat, instead of random ones.
-    pub fn start_at(setup: &Setup<Self>, places: &[Place]) -> Result<Self, SimError> {
-        Ok(Self::placed(setup, Self::bare_arena(setup)?, places))
+    pub fn start_at(setup: &Setup<Self>, places: &[Spawn]) -> Result<Self, SimError> {
+        Ok(Self::placed(setup, Self::empty_arena(setup)?, places))
     }
 
-    fn bare_arena(setup: &Setup<Self>) -> Result<Arena, SimError> {
+    fn empty_arena(setup: &Setup<Self>) -> Result<Arena, SimError> {
         let seats = setup.seats()?;
         setup.tuning.check()?;
         let walls = setup.level.maze.as_ref().map(Maze::walls).transpose()?;
         Ok(Arena::new(setup.level.size(&setup.tuning, seats), &setup.tuning, walls.as_ref()))
     }
 
-    fn placed(setup: &Setup<Self>, mut arena: Arena, places: &[Place]) -> Self {
+    fn placed(setup: &Setup<Self>, mut arena: Arena, places: &[Spawn]) -> Self {
         let tuning = setup.tuning;
         let worms: Vec<Worm> = places.iter().map(|&place| Worm::new(place, &tuning, setup.seed)).collect();
-        worms.iter().for_each(|worm| arena.add_trail(worm.at));
+        for worm in worms.iter() {
+            arena.add_trail(worm.at);
+        }
         let state = State {
             countdown: tuning.steps_in(if setup.round == 0 {
                 tuning.first_countdown_millis
@@ -99,7 +104,7 @@ impl Worms {
             until_pickup: tuning.steps_in(tuning.first_pickup_millis) as u16,
             open_for: 0,
             wipes: 0,
-            random: Rng::stream(setup.seed, 1),
+            rng: Rng::stream(setup.seed, 1),
             finished: None,
         };
         let teams = Rc::new(Teams::new(&tuning, &setup.players));
@@ -158,67 +163,78 @@ impl Worms {
         self.arena.borrow()
     }
 
-    /// What a forecast has added to a seat's trail.
-    pub(super) fn strides_ahead(&self, seat: Seat) -> impl Iterator<Item = Stride> {
-        self.ahead.iter().flat_map(|ahead| &ahead.strides).filter(move |(of, _)| *of == seat).map(|&(_, stride)| stride)
+    /// What a predicted copy has added to a seat's trail.
+    pub(super) fn predicted_segments(&self, seat: Seat) -> impl Iterator<Item = Segment> {
+        self.ahead
+            .iter()
+            .flat_map(|ahead| &ahead.segments)
+            .filter(move |(of, _)| *of == seat)
+            .map(|&(_, segment)| segment)
     }
 
     fn count_down(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
-        self.worms.iter_mut().enumerate().for_each(|(seat, worm)| worm.wait(turn.input(seat)));
+        for (seat, worm) in self.worms.iter_mut().enumerate() {
+            worm.wait(turn.input(seat));
+        }
         if (1..=10).any(|second| self.tuning.steps_in(1000 * second) == Tick::from(self.state.countdown)) {
             events.push(Event::Count);
         }
         self.state.countdown -= 1;
-        events.extend((self.state.countdown == 0).then_some(Event::Go));
+        if self.state.countdown == 0 {
+            events.push(Event::Go);
+        }
     }
 
-    /// The first thing that a worm meets on a stride, and how far along.
-    fn first_obstacle(&self, arena: &Arena, seat: Seat, stride: Stride) -> Option<(Cause, u16)> {
+    /// The first thing that a worm meets on a segment, and how far along.
+    fn first_obstacle(&self, arena: &Arena, seat: Seat, segment: Segment) -> Option<(CrashCause, u16)> {
         let worm = &self.worms[seat];
         let ghost = worm.effects.has(Effect::Ghost) || self.ahead.as_ref().is_some_and(|ahead| ahead.wiped);
         let radius = worm.radius(&self.tuning);
-        let mut stops = stride.stops(worm.at, radius);
-        stops.find_map(|(middle, gone)| Some((arena.obstacle(seat, middle, radius, stride.wraps, ghost)?, gone)))
+        let mut stops = segment.stops(worm.at, radius);
+        stops.find_map(|(middle, gone)| Some((arena.obstacle(seat, middle, radius, segment.wraps, ghost)?, gone)))
     }
 
     /// Every head is tested against the old arena, then all are painted, then all are tested again. So the
     /// order of seats decides nothing.
-    fn crawl(&mut self, turn: &Turn<Input>) -> [Option<Cause>; MAX_WORMS] {
-        let (mut strides, mut causes): (Strides, [Option<Cause>; MAX_WORMS]) = ([None; MAX_WORMS], [None; MAX_WORMS]);
+    fn move_worms(&mut self, turn: &Turn<Input>) -> [Option<CrashCause>; MAX_WORMS] {
+        let (mut segments, mut causes): (Segments, [Option<CrashCause>; MAX_WORMS]) =
+            ([None; MAX_WORMS], [None; MAX_WORMS]);
         let (wraps, arena) = (self.wraps(), &mut *self.arena.borrow_mut());
         for seat in 0..self.worms.len() {
             let worm = &mut self.worms[seat];
             if worm.is_alive() {
                 worm.steer(turn.input(seat), &self.tuning);
                 let radius = if worm.leaves_trail() { worm.radius(&self.tuning) as u8 } else { 0 };
-                let stride = Stride { heading: worm.heading, length: worm.speed(&self.tuning) as u16, radius, wraps };
-                let met = self.first_obstacle(arena, seat, stride);
+                let segment = Segment { heading: worm.heading, length: worm.speed(&self.tuning) as u16, radius, wraps };
+                let met = self.first_obstacle(arena, seat, segment);
                 causes[seat] = met.map(|(cause, _)| cause);
-                strides[seat] = Some(Stride { length: met.map_or(stride.length, |(_, gone)| gone), ..stride });
+                segments[seat] = Some(Segment { length: met.map_or(segment.length, |(_, gone)| gone), ..segment });
             }
         }
-        let moves = || strides.iter().enumerate().filter_map(|(seat, stride)| Some((seat, (*stride)?)));
+        let moves = || segments.iter().enumerate().filter_map(|(seat, segment)| Some((seat, (*segment)?)));
         match &mut self.ahead {
-            Some(ahead) => ahead.strides.extend(moves()),
+            Some(ahead) => ahead.segments.extend(moves()),
             None => {
-                arena.lay(&strides);
-                for (seat, stride) in moves() {
-                    causes[seat] = causes[seat].or_else(|| Some(self.first_obstacle(arena, seat, stride)?.0));
+                arena.lay(&segments);
+                for (seat, segment) in moves() {
+                    causes[seat] = causes[seat].or_else(|| Some(self.first_obstacle(arena, seat, segment)?.0));
                 }
             }
         }
-        moves().for_each(|(seat, stride)| self.worms[seat].at = stride.end(self.worms[seat].at, arena.size));
+        for (seat, segment) in moves() {
+            self.worms[seat].at = segment.end(self.worms[seat].at, arena.size);
+        }
         causes
     }
 
     /// Each crash pays every other side that still has a worm alive.
-    fn settle(&mut self, causes: &[Option<Cause>], events: &mut Vec<Event>) {
+    fn resolve_crashes(&mut self, causes: &[Option<CrashCause>], events: &mut Vec<Event>) {
         let crashes = || causes.iter().enumerate().filter_map(|(seat, cause)| Some((seat, (*cause)?)));
         if crashes().next().is_none() {
             return;
         }
         for (seat, cause) in crashes() {
-            let cause = if cause == Cause::Tangle { self.head_beside(seat).unwrap_or(cause) } else { cause };
+            let cause = if cause == CrashCause::Tangle { self.head_beside(seat).unwrap_or(cause) } else { cause };
             self.worms[seat].crash = Some(Crash { tick: self.state.tick, cause });
             events.push(Event::Crashed(seat));
         }
@@ -234,11 +250,11 @@ impl Worms {
     }
 
     /// The nearest other head, if it is near enough to be to blame.
-    fn head_beside(&self, seat: Seat) -> Option<Cause> {
+    fn head_beside(&self, seat: Seat) -> Option<CrashCause> {
         let gap = |other: &Seat| distance_squared(cell_of(self.worms[seat].at), cell_of(self.worms[*other].at));
         let reach = i64::from(4 * self.tuning.max_radius() + self.tuning.top_speed() / 3);
         let nearest = (0..self.worms.len()).filter(|&other| other != seat).min_by_key(gap);
-        nearest.filter(|other| gap(other) <= reach * reach).map(|other| Cause::Worm(other as u8))
+        nearest.filter(|other| gap(other) <= reach * reach).map(|other| CrashCause::Worm(other as u8))
     }
 
     /// One bit for each.
@@ -260,7 +276,7 @@ impl Sim for Worms {
     type Event = Event;
 
     fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
-        let arena = Self::bare_arena(setup)?;
+        let arena = Self::empty_arena(setup)?;
         let places = spawn::places(&arena, &setup.tuning, setup.players.len(), &mut Rng::stream(setup.seed, 0))?;
         Ok(Self::placed(setup, arena, &places))
     }
@@ -276,8 +292,8 @@ impl Sim for Worms {
             self.count_down(turn, events);
         } else {
             self.state.tick = self.state.tick.saturating_add(1);
-            let causes = self.crawl(turn);
-            self.settle(&causes, events);
+            let causes = self.move_worms(turn);
+            self.resolve_crashes(&causes, events);
             self.state.open_for = self.state.open_for.saturating_sub(1);
             if self.tuning.pickups && self.state.finished.is_none() {
                 self.take_pickups(events);
@@ -318,11 +334,11 @@ impl Sim for Worms {
     }
 
     fn save(&self) -> Vec<u8> {
-        self.packed()
+        self.to_saved()
     }
 
     fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError> {
-        Self::unpacked(setup, saved)
+        Self::from_saved(setup, saved)
     }
 
     fn checksum(&self) -> u64 {
@@ -330,27 +346,27 @@ impl Sim for Worms {
     }
 
     fn predict_copy(&self) -> Self {
-        let mut forecast = Self {
+        let mut predicted = Self {
             teams: Rc::clone(&self.teams),
             names: Rc::clone(&self.names),
             arena: Rc::clone(&self.arena),
             worms: Vec::new(),
             // A second of guessing.
-            ahead: Some(Ahead { strides: Vec::with_capacity(64 * self.worms.len()), wiped: false }),
+            ahead: Some(PredictedTrails { segments: Vec::with_capacity(64 * self.worms.len()), wiped: false }),
             ..*self
         };
-        self.predict_into(&mut forecast);
-        forecast
+        self.predict_into(&mut predicted);
+        predicted
     }
 
-    fn predict_into(&self, forecast: &mut Self) {
+    fn predict_into(&self, predicted: &mut Self) {
         // After a repair the confirmed state has an arena of its own.
-        forecast.arena.clone_from(&self.arena);
-        forecast.state = self.state;
-        forecast.worms.clone_from(&self.worms);
-        let ahead = forecast.ahead.get_or_insert_default();
-        ahead.strides.clear();
-        ahead.strides.extend(self.ahead.iter().flat_map(|own| &own.strides));
+        predicted.arena.clone_from(&self.arena);
+        predicted.state = self.state;
+        predicted.worms.clone_from(&self.worms);
+        let ahead = predicted.ahead.get_or_insert_default();
+        ahead.segments.clear();
+        ahead.segments.extend(self.ahead.iter().flat_map(|own| &own.segments));
         ahead.wiped = self.ahead.as_ref().is_some_and(|own| own.wiped);
     }
 }

@@ -75,7 +75,7 @@ pickup_kinds! {
 
 impl PickupKind {
     /// A kind drawn by the tuning's weights, or `None` if they are all 0.
-    fn random(tuning: &Tuning, rng: &mut Rng) -> Option<Self> {
+    fn draw(tuning: &Tuning, rng: &mut Rng) -> Option<Self> {
         let mut roll = rng.below(Self::ALL.iter().map(|kind| kind.weight(tuning)).sum());
         for &kind in Self::ALL {
             if roll < kind.weight(tuning) {
@@ -204,12 +204,12 @@ impl Worms {
         }
         let slots = (usize::from(self.tuning.pickup_slots) + self.worms.len() / 3).min(MAX_PICKUPS);
         let Some(slot) = self.state.pickups[..slots].iter().position(Option::is_none) else { return };
-        let at = self.size().map(|side| self.state.random.between(0, side - 1));
-        let Some(kind) = PickupKind::random(&self.tuning, &mut self.state.random) else { return };
+        let at = self.size().map(|side| self.state.rng.between(0, side - 1));
+        let Some(kind) = PickupKind::draw(&self.tuning, &mut self.state.rng) else { return };
         if self.is_useful(kind.action()) && self.has_room_for_pickup(at) {
             self.state.pickups[slot] = Some(Pickup { at: at.map(|along| along as u16), kind });
             let Tuning { pickup_interval_min_millis: min, pickup_interval_max_millis: max, .. } = self.tuning;
-            self.state.until_pickup = self.tuning.steps_in(self.state.random.between(min, max)) as u16;
+            self.state.until_pickup = self.tuning.steps_in(self.state.rng.between(min, max)) as u16;
             events.push(Event::Appeared);
         }
     }

@@ -4,7 +4,7 @@ use std::io::Cursor as Reader;
 
 use image::{GrayImage, Luma, RgbImage, imageops};
 
-use crate::games::worms::trail::{Cursor, Stride};
+use crate::games::worms::trail::{Cursor, Segment};
 use crate::games::worms::{Level, Worms};
 use crate::gfx::{Colour, Picture, Point, Rect, Vec2f};
 use crate::maze_image::thumbnail;
@@ -39,6 +39,7 @@ pub fn backdrop(level: &Level, scenery: Option<&SourceImage>, (width, height): P
     }))
 }
 
+/// The arena's picture, at the window's resolution.
 pub struct Field {
     pub picture: Picture,
     /// Window pixels to one of the arena's.
@@ -108,13 +109,13 @@ impl Field {
             let is_growing = round.worms()[seat].is_alive();
             loop {
                 let mut cursor = self.painted[seat];
-                let Some((from, stride)) = cursor.advance(trail, arena.size) else { break };
-                let mut along = stride.shift();
-                // Short strides are painted in pairs, at half the cost. The head hides one that waits.
-                if self.place(along).length() < 0.7 * self.radius(stride.radius.into()) {
-                    match trail.strides.get(cursor.passed) {
+                let Some((from, segment)) = cursor.advance(trail, arena.size) else { break };
+                let mut along = segment.shift();
+                // Short segments are painted in pairs, at half the cost. The head hides one that waits.
+                if self.place(along).length() < 0.7 * self.radius(segment.radius.into()) {
+                    match trail.segments.get(cursor.passed) {
                         None if is_growing => break,
-                        Some(next) if (next.radius, next.wraps) == (stride.radius, stride.wraps) => {
+                        Some(next) if (next.radius, next.wraps) == (segment.radius, segment.wraps) => {
                             along += next.shift();
                             cursor.advance(trail, arena.size);
                         }
@@ -122,8 +123,8 @@ impl Field {
                     }
                 }
                 self.painted[seat] = cursor;
-                if stride.radius > 0 {
-                    self.lay(seat, from, along, stride, colour_of(seat));
+                if segment.radius > 0 {
+                    self.lay(seat, from, along, segment, colour_of(seat));
                 }
             }
         }
@@ -135,24 +136,31 @@ impl Field {
             let at = |x: i32, y: i32, _: Colour| {
                 backdrop.get_pixel_checked(x as u32, y as u32).map_or(FLOOR, |pixel| pixel.0.into())
             };
-            return self.picture.rewrite(all, at);
+            self.picture.rewrite(all, at);
+            return;
         }
         let pitch = (GRID_PITCH * self.scale).max(16.0) as usize;
         self.picture.paint(|canvas| {
             canvas.fill(all, FLOOR);
-            (all.w / 2 % pitch as i32..all.w).step_by(pitch).for_each(|x| canvas.fill(Rect { x, w: 1, ..all }, GRID));
-            (all.h / 2 % pitch as i32..all.h).step_by(pitch).for_each(|y| canvas.fill(Rect { y, h: 1, ..all }, GRID));
+            for x in (all.w / 2 % pitch as i32..all.w).step_by(pitch) {
+                canvas.fill(Rect { x, w: 1, ..all }, GRID);
+            }
+            for y in (all.h / 2 % pitch as i32..all.h).step_by(pitch) {
+                canvas.fill(Rect { y, h: 1, ..all }, GRID);
+            }
         });
     }
 
-    fn lay(&mut self, seat: usize, from: Vec2, along: Vec2, stride: Stride, colour: Colour) {
-        if self.shades[seat].radius != stride.radius {
-            self.shades[seat] = Shades::new(stride.radius, self.radius(stride.radius.into()), colour);
+    fn lay(&mut self, seat: usize, from: Vec2, along: Vec2, segment: Segment, colour: Colour) {
+        if self.shades[seat].radius != segment.radius {
+            self.shades[seat] = Shades::new(segment.radius, self.radius(segment.radius.into()), colour);
         }
         let (from, along, (width, height)) = (self.place(from), self.place(along), self.picture.size());
-        let laps = if stride.wraps { -1..=1 } else { 0..=0 };
+        let laps = if segment.wraps { -1..=1 } else { 0..=0 };
         for across in laps.clone() {
-            laps.clone().for_each(|down| self.stroke(seat, from + (across * width, down * height).into(), along));
+            for down in laps.clone() {
+                self.stroke(seat, from + (across * width, down * height).into(), along);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! The scoreboard and the news of who crashed into whom: beside the arena in a wide window, else above it.
 
-use crate::games::worms::{Cause, Worms};
+use crate::games::worms::{CrashCause, Worms};
 use crate::gfx::{CachedLayer, Canvas, Point, Rect, Style};
 use crate::sim::{PlayerInfo, Seat, Sim};
 use crate::ui::{Clock, badge, colour_of, theme};
@@ -10,15 +10,16 @@ const ROW: i32 = 16;
 const NEWS_LINE: i32 = 11;
 const MAX_IN_A_ROW: usize = 15;
 
-pub fn obstacle_name(cause: Cause) -> &'static str {
+pub fn obstacle_name(cause: CrashCause) -> &'static str {
     match cause {
-        Cause::Border => "the border",
-        Cause::Wall => "a wall",
-        Cause::Worm(_) => "itself",
-        Cause::Tangle => "a tangle",
+        CrashCause::Border => "the border",
+        CrashCause::Wall => "a wall",
+        CrashCause::Worm(_) => "itself",
+        CrashCause::Tangle => "a tangle",
     }
 }
 
+/// The scoreboard, and the list of crashes.
 pub struct Hud {
     /// Points from earlier rounds.
     standings: Vec<u32>,
@@ -153,7 +154,7 @@ fn draw_crash(canvas: &mut Canvas, mut area: Rect, round: &Worms, players: &[Pla
     let Some(crash) = round.worms()[seat].crash else { return };
     let named = |seat: Seat| (&*players[seat].name, colour_of(&players[seat]).visible());
     let what = match crash.cause {
-        Cause::Worm(other) if usize::from(other) != seat => named(other.into()),
+        CrashCause::Worm(other) if usize::from(other) != seat => named(other.into()),
         cause => (obstacle_name(cause), theme::DIM),
     };
     for (words, colour) in [named(seat), ("hit", theme::DIM), what] {

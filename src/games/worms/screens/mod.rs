@@ -4,9 +4,9 @@ mod arenas;
 mod field;
 mod hud;
 mod icons;
-mod mirror;
 mod poster;
 mod settings;
+mod settings_sync;
 mod view;
 
 use std::path::{Path, PathBuf};
@@ -15,11 +15,11 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 use image::RgbImage;
 
-pub use mirror::{read_files, save_files};
 pub use poster::poster;
+pub use settings_sync::{read_files, save_files};
 
 use super::stage::{holds_picture, open_stage};
-use super::{Cause, Input, Worms};
+use super::{CrashCause, Input, Worms};
 use crate::arcade::{Legend, LevelMenu, Playable, Presentation, RoundReport};
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
@@ -29,7 +29,7 @@ use crate::sim::{Seat, Sim, Skill};
 use crate::store::Disk;
 use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, palette};
 
-pub const SETTINGS: &[&Setting] = &[&arenas::ARENA, &settings::BOTS, &settings::SKILL, &mirror::PLAYER_SEEN];
+pub const SETTINGS: &[&Setting] = &[&arenas::ARENA, &settings::BOTS, &settings::SKILL, &settings_sync::PLAYER_SEEN];
 
 const TIPS: &[Tip] = &[
     (
@@ -145,7 +145,7 @@ fn team_name(round: &Worms, seat: Seat) -> Option<&'static str> {
 fn result(round: &Worms, seat: Seat) -> String {
     let Some(crash) = round.worms()[seat].crash else { return "alive".to_owned() };
     let what = match crash.cause {
-        Cause::Worm(other) if usize::from(other) != seat => round.name(other.into()),
+        CrashCause::Worm(other) if usize::from(other) != seat => round.name(other.into()),
         cause => hud::obstacle_name(cause),
     };
     format!("{} hit {what}", Clock(round.step_time() * crash.tick))

@@ -64,9 +64,9 @@ fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
         return;
     }
     let (mut field, icons) = (Field::new(frame.size(), round, 1), Icons::default());
-    backdrop(&stage.level, stage.source_image.as_ref(), frame.size())
-        .into_iter()
-        .for_each(|image| field.set_backdrop(image));
+    for image in backdrop(&stage.level, stage.source_image.as_ref(), frame.size()) {
+        field.set_backdrop(image);
+    }
     field.catch_up(round, |seat| seat_colour(seat).into());
     draw_border(canvas, frame, round, false);
     canvas.within(frame, |canvas| {

@@ -1,6 +1,6 @@
 //! The rows and the page that change the rules.
 
-use super::mirror;
+use super::settings_sync;
 use crate::arcade::SKILLS;
 use crate::games::worms::Tuning;
 use crate::games::worms::settings_file::{GAME, TABLE};
@@ -68,7 +68,9 @@ fn row(setting: &'static Setting, cx: &Context) -> Row<RowAction> {
 }
 
 pub fn page(cx: &mut Context) -> Page {
-    mirror::read_files(cx).into_iter().for_each(|error| cx.notify(error));
+    for error in settings_sync::read_files(cx) {
+        cx.notify(error);
+    }
     Page::new("Worm Race rules", |cx| {
         let (originals, extras) = GAME.split_at(ORIGINAL_OPTIONS);
         let reset = action_row("Usual rules", |_, cx| set_tuning(&mut cx.prefs, &Tuning::default()));

@@ -33,9 +33,10 @@ const SHOCK: f32 = 0.35;
 const CAPTION: f32 = 1.1;
 /// What is about to end blinks for this long.
 const WARNING: Duration = Duration::from_millis(1300);
-/// Predicted strides are drawn this many to a line.
-const STRIDES_A_LINE: usize = 3;
+/// Predicted segments are drawn this many to a line.
+const SEGMENTS_PER_LINE: usize = 3;
 
+/// What draws a round and plays its sounds.
 pub struct WormsView {
     level: Arc<Level>,
     scenery: Option<SourceImage>,
@@ -108,7 +109,9 @@ impl View<Worms> for WormsView {
     }
 
     fn jumped(&mut self, round: &Worms) {
-        self.field.iter_mut().for_each(Field::forget);
+        if let Some(field) = &mut self.field {
+            field.forget();
+        }
         self.sparks.clear();
         self.shocks.fill(None);
         self.captions.fill(None);
@@ -142,7 +145,9 @@ impl View<Worms> for WormsView {
             for pickup in round.pickups() {
                 self.icons.pickup(canvas, pickup.kind, spot_of(pickup) * field.scale, radius);
             }
-            (0..self.players.len()).rev().for_each(|seat| self.draw_worm(canvas, field, state, seat, zoom));
+            for seat in (0..self.players.len()).rev() {
+                self.draw_worm(canvas, field, state, seat, zoom);
+            }
             self.sparks.draw(canvas, 2.5 * zoom as f32, |at| at * field.scale);
         });
         canvas.within(frame, |canvas| self.draw_words(canvas, state.from, field.scale / zoom as f32));
@@ -157,11 +162,15 @@ impl WormsView {
     fn age(&mut self, passed: Duration) {
         let seconds = passed.as_secs_f32();
         self.sparks.age(seconds);
-        self.shocks.iter_mut().for_each(|shock| *shock = shock.map(|age| age + seconds).filter(|&age| age < SHOCK));
+        for shock in &mut self.shocks {
+            *shock = shock.map(|age| age + seconds).filter(|&age| age < SHOCK);
+        }
         for caption in &mut self.captions {
             *caption = caption.map(|(pickup, age)| (pickup, age + seconds)).filter(|&(_, age)| age < CAPTION);
         }
-        self.errors.iter_mut().for_each(|error| *error = decay_error(*error, passed));
+        for error in &mut self.errors {
+            *error = decay_error(*error, passed);
+        }
     }
 
     fn prepare_field(&mut self, size: (i32, i32), round: &Worms, zoom: i32) {
@@ -184,21 +193,21 @@ impl WormsView {
     /// Draws what is predicted of a seat's trail, and gives where its head is now.
     fn draw_stretch(&self, canvas: &mut Canvas, field: &Field, state: &RenderState<'_, Worms>, seat: Seat) -> Vec2f {
         let (size, error) = (state.confirmed.size(), self.errors[seat] * field.scale);
-        let (whole, all) = (state.from.strides_ahead(seat).count(), state.to.strides_ahead(seat).count());
+        let (whole, all) = (state.from.predicted_segments(seat).count(), state.to.predicted_segments(seat).count());
         let mut at = state.confirmed.worms()[seat].at;
         let (mut start, mut head) = (field.place(at), field.place(at));
-        let mut strides = state.to.strides_ahead(seat).enumerate().peekable();
-        while let Some((index, stride)) = strides.next() {
+        let mut segments = state.to.predicted_segments(seat).enumerate().peekable();
+        while let Some((index, segment)) = segments.next() {
             let share = if index < whole { 1.0 } else { state.blend };
             let lean = error * ((index + 1) as f32 / all as f32);
-            head = field.place(at) + field.place(stride.shift()) * share + lean;
-            let (unwrapped, end) = (at + stride.shift(), stride.end(at, size));
-            let goes_on = strides.peek().is_some_and(|(_, next)| next.radius == stride.radius) && end == unwrapped;
+            head = field.place(at) + field.place(segment.shift()) * share + lean;
+            let (unwrapped, end) = (at + segment.shift(), segment.end(at, size));
+            let goes_on = segments.peek().is_some_and(|(_, next)| next.radius == segment.radius) && end == unwrapped;
             at = end;
-            if !goes_on || (index + 1) % STRIDES_A_LINE == 0 {
+            if !goes_on || (index + 1) % SEGMENTS_PER_LINE == 0 {
                 // The head hides a stretch that is shorter than itself.
-                let radius = field.radius(stride.radius.into());
-                if stride.radius > 0 && (all > 1 || (head - start).length() > radius) {
+                let radius = field.radius(segment.radius.into());
+                if segment.radius > 0 && (all > 1 || (head - start).length() > radius) {
                     canvas.shape(Sdf::line(start, head, 2.0 * radius, self.colour(seat).lerp(Colour::WHITE, 0.1)));
                 }
                 start = field.place(at) + lean;
@@ -303,13 +312,18 @@ pub fn draw_border(canvas: &mut Canvas, frame: Rect, round: &Worms, flashes: boo
     let outer = frame.inset(-2, -2);
     if !round.tuning().wrap && !is_lit(round.open_for(), flashes) {
         canvas.border(frame.inset(-4, -4), 2, theme::NIGHT.lerp(theme::PINK, 0.25));
-        return canvas.border(outer, 2, theme::PINK);
+        canvas.border(outer, 2, theme::PINK);
+        return;
     }
     let colour = if !round.tuning().wrap && round.open_for() <= WARNING { theme::GOLD } else { theme::CYAN };
     for x in (outer.x..outer.right() - DASH / 3).step_by(DASH as usize) {
-        [outer.y, frame.bottom()].into_iter().for_each(|y| canvas.fill(Rect::new(x, y, DASH / 3, 2), colour));
+        for y in [outer.y, frame.bottom()] {
+            canvas.fill(Rect::new(x, y, DASH / 3, 2), colour);
+        }
     }
     for y in (outer.y..outer.bottom() - DASH / 3).step_by(DASH as usize) {
-        [outer.x, frame.right()].into_iter().for_each(|x| canvas.fill(Rect::new(x, y, 2, DASH / 3), colour));
+        for x in [outer.x, frame.right()] {
+            canvas.fill(Rect::new(x, y, 2, DASH / 3), colour);
+        }
     }
 }

@@ -10,13 +10,15 @@ use crate::ui::{Context, theme};
 const SLOWEST: f32 = 2.0;
 const FASTEST: f32 = 9.0;
 
-pub enum Placed {
+/// What a press did to the markers being placed.
+pub enum EditorResult {
     NotYet,
     Cancelled,
     Both(Markers),
 }
 
-pub struct Placing {
+/// A cursor that places a start and then a finish on a picture.
+pub struct MarkerEditor {
     /// These three are in the picture's pixels.
     size: Vec2f,
     cursor: Vec2f,
@@ -26,7 +28,7 @@ pub struct Placing {
     shown: Rect,
 }
 
-impl Placing {
+impl MarkerEditor {
     pub fn new(reading: &Reading) -> Self {
         let size = Vec2f::new(reading.width as f32, reading.height as f32);
         let cursor = reading.start.map_or(size * 0.5, |[x, y]| (x, y).into());
@@ -44,12 +46,12 @@ impl Placing {
         self.size.x / self.shown.w.max(1) as f32
     }
 
-    pub fn press(&mut self, press: &Press, cx: &mut Context) -> Placed {
+    pub fn press(&mut self, press: &Press, cx: &mut Context) -> EditorResult {
         self.stride = if press.repeat { (self.stride + 0.5).min(FASTEST) } else { SLOWEST };
         let mut shift =
             |x: f32, y: f32| self.cursor = self.cursor + Vec2f::new(x, y) * (self.stride * self.pixels_per_unit());
         match (press.what, press.nav) {
-            (_, Some(Nav::Back)) => return Placed::Cancelled,
+            (_, Some(Nav::Back)) => return EditorResult::Cancelled,
             (_, Some(Nav::Left)) => shift(-1.0, 0.0),
             (_, Some(Nav::Right)) => shift(1.0, 0.0),
             (_, Some(Nav::Up)) => shift(0.0, -1.0),
@@ -59,17 +61,19 @@ impl Placing {
                     (Vec2f::from(at) - self.shown.corner().into() + Vec2f::new(0.5, 0.5)) * self.pixels_per_unit();
             }
             (_, Some(Nav::Accept)) => {}
-            _ => return Placed::NotYet,
+            _ => return EditorResult::NotYet,
         }
         self.cursor =
             Vec2f::new(self.cursor.x.clamp(0.0, self.size.x - 0.5), self.cursor.y.clamp(0.0, self.size.y - 0.5));
         if press.nav != Some(Nav::Accept) && !matches!(press.what, Pressed::Click(_)) {
-            return Placed::NotYet;
+            return EditorResult::NotYet;
         }
         cx.play(effects::ACCEPT);
         let pixel = |at: Vec2f| [at.x as u32, at.y as u32];
         let start = self.start.replace(self.cursor);
-        start.map_or(Placed::NotYet, |start| Placed::Both(Markers { start: pixel(start), finish: pixel(self.cursor) }))
+        start.map_or(EditorResult::NotYet, |start| {
+            EditorResult::Both(Markers { start: pixel(start), finish: pixel(self.cursor) })
+        })
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, shown: Rect) {

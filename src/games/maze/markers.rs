@@ -13,6 +13,7 @@ use crate::maze_image::MAX_FILE_BYTES;
 use crate::sim::check_version;
 use crate::store::Disk;
 
+/// A start and a finish that were placed by hand.
 /// In the upright picture's own pixels. One that lies in a wall moves to the nearest open floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Markers {
@@ -20,7 +21,7 @@ pub struct Markers {
     pub finish: [u32; 2],
 }
 
-/// Stands for a picture file's content, wherever the file is and whatever it is called.
+/// The hash of a picture file's content, which is the same wherever the file is and whatever it is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PictureKey(blake3::Hash);
 
@@ -69,6 +70,9 @@ impl Markers {
     /// Goes back to the picture's own markers.
     pub fn forget(disk: &dyn Disk, picture: PictureKey) -> Result<()> {
         let path = picture.path(disk);
-        disk.stamp(&path).map_or(Ok(()), |_| disk.remove(&path))
+        if disk.stamp(&path).is_some() {
+            disk.remove(&path)?;
+        }
+        Ok(())
     }
 }

@@ -31,31 +31,31 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[Pla
         let (name, cards) = rows.cell((1, count), seat).split_top(20);
         badge::name(canvas, player, name.inset(6, 0));
         for (index, &upgrade) in ship.offer.iter().enumerate() {
-            let (card, pointed) = (cards.cell((3, 1), index).inset(4, 2), index == usize::from(ship.pointed));
-            if pointed || !ship.chosen {
+            let (card, cursor) = (cards.cell((3, 1), index).inset(4, 2), index == usize::from(ship.cursor));
+            if cursor || !ship.chosen {
                 let colour = colour_of(player).visible();
                 theme::panel_edged(
                     canvas,
                     card,
                     if ship.chosen {
                         theme::GREEN
-                    } else if pointed {
+                    } else if cursor {
                         theme::GOLD
                     } else {
                         theme::RAISED
                     },
                 );
-                draw_card(canvas, card.inset(8, 6), upgrade, ship, campaign, pointed);
+                draw_card(canvas, card.inset(8, 6), upgrade, ship, campaign, cursor);
                 draw_icon(canvas, Vec2f::from((card.x + 32, card.y + 48)), upgrade, colour);
             }
         }
     }
 }
 
-fn draw_card(canvas: &mut Canvas, area: Rect, upgrade: Upgrade, ship: &Ship, campaign: &Campaign, pointed: bool) {
+fn draw_card(canvas: &mut Canvas, area: Rect, upgrade: Upgrade, ship: &Ship, campaign: &Campaign, cursor: bool) {
     let ((name, help), (title, rest)) = (words(upgrade), area.split_left(54).1.split_top(20));
     let (text, foot) = rest.split_bottom(14);
-    canvas.label(title, name, theme::LABEL.coloured(if pointed { theme::GOLD } else { theme::INK }));
+    canvas.label(title, name, theme::LABEL.coloured(if cursor { theme::GOLD } else { theme::INK }));
     canvas.paragraph(text, help, theme::PROSE);
     let green = theme::LABEL.coloured(theme::GREEN);
     match Upgrade::LASTING.get(upgrade as usize) {
@@ -88,11 +88,15 @@ fn draw_icon(canvas: &mut Canvas, centre: Vec2f, upgrade: Upgrade, trim: Colour)
         }
         Upgrade::RapidFire => [-6.0, -18.0, -30.0].into_iter().for_each(|y| bolt(0.0, y, 0.0, 1.5, theme::CYAN)),
         Upgrade::Spread => {
-            [-1.0, 0.0, 1.0].into_iter().for_each(|side| bolt(side * 10.0, -16.0, side * 3.0, 1.5, theme::CYAN))
+            for side in [-1.0, 0.0, 1.0] {
+                bolt(side * 10.0, -16.0, side * 3.0, 1.5, theme::CYAN);
+            }
         }
         Upgrade::HeavyShots => bolt(0.0, -17.0, 0.0, 6.0, theme::CYAN),
         Upgrade::Seekers => {
-            [-1.0, 1.0].into_iter().for_each(|side| bolt(side * 17.0, -12.0, side * -5.0, 3.0, theme::ORANGE))
+            for side in [-1.0, 1.0] {
+                bolt(side * 17.0, -12.0, side * -5.0, 3.0, theme::ORANGE);
+            }
         }
         Upgrade::Engines => [-3.0, 3.0].into_iter().for_each(|x| bolt(x, 33.0, 0.0, 3.0, theme::ORANGE)),
         Upgrade::Capacitors => canvas.shape(Sdf::ring(at(0.0, 12.0), 21.0, 2.0, theme::CYAN)),

@@ -2,8 +2,9 @@
 
 use crate::maze_image::GridPoint;
 
+/// The arena at one bit for each square, which is set while the square is free.
 #[derive(Clone)]
-pub struct Coarse {
+pub struct OccupancyGrid {
     /// A square's side in pixels.
     pub side: i32,
     size: GridPoint,
@@ -11,7 +12,7 @@ pub struct Coarse {
     free: Vec<[u64; 4]>,
 }
 
-impl Coarse {
+impl OccupancyGrid {
     pub fn new(arena: GridPoint, radius: i32) -> Self {
         let side = (4 * radius).max(12);
         let size = arena.map(|length| (length + side - 1) / side);

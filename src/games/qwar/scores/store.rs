@@ -16,18 +16,20 @@ use crate::store::Disk;
 
 /// For other people's runs. A full table takes only what ranks among its best, and nothing is removed.
 const MAX_TABLES: usize = 1000;
-const ROOMY_TABLE: usize = 100;
+const RANKED_PER_TABLE: usize = 100;
 const MAX_IN_A_TABLE: usize = 1000;
 
+/// A folder of score tables on the disk.
 #[derive(Clone)]
-pub struct Shelf {
+pub struct ScoreStore {
     disk: Arc<dyn Disk>,
     folder: PathBuf,
     key: PlayerKey,
 }
 
+/// The ranked runs of one map, solo or co-op.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Table {
+pub struct ScoreTable {
     pub map: String,
     pub coop: bool,
     /// Best first, each with its file.
@@ -36,7 +38,7 @@ pub struct Table {
     pub errors: Vec<String>,
 }
 
-impl Table {
+impl ScoreTable {
     /// Anyone can call a map anything, so the name of a weekly or a shipped map must be earned.
     pub fn title(&self) -> String {
         let of = |title: &str| {
@@ -62,7 +64,7 @@ impl Table {
     }
 }
 
-impl Shelf {
+impl ScoreStore {
     /// The player's own tables.
     pub fn own(disk: &Arc<dyn Disk>) -> Result<Self> {
         Self::at(disk, &disk.data_folder().join("scores"))
@@ -86,14 +88,14 @@ impl Shelf {
     }
 
     /// The most lately played first.
-    pub fn tables(&self) -> Vec<Table> {
-        let mut tables: Vec<Table> = self.contents().iter().map(|(map, coop)| self.table(map, *coop)).collect();
+    pub fn tables(&self) -> Vec<ScoreTable> {
+        let mut tables: Vec<ScoreTable> = self.contents().iter().map(|(map, coop)| self.table(map, *coop)).collect();
         tables.sort_by_key(|table| Reverse(table.scores.iter().map(|(score, _)| score.time).max()));
         tables
     }
 
-    pub fn table(&self, map: &str, coop: bool) -> Table {
-        let mut table = Table { map: map.to_owned(), coop, scores: Vec::new(), errors: Vec::new() };
+    pub fn table(&self, map: &str, coop: bool) -> ScoreTable {
+        let mut table = ScoreTable { map: map.to_owned(), coop, scores: Vec::new(), errors: Vec::new() };
         for path in self.files(map, coop) {
             match self.entry(&path) {
                 Ok(Entry { score, .. }) if (&*score.map, score.coop) != (map, coop) => {
@@ -123,14 +125,14 @@ impl Shelf {
     }
 
     /// Whether there is room for a run of another player's.
-    pub fn would_take(&self, map: &str, coop: bool, points: u32) -> Result<()> {
+    pub fn check_room_for(&self, map: &str, coop: bool, points: u32) -> Result<()> {
         let points_of = |path: PathBuf| path.file_name()?.to_str()?.split('-').next()?.parse::<u32>().ok();
         let standing: Vec<u32> = self.files(map, coop).filter_map(points_of).collect();
         ensure!(!standing.is_empty() || self.contents().len() < MAX_TABLES, "there are {MAX_TABLES} tables already");
         ensure!(standing.len() < MAX_IN_A_TABLE, "that table is full");
         ensure!(
-            standing.iter().filter(|&&other| other >= points).count() < ROOMY_TABLE,
-            "it is not among the best {ROOMY_TABLE}"
+            standing.iter().filter(|&&other| other >= points).count() < RANKED_PER_TABLE,
+            "it is not among the best {RANKED_PER_TABLE}"
         );
         Ok(())
     }
@@ -143,11 +145,14 @@ impl Shelf {
             return Ok(());
         }
         if earlier.is_none() && *key != self.key.public() {
-            self.would_take(map, *coop, *points)?;
+            self.check_room_for(map, *coop, *points)?;
         }
         entry.check()?;
         self.disk.write(&path, entry.bytes())?;
-        earlier.filter(|earlier| *earlier != path).map_or(Ok(()), |earlier| self.disk.remove(&earlier))
+        match earlier {
+            Some(earlier) if earlier != path => self.disk.remove(&earlier),
+            _ => Ok(()),
+        }
     }
 
     fn table_folder(&self, map: &str, coop: bool) -> PathBuf {
@@ -191,9 +196,9 @@ mod tests {
             &first,
             &first.renamed(Name::new("Anna"), &ann.key).unwrap(),
         ] {
-            ann.shelf.admit(entry).unwrap();
+            ann.store.admit(entry).unwrap();
         }
-        let [table] = &ann.shelf.tables()[..] else { panic!() };
+        let [table] = &ann.store.tables()[..] else { panic!() };
         assert!(
             table.scores.len() == 3
                 && table.scores.is_sorted_by_key(|(score, _)| Reverse(score.points))
@@ -207,14 +212,14 @@ mod tests {
         let (ann, bob) = (Player::new(), Player::new());
         let honest = bob.entry("Bob", 1);
         let forged =
-            Entry::seal(Score { points: 999_999, ..bob.entry("Bob", 2).score }, &bob.run(2).to_bytes(), &bob.key)
+            Entry::encode(Score { points: 999_999, ..bob.entry("Bob", 2).score }, &bob.run(2).to_bytes(), &bob.key)
                 .unwrap();
-        assert!(ann.shelf.admit(&forged).is_err());
+        assert!(ann.store.admit(&forged).is_err());
         for entry in [&honest, &forged] {
-            let name = bob.shelf.path(entry).file_name().unwrap().to_owned();
-            ann.disk.write(&ann.shelf.path(entry).with_file_name(name), entry.bytes()).unwrap();
+            let name = bob.store.path(entry).file_name().unwrap().to_owned();
+            ann.disk.write(&ann.store.path(entry).with_file_name(name), entry.bytes()).unwrap();
         }
-        let table = ann.shelf.table(&honest.score.map, false);
+        let table = ann.store.table(&honest.score.map, false);
         assert_eq!((table.scores.len(), &table.scores[0].0), (1, &honest.score));
         assert!(table.errors[0].contains("999999-") && table.errors[0].contains("does not give"));
     }
@@ -222,7 +227,7 @@ mod tests {
     #[test]
     fn a_map_cannot_pass_itself_off_as_a_weekly_one() {
         let (score, week) = (Player::new().entry("Ann", 1).score, "2027-W01");
-        let table = |map: String| Table {
+        let table = |map: String| ScoreTable {
             scores: vec![(Score { map_title: Name::new(week), ..score.clone() }, PathBuf::new())],
             map,
             coop: false,
