@@ -127,8 +127,8 @@ impl Scoreboard {
         let size = if theme::HEADING.width(&self.headline) <= top.w { 2 } else { 1 };
         canvas.label(top.split_top(22).0, &self.headline, theme::HEADING.centred().sized(size));
         for note in &self.notes {
-            let line;
-            (rest, line) = rest.split_bottom(theme::PROSE.line_pitch());
+            let (above, line) = rest.split_bottom(theme::PROSE.line_pitch());
+            rest = above;
             canvas.label(line, note, theme::PROSE.coloured(theme::GREEN).centred());
         }
         let count = self.lines.len() as i32;

@@ -113,8 +113,8 @@ fn draw_entries<'a>(canvas: &mut Canvas, mut area: Rect, entries: impl Iterator<
             if area.h < STYLE.line_pitch() {
                 return;
             }
-            let line;
-            (area, line) = area.split_bottom(STYLE.line_pitch());
+            let (above, line) = area.split_bottom(STYLE.line_pitch());
+            area = above;
             if backed {
                 canvas.fill(line.split_left(STYLE.width(text) + 6).0, theme::NIGHT.faded(0.75));
             }

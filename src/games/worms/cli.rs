@@ -12,6 +12,7 @@ use crate::launch::{Launch, print_line};
 use crate::prefs::SettingKind;
 use crate::registry::GameCommand;
 
+/// The subcommands of `coinbox worms`.
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start playing at once, by a settings file or in a maze picture if one is named

@@ -2,7 +2,6 @@
 
 use super::ai::AiConfig;
 use super::cli;
-use super::remote::watch_server;
 use super::rules::Torus;
 use super::screens::{SETTINGS, first_page, poster, recordings};
 use super::server::Setup;
@@ -17,7 +16,7 @@ pub static ENTRY: GameEntry = GameEntry {
     title: "Zappy",
     blurb: "Lead a tribe of AI players through seven rituals, or watch your own AI try.",
     poster,
-    open: |_| Box::new(first_page(watch_server)),
+    open: |_| Box::new(first_page(cli::watch_server)),
     settings: SETTINGS,
     commands: Subcommands::of::<cli::Command>(),
     workloads: &[

@@ -6,7 +6,6 @@ pub mod command;
 mod entry;
 pub mod loopback;
 pub mod recording;
-pub mod remote;
 pub mod rules;
 pub mod screens;
 pub mod server;

@@ -30,7 +30,7 @@ pub use path::Ping;
 use server_handshake::{Response, ServerHandshake};
 
 /// The transport's protocol version. Peers of different versions do not connect.
-pub(crate) const VERSION: u16 = 1;
+pub(crate) const VERSION: u16 = 2;
 pub const MAX_DATAGRAM_BYTES: usize = 1050;
 pub const MAX_UNRELIABLE_BYTES: usize = 1000;
 /// What IPv4, UDP, the cipher, laminar and the frame add to an unreliable message.

@@ -10,6 +10,7 @@ use crate::games::cave::server::CaveServer;
 use crate::launch::{Launch, print_status};
 use crate::platform::interrupt;
 
+/// The arguments of `coinbox cave serve`.
 #[derive(clap::Args)]
 pub struct Serve {
     /// The port for telnet and MUD clients

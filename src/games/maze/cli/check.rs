@@ -11,6 +11,7 @@ use crate::games::maze::{Markers, PictureKey, Reading, read, read_file};
 use crate::launch::print_line;
 use crate::store::{Disk, printable};
 
+/// The arguments of `coinbox maze check`.
 #[derive(clap::Args)]
 pub struct Check {
     /// A BMP, JPG, PNG or GIF

@@ -14,6 +14,7 @@ use crate::launch::Launch;
 use crate::launch::Play;
 use crate::registry::GameCommand;
 
+/// The subcommands of `coinbox maze`.
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start racing at once

@@ -9,6 +9,7 @@ use crate::games::maze::{Size, Style, generate};
 use crate::launch::{parse_size, print_line, random_seed};
 use crate::store::{Disk, printable};
 
+/// The arguments of `coinbox maze new`.
 #[derive(clap::Args)]
 pub struct New {
     /// The picture to write: a .bmp, .jpg, .png or .gif

@@ -15,6 +15,7 @@ use crate::platform::server::{Driver, PeerConfig, Timing};
 use crate::play::Game;
 use crate::sim::Name;
 
+/// The arguments of `coinbox qwar board`.
 #[derive(clap::Args)]
 pub struct Board {
     /// The UDP port on which games send and fetch runs

@@ -13,6 +13,7 @@ use crate::launch::Play;
 use crate::launch::{Launch, print_line};
 use crate::registry::GameCommand;
 
+/// The subcommands of `coinbox qwar`.
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start a campaign at once

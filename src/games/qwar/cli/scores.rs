@@ -13,6 +13,7 @@ use crate::platform::rpc::UdpRpcClient;
 use crate::play::{Replay, read_replay_file};
 use crate::sim::Name;
 
+/// The arguments of `coinbox qwar scores`.
 #[derive(clap::Args)]
 pub struct Scores {
     /// Print each table as a line of JSON
@@ -27,7 +28,9 @@ impl Scores {
             return print_line("No scores yet.");
         }
         for table in tables {
-            table.errors.iter().for_each(print_error);
+            for error in &table.errors {
+                print_error(error);
+            }
             if self.json {
                 let line = |(score, file): &(Score, PathBuf)| {
                     let Score { name, points, won, with_bot, difficulty, .. } = score;
@@ -56,6 +59,7 @@ impl Scores {
     }
 }
 
+/// The arguments of `coinbox qwar submit`.
 #[derive(clap::Args)]
 pub struct Submit {
     /// A replay of one of your own runs, or a file that `qwar scores --json` names
@@ -90,6 +94,7 @@ impl Submit {
     }
 }
 
+/// The arguments of `coinbox qwar fetch`.
 #[derive(clap::Args)]
 pub struct Fetch {
     /// The board's address, and after a / its name

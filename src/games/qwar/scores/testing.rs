@@ -9,6 +9,7 @@ use crate::play::{InputSource, LocalRound, Replay, add_bots};
 use crate::sim::{Name, Seat, Skill};
 use crate::store::Disk;
 
+/// A pretend player, with a key and a disk of their own.
 pub struct Player {
     pub key: PlayerKey,
     pub disk: Arc<dyn Disk>,

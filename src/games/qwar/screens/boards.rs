@@ -79,7 +79,8 @@ impl Scene for RequestScreen {
 
     fn update(&mut self, cx: &mut Context) -> Transition {
         if let Some(done) = Job::take_finished(&mut self.job).map(|sequel| sequel?(cx)) {
-            (self.failed, self.words) = (done.is_err(), done.unwrap_or_else(|error| format!("{error:#}")));
+            self.failed = done.is_err();
+            self.words = done.unwrap_or_else(|error| format!("{error:#}"));
         }
         Transition::Stay
     }

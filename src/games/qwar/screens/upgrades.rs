@@ -59,11 +59,16 @@ fn draw_card(canvas: &mut Canvas, area: Rect, upgrade: Upgrade, ship: &Ship, cam
     canvas.paragraph(text, help, theme::PROSE);
     let green = theme::LABEL.coloured(theme::GREEN);
     match Upgrade::LASTING.get(upgrade as usize) {
-        Some(&(_, max)) => (0..max).for_each(|level| {
-            let colour =
-                [theme::CYAN, theme::GREEN, theme::RAISED][(level.cmp(&ship.level(upgrade)) as i32 + 1) as usize];
-            canvas.fill(Rect::new(foot.x + 20 * i32::from(level), foot.y + 3, 16, 7), colour);
-        }),
+        Some(&(_, max)) => {
+            for level in 0..max {
+                let colour = match level.cmp(&ship.level(upgrade)) {
+                    std::cmp::Ordering::Less => theme::CYAN,
+                    std::cmp::Ordering::Equal => theme::GREEN,
+                    std::cmp::Ordering::Greater => theme::RAISED,
+                };
+                canvas.fill(Rect::new(foot.x + 20 * i32::from(level), foot.y + 3, 16, 7), colour);
+            }
+        }
         None if upgrade == Upgrade::Salvage => {
             canvas.label(foot, format_args!("+{}", campaign.tuning().salvage_points), green);
         }
@@ -86,7 +91,11 @@ fn draw_icon(canvas: &mut Canvas, centre: Vec2f, upgrade: Upgrade, trim: Colour)
             draw_pickup(canvas, centre, 2.6, kind);
             return;
         }
-        Upgrade::RapidFire => [-6.0, -18.0, -30.0].into_iter().for_each(|y| bolt(0.0, y, 0.0, 1.5, theme::CYAN)),
+        Upgrade::RapidFire => {
+            for y in [-6.0, -18.0, -30.0] {
+                bolt(0.0, y, 0.0, 1.5, theme::CYAN);
+            }
+        }
         Upgrade::Spread => {
             for side in [-1.0, 0.0, 1.0] {
                 bolt(side * 10.0, -16.0, side * 3.0, 1.5, theme::CYAN);
@@ -98,7 +107,11 @@ fn draw_icon(canvas: &mut Canvas, centre: Vec2f, upgrade: Upgrade, trim: Colour)
                 bolt(side * 17.0, -12.0, side * -5.0, 3.0, theme::ORANGE);
             }
         }
-        Upgrade::Engines => [-3.0, 3.0].into_iter().for_each(|x| bolt(x, 33.0, 0.0, 3.0, theme::ORANGE)),
+        Upgrade::Engines => {
+            for x in [-3.0, 3.0] {
+                bolt(x, 33.0, 0.0, 3.0, theme::ORANGE);
+            }
+        }
         Upgrade::Capacitors => canvas.shape(Sdf::ring(at(0.0, 12.0), 21.0, 2.0, theme::CYAN)),
     }
     Hull::Player.draw(canvas, at(0.0, 12.0), 1.1, -std::f32::consts::FRAC_PI_2, trim);

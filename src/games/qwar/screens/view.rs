@@ -20,6 +20,7 @@ use crate::ui::{Context, KeyHint, colour_of, theme};
 /// A sector's name stays up for this many steps.
 const TITLE_STEPS: u32 = 110;
 
+/// The view of a campaign, which shows the map, a battle or the upgrades by its phase.
 pub struct CampaignView {
     players: Vec<PlayerInfo>,
     /// Whether anybody at this screen is playing.

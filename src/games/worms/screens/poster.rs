@@ -64,7 +64,7 @@ fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
         return;
     }
     let (mut field, icons) = (Field::new(frame.size(), round, 1), Icons::default());
-    for image in backdrop(&stage.level, stage.source_image.as_ref(), frame.size()) {
+    if let Some(image) = backdrop(&stage.level, stage.source_image.as_ref(), frame.size()) {
         field.set_backdrop(image);
     }
     field.catch_up(round, |seat| seat_colour(seat).into());

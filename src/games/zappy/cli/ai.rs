@@ -18,6 +18,7 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 const MAX_WAIT: Duration = Duration::from_millis(250);
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// The arguments of `coinbox zappy ai`.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

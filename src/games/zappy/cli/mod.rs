@@ -1,6 +1,7 @@
 //! The zappy commands.
 
 mod ai;
+mod remote;
 mod server;
 
 use std::path::PathBuf;
@@ -9,11 +10,12 @@ use anyhow::Result;
 
 use crate::games::zappy::DEFAULT_PORT;
 use crate::games::zappy::recording::Recording;
-use crate::games::zappy::remote::Remote;
 use crate::games::zappy::screens::start_match;
 use crate::games::zappy::viewer::{LineSource, Playback, Viewer};
 use crate::launch::Launch;
 use crate::registry::GameCommand;
+use remote::Remote;
+pub use remote::watch_server;
 
 /// The subcommands of `coinbox zappy`.
 #[derive(clap::Subcommand)]

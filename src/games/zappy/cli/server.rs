@@ -29,6 +29,7 @@ const LIMITS: LineLimits = LineLimits {
 const VICTORY_LINGER: Duration = Duration::from_secs(3);
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 
+/// The arguments of `coinbox zappy server`.
 #[derive(clap::Args)]
 pub struct Args {
     /// The port to listen on; 0 takes any free one

@@ -1,13 +1,14 @@
-//! Feeding the viewer from a socket.
+//! The viewer's connection to a server elsewhere, for `zappy gui` and the menu.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
 use crate::games::zappy::DEFAULT_PORT;
-use crate::games::zappy::viewer::{LineSource, WorldView};
+use crate::games::zappy::viewer::{LineSource, Viewer, WorldView};
 use crate::job::Job;
 use crate::platform::line_client::LineClient;
+use crate::ui::{Row, RowAction, TextEntry, Transition, link_row};
 
 /// The most of a frame that reading takes, so that no server can freeze the window.
 const MAX_READ_TIME: Duration = Duration::from_millis(8);
@@ -15,6 +16,16 @@ const MAX_READ_TIME: Duration = Duration::from_millis(8);
 const POLL_SECONDS: f32 = 1.0;
 const TILES_ASKED_A_SECOND: f32 = 2000.0;
 const MAX_PLAYERS_ASKED: usize = 64;
+
+/// The row that asks for a server's address, and then watches it.
+pub fn watch_server() -> Row<RowAction> {
+    let ask = |_: &mut _| {
+        TextEntry::new("Which server?", &format!("localhost:{DEFAULT_PORT}"), 100, |address, cx| {
+            Transition::replace(Viewer::new(Box::new(Remote::connecting(address.to_owned())), cx))
+        })
+    };
+    link_row("Watch a server", ask).with_help("Any Zappy server, by its name or address and its port.")
+}
 
 /// The viewer's connection to a Zappy server.
 #[derive(Default)]
