@@ -22,6 +22,8 @@ const ENGINE: [&str; 16] = [
     "launch",
     "registry",
 ];
+/// Exported macros are named from the root, and count as the module that defines them.
+const MACROS: [(&str, &str); 2] = [("tuning", "sim"), ("tuning_settings", "prefs")];
 const IO: [&str; 5] = ["std::fs", "UdpSocket", "TcpStream", "TcpListener", "std::process::Command"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
@@ -30,8 +32,11 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn errors(path: &str, code: &str) -> Vec<String> {
-    let (parts, rank) =
-        (Vec::from_iter(path.split('/')), |name: &str| ENGINE.iter().position(|&module| module == name));
+    let parts = Vec::from_iter(path.split('/'));
+    let rank = |name: &str| {
+        let home = MACROS.iter().find(|(exported, _)| *exported == name).map_or(name, |(_, home)| home);
+        ENGINE.iter().position(|&module| module == home)
+    };
     let word =
         |text: &str| String::from_iter(text.chars().take_while(|&letter| letter.is_alphanumeric() || letter == '_'));
     let is_in_a_game = |name: &str| coinbox::games::ALL.iter().any(|game| game.name == name);

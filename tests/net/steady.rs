@@ -10,7 +10,7 @@ fn a_room_does_not_grow_from_round_to_round() {
     let mut play = |rounds: u32| {
         for _ in 0..rounds {
             world.until("a round ends", 60, |world| world.pcs.iter().all(|pc| !pc.results.is_empty()));
-            world.pcs.iter_mut().for_each(|pc| (pc.lines, pc.results) = Default::default());
+            world.pcs.iter_mut().for_each(|pc| (pc.lines, pc.results, pc.matches) = Default::default());
         }
     };
     play(40);

@@ -17,7 +17,7 @@ use crate::sim::{SimCommand, SimError};
 const MAX_INPUT_LEAD: Duration = Duration::from_millis(400);
 /// A guest gets no new copy of the state while this much is still on its way.
 const MAX_BACKLOG: usize = 64_000;
-/// After a change of level, a round that starts by itself waits this long for slow downloads.
+/// After a change of level, a round that starts by itself waits this long for the downloads of earlier players.
 const DOWNLOAD_WAIT: Duration = Duration::from_secs(20);
 
 impl<F: Frontend> Gamemaster<'_, F> {
@@ -133,7 +133,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
         if auto_start.rounds.is_some_and(|rounds| lobby.state.rounds_played >= rounds) || is_left_alone {
             return ControlFlow::Break(());
         }
-        let is_downloading = present().any(|member| matches!(member.status(), PlayerStatus::Downloading { .. }));
+        let mut players = present().filter(|member| self.host.queue.contains(&member.id));
+        let is_downloading = players.any(|member| matches!(member.status(), PlayerStatus::Downloading { .. }));
         if self.host.is_loading || is_downloading && self.now < self.host.level_set_at + DOWNLOAD_WAIT {
             return ControlFlow::Continue(());
         }
