@@ -34,7 +34,7 @@ pub(super) struct ClientHandshake {
     protocol: &'static str,
     is_second_try: bool,
     attempt: Attempt,
-    state: State,
+    state: Awaiting,
     /// The packet that is sent until it is answered.
     request: Vec<u8>,
     resend_at: Instant,
@@ -42,15 +42,15 @@ pub(super) struct ClientHandshake {
 }
 
 /// What the client is waiting for.
-enum State {
-    AwaitingCookie,
-    AwaitingAnswer {
+enum Awaiting {
+    Cookie,
+    Answer {
         noise: Box<HandshakeState>,
         pake: Option<Box<Pake>>,
         reveal: [u8; 32],
     },
     /// The first datagram that this cipher decrypts shows that the server knows the code too.
-    AwaitingFirstDatagram(Box<Cipher>, PeerInfo),
+    FirstDatagram(Box<Cipher>, PeerInfo),
 }
 
 impl ClientHandshake {
@@ -62,7 +62,7 @@ impl ClientHandshake {
             protocol,
             is_second_try: false,
             attempt,
-            state: State::AwaitingCookie,
+            state: Awaiting::Cookie,
             request,
             resend_at: now,
             deadline: now + STEP_TIMEOUT,
@@ -72,7 +72,7 @@ impl ClientHandshake {
     pub fn flush(&mut self, now: Instant, transmits: &mut VecDeque<Transmit>) -> Result<(), ConnectError> {
         if now >= self.deadline {
             // A server whose first encrypted datagrams were all lost has given this attempt up.
-            if self.is_second_try || !matches!(self.state, State::AwaitingFirstDatagram(..)) {
+            if self.is_second_try || !matches!(self.state, Awaiting::FirstDatagram(..)) {
                 return Err(ConnectError::NoAnswer);
             }
             *self = Self { is_second_try: true, ..Self::new(now, self.options.clone(), self.protocol) };
@@ -99,11 +99,11 @@ impl ClientHandshake {
         }
         let next = match (packet, &self.state) {
             (Some(HandshakePacket::Refusal(error)), _) => return Err(error),
-            (Some(HandshakePacket::Cookie(cookie)), State::AwaitingCookie) => {
+            (Some(HandshakePacket::Cookie(cookie)), Awaiting::Cookie) => {
                 self.options.addresses = vec![from];
                 self.offer(cookie, identity)
             }
-            (Some(HandshakePacket::Answer { pake, noise }), State::AwaitingAnswer { .. }) => self.prove(pake, noise),
+            (Some(HandshakePacket::Answer { pake, noise }), Awaiting::Answer { .. }) => self.prove(pake, noise),
             _ => return Ok(()),
         };
         self.request = next.ok_or(ConnectError::Impostor)?;
@@ -117,14 +117,12 @@ impl ClientHandshake {
         let mut noise = handshake::start_noise(identity, self.protocol, true)?;
         let reveal = random_bytes();
         let message = handshake::write_noise(&mut noise, blake3::hash(&reveal).as_bytes())?;
-        self.state = State::AwaitingAnswer { noise: Box::new(noise), pake: pake.map(Box::new), reveal };
+        self.state = Awaiting::Answer { noise: Box::new(noise), pake: pake.map(Box::new), reveal };
         Some(HandshakePacket::Offer { cookie, pake: ours.as_deref(), noise: &message }.write(self.attempt))
     }
 
     fn prove(&mut self, theirs: Option<&[u8]>, message: &[u8]) -> Option<Vec<u8>> {
-        let State::AwaitingAnswer { mut noise, pake, reveal } =
-            std::mem::replace(&mut self.state, State::AwaitingCookie)
-        else {
+        let Awaiting::Answer { mut noise, pake, reveal } = std::mem::replace(&mut self.state, Awaiting::Cookie) else {
             return None;
         };
         handshake::read_noise(&mut noise, message)?;
@@ -144,18 +142,18 @@ impl ClientHandshake {
         };
         noise.set_psk(CODE_SLOT, &shared).ok()?;
         let message = handshake::write_noise(&mut noise, &reveal)?;
-        self.state = State::AwaitingFirstDatagram(Box::new(Cipher::new(*noise)?), info);
+        self.state = Awaiting::FirstDatagram(Box::new(Cipher::new(*noise)?), info);
         Some(HandshakePacket::Proof { noise: &message }.write(self.attempt))
     }
 
     /// Ends the handshake if `encrypted` comes from the server.
     pub fn finish(&mut self, from: SocketAddr, encrypted: &[u8]) -> Option<(Cipher, PeerInfo)> {
-        let State::AwaitingFirstDatagram(cipher, info) = &self.state else { return None };
+        let Awaiting::FirstDatagram(cipher, info) = &self.state else { return None };
         if info.address != from || !cipher.can_decrypt(encrypted) {
             return None;
         }
-        match std::mem::replace(&mut self.state, State::AwaitingCookie) {
-            State::AwaitingFirstDatagram(cipher, info) => Some((*cipher, info)),
+        match std::mem::replace(&mut self.state, Awaiting::Cookie) {
+            Awaiting::FirstDatagram(cipher, info) => Some((*cipher, info)),
             _ => None,
         }
     }

@@ -125,7 +125,7 @@ impl ScoreSync {
             (SyncMessage::Chunk([]), Some((bytes, from, _))) if *from == peer => {
                 let (bytes, store) = (std::mem::take(bytes), self.store.clone());
                 self.download = None;
-                self.received = self.received + 1;
+                self.received += 1;
                 self.job = Some(Job::start(move || {
                     let admitted = Entry::from_bytes(bytes).ok().filter(|entry| store.admit(entry).is_ok());
                     admitted.iter().map(|entry| RunListing::of(&entry.score)).collect()

@@ -62,7 +62,7 @@ impl Bot<Worms> for WormBot {
         };
         let turns = timing.turns_at(self.taken);
         self.timing = Some(timing);
-        self.taken = self.taken + 1;
+        self.taken += 1;
         let swapped = worm.effects.has(Effect::Reversed) && (self.skill > Skill::Easy || self.rng.chance(3, 4));
         Input::turning(i32::from(turns) * i32::from(self.path.turns[0]) * if swapped { -1 } else { 1 })
     }
