@@ -16,7 +16,7 @@ use crate::platform::pads::Pads;
 use crate::platform::rpc::UdpRpcClient;
 use crate::platform::speaker::Speaker;
 use crate::platform::window::Window;
-use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME};
+use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME, RUMBLE};
 use crate::registry::SettingsFiles;
 use crate::store::Disk;
 use crate::ui::{Context, SceneStack};
@@ -50,7 +50,7 @@ pub fn run(
         cx.notify(error);
     }
     let mut events = Vec::with_capacity(64);
-    let pads = Pads::open(&mut events);
+    let pads = Pads::open(&mut events, cx.prefs.is_on(&RUMBLE));
     for event in events.drain(..) {
         cx.apply(event);
     }
@@ -124,6 +124,9 @@ impl MainLoop {
                 [&EFFECTS_VOLUME, &MUSIC_VOLUME].map(|volume| self.cx.prefs.get(volume) as f32 / 100.0);
             self.speaker.play(&self.cx.cues, effects, music);
             self.cx.cues.clear();
+        }
+        for rumble in self.cx.rumbles.drain(..) {
+            self.pads.rumble(rumble);
         }
         if self.save_at.take_if(|due| now >= *due).is_some() {
             let saved = self.save_prefs();

@@ -1,7 +1,7 @@
 //! The settings that belong to no one game.
 
 use crate::arcade::{controls_page, players_page, seats};
-use crate::prefs::{COLOUR_BLIND, EFFECTS_VOLUME, FLASHES, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME, Prefs};
+use crate::prefs::{COLOUR_BLIND, EFFECTS_VOLUME, FLASHES, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME, Prefs, RUMBLE};
 use crate::sound::Cue;
 use crate::ui::{Context, Page, RowAction, action_row, link_row, setting_row, theme};
 
@@ -22,6 +22,7 @@ pub fn page(cx: &mut Context) -> Page {
             setting_row(&FULLSCREEN, cx),
             setting_row(&LOW_RESOLUTION, cx),
             setting_row(&FLASHES, cx),
+            setting_row(&RUMBLE, cx),
             setting_row(&COLOUR_BLIND, cx),
             link_row("Players", |_| players_page()).with_help("Names, colours, shapes and steering."),
             link_row("Keys and pads", |_| controls_page()).with_help("Choose what each key and button does."),

@@ -32,7 +32,7 @@ pub fn demo<G: Playable>(
     cx: &mut Context,
 ) -> Result<Box<dyn Demo>, SimError> {
     let (mut players, local): (_, Vec<Seat>) = (Vec::new(), (0..followed).collect());
-    add_bots(&mut players, bots.min(G::MAX_SEATS), skill);
+    add_bots(&mut players, bots.min(G::max_seats(&stage.tuning)), skill);
     let standings = vec![0; players.len()];
     let round = LocalRound::start(stage.setup(players, seed, 1))?;
     let view = G::View::new(&ViewSetup { stage, setup: round.setup(), local: &local, standings: &standings }, cx);

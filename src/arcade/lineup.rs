@@ -63,12 +63,17 @@ impl<G: Playable> Lineup<G> {
         )
     }
 
+    fn max_seats(&self, cx: &Context) -> usize {
+        let stage = self.stage_loader.stage(cx).and_then(Result::ok);
+        stage.map_or(G::MAX_SEATS, |stage| G::max_seats(&stage.tuning))
+    }
+
     fn start(&self, start: Start, cx: &mut Context) -> Option<Result<RoundScene<G>, String>> {
         let stage = self.stage_loader.stage(cx)?;
-        let mut players = cx.players();
-        players.truncate(if matches!(start, Start::Solo) { 1 } else { G::MAX_SEATS });
+        let (mut players, seats) = (cx.players(), self.max_seats(cx));
+        players.truncate(if matches!(start, Start::Solo) { 1 } else { seats });
         if matches!(start, Start::Together) {
-            let bots = (cx.prefs.get(G::PRESENTATION.bots) as usize).min(G::MAX_SEATS - players.len());
+            let bots = (cx.prefs.get(G::PRESENTATION.bots) as usize).min(seats - players.len());
             add_bots(&mut players, bots, skill_of(G::PRESENTATION.skill, &cx.prefs));
         }
         let seed = cx.rng.bits();
@@ -112,7 +117,7 @@ impl<G: Playable> Scene for Lineup<G> {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (body, rows) = (theme::page(canvas, cx, G::TITLE, seats::HINTS), self.rows(cx));
-        let (top, seats) = seats::draw(canvas, body, G::MAX_SEATS, cx);
+        let (top, seats) = seats::draw(canvas, body, self.max_seats(cx), cx);
         self.seats = seats;
         let preview = draw_panels(canvas, top, &mut self.menu, &rows);
         self.stage_loader.draw(canvas, preview);

@@ -15,12 +15,14 @@ pub struct LocalMatch<S: Sim> {
     pub director: MatchDirector<Seat>,
     /// How many rounds of this match have been played, scored or not.
     pub rounds_played: u32,
+    /// The rule set that the command line has named. It overrides the preferences.
+    pub rules: Option<&'static str>,
     seed: u64,
 }
 
 impl<G: Playable> LocalMatch<G> {
     pub fn new(stage: Stage<G>, players: Vec<PlayerInfo>, seed: u64) -> Self {
-        Self { stage, players, director: MatchDirector::default(), rounds_played: 0, seed }
+        Self { stage, players, director: MatchDirector::default(), rounds_played: 0, rules: None, seed }
     }
 
     pub(super) fn seats(&self) -> Vec<Seat> {
@@ -40,6 +42,9 @@ impl<G: Playable> LocalMatch<G> {
     /// The setup of the coming round, under the preferences as they are now.
     pub(super) fn setup(&mut self, prefs: &Prefs) -> Setup<G> {
         G::tune(&mut self.stage, prefs);
+        if let Some(name) = self.rules {
+            G::apply_rules(&mut self.stage.tuning, name);
+        }
         self.director.match_rounds = G::PRESENTATION.match_rounds(prefs);
         self.stage.setup(self.players.clone(), self.seed, self.rounds_played)
     }

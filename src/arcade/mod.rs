@@ -31,7 +31,7 @@ pub use lineup::{Lineup, SKILLS, skill_of};
 pub use local_inputs::LocalInputs;
 pub use local_match::LocalMatch;
 pub use party_menu::PartyMenu;
-pub use playable::{LevelMenu, Playable, Presentation, RoundReport, SavedRecords, View, ViewSetup};
+pub use playable::{DrawSummary, LevelMenu, Playable, Presentation, RoundReport, SavedRecords, View, ViewSetup};
 pub use player::{Seating, player_page, players_page, players_row};
 pub use rebind::controls_page;
 pub use replay_list::{ReplayList, ReplayReader};

@@ -8,10 +8,10 @@ use image::RgbImage;
 
 use super::Legend;
 use crate::controls::ActionState;
-use crate::gfx::{Canvas, Point};
+use crate::gfx::{Canvas, Point, Rect};
 use crate::play::{DEFAULT_MATCH_ROUNDS, Game, LocalRound, RenderState, Stage};
 use crate::prefs::{Prefs, Profile, Setting};
-use crate::sim::{Seat, Setup, Sim, Skill};
+use crate::sim::{PlayerInfo, Seat, Setup, Sim, Skill};
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, Tip};
 
@@ -25,6 +25,11 @@ pub trait Playable: LevelMenu {
     fn input(actions: &ActionState, profile: &Profile) -> Self::Input;
     fn legend(profile: &Profile) -> Legend;
 
+    /// The legend of this round, for a game whose rule sets give the buttons different meanings.
+    fn round_legend(&self) -> fn(&Profile) -> Legend {
+        Self::legend
+    }
+
     /// Whether players are being reminded of their buttons, in a match's first round.
     fn shows_controls(&self) -> bool {
         self.ticks() == 0
@@ -33,11 +38,19 @@ pub trait Playable: LevelMenu {
     /// Describes a round that is over, for the results.
     fn report(&self) -> RoundReport;
 
+    /// The game's own picture of a round that is over, which the results show in place of their table.
+    fn summary(&self, _players: &[PlayerInfo]) -> Option<DrawSummary> {
+        None
+    }
+
     /// Stores whatever records a local round has set.
     fn save_records(_round: &LocalRound<Self>, _stage: &Stage<Self>, _cx: &mut Context) -> SavedRecords {
         SavedRecords::default()
     }
 }
+
+/// Draws a round's summary in an area of at least 410 by 230 units.
+pub type DrawSummary = Box<dyn Fn(&mut Canvas, Rect)>;
 
 /// The words and the pacing with which the shared screens present a game.
 pub struct Presentation {
@@ -138,6 +151,11 @@ pub trait View<S: Sim> {
     /// A prediction was `was` and is `now` for the same step. The view glides from one to the other.
     /// `was` is a stale prediction, good only for where things were.
     fn corrected(&mut self, was: &S, now: &S);
+
+    /// Takes the time for which a local round is to stand still, so that a heavy hit is felt. A room never stops.
+    fn take_hit_stop(&mut self) -> Duration {
+        Duration::ZERO
+    }
 
     /// Draws on all of the canvas. `elapsed` is the game time since the last call: none in a pause.
     fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, S>, elapsed: Duration, cx: &Context);

@@ -23,6 +23,7 @@ const LABELS: [&str; Action::COUNT] = [
     "Aim right",
     "Pause",
     "More",
+    "Special",
 ];
 
 pub fn controls_page() -> Page {

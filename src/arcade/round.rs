@@ -47,6 +47,8 @@ pub struct RoundScene<G: Playable> {
     elapsed: Duration,
     /// How long only bots have been left.
     watched: Duration,
+    /// What is left of a [`View::take_hit_stop`].
+    hit_stop: Duration,
     /// Where the outcome goes, if this is one round of something else, which shows the results.
     report_to: Option<OutcomeSlot>,
 }
@@ -85,6 +87,7 @@ impl<G: Playable> RoundScene<G> {
             began: None,
             elapsed,
             watched,
+            hit_stop: Duration::ZERO,
             report_to: None,
         }
     }
@@ -152,6 +155,10 @@ impl<G: Playable> RoundScene<G> {
             && (0..self.people).all(|seat| self.round.sim().is_out(seat));
         self.watched = if only_bots { self.watched + elapsed } else { Duration::ZERO };
         elapsed *= if self.watched > FAST_FORWARD_DELAY { FAST_FORWARD } else { 1 };
+        self.hit_stop = self.hit_stop.max(self.view.take_hit_stop());
+        let stopped = elapsed.min(self.hit_stop);
+        self.hit_stop -= stopped;
+        elapsed -= stopped;
         self.elapsed += elapsed;
         self.inputs.update(cx);
         let mut checkpoint = false;
@@ -269,11 +276,14 @@ impl<G: Playable> Scene for RoundScene<G> {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         self.view.draw(canvas, &self.round.render_state(), std::mem::take(&mut self.elapsed), cx);
+        if !matches!(self.phase, Phase::Playing) {
+            cx.controls.mouse.point(None);
+        }
         match &mut self.phase {
             Phase::Playing
                 if self.people > 0 && self.round.sim().shows_controls() && self.local_match.rounds_played == 0 =>
             {
-                draw_reminder(canvas, G::legend, &self.local_match.players[..self.people], cx);
+                draw_reminder(canvas, self.round.sim().round_legend(), &self.local_match.players[..self.people], cx);
             }
             Phase::Playing if self.watched > FAST_FORWARD_DELAY => {
                 let foot = canvas.area().split_bottom(28).1;

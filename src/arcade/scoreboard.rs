@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Playable, RoundReport, podium};
+use super::{DrawSummary, Playable, RoundReport, podium};
 use crate::gfx::{Canvas, Rect};
 use crate::play::MatchDirector;
 use crate::sim::{Outcome, PlayerInfo, Seat};
@@ -11,6 +11,7 @@ use crate::ui::{Ordinal, badge, theme};
 const LINE: i32 = 16;
 const TIGHT_LINE: i32 = 12;
 const NARROW_MENU: i32 = 150;
+const MENU_BESIDE_SUMMARY: i32 = 176;
 
 /// One player's line on a [`Scoreboard`].
 pub struct ScoreLine {
@@ -34,6 +35,8 @@ pub struct Scoreboard {
     pub ranked: bool,
     /// Whether the first three stand on a podium.
     pub podium: bool,
+    /// Shown in place of the lines.
+    pub summary: Option<DrawSummary>,
 }
 
 impl Scoreboard {
@@ -47,6 +50,7 @@ impl Scoreboard {
     ) -> Self {
         let mut scoreboard = Self::of_seats(sim.report(), &director.worth(outcome), players, &director.points(ids));
         scoreboard.ranked &= !G::COOPERATIVE;
+        scoreboard.summary = sim.summary(players);
         if director.is_over() {
             scoreboard.conclude(director.prize());
         }
@@ -105,6 +109,14 @@ impl Scoreboard {
 
     /// Draws it on a panel in the middle of `room`, and gives the place that is left for a menu `menu_height` high.
     pub fn draw(&self, canvas: &mut Canvas, room: Rect, menu_height: i32) -> Rect {
+        if let Some(summary) = &self.summary {
+            let panel = room.centred(if menu_height > 0 { 620 } else { 460 }, room.h.min(330));
+            theme::panel(canvas, panel);
+            let rest = self.draw_headline_and_notes(canvas, panel.inset(12, 10));
+            let (area, menu) = rest.split_right(if menu_height > 0 { MENU_BESIDE_SUMMARY } else { 0 });
+            summary(canvas, area.split_right(8).0);
+            return menu.centred(menu.w, menu_height);
+        }
         let (count, gap) = (self.lines.len() as i32, menu_height.min(8));
         let fixed = 30 + i32::from(self.podium) * podium::HEIGHT + self.notes.len() as i32 * theme::PROSE.line_pitch();
         let panel =
@@ -121,8 +133,8 @@ impl Scoreboard {
         menu.centred(240, menu.h)
     }
 
-    /// Many players are set in two columns, or in three under a podium. Gives what is `spared` beside that.
-    fn draw_inside(&self, canvas: &mut Canvas, area: Rect, spared: i32) -> Rect {
+    /// Gives the room between them.
+    fn draw_headline_and_notes(&self, canvas: &mut Canvas, area: Rect) -> Rect {
         let (top, mut rest) = area.split_top(30);
         let size = if theme::HEADING.width(&self.headline) <= top.w { 2 } else { 1 };
         canvas.label(top.split_top(22).0, &self.headline, theme::HEADING.centred().sized(size));
@@ -131,6 +143,12 @@ impl Scoreboard {
             rest = above;
             canvas.label(line, note, theme::PROSE.coloured(theme::GREEN).centred());
         }
+        rest
+    }
+
+    /// Many players are set in two columns, or in three under a podium. Gives what is `spared` beside that.
+    fn draw_inside(&self, canvas: &mut Canvas, area: Rect, spared: i32) -> Rect {
+        let rest = self.draw_headline_and_notes(canvas, area);
         let count = self.lines.len() as i32;
         let (stage, rest) = rest.split_top(i32::from(self.podium) * podium::HEIGHT);
         let (steps, beside) = stage.split_right(spared);

@@ -70,8 +70,9 @@ pub fn press(press: &Press, area: Rect, cx: &mut Context) -> Option<Transition> 
 
 /// Any button of a pad will do, since a cheap pad's are not named; a stick may only have drifted.
 fn joins(press: &Press, device: Device) -> bool {
-    let is_direction =
-        press.action.is_some_and(|action| !matches!(action, Action::Go | Action::Brake | Action::Pause | Action::More));
+    let is_direction = press.action.is_some_and(|action| {
+        !matches!(action, Action::Go | Action::Brake | Action::Pause | Action::More | Action::Special)
+    });
     match device {
         Device::Keys(_) => press.action == Some(Action::Go),
         Device::Pad(_) => !is_direction,

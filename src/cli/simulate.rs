@@ -23,10 +23,13 @@ pub struct Simulate {
     /// How well they play
     #[arg(long, default_value = "hard")]
     skill: Skill,
-    /// The same seed gives the same round; with none, a Q War run is your own and can be sent to a board
+    /// The same seed gives the same round; with none, a Q War run is your own, on the week's map, and can be sent to a board
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Save the replay here
+    /// The rules: classic; party for worms; frontier for qwar
+    #[arg(long, value_name = "NAME")]
+    rules: Option<String>,
+    /// Save the replay here; a file that is not a replay is never replaced
     #[arg(long, value_name = "OUT")]
     record: Option<PathBuf>,
     /// Print the result as JSON
@@ -42,6 +45,7 @@ impl Simulate {
             bots: self.bots.into(),
             skill: self.skill,
             seed: self.seed,
+            rules: self.rules,
             record: self.record,
         };
         report(game.simulate(&simulation, &*launch.disk)?, self.json)

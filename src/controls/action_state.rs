@@ -1,6 +1,6 @@
 //! What one player is holding, and keeping their taps until a step has seen them.
 
-use super::Action;
+use super::{Action, Pointing};
 
 /// More would feel like lag.
 const MAX_WAITING_TAPS: u8 = 2;
@@ -13,6 +13,8 @@ pub struct ActionState {
     pub(super) strengths: [f32; Action::COUNT],
     /// Presses so far, wrapping.
     pub(super) presses: [u8; Action::COUNT],
+    /// For the player who has the mouse, while it is in use.
+    pub pointing: Option<Pointing>,
 }
 
 impl ActionState {
@@ -45,6 +47,7 @@ impl ActionState {
             self.strengths[index] = self.strengths[index].max(other.strengths[index]);
             self.presses[index] = self.presses[index].wrapping_add(other.presses[index]);
         }
+        self.pointing = self.pointing.or(other.pointing);
         self
     }
 }

@@ -23,20 +23,26 @@ pub enum Action {
     Pause,
     /// A screen's extra command.
     More,
+    /// A game's special weapon.
+    Special,
 }
 
 impl Action {
-    pub(crate) const COUNT: usize = 12;
+    pub(crate) const COUNT: usize = 13;
     #[rustfmt::skip]
     pub const ALL: [Self; Self::COUNT] = [
         Self::Up, Self::Down, Self::Left, Self::Right, Self::Go, Self::Brake,
-        Self::AimUp, Self::AimDown, Self::AimLeft, Self::AimRight, Self::Pause, Self::More,
+        Self::AimUp, Self::AimDown, Self::AimLeft, Self::AimRight, Self::Pause, Self::More, Self::Special,
     ];
 
     /// As in the preferences file.
     pub fn name(self) -> &'static str {
-        ["up", "down", "left", "right", "go", "brake", "aim_up", "aim_down", "aim_left", "aim_right", "pause", "more"]
-            [self as usize]
+        #[rustfmt::skip]
+        const NAMES: [&str; Action::COUNT] = [
+            "up", "down", "left", "right", "go", "brake",
+            "aim_up", "aim_down", "aim_left", "aim_right", "pause", "more", "special",
+        ];
+        NAMES[self as usize]
     }
 }
 
@@ -75,7 +81,11 @@ impl Layout {
             [Key3, Key4, Key1, Key2, Key5, Key6],
             [V, C, Z, X, N, B],
         ][set];
-        Self(std::array::from_fn(|action| keys.get(action).map(|&key| Button::Key(key)).into_iter().collect()))
+        let mut layout =
+            Self(std::array::from_fn(|action| keys.get(action).map(|&key| Button::Key(key)).into_iter().collect()));
+        let special = [RightShift, LeftShift, P, NumPad0, Key7, Backspace, Key0, M][set];
+        layout[Action::Special].push(Button::Key(special));
+        layout
     }
 
     /// The numbers suit the common cheap pads, whose face buttons run clockwise from the top.
@@ -87,13 +97,14 @@ impl Layout {
             &[Left, StickLeft],
             &[Right, StickRight],
             &[A, R1, Numbered(3), Numbered(1), Numbered(6)],
-            &[B, Numbered(2)],
+            &[B, L1, Numbered(2)],
             &[AimUp],
             &[AimDown],
             &[AimLeft],
             &[AimRight],
             &[Start, Numbered(10), Numbered(8)],
             &[Y, X, Select, Numbered(4), Numbered(9)],
+            &[R2, L2, Numbered(5)],
         ];
         Self(buttons.map(|buttons| buttons.iter().copied().map(Button::Pad).collect()))
     }

@@ -62,13 +62,34 @@ impl Party {
         }
     }
 
-    /// Returns what a member is holding. Someone who plays alone may use the arrow keys or any pad.
+    /// The member whose device the mouse is too: whoever has the first set of keys, or plays alone and last used no pad.
+    pub fn mouse_owner(&self, controls: &Controls) -> Option<usize> {
+        match self.members.len() {
+            1 => controls.pad_in_use().is_none().then_some(0),
+            _ => self.position(Device::Keys(0)),
+        }
+    }
+
+    /// Returns what a member is holding. Someone who plays alone may use the arrow keys or any pad, and beside the
+    /// mouse the second set of keys too.
     pub(crate) fn actions(&self, member: usize, controls: &Controls, bindings: &Bindings) -> ActionState {
         let Some(own) = self.members.get(member).map(|member| member.device) else { return ActionState::default() };
-        let spare = controls.known_pads().map(Device::Pad).chain([Device::Keys(0)]);
-        let spare = spare.filter(|&device| self.members.len() == 1 && device != own);
-        spare
-            .fold(controls.actions(own, bindings), |actions, device| actions.merged(controls.actions(device, bindings)))
+        let is_alone = self.members.len() == 1;
+        let mut actions = controls.actions(own, bindings);
+        if is_alone {
+            for spare in controls.known_pads().map(Device::Pad).chain([Device::Keys(0)]).filter(|&spare| spare != own) {
+                actions = actions.merged(controls.actions(spare, bindings));
+            }
+        }
+        if is_alone && controls.mouse.is_pointing() {
+            // Only what is held counts, since a count of presses that came and went would read as taps.
+            let left_hand = controls.actions(Device::Keys(1), bindings);
+            actions = actions.merged(ActionState { presses: Default::default(), ..left_hand });
+        }
+        if is_alone || own == Device::Keys(0) {
+            actions = actions.merged(controls.mouse.actions());
+        }
+        actions
     }
 
     pub(crate) fn unplug(&mut self, pad: usize) {

@@ -1,5 +1,7 @@
 //! What the platform reports, and the presses that scenes get.
 
+use std::time::Duration;
+
 use super::{Action, Button, Key, PadButton};
 use crate::gfx::Point;
 
@@ -21,9 +23,20 @@ pub enum Event {
     /// In units of the interface, as is the place of a click.
     Pointer(Point),
     Click(Point),
+    /// The left button has been let go.
+    ClickEnded,
     RightClick,
     /// Notches towards the user.
     Wheel(i32),
+}
+
+/// A request that a pad should shake.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rumble {
+    pub pad: usize,
+    /// From 0 to 1.
+    pub strength: f32,
+    pub length: Duration,
 }
 
 /// What one player plays with: a set of keys or a pad.

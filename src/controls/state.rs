@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    Action, ActionState, Bindings, Button, Device, Event, Key, Layout, MAX_LOCAL_PLAYERS, Nav, PadButton, Press,
+    Action, ActionState, Bindings, Button, Device, Event, Key, Layout, MAX_LOCAL_PLAYERS, Mouse, Nav, PadButton, Press,
     Pressed,
 };
 use crate::sim::Name;
@@ -47,9 +47,10 @@ struct Pad {
     presses: [u8; Action::COUNT],
 }
 
-/// The state of the keyboard and the pads. It turns [`Event`]s into [`Press`]es.
+/// The state of the keyboard, the mouse and the pads. It turns [`Event`]s into [`Press`]es.
 #[derive(Default)]
 pub struct Controls {
+    pub mouse: Mouse,
     keys: Buttons,
     key_presses: [[u8; Action::COUNT]; MAX_LOCAL_PLAYERS],
     pads: Vec<Pad>,
@@ -65,13 +66,30 @@ impl Controls {
             Event::Key(key, down) => return self.handle_key(key, down, bindings),
             Event::Pad(pad, button, push) => return self.handle_pad(pad, Button::Pad(button), push, now, bindings),
             Event::Letter(letter) => return Name::allows(letter).then_some(Press::of(Pressed::Letter(letter))),
-            Event::Pointer(at) => return Some(Press::of(Pressed::Pointer(at))),
-            Event::Click(at) => return Some(Press::of(Pressed::Click(at))),
+            Event::Pointer(at) => {
+                // A knock against the desk must not take the aim from somebody who is firing by key.
+                if !self.first_keys_hold_go(bindings) {
+                    self.mouse.use_at(at);
+                }
+                return Some(Press::of(Pressed::Pointer(at)));
+            }
+            Event::Click(at) => {
+                self.pad_in_use = None;
+                self.mouse.use_at(at);
+                if self.mouse.is_pointing() {
+                    self.mouse.tap(Action::Go);
+                    self.mouse.hold_go(true);
+                }
+                return Some(Press::of(Pressed::Click(at)));
+            }
+            Event::ClickEnded => self.mouse.hold_go(false),
+            Event::RightClick if self.mouse.is_aiming() => self.mouse.tap(Action::Brake),
             Event::RightClick => return Some(Press::shortcut(Nav::Back)),
             Event::Wheel(notches) => return Some(Press::of(Pressed::Wheel(notches))),
             Event::FocusLost => {
                 // The release will go to another window.
                 self.keys.pushed.clear();
+                self.mouse.hold_go(false);
                 return Some(Press::of(Pressed::FocusLost));
             }
             Event::PadFound { pad, name, numbered } if pad < MAX_PADS => {
@@ -105,6 +123,11 @@ impl Controls {
 
     pub(crate) fn holds_key(&self, key: Key) -> bool {
         self.keys.get(Button::Key(key)).1
+    }
+
+    /// Whether the first set of keys, whose player the mouse is, holds Go.
+    fn first_keys_hold_go(&self, bindings: &Bindings) -> bool {
+        self.actions(Device::Keys(0), bindings).holds(Action::Go)
     }
 
     pub(crate) fn actions(&self, device: Device, bindings: &Bindings) -> ActionState {
@@ -170,6 +193,9 @@ impl Controls {
             }
         }
         let owner = bindings.uses_of_key(button).next();
+        if owner == Some((0, Action::Go)) {
+            self.mouse.put_aside();
+        }
         let nav = match key {
             Key::Up => Some(Nav::Up),
             Key::Down => Some(Nav::Down),

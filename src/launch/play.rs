@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{Launch, Scenes};
 use crate::arcade::{Lineup, LocalMatch, Playable, RoundScene, skill_of};
 use crate::controls::MAX_LOCAL_PLAYERS;
-use crate::play::add_bots;
+use crate::play::{add_bots, rule_set};
 use crate::prefs::PLAYERS;
 use crate::sim::Skill;
 use crate::ui::Context;
@@ -26,6 +26,9 @@ pub struct Play {
     /// How well they play
     #[arg(long)]
     skill: Option<Skill>,
+    /// The rules: classic; party for worms; frontier for qwar; by default as in the menu
+    #[arg(long, value_name = "NAME")]
+    rules: Option<String>,
     /// The same seed gives the same start
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -41,15 +44,18 @@ impl Play {
     }
 
     pub fn scenes<G: Playable>(&self, cx: &mut Context) -> Result<Scenes> {
-        let stage = G::named_stage(self.file.as_deref(), self.seed, cx)?;
-        let people = self.players.map_or((cx.prefs.get(&PLAYERS) as usize).min(G::MAX_SEATS), usize::from);
+        let rules = self.rules.as_deref().map(rule_set::<G>).transpose()?;
+        let mut stage = G::named_stage(self.file.as_deref(), self.seed, cx)?;
+        G::tune(&mut stage, &cx.prefs);
+        let stage = stage.with_rules(rules)?;
+        let seats = G::max_seats(&stage.tuning);
+        let people = self.players.map_or((cx.prefs.get(&PLAYERS) as usize).min(seats), usize::from);
         let default_bots = (cx.prefs.get(G::PRESENTATION.bots) as usize).max(if people == 0 { 2 } else { 0 });
-        let bots = self.bots.map_or(default_bots.min(G::MAX_SEATS.saturating_sub(people)), usize::from);
+        let bots = self.bots.map_or(default_bots.min(seats.saturating_sub(people)), usize::from);
         ensure!(
-            (1..=G::MAX_SEATS).contains(&(people + bots)),
-            "{} takes 1 to {} players and bots, not {}",
+            (1..=seats).contains(&(people + bots)),
+            "{} takes 1 to {seats} players and bots, not {}",
             G::TITLE,
-            G::MAX_SEATS,
             people + bots
         );
         cx.party.resize(people, &cx.controls);
@@ -63,7 +69,8 @@ impl Play {
                 skill_of(G::PRESENTATION.skill, &cx.prefs)
             }),
         );
-        let local_match = LocalMatch::new(stage, players, self.seed.unwrap_or_else(|| cx.rng.bits()));
+        let mut local_match = LocalMatch::new(stage, players, self.seed.unwrap_or_else(|| cx.rng.bits()));
+        local_match.rules = rules;
         Ok(vec![Box::new(Lineup::<G>::new(cx)), Box::new(RoundScene::start(local_match, cx)?)])
     }
 }

@@ -119,7 +119,7 @@ impl<G: Game> Level<G> {
             rules: G::RULES_VERSION,
             game_title: Text::new(G::TITLE),
             title: Text::new(&stage.title),
-            max_seats: G::MAX_SEATS.min(super::MAX_PLAYERS) as u8,
+            max_seats: G::max_seats(&stage.tuning).min(super::MAX_PLAYERS) as u8,
             tuning: encode(&stage.tuning),
             blob_hash,
             blob_bytes: blob.len() as u32,

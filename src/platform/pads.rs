@@ -1,30 +1,61 @@
 //! Gamepads, through gilrs.
 
+use std::collections::BTreeMap;
+
 use gilrs::ev::Code;
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder};
 
-use crate::controls::{Event, PadButton};
+use crate::controls::{Event, PadButton, Rumble};
 use crate::sim::Name;
 
 /// The gamepads. Having none, or no way to look for them, is a normal state.
-pub struct Pads(Option<Gilrs>);
+pub struct Pads {
+    gilrs: Option<Gilrs>,
+    /// Each pad's latest rumble, which would stop if it were dropped.
+    rumbles: BTreeMap<usize, Effect>,
+    can_rumble: bool,
+}
 
 impl Pads {
-    /// Starts watching for pads, and adds those that are already plugged in to `events`.
-    pub fn open(events: &mut Vec<Event>) -> Self {
+    /// Starts watching for pads, and adds those that are already plugged in to `events`. Being able to rumble wakes a
+    /// thread 20 times a second.
+    pub fn open(events: &mut Vec<Event>, can_rumble: bool) -> Self {
         // SDL's mappings stay out: gilrs drops half of each split axis in them, and with it left and up
-        // on many cheap pads. Force feedback would wake a thread 20 times a second.
+        // on many cheap pads.
         let builder =
-            GilrsBuilder::new().add_included_mappings(false).add_env_mappings(false).with_force_feedback(false);
+            GilrsBuilder::new().add_included_mappings(false).add_env_mappings(false).with_force_feedback(can_rumble);
         let gilrs = builder.build().inspect_err(|error| log::warn!("cannot look for pads: {error}")).ok();
         events.extend(gilrs.iter().flat_map(Gilrs::gamepads).map(|(_, pad)| pad_found(&pad)));
-        Self(gilrs)
+        Self { gilrs, rumbles: BTreeMap::new(), can_rumble }
+    }
+
+    /// Shakes a pad, if it has motors.
+    pub fn rumble(&mut self, Rumble { pad, strength, length }: Rumble) {
+        let Some(gilrs) = self.gilrs.as_mut().filter(|_| self.can_rumble) else { return };
+        let found = gilrs.gamepads().find(|(id, gamepad)| usize::from(*id) == pad && gamepad.is_ff_supported());
+        let Some((id, _)) = found else { return };
+        let (magnitude, play_for) =
+            ((strength * f32::from(u16::MAX)) as u16, Ticks::from_ms(length.as_millis() as u32));
+        let mut builder = EffectBuilder::new();
+        for kind in [BaseEffectType::Strong { magnitude }, BaseEffectType::Weak { magnitude }] {
+            builder.add_effect(BaseEffect {
+                kind,
+                scheduling: Replay { play_for, ..Replay::default() },
+                ..BaseEffect::default()
+            });
+        }
+        let effect = builder.repeat(Repeat::For(play_for)).gamepads(&[id]).finish(gilrs);
+        match effect.and_then(|effect| effect.play().map(|()| effect)) {
+            Ok(effect) => _ = self.rumbles.insert(pad, effect),
+            Err(error) => log::debug!("pad {pad} cannot rumble: {error}"),
+        }
     }
 
     /// Adds what the pads have done to `events`. Call it every frame, even when idle: gilrs holds back a connection
     /// that shares a poll with another.
     pub fn poll(&mut self, events: &mut Vec<Event>) {
-        let Some(gilrs) = &mut self.0 else { return };
+        let Some(gilrs) = &mut self.gilrs else { return };
         while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
             let mut push = |button: PadButton, push: f32| events.push(Event::Pad(id.into(), button, push.max(0.0)));
             match event {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
 use super::MatchProgress;
@@ -16,11 +16,23 @@ pub trait Game: Sim {
     const TITLE: &'static str;
     /// Whether the players are one crew, who play no match against each other.
     const COOPERATIVE: bool = false;
+    /// The names that `--rules` takes.
+    const RULE_SETS: &'static [&'static str] = &["classic"];
+    /// The rule set that the attract mode shows, if it is not the default tuning.
+    const DEMO_RULES: Option<&'static str> = None;
     type Bot: Bot<Self>;
+
+    /// Changes `tuning` to the rule set of this name, which is one of [`Game::RULE_SETS`].
+    fn apply_rules(_tuning: &mut Self::Tuning, _name: &str) {}
 
     /// What to play when the command line names `file`, or nothing. The same seed gives the same
     /// stage. An error names the file and the cause.
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>>;
+
+    /// What a command with no window plays when it names neither a file nor a seed. `seed` is of its own choosing.
+    fn default_stage(disk: &dyn Disk, seed: u64) -> Result<Stage<Self>> {
+        Self::stage(disk, None, seed)
+    }
 
     /// The stage of the next round of a match.
     fn following_stage(last: &Stage<Self>, _seed: u64) -> Result<Stage<Self>> {
@@ -83,6 +95,22 @@ impl<S: Sim> Stage<S> {
     pub fn setup(&self, players: Vec<PlayerInfo>, seed: u64, round: u32) -> Setup<S> {
         Setup { seed, round, players, level: Arc::clone(&self.level), tuning: self.tuning.clone() }
     }
+}
+
+impl<G: Game> Stage<G> {
+    /// The same stage under the rule set that `--rules` has named, if it has named one.
+    pub fn with_rules(mut self, name: Option<&str>) -> Result<Self> {
+        if let Some(name) = name {
+            G::apply_rules(&mut self.tuning, rule_set::<G>(name)?);
+        }
+        Ok(self)
+    }
+}
+
+/// The one of [`Game::RULE_SETS`] that a user has typed.
+pub fn rule_set<G: Game>(name: &str) -> Result<&'static str> {
+    let found = G::RULE_SETS.iter().copied().find(|known| known.eq_ignore_ascii_case(name));
+    found.with_context(|| format!("{} has no rules called {name:?}; it has {}", G::TITLE, G::RULE_SETS.join(" and ")))
 }
 
 impl<S: Sim> Clone for Stage<S> {

@@ -10,9 +10,9 @@ mod roster;
 mod timing;
 
 pub use director::{CupLeg, DEFAULT_MATCH_ROUNDS, MatchDirector, MatchProgress, NextStage, Score};
-pub use game::{Game, SourceImage, Stage};
+pub use game::{Game, SourceImage, Stage, rule_set};
 pub use local::{InputSource, LocalRound};
 pub use playback::Playback;
-pub use replay::{Recorder, Replay, Summary, game_of_replay, read_replay_file};
+pub use replay::{Recorder, Replay, Summary, check_replaceable, game_of_replay, read_replay_file};
 pub use roster::{ALIKE_COLOURS, add_bots, colour_gap, nearest_seat_colour, seat_colour};
 pub use timing::{RenderState, StepClock};

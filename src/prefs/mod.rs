@@ -27,6 +27,8 @@ pub(crate) const FULLSCREEN: Setting = Setting::switch("screen", "fullscreen", "
     .with_help("Fill the whole screen. F11 and Alt+Enter change this at any time.");
 pub(crate) const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Shake and flashes", true)
     .with_help("Shake the picture and flash it at crashes and hits.");
+pub(crate) const RUMBLE: Setting = Setting::switch("screen", "rumble", "Rumble", true)
+    .with_help("Pads shake at hits, unless Shake and flashes is off. Turning it on holds from the next start.");
 pub(crate) const COLOUR_BLIND: Setting = Setting::switch("screen", "colour_blind", "Colour-blind palette", false)
     .with_help("Draw players in colours that stay apart for colour-blind eyes.");
 pub(crate) const LOW_RESOLUTION: Setting = Setting::switch("screen", "low_resolution", "Low resolution", false)
@@ -45,6 +47,7 @@ pub const SETTINGS: &[&Setting] = &[
     &MUSIC_VOLUME,
     &FULLSCREEN,
     &FLASHES,
+    &RUMBLE,
     &COLOUR_BLIND,
     &LOW_RESOLUTION,
     &PLAYERS,

@@ -9,9 +9,9 @@ use anyhow::{Result, ensure};
 use super::AnyLevel;
 use super::room_game::pack;
 use crate::arcade::{self, Demo, LocalMatch, OutcomeSlot, Playable, Presentation, ReplayViewer, RoundScene};
-use crate::launch::print_error;
+use crate::launch::{print_error, random_seed};
 use crate::net::{Level, LevelInfo};
-use crate::play::{Game, LocalRound, Replay, Summary, add_bots};
+use crate::play::{Game, LocalRound, Replay, Summary, add_bots, check_replaceable};
 use crate::prefs::Prefs;
 use crate::sim::{PlayerInfo, SimError, Skill};
 use crate::store::Disk;
@@ -23,6 +23,8 @@ pub struct Simulation {
     pub bots: usize,
     pub skill: Skill,
     pub seed: Option<u64>,
+    /// One of the game's [`Game::RULE_SETS`].
+    pub rules: Option<String>,
     /// Where to save the replay.
     pub record: Option<PathBuf>,
 }
@@ -73,7 +75,9 @@ pub trait ActionGame: Sync {
     /// The level that those rows have chosen, tuned by the preferences.
     fn chosen_level(&self, prefs: &Prefs, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>>;
     /// The level of a window whose command line names `file`, or nothing.
-    fn named_level(&self, file: Option<&Path>, cx: &mut Context) -> Result<Box<dyn AnyLevel>>;
+    fn named_level(&self, file: Option<&Path>, rules: Option<&str>, cx: &mut Context) -> Result<Box<dyn AnyLevel>>;
+    /// The level of a host with no window whose command line names `file`, or nothing.
+    fn headless_level(&self, file: Option<&Path>, rules: Option<&str>, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>>;
     /// The level of [`Game::stage`](crate::play::Game::stage), tuned by `prefs` if there are any.
     fn level(
         &self,
@@ -119,7 +123,7 @@ impl<G: Playable> ActionGame for Erased<G> {
     }
 
     fn demo(&self, seed: u64, cx: &mut Context) -> Result<Box<dyn Demo>> {
-        let stage = G::stage(&*cx.disk, None, seed)?;
+        let stage = G::stage(&*cx.disk, None, seed)?.with_rules(G::DEMO_RULES)?;
         Ok(arcade::demo(&stage, (5, G::PRESENTATION.demo_skill), 0, seed, cx)?)
     }
 
@@ -135,12 +139,19 @@ impl<G: Playable> ActionGame for Erased<G> {
     }
 
     fn simulate(&self, options: &Simulation, disk: &dyn Disk) -> Result<RunResult> {
-        let bots = options.bots;
-        ensure!((1..=G::MAX_SEATS).contains(&bots), "{} takes 1 to {} bots, not {bots}", G::TITLE, G::MAX_SEATS);
+        if let Some(path) = &options.record {
+            check_replaceable(disk, path)?;
+        }
         for error in G::settings_errors(disk) {
             print_error(error);
         }
-        let stage = G::stage(disk, options.file.as_deref(), options.seed.unwrap_or(0))?;
+        let stage = match (options.file.as_deref(), options.seed) {
+            (None, None) => G::default_stage(disk, 0)?,
+            (file, seed) => G::stage(disk, file, seed.unwrap_or(0))?,
+        };
+        let stage = stage.with_rules(options.rules.as_deref())?;
+        let (bots, seats) = (options.bots, G::max_seats(&stage.tuning));
+        ensure!((1..=seats).contains(&bots), "{} takes 1 to {seats} bots, not {bots}", G::TITLE);
         let seed = options.seed.unwrap_or_else(|| {
             G::own_seed(0, disk).unwrap_or_else(|error| {
                 print_error(error.context("this run cannot be ranked"));
@@ -181,8 +192,16 @@ impl<G: Playable> ActionGame for Erased<G> {
         pack(G::chosen_stage(prefs, disk)?, Some(prefs))
     }
 
-    fn named_level(&self, file: Option<&Path>, cx: &mut Context) -> Result<Box<dyn AnyLevel>> {
-        pack(G::named_stage(file, None, cx)?, Some(&cx.prefs))
+    fn named_level(&self, file: Option<&Path>, rules: Option<&str>, cx: &mut Context) -> Result<Box<dyn AnyLevel>> {
+        let mut stage = G::named_stage(file, None, cx)?;
+        G::tune(&mut stage, &cx.prefs);
+        pack(stage.with_rules(rules)?, None)
+    }
+
+    fn headless_level(&self, file: Option<&Path>, rules: Option<&str>, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>> {
+        let seed = random_seed();
+        let stage = if file.is_some() { G::stage(disk, file, seed)? } else { G::default_stage(disk, seed)? };
+        pack(stage.with_rules(rules)?, None)
     }
 
     fn level(

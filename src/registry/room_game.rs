@@ -172,7 +172,7 @@ impl<G: Playable> AnyRound for ViewedRound<G> {
             let players = &self.round.setup().players;
             let local: Vec<PlayerInfo> =
                 self.round.local_seats().into_iter().map(|seat| players[seat].clone()).collect();
-            draw_reminder(canvas, G::legend, &local, cx);
+            draw_reminder(canvas, self.round.confirmed().round_legend(), &local, cx);
         }
     }
 

@@ -61,6 +61,11 @@ pub trait Sim: Sized + 'static {
     /// Something that happened in a step, for sounds and effects. The rules never read these back.
     type Event;
 
+    /// The most seats under this tuning, which is never more than [`Sim::MAX_SEATS`].
+    fn max_seats(_tuning: &Self::Tuning) -> usize {
+        Self::MAX_SEATS
+    }
+
     /// Decodes a level of layout `version` from the start of `bytes`, and gives the rest. A game that raises
     /// [`Layout::level`] keeps a frozen copy of the old type, and converts it here.
     fn take_level(_version: u16, bytes: &[u8]) -> Result<(Self::Level, &[u8]), SimError> {
@@ -121,9 +126,10 @@ pub struct Setup<S: Sim> {
 impl<S: Sim> Setup<S> {
     /// The number of seats, if the game can have that many. Every [`Sim::start`] begins with this check.
     pub fn seats(&self) -> Result<usize, SimError> {
+        let max = S::max_seats(&self.tuning);
         match self.players.len() {
-            seats if (1..=S::MAX_SEATS).contains(&seats) => Ok(seats),
-            seats => Err(SimError(format!("{seats} players; {} takes 1 to {}", S::NAME, S::MAX_SEATS))),
+            seats if (1..=max).contains(&seats) => Ok(seats),
+            seats => Err(SimError(format!("{seats} players; {} takes 1 to {max}", S::NAME))),
         }
     }
 }

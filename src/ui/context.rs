@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::controls::{ActionState, Controls, Event, Nav, Party, Press};
+use crate::controls::{ActionState, Controls, Device, Event, Nav, Party, Press, Rumble};
 use crate::gfx::{Point, Rect};
 use crate::net::RpcClient;
-use crate::prefs::{Prefs, PrefsFile, Setting};
+use crate::prefs::{FLASHES, Prefs, PrefsFile, RUMBLE, Setting};
 use crate::sim::{PlayerInfo, Rng};
 use crate::sound::{Cue, Sound};
 use crate::store::Disk;
@@ -36,6 +36,8 @@ pub struct Context {
     pub rpc: Option<Arc<dyn RpcClient>>,
     /// Played and emptied by the loop.
     pub cues: Vec<Cue>,
+    /// At most one for each pad. They are played and emptied by the loop.
+    pub rumbles: Vec<Rumble>,
     /// For seeds; never for the rules themselves.
     pub rng: Rng,
     /// The messages on screen, each with the time at which it goes.
@@ -58,6 +60,7 @@ impl Context {
             disk,
             rpc: None,
             cues: Vec::with_capacity(32),
+            rumbles: Vec::with_capacity(8),
             rng: Rng::new(seed),
             notices: Vec::new(),
             click_targets: RefCell::default(),
@@ -94,6 +97,22 @@ impl Context {
         let is_same = |cue: &Cue| matches!(cue, Cue::Effect { sound: other, .. } if *other == sound);
         if !self.cues.iter().any(is_same) {
             self.cues.push(Cue::Effect { sound, pan, pitch });
+        }
+    }
+
+    /// Shakes the pad of a member of the party, if they play on one and the settings allow it. `strength` is at most 1.
+    pub fn rumble(&mut self, member: usize, strength: f32, length: Duration) {
+        let pad = match self.party.members[..] {
+            [_] => self.controls.pad_in_use(),
+            _ => match self.party.members.get(member).map(|member| member.device) {
+                Some(Device::Pad(pad)) => Some(pad),
+                _ => None,
+            },
+        };
+        let Some(pad) = pad.filter(|_| self.prefs.is_on(&RUMBLE) && self.prefs.is_on(&FLASHES)) else { return };
+        if self.rumbles.iter().all(|other| other.pad != pad || other.strength < strength) {
+            self.rumbles.retain(|other| other.pad != pad);
+            self.rumbles.push(Rumble { pad, strength, length });
         }
     }
 

@@ -105,6 +105,7 @@ impl SceneStack {
         self.dirty = false;
         self.drawn_at = cx.menu_time();
         cx.clear_click_targets();
+        cx.controls.mouse.point(None);
         palette::set_colour_blind(cx.prefs.is_on(&COLOUR_BLIND));
         if let Some(top) = self.scenes.last_mut() {
             top.draw(canvas, cx);

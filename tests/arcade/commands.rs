@@ -100,3 +100,24 @@ fn no_display_is_one_line_and_bad_usage_is_status_2() {
         assert_eq!(coinbox(home.path(), line).0, 2, "{line}");
     }
 }
+
+#[test]
+fn a_recording_replaces_a_replay_and_nothing_else() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("notes.txt"), "x a\nx s").unwrap();
+    let (status, _, error) = coinbox(home.path(), "simulate worms --bots 2 --skill dummy --record notes.txt");
+    assert!(status == 1 && error.contains("notes.txt: this file is not a replay"), "{error}");
+    assert_eq!(fs::read_to_string(home.path().join("notes.txt")).unwrap(), "x a\nx s");
+    for _ in 0..2 {
+        assert_eq!(coinbox(home.path(), "simulate worms --bots 2 --skill dummy --record run.replay").0, 0);
+    }
+}
+
+#[test]
+fn rules_are_chosen_by_name_and_are_classic_unless_named() {
+    let home = tempfile::tempdir().unwrap();
+    let run = |rules: &str| coinbox(home.path(), &format!("simulate worms --bots 2 --skill easy --seed 1{rules}"));
+    assert!(run("") == run(" --rules Classic") && run("").1 != run(" --rules party").1);
+    let (status, _, error) = run(" --rules frontier");
+    assert!(status == 1 && error.contains("it has classic and party"), "{error}");
+}

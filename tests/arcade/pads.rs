@@ -99,7 +99,7 @@ fn inside_the_machine() {
     field.put_pixel(630, 440, image::Rgb([0, 255, 255]));
     field.save("/tmp/field.png").unwrap();
     let cabinet = Cabinet::new("[maze]\nbots = 0\nspeed = 60\nlast_maze = \"/tmp/field.png\"");
-    let mut bench = Bench { cabinet, pads: Pads::open(&mut Vec::new()) };
+    let mut bench = Bench { cabinet, pads: Pads::open(&mut Vec::new(), true) };
     let found = |event: &Event| matches!(event, Event::PadFound { .. });
 
     let mut cheap = cheap_pad();

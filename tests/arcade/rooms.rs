@@ -59,7 +59,7 @@ impl Pair {
         let options =
             HostOptions { bind: Some(Ipv4Addr::LOCALHOST.into()), port, open: true, ..HostOptions::default() };
         let game = coinbox::games::maze::ENTRY.action.unwrap();
-        let room = open_screen(&options, game, game.named_level(Some(&maze), cx).unwrap(), 0, cx).unwrap();
+        let room = open_screen(&options, game, game.named_level(Some(&maze), None, cx).unwrap(), 0, cx).unwrap();
         let visit = JoinAttempt { address: format!("127.0.0.1:{port}"), code: None, watching: false };
         pair.0[GUEST].plug(0);
         pair.0[GUEST].pad(0, &[Up]);

@@ -84,7 +84,8 @@ impl RoundScreen {
         if session.room().round().is_some_and(|round| round.summary().is_some()) {
             self.menu = None;
             let over_for = cx.now - *self.ended_at.get_or_insert(cx.now);
-            self.shown &= over_for < LINGER + RESULTS_TIME;
+            let has_summary = self.results.as_ref().is_some_and(|results| results.summary.is_some());
+            self.shown &= over_for < LINGER + if has_summary { 3 * RESULTS_TIME } else { RESULTS_TIME };
             if self.shown && over_for >= LINGER && self.results.is_none() {
                 let director = &session.room().lobby().state.director;
                 self.results = session.room().frontend_round().and_then(|round| round.scoreboard(director));
@@ -185,6 +186,7 @@ impl RoundScreen {
         session.chat_log.draw_fresh(canvas, area.inset(6, 0).split_left(380).0.split_bottom(92).1, since, cx);
         let notice = notice(session, cx.now < self.began_at + WATCHING_NOTICE, cx);
         if let (Some(menu), Some(rows)) = (&mut self.menu, rows) {
+            cx.controls.mouse.point(None);
             let panel = area.centred(300, rows.len() as i32 * Menu::ROW + 20).translated((0, 24));
             theme::panel(canvas, panel);
             menu.draw(canvas, panel.inset(10, 10), &rows);

@@ -10,7 +10,7 @@ use super::headless;
 use crate::app::rooms;
 use crate::cli::game_parser;
 use crate::launch::{HostOptions, Launch, Printer, print_error};
-use crate::net::{AutoStart, CloseReason, Code, DEFAULT_PORT, MAX_PLAYERS, PartyInfo, random_bytes};
+use crate::net::{AutoStart, CloseReason, Code, DEFAULT_PORT, MAX_PLAYERS, PartyInfo};
 use crate::platform::interrupt;
 use crate::platform::network::{PortOpener, addresses};
 use crate::registry::{ActionGame, GameEntry};
@@ -23,6 +23,9 @@ pub struct Host {
     game: &'static GameEntry,
     /// That game's maze picture, settings file or map
     file: Option<PathBuf>,
+    /// The rules: classic; party for worms; frontier for qwar
+    #[arg(long, value_name = "NAME")]
+    rules: Option<String>,
     /// The UDP port; 0 picks a free one
     #[arg(long, default_value_t = DEFAULT_PORT)]
     port: u16,
@@ -64,6 +67,7 @@ impl Host {
                 self.bots == 0 && self.start_at.is_none() && self.rounds.is_none(),
                 "the {name} has no bots or rounds"
             );
+            ensure!(self.rules.is_none(), "the {name} has no rules to choose from");
             return (service.host)(launch, &self.options());
         }
         let game = self.game.action.context("that game has no rooms")?;
@@ -71,7 +75,7 @@ impl Host {
             return self.run_headless(game, launch);
         }
         launch.show(|cx| {
-            let level = game.named_level(self.file.as_deref(), cx)?;
+            let level = game.named_level(self.file.as_deref(), self.rules.as_deref(), cx)?;
             Ok(vec![rooms::open_screen(&self.options(), game, level, self.bots.into(), cx)?])
         })
     }
@@ -85,7 +89,7 @@ impl Host {
         for error in game.settings_errors(&*launch.disk) {
             print_error(error);
         }
-        let level = game.level(&*launch.disk, self.file.as_deref(), u64::from_le_bytes(random_bytes()), None)?;
+        let level = game.headless_level(self.file.as_deref(), self.rules.as_deref(), &*launch.disk)?;
         let auto_start = AutoStart { start_at: self.start_at.unwrap_or(1), rounds: self.rounds };
         ensure!(
             usize::from(auto_start.start_at + self.bots) <= MAX_PLAYERS,

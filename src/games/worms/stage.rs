@@ -17,7 +17,12 @@ pub const OPEN_ARENA: &str = "Open arena";
 
 impl Game for Worms {
     const TITLE: &'static str = "Worm Race";
+    const RULE_SETS: &'static [&'static str] = &["classic", "party"];
     type Bot = WormBot;
+
+    fn apply_rules(tuning: &mut Tuning, name: &str) {
+        *tuning = if name == "party" { tuning.as_party() } else { tuning.as_classic() };
+    }
 
     /// `file` is a maze picture or a settings file. Only the latter replaces the user's own settings.
     fn stage(disk: &dyn Disk, file: Option<&Path>, _seed: u64) -> Result<Stage<Self>> {

@@ -114,7 +114,17 @@ pub(super) const FORMAT_1: PositionalTuning = PositionalTuning::Signed(&[
 impl Tuning {
     /// The default rules with gaps and pickups.
     pub fn party() -> Self {
-        Self { gaps: true, pickups: true, ..Self::default() }
+        Self::default().as_party()
+    }
+
+    /// These rules with gaps and pickups.
+    pub fn as_party(self) -> Self {
+        Self { gaps: true, pickups: true, ..self }
+    }
+
+    /// These rules with nothing that the original lacked.
+    pub fn as_classic(self) -> Self {
+        Self { gaps: false, pickups: false, wrap: false, teams: 0, ..self }
     }
 
     pub fn step_time(&self) -> Duration {

@@ -15,6 +15,10 @@ pub(super) struct PolledMouse {
 
 impl PolledMouse {
     pub fn poll(&mut self, window: &Window, events: &mut Vec<Event>) {
+        if self.left && !window.get_mouse_down(MouseButton::Left) {
+            self.left = false;
+            events.push(Event::ClickEnded);
+        }
         let Some((x, y)) = window.get_unscaled_mouse_pos(MouseMode::Discard) else { return };
         let at = (x as i32, y as i32);
         if self.at.replace(at).is_some_and(|before| before != at) {

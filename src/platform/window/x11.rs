@@ -116,8 +116,11 @@ impl Desktop {
             (self.xlib.XSelectInput)(self.display, self.window.into(), theirs);
             (self.xlib.XSync)(self.display, xlib::False);
         }
-        let ours =
-            EventMask::EXPOSURE | EventMask::STRUCTURE_NOTIFY | EventMask::BUTTON_PRESS | EventMask::POINTER_MOTION;
+        let ours = EventMask::EXPOSURE
+            | EventMask::STRUCTURE_NOTIFY
+            | EventMask::BUTTON_PRESS
+            | EventMask::BUTTON_RELEASE
+            | EventMask::POINTER_MOTION;
         self.connection
             .change_window_attributes(self.window, &ChangeWindowAttributesAux::new().event_mask(ours))?
             .check()?;
@@ -232,6 +235,9 @@ impl Desktop {
                     5 => Some(Event::Wheel(1)),
                     _ => None,
                 }),
+                Ok(Some(XEvent::ButtonRelease(release))) if release.detail == 1 => {
+                    pending.events.push(Event::ClickEnded);
+                }
                 Ok(Some(_)) => {}
             }
         }

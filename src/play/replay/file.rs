@@ -1,9 +1,10 @@
 //! The replay file: writing and reading. `docs/formats.md` gives the layout.
 
+use std::io::Read as _;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, ensure};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use serde::{Deserialize, Serialize};
@@ -143,6 +144,22 @@ impl<S: Sim> Replay<S> {
 /// Reads a file, unless it is larger than any replay may be.
 pub fn read_replay_file(disk: &dyn Disk, path: &Path) -> Result<Vec<u8>> {
     disk.read(path, MAX_BYTES as u64)
+}
+
+/// Refuses `path` as the place for a new replay if that would destroy anything but an older replay.
+pub fn check_replaceable(disk: &dyn Disk, path: &Path) -> Result<()> {
+    if disk.stamp(path).is_none() {
+        return Ok(());
+    }
+    let mut start = Vec::new();
+    let read = disk.open(path).and_then(|file| file.take(MAGIC.len() as u64).read_to_end(&mut start));
+    read.with_context(|| path.display().to_string())?;
+    ensure!(
+        start.is_empty() || start == MAGIC,
+        "{}: this file is not a replay, so it is left as it is; record under another name",
+        path.display()
+    );
+    Ok(())
 }
 
 /// The [`Sim::NAME`] of the game that a replay is of.

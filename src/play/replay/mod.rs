@@ -5,7 +5,7 @@ mod format1;
 
 use serde::{Deserialize, Serialize};
 
-pub use file::{game_of_replay, read_replay_file};
+pub use file::{check_replaceable, game_of_replay, read_replay_file};
 
 use super::{Playback, SourceImage, Stage};
 use crate::sim::{Outcome, Setup, Sim, SimCommand, SimError, Tick, Turn};

@@ -37,8 +37,8 @@ fn preset(tuning: &Tuning) -> &'static str {
 pub fn preset_row(cx: &Context) -> Row<RowAction> {
     let now = tuning(&cx.prefs);
     let next = match preset(&now) {
-        "Party" => Tuning { gaps: false, pickups: false, wrap: false, teams: 0, ..now },
-        _ => Tuning { gaps: true, pickups: true, ..now },
+        "Party" => now.as_classic(),
+        _ => now.as_party(),
     };
     action_row("Preset", move |_, cx| set_tuning(&mut cx.prefs, &next))
         .with_adjustable_value(preset(&now))
