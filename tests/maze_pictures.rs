@@ -4,7 +4,7 @@ mod maze_kit;
 
 use std::io::Cursor;
 
-use coinbox::games::maze::{CourseError, Markers, Size, Style, background, generate, read};
+use coinbox::games::maze::{CourseError, Markers, Mends, Size, Style, background, generate, read};
 use coinbox::maze_image::{SHIPPED, thumbnail};
 use coinbox::sim::{Rng, Skill};
 use image::codecs::jpeg::JpegEncoder;
@@ -43,12 +43,16 @@ fn a_maze_means_the_same_in_every_lossless_form() {
         WHITE => Rgba([0; 4]),
         [r, g, b] => Rgba([r, g, b, 255]),
     });
+    let mut no_alpha = DynamicImage::from(picture.clone()).into_rgba8();
+    no_alpha.pixels_mut().for_each(|pixel| pixel[3] = 0);
     let plain = reading_of(picture.clone());
     assert_eq!((plain.start, &plain.finishes[..], plain.secret_passages()), (Some([31, 31]), &[[157, 31]][..], 1));
     assert!(plain.warnings.is_empty());
     for bytes in [
         saved(picture.clone(), ImageFormat::Bmp),
         saved(picture.clone(), ImageFormat::Gif),
+        saved(picture.clone(), ImageFormat::WebP),
+        saved(no_alpha, ImageFormat::Bmp),
         saved(DynamicImage::from(picture.clone()).into_rgb16(), ImageFormat::Png),
         saved(clear_floor.clone(), ImageFormat::Bmp),
         saved(DynamicImage::from(clear_floor).into_rgba16(), ImageFormat::Png),
@@ -167,7 +171,7 @@ fn a_maze_that_cannot_be_raced_says_why() {
 #[test]
 fn a_marker_placed_in_a_wall_moves_to_the_floor_and_a_placed_finish_is_shown() {
     let bytes = saved(paint(&["#######", "#.....#", "#######"], 20), ImageFormat::Png);
-    let reading = read(Cursor::new(&bytes), "test", Some(Markers { start: [15, 30], finish: [9999, 30] })).unwrap();
+    let reading = read_placed(&bytes, [15, 30], [9999, 30]);
     assert!(reading.course.is_ok() && (20..30).contains(&reading.start.unwrap()[0]));
     let course = reading.course.unwrap();
     let [x, y] = course.finish_middles()[0];
@@ -189,8 +193,10 @@ fn a_large_picture_is_reduced_without_losing_a_hairline_wall() {
 fn a_bad_file_is_refused_with_its_name_and_the_cause() {
     assert_eq!(refusal(b""), "odd?.png: the file is empty");
     assert!(refusal(b"Dear diary").contains("not a picture"));
-    assert!(refusal(b"RIFF\0\0\0\0WEBPVP8 ").contains("WebP"));
-    for format in [ImageFormat::Bmp, ImageFormat::Jpeg, ImageFormat::Png, ImageFormat::Gif] {
+    assert!(refusal(b"<?xml version=\"1.0\"?>\n<svg>").contains("an SVG drawing cannot be read; export it as PNG"));
+    assert!(refusal(b"%PDF-1.7").contains("a PDF cannot be read; take a screenshot"));
+    assert!(refusal(b"\0\0\0\x18ftypheic\0\0\0\0mif1").contains("a HEIC photograph cannot be read; export it as JPG"));
+    for format in [ImageFormat::Bmp, ImageFormat::Jpeg, ImageFormat::Png, ImageFormat::Gif, ImageFormat::WebP] {
         let whole = saved(paint(&MAZE, 21), format);
         assert!(refusal(&whole[..whole.len() * 3 / 4]).contains("cut off"), "{format:?}");
     }
@@ -213,7 +219,7 @@ fn any_scribble_has_a_reading_and_any_course_has_a_route() {
         let bytes = saved(picture, if random.chance(1, 3) { ImageFormat::Jpeg } else { ImageFormat::Bmp });
         let placed =
             random.chance(1, 3).then(|| Markers { start: [random.below(90), 3], finish: [40, random.below(90)] });
-        let reading = read(Cursor::new(&bytes), "test", placed).unwrap();
+        let reading = read(Cursor::new(&bytes), "test", Some(&Mends { markers: placed, ..Mends::default() })).unwrap();
         assert!(reading.preview(64, 48).width() <= 64 && thumbnail(Cursor::new(&bytes), "test", 64, 48).is_ok());
         if let Ok(course) = &reading.course {
             raceable += 1;
@@ -231,6 +237,7 @@ fn shipped_mazes_keep_their_secrets_and_finishes() {
         assert_eq!((reading.width, reading.height, reading.exact), (640, 448, maze.file_name.ends_with(".bmp")));
         assert!(reading.finishes.iter().all(|&finish| reading.reach.get(finish)), "{}", maze.title);
         assert!(!reading.reach.get([0, 0]), "{} leaks", maze.title);
+        assert!(reading.is_sure(), "{}", maze.title);
     }
     assert_eq!(readings.iter().filter(|reading| reading.secret_passages() == 1).count(), 2);
     assert_eq!(readings.iter().filter(|reading| reading.finishes.len() > 1).count(), 2);
@@ -248,6 +255,7 @@ fn every_random_maze_can_be_raced() {
             let reading = read_bytes(&generate(style, size, seed as u64, format).unwrap());
             let course = reading.course.unwrap_or_else(|error| panic!("{style:?} {size:?} {seed}: {error}"));
             assert!(reading.finishes.len() == 1 && !reading.reach.get([0, 0]), "{style:?} {size:?} {seed}");
+            assert_eq!(reading.doubts, [], "{style:?} {size:?} {seed}");
             assert!(bot_race(&setup(&course, 1, no_countdown()), Skill::Hard).time(0).is_some());
         }
     }

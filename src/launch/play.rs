@@ -16,7 +16,7 @@ use crate::ui::Context;
 #[derive(clap::Args, Default)]
 pub struct Play {
     /// The game's maze picture, settings file or map
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// People at this machine; with 0 the bots play round after round
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=MAX_LOCAL_PLAYERS as i64))]
     players: Option<u8>,

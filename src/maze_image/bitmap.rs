@@ -113,6 +113,21 @@ impl Bitmap {
         }
     }
 
+    /// Sets the pixels within `radius` of a line.
+    pub(crate) fn paint_line(&mut self, [x, y]: GridPoint, [to_x, to_y]: GridPoint, radius: i32) {
+        let dabs = (to_x - x).abs().max((to_y - y).abs()).max(1);
+        let along =
+            |from: i32, to: i32, dab: i32| from + (i64::from(to - from) * i64::from(dab) / i64::from(dabs)) as i32;
+        for dab in 0..=dabs {
+            self.paint_disc([along(x, to_x, dab), along(y, to_y, dab)], radius, true);
+        }
+    }
+
+    /// How many pixels are set in both.
+    pub(crate) fn count_shared(&self, other: &Self) -> u64 {
+        self.words.iter().zip(&other.words).map(|(a, b)| u64::from((a & b).count_ones())).sum()
+    }
+
     pub fn count(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
     }

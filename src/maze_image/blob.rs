@@ -1,6 +1,7 @@
 //! The connected components of a bitmap.
 
 use super::bitmap::{Bitmap, GridPoint, Run};
+use crate::sim::Rng;
 
 /// A connected component of a bitmap. It is never empty.
 #[derive(Clone, Debug)]
@@ -13,7 +14,62 @@ pub enum Connectivity {
     Eight = 1,
 }
 
+/// The smallest rectangle round some pixels. Both corners are in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub low: GridPoint,
+    pub high: GridPoint,
+}
+
+impl Bounds {
+    fn of(run: &Run) -> Self {
+        Self { low: [run.xs.start, run.y], high: [run.xs.end - 1, run.y] }
+    }
+
+    pub fn size(self) -> [i32; 2] {
+        [0, 1].map(|axis| self.high[axis] - self.low[axis] + 1)
+    }
+
+    /// The longer side.
+    pub fn extent(self) -> i32 {
+        self.size()[0].max(self.size()[1])
+    }
+
+    pub fn area(self) -> i64 {
+        i64::from(self.size()[0]) * i64::from(self.size()[1])
+    }
+
+    pub fn middle(self) -> GridPoint {
+        [0, 1].map(|axis| self.low[axis].midpoint(self.high[axis]))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let low = [0, 1].map(|axis| self.low[axis].min(other.low[axis]));
+        Self { low, high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])) }
+    }
+
+    /// The area that is in both.
+    pub fn overlap(self, other: Self) -> i64 {
+        let side = |axis: usize| self.high[axis].min(other.high[axis]) - self.low[axis].max(other.low[axis]) + 1;
+        i64::from(side(0).max(0)) * i64::from(side(1).max(0))
+    }
+
+    /// The pixel in it that is nearest to a point.
+    pub fn nearest(self, to: GridPoint) -> GridPoint {
+        [0, 1].map(|axis| to[axis].clamp(self.low[axis], self.high[axis]))
+    }
+}
+
 impl Blob {
+    pub fn bounds(&self) -> Bounds {
+        self.0.iter().map(Bounds::of).fold(Bounds::of(&self.0[0]), Bounds::union)
+    }
+
+    /// How many horizontal runs it has, which grows with the length of its outline.
+    pub fn intricacy(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn area(&self) -> i64 {
         self.0.iter().map(|run| run.xs.len() as i64).sum()
     }
@@ -46,6 +102,31 @@ pub(crate) fn distance_squared(a: GridPoint, b: GridPoint) -> i64 {
 }
 
 impl Bitmap {
+    /// `None` if no pixel is set.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.runs().map(|run| Bounds::of(&run)).reduce(Bounds::union)
+    }
+
+    /// The set pixel that is nearest to a point.
+    pub fn nearest(&self, to: GridPoint) -> Option<GridPoint> {
+        if self.get(to) {
+            return Some(to);
+        }
+        self.runs().map(|run| Bounds::of(&run).nearest(to)).min_by_key(|&point| distance_squared(point, to))
+    }
+
+    /// The largest connected component, joined by sides.
+    pub fn largest_blob(self) -> Option<Blob> {
+        self.blobs(Connectivity::Four).max_by_key(Blob::area)
+    }
+
+    /// Up to about `count` set pixels, spread over the whole bitmap.
+    pub fn sample(&self, count: usize) -> Vec<GridPoint> {
+        let mut rng = Rng::new(0);
+        let anywhere = |_| [rng.between(0, self.width() - 1), rng.between(0, self.height() - 1)];
+        (0..count * 40).map(anywhere).filter(|&point| self.get(point)).take(count).collect()
+    }
+
     /// Splits the bitmap into its connected components.
     pub(crate) fn blobs(mut self, connectivity: Connectivity) -> impl Iterator<Item = Blob> {
         let [mut x, mut y] = [0, 0];

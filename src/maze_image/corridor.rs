@@ -1,7 +1,6 @@
 //! The usual width of a maze's corridors.
 
 use super::bitmap::{Bitmap, GridPoint};
-use crate::sim::Rng;
 
 const SAMPLES: usize = 500;
 
@@ -9,11 +8,13 @@ const SAMPLES: usize = 500;
 /// median, since junctions and halls are wider than what a player must steer through.
 pub fn width(floor: &Bitmap) -> f32 {
     // Wider than this is an open field, across which an arrow should not flash.
-    let widest = (floor.width().max(floor.height()) as f32 / 12.0).max(1.0);
-    let mut rng = Rng::new(0);
-    let anywhere = |_| [rng.between(0, floor.width() - 1), rng.between(0, floor.height() - 1)];
-    let on_floor = (0..SAMPLES * 40).map(anywhere).filter(|&point| floor.get(point)).take(SAMPLES);
-    let mut widths: Vec<f32> = on_floor.filter_map(|point| across(floor, point, widest)).collect();
+    width_up_to(floor, floor.width().max(floor.height()) as f32 / 12.0)
+}
+
+/// As [`width`], with another limit.
+pub fn width_up_to(floor: &Bitmap, widest: f32) -> f32 {
+    let widest = widest.max(1.0);
+    let mut widths: Vec<f32> = floor.sample(SAMPLES).into_iter().filter_map(|at| across(floor, at, widest)).collect();
     widths.sort_by(f32::total_cmp);
     widths.get(widths.len() * 2 / 5).copied().unwrap_or(widest)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use image::ImageFormat;
 
-use super::MAX_FILE_BYTES;
+use super::decode::{FORMATS, MAX_FILE_BYTES};
 use crate::play::SourceImage;
 use crate::store::{Disk, printable, safe_stem};
 
@@ -26,10 +26,7 @@ pub fn save_to_own_folder(name: &str, bytes: &[u8], disk: &dyn Disk) -> Result<P
 
 /// By the name alone. What it really is shows when it is read.
 pub fn is_picture(path: &Path) -> bool {
-    matches!(
-        ImageFormat::from_path(path),
-        Ok(ImageFormat::Bmp | ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::Gif)
-    )
+    ImageFormat::from_path(path).is_ok_and(|format| FORMATS.contains(&format))
 }
 
 /// The pictures in [`own_folder`], in order of name.

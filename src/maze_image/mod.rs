@@ -5,7 +5,10 @@ pub mod blob;
 pub mod corridor;
 pub mod decode;
 mod files;
+pub mod frame;
+pub mod ink;
 pub mod pixels;
+pub mod plane;
 mod shipped;
 pub mod walls;
 

@@ -3,6 +3,7 @@
 use image::RgbImage;
 
 use super::bitmap::{Bitmap, GridPoint};
+use super::plane::Histogram;
 use crate::sim::Rgb;
 
 pub fn row(picture: &RgbImage, y: usize) -> &[Rgb] {
@@ -50,9 +51,11 @@ pub(crate) fn luma([r, g, b]: Rgb) -> u8 {
 
 /// Smaller by a whole factor, each pixel the mean of its square.
 pub(crate) fn downsampled(picture: RgbImage, by: u32) -> RgbImage {
-    if by <= 1 {
-        return picture;
-    }
+    if by <= 1 { picture } else { reduced(&picture, by) }
+}
+
+/// As [`downsampled`], of a picture that is still needed.
+pub(crate) fn reduced(picture: &RgbImage, by: u32) -> RgbImage {
     let mut reduced = RgbImage::new(picture.width().div_ceil(by), picture.height().div_ceil(by));
     let by = by as usize;
     let line = picture.width() as usize * 3;
@@ -70,4 +73,39 @@ pub(crate) fn downsampled(picture: RgbImage, by: u32) -> RgbImage {
         }
     }
     reduced
+}
+
+/// The largest difference in any channel.
+#[inline]
+pub fn colour_distance(a: Rgb, b: Rgb) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}
+
+/// The median of each channel.
+pub fn median_colour(colours: &[Rgb]) -> Rgb {
+    [0, 1, 2].map(|channel| Histogram::of(colours.iter().map(|colour| colour[channel])).quantile(0.5))
+}
+
+/// The usual distance from one line to the next along the picture's busier rows, in pixels.
+pub fn line_pitch(picture: &RgbImage) -> u32 {
+    const SWING: u8 = 64;
+    let swings = |y: usize| {
+        let mut count = 0;
+        let mut is_rising = true;
+        let mut extreme = 0;
+        for level in row(picture, y).iter().copied().map(luma) {
+            if (level > extreme) == is_rising {
+                extreme = level;
+            } else if level.abs_diff(extreme) >= SWING {
+                is_rising = !is_rising;
+                extreme = level;
+                count += 1;
+            }
+        }
+        count
+    };
+    let height = picture.height() as usize;
+    let mut counts: Vec<u32> = (0..height).step_by((height / 48) | 1).map(swings).collect();
+    counts.sort_unstable();
+    2 * picture.width() / counts[counts.len() * 3 / 4].max(1)
 }

@@ -24,7 +24,8 @@ pub enum Compression {
     Lossless,
     /// A JPEG that was saved again in another format, perhaps with markers painted on it.
     Resaved,
-    Jpeg,
+    /// A JPEG, or a WebP of the lossy kind.
+    Lossy,
 }
 
 /// Brighter than this, a passage is no secret.
@@ -32,9 +33,9 @@ const SECRET_VALUE: u8 = 24;
 const SMALLEST_WALL: i64 = 5;
 
 /// Finds the walls of a picture.
-pub fn find(picture: &RgbImage, is_jpeg: bool) -> WallScan {
-    if is_jpeg {
-        return dark(picture, Compression::Jpeg);
+pub fn find(picture: &RgbImage, is_lossy: bool) -> WallScan {
+    if is_lossy {
+        return dark(picture, Compression::Lossy);
     }
     let black = select(picture, |colour| colour == [0; 3]);
     let dim = select(picture, |colour| value(colour) < 112);

@@ -4,7 +4,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use coinbox::games::maze::{Course, Race, RaceBot, Reading, Tuning, read};
+use coinbox::games::maze::{Course, Markers, Mends, Race, RaceBot, Reading, Tuning, read};
 use coinbox::sim::{Bot, Name, PlayerInfo, Setup, Shape, Sim, Skill, Turn};
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 
@@ -36,6 +36,11 @@ pub fn saved(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
 
 pub fn read_bytes(bytes: &[u8]) -> Reading {
     read(Cursor::new(bytes), "test", None).unwrap()
+}
+
+pub fn read_placed(bytes: &[u8], start: [u32; 2], finish: [u32; 2]) -> Reading {
+    let mends = Mends { markers: Some(Markers { start, finish }), ..Mends::default() };
+    read(Cursor::new(bytes), "test", Some(&mends)).unwrap()
 }
 
 pub fn reading_of(picture: impl Into<DynamicImage>) -> Reading {

@@ -38,7 +38,12 @@ pub fn record_key(course: &Course, tuning: &Tuning) -> String {
     later.sort_unstable();
     let rules = (FIRST_RULES_VERSION, first);
     let hash = if later.is_empty() { checksum_of(&rules) } else { checksum_of(&(rules, later)) };
-    format!("{}-{hash:016x}", &course.fingerprint().to_hex()[..24])
+    format!("{}-{hash:016x}", course_key(course))
+}
+
+/// What the [`record_key`]s of a course begin with.
+pub(super) fn course_key(course: &Course) -> String {
+    course.fingerprint().to_hex()[..24].to_owned()
 }
 
 #[cfg(test)]

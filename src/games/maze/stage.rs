@@ -5,15 +5,27 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use image::codecs::jpeg::JpegEncoder;
 
 use super::bot::RaceBot;
-use super::markers::{Markers, PictureKey};
+use super::format1::course_key;
+use super::mends::{Mends, PictureKey};
 use super::race::Race;
-use super::reading::{Reading, read};
+use super::reading::{Doubt, Reading, read};
 use super::tuning::Tuning;
+use crate::maze_image::ink::Ink;
 use crate::maze_image::{SHIPPED, ShippedMaze, read_source_image};
 use crate::play::{Game, SourceImage, Stage};
+use crate::sim::Sim;
 use crate::store::{Disk, printable, title_of};
+
+/// The refusal to race a reading that is a guess, until it has been confirmed.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "its reading is a guess, since {0}; confirm or mend it in the maze picker, or with `coinbox maze check` and its \
+     --preview and --confirm"
+)]
+pub struct Unsure(pub Doubt);
 
 impl Game for Race {
     const TITLE: &'static str = "Maze Race";
@@ -24,8 +36,18 @@ impl Game for Race {
             return SHIPPED[(seed % SHIPPED.len() as u64) as usize].stage();
         };
         let (reading, _) = read_file(disk, path)?;
-        let level = reading.course.with_context(|| printable(&path.to_string_lossy()))?;
-        let scenery = read_source_image(disk, path)?;
+        let name = || printable(&path.to_string_lossy());
+        let level = reading.course.with_context(name)?;
+        if let Some(&doubt) = reading.doubts.first() {
+            return Err(Unsure(doubt)).with_context(name);
+        }
+        let mut scenery = read_source_image(disk, path)?;
+        if reading.is_retouched {
+            // Guests and replays show the picture as it is raced on, and need not know how it was made.
+            let mut bytes = Vec::new();
+            reading.picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 90))?;
+            scenery.bytes = bytes.into();
+        }
         Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), source_image: Some(scenery) })
     }
 
@@ -45,21 +67,39 @@ impl ShippedMaze {
     }
 }
 
-/// Reads a picture with the markers that were placed on it by hand, and gives the key to place new ones by.
+/// Reads a picture with the mends that were made to it, and gives the key to store new ones by.
 pub fn read_file(disk: &dyn Disk, path: &Path) -> Result<(Reading, PictureKey)> {
     let name = printable(&path.to_string_lossy());
-    read_with_markers(disk, disk.open(path).with_context(|| name.clone())?, &name)
+    read_with_mends(disk, disk.open(path).with_context(|| name.clone())?, &name)
 }
 
 /// As [`read_file`], for a picture from anywhere.
-pub fn read_with_markers(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &str) -> Result<(Reading, PictureKey)> {
+pub fn read_with_mends(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &str) -> Result<(Reading, PictureKey)> {
     let key = PictureKey::of(&mut file).with_context(|| printable(name))?;
-    let placed = Markers::load(disk, key);
-    let mut reading = read(file, name, placed.as_ref().ok().copied().flatten())?;
-    if let Err(error) = placed {
-        reading.warnings.push(format!("The markers placed by hand cannot be read: {error:#}."));
+    let mends = Mends::load(disk, key);
+    let mut reading = read_mended(disk, file, name, mends.as_ref().unwrap_or(&Mends::default()))?;
+    if let Err(error) = mends {
+        reading.warnings.push(format!("The mends made by hand cannot be read: {error:#}."));
     }
     Ok((reading, key))
+}
+
+/// Reads a picture with some mends. A photograph that has records as it is stays uncropped, so that it keeps them.
+pub fn read_mended(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &str, mends: &Mends) -> Result<Reading> {
+    let reading = read(&mut file, name, Some(mends))?;
+    if !reading.is_cropped || reading.ink != Ink::Plain || mends.crop.is_some() {
+        return Ok(reading);
+    }
+    let folders = disk.list(&disk.data_folder().join("records").join(Race::NAME)).unwrap_or_default();
+    if folders.is_empty() {
+        return Ok(reading);
+    }
+    let uncropped = read(file, name, Some(&Mends { crop: Some(false), ..mends.clone() }))?;
+    let has_records = uncropped.course.as_ref().is_ok_and(|course| {
+        let key = course_key(course);
+        folders.iter().any(|folder| folder.path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(&key)))
+    });
+    Ok(if has_records { uncropped } else { reading })
 }
 
 /// A stage for a picture that is in memory, such as a shipped or a random maze.

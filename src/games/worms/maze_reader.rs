@@ -13,8 +13,8 @@ use crate::maze_image::{corridor, pixels, walls};
 impl Maze {
     /// The floor is what the magenta start reaches or, with no start, the largest open space.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let Decoded { picture, is_jpeg } = decode(Cursor::new(bytes))?;
-        let ink = walls::find(&picture, is_jpeg);
+        let Decoded { picture, is_lossy } = decode(Cursor::new(bytes))?;
+        let ink = walls::find(&picture, is_lossy);
         let marks =
             pixels::select(&picture, |[red, green, blue]| red.min(blue) > 200 && green < 70).without(&ink.walls);
         let start = marks.blobs(Connectivity::Four).max_by_key(Blob::area).map(|mark| mark.first());

@@ -9,17 +9,17 @@ use anyhow::Result;
 
 use crate::arcade::Lineup;
 use crate::games::maze::screens::Workshop;
-use crate::games::maze::{CourseError, Race};
-use crate::launch::Launch;
-use crate::launch::Play;
+use crate::games::maze::{CourseError, Race, Unsure};
+use crate::launch::{Launch, Play, Scenes};
 use crate::registry::GameCommand;
+use crate::ui::Context;
 
 /// The subcommands of `coinbox maze`.
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start racing at once
     Play(Play),
-    /// Say how a picture is understood as a maze, and whether it can be raced
+    /// Say how a picture is understood as a maze, and whether it can be raced; or mend that
     Check(check::Check),
     /// Paint a random maze, to race or to paint over
     New(new::New),
@@ -28,7 +28,7 @@ pub enum Command {
 impl GameCommand for Command {
     fn run(self, launch: &Launch) -> Result<()> {
         match self {
-            Self::Play(play) => play.run::<Race>(launch),
+            Self::Play(play) => launch.show(|cx| race_or_ask(play, cx)),
             Self::Check(check) => check.run(&*launch.disk),
             Self::New(new) => new.run(&*launch.disk),
         }
@@ -37,10 +37,21 @@ impl GameCommand for Command {
 
 /// `coinbox PICTURE`. A picture that cannot be raced yet opens in the workshop.
 pub fn race_picture(picture: &Path, launch: &Launch) -> Result<()> {
-    launch.show(|cx| match Play::of(picture).scenes::<Race>(cx) {
+    launch.show(|cx| match race_or_ask(Play::of(picture), cx) {
         Err(error) if error.is::<CourseError>() => {
             Ok(vec![Box::new(Lineup::<Race>::new(cx)), Box::new(Workshop::new(picture, cx.depth + 1))])
         }
         scenes => scenes,
     })
+}
+
+/// Starts the race. If the picture's reading is a guess, the workshop shows it first.
+fn race_or_ask(play: Play, cx: &mut Context) -> Result<Scenes> {
+    match (play.scenes::<Race>(cx), &play.file) {
+        (Err(error), Some(picture)) if error.is::<Unsure>() => {
+            let workshop = Workshop::new(picture, cx.depth + 1).before(play);
+            Ok(vec![Box::new(Lineup::<Race>::new(cx)), Box::new(workshop)])
+        }
+        (scenes, _) => scenes,
+    }
 }

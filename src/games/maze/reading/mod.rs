@@ -1,10 +1,23 @@
 //! Reading a picture as a maze. It takes a while, so the game calls it from a background thread.
+//!
+//! A picture with both markers is read by the manual's rules. Any other is searched: each `Ink` gives some walls, each
+//! `Clue` gives ends in them, and the `Attempt` that is most like a maze wins. Either way gives a `Draft`, from which
+//! the course is built.
 
-mod markers;
+mod attempt;
+mod crop;
+mod doubt;
+mod draft;
+mod ends;
+mod look;
 mod outline;
+mod pieces;
 mod preview;
+mod search;
+mod signs;
 mod spots;
 mod to_course;
+mod walk;
 
 use std::io::{BufRead, Seek};
 use std::sync::Arc;
@@ -12,19 +25,31 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 use image::RgbImage;
 
+pub use doubt::Doubt;
 pub use preview::{LEGEND, plain_picture};
 
 use super::course::Course;
-use super::markers::Markers;
+use super::mends::{Markers, Mends, Pixel};
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
-use crate::maze_image::blob::{Blob, Connectivity};
-use crate::maze_image::{corridor, decode, pixels, walls};
+use crate::maze_image::blob::{Blob, Connectivity, distance_squared};
+use crate::maze_image::frame::{Frame, distance, middle};
+use crate::maze_image::ink::Ink;
+use crate::maze_image::{decode, pixels};
 use crate::store::printable;
+use draft::{Draft, RouteCheck};
+use to_course::{Gaps, Layout};
 
-/// A picture as it was understood. Points and bitmaps are in the upright picture's own pixels.
+/// A picture as it was understood. Sizes, points and bitmaps are those of the framed picture, which is the upright
+/// one in the file unless that was reduced or cropped.
 pub struct Reading {
     pub width: u32,
     pub height: u32,
+    pub frame: Frame,
+    /// Whether its ends are its own magenta and cyan.
+    pub is_painted: bool,
+    pub is_cropped: bool,
+    /// Whether `picture` is not the file's, since it was cropped or has had gaps closed.
+    pub is_retouched: bool,
     pub start: Option<GridPoint>,
     /// The middle of each finish.
     pub finishes: Vec<GridPoint>,
@@ -41,6 +66,11 @@ pub struct Reading {
     pub exact: bool,
     /// What was assumed or looks wrong, as sentences. An error is the first of them.
     pub warnings: Vec<String>,
+    /// Why the course should be looked at before it is raced. Empty if there is evidence for it, or it was confirmed.
+    pub doubts: Vec<Doubt>,
+    /// What was taken for wall, and one ink for each reading that is on offer, with this one among them.
+    pub ink: Ink,
+    pub inks: Vec<Ink>,
     pub course: Result<Arc<Course>, CourseError>,
     /// To show, with every finish visible. It covers `width` by `height`, but a huge one has fewer pixels.
     pub picture: RgbImage,
@@ -66,74 +96,146 @@ pub enum CourseError {
 /// A picture with more pixels is shown reduced, unless its corridors need them.
 const AMPLE_PIXELS: f32 = 2_400_000.0;
 
-/// Reads a BMP, JPG, PNG or GIF. `placed` overrides any markers in it. An error names the file and means
-/// that there is no picture; a picture that cannot be raced still has a reading.
-pub fn read(file: impl BufRead + Seek, name: &str, placed: Option<Markers>) -> Result<Reading> {
-    let decode::Decoded { picture, is_jpeg } = decode::decode(file).with_context(|| printable(name))?;
-    let walls::WallScan { mut walls, secrets, exact, compression } = walls::find(&picture, is_jpeg);
-    let corridor = corridor::width(&walls.inverse());
-    let markers::Ends { start, finishes, fence, warnings } =
-        markers::find(&picture, compression, &mut walls, corridor, placed);
-    let (width, height) = picture.dimensions();
-    let mut picture = for_display(picture, corridor);
-
-    let reach = start.map_or_else(|| walls.blank(), |start| walls.clone().or(&fence).inverse().flood_fill(start));
-    let finish_areas = walls.only(&finishes);
-    let course = match start {
-        None if finishes.is_empty() => Err(CourseError::NoMarkers),
-        None => Err(CourseError::NoStart),
-        Some(_) if finishes.is_empty() => Err(CourseError::NoFinish),
-        Some(_) if !reach.intersects(&finish_areas) => Err(CourseError::NoRoute),
-        Some(start) if finish_areas.get(start) => Err(CourseError::NoDistance),
-        Some(start) => {
-            let layout = to_course::Layout { reach: &reach, start, finishes: &finish_areas, secrets: &secrets, exact };
-            to_course::course(&layout).map(Arc::new).ok_or(CourseError::TooFine)
-        }
-    };
-    if let Ok(course) = &course {
-        preview::reveal_finishes(&mut picture, course);
+/// Reads a picture, with any mends that a player has made to it. An error names the file and means that there is no
+/// picture; a picture that cannot be raced still has a reading.
+pub fn read(file: impl BufRead + Seek, name: &str, mends: Option<&Mends>) -> Result<Reading> {
+    let decoded = decode::decode(file).with_context(|| printable(name))?;
+    let unmended = Mends::default();
+    let mends = mends.unwrap_or(&unmended);
+    let mut reading = Reading::of(draft::of(decoded, mends));
+    reading.is_retouched |= !mends.bars.is_empty();
+    let was_seen = mends.placed_on_plain && reading.ink == Ink::Plain;
+    if !reading.doubts.is_empty() && (was_seen || reading.course.as_ref().is_ok_and(|course| mends.confirms(course))) {
+        reading.doubts.clear();
     }
-    let mut reading = Reading {
-        route: course.as_deref().map(route).unwrap_or_default(),
-        corridor: course.as_ref().map_or(corridor, |course| course.corridor_width()),
-        finishes: finishes.iter().map(Blob::centre).collect(),
-        secrets: secrets.and(&reach),
-        width,
-        height,
-        start,
-        finish_areas,
-        walls,
-        reach,
-        exact,
-        warnings,
-        course,
-        picture,
-    };
-    reading.add_warnings(&finishes, is_jpeg);
     Ok(reading)
 }
 
+fn course(draft: &Draft, finishes: &Bitmap) -> Result<Arc<Course>, CourseError> {
+    let Draft { reach, secrets, gaps, .. } = draft;
+    match draft.start {
+        None if finishes.is_empty() => Err(CourseError::NoMarkers),
+        None => Err(CourseError::NoStart),
+        Some(_) if finishes.is_empty() => Err(CourseError::NoFinish),
+        Some(_) if !reach.intersects(finishes) => Err(CourseError::NoRoute),
+        Some(start) if finishes.get(start) => Err(CourseError::NoDistance),
+        Some(start) => {
+            let layout = Layout { reach, start, finishes, secrets, gaps: *gaps };
+            to_course::course(&layout).map(Arc::new).ok_or(CourseError::TooFine)
+        }
+    }
+}
+
 impl Reading {
-    fn add_warnings(&mut self, finishes: &[Blob], is_jpeg: bool) {
+    fn of(mut draft: Draft) -> Self {
+        let finish_areas = draft.walls.only(&draft.finishes);
+        let course = course(&draft, &finish_areas);
+        let route = course.as_deref().map(route).unwrap_or_default();
+        let corridor = course.as_ref().map_or(draft.corridor, |course| course.corridor_width());
+        if course.is_err() {
+            draft.doubts.clear();
+        } else if let Some(RouteCheck { route: expected, has_loops }) = &draft.check {
+            let is_sound = match has_loops {
+                true => !doubt::crosses_a_line(&draft.picture, &route, corridor),
+                false => walk::are_alike(&route, expected, corridor.max(draft.corridor)),
+            };
+            if !is_sound && !draft.doubts.contains(&Doubt::MissedWall) {
+                draft.doubts.push(Doubt::MissedWall);
+            }
+        }
+        let (width, height) = draft.picture.dimensions();
+        let mut picture = for_display(draft.picture, draft.corridor);
+        if let Ok(course) = &course {
+            preview::reveal_finishes(&mut picture, course);
+        }
+        let mut reading = Self {
+            frame: draft.frame,
+            is_painted: draft.is_painted,
+            is_cropped: draft.is_cropped,
+            is_retouched: draft.is_cropped,
+            start: draft.start,
+            finishes: draft.finishes.iter().map(Blob::centre).collect(),
+            walls: draft.walls,
+            secrets: draft.secrets.and(&draft.reach),
+            reach: draft.reach,
+            exact: draft.gaps == Gaps::Meant,
+            warnings: draft.warnings,
+            doubts: draft.doubts,
+            ink: draft.ink,
+            inks: draft.inks,
+            width,
+            height,
+            finish_areas,
+            route,
+            corridor,
+            course,
+            picture,
+        };
+        reading.warn_of_faults(&draft.finishes);
+        reading
+    }
+
+    fn warn_of_faults(&mut self, finishes: &[Blob]) {
         if let Err(error) = self.course {
             let text = error.to_string();
             self.warnings.insert(0, format!("{}{}.", text[..1].to_uppercase(), &text[1..]));
-        } else {
-            let mut cut_off = finishes.iter().filter(|finish| !finish.points().any(|point| self.reach.get(point)));
-            if let Some([x, y]) = cut_off.next().map(Blob::centre) {
-                let others = match cut_off.count() {
-                    0 => String::new(),
-                    count => format!(", nor {count} more"),
-                };
-                self.warnings.push(format!("The start does not reach the finish at {x},{y}{others}."));
-            }
+            return;
         }
-        if self.walls.is_empty() {
-            self.warnings.push("There are no walls; paint them in black (0,0,0).".into());
-        } else if !self.exact {
-            let cause = if is_jpeg { "A JPG has no exact colours" } else { "The walls are not crisp black" };
-            self.warnings.push(format!("{cause}, so all that is dark is wall, and secret passages are closed."));
+        let mut cut_off = finishes.iter().filter(|finish| !finish.points().any(|point| self.reach.get(point)));
+        if let Some([x, y]) = cut_off.next().map(|finish| self.pixel_in_file(finish.centre())) {
+            let others = match cut_off.count() {
+                0 => String::new(),
+                count => format!(", nor {count} more"),
+            };
+            self.warnings.push(format!("The start does not reach the finish at {x},{y}{others}."));
         }
+    }
+
+    /// Whether it can be raced without being looked at.
+    pub fn is_sure(&self) -> bool {
+        self.course.is_ok() && self.doubts.is_empty()
+    }
+
+    /// The doubts as a sentence, if there are any.
+    pub fn doubts_in_words(&self) -> Option<String> {
+        let reasons: Vec<String> = self.doubts.iter().take(2).map(Doubt::to_string).collect();
+        (!reasons.is_empty()).then(|| format!("This is a guess: {}.", reasons.join(", and ")))
+    }
+
+    /// Which of the readings on offer this is, from 0.
+    pub fn rank(&self) -> usize {
+        self.inks.iter().position(|&ink| ink == self.ink).unwrap_or(0)
+    }
+
+    /// The pixel of the file's picture that a point was read from.
+    pub fn pixel_in_file(&self, point: GridPoint) -> Pixel {
+        self.frame.pixel_in_source(point).map(|along| along as u32)
+    }
+
+    /// The start and the first finish, to be placed by hand.
+    pub fn markers(&self) -> Option<Markers> {
+        Some(Markers { start: self.pixel_in_file(self.start?), finish: self.pixel_in_file(*self.finishes.first()?) })
+    }
+
+    /// The route's length in the pixels of the file's picture, if there is a route.
+    pub fn route_pixels(&self) -> Option<f32> {
+        let places = Vec::from_iter(self.route.iter().map(|&point| self.frame.place_in_source(middle(point))));
+        self.course.is_ok().then(|| places.windows(2).map(|pair| distance(pair[0], pair[1])).sum())
+    }
+
+    /// The bar that closes the gap at a pixel of the file's picture: from the nearest wall to the nearest one on the other side.
+    pub fn bar_across(&self, pixel: Pixel) -> Option<[Pixel; 2]> {
+        let [x, y] = self.frame.inverse().pixel_in_source(pixel.map(|along| along as i32));
+        let mut near = self.walls.blank();
+        near.paint_disc([x, y], (self.corridor * 6.0).ceil() as i32, true);
+        let near = near.and(&self.walls);
+        let first = near.nearest([x, y]).filter(|&wall| wall != [x, y])?;
+        let is_opposite = |&wall: &GridPoint| {
+            let [a, b] = [first, wall].map(|wall| [(wall[0] - x) as f32, (wall[1] - y) as f32]);
+            a[0] * b[0] + a[1] * b[1] < -0.3 * a[0].hypot(a[1]) * b[0].hypot(b[1])
+        };
+        let second = near.points().filter(is_opposite).min_by_key(|&wall| distance_squared(wall, first))?;
+        Some([first, second].map(|point| self.pixel_in_file(point)))
     }
 
     pub fn secret_passages(&self) -> usize {

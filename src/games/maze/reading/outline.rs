@@ -31,7 +31,7 @@ pub(super) fn find(walls: &Bitmap, corridor: f32) -> Option<Outline> {
 }
 
 /// The outline of `hull`, which is the part of `walls` that may bound the maze.
-fn trace(walls: &Bitmap, hull: &Bitmap, corridor: f32) -> Option<Outline> {
+pub(super) fn trace(walls: &Bitmap, hull: &Bitmap, corridor: f32) -> Option<Outline> {
     let (width, height) = (walls.width(), walls.height());
     let radius = ((corridor * 1.25).ceil() as i32).min(width.min(height) / 4).max(1);
     let pad = radius + 1;
@@ -41,7 +41,7 @@ fn trace(walls: &Bitmap, hull: &Bitmap, corridor: f32) -> Option<Outline> {
 
     let outside = outside_moved([0, 0]);
     let within = outside.inverse();
-    let floor = within.clone().without(walls).blobs(Connectivity::Four).max_by_key(Blob::area)?;
+    let floor = within.clone().without(walls).largest_blob()?;
     if floor.area() * 8 < within.count() as i64 || within.count() * 16 < (width * height) as u64 {
         return None;
     }

@@ -67,13 +67,7 @@ impl Reading {
         let place = |point: GridPoint| point.map(|along| ((along as f32 + 0.5) * zoom) as i32);
         let mut line = Bitmap::new(width as i32, height as i32);
         for pair in self.route.windows(2) {
-            let [x, y] = place(pair[0]);
-            let [to_x, to_y] = place(pair[1]);
-            let dabs = (to_x - x).abs().max((to_y - y).abs()).max(1);
-            for dab in 0..dabs {
-                let at = [x + (to_x - x) * dab / dabs, y + (to_y - y) * dab / dabs];
-                line.paint_disc(at, (corridor / 8.0).min(2.0) as i32, true);
-            }
+            line.paint_line(place(pair[0]), place(pair[1]), (corridor / 8.0).min(2.0) as i32);
         }
         fill(&mut preview, &line, ROUTE);
         let radius = (corridor * 0.3).clamp(4.0, 9.0) as i32;
@@ -89,10 +83,12 @@ impl Reading {
         preview
     }
 
-    /// The picture's size, white for wall.
+    /// The size of the file's picture, white for wall.
     pub fn wall_mask(&self) -> GrayImage {
-        let mut mask = GrayImage::new(self.width, self.height);
-        for [x, y] in self.walls.points() {
+        let [width, height] = self.frame.source_size;
+        let mut mask = GrayImage::new(width, height);
+        let unframed = (!self.frame.is_whole()).then(|| self.frame.inverse().bitmap(&self.walls));
+        for [x, y] in unframed.as_ref().unwrap_or(&self.walls).points() {
             mask.put_pixel(x as u32, y as u32, Luma([255]));
         }
         mask
@@ -132,7 +128,7 @@ pub fn reveal_finishes(picture: &mut RgbImage, course: &Course) {
     }
 }
 
-fn fill(picture: &mut RgbImage, area: &Bitmap, colour: Rgb) {
+pub(super) fn fill(picture: &mut RgbImage, area: &Bitmap, colour: Rgb) {
     for [x, y] in area.points() {
         picture.put_pixel(x as u32, y as u32, image::Rgb(colour));
     }

@@ -6,7 +6,7 @@ use image::RgbImage;
 
 use crate::maze_image::bitmap::Bitmap;
 use crate::maze_image::blob::{Blob, Connectivity};
-use crate::maze_image::pixels::{colour_at, select, select_among};
+use crate::maze_image::pixels::{chroma, colour_at, select, select_among};
 use crate::maze_image::walls::Compression;
 use crate::sim::Rgb;
 
@@ -30,12 +30,65 @@ const SMALLEST_INEXACT: i64 = 9;
 /// More spots than this are a pattern; the largest are kept.
 const MAX_SPOTS: usize = 1000;
 
-pub(super) fn magenta(picture: &RgbImage, compression: Compression) -> Spots {
-    marker(picture, compression, 64, |[r, g, b]| [r, b, g])
+/// The magenta and the cyan of a picture.
+pub(super) struct Paint {
+    pub starts: Spots,
+    pub finishes: Spots,
 }
 
-pub(super) fn cyan(picture: &RgbImage, compression: Compression) -> Spots {
-    marker(picture, compression, 90, |[r, g, b]| [g, b, r])
+impl Paint {
+    /// Walls or scenery that happen to be pink or turquoise are left out.
+    pub fn find(picture: &RgbImage, compression: Compression) -> Self {
+        let mut starts = marker(picture, compression, 64, |[r, g, b]| [r, b, g]);
+        let mut finishes = marker(picture, compression, 90, |[r, g, b]| [g, b, r]);
+        let is_exact = starts.likeness == Likeness::Exact && finishes.likeness == Likeness::Exact;
+        // A finish may be a long line, as long as there is a start to go with it.
+        let is_finish_line = |finishes: &Spots| finishes.likeness != Likeness::Guess && finishes.blobs.len() <= 4;
+        if !is_exact && starts.are_walls(picture) {
+            starts.blobs.clear();
+        }
+        let has_start = !starts.blobs.is_empty() && starts.likeness != Likeness::Guess;
+        if !is_exact && finishes.are_walls(picture) && !(has_start && is_finish_line(&finishes)) {
+            finishes.blobs.clear();
+        }
+        Self { starts, finishes }
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.starts.blobs.is_empty() && self.finishes.blobs.is_empty()
+    }
+
+    /// Whether it has both ends, in the markers' own colours or what saving makes of them.
+    pub fn is_by_the_rules(&self) -> bool {
+        !self.starts.blobs.is_empty() && !self.finishes.blobs.is_empty() && !self.is_guessed()
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.starts.likeness == Likeness::Exact && self.finishes.likeness == Likeness::Exact
+    }
+
+    pub fn has_exact_spot(&self) -> bool {
+        [&self.starts, &self.finishes].iter().any(|spots| spots.likeness == Likeness::Exact && !spots.blobs.is_empty())
+    }
+
+    /// Whether some other colour of the family stands in for a marker's.
+    pub fn is_guessed(&self) -> bool {
+        [&self.starts, &self.finishes].iter().any(|spots| spots.likeness == Likeness::Guess && !spots.blobs.is_empty())
+    }
+
+    /// Whether several spots might be the start, and no rule says which.
+    pub fn has_rival_starts(&self) -> bool {
+        self.starts.likeness != Likeness::Exact && self.starts.blobs.len() > 1
+    }
+}
+
+impl Spots {
+    /// Whether they reach across the picture or litter it, as no markers do.
+    fn are_walls(&self, picture: &RgbImage) -> bool {
+        let side = picture.width().max(picture.height()) as i32;
+        let is_long = self.blobs.iter().any(|blob| blob.bounds().extent() * 3 > side && blob.bounds().extent() > 32);
+        is_long || (self.likeness != Likeness::Exact && self.blobs.len() > 40)
+    }
 }
 
 /// `arrange` puts the marker's two full channels first, and its empty one last.
@@ -52,7 +105,7 @@ fn marker(picture: &RgbImage, compression: Compression, min_score: u8, arrange: 
         let (low, score, skew) = measure(colour);
         score >= 112 && low >= 192 && skew <= score / 4
     });
-    if compression != Compression::Jpeg {
+    if compression != Compression::Lossy {
         let exact = select_among(picture, &near, |colour| arrange(colour) == [255, 255, 0]);
         if !exact.is_empty() && is_unsmeared(picture, &near, &exact, compression) {
             return Spots { blobs: blobs(exact, 1), likeness: Likeness::Exact };
@@ -101,18 +154,53 @@ fn blobs(pixels: Bitmap, min_area: i64) -> Vec<Blob> {
     blobs
 }
 
-/// The one clear spot in which this channel (0 red, 1 green, 2 blue) stands out, if there is just one.
-/// A drawn solution or a coloured wall is too long and thin to count.
-pub(super) fn lone(picture: &RgbImage, channel: usize, corridor: f32) -> Option<Blob> {
-    let stands_out = |colour: Rgb| {
-        let other = colour[(channel + 1) % 3].max(colour[(channel + 2) % 3]);
-        (colour[channel].saturating_sub(other) >= 40) & (other / 2 < colour[channel] / 3)
-    };
-    let mut spots = blobs(select(picture, stands_out), ((corridor * corridor / 30.0) as i64).max(1));
-    spots.sort_by_cached_key(|blob| (blob.area(), blob.first()));
-    let spot = spots.pop()?;
-    let [x, y] = spot.centre();
-    let reach = (corridor * 3.0) as i32;
-    let is_compact = spot.points().all(|[a, b]| (a - x).abs().max((b - y).abs()) <= reach);
-    (is_compact && spots.last().is_none_or(|next| next.area() * 3 <= spot.area())).then_some(spot)
+/// The two largest spots each of red, green and blue, the larger last.
+pub(super) struct ColouredSpots([Vec<Blob>; 3]);
+
+/// A green or blue start, and a red finish.
+#[derive(Clone, Copy)]
+pub(super) struct ColourPair<'a> {
+    pub start: &'a Blob,
+    pub start_colour: &'static str,
+    pub red: &'a Blob,
+}
+
+impl ColouredSpots {
+    pub fn find(picture: &RgbImage) -> Self {
+        let coloured = select(picture, |colour| chroma(colour) >= 40);
+        Self([0, 1, 2].map(|channel| {
+            let stands_out = |colour: Rgb| {
+                let other = colour[(channel + 1) % 3].max(colour[(channel + 2) % 3]);
+                (colour[channel].saturating_sub(other) >= 40) & (other / 2 < colour[channel] / 3)
+            };
+            let mut spots = blobs(select_among(picture, &coloured, stands_out), 1);
+            spots.sort_by_cached_key(|blob| (blob.area(), blob.first()));
+            spots.split_off(spots.len().saturating_sub(2))
+        }))
+    }
+
+    pub fn has_red(&self) -> bool {
+        !self.0[0].is_empty()
+    }
+
+    pub fn pair(&self, corridor: f32) -> Option<ColourPair<'_>> {
+        let red = self.lone(0, corridor)?;
+        let green = self.lone(1, corridor).map(|start| ColourPair { start, start_colour: "green", red });
+        green.or_else(|| self.lone(2, corridor).map(|start| ColourPair { start, start_colour: "blue", red }))
+    }
+
+    /// The one clear spot in which this channel stands out, if there is just one.
+    /// A drawn solution or a coloured wall is too long and thin to count.
+    fn lone(&self, channel: usize, corridor: f32) -> Option<&Blob> {
+        let smallest = (corridor * corridor / 30.0) as i64;
+        let mut spots = self.0[channel].iter().rev().filter(|spot| spot.area() >= smallest);
+        let spot = spots.next()?;
+        let reach = (corridor * 3.0) as i32;
+        if spot.bounds().extent() > 2 * reach + 1 {
+            return None;
+        }
+        let [x, y] = spot.centre();
+        let is_compact = spot.points().all(|[a, b]| (a - x).abs().max((b - y).abs()) <= reach);
+        (is_compact && spots.next().is_none_or(|next| next.area() * 3 <= spot.area())).then_some(spot)
+    }
 }

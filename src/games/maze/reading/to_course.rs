@@ -14,8 +14,18 @@ pub(super) struct Layout<'a> {
     pub start: GridPoint,
     pub finishes: &'a Bitmap,
     pub secrets: &'a Bitmap,
-    /// Whether small gaps in walls were meant.
-    pub exact: bool,
+    pub gaps: Gaps,
+}
+
+/// What small gaps in the walls are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gaps {
+    /// Passages that the painter meant.
+    Meant,
+    /// Flaws, if they are narrower than an arrow's radius.
+    Pinholes,
+    /// Flaws, if they are narrower than an arrow.
+    Cracks,
 }
 
 /// A larger picture is reduced towards this many cells, as long as corridors stay this wide.
@@ -49,10 +59,13 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
         walls = reach_between(&walls)?.inverse();
     }
     // A pen or a JPEG leaves flaws in walls, which are not meant as short cuts.
-    if !layout.exact
-        && body >= 1.0
-        && let Some(reach) = reach_between(&walls.dilated((body / 2.0).ceil() as i32))
-    {
+    let pinhole = (body / 2.0).ceil() as i32;
+    let seals = match layout.gaps {
+        Gaps::Pinholes if body >= 1.0 => vec![pinhole],
+        Gaps::Cracks if body >= 1.0 => vec![body as i32, pinhole],
+        _ => Vec::new(),
+    };
+    if let Some(reach) = seals.into_iter().find_map(|radius| reach_between(&walls.dilated(radius))) {
         walls = reach.inverse();
     }
     let finishes = finishes.without(&walls);

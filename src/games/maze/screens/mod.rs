@@ -4,7 +4,7 @@ mod browser;
 mod field;
 mod ghost;
 mod hud;
-mod marker_editor;
+mod mender;
 mod picker;
 mod poster;
 mod random;

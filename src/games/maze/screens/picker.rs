@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::bail;
 use image::RgbImage;
 
 use super::browser::FileBrowser;
@@ -122,7 +123,10 @@ impl Picker {
         if let Some(source) = self.selected().filter(|_| due).cloned() {
             let (disk, tuning) = (Arc::clone(&cx.disk), settings::tuning(&cx.prefs));
             self.reading = Some(Job::start(move || {
-                let course = source.read(&*disk).and_then(|(reading, _)| Ok(reading.course?));
+                let course = source.read(&*disk).and_then(|(reading, _)| match reading.doubts.first() {
+                    Some(doubt) => bail!("its reading is a guess, since {doubt}. Choose it, to look and confirm."),
+                    None => Ok(reading.course?),
+                });
                 let facts =
                     course.map(|course| Records::of(&*disk, &course, &tuning)).map_err(|error| format!("{error:#}"));
                 (source, facts)
@@ -164,7 +168,7 @@ impl Picker {
             |record: &Record| format!("{:.2}, {}", Clock(record.time), Hits(record.hits).to_string().replace("★ ", ""));
         match (&self.cells[self.grid.cursor], self.selected_facts()) {
             (Cell::Random, _) => "A fresh maze, in the style and size that you like.".to_owned(),
-            (Cell::Browse, _) => "Race any BMP, JPG, PNG or GIF on this computer.".to_owned(),
+            (Cell::Browse, _) => "Race any BMP, JPG, PNG, GIF or WebP on this computer.".to_owned(),
             (_, None) => String::new(),
             (_, Some(Err(error))) => format!("Cannot be raced yet: {error}"),
             (_, Some(Ok(records))) => match records.fastest().zip(records.cleanest()) {

@@ -1,4 +1,4 @@
-//! The workshop: a maze as it was understood, kept up to date while it is painted.
+//! The workshop: a maze as it was understood, kept up to date while it is painted, where it is confirmed or mended.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,17 +7,18 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::marker_editor::{EditorResult, MarkerEditor};
+use super::mender::{Mender, Progress, Tool};
 use super::source::Source;
 use crate::arcade::{LocalMatch, RoundScene, seats};
-use crate::controls::{Nav, Press};
-use crate::games::maze::{LEGEND, Markers, PictureKey, Reading};
+use crate::controls::{Nav, Press, Pressed};
+use crate::games::maze::{LEGEND, Mends, PictureKey, Race, Reading};
 use crate::gfx::{Canvas, Colour, Picture, Rect};
 use crate::job::Job;
+use crate::launch::Play;
 use crate::maze_image::save_to_own_folder;
 use crate::sound::effects;
 use crate::store::{Disk, FileStamp};
-use crate::ui::{Context, KeyHint, Menu, Row, Scene, Transition, theme};
+use crate::ui::{Context, KeyHint, Menu, Row, Scene, Transition, cycle_index, theme};
 
 const WATCHING: Duration = Duration::from_millis(250);
 
@@ -25,16 +26,20 @@ const WATCHING: Duration = Duration::from_millis(250);
 enum Item {
     Drive,
     Choose,
-    Look,
-    Place,
+    Reading,
+    Swap,
+    Point(Tool),
+    Crop,
+    Undo,
     Forget,
+    Look,
     Copy,
 }
 
 struct Loaded {
     reading: Reading,
     key: PictureKey,
-    placed: Option<Markers>,
+    mends: Mends,
     /// What was found, and every warning.
     verdict: String,
 }
@@ -51,9 +56,15 @@ pub struct Workshop {
     stamp: Option<Option<FileStamp>>,
     watched: Duration,
     as_painted: bool,
-    /// The maze as shown, and the room in pixels that it was made for.
-    shown: Option<(Picture, Rect)>,
-    placing: Option<MarkerEditor>,
+    /// The maze as shown, with the room in pixels that it was made for, and whether it is as painted.
+    shown: Option<(Picture, (Rect, bool))>,
+    /// Where it was last drawn, in units.
+    shown_at: Rect,
+    mender: Option<Mender>,
+    /// The mends as they were before each change, the latest last.
+    history: Vec<Mends>,
+    /// The race that was asked for on the command line, which starts once the reading is confirmed.
+    race: Option<Play>,
 }
 
 impl Workshop {
@@ -63,19 +74,26 @@ impl Workshop {
     }
 
     pub(super) fn of(source: Source, depth: usize) -> Self {
-        let (job, loaded, stamp, shown, placing) = (None, None, None, None, None);
         Self {
             source,
             depth,
             menu: Menu::default(),
-            job,
-            loaded,
-            stamp,
+            job: None,
+            loaded: None,
+            stamp: None,
             watched: Duration::ZERO,
             as_painted: false,
-            shown,
-            placing,
+            shown: None,
+            shown_at: Rect::default(),
+            mender: None,
+            history: Vec::new(),
+            race: None,
         }
+    }
+
+    /// Choosing the maze starts this race.
+    pub fn before(self, race: Play) -> Self {
+        Self { race: Some(race), ..self }
     }
 
     fn good(&self) -> Option<&Loaded> {
@@ -83,28 +101,68 @@ impl Workshop {
     }
 
     fn rows(&self) -> Vec<Row<Item>> {
-        let Some(loaded) = self.good() else { return Vec::new() };
-        let (raceable, own) = (loaded.reading.course.is_ok(), matches!(self.source, Source::File(_)));
+        let Some(Loaded { reading, mends, .. }) = self.good() else { return Vec::new() };
+        let is_own = matches!(self.source, Source::File(_));
+        let has_ends = reading.markers().is_some();
+        let point = |tool: Tool, label: &str| Row::new(Item::Point(tool), label);
+        let rank = format!("{}/{}", reading.rank() + 1, reading.inks.len());
+        let crop = if reading.is_cropped { "on" } else { "off" };
+        let look = if self.as_painted { "painted" } else { "understood" };
         let rows = [
-            (raceable, Row::new(Item::Drive, "Test drive").coloured(theme::GREEN)),
-            (raceable, Row::new(Item::Choose, "Choose it")),
-            (own, Row::new(Item::Place, "Place start, finish")),
-            (own && loaded.placed.is_some(), Row::new(Item::Forget, "Forget my places")),
+            (reading.is_sure() && self.race.is_none(), Row::new(Item::Drive, "Test drive").coloured(theme::GREEN)),
+            (reading.is_sure(), Row::new(Item::Choose, if self.race.is_some() { "Race it" } else { "Choose it" })),
+            (!reading.doubts.is_empty(), Row::new(Item::Choose, "Yes, that is right").coloured(theme::GREEN)),
+            (is_own && !has_ends, point(Tool::BothEnds, "Place start, finish")),
+            (is_own && reading.inks.len() > 1, Row::new(Item::Reading, "Reading").with_adjustable_value(rank)),
+            (is_own && has_ends, Row::new(Item::Swap, "Swap the ends")),
+            (is_own && has_ends, point(Tool::Start, "Move the start")),
+            (is_own && has_ends, point(Tool::Finish, "Move the finish")),
+            (is_own, point(Tool::WallAndFloor, "Point at wall, floor")),
+            (is_own, point(Tool::Gap, "Close a gap")),
+            (is_own && !reading.exact, Row::new(Item::Crop, "Crop").with_adjustable_value(crop)),
+            (true, Row::new(Item::Look, "Show").with_adjustable_value(look)),
+            (!self.history.is_empty(), Row::new(Item::Undo, "Undo")),
             (
-                true,
-                Row::new(Item::Look, "Show").with_adjustable_value(if self.as_painted {
-                    "painted"
-                } else {
-                    "understood"
-                }),
+                is_own && self.history.is_empty() && *mends != Mends::default(),
+                Row::new(Item::Forget, "Forget my mends"),
             ),
-            (!own, Row::new(Item::Copy, "Copy to my mazes")),
+            (!is_own, Row::new(Item::Copy, "Copy to my mazes")),
         ];
         rows.into_iter().filter_map(|(offered, row)| offered.then_some(row)).collect()
     }
 
-    fn activate(&mut self, item: Item, cx: &mut Context) -> Result<Transition> {
-        let Some(Loaded { reading, key, .. }) = self.good() else { return Ok(Transition::Stay) };
+    /// Whether the reading on the screen is about to be replaced.
+    fn is_busy(&self) -> bool {
+        self.job.is_some() || self.stamp.is_none()
+    }
+
+    /// Stores a change to the mends, and reads the picture again.
+    fn mend(&mut self, cx: &Context, change: impl FnOnce(&mut Mends)) -> Result<()> {
+        let Some(loaded) = self.good() else { return Ok(()) };
+        let before = loaded.mends.clone();
+        let mut mends = before.clone();
+        change(&mut mends);
+        mends.save(&*cx.disk, loaded.key)?;
+        self.history.push(before);
+        self.stamp = None;
+        Ok(())
+    }
+
+    /// Confirms the reading if it is a guess, and leaves with the maze chosen.
+    fn choose(&mut self, cx: &mut Context) -> Result<Transition> {
+        let guess = self.good().filter(|loaded| !loaded.reading.is_sure());
+        if let Some(Ok(course)) = guess.map(|loaded| loaded.reading.course.clone()) {
+            self.mend(cx, |mends| mends.confirm(&course))?;
+        }
+        self.source.choose(&mut cx.prefs);
+        let round = self.race.as_ref().map(|race| race.scenes::<Race>(cx)).transpose()?;
+        Ok(round.and_then(|mut scenes| scenes.pop()).map_or(Transition::PopTo(self.depth), Transition::Replace))
+    }
+
+    fn activate(&mut self, item: Item, direction: i32, cx: &mut Context) -> Result<Transition> {
+        let Some(Loaded { reading, key, .. }) = self.good().filter(|_| !self.is_busy()) else {
+            return Ok(Transition::Stay);
+        };
         match item {
             Item::Drive => {
                 seats::tidy(cx);
@@ -112,17 +170,28 @@ impl Workshop {
                     LocalMatch::new(self.source.stage(&*cx.disk)?, cx.players()[..1].to_vec(), cx.rng.bits());
                 return Ok(Transition::push(RoundScene::start(local_match, cx)?));
             }
-            Item::Choose => {
-                self.source.choose(&mut cx.prefs);
-                return Ok(Transition::PopTo(self.depth));
+            Item::Choose => return self.choose(cx),
+            Item::Reading => {
+                let ink = reading.inks[cycle_index(reading.rank(), direction, reading.inks.len())];
+                self.mend(cx, |mends| mends.ink = Some(ink))?;
             }
-            Item::Look => (self.as_painted, self.shown) = (!self.as_painted, None),
-            Item::Place => self.placing = Some(MarkerEditor::new(reading)),
-            Item::Forget => {
-                Markers::forget(&*cx.disk, *key)?;
+            Item::Swap => {
+                if let Some(markers) = reading.markers() {
+                    self.mend(cx, |mends| mends.place(markers.swapped()))?;
+                }
+            }
+            Item::Point(tool) => self.mender = Some(Mender::new(tool, reading)),
+            Item::Crop => {
+                let crop = !reading.is_cropped;
+                self.mend(cx, |mends| mends.crop = Some(crop))?;
+            }
+            Item::Undo => {
+                let key = *key;
+                self.history.pop().unwrap_or_default().save(&*cx.disk, key)?;
                 self.stamp = None;
-                self.loaded = None;
             }
+            Item::Forget => self.mend(cx, |mends| *mends = Mends::default())?,
+            Item::Look => self.as_painted = !self.as_painted,
             Item::Copy => {
                 let path = copy(&self.source, &*cx.disk)?;
                 cx.notify(format_args!(
@@ -133,6 +202,26 @@ impl Workshop {
             }
         }
         Ok(Transition::Stay)
+    }
+
+    /// Gives a press to the mender, and stores what it has finished.
+    fn point(&mut self, press: &Press, cx: &mut Context) -> Result<()> {
+        let (Some(mender), Some(Ok(loaded))) = (&mut self.mender, &self.loaded) else { return Ok(()) };
+        match mender.press(press, self.shown_at, cx) {
+            Progress::NotYet => return Ok(()),
+            Progress::Cancelled => {}
+            Progress::Done => {
+                let mended = mender.mended(&loaded.mends, &loaded.reading)?;
+                self.mend(cx, |mends| *mends = mended)?;
+                self.menu.cursor = 0;
+            }
+        }
+        self.mender = None;
+        Ok(())
+    }
+
+    fn shows_painting(&self) -> bool {
+        self.as_painted || self.mender.as_ref().is_some_and(Mender::needs_painting)
     }
 
     /// Reads the file again whenever it has been saved. One caught half-written fails, and is read
@@ -146,7 +235,7 @@ impl Workshop {
         if self.stamp.replace(stamp) != Some(stamp) {
             let (source, disk) = (self.source.clone(), Arc::clone(&cx.disk));
             let earlier =
-                self.good().and_then(|loaded| Some((loaded.placed?, (loaded.reading.width, loaded.reading.height))));
+                self.good().map(|loaded| (loaded.key, loaded.mends.clone(), loaded.reading.frame.source_size));
             self.job = Some(Job::start(move || load(&source, &*disk, earlier)));
         }
     }
@@ -154,35 +243,51 @@ impl Workshop {
     fn draw_maze(&mut self, canvas: &mut Canvas, area: Rect) {
         let Some(Ok(Loaded { reading, .. })) = &self.loaded else { return };
         let zoom = canvas.zoom();
-        canvas.in_pixels(area, |canvas| {
+        let as_painted = self.shows_painting();
+        let (width, height) = canvas.in_pixels(area, |canvas| {
             let room = canvas.area();
-            self.shown.take_if(|(_, made_for)| *made_for != room);
-            let (picture, _) = self.shown.get_or_insert_with(|| match self.as_painted {
-                true => (
-                    Picture::resampled(
-                        &reading.picture,
-                        room.fit((reading.width as i32, reading.height as i32)).size(),
-                    ),
-                    room,
-                ),
-                false => (Picture::from_image(&reading.preview(room.w.max(1) as u32, room.h.max(1) as u32)), room),
+            self.shown.take_if(|(_, made_for)| *made_for != (room, as_painted));
+            let (picture, _) = self.shown.get_or_insert_with(|| {
+                let picture = if as_painted {
+                    Picture::resampled(&reading.picture, room.fit((reading.width as i32, reading.height as i32)).size())
+                } else {
+                    Picture::from_image(&reading.preview(room.w.max(1) as u32, room.h.max(1) as u32))
+                };
+                (picture, (room, as_painted))
             });
             canvas.centred(picture);
+            picture.size()
         });
-        if let (Some(placing), Some((picture, _))) = (&mut self.placing, &self.shown) {
-            placing.draw(canvas, area.centred(picture.size().0 / zoom, picture.size().1 / zoom));
+        self.shown_at = area.centred(width / zoom, height / zoom);
+        if let Some(mender) = &self.mender {
+            mender.draw(canvas, self.shown_at);
         }
     }
 
     fn verdict(&self) -> (String, Colour) {
-        match (&self.placing, &self.loaded) {
-            (Some(placing), _) => (placing.prompt().to_owned(), theme::GOLD),
-            (_, None) => ("Reading…".to_owned(), theme::DIM),
+        match (&self.mender, &self.loaded) {
+            (Some(mender), _) => (mender.prompt().to_owned(), theme::GOLD),
             (_, Some(Err(error))) => (error.clone(), theme::ORANGE),
-            (_, Some(Ok(loaded))) => {
-                (loaded.verdict.clone(), if loaded.reading.course.is_ok() { theme::INK } else { theme::ORANGE })
+            (_, Some(Ok(Loaded { reading, verdict, .. }))) if !self.is_busy() => {
+                let colour = match reading.course {
+                    Ok(_) if reading.is_sure() => theme::INK,
+                    Ok(_) => theme::GOLD,
+                    Err(_) => theme::ORANGE,
+                };
+                (verdict.clone(), colour)
             }
+            _ => ("Reading…".to_owned(), theme::DIM),
         }
+    }
+}
+
+fn draw_legend(canvas: &mut Canvas, mut area: Rect) {
+    for (meaning, colour) in LEGEND {
+        let (swatch, words) = area.split_left(11);
+        canvas.fill(swatch.centred(8, 8).translated((-1, 0)), theme::DIM);
+        canvas.fill(swatch.centred(6, 6).translated((-1, 0)), colour.into());
+        let width = canvas.label(words, meaning, theme::SMALL);
+        area = words.split_left(width + 12).1;
     }
 }
 
@@ -190,26 +295,29 @@ fn verdict(reading: &Reading) -> String {
     let count = |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
     let finishes = count(reading.finishes.len(), "finish", "finishes");
     let secrets = count(reading.secret_passages(), "secret passage", "secret passages");
-    let ready = format!("Ready to race: {}x{}, {finishes}, {secrets}.", reading.width, reading.height);
-    Vec::from_iter(reading.course.is_ok().then_some(ready).into_iter().chain(reading.warnings.iter().cloned()))
-        .join(" ")
+    let [width, height] = reading.frame.source_size;
+    let opening = match reading.doubts_in_words() {
+        Some(doubts) => Some(format!("Is this the race? {doubts}")),
+        None => reading.course.is_ok().then(|| format!("Ready to race: {width}x{height}, {finishes}, {secrets}.")),
+    };
+    Vec::from_iter(opening.into_iter().chain(reading.warnings.iter().cloned())).join(" ")
 }
 
-/// Markers placed on an `earlier` saving of the same size carry over, if the picture still has none.
-fn load(source: &Source, disk: &dyn Disk, earlier: Option<(Markers, (u32, u32))>) -> Result<Loaded> {
+/// The mends of an `earlier` saving of the same size carry over, unless markers have been painted since.
+fn load(source: &Source, disk: &dyn Disk, earlier: Option<(PictureKey, Mends, [u32; 2])>) -> Result<Loaded> {
     let (reading, key) = source.read(disk)?;
-    let placed = Markers::load(disk, key).ok().flatten();
-    match earlier {
-        Some((markers, size))
-            if placed.is_none()
-                && size == (reading.width, reading.height)
-                && (reading.start.is_none() || reading.finishes.is_empty()) =>
-        {
-            markers.save(disk, key)?;
-            load(source, disk, None)
-        }
-        _ => Ok(Loaded { verdict: verdict(&reading), reading, key, placed }),
+    let mends = Mends::load(disk, key).unwrap_or_default();
+    if let Some((earlier_key, earlier_mends, size)) = earlier
+        && earlier_key != key
+        && earlier_mends != mends
+        && mends == Mends::default()
+        && size == reading.frame.source_size
+        && !reading.is_painted
+    {
+        earlier_mends.save(disk, key)?;
+        return load(source, disk, None);
     }
+    Ok(Loaded { verdict: verdict(&reading), reading, key, mends })
 }
 
 fn copy(source: &Source, disk: &dyn Disk) -> Result<PathBuf> {
@@ -220,64 +328,59 @@ fn copy(source: &Source, disk: &dyn Disk) -> Result<PathBuf> {
 
 impl Scene for Workshop {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
-        if let Some(placing) = &mut self.placing {
-            match placing.press(press, cx) {
-                EditorResult::NotYet => return Transition::Stay,
-                EditorResult::Cancelled => {}
-                EditorResult::Both(markers) => {
-                    let saved = self.good().map_or(Ok(()), |loaded| markers.save(&*cx.disk, loaded.key));
-                    cx.report(saved);
-                    self.stamp = None;
-                    self.menu.cursor = 0;
-                }
-            }
-            self.placing = None;
+        if self.mender.is_some() {
+            let stored = self.point(press, cx);
+            cx.report(stored);
+            return Transition::Stay;
+        }
+        if let (Pressed::Click(at), Source::File(_), Some(loaded)) = (press.what, &self.source, self.good())
+            && let Some(mender) = Mender::picking_up(at, self.shown_at, &loaded.reading)
+        {
+            self.mender = Some(mender);
             return Transition::Stay;
         }
         if press.nav == Some(Nav::Back) {
             return Transition::Pop;
         }
-        let next =
-            self.menu.press(press, self.rows(), cx).map_or(Ok(Transition::Stay), |(item, _)| self.activate(item, cx));
+        let Some((item, direction)) = self.menu.press(press, self.rows(), cx) else { return Transition::Stay };
+        let next = self.activate(item, direction, cx);
         cx.report(next).unwrap_or(Transition::Stay)
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
         if let Some(loaded) = Job::take_finished(&mut self.job) {
+            let used = self.rows().into_iter().nth(self.menu.cursor).filter(|_| self.menu.cursor > 0);
             if self.loaded.replace(loaded.map_err(|error| format!("{error:#}"))).is_some() {
                 cx.play(effects::MOVE);
             }
+            // Rows come and go with the reading, and the cursor stays on its own.
+            let same_row = used.and_then(|used| self.rows().iter().position(|row| row.label == used.label));
+            self.menu.cursor = same_row.unwrap_or(0);
             self.shown = None;
-            self.placing = None;
+            self.mender = None;
         }
         self.watch(cx);
         Transition::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let (moves, accepts) = if self.placing.is_some() { ("←↑↓→", "place") } else { ("↑↓", "choose") };
+        let (moves, accepts) = if self.mender.is_some() { ("←↑↓→", "place") } else { ("↑↓", "choose") };
         let hints = [(KeyHint::Text(moves), "move"), (KeyHint::ACCEPT, accepts), (KeyHint::BACK, "back")];
         let body = theme::page(canvas, cx, format_args!("Workshop: {}", self.source.title()), &hints);
         let (verdict, colour) = self.verdict();
-        let (top, foot) = body.split_bottom(4 * theme::PROSE.line_pitch() + 8);
-        theme::panel(canvas, foot);
-        canvas.fitted_paragraph(foot.inset(10, 4), &verdict, theme::PROSE.coloured(colour));
-        let (side, frame) = top.split_bottom(8).0.split_left(196);
+        let (side, main) = body.split_left(196);
         theme::panel(canvas, side);
-        let (menu, legend) = side.inset(6, 6).split_top(5 * Menu::ROW);
         let rows = self.rows();
-        self.menu.draw(canvas, menu, &rows);
-        let legend = legend.split_bottom(legend.h.min(LEGEND.len() as i32 * 18)).1.inset(6, 0);
-        for (index, (meaning, colour)) in
-            LEGEND.into_iter().enumerate().filter(|_| !self.as_painted && !rows.is_empty())
-        {
-            let (swatch, words) = legend.cell((1, LEGEND.len() as i32), index).split_left(18);
-            canvas.fill(swatch.centred(10, 10).translated((-4, 0)), theme::DIM);
-            canvas.fill(swatch.centred(8, 8).translated((-4, 0)), colour.into());
-            canvas.label(words, meaning, theme::LABEL.coloured(theme::DIM));
-        }
-        let frame = frame.split_left(8).1;
+        self.menu.draw(canvas, side.inset(6, 6), &rows);
+        let (top, foot) = main.split_left(8).1.split_bottom(3 * theme::PROSE.line_pitch() + 8);
+        theme::panel(canvas, foot);
+        canvas.fitted_paragraph(foot.inset(8, 4), &verdict, theme::PROSE.coloured(colour));
+        let frame = top.split_bottom(6).0;
         theme::panel(canvas, frame);
-        self.draw_maze(canvas, frame.inset(5, 5));
+        let (maze, legend) = frame.inset(5, 4).split_bottom(12);
+        if !self.shows_painting() && !rows.is_empty() {
+            draw_legend(canvas, legend.inset(4, 0).translated((0, 2)));
+        }
+        self.draw_maze(canvas, maze);
     }
 }

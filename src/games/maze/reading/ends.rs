@@ -3,74 +3,93 @@
 use image::RgbImage;
 
 use super::outline::{self, Outline};
-use super::spots::{self, Likeness, Spots};
-use crate::games::maze::markers::Markers;
+use super::spots::{ColourPair, Likeness, Paint};
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::{Blob, Connectivity, distance_squared};
 use crate::maze_image::pixels::colour_at;
-use crate::maze_image::walls::Compression;
+
+/// Where to look for the ends.
+#[derive(Clone, Copy)]
+pub(super) enum Clue<'a> {
+    /// A start and a finish, and how they were come by.
+    Points([GridPoint; 2], Origin),
+    Paint(&'a Paint),
+    Colours(ColourPair<'a>),
+    Openings,
+}
+
+/// How the ends were come by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Hand,
+    Paint,
+    Colours,
+    Openings,
+    /// From the only opening to the centre.
+    Centre,
+    /// At words or marks in the maze.
+    Labels,
+    /// The two places that are farthest apart by the corridors.
+    Farthest,
+}
 
 /// The start and the finishes that were found, and what had to be assumed.
 pub(super) struct Ends {
     pub start: Option<GridPoint>,
     pub finishes: Vec<Blob>,
+    pub origin: Origin,
     /// Floor that is shut, so that running round the outside cannot win.
     pub fence: Bitmap,
     pub warnings: Vec<String>,
+    /// Whether arrows or words say that the race runs against the usual way.
+    reversed: bool,
 }
 
-const MAX_OPENINGS: usize = 8;
-
-/// Finds the start and the finishes. It also clears them out of `walls`, since a dark marker is no obstacle.
-pub(super) fn find(
-    picture: &RgbImage,
-    compression: Compression,
-    walls: &mut Bitmap,
-    corridor: f32,
-    placed: Option<Markers>,
-) -> Ends {
-    let mut ends = Ends { start: None, finishes: Vec::new(), fence: walls.blank(), warnings: Vec::new() };
-    if let Some(placed) = placed {
-        ends.place(placed, walls, corridor);
-    } else {
-        ends.take_painted(picture, spots::magenta(picture, compression), spots::cyan(picture, compression), walls);
-        if ends.are_complete() {
-            ends.shut_outside_if_at_openings(walls, corridor);
-            return ends;
-        }
-        if ends.start.is_none() && ends.finishes.is_empty() {
-            ends.take_coloured(picture, walls, corridor);
-        }
-    }
-    if let Some(outline) = outline::find(walls, corridor) {
-        if placed.is_none() && !ends.are_complete() {
-            ends.take_openings(&outline, corridor);
-        }
-        ends.shut_outside(outline, walls, corridor);
-    }
-    ends
-}
+/// Scattered obstacles have more gaps all round than this, and the ground beyond them is part of the race.
+pub(super) const MAX_OPENINGS: usize = 8;
 
 impl Ends {
-    fn are_complete(&self) -> bool {
+    /// Takes what a clue shows. Spots are cleared out of `walls`, since a dark marker is no obstacle.
+    pub fn from_clue(clue: Clue, reversed: bool, picture: &RgbImage, walls: &mut Bitmap, corridor: f32) -> Self {
+        let (origin, fence) = (Origin::Openings, walls.blank());
+        let mut ends = Self { start: None, finishes: Vec::new(), origin, fence, warnings: Vec::new(), reversed };
+        match clue {
+            Clue::Points(points, origin) => ends.place(points, origin, walls, corridor),
+            Clue::Paint(paint) => ends.take_painted(picture, paint, walls),
+            Clue::Colours(pair) => ends.take_coloured(pair, walls),
+            Clue::Openings => {}
+        }
+        ends
+    }
+
+    pub fn are_complete(&self) -> bool {
         self.start.is_some() && !self.finishes.is_empty()
     }
 
-    fn place(&mut self, placed: Markers, walls: &Bitmap, corridor: f32) {
-        let floor = walls.inverse();
-        let clear_floor = clear_floor(&floor, corridor);
-        let settle = |[x, y]: [u32; 2]| {
-            let point = [x.min(walls.width() as u32 - 1) as i32, y.min(walls.height() as u32 - 1) as i32];
-            if clear_floor.get(point) { Some(point) } else { nearest(&clear_floor, point) }
-        };
-        self.start = settle(placed.start);
-        self.finishes.extend(settle(placed.finish).and_then(|point| patch(&floor, point, corridor)));
-        self.warnings.push("The start and the finish are where they were placed by hand.".into());
+    /// The start, and the middle of the first finish.
+    pub fn points(&self) -> Option<[GridPoint; 2]> {
+        Some([self.start?, self.finishes.first()?.centre()])
     }
 
-    fn take_painted(&mut self, picture: &RgbImage, starts: Spots, finishes: Spots, walls: &mut Bitmap) {
+    fn place(&mut self, [start, finish]: [GridPoint; 2], origin: Origin, walls: &Bitmap, corridor: f32) {
+        let floor = walls.inverse();
+        let clear_floor = clear_floor(&floor, corridor);
+        let [start, finish] = if self.reversed { [finish, start] } else { [start, finish] };
+        self.start = clear_floor.nearest(start);
+        self.finishes.extend(clear_floor.nearest(finish).and_then(|point| patch(&floor, point, corridor)));
+        self.origin = origin;
+        let warning = match origin {
+            Origin::Labels => "There is no magenta or cyan, so the race runs between the maze's own marks.",
+            Origin::Farthest => "There is no magenta or cyan, so the race runs between the two farthest places.",
+            _ => "The start and the finish are where they were placed by hand.",
+        };
+        self.warnings.push(warning.into());
+    }
+
+    fn take_painted(&mut self, picture: &RgbImage, Paint { starts, finishes }: &Paint, walls: &mut Bitmap) {
+        self.origin = Origin::Paint;
         for (spots, what, colour) in
-            [(&starts, "start", "magenta (255,0,255)"), (&finishes, "finish", "cyan (0,255,255)")]
+            [(starts, "start", "magenta (255,0,255)"), (finishes, "finish", "cyan (0,255,255)")]
         {
             if let (Likeness::Guess, Some(spot)) = (spots.likeness, spots.blobs.first()) {
                 let [x, y] = spot.centre();
@@ -84,18 +103,19 @@ impl Ends {
         if let (Likeness::Near | Likeness::Guess, count @ 2..) = (finishes.likeness, finishes.blobs.len()) {
             self.warnings.push(format!("{count} spots look like a finish, and all of them count."));
         }
-        self.take_spots(starts.blobs.first(), finishes.blobs, walls);
+        self.take_spots(starts.blobs.first(), finishes.blobs.clone(), walls);
     }
 
-    fn take_coloured(&mut self, picture: &RgbImage, walls: &mut Bitmap, corridor: f32) {
-        let [red, green, blue] = [0, 1, 2].map(|channel| spots::lone(picture, channel, corridor));
-        let (start, finish, warning) = match (red, green, blue) {
-            (Some(red), Some(green), _) => (green, red, "the green spot to the red one"),
-            (Some(red), None, Some(blue)) => (blue, red, "the blue spot to the red one"),
-            _ => return,
-        };
-        self.take_spots(Some(&start), vec![finish], walls);
-        self.warnings.push(format!("There is no magenta or cyan, so the race runs from {warning}."));
+    fn take_coloured(&mut self, pair: ColourPair, walls: &mut Bitmap) {
+        let mut spots = [(pair.start, pair.start_colour), (pair.red, "red")];
+        if self.reversed {
+            spots.reverse();
+        }
+        let [(start, from), (finish, to)] = spots;
+        self.origin = Origin::Colours;
+        self.take_spots(Some(start), vec![finish.clone()], walls);
+        self.warnings
+            .push(format!("There is no magenta or cyan, so the race runs from the {from} spot to the {to} one."));
     }
 
     fn take_spots(&mut self, start: Option<&Blob>, finishes: Vec<Blob>, walls: &mut Bitmap) {
@@ -106,14 +126,15 @@ impl Ends {
         self.finishes = finishes;
     }
 
-    fn take_openings(&mut self, outline: &Outline, corridor: f32) {
+    /// Takes whichever end is still missing from the openings in the outer wall.
+    pub fn take_openings(&mut self, outline: &Outline, corridor: f32) {
         let Outline { inside, openings, .. } = outline;
         let farthest = |from: GridPoint| openings.iter().max_by_key(|opening| distance_squared(opening.first(), from));
         let Some(topmost) = openings.first() else { return };
         // A step inside the door, so that the arrow stands clear of the fence behind it.
         let start_inside = |opening: &Blob| {
             let step = clear_floor(&patch_of(inside, opening.centre(), corridor.ceil() as i32), corridor * 1.5);
-            nearest(&step, opening.centre())
+            step.nearest(opening.centre())
         };
         let finish_at = |opening: &Blob| {
             let deep = inside.only([opening]).dilated((corridor / 3.0) as i32).and(inside);
@@ -129,13 +150,16 @@ impl Ends {
                 "There is no magenta, so the race starts at an opening in the outer wall.".into()
             }
             (None, None, 1) => {
+                self.origin = Origin::Centre;
                 self.start = start_inside(topmost);
                 self.finishes.extend(centre(inside, corridor).and_then(|centre| patch(inside, centre, corridor)));
                 "There is no magenta or cyan, so the race runs from the opening in the outer wall to the centre.".into()
             }
             (None, None, count) => {
-                self.start = start_inside(topmost);
-                self.finishes.extend(farthest(topmost.first()).and_then(finish_at));
+                let other = farthest(topmost.first()).unwrap_or(topmost);
+                let [entrance, exit] = if self.reversed { [other, topmost] } else { [topmost, other] };
+                self.start = start_inside(entrance);
+                self.finishes.extend(finish_at(exit));
                 let which = if count == 2 { "the".into() } else { format!("the top one and the farthest of {count}") };
                 format!("There is no magenta or cyan, so the race runs between {which} openings in the outer wall.")
             }
@@ -145,7 +169,7 @@ impl Ends {
 
     /// A painted maze is raced as painted, unless its markers were dabbed at the two doors of a maze that
     /// has a margin to run round by.
-    fn shut_outside_if_at_openings(&mut self, walls: &Bitmap, corridor: f32) {
+    pub fn shut_outside_if_at_openings(&mut self, walls: &Bitmap, corridor: f32) {
         let (Some(start), [finish]) = (self.start, &self.finishes[..]) else { return };
         let at_openings = |outline: &Outline| {
             let is_near = |marker: GridPoint, opening: &Blob| {
@@ -157,14 +181,13 @@ impl Ends {
         if walls.inverse().flood_fill(start).get([0, 0])
             && let Some(outline) = outline::find(walls, corridor).filter(at_openings)
         {
-            self.shut_outside(outline, walls, corridor);
+            self.shut_outside(&outline, walls, corridor);
         }
     }
 
     /// Shuts the outside, except round markers that stand in it, unless the race needs it.
-    fn shut_outside(&mut self, outline: Outline, walls: &Bitmap, corridor: f32) {
-        // Scattered obstacles have gaps all round, and the ground beyond them is part of the race.
-        let Some(start) = self.start.filter(|_| outline.openings.len() <= MAX_OPENINGS) else { return };
+    pub fn shut_outside(&mut self, outline: &Outline, walls: &Bitmap, corridor: f32) {
+        let Some(start) = self.start else { return };
         let mut fence = outline.outside.clone();
         for marker in self.finishes.iter().map(Blob::centre).chain([start]).filter(|&at| outline.outside.get(at)) {
             let to_opening =
@@ -190,16 +213,8 @@ fn clear_floor(floor: &Bitmap, corridor: f32) -> Bitmap {
         .unwrap_or_else(|| floor.clone())
 }
 
-fn nearest(area: &Bitmap, to: GridPoint) -> Option<GridPoint> {
-    let nearest_of_runs = area.runs().map(|run| [to[0].clamp(run.xs.start, run.xs.end - 1), run.y]);
-    nearest_of_runs.min_by_key(|&point| distance_squared(point, to))
-}
-
 fn centre(inside: &Bitmap, corridor: f32) -> Option<GridPoint> {
-    let (low, high) = inside.runs().fold(([i32::MAX; 2], [0; 2]), |(low, high), run| {
-        ([low[0].min(run.xs.start), low[1].min(run.y)], [high[0].max(run.xs.end - 1), run.y])
-    });
-    nearest(&clear_floor(inside, corridor), [0, 1].map(|axis| low[axis].midpoint(high[axis])))
+    clear_floor(inside, corridor).nearest(inside.bounds()?.middle())
 }
 
 /// A finish round a point, which does not reach through a wall.
