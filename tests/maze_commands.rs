@@ -84,3 +84,27 @@ fn a_new_maze_of_few_rooms_can_be_raced() {
         assert!(stage_of("New", "new.bmp", picture.into()).is_ok(), "{style:?} {side}");
     }
 }
+
+#[test]
+fn a_guess_is_not_simulated_until_it_is_confirmed() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("road.png"), include_bytes!("pictures/black_road.png")).unwrap();
+    let simulate = || {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_coinbox"));
+        command.current_dir(folder).args(["--data-dir", "data", "simulate", "maze", "road.png"]).output().unwrap()
+    };
+    let guess = report(&maze(folder, "check road.png --json"));
+    assert!(guess["sure"] == false && guess["solvable"] == true && guess["route_pixels"].as_u64() > Some(2000));
+    let refused = simulate();
+    assert!(refused.status.code() == Some(1) && String::from_utf8_lossy(&refused.stderr).contains("--confirm"));
+
+    assert_eq!(report(&maze(folder, "check road.png --confirm --json"))["sure"], true);
+    assert!(simulate().status.success());
+    let swapped = report(&maze(folder, "check road.png --swap --json"));
+    assert_eq!(swapped["start"], guess["finishes"][0]);
+    for refused in ["--reading 99", "--close 5,5", "--wall 5,5 --floor 5,9999"] {
+        assert_eq!(maze(folder, &format!("check road.png {refused}")).status.code(), Some(1), "{refused}");
+    }
+    assert_eq!(report(&maze(folder, "check road.png --forget --json")), guess);
+}

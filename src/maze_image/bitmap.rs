@@ -193,11 +193,20 @@ impl Bitmap {
 
     /// Spreads every set pixel into a square that reaches `radius` each way.
     pub(crate) fn dilated(&self, radius: i32) -> Self {
-        let mut dilated = self.clone();
+        self.clone().swept([[1, 0], [0, 1]], radius)
+    }
+
+    /// Spreads every set pixel into a diamond that reaches `radius` pixels along each diagonal.
+    pub(crate) fn dilated_diagonally(&self, radius: i32) -> Self {
+        self.dilated(1).swept([[1, 1], [1, -1]], radius)
+    }
+
+    fn swept(self, directions: [GridPoint; 2], radius: i32) -> Self {
+        let mut dilated = self;
         let mut reach = 0;
         while reach < radius {
             let by = (reach + 1).min(radius - reach);
-            for [x, y] in [[by, 0], [0, by]] {
+            for [x, y] in directions.map(|direction| direction.map(|along| along * by)) {
                 dilated = dilated.shifted([x, y]).or(&dilated.shifted([-x, -y])).or(&dilated);
             }
             reach += by;
@@ -220,6 +229,15 @@ impl Bitmap {
             small.paint(&Run { y: y / by, xs: xs.start / by..(xs.end - 1) / by + 1 }, true);
         }
         small
+    }
+
+    /// Sets all that lies between the first and the last set pixel of each row.
+    pub(crate) fn filled_rows(&self) -> Self {
+        let mut filled = self.blank();
+        for Run { y, xs } in self.runs() {
+            filled.paint(&Run { y, xs: self.seek(y, 0..xs.end, true)..xs.end }, true);
+        }
+        filled
     }
 
     fn row(&self, y: i32) -> &[u64] {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bitmap::Bitmap;
 use super::pixels::{colour_distance, select};
-use super::plane::Plane;
+use super::plane::{Histogram, Plane};
 use super::walls::{self, Compression};
 use crate::sim::Rgb;
 
@@ -19,6 +19,8 @@ pub enum Ink {
     Plain,
     /// Lines that stand out from what is beside them, however the picture is lit.
     Lines(Shade, Gauge, Strength),
+    /// The dark lines on a bright sheet or screen, and nothing of what lies round it.
+    OnSheet(Strength),
     /// All that is on one side of a single threshold.
     Areas(Shade),
     /// All that is of about this colour.
@@ -60,6 +62,7 @@ impl Ink {
         match self {
             Self::Plain => Some(Self::Lines(Shade::Dark, Gauge::Broad, Strength::Faint)),
             Self::Lines(shade, gauge, _) => Some(Self::Lines(shade, gauge, Strength::Faint)),
+            Self::OnSheet(_) => Some(Self::OnSheet(Strength::Faint)),
             _ => None,
         }
     }
@@ -71,10 +74,24 @@ impl Ink {
             Self::Plain => "what is dark".to_owned(),
             Self::Lines(shade, _, Strength::Bold) => format!("the {} lines", word(shade)),
             Self::Lines(shade, _, _) => format!("the {} lines, with the faint ones", word(shade)),
+            Self::OnSheet(_) => "the dark lines on the sheet".to_owned(),
             Self::Areas(shade) => format!("what is {}", word(shade)),
             Self::Like([r, g, b]) | Self::Nearer { wall: [r, g, b], .. } => format!("what is near ({r},{g},{b})"),
             Self::Unlike([r, g, b]) => format!("all but the floor's ({r},{g},{b})"),
         }
+    }
+}
+
+impl Strength {
+    /// How far a pixel must stand out, given how far all of them do.
+    fn threshold(self, histogram: &Histogram) -> u8 {
+        let bold = histogram.split().max(8);
+        let threshold = match self {
+            Self::Bold => bold,
+            Self::Pale => bold / 5 * 3,
+            Self::Faint => bold / 4,
+        };
+        threshold.max(histogram.noise_ceiling()).max(6).min(bold)
     }
 }
 
@@ -86,6 +103,7 @@ pub struct Separator<'a> {
     tone: Plane,
     /// How far each pixel stands out as a line, by shade and gauge.
     lines: [[OnceCell<Plane>; 2]; 2],
+    sheet: OnceCell<Bitmap>,
 }
 
 /// Colours that differ by no more than this in any channel are one colour.
@@ -99,7 +117,7 @@ impl<'a> Separator<'a> {
         if tone.noise() >= 1 && picture.width().min(picture.height()) >= 300 {
             tone = tone.smoothed();
         }
-        Self { picture, compression, tone, lines: Default::default() }
+        Self { picture, compression, tone, lines: Default::default(), sheet: OnceCell::new() }
     }
 
     /// The inks that are worth trying, the likeliest first.
@@ -121,6 +139,7 @@ impl<'a> Separator<'a> {
             inks.push(Ink::Areas(shade));
         }
         if is_searched {
+            inks.extend([Strength::Bold, Strength::Pale, Strength::Faint].map(Ink::OnSheet));
             let palette = palette(pixels);
             inks.extend(palette.iter().take(2).copied().map(Ink::Unlike));
             if palette.len() > 2 {
@@ -135,15 +154,12 @@ impl<'a> Separator<'a> {
         match ink {
             Ink::Plain => walls::find(self.picture, self.compression == Compression::Lossy).walls,
             Ink::Lines(shade, gauge, strength) => {
-                let lines = self.lines[shade as usize][gauge as usize].get_or_init(|| self.find_lines(shade, gauge));
-                let histogram = lines.histogram();
-                let bold = histogram.split().max(8);
-                let threshold = match strength {
-                    Strength::Bold => bold,
-                    Strength::Pale => bold / 5 * 3,
-                    Strength::Faint => bold / 4,
-                };
-                lines.above(threshold.max(histogram.noise_ceiling()).max(6).min(bold))
+                let lines = self.lines(shade, gauge);
+                lines.above(strength.threshold(&lines.histogram()))
+            }
+            Ink::OnSheet(strength) => {
+                let lines = self.lines(Shade::Dark, Gauge::Broad);
+                lines.above(strength.threshold(&lines.histogram_within(self.sheet()))).and(self.sheet())
             }
             Ink::Areas(Shade::Light) => self.tone.above(self.tone.histogram().split()),
             Ink::Areas(Shade::Dark) => self.walls(Ink::Areas(Shade::Light)).inverse(),
@@ -157,9 +173,38 @@ impl<'a> Separator<'a> {
 
     /// The pixels at which the tone changes sharply: the picture's detail, whatever it means.
     pub fn edges(&self) -> Bitmap {
-        let highest = self.tone.clone().dilated(1);
-        let slopes = highest.clone().contrast(&self.tone.clone().eroded(1), &highest, 64);
+        let slopes = self.slopes();
         slopes.above(slopes.histogram().split() / 3 * 2)
+    }
+
+    /// As [`Separator::edges`], for [`Ink::OnSheet`].
+    pub fn edges_on_sheet(&self) -> Bitmap {
+        let slopes = self.slopes();
+        slopes.above(slopes.histogram_within(self.sheet()).split() / 3 * 2).and(self.sheet())
+    }
+
+    fn slopes(&self) -> Plane {
+        let highest = self.tone.clone().dilated(1);
+        highest.clone().contrast(&self.tone.clone().eroded(1), &highest, 64)
+    }
+
+    /// The largest bright area, with all that is drawn on it. It is empty if there is little else in the picture.
+    fn sheet(&self) -> &Bitmap {
+        self.sheet.get_or_init(|| {
+            let side = self.picture.width().min(self.picture.height()) as usize;
+            // Pen strokes are filled in, and then the glints of a table's grain are dropped.
+            let (stroke, glint) = (side / 200 + 1, side / 60 + 1);
+            let paper = self.tone.clone().dilated(stroke).eroded(stroke + glint).dilated(glint);
+            let bright = paper.above(paper.histogram().split() / 4 * 3);
+            let sheet = bright.only(&bright.clone().largest_blob()).filled_rows();
+            let sheet = sheet.eroded(stroke as i32 + 1);
+            let is_surrounded = sheet.inverse().count() * 6 >= sheet.count();
+            if is_surrounded { sheet } else { sheet.blank() }
+        })
+    }
+
+    fn lines(&self, shade: Shade, gauge: Gauge) -> &Plane {
+        self.lines[shade as usize][gauge as usize].get_or_init(|| self.find_lines(shade, gauge))
     }
 
     /// A top-hat transform: the difference between the tone and what it would be without its lines.

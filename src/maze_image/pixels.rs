@@ -109,3 +109,8 @@ pub fn line_pitch(picture: &RgbImage) -> u32 {
     counts.sort_unstable();
     2 * picture.width() / counts[counts.len() * 3 / 4].max(1)
 }
+
+/// The median colour at some points.
+pub fn usual_colour(picture: &RgbImage, points: &[GridPoint]) -> Rgb {
+    median_colour(&Vec::from_iter(points.iter().map(|&point| colour_at(picture, point))))
+}

@@ -86,6 +86,11 @@ impl Plane {
         Histogram::of(self.values.iter().step_by(step).copied())
     }
 
+    pub fn histogram_within(&self, area: &Bitmap) -> Histogram {
+        let points = area.points().step_by((self.values.len() / 60_000) | 1);
+        Histogram::of(points.map(|[x, y]| self.values[y as usize * self.width + x as usize]))
+    }
+
     /// The pixels whose value is over `threshold`.
     pub fn above(&self, threshold: u8) -> Bitmap {
         Bitmap::from_rows(self.width as i32, (self.values.len() / self.width) as i32, |y, flags| {

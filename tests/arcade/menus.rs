@@ -189,6 +189,24 @@ fn the_workshop_takes_markers_by_hand_and_follows_the_editor() {
 }
 
 #[test]
+fn a_guess_is_shown_to_be_mended_and_confirmed_before_it_is_chosen() {
+    let mut cabinet = Cabinet::new("");
+    let mazes = cabinet.data.path().join("mazes");
+    std::fs::create_dir(&mazes).unwrap();
+    std::fs::write(mazes.join("road.png"), include_bytes!("../pictures/black_road.png")).unwrap();
+    cabinet.keys(&[Key::Enter, Key::Down, Key::Down, Key::Enter, Key::Left, Key::Left, Key::Left, Key::Enter]);
+    cabinet.expect("Is this the race?");
+    cabinet.click("Swap the ends");
+    cabinet.expect("placed by hand");
+    cabinet.click("Undo");
+    cabinet.expect("farthest");
+    cabinet.click("Yes, that is right");
+    cabinet.click("Start!");
+    cabinet.expect("road");
+    assert!(!cabinet.expect("road").shows("Start!"));
+}
+
+#[test]
 fn a_cup_runs_mazes_and_worms_by_turns_to_a_podium() {
     let mut cabinet = Cabinet::new("[cup]\nrounds = 2\nbots = 2");
     ["The Cup", "Start!"].into_iter().for_each(|words| cabinet.click(words));

@@ -142,6 +142,12 @@ impl Mends {
         self.ink = None;
     }
 
+    /// Closes a gap in the reading by `ink`, which stays the chosen one.
+    pub fn close(&mut self, bar: [Pixel; 2], ink: Ink) {
+        self.bars.push(bar);
+        self.ink = Some(ink);
+    }
+
     pub fn confirm(&mut self, course: &Course) {
         self.confirmed = Some(course.fingerprint().to_string());
     }

@@ -90,7 +90,7 @@ impl Check {
     fn read(&self, disk: &dyn Disk, name: &str) -> Result<Reading> {
         let open = || disk.open(&self.picture).with_context(|| name.to_owned());
         if self.forget {
-            Markers::forget(disk, PictureKey::of(open()?)?)?;
+            Mends::forget(disk, PictureKey::of(open()?)?)?;
         }
         if self.mending == Mending::default() {
             return Ok(read_file(disk, &self.picture)?.0);
@@ -128,7 +128,10 @@ impl Mending {
         if !self.close.is_empty() {
             for &[x, y] in &self.close {
                 let bar = reading.bar_across([x, y]);
-                mends.bars.push(bar.with_context(|| format!("{name}: {x},{y} is not in a gap between two walls"))?);
+                mends.close(
+                    bar.with_context(|| format!("{name}: {x},{y} is not in a gap between two walls"))?,
+                    reading.ink,
+                );
             }
             reading = read(mends)?;
         }

@@ -10,7 +10,7 @@ use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::{Blob, Connectivity, distance_squared};
 use crate::maze_image::corridor;
 use crate::maze_image::ink::Ink;
-use crate::maze_image::pixels::{colour_at, colour_distance, median_colour, select_among};
+use crate::maze_image::pixels::{colour_at, colour_distance, select_among, usual_colour};
 
 /// The walls that one ink gives, with the ends that one clue gives.
 pub(super) struct Attempt<'a> {
@@ -87,6 +87,23 @@ impl<'a> Attempt<'a> {
         self.outline.is_some() && self.openings().iter().all(is_door)
     }
 
+    /// Whether the race is between doors that are side by side, or narrower than the corridors, as flaws are.
+    pub fn has_odd_doors(&self) -> bool {
+        let is_narrow = |opening: &Blob| (opening.bounds().extent() as f32) < self.corridor * 0.45;
+        let are_close =
+            |[start, finish]: [GridPoint; 2]| distance_squared(start, finish).isqrt() as f32 <= self.corridor * 3.0;
+        self.ends.origin == Origin::Openings
+            && (self.openings().iter().any(is_narrow) || self.ends.points().is_some_and(are_close))
+    }
+
+    /// Whether the finish is in a chamber that is wider than the corridors, as the goal of a maze with one door is.
+    pub fn ends_in_a_room(&self) -> bool {
+        let Some([_, finish]) = self.ends.points() else { return false };
+        let mut around = self.walls.blank();
+        around.paint_disc(finish, self.corridor as i32, true);
+        around.intersects(&self.shape.floor.eroded((self.corridor * 0.55).ceil() as i32))
+    }
+
     pub fn races_like(&self, other: &Self) -> bool {
         walk::are_alike(&self.shape.route, &other.shape.route, self.corridor.max(other.corridor))
     }
@@ -100,6 +117,22 @@ impl<'a> Attempt<'a> {
     /// Whether it has the same race as a better attempt, in a maze that is as whole.
     pub fn matches(&self, better: &Self) -> bool {
         self.resembles(better) && self.matches_reduced(better, 1)
+    }
+
+    /// Whether it has the same race as another, and whole walls that the other lacks.
+    pub fn completes(&self, other: &Self) -> bool {
+        let is_wall = |blob: Blob| {
+            let length = blob.bounds().extent() as f32;
+            length >= self.corridor * 0.5 && blob.area() as f32 <= length * (self.corridor * 0.25).max(3.0)
+        };
+        let added = || {
+            let clear = other.shape.floor.clone().without(&other.walls.dilated((self.corridor * 0.2) as i32 + 2));
+            clear.and(&self.walls).blobs(Connectivity::Eight)
+        };
+        self.matches_reduced(other, 1)
+            && !self.shape.squeezed
+            && self.shape.connected >= other.shape.connected - 0.005
+            && added().any(is_wall)
     }
 
     /// As [`Attempt::matches`], for a better attempt on a picture that is smaller by a factor.
@@ -170,22 +203,26 @@ impl<'a> Attempt<'a> {
                         if !is_moved(end) {
                             1.0
                         } else if is_far(end) {
-                            0.3
+                            0.5
                         } else {
-                            0.7
+                            0.8
                         }
                     })
                     .product()
             }
             (_, None) => 0.7,
             _ if self.shape.route.is_empty() => 0.4,
-            (Clue::Paint(paint), _) if paint.is_guessed() => 1.05,
+            (Clue::Paint(paint), _) if !paint.is_by_the_rules() => 1.05,
             (Clue::Paint(_), _) => 1.5,
             (Clue::Colours(_), _) => 1.15,
+            _ if self.ends.origin == Origin::Centre && self.ends_in_a_room() => 0.97,
             _ if self.ends.origin == Origin::Centre => 0.75,
+            _ if self.has_odd_doors() => 0.8,
             _ => 1.0,
         };
-        let is_short = !self.shape.route.is_empty() && walk::length(&self.shape.route) < self.corridor * 6.0;
+        let is_short = self.ends.origin != Origin::Hand
+            && !self.shape.route.is_empty()
+            && walk::length(&self.shape.route) < self.corridor * 6.0;
         outer_wall * ends * if is_short { 0.7 } else { 1.0 }
     }
 }
@@ -254,10 +291,8 @@ fn erase_spots(picture: &RgbImage, clue: Clue, inked: &mut Bitmap) {
         Clue::Colours(pair) => vec![pair.start, pair.red],
         Clue::Points(..) | Clue::Openings => return,
     };
-    let colour_of = |area: &Bitmap| {
-        median_colour(&Vec::from_iter(area.sample(100).into_iter().map(|point| colour_at(picture, point))))
-    };
-    let (wall, floor) = (colour_of(inked), colour_of(&inked.inverse()));
+    let wall = usual_colour(picture, &inked.sample(100));
+    let floor = usual_colour(picture, &inked.inverse().sample(100));
     for spot in spots {
         let own = colour_at(picture, spot.centre());
         let blend = [0, 1, 2].map(|channel| own[channel].midpoint(floor[channel]));

@@ -10,8 +10,8 @@ use crate::maze_image::bitmap::GridPoint;
 use crate::maze_image::ink::Shade;
 use crate::maze_image::pixels::colour_at;
 
-/// A reason to let the player look at a reading before it is raced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// A reason to let the player look at a reading before it is raced. The gravest come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Doubt {
     #[error("nothing shows for certain where the race starts and ends")]
     Ends,
@@ -44,9 +44,11 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_exact: bool) 
     };
     let is_free_form = is_given && (is_exact || attempt.ends.origin == Origin::Paint);
     let are_ends_guessed = match (attempt.clue, attempt.ends.origin) {
-        (Clue::Paint(paint), _) => paint.is_guessed() || paint.has_rival_starts() || (!is_given && doors > 2),
+        (Clue::Paint(paint), _) => {
+            paint.has_rival_starts() || !(is_given || (paint.has_exact_spot() && !paint.is_guessed()))
+        }
         (_, Origin::Farthest) => true,
-        (_, Origin::Centre) => look.is_photograph || !ends_in_a_room(attempt),
+        (_, Origin::Centre) => look.is_photograph || !attempt.ends_in_a_room(),
         _ => false,
     };
     let length = walk::length(&shape.route);
@@ -56,12 +58,15 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_exact: bool) 
         !is_exact && shape.loops > 0 && (look.is_photograph || shape.loops as f32 * 30.0 < shape.squares);
     let has_flawed_walls = has_stray_loops || (shape.squeezed && !is_exact);
     let has_lines_on_floor = detail.missed > if shape.loops == 0 { 0.4 } else { 0.2 };
+    // Walls that are drawn in outline hold floor that is out of reach, but then every line still bounds a corridor.
+    let is_all_explained = detail.explained >= 0.95 && *corridor >= 12.0;
+    let is_part_lost = (shape.connected < 0.88 && !is_all_explained) || detail.explained < 0.45;
     let checks = [
         (Doubt::Ends, are_ends_guessed || (!is_given && skirts_the_maze(attempt))),
         (Doubt::Outside, shape.outside > 0.0 && !(is_free_form && doors > 2 && detail.missed < 0.1)),
-        (Doubt::OuterWall, !is_free_form && (!attempt.is_walled_in() || doors > 2)),
+        (Doubt::OuterWall, !is_free_form && (!attempt.is_walled_in() || doors > 2 || attempt.has_odd_doors())),
         (Doubt::MissedWall, has_lines_on_floor || (!is_free_form && has_flawed_walls)),
-        (Doubt::PartLost, !is_free_form && (shape.connected < 0.88 || detail.explained < 0.45)),
+        (Doubt::PartLost, !is_free_form && is_part_lost),
         (Doubt::NotMazelike, !is_free_form && is_slight),
         (Doubt::PathsOrWalls, !is_given && look.shade == Shade::Light && look.is_rough),
     ];
@@ -72,15 +77,8 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_exact: bool) 
 fn skirts_the_maze(attempt: &Attempt) -> bool {
     let Some(bounds) = attempt.shape.floor.bounds() else { return false };
     let depth = |point: &GridPoint, axis: usize| (point[axis] - bounds.low[axis]).min(bounds.high[axis] - point[axis]);
-    attempt.shape.route.iter().all(|point| (0..2).any(|axis| depth(point, axis) * 10 < bounds.size()[axis]))
-}
-
-/// Whether the finish is in a chamber that is wider than the corridors, as the goal of a maze with one door is.
-fn ends_in_a_room(attempt: &Attempt) -> bool {
-    let Some([_, finish]) = attempt.ends.points() else { return false };
-    let mut room = attempt.walls.blank();
-    room.paint_disc(finish, (attempt.corridor * 0.8).ceil() as i32, true);
-    !room.intersects(&attempt.walls)
+    let rim = (bounds.extent() / 25).max(attempt.corridor as i32);
+    attempt.shape.route.iter().all(|point| (0..2).any(|axis| depth(point, axis) <= rim))
 }
 
 /// Whether a route passes over a line: somewhere that is darker, or lighter, than the floor both before and after it.

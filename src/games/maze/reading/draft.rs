@@ -6,8 +6,9 @@ use super::attempt::Attempt;
 use super::crop;
 use super::doubt::Doubt;
 use super::ends::{Clue, Ends, Origin};
+use super::page::Page;
 use super::preview::fill;
-use super::search::{Choice, Page};
+use super::search::Choice;
 use super::spots::Paint;
 use super::to_course::Gaps;
 use crate::games::maze::mends::Mends;
@@ -134,7 +135,7 @@ fn plain_at_full_size(page: &Page, choice: &Choice, reduction: u32) -> Option<Fo
     let clue = page.clues(&inked).into_iter().find(is_same_kind)?;
     let attempt = Attempt::new(page.picture, Ink::Plain, inked, clue, choice.reversed);
     let has_only_route = choice.attempt.shape.route.is_empty() && !attempt.shape.route.is_empty();
-    if !has_only_route && !attempt.matches_reduced(&choice.attempt, reduction as i32) {
+    if !has_only_route && page.mends.ink.is_none() && !attempt.matches_reduced(&choice.attempt, reduction as i32) {
         return None;
     }
     let mut found = Found::of_attempt(page, &attempt);
@@ -208,7 +209,10 @@ impl Found {
         if may_crop && !attempt.shape.route.is_empty() {
             let is_wanted = page.mends.crop.is_some() || look.is_photograph;
             let is_lossy = page.scan.compression != Compression::Lossless;
-            let crop = crop::find(attempt).filter(|crop| is_wanted || (crop.is_askew && is_lossy));
+            let area = |[width, height]: [u32; 2]| u64::from(width) * u64::from(height);
+            let is_small = |frame: Frame| attempt.ink != Ink::Plain && area(frame.size) * 3 < area(frame.source_size);
+            let crop =
+                crop::find(attempt).filter(|crop| is_wanted || (crop.is_askew && is_lossy) || is_small(crop.frame));
             found.crop = crop.map(|crop| crop.frame);
         }
         found
@@ -218,8 +222,7 @@ impl Found {
     fn on(self, mut picture: RgbImage) -> Draft {
         let Self { mut draft, bars, crop } = self;
         if !bars.is_empty() {
-            let on_walls = draft.walls.sample(200).into_iter().map(|point| pixels::colour_at(&picture, point));
-            let colour = pixels::median_colour(&Vec::from_iter(on_walls));
+            let colour = pixels::usual_colour(&picture, &draft.walls.sample(200));
             fill(&mut picture, &bars, colour);
         }
         draft.picture = picture;

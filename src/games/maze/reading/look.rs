@@ -5,7 +5,7 @@ use image::RgbImage;
 use super::attempt::Attempt;
 use crate::maze_image::bitmap::GridPoint;
 use crate::maze_image::ink::Shade;
-use crate::maze_image::pixels::{chroma, colour_at, luma, median_colour};
+use crate::maze_image::pixels::{chroma, colour_at, luma, usual_colour};
 use crate::maze_image::plane::Histogram;
 use crate::sim::Rgb;
 
@@ -23,9 +23,9 @@ pub(super) struct Look {
 impl Look {
     pub fn of(picture: &RgbImage, attempt: &Attempt, is_exact: bool) -> Self {
         const PARTS: i32 = 4;
-        let colour_of =
-            |points: &[GridPoint]| median_colour(&Vec::from_iter(points.iter().map(|&at| colour_at(picture, at))));
-        let points = attempt.shape.floor.sample(1600);
+        let colour_of = |points: &[GridPoint]| usual_colour(picture, points);
+        let clear = attempt.shape.floor.eroded((attempt.corridor / 6.0) as i32);
+        let points = if clear.is_empty() { &attempt.shape.floor } else { &clear }.sample(1600);
         let floor = colour_of(&points);
         let beside_floor = attempt.shape.floor.dilated(attempt.corridor.ceil() as i32).and(&attempt.walls);
         let wall = colour_of(&beside_floor.sample(200));

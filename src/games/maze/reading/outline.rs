@@ -23,20 +23,37 @@ pub(super) fn find(walls: &Bitmap, corridor: f32) -> Option<Outline> {
     for piece in pieces {
         piece.paint(&mut others, true);
     }
-    let whole = trace(walls, &walls.only([&topmost]).or(&others), corridor)?;
+    let whole = trace(walls, &walls.only([&topmost]).or(&others), corridor, false)?;
     // Nor is a frame round the page.
     let may_be_framed = whole.openings.is_empty() && others.count() as i64 > topmost.area();
-    let unframed = may_be_framed.then(|| trace(walls, &others, corridor)).flatten();
+    let unframed = may_be_framed.then(|| trace(walls, &others, corridor, false)).flatten();
     Some(unframed.filter(|outline| (1..=2).contains(&outline.openings.len())).unwrap_or(whole))
 }
 
-/// The outline of `hull`, which is the part of `walls` that may bound the maze.
-pub(super) fn trace(walls: &Bitmap, hull: &Bitmap, corridor: f32) -> Option<Outline> {
+/// The outline of walls that are all the maze's own.
+pub(super) fn of_maze(walls: &Bitmap, corridor: f32) -> Option<Outline> {
+    let square = trace(walls, walls, corridor, false)?;
+    let floor = square.outside.clone().or(walls).inverse().count();
+    if square.openings.is_empty() || square.inside.count() * 50 >= floor * 49 {
+        return Some(square);
+    }
+    // In a slanting door the block's corner can reach across the corridor behind, and cut the maze in two.
+    let rounded = trace(walls, walls, corridor, true).filter(|it| it.inside.count() * 50 > square.inside.count() * 51);
+    Some(rounded.unwrap_or(square))
+}
+
+/// The outline of `hull`, which is the part of `walls` that may bound the maze. If `rounded`, a place is outside
+/// only if the block also reaches it when turned by 45 degrees.
+fn trace(walls: &Bitmap, hull: &Bitmap, corridor: f32, rounded: bool) -> Option<Outline> {
     let (width, height) = (walls.width(), walls.height());
     let radius = ((corridor * 1.25).ceil() as i32).min(width.min(height) / 4).max(1);
-    let pad = radius + 1;
+    let pad = if rounded { radius * 3 / 2 + 2 } else { radius + 1 };
     let padded = hull.placed([pad, pad], width + 2 * pad, height + 2 * pad);
-    let beyond = padded.dilated(radius).inverse().flood_fill([0, 0]).dilated(radius);
+    let mut beyond = padded.dilated(radius).inverse().flood_fill([0, 0]).dilated(radius);
+    if rounded {
+        let half = radius * 2 / 3;
+        beyond = beyond.and(&padded.dilated_diagonally(half).inverse().flood_fill([0, 0]).dilated_diagonally(half));
+    }
     let outside_moved = |[x, y]: [i32; 2]| beyond.placed([x - pad, y - pad], width, height);
 
     let outside = outside_moved([0, 0]);

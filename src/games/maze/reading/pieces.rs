@@ -32,7 +32,7 @@ pub(super) fn tidy(inked: Bitmap) -> Tidied {
     let corridor = corridor_near(main, &pieces, &inked);
     let trace = |with_frames: bool| {
         let hull = inked.only(members(&pieces, corridor, with_frames));
-        Tidied { outline: outline::trace(&hull, &hull, corridor), walls: hull, corridor }
+        Tidied { outline: outline::of_maze(&hull, corridor), walls: hull, corridor }
     };
     let mut tidied = trace(false);
     let has_doors = tidied.outline.as_ref().is_some_and(|outline| outline.openings.len() <= 2);

@@ -179,10 +179,3 @@ fn arrow_misfit(points: &[Place], [cos, sin]: Place) -> Option<f32> {
     let is_arrow = barbs >= 2 && skew <= 0.05 + 0.4 / width && taper <= 0.1 + 0.4 / width;
     (is_arrow && if is_triangle { is_solid } else { has_shaft }).then_some(skew + taper)
 }
-
-/// The middles of the blots beside a floor, from the top: marks that are far thicker than the walls, and may touch them.
-pub(super) fn blots(walls: &Bitmap, floor: &Bitmap, corridor: f32) -> Vec<GridPoint> {
-    let [filling, core] = [0.1, 0.2].map(|share| (corridor * share).ceil() as i32);
-    let cores = walls.dilated(filling).eroded(filling + core).and(&floor.dilated(corridor as i32));
-    cores.dilated(core).blobs(Connectivity::Eight).take(3).map(|blot| blot.bounds().middle()).collect()
-}

@@ -16,7 +16,7 @@ pub(super) fn route(floor: &Bitmap, from: GridPoint, goal: Option<&Bitmap>, corr
     if coarse > 1 {
         // Only cells that are all floor can be walked on, so no wall is lost, though a narrow passage may be.
         let cells = floor.inverse().downsampled(coarse).inverse();
-        let goal = goal.map(|goal| goal.dilated(coarse).downsampled(coarse));
+        let goal = goal.map(|goal| goal.downsampled(coarse));
         let start = cells.nearest(from.map(|along| along / coarse));
         let route = start.map(|start| search(&cells, start, goal.as_ref())).unwrap_or_default();
         if !route.is_empty() {

@@ -142,7 +142,9 @@ impl Mender {
             Tool::Start => mends.place(Markers { start: last, ..markers()? }),
             Tool::Finish => mends.place(Markers { finish: last, ..markers()? }),
             Tool::WallAndFloor => mends.sample(Samples { wall: first, floor: last }),
-            Tool::Gap => mends.bars.push(reading.bar_across(last).context("That is not a gap between two walls.")?),
+            Tool::Gap => {
+                mends.close(reading.bar_across(last).context("That is not a gap between two walls.")?, reading.ink);
+            }
         }
         Ok(mends)
     }
