@@ -92,7 +92,11 @@ fn a_guess_is_not_simulated_until_it_is_confirmed() {
     fs::write(folder.join("road.png"), include_bytes!("pictures/black_road.png")).unwrap();
     let simulate = || {
         let mut command = Command::new(env!("CARGO_BIN_EXE_coinbox"));
-        command.current_dir(folder).args(["--data-dir", "data", "simulate", "maze", "road.png"]).output().unwrap()
+        command
+            .current_dir(folder)
+            .args(["--data-dir", "data", "simulate", "maze", "road.png", "--bots", "1"])
+            .output()
+            .unwrap()
     };
     let guess = report(&maze(folder, "check road.png --json"));
     assert!(guess["sure"] == false && guess["solvable"] == true && guess["route_pixels"].as_u64() > Some(2000));

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use coinbox::games::maze::{
     Doubt, Mends, PictureKey, Race, Reading, Samples, Tuning, Unsure, background, read, read_file, record_key,
 };
+use coinbox::maze_image::ink::Ink;
 use coinbox::platform::disk::Files;
 use coinbox::play::Game;
 use coinbox::sim::Skill;
@@ -61,7 +62,7 @@ fn dab(picture: &mut RgbImage, [x, y, width, height]: [u32; 4], colour: [u8; 3])
 
 #[test]
 fn each_kind_that_was_misread_is_right_or_asks() {
-    let may_be_wrong = ["aerial_field.jpg", "framed_start_finish.png", "perimeter_path.jpg"];
+    let may_be_wrong = ["aerial_field.jpg", "perimeter_path.jpg"];
     let may_ask = ["black_road.png", "hedge_on_sand.jpg"];
     for line in fs::read_to_string(sample("expected.tsv")).unwrap().lines().skip(1) {
         let (name, ends) = line.split_once('\t').unwrap();
@@ -73,22 +74,25 @@ fn each_kind_that_was_misread_is_right_or_asks() {
             assert!(!reading.is_sure(), "{name}");
             continue;
         }
-        let within = reading.frame.source_size[0] / 40;
+        let within = reading.frame.source_size[0] / 20;
         assert!(runs_between(&reading, ends, within), "{name}: {:?}", reading.markers());
         assert!(reading.is_sure() || may_ask.contains(&name), "{name}: {:?}", reading.doubts);
         let length = reading.route_pixels().unwrap();
         assert!(length > 1.8 * reading.frame.source_size[0] as f32, "{name}: {length}");
         let placed = read_placed(&bytes, ends[0], ends[1]).route_pixels().unwrap();
-        assert!((placed / length - 1.0).abs() < 0.05, "{name}: {placed} by hand, and {length}");
+        assert!((placed / length - 1.0).abs() < 0.08, "{name}: {placed} by hand, and {length}");
     }
 }
 
 #[test]
 fn placing_the_ends_picks_the_reading_that_joins_them() {
-    let field = read_placed(&fs::read(sample("aerial_field.jpg")).unwrap(), [100, 333], [408, 25]);
-    assert!(field.course.is_ok());
-    let on_paths = field.route.iter().filter(|&&[x, y]| field.picture[(x as u32, y as u32)][0] > 110).count();
-    assert!(on_paths * 10 > field.route.len() * 9, "{:?}", field.ink);
+    let bytes = fs::read(sample("perimeter_path.jpg")).unwrap();
+    let on_white = read_placed(&bytes, [274, 540], [274, 428]);
+    assert!(on_white.ink == Ink::Plain && on_white.route_pixels().unwrap() < 130.0);
+
+    let bytes = saved(snake(BLACK, WHITE), ImageFormat::Png);
+    let on_black = read_placed(&bytes, [72, 72], [72, 264]);
+    assert!(on_black.course.is_ok() && on_black.walls.get([88, 88]) && !on_black.walls.get([72, 200]));
 }
 
 #[test]

@@ -6,6 +6,7 @@ pub mod corridor;
 pub mod decode;
 mod files;
 pub mod frame;
+pub mod hull;
 pub mod ink;
 pub mod pixels;
 pub mod plane;

@@ -202,8 +202,7 @@ fn a_guess_is_shown_to_be_mended_and_confirmed_before_it_is_chosen() {
     cabinet.expect("farthest");
     cabinet.click("Yes, that is right");
     cabinet.click("Start!");
-    cabinet.expect("road");
-    assert!(!cabinet.expect("road").shows("Start!"));
+    cabinet.await_depth(3);
 }
 
 #[test]

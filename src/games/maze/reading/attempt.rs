@@ -83,7 +83,7 @@ impl<'a> Attempt<'a> {
 
     /// Whether there is an outer wall, with no opening much wider than a corridor.
     pub fn is_walled_in(&self) -> bool {
-        let is_door = |opening: &Blob| opening.bounds().extent() as f32 <= self.corridor * 4.0 + 2.0;
+        let is_door = |opening: &Blob| opening.bounds().extent() as f32 <= self.corridor * 5.0 + 2.0;
         self.outline.is_some() && self.openings().iter().all(is_door)
     }
 
@@ -193,7 +193,10 @@ impl<'a> Attempt<'a> {
             (false, _) => 0.45,
         };
         let ends = match (self.clue, self.ends.points()) {
-            (Clue::Points(..), _) if self.shape.route.is_empty() => 0.02,
+            (Clue::Points(..), _) if self.shape.route.is_empty() => 0.1,
+            (Clue::Points(placed, _), _) if self.ink != Ink::Plain && placed.iter().all(|&end| self.walls.get(end)) => {
+                0.02
+            }
             // An end that had to be moved far was placed on what this ink takes for wall.
             (Clue::Points(placed, _), Some(settled)) => {
                 let is_moved = |end: usize| !self.shape.floor.get(placed[end]) && self.walls.get(placed[end]);

@@ -7,7 +7,7 @@ use super::ends::{Clue, Origin};
 use super::look::Look;
 use super::walk;
 use crate::maze_image::bitmap::GridPoint;
-use crate::maze_image::ink::Shade;
+use crate::maze_image::ink::{Ink, Shade};
 use crate::maze_image::pixels::colour_at;
 
 /// A reason to let the player look at a reading before it is raced. The gravest come first.
@@ -33,8 +33,9 @@ pub enum Doubt {
     Rival,
 }
 
-/// The doubts that an attempt raises by itself.
-pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_exact: bool) -> Vec<Doubt> {
+/// The doubts that an attempt raises by itself. `is_crisp` if the picture has kept its exact colours.
+pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_crisp: bool) -> Vec<Doubt> {
+    let is_exact = is_crisp && attempt.ink == Ink::Plain;
     let Attempt { shape, corridor, .. } = attempt;
     let doors = attempt.openings().len();
     // Ends that were given leave only the walls in doubt, and these need not make a classic maze.
@@ -55,7 +56,7 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_exact: bool) 
     let is_slight = shape.squares < 12.0 || length < corridor * 8.0 || shape.halls > 0.12;
     // A drawn maze has no loops or many. A few are more likely to be walls that glare or a watermark has wiped out.
     let has_stray_loops =
-        !is_exact && shape.loops > 0 && (look.is_photograph || shape.loops as f32 * 30.0 < shape.squares);
+        shape.loops > 0 && (look.is_photograph || (!is_crisp && shape.loops as f32 * 30.0 < shape.squares));
     let has_flawed_walls = has_stray_loops || (shape.squeezed && !is_exact);
     let has_lines_on_floor = detail.missed > if shape.loops == 0 { 0.4 } else { 0.2 };
     // Walls that are drawn in outline hold floor that is out of reach, but then every line still bounds a corridor.

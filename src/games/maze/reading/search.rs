@@ -12,7 +12,6 @@ use super::signs;
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::ink::{Gauge, Ink, Separator, Strength};
 use crate::maze_image::pixels::colour_at;
-use crate::maze_image::walls::Compression;
 
 /// The attempt that was chosen.
 pub(super) struct Choice<'a> {
@@ -94,10 +93,9 @@ impl Page<'_> {
         }
     }
 
-    /// Whether only black is wall in an ink's reading, or the ink is as crisp.
+    /// Whether only black is wall in an ink's reading.
     pub fn is_exact(&self, ink: Ink) -> bool {
-        let is_clean = self.scan.compression == Compression::Lossless && matches!(ink, Ink::Areas(_));
-        self.scan.exact && (ink == Ink::Plain || is_clean)
+        self.scan.exact && ink == Ink::Plain
     }
 
     pub fn choose(&self) -> Choice<'_> {
@@ -159,7 +157,7 @@ impl Page<'_> {
                 _ => doubts.push(Doubt::Direction),
             }
         }
-        doubts.splice(..0, doubt::of(&attempt, detail, look, self.is_exact(ink)));
+        doubts.splice(..0, doubt::of(&attempt, detail, look, self.scan.exact));
         doubts.sort_unstable();
         doubts.dedup();
         doubts.extend(has_rival.then_some(Doubt::Rival));
