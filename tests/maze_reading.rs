@@ -90,9 +90,9 @@ fn placing_the_ends_picks_the_reading_that_joins_them() {
     let on_white = read_placed(&bytes, [274, 540], [274, 428]);
     assert!(on_white.ink == Ink::Plain && on_white.route_pixels().unwrap() < 130.0);
 
-    let bytes = saved(snake(BLACK, WHITE), ImageFormat::Png);
-    let on_black = read_placed(&bytes, [72, 72], [72, 264]);
-    assert!(on_black.course.is_ok() && on_black.walls.get([88, 88]) && !on_black.walls.get([72, 200]));
+    let bytes = saved(paint(&["......", ".###..", "...#..", "...##.", "......"], 30), ImageFormat::Png);
+    let on_black = read_placed(&bytes, [45, 45], [135, 105]);
+    assert!(on_black.course.is_ok() && on_black.walls.get([75, 75]) && !on_black.walls.get([105, 75]));
 }
 
 #[test]

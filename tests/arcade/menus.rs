@@ -197,9 +197,9 @@ fn a_guess_is_shown_to_be_mended_and_confirmed_before_it_is_chosen() {
     cabinet.keys(&[Key::Enter, Key::Down, Key::Down, Key::Enter, Key::Left, Key::Left, Key::Left, Key::Enter]);
     cabinet.expect("Is this the race?");
     cabinet.click("Swap the ends");
-    cabinet.expect("placed by hand");
+    cabinet.expect("Ready to race");
     cabinet.click("Undo");
-    cabinet.expect("farthest");
+    cabinet.expect("Is this the race?");
     cabinet.click("Yes, that is right");
     cabinet.click("Start!");
     cabinet.await_depth(3);

@@ -205,7 +205,7 @@ impl Ends {
 }
 
 /// The part of a floor that is well clear of its edges, or all of it if none is.
-fn clear_floor(floor: &Bitmap, corridor: f32) -> Bitmap {
+pub(super) fn clear_floor(floor: &Bitmap, corridor: f32) -> Bitmap {
     let room = (corridor / 5.0) as i32;
     let off_the_edge = floor.shifted([room; 2]).and(&floor.shifted([-room; 2]));
     Some(floor.eroded(room).and(&off_the_edge))

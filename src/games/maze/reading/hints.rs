@@ -1,7 +1,7 @@
 //! What a maze's signs, or else its layout, say of where the race runs.
 
 use super::attempt::Attempt;
-use super::ends::{Clue, Origin};
+use super::ends::{Clue, Origin, clear_floor};
 use super::signs::{Meaning, Sign};
 use super::walk;
 use crate::maze_image::bitmap::GridPoint;
@@ -23,7 +23,15 @@ pub(super) fn clue_within(attempt: &Attempt, signs: &[Sign]) -> Option<Clue<'sta
     }
     let mut points: Vec<GridPoint> = door.into_iter().chain(within.iter().map(|sign| sign.bounds.middle())).collect();
     if door.is_none() && points.len() != 2 {
-        points = blots(attempt).iter().map(|blot| blot.bounds.middle()).collect();
+        // A blot may touch a wall, so the end is on the side where the floor comes nearest to it.
+        let floor = attempt.walls.inverse().flood_fill(shape.floor.points().next()?);
+        let beside = |blot: &Sign| {
+            let mut around = floor.blank();
+            let edge = floor.nearest(blot.bounds.middle())?;
+            around.paint_disc(edge, (corridor * 1.5) as i32, true);
+            clear_floor(&around.and(&floor).flood_fill(edge), *corridor).nearest(edge)
+        };
+        points = blots(attempt).iter().filter_map(beside).collect();
     }
     if let Ok(points) = points.try_into() {
         return Some(Clue::Points(points, Origin::Labels));

@@ -185,7 +185,7 @@ fn distinct_inks(attempts: &[Scored], picked: Option<usize>) -> Vec<Ink> {
     let mut distinct: Vec<&Attempt> = Vec::new();
     for (nth, Scored { attempt, score, .. }) in attempts.iter().enumerate() {
         let is_repeat = distinct.iter().any(|other| other.ink == attempt.ink || attempt.resembles(other));
-        let is_offered = !is_repeat && distinct.len() < MAX_READINGS && *score > 0.0;
+        let is_offered = !is_repeat && distinct.len() < MAX_READINGS && *score > attempts[0].score * 0.05;
         if nth == 0 || is_offered || (Some(nth) == picked && distinct.iter().all(|other| other.ink != attempt.ink)) {
             distinct.push(attempt);
         }

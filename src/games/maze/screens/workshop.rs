@@ -292,15 +292,15 @@ fn draw_legend(canvas: &mut Canvas, mut area: Rect) {
 }
 
 fn verdict(reading: &Reading) -> String {
+    if let Some(doubts) = reading.doubts_in_words() {
+        return format!("Is this the race? {doubts}");
+    }
     let count = |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
     let finishes = count(reading.finishes.len(), "finish", "finishes");
     let secrets = count(reading.secret_passages(), "secret passage", "secret passages");
     let [width, height] = reading.frame.source_size;
-    let opening = match reading.doubts_in_words() {
-        Some(doubts) => Some(format!("Is this the race? {doubts}")),
-        None => reading.course.is_ok().then(|| format!("Ready to race: {width}x{height}, {finishes}, {secrets}.")),
-    };
-    Vec::from_iter(opening.into_iter().chain(reading.warnings.iter().cloned())).join(" ")
+    let ready = reading.course.is_ok().then(|| format!("Ready to race: {width}x{height}, {finishes}, {secrets}."));
+    Vec::from_iter(ready.into_iter().chain(reading.warnings.iter().cloned())).join(" ")
 }
 
 /// The mends of an `earlier` saving of the same size carry over, unless markers have been painted since.
