@@ -45,8 +45,9 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_crisp: bool) 
     };
     let is_free_form = is_given && (is_exact || attempt.ends.origin == Origin::Paint);
     let are_ends_guessed = match (attempt.clue, attempt.ends.origin) {
+        (Clue::Paint(paint), _) if paint.is_one_pair() => !is_given && doors >= 2,
         (Clue::Paint(paint), _) => {
-            paint.has_rival_starts() || !(is_given || (paint.has_exact_spot() && !paint.is_guessed()))
+            paint.has_rival_starts() || paint.is_guessed() || !(is_given || paint.has_exact_spot())
         }
         (_, Origin::Farthest) => true,
         (_, Origin::Centre) => look.is_photograph || !attempt.ends_in_a_room(),
@@ -58,7 +59,8 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_crisp: bool) 
     let has_stray_loops =
         shape.loops > 0 && (look.is_photograph || (!is_crisp && shape.loops as f32 * 30.0 < shape.squares));
     let has_flawed_walls = has_stray_loops || (shape.squeezed && !is_exact);
-    let has_lines_on_floor = detail.missed > if shape.loops == 0 { 0.4 } else { 0.2 };
+    let may_have_scenery = attempt.ink == Ink::Plain && attempt.ends.origin == Origin::Paint && is_given;
+    let has_lines_on_floor = !may_have_scenery && detail.missed > if shape.loops == 0 { 0.4 } else { 0.2 };
     // Walls that are drawn in outline hold floor that is out of reach, but then every line still bounds a corridor.
     let is_all_explained = detail.explained >= 0.95 && *corridor >= 12.0;
     let is_part_lost = (shape.connected < 0.88 && !is_all_explained) || detail.explained < 0.45;

@@ -68,7 +68,7 @@ impl Page<'_> {
             for clue in self.clues(&inked) {
                 let attempt = Attempt::new(self.picture, ink, inked.clone(), clue, false);
                 let detail = attempt.detail(if matches!(ink, Ink::OnSheet(_)) { &sheet_edges } else { &edges });
-                let score = attempt.score(detail) * self.favour(ink) * if agrees { 1.0 } else { 0.0 };
+                let score = attempt.score(detail) * self.favour(ink, clue) * if agrees { 1.0 } else { 0.0 };
                 log::debug!("{ink:?}, {}, {detail:.2?}: {score:.3}", attempt.summary());
                 attempts.push(Scored { attempt, detail, score });
             }
@@ -81,9 +81,10 @@ impl Page<'_> {
     }
 
     /// How much likelier an ink is than its looks say.
-    fn favour(&self, ink: Ink) -> f32 {
+    fn favour(&self, ink: Ink, clue: Clue) -> f32 {
+        let is_painted = matches!(clue, Clue::Paint(paint) if paint.is_by_the_rules() || paint.is_one_pair());
         match ink {
-            Ink::Plain if self.mends.placed_on_plain || self.paint.is_by_the_rules() => 1.6,
+            Ink::Plain if self.mends.placed_on_plain || is_painted => 1.6,
             Ink::Lines(_, _, Strength::Pale) => 0.98,
             Ink::Lines(_, _, Strength::Faint) => 0.96,
             Ink::Lines(_, Gauge::Fine, _) => 0.99,
@@ -103,7 +104,8 @@ impl Page<'_> {
         let mut attempts = self.attempts(&separator);
         let best = &attempts[0].attempt;
         let adds_walls = |it: &Scored| {
-            Some(it.attempt.ink) == best.ink.fainter() && !self.is_exact(best.ink) && it.attempt.completes(best)
+            let is_painted = self.is_exact(best.ink) || best.ends.origin == Origin::Paint;
+            Some(it.attempt.ink) == best.ink.fainter() && !is_painted && it.attempt.completes(best)
         };
         if let Some(fuller) = attempts.iter().position(adds_walls) {
             attempts[..=fuller].rotate_right(1);

@@ -63,6 +63,10 @@ impl Paint {
         !self.starts.blobs.is_empty() && !self.finishes.blobs.is_empty() && !self.is_guessed()
     }
 
+    pub fn is_one_pair(&self) -> bool {
+        self.starts.blobs.len() == 1 && self.finishes.blobs.len() == 1
+    }
+
     pub fn is_exact(&self) -> bool {
         self.starts.likeness == Likeness::Exact && self.finishes.likeness == Likeness::Exact
     }
