@@ -173,18 +173,39 @@ impl Bitmap {
     }
 
     /// Moved right and down onto a bitmap of another size.
-    pub fn placed(&self, [right, down]: GridPoint, width: i32, height: i32) -> Self {
+    pub fn placed(&self, by: GridPoint, width: i32, height: i32) -> Self {
         let mut placed = Self::new(width, height);
-        let words = right.div_euclid(64) as isize;
-        let bits = right.rem_euclid(64);
-        for y in down.max(0)..(self.height + down).min(height) {
-            let from = self.row(y - down);
-            let word = |at: isize| from.get(at as usize).copied().unwrap_or(0);
-            for (to, at) in placed.words[y as usize * placed.stride..][..placed.stride].iter_mut().zip(-words..) {
-                *to = word(at) << bits | word(at - 1) >> 1 >> (63 - bits);
+        placed.overlay(self, by);
+        placed.trimmed()
+    }
+
+    /// Sets the pixels of another bitmap, moved right and down. It may set spare bits too.
+    fn overlay(&mut self, other: &Self, [right, down]: GridPoint) {
+        let rows = down.max(0)..(other.height + down).min(self.height);
+        if rows.is_empty() {
+            return;
+        }
+        let to = &mut self.words[rows.start as usize * self.stride..rows.end as usize * self.stride];
+        let from = &other.words[(rows.start - down) as usize * other.stride..];
+        if right == 0 && self.stride == other.stride {
+            for (to, from) in to.iter_mut().zip(from) {
+                *to |= from;
+            }
+            return;
+        }
+        // Each word lands across two, and the two parts are moved in turn.
+        let (words, bits) = (right.div_euclid(64), right.rem_euclid(64) as u32);
+        for (words, up, back) in [(words, bits, 0), (words + 1, 0, 64 - bits)] {
+            let (to_skip, from_skip) = (words.max(0) as usize, (-words).max(0) as usize);
+            if back == 64 || to_skip >= self.stride || from_skip >= other.stride {
+                continue;
+            }
+            for (to, from) in to.chunks_exact_mut(self.stride).zip(from.chunks_exact(other.stride)) {
+                for (to, from) in to[to_skip..].iter_mut().zip(&from[from_skip..]) {
+                    *to |= from << up >> back;
+                }
             }
         }
-        placed.trimmed()
     }
 
     pub(crate) fn shifted(&self, by: GridPoint) -> Self {
@@ -207,7 +228,10 @@ impl Bitmap {
         while reach < radius {
             let by = (reach + 1).min(radius - reach);
             for [x, y] in directions.map(|direction| direction.map(|along| along * by)) {
-                dilated = dilated.shifted([x, y]).or(&dilated.shifted([-x, -y])).or(&dilated);
+                let before = dilated.clone();
+                dilated.overlay(&before, [x, y]);
+                dilated.overlay(&before, [-x, -y]);
+                dilated = dilated.trimmed();
             }
             reach += by;
         }

@@ -145,9 +145,11 @@ impl<'a> Attempt<'a> {
             && (self.openings().len() <= better.openings().len() || self.ends.origin != Origin::Openings)
     }
 
-    /// The walls without the marks among them.
+    /// The walls without the marks among them, or those that are joined to them from outside.
     pub fn maze(&self) -> Bitmap {
-        if self.ink == Ink::Plain { tidy(self.walls.clone()).walls } else { self.walls.clone() }
+        let walls = if self.ink == Ink::Plain { tidy(self.walls.clone()).walls } else { self.walls.clone() };
+        let reach = (self.corridor * 0.8).max(corridor::width(&walls) * 2.5) + self.corridor * SEAL;
+        self.shape.floor.dilated(reach as i32).and(&walls)
     }
 
     /// Its measures, for the log.

@@ -7,6 +7,7 @@ use super::ends::{Clue, Origin};
 use super::look::Look;
 use super::walk;
 use crate::maze_image::bitmap::GridPoint;
+use crate::maze_image::blob::{Blob, distance_squared};
 use crate::maze_image::ink::{Ink, Shade};
 use crate::maze_image::pixels::colour_at;
 
@@ -50,6 +51,7 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_crisp: bool) 
             paint.has_rival_starts() || paint.is_guessed() || !(is_given || paint.has_exact_spot())
         }
         (_, Origin::Farthest) => true,
+        (_, Origin::Colours) => doors == 2 && !has_an_end_at_a_door(attempt),
         (_, Origin::Centre) => look.is_photograph || !attempt.ends_in_a_room(),
         _ => false,
     };
@@ -74,6 +76,12 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_crisp: bool) 
         (Doubt::PathsOrWalls, !is_given && look.shade == Shade::Light && look.is_rough),
     ];
     checks.into_iter().filter_map(|(doubt, holds)| holds.then_some(doubt)).collect()
+}
+
+fn has_an_end_at_a_door(attempt: &Attempt) -> bool {
+    let is_near =
+        |end: GridPoint, door: &Blob| distance_squared(end, door.first()).isqrt() as f32 <= attempt.corridor * 4.0;
+    attempt.ends.points().into_iter().flatten().any(|end| attempt.openings().iter().any(|door| is_near(end, door)))
 }
 
 /// Whether the route keeps to the edge of the maze, as it does on a path that runs round the real one.

@@ -150,7 +150,8 @@ impl Page<'_> {
             match hints::direction(&attempt, &signs) {
                 Direction::Forwards => {}
                 Direction::Unmarked if attempt.ends.origin != Origin::Labels => {}
-                Direction::Unclear if attempt.ends.origin == Origin::Colours => {}
+                Direction::Unclear if matches!(attempt.clue, Clue::Colours(pair) if pair.are_dots(attempt.corridor)) => {
+                }
                 Direction::Backwards if attempt.ends.origin != Origin::Centre => {
                     reversed = true;
                     attempt = retry(attempt.clue, true);

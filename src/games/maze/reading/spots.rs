@@ -169,6 +169,16 @@ pub(super) struct ColourPair<'a> {
     pub red: &'a Blob,
 }
 
+impl ColourPair<'_> {
+    /// Whether both are plain markers, and not parts of drawings.
+    pub fn are_dots(self, corridor: f32) -> bool {
+        let is_dot = |spot: &&Blob| {
+            spot.area() * 2 >= spot.bounds().area() && spot.bounds().extent() as f32 <= corridor * 2.0 + 4.0
+        };
+        [self.start, self.red].iter().all(is_dot)
+    }
+}
+
 impl ColouredSpots {
     pub fn find(picture: &RgbImage) -> Self {
         let coloured = select(picture, |colour| chroma(colour) >= 40);
