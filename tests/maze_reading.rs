@@ -174,6 +174,14 @@ fn photograph() -> Vec<u8> {
 }
 
 #[test]
+fn a_photograph_whose_door_is_lost_in_glare_asks() {
+    let mut picture = snake([30, 30, 30], [190, 190, 185]);
+    assert!(read_bytes(&saved(picture.clone(), ImageFormat::Jpeg)).is_sure());
+    dab(&mut picture, [208, 256, 32, 16], [200, 200, 195]);
+    assert_eq!(read_bytes(&saved(picture, ImageFormat::Jpeg)).doubts, [Doubt::MissedWall]);
+}
+
+#[test]
 fn a_photograph_is_cropped_and_straightened_for_everyone_unless_it_has_records() {
     let folder = tempfile::tempdir().unwrap();
     let (path, disk) = (folder.path().join("photo.jpg"), Files::new(Some(folder.path().into())).unwrap());

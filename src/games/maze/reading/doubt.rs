@@ -60,7 +60,11 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_crisp: bool) 
     // A drawn maze has no loops or many. A few are more likely to be walls that glare or a watermark has wiped out.
     let has_stray_loops =
         shape.loops > 0 && (look.is_photograph || (!is_crisp && shape.loops as f32 * 30.0 < shape.squares));
-    let has_flawed_walls = has_stray_loops || (shape.squeezed && !is_exact);
+    // Glare or deep shadow can also wipe out a stretch of the maze, which leaves a hall or a wide door.
+    let is_worn = look.is_photograph || (!is_crisp && attempt.ink.fainter() == Some(attempt.ink));
+    let has_wide_door = attempt.openings().iter().any(|door| door.bounds().extent() as f32 > corridor * 1.8);
+    let is_wiped = is_worn && (has_wide_door || (shape.halls > 0.0 && attempt.ends.origin != Origin::Centre));
+    let has_flawed_walls = has_stray_loops || is_wiped || (shape.squeezed && !is_exact);
     let may_have_scenery = attempt.ink == Ink::Plain && attempt.ends.origin == Origin::Paint && is_given;
     let has_lines_on_floor = !may_have_scenery && detail.missed > if shape.loops == 0 { 0.4 } else { 0.2 };
     // Walls that are drawn in outline hold floor that is out of reach, but then every line still bounds a corridor.

@@ -54,6 +54,7 @@ pub(super) fn clue_within(attempt: &Attempt, signs: &[Sign]) -> Option<Clue<'sta
 }
 
 /// What the signs at an attempt's ends say of its direction.
+#[derive(PartialEq)]
 pub(super) enum Direction {
     Unmarked,
     Forwards,

@@ -122,49 +122,63 @@ impl Page<'_> {
         }
         let picked = attempts.iter().position(|it| Some(it.attempt.ink) == self.mends.ink);
         let inks = distinct_inks(&attempts, picked);
-        let Scored { mut attempt, detail, score } = attempts.remove(picked.unwrap_or(0));
+        let Scored { attempt, detail, score } = attempts.remove(picked.unwrap_or(0));
         let ink = attempt.ink;
         let has_rival = attempts.iter().any(|other| is_rival(other, &attempt, detail, score));
         drop(attempts);
 
         let look = Look::of(self.picture, &attempt, self.is_exact(ink));
-        let retry = |clue, reversed: bool| Attempt::new(self.picture, ink, self.inked(&separator, ink), clue, reversed);
-        let mut doubts = Vec::new();
-        let mut reversed = false;
-        if matches!(attempt.clue, Clue::Openings | Clue::Colours(_)) {
-            let bold = match ink {
-                Ink::OnSheet(_) => Ink::OnSheet(Strength::Bold),
-                _ => Ink::Lines(look.shade, Gauge::Broad, Strength::Bold),
-            };
-            let inked = separator.walls(bold);
-            let signs = signs::find(self.picture, look, inked, &attempt.maze(), attempt.corridor);
-            log::debug!("{look:?}, {signs:?}");
-            if let Some(clue) = hints::clue_within(&attempt, &signs) {
-                attempt = retry(clue, false);
-            }
-            if matches!(attempt.ends.origin, Origin::Openings | Origin::Centre)
-                && hints::has_stray_signs(&attempt, &signs)
-            {
-                doubts.push(Doubt::Ends);
-            }
-            match hints::direction(&attempt, &signs) {
-                Direction::Forwards => {}
-                Direction::Unmarked if attempt.ends.origin != Origin::Labels => {}
-                Direction::Unclear if matches!(attempt.clue, Clue::Colours(pair) if pair.are_dots(attempt.corridor)) => {
-                }
-                Direction::Backwards if attempt.ends.origin != Origin::Centre => {
-                    reversed = true;
-                    attempt = retry(attempt.clue, true);
-                    attempt.ends.warnings.push("Its arrows or words say which way the race runs.".into());
-                }
-                _ => doubts.push(Doubt::Direction),
-            }
+        let doubts = Vec::new();
+        let mut choice = Choice { attempt, look, doubts, reversed: false, inks };
+        if matches!(choice.attempt.clue, Clue::Openings | Clue::Colours(_)) {
+            self.follow_signs(&separator, &mut choice);
         }
-        doubts.splice(..0, doubt::of(&attempt, detail, look, self.scan.exact));
-        doubts.sort_unstable();
-        doubts.dedup();
-        doubts.extend(has_rival.then_some(Doubt::Rival));
-        Choice { attempt, look, doubts, reversed, inks }
+        choice.doubts.extend(doubt::of(&choice.attempt, detail, look, self.scan.exact));
+        choice.doubts.extend(has_rival.then_some(Doubt::Rival));
+        choice.doubts.sort_unstable();
+        choice.doubts.dedup();
+        choice
+    }
+
+    /// Moves or swaps a choice's ends as the picture's signs say, and doubts it if they are not understood.
+    fn follow_signs(&self, separator: &Separator, Choice { attempt, look, doubts, reversed, .. }: &mut Choice) {
+        let (ink, corridor, maze) = (attempt.ink, attempt.corridor, attempt.maze());
+        let retry = |clue, reversed: bool| Attempt::new(self.picture, ink, self.inked(separator, ink), clue, reversed);
+        let lines = |strength: Strength| match ink {
+            Ink::OnSheet(_) => separator.walls(Ink::OnSheet(strength)),
+            _ => separator.walls(Ink::Lines(look.shade, Gauge::Broad, strength)),
+        };
+        let signs_among = |inked: Bitmap| signs::find(self.picture, *look, inked, &maze, corridor);
+        let signs = signs_among(lines(Strength::Bold));
+        log::debug!("{look:?}, {signs:?}");
+        if let Some(clue) = hints::clue_within(attempt, &signs) {
+            *attempt = retry(clue, false);
+        }
+        let origin = attempt.ends.origin;
+        if matches!(origin, Origin::Openings | Origin::Centre) && hints::has_stray_signs(attempt, &signs) {
+            doubts.push(Doubt::Ends);
+        }
+        let is_clear = match hints::direction(attempt, &signs) {
+            Direction::Forwards => true,
+            Direction::Backwards if origin == Origin::Centre => false,
+            Direction::Backwards => {
+                *reversed = true;
+                *attempt = retry(attempt.clue, true);
+                attempt.ends.warnings.push("Its arrows or words say which way the race runs.".into());
+                true
+            }
+            Direction::Unclear => matches!(attempt.clue, Clue::Colours(pair) if pair.are_dots(corridor)),
+            Direction::Unmarked if matches!(origin, Origin::Labels | Origin::Colours) => origin == Origin::Colours,
+            // Signs that are too pale to read may still mean something.
+            Direction::Unmarked => {
+                let mut pale = lines(Strength::Pale);
+                if matches!(ink, Ink::Like(_) | Ink::Unlike(_)) {
+                    pale = pale.or(&separator.walls(ink));
+                }
+                hints::direction(attempt, &signs_among(pale)) == Direction::Unmarked
+            }
+        };
+        doubts.extend((!is_clear).then_some(Doubt::Direction));
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) fn find(picture: &RgbImage, look: Look, inked: Bitmap, maze: &Bitmap,
         (chroma(colour) >= 60) & (red.abs_diff(floor_red).max(blue.abs_diff(floor_blue)) >= 70)
     });
     let near_maze = maze.dilated(2);
-    let smallest = (corridor * 0.2).max(5.0) as i32;
+    let smallest = (corridor * 0.2).max(3.0) as i32;
     let longest = picture.width().max(picture.height()) as i32 / 3;
     let blobs = inked.or(&coloured).without(&near_maze).blobs(Connectivity::Eight);
     let mut marks: Vec<(Bounds, Blob)> = blobs
@@ -78,7 +78,7 @@ pub(super) fn find(picture: &RgbImage, look: Look, inked: Bitmap, maze: &Bitmap,
     });
     let is_plain_to_see = |sign: &Sign| {
         let [width, height] = sign.bounds.size();
-        width.min(height) >= 4 && width.max(height) as f32 >= corridor * 0.35
+        width.min(height) as f32 >= (corridor * 0.15).clamp(2.0, 4.0) && width.max(height) as f32 >= corridor * 0.35
     };
     signs.filter(is_plain_to_see).collect()
 }
