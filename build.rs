@@ -1,4 +1,4 @@
-//! Compresses the mazes that are compiled in. `src/maze_image/shipped.rs` includes the results.
+//! Compresses the mazes that are compiled in, and turns the cave authors' manual into a page for the cave to serve.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -11,5 +11,20 @@ fn main() -> io::Result<()> {
         let compressed = miniz_oxide::deflate::compress_to_vec(&fs::read(file.path())?, 9);
         fs::write(out.join(file.file_name()), compressed)?;
     }
-    Ok(())
+    write_cave_manual(&out)
+}
+
+fn write_cave_manual(out: &std::path::Path) -> io::Result<()> {
+    println!("cargo::rerun-if-changed=docs/cave-authors.md");
+    // The manual's other pages are not served, so links to them become plain text.
+    use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+    let manual = fs::read_to_string("docs/cave-authors.md")?;
+    let events = Parser::new_ext(&manual, Options::ENABLE_TABLES)
+        .filter(|event| !matches!(event, Event::Start(Tag::Link { .. }) | Event::End(TagEnd::Link)));
+    let mut page = String::from(
+        "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>\
+         <title>Writing for the cave</title><link rel=stylesheet href=page.css><article>",
+    );
+    pulldown_cmark::html::push_html(&mut page, events);
+    fs::write(out.join("cave-manual.html"), page + "</article>")
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use redb::backends::InMemoryBackend;
 use redb::{ReadableDatabase, ReadableTable as _, StorageBackend as _, TableDefinition};
 
@@ -32,7 +32,7 @@ impl Database {
         let attempt = || {
             let Some(lock) = lock(path)? else { return Ok(None) };
             if !path.try_exists()? {
-                create(path, &[])?;
+                create(path, |database| commit(database, &[]))?;
             }
             anyhow::Ok(Some(Self { path: path.into(), open: None, _lock: lock }))
         };
@@ -46,8 +46,10 @@ impl Database {
 
     /// Reads a file without holding or changing it.
     pub fn peek(path: &Path) -> Result<Records> {
-        if let Ok(database) = builder().open_read_only(path) {
-            return records_of(&database);
+        if let Ok(database) = builder().open_read_only(path)
+            && let Ok(records) = records_of(&database)
+        {
+            return Ok(records);
         }
         // After a crash it needs mending, which is tried on a copy in case it is damaged instead.
         let bytes = fs::read(path)?;
@@ -55,7 +57,12 @@ impl Database {
         ensure!(!bytes.is_empty(), "it is empty");
         copy.set_len(bytes.len() as u64)?;
         copy.write(0, &bytes)?;
-        records_of(&builder().create_with_backend(copy)?)
+        // The copy is in memory, so what fails now is the file's own fault. redb's words for it would not help a user.
+        let records = builder().create_with_backend(copy).map_err(Into::into).and_then(|it| records_of(&it));
+        records.map_err(|error| {
+            log::debug!("cannot read {}: {error:#}", path.display());
+            anyhow!("it is corrupted")
+        })
     }
 
     /// Does now what the first write would have to, which takes a while after a crash. A failure shows at that write.
@@ -83,10 +90,41 @@ impl Database {
         written.with_context(|| format!("cannot save {}", self.path.display()))
     }
 
-    /// Writes a copy, which must not exist yet.
-    pub fn back_up(&self, to: &Path) -> Result<()> {
-        let records: Vec<Change> = self.read()?.into_iter().map(|(key, value)| (key, Some(value))).collect();
-        create(to, &records).with_context(|| format!("cannot write {}", to.display()))
+    /// Writes a copy with some more changes in it, to a file that must not exist yet.
+    pub fn back_up(&self, to: &Path, changes: &[Change]) -> Result<()> {
+        Self::write_new(to, self.read()?, changes)
+    }
+
+    /// Makes a file, which must not exist yet, of these records with these changes.
+    pub(crate) fn write_new(path: &Path, records: Records, changes: &[Change]) -> Result<()> {
+        let records = records.into_iter().map(|(key, value)| (key, Some(value)));
+        let all: Vec<Change> = records.chain(changes.iter().cloned()).collect();
+        create(path, |database| commit(database, &all)).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// The records as they are now, for another thread to copy while this one writes on.
+    pub(crate) fn snapshot(&mut self) -> Result<Snapshot> {
+        Ok(Snapshot(self.opened()?.begin_read()?))
+    }
+}
+
+/// A database's records at one moment.
+pub(crate) struct Snapshot(redb::ReadTransaction);
+
+impl Snapshot {
+    /// Makes a file of them, which must not exist yet. They are never all in memory.
+    pub fn write_new(self, path: &Path) -> Result<()> {
+        let copy = |database: &redb::Database| {
+            let transaction = database.begin_write()?;
+            let mut table = transaction.open_table(TABLE)?;
+            for row in self.0.open_table(TABLE)?.iter()? {
+                let (key, value) = row?;
+                table.insert(key.value(), value.value())?;
+            }
+            drop(table);
+            Ok(transaction.commit()?)
+        };
+        create(path, copy).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
@@ -118,11 +156,11 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// The file appears whole, and readable by its owner alone.
-fn create(path: &Path, records: &[Change]) -> Result<()> {
+fn create(path: &Path, fill: impl FnOnce(&redb::Database) -> Result<()>) -> Result<()> {
     fs::create_dir_all(folder_of(path))?;
     let draft = tempfile::NamedTempFile::new_in(folder_of(path))?.into_temp_path();
     let database = builder().create(&draft)?;
-    commit(&database, records)?;
+    fill(&database)?;
     database.close()?;
     draft.persist_noclobber(path).map_err(|failed| failed.error)?;
     #[cfg(unix)]

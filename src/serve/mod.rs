@@ -47,6 +47,12 @@ pub trait Service {
     /// Handles one event of a client.
     fn handle(&mut self, now: Instant, event: ClientEvent<'_>, out: &mut Outbox);
 
+    /// Takes a line client's bytes as they come, for a protocol such as telnet in which not everything is a line. If
+    /// it gives false, the driver cuts them into lines.
+    fn handle_stream(&mut self, _now: Instant, _client: ClientId, _bytes: &[u8], _out: &mut Outbox) -> bool {
+        false
+    }
+
     /// Does whatever has fallen due. It may be called early, and is called when a worker thread has a result.
     fn wake(&mut self, now: Instant, out: &mut Outbox);
 

@@ -177,6 +177,11 @@ impl Replies<'_> {
         self.0.queue(client).map_or(&[], |queue| &queue.bytes)
     }
 
+    /// The memory that a client's unsent bytes take.
+    pub(crate) fn held_bytes(&self, client: ClientId) -> usize {
+        self.0.queue(client).map_or(0, |queue| if queue.bytes.is_empty() { 0 } else { queue.bytes.capacity() })
+    }
+
     /// Removes and returns all of a client's unsent bytes.
     pub fn take(&mut self, client: ClientId) -> Vec<u8> {
         self.0.queue_mut(client).map(|queue| std::mem::take(&mut queue.bytes)).unwrap_or_default()

@@ -15,10 +15,6 @@ fn attic(lines: &str, rest: &str) -> Cave {
     cave
 }
 
-fn approve(cave: &mut Cave) {
-    cave.order(AdminCommand::Approve { name: "ann".into(), approved: true });
-}
-
 #[test]
 fn every_example_in_the_manual_compiles() {
     let (manual, mut cave) = (include_str!("../../docs/cave-authors.md").replace('\r', ""), Cave::new());
@@ -34,8 +30,8 @@ fn every_example_in_the_manual_compiles() {
 #[test]
 fn a_mistake_shows_its_line_and_a_fix_and_nothing_is_merged() {
     let mut cave = Cave::new();
-    cave.join("Ann");
-    let before = cave.disk.clone();
+    cave.guest("Ann", 1);
+    let before = cave.stored_world();
     for (lines, fix) in [
         ("exit west to atic\nend", "did you mean `attic`?"),
         ("exit west to meadow\nend", "did you mean `cave.meadow`?"),
@@ -58,7 +54,7 @@ fn a_mistake_shows_its_line_and_a_fix_and_nothing_is_merged() {
     says(cave.draft("Ann", &format!("action a1: say {}1", "(".repeat(900)), "submit"), "nested too deeply");
     let rooms = String::from_iter((0..201).map(|number| format!("room r{number} \"R\"\nend\n")));
     says(cave.draft("Ann", &rooms, "submit"), "your quota is 200");
-    assert_eq!(cave.disk, before);
+    assert_eq!(cave.stored_world(), before);
 }
 
 #[test]
@@ -76,11 +72,11 @@ fn a_command_that_faults_is_undone_and_its_author_is_told() {
     ] {
         let lines = format!("on jump\nset count = 1; give coin; after 1 do deeper; say \"Done.\"\n{code}\nend");
         let mut cave = attic(&lines, "var count\naction deeper: do deeper\nobject coin \"a coin\"\nin attic\nend");
-        let (before, reply) = (cave.disk.clone(), cave.line("Bob", "jump"));
+        let (before, reply) = (cave.stored_world(), cave.line("Bob", "jump"));
         assert!(reply.starts_with("The thread snags"), "{reply}");
         says(cave.heard("Ann"), cause);
         cave.pass(2);
-        assert_eq!((&cave.disk, cave.place("ann.coin")), (&before, cave.room("ann.attic")));
+        assert_eq!((cave.stored_world(), cave.place("ann.coin")), (before, cave.room("ann.attic")));
         says(cave.line("Bob", "look"), "The Attic");
     }
 }
@@ -113,20 +109,20 @@ fn an_area_counts_only_while_approved_and_never_for_its_author() {
     says(cave.play("Bob", "take ruby, d, s, w, n, bank ruby"), "until a keeper approves");
     assert!(cave.score("Ann") == 0 && !cave.monitor.world().hiding_places().contains(&attic));
     says(cave.line("Bob", "approve ann"), "Only keepers");
-    approve(&mut cave);
+    cave.approve("Ann");
     says(cave.play("Bob", "s, e, n, u, d, u, take opal, d, s, w, n, bank"), "9 points");
     assert!(cave.score("Ann") == 2 && cave.monitor.world().hiding_places().contains(&attic));
     says(cave.play("Ann", "e, n, u, take jade, d, s, w, n, bank jade"), "you wrote it");
     says(cave.play("Ann", "s, e, n, u, jump"), "Splat");
     assert_eq!((cave.score("Ann"), cave.restarted().place("ann.jade") == Place::Nowhere), (2, false));
-    says(cave.draft("Ann", "var more", "submit"), "once a keeper approves");
+    says(cave.draft("Ann", "var more", "submit"), "until a keeper approves");
 }
 
 #[test]
-fn the_last_definition_wins_and_those_in_a_removed_room_are_moved() {
+fn a_new_definition_replaces_the_old_and_those_in_a_removed_room_are_moved() {
     let mut cave = attic("open", "");
     cave.submit("Bob", "room attic \"Bob's Attic\"\nentrance hatch from ann.attic\nexit out to ann.attic\nend");
-    cave.submit("Ann", &format!("{ATTIC}open\n\"New.\"\nend\n{ATTIC}open\n\"Newer.\"\nend"));
+    cave.submit("Ann", &format!("{ATTIC}open\n\"Newer.\"\nend"));
     says(cave.play("Bob", "hatch, out"), "Dust. Newer.");
     cave.play("Bob", "d, s, pull lever, e, take shuttle, w, n, u, drop shuttle");
     cave.submit("Ann", "remove attic");
@@ -141,10 +137,10 @@ fn a_trial_is_private_and_leaves_no_mark() {
     let mut cave = Cave::new();
     cave.join("Ann");
     cave.join("Bob");
-    let before = cave.disk.clone();
+    let before = cave.stored_world();
     says(cave.draft("Ann", &format!("{ATTIC}end"), "try"), "The Attic");
     says(cave.play("Ann", "d, s, pull lever, e, take shuttle, w, w, n, bank"), "15 points");
     says(cave.line("Ann", "quit"), "With you: Bob");
-    assert_eq!(cave.disk, before);
+    assert_eq!(cave.stored_world(), before);
     says(cave.play("Bob", "e, n, up"), "cannot go that way");
 }

@@ -28,7 +28,7 @@ impl Storage for Writes {
         Ok(())
     }
 
-    fn back_up(&self, _: &Path) -> anyhow::Result<()> {
+    fn back_up(&self, _: &Path, _: &[Record]) -> anyhow::Result<()> {
         anyhow::bail!("this disk is pretend")
     }
 }
@@ -65,14 +65,30 @@ impl Cave {
     }
 
     pub fn settle(&mut self) {
-        for hashing in self.monitor.take_hash_jobs() {
-            self.monitor.handle_hash_result(self.now, hashing.run(), &mut self.out);
+        loop {
+            let jobs = self.monitor.take_hash_jobs();
+            match self.monitor.next_turn() {
+                Some(turn) => {
+                    self.now = self.now.max(turn);
+                    self.monitor.wake(self.now, &mut self.out);
+                }
+                None if jobs.is_empty() => break,
+                None => {}
+            }
+            for job in jobs {
+                self.monitor.handle_hash_result(self.now, job.run(), &mut self.out);
+            }
         }
         self.commit(None);
     }
 
+    /// What is stored, apart from the header with its clock and the authors' drafts.
+    pub fn stored_world(&self) -> Vec<(Vec<u8>, Vec<u8>)> {
+        Vec::from_iter(self.disk.clone().into_iter().filter(|(key, _)| !matches!(key[0], 0 | 6)))
+    }
+
     /// Gives the replies to `client`.
-    fn commit(&mut self, client: Option<ClientId>) -> Vec<u8> {
+    pub fn commit(&mut self, client: Option<ClientId>) -> Vec<u8> {
         self.writes.0.replace((!self.disk_is_full).then(Vec::new));
         let mut replies = self.out.commit(self.now, &mut self.monitor);
         for changes in self.writes.0.take().unwrap_or_default() {
@@ -86,16 +102,32 @@ impl Cave {
 
     /// Connects, and stays at the door.
     pub fn call(&mut self, name: &str) {
-        let id = self.out.open();
-        self.clients.insert(name.into(), id);
-        self.monitor.handle(
-            self.now,
-            ClientEvent::Connected(id, Origin::Tcp(Ipv4Addr::LOCALHOST.into())),
-            &mut self.out,
-        );
-        self.heard(name);
+        self.call_from(name, Ipv4Addr::LOCALHOST);
     }
 
+    pub fn call_from(&mut self, name: &str, ip: Ipv4Addr) {
+        let id = self.out.open();
+        self.clients.insert(name.into(), id);
+        self.monitor.handle(self.now, ClientEvent::Connected(id, Origin::Tcp(ip.into())), &mut self.out);
+        self.commit(Some(id));
+    }
+
+    /// Registers or logs in from the made-up address 10.0.0.`host`, as a stranger does.
+    pub fn guest(&mut self, name: &str, host: u8) -> String {
+        self.call_from(name, Ipv4Addr::new(10, 0, 0, host));
+        self.line(name, &format!("create {name} secret"))
+    }
+
+    pub fn hang_up(&mut self, name: &str) {
+        self.monitor.handle(self.now, ClientEvent::Disconnected(self.clients[name]), &mut self.out);
+        self.settle();
+    }
+
+    pub fn approve(&mut self, name: &str) {
+        self.order(AdminCommand::Approve { name: name.into(), approved: true });
+    }
+
+    /// Enters as a player at the cave's own PC.
     pub fn join(&mut self, name: &str) -> String {
         self.call(name);
         self.monitor.log_in_local(self.clients[name], name, &mut self.out);
@@ -185,7 +217,11 @@ pub struct Server {
 
 impl Server {
     pub fn start(home: &Path) -> Self {
-        let mut command = coinbox(home, &["cave", "serve", "--port", "0", "--http-port", "0", "--no-rate-limit"]);
+        Self::with(home, &["--no-rate-limit"])
+    }
+
+    pub fn with(home: &Path, flags: &[&str]) -> Self {
+        let mut command = coinbox(home, &[&["cave", "serve", "--port", "0", "--http-port", "0"], flags].concat());
         let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
         let line = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let mut addresses = line.split([' ', ',', '/']).filter(|word| word.starts_with("127.0.0.1:")).map(String::from);
@@ -219,11 +255,19 @@ impl Telnet {
             let count = self.0.read(&mut buffer).ok().filter(|&count| count > 0)?;
             reply.extend(&buffer[..count]);
         }
-        Some(String::from_utf8(reply).unwrap())
+        Some(String::from_utf8_lossy(&reply).into())
     }
 
     pub fn ask(&mut self, line: impl AsRef<[u8]>) -> Option<String> {
         self.0.write_all(&[line.as_ref(), b"\r\n"].concat()).ok()?;
         self.reply()
     }
+}
+
+/// Runs one of this folder's Python scripts, which starts its own server.
+pub fn script(name: &str, argument: &str) {
+    let script = format!("{}/tests/cave/{name}", env!("CARGO_MANIFEST_DIR"));
+    assert!(
+        Command::new("python3").args([&script, env!("CARGO_BIN_EXE_coinbox"), argument]).status().unwrap().success()
+    );
 }

@@ -6,7 +6,6 @@ use std::fmt::Write;
 use coinbox::games::cave::lang::DefKind;
 use coinbox::games::cave::monitor::MonitorConfig;
 use coinbox::games::cave::world::Place;
-use coinbox::serve::{ClientEvent, Service};
 
 use crate::kit::{Cave, says};
 
@@ -68,7 +67,7 @@ fn with_the_shuttle() -> Cave {
 }
 
 #[test]
-fn only_idling_and_a_dropped_line_cost_points_and_all_leaving_drops_things() {
+fn only_passing_the_idle_limit_costs_points_and_all_leaving_drops_things() {
     for (way, cost) in [("quit", 0), ("crash", 0), ("close", 0), ("drop", 3), ("idle", 3)] {
         let mut cave = with_the_shuttle();
         cave.play("Ann", "w, w, n, bank, s, e, pull lever, e");
@@ -76,7 +75,10 @@ fn only_idling_and_a_dropped_line_cost_points_and_all_leaving_drops_things() {
         match way {
             "quit" => _ = cave.line("Ann", "quit"),
             "close" => cave.monitor.close(&mut cave.out),
-            "drop" => cave.monitor.handle(cave.now, ClientEvent::Disconnected(cave.clients["Ann"]), &mut cave.out),
+            "drop" => {
+                cave.hang_up("Ann");
+                cave.pass(600);
+            }
             "idle" => {
                 cave.pass(599);
                 assert!(!cave.out.is_closed(cave.clients["Ann"]));

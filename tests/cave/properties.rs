@@ -61,7 +61,7 @@ proptest! {
         }
         let mut world = World::load(&[], 1).unwrap();
         match world.plan(CAVE, &[SourceFile::new("mine.cave", &String::from_iter(letters))]) {
-            Err(shown) => prop_assert!(shown.contains("mine.cave:") && shown.contains("help: "), "{}", shown),
+            Err(found) => prop_assert!(found.text.contains("mine.cave:") && found.text.contains("help: "), "{}", found.text),
             Ok(plan) => {
                 world.merge(plan);
                 let records = Vec::from_iter(world.changes().into_iter().filter_map(|(key, value)| Some((key, value?))));

@@ -66,3 +66,23 @@ fn stored_things_variables_and_timers_go_on_where_they_stopped() {
     assert_eq!(cave.place("bob.nail"), cave.room("bob.shed"));
     says(cave.line("Bob", "pull rope"), "Pull number 42.");
 }
+
+/// Eve's pit has `entrance take from cave.meadow`, kills whoever enters, and has a text that swallows an exit.
+#[test]
+fn an_area_that_breaks_a_new_rule_is_kept_and_its_author_is_told() {
+    let home = tempfile::tempdir().unwrap();
+    let file = miniz_oxide::inflate::decompress_to_vec_zlib(include_bytes!("format-1-pit.redb.zlib")).unwrap();
+    fs::write(home.path().join("world"), file).unwrap();
+    let records = Database::peek(&home.path().join("world")).unwrap();
+    let mut cave = Cave::on(records.into_iter().collect(), MonitorConfig::DEFAULT).restarted();
+    let welcome = cave.guest("Eve", 1);
+    ["players type GO take", "take nothing until it is approved", "closes with a curly one"]
+        .into_iter()
+        .for_each(|words| says(&welcome, words));
+    says(cave.line("Eve", "source"), "entrance take from cave.meadow");
+    cave.guest("Bob", 2);
+    says(cave.play("Bob", "n, take lamp, s, w"), "go take (Eve's area)");
+    says(cave.play("Bob", "drop lamp, take lamp"), "You take a brass lamp");
+    says(cave.line("Bob", "take"), "What do you want to take?");
+    says(cave.line("Bob", "go take"), "you only faint");
+}

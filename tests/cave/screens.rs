@@ -1,7 +1,9 @@
 //! The terminal in the game window.
 
 use std::io::{BufRead, BufReader};
+use std::net::UdpSocket;
 use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use coinbox::app::Title;
 use coinbox::app::rooms::JoinAttempt;
@@ -63,14 +65,18 @@ fn how_to_play_opens_from_the_terminal_by_key_and_by_pad() {
     assert!(cabinet.expect("How to play Red Thread").shows("command"));
 }
 
+/// A headless host, and its address.
+fn host(home: &std::path::Path) -> (Process, String) {
+    let flags = "host cave --headless --json --bind 127.0.0.1 --port 0 --code plum-fox";
+    let mut host = Process(coinbox(home, &Vec::from_iter(flags.split(' '))).stdout(Stdio::piped()).spawn().unwrap());
+    let opened = BufReader::new(host.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (host, format!("127.0.0.1:{}", serde_json::from_str::<serde_json::Value>(&opened).unwrap()["port"]))
+}
+
 #[test]
 fn join_finds_a_hosted_cave_and_needs_its_code() {
     let home = tempfile::tempdir().unwrap();
-    let flags = "host cave --headless --json --bind 127.0.0.1 --port 0 --code plum-fox";
-    let mut host =
-        Process(coinbox(home.path(), &Vec::from_iter(flags.split(' '))).stdout(Stdio::piped()).spawn().unwrap());
-    let opened = BufReader::new(host.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let address = format!("127.0.0.1:{}", serde_json::from_str::<serde_json::Value>(&opened).unwrap()["port"]);
+    let (_host, address) = host(home.path());
     let mut cabinet = Cabinet::new("");
     open(&mut cabinet, JoinAttempt { address, code: None, watching: false }.begin());
     for (words, answer) in [("has a code", "plum-fox"), ("create NAME", "create Bob secret"), ("The Mill Yard", "")] {
@@ -95,4 +101,77 @@ fn the_real_window_plays_and_keeps_the_place() {
     game.expect("a brass lamp");
     drop(game);
     desktop.open(home.path(), &["cave", "play"]).expect("a brass lamp");
+}
+
+#[test]
+fn the_window_builds_by_questions_and_edits_the_draft() {
+    let mut cabinet = at_home();
+    ["dig", "up", "The Roof", "Slates."].into_iter().for_each(|line| write(&mut cabinet, line, &[Key::Enter]));
+    cabinet.expect("The Roof (by");
+    write(&mut cabinet, "edit", &[Key::Enter]);
+    cabinet.expect("entrance up from cave.yard");
+    cabinet.keys(&[Key::Down, Key::End, Key::Enter]);
+    write(&mut cabinet, "drak", &[Key::Tab, Key::Enter]);
+    cabinet.expect("did you mean");
+    write(&mut cabinet, "", &[Key::Delete, Key::End, Key::Backspace, Key::Backspace, Key::Backspace]);
+    write(&mut cabinet, "dark", &[Key::Escape]);
+    write(&mut cabinet, "submit", &[Key::Enter]);
+    write(&mut cabinet, "look", &[Key::Enter]);
+    cabinet.expect("too dark");
+}
+
+/// A friend with the lamp loses the line for each of these many seconds, and types a command meanwhile.
+fn outlast_gaps(gaps: &[u64]) {
+    let home = tempfile::tempdir().unwrap();
+    let (_host, address) = host(home.path());
+    let (relay, host, mut friend) = (UdpSocket::bind("127.0.0.1:0").unwrap(), address.parse().unwrap(), None);
+    relay.set_nonblocking(true).unwrap();
+    let mut cabinet = Cabinet::new("");
+    open(&mut cabinet, Terminal::visiting(vec![relay.local_addr().unwrap()], "plum-fox".parse().ok()).unwrap());
+    let mut turn = |cabinet: &mut Cabinet, is_cut: bool| {
+        let mut buffer = [0; 2000];
+        for _ in 0..10 {
+            while let Ok((length, from)) = relay.recv_from(&mut buffer) {
+                let to = if from == host { friend.unwrap() } else { (friend = Some(from), host).1 };
+                if !is_cut {
+                    relay.send_to(&buffer[..length], to).unwrap();
+                }
+            }
+            cabinet.tick();
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        cabinet.frame();
+        cabinet.screen()
+    };
+    for (line, words) in [("", "create NAME"), ("create Bob secret", "The Mill Yard"), ("n then take lamp", "You take")]
+    {
+        write(&mut cabinet, line, &[Key::Enter]);
+        wait_for(words, || turn(&mut cabinet, false), |screen| screen.shows(words));
+    }
+    for gap in gaps {
+        let end = Instant::now() + Duration::from_secs(*gap);
+        write(&mut cabinet, &format!("say gap {gap}"), &[Key::Enter]);
+        while Instant::now() < end {
+            turn(&mut cabinet, true);
+        }
+        assert!(turn(&mut cabinet, true).shows("Waiting for the host"));
+        write(&mut cabinet, "i", &[Key::Enter]);
+        let said = format!("You say, \"gap {gap}\"");
+        let screen =
+            wait_for(&said, || turn(&mut cabinet, false), |it| it.shows(&said) && it.shows("You carry a brass lamp"));
+        assert!(!screen.shows("Waiting for the host") && !screen.shows("Log in again"));
+    }
+    write(&mut cabinet, "score", &[Key::Enter]);
+    wait_for("the score", || turn(&mut cabinet, false), |screen| screen.shows("You have 1 point"));
+}
+
+#[test]
+fn a_friend_waits_out_a_short_gap() {
+    outlast_gaps(&[3]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_friend_comes_back_by_itself_after_a_long_gap() {
+    outlast_gaps(&[31]);
 }

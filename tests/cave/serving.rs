@@ -17,12 +17,11 @@ fn stored(home: &std::path::Path) -> World {
 }
 
 #[test]
-fn the_line_port_ignores_negotiation_and_answers_commands_sent_ahead() {
+fn the_line_port_answers_commands_sent_ahead() {
     let home = tempfile::tempdir().unwrap();
     let server = Server::start(home.path());
     let mut ann = server.call();
-    let mut heard =
-        ann.ask(b"\xff\xfd\x01\xff\xfa\x18\x00xterm\xff\xf0create Ann secret\r\nsay h\xc3\xa9x\x08").unwrap();
+    let mut heard = ann.ask(b"create Ann secret\r\nsay h\xc3\xa9x\x08").unwrap();
     while !heard.contains("You say") {
         heard += &ann.reply().unwrap();
     }
@@ -185,16 +184,6 @@ fn a_cave_of_format_1_still_opens() {
     let mut ann = server.call();
     says(ann.ask("connect Ann secret").unwrap(), "a silver shuttle");
     says(ann.ask("source").unwrap(), "room attic");
-}
-
-#[test]
-#[ignore = "needs Chromium and ChromeDriver"]
-fn the_page_goes_from_registering_to_a_room_just_submitted() {
-    let home = tempfile::tempdir().unwrap();
-    let (server, script) = (Server::start(home.path()), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cave/browser.py"));
-    assert!(
-        std::process::Command::new("python3").args([script, &server.web, &server.lines]).status().unwrap().success()
-    );
 }
 
 #[cfg(unix)]

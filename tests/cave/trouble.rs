@@ -46,7 +46,7 @@ fn a_damaged_database_gives_an_error_or_records_that_were_stored() {
 
 #[test]
 fn a_damaged_or_newer_cave_is_named_and_left_alone_and_the_window_plays_on() {
-    let newer = |path: &Path| Database::open(path).unwrap().unwrap().write(&[(vec![0], Some(vec![2]))]).unwrap();
+    let newer = |path: &Path| Database::open(path).unwrap().unwrap().write(&[(vec![0], Some(vec![3]))]).unwrap();
     let damaged = |path: &Path| {
         let good = fs::read(path).unwrap();
         fs::write(path, Vec::from_iter(good.iter().map(|&byte| if byte == b'q' { b'p' } else { byte }))).unwrap();
@@ -97,4 +97,59 @@ fn a_windows_cave_plays_on_while_the_disk_is_full_and_catches_up() {
     says(cave.heard("Ann"), "The cave is saved");
     assert_eq!(cave.restarted().score("Ann"), cave.score("Ann"));
     assert!(cave.score("Ann") > 0);
+}
+
+#[test]
+fn a_corrupt_cave_names_its_backup_and_is_restored_from_it() {
+    let home = tempfile::tempdir().unwrap();
+    let (home, world, backups) = (home.path(), home.path().join("cave/world.redb"), home.path().join("cave/backups"));
+    fs::create_dir_all(&backups).unwrap();
+    fs::write(&world, sample()).unwrap();
+    for name in ["01-01", "01-02", "02-01", "03-01", "03-02", "03-03"] {
+        let old = fs::File::create(backups.join(format!("auto-2001-01-{name}0000.redb"))).unwrap();
+        old.set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    let server = Server::start(home);
+    // The new one, two more of the newest, and the last of the day before them.
+    let is_pruned =
+        || fs::read_dir(&backups).unwrap().count() == 4 && backups.join("auto-2001-01-02-010000.redb").exists();
+    crate::desktop::eventually("a backup", || is_pruned().then_some(()));
+    says(run(home, &["cave", "restore"]).1, "stop it first");
+    drop(server);
+    let mut bytes = fs::read(&world).unwrap();
+    bytes[4096..].fill(7);
+    fs::write(&world, &bytes).unwrap();
+    let said = run(home, &["cave", "serve", "--port", "0", "--http-port", "0"]).1;
+    says(&said, "it is corrupted; `coinbox cave restore` puts back the newest backup");
+    let (status, said) = run(home, &["cave", "restore"]);
+    assert!(
+        status == 0 && fs::read(said.trim_end_matches(['.', '\n']).rsplit(' ').next().unwrap()).unwrap() == bytes,
+        "{said}"
+    );
+    says(Server::start(home).call().ask("connect Ann secret").unwrap(), "a silver shuttle");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs a mount namespace"]
+fn a_cave_on_a_full_disk_is_backed_up_to_another_running_or_not() {
+    let top = tempfile::tempdir().unwrap();
+    fs::write(top.path().join("sample"), sample()).unwrap();
+    fs::write(top.path().join("big.cave"), format!("var big\n{}", "# A long comment.\n".repeat(300_000))).unwrap();
+    let script = r#"set -e; mkdir full; mount -t tmpfs -o size=8m none full; mkdir full/cave; cp sample full/cave/world.redb
+        "$0" cave serve --port 0 --http-port 0 > said & trap 'kill -9 $! 2>/dev/null || true' EXIT
+        for try in $(seq 600); do grep -q telnet said && break; sleep 0.05; done
+        cat /dev/zero > full/filler || true
+        "$0" cave compile big.cave && exit 1
+        "$0" cave backup running/cave/world.redb; kill -9 $!; wait $! || true
+        cat /dev/zero >> full/filler || true
+        "$0" cave backup stopped/cave/world.redb"#;
+    let mut shell = std::process::Command::new("unshare");
+    shell
+        .args(["-m", "sh", "-c", script, env!("CARGO_BIN_EXE_coinbox")])
+        .current_dir(&top)
+        .env("COINBOX_DATA_DIR", "full");
+    assert!(shell.status().unwrap().success());
+    says(run(&top.path().join("running"), &["cave", "disassemble", "big"]).1, "var keeper.big");
+    says(run(&top.path().join("stopped"), &["cave", "source", "Ann"]).1, "room attic");
 }

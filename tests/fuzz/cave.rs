@@ -14,6 +14,8 @@ use coinbox::serve::{ClientEvent, Origin, Outbox, Service};
 
 use crate::kit::{joined, messages};
 
+const TELNET_OFFER_BYTES: usize = 9;
+
 type Store = BTreeMap<Vec<u8>, Vec<u8>>;
 
 fn keep(store: &mut Store, changes: &[Record]) {
@@ -30,7 +32,7 @@ impl Storage for SharedStore {
         Ok(())
     }
 
-    fn back_up(&self, _: &Path) -> anyhow::Result<()> {
+    fn back_up(&self, _: &Path, _: &[Record]) -> anyhow::Result<()> {
         anyhow::bail!("this store is in memory")
     }
 }
@@ -88,12 +90,16 @@ pub fn sessions() -> Vec<Vec<u8>> {
     };
     let others = "A{\"draft\":{\"step\":\"try\",\"source\":\"var x\"}}\nA\"source\"\nAquit\nBhelp writing\nBhint\nBscores\nBwho\n\
         Btell ann hi\nBemote waves\nBshout é\nBagain\nBgive lamp to ann\nBapprove ann\nBhome\nBback\nCconnect Bob secret\n";
+    let building = "Bn then take it and turn it on. drop all except lamp, rope\nBdig up\nBThe \"Roof\"\nBSlates é.\nBmake vane\n\
+        BGilded.\nBt\nBdescribe vane\nBBent.\nBdescribe\nBMoss.\nBedit\nBx slates, moss\nBpassword\nB\nAdescribe\nAIvy.\n\
+        A{\"draft\":{\"step\":\"save\",\"source\":\"var x\",\"edit\":{\"editor\":1,\"version\":0}}}\nA\"open_draft\"\n";
+    let telnet = b"C\xff\xfb\x1f\xff\xfa\x1f\x00\x28\x00\x18\xff\xf0\xff\xfa\x18\x00xterm\xff\xf0create Cy\r\0\nC\xff\xf4\xff\xfd\x06\n";
     let transcripts = [
         include_str!("../cave/transcripts/building.txt"),
         include_str!("../cave/transcripts/two-players.txt"),
         include_str!("../cave/transcripts/every-treasure.txt"),
     ];
-    transcripts.map(script).into_iter().chain([others.into()]).collect()
+    transcripts.map(script).into_iter().chain([others.into(), building.into(), telnet.into()]).collect()
 }
 
 /// Each line's first byte picks a window (A), a telnet client (B) or one at the door (C), and how long passes.
@@ -116,12 +122,14 @@ pub fn commands(input: &[u8]) -> bool {
         let client = clients[usize::from(label.wrapping_sub(1) % 3)];
         match serde_json::from_slice(line) {
             Ok(request) => monitor.handle_request(now, client, request, &mut out),
+            Err(_) if client == door => _ = monitor.handle_stream(now, door, &[line, b"\r\n"].concat(), &mut out),
             Err(_) => monitor.handle(now, ClientEvent::Message(client, line), &mut out),
         }
         now += Duration::from_secs(label.saturating_sub(b'C').into());
+        now = now.max(monitor.next_turn().unwrap_or(now));
         monitor.wake(now, &mut out);
     }
-    let heard = String::from_utf8(out.commit(now, &mut monitor).take(bob)).unwrap();
+    let heard = String::from_utf8(out.commit(now, &mut monitor).take(bob).split_off(TELNET_OFFER_BYTES)).unwrap();
     World::load(&Vec::from_iter(store.take()), 1).unwrap();
     assert!(!heard.replace("\r\n", "").contains(char::is_control));
     heard.contains("Welcome, Bob.")

@@ -21,35 +21,6 @@ pub fn lines(text: &str) -> String {
     text.replace(|letter| letter != '\n' && is_unsafe(letter), "")
 }
 
-/// A line from a telnet client, without its negotiation and with its backspaces obeyed.
-pub fn from_telnet(bytes: &[u8]) -> Cow<'_, str> {
-    const COMMAND: u8 = 255;
-    const BEGIN_OPTIONS: u8 = 250;
-    const END_OPTIONS: u8 = 240;
-    if !bytes.iter().any(|byte| matches!(*byte, COMMAND | 8 | 127)) {
-        return String::from_utf8_lossy(bytes);
-    }
-    let mut kept = Vec::new();
-    let mut rest = bytes;
-    loop {
-        rest = match rest {
-            [] | [COMMAND] => return String::from_utf8_lossy(&kept).into_owned().into(),
-            [COMMAND, BEGIN_OPTIONS, rest @ ..] => {
-                rest.windows(2).position(|pair| pair == [COMMAND, END_OPTIONS]).map_or(&[], |end| &rest[end + 2..])
-            }
-            [COMMAND, 251..=254, _, rest @ ..] | [COMMAND, _, rest @ ..] => rest,
-            [8 | 127, rest @ ..] => {
-                while kept.pop().is_some_and(|byte: u8| byte & 0xC0 == 0x80) {}
-                rest
-            }
-            [byte, rest @ ..] => {
-                kept.push(*byte);
-                rest
-            }
-        };
-    }
-}
-
 /// The first word, and what follows it.
 pub fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim();
@@ -65,6 +36,16 @@ pub fn list<'a>(out: &mut String, items: impl IntoIterator<Item = &'a str>) {
         }
         out.push_str(item);
     }
+}
+
+/// As [`list`], naming at most `max` of the items and counting the rest.
+pub fn short_list<'a>(items: impl ExactSizeIterator<Item = &'a str>, max: usize) -> String {
+    let more = (items.len() > max).then(|| format!("{} more", items.len() - max));
+    let mut named: Vec<&str> = items.take(max).collect();
+    named.extend(more.as_deref());
+    let mut out = String::new();
+    list(&mut out, named);
+    out
 }
 
 /// "1 point", "2 points"

@@ -22,15 +22,32 @@ pub enum Request {
         name: String,
         password: String,
     },
+    /// Takes up the session that was given this token, after its connection was lost.
+    Resume(String),
     Draft {
         step: DraftAction,
         source: String,
+        /// With this, the source is first saved as the account's draft.
+        #[serde(default)]
+        edit: Option<Edit>,
     },
+    /// Asks for the account's draft.
+    OpenDraft,
     /// Asks for the player's own area as source.
     Source,
 }
 
 impl Request {
+    /// Roughly the memory that it takes.
+    pub(crate) fn memory_bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Line(text) | Self::Resume(text) | Self::Draft { source: text, .. } => text.len(),
+                Self::Create { name, password } | Self::Connect { name, password } => name.len() + password.len(),
+                Self::OpenDraft | Self::Source => 0,
+            }
+    }
+
     /// Encodes the request as one line of JSON.
     pub(crate) fn to_json(&self) -> Vec<u8> {
         serde_json::to_vec(self).expect("a request is plain data")
@@ -41,9 +58,38 @@ impl Request {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum DraftAction {
+    Save,
     Check,
     Try,
     Submit,
+}
+
+/// Where a change to the draft comes from, so that an older copy cannot overwrite a newer one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    /// A random number that each open editor picks for itself.
+    pub editor: u32,
+    /// The version of the draft that the editor loaded or last saved.
+    pub version: u32,
+}
+
+/// The place of a mistake or a warning in a draft. Lines and columns count from 0, in letters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub line: usize,
+    pub column: usize,
+    pub letters: usize,
+    pub message: String,
+    pub is_warning: bool,
+}
+
+/// What the next line is taken for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// It is a password, and must be neither shown nor remembered.
+    pub secret: bool,
+    /// Answers to offer. Others may be typed.
+    pub choices: Vec<String>,
 }
 
 /// A message to a client.
@@ -56,8 +102,28 @@ pub enum Report {
     Verdict {
         good: bool,
         text: String,
+        marks: Vec<Mark>,
     },
     Source(String),
+    /// The account's draft. With `show`, the player has asked to edit it.
+    Draft {
+        source: String,
+        version: u32,
+        show: bool,
+    },
+    /// The draft has a new version, from this editor or, with 0, from a command.
+    Saved(Edit),
+    /// The change from this editor was refused, since the draft has a version that it has not seen.
+    Conflict(Edit),
+    /// The next line is an answer or, with `None`, a command again.
+    Question(Option<Question>),
+    /// The player is in, and may [`Request::Resume`] with this token. So many of their requests have arrived.
+    Resumable {
+        token: String,
+        received: u64,
+    },
+    /// The session to resume is over.
+    NotResumed,
     /// The host has a code, which the client did not give.
     NeedsCode,
     /// The last report. `true` if the player asked to leave.
@@ -117,6 +183,10 @@ pub struct View {
     pub verbs: Vec<String>,
     pub lockers: bool,
     pub trial: bool,
+    /// The player has not left the first room yet, and was offered instructions.
+    pub is_new: bool,
+    /// The player may `dig` here.
+    pub can_build: bool,
     /// The rooms seen on this level, with the player's at (0, 0).
     pub chart: Vec<MapCell>,
 }

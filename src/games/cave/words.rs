@@ -70,6 +70,10 @@ const ORDINARY: &[&[&str]] = &[
     &["hint"],
 ];
 
+/// Verbs with a usual meaning that are understood only when typed whole, and which authors may use as they like.
+const SPELLED_OUT: [&str; 13] =
+    ["dig", "describe", "make", "edit", "enter", "exit", "leave", "climb", "turn", "switch", "light", "douse", "blow"];
+
 /// Words that a command can do without.
 pub const FILLERS: [&str; 12] = ["the", "a", "an", "my", "some", "to", "at", "with", "on", "into", "of", "for"];
 
@@ -79,6 +83,12 @@ fn find(table: &'static [&'static [&'static str]], word: &str) -> Option<&'stati
 
 pub fn direction(word: &str) -> Option<&'static str> {
     DIRECTIONS.iter().find(|(long, short, _)| word == *long || word == *short).map(|&(long, ..)| long)
+}
+
+/// The direction that leads back.
+pub fn opposite(word: &str) -> Option<&'static str> {
+    const OPPOSITES: [usize; 12] = [1, 0, 3, 2, 7, 6, 5, 4, 9, 8, 11, 10];
+    DIRECTIONS.iter().position(|(long, ..)| word == *long).map(|index| DIRECTIONS[OPPOSITES[index]].0)
 }
 
 pub fn step(word: &str) -> Option<(i32, i32)> {
@@ -92,6 +102,31 @@ pub fn known(word: &str) -> Option<&'static str> {
 
 pub fn is_reserved(word: &str) -> bool {
     find(RESERVED, word).is_some()
+}
+
+/// Whether the word is a verb or a direction everywhere in the cave.
+pub fn is_command(word: &str) -> bool {
+    known(word).is_some() || SPELLED_OUT.contains(&word)
+}
+
+/// Whether a player who types this word may mean a verb, whole or shortened.
+pub fn may_be_verb(word: &str) -> bool {
+    direction(word).is_none() && (is_command(word) || all().any(|known| fit(word, known) >= 2))
+}
+
+/// Whether a text has this noun in it, in the singular or the plural.
+pub fn mentions(text: &str, noun: &str) -> bool {
+    const NOT_NOUNS: [&str; 24] = [
+        "and", "are", "but", "from", "has", "have", "here", "its", "not", "that", "them", "there", "they", "this",
+        "under", "was", "were", "which", "who", "you", "your", "down", "out", "off",
+    ];
+    if noun.len() < 3 || FILLERS.contains(&noun) || NOT_NOUNS.contains(&noun) {
+        return false;
+    }
+    text.to_lowercase().split(|letter: char| !letter.is_alphanumeric()).any(|word| {
+        let is_plural_of = |one: &str, other: &str| matches!(one.strip_prefix(other), Some("" | "s" | "es"));
+        is_plural_of(word, noun) || is_plural_of(noun, word) || (noun.len() >= 5 && word.starts_with(noun))
+    })
 }
 
 /// Every known word, the commonest first.

@@ -1,6 +1,7 @@
 //! HTTP connections. hyper speaks the protocol, and the driver polls its futures when their sockets are ready.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::io::{self, ErrorKind, Read as _, Write as _};
 use std::net::{IpAddr, Shutdown};
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use http_body_util::combinators::Collect;
 use http_body_util::{BodyExt as _, Full, Limited};
-use hyper::body::Incoming;
+use hyper::body::{Body as _, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Request, StatusCode};
@@ -24,10 +25,15 @@ use slab::Slab;
 
 use super::FIRST_HTTP_CONNECTION;
 use super::acceptor::Acceptor;
+use crate::net::rate_limit_key;
 use crate::serve::http::{HttpRequest, HttpResponse, RequestHead, RequestId, text_response};
 use crate::serve::{Outbox, Replies, Service};
 
-const MAX_CONNECTIONS: usize = 512;
+/// Beyond this many, the address that has the most loses one for each newcomer.
+pub(super) const MAX_CONNECTIONS: usize = 768;
+/// Of large bodies that are being read or written. Beyond this, the connection that holds the most is closed.
+const MAX_HELD_BYTES: usize = 12 << 20;
+const LARGE_BODY_BYTES: usize = 8 << 10;
 const MAX_HEAD_BYTES: usize = 16 << 10;
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 const BODY_TIMEOUT: Duration = Duration::from_secs(20);
@@ -116,6 +122,8 @@ struct Connection {
     phase: Phase,
     phase_began: Instant,
     opened: Instant,
+    /// The size of the body that it is reading or writing.
+    held_bytes: usize,
 }
 
 impl Connection {
@@ -132,7 +140,16 @@ impl Connection {
             })
         });
         let future = Box::pin(http1::Builder::new().max_buf_size(MAX_HEAD_BYTES).serve_connection(stream, service));
-        Self { from, future, mailbox, woken: Arc::default(), phase: Phase::Head, phase_began: now, opened: now }
+        Self {
+            from,
+            future,
+            mailbox,
+            woken: Arc::default(),
+            phase: Phase::Head,
+            phase_began: now,
+            opened: now,
+            held_bytes: 0,
+        }
     }
 
     fn enter(&mut self, now: Instant, phase: Phase) -> Phase {
@@ -155,7 +172,9 @@ impl Connection {
     fn poll_request(&mut self, now: Instant, id: RequestId, service: &dyn Service) -> Option<HttpRequest> {
         if let Some(request) = self.mailbox.request.take() {
             let (head, body) = request.into_parts();
-            let body = Limited::new(body, service.max_body_bytes(&head)).collect();
+            let limit = service.max_body_bytes(&head);
+            self.held_bytes = body.size_hint().upper().map_or(limit, |bytes| bytes.min(limit as u64) as usize);
+            let body = Limited::new(body, limit).collect();
             self.enter(now, Phase::Body(Box::new(head), Box::pin(body)));
         }
         let Phase::Body(_, body) = &mut self.phase else { return None };
@@ -163,6 +182,7 @@ impl Connection {
         match body.as_mut().poll(&mut Context::from_waker(&waker)) {
             Poll::Ready(Ok(body)) => {
                 let Phase::Body(head, _) = self.enter(now, Phase::Response(id.serial)) else { return None };
+                self.held_bytes = 0;
                 return Some(HttpRequest { id, from: self.from, head: *head, body: body.to_bytes() });
             }
             Poll::Pending if now < self.phase_began + BODY_TIMEOUT => {}
@@ -178,8 +198,15 @@ impl Connection {
 
     fn respond(&mut self, now: Instant, response: HttpResponse) {
         self.enter(now, Phase::Head);
+        self.held_bytes = response.body().len();
         self.mailbox.response.set(Some(response));
         self.woken.wake_by_ref();
+    }
+
+    /// The memory of a large body that is still on its way, in either direction.
+    fn large_body_bytes(&self) -> usize {
+        let is_under_way = matches!(self.phase, Phase::Body(..)) || self.mailbox.write_blocked.get();
+        if is_under_way && self.held_bytes > LARGE_BODY_BYTES { self.held_bytes } else { 0 }
     }
 
     fn wants_poll(&self) -> bool {
@@ -237,14 +264,60 @@ impl HttpListener {
         ready.dedup();
         for key in ready {
             self.poll_connection(now, key, service, out);
+            self.limit_memory(key);
         }
-        for (mut stream, from) in self.acceptor.accept(now, registry, MAX_CONNECTIONS - self.connections.len()) {
+        for (mut stream, from) in self.acceptor.accept(now, registry, usize::MAX) {
             let token = Token(FIRST_HTTP_CONNECTION + self.connections.vacant_key());
             if let Some(from) = from
                 && registry.register(&mut stream, token, Interest::READABLE | Interest::WRITABLE).is_ok()
             {
                 self.connections.insert(Connection::new(now, stream, from));
             }
+        }
+        self.limit_connections();
+    }
+
+    /// Closes connections of the busiest addresses, idle ones and old ones first, until there are few enough.
+    fn limit_connections(&mut self) {
+        if self.connections.len() <= MAX_CONNECTIONS {
+            return;
+        }
+        let mut by_address: HashMap<IpAddr, Vec<(bool, Instant, usize)>> = HashMap::new();
+        for (key, connection) in &self.connections {
+            let is_awaited = matches!(connection.phase, Phase::Response(_));
+            by_address.entry(rate_limit_key(connection.from)).or_default().push((
+                is_awaited,
+                connection.phase_began,
+                key,
+            ));
+        }
+        for connections in by_address.values_mut() {
+            connections.sort_unstable_by(|one, other| other.cmp(one));
+        }
+        while self.connections.len() > MAX_CONNECTIONS
+            && let Some((.., key)) =
+                by_address.values_mut().max_by_key(|connections| connections.len()).and_then(Vec::pop)
+        {
+            self.connections.remove(key);
+        }
+    }
+
+    /// Keeps the large bodies within their limit, now that this connection may have one.
+    fn limit_memory(&mut self, key: usize) {
+        if self.connections.get(key).is_none_or(|connection| connection.large_body_bytes() == 0) {
+            return;
+        }
+        let held =
+            self.connections.iter().map(|(key, it)| (it.large_body_bytes(), std::cmp::Reverse(it.phase_began), key));
+        let mut held: Vec<_> = held.filter(|&(bytes, ..)| bytes > 0).collect();
+        held.sort_unstable();
+        let mut in_all: usize = held.iter().map(|&(bytes, ..)| bytes).sum();
+        while in_all > MAX_HELD_BYTES
+            && held.len() > 1
+            && let Some((bytes, _, key)) = held.pop()
+        {
+            in_all -= bytes;
+            self.connections.remove(key);
         }
     }
 
@@ -292,6 +365,7 @@ impl HttpListener {
             if connection.poll_io() {
                 // hyper may have read the next request already.
                 self.ready.push(id.connection);
+                self.limit_memory(id.connection);
             } else {
                 self.connections.remove(id.connection);
             }

@@ -27,6 +27,8 @@ pub struct LineLimits {
     pub max_line_bytes: usize,
     /// A client that leaves more than this unread, beyond the system's buffers, is dropped.
     pub max_unsent_bytes: usize,
+    /// When all clients' unread replies take more memory than this, the one with the most is dropped.
+    pub max_unsent_bytes_in_all: usize,
     /// A client that sends faster is read more slowly.
     pub max_bytes_per_second: usize,
     /// The most that is read from one client in one turn, so that the others are not kept waiting.
@@ -38,6 +40,7 @@ impl LineLimits {
         max_clients: 64,
         max_line_bytes: control::MAX_LINE_BYTES,
         max_unsent_bytes: control::MAX_LINE_BYTES,
+        max_unsent_bytes_in_all: usize::MAX,
         max_bytes_per_second: usize::MAX,
         max_bytes_per_turn: 256 << 10,
     };
@@ -55,6 +58,8 @@ struct Connection {
     /// The system's buffer is full, and there will be an event when it has room.
     write_blocked: bool,
     lingering: bool,
+    /// The memory of its unsent replies, as counted in the listener's total.
+    held_bytes: usize,
 }
 
 /// A listening socket and its connections.
@@ -64,6 +69,7 @@ pub struct LineListener {
     /// By `ClientId::slot`.
     connections: Vec<Option<Connection>>,
     client_count: usize,
+    held_bytes: usize,
     readable: Vec<ClientId>,
     writable: Vec<ClientId>,
     /// Those to disconnect in the next turn.
@@ -90,6 +96,7 @@ impl LineListener {
             limits,
             connections: Vec::new(),
             client_count: 0,
+            held_bytes: 0,
             readable: Vec::new(),
             writable: Vec::new(),
             broken: Vec::new(),
@@ -129,7 +136,9 @@ impl LineListener {
     /// Hands the service the lines, disconnections and connections that have arrived.
     pub fn receive(&mut self, now: Instant, registry: &Registry, service: &mut dyn Service, out: &mut Outbox) {
         drain_due(&mut self.throttled, now, &mut self.readable);
-        drain_due(&mut self.lingering, now, &mut self.broken);
+        // Those who are leaving must not keep newcomers out.
+        let is_crowded = self.client_count > self.limits.max_clients / 4 * 3;
+        drain_due(&mut self.lingering, if is_crowded { now + LINGER } else { now }, &mut self.broken);
         // A client with more to read is appended again, for the next turn.
         let count = self.readable.len();
         for index in 0..count {
@@ -137,7 +146,8 @@ impl LineListener {
         }
         self.readable.drain(..count);
         for id in self.broken.drain(..) {
-            if find(&mut self.connections, id).is_some() {
+            if let Some(connection) = find(&mut self.connections, id) {
+                self.held_bytes -= connection.held_bytes;
                 log::debug!("{id:?} disconnected");
                 self.connections[id.slot()] = None;
                 self.client_count -= 1;
@@ -180,6 +190,7 @@ impl LineListener {
             read_closed: false,
             write_blocked: false,
             lingering: false,
+            held_bytes: 0,
         });
         self.client_count += 1;
         Some(id)
@@ -198,12 +209,16 @@ impl LineListener {
         match connection.stream.read(&mut self.buffer) {
             Ok(count @ 1..) => {
                 connection.period_bytes += count;
-                connection.splitter.feed(&self.buffer[..count], self.limits.max_line_bytes, &mut |line| {
-                    if !out.is_closed(id) {
-                        let event = line.map_or(ClientEvent::LineTooLong(id), |line| ClientEvent::Message(id, line));
-                        service.handle(now, event, out);
-                    }
-                });
+                let bytes = &self.buffer[..count];
+                if !out.is_closed(id) && !service.handle_stream(now, id, bytes, out) {
+                    connection.splitter.feed(bytes, self.limits.max_line_bytes, &mut |line| {
+                        if !out.is_closed(id) {
+                            let event =
+                                line.map_or(ClientEvent::LineTooLong(id), |line| ClientEvent::Message(id, line));
+                            service.handle(now, event, out);
+                        }
+                    });
+                }
                 // On Unix a short read has emptied the socket, which saves a call. Windows needs to see WouldBlock.
                 connection.read_pending = count == self.buffer.len() || connection.read_closed || cfg!(not(unix));
                 if connection.read_pending {
@@ -224,6 +239,13 @@ impl LineListener {
         for &id in recipients {
             self.write(now, id, replies);
         }
+        while self.held_bytes > self.limits.max_unsent_bytes_in_all
+            && let Some(connection) = self.connections.iter_mut().flatten().max_by_key(|it| it.held_bytes)
+        {
+            log::info!("dropping {:?}, which has the most unread replies", connection.id);
+            self.held_bytes -= std::mem::take(&mut connection.held_bytes);
+            self.broken.push(connection.id);
+        }
     }
 
     fn write(&mut self, now: Instant, id: ClientId, replies: &mut Replies<'_>) {
@@ -239,6 +261,8 @@ impl LineListener {
                 }
             }
         }
+        self.held_bytes -= std::mem::replace(&mut connection.held_bytes, replies.held_bytes(id));
+        self.held_bytes += connection.held_bytes;
         if replies.unsent(id).len() > self.limits.max_unsent_bytes {
             log::info!("dropping {id:?}, which does not read its replies");
             self.broken.push(id);

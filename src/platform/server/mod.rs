@@ -84,7 +84,7 @@ impl Driver {
 
     /// Listens for clients that exchange lines over TCP. Gives the address that was bound.
     pub fn listen_tcp(&mut self, address: SocketAddr, limits: LineLimits) -> Result<SocketAddr> {
-        poll::allow_sockets(limits.max_clients);
+        poll::allow_sockets(limits.max_clients + http::MAX_CONNECTIONS);
         let (acceptor, bound) = Acceptor::bind_tcp(address, self.poll.registry(), TCP_LISTENER)
             .with_context(|| format!("cannot listen on {address}"))?;
         self.lines.push(LineListener::new(acceptor, limits));
@@ -104,6 +104,7 @@ impl Driver {
 
     /// Listens for HTTP requests. Gives the address that was bound.
     pub fn listen_http(&mut self, address: SocketAddr) -> Result<SocketAddr> {
+        poll::allow_sockets(http::MAX_CONNECTIONS);
         let (acceptor, bound) = Acceptor::bind_tcp(address, self.poll.registry(), HTTP_LISTENER)
             .with_context(|| format!("cannot serve the web page on {address}"))?;
         self.http = Some(HttpListener::new(acceptor));

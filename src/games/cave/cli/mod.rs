@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use crate::games::cave::lang::SourceFile;
 use crate::games::cave::monitor::AdminCommand;
 use crate::games::cave::screens::enter;
-use crate::games::cave::server::run_admin_command;
+use crate::games::cave::server::{restore, run_admin_command};
 use crate::launch::{Launch, print_line};
 use crate::registry::GameCommand;
 use crate::store::safe_stem;
@@ -43,6 +43,10 @@ pub enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
+    /// List the areas, and which of them wait for a keeper
+    Areas,
+    /// Show an author's source as it would be approved
+    Source { name: String },
     /// Make a player a keeper, who can approve areas and define generic objects
     Keeper {
         name: String,
@@ -62,6 +66,11 @@ pub enum Command {
     /// Copy the cave's database, even while it runs
     Backup {
         /// A file that does not exist yet [default: a dated one in the data folder]
+        file: Option<PathBuf>,
+    },
+    /// Put a backup in the place of a stopped cave, which is kept under another name
+    Restore {
+        /// The backup [default: the newest automatic one that can be read]
         file: Option<PathBuf>,
     },
 }
@@ -88,6 +97,9 @@ impl GameCommand for Command {
                     only_check: check,
                 }
             }
+            Self::Restore { file } => return print_line(restore(&**disk, file)?),
+            Self::Areas => AdminCommand::Areas,
+            Self::Source { name } => AdminCommand::Source(name),
             Self::Disassemble { name } => AdminCommand::Disassemble(name),
             Self::Keeper { name, remove } => AdminCommand::Keeper { name, appointed: !remove },
             Self::Approve { name, remove } => AdminCommand::Approve { name, approved: !remove },

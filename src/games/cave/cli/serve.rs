@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::games::cave::monitor::MonitorConfig;
-use crate::games::cave::server::CaveServer;
+use crate::games::cave::server::{CaveServer, WebConfig};
 use crate::launch::{Launch, print_status};
 use crate::platform::interrupt;
 
@@ -28,6 +28,12 @@ pub struct Serve {
     /// The page is reached through a TLS proxy: trust its X-Forwarded-For, and mark cookies Secure
     #[arg(long)]
     behind_proxy: bool,
+    /// A public name by which the page is asked for; addresses and local names need none
+    #[arg(long = "host-name", value_name = "NAME")]
+    host_names: Vec<String>,
+    /// The line port is reached through a TLS proxy on this machine, which names each caller by the PROXY protocol
+    #[arg(long)]
+    proxy_protocol: bool,
     /// Let logins and commands come at any rate, for load tests
     #[arg(long)]
     no_rate_limit: bool,
@@ -36,11 +42,17 @@ pub struct Serve {
 impl Serve {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let idle = Duration::from_secs(60 * u64::from(self.idle_minutes));
-        let config = MonitorConfig { idle, rate_limits: !self.no_rate_limit, ..MonitorConfig::DEFAULT };
+        let config = MonitorConfig {
+            idle,
+            rate_limits: !self.no_rate_limit,
+            proxy_protocol: self.proxy_protocol,
+            ..MonitorConfig::DEFAULT
+        };
         let mut server = CaveServer::open(&*launch.disk, config)?;
         server.watch_interrupt()?;
         let telnet = server.listen_telnet((self.bind, self.port).into())?;
-        let web = server.listen_web((self.bind, self.http_port).into(), self.behind_proxy)?;
+        let page = WebConfig { behind_proxy: self.behind_proxy, host_names: self.host_names, port: self.http_port };
+        let web = server.listen_web((self.bind, self.http_port).into(), page)?;
         print_status(format_args!("The cave takes telnet at {telnet}, and its page is http://{web}/"));
         if self.bind.is_loopback() {
             print_status("Only this machine can reach it; --bind 0.0.0.0 opens it to others.");

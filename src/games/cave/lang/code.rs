@@ -138,6 +138,8 @@ pub struct Def {
     pub fixed: bool,
     pub scenery: bool,
     pub generic: bool,
+    /// Its description is added to that of its room.
+    pub backdrop: bool,
     pub name_uses: Vec<NameUse>,
     pub texts: Vec<String>,
     pub ops: Vec<Op>,
@@ -145,7 +147,54 @@ pub struct Def {
     pub source_offsets: Vec<u32>,
 }
 
+/// What a block of this size takes from the allocator.
+fn allocated(bytes: usize) -> usize {
+    if bytes == 0 { 0 } else { (bytes + 8).next_multiple_of(16).max(32) }
+}
+
+fn list_bytes<T>(list: &Vec<T>, inner: impl Fn(&T) -> usize) -> usize {
+    allocated(list.capacity() * size_of::<T>()) + list.iter().map(inner).sum::<usize>()
+}
+
 impl Def {
+    /// Gives back the spare capacity of its lists, once it is compiled.
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.description.shrink_to_fit();
+        self.exits.shrink_to_fit();
+        self.entrances.shrink_to_fit();
+        self.handlers.shrink_to_fit();
+        self.nouns.shrink_to_fit();
+        self.name_uses.shrink_to_fit();
+        self.texts.shrink_to_fit();
+        self.ops.shrink_to_fit();
+        self.source_offsets.shrink_to_fit();
+    }
+
+    /// The memory that it takes in a world.
+    pub(crate) fn memory_bytes(&self) -> usize {
+        /// Its entity, its entry among the names, and the like.
+        const IN_THE_WORLD: usize = 500;
+        const PASSAGE_BYTES: usize = 48;
+        let text = |text: &String| allocated(text.capacity());
+        let lists = [
+            list_bytes(&self.description, |(sentence, _)| text(sentence)),
+            list_bytes(&self.exits, |exit| PASSAGE_BYTES + text(&exit.word) + exit.refusal.as_ref().map_or(0, text)),
+            list_bytes(&self.entrances, |(word, _)| PASSAGE_BYTES + text(word)),
+            list_bytes(&self.handlers, |on| list_bytes(&on.verbs, text) + list_bytes(&on.nouns, text)),
+            list_bytes(&self.nouns, text),
+            list_bytes(&self.name_uses, |name_use| text(&name_use.name) + size_of::<u32>()),
+            list_bytes(&self.texts, text),
+            list_bytes(&self.ops, |_| size_of::<u32>()),
+        ];
+        let own = size_of::<Self>() + text(&self.name) + text(&self.title) + text(&self.source);
+        IN_THE_WORLD + own + lists.iter().sum::<usize>()
+    }
+
+    /// The rooms to which its code sends players.
+    pub(crate) fn teleports(&self) -> impl Iterator<Item = NameIndex> {
+        self.ops.iter().filter_map(|op| if let Op::Go(to) = op { Some(*to) } else { None })
+    }
+
     /// The number and the text of the line that made an op.
     pub(crate) fn line_of(&self, op: usize) -> (usize, &str) {
         let before = &self.source[..self.source_offsets[op] as usize];

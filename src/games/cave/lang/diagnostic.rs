@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use codespan_reporting::diagnostic::{self, Label};
+use codespan_reporting::diagnostic::{self, Label, Severity};
 use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term::{self, Chars, Config};
 use serde::{Deserialize, Serialize};
 
 use crate::games::cave::text;
+use crate::games::cave::wire::Mark;
 
 pub(super) const MAX_DIAGNOSTICS: usize = 20;
 
@@ -28,18 +29,33 @@ impl SourceFile {
     }
 }
 
-/// A compile error: its place, its message and a suggested fix.
+/// A compile error or a warning: its place, its message and a suggested fix.
 #[derive(Debug)]
 pub struct Diagnostic {
     pub file: usize,
     pub span: Range<usize>,
     pub message: String,
     pub help: String,
+    pub is_warning: bool,
+}
+
+/// What the compiler has to say of a submission: as text, and as marks for an editor.
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub text: String,
+    /// Those in the first file.
+    pub marks: Vec<Mark>,
+}
+
+impl From<String> for Findings {
+    fn from(text: String) -> Self {
+        Self { text, marks: Vec::new() }
+    }
 }
 
 impl Diagnostic {
     pub fn new(span: Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { file: 0, span, message: message.into(), help: help.into() }
+        Self { file: 0, span, message: message.into(), help: help.into(), is_warning: false }
     }
 
     /// Whether so many have been found that looking for more would not help.
@@ -49,7 +65,7 @@ impl Diagnostic {
 }
 
 /// Formats diagnostics with their source lines, as a compiler does.
-pub fn render(files: &[SourceFile], diagnostics: &[Diagnostic]) -> String {
+pub fn render(files: &[SourceFile], diagnostics: &[Diagnostic]) -> Findings {
     const MAX_LINE_LETTERS: usize = 300;
     let mut sources = SimpleFiles::new();
     for file in files {
@@ -57,10 +73,22 @@ pub fn render(files: &[SourceFile], diagnostics: &[Diagnostic]) -> String {
     }
     let config = Config { chars: Chars::ascii(), ..Config::default() };
     let mut shown = String::new();
+    let mut marks = Vec::new();
     for diagnostic in diagnostics.iter().take(MAX_DIAGNOSTICS) {
         let Range { start, end } = diagnostic.span;
         let end = files[diagnostic.file].text[start..end].find('\n').map_or(end, |length| start + length);
-        let report = diagnostic::Diagnostic::error()
+        if diagnostic.file == 0 {
+            let before = &files[0].text[..start];
+            marks.push(Mark {
+                line: before.matches('\n').count(),
+                column: before.rsplit('\n').next().unwrap_or_default().chars().count(),
+                letters: files[0].text[start..end].chars().count(),
+                message: format!("{}; {}", diagnostic.message, diagnostic.help),
+                is_warning: diagnostic.is_warning,
+            });
+        }
+        let severity = if diagnostic.is_warning { Severity::Warning } else { Severity::Error };
+        let report = diagnostic::Diagnostic::new(severity)
             .with_message(&diagnostic.message)
             .with_label(Label::primary(diagnostic.file, start..end))
             .with_note(format!("help: {}", diagnostic.help));
@@ -69,5 +97,5 @@ pub fn render(files: &[SourceFile], diagnostics: &[Diagnostic]) -> String {
             shown.extend(line.trim_end().chars().take(MAX_LINE_LETTERS).chain(['\n']));
         }
     }
-    shown.trim_end().to_owned()
+    Findings { text: shown.trim_end().to_owned(), marks }
 }

@@ -14,9 +14,9 @@ pub fn disassemble(author: &str, def: &Def) -> String {
         DefKind::Room => add(format!("title {:?}", def.title)),
         _ => add(format!("title {:?}, value {}, words {}", def.title, def.value, def.nouns.join(" "))),
     }
-    let Def { dark, open, lockers, fixed, scenery, generic, .. } = *def;
-    let flags = [dark, open, lockers, fixed, scenery, generic].into_iter();
-    let flags = flags.zip(["dark", "open", "lockers", "fixed", "scenery", "generic"]);
+    let Def { dark, open, lockers, fixed, scenery, generic, backdrop, .. } = *def;
+    let flags = [dark, open, lockers, fixed, scenery, generic, backdrop].into_iter();
+    let flags = flags.zip(["dark", "open", "lockers", "fixed", "scenery", "generic", "backdrop"]);
     for (_, word) in flags.filter(|&(set, _)| set) {
         add(word.into());
     }

@@ -34,6 +34,18 @@ pub enum Token {
     EndOfFile,
 }
 
+/// Whether two sources differ only in their comments and spacing.
+pub fn is_same_code(one: &str, other: &str) -> bool {
+    fn tokens(source: &str) -> Vec<&str> {
+        let mut tokens: Vec<&str> = Token::lexer(source).spanned().map(|(_, span)| &source[span]).collect();
+        tokens.insert(0, "\n");
+        tokens.push("\n");
+        tokens.dedup_by(|one, other| *one == "\n" && *other == "\n");
+        tokens
+    }
+    tokens(one) == tokens(other)
+}
+
 /// A lexer with one token of lookahead.
 pub struct TokenReader<'a> {
     lexer: Lexer<'a, Token>,
@@ -43,12 +55,20 @@ pub struct TokenReader<'a> {
     pub word: Cow<'a, str>,
     /// The span of the token before.
     pub previous: Range<usize>,
+    /// Whether to refuse what is most likely a slip. Stored source was accepted once, and must always be.
+    is_strict: bool,
 }
 
 impl<'a> TokenReader<'a> {
-    pub fn new(source: &'a str) -> Self {
-        let mut reader =
-            Self { lexer: Token::lexer(source), token: Token::Newline, span: 0..0, word: "".into(), previous: 0..0 };
+    pub fn new(source: &'a str, is_strict: bool) -> Self {
+        let mut reader = Self {
+            lexer: Token::lexer(source),
+            token: Token::Newline,
+            span: 0..0,
+            word: "".into(),
+            previous: 0..0,
+            is_strict,
+        };
         reader.advance();
         reader
     }
@@ -96,6 +116,7 @@ impl<'a> TokenReader<'a> {
     pub fn expected<T>(&self, what: &str, example: &str) -> ParseResult<T> {
         let before = &self.source()[self.previous.clone()];
         if self.token == Token::Invalid && self.lexer.slice().starts_with(['"', '“', '„']) {
+            self.check_quotes()?;
             self.error("this text never ends", "close it with a \"")
         } else if before.len() > 1 && before.contains('\n') && !self.at_line_end() {
             self.error_at_previous("this text runs on into the lines below", "close it with a \"")
@@ -149,10 +170,41 @@ impl<'a> TokenReader<'a> {
         number.or_else(|_| self.error_at_previous("this number is too large", format!("the largest is {}", i32::MAX)))
     }
 
+    /// Fails if the text that begins here was meant to end before it does.
+    fn check_quotes(&self) -> ParseResult<()> {
+        let is_whole = self.token == Token::Text;
+        let text = if is_whole { self.lexer.slice() } else { &self.source()[self.span.start..] };
+        let mut lines = text.lines().map(str::trim);
+        let first = lines.next().unwrap_or_default();
+        let is_closed_by_a_curl = |line: &str| line.contains('”') && !line.contains(['“', '„']);
+        let runs_on = !is_whole || text.contains('\n');
+        if first.starts_with('"') && runs_on && is_closed_by_a_curl(first) {
+            return self
+                .error("this text opens with a straight quote and closes with a curly one", "close it with a \"");
+        }
+        let is_code = |line: &str| {
+            let words: Vec<&str> = line.split_whitespace().take(5).collect();
+            matches!(
+                words[..],
+                ["end"] | ["exit", _, "to", _] | ["exit", _, "to", _, "if"] | ["entrance", _, "from", _]
+            )
+        };
+        match lines.find(|line| is_whole && is_code(line)) {
+            Some(line) => self.error(
+                format!("this text runs on, and swallows `{line}`"),
+                "close it with a \", as a curly quote does not match a straight one",
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// Reads a quoted text. A line break in it, with the spaces around it, counts as one space.
     pub fn text(&mut self, example: &str) -> ParseResult<String> {
         if self.token != Token::Text {
             return self.expected("text in quotes", example);
+        }
+        if self.is_strict {
+            self.check_quotes()?;
         }
         if self.span.len() > MAX_TEXT_BYTES {
             return self.error("this text is too long", format!("split it into texts of {MAX_TEXT_BYTES} bytes"));
@@ -175,6 +227,7 @@ impl<'a> TokenReader<'a> {
                 _ => text.push(letter),
             }
         }
+        text.shrink_to_fit();
         self.advance();
         Ok(text)
     }

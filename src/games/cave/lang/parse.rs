@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lex::{ParseResult, Token, TokenReader};
+use super::lex::{ParseResult, Token, TokenReader, is_same_code};
 use super::{CodeOffset, Def, DefKind, Diagnostic, Exit, Expected, Handler, NameIndex, NameUse, Op, expression};
 use crate::games::cave::words;
 
@@ -28,15 +28,44 @@ pub(super) struct Parser<'a> {
     start: usize,
     name_span: Range<usize>,
     nesting: usize,
+    /// The first block of this definition whose `end` stood further left than it did, and so was meant for another.
+    pub suspect: Option<Range<usize>>,
 }
 
-/// Compiles every definition that it can, and adds the reasons for the rest to `diagnostics`.
-pub fn parse(source: &str, file: usize, diagnostics: &mut Vec<Diagnostic>) -> Vec<ParsedDef> {
-    let mut parser =
-        Parser { tokens: TokenReader::new(source), def: Def::default(), start: 0, name_span: 0..0, nesting: 0 };
+/// Compiles every definition that it can, and adds the reasons for the rest to `diagnostics`. It stops early once the
+/// definitions take more than `max_bytes` of memory.
+pub fn parse(source: &str, file: usize, max_bytes: usize, diagnostics: &mut Vec<Diagnostic>) -> Vec<ParsedDef> {
+    let mut items = parse_tokens(TokenReader::new(source, true), file, max_bytes, diagnostics);
+    // Comments at the end have no definition below them, so they are kept with the last one.
+    let end = items.last().map_or(0, |last| last.start + last.def.source.len());
+    let comments = source[end..].trim();
+    if is_same_code(comments, "")
+        && !comments.is_empty()
+        && let Some(last) = items.iter_mut().rfind(|item| item.def.kind != DefKind::Removed)
+    {
+        last.def.source = format!("{}\n\n{comments}", last.def.source);
+    }
+    items
+}
+
+/// Compiles source that was accepted before, by this version or an earlier one.
+pub fn parse_stored(source: &str) -> Vec<ParsedDef> {
+    parse_tokens(TokenReader::new(source, false), 0, usize::MAX, &mut Vec::new())
+}
+
+fn parse_tokens(
+    tokens: TokenReader<'_>,
+    file: usize,
+    max_bytes: usize,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<ParsedDef> {
+    let source = tokens.source();
+    let mut parser = Parser { tokens, def: Def::default(), start: 0, name_span: 0..0, nesting: 0, suspect: None };
+    let mut bytes = 0;
     let mut items = Vec::new();
     parser.tokens.skip_empty_lines();
-    while parser.tokens.token != Token::EndOfFile && !Diagnostic::limit_reached(diagnostics) {
+    while parser.tokens.token != Token::EndOfFile && !Diagnostic::limit_reached(diagnostics) && bytes <= max_bytes {
+        parser.suspect = None;
         parser.start = source.len() - source[parser.start..].trim_start().len();
         let began = parser.tokens.span.start;
         let outcome = parser.definition();
@@ -45,6 +74,8 @@ pub fn parse(source: &str, file: usize, diagnostics: &mut Vec<Diagnostic>) -> Ve
         match outcome {
             Ok(()) => {
                 def.source = source[parser.start..end].trim_end().to_owned();
+                def.shrink_to_fit();
+                bytes += if def.kind == DefKind::Removed { 0 } else { def.memory_bytes() };
                 items.push(ParsedDef { def, file, start: parser.start, name_span: parser.name_span.clone() });
                 parser.start = end;
                 parser.tokens.skip_empty_lines();
@@ -59,7 +90,7 @@ pub fn parse(source: &str, file: usize, diagnostics: &mut Vec<Diagnostic>) -> Ve
 }
 
 impl Parser<'_> {
-    fn peek_kind(&self) -> Option<DefKind> {
+    pub fn peek_kind(&self) -> Option<DefKind> {
         DefKind::KEYWORDS.iter().find(|(word, _)| self.tokens.word == *word).map(|&(_, kind)| kind)
     }
 
@@ -151,15 +182,6 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Consumes the `end` of the block that `opener` began, if it is next.
-    pub fn eat_end(&mut self, opener: &Range<usize>) -> ParseResult<bool> {
-        if self.tokens.token == Token::EndOfFile || self.peek_kind().is_some() {
-            let message = format!("this `{}` is never closed", &self.tokens.source()[opener.clone()]);
-            return Err(Diagnostic::new(opener.clone(), message, "add a line with `end` where it should stop").into());
-        }
-        Ok(self.tokens.eat("end"))
-    }
-
     fn property(&mut self, is_room: bool) -> ParseResult<()> {
         if self.tokens.token == Token::Text {
             let sentence = (self.tokens.text("")?, self.optional_condition()?);
@@ -168,7 +190,9 @@ impl Parser<'_> {
         }
         let choices: &[&str] = match self.def.kind {
             DefKind::Room => &["exit", "entrance", "on", "dark", "open", "lockers", "end"],
-            DefKind::Object => &["in", "words", "value", "on", "fixed", "scenery", "generic", "light", "end"],
+            DefKind::Object => {
+                &["in", "words", "value", "on", "fixed", "scenery", "backdrop", "generic", "light", "end"]
+            }
             _ => &["in", "words", "on", "every", "light", "end"],
         };
         let Some(&word) = choices.iter().find(|word| self.tokens.word == **word) else {
@@ -226,6 +250,10 @@ impl Parser<'_> {
             "lockers" => self.def.lockers = true,
             "fixed" => self.def.fixed = true,
             "scenery" => self.def.scenery = true,
+            "backdrop" => {
+                self.def.backdrop = true;
+                self.def.scenery = true;
+            }
             _ => self.def.generic = true,
         }
         Ok(())

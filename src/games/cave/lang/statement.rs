@@ -26,7 +26,7 @@ impl Parser<'_> {
         if self.inline_block()? {
             return Ok(());
         }
-        while !self.eat_end(opener)? {
+        while !self.eat_end_of_code(opener)? {
             self.line()?;
             self.tokens.expect_line_end()?;
         }
@@ -125,7 +125,7 @@ impl Parser<'_> {
         let mut skip = Some(self.emit_jump(Op::JumpUnless)?);
         let mut exit_jumps = Vec::new();
         if !self.inline_block()? {
-            while !self.eat_end(opener)? {
+            while !self.eat_end_of_code(opener)? {
                 if let Some(failed) = skip.take_if(|_| self.tokens.eat("else")) {
                     exit_jumps.push(self.emit_jump(Op::Jump)?);
                     self.patch_jump(failed);

@@ -1,6 +1,6 @@
 //! What the owner of the cave's files can ask for from the command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,10 @@ pub enum AdminCommand {
     /// One definition, one author's, or all.
     Disassemble(Option<String>),
     Export,
+    /// Lists the areas, and how each stands with the keepers.
+    Areas,
+    /// One author's source, for judging.
+    Source(String),
     Keeper {
         name: String,
         appointed: bool,
@@ -38,7 +42,7 @@ pub enum AdminCommand {
 impl AdminCommand {
     /// Whether the command fails while the cave cannot be saved.
     pub(crate) fn needs_commit(&self) -> bool {
-        !matches!(self, Self::BackUp(_))
+        !matches!(self, Self::BackUp(_) | Self::Export | Self::Areas)
     }
 }
 
@@ -50,6 +54,12 @@ pub struct AdminOutput {
     pub sources: Vec<(String, String)>,
 }
 
+impl AdminOutput {
+    pub(crate) fn of_backup(path: &Path) -> Self {
+        Self { text: format!("The cave is backed up in {}.", path.display()), sources: Vec::new() }
+    }
+}
+
 impl Monitor {
     /// Runs a command. The error is a message for whoever gave it.
     pub fn run_admin(&mut self, command: AdminCommand, out: &mut Outbox) -> Result<AdminOutput, String> {
@@ -59,34 +69,49 @@ impl Monitor {
         }
         let text = match command {
             AdminCommand::BackUp(path) => {
-                self.storage.back_up(&path).map_err(|error| format!("{error:#}"))?;
-                format!("The cave is backed up in {}.", path.display())
+                self.storage.back_up(&path, &self.world.changes()).map_err(|error| format!("{error:#}"))?;
+                return Ok(AdminOutput::of_backup(&path));
             }
             AdminCommand::Compile { files, author, only_check } => {
                 let author = author.map_or(Ok(OPERATOR), |name| self.find_player(&name))?;
-                let plan = self
-                    .world
-                    .plan(author, &files)
-                    .map_err(|diagnostics| format!("nothing was merged\n{diagnostics}"))?;
-                if only_check { format!("No mistakes: {}.", plan.summary) } else { self.merge(author, plan) }
+                let plan = self.world.plan(author, &files);
+                let mut plan = plan.map_err(|findings| format!("nothing was merged\n{}", findings.text))?;
+                let warnings = std::mem::take(&mut plan.warnings).text;
+                let done = if only_check {
+                    format!("No mistakes: {}.", plan.summary)
+                } else {
+                    self.world.merge_and_report(plan)
+                };
+                format!("{done}\n{warnings}").trim_end().into()
             }
             AdminCommand::Disassemble(name) => self.disassemble(name.map(|name| name.to_lowercase()))?,
             AdminCommand::Export => return Ok(self.export()),
+            AdminCommand::Areas => self.world.area_list().join("\n"),
+            AdminCommand::Source(name) => {
+                let author = self.find_player(&name)?;
+                self.world.note_read(OPERATOR, author);
+                let changes = self.world.waiting_changes(author).map(|changes| format!("# {changes}\n\n"));
+                changes.unwrap_or_default() + self.world.latest_source_of(author).trim_end()
+            }
             AdminCommand::Keeper { name, appointed } => {
                 self.world.set_keeper(self.find_human_player(&name)?, appointed);
                 format!("{name} is {} a keeper.", if appointed { "now" } else { "no longer" })
             }
-            AdminCommand::Approve { name, approved } => self.world.approve(self.find_player(&name)?, approved)?,
+            AdminCommand::Approve { name, approved } => {
+                self.world.approve(OPERATOR, self.find_player(&name)?, approved)?
+            }
             AdminCommand::ResetPassword(name) => {
                 let password = format!("{}-{}", Code::generate(), Code::generate());
                 self.world.set_password_hash(
                     self.find_human_player(&name)?,
                     passwords::hash(&password).ok_or("hashing failed")?,
                 );
+                self.forget_tokens(self.find_player(&name)?);
                 format!("The password of {name} is now: {password}")
             }
         };
         self.deliver(out);
+        self.take_effort();
         Ok(AdminOutput { text, ..AdminOutput::default() })
     }
 
@@ -120,12 +145,16 @@ impl Monitor {
         }
     }
 
-    fn export(&self) -> AdminOutput {
-        let sources = self
-            .world
-            .authors()
-            .into_iter()
-            .map(|author| (self.world.player(author).name.to_lowercase(), self.world.source_of(author)));
-        AdminOutput { text: String::new(), sources: sources.collect() }
+    fn export(&mut self) -> AdminOutput {
+        let mut sources = Vec::new();
+        for author in self.world.authors() {
+            let name = self.world.player(author).name.to_lowercase();
+            self.world.note_read(OPERATOR, author);
+            sources.push((name.clone(), self.world.source_of(author)));
+            if self.world.has_waiting_version(author) {
+                sources.push((format!("{name}-waiting"), self.world.latest_source_of(author)));
+            }
+        }
+        AdminOutput { text: String::new(), sources }
     }
 }

@@ -3,58 +3,78 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use super::{Monitor, Session, passwords};
+use super::questions::Asking;
+use super::sessions::Ending;
+use super::turns::Wait;
+use super::{Monitor, passwords};
 use crate::games::cave::text::first_word;
-use crate::games::cave::wire::{Request, Tone};
+use crate::games::cave::wire::Tone;
 use crate::games::cave::words;
 use crate::games::cave::world::PlayerId;
 use crate::net::{RateLimiter, rate_limit_key};
 use crate::serve::{ClientId, Outbox};
 
 const GREETING: &str = "Welcome to Red Thread, a cave that its players extend.";
-const LOGIN_HELP: &str =
-    "If you are new, type: create NAME PASSWORD\nIf you have been here, type: connect NAME PASSWORD";
+pub(super) const LOGIN_HELP: &str = "If you are new, type: create NAME PASSWORD\n\
+    If you have been here, type: connect NAME PASSWORD\n\
+    Leave the password out, and you can type it unseen.";
 const PASSWORD_LETTERS: std::ops::RangeInclusive<usize> = 6..=200;
-/// Lines that may arrive while a password is being hashed.
-const MAX_DEFERRED: usize = 200;
 const MAX_PENDING_HASHES: usize = 4096;
-const MAX_SESSIONS_FROM_AN_ADDRESS: usize = 64;
-const ATTEMPT_BURST: u32 = 10;
-const ATTEMPT_INTERVAL: Duration = Duration::from_secs(6);
 
 /// What login attempts are counted against.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum AttemptKey {
     Address(IpAddr),
+    /// Wrong passwords for one name from one address. Until these run out, others' guesses do not hold it up.
+    NameFrom(PlayerId, IpAddr),
     /// Wrong passwords for one name, from wherever they come.
     Name(PlayerId),
 }
 
-pub(super) fn is_fully_recovered(limiter: &RateLimiter, now: Instant) -> bool {
-    let mut copy = *limiter;
-    copy.spend(now, ATTEMPT_BURST as usize - 1);
-    copy.allows(now)
+impl AttemptKey {
+    /// How many are allowed at once, and how often one more is.
+    fn allowance(self) -> (u32, Duration) {
+        match self {
+            Self::Address(_) | Self::Name(_) => (10, Duration::from_secs(6)),
+            Self::NameFrom(..) => (3, Duration::from_secs(600)),
+        }
+    }
+
+    pub fn has_recovered(self, limiter: &RateLimiter, now: Instant) -> bool {
+        let mut copy = *limiter;
+        copy.spend(now, self.allowance().0 as usize - 1);
+        copy.allows(now)
+    }
 }
 
 /// The reason for which a password is hashed.
 enum HashPurpose {
     Create(String),
-    /// With the stored hash.
-    Connect(PlayerId, String),
+    /// To check it against this player's stored hash.
+    Verify(PlayerId, String, AfterVerifying),
     Change(PlayerId),
+}
+
+/// What follows a right password.
+enum AfterVerifying {
+    Connect,
+    /// The name was to be registered. With its own password, that is the same player pressing twice.
+    CreateAgain,
+    /// Setting this new password.
+    Change(String),
 }
 
 /// A password to hash or check.
 pub struct HashJob {
     client: ClientId,
+    ip: IpAddr,
     purpose: HashPurpose,
     password: String,
 }
 
 /// The result of a [`HashJob`].
 pub struct HashResult {
-    client: ClientId,
-    purpose: HashPurpose,
+    job: HashJob,
     /// `None` if the password is wrong.
     hash: Option<String>,
 }
@@ -62,45 +82,15 @@ pub struct HashResult {
 impl HashJob {
     /// Does the hashing, which takes tens of milliseconds.
     pub fn run(self) -> HashResult {
-        let Self { client, purpose, password } = self;
-        let hash = match &purpose {
-            HashPurpose::Connect(_, stored) => passwords::verify(&password, stored).then(|| stored.clone()),
-            HashPurpose::Create(_) | HashPurpose::Change(_) => passwords::hash(&password),
+        let hash = match &self.purpose {
+            HashPurpose::Verify(_, stored, _) => passwords::verify(&self.password, stored).then(|| stored.clone()),
+            HashPurpose::Create(_) | HashPurpose::Change(_) => passwords::hash(&self.password),
         };
-        HashResult { client, purpose, hash }
+        HashResult { job: self, hash }
     }
 }
 
 impl Monitor {
-    pub(super) fn open_session(&mut self, now: Instant, id: ClientId, ip: IpAddr, uses_json: bool, out: &mut Outbox) {
-        let ip = rate_limit_key(ip);
-        if self.sessions.len() <= id.slot() {
-            self.sessions.resize_with(id.slot() + 1, || None);
-        }
-        self.sessions[id.slot()] = Some(Session {
-            id,
-            ip,
-            uses_json,
-            player: None,
-            deferred: None,
-            last_input: now,
-            command_limiter: RateLimiter::new(60, Duration::from_millis(100)),
-            costly_limiter: RateLimiter::new(8, Duration::from_secs(3)),
-            last_line: String::new(),
-            draft: String::new(),
-            writing: false,
-            trial: None,
-            needs_prompt: false,
-        });
-        let neighbours = || self.sessions.iter().flatten().filter(|session| session.ip == ip).count();
-        if self.config.rate_limits && !ip.is_loopback() && neighbours() > MAX_SESSIONS_FROM_AN_ADDRESS {
-            self.say(id, Tone::Refusal, "There are too many connections from your address.", out);
-            self.end_session(id, None, false, out);
-        } else if !uses_json {
-            self.greet(id, out);
-        }
-    }
-
     /// Tells a client how to log in by typing.
     pub(crate) fn greet(&mut self, id: ClientId, out: &mut Outbox) {
         self.respond(id, out, |monitor, out| {
@@ -109,22 +99,17 @@ impl Monitor {
         });
     }
 
-    /// Keeps a request for later if the client's password is being hashed, and says so.
-    pub(super) fn defer_if_hashing(
-        &mut self,
-        id: ClientId,
-        request: impl FnOnce() -> Request,
-        out: &mut Outbox,
-    ) -> bool {
-        let Some(deferred) = self.session(id).and_then(|session| session.deferred.as_mut()) else { return false };
-        let is_large = |request: &Request| !matches!(request, Request::Line(_));
-        let request = request();
-        if deferred.len() < MAX_DEFERRED && !(is_large(&request) && deferred.iter().any(is_large)) {
-            deferred.push(request);
-        } else {
-            self.say(id, Tone::Refusal, "Too much was sent before the password was checked.", out);
-            self.end_session(id, None, false, out);
-        }
+    /// Takes the caller's address from the first line of the PROXY protocol, version 1. Says whether it was one.
+    pub(super) fn read_proxy_header(&mut self, id: ClientId, line: &str, out: &mut Outbox) -> bool {
+        let is_expected = self.config.proxy_protocol;
+        let Some(session) = self.session(id).filter(|it| is_expected && it.ip.is_loopback() && !it.uses_json()) else {
+            return false;
+        };
+        let Some(ip) = line.strip_prefix("PROXY TCP").and_then(|rest| rest.split(' ').nth(1)?.parse().ok()) else {
+            return false;
+        };
+        session.ip = rate_limit_key(ip);
+        self.make_room_for(id, out);
         true
     }
 
@@ -133,25 +118,56 @@ impl Monitor {
         let (verb, rest) = first_word(line);
         let (name, password) = first_word(rest);
         match words::best(&verb.to_lowercase(), ["create", "connect", "quit", "post", "host:"]) {
-            Some("create") if !password.is_empty() => self.create(now, id, name, password, out),
-            Some("connect") if !password.is_empty() => self.connect(now, id, name, password, out),
+            Some(verb @ ("create" | "connect")) if name.is_empty() => {
+                self.ask(id, Asking::Name(verb == "create"), "What is your name?", out);
+            }
+            Some(verb @ ("create" | "connect")) if password.is_empty() => {
+                self.ask_password(id, name, verb == "create", out)
+            }
+            Some("create") => self.create(now, id, name, password, out),
+            Some("connect") => self.connect(now, id, name, password, out),
             // The last two are a browser that some page has pointed at this port.
-            Some("quit" | "post" | "host:") => self.end_session(id, None, true, out),
-            _ => self.say(id, Tone::Plain, LOGIN_HELP, out),
+            Some(_) => self.end_session(id, Ending::Quit, out),
+            None => self.say(id, Tone::Plain, LOGIN_HELP, out),
         }
+    }
+
+    pub(super) fn ask_password(&mut self, id: ClientId, name: &str, creates: bool, out: &mut Outbox) {
+        if !creates {
+            if self.known_player(id, name, out).is_some() {
+                self.ask(id, Asking::Password(name.into()), "What is your password?", out);
+            }
+        } else if let Some(error) = self.world.name_error(name) {
+            self.say(id, Tone::Refusal, &error, out);
+        } else {
+            self.ask(id, Asking::NewPassword(Some(name.into())), "Choose a password of 6 or more letters.", out);
+        }
+    }
+
+    fn known_player(&mut self, id: ClientId, name: &str, out: &mut Outbox) -> Option<PlayerId> {
+        let who = self.world.player_named(name);
+        if who.is_none() {
+            // Names are public, in the score table, so nothing is given away by saying that there is none.
+            self.say(id, Tone::Refusal, "Nobody here has that name. If you are new, create it.", out);
+        }
+        who
     }
 
     fn attempt_limiter(&mut self, key: AttemptKey) -> &mut RateLimiter {
-        self.attempt_limiters.entry(key).or_insert(RateLimiter::new(ATTEMPT_BURST, ATTEMPT_INTERVAL))
+        let (burst, interval) = key.allowance();
+        self.attempt_limiters.entry(key).or_insert(RateLimiter::new(burst, interval))
     }
 
     /// Counts an attempt against its address. Only wrong passwords count against the `account`.
-    fn allows_attempt(&mut self, now: Instant, ip: IpAddr, account: Option<AttemptKey>) -> bool {
+    fn allows_attempt(&mut self, now: Instant, ip: IpAddr, account: Option<PlayerId>) -> bool {
         if !self.config.rate_limits {
             return true;
         }
-        account.is_none_or(|account| self.attempt_limiter(account).allows(now))
-            && self.attempt_limiter(AttemptKey::Address(ip)).try_acquire(now)
+        let may_guess = account.is_none_or(|who| {
+            self.attempt_limiter(AttemptKey::NameFrom(who, ip)).allows(now)
+                || self.attempt_limiter(AttemptKey::Name(who)).allows(now)
+        });
+        may_guess && self.attempt_limiter(AttemptKey::Address(ip)).try_acquire(now)
     }
 
     fn start_hashing(
@@ -163,54 +179,71 @@ impl Monitor {
         out: &mut Outbox,
     ) {
         let Some(ip) = self.session(client).map(|session| session.ip) else { return };
-        let account_key = if let HashPurpose::Connect(who, _) = purpose { Some(AttemptKey::Name(who)) } else { None };
-        if account_key.is_none() && !PASSWORD_LETTERS.contains(&password.chars().count()) {
-            self.say(client, Tone::Refusal, "A password has 6 to 200 letters.", out);
-            return;
-        }
-        if self.pending_hashes >= MAX_PENDING_HASHES || !self.allows_attempt(now, ip, account_key) {
+        let account = if let HashPurpose::Verify(who, ..) = purpose { Some(who) } else { None };
+        if self.pending_hashes >= MAX_PENDING_HASHES || !self.allows_attempt(now, ip, account) {
             log::info!("too many logins from {ip}");
             self.say(client, Tone::Refusal, "There have been too many tries. Wait a minute.", out);
             return;
         }
-        if let Some(session) = self.session(client) {
-            session.deferred = Some(Vec::new());
+        // A longer one is wrong anyway.
+        let password = password.chars().take(PASSWORD_LETTERS.end() + 1).collect();
+        self.queue_hash(HashJob { client, ip, purpose, password });
+    }
+
+    fn queue_hash(&mut self, job: HashJob) {
+        if let Some(session) = self.session(job.client) {
+            session.wait = Some(Wait::Hash);
         }
         self.pending_hashes += 1;
-        self.hash_jobs.push(HashJob { client, purpose, password: password.into() });
+        self.hash_jobs.push(job);
+    }
+
+    fn verifying(&self, who: PlayerId, after: AfterVerifying) -> HashPurpose {
+        HashPurpose::Verify(who, self.world.player(who).password_hash.clone(), after)
+    }
+
+    fn is_fit_password(&mut self, id: ClientId, password: &str, out: &mut Outbox) -> bool {
+        let is_fit = PASSWORD_LETTERS.contains(&password.chars().count());
+        if !is_fit {
+            self.say(id, Tone::Refusal, "A password has 6 to 200 letters.", out);
+        }
+        is_fit
     }
 
     pub(super) fn create(&mut self, now: Instant, id: ClientId, name: &str, password: &str, out: &mut Outbox) {
-        match self.world.name_error(name) {
-            Some(error) => self.say(id, Tone::Refusal, &error, out),
-            None => self.start_hashing(now, id, HashPurpose::Create(name.into()), password, out),
+        if let Some(who) = self.world.player_named(name) {
+            self.start_hashing(now, id, self.verifying(who, AfterVerifying::CreateAgain), password, out);
+        } else if let Some(error) = self.world.name_error(name) {
+            self.say(id, Tone::Refusal, &error, out);
+        } else if self.is_fit_password(id, password, out) {
+            self.start_hashing(now, id, HashPurpose::Create(name.into()), password, out);
         }
     }
 
     pub(super) fn connect(&mut self, now: Instant, id: ClientId, name: &str, password: &str, out: &mut Outbox) {
-        // Names are public, in the score table, so nothing is given away by saying that there is none.
-        let Some(who) = self.world.player_named(name) else {
-            self.say(id, Tone::Refusal, "Nobody here has that name. If you are new, create it.", out);
-            return;
-        };
-        self.start_hashing(
-            now,
-            id,
-            HashPurpose::Connect(who, self.world.player(who).password_hash.clone()),
-            password,
-            out,
-        );
+        if let Some(who) = self.known_player(id, name, out) {
+            self.start_hashing(now, id, self.verifying(who, AfterVerifying::Connect), password, out);
+        }
     }
 
-    pub(super) fn change_password(
-        &mut self,
-        now: Instant,
-        id: ClientId,
-        who: PlayerId,
-        password: &str,
-        out: &mut Outbox,
-    ) {
-        self.start_hashing(now, id, HashPurpose::Change(who), password, out);
+    /// Asks for whatever it lacks: the new password, and the old one unless the player is at the cave's own PC.
+    pub(super) fn change_password(&mut self, now: Instant, id: ClientId, new: &str, out: &mut Outbox) {
+        let Some((who, is_local)) = self.session(id).and_then(|it| Some((it.player?, it.is_local))) else { return };
+        if new.is_empty() {
+            self.ask(id, Asking::NewPassword(None), "Choose a new password of 6 or more letters.", out);
+        } else if !self.is_fit_password(id, new, out) {
+            // The player has been told.
+        } else if is_local {
+            self.start_hashing(now, id, HashPurpose::Change(who), new, out);
+        } else {
+            self.ask(id, Asking::OldPassword(new.into()), "What is your old password?", out);
+        }
+    }
+
+    pub(super) fn check_old_password(&mut self, now: Instant, id: ClientId, old: &str, new: String, out: &mut Outbox) {
+        if let Some(who) = self.session(id).and_then(|session| session.player) {
+            self.start_hashing(now, id, self.verifying(who, AfterVerifying::Change(new)), old, out);
+        }
     }
 
     /// Takes the passwords that wait to be hashed. Each result goes to [`Monitor::handle_hash_result`].
@@ -219,41 +252,60 @@ impl Monitor {
     }
 
     /// Finishes a login or a change of password, and then runs the requests that waited for it.
-    pub fn handle_hash_result(
-        &mut self,
-        now: Instant,
-        HashResult { client, purpose, hash }: HashResult,
-        out: &mut Outbox,
-    ) {
+    pub fn handle_hash_result(&mut self, now: Instant, result: HashResult, out: &mut Outbox) {
         self.pending_hashes -= 1;
-        let Some(deferred) = self.session(client).and_then(|session| session.deferred.take()) else { return };
+        let HashJob { client, ip, .. } = result.job;
+        if let (HashPurpose::Verify(who, ..), None) = (&result.job.purpose, &result.hash) {
+            log::info!("a wrong password for {}", self.world.player(*who).name);
+            self.attempt_limiter(AttemptKey::NameFrom(*who, ip)).try_acquire(now);
+            self.attempt_limiter(AttemptKey::Name(*who)).try_acquire(now);
+        }
+        let Some(session) = self.session(client) else { return };
+        session.wait = None;
         self.respond(client, out, |monitor, out| {
-            let outcome = match (purpose, hash) {
-                _ if monitor.pause_reason().is_some() => Err(monitor.pause_reason().unwrap_or_default().to_owned()),
-                (HashPurpose::Create(name), Some(hash)) => monitor.world.register(&name, hash, false),
-                (HashPurpose::Connect(who, _), Some(hash)) if hash == monitor.world.player(who).password_hash => {
-                    Ok(who)
-                }
-                (HashPurpose::Connect(who, _), _) => {
-                    monitor.attempt_limiter(AttemptKey::Name(who)).try_acquire(now);
-                    log::info!("a wrong password for {}", monitor.world.player(who).name);
-                    Err("That password is wrong.".into())
-                }
-                (HashPurpose::Change(who), Some(hash)) => {
-                    monitor.world.set_password_hash(who, hash);
-                    monitor.say(client, Tone::Plain, "Your password is changed.", out);
-                    return;
-                }
-                (_, None) => Err("The password could not be hashed. Try again.".into()),
-            };
-            match outcome {
-                Ok(who) => monitor.log_in(client, who, out),
-                Err(refusal) => monitor.say(client, Tone::Refusal, &refusal, out),
+            if let Err(refusal) = monitor.finish_hashing(result, out) {
+                monitor.say(client, Tone::Refusal, &refusal, out);
             }
         });
-        for request in deferred {
-            self.handle_request(now, client, request, out);
+        self.take_effort();
+        self.run_backlog(now, client, out);
+    }
+
+    fn finish_hashing(&mut self, HashResult { job, hash }: HashResult, out: &mut Outbox) -> Result<(), String> {
+        if let Some(reason) = self.pause_reason() {
+            return Err(reason.into());
         }
+        let HashJob { client, ip, purpose, password } = job;
+        match (purpose, hash) {
+            (HashPurpose::Create(name), Some(hash)) => match self.world.player_named(&name) {
+                Some(who) => {
+                    let purpose = self.verifying(who, AfterVerifying::CreateAgain);
+                    self.queue_hash(HashJob { client, ip, purpose, password });
+                }
+                None => {
+                    let who = self.world.register(&name, hash, false)?;
+                    self.log_in(client, who, out);
+                }
+            },
+            (HashPurpose::Verify(who, _, after), Some(hash)) if hash == self.world.player(who).password_hash => {
+                match after {
+                    AfterVerifying::Connect | AfterVerifying::CreateAgain => self.log_in(client, who, out),
+                    AfterVerifying::Change(password) => {
+                        self.queue_hash(HashJob { client, ip, purpose: HashPurpose::Change(who), password });
+                    }
+                }
+            }
+            (HashPurpose::Verify(who, _, AfterVerifying::CreateAgain), _) => {
+                return Err(format!("The name {} is taken.", self.world.player(who).name));
+            }
+            (HashPurpose::Verify(..), _) => return Err("That password is wrong.".into()),
+            (HashPurpose::Change(who), Some(hash)) => {
+                self.world.set_password_hash(who, hash);
+                self.say(client, Tone::Plain, "Your password is changed.", out);
+            }
+            (_, None) => return Err("The password could not be hashed. Try again.".into()),
+        }
+        Ok(())
     }
 
     /// Logs a client in as the local player, who needs no password and is registered if need be.
@@ -267,32 +319,12 @@ impl Monitor {
                 None => self.world.register(&name, String::new(), true).ok(),
             }
         });
+        if let Some(session) = self.session(id) {
+            session.is_local = who.is_some();
+        }
         match who {
             Some(who) => self.respond(id, out, |monitor, out| monitor.log_in(id, who, out)),
             None => self.greet(id, out),
-        }
-    }
-
-    fn log_in(&mut self, id: ClientId, who: PlayerId, out: &mut Outbox) {
-        if self.clients.len() <= who.index() {
-            self.clients.resize(who.index() + 1, None);
-        }
-        // The new connection takes over, with all that the player carries.
-        if let Some(old) = self.clients[who.index()].replace(id) {
-            self.say(old, Tone::Event, "You have logged in somewhere else.", out);
-            if let Some(session) = self.session(old) {
-                session.player = None;
-            }
-            self.end_session(old, None, false, out);
-        }
-        if let Some(session) = self.session(id) {
-            session.player = Some(who);
-        }
-        self.say(id, Tone::Speech, &format!("Welcome, {}.", self.world.player(who).name), out);
-        log::info!("{} entered as {id:?}", self.world.player(who).name);
-        self.world.enter(who);
-        if let Some(error) = self.save_error().map(str::to_owned) {
-            self.world.tell(who, Tone::Refusal, &error);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Writing replies to clients: as lines and a prompt, or as reports and a view.
 
-use super::{Monitor, Session, find};
-use crate::games::cave::wire::{Report, Tone};
+use super::Monitor;
+use super::questions::Asking;
+use super::sessions::{Front, Session, find};
+use crate::games::cave::wire::{Report, Tone, View};
 use crate::serve::{ClientId, Outbox};
-
-const PROMPT: &[u8] = b"> ";
 
 pub(super) fn write_report(report: &Report, buffer: &mut Vec<u8>) {
     serde_json::to_writer(&mut *buffer, report).expect("a report can be written to memory");
@@ -30,18 +30,15 @@ impl Writer<'_> {
             self.to_prompt.push(session.id);
         }
         let buffer = self.buffer(session.id);
-        if session.uses_json {
+        let Front::Text(telnet) = &session.front else {
             write_report(&Report::Text(tone, text.into()), buffer);
             return;
-        }
+        };
         // The client's cursor stands after the last prompt.
         if interrupts {
             buffer.extend_from_slice(b"\r\n");
         }
-        for line in text.split('\n') {
-            buffer.extend_from_slice(line.as_bytes());
-            buffer.extend_from_slice(b"\r\n");
-        }
+        telnet.write(tone, text, buffer);
     }
 }
 
@@ -54,9 +51,11 @@ impl Monitor {
 
     /// A client of bare lines gets only the words, if there are any.
     pub(super) fn report(&mut self, id: ClientId, report: &Report, out: &mut Outbox) {
-        match (self.session(id).map(|session| session.uses_json), report) {
+        match (self.session(id).map(|session| session.uses_json()), report) {
             (Some(true), _) => write_report(report, out.to(id)),
-            (_, Report::Verdict { text, .. } | Report::Source(text)) => self.say(id, Tone::Plain, text.trim_end(), out),
+            (_, Report::Verdict { text, .. } | Report::Source(text)) => {
+                self.say(id, if text.contains('\n') { Tone::Table } else { Tone::Plain }, text.trim_end(), out);
+            }
             _ => {}
         }
     }
@@ -72,9 +71,9 @@ impl Monitor {
         self.deliver_trial(id, out);
         self.write_world_messages(out);
         if let Some(session) = self.session(id) {
-            // A reply that waits for a password's hash has its prompt then.
-            session.needs_prompt = session.deferred.is_none();
-            if session.needs_prompt && !session.uses_json && out.unsent_len(id) == before {
+            // A reply that waits for a password's hash, or for its turn, has its prompt then.
+            session.needs_prompt = session.wait.is_none();
+            if session.needs_prompt && !session.uses_json() && out.unsent_len(id) == before {
                 out.send(id, b"\r\n");
             }
         }
@@ -86,14 +85,14 @@ impl Monitor {
         let Some(session) = find(&mut self.sessions, id) else { return };
         let Some(mut trial) = session.trial.take() else { return };
         let mut writer = Writer { requester: self.requester, to_prompt: &mut self.to_prompt, out };
-        for (_, tone, text) in trial.messages() {
+        for (_, tone, text) in trial.world.messages() {
             writer.say(session, tone, text);
         }
-        trial.clear_messages();
+        trial.world.clear_messages();
         session.trial = Some(trial);
     }
 
-    fn write_world_messages(&mut self, out: &mut Outbox) {
+    pub(super) fn write_world_messages(&mut self, out: &mut Outbox) {
         let mut writer = Writer { requester: self.requester, to_prompt: &mut self.to_prompt, out };
         for (who, tone, text) in self.world.messages() {
             if let Some(session) = self.clients.get(who.index()).and_then(|&id| find(&mut self.sessions, id?)) {
@@ -112,13 +111,22 @@ impl Monitor {
                 continue;
             }
             let buffer = if self.requester == Some(id) { out.to(id) } else { out.batched(id) };
-            if !session.uses_json {
-                buffer.extend_from_slice(PROMPT);
-            } else if let Some(who) = session.player {
-                let mut view = session.trial.as_deref_mut().unwrap_or(&mut self.world).view(who);
-                view.trial = session.trial.is_some();
-                write_report(&Report::View(Box::new(view)), buffer);
+            let question = session.asking.as_ref().map(Asking::question);
+            if let Front::Text(telnet) = &mut session.front {
+                telnet.write_prompt(question.is_some_and(|question| question.secret), buffer);
+                continue;
             }
+            if question != session.shown_question {
+                session.shown_question = question.clone();
+                write_report(&Report::Question(question), buffer);
+            }
+            let view = match (&mut session.trial, session.player) {
+                (Some(trial), _) => View { trial: true, is_new: false, ..trial.world.view(trial.who) },
+                (None, Some(who)) => self.world.view(who),
+                (None, None) => continue,
+            };
+            self.views_written += 1;
+            write_report(&Report::View(Box::new(view)), buffer);
         }
     }
 }

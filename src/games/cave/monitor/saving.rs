@@ -17,8 +17,8 @@ pub trait Storage {
     /// Stores all of the changes durably, or none of them.
     fn write(&mut self, changes: &[Record]) -> Result<()>;
 
-    /// Copies all that is stored to a new file.
-    fn back_up(&self, to: &Path) -> Result<()>;
+    /// Copies all that is stored to a new file, with these changes that could not be stored.
+    fn back_up(&self, to: &Path, unsaved: &[Record]) -> Result<()>;
 }
 
 /// The state of a cave whose last write failed.

@@ -15,7 +15,7 @@ const TIPS: &[Tip] = &[
     ("Bank", "Carry treasure to the lockers, north of the start, and BANK it for points."),
     ("Beware", "Trolls take tolls and the pirate steals. Death costs all your points. HOME always gets you out."),
     ("Think", "Stuck? EXAMINE everything, or ask for a HINT."),
-    ("Write", "Add rooms of your own for others to find. HELP WRITING shows how."),
+    ("Write", "DIG a room of your own, MAKE things for it, or EDIT its source. HELP WRITING shows how."),
 ];
 
 fn enters(label: &str, open: fn(&mut Context) -> Result<Terminal>) -> Row<RowAction> {

@@ -25,6 +25,11 @@ pub trait Connection {
 
     fn send(&mut self, request: Request);
 
+    /// For how long the cave has not answered, if that is long enough to tell the player.
+    fn waiting_for(&self) -> Option<Duration> {
+        None
+    }
+
     /// Does one frame's work without waiting, and gives the reports that have arrived.
     fn poll_reports(&mut self) -> Vec<Report>;
 }

@@ -129,8 +129,13 @@ pub fn connect(disk: &dyn Disk, timeout: Duration) -> Result<Option<ControlClien
 
 /// Runs a command on the cave's database, or through the Coinbox that has it open.
 pub fn run_admin_command(disk: &dyn Disk, command: AdminCommand) -> Result<AdminOutput> {
+    if let AdminCommand::BackUp(path) = &command
+        && storage::back_up_closed(disk, path)?
+    {
+        return Ok(AdminOutput::of_backup(path));
+    }
     let result: AdminResult = loop {
-        if let Some(mut monitor) = storage::try_open(disk, MonitorConfig::DEFAULT)? {
+        if let Some(mut monitor) = storage::try_open(disk, MonitorConfig::DEFAULT, false)? {
             let mut out = Outbox::default();
             let result = PendingResult::run(command, &mut monitor, &mut out);
             out.commit(Instant::now(), &mut monitor);

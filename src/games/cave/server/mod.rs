@@ -1,11 +1,13 @@
 //! The cave joined to its database and its sockets, and a window's connection to a cave.
 
+mod backups;
 pub(super) mod connection;
 mod control;
 mod peer_client;
 mod service;
 mod storage;
 mod web;
+mod web_guard;
 
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
@@ -22,22 +24,25 @@ use crate::platform::network::{PortOpener, addresses};
 use crate::platform::server::{Driver, LineLimits, PeerConfig, Timing};
 use crate::serve::Replies;
 use crate::store::Disk;
+pub(super) use backups::restore;
 use connection::Connection;
 pub(super) use control::run_admin_command;
 use service::CaveService;
 pub(super) use storage::read_stored_world;
 use web::WebSessions;
+pub(super) use web_guard::WebConfig;
 
 /// A client's message is one request, or empty for goodbye. The server's is any number of reports, one a line.
 const PROTOCOL: Protocol =
-    Protocol { name: "cave 1", max_bytes_from_client: MAX_REQUEST_BYTES, max_bytes_from_server: 2 << 20 };
+    Protocol { name: "cave 2", max_bytes_from_client: MAX_REQUEST_BYTES, max_bytes_from_server: 2 << 20 };
 
 const TELNET_LIMITS: LineLimits = LineLimits {
     max_clients: 4000,
     max_line_bytes: MAX_LINE_BYTES,
     max_unsent_bytes: 1 << 20,
+    max_unsent_bytes_in_all: 8 << 20,
     max_bytes_per_second: 1 << 20,
-    max_bytes_per_turn: 8 << 10,
+    max_bytes_per_turn: 4 << 10,
 };
 
 /// How a cave is opened to friends' windows.
@@ -98,11 +103,11 @@ impl CaveServer {
         self.driver.listen_tcp(address, TELNET_LIMITS)
     }
 
-    /// Serves the web page. Gives the address that was bound. `behind_proxy` says that requests come through a TLS
-    /// proxy, which names each client in `X-Forwarded-For`.
-    pub fn listen_web(&mut self, address: SocketAddr, behind_proxy: bool) -> Result<SocketAddr> {
-        self.service.web = WebSessions::new(behind_proxy);
-        self.driver.listen_http(address)
+    /// Serves the web page. Gives the address that was bound.
+    pub fn listen_web(&mut self, address: SocketAddr, config: WebConfig) -> Result<SocketAddr> {
+        let bound = self.driver.listen_http(address)?;
+        self.service.web = WebSessions::new(WebConfig { port: bound.port(), ..config });
+        Ok(bound)
     }
 
     /// Listens for friends' windows, and lists the cave on the LAN under `host_name`.

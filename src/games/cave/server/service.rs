@@ -20,7 +20,12 @@ pub struct CaveService {
 impl CaveService {
     pub fn new(monitor: Monitor, driver: &Driver) -> Self {
         let hasher = driver.spawn_worker(HashJob::run);
-        Self { monitor, web: WebSessions::new(false), control: ControlSessions::default(), hasher }
+        Self {
+            monitor,
+            web: WebSessions::new(super::WebConfig::default()),
+            control: ControlSessions::default(),
+            hasher,
+        }
     }
 }
 
@@ -31,11 +36,15 @@ impl Service for CaveService {
         }
     }
 
+    fn handle_stream(&mut self, now: Instant, client: ClientId, bytes: &[u8], out: &mut Outbox) -> bool {
+        self.monitor.handle_stream(now, client, bytes, out)
+    }
+
     fn wake(&mut self, now: Instant, out: &mut Outbox) {
         while let Some(result) = self.hasher.poll() {
             self.monitor.handle_hash_result(now, result, out);
         }
-        self.web.remove_ended(now, &mut self.monitor, out);
+        self.web.check_sessions(now, &mut self.monitor, out);
         self.monitor.wake(now, out);
     }
 
@@ -44,6 +53,7 @@ impl Service for CaveService {
     }
 
     fn commit(&mut self, now: Instant, out: &mut Outbox) -> Result<(), CommitError> {
+        self.web.settle_logins(now, &mut self.monitor, out);
         self.monitor.commit(now, out)?;
         self.control.write_results(&self.monitor, out);
         Ok(())

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 
+use super::backups::{self, AutoBackup};
 use crate::games::cave::monitor::{Monitor, MonitorConfig, Storage};
 use crate::games::cave::world::{Record, World};
 use crate::net::random_bytes;
@@ -15,7 +16,7 @@ pub fn folder(disk: &dyn Disk) -> PathBuf {
     disk.data_folder().join("cave")
 }
 
-fn database_path(disk: &dyn Disk) -> PathBuf {
+pub fn database_path(disk: &dyn Disk) -> PathBuf {
     folder(disk).join("world.redb")
 }
 
@@ -24,13 +25,31 @@ pub fn is_locked(disk: &dyn Disk) -> bool {
     Database::is_locked(&database_path(disk))
 }
 
-impl Storage for Database {
+/// A cave's open database. One that is being played has automatic backups.
+struct Stored {
+    database: Database,
+    backup: Option<AutoBackup>,
+}
+
+impl Storage for Stored {
     fn write(&mut self, changes: &[Record]) -> Result<()> {
-        Database::write(self, changes)
+        self.database.write(changes)?;
+        if let Some(backup) = &mut self.backup {
+            backup.start_if_due(&mut self.database);
+        }
+        Ok(())
     }
 
-    fn back_up(&self, to: &Path) -> Result<()> {
-        Database::back_up(self, to)
+    fn back_up(&self, to: &Path, unsaved: &[Record]) -> Result<()> {
+        self.database.back_up(to, unsaved)
+    }
+}
+
+impl Drop for Stored {
+    fn drop(&mut self) {
+        if let Some(backup) = &mut self.backup {
+            backup.finish(&mut self.database);
+        }
     }
 }
 
@@ -42,12 +61,12 @@ impl Storage for Unavailable {
         bail!("{}", self.0)
     }
 
-    fn back_up(&self, _: &Path) -> Result<()> {
+    fn back_up(&self, _: &Path, _: &[Record]) -> Result<()> {
         bail!("{}", self.0)
     }
 }
 
-fn load(records: &[(Vec<u8>, Vec<u8>)]) -> Result<World> {
+pub fn load(records: &[(Vec<u8>, Vec<u8>)]) -> Result<World> {
     World::load(records, u64::from_le_bytes(random_bytes()))
 }
 
@@ -61,25 +80,44 @@ pub fn read_stored_world(disk: &dyn Disk) -> Result<Option<World>> {
     world.map(Some).with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Copies a cave that nobody is running, without writing to its disk, which may be full. False if there is no such cave.
+pub fn back_up_closed(disk: &dyn Disk, to: &Path) -> Result<bool> {
+    let path = database_path(disk);
+    if disk.stamp(&path).is_none() || is_locked(disk) {
+        return Ok(false);
+    }
+    let records = Database::peek(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    Database::write_new(to, records, &[])?;
+    Ok(true)
+}
+
 /// Opens the cave, or makes a new one. `None` if another Coinbox has it open.
-pub fn try_open(disk: &dyn Disk, config: MonitorConfig) -> Result<Option<Monitor>> {
+pub fn try_open(disk: &dyn Disk, config: MonitorConfig, keeps_backups: bool) -> Result<Option<Monitor>> {
     let path = database_path(disk);
     let Some(mut database) = Database::open(&path)? else { return Ok(None) };
-    let world = database.read().and_then(|records| load(&records));
-    let mut world = world.with_context(|| format!("cannot read {}", path.display()))?;
+    let failure = || format!("cannot read {}", path.display());
+    let records =
+        database.read().map_err(|error| anyhow!("{error:#}; {}", backups::advice(disk))).with_context(failure)?;
+    let mut world = load(&records).with_context(failure)?;
+    let mut backup = keeps_backups.then(|| AutoBackup::new(disk, records.is_empty()));
+    drop(records);
     database.prepare();
+    // This comes before anything is written, so that it has the cave as an earlier version left it.
+    if let Some(backup) = &mut backup {
+        backup.start_if_due(&mut database);
+    }
     let changes = world.changes();
     if config.must_save && !changes.is_empty() {
         database.write(&changes)?;
         world.mark_saved();
     }
     log::info!("opened the cave in {}", path.display());
-    Ok(Some(Monitor::new(world, Box::new(database), config, Instant::now())))
+    Ok(Some(Monitor::new(world, Box::new(Stored { database, backup }), config, Instant::now())))
 }
 
 /// As [`try_open`], where another Coinbox having it is an error.
 pub fn open(disk: &dyn Disk, config: MonitorConfig) -> Result<Monitor> {
-    try_open(disk, config)?.with_context(|| {
+    try_open(disk, config, true)?.with_context(|| {
         let folder = folder(disk);
         format!("another Coinbox is running the cave in {}; close it, or use another --data-dir", folder.display())
     })

@@ -10,13 +10,15 @@ use crate::games::cave::wire::Tone;
 const MAX_CARRIED: usize = 8;
 /// By one `take all`.
 const MAX_AT_ONCE: usize = 24;
+/// A longer ledger lists only what earns points.
+const MAX_LEDGER_LINES: usize = 100;
 const NO_LOCKERS: &str = "There are no lockers here. The nearest to the start are just north of it.";
 
 impl World {
     pub(super) fn handle_object_verb(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) -> Result<(), Fault> {
-        let mut reach = self.in_reach(who);
+        let mut reach = self.candidates(who, nouns);
         if verb == "take" {
-            reach.rotate_left(self.carried(who).count());
+            reach.sort_by_key(|&thing| self.place_for(thing, Some(who)) == Place::Carried(who));
         }
         let room = self.player(who).room;
         let other = nouns
@@ -36,20 +38,36 @@ impl World {
             }
             _ if nouns.is_empty() => self.tell(who, Tone::Refusal, &format!("What do you want to {verb}?")),
             _ if !self.can_see(who) => self.tell(who, Tone::Refusal, "It is too dark to find that."),
-            _ if verb == "examine" => {
-                self.tell(who, Tone::Refusal, "You see nothing more of that than LOOK tells you.")
-            }
-            _ => self.tell(who, Tone::Refusal, "You see no such thing here."),
+            _ => self.handle_scenery(who, verb, nouns),
         }
         Ok(())
     }
 
-    pub(super) fn handle_all(&mut self, who: PlayerId, verb: &str) -> Result<(), Fault> {
+    /// Answers for what is no object, but may be mentioned in a description.
+    fn handle_scenery(&mut self, who: PlayerId, verb: &str, nouns: &[&str]) {
+        let looks = matches!(verb, "examine" | "read");
+        let (tone, answer) = match (self.mention(who, nouns), self.whole_of(who, nouns)) {
+            (None, None) => (Tone::Refusal, "You see no such thing here.".into()),
+            _ if matches!(verb, "drop" | "give") => (Tone::Refusal, "You are not carrying that.".into()),
+            (Some((_, sentence)), _) if looks && !sentence.ends_with(char::is_alphanumeric) => {
+                (Tone::Plain, format!("{sentence} You see nothing more."))
+            }
+            (Some(_), _) if looks => (Tone::Plain, "It is all around you.".into()),
+            (Some(_), _) => (Tone::Refusal, "That belongs to this place, and stays here.".into()),
+            (None, Some(whole)) => (Tone::Plain, format!("That is only a detail of {}.", self.def(whole).title)),
+        };
+        self.tell(who, tone, &answer);
+    }
+
+    pub(super) fn handle_all(&mut self, who: PlayerId, verb: &str, exceptions: &str) -> Result<(), Fault> {
         let room = self.player(who).room;
         let takes = verb == "take";
         let source = if takes { Place::Room(room) } else { Place::Carried(who) };
         let mut things = self.in_reach(who);
         things.retain(|&thing| self.place_for(thing, Some(who)) == source && !(takes && self.def(thing).fixed));
+        if !self.spare(who, &mut things, exceptions) {
+            return Ok(());
+        }
         if things.is_empty() {
             self.tell(who, Tone::Refusal, &format!("You see nothing to {verb}."));
         }
@@ -81,14 +99,18 @@ impl World {
         Ok(())
     }
 
-    fn has_room_for(&self, who: PlayerId, thing: DefId) -> bool {
+    pub(super) fn has_room_for(&self, who: PlayerId, thing: DefId) -> bool {
         self.def(thing).generic || self.player_state(who).carried.len() < MAX_CARRIED
     }
 
     fn transfer(&mut self, who: PlayerId, thing: DefId, to: Place, (own, seen): (&str, &str), after: &str) {
         let def = self.def(thing).clone();
-        self.set_place(thing, Some(who), to);
+        self.player_state_mut(who).it = Some(thing);
         self.tell(who, Tone::Plain, &format!("You {own} {}{after}.", def.title));
+        match to {
+            Place::Room(room) => self.lay_down(thing, Some(who), room),
+            _ => self.set_place(thing, Some(who), to),
+        }
         if !def.generic {
             self.announce_action(who, &format!("{seen} {}{after}", def.title));
         }
@@ -132,7 +154,7 @@ impl World {
     }
 
     /// What a thing would earn this player, or why it would earn nothing.
-    fn treasure_value(&self, who: PlayerId, thing: DefId) -> Result<u32, &'static str> {
+    pub(super) fn treasure_value(&self, who: PlayerId, thing: DefId) -> Result<u32, &'static str> {
         match self.def(thing) {
             def if def.value <= 0 => Err("It earns nothing: it is no treasure."),
             def if def.author == who => Err("It earns you nothing: you wrote it."),
@@ -142,23 +164,33 @@ impl World {
     }
 
     pub(super) fn bank(&mut self, who: PlayerId, nouns: &[&str]) {
+        let mut nouns = nouns.to_vec();
+        nouns.retain(|noun| !matches!(*noun, "in" | "into" | "my" | "the" | "locker" | "lockers"));
+        if matches!(nouns[..], [] | ["treasure" | "treasures"]) || !self.def(self.player(who).room).lockers {
+            self.bank_all(who, "");
+            return;
+        }
+        let things = self.things_named(&self.carried(who).collect::<Vec<DefId>>(), &nouns);
+        if things.is_empty() {
+            self.tell(who, Tone::Refusal, "You are not carrying that.");
+        }
+        for thing in things {
+            self.bank_one(who, thing);
+        }
+    }
+
+    pub(super) fn bank_all(&mut self, who: PlayerId, exceptions: &str) {
         if !self.def(self.player(who).room).lockers {
             self.tell(who, Tone::Refusal, NO_LOCKERS);
             return;
         }
-        let mut things: Vec<DefId> = self.carried(who).collect();
-        let wants_all = matches!(nouns, [] | ["all" | "everything" | "treasure" | "treasures", ..]);
-        if wants_all {
-            things.retain(|&thing| self.treasure_value(who, thing).is_ok());
-        } else {
-            things = self.things_named(&things, nouns);
+        let mut things: Vec<DefId> =
+            self.carried(who).filter(|&thing| self.treasure_value(who, thing).is_ok()).collect();
+        if !self.spare(who, &mut things, exceptions) {
+            return;
         }
         if things.is_empty() {
-            self.tell(
-                who,
-                Tone::Refusal,
-                if wants_all { "You carry no treasure." } else { "You are not carrying that." },
-            );
+            self.tell(who, Tone::Refusal, "You carry no treasure.");
         }
         for thing in things {
             self.bank_one(who, thing);
@@ -173,15 +205,17 @@ impl World {
             return;
         }
         let player = self.player_mut(who);
-        let (times, earned) = player.banked.entry(def.title.clone()).or_default();
-        *times = times.saturating_add(1);
-        *earned = earned.saturating_add(worth.unwrap_or(0));
+        if worth.is_ok() || player.banked.len() < MAX_LEDGER_LINES {
+            let (times, earned) = player.banked.entry(def.title.clone()).or_default();
+            *times = times.saturating_add(1);
+            *earned = earned.saturating_add(worth.unwrap_or(0));
+        }
         player.points = player.points.saturating_add(worth.unwrap_or(0));
         let outcome = worth.map_or_else(str::to_owned, |worth| format!("It earns you {}!", count(worth, "point")));
         let tone = if worth.is_ok() { Tone::Gain } else { Tone::Plain };
         self.tell(who, tone, &format!("You put {} in your locker. {outcome}", def.title));
         self.announce_action(who, &format!("banks {}", def.title));
-        if def.generic { self.set_place(thing, Some(who), Place::Banked) } else { self.hide_at_random(thing) }
+        if def.generic { self.set_place(thing, Some(who), Place::Banked) } else { self.hide_again(thing) }
     }
 
     pub(super) fn open_locker(&mut self, who: PlayerId) {

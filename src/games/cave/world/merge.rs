@@ -1,20 +1,44 @@
-//! Merging a checked submission whole, into the running world or into a private copy of it.
+//! Merging a checked submission whole into the running world.
 
 use std::rc::Rc;
 
-use super::{CAVE, DefId, Entity, LinkedDef, MergePlan, Place, Player, PlayerId, RecordKey, START, World};
-use crate::games::cave::lang::SourceFile;
+use super::budget::RECORD_EFFORT;
+use super::{CAVE, DefId, Entity, LinkedDef, MergePlan, Place, PlayerId, RecordKey, START, World};
+use crate::games::cave::lang::{DefKind, SourceFile, is_same_code};
 use crate::games::cave::wire::Tone;
 
 impl World {
+    /// Leaves out the definitions that are already as the plan has them.
+    pub(super) fn drop_unchanged(&self, plan: &mut MergePlan) {
+        plan.changes.retain(|(id, def)| self.live_source(*id) != Some(&def.source));
+        // A comment that ended a file belongs to the next definition when the area is read back as one text.
+        let before: Option<Vec<&str>> = plan.changes.iter().map(|(id, _)| self.live_source(*id)).collect();
+        let after: Vec<&str> = plan.changes.iter().map(|(_, def)| def.source.as_str()).collect();
+        if before.is_some_and(|before| before.join("\n\n") == after.join("\n\n")) {
+            plan.changes.clear();
+        }
+    }
+
+    /// Whether a plan changes only comments and spacing.
+    pub(super) fn keeps_code(&self, plan: &MergePlan) -> bool {
+        plan.changes.iter().all(|(id, def)| self.live_source(*id).is_some_and(|live| is_same_code(live, &def.source)))
+    }
+
+    fn live_source(&self, id: DefId) -> Option<&str> {
+        self.entities.get(id.0 as usize).map(|entity| entity.def.source.as_str())
+    }
+
     /// Applies a checked submission. Says whether anything changed.
-    pub fn merge(&mut self, plan: MergePlan) -> bool {
-        let MergePlan { author, mut changes, .. } = plan;
-        changes
-            .retain(|(id, def)| self.entities.get(id.0 as usize).is_none_or(|entity| entity.def.source != def.source));
-        if changes.is_empty() {
+    pub fn merge(&mut self, mut plan: MergePlan) -> bool {
+        self.drop_unchanged(&mut plan);
+        if plan.changes.is_empty() {
             return false;
         }
+        if !plan.author.is_built_in() && !self.keeps_code(&plan) {
+            self.account_mut(plan.author).revision += 1;
+        }
+        let MergePlan { author, changes, .. } = plan;
+        self.effort += 3 * RECORD_EFFORT * changes.len();
         let mut redefined = Vec::new();
         for (id, def) in changes {
             self.unsaved.insert(RecordKey::Definition(id));
@@ -24,13 +48,13 @@ impl World {
                 continue;
             };
             entity.faults = 0;
-            redefined.push((id, Some(std::mem::replace(&mut entity.def, def))));
+            let bytes = def.memory_bytes();
+            let before = std::mem::replace(&mut entity.def, def);
+            let area_bytes = &mut self.player_state_mut(author).area_bytes;
+            *area_bytes = *area_bytes + bytes - before.memory_bytes();
+            redefined.push((id, Some(before)));
         }
         self.start = self.names[START];
-        // What a keeper approved is no longer what stands.
-        if !author.is_built_in() && self.player(author).approved {
-            self.player_mut(author).approved = false;
-        }
         self.link_rooms();
         self.apply_redefinitions(&redefined);
         self.schedule_daemons();
@@ -40,6 +64,9 @@ impl World {
 
     pub(super) fn add_entity(&mut self, def: Rc<LinkedDef>) {
         let id = DefId(self.entities.len() as u32);
+        let author = self.player_state_mut(def.author);
+        author.defs.push(id);
+        author.area_bytes += def.memory_bytes();
         self.entities.push(Entity {
             value: def.value,
             def,
@@ -48,6 +75,7 @@ impl World {
             people: Vec::new(),
             passages: Vec::new(),
             faults: 0,
+            withheld: 0,
         });
         self.names.insert(self.full_name(id), id);
     }
@@ -92,7 +120,8 @@ impl World {
         }
         for thing in changed_kind.iter().flat_map(|&room| self.entity(room).things.clone()).collect::<Vec<DefId>>() {
             let def = self.def(thing).clone();
-            let destination = if def.fixed { def.home.map(|home| def.id(home)) } else { Some(start) };
+            let home = def.home.map(|home| def.id(home)).filter(|&home| self.def(home).kind == DefKind::Room);
+            let destination = if def.fixed || !self.is_approved(thing) { home } else { Some(start) };
             self.set_place(thing, None, destination.map_or(Place::Nowhere, Place::Room));
         }
         for who in self.players() {
@@ -130,49 +159,14 @@ impl World {
         let hash: [u8; 32] = hasher.finalize().into();
         if hash != self.shipped_hash {
             self.shipped_hash = hash;
-            self.merge(self.plan(CAVE, &files)?);
+            self.merge(self.plan(CAVE, &files).map_err(|findings| findings.text)?);
             self.unsaved.insert(RecordKey::Header);
         }
         Ok(())
     }
 
-    /// A private copy of the world as new, with the plan merged and its author standing in its first room.
-    pub(crate) fn trial(&mut self, plan: MergePlan) -> Self {
-        let mut world = Self::empty(self.rng.bits());
-        let author = plan.author;
-        let first_room = plan.first_room;
-        let last_author = self.entities.iter().map(|entity| entity.def.author).max();
-        for who in self.players().take(last_author.unwrap_or(author).max(author).index() + 1) {
-            let Player { name, keeper, approved, .. } = self.player(who);
-            world.add_player(Player {
-                name: name.clone(),
-                keeper: *keeper,
-                approved: *approved,
-                room: self.start,
-                ..Player::default()
-            });
-        }
-        for entity in &self.entities {
-            world.add_entity(entity.def.clone());
-        }
-        for (id, def) in self.definitions() {
-            world.relocate(id, def.home.map_or(Place::Nowhere, |home| Place::Room(def.id(home))));
-        }
-        world.start = self.start;
-        if !world.merge(plan) {
-            world.link_rooms();
-            world.schedule_daemons();
-        }
-        world.set_room(author, first_room.unwrap_or(self.start));
-        world.player_state_mut(author).online = true;
-        world.entity_mut(first_room.unwrap_or(self.start)).people.push(author);
-        world.transact(Some(author), |world| world.arrive(author, 0));
-        world
-    }
-
     /// All that an author has defined, as source that compiles to the same.
     pub fn source_of(&self, author: PlayerId) -> String {
-        let own = self.definitions().filter(|(_, def)| def.author == author);
-        own.flat_map(|(_, def)| [&def.source, "\n\n"]).collect()
+        self.area(author).flat_map(|(_, def)| [&def.source, "\n\n"]).collect()
     }
 }

@@ -3,20 +3,29 @@
 //! Every change goes through a few setters that keep a journal. That lets a command be undone, and tells the store
 //! what to write.
 
+mod account;
+mod advice;
+mod approval;
+mod budget;
 mod exits;
 mod inventory;
 mod merge;
 mod movement;
+mod nouns;
+mod phrases;
 mod player;
 mod records;
 mod social;
+mod strays;
 mod timers;
+mod trial;
+mod upgrade;
 mod validate;
 mod verbs;
 mod visibility;
 mod vm;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -25,9 +34,12 @@ use serde::{Deserialize, Serialize};
 use super::lang::{Def, DefKind, NameIndex};
 use super::wire::Tone;
 use crate::sim::Rng;
+pub(crate) use account::Draft;
+use account::{Account, AddressHash};
 use exits::Passage;
 pub use player::{Player, PlayerId};
 pub use records::Record;
+pub(crate) use trial::Trial;
 pub use validate::MergePlan;
 use vm::{Fault, Fuel};
 
@@ -54,7 +66,7 @@ pub enum Place {
 
 /// A definition with its names looked up.
 pub struct LinkedDef {
-    pub def: Def,
+    pub def: Rc<Def>,
     pub author: PlayerId,
     resolved_names: Vec<DefId>,
 }
@@ -84,17 +96,35 @@ struct Entity {
     passages: Vec<Passage>,
     /// For a daemon: its faults since it was last defined.
     faults: u8,
+    /// For a treasure: the milliseconds for which it has been kept from other players.
+    withheld: u32,
 }
 
-/// A player's stored record, and the state that is not stored.
+/// A player's stored records, and the state that is not stored.
+#[derive(Default)]
 struct PlayerState {
     player: Player,
+    account: Account,
+    draft: Draft,
+    /// The name as source spells it.
+    lower_name: String,
     online: bool,
+    /// The connection is lost. The player keeps everything, and is out of everybody's reach.
+    away: bool,
+    address: Option<AddressHash>,
     /// Shared objects. Private ones are in the player's record.
     carried: Vec<DefId>,
     previous_room: Option<DefId>,
+    /// The thing that "it" means.
+    it: Option<DefId>,
+    /// This author's definitions, removed ones too, in order.
+    defs: Vec<DefId>,
+    /// The memory that they take.
+    area_bytes: usize,
     /// How many timers this author's code has pending.
     timers: usize,
+    /// The effort that this author's timers and daemons have taken lately.
+    load: u32,
 }
 
 /// An action, and the player for whom it was set.
@@ -116,6 +146,8 @@ enum RecordKey {
     Definition(DefId),
     State(DefId),
     Timer(Timer),
+    Account(PlayerId),
+    Draft(PlayerId),
 }
 
 /// The whole state of a cave. Its hash maps are only looked up, so their order affects nothing.
@@ -129,12 +161,23 @@ pub struct World {
     start: DefId,
     /// Where a banked object may reappear, in order.
     hiding_places: Vec<DefId>,
+    /// The rooms that are open to links, in order.
+    open_rooms: Vec<DefId>,
+    room_count: usize,
+    /// The shared treasures of approved areas.
+    treasures: Vec<DefId>,
+    /// The addresses from which each room has earned its author points.
+    paid_visits: HashSet<(DefId, AddressHash)>,
     /// In milliseconds for which the cave has run.
     clock: u64,
     timers: BTreeMap<Timer, u64>,
     /// Timers, and daemons' next turns, by when they are due.
     schedule: BTreeSet<(u64, Timer)>,
+    /// Those that are due, and wait for their author's turn.
+    ready: BTreeSet<(PlayerId, u64, Timer)>,
     next_sweep: u64,
+    /// The work done since [`World::take_effort`], in steps of the machine or what takes as long.
+    effort: usize,
     /// The hash of the shipped source that was last merged.
     shipped_hash: [u8; 32],
     rng: Rng,
@@ -160,7 +203,13 @@ impl World {
             clock: 0,
             timers: BTreeMap::new(),
             schedule: BTreeSet::new(),
+            open_rooms: Vec::new(),
+            room_count: 0,
+            treasures: Vec::new(),
+            paid_visits: HashSet::new(),
+            ready: BTreeSet::new(),
             next_sweep: 0,
+            effort: 0,
             shipped_hash: [0; 32],
             rng: Rng::new(seed),
             fuel: Fuel::FULL,
@@ -193,13 +242,19 @@ impl World {
         self.ids().map(|id| (id, &**self.def(id))).filter(|(_, def)| def.kind != DefKind::Removed)
     }
 
+    /// An author's definitions that are not removed, oldest first.
+    fn area(&self, author: PlayerId) -> impl Iterator<Item = (DefId, &LinkedDef)> {
+        let defs = self.player_state(author).defs.iter().map(|&id| (id, &**self.def(id)));
+        defs.filter(|(_, def)| def.kind != DefKind::Removed)
+    }
+
     /// Finds a definition by `author.name`, in lower case.
     pub fn named(&self, full_name: &str) -> Option<DefId> {
         self.names.get(full_name).copied().filter(|&id| self.def(id).kind != DefKind::Removed)
     }
 
     pub(crate) fn full_name(&self, id: DefId) -> String {
-        format!("{}.{}", self.player(self.def(id).author).name.to_lowercase(), self.def(id).name)
+        format!("{}.{}", self.player_state(self.def(id).author).lower_name, self.def(id).name)
     }
 
     /// Where a shared object is.
@@ -266,6 +321,8 @@ impl World {
         self.fuel = Fuel::FULL;
         let messages = self.messages.len();
         let error = work(self).err();
+        let heard = self.messages[messages..].iter().map(|(_, _, text)| budget::message_effort(text.len()));
+        self.effort += self.fuel.spent() + self.journal.len() * budget::RECORD_EFFORT + heard.sum::<usize>();
         if let Some(error) = &error {
             self.roll_back();
             self.messages.truncate(messages);

@@ -1,5 +1,6 @@
 //! Going from room to room, for players and daemons.
 
+use super::exits::Passage;
 use super::visibility::sentence;
 use super::vm::{Completion, Fault, Frame};
 use super::{DefId, Place, PlayerId, World};
@@ -8,7 +9,7 @@ use crate::games::cave::words;
 
 /// In a room with more people than this, nobody notices what the others do. Speech is still heard.
 const MAX_ANNOUNCED_CROWD: usize = 12;
-/// To the author, for each player's first visit to each room.
+/// To the author, for the first visit to each room from each address.
 const AUTHOR_POINTS: u32 = 2;
 
 impl World {
@@ -20,13 +21,14 @@ impl World {
         }
     }
 
-    /// Takes the first exit by this word that is open to the player. Says whether the room has any.
-    pub(super) fn walk(&mut self, who: PlayerId, word: &str) -> Result<bool, Fault> {
+    /// Takes the first exit by this word that is open to the player and that `allows` accepts. Says whether the room has any.
+    pub(super) fn walk(&mut self, who: PlayerId, word: &str, allows: fn(&Passage) -> bool) -> Result<bool, Fault> {
         let room = self.player(who).room;
         let mut refusal = None;
         let def = self.def(room).clone();
-        for passage in self.entity(room).passages.clone() {
-            if self.exit_word(room, passage) != word {
+        for index in 0..self.entity(room).passages.len() {
+            let passage = self.entity(room).passages[index];
+            if self.exit_word(room, passage) != word || !allows(&passage) {
                 continue;
             }
             let exit = def.exits.get(passage.index).filter(|_| !passage.is_entrance);
@@ -47,7 +49,9 @@ impl World {
         let passage =
             self.entity(room).passages.iter().find(|passage| Some(passage.to) == self.player_state(who).previous_room);
         let word = passage.map(|&passage| self.exit_word(room, passage).to_owned());
-        if !word.map_or(Ok(false), |word| self.try_verb(who, &word, &[]))? {
+        if !word.map_or(Ok(false), |word| {
+            Ok(self.walk(who, &word, |passage| passage.needs_go)? || self.try_verb(who, &word, &[])?)
+        })? {
             self.tell(who, Tone::Refusal, "You cannot find the way back from here.");
         }
         Ok(())
@@ -55,15 +59,13 @@ impl World {
 
     /// The way out of any trap. It runs no code of the room that is left.
     pub(super) fn go_home(&mut self, who: PlayerId) -> Result<(), Fault> {
-        let floor = Place::Room(self.player(who).room);
-        for thing in self.player_state(who).carried.clone() {
-            self.set_place(thing, None, floor);
+        // Otherwise a room with no way out would rob whoever walked in.
+        let keeps_all = !self.is_approved(self.player(who).room);
+        let left = if keeps_all { Vec::new() } else { self.player_state(who).carried.clone() };
+        self.tell(who, Tone::Plain, "You follow the red thread hand over hand.");
+        if let Some(dropped) = self.drop_things(who, left) {
+            self.tell(who, Tone::Loss, &format!("Only what is yours alone comes with you. {dropped}"));
         }
-        self.tell(
-            who,
-            Tone::Plain,
-            "You follow the red thread hand over hand. Only what is yours alone comes with you.",
-        );
         self.travel(who, self.start, "follows a red thread out of sight", 0).map(drop)
     }
 
@@ -89,6 +91,10 @@ impl World {
         let listed: Vec<DefId> = self.things_in_room(who).collect();
         let completion = self.run(room, entry, frame)?;
         if completion != Completion::Died && self.player(who).room == room && self.can_see(who) {
+            let noticed = self.things_in_room(who).find(|thing| !listed.contains(thing));
+            if noticed.is_some() {
+                self.player_state_mut(who).it = noticed;
+            }
             self.tell_with(who, Tone::Things, |world, out| {
                 let new =
                     world.things_in_room(who).filter(|thing| !listed.contains(thing)).map(|thing| world.def(thing));
@@ -105,6 +111,7 @@ impl World {
         if player.visited.contains(&room) && !(counts && player.uncounted.contains(&room)) {
             return;
         }
+        self.limit_memories(who, author);
         let is_start = room == self.start;
         let player = self.player_mut(who);
         player.visited.insert(room);
@@ -114,7 +121,7 @@ impl World {
         if counts {
             player.uncounted.remove(&room);
             player.points = player.points.saturating_add(1);
-            if !author.is_built_in() {
+            if !author.is_built_in() && self.claim_visit(who, room) {
                 let earned = &mut self.player_mut(author).author_points;
                 *earned = earned.saturating_add(AUTHOR_POINTS);
                 if self.player_state(author).online {
@@ -136,6 +143,7 @@ impl World {
     pub(super) fn wander(&mut self, daemon: DefId) {
         let (Place::Room(room), def) = (self.place(daemon), self.def(daemon).clone()) else { return };
         let mut passages = self.entity(room).passages.clone();
+        self.effort += passages.len() * 2;
         passages.retain(|passage| {
             let is_plain = passage.is_entrance || self.def(room).exits[passage.index].condition.is_none();
             is_plain && self.def(passage.to).author == def.author && !self.def(passage.to).lockers

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{DefId, JournalEntry, OPERATOR, Place, PlayerState, RecordKey, World};
-use crate::games::cave::text::count;
+use crate::games::cave::text::{count, list};
 use crate::games::cave::wire::Tone;
 
-/// In points, for idling or a dropped connection.
+/// In points, for staying idle or away past the limit.
 const FORCED_LEAVING_COST: u32 = 3;
 const MAX_PLAYERS: usize = 100_000;
 const MAX_MAIL: usize = 10;
@@ -123,11 +123,9 @@ impl World {
         let who = PlayerId(self.player_states.len() as u32);
         self.player_ids.insert(fold_case(&player.name), who);
         self.player_states.push(PlayerState {
+            lower_name: player.name.to_lowercase(),
             player,
-            online: false,
-            carried: Vec::new(),
-            previous_room: None,
-            timers: 0,
+            ..PlayerState::default()
         });
         who
     }
@@ -141,7 +139,7 @@ impl World {
     }
 
     /// Tells a player now, or else at their next visit.
-    pub(super) fn send_mail(&mut self, who: PlayerId, tone: Tone, message: String) {
+    pub(crate) fn send_mail(&mut self, who: PlayerId, tone: Tone, message: String) {
         if self.player_state(who).online {
             self.tell(who, tone, &message);
         } else if !self.player(who).mail.contains(&message) {
@@ -160,8 +158,27 @@ impl World {
         }
     }
 
+    /// Brings a player into the cave, or back into it, and shows them where they are.
     pub fn enter(&mut self, who: PlayerId) {
+        let was_away = self.player_state(who).away;
+        self.appear(who);
+        let is_new = self.player(who).visited.is_empty();
+        self.transact(Some(who), |world| if is_new { world.arrive(who, 0) } else { world.look(who) });
+        if is_new {
+            self.tell(who, Tone::Speech, "Would you like instructions? Type YES, now or at any time.");
+        }
+        if was_away && let Some(carried) = self.carried_titles(who) {
+            self.tell(who, Tone::Things, &format!("You still carry {carried}."));
+        }
+        if self.player(who).keeper {
+            self.brief_keeper(who);
+        }
+    }
+
+    /// Puts a player among the people in their room, and gives them their mail.
+    pub(crate) fn appear(&mut self, who: PlayerId) {
         let room = self.player(who).room;
+        self.player_state_mut(who).away = false;
         if !self.player_state(who).online {
             self.player_state_mut(who).online = true;
             self.entity_mut(room).people.push(who);
@@ -173,40 +190,73 @@ impl World {
                 self.tell(who, Tone::Event, message);
             }
         }
-        let is_new = self.player(who).visited.is_empty();
-        self.transact(Some(who), |world| if is_new { world.arrive(who, 0) } else { world.look(who) });
-        if is_new {
-            self.tell(who, Tone::Speech, "Would you like instructions? Type YES, now or at any time.");
+    }
+
+    /// Takes a player out of everybody's reach, with all that they carry, until they appear again or leave.
+    pub(crate) fn step_away(&mut self, who: PlayerId) {
+        if self.player_state(who).online {
+            self.announce_action(who, "fades into the shadows");
+            let room = self.player(who).room;
+            self.entity_mut(room).people.retain(|&other| other != who);
+            self.player_state_mut(who).online = false;
+            self.player_state_mut(who).away = true;
         }
     }
 
-    /// Takes a player out of the cave. With a `penalty_reason`, which they are told later, it costs points.
-    pub fn leave(&mut self, who: PlayerId, penalty_reason: Option<&str>) {
-        if !self.player_state(who).online {
-            return;
-        }
-        self.drop_everything(who);
-        self.announce_action(who, "fades into the shadows");
-        let room = self.player(who).room;
-        self.entity_mut(room).people.retain(|&other| other != who);
-        self.player_state_mut(who).online = false;
+    /// Takes a player out of the cave. Gives the sentences that say what it cost them, if it cost anything.
+    pub(crate) fn leave(&mut self, who: PlayerId, is_penalised: bool) -> Option<String> {
+        self.step_away(who);
+        self.player_state_mut(who).away = false;
+        let mut losses = Vec::from_iter(self.drop_everything(who));
         let cost = self.player(who).points.min(FORCED_LEAVING_COST);
-        if let Some(penalty_reason) = penalty_reason.filter(|_| cost > 0) {
+        if is_penalised && cost > 0 {
             self.player_mut(who).points -= cost;
-            self.send_mail(
-                who,
-                Tone::Loss,
-                format!("Last time {penalty_reason}, which cost you {}.", count(cost, "point")),
-            );
+            losses.push(format!("It cost you {}.", count(cost, "point")));
         }
         self.commit_journal();
+        (!losses.is_empty()).then(|| losses.join(" "))
     }
 
-    pub(super) fn drop_everything(&mut self, who: PlayerId) {
-        let floor = Place::Room(self.player(who).room);
-        for thing in self.carried(who).collect::<Vec<DefId>>() {
-            self.set_place(thing, Some(who), floor);
+    /// All that a player carries, as a list in words. `None` if it is nothing.
+    pub(crate) fn carried_titles(&self, who: PlayerId) -> Option<String> {
+        self.titles(self.carried(who))
+    }
+
+    fn titles(&self, things: impl Iterator<Item = DefId>) -> Option<String> {
+        let mut titles = String::new();
+        list(&mut titles, things.map(|thing| self.def(thing).title.as_str()));
+        (!titles.is_empty()).then_some(titles)
+    }
+
+    /// Gives the sentence that says what was dropped, if anything was.
+    pub(super) fn drop_everything(&mut self, who: PlayerId) -> Option<String> {
+        self.drop_things(who, self.carried(who).collect())
+    }
+
+    pub(super) fn drop_things(&mut self, who: PlayerId, things: Vec<DefId>) -> Option<String> {
+        let titles = self.titles(things.iter().copied())?;
+        let room = self.player(who).room;
+        for thing in things {
+            self.lay_down(thing, Some(who), room);
         }
+        Some(format!("You dropped {titles} ({}).", self.def(room).title))
+    }
+
+    /// What `kill` does in an area that is not approved: the player is only thrown out.
+    pub(super) fn faint(&mut self, who: PlayerId, how: &str) {
+        self.announce_action(who, "faints, and is gone in a wisp of red");
+        self.tell(who, Tone::Plain, how);
+        let after = "This area is not approved, so you only faint, and lose nothing. You wake at the start.";
+        self.tell(who, Tone::Event, after);
+        self.return_to_start(who);
+    }
+
+    fn return_to_start(&mut self, who: PlayerId) {
+        // This journals the record, which `set_room` does not.
+        self.player_mut(who);
+        self.set_room(who, self.start);
+        self.player_state_mut(who).previous_room = None;
+        self.announce_action(who, "appears, looking shaken");
     }
 
     /// Takes all but what the player has written, and the rooms that they remember.
@@ -222,9 +272,7 @@ impl World {
         let after =
             format!("You have died, and lost {lost} and all you carried. A red thread draws you back to the start.");
         self.tell(who, Tone::Loss, &after);
-        self.set_room(who, self.start);
-        self.player_state_mut(who).previous_room = None;
-        self.announce_action(who, "appears, looking shaken");
+        self.return_to_start(who);
     }
 }
 

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{DefId, LinkedDef, Place, Player, PlayerId, RecordKey, START, World};
 use crate::games::cave::lang::{self, Def};
+use crate::games::cave::wire::Tone;
 
-const FORMAT_VERSION: u32 = 1;
+/// Format 2 adds the records of accounts and drafts to those of format 1.
+const FORMAT_VERSION: u32 = 2;
 
 /// A key, and its value or `None` to delete it.
 pub type Record = (Vec<u8>, Option<Vec<u8>>);
@@ -38,7 +40,9 @@ impl World {
             .merge_shipped()
             .map_err(|diagnostics| anyhow!("the world that ships does not fit this cave:\n{diagnostics}"))?;
         for who in world.players() {
-            world.drop_everything(who);
+            if let Some(dropped) = world.drop_everything(who) {
+                world.send_mail(who, Tone::Event, format!("The cave stopped while you were in it. {dropped}"));
+            }
             world.commit_journal();
         }
         Ok(world)
@@ -48,7 +52,7 @@ impl World {
         let header = records.iter().find(|(key, _)| *key == encode(&RecordKey::Header)).context("it is not a cave")?;
         let version: u32 = decode(&header.1)?;
         ensure!(
-            version == FORMAT_VERSION,
+            (1..=FORMAT_VERSION).contains(&version),
             "it is of format {version}, and this Coinbox reads {FORMAT_VERSION}; use a newer Coinbox"
         );
         let (_, clock, shipped_hash): (u32, u64, [u8; 32]) = decode(&header.1)?;
@@ -91,16 +95,30 @@ impl World {
                     );
                     self.replace_timer(timer, Some(decode(value)?));
                 }
+                RecordKey::Account(who) | RecordKey::Draft(who) => {
+                    let state = self.player_states.get_mut(who.index()).context("an account's record is damaged")?;
+                    if key == RecordKey::Account(who) {
+                        state.account = decode(value)?;
+                    } else {
+                        state.draft = decode(value)?;
+                    }
+                }
                 _ => {}
             }
         }
         for player in self.player_states.iter().map(|player_state| &player_state.player) {
-            let sound = is_id(&player.room) && player.private.iter().all(|(id, place)| is_id(id) && is_place(place));
+            let sound = is_id(&player.room)
+                && player.visited.iter().chain(&player.uncounted).chain(player.personal.keys()).all(is_id)
+                && player.private.iter().all(|(id, place)| is_id(id) && is_place(place));
             ensure!(sound, "the record of {} is damaged", player.name);
         }
         self.start = self.named(START).context("the first room is missing")?;
         self.link_rooms();
         self.schedule_daemons();
+        self.recall_paid_visits();
+        if version == 1 {
+            self.upgrade_from_format_1();
+        }
         Ok(())
     }
 
@@ -110,12 +128,12 @@ impl World {
             id.0 as usize == self.entities.len() && author.index() < self.player_states.len(),
             "a definition is missing"
         );
-        let def = match lang::parse(source, 0, &mut Vec::new()).pop() {
-            Some(item) => item.def,
+        let def = match lang::parse_stored(source).pop() {
+            Some(item) => Def { source: source.into(), ..item.def },
             None if source.is_empty() => Def { name: name.into(), ..Def::default() },
             None => return Err(anyhow!("the stored source of `{name}` does not compile")),
         };
-        self.add_entity(Rc::new(LinkedDef { def, author, resolved_names: Vec::new() }));
+        self.add_entity(Rc::new(LinkedDef { def: Rc::new(def), author, resolved_names: Vec::new() }));
         Ok(())
     }
 
@@ -149,6 +167,8 @@ impl World {
             RecordKey::Definition(id) => Some(encode(&(self.def(id).author, &self.def(id).name, &self.def(id).source))),
             RecordKey::State(id) => Some(encode(&(self.entity(id).place, self.entity(id).value))),
             RecordKey::Timer(timer) => self.timers.get(&timer).map(encode),
+            RecordKey::Account(who) => Some(encode(self.account(who))),
+            RecordKey::Draft(who) => Some(encode(self.draft(who))),
         };
         self.unsaved.iter().map(|&key| (encode(&key), value(key))).collect()
     }

@@ -1,4 +1,4 @@
-//! Talk, scores, and keepers' judgements.
+//! Talk and scores.
 
 use std::cmp::Reverse;
 
@@ -9,11 +9,9 @@ use crate::games::cave::text::{count, first_word};
 use crate::games::cave::wire::Tone;
 
 const TABLE_ROWS: usize = 10;
-const MAX_AREAS_LISTED: usize = 200;
-const MAX_OPEN_ROOMS_LISTED: usize = 12;
 
 impl World {
-    fn online(&self) -> impl Iterator<Item = PlayerId> {
+    pub(super) fn online(&self) -> impl Iterator<Item = PlayerId> {
         self.players().filter(|&who| self.player_state(who).online)
     }
 
@@ -61,12 +59,17 @@ impl World {
         if !self.require_text(who, words, "TELL Ann hello") {
             return;
         }
-        let Some(other) = self.player_named(name).filter(|&other| self.player_state(other).online) else {
+        let name = name.trim_end_matches([',', ':', ';']);
+        let is_in = |other: &PlayerId| self.player_state(*other).online || self.player_state(*other).away;
+        let Some(other) = self.player_named(name).filter(is_in) else {
             self.tell(who, Tone::Refusal, &format!("Nobody called {name} is in the cave. WHO lists those who are."));
             return;
         };
-        self.tell(other, Tone::Speech, &format!("{} tells you, \"{words}\"", self.player(who).name));
+        self.send_mail(other, Tone::Speech, format!("{} tells you, \"{words}\"", self.player(who).name));
         self.tell(who, Tone::Speech, &format!("You tell {}, \"{words}\"", self.player(other).name));
+        if self.player_state(other).away {
+            self.tell(who, Tone::Event, "They are away, and will read it when they come back.");
+        }
     }
 
     pub(super) fn list_players(&mut self, who: PlayerId) {
@@ -77,13 +80,12 @@ impl World {
 
     pub(super) fn show_score(&mut self, who: PlayerId) {
         let player = self.player(who);
-        let rooms = || self.definitions().filter(|(_, def)| def.kind == DefKind::Room);
-        let seen = rooms().filter(|(id, _)| player.visited.contains(id)).count();
+        let seen = player.visited.iter().filter(|&&id| self.def(id).kind == DefKind::Room).count();
         let score = count(player.score(), "point");
         let written = player.author_points;
         let text = format!(
             "You have {score}, {written} of them for writing, and have seen {seen} of {} rooms.",
-            rooms().count()
+            self.room_count
         );
         self.tell(who, Tone::Plain, &text);
     }
@@ -97,11 +99,7 @@ impl World {
 
     /// Those who have defined anything, oldest first.
     pub(crate) fn authors(&self) -> Vec<PlayerId> {
-        let mut has_written = vec![false; self.player_states.len()];
-        for (_, def) in self.definitions() {
-            has_written[def.author.index()] = true;
-        }
-        self.players().filter(|who| has_written[who.index()]).collect()
+        self.players().filter(|&who| self.area(who).next().is_some()).collect()
     }
 
     pub(super) fn show_scores(&mut self, who: PlayerId) {
@@ -112,51 +110,5 @@ impl World {
             format!("\n{:>3} {:<16} {:>6} {:>7}", place + 1, player.name, player.score(), player.author_points)
         });
         self.tell(who, Tone::Table, &format!("    Name              Score Writing{}", rows.collect::<String>()));
-    }
-
-    pub(super) fn list_areas(&mut self, who: PlayerId) {
-        let mut areas =
-            Vec::from_iter(self.authors().into_iter().take(MAX_AREAS_LISTED).map(|author| (author, 0, Vec::new())));
-        for (id, def) in self.definitions() {
-            let Ok(area) = areas.binary_search_by_key(&def.author, |area| area.0) else { continue };
-            let (_, rooms, open) = &mut areas[area];
-            *rooms += usize::from(def.kind == DefKind::Room);
-            if def.open && open.len() < MAX_OPEN_ROOMS_LISTED {
-                open.push(self.full_name(id));
-            }
-        }
-        for (author, rooms, open) in areas {
-            let author = self.player(author);
-            let standing = if author.approved { "approved" } else { "waiting for a keeper" };
-            let mut line = format!("{}: {}, {standing}.", author.name, count(rooms, "room"));
-            sentence(&mut line, " Open to links: ", open.iter().map(String::as_str));
-            self.tell(who, Tone::Plain, &line);
-        }
-    }
-
-    pub(super) fn approve_command(&mut self, who: PlayerId, name: &str, approved: bool) {
-        let outcome = match self.player_named(name) {
-            _ if !self.player(who).keeper => Err("Only keepers judge areas.".into()),
-            Some(author) => self.approve(author, approved),
-            None => Err("Name an author. AREAS lists them.".into()),
-        };
-        match outcome {
-            Ok(done) => self.tell(who, Tone::Plain, &done),
-            Err(refusal) => self.tell(who, Tone::Refusal, &refusal),
-        }
-    }
-
-    pub fn approve(&mut self, author: PlayerId, approved: bool) -> Result<String, String> {
-        let name = self.player(author).name.clone();
-        if author.is_built_in() {
-            return Err(format!("The area of {name} is always approved."));
-        } else if !self.definitions().any(|(_, def)| def.author == author) {
-            return Err(format!("{name} has written nothing yet."));
-        }
-        self.player_mut(author).approved = approved;
-        self.find_hiding_places();
-        let (tone, standing) = if approved { (Tone::Gain, "approved") } else { (Tone::Loss, "no longer approved") };
-        self.send_mail(author, tone, format!("Your area is {standing}."));
-        Ok(format!("The area of {name} is {standing}."))
     }
 }

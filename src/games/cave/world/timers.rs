@@ -1,16 +1,20 @@
-//! Timers, daemons' turns, and fetching back treasures that nobody can reach.
+//! Timers and daemons' turns, and sharing out the time for them.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::time::Duration;
 
 use super::vm::Frame;
-use super::{DefId, JournalEntry, Place, Timer, World};
-use crate::games::cave::lang::DefKind;
+use super::{DefId, JournalEntry, Place, PlayerId, Timer, World};
 use crate::games::cave::wire::Tone;
 
-/// Of all authors' timers and daemons together, in one call of `pass`. The rest wait their turn.
-const MAX_STEPS_AT_ONCE: u32 = 300_000;
+/// The effort that approved areas' timers and daemons may take in one tick, all together. The rest wait their turn.
+const APPROVED_EFFORT: usize = 200_000;
+/// The same for all other areas.
+const UNAPPROVED_EFFORT: usize = 60_000;
+/// An author's load falls by a sixteenth in this many milliseconds.
+const LOAD_DECAY_MILLISECONDS: u64 = 5000;
 const MAX_FAULTS: u8 = 3;
-const SWEEP_MILLISECONDS: u64 = 600_000;
 
 impl World {
     pub(super) fn set_timer(&mut self, timer: Timer, due: Option<u64>) {
@@ -28,6 +32,7 @@ impl World {
         };
         if let Some(before) = before {
             self.schedule.remove(&(before, timer));
+            self.ready.remove(&(self.def(timer.0).author, before, timer));
         }
         if let Some(due) = due {
             self.schedule.insert((due, timer));
@@ -47,6 +52,9 @@ impl World {
             soon || self.timers.get(&timer) == Some(&due)
         });
         self.schedule = schedule;
+        for &(_, _, (id, _)) in &self.ready {
+            waiting[id.0 as usize] = true;
+        }
         for id in self.ids().filter(|id| !waiting[id.0 as usize]) {
             self.schedule_daemon(id);
         }
@@ -62,34 +70,95 @@ impl World {
 
     /// Moves the clock on, and runs the timers and daemons that fall due.
     pub fn advance(&mut self, time: Duration) {
+        self.move_clock(time);
+        self.run_ready(true, APPROVED_EFFORT);
+        self.run_ready(false, UNAPPROVED_EFFORT);
+        self.reclaim_treasures(time.as_millis().try_into().unwrap_or(u32::MAX));
+        self.sweep_if_due();
+    }
+
+    /// As [`World::advance`] for a trial, which shares a budget with the others. Gives the effort that it took.
+    pub(crate) fn advance_within(&mut self, time: Duration, budget: usize) -> usize {
+        self.move_clock(time);
+        let spent = self.run_ready(true, budget);
+        spent + self.run_ready(false, budget.saturating_sub(spent))
+    }
+
+    /// The effort that timers and daemons have taken lately.
+    pub(crate) fn load_of_timers(&self) -> u64 {
+        self.player_states.iter().map(|state| u64::from(state.load)).sum()
+    }
+
+    fn move_clock(&mut self, time: Duration) {
+        let before = self.clock;
         self.clock += time.as_millis() as u64;
-        let mut steps = 0;
-        let mut visited_areas = None;
-        while steps < MAX_STEPS_AT_ONCE
-            && let Some(&(due, timer @ (id, who))) = self.schedule.first()
+        if before / LOAD_DECAY_MILLISECONDS != self.clock / LOAD_DECAY_MILLISECONDS {
+            for state in &mut self.player_states {
+                state.load -= state.load.div_ceil(16);
+            }
+        }
+        while let Some(&(due, timer)) = self.schedule.first()
             && due <= self.clock
         {
             self.schedule.pop_first();
-            if self.def(id).kind == DefKind::Daemon {
-                // Daemons sleep while their area is empty, so that an idle cave writes nothing.
-                let areas = visited_areas.get_or_insert_with(|| self.visited_areas());
-                if areas[self.def(id).author.index()] {
-                    self.daemon_turn(id);
-                    steps += self.fuel.spent();
-                }
-                self.schedule_daemon(id);
-            } else {
-                self.set_timer(timer, None);
-                let who = who.filter(|&who| self.player_state(who).online);
-                let frame = Frame { who, here: who.map(|who| self.player(who).room), ..Frame::default() };
-                self.transact(None, |world| world.run(id, 0, frame).map(drop));
-                steps += self.fuel.spent();
+            self.ready.insert((self.def(timer.0).author, due, timer));
+        }
+    }
+
+    /// The first that is ready, of this author or a later one.
+    fn first_ready(&self, from: PlayerId) -> Option<(PlayerId, u64, Timer)> {
+        self.ready.range((from, 0, (DefId(0), None))..).next().copied()
+    }
+
+    /// Runs what is ready in approved areas, or in the others, until the budget is spent. Whoever has asked for least
+    /// goes first, so that a modest author is on time however greedy the rest are. Gives the effort that it took.
+    fn run_ready(&mut self, approved: bool, budget: usize) -> usize {
+        const LOAD_OF_A_PENDING_TIMER: usize = 200;
+        let rank = |world: &Self, author: PlayerId| {
+            let state = world.player_state(author);
+            Reverse((state.load as usize + state.timers * LOAD_OF_A_PENDING_TIMER, author))
+        };
+        let mut queue = BinaryHeap::new();
+        let mut from = PlayerId(0);
+        while let Some((author, ..)) = self.first_ready(from) {
+            if self.player(author).approved == approved {
+                queue.push(rank(self, author));
             }
+            from = PlayerId(author.0 + 1);
         }
-        if self.clock >= self.next_sweep {
-            self.next_sweep = self.clock + SWEEP_MILLISECONDS;
-            self.rescue_stranded();
+        let mut spent = 0;
+        let mut visited_areas = None;
+        while spent < budget
+            && let Some(Reverse((_, author))) = queue.pop()
+        {
+            let Some(entry @ (_, due, timer)) = self.first_ready(author).filter(|entry| entry.0 == author) else {
+                continue;
+            };
+            self.ready.remove(&entry);
+            let before = self.effort;
+            if self.timers.get(&timer) == Some(&due) {
+                self.run_timer(timer);
+            } else {
+                // Daemons sleep while their area is empty, so that an idle cave writes nothing.
+                if visited_areas.get_or_insert_with(|| self.visited_areas())[author.index()] {
+                    self.daemon_turn(timer.0);
+                }
+                self.schedule_daemon(timer.0);
+            }
+            let effort = std::mem::replace(&mut self.effort, before) - before;
+            spent += effort;
+            let load = &mut self.player_state_mut(author).load;
+            *load = load.saturating_add(effort.try_into().unwrap_or(u32::MAX));
+            queue.push(rank(self, author));
         }
+        spent
+    }
+
+    fn run_timer(&mut self, timer @ (action, who): Timer) {
+        self.set_timer(timer, None);
+        let who = who.filter(|&who| self.player_state(who).online);
+        let frame = Frame { who, here: who.map(|who| self.player(who).room), ..Frame::default() };
+        self.transact(None, |world| world.run(action, 0, frame).map(drop));
     }
 
     /// By author: whether anybody is in that area.
@@ -115,22 +184,6 @@ impl World {
             if self.entity(daemon).faults == MAX_FAULTS {
                 let message = format!("{} keeps faulting, and sleeps until you change it.", self.full_name(daemon));
                 self.send_mail(self.def(daemon).author, Tone::Refusal, message);
-            }
-        }
-    }
-
-    /// Hides stranded objects afresh, so that no author can keep others' objects in a room that nobody can reach.
-    fn rescue_stranded(&mut self) {
-        for thing in self.ids() {
-            if let Place::Room(room) = self.place(thing)
-                && self.def(room).author != self.def(thing).author
-                && self.is_approved(thing)
-                && room != self.start
-                && !self.def(room).lockers
-                && self.entity(room).people.is_empty()
-                && self.hiding_places.binary_search(&room).is_err()
-            {
-                self.hide_at_random(thing);
             }
         }
     }

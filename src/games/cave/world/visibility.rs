@@ -9,6 +9,10 @@ use crate::games::cave::words;
 
 /// In a [`View`]. `look` names everyone.
 const MAX_PEOPLE_SHOWN: usize = 30;
+/// By `look` and in a [`View`], of entrances from unapproved areas.
+const MAX_STRANGE_ENTRANCES_SHOWN: usize = 12;
+const MAX_EXITS_SHOWN: usize = 1000;
+const MAX_WORDS_SHOWN: usize = 100;
 
 impl World {
     fn private_in(&self, who: PlayerId, place: Place) -> impl Iterator<Item = DefId> {
@@ -59,6 +63,12 @@ impl World {
         Ok(shown != 0)
     }
 
+    /// The object whose description is added to a room's. Only one that was placed there counts, and only the first.
+    pub(super) fn backdrop_of(&self, room: DefId) -> Option<DefId> {
+        let mut things = self.entity(room).things.iter().copied();
+        things.find(|&thing| self.def(thing).backdrop && self.home_of(thing) == Place::Room(room))
+    }
+
     pub(super) fn look(&mut self, who: PlayerId) -> Result<(), Fault> {
         let room = self.player(who).room;
         let sees = self.can_see(who);
@@ -72,6 +82,10 @@ impl World {
         });
         if sees {
             self.describe(room, who)?;
+            if let Some(backdrop) = self.backdrop_of(room) {
+                self.describe(backdrop, who)?;
+            }
+            self.point_it_at_only_thing(who);
             self.tell_with(who, Tone::Things, |world, out| {
                 let listed = world.things_in_room(who).map(|thing| world.def(thing)).filter(|def| !def.scenery);
                 sentence(out, "You see ", listed.map(|def| def.title.as_str()));
@@ -86,40 +100,63 @@ impl World {
                 sentence(out, "With you: ", others.map(|&other| world.player(other).name.as_str()));
             }
         });
-        self.list_exits(who);
+        self.list_exits(who, false);
         Ok(())
     }
 
-    pub(super) fn visible_passages(&mut self, who: PlayerId) -> Vec<Passage> {
+    /// The passages to show, and how many more there are. Unless `all` are wanted, few of strangers' are among them.
+    fn visible_passages(&mut self, who: PlayerId, all: bool) -> (Vec<Passage>, usize) {
         let room = self.player(who).room;
         let mut visible = Vec::<Passage>::new();
+        let mut strange = 0;
+        let mut left_out = 0;
+        self.effort += self.entity(room).passages.len() * 4;
         for index in 0..self.entity(room).passages.len() {
             let passage = self.entity(room).passages[index];
+            let is_strange =
+                passage.is_foreign && self.is_stranger(passage.to, room) && self.def(passage.to).author != who;
+            strange += usize::from(is_strange);
+            let max = if all { MAX_EXITS_SHOWN } else { MAX_WORDS_SHOWN };
+            if visible.len() >= max || (is_strange && !all && strange > MAX_STRANGE_ENTRANCES_SHOWN) {
+                left_out += 1;
+                continue;
+            }
             let shows = !self.is_hidden_when_shut(room, passage)
                 || self.eval_condition_or_false(room, self.def(room).exits[passage.index].condition, who);
-            if shows && visible.iter().all(|&other| self.exit_word(room, other) != self.exit_word(room, passage)) {
+            let is_repeated = !passage.is_entrance
+                && visible.iter().any(|&other| self.exit_word(room, other) == self.exit_word(room, passage));
+            if shows && !is_repeated {
                 visible.push(passage);
             }
         }
-        visible
+        (visible, left_out)
     }
 
-    pub(super) fn list_exits(&mut self, who: PlayerId) {
+    /// What to type to take a passage, in two parts.
+    fn exit_command(&self, room: DefId, passage: Passage) -> [&str; 2] {
+        [if passage.needs_go { "go " } else { "" }, self.exit_word(room, passage)]
+    }
+
+    pub(super) fn list_exits(&mut self, who: PlayerId, all: bool) {
         let room = self.player(who).room;
-        let passages = self.visible_passages(who);
+        let (passages, left_out) = self.visible_passages(who, all);
         self.tell_with(who, Tone::Exits, |world, out| {
             out.push_str(if passages.is_empty() { "You see no way out; HOME always works" } else { "Exits: " });
             for (index, &passage) in passages.iter().enumerate() {
-                out.extend([if index > 0 { ", " } else { "" }, world.exit_word(room, passage)]);
-                // Another author may do as they like with whoever walks in, so the border is marked.
+                out.push_str(if index > 0 { ", " } else { "" });
+                out.extend(world.exit_command(room, passage));
+                // Another author's rules hold for whoever walks in, so the border is marked.
                 let author = world.def(passage.to).author;
                 if author != world.def(room).author && !author.is_built_in() {
                     out.extend([" (", &world.player(author).name, "'s area)"]);
                 }
             }
+            if left_out > 0 {
+                out.push_str(&format!(", and {left_out} more{}", if all { "" } else { " that EXITS lists" }));
+            }
             out.push('.');
             if world.def(room).open {
-                out.extend([" Authors may build on to ", &world.full_name(room), "."]);
+                out.extend([" Authors may DIG here, or link to ", &world.full_name(room), "."]);
             }
         });
     }
@@ -132,15 +169,18 @@ impl World {
 
     pub fn view(&mut self, who: PlayerId) -> View {
         let reach = self.in_reach(who);
-        let passages = self.visible_passages(who);
+        let (passages, _) = self.visible_passages(who, false);
         let sees = self.can_see(who);
         let player = self.player(who);
         let room = self.player(who).room;
         let (carried, things) = reach.split_at(self.carried(who).count());
-        let nouns = |things: &[DefId]| things.iter().map(|&thing| self.def(thing).nouns[0].clone()).collect();
+        let nouns = |things: &[DefId]| {
+            let named = things.iter().map(|&thing| self.def(thing)).filter(|def| !def.backdrop);
+            named.take(MAX_WORDS_SHOWN).map(|def| def.nouns[0].clone()).collect()
+        };
         // Things' verbs are offered, but not a room's: those are its passwords and the answers to its riddles.
         let handlers = reach.iter().flat_map(|&thing| &self.def(thing).handlers);
-        let mut verbs: Vec<String> = handlers.map(|handler| handler.verbs[0].clone()).collect();
+        let mut verbs: Vec<String> = handlers.take(MAX_WORDS_SHOWN).map(|handler| handler.verbs[0].clone()).collect();
         verbs.retain(|verb| words::direction(verb).is_none());
         verbs.sort_by(String::cmp);
         verbs.dedup();
@@ -149,13 +189,15 @@ impl World {
             name: player.name.clone(),
             score: player.score(),
             room: if sees { self.def(room).title.clone() } else { "Darkness".into() },
-            exits: passages.iter().map(|&passage| self.exit_word(room, passage).to_owned()).collect(),
+            exits: passages.iter().map(|&passage| self.exit_command(room, passage).concat()).collect(),
             things: nouns(things),
             carried: nouns(carried),
             people: people.map(|&other| self.player(other).name.clone()).collect(),
             verbs,
             lockers: self.def(room).lockers,
             trial: false,
+            is_new: player.visited.len() <= 1,
+            can_build: self.allows_links(room, who),
             chart: self.chart(who),
         }
     }

@@ -8,6 +8,8 @@ use crate::games::cave::wire::Tone;
 
 const MAX_STEPS: u32 = 30_000;
 const MAX_TEXT_BYTES: u32 = 16 << 10;
+/// Of all that is said, when code sends a player from room to room and each is described.
+const MAX_TOUR_BYTES: usize = 256 << 10;
 const MAX_DEPTH: u8 = 50;
 /// Pending at once, for an author and for a keeper.
 const MAX_TIMERS: [usize; 2] = [200, 20_000];
@@ -24,8 +26,8 @@ pub(super) struct Fuel {
 impl Fuel {
     pub const FULL: Self = Self { steps: MAX_STEPS, text_bytes: MAX_TEXT_BYTES };
 
-    pub fn spent(self) -> u32 {
-        EFFECT_STEPS + MAX_STEPS - self.steps
+    pub fn spent(self) -> usize {
+        (EFFECT_STEPS + MAX_STEPS - self.steps) as usize
     }
 }
 
@@ -135,14 +137,17 @@ impl World {
     /// As `eval_condition`, where a fault must not spoil the command: it has a small budget of its own, and a fault
     /// counts as false.
     pub(super) fn eval_condition_or_false(&mut self, id: DefId, condition: Option<CodeOffset>, who: PlayerId) -> bool {
-        let fuel = std::mem::replace(&mut self.fuel, Fuel { steps: 200, text_bytes: 0 });
-        let eval_condition = self.eval_condition(id, condition, who).unwrap_or(false);
+        const STEPS: u32 = 200;
+        let fuel = std::mem::replace(&mut self.fuel, Fuel { steps: STEPS, text_bytes: 0 });
+        let holds = self.eval_condition(id, condition, who).unwrap_or(false);
+        self.effort += (STEPS - self.fuel.steps) as usize;
         self.fuel = fuel;
-        eval_condition
+        holds
     }
 
     pub(super) fn report_fault(&mut self, error: &Fault, actor: Option<PlayerId>) {
         let def = self.def(error.def).clone();
+        self.effort += def.source.len() / 4;
         let name = self.full_name(error.def);
         let (number, line) = def.line_of(error.op);
         let line: String = line.chars().take(120).collect();
@@ -248,6 +253,9 @@ impl World {
                 } else if let Some(who) = who
                     && *self.player(who).personal.get(&id).unwrap_or(&self.entity(id).value) != value
                 {
+                    if !self.player(who).personal.contains_key(&id) {
+                        self.limit_memories(who, def.author);
+                    }
                     self.player_mut(who).personal.insert(id, value);
                 }
             }
@@ -264,6 +272,10 @@ impl World {
                 fault_unless(at_home, "it moves a player who is outside your area")?;
                 fault_unless(self.allows_links(def.id(room), def.author), "that room is gone, or no longer open")?;
                 fault_unless(frame.depth < MAX_DEPTH, "it goes more than 50 calls deep")?;
+                fault_unless(self.message_text.len() < MAX_TOUR_BYTES, "it shows too many rooms at once")?;
+                // Showing a room takes longer the more there is in it.
+                let entity = self.entity(def.id(room));
+                self.spend_fuel((entity.passages.len() + entity.things.len()) as u32 * 10)?;
                 if self.travel(who, def.id(room), "vanishes", frame.depth + 1)? == Completion::Died {
                     return Ok(Some(Completion::Died));
                 }
@@ -277,13 +289,20 @@ impl World {
             }
             (Op::Kill, Some(who)) => {
                 fault_unless(at_home, "it kills a player who is outside your area")?;
-                self.die(who, &text);
+                // An area that cannot give points cannot take them.
+                if self.player(def.author).approved {
+                    self.die(who, &text)
+                } else {
+                    self.faint(who, &text)
+                }
                 self.arrive(who, frame.depth.saturating_add(1))?;
                 return Ok(Some(Completion::Died));
             }
             (Op::Steal(room), Some(who)) => {
                 fault_unless(at_home, "it robs a player who is outside your area")?;
-                if let Some(best) = self.valuables(who).max_by_key(|&thing| self.def(thing).value) {
+                let is_approved = self.player(def.author).approved;
+                let loot = self.valuables(who).filter(|&thing| is_approved || self.def(thing).author == def.author);
+                if let Some(best) = loot.max_by_key(|&thing| self.def(thing).value) {
                     self.set_place(best, None, Place::Room(def.id(room)));
                     self.tell(who, Tone::Loss, &format!("You have been robbed of {}!", self.def(best).title));
                 }
@@ -305,7 +324,7 @@ impl World {
         Ok(None)
     }
 
-    /// The compiler has seen to it that the thing, and any room that is named, are the author's own.
+    /// The compiler has seen to it that the thing, and any room that is named, are the author's to use.
     fn move_thing(&mut self, thing: DefId, target: MoveTarget, def: &LinkedDef, frame: Frame) -> Result<(), OpError> {
         let from = self.place_for(thing, frame.who);
         let consents = |who: PlayerId| frame.who == Some(who) && frame.named.is_some();
@@ -327,9 +346,21 @@ impl World {
                     self.stands_in_area(who, def.author) || consents(who),
                     "it reaches a player outside your area",
                 )?;
+                if from != Place::Carried(who) && !self.has_room_for(who, thing) {
+                    if self.stands_in_area(who, def.author) {
+                        self.set_place(thing, frame.who, Place::Room(self.player(who).room));
+                        let notice = format!("Your hands are full, so {} falls at your feet.", self.def(thing).title);
+                        self.tell(who, Tone::Event, &notice);
+                    }
+                    return Ok(());
+                }
             }
-            Some(Place::Room(room)) if self.def(room).author != def.author => {
+            Some(Place::Room(room))
+                if self.def(room).author != def.author && !matches!(target, MoveTarget::Room(_)) =>
+            {
                 fault_unless(frame.named.is_some() && !self.def(thing).fixed, "it puts something outside your area")?;
+                self.lay_down(thing, frame.who, room);
+                return Ok(());
             }
             Some(_) => {}
         }

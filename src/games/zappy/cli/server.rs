@@ -22,6 +22,7 @@ const LIMITS: LineLimits = LineLimits {
     max_clients: 16_384,
     max_line_bytes: 8192,
     max_unsent_bytes: 16 << 20,
+    max_unsent_bytes_in_all: usize::MAX,
     max_bytes_per_second: 1 << 20,
     max_bytes_per_turn: 8 << 10,
 };

@@ -1,10 +1,10 @@
 //! The cave in the game window. It is an ordinary client of a monitor, here or at a friend's.
 
-mod sidebar;
-
+mod editor;
 mod picker;
 mod prompt;
 mod scrollback;
+mod sidebar;
 
 use std::cell::RefCell;
 use std::net::SocketAddr;
@@ -18,13 +18,14 @@ use crate::controls::{Button, Key, Nav, PadButton, Press, Pressed};
 use crate::games::cave::TITLE;
 use crate::games::cave::server::connection::{self, Connection};
 use crate::games::cave::server::{CaveServer, Invitation, PeerOptions};
-use crate::games::cave::wire::{Report, Request, Tone, View};
+use crate::games::cave::wire::{DraftAction, Question, Report, Request, Tone, View};
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::sim::Name;
 use crate::sound::effects;
 use crate::ui::{Context, Hint, KeyHint, Page, Row, RowAction, Scene, TextEntry, Transition, theme};
 
+use editor::{Editor, EditorEvent};
 use picker::{Pick, Picker, PickerEvent};
 use prompt::Prompt;
 use scrollback::Scrollback;
@@ -49,6 +50,13 @@ pub struct Terminal {
     scrollback: Scrollback,
     prompt: Prompt,
     picker: Option<Picker>,
+    /// What the cave has asked, if the next line is an answer.
+    question: Option<Question>,
+    editor: Option<Editor>,
+    /// The editor that was open when the line was lost, and its player's name.
+    interrupted_editor: Option<(String, Editor)>,
+    /// The editor has asked for a trial, and closes if one begins.
+    is_trying: bool,
     /// A line that the on-screen keyboard has finished.
     on_screen_line: Rc<RefCell<Option<String>>>,
 }
@@ -63,6 +71,10 @@ impl Terminal {
             scrollback: Scrollback::default(),
             prompt: Prompt::default(),
             picker: None,
+            question: None,
+            editor: None,
+            interrupted_editor: None,
+            is_trying: false,
             on_screen_line: Rc::default(),
         }
     }
@@ -87,9 +99,9 @@ impl Terminal {
 
     fn submit_line(&mut self, line: String, cx: &mut Context) {
         match self.status {
-            Status::Open if line.is_empty() => self.scrollback.page(-1),
+            Status::Open if line.is_empty() && self.question.is_none() => self.scrollback.page(-1),
             Status::Open => {
-                self.scrollback.add(Tone::Echo, &format!("> {}", prompt::masked(&line)));
+                self.scrollback.add(Tone::Echo, &format!("> {}", prompt::masked(&line, self.question.as_ref())));
                 self.connection.send(Request::Line(line));
             }
             Status::NeedsCode => {
@@ -108,7 +120,13 @@ impl Terminal {
 
     fn handle_reports(&mut self, cx: &mut Context) {
         if let Some(line) = self.on_screen_line.take() {
-            self.submit_line(line, cx);
+            match &mut self.editor {
+                Some(editor) => editor.set_line(&line, cx.now),
+                None => self.submit_line(line, cx),
+            }
+        }
+        if let Some(save) = self.editor.as_mut().and_then(|editor| editor.poll_save(Some(cx.now))) {
+            self.connection.send(save);
         }
         for report in self.connection.poll_reports() {
             match report {
@@ -121,13 +139,45 @@ impl Terminal {
                         _ => {}
                     }
                     self.scrollback.add(tone, &words);
+                    if let Some(editor) = self.editor.as_mut().filter(|_| tone == Tone::Refusal) {
+                        editor.set_status(false, &words, Vec::new());
+                    }
                 }
                 Report::View(view) => {
                     self.view = Some(*view);
                     self.scrollback.end_reply();
                 }
-                Report::Verdict { good: true, text } => self.scrollback.add(Tone::Gain, &text),
-                Report::Verdict { text, .. } | Report::Source(text) => self.scrollback.add(Tone::Table, &text),
+                Report::Verdict { good, text, marks } => {
+                    let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
+                    self.scrollback.add(if good { Tone::Gain } else { Tone::Refusal }, first);
+                    if !rest.is_empty() {
+                        self.scrollback.add(Tone::Table, rest);
+                    }
+                    if std::mem::take(&mut self.is_trying) && good {
+                        self.close_editor();
+                    } else if let Some(editor) = &mut self.editor {
+                        editor.set_status(good, &text, marks);
+                    }
+                }
+                Report::Question(question) => self.question = question,
+                Report::Draft { source, version, show } => {
+                    if show || self.editor.is_some() {
+                        self.picker = None;
+                        let name = self.view.as_ref().map(|view| &view.name);
+                        self.editor = Some(match self.interrupted_editor.take_if(|(own, _)| Some(&*own) == name) {
+                            Some((_, editor)) => editor.unsaved(cx.now),
+                            None => Editor::new(&source, version),
+                        });
+                    }
+                }
+                Report::Source(_) | Report::Saved(_) | Report::Conflict(_) => match (&mut self.editor, report) {
+                    (Some(editor), Report::Source(source)) => editor.replace(&source, cx.now),
+                    (Some(editor), Report::Saved(saved)) => editor.handle_saved(saved),
+                    (Some(editor), Report::Conflict(newer)) => editor.handle_conflict(newer),
+                    _ => {}
+                },
+                Report::Resumable { .. } => {}
+                Report::NotResumed => self.end(Status::Open, "The line is back."),
                 Report::NeedsCode => self.end(Status::NeedsCode, "This cave has a code. Ask its host, and enter it."),
                 Report::Ended(true) => self.status = Status::Left,
                 Report::Ended(false) => self.end(Status::Ended, "You can go in again."),
@@ -137,9 +187,38 @@ impl Terminal {
 
     fn end(&mut self, status: Status, advice: &str) {
         self.status = status;
-        self.view = None;
         self.picker = None;
+        self.question = None;
+        if let Some((view, editor)) = self.view.take().zip(self.editor.take()) {
+            self.interrupted_editor = Some((view.name, editor));
+        }
         self.scrollback.add(Tone::Exits, advice);
+    }
+
+    fn close_editor(&mut self) {
+        if let Some(save) = self.editor.take().and_then(|mut editor| editor.poll_save(None)) {
+            self.connection.send(save);
+        }
+    }
+
+    fn handle_editor_event(&mut self, event: EditorEvent) -> Transition {
+        match event {
+            EditorEvent::Nothing => {}
+            EditorEvent::Send(request) => {
+                self.is_trying = matches!(request, Request::Draft { step: DraftAction::Try, .. });
+                self.connection.send(request);
+            }
+            EditorEvent::Spell(line) => {
+                let finished = Rc::clone(&self.on_screen_line);
+                let max_letters = line.chars().count() + MAX_ON_SCREEN_LETTERS;
+                return Transition::push(TextEntry::new("This line", &line, max_letters, move |typed, _| {
+                    finished.replace(Some(typed.into()));
+                    Transition::Pop
+                }));
+            }
+            EditorEvent::Close => self.close_editor(),
+        }
+        Transition::Stay
     }
 
     /// The on-screen keyboard. What is spelled follows `start` in the line.
@@ -155,7 +234,9 @@ impl Terminal {
         match pick {
             Pick::Command(line) | Pick::Verb(line) => self.submit_line(line, cx),
             Pick::Type(start) => {
-                return Transition::push(Self::on_screen_keyboard(on_screen_line, "Spell it out", start.into()));
+                let entry = Self::on_screen_keyboard(on_screen_line, "Spell it out", start.into());
+                let is_secret = self.question.as_ref().is_some_and(|question| question.secret);
+                return Transition::push(if is_secret { entry.secret() } else { entry });
             }
             Pick::HowToPlay => return Transition::push(HOW_TO_PLAY),
             Pick::LogIn(verb) => {
@@ -206,13 +287,14 @@ impl Terminal {
     fn press_key(&mut self, key: Key, press: &Press, cx: &mut Context) -> Transition {
         match key {
             Key::Enter | Key::NumPadEnter if !press.repeat => {
-                let line = self.prompt.take();
+                let line = self.prompt.take(self.question.as_ref());
                 self.submit_line(line, cx);
             }
             Key::Tab if self.prompt.is_empty() => self.picker = (self.status == Status::Open).then(Picker::default),
             Key::Tab => self.prompt.complete(self.view.as_ref().unwrap_or(&View::default())),
             Key::F1 if !press.repeat => return Transition::push(HOW_TO_PLAY),
             Key::Escape if press.repeat => {}
+            Key::Escape if self.prompt.is_empty() && self.question.is_some() => self.submit_line(String::new(), cx),
             Key::Escape if self.prompt.is_empty() => return self.leave(cx),
             Key::Escape => self.prompt.set(""),
             Key::Backspace | Key::Delete => self.prompt.erase(key == Key::Backspace),
@@ -243,6 +325,13 @@ impl Terminal {
 
     fn hints(&self, cx: &Context) -> &'static [Hint<'static>] {
         match (&self.picker, self.status) {
+            _ if self.editor.is_some() && cx.controls.pad_in_use().is_some() => &[
+                (KeyHint::Text("↑↓"), "line"),
+                (KeyHint::ACCEPT, "change it"),
+                (KeyHint::Text("←→"), "buttons"),
+                (KeyHint::BACK, "close"),
+            ],
+            _ if self.editor.is_some() => &[(KeyHint::MORE, "buttons"), (KeyHint::BACK, "close")],
             (Some(_), _) if cx.controls.pad_in_use().is_some() => &[
                 (KeyHint::Text("←↑↓→"), "move"),
                 (KeyHint::ACCEPT, "choose"),
@@ -257,8 +346,18 @@ impl Terminal {
     }
 }
 
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.close_editor();
+    }
+}
+
 impl Scene for Terminal {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
+        if let Some(editor) = &mut self.editor {
+            let event = editor.press(press, cx.now);
+            return self.handle_editor_event(event);
+        }
         match (press.what, &mut self.picker) {
             (Pressed::Button(Button::Key(Key::PageUp) | Button::Pad(PadButton::L1)), _) => self.scrollback.page(1),
             (Pressed::Button(Button::Key(Key::PageDown) | Button::Pad(PadButton::R1)), _) => self.scrollback.page(-1),
@@ -272,7 +371,7 @@ impl Scene for Terminal {
             }
             // A letter key may be bound to a menu's extra command, but here it is a letter.
             (Pressed::Button(Button::Key(key)), Some(_)) if press.nav == Some(Nav::More) && key != Key::Tab => {}
-            (_, Some(picker)) => match picker.press(press, self.view.as_ref()) {
+            (_, Some(picker)) => match picker.press(press, self.view.as_ref(), self.question.as_ref()) {
                 PickerEvent::Nothing if press.nav.is_some() => cx.play(effects::MOVE),
                 PickerEvent::Nothing => {}
                 PickerEvent::Closed => self.picker = None,
@@ -328,6 +427,23 @@ impl Scene for Terminal {
             let width = canvas.label(bar, view.score, theme::HEADING.right());
             canvas.label(bar.split_right(width + 10).0, format_args!("{trial}{}", view.name), theme::LABEL.right());
         }
+        let caret_shows = cx.now.as_millis() % 1000 < 600;
+        let body = match self.connection.waiting_for() {
+            Some(time) => {
+                let (notice, rest) = body.split_top(20);
+                let words = format_args!(
+                    "Waiting for the host, {} s. You keep your place and all that you carry.",
+                    time.as_secs()
+                );
+                canvas.label(notice, words, theme::PROSE.coloured(theme::ORANGE).centred());
+                rest
+            }
+            None => body,
+        };
+        if let Some(editor) = &mut self.editor {
+            editor.draw(canvas, body, caret_shows);
+            return;
+        }
         let (main, side) = body.split_right((body.w / 4).max(160));
         sidebar::draw(canvas, side.split_left(6).1, self.view.as_ref());
         theme::panel(canvas, main);
@@ -336,10 +452,10 @@ impl Scene for Terminal {
         if let Some(picker) = &mut self.picker {
             let (above, area) = page.split_bottom(Picker::HEIGHT);
             page = above;
-            picker.draw(canvas, area, self.view.as_ref());
+            picker.draw(canvas, area, self.view.as_ref(), self.question.as_ref());
             canvas.label(entry, format_args!("> {}", picker.prefix()), theme::PROSE.coloured(theme::GREEN));
         } else {
-            self.prompt.draw(canvas, entry, cx.now.as_millis() % 1000 < 600);
+            self.prompt.draw(canvas, entry, self.question.as_ref(), caret_shows);
         }
         canvas.fill(Rect { h: 1, ..entry }, theme::RAISED);
         self.scrollback.draw(canvas, page);

@@ -1,7 +1,7 @@
 //! Choosing a verb and a noun with a pad, the arrow keys or the mouse.
 
 use crate::controls::{Nav, Press, Pressed};
-use crate::games::cave::wire::View;
+use crate::games::cave::wire::{Question, View};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::ui::{Menu, theme};
 
@@ -46,7 +46,11 @@ impl Picker {
         &self.prefix
     }
 
-    fn choices(&self, view: Option<&View>) -> Vec<(String, Pick, Colour)> {
+    fn choices(&self, view: Option<&View>, question: Option<&Question>) -> Vec<(String, Pick, Colour)> {
+        if let Some(question) = question {
+            let offered = question.choices.iter().map(|it| (it.clone(), Pick::Command(it.clone()), theme::CYAN));
+            return [("type…".into(), Pick::Type(""), theme::GREEN)].into_iter().chain(offered).collect();
+        }
         let Some(view) = view else {
             return ["create", "connect"].map(|verb| (format!("{verb}…"), Pick::LogIn(verb), theme::INK)).into();
         };
@@ -74,6 +78,8 @@ impl Picker {
                 choices.extend(
                     ["score", "scores", "who", "help", "instructions", "home"].map(|verb| whole(verb, theme::DIM)),
                 );
+                let building = ["dig", "describe", "make"].into_iter().filter(|_| view.can_build).chain(["edit"]);
+                choices.extend(building.map(|verb| whole(verb, theme::GREEN)));
                 choices.push(("how to play".into(), Pick::HowToPlay, theme::GREEN));
                 choices
             }
@@ -93,8 +99,8 @@ impl Picker {
         self.area.cell((COLUMNS as i32, ROWS as i32), shown)
     }
 
-    pub fn press(&mut self, press: &Press, view: Option<&View>) -> PickerEvent {
-        let choices = self.choices(view);
+    pub fn press(&mut self, press: &Press, view: Option<&View>, question: Option<&Question>) -> PickerEvent {
+        let choices = self.choices(view, question);
         let count = choices.len().max(1);
         let rows = choices.len().div_ceil(COLUMNS).max(1);
         let moved = |by: usize| ((self.cursor + by) % (rows * COLUMNS)).min(count - 1);
@@ -126,9 +132,9 @@ impl Picker {
         PickerEvent::Nothing
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, view: Option<&View>) {
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, view: Option<&View>, question: Option<&Question>) {
         self.area = area.inset(0, 2);
-        let choices = self.choices(view);
+        let choices = self.choices(view, question);
         self.cursor = self.cursor.min(choices.len().saturating_sub(1));
         if choices.is_empty() {
             canvas.label(area, "There is nothing for that here.", theme::PROSE.centred());
@@ -160,6 +166,7 @@ mod tests {
             picker.press(
                 &Press { what: Pressed::Wheel(notches), nav: None, device: None, action: None, repeat: false },
                 Some(&view),
+                None,
             );
             picker.cursor
         });

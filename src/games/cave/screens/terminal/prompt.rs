@@ -1,7 +1,7 @@
 //! The line that is being typed: editing, history and completion.
 
 use crate::games::cave::text::first_word;
-use crate::games::cave::wire::{MAX_LINE_BYTES, View};
+use crate::games::cave::wire::{MAX_LINE_BYTES, Question, View};
 use crate::games::cave::words;
 use crate::gfx::{Canvas, Rect};
 use crate::ui::theme;
@@ -22,7 +22,10 @@ pub struct Prompt {
 }
 
 /// The line with any password in it as stars.
-pub fn masked(line: &str) -> String {
+pub fn masked(line: &str, question: Option<&Question>) -> String {
+    if let Some(question) = question {
+        return if question.secret { "*".repeat(line.chars().count()) } else { line.into() };
+    }
     let (verb, rest) = first_word(line);
     let secret = match words::best(&verb.to_lowercase(), ["create", "connect", "password"]) {
         Some(word) if !words::is_long_enough(verb, word) => "",
@@ -110,9 +113,9 @@ impl Prompt {
         }
     }
 
-    pub fn take(&mut self) -> String {
+    pub fn take(&mut self, question: Option<&Question>) -> String {
         let line = [self.before.as_str(), &self.after].concat();
-        if !line.is_empty() && masked(&line) == line && self.history.last() != Some(&line) {
+        if !line.is_empty() && masked(&line, question) == line && self.history.last() != Some(&line) {
             self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY - 1));
             self.history.push(line.clone());
         }
@@ -121,9 +124,9 @@ impl Prompt {
         line
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect, caret_shows: bool) {
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect, question: Option<&Question>, caret_shows: bool) {
         let style = theme::PROSE.coloured(theme::GREEN);
-        let shown = masked(&[self.before.as_str(), &self.after].concat());
+        let shown = masked(&[self.before.as_str(), &self.after].concat(), question);
         let caret = shown.char_indices().nth(self.before.chars().count()).map_or(shown.len(), |(at, _)| at);
         let (sign, field) = area.split_left(14);
         let y = area.centre().1 - 8;
