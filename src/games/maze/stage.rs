@@ -13,7 +13,6 @@ use super::mends::{Mends, PictureKey};
 use super::race::Race;
 use super::reading::{Doubt, Reading, read};
 use super::tuning::Tuning;
-use crate::maze_image::ink::Ink;
 use crate::maze_image::{SHIPPED, ShippedMaze, read_source_image};
 use crate::play::{Game, SourceImage, Stage};
 use crate::sim::Sim;
@@ -87,7 +86,7 @@ pub fn read_with_mends(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &st
 /// Reads a picture with some mends. A photograph that has records as it is stays uncropped, so that it keeps them.
 pub fn read_mended(disk: &dyn Disk, mut file: impl BufRead + Seek, name: &str, mends: &Mends) -> Result<Reading> {
     let reading = read(&mut file, name, Some(mends))?;
-    if !reading.is_cropped || reading.ink != Ink::Plain || mends.crop.is_some() {
+    if !reading.is_cropped || mends.crop.is_some() {
         return Ok(reading);
     }
     let folders = disk.list(&disk.data_folder().join("records").join(Race::NAME)).unwrap_or_default();

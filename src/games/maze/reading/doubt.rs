@@ -48,7 +48,7 @@ pub(super) fn of(attempt: &Attempt, detail: Detail, look: Look, is_crisp: bool) 
     let are_ends_guessed = match (attempt.clue, attempt.ends.origin) {
         (Clue::Paint(paint), _) if paint.is_one_pair() => !is_given && doors >= 2,
         (Clue::Paint(paint), _) => {
-            paint.has_rival_starts() || paint.is_guessed() || !(is_given || paint.has_exact_spot())
+            paint.has_rival_starts() || paint.is_guessed() || !(is_given || paint.is_one_exact_spot())
         }
         (_, Origin::Farthest) => true,
         (_, Origin::Colours) => doors == 2 && !has_an_end_at_a_door(attempt),

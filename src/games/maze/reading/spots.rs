@@ -75,6 +75,10 @@ impl Paint {
         [&self.starts, &self.finishes].iter().any(|spots| spots.likeness == Likeness::Exact && !spots.blobs.is_empty())
     }
 
+    pub fn is_one_exact_spot(&self) -> bool {
+        self.has_exact_spot() && self.starts.blobs.len() + self.finishes.blobs.len() == 1
+    }
+
     /// Whether some other colour of the family stands in for a marker's.
     pub fn is_guessed(&self) -> bool {
         [&self.starts, &self.finishes].iter().any(|spots| spots.likeness == Likeness::Guess && !spots.blobs.is_empty())
