@@ -33,6 +33,7 @@ fn dig_describe_and_make_ask_their_questions_and_write_ordinary_source() {
     );
     says(cave.draft("Ann", &source, "submit"), "Nothing has changed");
     says(cave.play("Ann", "out, down, describe"), "such as the scaffold");
+    says(cave.play("Ann", "dig east, A Shed, Small., west, dig"), "all that you may from here");
 }
 
 #[test]

@@ -117,7 +117,10 @@ impl Monitor {
         let free = DIRECTIONS.iter().map(|&(way, ..)| way).filter(|way| !world.has_exit(room, way));
         let name = if is_own { world.def(room).name.clone() } else { world.full_name(room) };
         let site = Site { name, is_own, free: free.map(String::from).collect() };
-        if !may_build && thing.is_none() {
+        if verb == "dig" && world.has_all_entrances(room, actor) {
+            self.say(id, Tone::Refusal, "You have dug all that you may from here. DIG on from a room of yours.", out);
+            return;
+        } else if !may_build && thing.is_none() {
             self.say(id, Tone::Refusal, NOT_YOURS, out);
             return;
         } else if is_own && self.world.latest_definition(who, &site.name).is_none() {

@@ -277,6 +277,12 @@ fn within(item: &ParsedDef, span: &Range<usize>, message: String, help: String) 
 }
 
 impl World {
+    /// Whether an author has added all the entrances that they may to another's room.
+    pub(crate) fn has_all_entrances(&self, room: DefId, author: PlayerId) -> bool {
+        let own = self.entity(room).passages.iter().filter(|it| it.is_foreign && self.def(it.to).author == author);
+        own.count() >= MAX_ENTRANCES && !self.player(author).local
+    }
+
     /// Compiles and checks a submission against the area as it stands. The error shows each mistake with its line.
     pub fn plan(&self, author: PlayerId, files: &[SourceFile]) -> Result<MergePlan, Findings> {
         self.plan_over(author, files, &[])
