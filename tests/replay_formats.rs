@@ -76,7 +76,7 @@ fn a_released_suspended_campaign_goes_on_and_records_a_replay_that_verifies() {
     round.advance(Duration::from_secs(2), &mut (), |_, _| {});
     let longer = Replay::<Campaign>::from_bytes(&round.replay(&replay.stage()).to_bytes()).unwrap();
     assert!(longer.steps() > replay.steps());
-    assert_eq!(longer.verify().unwrap().json_fields(), [("score", json!(13_475)), ("won", json!(false))]);
+    assert_eq!(longer.verify().unwrap().json_fields()[..2], [("score", json!(13_475)), ("won", json!(false))]);
 }
 
 #[test]

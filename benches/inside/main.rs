@@ -1,5 +1,6 @@
 //! What is timed from inside the program, on a pretend clock: `cargo run --release --example inside [PART...]`.
 
+mod frontier;
 mod menus;
 mod records;
 mod rooms;
@@ -27,12 +28,13 @@ use coinbox::app::bench::Timing;
 
 type Part = (&'static str, fn() -> Result<()>);
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("menus", menus::time),
     ("records", records::time),
     ("rooms", rooms::time),
     ("seeking", seeking::time),
     ("worms", worms::time),
+    ("frontier", frontier::measure),
     ("soak", soak::measure),
 ];
 

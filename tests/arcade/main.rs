@@ -7,12 +7,14 @@ mod desktop;
 mod diagnostics;
 mod flashes;
 mod formats;
+mod frontier;
 mod imports;
 mod menus;
 mod pad_alone;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod pads;
 mod qwar;
+mod qwar_board;
 mod rooms;
 mod steady;
 mod title;

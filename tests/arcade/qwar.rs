@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{ChildStdout, Command, Stdio};
 
 use coinbox::controls::{Event, Key};
-use coinbox::games::qwar::Campaign;
+use coinbox::games::qwar::{Campaign, Week};
 use coinbox::play::Replay;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
@@ -25,9 +25,13 @@ struct Board {
 }
 
 impl Board {
+    /// Its map is `map.txt` in `home`, if there is one.
     fn start(home: &Path) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_coinbox"));
         command.args(["qwar", "board", "--port", "0", "--http-port", "0", "--data-dir"]).arg(home);
+        if home.join("map.txt").exists() {
+            command.arg("--map").arg(home.join("map.txt"));
+        }
         let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
         let (mut log, mut line) = (BufReader::new(process.0.stdout.take().unwrap()), String::new());
         log.read_line(&mut line).unwrap();
@@ -43,10 +47,19 @@ impl Board {
     }
 }
 
+const SHORT: &str = "x x\nx 1";
+
+/// A keeper's data folder, for a board that flies this map.
+fn club_on(map: &str) -> TempDir {
+    let home = tempdir().unwrap();
+    fs::write(home.path().join("map.txt"), map).unwrap();
+    home
+}
+
 /// A data folder that holds `run.replay`, a short run of its own player's.
 fn player() -> TempDir {
     let home = tempdir().unwrap();
-    fs::write(home.path().join("short.txt"), "x x\nx 1").unwrap();
+    fs::write(home.path().join("short.txt"), SHORT).unwrap();
     assert_eq!(coinbox(home.path(), "simulate qwar short.txt --bots 1 --record run.replay").0, 0);
     home
 }
@@ -101,7 +114,7 @@ fn a_stored_board_opens_whole_and_its_runs_verify_and_rank_the_same() {
 
 #[test]
 fn a_board_keeps_an_honest_run_through_a_kill_and_refuses_the_rest() {
-    let (club, ann, bob) = (tempdir().unwrap(), player(), player());
+    let (club, ann, bob) = (club_on(SHORT), player(), player());
     let board = Board::start(club.path());
     let submit = |home: &TempDir, file: &Path| {
         coinbox(
@@ -134,7 +147,7 @@ fn a_board_keeps_an_honest_run_through_a_kill_and_refuses_the_rest() {
     assert!(refusal.0 == 1 && refusal.2.contains("the board refused it: its signature does not match"), "{refusal:?}");
 
     assert!(
-        board.get("GET /tuesday/").contains("&lt;img/src=x&gt;&amp;lt;")
+        board.get(&format!("GET /tuesday/{}/", table["map"].as_str().unwrap())).contains("&lt;img/src=x&gt;&amp;lt;")
             && board.get("GET /tuesday/map.txt").contains("\"xs2\"")
     );
     for (request, status) in [
@@ -151,7 +164,7 @@ fn a_board_keeps_an_honest_run_through_a_kill_and_refuses_the_rest() {
 #[ignore = "needs Chromium"]
 #[cfg(target_os = "linux")]
 fn a_browser_shows_the_boards_tables_and_map_with_names_as_text() {
-    let (club, ann) = (tempdir().unwrap(), player());
+    let (club, ann) = (club_on(SHORT), player());
     let board = Board::start(club.path());
     assert_eq!(coinbox(ann.path(), &format!("qwar submit run.replay --to {} --name {MARKUP}", board.address)).0, 0);
     let (shot, mut browser) = (club.path().join("page.png"), Command::new("chromium"));
@@ -196,8 +209,9 @@ fn a_browser_shows_the_boards_tables_and_map_with_names_as_text() {
 fn at_the_map(map: &str, home: &TempDir) -> Cabinet {
     let path = home.path().join("own.txt");
     fs::write(&path, map).unwrap();
-    let mut cabinet =
-        Cabinet::new(&format!("[qwar]\nmap = {path:?}\nwingman = true\nskill = \"hard\"\ndifficulty = \"easy\""));
+    let mut cabinet = Cabinet::new(&format!(
+        "[qwar]\nmode = \"classic\"\nmap = {path:?}\nwingman = true\nskill = \"hard\"\ndifficulty = \"easy\""
+    ));
     cabinet.click("Q War");
     cabinet
 }
@@ -241,7 +255,7 @@ fn a_campaign_is_left_at_the_map_resumed_won_named_and_watched() {
 
 #[test]
 fn the_results_send_a_run_to_a_board() {
-    let (home, club) = (tempdir().unwrap(), tempdir().unwrap());
+    let (home, club) = (tempdir().unwrap(), club_on("x x\nx x"));
     let (board, cabinet) = (Board::start(club.path()), &mut at_the_map("x x\nx x", &home));
     cabinet.cx.rpc = Some(std::sync::Arc::new(coinbox::platform::rpc::UdpRpcClient));
     cabinet.keys(&[Key::Enter]);
@@ -258,12 +272,48 @@ fn the_results_send_a_run_to_a_board() {
 }
 
 #[test]
+fn the_manuals_example_lands_on_the_weeks_table_and_the_front_page_points_to_it() {
+    let (club, home) = (tempdir().unwrap(), tempdir().unwrap());
+    let board = Board::start(club.path());
+    for rules in ["classic", "frontier"] {
+        let simulate = format!("simulate qwar --bots 2 --skill easy --rules {rules} --record run.replay");
+        assert_eq!(coinbox(home.path(), &simulate).0, 0);
+        let sent = coinbox(home.path(), &format!("qwar submit run.replay --to {} --board tuesday", board.address));
+        assert!(sent.1.contains("number 1 of 1"), "{sent:?}");
+    }
+    let (page, front, week) = (board.get("GET /tuesday/"), board.get("GET /"), Week::now());
+    assert!(page.contains(&format!("{week}</bdi>, Frontier, co-op")) && page.contains("Classic, co-op"), "{page}");
+    assert!(!page.contains("Nobody") && !front.contains("Nobody") && front.contains("tuesday</a>: 2 runs"), "{front}");
+    coinbox(home.path(), &format!("qwar fetch {}/tuesday", board.address));
+    assert!(coinbox(home.path(), "qwar scores").1.contains(&format!("{week}, Frontier, co-op")));
+}
+
+#[test]
+fn a_frontier_run_is_lost_summed_up_and_sent_from_the_window() {
+    let club = tempdir().unwrap();
+    let (board, cabinet) = (Board::start(club.path()), &mut Cabinet::new(""));
+    cabinet.cx.rpc = Some(std::sync::Arc::new(coinbox::platform::rpc::UdpRpcClient));
+    cabinet.click("Q War");
+    cabinet.keys(&[Key::Enter]);
+    cabinet.expect("Choose your ship");
+    jump(cabinet, Key::Right);
+    cabinet.pass(60.0);
+    let summary = cabinet.expect("Lost to");
+    assert!(summary.shows("Wasp") && summary.shows("Feats: 0 of"));
+    cabinet.click("Send to a board");
+    board.address.chars().for_each(|letter| cabinet.send(Event::Letter(letter)));
+    cabinet.keys(&[Key::Enter]);
+    cabinet.expect("Accepted: number 1 of 1");
+    assert!(board.get("GET /").contains(&format!("{}</bdi>, Frontier, solo", Week::now())));
+}
+
+#[test]
 #[ignore = "needs an X server"]
 fn keys_fly_a_real_window_into_a_fight_and_shoot_a_rock() {
     let (desktop, home) = (Desktop::start(), tempdir().unwrap());
     let map = home.path().join("rocks.txt");
     fs::write(&map, "x x\na x").unwrap();
-    let game = desktop.open(home.path(), &["qwar", "play", map.to_str().unwrap(), "--seed", "1"]);
+    let game = desktop.open(home.path(), &["qwar", "play", map.to_str().unwrap(), "--seed", "1", "--rules", "classic"]);
     game.expect("Quiet, with salvage adrift");
     game.act("sleep 0.6 key Down");
     game.expect("An asteroid belt");

@@ -25,7 +25,7 @@ fn a_steady_frame_allocates_nothing() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("map"), "s x\nx x").unwrap();
     let qwar = format!(
-        "[qwar]\nmap = {:?}\ndifficulty = \"easy\"\n[player1]\nsteering = \"clockwise\"",
+        "[qwar]\nmode = \"classic\"\nmap = {:?}\ndifficulty = \"easy\"\n[player1]\nsteering = \"clockwise\"",
         folder.path().join("map")
     );
     assert_eq!(allocations("Q War", &qwar, 14), 0);

@@ -74,8 +74,12 @@ impl Small for Campaign {
     const MOMENTS: &[u32] = &[10, 200, 600, 1500];
 
     fn stages() -> &'static [Stage<Self>] {
-        static STAGES: LazyLock<[Stage<Campaign>; 3]> = LazyLock::new(|| {
-            ["as2 x\nx s", "x s\ns s", "1 1\n1 s2"].map(|map| qwar::stage_of("Q", map.parse().unwrap()))
+        static STAGES: LazyLock<[Stage<Campaign>; 5]> = LazyLock::new(|| {
+            let classic = ["as2 x\nx s", "x s\ns s", "1 1\n1 s2"].map(|map| qwar::stage_of("Q", map.parse().unwrap()));
+            let frontier = |index: usize| classic[index].clone().with_rules(Some("frontier")).unwrap();
+            let (first, second) = (frontier(0), frontier(1));
+            let [one, two, three] = classic;
+            [one, two, three, first, second]
         });
         &*STAGES
     }

@@ -6,23 +6,30 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
-use coinbox::games::qwar::board::{Address, Boards, Outcome, render_page};
+use coinbox::games::qwar::board::{Address, Boards, Outcome, Site};
 use coinbox::games::qwar::scores::{Entry, PlayerKey, ScoreStore};
-use coinbox::games::qwar::stage_of;
+use coinbox::games::qwar::{Difficulty, Mode, Week, stage_of};
 use coinbox::net::transport::Protocol;
 use coinbox::net::{RpcClient, RpcConnection};
 use coinbox::play::{LocalRound, add_bots};
 use coinbox::sim::{Name, Skill};
+use coinbox::store::Disk;
 use ed25519_dalek::{Signer as _, SigningKey};
 
 use crate::kit::{disk, joined, messages};
+
+const MAP: &str = "as2 x\nx x";
+
+fn boards_on(disk: &Arc<dyn Disk>) -> Boards {
+    Boards::open(disk, Some(("Short", MAP.parse().unwrap())), Week::now()).unwrap()
+}
 
 /// A short run, which ends in defeat.
 static ENTRY: LazyLock<Entry> = LazyLock::new(|| {
     let (key, mut players) = (PlayerKey::of(&*disk(&[])).unwrap(), Vec::new());
     add_bots(&mut players, 1, Skill::Dummy);
-    let mut stage = stage_of("Short", "as2 x\nx x".parse().unwrap());
-    stage.tuning = coinbox::games::qwar::Difficulty::Hard.tuning();
+    let mut stage = stage_of("Short", MAP.parse().unwrap());
+    stage.tuning = Mode::Classic.tuning(Difficulty::Hard);
     let mut round = LocalRound::start(stage.setup(players, key.seed(0), 0)).unwrap();
     round.run_to_end();
     Entry::sign(&round.replay(&stage), Name::new("Ann"), 0, &key).unwrap()
@@ -41,13 +48,13 @@ pub fn entry(input: &[u8]) -> bool {
     let (disk, bytes) = (disk(&[]), [input, &KEY.sign(input).to_bytes()].concat());
     let shelf = ScoreStore::at(&disk, "boards/main".as_ref()).unwrap();
     Entry::from_bytes(bytes).is_ok_and(|entry| shelf.admit(&entry).is_ok())
-        && render_page(&Boards::open(&disk, None).unwrap().0, "/", &mut None).is_some()
+        && Site::new(1).render(&mut boards_on(&disk), "club", "/").is_some()
 }
 
 fn answer(boards: &mut Boards, question: &[u8]) -> Vec<u8> {
     let response = match boards.handle_request(Instant::now(), Ipv4Addr::LOCALHOST.into(), question) {
         Outcome::Respond(response) => response,
-        Outcome::Check(run) => boards.finish_submission(run.check()).0,
+        Outcome::Check(run) => boards.finish_submission(run.check()),
     };
     response.to_bytes()
 }
@@ -78,7 +85,7 @@ fn visit(board: impl FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'static) -> bool {
 }
 
 pub fn talks() -> Vec<Vec<u8>> {
-    let (mut boards, said) = (Boards::open(&disk(&[]), None).unwrap().0, Arc::new(Mutex::new(Vec::new())));
+    let (mut boards, said) = (boards_on(&disk(&[])), Arc::new(Mutex::new(Vec::new())));
     let log = Arc::clone(&said);
     visit(move |question| {
         let answer = answer(&mut boards, question);
@@ -90,9 +97,9 @@ pub fn talks() -> Vec<Vec<u8>> {
 
 /// Questions, which a real board gets, by turns with answers, which a real game gets.
 pub fn board(input: &[u8]) -> bool {
-    let mut boards = Boards::open(&disk(&[]), None).unwrap().0;
+    let mut boards = boards_on(&disk(&[]));
     messages(input).step_by(2).for_each(|question| _ = answer(&mut boards, question));
-    render_page(&boards, "/tuesday/", &mut None);
+    Site::new(1).render(&mut boards, "club", "/tuesday/");
     let mut answers = VecDeque::from_iter(messages(input).skip(1).step_by(2).map(<[u8]>::to_vec));
     visit(move |_| answers.pop_front())
 }

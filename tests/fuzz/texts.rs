@@ -54,7 +54,7 @@ pub fn worm_settings(input: &[u8]) -> bool {
 }
 
 pub fn maps() -> Vec<Vec<u8>> {
-    seeds(&[SHIPPED[0].1, "[[\"xxx\",“a1x”],['axx',\"as2\"]] -- two", "My map\nx;a1;;\r\na;\tx;s;\r\n"])
+    seeds(&[SHIPPED[0].1, "[[\"xxx\",“a1x”],['axx',\"as2\"]] -- two", "My map\nx;a1;\r\na;\tx;s\r\n"])
 }
 
 pub fn map(input: &[u8]) -> bool {

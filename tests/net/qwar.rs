@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use coinbox::games::qwar::scores::{Entry, ScoreStore, ScoreSync};
-use coinbox::games::qwar::{Campaign, stage_of};
+use coinbox::games::qwar::{Campaign, Tuning, stage_of};
 use coinbox::platform::disk::Files;
 use coinbox::play::{LocalRound, Replay, Stage};
 use coinbox::sim::{Name, Skill};
@@ -27,6 +27,19 @@ fn two_guests_win_a_campaign_over_a_foul_link_and_its_replay_verifies() {
         replay.verify().is_ok()
             && replay.summary == result.summary
             && world.pcs.iter().all(|pc| pc.mismatches.is_empty())
+    );
+}
+
+#[test]
+fn four_guests_fly_frontier_over_a_lossy_link_and_agree() {
+    let stage = stage_of("Short", "x 1\n1 1".parse().unwrap()).with_rules(Some("frontier")).unwrap();
+    let stage = Stage { tuning: Tuning { waves: 2, last_boss_hull: 20, ..stage.tuning }, ..stage };
+    let mut world = World::new(1, LOSSY, headless(stage, 4, None));
+    ["Ann", "Bob", "Cat", "Dan"].into_iter().for_each(|name| _ = world.join(buddy(name)));
+    world.until("the campaign ends", 400, |world| world.pcs[0].results.len() == 1);
+    let result = world.finish_round(1);
+    assert!(
+        result.seats.len() == 4 && result.summary.finished() && world.pcs.iter().all(|pc| pc.mismatches.is_empty())
     );
 }
 

@@ -16,23 +16,35 @@ use crate::ui::{Context, Row, RowAction, link_row};
 
 pub static ENTRY: GameEntry = GameEntry {
     settings: SETTINGS,
-    workloads: &[Workload {
-        name: "qwar: station, raiders, belt",
-        start: |cx| Ok(demo(&stage_of("Worst", "as2 x\nx x".parse()?), (2, Skill::Hard), 0, 1, cx)?),
-    }],
+    workloads: &[
+        Workload {
+            name: "qwar: station, raiders, belt",
+            start: |cx| Ok(demo(&stage_of("Worst", "as2 x\nx x".parse()?), (2, Skill::Hard), 0, 1, cx)?),
+        },
+        Workload {
+            name: "qwar: Frontier, four ships",
+            start: |cx| {
+                let stage = stage_of("Worst", "as2 x\nx x".parse()?).with_rules(Some("frontier"))?;
+                Ok(demo(&stage, (4, Skill::Hard), 0, 1, cx)?)
+            },
+        },
+    ],
     record_rows,
     hooks: Hooks {
         embedded_replay: Some(replay_in_score),
         room_service: Some(|cx| Ok(Box::new(ScoreSync::new(ScoreStore::own(&cx.disk)?)))),
         ..Hooks::NONE
     },
-    ..GameEntry::action::<Campaign, cli::Command>("Fight across the week's star map, alone or with a wingman.", poster)
+    ..GameEntry::action::<Campaign, cli::Command>(
+        "Fight across the week's star map, alone or with up to three friends.",
+        poster,
+    )
 };
 
 fn record_rows() -> Vec<Row<RowAction>> {
     vec![
         link_row("Q War high scores", |cx| Tables::own(None, cx))
-            .with_help("A table for each map, solo and co-op apart."),
+            .with_help("A table for each map and mode, solo and co-op apart."),
         link_row("Q War campaigns", |cx| resume_page::<Campaign>(cx)).with_help("Those that were left, to go on with."),
     ]
 }

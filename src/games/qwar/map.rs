@@ -26,6 +26,11 @@ impl Cell {
 pub struct GridPos(pub u8, pub u8);
 
 impl GridPos {
+    /// The fewest jumps from the start to here.
+    pub fn depth(self) -> u32 {
+        self.steps_to(Self::default())
+    }
+
     pub fn steps_to(self, other: Self) -> u32 {
         u32::from(self.0.abs_diff(other.0)) + u32::from(self.1.abs_diff(other.1))
     }
@@ -64,6 +69,15 @@ impl TryFrom<Vec<Vec<Cell>>> for Map {
 
 impl Map {
     pub const SIDES: RangeInclusive<usize> = 2..=LONGEST_SIDE;
+    /// From a sector to its neighbours: right, down, up and left.
+    pub const WAYS: [(i8, i8); 4] = [(1, 0), (0, 1), (0, -1), (-1, 0)];
+
+    /// Every sector, row by row.
+    pub fn places(&self) -> impl Iterator<Item = (GridPos, Cell)> {
+        (0..)
+            .zip(&self.0)
+            .flat_map(|(row, cells)| (0..).zip(cells).map(move |(column, &cell)| (GridPos(column, row), cell)))
+    }
 
     pub fn rows(&self) -> &[Vec<Cell>] {
         &self.0
@@ -95,5 +109,10 @@ impl Map {
     /// Equal for equal maps, however they were written. Score tables are kept under it.
     pub fn fingerprint(&self) -> String {
         blake3::hash(self.to_string().as_bytes()).to_hex()[..16].to_owned()
+    }
+
+    /// The seed of all that Frontier adds to it. Stored runs depend on this never changing.
+    pub fn seed(&self) -> u64 {
+        u64::from_str_radix(&self.fingerprint(), 16).expect("a fingerprint is 16 hexadecimal digits")
     }
 }

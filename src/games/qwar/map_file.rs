@@ -13,20 +13,16 @@ impl FromStr for Map {
     type Err = SimError;
 
     fn from_str(text: &str) -> Result<Self, SimError> {
-        let mut lines: Vec<&str> = text.split(['\n', '\r']).map(|line| uncommented(line).trim_matches(' ')).collect();
-        lines.retain(|line| line.contains(|letter: char| !letter.is_whitespace() && !SEPARATORS.contains(&letter)));
-        let titles = lines.iter().take_while(|line| is_title(line)).count();
+        let lines = text.split(['\n', '\r']).map(|line| uncommented(line).trim_matches(' '));
+        let mut lines: Vec<&str> = lines.filter(|line| !line.is_empty()).collect();
+        let is_heading = |line: &&&str| is_title(line) || is_blank(line);
+        let headings = &lines[..lines.iter().take_while(is_heading).count()];
         // With nothing after them they were meant as cells, and the error should say what is wrong there.
-        let lines = if titles < lines.len() { &lines[titles..] } else { &lines };
-        let joined = lines.join(" ");
-        let mut rows =
-            if joined.contains('[') { lingo_rows(&joined)? } else { lines.iter().map(|line| words(line)).collect() };
-        // Spreadsheets add empty columns, and people end rows with a separator.
-        while rows.iter().all(|row| row.last() == Some(&"")) && rows.first().is_some_and(|row| row.len() > 1) {
-            for row in rows.iter_mut() {
-                row.pop();
-            }
+        if headings.len() < lines.len() {
+            lines.drain(..headings.iter().rposition(|line| is_title(line)).map_or(0, |last| last + 1));
         }
+        let joined = lines.join(" ");
+        let rows = if joined.contains('[') { lingo_rows(&joined)? } else { grid_rows(&lines)? };
         let width = rows.first().map(Vec::len).ok_or_else(|| SimError("there is no map in it".into()))?;
         let read_row = |(row, words): (usize, &Vec<&str>)| {
             let at = |column: usize, cause: String| SimError(format!("row {row}, column {column}: {cause}"));
@@ -42,6 +38,39 @@ impl FromStr for Map {
         };
         (1..).zip(&rows).map(read_row).collect::<Result<Vec<Vec<Cell>>, SimError>>()?.try_into()
     }
+}
+
+/// Whether a line has nothing but separators.
+fn is_blank(line: &str) -> bool {
+    line.chars().all(|letter| letter.is_whitespace() || SEPARATORS.contains(&letter))
+}
+
+/// A spreadsheet writes a row or a last column of empty sectors just as it writes padding, so those are refused.
+fn grid_rows<'a>(lines: &[&'a str]) -> Result<Vec<Vec<&'a str>>, SimError> {
+    let Some(width) = lines.iter().find(|line| !is_blank(line)).map(|line| words(line).len()) else {
+        return Ok(Vec::new());
+    };
+    let mut rows = Vec::new();
+    for line in lines {
+        match words(line) {
+            row if !is_blank(line) => rows.push(row),
+            row if row.len() == width && width > 1 => {
+                return Err(SimError(format!(
+                    "row {} has only separators, which may be a row of empty sectors or a gap; \
+                     write x in one of its cells, or delete the row",
+                    rows.len() + 1
+                )));
+            }
+            _ => {}
+        }
+    }
+    if width > 1 && rows.iter().all(|row| row.len() == width && row.last() == Some(&"")) {
+        return Err(SimError(format!(
+            "column {width} is blank in every row, which may be a column of empty sectors or a spare separator; \
+             write x in one of its cells, or delete the separator that ends each row"
+        )));
+    }
+    Ok(rows)
 }
 
 fn uncommented(line: &str) -> &str {
@@ -141,9 +170,9 @@ mod tests {
             "[ [\"\", \"1A\", \"s\"], [\"a\",\r\n \"x x\", \"2SA\",] , ]\r\n",
             "-- my map\n[[“x”,“a1”,“s”],[“a”,“x”,“as12”]]",
             "x  a1 s\ra x  as2",
-            "The long way round\n\nX\ta1\ts\n\t\t\nA\t\tas2 # the end",
-            ",a1,s,,\n,,,,\na,,as2,,",
-            "x;\ta1;\ts;\n\"a\"; x; sa2;",
+            "The long way round\n\nX\ta1\ts\n\t\nA\t\tas2 # the end",
+            "My map,,\n,a1,s\na,,as2",
+            "x;\ta1;\ts\n\"a\"; x; sa2",
         ] {
             assert_eq!(text.parse::<Map>().map(|map| map.to_string()).as_deref(), Ok(CLEAN), "{text}");
         }
@@ -158,6 +187,10 @@ mod tests {
             ("[[\"x\",\"a\",\"s\"],[\"x\",\"a\"]]", "row 2, column 3: this row has 2 sectors"),
             ("[[\"x\",\"a\"],[\"x\",\"a\"],", "cut off"),
             ("[[\"x\",\"a\"],[\"x\",\"a\"],[\"x", "row 3"),
+            ("x,a,a\n,,\na,x,s", "row 2 has only separators"),
+            ("Title\t\t\n\t\t\nx\ta\ta\na\tx\ts", "row 1 has only separators"),
+            ("x;a;a\r\na;x;s\r\n;;\r\n", "row 3 has only separators"),
+            ("x,a1,\na,x,", "column 3 is blank in every row"),
             ("x a", "2x1"),
             (&"x x\n".repeat(33), "2x33"),
             ("\n", "no map"),

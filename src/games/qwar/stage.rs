@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use serde_json::{Value, json};
 
-use super::rules::Phase;
+use super::rules::{Phase, Ship};
 use super::scores::PlayerKey;
-use super::{Campaign, Map, ShipBot, Tuning};
+use super::{Campaign, Difficulty, Map, Mode, ShipBot, Tuning, Week};
 use crate::play::{Game, Stage};
 use crate::store::{Disk, printable, title_of};
 
@@ -32,27 +33,53 @@ pub static SHIPPED: &[(&str, &str)] = shipped! {
 impl Game for Campaign {
     const TITLE: &'static str = "Q War";
     const COOPERATIVE: bool = true;
+    const RULE_SETS: &'static [&'static str] = Mode::NAMES;
+    const DEMO_RULES: Option<&'static str> = Some("frontier");
     type Bot = ShipBot;
 
+    fn apply_rules(tuning: &mut Tuning, name: &str) {
+        let mode = if name == "frontier" { Mode::Frontier } else { Mode::Classic };
+        *tuning = mode.tuning(tuning.difficulty().unwrap_or(Difficulty::Normal));
+    }
+
     fn is_at_checkpoint(&self) -> bool {
-        self.phase() == Phase::Map && self.route().len() > 1 && self.phase_age() == 0
+        self.phase() == Phase::Map && (self.route().len() > 1 || self.sectors_won() > 0) && self.phase_age() == 0
     }
 
     fn own_seed(rng: u64, disk: &dyn Disk) -> Result<u64> {
         Ok(PlayerKey::of(disk)?.seed(rng))
     }
 
-    fn json_fields(&self) -> Vec<(&'static str, serde_json::Value)> {
+    fn json_fields(&self) -> Vec<(&'static str, Value)> {
         let won = matches!(self.phase(), Phase::Over { won: true, .. });
-        vec![("score", self.score().into()), ("won", won.into())]
+        let mut fields = vec![("score", self.score().into()), ("won", won.into()), ("met", self.log().met().into())];
+        if self.tuning().frontier {
+            let ship = |ship: &Ship| {
+                let upgrades = ship.build().map(|(upgrade, level)| (upgrade.spec().name.to_owned(), level.into()));
+                json!({ "ship": ship.class.name(), "upgrades": Value::Object(upgrades.collect()) })
+            };
+            let is_lost = self.phase() == Phase::Over { won: false, finished: true };
+            fields.push(("ships", self.ships().iter().map(ship).collect()));
+            fields.push(("lost_to", self.log().tally.last_blow.filter(|_| is_lost).map(|cause| cause.name()).into()));
+        }
+        fields
     }
 
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>> {
-        Ok(match file {
-            Some(path) => stage_of(&title_of(path), read_map(disk, path)?),
-            None => stage_of(&format!("Map {seed}"), Map::generate(seed)),
-        })
+        let (title, map) = match file {
+            Some(path) => (title_of(path), read_map(disk, path)?),
+            None => (format!("Map {seed}"), Map::generate(seed)),
+        };
+        Ok(stage_of(&Week::of_map(&map.fingerprint()).map_or(title, |week| week.to_string()), map))
     }
+
+    fn default_stage(_disk: &dyn Disk, _seed: u64) -> Result<Stage<Self>> {
+        Ok(week_stage(Week::now()))
+    }
+}
+
+pub fn week_stage(week: Week) -> Stage<Campaign> {
+    stage_of(&week.to_string(), week.map())
 }
 
 pub fn read_map(disk: &dyn Disk, path: &Path) -> Result<Map> {

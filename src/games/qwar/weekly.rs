@@ -1,7 +1,9 @@
 //! Maps made by chance, as the original's server made one each week.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use jiff::civil::{ISOWeekDate, Weekday};
@@ -40,6 +42,19 @@ impl Week {
         let monday = ISOWeekDate::new(self.year, self.number, Weekday::Monday).ok();
         let mondays = std::iter::successors(monday, |monday| monday.yesterday().ok()?.first_of_week().ok());
         mondays.map(|monday| Self { year: monday.year(), number: monday.week() })
+    }
+
+    /// The week, from 2001 to five years from now, whose map has this fingerprint.
+    pub fn of_map(fingerprint: &str) -> Option<Self> {
+        static WEEKS: LazyLock<HashMap<String, Week>> = LazyLock::new(|| {
+            let now = Week::now();
+            let weeks = Week { year: now.year + 5, number: 52 }.and_earlier().take_while(|week| week.year >= 2001);
+            // Should two weeks have one map, the nearer to today is put in last, and stays.
+            let mut weeks: Vec<Week> = weeks.collect();
+            weeks.sort_by_key(|week| std::cmp::Reverse(week.year.abs_diff(now.year)));
+            weeks.into_iter().map(|week| (week.map().fingerprint(), week)).collect()
+        });
+        WEEKS.get(fingerprint).copied()
     }
 
     pub fn map(self) -> Map {

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::wire::{BoardName, DEFAULT_PORT, PROTOCOL, Request, Response};
 use crate::games::qwar::Map;
-use crate::games::qwar::scores::{Entry, MAX_LISTED, ScoreStore};
+use crate::games::qwar::scores::{Entry, MAX_LISTED, RunListing, ScoreStore};
 use crate::net::{RpcClient, RpcConnection};
 use crate::sim::Name;
 
@@ -52,12 +52,18 @@ impl Address {
         let Response::Index { title, map, runs } = self.request(connection, Request::Index)? else {
             bail!("the board's answer made no sense")
         };
+        let present = map.fingerprint();
+        // The present map's runs are taken however full this PC's own tables are.
+        let is_wanted = |listed: &RunListing| {
+            shelf.wants(listed) || (listed.table.map == present && shelf.find(&listed.table, listed.run).is_none())
+        };
+        let add = |entry: Entry| if entry.score.map == present { shelf.keep(&entry) } else { shelf.admit(&entry) };
         let mut fetched = Fetched { title, map, added: 0, refused: 0 };
-        for listed in runs.into_iter().take(MAX_LISTED).filter(|listed| shelf.wants(listed)) {
+        for listed in runs.into_iter().take(MAX_LISTED).filter(is_wanted) {
             let Response::Entry(bytes) = self.request(connection, Request::Entry(listed))? else {
                 bail!("the board's answer made no sense")
             };
-            match Entry::from_bytes(bytes).map_err(anyhow::Error::from).and_then(|entry| shelf.admit(&entry)) {
+            match Entry::from_bytes(bytes).map_err(anyhow::Error::from).and_then(add) {
                 Ok(()) => fetched.added += 1,
                 Err(error) if error.is::<std::io::Error>() => return Err(error),
                 Err(_) => fetched.refused += 1,

@@ -2,11 +2,13 @@
 
 mod boards;
 mod client;
+mod club;
 mod page;
+mod quota;
 mod wire;
 
 pub use boards::{Boards, CheckedSubmission, Outcome, Submission};
 pub use client::{Address, Fetched};
-pub use page::{MapPictureCache, WebPage, render_page};
+pub use page::{Site, WebPage};
 pub use wire::{BoardName, Response};
 pub(super) use wire::{DEFAULT_PORT, PROTOCOL};

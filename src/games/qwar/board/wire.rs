@@ -16,7 +16,7 @@ use crate::store::safe_stem;
 pub const DEFAULT_PORT: u16 = 5100;
 /// The board's protocol on the peer transport.
 pub const PROTOCOL: Protocol = Protocol {
-    name: "board 1",
+    name: "board 2",
     max_bytes_from_client: Entry::MAX_BYTES + 256,
     max_bytes_from_server: Entry::MAX_BYTES + 256,
 };

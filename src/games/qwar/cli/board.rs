@@ -5,15 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::games::qwar::Campaign;
 use crate::games::qwar::board::{Boards, DEFAULT_PORT, PROTOCOL};
 use crate::games::qwar::server::BoardService;
+use crate::games::qwar::{Campaign, Week};
 use crate::launch::{Launch, print_status};
 use crate::net::transport::Channel;
 use crate::platform::interrupt;
 use crate::platform::server::{Driver, PeerConfig, Timing};
 use crate::play::Game;
-use crate::sim::Name;
 
 /// The arguments of `coinbox qwar board`.
 #[derive(clap::Args)]
@@ -35,11 +34,8 @@ pub struct Board {
 impl Board {
     pub fn run(self, launch: &Launch) -> Result<()> {
         let stage = self.map.as_deref().map(|path| Campaign::stage(&*launch.disk, Some(path), 0)).transpose()?;
-        let (boards, errors) =
-            Boards::open(&launch.disk, stage.map(|stage| (Name::new(&stage.title), (*stage.level).clone())))?;
-        for error in errors {
-            print_status(error);
-        }
+        let common_map = stage.as_ref().map(|stage| (stage.title.as_str(), (*stage.level).clone()));
+        let boards = Boards::open(&launch.disk, common_map, Week::now())?;
         let mut driver = Driver::new(Timing::default())?;
         driver.watch_interrupt()?;
         let peers = driver.listen_peers(PeerConfig {
@@ -57,12 +53,12 @@ impl Board {
         if self.bind.is_loopback() {
             print_status("Only this machine can reach it; --bind 0.0.0.0 opens it to others.");
         }
-        let mut service = BoardService::new(boards, &driver);
+        let mut service = BoardService::new(boards, address.port(), &driver);
         while !interrupt::has_come() {
-            driver.turn(&mut service, None)?;
             for line in service.take_status_lines() {
                 print_status(line);
             }
+            driver.turn(&mut service, None)?;
         }
         Ok(())
     }

@@ -38,11 +38,11 @@ impl Scores {
                 };
                 let entries: Vec<Value> = table.scores.iter().map(line).collect();
                 print_line(
-                    json!({ "title": table.title(), "map": table.map, "coop": table.coop, "entries": entries }),
+                    json!({ "title": table.title(), "map": table.id.map, "rules": table.id.mode, "coop": table.id.coop, "entries": entries }),
                 )?;
                 continue;
             }
-            print_line(format_args!("{}, {}", table.title(), table.mode()))?;
+            print_line(format_args!("{}, {}", table.title(), table.id.kind()))?;
             for (rank, (score, _)) in (1..).zip(&table.scores) {
                 let ending = if score.won { "won" } else { "lost" };
                 let bot = if score.with_bot { ", with a bot" } else { "" };
@@ -67,7 +67,7 @@ pub struct Submit {
     /// The board's address, with its port if that is not 5100
     #[arg(long, value_name = "ADDRESS")]
     to: Address,
-    /// Which of the boards there
+    /// Which of the boards there; from the keeper's own PC, a new name makes a new board
     #[arg(long, value_name = "NAME")]
     board: Option<BoardName>,
     /// The name to enter a replay under; by default its players'

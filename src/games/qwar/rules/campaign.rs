@@ -6,19 +6,17 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::scaling::Scaling;
-use super::{Event, Input, Sector, Ship, Tuning, Upgrade};
+use super::{Chart, Event, Input, Offer, RunLog, Sector, Ship, Tuning};
 use crate::games::qwar::{GridPos, Map};
 use crate::sim::{
-    Layout, Outcome, Placing, PositionalTuning, Rng, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn,
+    Layout, Outcome, Placing, PositionalTuning, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn,
     checksum_of,
 };
 
 pub const STEP: Duration = Duration::from_micros(16_667);
-/// A screen ignores presses for this long, since the trigger is still being pulled when it comes.
-const INPUT_LOCK_STEPS: Tick = 24;
 const CLOSING_STEPS: Tick = 150;
 /// Only the latest moves are kept, for drawing the route.
-const MAX_ROUTE: usize = 512;
+pub(super) const MAX_ROUTE: usize = 512;
 
 /// Which screen a campaign is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +28,10 @@ pub enum Phase {
     Closing {
         won: bool,
     },
+    /// Classic's choice after a fight.
     Upgrades,
+    /// One of Frontier's choices among cards.
+    Offer,
     Over {
         won: bool,
         finished: bool,
@@ -39,30 +40,35 @@ pub enum Phase {
 
 /// All that a step can change, but for the sector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Progress {
-    ticks: Tick,
-    phase: Phase,
-    phase_age: Tick,
-    place: GridPos,
-    cursor: GridPos,
+pub(super) struct Progress {
+    pub ticks: Tick,
+    pub phase: Phase,
+    pub phase_age: Tick,
+    pub place: GridPos,
+    pub cursor: GridPos,
+    pub jumps: u32,
     /// A bit for each sector that has been flown, a word for each row.
-    visited: [u32; 32],
+    pub visited: [u32; 32],
     /// Sectors won that held something.
-    won: u32,
+    pub won: u32,
     /// The points for the last sector won, and for the victory.
     bonus: u32,
-    ships: [Ship; Campaign::MAX_SEATS],
+    pub offer: Offer,
+    pub log: RunLog,
+    pub ships: [Ship; Campaign::MAX_SEATS],
 }
 
 /// The rules of Q War: the state of one whole campaign.
 pub struct Campaign {
-    map: Arc<Map>,
-    tuning: Arc<Tuning>,
-    seed: u64,
-    seats: usize,
-    progress: Progress,
-    route: Vec<GridPos>,
-    sector: Sector,
+    pub(super) map: Arc<Map>,
+    /// Only Frontier has one.
+    pub(super) chart: Option<Arc<Chart>>,
+    pub(super) tuning: Arc<Tuning>,
+    pub(super) seed: u64,
+    pub(super) seats: usize,
+    pub(super) progress: Progress,
+    pub(super) route: Vec<GridPos>,
+    pub(super) sector: Sector,
 }
 
 impl Campaign {
@@ -117,6 +123,10 @@ impl Campaign {
         self.progress.bonus
     }
 
+    pub fn log(&self) -> &RunLog {
+        &self.progress.log
+    }
+
     /// Of all ships together.
     pub fn score(&self) -> u32 {
         self.ships().iter().fold(0, |sum, ship| sum.saturating_add(ship.score))
@@ -131,88 +141,14 @@ impl Campaign {
         Scaling::new(&self.tuning, self.progress.won, self.seats)
     }
 
-    fn begin(&mut self, phase: Phase) {
+    pub(super) fn begin(&mut self, phase: Phase) {
         self.progress.phase = phase;
         self.progress.phase_age = 0;
     }
 
-    /// A generator for the current sector. Stream 0 is a sector's fight, and stream 1 its upgrades. Neither depends on the route.
-    fn rng(&self, stream: u64) -> Rng {
-        let GridPos(column, row) = self.progress.place;
-        Rng::stream(self.seed, stream << 16 | u64::from(row) << 8 | u64::from(column))
-    }
-
-    fn go_to(&mut self, place: GridPos, events: &mut Vec<Event>) {
-        if self.route.len() >= MAX_ROUTE {
-            self.route.remove(0);
-        }
-        self.route.push(place);
-        self.progress.place = place;
-        let cell = self.map.cell(place).unwrap_or_default();
-        let nothing_to_do = self.has_visited(place) || (self.progress.ticks == 0 && cell.is_empty());
-        self.progress.visited[usize::from(place.1)] |= 1 << place.0;
-        if nothing_to_do {
-            self.show_map();
-            return;
-        }
-        let (rng, scaling) = (self.rng(0), Scaling::new(&self.tuning, self.progress.won, self.seats));
-        self.sector.enter(cell, place == self.map.goal(), rng, &mut self.progress.ships[..self.seats], &scaling);
-        self.begin(Phase::Fight);
-        events.push(Event::Entered);
-    }
-
-    fn show_map(&mut self) {
-        let neighbours = [(1, 0), (0, 1), (0, -1), (-1, 0)]
-            .into_iter()
-            .filter_map(|step| self.map.beside(self.progress.place, step));
-        self.progress.cursor = neighbours.min_by_key(|&place| self.has_visited(place)).unwrap_or_default();
-        self.begin(Phase::Map);
-    }
-
-    /// The direction that a seat has just pushed, and whether it has just pressed fire.
-    fn presses(&self, seat: Seat, turn: &Turn<Input>) -> ((i8, i8), bool) {
-        let (ship, input) = (&self.progress.ships[seat], turn.input(seat));
-        let listening = self.progress.phase_age >= INPUT_LOCK_STEPS && !ship.away;
-        let pushed =
-            if listening && input.pointing() != ship.last_input.pointing() { input.pointing() } else { (0, 0) };
-        (pushed, listening && input.fire && !ship.last_input.fire)
-    }
-
-    fn choose_sector(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
-        for seat in 0..self.seats {
-            let (pushed, fired) = self.presses(seat, turn);
-            if let Some(place) = self.map.beside(self.progress.place, pushed).filter(|_| pushed != (0, 0)) {
-                self.progress.cursor = place;
-                events.push(Event::CursorMoved);
-            }
-            if fired {
-                self.go_to(self.progress.cursor, events);
-                return;
-            }
-        }
-    }
-
-    fn choose_upgrades(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
-        for seat in 0..self.seats {
-            let (((right, _), fired), ship) = (self.presses(seat, turn), &mut self.progress.ships[seat]);
-            if right != 0 && !ship.chosen {
-                ship.cursor = ship.cursor.saturating_add_signed(right).min(2);
-                events.push(Event::CursorMoved);
-            }
-            if (fired || ship.away) && !ship.chosen {
-                let upgrade = ship.offer[usize::from(ship.cursor.min(2))];
-                ship.take(upgrade, &self.tuning);
-                ship.chosen = true;
-                events.push(Event::Took(upgrade));
-            }
-        }
-        if self.ships().iter().all(|ship| ship.chosen) {
-            self.show_map();
-        }
-    }
-
     fn check_fight_over(&mut self, events: &mut Vec<Event>) {
         if !self.ships().iter().any(Ship::is_flying) {
+            self.progress.log.tally.add(&self.sector.tally);
             self.begin(Phase::Closing { won: false });
             return;
         }
@@ -227,7 +163,13 @@ impl Campaign {
                 ship.shields = self.tuning.towed_shields;
             }
         }
-        self.sector.enemy_shots.clear();
+        let (log, sector) = (&mut self.progress.log, &self.sector);
+        log.tally.add(&sector.tally);
+        log.flawless = log.flawless.saturating_add(u8::from(!sector.took_damage && self.progress.won > 0));
+        if let Some(plan) = sector.plan.filter(|_| !sector.mission.has_failed) {
+            log.count_success(plan.encounter);
+        }
+        self.sector.disarm();
         self.begin(Phase::Closing { won: true });
         events.push(Event::Cleared);
     }
@@ -238,6 +180,9 @@ impl Campaign {
         let mut bonus = tuning.belt_bonus * u32::from(cell.asteroids)
             + tuning.station_bonus * u32::from(cell.station)
             + tuning.raider_bonus * u32::from(cell.ships);
+        if let Some(plan) = self.sector.plan.filter(|_| !self.sector.mission.has_failed) {
+            bonus += tuning.risk_bonus * u32::from(plan.risk);
+        }
         if !took_damage {
             bonus *= 2;
         }
@@ -245,6 +190,10 @@ impl Campaign {
             let shields: u32 =
                 self.ships().iter().map(|ship| u32::from(ship.shields.min(ship.max_shields(tuning)))).sum();
             bonus += tuning.victory_bonus + tuning.shield_bonus * shields / self.seats as u32;
+            if tuning.frontier {
+                let scrap: u32 = self.ships().iter().map(|ship| u32::from(ship.scrap)).sum();
+                bonus += tuning.scrap_bonus * scrap / self.seats as u32;
+            }
         }
         self.scaling().points(bonus)
     }
@@ -254,19 +203,16 @@ impl Campaign {
             self.begin(Phase::Over { won, finished: true });
             return;
         }
-        if self.sector.cell.is_empty() {
+        if self.sector.is_quiet() {
             self.show_map();
             return;
         }
         self.progress.won = self.progress.won.saturating_add(1);
-        let rng = &mut self.rng(1);
-        for ship in &mut self.progress.ships {
-            ship.offer = Upgrade::offer(ship.levels, rng);
-            // The cursor starts on the repair if that is needed.
-            ship.cursor = u8::from(ship.shields > ship.max_shields(&self.tuning) / 2);
-            ship.chosen = false;
+        match self.sector.plan {
+            Some(_) if self.sector.mission.has_failed => self.show_map(),
+            Some(plan) => self.give(&plan, plan.reward),
+            None => self.present_classic_upgrades(),
         }
-        self.begin(Phase::Upgrades);
     }
 
     fn apply_command(&mut self, command: SimCommand) {
@@ -277,6 +223,9 @@ impl Campaign {
             _ => {}
         }
         if command == SimCommand::End || self.ships().iter().all(|ship| ship.away) {
+            if self.progress.phase == Phase::Fight {
+                self.progress.log.tally.add(&self.sector.tally);
+            }
             self.begin(Phase::Over { won: false, finished: false });
         }
     }
@@ -285,8 +234,8 @@ impl Campaign {
 impl Sim for Campaign {
     const NAME: &'static str = "qwar";
     const RULES_VERSION: u16 = 1;
-    const MAX_SEATS: usize = 2;
-    const LAYOUT: Layout = Layout { state: 2, ..Layout::FIRST };
+    const MAX_SEATS: usize = 4;
+    const LAYOUT: Layout = Layout { input: 2, state: 3, ..Layout::FIRST };
     const FORMAT_1_TUNING: PositionalTuning = super::tuning::FORMAT_1;
 
     type Level = Map;
@@ -294,11 +243,20 @@ impl Sim for Campaign {
     type Input = Input;
     type Event = Event;
 
+    fn max_seats(tuning: &Tuning) -> usize {
+        if tuning.frontier { Self::MAX_SEATS } else { 2 }
+    }
+
+    fn take_input(version: u16, bytes: &[u8]) -> Result<(Input, &[u8]), SimError> {
+        if version == 1 { Input::take_layout_1(bytes) } else { Ok(postcard::take_from_bytes(bytes)?) }
+    }
+
     fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
         setup.tuning.check()?;
         let (place, ships) = (GridPos::default(), [Ship::new(&setup.tuning); Self::MAX_SEATS]);
         let mut campaign = Self {
             map: Arc::clone(&setup.level),
+            chart: setup.tuning.frontier.then(|| Arc::new(Chart::of(&setup.level))),
             tuning: Arc::new(setup.tuning),
             seed: setup.seed,
             seats: setup.seats()?,
@@ -311,12 +269,19 @@ impl Sim for Campaign {
                 visited: [0; 32],
                 won: 0,
                 bonus: 0,
+                jumps: 0,
+                offer: Offer::hangar(),
+                log: RunLog::default(),
                 ships,
             },
             route: Vec::with_capacity(MAX_ROUTE),
             sector: Sector::empty(),
         };
-        campaign.go_to(place, &mut Vec::new());
+        if setup.tuning.frontier {
+            campaign.present(Offer::hangar());
+        } else {
+            campaign.go_to(place, &mut Vec::new());
+        }
         Ok(campaign)
     }
 
@@ -337,11 +302,12 @@ impl Sim for Campaign {
             Phase::Map => self.choose_sector(turn, events),
             Phase::Fight => self.check_fight_over(events),
             Phase::Closing { won }
-                if self.progress.phase_age >= CLOSING_STEPS / (1 + u32::from(self.sector.cell.is_empty())) =>
+                if self.progress.phase_age >= CLOSING_STEPS / (1 + u32::from(self.sector.is_quiet())) =>
             {
                 self.leave_sector(won)
             }
-            Phase::Upgrades => self.choose_upgrades(turn, events),
+            Phase::Upgrades => self.choose_classic_upgrades(turn, events),
+            Phase::Offer => self.choose_cards(turn, events),
             Phase::Closing { .. } | Phase::Over { .. } => {}
         }
         for (seat, ship) in self.progress.ships.iter_mut().enumerate() {
@@ -391,6 +357,7 @@ impl Sim for Campaign {
     fn predict_copy(&self) -> Self {
         let mut predicted = Self {
             map: Arc::clone(&self.map),
+            chart: self.chart.clone(),
             tuning: Arc::clone(&self.tuning),
             route: Vec::with_capacity(MAX_ROUTE),
             sector: Sector::empty(),

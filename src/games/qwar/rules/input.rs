@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::{Angle, Fixed, Vec2};
+use crate::sim::{Angle, Fixed, SimError, Vec2};
 
 const FULL: i8 = 4;
 const AIMS: i32 = 120;
@@ -15,6 +15,10 @@ pub struct Input {
     pub(super) y: i8,
     pub(super) fire: bool,
     pub(super) mode: ControlMode,
+    pub(super) dash: bool,
+    pub(super) special: bool,
+    /// The card or the sector that the mouse is on.
+    pub(super) pointed: Option<u8>,
 }
 
 /// How the stick steers a ship.
@@ -23,7 +27,7 @@ pub(super) enum ControlMode {
     /// The ship goes the way of the stick, and faces that way.
     #[default]
     Direct,
-    /// The same, but it keeps facing as it does.
+    /// The same, but it keeps facing as it does. Frontier has a dash on that button instead.
     Strafing,
     /// The same, but it faces this way.
     Aimed(u8),
@@ -33,7 +37,7 @@ pub(super) enum ControlMode {
 
 impl Input {
     pub fn turn_and_thrust(turn: i8, thrust: i8, fire: bool) -> Self {
-        Self { x: turn.signum() * FULL, y: -thrust.signum() * FULL, fire, mode: ControlMode::Thrust }
+        Self { x: turn.signum() * FULL, y: -thrust.signum() * FULL, fire, mode: ControlMode::Thrust, ..Self::default() }
     }
 
     /// `push` is at most 1 each way. With an `aim` the ship faces that way, whichever way it moves.
@@ -48,7 +52,34 @@ impl Input {
             y: notch(push.y),
             fire,
             mode: aim.map_or(if strafe { ControlMode::Strafing } else { ControlMode::Direct }, way),
+            ..Self::default()
         }
+    }
+
+    /// The same, with Frontier's two further buttons.
+    pub fn with_buttons(self, dash: bool, special: bool) -> Self {
+        Self { dash, special, ..self }
+    }
+
+    /// The same, with the mouse on a card or on one of [`Map::WAYS`](crate::games::qwar::Map::WAYS).
+    pub fn pointing_at(self, pointed: Option<u8>) -> Self {
+        Self { pointed, ..self }
+    }
+
+    /// Decodes an input of layout 1, which had only the first four fields.
+    pub(super) fn take_layout_1(bytes: &[u8]) -> Result<(Self, &[u8]), SimError> {
+        let ((x, y, fire, mode), rest) = postcard::take_from_bytes(bytes)?;
+        Ok((Self { x, y, fire, mode, ..Self::default() }, rest))
+    }
+
+    /// The same, with the ship facing the way that it flies even while Brake is held.
+    pub(super) fn without_strafing(self) -> Self {
+        Self { mode: if self.mode == ControlMode::Strafing { ControlMode::Direct } else { self.mode }, ..self }
+    }
+
+    /// Whether its player has a second stick or a mouse to aim with.
+    pub(super) fn is_aimed(self) -> bool {
+        matches!(self.mode, ControlMode::Aimed(_))
     }
 
     /// At most 1 long.

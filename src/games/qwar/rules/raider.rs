@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::enemy::EnemyContext;
-use super::{Body, Enemy, EnemyKind, Shot, ShotKind, wrapped_delta};
+use super::{Body, Enemy, EnemyKind, Field, Shot, ShotKind};
 use crate::sim::{Angle, Fixed, Rng, Vec2};
 
 const VOLLEY_STEPS: u16 = 24;
@@ -34,19 +34,18 @@ impl Raider {
         Fixed::ratio((WARNING_STEPS - left).into(), WARNING_STEPS.into())
     }
 
-    /// True if it fired.
-    pub(super) fn act(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) -> bool {
+    pub(super) fn act(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) {
         self.steer(enemy, cx);
         self.dodge(enemy, cx);
-        enemy.body.drift();
-        self.fire(enemy, cx)
+        cx.field().drift(&mut enemy.body);
+        self.fire(enemy, cx);
     }
 
     fn steer(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) {
         let (target, tuning) = (cx.target, cx.scaling.tuning);
         self.clockwise ^= cx.rng.chance(1, 260);
         let quarter = Angle::degrees(if self.clockwise { 90 } else { -90 });
-        let to_target = wrapped_delta(enemy.body.at, target.body.at);
+        let to_target = cx.field().delta(enemy.body.at, target.body.at);
         let bearing = Angle::of(to_target);
         let (to_goal, thrust) = if enemy.kind == EnemyKind::Flanker {
             // Out of the line of fire: beside its target, and a little behind.
@@ -56,14 +55,14 @@ impl Raider {
             (to_target - bearing.direction() * 120 + (bearing + quarter).direction() * 45, tuning.chaser_thrust)
         };
         let seek = to_goal * (Fixed::ratio(thrust, 100) / to_goal.length().max(Fixed::int(40)));
-        enemy.body.push(seek + separation(enemy.body.at, cx.enemies), 42);
+        enemy.body.push(seek + cx.separation(enemy.body.at), 42);
         self.heading = self.heading.towards(bearing, 5 * Angle::DEGREE);
     }
 
     fn dodge(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) {
         self.dodge_cooldown = self.dodge_cooldown.saturating_sub(1);
         if self.dodge_cooldown == 0
-            && let Some(push) = cx.player_shots.iter().find_map(|shot| sidestep(enemy, shot))
+            && let Some(push) = cx.player_shots.iter().find_map(|shot| sidestep(cx.field(), enemy, shot))
         {
             enemy.body.push(push, 0);
             let cooldown = cx.scaling.tuning.raider_dodge_cooldown;
@@ -71,7 +70,7 @@ impl Raider {
         }
     }
 
-    fn fire(&mut self, enemy: &Enemy, cx: &mut EnemyContext<'_>) -> bool {
+    fn fire(&mut self, enemy: &Enemy, cx: &mut EnemyContext<'_>) {
         let tuning = cx.scaling.tuning;
         if self.reload == 0 {
             let pause = if enemy.hull < enemy.max_hull / 2 { tuning.raider_reload / 2 } else { tuning.raider_reload };
@@ -84,41 +83,23 @@ impl Raider {
             _ => (6, tuning.chaser_shot_speed, &[0]),
         };
         if self.reload >= VOLLEY_STEPS || !self.reload.is_multiple_of(interval) {
-            return false;
+            return;
         }
         let speed = cx.scaling.shot_speed(Fixed::ratio(speed, 10));
         // Its shots differ in how far they lead, so that neither sitting still nor flying straight is safe.
         let guess = Body { velocity: cx.target.body.velocity * i32::from(self.reload / 6 % 3) / 2, ..cx.target.body };
-        let aim = self.heading.towards(guess.lead(enemy.body.at, speed), 40 * Angle::DEGREE);
+        let aim = self.heading.towards(cx.field().lead(enemy.body.at, guess, speed), 40 * Angle::DEGREE);
         let muzzle = enemy.body.at + self.heading.direction() * 12;
         for &degrees in spread {
-            (cx.launch)(Shot {
-                body: Body::launched(muzzle, aim + Angle::degrees(degrees), speed),
-                kind: ShotKind::Bolt,
-                owner: None,
-                damage: tuning.raider_shot_damage,
-                life: tuning.raider_shot_life,
-            });
-        }
-        true
-    }
-}
-
-/// The push away from each enemy whose clearance `at` is in.
-fn separation(at: Vec2, enemies: &[Enemy]) -> Vec2 {
-    let mut push = Vec2::ZERO;
-    for other in enemies {
-        let away = wrapped_delta(other.body.at, at);
-        if away.is_within(Fixed::int(other.spec().clearance)) {
-            push += away * (Fixed::ratio(1, 5) / away.length().max(Fixed::ONE));
+            let body = Body::launched(muzzle, aim + Angle::degrees(degrees), speed);
+            (cx.launch)(Shot::hostile(body, ShotKind::Bolt, tuning.raider_shot_damage, tuning.raider_shot_life));
         }
     }
-    push
 }
 
 /// The push out of the path of `shot`, if that is about to hit.
-fn sidestep(enemy: &Enemy, shot: &Shot) -> Option<Vec2> {
-    let (from_shot, forward) = (wrapped_delta(shot.body.at, enemy.body.at), shot.body.velocity / 8);
+fn sidestep(field: Field, enemy: &Enemy, shot: &Shot) -> Option<Vec2> {
+    let (from_shot, forward) = (field.delta(shot.body.at, enemy.body.at), shot.body.velocity / 8);
     let side = forward.rightward();
     let is_coming = (Fixed::int(35)..Fixed::int(110)).contains(&from_shot.dot(forward))
         && from_shot.dot(side).abs() < Fixed::int(enemy.radius());

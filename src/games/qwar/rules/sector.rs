@@ -3,16 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::combat::Combat;
-use super::enemy::EnemyContext;
+use super::hazard::MAX_BLASTS;
 use super::pickup::MAX_PICKUPS;
 use super::scaling::Scaling;
-use super::{Body, Enemy, EnemyKind, Event, FIELD, Input, Pickup, PickupKind, Rock, Ship, Shot, wrapped_delta};
+use super::{
+    Blast, Encounter, Enemy, EnemyKind, Event, Field, Input, Mission, Pickup, PickupKind, Plan, Rock, Ship, Shot, Tally,
+};
 use crate::games::qwar::Cell;
-use crate::sim::{Angle, Fixed, Rng, Tick, Turn, Vec2};
+use crate::sim::{Fixed, Rng, Seat, Tick, Turn, Vec2};
 
 pub(super) const MAX_ROCKS: usize = 64;
-const MAX_SHOTS: usize = 256;
-const MAX_ENEMIES: usize = 32;
+pub(super) const MAX_SHOTS: usize = 256;
+pub(super) const MAX_ENEMIES: usize = 96;
 
 /// The field of one fight, and everything in it but the players' ships.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,19 +22,25 @@ pub struct Sector {
     pub cell: Cell,
     /// Whether it is the campaign's last.
     pub is_last: bool,
+    /// What Frontier adds to the cell. Classic has none.
+    pub plan: Option<Plan>,
+    pub mission: Mission,
     /// Steps since the ships came.
     pub age: Tick,
     /// Steps for which the belt must still be survived.
     pub belt_left: u32,
     pub rocks: Vec<Rock>,
-    /// In the order in which they act and are hit: as they came, but with bosses last.
+    /// In the order in which they act and are hit: as they came, but with raiders before a station.
     pub enemies: Vec<Enemy>,
     /// The players' shots. They are kept apart from the enemies', since neither hurts its own side.
     pub shots: Vec<Shot>,
     pub enemy_shots: Vec<Shot>,
+    pub blasts: Vec<Blast>,
     pub pickups: Vec<Pickup>,
     /// Whether any ship has been hurt here.
     pub took_damage: bool,
+    pub(super) tally: Tally,
+    pub(super) next_id: u16,
     pub(super) rng: Rng,
 }
 
@@ -44,12 +52,12 @@ pub(super) fn push_within<T>(items: &mut Vec<T>, max: usize, item: T) {
 }
 
 /// The flying ship nearest to `from`.
-pub(super) fn nearest_ship(ships: &[Ship], from: Vec2) -> Option<&Ship> {
-    ships.iter().filter(|ship| ship.is_flying()).min_by_key(|ship| manhattan_distance(from, ship.body.at))
+pub(super) fn nearest_ship(field: Field, ships: &[Ship], from: Vec2) -> Option<&Ship> {
+    ships.iter().filter(|ship| ship.is_flying()).min_by_key(|ship| manhattan_distance(field, from, ship.body.at))
 }
 
-fn manhattan_distance(from: Vec2, to: Vec2) -> Fixed {
-    let delta = wrapped_delta(from, to);
+fn manhattan_distance(field: Field, from: Vec2, to: Vec2) -> Fixed {
+    let delta = field.delta(from, to);
     delta.x.abs() + delta.y.abs()
 }
 
@@ -62,39 +70,46 @@ impl Sector {
         Self {
             cell: Cell::default(),
             is_last: false,
+            plan: None,
+            mission: Mission::default(),
             age: 0,
             belt_left: 0,
             rocks: Vec::with_capacity(MAX_ROCKS),
             enemies: Vec::with_capacity(MAX_ENEMIES),
             shots: Vec::with_capacity(MAX_SHOTS),
             enemy_shots: Vec::with_capacity(MAX_SHOTS),
+            blasts: Vec::with_capacity(MAX_BLASTS),
             pickups: Vec::with_capacity(MAX_PICKUPS),
             took_damage: false,
+            tally: Tally::default(),
+            next_id: 0,
             rng: Rng::new(0),
         }
     }
 
     /// As `clone_from`, which when derived would allocate.
     pub(super) fn copy_from(&mut self, other: &Self) {
-        let Self { cell, is_last, age, belt_left, rocks, enemies, shots, enemy_shots, pickups, took_damage, rng } =
-            other;
-        self.cell = *cell;
-        self.is_last = *is_last;
-        self.age = *age;
-        self.belt_left = *belt_left;
-        self.rocks.clone_from(rocks);
-        self.enemies.clone_from(enemies);
-        self.shots.clone_from(shots);
-        self.enemy_shots.clone_from(enemy_shots);
-        self.pickups.clone_from(pickups);
-        self.took_damage = *took_damage;
-        self.rng = *rng;
+        fn reused<T: Copy>(own: &mut Vec<T>, items: &[T]) -> Vec<T> {
+            let mut list = std::mem::take(own);
+            items.clone_into(&mut list);
+            list
+        }
+        *self = Self {
+            rocks: reused(&mut self.rocks, &other.rocks),
+            enemies: reused(&mut self.enemies, &other.enemies),
+            shots: reused(&mut self.shots, &other.shots),
+            enemy_shots: reused(&mut self.enemy_shots, &other.enemy_shots),
+            blasts: reused(&mut self.blasts, &other.blasts),
+            pickups: reused(&mut self.pickups, &other.pickups),
+            ..*other
+        };
     }
 
     pub(super) fn is_within_limits(&self) -> bool {
         self.rocks.len() <= MAX_ROCKS
             && self.enemies.len() <= MAX_ENEMIES
             && self.shots.len().max(self.enemy_shots.len()) <= MAX_SHOTS
+            && self.blasts.len() <= MAX_BLASTS
             && self.pickups.len() <= MAX_PICKUPS
             && self.cell.ships <= 2
     }
@@ -108,54 +123,66 @@ impl Sector {
         self.enemies.iter().filter(|enemy| !enemy.spec().is_boss).count()
     }
 
+    /// The number of enemies that must be destroyed, which mines need not be.
+    pub fn threats(&self) -> usize {
+        self.enemies.iter().filter(|enemy| enemy.kind != EnemyKind::Mine).count()
+    }
+
+    /// Whether it is one of Classic's empty sectors, in which there is only salvage to gather.
+    pub fn is_quiet(&self) -> bool {
+        self.cell.is_empty() && self.plan.is_none()
+    }
+
     /// Starts the fight in `cell`: clears the field, and places the ships and whatever the cell holds.
-    pub(super) fn enter(&mut self, cell: Cell, is_last: bool, rng: Rng, ships: &mut [Ship], scaling: &Scaling<'_>) {
-        self.cell = cell;
-        self.is_last = is_last;
-        self.rng = rng;
-        self.age = 0;
-        self.took_damage = false;
-        self.rocks.clear();
-        self.enemies.clear();
-        self.shots.clear();
-        self.enemy_shots.clear();
-        self.pickups.clear();
-        // The last belt is half as long again.
-        let belt_steps = u32::from(scaling.tuning.belt_seconds) * if is_last { 90 } else { 60 };
-        self.belt_left = if cell.asteroids { belt_steps } else { 0 };
-        let count = ships.len() as i32;
+    pub(super) fn enter(
+        &mut self,
+        cell: Cell,
+        is_last: bool,
+        plan: Option<Plan>,
+        rng: Rng,
+        ships: &mut [Ship],
+        scaling: &Scaling<'_>,
+    ) {
+        let (tuning, field) = (scaling.tuning, scaling.field());
+        // Classic's last belt is half as long again.
+        let belt_steps = u32::from(tuning.belt_seconds) * if is_last && plan.is_none() { 90 } else { 60 };
+        self.copy_from(&Self {
+            cell,
+            is_last,
+            plan,
+            mission: plan.map(|plan| Mission::new(&plan, tuning)).unwrap_or_default(),
+            belt_left: if cell.asteroids { belt_steps } else { 0 },
+            rng,
+            ..Self::empty()
+        });
+        let is_ambush = plan.is_some_and(|plan| plan.encounter == Encounter::Ambush);
+        let (x, count) = (if is_ambush { field.width() / 2 - 30 } else { 70 }, ships.len() as i32);
         for (seat, ship) in (0..).zip(ships.iter_mut()) {
-            ship.body = Body { at: Vec2::int(70, 224 + 70 * seat - 35 * (count - 1)), velocity: Vec2::int(4, 0) };
-            ship.heading = Angle::default();
-            ship.invulnerable = Self::ARRIVAL_STEPS as u8;
-            ship.reviving = 0;
+            ship.arrive(Vec2::int(x, field.height() / 2 + 70 * seat - 35 * (count - 1)), Self::ARRIVAL_STEPS as u8);
         }
         self.spawn_garrison(ships, scaling);
-        if cell.is_empty() {
-            // A quiet sector has salvage adrift.
+        if self.is_quiet() {
             for index in 0..6 {
                 let at = Vec2::int(190 + 70 * index, self.rng.between(110, 340));
-                let kind = if index % 3 == 1 { PickupKind::ShieldCell } else { PickupKind::Gem };
-                self.drop_pickup(kind, at, scaling.tuning.pickup_life);
+                self.drop_pickup(if index % 3 == 1 { PickupKind::ShieldCell } else { PickupKind::Gem }, at, tuning);
             }
         }
     }
 
-    /// Adds an enemy: a boss in the middle of the field, and any other well away from the ships.
-    pub(super) fn spawn(&mut self, kind: EnemyKind, base_hull: i32, ships: &[Ship], scaling: &Scaling<'_>) {
-        if self.enemies.len() == MAX_ENEMIES {
-            return;
-        }
-        let (index, at) = if kind.spec().is_boss {
-            (self.enemies.len(), FIELD / 2)
-        } else {
-            (self.escorts(), self.free_position(ships, 220))
-        };
-        self.enemies.insert(index, Enemy::new(kind, at, scaling.hull(base_hull), &mut self.rng));
+    pub fn is_clear(&self) -> bool {
+        self.belt_left == 0
+            && self.mission.is_done()
+            && self.threats() == 0
+            && (!self.is_quiet() || self.pickups.is_empty())
     }
 
-    pub fn is_clear(&self) -> bool {
-        self.belt_left == 0 && self.enemies.is_empty() && (!self.cell.is_empty() || self.pickups.is_empty())
+    /// Takes away all that could still hurt a ship in a sector that is won.
+    pub(super) fn disarm(&mut self) {
+        self.enemy_shots.clear();
+        self.blasts.clear();
+        for mine in &mut self.enemies {
+            mine.hull = 0;
+        }
     }
 
     pub(super) fn step(
@@ -166,92 +193,56 @@ impl Sector {
         events: &mut Vec<Event>,
     ) {
         self.age = self.age.saturating_add(1);
-        for (seat, ship) in ships.iter_mut().enumerate() {
-            let input = turn.input(seat);
-            ship.fly(input, scaling.tuning);
-            if ship.fire(seat, input.fire, scaling.tuning, |shot| push_within(&mut self.shots, MAX_SHOTS, shot)) {
-                events.push(Event::Fired { seat });
-            }
+        let combat = &mut Combat { ships, scaling, events };
+        for seat in 0..combat.ships.len() {
+            self.update_ship(seat, turn.input(seat), combat);
         }
-        self.update_belt(ships, scaling, events);
-        self.update_enemies(ships, scaling, events);
-        self.update_shots(ships);
-        self.resolve_collisions(&mut Combat { ships, scaling, events });
+        self.update_belt(combat.ships, scaling, combat.events);
+        if let Some(plan) = self.plan {
+            self.update_mission(&plan, combat);
+            self.update_hazards(combat);
+        }
+        self.update_enemies(combat);
+        self.update_shots(combat.ships, scaling.field());
+        self.resolve_collisions(combat);
     }
 
-    fn update_belt(&mut self, ships: &[Ship], scaling: &Scaling<'_>, events: &mut Vec<Event>) {
-        for rock in &mut self.rocks {
-            rock.arriving = rock.arriving.saturating_sub(1);
-            rock.since_hit = rock.since_hit.saturating_add(1);
-            rock.body.drift();
+    fn update_ship(&mut self, seat: Seat, input: Input, combat: &mut Combat<'_>) {
+        let tuning = combat.scaling.tuning;
+        let input = if tuning.frontier { input.without_strafing() } else { input };
+        if tuning.frontier {
+            combat.ships[seat].lock = self.lock_for(&combat.ships[seat], input, tuning);
+            self.use_abilities(seat, input, combat);
         }
-        self.belt_left = self.belt_left.saturating_sub(1);
-        if self.belt_left == 0 {
-            // Out of the belt: what is left of it crumbles, a rock at a time.
-            if let Some(rock) = self.rocks.pop() {
-                events.push(Event::RockBroke { at: rock.body.at, radius: rock.radius() });
-            }
-            return;
-        }
-        // It thickens as it goes on, and is thinner where there are enemies too.
-        let has_enemies = self.cell.station || self.cell.ships > 0;
-        let density = scaling.tuning.belt_density + (self.age / 150).min(16) as i32 + 6 * (scaling.ships - 1);
-        let wanted = (density * scaling.pace() / if has_enemies { 220 } else { 100 }) as u32;
-        if self.age.is_multiple_of(12) && self.rocks.iter().map(Rock::bulk).sum::<u32>() < wanted {
-            let at = self.free_position(ships, 150);
-            let speed = scaling.shot_speed(Fixed::ratio(self.rng.between(65, 175), 100));
-            let body = Body::launched(at, Angle::degrees(self.rng.between(0, 359)), speed);
-            let rock = Rock::new(body, Rock::LARGEST, scaling.tuning, &mut self.rng);
-            push_within(&mut self.rocks, MAX_ROCKS, Rock { arriving: Rock::ARRIVAL_STEPS, ..rock });
-        }
-    }
-
-    fn update_enemies(&mut self, ships: &[Ship], scaling: &Scaling<'_>, events: &mut Vec<Event>) {
-        for index in 0..self.enemies.len() {
-            let mut enemy = self.enemies[index];
-            enemy.arriving = enemy.arriving.saturating_sub(1);
-            enemy.since_hit = enemy.since_hit.saturating_add(1);
-            if enemy.has_arrived()
-                && let Some(target) = nearest_ship(ships, enemy.body.at)
-            {
-                let mut cx = EnemyContext {
-                    target,
-                    enemies: &self.enemies,
-                    player_shots: &self.shots,
-                    scaling,
-                    rng: &mut self.rng,
-                    launch: &mut |shot| push_within(&mut self.enemy_shots, MAX_SHOTS, shot),
-                };
-                if enemy.act(&mut cx) {
-                    events.push(Event::EnemyFired { at: enemy.body.at, kind: enemy.kind });
-                }
-            }
-            self.enemies[index] = enemy;
+        let ship = &mut combat.ships[seat];
+        ship.fly(input, tuning);
+        if ship.fire(seat, input, self.age, tuning, |shot| push_within(&mut self.shots, MAX_SHOTS, shot)) {
+            combat.events.push(Event::Fired { seat });
         }
     }
 
     /// A player's seeker goes for the nearest enemy or, if there is none, the nearest rock.
-    fn update_shots(&mut self, ships: &[Ship]) {
+    fn update_shots(&mut self, ships: &[Ship], field: Field) {
         for shot in &mut self.shots {
-            shot.fly(|from| {
-                let distance = |at: &Vec2| manhattan_distance(from, *at);
-                let enemy = self.enemies.iter().map(|enemy| enemy.body.at).min_by_key(distance);
+            shot.fly(field, |from| {
+                let distance = |at: &Vec2| manhattan_distance(field, from, *at);
+                let open = self.enemies.iter().filter(|enemy| !enemy.is_warded);
+                let enemy = open.map(|enemy| enemy.body.at).min_by_key(distance);
                 enemy.or_else(|| self.rocks.iter().map(|rock| rock.body.at).min_by_key(distance))
             });
         }
         for shot in &mut self.enemy_shots {
-            shot.fly(|from| nearest_ship(ships, from).map(|ship| ship.body.at));
+            shot.fly(field, |from| nearest_ship(field, ships, from).map(|ship| ship.body.at));
         }
     }
 
     /// A random position that is clear of bosses and at least `margin` from every ship, if 24 tries find one.
-    fn free_position(&mut self, ships: &[Ship], margin: i32) -> Vec2 {
-        let (width, height) = (FIELD.x.floor(), FIELD.y.floor());
+    pub(super) fn free_position(&mut self, ships: &[Ship], margin: i32, field: Field) -> Vec2 {
         let mut at = Vec2::ZERO;
         for _ in 0..24 {
-            at = Vec2::int(self.rng.between(20, width - 20), self.rng.between(20, height - 20));
-            let is_by_boss = self.boss().is_some_and(|boss| boss.body.is_within(boss.radius() + 40, at));
-            if !is_by_boss && ships.iter().all(|ship| !ship.body.is_within(margin, at)) {
+            at = Vec2::int(self.rng.between(20, field.width() - 20), self.rng.between(20, field.height() - 20));
+            let is_by_boss = self.boss().is_some_and(|boss| field.is_near(boss.body.at, at, boss.radius() + 40));
+            if !is_by_boss && ships.iter().all(|ship| !field.is_near(ship.body.at, at, margin)) {
                 break;
             }
         }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::body::is_on_ray;
 use super::enemy::EnemyContext;
-use super::{Body, Enemy, EnemyKind, FIELD, Shot, ShotKind};
+use super::{Body, Enemy, EnemyKind, Shot, ShotKind};
 use crate::sim::{Angle, Fixed, Vec2};
 
 /// One of a station's attacks.
@@ -88,20 +89,14 @@ impl Station {
 
     /// Whether a burning beam touches this circle. Beams end at the field's edges.
     pub(super) fn burns(&self, enemy: &Enemy, at: Vec2, radius: i32) -> bool {
-        let offset = at - enemy.body.at;
-        let touches = |beam: Angle| {
-            let along = beam.direction();
-            (Fixed::ZERO..Fixed::int(Self::BEAM_LENGTH)).contains(&offset.dot(along))
-                && offset.dot(along.rightward()).abs() < Fixed::int(radius + 2)
-        };
+        let touches = |beam: Angle| is_on_ray(at - enemy.body.at, beam, Self::BEAM_LENGTH, radius + 2);
         self.is_attacking() && self.beams(enemy).any(touches)
     }
 
-    /// True if it fired.
-    pub(super) fn act(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) -> bool {
+    pub(super) fn act(&mut self, enemy: &mut Enemy, cx: &mut EnemyContext<'_>) {
         if enemy.kind == EnemyKind::Citadel && enemy.phase > 0 && !self.shows_beams(enemy) {
             self.orbit = self.orbit + Angle::units(18);
-            let at = FIELD / 2 + Vec2::new(self.orbit.sin() * 120, (self.orbit + self.orbit).sin() * 50);
+            let at = cx.field().centre() + Vec2::new(self.orbit.sin() * 120, (self.orbit + self.orbit).sin() * 50);
             enemy.body = Body { at, velocity: at - enemy.body.at };
         } else {
             enemy.body.velocity = Vec2::ZERO;
@@ -115,7 +110,9 @@ impl Station {
             self.aim = self.aim.towards(bearing(), Angle::DEGREE * 3 / 2);
         }
         self.wait = self.wait.saturating_sub(1);
-        self.is_attacking() && self.attack(pattern, enemy, cx)
+        if self.is_attacking() {
+            self.attack(pattern, enemy, cx);
+        }
     }
 
     /// The way that its attack turns: 1 for clockwise, or -1.
@@ -123,8 +120,8 @@ impl Station {
         if self.attacks % 4 < 2 { 1 } else { -1 }
     }
 
-    /// Makes one step of an attack. True if it fired.
-    fn attack(&mut self, pattern: Pattern, enemy: &Enemy, cx: &mut EnemyContext<'_>) -> bool {
+    /// Makes one step of an attack.
+    fn attack(&mut self, pattern: Pattern, enemy: &Enemy, cx: &mut EnemyContext<'_>) {
         let tuning = cx.scaling.tuning;
         let (interval, length, speed) = match pattern {
             Fan => (tuning.fan_interval, tuning.fan_length, tuning.fan_speed),
@@ -151,7 +148,6 @@ impl Station {
             let pause = tuning.station_reload.saturating_sub(15 * u16::from(enemy.phase));
             self.wait = WARNING_STEPS + 1 + cx.scaling.delay(pause);
         }
-        fires
     }
 
     fn fire_volley(&self, pattern: Pattern, speed: Fixed, enemy: &Enemy, cx: &mut EnemyContext<'_>) {
@@ -173,7 +169,7 @@ impl Station {
         for index in 0..count {
             let heading = self.aim + Angle::degrees(first + spacing * index);
             let body = Body::launched(enemy.body.at + heading.direction() * (enemy.radius() - 6), heading, speed);
-            (cx.launch)(Shot { body, kind, owner: None, damage, life: SHOT_LIFE });
+            (cx.launch)(Shot::hostile(body, kind, damage, SHOT_LIFE));
         }
     }
 }

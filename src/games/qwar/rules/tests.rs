@@ -8,7 +8,7 @@ use crate::games::qwar::{Cell, GridPos, Map, ShipBot};
 use crate::play::add_bots;
 use crate::sim::{Bot, Rng, Setup, Sim, SimCommand, Skill, Tunable, Turn, Vec2};
 
-fn setup(map: Map, seats: usize, seed: u64) -> Setup<Campaign> {
+pub(super) fn setup(map: Map, seats: usize, seed: u64) -> Setup<Campaign> {
     let mut players = Vec::new();
     add_bots(&mut players, seats, Skill::Hard);
     Setup { seed, round: 0, players, level: Arc::new(map), tuning: Tuning::default() }
@@ -20,7 +20,11 @@ fn starting_in(cell: &str, seats: usize) -> Setup<Campaign> {
 }
 
 /// Lets bots fly until `done`, and gives every event.
-fn fly(campaign: &mut Campaign, setup: &Setup<Campaign>, mut done: impl FnMut(&Campaign) -> bool) -> Vec<Event> {
+pub(super) fn fly(
+    campaign: &mut Campaign,
+    setup: &Setup<Campaign>,
+    mut done: impl FnMut(&Campaign) -> bool,
+) -> Vec<Event> {
     let seats = setup.players.iter().enumerate();
     let mut pilots = Vec::from_iter(seats.map(|(seat, player)| ShipBot::new(setup, seat, player.bot.unwrap())));
     let mut events = Vec::new();
@@ -36,7 +40,7 @@ fn fly(campaign: &mut Campaign, setup: &Setup<Campaign>, mut done: impl FnMut(&C
 fn arena() -> (Sector, [Ship; 2], Scaling<'static>) {
     static TUNING: LazyLock<Tuning> = LazyLock::new(Tuning::default);
     let (mut sector, mut ships, scaling) = (Sector::empty(), [Ship::new(&TUNING); 2], Scaling::new(&TUNING, 0, 2));
-    sector.enter(Cell { ships: 1, ..Cell::default() }, false, Rng::new(1), &mut ships, &scaling);
+    sector.enter(Cell { ships: 1, ..Cell::default() }, false, None, Rng::new(1), &mut ships, &scaling);
     sector.enemies.clear();
     for (ship, x) in ships.iter_mut().zip([100, 160]) {
         ship.body = Body { at: Vec2::int(x, 100), velocity: Vec2::ZERO };
@@ -132,7 +136,7 @@ fn a_raider_sidesteps_a_shot_and_a_flanker_leaves_the_line_of_fire() {
         ships[0].invulnerable = 9;
         sector.step(&mut ships, &Turn::idle(2), &scaling, &mut Vec::new());
     }
-    assert!(wrapped_delta(ships[0].body.at, sector.enemies[0].body.at).x.floor() < 40);
+    assert!(Field::CLASSIC.delta(ships[0].body.at, sector.enemies[0].body.at).x.floor() < 40);
 }
 
 #[test]
@@ -197,7 +201,8 @@ fn a_saved_state_plays_on_alike_and_a_damaged_one_never_panics() {
             damaged[rng.below(saved.len() as u32) as usize] ^= 1 << rng.below(8);
         }
         if let Ok(mut campaign) = Campaign::load(&setup, &damaged) {
-            let input = postcard::from_bytes(&[rng.bits() as u8, rng.bits() as u8, 1, 2, rng.bits() as u8]).unwrap();
+            let input =
+                postcard::from_bytes(&[rng.bits() as u8, rng.bits() as u8, 1, 2, rng.bits() as u8, 1, 1, 0]).unwrap();
             for _ in 0..20 {
                 campaign.step(&Turn { inputs: vec![input; 2], commands: Vec::new() }, &mut Vec::new());
             }

@@ -1,8 +1,6 @@
-//! Q War's balance numbers, and the three difficulties under which scores are ranked.
+//! Q War's balance numbers.
 
-use serde::{Deserialize, Serialize};
-
-use crate::sim::{Param, PositionalTuning, Tunable};
+use crate::sim::{Param, PositionalTuning};
 
 crate::tuning! {
     /// The numbers of a campaign that a difficulty or a later release may change. Times are in steps, distances in
@@ -136,6 +134,138 @@ crate::tuning! {
         victory_bonus: u32 = points(3000),
         /// What each shield left adds to the victory bonus.
         shield_bonus: u32 = points(20),
+
+        /// Whether the campaign is Frontier. The numbers below count only then, but for the Kestrel's, whose legacy
+        /// values make it Classic's ship.
+        frontier: bool = Param::switch(false),
+        /// What each further ship adds to the size of waves, in percent.
+        wave_per_partner: i32 = Param::new(0..=200, 55),
+        /// What each level of a sector adds to the size of its waves, in percent.
+        wave_per_level: i32 = Param::new(0..=50, 10),
+        /// The waves of an ordinary fight.
+        waves: u8 = Param::new(1..=20, 9),
+        /// The next wave comes after this long, even if the last is not destroyed.
+        wave_steps: u16 = steps(720),
+        /// The points for an enemy, in percent of its hull, if it has no points of its own.
+        bounty: u32 = Param::new(0..=1000, 150),
+        /// The clearing bonus, and the scrap, for each mark of a sector's risk.
+        risk_bonus: u32 = points(250),
+        risk_scrap: u16 = Param::new(0..=100, 3),
+        supply_shields: u16 = shields(30),
+        supply_scrap: u16 = Param::new(0..=500, 40),
+        /// What passing an encounter by restores.
+        rest_shields: u16 = shields(15),
+        /// A trader's prices in scrap, which rise with the alert.
+        upgrade_price: u16 = Param::new(1..=1000, 50),
+        repair_price: u16 = Param::new(1..=1000, 25),
+        /// What each unspent scrap adds to the victory bonus.
+        scrap_bonus: u32 = Param::new(0..=100, 5),
+        /// One destroyed enemy in this many, of those that leave scrap, leaves a shield cell too.
+        cell_odds: u32 = Param::new(1..=1000, 18),
+
+        /// Each class's shields, thrust, time between shots, damage, range and time between dashes, in percent.
+        kestrel_reload: u16 = percent(100),
+        wasp_shields: u16 = percent(85),
+        wasp_thrust: u16 = percent(118),
+        wasp_reload: u16 = percent(38),
+        wasp_damage: u16 = percent(75),
+        wasp_range: u16 = percent(66),
+        wasp_dash: u16 = percent(60),
+        ox_shields: u16 = percent(120),
+        ox_thrust: u16 = percent(82),
+        ox_reload: u16 = percent(130),
+        ox_damage: u16 = percent(195),
+        ox_range: u16 = percent(125),
+        ox_dash: u16 = percent(135),
+        dash_steps: u8 = Param::new(1..=60, 11),
+        dash_speed: i32 = speed(85),
+        dash_cooldown: u16 = steps(80),
+        /// How far aim that is helped turns in a step.
+        lock_turn_degrees: i32 = Param::new(0..=90, 9),
+        /// The hull that must be destroyed to charge the special weapon.
+        special_charge: u16 = Param::new(1..=20_000, 1300),
+        nova_damage: i32 = hull(110),
+        nova_reach: i32 = Param::new(1..=1000, 240),
+        swarm_damage: u8 = damage(34),
+        lance_damage: i32 = hull(26),
+
+        /// What each level of these upgrades gives.
+        arc_percent: i32 = Param::new(0..=200, 30),
+        shrapnel_damage: u8 = damage(12),
+        rail_percent: u32 = Param::new(100..=1000, 900),
+        chill_steps: u8 = Param::new(0..=120, 45),
+        orbiter_damage: i32 = hull(10),
+        prow_damage: i32 = hull(110),
+        wake_damage: i32 = hull(95),
+        backlash_damage: i32 = hull(70),
+        overdrive_steps: u8 = Param::new(0..=120, 42),
+        afterburner_percent: u16 = Param::new(0..=45, 32),
+        dynamo_percent: u16 = percent(50),
+        magnet_pull: i32 = Param::new(0..=1000, 140),
+        /// A siphon restores a shield for each so many kills.
+        siphon_kills: u16 = Param::new(1..=100, 6),
+
+        /// A ship that stays in one place for this long is shelled from afar.
+        long_gun_steps: u8 = Param::new(1..=255, 170),
+        long_gun_damage: u8 = damage(20),
+        storm_interval: u16 = steps(85),
+        storm_damage: u8 = damage(14),
+        well_pull: i32 = Param::new(0..=100, 17),
+        well_damage: u8 = damage(14),
+        /// How far enemies can be seen in a nebula.
+        nebula_sight: i32 = Param::new(20..=1000, 190),
+        freighter_hull: i32 = hull(320),
+        escort_steps: u16 = steps(3000),
+        /// The time that each of a derelict's hatches takes to cut.
+        hatch_steps: u16 = steps(660),
+
+        /// For each of Frontier's enemies: its hull, its top speed, and its pause between attacks.
+        mite_hull: i32 = hull(6),
+        mite_speed: i32 = speed(19),
+        rammer_hull: i32 = hull(70),
+        rammer_speed: i32 = speed(12),
+        rammer_reload: u16 = steps(70),
+        minelayer_hull: i32 = hull(85),
+        minelayer_speed: i32 = speed(16),
+        minelayer_reload: u16 = steps(80),
+        mine_hull: i32 = hull(6),
+        warden_hull: i32 = hull(80),
+        warden_speed: i32 = speed(11),
+        splitter_hull: i32 = hull(80),
+        splitter_speed: i32 = speed(10),
+        splinter_hull: i32 = hull(14),
+        splinter_speed: i32 = speed(24),
+        sniper_hull: i32 = hull(45),
+        sniper_speed: i32 = speed(13),
+        sniper_reload: u16 = steps(120),
+        bulwark_hull: i32 = hull(70),
+        bulwark_speed: i32 = speed(8),
+        bulwark_reload: u16 = steps(150),
+        mortar_hull: i32 = hull(80),
+        mortar_speed: i32 = speed(6),
+        mortar_reload: u16 = steps(170),
+        spinner_hull: i32 = hull(110),
+        spinner_speed: i32 = speed(7),
+        spinner_reload: u16 = steps(150),
+        phantom_hull: i32 = hull(50),
+        phantom_speed: i32 = speed(9),
+        phantom_reload: u16 = steps(140),
+        dreadnought_hull: i32 = hull(3200),
+        hive_hull: i32 = hull(3200),
+        serpent_hull: i32 = hull(2400),
+        boss_reload: u16 = steps(55),
+        turret_hull: i32 = hull(260),
+        pod_hull: i32 = hull(380),
+        segment_hull: i32 = hull(160),
+        part_reload: u16 = steps(150),
+        /// The share of damage that a boss takes while any of its parts is left, in percent.
+        armour_percent: i32 = Param::new(1..=100, 35),
+        /// What the last sector's boss has of its hull, in percent.
+        last_boss_hull: i32 = Param::new(1..=400, 140),
+        mite_damage: u8 = damage(6),
+        charge_damage: u8 = damage(18),
+        slug_damage: u8 = damage(16),
+        shell_damage: u8 = damage(15),
     }
 }
 
@@ -172,34 +302,3 @@ const fn speed(legacy: i32) -> Param {
 pub(super) const FORMAT_1: PositionalTuning = PositionalTuning::Unsigned(&[
     "damage_taken", "enemy_hulls", "enemy_pace", "shot_speed", "points", "alert", "belt_seconds", "repair_shields",
 ]);
-
-/// One of the three standard tunings. Scores are ranked only under these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Difficulty {
-    Easy,
-    Normal,
-    Hard,
-}
-
-impl Difficulty {
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
-    pub const NAMES: &[&str] = &["easy", "normal", "hard"];
-
-    /// Its tuning. Released scores depend on it, so it starts from the legacy values and never changes.
-    pub fn tuning(self) -> Tuning {
-        let [damage_taken, enemy_hulls, enemy_pace, shot_speed, points, repair_shields] = match self {
-            Self::Easy => [55, 75, 90, 90, 50, 60],
-            Self::Normal => [100, 100, 130, 112, 100, 45],
-            Self::Hard => [140, 125, 175, 132, 160, 40],
-        };
-        Tuning { damage_taken, enemy_hulls, enemy_pace, shot_speed, points, repair_shields, ..Tuning::legacy() }
-    }
-}
-
-impl Tuning {
-    /// The difficulty that has exactly this tuning, if any does.
-    pub fn difficulty(&self) -> Option<Difficulty> {
-        Difficulty::ALL.into_iter().find(|difficulty| difficulty.tuning() == *self)
-    }
-}

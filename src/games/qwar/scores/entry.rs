@@ -5,14 +5,16 @@ use std::fmt::{self, Display};
 use ed25519_dalek::{Signature, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
+use super::TableId;
 use super::key::{PlayerKey, PublicKey, owns_seed};
 use crate::games::qwar::rules::Phase;
-use crate::games::qwar::{Campaign, Difficulty, ShipBot};
+use crate::games::qwar::{Campaign, Difficulty, Mode, ShipBot};
 use crate::play::{Playback, Replay};
 use crate::sim::{Bot, Name, SimError, Skill, Tick, check_version, checksum_of};
 
 const MAGIC: &[u8] = b"coinbox score\n";
-const FORMAT: u8 = 1;
+/// Format 1 had no mode, and was Classic's.
+const FORMAT: u8 = 2;
 /// A seat whose inputs are our bot's for this many steps of fighting is that bot, whatever it is called.
 const BOT_MATCH_STEPS: u32 = 300;
 
@@ -49,9 +51,16 @@ pub struct Score {
     pub coop: bool,
     pub with_bot: bool,
     pub difficulty: Difficulty,
+    /// It is stored before the rest, which is as format 1 has it.
+    #[serde(skip)]
+    pub mode: Mode,
 }
 
 impl Score {
+    pub fn table(&self) -> TableId {
+        TableId { map: self.map.clone(), mode: self.mode, coop: self.coop }
+    }
+
     /// In UTC.
     pub fn day(&self) -> String {
         jiff::Timestamp::from_second(self.time).unwrap_or_default().strftime("%Y-%m-%d").to_string()
@@ -95,7 +104,7 @@ impl Entry {
     }
 
     pub(super) fn encode(score: Score, replay: &[u8], key: &PlayerKey) -> Result<Self, SimError> {
-        let mut bytes = postcard::to_extend(&(FORMAT, score, replay), MAGIC.to_vec())?;
+        let mut bytes = postcard::to_extend(&(FORMAT, score.mode, score, replay), MAGIC.to_vec())?;
         bytes.extend(key.sign(&bytes));
         Self::from_bytes(bytes)
     }
@@ -147,12 +156,13 @@ fn decode(bytes: &[u8]) -> Result<(Score, &[u8]), SimError> {
         return Err(SimError("not a Coinbox score".into()));
     };
     check_version("score format", format.into(), 1..=FORMAT.into())?;
+    let (mode, rest) = if format == 1 { (Mode::Classic, rest) } else { postcard::take_from_bytes(rest)? };
     let ((score, replay), signature) = postcard::take_from_bytes::<(Score, &[u8])>(rest)?;
     // The fingerprint becomes a folder's name.
     if signature.len() != Signature::BYTE_SIZE || !is_fingerprint(&score.map) {
         return Err(SimError("the entry is damaged".into()));
     }
-    Ok((score, replay))
+    Ok((Score { mode, ..score }, replay))
 }
 
 pub(super) fn is_fingerprint(text: &str) -> bool {
@@ -185,6 +195,7 @@ fn score_of(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) ->
         coop: setup.players.len() > 1,
         with_bot: setup.players.iter().any(|player| player.bot.is_some()) || hides_our_bot(replay)?,
         difficulty,
+        mode: setup.tuning.mode(),
     })
 }
 
@@ -196,7 +207,7 @@ fn hides_our_bot(replay: &Replay<Campaign>) -> Result<bool, SimError> {
     let (mut suspects, mut fought): (Vec<(usize, ShipBot)>, u32) =
         (seats.map(|(seat, skill)| (seat, ShipBot::new(setup, seat, skill))).collect(), 0);
     while fought < BOT_MATCH_STEPS && !suspects.is_empty() && !playback.is_over() {
-        let fighting = playback.sim().phase() == Phase::Fight && !playback.sim().sector().cell.is_empty();
+        let fighting = playback.sim().phase() == Phase::Fight && !playback.sim().sector().is_quiet();
         suspects.retain_mut(|(seat, pilot)| pilot.input(playback.sim()) == playback.turn().input(*seat) || !fighting);
         fought += u32::from(fighting);
         playback.step()?;

@@ -49,7 +49,7 @@ impl PlayerKey {
     }
 
     /// A mark that only this key's holder can make, and that shows nothing of the key.
-    pub(super) fn mark(&self, bytes: &[u8]) -> blake3::Hash {
+    pub fn mark(&self, bytes: &[u8]) -> blake3::Hash {
         blake3::keyed_hash(&blake3::derive_key("coinbox 2027 checked score", self.0.as_bytes()), bytes)
     }
 

@@ -5,11 +5,13 @@ mod key;
 mod listing;
 mod store;
 mod sync;
+mod table;
 #[cfg(test)]
 pub(super) mod testing;
 
 pub use entry::{Entry, RunId, Score, names_of};
-pub use key::PlayerKey;
+pub use key::{PlayerKey, PublicKey};
 pub use listing::{MAX_LISTED, RunListing, best_of};
-pub use store::{ScoreStore, ScoreTable};
+pub use store::ScoreStore;
 pub use sync::ScoreSync;
+pub use table::{ScoreTable, TableId};

@@ -10,8 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, ensure};
 
 use super::entry::is_fingerprint;
-use super::{Entry, PlayerKey, RunId, Score};
-use crate::games::qwar::{Map, SHIPPED, Week};
+use super::{Entry, PlayerKey, RunId, ScoreTable, TableId};
 use crate::store::Disk;
 
 /// For other people's runs. A full table takes only what ranks among its best, and nothing is removed.
@@ -25,43 +24,6 @@ pub struct ScoreStore {
     disk: Arc<dyn Disk>,
     folder: PathBuf,
     key: PlayerKey,
-}
-
-/// The ranked runs of one map, solo or co-op.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ScoreTable {
-    pub map: String,
-    pub coop: bool,
-    /// Best first, each with its file.
-    pub scores: Vec<(Score, PathBuf)>,
-    /// Files that do not count, each with its name and the cause.
-    pub errors: Vec<String>,
-}
-
-impl ScoreTable {
-    /// Anyone can call a map anything, so the name of a weekly or a shipped map must be earned.
-    pub fn title(&self) -> String {
-        let of = |title: &str| {
-            title
-                .parse()
-                .map(Week::map)
-                .ok()
-                .or_else(|| SHIPPED.iter().find(|map| map.0 == title)?.1.parse::<Map>().ok())
-        };
-        let titles = || self.scores.iter().map(|(score, _)| &*score.map_title);
-        let earned = titles().find(|title| of(title).is_some_and(|map| map.fingerprint() == self.map));
-        earned
-            .or_else(|| titles().find(|title| of(title).is_none()))
-            .map_or_else(|| format!("Map {}", &self.map[..6]), str::to_owned)
-    }
-
-    pub fn mode(&self) -> &'static str {
-        if self.coop { "co-op" } else { "solo" }
-    }
-
-    pub fn rank_of(&self, run: RunId) -> Option<usize> {
-        self.scores.iter().position(|(score, _)| score.run == run).map(|index| index + 1)
-    }
 }
 
 impl ScoreStore {
@@ -78,27 +40,23 @@ impl ScoreStore {
         &self.key
     }
 
-    /// Each table's map and whether it is co-op.
-    pub fn contents(&self) -> Vec<(String, bool)> {
-        let named = |path: &Path| {
-            let (map, mode) = path.file_name()?.to_str()?.split_once('-')?;
-            (is_fingerprint(map) && matches!(mode, "solo" | "coop")).then(|| (map.to_owned(), mode == "coop"))
-        };
+    fn contents(&self) -> Vec<TableId> {
+        let named = |path: &Path| TableId::of_folder(path.file_name()?.to_str()?);
         self.disk.list(&self.folder).unwrap_or_default().iter().filter_map(|entry| named(&entry.path)).collect()
     }
 
     /// The most lately played first.
     pub fn tables(&self) -> Vec<ScoreTable> {
-        let mut tables: Vec<ScoreTable> = self.contents().iter().map(|(map, coop)| self.table(map, *coop)).collect();
+        let mut tables: Vec<ScoreTable> = self.contents().iter().map(|id| self.table(id)).collect();
         tables.sort_by_key(|table| Reverse(table.scores.iter().map(|(score, _)| score.time).max()));
         tables
     }
 
-    pub fn table(&self, map: &str, coop: bool) -> ScoreTable {
-        let mut table = ScoreTable { map: map.to_owned(), coop, scores: Vec::new(), errors: Vec::new() };
-        for path in self.files(map, coop) {
+    pub fn table(&self, id: &TableId) -> ScoreTable {
+        let mut table = ScoreTable { id: id.clone(), scores: Vec::new(), errors: Vec::new() };
+        for path in self.files(id) {
             match self.entry(&path) {
-                Ok(Entry { score, .. }) if (&*score.map, score.coop) != (map, coop) => {
+                Ok(Entry { score, .. }) if score.table() != *id => {
                     table.errors.push(format!("{}: it is of another table", path.display()))
                 }
                 Ok(Entry { score, .. }) => table.scores.push((score, path)),
@@ -119,15 +77,15 @@ impl ScoreStore {
     }
 
     /// The file of a run, found without opening any.
-    pub fn find(&self, map: &str, coop: bool, run: RunId) -> Option<PathBuf> {
-        self.files(map, coop)
+    pub fn find(&self, table: &TableId, run: RunId) -> Option<PathBuf> {
+        self.files(table)
             .find(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(&format!("-{run}-"))))
     }
 
     /// Whether there is room for a run of another player's.
-    pub fn check_room_for(&self, map: &str, coop: bool, points: u32) -> Result<()> {
+    pub fn check_room_for(&self, table: &TableId, points: u32) -> Result<()> {
         let points_of = |path: PathBuf| path.file_name()?.to_str()?.split('-').next()?.parse::<u32>().ok();
-        let standing: Vec<u32> = self.files(map, coop).filter_map(points_of).collect();
+        let standing: Vec<u32> = self.files(table).filter_map(points_of).collect();
         ensure!(!standing.is_empty() || self.contents().len() < MAX_TABLES, "there are {MAX_TABLES} tables already");
         ensure!(standing.len() < MAX_IN_A_TABLE, "that table is full");
         ensure!(
@@ -137,15 +95,20 @@ impl ScoreStore {
         Ok(())
     }
 
-    /// Checks an entry and keeps it, durably. It replaces the same run under another name.
+    /// As [`ScoreStore::keep`], but another player's run is refused if there is no room for it.
     pub fn admit(&self, entry: &Entry) -> Result<()> {
-        let Score { map, coop, run, key, points, .. } = &entry.score;
-        let (path, earlier) = (self.path(entry), self.find(map, *coop, *run));
+        let (score, table) = (&entry.score, entry.score.table());
+        if score.key != self.key.public() && self.find(&table, score.run).is_none() {
+            self.check_room_for(&table, score.points)?;
+        }
+        self.keep(entry)
+    }
+
+    /// Checks an entry and keeps it, durably. It replaces the same run under another name.
+    pub fn keep(&self, entry: &Entry) -> Result<()> {
+        let (path, earlier) = (self.path(entry), self.find(&entry.score.table(), entry.score.run));
         if earlier.as_ref() == Some(&path) && self.entry(&path).is_ok() {
             return Ok(());
-        }
-        if earlier.is_none() && *key != self.key.public() {
-            self.check_room_for(map, *coop, *points)?;
         }
         entry.check()?;
         self.disk.write(&path, entry.bytes())?;
@@ -155,14 +118,13 @@ impl ScoreStore {
         }
     }
 
-    fn table_folder(&self, map: &str, coop: bool) -> PathBuf {
-        self.folder.join(format!("{map}-{}", if coop { "coop" } else { "solo" }))
+    pub fn table_folder(&self, table: &TableId) -> PathBuf {
+        self.folder.join(table.folder_name())
     }
 
-    /// `map` may be a stranger's word.
-    fn files(&self, map: &str, coop: bool) -> impl Iterator<Item = PathBuf> + use<> {
-        let listed = if is_fingerprint(map) {
-            self.disk.list(&self.table_folder(map, coop)).unwrap_or_default()
+    fn files(&self, table: &TableId) -> impl Iterator<Item = PathBuf> + use<> {
+        let listed = if is_fingerprint(&table.map) {
+            self.disk.list(&self.table_folder(table)).unwrap_or_default()
         } else {
             Vec::new()
         };
@@ -173,15 +135,16 @@ impl ScoreStore {
     }
 
     fn path(&self, entry: &Entry) -> PathBuf {
-        let Score { map, coop, points, run, .. } = &entry.score;
-        self.table_folder(map, *coop)
-            .join(format!("{points}-{run}-{}.score", &self.key.mark(entry.bytes()).to_hex()[..24]))
+        let (score, mark) = (&entry.score, self.key.mark(entry.bytes()).to_hex());
+        self.table_folder(&score.table()).join(format!("{}-{}-{}.score", score.points, score.run, &mark[..24]))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::qwar::Week;
+    use crate::games::qwar::scores::Score;
     use crate::games::qwar::scores::testing::Player;
     use crate::sim::Name;
 
@@ -219,7 +182,7 @@ mod tests {
             let name = bob.store.path(entry).file_name().unwrap().to_owned();
             ann.disk.write(&ann.store.path(entry).with_file_name(name), entry.bytes()).unwrap();
         }
-        let table = ann.store.table(&honest.score.map, false);
+        let table = ann.store.table(&honest.score.table());
         assert_eq!((table.scores.len(), &table.scores[0].0), (1, &honest.score));
         assert!(table.errors[0].contains("999999-") && table.errors[0].contains("does not give"));
     }
@@ -229,8 +192,7 @@ mod tests {
         let (score, week) = (Player::new().entry("Ann", 1).score, "2027-W01");
         let table = |map: String| ScoreTable {
             scores: vec![(Score { map_title: Name::new(week), ..score.clone() }, PathBuf::new())],
-            map,
-            coop: false,
+            id: TableId { map, ..score.table() },
             errors: vec![],
         };
         assert_eq!(table(week.parse::<Week>().unwrap().map().fingerprint()).title(), week);

@@ -1,24 +1,50 @@
 //! The bar over a campaign: shields, the score, and what is left to do.
 
+use super::sprites::draw_pickup;
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{Phase, STEP, Ship, Tuning};
-use crate::gfx::{Canvas, Rect};
+use crate::games::qwar::rules::{Enemy, Mission, Phase, PickupKind, STEP, Sector, Ship, Tuning};
+use crate::gfx::{Canvas, Rect, Style};
 use crate::sim::PlayerInfo;
 use crate::ui::{Clock, badge, theme};
 
 pub const HEIGHT: i32 = 32;
 const CARD: i32 = 180;
+/// The least room for the score and the task.
+const MIDDLE: i32 = 128;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[PlayerInfo]) {
-    let bar = theme::score_bar(canvas, area);
-    let (first, rest) = bar.inset(6, 1).split_left(CARD);
-    let (middle, second) = rest.split_right(if players.len() > 1 { CARD } else { 0 });
-    for ((ship, player), card) in campaign.ships().iter().zip(players).zip([first, second]) {
-        draw_card(canvas, card, ship, player, campaign.tuning());
+    let (mut middle, count) = (theme::score_bar(canvas, area).inset(6, 1), players.len());
+    let width = CARD.min((middle.w - MIDDLE) / count.max(1) as i32);
+    let (left, right) = (count.div_ceil(2), count / 2);
+    let (lefts, rest) = middle.split_left(width * left as i32);
+    let rights = rest.split_right(width * right as i32).1;
+    middle = rest.split_right(rights.w).0.inset(10, 0);
+    for (seat, (ship, player)) in campaign.ships().iter().zip(players).enumerate() {
+        let card =
+            if seat < left { lefts.cell((left as i32, 1), seat) } else { rights.cell((right as i32, 1), seat - left) };
+        draw_card(canvas, card.inset(if count > 2 { 3 } else { 0 }, 0), ship, player, campaign.tuning());
     }
-    let (score, task) = middle.inset(10, 0).split_left(middle.w / 2);
-    canvas.label(score, campaign.score(), theme::HEADING.centred());
-    let (sector, (upper, lower)) = (campaign.sector(), task.split_top(14));
+    if !campaign.tuning().frontier {
+        let (score, task) = middle.split_left(middle.w / 2 + 10);
+        canvas.label(score, campaign.score(), theme::HEADING.centred());
+        draw_classic_task(canvas, task, campaign);
+        return;
+    }
+    let (upper, lower) = middle.split_top(14);
+    if middle.w < 2 * MIDDLE {
+        canvas.label(upper, campaign.score(), theme::LABEL.coloured(theme::GOLD).centred());
+        draw_frontier_task(canvas, lower, campaign, theme::LABEL.centred());
+        return;
+    }
+    canvas.label(middle.split_right(MIDDLE).0, campaign.score(), theme::HEADING.centred());
+    draw_frontier_task(canvas, upper, campaign, theme::LABEL.right());
+    let scrap = campaign.ships().first().map_or(0, |ship| ship.scrap);
+    let used = canvas.label(lower, scrap, theme::LABEL.coloured(theme::GOLD).right());
+    draw_pickup(canvas, (lower.right() - used - 8, lower.centre().1).into(), 0.7, PickupKind::Gem);
+}
+
+fn draw_classic_task(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
+    let (sector, (upper, lower)) = (campaign.sector(), area.split_top(14));
     let style = theme::LABEL.coloured(theme::DIM).right();
     if campaign.phase() != Phase::Fight {
         canvas.label(upper, "Alert", style);
@@ -33,12 +59,34 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[Pla
         (0, None, raiders) => canvas.label(upper, format_args!("Raiders: {raiders}"), style),
     };
     if let Some(boss) = sector.boss() {
-        let meter = lower.split_right(lower.w.min(160)).1.inset(0, 2);
-        theme::meter(canvas, meter, boss.hull as f32 / boss.max_hull as f32, theme::RED);
-        let phases = i32::from(boss.spec().phases);
-        for phase in 1..phases {
-            canvas.fill(Rect { x: meter.x + meter.w * phase / phases, w: 1, ..meter }, theme::INK);
+        draw_boss_meter(canvas, lower.split_right(lower.w.min(160)).1.inset(0, 2), boss);
+    }
+}
+
+fn draw_frontier_task(canvas: &mut Canvas, area: Rect, campaign: &Campaign, style: Style) {
+    let Sector { mission, belt_left, .. } = campaign.sector();
+    match campaign.phase() {
+        Phase::Fight if mission.hatches > 0 => {
+            let hatch = (Mission::HATCHES + 1).saturating_sub(mission.hatches);
+            canvas.label(area, format_args!("Hatch {hatch}/{}", Mission::HATCHES), style)
         }
+        Phase::Fight if mission.freighter.is_some() => canvas.label(area, "Escort", style),
+        Phase::Fight if mission.wave < mission.waves => {
+            canvas.label(area, format_args!("Wave {}/{}", mission.wave, mission.waves), style)
+        }
+        Phase::Fight if campaign.sector().threats() == 0 => {
+            canvas.label(area, format_args!("Belt {}", Clock(STEP * belt_left.saturating_add(59))), style)
+        }
+        Phase::Fight => canvas.label(area, format_args!("{} left", campaign.sector().threats()), style),
+        _ => canvas.label(area, format_args!("Alert {}%", campaign.alert()), style.coloured(theme::ORANGE)),
+    };
+}
+
+pub fn draw_boss_meter(canvas: &mut Canvas, area: Rect, boss: &Enemy) {
+    theme::meter(canvas, area, boss.hull as f32 / boss.max_hull as f32, theme::RED);
+    let phases = i32::from(boss.spec().phases);
+    for phase in 1..phases {
+        canvas.fill(Rect { x: area.x + area.w * phase / phases, w: 1, ..area }, theme::INK);
     }
 }
 
@@ -58,7 +106,13 @@ fn draw_card(canvas: &mut Canvas, area: Rect, ship: &Ship, player: &PlayerInfo, 
         30..60 => theme::GOLD,
         _ => theme::GREEN,
     };
-    let (meter, number) = lower.split_right(30);
-    theme::meter(canvas, meter.inset(0, 2), f32::from(ship.shields) / f32::from(ship.max_shields(tuning)), colour);
+    let (meters, number) = lower.split_right(30);
+    let (shields, special) = if tuning.frontier { meters.split_top(8) } else { (meters.inset(0, 2), Rect::default()) };
+    theme::meter(canvas, shields, f32::from(ship.shields) / f32::from(ship.max_shields(tuning)), colour);
     canvas.label(number, ship.shields, theme::LABEL.coloured(colour).right());
+    let (special, charge) =
+        (special.inset(1, 1), f32::from(ship.charge.min(tuning.special_charge)) / f32::from(tuning.special_charge));
+    canvas.fill(special, theme::NIGHT);
+    let colour = if ship.is_charged(tuning) { theme::GOLD } else { theme::ORANGE.lerp(theme::NIGHT, 0.3) };
+    canvas.fill(special.split_left((special.w as f32 * charge) as i32).0, colour);
 }

@@ -2,8 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::enemies;
-use crate::games::qwar::rules::EnemyKind;
+use crate::games::qwar::rules::{EnemyKind, ShipClass};
 use crate::gfx::{Canvas, Colour, Sdf, Vec2f};
 
 /// From the top left, and above.
@@ -24,6 +23,8 @@ pub type Facet = (&'static [(f32, f32)], (f32, f32), Paint);
 /// The facets and colours of a ship.
 pub struct Model {
     pub facets: &'static [Facet],
+    /// How many times the facets are repeated round its middle.
+    pub folds: u8,
     pub plate: Colour,
     pub trim: Colour,
     pub glass: Colour,
@@ -32,20 +33,11 @@ pub struct Model {
 /// Whose ship to draw.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Hull {
-    /// A dart with swept wings.
-    Player,
+    Player(ShipClass),
     Enemy(EnemyKind),
+    Freighter,
+    Derelict,
 }
-
-#[rustfmt::skip]
-const PLAYER: &[Facet] = &[
-    (&[(3.0, 3.0), (-6.0, 12.0), (-11.0, 12.5), (-7.0, 3.0)], (0.1, 0.35), Paint::Trim),
-    (&[(3.0, 3.0), (-6.0, 12.0), (-7.0, 10.0), (0.0, 3.0)], (0.6, 0.6), Paint::Plate),
-    (&[(2.0, 10.4), (-10.0, 10.4), (-12.0, 12.0), (-9.0, 13.0), (-1.0, 12.0)], (0.0, 0.5), Paint::Plate),
-    (&[(-4.0, 1.5), (-4.0, 5.0), (-12.0, 4.6), (-12.0, 1.5)], (-0.2, 0.5), Paint::Dark),
-    (&[(15.0, 0.0), (4.0, 3.8), (-8.0, 3.2), (-10.0, 0.0)], (0.15, 0.7), Paint::Plate),
-    (&[(8.0, 0.0), (4.0, 2.0), (-0.5, 1.7), (-2.0, 0.0)], (0.2, 0.5), Paint::Glass),
-];
 
 /// `colour` on a surface that leans this way on the screen.
 pub fn lit(colour: Colour, lean: Vec2f) -> Colour {
@@ -55,33 +47,47 @@ pub fn lit(colour: Colour, lean: Vec2f) -> Colour {
 
 impl Hull {
     /// It fits in a circle of this radius.
-    pub const REACH: f32 = 22.0;
+    pub fn reach(self) -> f32 {
+        let corners = self.model().facets.iter().flat_map(|facet| facet.0);
+        corners.map(|&(x, y)| x.hypot(y)).fold(0.0, f32::max) + 2.0
+    }
 
     /// Draws it at `centre`, `scale` pixels to a unit. `trim` is a player's colour.
     pub fn draw(self, canvas: &mut Canvas, centre: Vec2f, scale: f32, radians: f32, trim: Colour) {
-        let model = match self {
-            Self::Player => {
-                Some(Model { facets: PLAYER, plate: Colour::hex(0xD8_DEF0), trim, glass: Colour::hex(0x40_D8FF) })
-            }
-            Self::Enemy(kind) => enemies::model(kind),
-        };
-        let Some(Model { facets, plate, trim, glass }) = model else { return };
-        let heading = Vec2f::from_angle(radians);
-        let halves = || facets.iter().flat_map(|facet| [(facet, 1.0), (facet, -1.0)]);
-        let figure = |corners: &[(f32, f32)], side: f32, colour: Colour| {
-            Sdf::polygon(
-                corners.iter().map(|&(x, y)| centre + Vec2f::new(x, y * side).rotated(heading) * scale),
-                colour,
-            )
-        };
+        let model = self.model();
+        let trim = if matches!(self, Self::Player(_)) { trim } else { model.trim };
+        let paints = [model.plate, model.plate.lerp(Colour::hex(0x20_2440), 0.55), trim, model.glass];
         // A dark rim first, so that it stands out against rocks and fire.
-        for (facet, side) in halves() {
-            canvas.shape(figure(facet.0, side, Colour::BLACK).outlined(scale.max(1.0), Colour::BLACK));
-        }
-        for (&(corners, (x, y), paint), side) in halves() {
-            let colour = [plate, plate.lerp(Colour::hex(0x20_2440), 0.55), trim, glass][paint as usize];
-            let colour = lit(colour, Vec2f::new(x, y * side).rotated(heading));
-            canvas.shape(figure(corners, side, colour).outlined(0.3, colour));
+        self.draw_facets(canvas, centre, scale, radians, scale.clamp(1.0, 2.0), |_, _| Colour::BLACK);
+        self.draw_facets(canvas, centre, scale, radians, 0.3, |paint, lean| lit(paints[paint as usize], lean));
+    }
+
+    /// Draws it in one flat colour.
+    pub fn draw_silhouette(self, canvas: &mut Canvas, centre: Vec2f, scale: f32, radians: f32, colour: Colour) {
+        self.draw_facets(canvas, centre, scale, radians, 0.6, |_, _| colour);
+    }
+
+    /// `colour_of` is given each facet's paint, and the way that it leans on the screen.
+    fn draw_facets(
+        self,
+        canvas: &mut Canvas,
+        centre: Vec2f,
+        scale: f32,
+        radians: f32,
+        rim: f32,
+        colour_of: impl Fn(Paint, Vec2f) -> Colour,
+    ) {
+        let Model { facets, folds, .. } = self.model();
+        for &(corners, (x, y), paint) in facets {
+            for fold in 0..folds {
+                let heading = Vec2f::from_angle(radians + f32::from(fold) * TAU / f32::from(folds));
+                for side in [1.0, -1.0] {
+                    let colour = colour_of(paint, Vec2f::new(x, y * side).rotated(heading));
+                    let corners =
+                        corners.iter().map(|&(x, y)| centre + Vec2f::new(x, y * side).rotated(heading) * scale);
+                    canvas.shape(Sdf::polygon(corners, colour).outlined(rim, colour));
+                }
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The screen that chooses a map.
 
+use super::chosen_tuning;
 use super::source::{Source, own_files, own_folder};
 use crate::arcade::Preview;
 use crate::controls::{Nav, Press};
@@ -49,7 +50,9 @@ impl Scene for Maps {
         let (picture, folder) = frame.inset(8, 8).split_bottom(2 * theme::PROSE.line_pitch());
         self.shown.take_if(|shown| shown.0 != row);
         match self.shown.get_or_insert_with(|| {
-            (row, self.rows[row].item.stage(&*cx.disk).map_err(|error| format!("{error:#}")), Preview::default())
+            let stage =
+                self.rows[row].item.stage(&*cx.disk).map(|stage| Stage { tuning: chosen_tuning(&cx.prefs), ..stage });
+            (row, stage.map_err(|error| format!("{error:#}")), Preview::default())
         }) {
             (_, Ok(stage), preview) => preview.draw(canvas, picture, stage),
             (_, Err(error), _) => _ = canvas.paragraph(picture, error, theme::PROSE.coloured(theme::ORANGE)),

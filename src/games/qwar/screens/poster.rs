@@ -4,8 +4,9 @@ use std::cell::RefCell;
 
 use super::hulls::Hull;
 use super::sky::sky;
-use super::sprites::{HEADINGS, Sprite, Sprites};
+use super::sprites::{Sprite, Sprites};
 use crate::games::qwar::GridPos;
+use crate::games::qwar::rules::ShipClass;
 use crate::gfx::{Canvas, Colour, Picture, Sdf, Vec2f};
 use crate::play::seat_colour;
 use crate::ui::theme;
@@ -29,8 +30,7 @@ pub fn poster(canvas: &mut Canvas, seconds: f32) {
         let orb = station
             + Vec2f::from_angle(1.7 + (seconds * 0.6).floor() % 3.0 * 0.3) * (22.0 + 55.0 * (seconds * 0.6).fract());
         sprites.draw(canvas, Sprite::Orb { radius: 4, colour: theme::PINK }, orb, 1.0);
-        let heading =
-            (way.y.atan2(way.x) / std::f32::consts::TAU * f32::from(HEADINGS)).rem_euclid(HEADINGS.into()) as u8;
-        sprites.draw(canvas, Sprite::Ship { hull: Hull::Player, heading, trim: seat_colour(0).into() }, ship, 1.0);
+        let hull = Hull::Player(ShipClass::Kestrel);
+        sprites.draw(canvas, Sprite::ship(hull, way.y.atan2(way.x), seat_colour(0).into()), ship, 1.0);
     });
 }

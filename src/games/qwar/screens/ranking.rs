@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 
 use super::{Tables, boards};
 use crate::games::qwar::Campaign;
-use crate::games::qwar::scores::{Entry, RunId, Score, ScoreStore, names_of};
+use crate::games::qwar::scores::{Entry, RunId, Score, ScoreStore, TableId, names_of};
 use crate::play::{LocalRound, Replay};
 use crate::sim::{Name, Sim};
 use crate::store::Disk;
@@ -15,14 +15,13 @@ use crate::ui::{Context, Row, RowAction, TextEntry, Transition};
 /// Where a finished campaign is in the score tables.
 #[derive(Clone)]
 pub struct Run {
-    pub map: String,
-    pub coop: bool,
+    pub table: TableId,
     pub id: RunId,
 }
 
 impl Run {
     pub fn of(score: &Score) -> Self {
-        Self { map: score.map.clone(), coop: score.coop, id: score.run }
+        Self { table: score.table(), id: score.run }
     }
 
     /// A row that does something with the run.
@@ -33,15 +32,13 @@ impl Run {
 
     pub fn of_round(round: &LocalRound<Campaign>) -> Self {
         let setup = round.setup();
-        Self {
-            map: setup.level.fingerprint(),
-            coop: setup.players.len() > 1,
-            id: RunId::of(setup.seed, round.sim().checksum()),
-        }
+        let table =
+            TableId { map: setup.level.fingerprint(), mode: setup.tuning.mode(), coop: setup.players.len() > 1 };
+        Self { table, id: RunId::of(setup.seed, round.sim().checksum()) }
     }
 
     pub fn entry(&self, store: &ScoreStore) -> Result<Entry> {
-        store.entry(&store.find(&self.map, self.coop, self.id).context("This run is not in the tables.")?)
+        store.entry(&store.find(&self.table, self.id).context("This run is not in the tables.")?)
     }
 }
 
@@ -54,8 +51,8 @@ fn rank(replay: &Replay<Campaign>, disk: &Arc<dyn Disk>) -> Result<String> {
     let store = ScoreStore::own(disk)?;
     let entry = Entry::sign(replay, names_of(replay), jiff::Timestamp::now().as_second(), store.key())?;
     store.admit(&entry)?;
-    let table = store.table(&entry.score.map, entry.score.coop);
-    let mode = table.mode();
+    let table = store.table(&entry.score.table());
+    let mode = if table.id.coop { "co-op" } else { "solo" };
     Ok(match table.rank_of(entry.score.run) {
         Some(1) => format!("The best {mode} score on this map!"),
         rank => format!("Number {} of {} in the {mode} table.", rank.unwrap_or(0), table.scores.len()),

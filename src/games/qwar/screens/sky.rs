@@ -1,10 +1,13 @@
 //! What lies behind a sector: a nebula, stars and perhaps a world. Each place has its own.
 
-use super::hulls::LIGHT;
+use super::hulls::{Hull, LIGHT};
 use super::noise::cloud;
+use super::scenery::VIOLET;
 use crate::games::qwar::GridPos;
-use crate::gfx::{Colour, Picture, Point, Rect, Sdf, Vec2f};
+use crate::games::qwar::rules::{Condition, Encounter, Field, Plan, Sector};
+use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::sim::Rng;
+use crate::ui::theme;
 
 /// The nebula is worked out on a coarse grid, and smoothed between.
 const GRID: Point = (64, 46);
@@ -39,9 +42,8 @@ pub fn sky((width, height): Point, GridPos(column, row): GridPos, is_last: bool)
                 *colour = between(x);
             }
         }
-        let wrapped_delta = (x * GRID.0) as f32 / width as f32;
-        line[wrapped_delta as usize]
-            .lerp(line[wrapped_delta as usize + 1], wrapped_delta - (wrapped_delta as usize) as f32)
+        let across = (x * GRID.0) as f32 / width as f32;
+        line[across as usize].lerp(line[across as usize + 1], across - (across as usize) as f32)
     });
     let scale = (height as f32 / 448.0).max(0.7);
     sky.paint(|canvas| {
@@ -75,4 +77,57 @@ fn world(radius: i32, seed: u32, one: Colour, other: Colour) -> Picture {
         let day = at.x * LIGHT[0] + at.y * LIGHT[1] + height * 0.3;
         Colour::hex(0x03_030C).lerp(ground, day * 1.4 + 0.08).faded((1.0 - at.length()) * radius as f32)
     })
+}
+
+/// Paints Frontier's `field` on a sky: its grid and its walls, and whatever in the sector never moves.
+pub fn paint_arena(sky: &Picture, field: Rect, plan: &Plan) {
+    const SQUARE: f32 = 50.0;
+    let (scale, centre) = (field.w as f32 / Field::FRONTIER.width() as f32, Vec2f::from(field.centre()));
+    let has_well = plan.condition == Some(Condition::GravityWell);
+    // A well draws the grid in towards itself.
+    let place = |x: f32, y: f32| {
+        let offset = Vec2f::new(x, y) * SQUARE;
+        let drawn_in = if has_well { 0.75 * (1.0 - offset.length() / 330.0).max(0.0).powi(2) } else { 0.0 };
+        centre + offset * ((1.0 - drawn_in) * scale)
+    };
+    sky.paint(|canvas| {
+        let (above, rest) = canvas.area().split_top(field.y);
+        let (beside, below) = rest.split_top(field.h);
+        for outside in [above, below, beside.split_left(field.x).0, beside.split_left(field.right()).1] {
+            canvas.fill(outside, theme::NIGHT.faded(0.75));
+        }
+        canvas.clipped(field, |canvas| {
+            if plan.condition == Some(Condition::Nebula) {
+                paint_mist(canvas, field);
+            }
+            let grid = Colour::hex(0x12_163C).as_light();
+            for (line, piece) in (-8..=8).flat_map(|line| (-16..16).map(move |piece| (line as f32, piece as f32 / 2.0)))
+            {
+                // Each piece stops short of the next, so that no pixel is lit twice.
+                canvas.shape(Sdf::line(place(line, piece), place(line, piece + 0.48), 1.0, grid));
+                canvas.shape(Sdf::line(place(piece, line), place(piece + 0.48, line), 1.0, grid));
+            }
+            if has_well {
+                let core = Sector::WELL_CORE as f32 * scale;
+                canvas.shape(Sdf::glow(centre, 5.0 * core, VIOLET.faded(0.7).as_light()));
+                canvas.shape(Sdf::disc(centre, core, Colour::BLACK).outlined(2.0 * scale, Colour::hex(0xFF_E0FF)));
+            }
+            if plan.encounter == Encounter::Derelict {
+                Hull::Derelict.draw(canvas, centre, 6.5 * scale, 0.12, Colour::CLEAR);
+                canvas.fill(field, theme::NIGHT.faded(0.55));
+            }
+        });
+        for (inset, strength) in (0..).zip([1.0, 0.5, 0.25, 0.12]) {
+            canvas.border(field.inset(inset, inset), 1, theme::EDGE.lerp(theme::CYAN, 0.3).faded(strength));
+        }
+    });
+}
+
+fn paint_mist(canvas: &mut Canvas, field: Rect) {
+    let rng = &mut Rng::new(5);
+    for puff in 0..36 {
+        let at = Vec2f::from((field.x + rng.between(0, field.w), field.y + rng.between(0, field.h)));
+        let colour = Colour::hex([0x1C_5058, 0x38_3070][puff % 2]).faded(0.55);
+        canvas.shape(Sdf::glow(at, (field.h * rng.between(25, 55) / 100) as f32, colour));
+    }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::games::qwar::{Campaign, Map, SHIPPED, Week, read_map, stage_of};
+use crate::games::qwar::{Campaign, Map, SHIPPED, Week, read_map, stage_of, week_stage};
 use crate::play::{Game, Stage};
 use crate::prefs::{Prefs, Setting};
 use crate::store::{Disk, safe_stem, title_of};
@@ -54,7 +54,7 @@ impl Source {
     pub fn stage(&self, disk: &dyn Disk) -> Result<Stage<Campaign>> {
         match self {
             Self::ThisWeek => Self::Week(Week::now()).stage(disk),
-            Self::Week(week) => Ok(stage_of(&self.title(), week.map())),
+            Self::Week(week) => Ok(week_stage(*week)),
             Self::Shipped(index) => Ok(stage_of(&self.title(), SHIPPED[*index].1.parse()?)),
             Self::File(path) => Campaign::stage(disk, Some(path), 0),
         }

@@ -9,7 +9,7 @@ use crate::games::qwar::rules::PickupKind;
 use crate::gfx::{Canvas, Colour, Picture, Rect, Sdf, Vec2f};
 use crate::sim::Rng;
 
-pub const HEADINGS: u8 = 48;
+const HEADINGS: u8 = 48;
 pub const ROCK_TURNS: u8 = 32;
 pub const STATION_TURNS: u8 = 12;
 pub const FIRE_FRAMES: u8 = 14;
@@ -22,6 +22,7 @@ const RELIEF: usize = 96;
 pub enum Sprite {
     Ship {
         hull: Hull,
+        /// Of [`HEADINGS`] in a turn, or in as much of one as brings the hull round to look the same.
         heading: u8,
         trim: Colour,
     },
@@ -45,6 +46,20 @@ pub enum Sprite {
         colour: Colour,
     },
     Pickup(PickupKind),
+    /// A faint light and a ring under a ship.
+    Halo(Colour),
+    /// Four corners round what is aimed at.
+    Reticle(Colour),
+}
+
+impl Sprite {
+    /// `trim` counts only for a player's ship.
+    pub fn ship(hull: Hull, radians: f32, trim: Colour) -> Self {
+        let folds = hull.model().folds;
+        let heading = ((radians * f32::from(folds) / TAU).rem_euclid(1.0) * f32::from(HEADINGS) + 0.5) as u8 % HEADINGS;
+        // One that repeats needs fewer pictures for the same smoothness.
+        Self::Ship { hull, heading: if folds > 1 { heading / 3 * 3 } else { heading }, trim }
+    }
 }
 
 /// A cache of sprites at one scale.
@@ -92,10 +107,9 @@ impl Sprites {
 fn make(sprite: Sprite, scale: f32, reliefs: &mut [Vec<Surface>]) -> Picture {
     let turned = |step: u8, steps: u8| f32::from(step) * TAU / f32::from(steps);
     match sprite {
-        Sprite::Ship { hull, heading, trim } => {
-            let reach = if hull == Hull::Player { 0.8 } else { 1.0 } * Hull::REACH;
-            painted(reach * scale, |canvas, centre| hull.draw(canvas, centre, scale, turned(heading, HEADINGS), trim))
-        }
+        Sprite::Ship { hull, heading, trim } => painted(hull.reach() * scale + 1.0, |canvas, centre| {
+            hull.draw(canvas, centre, scale, turned(heading, HEADINGS) / f32::from(hull.model().folds), trim)
+        }),
         Sprite::Station { citadel, radius, turn } => {
             let radius = f32::from(radius) * scale;
             painted(radius * 1.17, |canvas, centre| {
@@ -116,6 +130,18 @@ fn make(sprite: Sprite, scale: f32, reliefs: &mut [Vec<Surface>]) -> Picture {
             let radius = f32::from(radius) * scale;
             canvas.shape(Sdf::glow(centre, radius * 2.1, colour.as_light()));
             canvas.shape(Sdf::disc(centre, radius * 0.55, Colour::WHITE).outlined(radius * 0.45, colour));
+        }),
+        Sprite::Halo(colour) => painted(30.0 * scale, |canvas, centre| {
+            canvas.shape(Sdf::glow(centre, 30.0 * scale, colour.faded(0.55).as_light()));
+            canvas.shape(Sdf::ring(centre, 21.0 * scale, scale, colour.lerp(Colour::WHITE, 0.4).faded(0.45)));
+        }),
+        Sprite::Reticle(colour) => painted(18.0 * scale, |canvas, centre| {
+            for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
+                let at = |across: f32, down: f32| centre + Vec2f::new(x * across, y * down) * scale;
+                for end in [at(9.0, 16.0), at(16.0, 9.0)] {
+                    canvas.shape(Sdf::line(at(16.0, 16.0), end, 1.4 * scale, colour.lerp(Colour::WHITE, 0.5)));
+                }
+            }
         }),
         Sprite::Pickup(kind) => painted(10.0 * scale, |canvas, centre| draw_pickup(canvas, centre, scale, kind)),
     }

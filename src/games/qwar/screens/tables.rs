@@ -1,4 +1,4 @@
-//! The high scores: a table for each map, solo and co-op apart.
+//! The high scores: a table for each map and mode, solo and co-op apart.
 
 use std::sync::Arc;
 
@@ -63,8 +63,8 @@ impl Tables {
                 .with_value(score.points);
             row.coloured(if self.is_own(score) { theme::GREEN } else { theme::CYAN })
         };
-        let heading = Row::new(None, format!("Table {} of {}", shown + 1, self.tables.len()))
-            .with_adjustable_value(format!("{}, {}", table.title(), table.mode()));
+        let heading = Row::new(None, format!("Table {}/{}", shown + 1, self.tables.len()))
+            .with_adjustable_value(format!("{}, {}", table.title(), table.id.kind()));
         self.rows = std::iter::once(heading).chain((1..).zip(&table.scores).map(row)).collect();
         self.shown = shown;
     }

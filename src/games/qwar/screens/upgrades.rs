@@ -1,27 +1,16 @@
-//! The upgrades that each ship chooses between after a fight.
+//! The upgrades that each of Classic's ships chooses between after a fight.
+
+use std::cmp::Ordering;
 
 use super::hulls::Hull;
 use super::sprites::draw_pickup;
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{PickupKind, Ship, Upgrade};
+use crate::games::qwar::rules::{PickupKind, Ship, ShipClass, Tuning, Upgrade, UpgradeSpec};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sim::PlayerInfo;
 use crate::ui::{badge, colour_of, theme};
 
 const ROW: i32 = 118;
-
-fn words(upgrade: Upgrade) -> (&'static str, &'static str) {
-    match upgrade {
-        Upgrade::Repair => ("Repair", "Shields restored"),
-        Upgrade::RapidFire => ("Rapid fire", "Guns fire faster"),
-        Upgrade::Spread => ("Extra gun", "A wider, heavier volley"),
-        Upgrade::HeavyShots => ("Heavy shots", "Each hit does more"),
-        Upgrade::Seekers => ("Seekers", "Missiles that home"),
-        Upgrade::Capacitors => ("Capacitors", "Room for 25 more shields"),
-        Upgrade::Engines => ("Engines", "Quicker and faster"),
-        Upgrade::Salvage => ("Salvage", "Sold for points"),
-    }
-}
 
 pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[PlayerInfo]) {
     let count = players.len() as i32;
@@ -53,30 +42,30 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[Pla
 }
 
 fn draw_card(canvas: &mut Canvas, area: Rect, upgrade: Upgrade, ship: &Ship, campaign: &Campaign, cursor: bool) {
-    let ((name, help), (title, rest)) = (words(upgrade), area.split_left(54).1.split_top(20));
+    let (UpgradeSpec { name, help, .. }, (title, rest)) = (upgrade.spec(), area.split_left(54).1.split_top(20));
     let (text, foot) = rest.split_bottom(14);
     canvas.label(title, name, theme::LABEL.coloured(if cursor { theme::GOLD } else { theme::INK }));
     canvas.paragraph(text, help, theme::PROSE);
+    draw_gain(canvas, foot, upgrade, ship, campaign.tuning());
+}
+
+/// Draws what an upgrade would make of a ship, at the left of `area`: its levels, its shields or its points.
+pub fn draw_gain(canvas: &mut Canvas, area: Rect, upgrade: Upgrade, ship: &Ship, tuning: &Tuning) {
     let green = theme::LABEL.coloured(theme::GREEN);
-    match Upgrade::LASTING.get(upgrade as usize) {
-        Some(&(_, max)) => {
-            for level in 0..max {
-                let colour = match level.cmp(&ship.level(upgrade)) {
-                    std::cmp::Ordering::Less => theme::CYAN,
-                    std::cmp::Ordering::Equal => theme::GREEN,
-                    std::cmp::Ordering::Greater => theme::RAISED,
-                };
-                canvas.fill(Rect::new(foot.x + 20 * i32::from(level), foot.y + 3, 16, 7), colour);
-            }
-        }
-        None if upgrade == Upgrade::Salvage => {
-            canvas.label(foot, format_args!("+{}", campaign.tuning().salvage_points), green);
-        }
-        None => {
-            let repaired =
-                ship.shields.saturating_add(campaign.tuning().repair_shields).min(ship.max_shields(campaign.tuning()));
-            canvas.label(foot, format_args!("{} → {repaired}", ship.shields), green);
-        }
+    if upgrade == Upgrade::Salvage {
+        canvas.label(area, format_args!("+{}", tuning.salvage_points), green);
+    }
+    if upgrade == Upgrade::Repair {
+        let repaired = ship.shields.saturating_add(tuning.repair_shields).min(ship.max_shields(tuning));
+        canvas.label(area, format_args!("{} → {repaired}", ship.shields), green);
+    }
+    for level in 0..upgrade.spec().max_level {
+        let colour = match level.cmp(&ship.level(upgrade)) {
+            Ordering::Less => theme::CYAN,
+            Ordering::Equal => theme::GREEN,
+            Ordering::Greater => theme::RAISED,
+        };
+        canvas.fill(Rect::new(area.x + 20 * i32::from(level), area.centre().1 - 4, 16, 7), colour);
     }
 }
 
@@ -112,7 +101,7 @@ fn draw_icon(canvas: &mut Canvas, centre: Vec2f, upgrade: Upgrade, trim: Colour)
                 bolt(x, 33.0, 0.0, 3.0, theme::ORANGE);
             }
         }
-        Upgrade::Capacitors => canvas.shape(Sdf::ring(at(0.0, 12.0), 21.0, 2.0, theme::CYAN)),
+        _ => canvas.shape(Sdf::ring(at(0.0, 12.0), 21.0, 2.0, theme::CYAN)),
     }
-    Hull::Player.draw(canvas, at(0.0, 12.0), 1.1, -std::f32::consts::FRAC_PI_2, trim);
+    Hull::Player(ShipClass::Kestrel).draw(canvas, at(0.0, 12.0), 1.1, -std::f32::consts::FRAC_PI_2, trim);
 }

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
+use hyper::header::HOST;
+use hyper::http::uri::Authority;
 use hyper::{Method, StatusCode};
 
-use super::board::{Boards, CheckedSubmission, MapPictureCache, Outcome, Submission, render_page};
+use super::Week;
+use super::board::{Boards, CheckedSubmission, Outcome, Site, Submission};
 use crate::platform::server::{Driver, Worker};
 use crate::serve::http::{self, HttpRequest};
 use crate::serve::{ClientEvent, ClientId, CommitError, Origin, Outbox, Service};
@@ -24,20 +27,19 @@ pub struct BoardService {
     boards: Boards,
     clients: BTreeMap<ClientId, Client>,
     checker: Worker<(ClientId, Box<Submission>), (ClientId, CheckedSubmission)>,
-    map_picture: MapPictureCache,
-    /// Lines for the operator, about the runs that have been checked.
-    status_lines: Vec<String>,
+    site: Site,
 }
 
 impl BoardService {
-    pub fn new(boards: Boards, driver: &Driver) -> Self {
+    /// `port` is the UDP port on which games reach it.
+    pub fn new(boards: Boards, port: u16, driver: &Driver) -> Self {
         let checker = driver.spawn_worker(|(client, submission): (_, Box<Submission>)| (client, submission.check()));
-        Self { boards, clients: BTreeMap::new(), checker, map_picture: None, status_lines: Vec::new() }
+        Self { boards, clients: BTreeMap::new(), checker, site: Site::new(port) }
     }
 
     /// Takes the lines that the operator has not been shown yet.
     pub fn take_status_lines(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.status_lines)
+        self.boards.take_log()
     }
 }
 
@@ -50,6 +52,7 @@ impl Service for BoardService {
             ClientEvent::Message(id, request) => {
                 let Some(client) = self.clients.get_mut(&id) else { return };
                 client.idle_at = now + IDLE_TIMEOUT;
+                self.boards.set_week(Week::now());
                 match self.boards.handle_request(now, client.ip, request) {
                     Outcome::Respond(response) => out.send(id, &response.to_bytes()),
                     Outcome::Check(submission) => self.checker.submit((id, submission)),
@@ -64,9 +67,7 @@ impl Service for BoardService {
 
     fn wake(&mut self, now: Instant, out: &mut Outbox) {
         while let Some((id, checked)) = self.checker.poll() {
-            let (response, status) = self.boards.finish_submission(checked);
-            out.send(id, &response.to_bytes());
-            self.status_lines.push(status);
+            out.send(id, &self.boards.finish_submission(checked).to_bytes());
         }
         for (id, _) in self.clients.extract_if(.., |_, client| client.idle_at <= now) {
             out.close(id);
@@ -84,7 +85,13 @@ impl Service for BoardService {
 
     fn handle_http(&mut self, _: Instant, request: HttpRequest, out: &mut Outbox) {
         let response = if matches!(request.head.method, Method::GET | Method::HEAD) {
-            match render_page(&self.boards, request.head.uri.path(), &mut self.map_picture) {
+            let named = request.head.headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+            let host = named.as_ref().map_or("ADDRESS", Authority::host);
+            self.boards.set_week(Week::now());
+            match self.site.render(&mut self.boards, host, request.head.uri.path()) {
+                Some(page) if page.is_error => {
+                    http::response(StatusCode::SERVICE_UNAVAILABLE, page.content_type, page.body)
+                }
                 Some(page) => http::response(StatusCode::OK, page.content_type, page.body),
                 None => http::not_found(),
             }
