@@ -145,11 +145,23 @@ impl Sdf {
                 }
             }
             Geometry::Ring { half_width } => {
+                let hole = (2.0 * (self.radius - half_width) - self.reach()).max(0.0);
                 for row in rows {
-                    self.shade(surface, row, |xs| {
-                        let off = squared(xs, row).sqrt() - f32x4::splat(self.radius - half_width);
-                        off.abs() - f32x4::splat(half_width)
-                    });
+                    let half_chord = |radius: f32| (radius * radius - (row.centre_y - first.y).powi(2)).max(0.0).sqrt();
+                    let (outer, inner) = (half_chord(self.reach()) + 1.0, half_chord(hole) - 1.0);
+                    let (left, right) = (first.x - outer, first.x + outer);
+                    // A span is painted in whole fours, which must not reach across the hole.
+                    let spans = if inner > 4.0 {
+                        &[(left, first.x - inner), (first.x + inner, right)][..]
+                    } else {
+                        &[(left, right)]
+                    };
+                    for &span in spans {
+                        self.shade(surface, row.between(span), |xs| {
+                            let off = squared(xs, row).sqrt() - f32x4::splat(self.radius - half_width);
+                            off.abs() - f32x4::splat(half_width)
+                        });
+                    }
                 }
             }
             Geometry::Glow => {

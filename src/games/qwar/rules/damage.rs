@@ -170,10 +170,12 @@ impl Sector {
         if !is_common || (spec.gems > 0 && self.rng.chance(1, tuning.cell_odds)) {
             self.drop_pickup(PickupKind::ShieldCell, at, tuning);
         }
-        self.spill_scrap(at, spec.gems, tuning);
-        combat.score(seat, at, spec.points(tuning));
+        if !enemy.is_brood {
+            self.spill_scrap(at, spec.gems, tuning);
+            combat.score(seat, at, spec.points(tuning));
+        }
         match enemy.kind {
-            EnemyKind::Splitter => self.splinter(at, combat),
+            EnemyKind::Splitter => self.splinter(enemy, combat),
             EnemyKind::Mine => self.mark(Blast::hostile(at, 62, 4, 0, Cause::Enemy(enemy.kind)), combat.events),
             _ if spec.parts.is_some() => {
                 for other in &mut self.enemies {
@@ -193,12 +195,13 @@ impl Sector {
         }
     }
 
-    fn splinter(&mut self, at: Vec2, combat: &Combat<'_>) {
+    fn splinter(&mut self, splitter: &Enemy, combat: &Combat<'_>) {
         let turn = self.rng.between(0, 359);
         for index in 0..SPLINTERS {
             let heading = Angle::degrees(turn + 360 * index / SPLINTERS);
-            let place = combat.scaling.field().inside(at + heading.direction() * 16, 10);
+            let place = combat.scaling.field().inside(splitter.body.at + heading.direction() * 16, 10);
             if let Some(splinter) = self.spawn_at(EnemyKind::Splinter, place, combat.scaling) {
+                splinter.is_brood = splitter.is_brood;
                 splinter.body.velocity = heading.direction() * 4;
             }
         }

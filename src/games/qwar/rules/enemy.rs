@@ -35,6 +35,8 @@ pub struct Enemy {
     pub arriving: u8,
     /// Steps for which nothing can hurt it, after a phase ends.
     pub shielded: u8,
+    /// Whether another enemy made it. There is no end to those, so they are worth no points and no scrap.
+    pub(super) is_brood: bool,
     /// Whether a warden is shielding it.
     pub is_warded: bool,
     /// Steps for which it is slowed.
@@ -112,6 +114,7 @@ impl Enemy {
             phase: 0,
             arriving: kind.spec().arrival_steps,
             shielded: 0,
+            is_brood: false,
             is_warded: false,
             chilled: 0,
             since_hit: u8::MAX,
@@ -307,8 +310,8 @@ impl Sector {
         if fired || brood.is_some() || blast.is_some() {
             combat.events.push(Event::EnemyFired { at, kind });
         }
-        if let Some((kind, at)) = brood {
-            self.spawn_at(kind, at, combat.scaling);
+        if let Some(brood) = brood.and_then(|(kind, at)| self.spawn_at(kind, at, combat.scaling)) {
+            brood.is_brood = true;
         }
         if let Some(blast) = blast {
             self.mark(blast, combat.events);

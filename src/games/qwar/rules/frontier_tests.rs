@@ -95,6 +95,9 @@ fn a_splitter_splits_and_a_minelayer_leaves_mines_that_need_not_be_cleared() {
     assert!(arena.until(Input::default(), 900, |arena| arena.count(EnemyKind::Mine) == 2));
     arena.sector.enemies.retain(|enemy| enemy.kind == EnemyKind::Mine);
     assert!(arena.sector.is_clear());
+    arena.ships[0].body.at = arena.sector.enemies[0].body.at - Vec2::int(0, 100);
+    assert!(arena.until(firing(), 200, |arena| arena.sector.tally.kills > 0));
+    assert_eq!(arena.ships[0].score, 0, "what never runs out is worth nothing");
 }
 
 #[test]

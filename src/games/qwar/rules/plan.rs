@@ -7,8 +7,8 @@ use super::{BeltShape, EnemyKind};
 use crate::games::qwar::{Cell, GridPos, Map};
 use crate::sim::Rng;
 
-/// The level of the last sector.
-pub(super) const TOP_LEVEL: u32 = 8;
+/// The level of the last sector, on a map that is long enough to rise to it by one a jump.
+const TOP_LEVEL: u32 = 8;
 /// A map that is at least this many jumps across has lairs.
 const LAIRS_FROM: u32 = 6;
 
@@ -155,7 +155,7 @@ impl Plan {
         let is_plain = encounter == Encounter::Battle && boss.is_none() && !is_first;
         // Some sectors are hotter than their place on the map would make them.
         let heat = if is_plain { rng.below(3) } else { 0 };
-        let level = (place.depth() * TOP_LEVEL / map.goal().depth() + heat) as u8;
+        let level = (place.depth() * TOP_LEVEL / map.goal().depth().max(TOP_LEVEL) + heat) as u8;
         let condition = Condition::ALL.get(rng.below(6) as usize).copied().filter(|&condition| {
             // A station stands where the well would be.
             is_plain && !(cell.station && condition == Condition::GravityWell)

@@ -142,7 +142,7 @@ fn draw_plan(canvas: &mut Canvas, sprites: &mut Sprites, area: Rect, plan: &Plan
     if let Some(condition) = plan.condition {
         Icon::of_condition(condition).draw(canvas, spot(area, -31.0, -31.0), 9.0 * scale);
     }
-    if plan.encounter != Encounter::Trader {
+    if plan.encounter != Encounter::Trader && !is_goal {
         Icon::of_reward(plan.reward).draw(canvas, spot(area, 31.0, -31.0), 9.0 * scale);
     }
     draw_risk(canvas, spot(area, 0.0, 37.0), 12.0 * scale, plan.risk);

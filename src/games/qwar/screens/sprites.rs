@@ -131,8 +131,8 @@ fn make(sprite: Sprite, scale: f32, reliefs: &mut [Vec<Surface>]) -> Picture {
             canvas.shape(Sdf::glow(centre, radius * 2.1, colour.as_light()));
             canvas.shape(Sdf::disc(centre, radius * 0.55, Colour::WHITE).outlined(radius * 0.45, colour));
         }),
-        Sprite::Halo(colour) => painted(30.0 * scale, |canvas, centre| {
-            canvas.shape(Sdf::glow(centre, 30.0 * scale, colour.faded(0.55).as_light()));
+        Sprite::Halo(colour) => painted(23.0 * scale, |canvas, centre| {
+            canvas.shape(Sdf::glow(centre, 24.0 * scale, colour.faded(0.55).as_light()));
             canvas.shape(Sdf::ring(centre, 21.0 * scale, scale, colour.lerp(Colour::WHITE, 0.4).faded(0.45)));
         }),
         Sprite::Reticle(colour) => painted(18.0 * scale, |canvas, centre| {
