@@ -30,15 +30,18 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[Pla
         draw_classic_task(canvas, task, campaign);
         return;
     }
-    let (upper, lower) = middle.split_top(14);
+    let ((upper, lower), scrap) = (middle.split_top(14), campaign.ships().first().map_or(0, |ship| ship.scrap));
     if middle.w < 2 * MIDDLE {
         canvas.label(upper, campaign.score(), theme::LABEL.coloured(theme::GOLD).centred());
-        draw_frontier_task(canvas, lower, campaign, theme::LABEL.centred());
+        if campaign.phase() == Phase::Fight {
+            draw_frontier_task(canvas, lower, campaign, theme::LABEL.centred());
+        } else {
+            canvas.label(lower, format_args!("{scrap} scrap"), theme::LABEL.centred());
+        }
         return;
     }
     canvas.label(middle.split_right(MIDDLE).0, campaign.score(), theme::HEADING.centred());
     draw_frontier_task(canvas, upper, campaign, theme::LABEL.right());
-    let scrap = campaign.ships().first().map_or(0, |ship| ship.scrap);
     let used = canvas.label(lower, scrap, theme::LABEL.coloured(theme::GOLD).right());
     draw_pickup(canvas, (lower.right() - used - 8, lower.centre().1).into(), 0.7, PickupKind::Gem);
 }

@@ -80,7 +80,7 @@ fn draw_facts(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
         canvas.label(numbers.cell((1, 4), index), value, theme::LABEL.right());
     };
     line(0, "Time", &Clock(STEP * campaign.ticks()));
-    line(1, "Sectors", &campaign.route().len());
+    line(1, "Jumps", &campaign.route().len().saturating_sub(1));
     line(2, "Destroyed", &tally.kills);
     line(3, "Best multiplier", &tally.best_multiplier.max(1));
 }
