@@ -5,7 +5,8 @@ mod replay;
 mod rooms;
 mod simulate;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -84,13 +85,26 @@ pub fn command() -> clap::Command {
 
 /// Runs the program's command line.
 pub fn run() -> ExitCode {
-    match dispatch(&command().get_matches()) {
+    match dispatch(&command().get_matches_from(arguments())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             print_error(error);
             ExitCode::FAILURE
         }
     }
+}
+
+/// The arguments. An executable that is named `GAME_COMMAND`, such as `zappy_server`, is that command.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let name = arguments.first().and_then(|path| Path::new(path).file_stem()?.to_str());
+    if let Some((game, subcommand)) = name.and_then(|name| name.split_once('_'))
+        && command().find_subcommand(game).is_some_and(|game| game.find_subcommand(subcommand).is_some())
+    {
+        let words = ["coinbox", game, subcommand].map(OsString::from);
+        arguments.splice(..1, words);
+    }
+    arguments
 }
 
 fn dispatch(matches: &ArgMatches) -> Result<()> {

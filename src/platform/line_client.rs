@@ -94,6 +94,10 @@ impl LineClient {
         let Some(connection) = self.connections.get_mut(connection) else { return false };
         match connection.stream.read(&mut self.buffer) {
             Ok(count @ 1..) => {
+                // A server that uses Nagle's algorithm holds its next reply until this one is acknowledged, which Linux
+                // would put off for 40 ms. The option lapses, so it is set after every read.
+                #[cfg(target_os = "linux")]
+                let _ = socket2::SockRef::from(&connection.stream).set_tcp_quickack(true);
                 connection.splitter.feed(&self.buffer[..count], MAX_LINE_BYTES, &mut |line| {
                     if let Some(line) = line {
                         each(line);

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+pub(crate) mod children;
 pub(crate) mod control;
 pub mod database;
 pub mod diagnostics;
@@ -15,4 +16,5 @@ pub mod rpc;
 pub(crate) mod server;
 pub mod speaker;
 pub mod startup;
+pub(crate) mod stdin;
 pub mod window;

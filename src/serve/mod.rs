@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use http::{HttpRequest, RequestHead};
 pub use outbox::{ClientId, Outbox, Replies};
-pub use splitter::LineSplitter;
+pub use splitter::{LineSplitter, without_return};
 
 /// The way by which a client connected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,11 @@ pub trait Service {
     /// Takes a line client's bytes as they come, for a protocol such as telnet in which not everything is a line. If
     /// it gives false, the driver cuts them into lines.
     fn handle_stream(&mut self, _now: Instant, _client: ClientId, _bytes: &[u8], _out: &mut Outbox) -> bool {
+        false
+    }
+
+    /// Whether a line that ends in `\r\n` is given to the service with its `\r`.
+    fn keeps_returns(&self) -> bool {
         false
     }
 

@@ -9,7 +9,12 @@ pub struct LineSplitter {
 
 impl LineSplitter {
     /// Gives `each` every line that `bytes` completes, or `None`, once, for a line longer than `limit`.
-    pub fn feed(&mut self, mut bytes: &[u8], limit: usize, each: &mut dyn FnMut(Option<&[u8]>)) {
+    pub fn feed(&mut self, bytes: &[u8], limit: usize, each: &mut dyn FnMut(Option<&[u8]>)) {
+        self.feed_with_returns(bytes, limit, &mut |line| each(line.map(without_return)));
+    }
+
+    /// As [`LineSplitter::feed`], but a line that ends in `\r\n` keeps its `\r`.
+    pub fn feed_with_returns(&mut self, mut bytes: &[u8], limit: usize, each: &mut dyn FnMut(Option<&[u8]>)) {
         while !bytes.is_empty() {
             let end = memchr::memchr(b'\n', bytes);
             let piece = &bytes[..end.unwrap_or(bytes.len())];
@@ -24,15 +29,16 @@ impl LineSplitter {
             } else if end.is_none() {
                 self.unfinished.extend_from_slice(piece);
             } else if self.unfinished.is_empty() {
-                each(Some(without_return(piece)));
+                each(Some(piece));
             } else {
                 self.unfinished.extend_from_slice(piece);
-                each(Some(without_return(&std::mem::take(&mut self.unfinished))));
+                each(Some(&std::mem::take(&mut self.unfinished)));
             }
         }
     }
 }
 
-fn without_return(line: &[u8]) -> &[u8] {
+/// The line without the `\r` of a `\r\n`.
+pub fn without_return(line: &[u8]) -> &[u8] {
     line.strip_suffix(b"\r").unwrap_or(line)
 }

@@ -18,17 +18,13 @@ fn team() -> AiConfig {
 
 /// A time unit is a millisecond.
 fn table(teams: Vec<AiConfig>) -> LoopbackMatch {
-    let (torus, names) = (Torus { width: 4, height: 3 }, vec!["a".into(), "b".into()]);
-    LoopbackMatch::new(
-        &Setup { torus, teams: names, eggs: 4, frequency: 1000, seed: 1, turbo: false },
-        teams,
-        Instant::now(),
-    )
+    let setup = Setup { frequency: 1000, ..Setup::new(Torus { width: 4, height: 3 }, &["a", "b"], 4, 1) };
+    LoopbackMatch::new(&setup, teams, Instant::now())
 }
 
 pub fn requests() -> Vec<Vec<u8>> {
     let lines = "0a|1a|2b|3GRAPHIC|0Forward|1Look|2Take linemate|2Set food|0Fork|1Eject|2Incantation|0Broadcast hi there|\
-        1Inventory|2Connect_nbr|0Left|1Right|3msz|3bct 1 2|3mct|3tna|3ppo #0|3plv #1|3pin 2|3sgt|3sst 900|p|0b";
+        1Inventory|2Connect_nbr|0Left|1Right|3msz|3bct 1 2|3mct|3tna|3ppo #0|3plv #1|3pin 2|3sgt|3sst 900|3dbg #0|3con teleport 0 1 1 n|3con level 1 3|3con tile 1 1 sibur 2|3con step|3con resume|p|0b";
     vec![lines.replace('|', "\n").into()]
 }
 

@@ -4,11 +4,13 @@
 mod desktop;
 
 mod ai;
+mod check;
 mod garbage;
 mod geometry;
 mod screens;
 mod sockets;
 mod transcripts;
+mod workbench;
 
 use std::time::{Duration, Instant};
 
@@ -20,8 +22,7 @@ use coinbox::serve::ClientId;
 
 /// Teams `a` and `b`, at one time unit a millisecond.
 fn setup((width, height): (i32, i32), eggs: u32, seed: u64) -> Setup {
-    let teams = vec!["a".to_owned(), "b".to_owned()];
-    Setup { torus: Torus { width, height }, teams, eggs, frequency: 1000, seed, turbo: false }
+    Setup { frequency: 1000, ..Setup::new(Torus { width, height }, &["a", "b"], eggs, seed) }
 }
 
 /// A server with a GUI, whose other clients are played by the test.

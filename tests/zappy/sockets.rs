@@ -11,7 +11,7 @@ use coinbox::platform::disk::Files;
 
 use crate::desktop::Process;
 
-const COINBOX: &str = env!("CARGO_BIN_EXE_coinbox");
+pub const COINBOX: &str = env!("CARGO_BIN_EXE_coinbox");
 
 pub fn zappy(arguments: &str) -> Command {
     let mut command = Command::new(COINBOX);
@@ -27,7 +27,7 @@ pub fn serve(command: &mut Command) -> (Process, String) {
     (server, notice.split_once("127.0.0.1:").unwrap().1.split(' ').next().unwrap().to_owned())
 }
 
-fn call(port: &str, first: &str) -> BufReader<TcpStream> {
+pub fn call(port: &str, first: &str) -> BufReader<TcpStream> {
     let mut stream = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
     stream.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
     stream.set_write_timeout(Some(Duration::from_millis(200))).unwrap();
@@ -35,7 +35,7 @@ fn call(port: &str, first: &str) -> BufReader<TcpStream> {
     BufReader::new(stream)
 }
 
-fn lines(client: &mut BufReader<TcpStream>, count: usize) -> Vec<String> {
+pub fn lines(client: &mut BufReader<TcpStream>, count: usize) -> Vec<String> {
     client.lines().take(count).map(Result::unwrap).collect()
 }
 

@@ -18,7 +18,7 @@ fn alone() -> (Bench, ClientId) {
 fn the_handshake_counts_the_eggs_left_and_allows_another_try() {
     let mut bench = Bench::new((11, 12), 1);
     let (first, second) = (bench.table.connect(), bench.table.connect());
-    assert_eq!(bench.ask(first, "nobody\na", 0), "WELCOME\nko\n0\n11 12\n");
+    assert_eq!(bench.ask(first, "nobody\na ", 0), "WELCOME\nko\n0\n11 12\n");
     assert_eq!(bench.ask(second, "a", 60_000), "WELCOME\nko\n");
     assert!(bench.table.out.is_closed(second));
 }
@@ -47,6 +47,7 @@ fn every_command_is_answered_at_the_end_of_its_delay() {
         ("Broadcast a b", 7, "ok"), ("Connect_nbr", 0, "1"), ("Fork", 42, "ok"), ("Eject", 7, "ok"),
         ("Take sibur", 7, "ok"), ("Set food", 7, "ok"), ("Set sibur", 7, "ko"), ("Take", 7, "ko"), ("Take zz", 7, "ko"),
         ("Forward x", 7, "ko"), ("Fork x", 42, "ko"), ("Broadcast", 7, "ko"), ("forward", 0, "ko"), ("", 0, "ko"),
+        (" Right", 7, "ok"), ("Set\tfood", 7, "ok"), ("\tTake  sibur ", 7, "ok"), ("Left\r", 7, "ok"),
     ];
     for (command, delay, reply) in cases {
         let (mut bench, player) = alone();
@@ -121,8 +122,8 @@ fn a_fork_lays_an_egg_and_an_eject_clears_the_tile() {
         bench.ask(parent, "Left", 7);
     }
     let [x, y, _] = bench.numbers("ppo 0")[..] else { panic!() };
-    assert_eq!(bench.ask(parent, "Eject\nFork", 7), "ko\n");
-    assert_eq!(bench.news(), "pfk #0\n");
+    assert_eq!(bench.ask(parent, "Eject\nFork", 7), "ok\n");
+    assert_eq!(bench.news(), "pex #0\npfk #0\n");
     bench.pass(42);
     assert_eq!(bench.news(), format!("enw #2 #0 {x} {y}\n"));
     let child = bench.join("a");
@@ -237,14 +238,37 @@ fn a_delay_that_is_no_whole_number_of_nanoseconds_does_not_drift() {
     assert_eq!(bench.heard(player).lines().count(), 1);
 }
 
+fn turbo(lockstep: bool) -> (Bench, ClientId, ClientId) {
+    let mut bench = Bench::with(&Setup { frequency: 1, turbo: true, lockstep, ..setup((1, 1), 2, 1) }, Vec::new());
+    let (quick, slow) = (bench.join("a"), bench.join("b"));
+    (bench, quick, slow)
+}
+
 #[test]
-fn turbo_waits_for_a_thinking_player_but_not_for_ever() {
-    let mut bench = Bench::with(&Setup { frequency: 1, turbo: true, ..setup((1, 1), 2, 1) }, Vec::new());
-    let (quick, slow) = (bench.join("a"), bench.join("a"));
+fn lockstep_waits_for_a_thinking_player_but_not_for_ever() {
+    let (mut bench, quick, slow) = turbo(true);
     assert_eq!(bench.ask(quick, "Left", 100), "");
     assert_eq!([bench.ask(slow, "Fork", 0), bench.heard(quick)], ["", "ok\n"]);
     bench.pass(499);
     assert_eq!(bench.heard(slow), "");
     bench.pass(1);
     assert_eq!(bench.heard(slow), "ok\n");
+}
+
+#[test]
+fn turbo_keeps_to_2000_units_a_second_beside_a_player_who_only_listens() {
+    let (mut bench, quick, _listener) = turbo(false);
+    assert_eq!(bench.ask(quick, &["Fork"; 10].join("\n"), 200), "");
+    bench.pass(209);
+    assert_eq!(bench.heard(quick).lines().count(), 9);
+    bench.pass(1);
+    assert_eq!(bench.heard(quick), "ok\n");
+}
+
+#[test]
+fn turbo_stands_still_for_a_team_that_asks_for_lockstep() {
+    let (mut bench, quick, slow) = turbo(false);
+    bench.ask(quick, "Fork", 0);
+    assert_eq!(bench.ask(slow, "Broadcast lockstep", 4000), "ok\n");
+    assert_eq!(bench.table.server.units(), 7);
 }

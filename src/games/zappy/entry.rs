@@ -32,7 +32,7 @@ pub static ENTRY: GameEntry = GameEntry {
 fn panning(side: i32, cx: &mut Context) -> Box<dyn Demo> {
     let torus = Torus { width: side, height: side };
     let teams = ["A", "B", "C", "D"];
-    let setup = Setup { torus, teams: teams.map(String::from).into(), eggs: 12, frequency: 100, seed: 1, turbo: false };
+    let setup = Setup::new(torus, &teams, 12, 1);
     let game = LocalMatch::new(&setup, teams.map(|team| AiConfig::new(team, "", 12)).into());
     let hold_right = |frame: usize| if frame == 0 { vec![Event::Key(Key::Right, true)] } else { Vec::new() };
     scripted_demo(Viewer::new(Box::new(game), cx), hold_right, cx)

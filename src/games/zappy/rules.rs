@@ -23,6 +23,8 @@ pub(crate) const TOP_LEVEL: u8 = 8;
 pub(crate) const WINNERS: usize = 6;
 pub(crate) const MAX_SIDE: i32 = 1000;
 pub(crate) const FREQUENCIES: RangeInclusive<u32> = 1..=10_000;
+/// A broadcast that begins with this asks a server under `--turbo` always to wait for the team.
+pub(crate) const LOCKSTEP: &str = "lockstep";
 
 /// The players and stones that one elevation needs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -152,6 +154,12 @@ impl Torus {
 
     pub fn place(self, index: usize) -> Place {
         (index as i32 / self.height, index as i32 % self.height)
+    }
+
+    /// The steps that it takes, leaving out turns.
+    pub(crate) fn distance(self, from: Place, to: Place) -> i32 {
+        let (dx, dy) = self.offset(from, to);
+        dx.abs() + dy.abs()
     }
 
     /// The shortest way. Exactly half way round counts as west or north.

@@ -211,7 +211,9 @@ impl LineListener {
                 connection.period_bytes += count;
                 let bytes = &self.buffer[..count];
                 if !out.is_closed(id) && !service.handle_stream(now, id, bytes, out) {
-                    connection.splitter.feed(bytes, self.limits.max_line_bytes, &mut |line| {
+                    let feed =
+                        if service.keeps_returns() { LineSplitter::feed_with_returns } else { LineSplitter::feed };
+                    feed(&mut connection.splitter, bytes, self.limits.max_line_bytes, &mut |line| {
                         if !out.is_closed(id) {
                             let event =
                                 line.map_or(ClientEvent::LineTooLong(id), |line| ClientEvent::Message(id, line));

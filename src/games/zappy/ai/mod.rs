@@ -20,7 +20,7 @@ use self::compass::Compass;
 use self::report::{Id, Orders, Report};
 use self::session::{ServerEvent, Session};
 use super::command::Command;
-use super::rules::{LINEMATE, MAX_SIDE, Place, Torus};
+use super::rules::{LINEMATE, LOCKSTEP, MAX_SIDE, Place, Torus};
 use crate::sim::Rng;
 
 /// A teammate that is silent for this long is taken for dead. It is longer than a ritual.
@@ -36,13 +36,15 @@ pub struct AiConfig {
     pub team_size: usize,
     /// Time units to let pass between rituals, to give people a chance.
     pub rest: u64,
+    /// Whether to ask a server under `--turbo` for lockstep.
+    pub lockstep: bool,
 }
 
 impl AiConfig {
     pub const DEFAULT_TEAM_SIZE: usize = 16;
 
     pub fn new(team: &str, secret: &str, team_size: usize) -> Self {
-        Self { team: team.to_owned(), key: TeamKey::new(team, secret), team_size, rest: 0 }
+        Self { team: team.to_owned(), key: TeamKey::new(team, secret), team_size, rest: 0, lockstep: false }
     }
 }
 
@@ -119,13 +121,19 @@ impl Brain {
         self.state
     }
 
+    /// Whether the handshake is still under way.
+    pub fn is_joining(&self) -> bool {
+        !matches!(self.state, SessionState::Alive | SessionState::Refused | SessionState::Dead)
+    }
+
     pub fn level(&self) -> u8 {
         self.session.level
     }
 
-    /// Whether the player has learned of an egg since the last call, so that a new connection is worth trying.
+    /// Whether the player has learned of an egg since the last call, so that a new connection is worth trying. It says
+    /// so only when it is idle, since a server in lockstep is then waiting for it.
     pub fn take_egg_available(&mut self) -> bool {
-        std::mem::take(&mut self.egg_available)
+        self.session.is_idle() && std::mem::take(&mut self.egg_available)
     }
 
     /// Plans if the player is idle, and returns the bytes to send. Call it once all the lines at hand have been
@@ -170,7 +178,7 @@ impl Brain {
         let level = self.session.level;
         match self.session.handle_line(line) {
             Some(ServerEvent::Message { direction, text }) => {
-                if let Some(report) = self.config.key.verify(text) {
+                if let Some(report) = self.config.key.verify(text.trim_start_matches(LOCKSTEP)) {
                     self.handle_report(report, direction);
                 }
             }
@@ -179,7 +187,7 @@ impl Brain {
                     mate.ready = false;
                 }
             }
-            Some(ServerEvent::Laid) => self.egg_available = true,
+            Some(ServerEvent::EggAvailable) => self.egg_available = true,
             None if self.session.level != level => self.levelled_up_at = self.session.age,
             None => {}
         }
@@ -276,7 +284,8 @@ impl Brain {
             ready,
             orders: (self.chief == Some(self.id)).then(|| self.orders.clone()),
         };
-        self.session.send(Command::Broadcast(self.config.key.sign(&report)));
+        let request = if self.config.lockstep && report.serial == 1 { LOCKSTEP } else { "" };
+        self.session.send(Command::Broadcast([request.as_bytes(), &self.config.key.sign(&report)].concat().into()));
         self.last_report = report;
         self.reported_at = self.session.age;
     }

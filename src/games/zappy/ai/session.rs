@@ -21,7 +21,7 @@ pub(super) struct SeenTile {
 pub(super) enum ServerEvent<'a> {
     Message { direction: usize, text: &'a str },
     Pushed,
-    Laid,
+    EggAvailable,
 }
 
 /// One player's session with the server: its unanswered commands, and its state as the replies imply it. Places and
@@ -149,6 +149,7 @@ impl Session {
         } else if let Ok(eggs) = line.parse() {
             self.eggs = eggs;
             self.handle_result(true);
+            return (eggs > 0).then_some(ServerEvent::EggAvailable);
         }
         None
     }
@@ -178,7 +179,7 @@ impl Session {
                     here.stock[kind] = if done { here.stock[kind].saturating_add_signed(-gain) } else { 0 };
                 }
             }
-            Command::Fork if done => return Some(ServerEvent::Laid),
+            Command::Fork if done => return Some(ServerEvent::EggAvailable),
             _ => {}
         }
         None

@@ -12,8 +12,6 @@ use crate::platform::interrupt;
 use crate::platform::line_client::LineClient;
 use crate::sim::Rng;
 
-/// How often a team that is short of players tries for an egg that it has not heard of.
-const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 /// So that Ctrl-C is noticed while the server is silent.
 const MAX_WAIT: Duration = Duration::from_millis(250);
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -32,62 +30,109 @@ pub struct Args {
     /// Seals the team's broadcasts against a rival who knows this program. Give all of a team's processes the same
     #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
     secret: String,
-    /// Makes the players' choices repeatable
+    /// Makes the players' choices repeatable, and has a server under --turbo wait for them
     #[arg(long)]
     seed: Option<u64>,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let config = AiConfig::new(&self.name, &self.secret, self.players.into());
-        let mut rng = Rng::new(self.seed.unwrap_or_else(random_seed));
-        let mut client = LineClient::connect(&self.address.host, self.address.port, config.team_size)?;
-        let mut brains = BTreeMap::from([(0, Brain::new(config.clone(), rng.bits()))]);
-        let mut connected_at = Instant::now();
-        let mut may_hatch = false;
-        let mut born = 0;
-        let mut best_level = 1;
+        let mut config = AiConfig::new(&self.name, &self.secret, self.players.into());
+        config.lockstep = self.seed.is_some();
         interrupt::watch(|| {})?;
-        while !brains.is_empty() && !interrupt::has_come() {
-            for connection in client.wait(MAX_WAIT)? {
-                let Some(brain) = brains.get_mut(&connection) else { continue };
-                let was_alive = brain.state() == SessionState::Alive;
-                let open = client.read(connection, &mut |line| brain.handle_line(line));
-                if !was_alive && brain.state() == SessionState::Alive {
-                    born += 1;
-                }
-                best_level = best_level.max(brain.level());
-                may_hatch |= brain.take_egg_available() || brain.state() == SessionState::Dead;
-                if open && !matches!(brain.state(), SessionState::Refused | SessionState::Dead) {
-                    client.send(connection, brain.outgoing());
-                } else {
-                    client.close(connection);
-                    brains.remove(&connection);
-                }
-            }
-            if let Some((&connection, _)) = brains.iter().find(|(_, brain)| brain.state() != SessionState::Alive) {
-                if connected_at.elapsed() > HANDSHAKE_TIMEOUT {
-                    ensure!(born > 0, "port {} does not answer as a Zappy server does", self.address.port);
-                    client.close(connection);
-                    brains.remove(&connection);
-                }
-                continue;
-            }
-            let is_due = may_hatch || (!brains.is_empty() && connected_at.elapsed() >= RETRY_INTERVAL);
-            if is_due && brains.len() < config.team_size {
-                connected_at = Instant::now();
-                may_hatch = false;
-                match client.open() {
-                    Ok(connection) => {
-                        brains.insert(connection, Brain::new(config.clone(), rng.bits()));
-                    }
-                    Err(error) => log::debug!("cannot connect another player: {error}"),
-                }
-            }
-        }
-        if brains.is_empty() && born == 0 {
-            bail!("the server refused: it has no team {}, or that team has no free slot", self.name);
-        }
+        let mut team =
+            Team::connect(&self.address.host, self.address.port, config, self.seed.unwrap_or_else(random_seed))?;
+        while !interrupt::has_come() && team.turn(MAX_WAIT)? {}
+        let Team { born, best_level, .. } = team;
         print_line(format_args!("{}: {born} players were born, and the best reached level {best_level}.", self.name))
+    }
+}
+
+/// The players of this process, by their connections.
+pub(super) struct Team {
+    client: LineClient,
+    config: AiConfig,
+    seed: u64,
+    brains: BTreeMap<usize, Brain>,
+    pub born: u64,
+    pub best_level: u8,
+    may_hatch: bool,
+}
+
+impl Team {
+    /// Connects the first player.
+    pub fn connect(host: &str, port: u16, config: AiConfig, seed: u64) -> Result<Self> {
+        let client = LineClient::connect(host, port, config.team_size)?;
+        let mut team = Self { client, config, seed, brains: BTreeMap::new(), born: 0, best_level: 1, may_hatch: false };
+        match team.greet(0)? {
+            SessionState::Alive => {}
+            SessionState::Refused => {
+                bail!("the server refused: it has no team {}, or that team has no free slot", team.config.team)
+            }
+            _ => ensure!(interrupt::has_come(), "port {port} does not answer as a Zappy server does"),
+        }
+        Ok(team)
+    }
+
+    /// Hatches eggs, sends commands and reads the replies. False if no player is left. Nothing is sent while an egg is
+    /// being hatched, so that in lockstep each birth falls at the same time in every run.
+    pub fn turn(&mut self, max_wait: Duration) -> Result<bool> {
+        while std::mem::take(&mut self.may_hatch) && self.brains.len() < self.config.team_size {
+            match self.client.open() {
+                Ok(connection) => _ = self.greet(connection)?,
+                Err(error) => log::debug!("cannot connect another player: {error}"),
+            }
+        }
+        if self.brains.is_empty() {
+            return Ok(false);
+        }
+        for (&connection, brain) in &mut self.brains {
+            self.client.send(connection, brain.outgoing());
+        }
+        for connection in self.client.wait(max_wait)? {
+            self.read(connection);
+        }
+        Ok(true)
+    }
+
+    /// Goes through a new connection's handshake, and gives how far it got.
+    fn greet(&mut self, connection: usize) -> Result<SessionState> {
+        let mut brain = Brain::new(self.config.clone(), Rng::stream(self.seed, self.born).bits());
+        let began = Instant::now();
+        let mut is_open = true;
+        while is_open && brain.is_joining() && began.elapsed() < HANDSHAKE_TIMEOUT && !interrupt::has_come() {
+            self.client.send(connection, brain.outgoing());
+            for ready in self.client.wait(MAX_WAIT)? {
+                if ready == connection {
+                    is_open = self.client.read(connection, &mut |line| brain.handle_line(line));
+                } else {
+                    self.read(ready);
+                }
+            }
+        }
+        let state = if !is_open && brain.state() == SessionState::AwaitingSlots {
+            SessionState::Refused
+        } else {
+            brain.state()
+        };
+        if state == SessionState::Alive {
+            self.born += 1;
+            self.may_hatch |= brain.take_egg_available();
+            self.brains.insert(connection, brain);
+        } else {
+            self.client.close(connection);
+        }
+        Ok(state)
+    }
+
+    fn read(&mut self, connection: usize) {
+        let Some(brain) = self.brains.get_mut(&connection) else { return };
+        let is_open = self.client.read(connection, &mut |line| brain.handle_line(line));
+        self.best_level = self.best_level.max(brain.level());
+        self.may_hatch |= brain.take_egg_available() || brain.state() == SessionState::Dead;
+        if !is_open || brain.state() == SessionState::Dead {
+            self.client.close(connection);
+            self.brains.remove(&connection);
+        }
     }
 }

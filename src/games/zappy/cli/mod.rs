@@ -1,7 +1,11 @@
 //! The zappy commands.
 
 mod ai;
+mod check;
+mod flags;
+mod host;
 mod remote;
+mod series;
 mod server;
 
 use std::path::PathBuf;
@@ -28,6 +32,10 @@ pub enum Command {
     /// Watch any Zappy server
     #[command(disable_help_flag = true)]
     Gui(Address),
+    /// Play AI programs against each other for many games
+    Match(series::Args),
+    /// Test your own server against both protocols
+    Check(check::Args),
     /// Play with AI teams, with nothing to set up
     Play {
         /// Only watch them
@@ -43,6 +51,8 @@ impl GameCommand for Command {
         match self {
             Self::Server(args) => args.run(),
             Self::Ai(args) => args.run(),
+            Self::Match(args) => args.run(&*launch.disk),
+            Self::Check(args) => args.run(),
             Self::Gui(Address { host, port, .. }) => view(Box::new(Remote::connected(&host, port)?), launch),
             Self::Play { watch } => {
                 launch.show(|cx| Ok(vec![(super::ENTRY.open)(cx), Box::new(start_match(!watch, cx))]))

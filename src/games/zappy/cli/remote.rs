@@ -73,7 +73,7 @@ impl LineSource for Remote {
         }
         self.queue_requests(world);
         let (Some(client), began) = (&mut self.client, Instant::now()) else { return Ok(()) };
-        if world.winner.is_none() && !world.players.is_empty() {
+        if world.winner.is_none() && !world.is_paused && !world.players.is_empty() {
             world.units += passed.as_secs_f64() * f64::from(world.frequency);
         }
         while began.elapsed() < MAX_READ_TIME && !client.wait(Duration::ZERO)?.is_empty() {
@@ -91,9 +91,9 @@ impl LineSource for Remote {
         Ok(())
     }
 
-    fn set_frequency(&mut self, frequency: u32) {
+    fn request(&mut self, line: &str) {
         if self.greeted {
-            self.outgoing.extend(format!("sst {frequency}\nsgt\n").bytes());
+            self.outgoing.extend(line.bytes().chain([b'\n']));
         }
     }
 }

@@ -36,15 +36,9 @@ const RESTS: [u64; 3] = [550, 200, 0];
 pub fn start_match(playing: bool, cx: &mut Context) -> Viewer {
     let side = cx.prefs.get(&SIDE);
     let names = &TEAMS[..=cx.prefs.get(&RIVALS) as usize];
-    let setup = Setup {
-        torus: Torus { width: side, height: side },
-        teams: names.iter().map(|&name| name.to_owned()).collect(),
-        // Some are left over, for a person who joins late or starves.
-        eggs: TEAM_SIZE as u32 + 3,
-        frequency: cx.prefs.get(&SPEED) as u32,
-        seed: cx.rng.bits(),
-        turbo: false,
-    };
+    // Some eggs are left over, for a person who joins late or starves.
+    let mut setup = Setup::new(Torus { width: side, height: side }, names, TEAM_SIZE as u32 + 3, cx.rng.bits());
+    setup.frequency = cx.prefs.get(&SPEED) as u32;
     let rest = |team: usize| if team > 0 && playing { RESTS[cx.prefs.get(&RIVAL_SKILL) as usize] } else { 0 };
     let teams = names
         .iter()

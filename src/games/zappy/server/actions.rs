@@ -2,60 +2,117 @@
 
 use std::collections::VecDeque;
 
-use super::clock::{GameTime, Timer, TimerId, units};
-use super::world::{Activity, Player};
-use super::{Role, Server, wire};
-use crate::games::zappy::command::Command;
-use crate::games::zappy::rules::{FOOD, Facing, MAX_UNANSWERED, MEAL_UNITS, NEWBORN_FOOD, TOP_UP_UNITS};
+use super::clock::{GameTime, Rank, Timer, TimerId, units};
+use super::journal::Topic;
+use super::turbo::ASKED_PATIENCE;
+use super::world::{Activity, Player, World};
+use super::{Ending, Role, Server, Setup, ritual, wire};
+use crate::games::zappy::command::{Command, mistake_in, quoted};
+use crate::games::zappy::rules::{
+    FOOD, Facing, LOCKSTEP, MAX_UNANSWERED, MEAL_UNITS, NEWBORN_FOOD, RESOURCES, TOP_UP_UNITS,
+};
 use crate::serve::{ClientId, Outbox};
 
 /// A player with this much unsent misses broadcasts, so that others' shouting cannot get it dropped.
 const MAX_UNSENT_FOR_BROADCAST: usize = 256 << 10;
+/// In a crowd, each has its share of this instead.
+const MAX_UNSENT_FOR_BROADCASTS_IN_ALL: usize = 64 << 20;
 const MAX_UNSENT_BYTES: usize = 1 << 20;
 
 impl Server {
     /// False if there is no such team, or it has no egg.
     pub(super) fn hatch(&mut self, client: ClientId, name: &[u8], out: &mut Outbox) -> bool {
         let world = &mut self.world;
-        let Some(team) = world.teams.iter().position(|team| team.name.as_bytes() == name) else { return false };
-        let Some(egg) = world.take_any_egg(team) else { return false };
+        let Some(team) = world.teams.iter().position(|team| team.name.as_bytes() == name) else {
+            let teams = &self.setup.teams;
+            self.journal
+                .explain(None, || format!("ko to the name {}: the teams are {}", quoted(name), teams.join(", ")));
+            return false;
+        };
+        let Some(egg) = world.take_any_egg(team) else {
+            self.journal
+                .explain(None, || format!("ko to the name {}: it has no egg left; Fork lays one", quoted(name)));
+            return false;
+        };
+        let rank = (1 + world.teams[team].born * Setup::MAX_TEAMS as u64 + team as u64) as Rank;
+        let rank = if self.turbo.is_on { rank } else { 0 };
+        let meal = Timer::Meal(world.players.vacant_key() as u32);
         let player = Player {
             client,
             number: world.teams.iter().map(|team| team.born).sum(),
             team,
+            rank,
             place: egg.place,
-            facing: Facing::ALL[world.rng.below(4) as usize],
+            facing: Facing::ALL[world.teams[team].rng.below(4) as usize],
             level: 1,
             stock: [NEWBORN_FOOD, 0, 0, 0, 0, 0, 0],
             queue: VecDeque::new(),
             activity: Activity::Idle,
-            meal: self.schedule.add(self.time + units(MEAL_UNITS), Timer::Meal(world.players.vacant_key() as u32)),
+            meal: self.schedule.add_ranked(self.time + units(MEAL_UNITS), rank, meal),
         };
-        let slots = world.teams[team].eggs.len();
-        let torus = world.torus;
-        wire::line(out.to(client), format_args!("{slots}\n{} {}", torus.width, torus.height));
+        let welcome = format!("{}\n{} {}\n", world.teams[team].eggs.len(), world.torus.width, world.torus.height);
+        self.journal.trace(Topic::Received, &player, name);
+        self.journal.send(&player, welcome.as_bytes(), out);
         self.gui_feed.emit(|events| {
             wire::pnw(events, world, &player);
             wire::pin(events, &player);
             wire::line(events, format_args!("ebo #{}", egg.number));
         });
-        self.roles[client.slot()] = Role::Player(world.add_player(player));
+        let slot = world.add_player(player);
+        self.roles[client.slot()] = Role::Player(slot);
         log::debug!("{client:?} hatched in team {team}");
         self.first_birth.get_or_insert(self.time);
-        self.turbo.stop_waiting_for(client);
-        self.turbo.wait_for(client, self.now);
+        if self.turbo.is_on {
+            self.turbo.note_birth(self.now, self.world.teams.iter().all(|team| team.born > 0));
+            self.expect_newcomer(team);
+            self.wait_for(slot);
+        }
         true
     }
 
-    pub(super) fn queue_command(&mut self, slot: usize, command: Command, out: &mut Outbox) {
+    /// A team in lockstep is waited for anyway.
+    fn expect_newcomer(&mut self, team: usize) {
+        if self.world.teams[team].patience.is_none() {
+            self.turbo.expect_newcomer(self.now);
+        }
+    }
+
+    fn wait_for(&mut self, slot: usize) {
+        let player = &self.world.players[slot];
+        self.turbo.wait_for(player.client, self.world.teams[player.team].patience.map(|patience| self.now + patience));
+    }
+
+    fn begin_lockstep(&mut self, team: usize) {
+        if self.world.teams[team].patience.replace(ASKED_PATIENCE).is_none() {
+            let is_thinking = |player: &Player| player.team == team && player.activity == Activity::Idle;
+            let thinking = self.world.players.iter().filter(|(_, player)| is_thinking(player));
+            for slot in thinking.map(|(slot, _)| slot).collect::<Vec<usize>>() {
+                self.wait_for(slot);
+            }
+        }
+    }
+
+    pub(super) fn queue_command(&mut self, slot: usize, line: &[u8], out: &mut Outbox) {
+        self.journal.trace(Topic::Received, &self.world.players[slot], line);
+        let command = self.parse_command(slot, line);
+        if self.turbo.is_on && matches!(&command, Command::Broadcast(text) if text.starts_with(LOCKSTEP.as_bytes())) {
+            self.begin_lockstep(self.world.players[slot].team);
+        }
         let player = &mut self.world.players[slot];
         if out.unsent_len(player.client) > MAX_UNSENT_BYTES {
+            self.journal.explain(Some(player), || "hung up on: it does not read its replies".to_owned());
             self.remove_player(slot, out);
             return;
         }
-        if player.queue.len() < MAX_UNANSWERED {
-            player.queue.push_back(command);
-            if player.activity == Activity::Idle {
+        if player.queue.len() >= MAX_UNANSWERED {
+            self.journal.explain(Some(player), || format!("dropped {}: ten commands are unanswered", command.quoted()));
+            return;
+        }
+        player.queue.push_back(command);
+        if player.activity == Activity::Idle && player.queue.len() == 1 {
+            if self.turbo.is_on && self.world.teams[player.team].patience.is_some() {
+                self.turbo.defer(player.client, player.rank);
+            } else {
                 self.begin_next(slot, out);
             }
         }
@@ -67,7 +124,7 @@ impl Server {
             let player = &mut self.world.players[slot];
             player.activity = Activity::Idle;
             let Some(command) = player.queue.front() else {
-                self.turbo.wait_for(player.client, self.now);
+                self.wait_for(slot);
                 return;
             };
             if *command == Command::Fork {
@@ -88,7 +145,7 @@ impl Server {
 
     pub(super) fn run_for(&mut self, slot: usize, delay: GameTime) {
         let until = self.time + delay;
-        let timer_id = self.schedule.add(until, Timer::Command(slot as u32));
+        let timer_id = self.schedule.add_ranked(until, self.world.players[slot].rank, Timer::Command(slot as u32));
         self.world.players[slot].activity = Activity::Running { timer_id, until };
     }
 
@@ -118,12 +175,20 @@ impl Server {
         let world = &self.world;
         let player = &self.world.players[slot];
         let reply = if player.queue.is_empty() { out.to(player.client) } else { out.batched(player.client) };
+        let start = reply.len();
         match command {
-            Command::Look => wire::look(reply, world, player),
+            Command::Look => wire::look(reply, world, player, self.setup.has_solid_eggs()),
             Command::Inventory => wire::inventory(reply, &player.stock),
             Command::ConnectNbr => wire::line(reply, format_args!("{}", world.teams[player.team].eggs.len())),
-            _ => reply.extend_from_slice(if done { b"ok\n" } else { b"ko\n" }),
+            _ if done => reply.extend_from_slice(b"ok\n"),
+            _ => {
+                reply.extend_from_slice(b"ko\n");
+                self.journal.explain(Some(player), || {
+                    format!("ko to {}: {}", command.quoted(), reason_for_ko(world, slot, &command))
+                });
+            }
         }
+        self.journal.trace(Topic::Sent, player, &reply[start..]);
     }
 
     /// Turns, or with no turn goes forward.
@@ -139,14 +204,19 @@ impl Server {
 
     fn broadcast(&mut self, slot: usize, text: &[u8], out: &mut Outbox) -> bool {
         let sender = &self.world.players[slot];
+        let max_unsent = MAX_UNSENT_FOR_BROADCAST.min(MAX_UNSENT_FOR_BROADCASTS_IN_ALL / self.world.players.len());
         for (_, listener) in self.world.players.iter().filter(|&(other, _)| other != slot) {
-            if out.unsent_len(listener.client) < MAX_UNSENT_FOR_BROADCAST {
+            if out.unsent_len(listener.client) < max_unsent {
                 let direction = listener.facing.hears(self.world.torus.offset(listener.place, sender.place));
                 let line = out.batched(listener.client);
                 let parts: [&[u8]; 5] = [b"message ", &[b'0' + direction], b", ", text, b"\n"];
+                let start = line.len();
                 for part in &parts {
                     line.extend_from_slice(part);
                 }
+                self.journal.trace(Topic::Sent, listener, &line[start..]);
+            } else {
+                self.journal.warn(Some(listener), "it misses broadcasts, since it does not read what it is sent");
             }
         }
         self.gui_feed
@@ -156,6 +226,7 @@ impl Server {
 
     fn lay(&mut self, slot: usize) -> bool {
         let Player { team, number, place, .. } = self.world.players[slot];
+        self.expect_newcomer(team);
         let egg = self.world.lay_egg(team, Some(number), place);
         if let Some(egg) = egg {
             self.gui_feed.emit(|events| wire::enw(events, egg));
@@ -170,12 +241,16 @@ impl Server {
             self.world.push(victim, facing);
             let victim = &self.world.players[victim];
             let direction = victim.facing.hears(facing.reach((0, 0), -1, 0));
-            wire::line(out.to(victim.client), format_args!("eject: {direction}"));
+            self.journal.send(victim, format!("eject: {direction}\n").as_bytes(), out);
             self.gui_feed.emit(|events| wire::ppo(events, victim));
         }
-        let eggs = self.world.smash_eggs(place);
-        let hit = !victims.is_empty() || !eggs.is_empty();
-        if hit {
+        let eggs = if self.setup.has_solid_eggs() { self.world.smash_eggs(place) } else { Vec::new() };
+        if !eggs.is_empty() && self.setup.display_eggs.is_none() {
+            let warning = "Eject destroyed an egg, which the school's server does only with --display-eggs true";
+            self.journal.warn(Some(&self.world.players[slot]), warning);
+        }
+        let is_done = !victims.is_empty() || !eggs.is_empty() || self.setup.display_eggs != Some(true);
+        if is_done {
             self.gui_feed.emit(|events| {
                 for egg in eggs.iter() {
                     wire::line(events, format_args!("edi #{egg}"));
@@ -183,7 +258,7 @@ impl Server {
                 wire::line(events, format_args!("pex #{number}"));
             });
         }
-        hit
+        is_done
     }
 
     /// Moves one item from the tile to the player, or back.
@@ -194,7 +269,7 @@ impl Server {
             self.plan_top_up();
         } else if !taking && stock[kind] > 0 {
             self.world.players[slot].stock[kind] -= 1;
-            self.world.put(place, kind);
+            self.world.put(place, kind, 1);
         } else {
             return false;
         }
@@ -227,14 +302,21 @@ impl Server {
 
     pub(super) fn eat(&mut self, slot: usize, timer_id: TimerId, out: &mut Outbox) {
         let Some(player) = self.world.players.get_mut(slot).filter(|player| player.meal == timer_id) else { return };
-        if player.stock[FOOD] == 0 {
-            out.send(player.client, b"dead\n");
-            self.world.teams[player.team].starved += 1;
+        if self.has_hunger && player.stock[FOOD] == 0 {
+            self.journal.send(player, b"dead\n", out);
+            self.journal.explain(Some(player), || "starved: a meal was due, and it had no food".to_owned());
+            let team = &mut self.world.teams[player.team];
+            team.starved += 1;
+            if self.turbo.is_on && team.patience.is_none() {
+                let warning =
+                    "it starved under --turbo, which does not wait long; --lockstep does, for an AI that is slow";
+                self.journal.warn(Some(player), warning);
+            }
             self.remove_player(slot, out);
             return;
         }
-        player.stock[FOOD] -= 1;
-        player.meal = self.schedule.add(self.time + units(MEAL_UNITS), Timer::Meal(slot as u32));
+        player.stock[FOOD] -= u32::from(self.has_hunger);
+        player.meal = self.schedule.add_ranked(self.time + units(MEAL_UNITS), player.rank, Timer::Meal(slot as u32));
         self.gui_feed.emit(|events| wire::pin(events, player));
     }
 
@@ -242,5 +324,20 @@ impl Server {
         let player = self.world.remove_player(slot);
         self.gui_feed.emit(|events| wire::line(events, format_args!("pdi #{}", player.number)));
         self.disconnect(player.client, out);
+        if self.world.players.is_empty() && self.world.teams.iter().all(|team| team.eggs.is_empty()) {
+            self.end(Ending::Extinct, out);
+        }
+    }
+}
+
+fn reason_for_ko(world: &World, slot: usize, command: &Command) -> String {
+    let (x, y) = world.players[slot].place;
+    match command {
+        Command::Wrong(_, line) => mistake_in(line),
+        Command::Take(kind) => format!("tile {x},{y} has no {}", RESOURCES[*kind]),
+        Command::Set(kind) => format!("the player has no {}", RESOURCES[*kind]),
+        Command::Eject => format!("tile {x},{y} has no other player and no egg"),
+        Command::Fork => "the team or the tile can hold no more eggs".to_owned(),
+        _ => ritual::reason_for_refusal(world, slot),
     }
 }

@@ -51,17 +51,24 @@ pub enum Timer {
 /// The number of one entry of the schedule. An entry is cancelled by forgetting its number.
 pub type TimerId = u64;
 
-/// A queue of timers. Those due at the same time come in the order in which they were added.
+/// A place in an order that does not depend on when lines arrive.
+pub type Rank = u32;
+
+/// A queue of timers. Those due at the same time come by rank, and then in the order in which they were added.
 #[derive(Default)]
 pub struct Schedule {
-    entries: BinaryHeap<Reverse<(GameTime, TimerId, Timer)>>,
+    entries: BinaryHeap<Reverse<(GameTime, Rank, TimerId, Timer)>>,
     last_id: TimerId,
 }
 
 impl Schedule {
     pub fn add(&mut self, at: GameTime, due: Timer) -> TimerId {
+        self.add_ranked(at, 0, due)
+    }
+
+    pub fn add_ranked(&mut self, at: GameTime, rank: Rank, due: Timer) -> TimerId {
         self.last_id += 1;
-        self.entries.push(Reverse((at, self.last_id, due)));
+        self.entries.push(Reverse((at, rank, self.last_id, due)));
         self.last_id
     }
 
@@ -71,6 +78,6 @@ impl Schedule {
 
     pub fn take_until(&mut self, time: GameTime) -> Option<(GameTime, TimerId, Timer)> {
         self.next().filter(|&at| at <= time)?;
-        self.entries.pop().map(|Reverse(entry)| entry)
+        self.entries.pop().map(|Reverse((at, _, id, due))| (at, id, due))
     }
 }

@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::clock::{Clock, GameTime, UNIT};
+use super::clock::{GameTime, UNIT};
+use super::journal::{Entry, Topic};
 use super::world::Player;
 use super::{Role, Server, wire};
+use crate::games::zappy::command::quoted;
 use crate::games::zappy::recording;
 use crate::games::zappy::rules::{FREQUENCIES, Place};
 use crate::serve::{ClientId, Outbox};
@@ -15,6 +17,10 @@ const TILES_PER_PIECE: usize = 4096;
 /// A GUI's requests wait while it has this much unsent.
 const MAX_UNSENT_BYTES: usize = 128 << 10;
 const MAX_WAITING_REQUESTS: usize = 1 << 16;
+/// Among many GUIs, each has its share of this instead.
+const MAX_WAITING_REQUESTS_IN_ALL: usize = 1 << 20;
+/// Events can pile up within one turn of the driver, before its own limit is applied.
+const MAX_UNSENT_IN_ALL: usize = 32 << 20;
 const BAD_PARAMETERS: &[u8] = b"sbp\n";
 const PIECE_INTERVAL: Duration = Duration::from_millis(2);
 const STALLED_INTERVAL: Duration = Duration::from_millis(50);
@@ -31,6 +37,8 @@ enum Request {
     Inventory(u64),
     Frequency,
     SetFrequency(u32),
+    /// Asks for explanations from now on, and for the lines of one player.
+    Debug(Option<u64>),
     Unknown,
     BadParameters,
 }
@@ -38,7 +46,7 @@ enum Request {
 impl Request {
     fn parse(line: &[u8]) -> Self {
         let line = String::from_utf8_lossy(line);
-        let words: Vec<&str> = line.split_ascii_whitespace().take(4).collect();
+        let words: Vec<&str> = line.split([' ', '\t']).filter(|word| !word.is_empty()).take(4).collect();
         let player = |word: &str| word.strip_prefix('#').unwrap_or(word).parse().ok();
         let request = match words[..] {
             ["msz"] => Some(Self::Size),
@@ -50,17 +58,29 @@ impl Request {
             ["pin", number] => player(number).map(Self::Inventory),
             ["sgt"] => Some(Self::Frequency),
             ["sst", speed] => speed.parse().ok().filter(|speed| FREQUENCIES.contains(speed)).map(Self::SetFrequency),
-            ["msz" | "bct" | "mct" | "tna" | "ppo" | "plv" | "pin" | "sgt" | "sst", ..] => None,
+            ["dbg"] => Some(Self::Debug(None)),
+            ["dbg", number] => player(number).map(|number| Self::Debug(Some(number))),
+            ["dbg" | "msz" | "bct" | "mct" | "tna" | "ppo" | "plv" | "pin" | "sgt" | "sst", ..] => None,
             _ => Some(Self::Unknown),
         };
         request.unwrap_or(Self::BadParameters)
     }
 }
 
+/// A GRAPHIC client.
+struct Gui {
+    client: ClientId,
+    is_local: bool,
+    requests: VecDeque<Request>,
+    wants_explanations: bool,
+    /// The player whose lines it is sent.
+    traced: Option<u64>,
+}
+
 /// The stream of events that goes to GUIs and to the recording.
 #[derive(Default)]
 pub struct GuiFeed {
-    guis: Vec<(ClientId, VecDeque<Request>)>,
+    guis: Vec<Gui>,
     events: Vec<u8>,
     /// The part of the recording that its owner has not taken yet.
     recording: Option<Vec<u8>>,
@@ -82,8 +102,18 @@ impl GuiFeed {
         if self.events.is_empty() {
             return;
         }
-        for (client, _) in &self.guis {
-            out.batched(*client).extend_from_slice(&self.events);
+        let mut unsent = 0;
+        for gui in &self.guis {
+            let bytes = out.batched(gui.client);
+            bytes.extend_from_slice(&self.events);
+            unsent += bytes.len();
+        }
+        if unsent > MAX_UNSENT_IN_ALL {
+            for gui in &self.guis {
+                if out.unsent_len(gui.client) >= unsent / self.guis.len() {
+                    out.close(gui.client);
+                }
+            }
         }
         if let Some(recording) = &mut self.recording {
             if self.recorded_unit != time / UNIT {
@@ -95,8 +125,26 @@ impl GuiFeed {
         self.events.clear();
     }
 
-    pub fn remove_gui(&mut self, client: ClientId) {
-        self.guis.retain(|(other, _)| *other != client);
+    /// Sends an entry of the journal, as an `smg`, to the GUIs that have asked for it.
+    pub fn relay(&mut self, entry: &Entry, records_explanations: bool, out: &mut Outbox) {
+        let number = entry.player.map(|(number, _)| number);
+        let (mark, is_line) = match entry.topic {
+            Topic::Explanation | Topic::Warning => ('!', false),
+            Topic::Received => ('>', true),
+            Topic::Sent => ('<', true),
+        };
+        let write = |bytes: &mut Vec<u8>| match number {
+            Some(number) => wire::line(bytes, format_args!("smg #{number} {mark} {}", entry.text)),
+            None => wire::line(bytes, format_args!("smg {}", entry.text)),
+        };
+        for gui in &self.guis {
+            if gui.wants_explanations && (!is_line || gui.traced == number) {
+                write(out.batched(gui.client));
+            }
+        }
+        if let Some(recording) = self.recording.as_mut().filter(|_| records_explanations && !is_line) {
+            write(recording);
+        }
     }
 }
 
@@ -113,25 +161,64 @@ impl Server {
         &mut self.gui_feed.recording
     }
 
-    pub(super) fn add_gui(&mut self, client: ClientId, out: &mut Outbox) {
+    pub(super) fn add_gui(&mut self, client: ClientId, is_local: bool, out: &mut Outbox) {
         let small = self.world.tiles.len() <= TILES_PER_PIECE;
         wire::greeting(out.to(client), &self.world, self.clock.frequency, small);
-        if let Some(team) = self.winner {
-            wire::line(out.to(client), format_args!("seg {}", self.world.teams[team].name));
+        if let Some(ending) = self.ending {
+            wire::ending(out.to(client), &self.world, ending);
         }
         self.roles[client.slot()] = Role::Gui;
-        self.gui_feed.guis.push((client, (!small).then_some(Request::Map(0)).into_iter().collect()));
+        let requests = (!small).then_some(Request::Map(0)).into_iter().collect();
+        self.gui_feed.guis.push(Gui { client, is_local, requests, wants_explanations: false, traced: None });
         self.serve_gui(self.gui_feed.guis.len() - 1, out);
     }
 
+    pub(super) fn remove_gui(&mut self, client: ClientId) {
+        self.gui_feed.guis.retain(|gui| gui.client != client);
+        self.update_watchers();
+    }
+
+    fn update_watchers(&mut self) {
+        self.journal.is_watched = self.gui_feed.guis.iter().any(|gui| gui.wants_explanations);
+        self.journal.traced = self.gui_feed.guis.iter().filter_map(|gui| gui.traced).collect();
+    }
+
     pub(super) fn handle_gui_line(&mut self, client: ClientId, line: &[u8], out: &mut Outbox) {
-        let Some(index) = self.gui_feed.guis.iter().position(|(other, _)| *other == client) else { return };
-        let requests = &mut self.gui_feed.guis[index].1;
-        requests.push_back(Request::parse(line));
-        match requests.len() {
-            1 => self.serve_gui(index, out),
-            MAX_WAITING_REQUESTS.. => out.close(client),
+        let Some(index) = self.gui_feed.guis.iter().position(|gui| gui.client == client) else { return };
+        let line = self.accept_line_end(None, line);
+        if let Some(command) = line.strip_prefix(b"con ") {
+            self.handle_console_line(index, &String::from_utf8_lossy(command), out);
+            return;
+        }
+        let request = Request::parse(line);
+        match request {
+            Request::Unknown => self.journal.explain(None, || format!("suc to {}: no such request", quoted(line))),
+            Request::BadParameters => self.journal.explain(None, || format!("sbp to {}: bad arguments", quoted(line))),
             _ => {}
+        }
+        let max_waiting = MAX_WAITING_REQUESTS.min(MAX_WAITING_REQUESTS_IN_ALL / self.gui_feed.guis.len());
+        let requests = &mut self.gui_feed.guis[index].requests;
+        requests.push_back(request);
+        if requests.len() == 1 {
+            self.serve_gui(index, out);
+        } else if requests.len() >= max_waiting {
+            out.close(client);
+        }
+    }
+
+    fn handle_console_line(&mut self, index: usize, command: &str, out: &mut Outbox) {
+        let Gui { client, is_local, .. } = self.gui_feed.guis[index];
+        if out.unsent_len(client) > MAX_UNSENT_IN_ALL / self.gui_feed.guis.len() {
+            out.close(client);
+            return;
+        }
+        let answer = if is_local && self.has_gui_console {
+            self.console(self.now, command, out).unwrap_or_else(|error| format!("Refused: {error}."))
+        } else {
+            "Refused: the console works only on the server's own computer, and not in zappy match.".to_owned()
+        };
+        for line in answer.lines() {
+            wire::line(out.to(client), format_args!("smg = {line}"));
         }
     }
 
@@ -144,15 +231,15 @@ impl Server {
     }
 
     fn serve_gui(&mut self, index: usize, out: &mut Outbox) {
-        let client = self.gui_feed.guis[index].0;
+        let client = self.gui_feed.guis[index].client;
         let mut pause = STALLED_INTERVAL;
         if out.is_closed(client) {
             return;
         }
         while out.unsent_len(client) < MAX_UNSENT_BYTES {
-            let Some(request) = self.gui_feed.guis[index].1.pop_front() else { return };
-            if let Some(rest) = self.answer(client, request, out) {
-                self.gui_feed.guis[index].1.push_front(rest);
+            let Some(request) = self.gui_feed.guis[index].requests.pop_front() else { return };
+            if let Some(rest) = self.answer(index, request, out) {
+                self.gui_feed.guis[index].requests.push_front(rest);
             }
             pause = PIECE_INTERVAL;
         }
@@ -161,9 +248,9 @@ impl Server {
     }
 
     /// Gives what is left of the request.
-    fn answer(&mut self, client: ClientId, request: Request, out: &mut Outbox) -> Option<Request> {
+    fn answer(&mut self, index: usize, request: Request, out: &mut Outbox) -> Option<Request> {
         let world = &self.world;
-        let reply = out.to(client);
+        let reply = out.to(self.gui_feed.guis[index].client);
         let write_player = |reply: &mut Vec<u8>, number: u64, write: fn(&mut Vec<u8>, &Player)| match world
             .slots_by_number
             .get(&number)
@@ -188,9 +275,13 @@ impl Server {
             Request::Frequency => wire::line(reply, format_args!("sgt {}", self.clock.frequency)),
             Request::SetFrequency(frequency) => {
                 wire::line(reply, format_args!("sst {frequency}"));
-                self.clock = Clock::starting(self.now, self.time, frequency);
-                self.gui_feed.emit(|events| wire::line(events, format_args!("sgt {frequency}")));
-                self.gui_feed.publish(self.time, out);
+                self.set_frequency(frequency);
+                self.publish(out);
+            }
+            Request::Debug(traced) => {
+                self.gui_feed.guis[index].wants_explanations = true;
+                self.gui_feed.guis[index].traced = traced;
+                self.update_watchers();
             }
             Request::Unknown => reply.extend_from_slice(b"suc\n"),
             Request::Tile(_) | Request::BadParameters => reply.extend_from_slice(BAD_PARAMETERS),

@@ -2,8 +2,11 @@
 
 mod actions;
 mod clock;
+mod console;
 mod gui;
+mod journal;
 mod ritual;
+mod strict;
 mod summary;
 mod turbo;
 mod wire;
@@ -12,13 +15,14 @@ mod world;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+pub use journal::{Entry, Journal, Topic};
 use slab::Slab;
 pub use summary::Summary;
 
-use self::clock::{Clock, GameTime, Schedule, Timer};
-use super::command::Command;
+use self::clock::{Clock, GameTime, Schedule, Timer, UNIT};
+use super::command::trim_blanks;
 use super::rules::Torus;
-use crate::serve::{ClientEvent, ClientId, CommitError, Outbox, Service};
+use crate::serve::{ClientEvent, ClientId, CommitError, Origin, Outbox, Service};
 
 /// How long a client may take to name its team.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -35,26 +39,69 @@ pub struct Setup {
     pub frequency: u32,
     pub seed: u64,
     pub turbo: bool,
+    /// Under turbo, whether time stands still for every player that is thinking.
+    pub lockstep: bool,
+    /// Whether to refuse what the school's server refuses.
+    pub strict: bool,
+    /// The school's server's flag, if it was given.
+    pub display_eggs: Option<bool>,
+    /// The match ends this long after the first birth.
+    pub max_units: Option<u32>,
 }
 
 impl Setup {
+    /// A match at 100 units a second, with none of the server's options.
+    pub fn new(torus: Torus, teams: &[&str], eggs: u32, seed: u64) -> Self {
+        Self {
+            torus,
+            teams: teams.iter().map(|&name| name.to_owned()).collect(),
+            eggs,
+            frequency: 100,
+            seed,
+            turbo: false,
+            lockstep: false,
+            strict: false,
+            display_eggs: None,
+            max_units: None,
+        }
+    }
+
+    /// Whether eggs are seen, and can be destroyed.
+    fn has_solid_eggs(&self) -> bool {
+        self.display_eggs.unwrap_or(!self.strict)
+    }
+
     /// That one team can have at a time.
     pub const MAX_EGGS: u32 = 20_000;
     pub const MAX_TEAMS: usize = 256;
     pub const MAX_EGGS_AT_START: usize = 50_000;
 }
 
+/// Why a match is over.
+#[derive(Clone, Copy)]
+enum Ending {
+    Won(usize),
+    /// No player and no egg is left.
+    Extinct,
+    TimeUp,
+}
+
 /// What a client is to the server.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Gone,
-    Unnamed(ClientId),
+    /// With whether it is on this computer.
+    Unnamed(ClientId, bool),
     Player(usize),
     Gui,
 }
 
 /// A Zappy match, and the clients that play or watch it.
 pub struct Server {
+    pub journal: Journal,
+    /// Whether GUIs on this computer may use the console.
+    pub has_gui_console: bool,
+    setup: Setup,
     world: world::World,
     rituals: Slab<ritual::Ritual>,
     schedule: Schedule,
@@ -63,6 +110,9 @@ pub struct Server {
     now: Instant,
     /// While something that fell due is being done, the exact time at which it did.
     time: GameTime,
+    /// The time at which the match pauses, or has.
+    stop_at: Option<GameTime>,
+    has_hunger: bool,
     turbo: turbo::Turbo,
     gui_feed: gui::GuiFeed,
     /// By `ClientId::slot`.
@@ -71,8 +121,7 @@ pub struct Server {
     handshakes: VecDeque<(Instant, ClientId)>,
     unnamed_count: usize,
     first_birth: Option<GameTime>,
-    winner: Option<usize>,
-    seed: u64,
+    ending: Option<Ending>,
 }
 
 impl Server {
@@ -80,6 +129,11 @@ impl Server {
         let mut turbo = turbo::Turbo::default();
         turbo.is_on = setup.turbo;
         Self {
+            journal: Journal::default(),
+            has_gui_console: true,
+            setup: setup.clone(),
+            stop_at: None,
+            has_hunger: true,
             world: world::World::new(setup),
             rituals: Slab::new(),
             schedule: Schedule::default(),
@@ -93,13 +147,26 @@ impl Server {
             handshakes: VecDeque::new(),
             unnamed_count: 0,
             first_birth: None,
-            winner: None,
-            seed: setup.seed,
+            ending: None,
         }
     }
 
     pub fn is_over(&self) -> bool {
-        self.winner.is_some()
+        self.ending.is_some()
+    }
+
+    pub fn living_players(&self) -> usize {
+        self.world.players.len()
+    }
+
+    /// Whether the team has had a player.
+    pub fn has_joined(&self, team: usize) -> bool {
+        self.world.teams[team].born > 0
+    }
+
+    /// The time units since the first birth.
+    pub fn units(&self) -> u64 {
+        self.first_birth.map_or(0, |birth| (self.time - birth) / UNIT)
     }
 
     /// The number by which GUIs know this client's player.
@@ -117,37 +184,110 @@ impl Server {
                 Timer::Ritual(ritual) => self.end_ritual(ritual as usize, out),
                 Timer::TopUp => self.top_up(),
             }
-            self.gui_feed.publish(at, out);
+            self.publish(out);
         }
         if !self.is_over() {
             self.time = time;
+            if self.time_limit() == Some(time) {
+                self.end(Ending::TimeUp, out);
+                self.publish(out);
+            }
         }
     }
 
+    fn publish(&mut self, out: &mut Outbox) {
+        self.gui_feed.publish(self.time, out);
+        self.journal.publish(self.time, &mut self.gui_feed, out);
+    }
+
+    /// Stops the world as it is, for GUIs to look at.
+    fn end(&mut self, ending: Ending, out: &mut Outbox) {
+        if self.is_over() {
+            return;
+        }
+        self.ending = Some(ending);
+        self.gui_feed.emit(|events| wire::ending(events, &self.world, ending));
+        self.schedule = Schedule::default();
+        for client in self.world.players.iter().map(|(_, player)| player.client).collect::<Vec<_>>() {
+            self.disconnect(client, out);
+        }
+    }
+
+    fn time_limit(&self) -> Option<GameTime> {
+        Some(self.first_birth? + clock::units(self.setup.max_units?))
+    }
+
+    /// The time past which the match does not run.
+    fn horizon(&self) -> GameTime {
+        self.stop_at.into_iter().chain(self.time_limit()).min().unwrap_or(GameTime::MAX)
+    }
+
+    /// The next time at which anything happens, unless the match is paused or over.
+    fn next_time(&self) -> Option<GameTime> {
+        let next = self.schedule.next().unwrap_or(GameTime::MAX).min(self.horizon());
+        let is_paused = self.stop_at == Some(self.time);
+        (next < GameTime::MAX && !is_paused && !self.is_over()).then_some(next)
+    }
+
+    fn set_frequency(&mut self, frequency: u32) {
+        self.clock = Clock::starting(self.now, self.time, frequency);
+        self.gui_feed.emit(|events| wire::line(events, format_args!("sgt {frequency}")));
+    }
+
+    /// Under turbo, time moves only in jumps.
     fn catch_up(&mut self, now: Instant, out: &mut Outbox) {
-        if self.now != now {
-            self.now = now;
-            self.run_until(self.clock.time_at(now), out);
+        if std::mem::replace(&mut self.now, now) != now && !self.turbo.is_on {
+            self.run_until(self.clock.time_at(now).min(self.horizon()), out);
         }
     }
 
-    fn next_jump(&self) -> Option<Instant> {
-        self.schedule.next().and(self.turbo.next_jump(self.world.players.len() + self.unnamed_count, self.now))
+    fn non_gui_count(&self) -> usize {
+        self.world.players.len() + self.unnamed_count
     }
 
-    fn handle_team_name(&mut self, client: ClientId, name: &[u8], out: &mut Outbox) {
+    fn next_turbo_move(&self) -> Option<Instant> {
+        let gap = self.next_time().map(|time| time - self.time);
+        self.turbo.next_move(gap, self.non_gui_count(), self.clock.frequency, self.now)
+    }
+
+    /// Begins the commands that were deferred, or else jumps to the next timer.
+    fn make_turbo_move(&mut self, out: &mut Outbox) {
+        let deferred = self.turbo.take_deferred();
+        for &(_, client) in &deferred {
+            if let Role::Player(slot) = self.roles[client.slot()]
+                && self.world.players[slot].activity == world::Activity::Idle
+            {
+                self.begin_next(slot, out);
+            }
+        }
+        if let Some(time) = self.next_time().filter(|_| deferred.is_empty()) {
+            self.turbo.note_jump(time - self.time, self.non_gui_count(), self.clock.frequency, self.now);
+            self.run_until(time, out);
+        }
+        self.publish(out);
+    }
+
+    fn handle_team_name(&mut self, client: ClientId, is_local: bool, line: &[u8], out: &mut Outbox) {
+        let name = trim_blanks(self.accept_line_end(None, line));
         if name == b"GRAPHIC" {
             self.turbo.stop_waiting_for(client);
-            self.add_gui(client, out);
+            self.add_gui(client, is_local, out);
         } else if self.is_over() || !self.hatch(client, name, out) {
+            if self.is_over() {
+                self.journal.explain(None, || "ko to a team's name: the match is over".to_owned());
+            }
             out.send(client, b"ko\n");
             return;
         }
         self.unnamed_count -= 1;
     }
 
+    fn is_unnamed(&self, client: ClientId) -> bool {
+        matches!(self.roles[client.slot()], Role::Unnamed(unnamed, _) if unnamed == client)
+    }
+
     fn disconnect(&mut self, client: ClientId, out: &mut Outbox) {
-        if self.roles[client.slot()] == Role::Unnamed(client) {
+        if self.is_unnamed(client) {
             self.unnamed_count -= 1;
         }
         self.roles[client.slot()] = Role::Gone;
@@ -157,10 +297,11 @@ impl Server {
 
     fn expire_handshakes(&mut self, out: &mut Outbox) {
         while let Some(&(limit, client)) = self.handshakes.front() {
-            if self.roles[client.slot()] == Role::Unnamed(client) {
+            if self.is_unnamed(client) {
                 if limit > self.now {
                     return;
                 }
+                self.journal.explain(None, || "hung up on a client that joined no team in a minute".to_owned());
                 self.disconnect(client, out);
             }
             self.handshakes.pop_front();
@@ -169,9 +310,9 @@ impl Server {
 
     fn handle_line(&mut self, client: ClientId, line: &[u8], out: &mut Outbox) {
         match self.roles[client.slot()] {
-            Role::Player(slot) => self.queue_command(slot, Command::parse(line), out),
+            Role::Player(slot) => self.queue_command(slot, line, out),
             Role::Gui => self.handle_gui_line(client, line, out),
-            Role::Unnamed(_) => self.handle_team_name(client, line, out),
+            Role::Unnamed(_, is_local) => self.handle_team_name(client, is_local, line, out),
             Role::Gone => {}
         }
     }
@@ -181,41 +322,54 @@ impl Service for Server {
     fn handle(&mut self, now: Instant, event: ClientEvent<'_>, out: &mut Outbox) {
         self.catch_up(now, out);
         match event {
-            ClientEvent::Connected(client, _) => {
+            ClientEvent::Connected(client, origin) => {
                 self.roles.resize(self.roles.len().max(client.slot() + 1), Role::Gone);
-                self.roles[client.slot()] = Role::Unnamed(client);
+                let is_local = matches!(origin, Origin::Tcp(ip) if ip.to_canonical().is_loopback());
+                self.roles[client.slot()] = Role::Unnamed(client, is_local);
                 self.unnamed_count += 1;
                 self.handshakes.push_back((now + HANDSHAKE_TIMEOUT, client));
-                self.turbo.wait_for(client, now);
+                self.turbo.wait_for(client, self.setup.lockstep.then(|| now + turbo::IMPOSED_PATIENCE));
                 out.send(client, b"WELCOME\n");
             }
             ClientEvent::Message(client, line) => self.handle_line(client, line, out),
-            ClientEvent::LineTooLong(client) => self.handle_line(client, b"", out),
+            ClientEvent::LineTooLong(client) => {
+                self.journal.explain(None, || "a line of over 8 KiB is taken for an empty one".to_owned());
+                self.handle_line(client, b"", out);
+            }
             ClientEvent::Disconnected(client) => match self.roles[client.slot()] {
-                Role::Player(slot) => self.remove_player(slot, out),
-                Role::Gui => self.gui_feed.remove_gui(client),
-                Role::Unnamed(_) | Role::Gone => self.disconnect(client, out),
+                Role::Player(slot) => {
+                    self.journal.explain(Some(&self.world.players[slot]), || "its connection closed".to_owned());
+                    self.remove_player(slot, out);
+                }
+                Role::Gui => self.remove_gui(client),
+                Role::Unnamed(..) | Role::Gone => self.disconnect(client, out),
             },
         }
         self.expire_handshakes(out);
-        self.gui_feed.publish(self.time, out);
+        self.publish(out);
+    }
+
+    fn keeps_returns(&self) -> bool {
+        true
     }
 
     fn wake(&mut self, now: Instant, out: &mut Outbox) {
         self.catch_up(now, out);
         for _ in 0..MAX_JUMPS_PER_WAKE {
-            let Some(time) = self.next_jump().filter(|&at| at <= now).and(self.schedule.next()) else { break };
-            self.clock = Clock::starting(now, time, self.clock.frequency);
-            self.run_until(time, out);
+            if self.next_turbo_move().is_none_or(|at| at > now) {
+                break;
+            }
+            self.make_turbo_move(out);
         }
         self.resume_guis(out);
         self.expire_handshakes(out);
+        self.publish(out);
     }
 
     fn next_wake(&self) -> Option<Instant> {
-        let timer = self.schedule.next().map(|time| self.clock.instant_of(time));
+        let timer = self.next_time().filter(|_| !self.turbo.is_on).map(|time| self.clock.instant_of(time));
         let handshakes = self.handshakes.front().map(|&(limit, _)| limit);
-        [timer, self.next_jump(), self.gui_feed.resume_at, handshakes].into_iter().flatten().min()
+        [timer, self.next_turbo_move(), self.gui_feed.resume_at, handshakes].into_iter().flatten().min()
     }
 
     /// A match stores nothing that its replies depend on.

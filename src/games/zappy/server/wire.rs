@@ -3,6 +3,7 @@
 use std::fmt::Arguments;
 use std::io::Write as _;
 
+use super::Ending;
 use super::world::{Egg, Player, World};
 use crate::games::zappy::rules::{Place, RESOURCES, Stock, field_of_vision};
 
@@ -21,7 +22,7 @@ fn numbers(out: &mut Vec<u8>, start: &[u8], (x, y): Place, stock: &Stock) {
     out.push(b'\n');
 }
 
-pub fn look(out: &mut Vec<u8>, world: &World, player: &Player) {
+pub fn look(out: &mut Vec<u8>, world: &World, player: &Player, shows_eggs: bool) {
     out.push(b'[');
     for (ahead, right) in field_of_vision(player.level) {
         let tile = world.tile(player.facing.reach(player.place, ahead, right));
@@ -35,7 +36,7 @@ pub fn look(out: &mut Vec<u8>, world: &World, player: &Player) {
         for (name, count) in RESOURCES.into_iter().zip(tile.stock) {
             repeat(name, count);
         }
-        repeat("egg", tile.eggs.into());
+        repeat("egg", if shows_eggs { tile.eggs.into() } else { 0 });
         out.push(b',');
     }
     out.pop();
@@ -51,6 +52,13 @@ pub fn inventory(out: &mut Vec<u8>, stock: &Stock) {
     }
     out.pop();
     out.extend_from_slice(b" ]\n");
+}
+
+/// A stock for people to read.
+pub fn in_words(stock: &Stock) -> String {
+    let held = RESOURCES.iter().zip(stock).filter(|(_, count)| **count > 0);
+    let words: Vec<String> = held.map(|(name, count)| format!("{count} {name}")).collect();
+    if words.is_empty() { "nothing".to_owned() } else { words.join(", ") }
 }
 
 pub fn bct(out: &mut Vec<u8>, world: &World, place: Place) {
@@ -85,6 +93,14 @@ pub fn msz(out: &mut Vec<u8>, world: &World) {
 pub fn tna(out: &mut Vec<u8>, world: &World) {
     for team in world.teams.iter().rev() {
         line(out, format_args!("tna {}", team.name));
+    }
+}
+
+pub(super) fn ending(out: &mut Vec<u8>, world: &World, ending: Ending) {
+    match ending {
+        Ending::Won(team) => line(out, format_args!("seg {}", world.teams[team].name)),
+        Ending::Extinct => line(out, format_args!("smg The match is over: no player and no egg is left")),
+        Ending::TimeUp => line(out, format_args!("smg The match is over: the time is up")),
     }
 }
 

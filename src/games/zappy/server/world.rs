@@ -1,11 +1,12 @@
 //! The ground, the teams with their eggs, and the players.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
 
 use slab::Slab;
 
 use super::Setup;
-use super::clock::{GameTime, TimerId};
+use super::clock::{GameTime, Rank, TimerId};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{Facing, PER_HUNDRED_TILES, Place, Stock, TOP_LEVEL, Torus};
 use crate::serve::ClientId;
@@ -27,7 +28,6 @@ pub struct Egg {
 }
 
 /// A team's eggs and statistics.
-#[derive(Default)]
 pub struct Team {
     pub name: String,
     pub eggs: Vec<Egg>,
@@ -38,6 +38,18 @@ pub struct Team {
     pub commands: u64,
     /// When it first had a player of level 2, 3 and so on.
     pub rose_at: Vec<GameTime>,
+    /// In lockstep, how long time stands still for each of its players.
+    pub patience: Option<Duration>,
+    /// Chooses its players' eggs and facings, whatever the order in which the teams connect.
+    pub rng: Rng,
+}
+
+impl Team {
+    fn new(name: &str, patience: Option<Duration>, rng: Rng) -> Self {
+        let levels = [0; TOP_LEVEL as usize];
+        let name = name.to_owned();
+        Self { name, eggs: Vec::new(), levels, born: 0, starved: 0, commands: 0, rose_at: Vec::new(), patience, rng }
+    }
 }
 
 /// The state of the command at the head of a player's queue.
@@ -59,6 +71,8 @@ pub struct Player {
     pub client: ClientId,
     pub number: u64,
     pub team: usize,
+    /// Under turbo, its turn among those whose commands end together.
+    pub rank: Rank,
     pub place: Place,
     pub facing: Facing,
     pub level: u8,
@@ -78,17 +92,19 @@ pub struct World {
     pub slots_by_number: BTreeMap<u64, usize>,
     /// Players' slots by place and number.
     slots_by_place: BTreeMap<(Place, u64), usize>,
-    pub rng: Rng,
+    rng: Rng,
     on_ground: [u64; 7],
     eggs_laid: u64,
 }
 
 impl World {
     pub fn new(setup: &Setup) -> Self {
+        let patience = setup.lockstep.then_some(super::turbo::IMPOSED_PATIENCE);
+        let team = |(name, stream): (&String, u64)| Team::new(name, patience, Rng::stream(setup.seed, stream));
         let mut world = Self {
             torus: setup.torus,
             tiles: vec![Tile::default(); setup.torus.tiles()],
-            teams: setup.teams.iter().map(|name| Team { name: name.clone(), ..Team::default() }).collect(),
+            teams: setup.teams.iter().zip(2..).map(team).collect(),
             players: Slab::new(),
             slots_by_number: BTreeMap::new(),
             slots_by_place: BTreeMap::new(),
@@ -130,10 +146,10 @@ impl World {
         changed
     }
 
-    pub fn put(&mut self, place: Place, kind: usize) {
+    pub fn put(&mut self, place: Place, kind: usize, count: u32) {
         let there = &mut self.tile_mut(place).stock[kind];
-        *there = there.saturating_add(1);
-        self.on_ground[kind] += 1;
+        *there = there.saturating_add(count);
+        self.on_ground[kind] += u64::from(count);
     }
 
     /// False if fewer lie there.
@@ -156,8 +172,8 @@ impl World {
     }
 
     pub fn take_any_egg(&mut self, team: usize) -> Option<Egg> {
-        let eggs = &mut self.teams[team].eggs;
-        let egg = (!eggs.is_empty()).then(|| eggs.swap_remove(self.rng.below(eggs.len() as u32) as usize))?;
+        let Team { eggs, rng, .. } = &mut self.teams[team];
+        let egg = (!eggs.is_empty()).then(|| eggs.swap_remove(rng.below(eggs.len() as u32) as usize))?;
         self.tile_mut(egg.place).eggs -= 1;
         Some(egg)
     }
@@ -191,9 +207,12 @@ impl World {
     }
 
     pub fn push(&mut self, slot: usize, way: Facing) {
+        self.move_to(slot, way.reach(self.players[slot].place, 1, 0));
+    }
+
+    pub fn move_to(&mut self, slot: usize, place: Place) {
         self.step_off(slot);
-        let player = &mut self.players[slot];
-        player.place = self.torus.wrap(way.reach(player.place, 1, 0));
+        self.players[slot].place = self.torus.wrap(place);
         self.step_on(slot);
     }
 

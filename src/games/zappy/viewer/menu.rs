@@ -21,6 +21,9 @@ pub enum Choice {
     Speed,
     Zoom,
     Skip,
+    Console,
+    /// A line for the console.
+    Tell(&'static str),
     Hatch,
     Do(Command),
     Drop,
@@ -49,6 +52,12 @@ impl Viewer {
         }
         if self.source.playback().is_some() {
             rows.push(Row::new(Choice::Skip, "Time").with_adjustable_value(self.world.units as u64));
+        }
+        if self.has_console() && !over {
+            let (line, label) = if self.world.is_paused { ("resume", "Let time run") } else { ("pause", "Stop time") };
+            rows.push(Row::new(Choice::Tell(line), label));
+            rows.push(Row::new(Choice::Tell("step"), "Step 7 units"));
+            rows.push(Row::new(Choice::Console, "Console").with_value("/"));
         }
         if self.own.is_some() {
             rows.push(Row::new(Choice::Do(Command::Fork), "Lay an egg"));
@@ -85,6 +94,11 @@ impl Viewer {
                     cx.report(playback.skip(SKIP_UNITS * f64::from(onwards), &mut self.world));
                 }
                 self.ended = false;
+            }
+            Choice::Console => self.open_console(),
+            Choice::Tell(line) => {
+                self.send_to_console(line);
+                self.menu = None;
             }
             Choice::Hatch if self.take_player() => self.menu = None,
             Choice::Hatch => cx.notify("Your team has no egg left."),

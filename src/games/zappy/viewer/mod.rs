@@ -2,6 +2,7 @@
 
 pub mod art;
 mod camera;
+mod console;
 mod field;
 mod menu;
 mod panel;
@@ -56,6 +57,9 @@ pub struct Viewer {
     overview: Overview,
     focus: Focus,
     menu: Option<Menu>,
+    console: console::Console,
+    /// The player whose lines the server has been asked for.
+    traced: Option<u64>,
     /// The number of the person's player.
     own: Option<u64>,
     has_played: bool,
@@ -77,6 +81,8 @@ impl Viewer {
             overview: Overview::default(),
             focus: Focus::Nothing,
             menu: None,
+            console: console::Console::default(),
+            traced: None,
             own: None,
             has_played: false,
             pressed_at: cx.now,
@@ -159,7 +165,7 @@ impl Viewer {
         let Some(camera) = &mut self.camera else { return };
         let seconds = cx.delta.as_secs_f32().min(0.1);
         let (across, down) = cx.actions(0).stick();
-        if self.own.is_none() && self.menu.is_none() && (across, down) != (0.0, 0.0) {
+        if self.own.is_none() && self.menu.is_none() && !self.console.is_open && (across, down) != (0.0, 0.0) {
             camera.pan(Vec2f::new(across, down) * (seconds * PAN_SPEED * camera.size.1 as f32 / camera.cell as f32));
             self.focus = Focus::Tile(camera.torus.wrap(camera.place_under(Rect::sized(camera.size).centre())));
         } else if let Focus::Player(number) = self.focus
@@ -215,6 +221,9 @@ impl Viewer {
         let menu = (KeyHint::Pause, "menu");
         let hints: &[Hint<'_>] = match (self.menu.is_some(), self.own) {
             (true, _) => Page::hints(&self.rows()),
+            _ if self.console.is_open => {
+                &[(KeyHint::Key("Enter"), "send"), (KeyHint::Key("↑"), "again"), (KeyHint::BACK, "close")]
+            }
             (false, Some(_)) => {
                 &[(arrows, "walk"), (KeyHint::GO, "take"), (KeyHint::BRAKE, "call"), (KeyHint::MORE, "ritual"), menu]
             }
@@ -235,7 +244,12 @@ impl Scene for Viewer {
         if self.menu.is_some() {
             return self.press_in_menu(press, cx);
         }
+        if self.console.is_open {
+            self.press_in_console(press);
+            return Transition::Stay;
+        }
         match (press.what, press.action) {
+            (Pressed::Letter('/' | ':'), _) if self.has_console() => self.open_console(),
             _ if press.pauses() => self.menu = Some(Menu::default()),
             (Pressed::FocusLost, _) if self.own.is_some() => self.menu = Some(Menu::default()),
             (Pressed::Letter('+' | '='), _) | (Pressed::Wheel(..0), _) | (_, Some(Action::AimUp)) => self.zoom(1),
@@ -263,6 +277,7 @@ impl Scene for Viewer {
             self.steer(units, cx);
         }
         self.move_camera(cx);
+        self.trace_selected();
         Transition::Stay
     }
 
@@ -306,6 +321,7 @@ impl Scene for Viewer {
             canvas.paragraph(strip.inset(8, 3), &advice, theme::PROSE.coloured(theme::INK).centred());
         }
         panel::draw(canvas, side, &self.world, self.focus, own);
+        self.draw_console(canvas, area);
         self.draw_menu(canvas, area);
         self.draw_hints(canvas, cx);
     }

@@ -18,8 +18,13 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Fo
     canvas.gradient(title, theme::RAISED, theme::NIGHT);
     canvas.label(title.inset(8, 0), "ZAPPY", theme::HEADING);
     let (time, speed) = title.inset(8, 3).split_top(10);
-    canvas.label(time, format_args!("time {}", world.units as u64 / 10 * 10), SMALL.right());
-    canvas.label(speed, format_args!("speed {}", world.frequency), SMALL.right());
+    let grain = if world.is_paused { 1 } else { 10 };
+    canvas.label(time, format_args!("time {}", world.units as u64 / grain * grain), SMALL.right());
+    if world.is_paused {
+        canvas.label(speed, "paused", SMALL.coloured(theme::ORANGE).right());
+    } else {
+        canvas.label(speed, format_args!("speed {}", world.frequency), SMALL.right());
+    }
     theme::stripes(canvas, rest.split_top(3).0);
     rest = rest.inset(8, 8);
     rest = draw_teams(canvas, rest, world);
@@ -35,6 +40,18 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Fo
         Focus::Nothing => rest,
     };
     rest = ruled(canvas, rest);
+    let is_selected = |number: u64| focus == Focus::Player(number);
+    if world.trace.front().is_some_and(|(number, _)| is_selected(*number)) {
+        let lines = world.trace.iter().take_while(|(number, _)| is_selected(*number));
+        for (_, text) in lines.take((rest.h / 10).max(0) as usize) {
+            canvas.label(
+                line(&mut rest, 10),
+                text,
+                SMALL.coloured(if text.starts_with('>') { theme::INK } else { theme::DIM }),
+            );
+        }
+        return;
+    }
     for (text, team) in world.log.iter().take((rest.h / 10).max(0) as usize) {
         canvas.label(line(&mut rest, 10), text, SMALL.coloured(team.map_or(theme::INK, team_colour)));
     }
@@ -140,6 +157,9 @@ fn draw_player(
     draw_counts(canvas, row, [0, peers.count() as u32, recipe.players as u32]);
     if !own && !player.said.is_empty() {
         canvas.label(line(&mut area, 10), format_args!("said {}", player.said), SMALL.coloured(theme::FAINT));
+    }
+    for words in SMALL.wrap(&player.trouble, area.w).take(4) {
+        canvas.label(line(&mut area, 10), words, SMALL.coloured(theme::ORANGE));
     }
     area
 }

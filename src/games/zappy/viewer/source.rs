@@ -22,7 +22,17 @@ pub trait LineSource {
     /// Tells `world` what has happened in the time `passed`. An error is the last thing that a source gives.
     fn advance(&mut self, passed: Duration, paused: bool, world: &mut WorldView) -> Result<()>;
 
-    fn set_frequency(&mut self, frequency: u32);
+    fn set_frequency(&mut self, frequency: u32) {
+        self.request(&format!("sst {frequency}\nsgt"));
+    }
+
+    /// Whether there is a server to send requests to.
+    fn is_live(&self) -> bool {
+        true
+    }
+
+    /// Sends the server a request.
+    fn request(&mut self, line: &str);
 
     fn local(&mut self) -> Option<&mut LocalMatch> {
         None
@@ -54,13 +64,12 @@ impl LocalMatch {
 impl LineSource for LocalMatch {
     fn advance(&mut self, passed: Duration, paused: bool, world: &mut WorldView) -> Result<()> {
         if !paused && !self.game.server.is_over() {
-            let passed = passed.min(LONGEST_FRAME);
-            self.game.advance(passed);
-            world.units += passed.as_secs_f64() * f64::from(world.frequency);
+            self.game.advance(passed.min(LONGEST_FRAME));
         }
         for line in self.game.take_replies(self.watcher).split(|&byte| byte == b'\n') {
             world.handle_line(line);
         }
+        world.units = self.game.server.units() as f64;
         let fresh = self.game.server.recording();
         if let Some(fresh) = fresh {
             self.tape.append(fresh);
@@ -71,8 +80,8 @@ impl LineSource for LocalMatch {
         Ok(())
     }
 
-    fn set_frequency(&mut self, frequency: u32) {
-        self.game.send(self.watcher, format!("sst {frequency}\n").as_bytes());
+    fn request(&mut self, line: &str) {
+        self.game.send(self.watcher, line.as_bytes());
     }
 
     fn local(&mut self) -> Option<&mut LocalMatch> {
@@ -128,6 +137,12 @@ impl LineSource for Playback {
     fn set_frequency(&mut self, frequency: u32) {
         self.frequency = frequency;
     }
+
+    fn is_live(&self) -> bool {
+        false
+    }
+
+    fn request(&mut self, _line: &str) {}
 
     fn playback(&mut self) -> Option<&mut Playback> {
         Some(self)

@@ -12,6 +12,7 @@ const MAX_TEAMS: usize = 256;
 const MAX_RITUALS: usize = 1024;
 const MAX_EFFECTS: usize = 64;
 const LOG_LINES: usize = 48;
+const MAX_LETTERS: usize = 160;
 
 /// A player as the viewer knows it.
 pub struct Player {
@@ -22,6 +23,8 @@ pub struct Player {
     pub stock: Stock,
     /// The last broadcast, cut short.
     pub said: String,
+    /// The server's latest explanation of something that went wrong for it.
+    pub trouble: String,
     /// How far from its place it is drawn, while it walks there.
     pub lag: Vec2f,
     ate_at: f64,
@@ -93,6 +96,13 @@ pub struct WorldView {
     pub effects: VecDeque<Effect>,
     /// Newest first, each with the team that it concerns.
     pub log: VecDeque<(String, Option<usize>)>,
+    /// The latest lines of the player that the server was asked about, newest first, each with the player's number.
+    pub trace: VecDeque<(u64, String)>,
+    /// The console's latest answers, oldest first.
+    pub answers: VecDeque<String>,
+    pub awaits_answer: bool,
+    /// Whether the console has stopped the server's time.
+    pub is_paused: bool,
 }
 
 /// The rest of a protocol line, which is parsed word by word.
@@ -137,7 +147,7 @@ impl<'a> LineParser<'a> {
 
     /// The rest of the line, fit to be shown.
     fn text(&self) -> String {
-        self.0.trim().chars().filter(|letter| !letter.is_control()).take(80).collect()
+        self.0.trim().chars().filter(|letter| !letter.is_control()).take(MAX_LETTERS).collect()
     }
 }
 
@@ -183,16 +193,57 @@ impl WorldView {
                 let parent = words.number().and_then(|parent| self.players.get(&parent));
                 self.add_egg(egg, words.place(self.torus)?, parent.map(|parent| parent.team));
             }
+            "suc" if self.awaits_answer => self.add_answer("This server has no console.".to_owned()),
             "ebo" | "edi" => _ = self.eggs.remove(&words.number()?),
             "seg" => self.winner = Some(words.text()),
             "smg" if words.0.starts_with("eni ") => {
                 words.word();
                 self.add_egg(words.number()?, words.place(self.torus)?, None);
             }
-            "smg" => self.note(words.text(), None),
+            "smg" => self.read_message(words),
             verb => self.change_player(verb, words.number()?, words)?,
         }
         Some(())
+    }
+
+    /// Free text from the server. Coinbox's own marks what it says of a player, and the console's answers.
+    fn read_message(&mut self, mut words: LineParser<'_>) {
+        let whole = words.text();
+        if let Some(answer) = whole.strip_prefix("= ") {
+            self.add_answer(answer.to_owned());
+            return;
+        }
+        let player = words.number().and_then(|number| Some((number, self.players.get_mut(&number)?)));
+        let rest = words.text();
+        match (player, words.word()) {
+            (Some((number, player)), mark @ ("!" | ">" | "<")) => {
+                if mark == "!" {
+                    player.trouble = words.text();
+                } else if !rest.starts_with("< message") {
+                    self.trace.truncate(LOG_LINES);
+                    self.trace.push_front((number, rest));
+                }
+            }
+            _ => self.note(whole, None),
+        }
+    }
+
+    pub(crate) fn add_answer(&mut self, answer: String) {
+        self.awaits_answer = false;
+        if answer.starts_with("Paused") || answer.starts_with("Running") {
+            self.is_paused = answer != "Running.";
+            // The answer to a pause or a step ends in the time at which the server stops.
+            self.units = answer
+                .trim_end_matches('.')
+                .rsplit(' ')
+                .next()
+                .and_then(|time| time.parse::<u32>().ok())
+                .map_or(self.units, f64::from);
+        }
+        if self.answers.len() >= LOG_LINES {
+            self.answers.pop_front();
+        }
+        self.answers.push_back(answer);
     }
 
     fn resize(&mut self, width: u32, height: u32) {
@@ -230,7 +281,18 @@ impl WorldView {
         let stock = [NEWBORN_FOOD, 0, 0, 0, 0, 0, 0];
         let said = String::new();
         let lag = Vec2f::default();
-        let player = Player { team, place, facing, level, stock, said, lag, ate_at: self.units, last_ripple: -9.0 };
+        let player = Player {
+            team,
+            place,
+            facing,
+            level,
+            stock,
+            said,
+            trouble: String::new(),
+            lag,
+            ate_at: self.units,
+            last_ripple: -9.0,
+        };
         self.players.insert(number, player);
         self.teams[team].levels[usize::from(level) - 1] += 1;
         self.note(format!("#{number} hatches"), Some(team));
