@@ -17,21 +17,33 @@ pub struct LocalMatch<S: Sim> {
     pub rounds_played: u32,
     /// The rule set that the command line has named. It overrides the preferences.
     pub rules: Option<&'static str>,
+    /// The seats of a resumed round whose people are not here, in order. The next round is played without them.
+    pub(super) absent: Vec<Seat>,
     seed: u64,
 }
 
 impl<G: Playable> LocalMatch<G> {
     pub fn new(stage: Stage<G>, players: Vec<PlayerInfo>, seed: u64) -> Self {
-        Self { stage, players, director: MatchDirector::default(), rounds_played: 0, rules: None, seed }
+        Self {
+            stage,
+            players,
+            director: MatchDirector::default(),
+            rounds_played: 0,
+            rules: None,
+            absent: Vec::new(),
+            seed,
+        }
     }
 
     pub(super) fn seats(&self) -> Vec<Seat> {
         (0..self.players.len()).collect()
     }
 
-    /// The seats that are not bots'.
+    /// The seats of the people who are here.
     pub(super) fn people(&self) -> Vec<Seat> {
-        (0..self.players.len()).filter(|&seat| self.players[seat].bot.is_none()).collect()
+        (0..self.players.len())
+            .filter(|&seat| self.players[seat].bot.is_none() && !self.absent.contains(&seat))
+            .collect()
     }
 
     /// Whether this is one player alone, or one crew, who play no match, only the same stage again.

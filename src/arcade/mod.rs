@@ -22,7 +22,7 @@ pub mod seats;
 mod sparks;
 pub mod speed;
 mod stage_loader;
-mod suspended;
+pub mod suspended;
 mod viewport;
 
 pub use demo::{Demo, demo, scripted_demo};

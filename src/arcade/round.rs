@@ -13,7 +13,7 @@ use super::{
 use crate::controls::{Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Replay};
-use crate::sim::{Outcome, SimError};
+use crate::sim::{Outcome, Seat, SimCommand, SimError};
 use crate::sound::effects;
 use crate::ui::{Context, Scene, Transition, theme};
 
@@ -59,11 +59,20 @@ impl<G: Playable> RoundScene<G> {
         Ok(Self::new(local_match, round, cx))
     }
 
-    /// Goes on with a round that was left at a checkpoint.
-    pub(super) fn resume_from(replay: Replay<G>, cx: &mut Context) -> Result<Self, SimError> {
-        let local_match = LocalMatch::new(replay.stage(), replay.setup.players.clone(), cx.rng.bits());
+    /// Goes on with a round that was left at a checkpoint, without the people in the `absent` seats.
+    pub(super) fn resume_from(replay: &Replay<G>, absent: Vec<Seat>, cx: &mut Context) -> Result<Self, SimError> {
+        let mut local_match = LocalMatch::new(replay.stage(), replay.setup.players.clone(), cx.rng.bits());
+        let mut resumed = LocalRound::resume(replay)?;
+        // Anybody may have been away when it was saved in a room.
+        for seat in local_match.seats().into_iter().filter(|seat| !absent.contains(seat)) {
+            resumed.command(SimCommand::CameBack(seat));
+        }
+        for &seat in &absent {
+            resumed.command(SimCommand::Left(seat));
+        }
+        local_match.absent = absent;
         cx.party.resize(cx.party.members.len().max(local_match.people().len()), &cx.controls);
-        let mut round = Self::new(local_match, LocalRound::resume(&replay)?, cx);
+        let mut round = Self::new(local_match, resumed, cx);
         round.view.jumped(round.round.sim());
         Ok(round)
     }
@@ -93,6 +102,9 @@ impl<G: Playable> RoundScene<G> {
     }
 
     fn new_round(local_match: &mut LocalMatch<G>, cx: &mut Context) -> Result<LocalRound<G>, SimError> {
+        for seat in std::mem::take(&mut local_match.absent).into_iter().rev() {
+            local_match.players.remove(seat);
+        }
         let mut setup = local_match.setup(&cx.prefs);
         if !local_match.people().is_empty() {
             let own = G::own_seed(setup.seed, &*cx.disk).map_err(|error| error.context("This run cannot be ranked"));
@@ -167,8 +179,8 @@ impl<G: Playable> RoundScene<G> {
             self.view.stepped(sim, events, cx);
         });
         if checkpoint && self.people > 0 {
-            let path = suspended::path(&*cx.disk, G::NAME, self.round.setup().seed);
-            let saved = cx.disk.write(&path, &self.round.replay(&self.local_match.stage).to_bytes());
+            let replay = self.round.replay(&self.local_match.stage).to_bytes();
+            let saved = suspended::save(&*cx.disk, G::NAME, self.round.setup().seed, Some(&replay));
             cx.report(saved);
         }
         if self.round.is_over() {
@@ -183,8 +195,8 @@ impl<G: Playable> RoundScene<G> {
         let scoreboard = Scoreboard::of_round(self.round.sim(), &outcome, players, director, &self.local_match.seats());
         let records = G::save_records(&self.round, stage, cx);
         if self.people > 0 {
-            // There is no such file unless the round passed a checkpoint.
-            let _ = cx.disk.remove(&suspended::path(&*cx.disk, G::NAME, self.round.setup().seed));
+            let forgotten = suspended::save(&*cx.disk, G::NAME, self.round.setup().seed, None);
+            cx.report(forgotten);
         }
         let over = self.local_match.director.is_over();
         if over {

@@ -1,6 +1,8 @@
-//! Room codes and check phrases: a few words that are easy to say and to type.
+//! Room codes: a few words that are easy to say and to type.
 
 use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use super::bytes::random_bytes;
 
@@ -28,7 +30,8 @@ pub fn spell(bytes: &[u8]) -> String {
 }
 
 /// A room's password. Letter case, and what stands between its words, do not count.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Code(String);
 
 impl Code {
@@ -57,6 +60,14 @@ impl std::str::FromStr for Code {
             1..=Self::MAX_LETTERS => Ok(Self(code)),
             _ => Err(format!("a code has 1 to {} letters or digits", Self::MAX_LETTERS)),
         }
+    }
+}
+
+impl TryFrom<String> for Code {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
     }
 }
 

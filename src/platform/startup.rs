@@ -10,6 +10,9 @@ use super::{diagnostics, window};
 pub unsafe fn prepare_process() {
     // SAFETY: the caller makes the same promise.
     unsafe { window::prepare_environment() };
+    // The UPnP client obeys `http_proxy` and has no switch for it, though a router is never behind a proxy.
+    // SAFETY: as above.
+    unsafe { std::env::set_var("no_proxy", "*") };
     return_large_blocks();
     diagnostics::init_log();
 }

@@ -10,10 +10,10 @@ use super::AnyLevel;
 use super::room_game::pack;
 use crate::arcade::{self, Demo, LocalMatch, OutcomeSlot, Playable, Presentation, ReplayViewer, RoundScene};
 use crate::launch::{print_error, random_seed};
-use crate::net::{Level, LevelInfo};
+use crate::net::{Level, LevelInfo, SuspendedRound};
 use crate::play::{Game, LocalRound, Replay, Summary, add_bots, check_replaceable};
 use crate::prefs::Prefs;
-use crate::sim::{PlayerInfo, SimError, Skill};
+use crate::sim::{PlayerInfo, Setup, SimError, Skill};
 use crate::store::Disk;
 use crate::ui::{Context, HowToPlay, Row, RowAction, Scene};
 
@@ -86,6 +86,8 @@ pub trait ActionGame: Sync {
         seed: u64,
         prefs: Option<&Prefs>,
     ) -> Result<Box<dyn AnyLevel>>;
+    /// A suspended round's level, and what a room needs in order to go on with it.
+    fn suspended_level(&self, replay: &[u8]) -> Result<(Box<dyn AnyLevel>, SuspendedRound)>;
     /// See [`Game::settings_errors`](crate::play::Game::settings_errors).
     fn settings_errors(&self, disk: &dyn Disk) -> Vec<String>;
     /// See [`Game::own_seed`](crate::play::Game::own_seed).
@@ -212,6 +214,13 @@ impl<G: Playable> ActionGame for Erased<G> {
         prefs: Option<&Prefs>,
     ) -> Result<Box<dyn AnyLevel>> {
         pack(G::stage(disk, file, seed)?, prefs)
+    }
+
+    fn suspended_level(&self, bytes: &[u8]) -> Result<(Box<dyn AnyLevel>, SuspendedRound)> {
+        let replay = Replay::<G>::from_bytes(bytes)?;
+        let level = pack(replay.stage(), None)?;
+        let Setup { seed, round, players, .. } = replay.setup;
+        Ok((level, SuspendedRound { seed, round_of_match: round, players, replay: bytes.to_vec() }))
     }
 
     fn settings_errors(&self, disk: &dyn Disk) -> Vec<String> {

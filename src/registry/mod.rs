@@ -121,7 +121,7 @@ pub struct SettingsFiles {
 pub trait RoomService {
     /// Called in each frame between rounds, while the room is set to the game.
     fn update(&mut self, room: &mut dyn AppChannel, now: Instant);
-    /// Called on the host with the replay of a round in which it had a seat. Returns a line for the log.
+    /// Called with the replay of a round in which this PC had a seat. Returns a line for the log.
     fn round_ended(&mut self, replay: &[u8], cx: &Context) -> Option<String>;
 }
 

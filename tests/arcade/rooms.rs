@@ -26,10 +26,12 @@ fn two_windows_host_join_chat_and_race_by_keys() {
 
     guest.expect("Waiting for the gamemaster");
     host.expect("At the door");
-    host.keys("Down Down Down Down Return");
-    host.expect("Check phrase");
-    host.keys("Down Return Up Up Up Up");
+    host.act("sleep 0.6");
+    host.keys("Down Down Down Down Down Return");
+    host.expect("Check number");
+    host.keys("Down Return Up Up Up Up Up");
     guest.expect("corner");
+    guest.act("sleep 0.6");
     guest.keys("Return Tab");
     guest.write("good luck");
     guest.keys("Return");
@@ -67,6 +69,7 @@ impl Pair {
             cabinet.stack = SceneStack::new(vec![Box::new(Title::default()), scene], &mut cabinet.cx);
         }
         pair.expect(GUEST, "corner");
+        pair.pass(0.6);
         pair
     }
 
@@ -88,6 +91,7 @@ impl Pair {
     fn click(&mut self, words: &[&str]) {
         for words in words {
             self.expect(HOST, words);
+            self.pass(0.6);
             self.0[HOST].click(words);
         }
     }
@@ -123,7 +127,7 @@ fn a_mouse_hosts_and_a_pad_chats_keeps_the_maze_pauses_and_wins() {
     pair.pad(&[Start, Down, A]);
     pair.expect(HOST, "Paused by Player 2");
     pair.pad(&[A]);
-    pair.pass(2.0);
+    pair.pass(2.5);
     pair.hold(Right, 2.0);
     pair.hold(Down, 4.0);
     pair.0[HOST].send(Event::RightClick);
@@ -191,4 +195,23 @@ fn a_page_that_plays_over_a_room_is_drawn_in_every_frame() {
     pair.0[HOST].keys(&[Key::Enter]);
     pair.expect(HOST, "brake");
     assert!(!pair.0[HOST].stack.can_skip_draw(&pair.0[HOST].cx));
+}
+
+#[test]
+fn a_late_press_does_nothing_and_starting_without_somebody_asks() {
+    let mut pair = Pair::new();
+    pair.click(&["Start the round"]);
+    pair.expect(HOST, "Start without Player 2?");
+    pair.0[HOST].keys(&[Key::Enter]);
+    pair.pad(&[A]);
+    pair.expect(HOST, "Everybody is ready.");
+    pair.click(&["Start the round"]);
+    pair.expect(GUEST, "brake");
+    pair.0[HOST].send(Event::RightClick);
+    pair.click(&["End the round"]);
+    pair.expect(HOST, "to the lobby");
+    pair.pass(20.0);
+    pair.expect(HOST, "to the lobby");
+    pair.0[HOST].keys(&[Key::Enter, Key::Enter]);
+    pair.expect(HOST, "Not ready yet: Player 2.");
 }

@@ -37,10 +37,11 @@ fn rooms<G: Small>(now: Instant) -> [Room; 2] {
         admission: Admission::Open,
         auto_start,
         migrates: true,
+        device_secret: [1; 32],
         seed: 1,
     };
     let (addresses, own_addresses, kind) = (vec![address()], Vec::new(), MemberKind::People);
-    let guest = JoinConfig { addresses, own_addresses, code: None, party, kind, reconnect_secret: [0; 32], seed: 2 };
+    let guest = JoinConfig { addresses, own_addresses, code: None, party, kind, device_secret: [0; 32], seed: 2 };
     [Room::open(now, host, packed(G::stages()[0].clone())), Room::join(now, guest)]
 }
 

@@ -32,15 +32,16 @@ fn a_change_of_settings_reaches_all_and_clears_ready_marks_without_resending_the
 #[test]
 fn a_large_level_comes_with_progress_that_all_can_see() {
     let mut world = World::of_people(LOSSY, 100, &["Ann"]);
+    // At 800 kbit/s a megabyte takes ten seconds.
     for bytes in [900_000, 10, 1_000_000] {
         world.gamemaster(0).set_level(packed(toy::stage(100, bytes))).unwrap();
         world.run(ms(60));
     }
-    world.until("it is half way", 4, |world| {
+    world.until("it is half way", 8, |world| {
         matches!(world.state(0, "Ann"), Some(PlayerStatus::Downloading { percent: 40..80 }))
     });
     assert!(matches!(world.pcs[1].room.level_status(), LevelStatus::Downloading { percent: 40.. }));
-    world.until("it has come", 3, |world| world.state(0, "Ann") == Some(PlayerStatus::NotReady));
+    world.until("it has come", 9, |world| world.state(0, "Ann") == Some(PlayerStatus::NotReady));
     assert_eq!(world.pcs[1].room.level_of::<Walk>().unwrap().stage().level, toy::stage(100, 1_000_000).level);
 }
 

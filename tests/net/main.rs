@@ -3,11 +3,13 @@
 mod admission;
 mod commands;
 mod frontend;
+mod gaps;
 mod garbling;
 mod lobby;
 mod matches;
 mod migration;
 mod namespaces;
+mod pauses;
 mod play;
 mod process;
 mod qwar;

@@ -75,3 +75,22 @@ fn a_cup_takes_its_games_by_turns_and_each_games_levels_in_order() {
     assert!(world.pcs[0].room.lobby().state.director.cup().is_some());
     assert_eq!(world.status(1), RoomStatus::Joined);
 }
+
+#[test]
+fn a_matchs_rounds_follow_by_themselves_without_those_who_sit_out_and_stop_at_its_end() {
+    let mut world = World::of_people(LOSSY, 50, &["Ann", "Bob"]);
+    world.start_round();
+    world.act(2, |room, now| room.set_ready(now, false));
+    assert_eq!(world.finish_round(1).seats.len(), 3);
+    // The match moves on to another level, and nobody has to get ready again.
+    world.gamemaster(0).set_level(packed(toy::stage(50, 20))).unwrap();
+    assert_eq!(world.finish_round(2).seats.len(), 2);
+    world.act(2, |room, now| room.set_ready(now, true));
+    assert_eq!(world.finish_round(3).seats.len(), 3);
+    world.run(ms(20_000));
+    assert_eq!((world.pcs[0].results.len(), world.state(0, "Ann")), (3, Some(PlayerStatus::NotReady)));
+    assert_eq!(
+        Vec::from_iter(world.gamemaster(0).missing_players().iter().map(|name| name.to_string())),
+        ["Ann", "Bob"]
+    );
+}

@@ -2,6 +2,7 @@
 //! They need root, iproute2, iptables and python3.
 
 use std::process::Command;
+use std::time::Duration;
 
 use crate::commands::quick_game;
 use crate::process::{COINBOX, Process};
@@ -145,7 +146,10 @@ fn upnp_opens_the_port_only_when_asked_and_closes_it_again() {
 
     let _shut = home.coinbox("host maze --headless --open --port 6000");
     friend.coinbox("buddy -h 192.0.2.9:6000").fails_with("no answer");
-    let mut host = home.coinbox("host maze --headless --open --start-at 9 --upnp");
+    let mut upnp = home.command(COINBOX);
+    let mut host = Process::start(
+        upnp.args("host maze --headless --open --start-at 9 --upnp".split(' ')).env("http_proxy", "http://10.0.0.1:9"),
+    );
     host.line("Internet address: 192.0.2.9");
     let mut buddy = friend.coinbox("buddy -h 192.0.2.9");
     host.line("Dummy joined.");
@@ -154,4 +158,82 @@ fn upnp_opens_the_port_only_when_asked_and_closes_it_again() {
     assert_eq!((host.exit_code(), buddy.exit_code()), (0, 0));
     service.line("DeletePortMapping 5000");
     assert!(!service.printed.iter().any(|line| line.contains("Mapping 6000")));
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_host_replies_from_the_address_that_was_called_and_prints_its_real_one_first() {
+    let lan = Machine::switch();
+    let [first, second] = [1, 2].map(|last| Machine::new().plug_into(&lan, &format!("192.0.2.{last}")));
+    first.shell(
+        "ip link add docker0 type bridge; ip addr add 172.17.0.1/16 dev docker0; ip link set docker0 up
+        ip link add unplugged type veth; ip addr add 10.9.9.9/24 dev unplugged; ip link set unplugged up
+        ip addr add 192.0.2.11/24 dev on192021
+        for last in 1 11; do ip addr add 2001:db8::$last/64 dev on192021 nodad; done",
+    );
+    second.shell(
+        "ip addr add 2001:db8::2/64 dev on192022 nodad
+        for tables in iptables ip6tables; do $tables -A INPUT -p udp -m conntrack ! --ctstate ESTABLISHED -j DROP; done",
+    );
+    let mut host = first.coinbox("host maze --headless --open --start-at 9");
+    assert_eq!(host.line("Address: "), "Address: 192.0.2.1");
+    for (index, address) in ["192.0.2.1", "192.0.2.11", "2001:db8::1", "2001:db8::11"].into_iter().enumerate() {
+        let _buddy = second.coinbox(&format!("buddy -h {address} -n Guest{index}"));
+        host.line(&format!("Guest{index} joined."));
+    }
+    assert!(!host.printed.iter().any(|line| line.contains("10.9.9.9")));
+    second.coinbox("join").line("firewall");
+}
+
+/// Rooms of real processes, all at once, ride out a cut link, a frozen process and a killed host.
+#[test]
+#[ignore = "needs root"]
+fn real_processes_end_one_round_alike_through_every_gap() {
+    let ride_out = |game: &str, victim: usize, how: &str, seconds: u64| {
+        let lan = Machine::switch();
+        let machines = [1, 2, 3].map(|last| Machine::new().plug_into(&lan, &format!("192.0.2.{last}")));
+        let mut pcs =
+            vec![machines[0].coinbox(&format!("host {game} --headless --json --open --start-at 2 --rounds 1"))];
+        for (machine, name) in machines[1..].iter().zip(["Ann", "Bob"]) {
+            pcs.push(machine.coinbox(&format!("buddy -h 192.0.2.1 -n {name} --json --skill normal")));
+        }
+        pcs.iter_mut().for_each(|pc| drop(pc.line("Round 1 begins.")));
+        std::thread::sleep(Duration::from_millis(3300));
+        let link = |state: &str| lan.shell(&format!("ip link set to19202{} {state}", victim + 1));
+        match how {
+            "cut" => link("nomaster"),
+            "frozen" => pcs[victim].signal("STOP"),
+            _ => drop(pcs.remove(victim)),
+        }
+        std::thread::sleep(Duration::from_secs(seconds));
+        match how {
+            "cut" => link("master lan"),
+            "frozen" => pcs[victim].signal("CONT"),
+            _ => {}
+        }
+        let rounds = Vec::from_iter(pcs.iter_mut().map(|pc| pc.event("round")));
+        assert!(rounds.iter().all(|round| *round == rounds[0] && round["players"] == 2), "{game} {how}: {rounds:?}");
+        let takeovers = pcs.iter().filter(|pc| pc.printed.iter().any(|line| line.contains("takeover"))).count();
+        assert_eq!(takeovers > 0, victim == 0 && (seconds > 10 || how == "killed"), "{game} {how} {seconds}");
+    };
+    let map = format!("{}/net-gaps.txt", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(map, "x 1\n1 1").unwrap();
+    let (maze, qwar) = (quick_game(), "qwar net-gaps.txt --rules classic");
+    let cases = [
+        (&*maze, 0, "cut", 3),
+        (&*maze, 0, "frozen", 30),
+        (&*maze, 1, "cut", 30),
+        (&*maze, 0, "killed", 0),
+        ("worms", 0, "frozen", 1),
+        ("worms", 0, "cut", 8),
+        ("worms", 1, "frozen", 3),
+        (qwar, 0, "cut", 30),
+        (qwar, 1, "cut", 8),
+        (qwar, 0, "killed", 0),
+    ];
+    std::thread::scope(|scope| {
+        for (game, victim, how, seconds) in cases {
+            scope.spawn(move || ride_out(game, victim, how, seconds));
+        }
+    });
 }

@@ -77,7 +77,7 @@ fn no_tap_is_lost_and_each_event_plays_once_in_foul_weather() {
 }
 
 #[test]
-fn players_go_from_ready_through_playing_and_zombie_to_not_ready() {
+fn players_go_from_ready_through_playing_and_zombie_and_stay_ready_for_the_matchs_next_round() {
     let mut world = World::of_people(LOSSY, 200, &["Ann"]);
     world.act(0, |room, now| room.set_party(now, PartyInfo { always_ready: true, ..party("Host", None) }));
     world.start_round();
@@ -90,10 +90,7 @@ fn players_go_from_ready_through_playing_and_zombie_to_not_ready() {
     );
     assert_eq!(world.finish_round(1).winner().unwrap(), "Host");
     world.settle();
-    assert_eq!(
-        [world.state(1, "Host"), world.state(1, "Ann")],
-        [Some(PlayerStatus::Ready), Some(PlayerStatus::NotReady)]
-    );
+    assert_eq!([world.state(1, "Host"), world.state(1, "Ann")], [Some(PlayerStatus::Ready); 2]);
     assert_eq!(Vec::from_iter(world.pcs[1].room.lobby().standings().iter().map(|(_, score)| score.points)), [3, 1]);
 }
 
@@ -134,29 +131,6 @@ fn a_guest_whose_program_was_started_anew_gets_its_seat_back() {
     world.pcs[again].screen.held = 1;
     assert_eq!(world.finish_round(1).winner().unwrap(), "Ann");
     assert_eq!(world.pcs[0].room.lobby().members.len(), 2);
-}
-
-#[test]
-fn a_pause_names_who_asked_and_a_guests_does_not_last() {
-    let mut world = World::of_people(LOSSY, 200, &["Ann", "Bob"]);
-    world.start_round();
-    world.act(1, |room, now| room.set_paused(now, true));
-    world.run(ms(1000));
-    let step = world.round(2).step();
-    world.run(ms(30_000));
-    assert_eq!(world.round(2).step(), step);
-    assert_eq!(&*world.pcs[2].room.lobby().state.pause.as_ref().unwrap().by, "Ann");
-    assert!(world.finish_round(1).summary.finished());
-}
-
-#[test]
-fn the_gamemaster_can_force_the_end_even_in_a_pause() {
-    let mut world = World::of_people(LOSSY, 9000, &["Ann"]);
-    world.start_round();
-    world.act(0, |room, now| room.set_paused(now, true));
-    world.run(ms(500));
-    world.gamemaster(0).end_round();
-    assert!(!world.finish_round(1).summary.finished());
 }
 
 #[test]

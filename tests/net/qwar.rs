@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use coinbox::games::qwar::scores::{Entry, ScoreStore, ScoreSync};
 use coinbox::games::qwar::{Campaign, Tuning, stage_of};
+use coinbox::net::SuspendedRound;
 use coinbox::platform::disk::Files;
 use coinbox::play::{LocalRound, Replay, Stage};
 use coinbox::sim::{Name, Skill};
@@ -11,7 +12,7 @@ use coinbox::store::Disk;
 
 use crate::world::*;
 
-fn short_map() -> Stage<Campaign> {
+pub fn short_map() -> Stage<Campaign> {
     stage_of("Short", "x 1\n1 1".parse().unwrap())
 }
 
@@ -66,4 +67,39 @@ fn everybody_in_a_room_ends_up_with_everybodys_scores() {
     }
     let runs = shelves.map(|shelf| Vec::from_iter(shelf.tables().remove(0).scores.into_iter().map(|(score, _)| score)));
     assert!(runs[0] == runs[1] && runs[0] == runs[2]);
+}
+
+#[test]
+fn every_pc_saves_a_campaign_and_any_can_resume_it_in_a_room() {
+    let map = || stage_of("Longer", "x 1 1\n1 1 1".parse().unwrap());
+    let mut world = World::new(1, LOSSY, headless(map(), 2, None));
+    ["Ann", "Bob"].into_iter().for_each(|name| _ = world.join(buddy(name)));
+    world.until("all have saved", 200, |world| world.pcs.iter().all(|pc| pc.saved.is_some()));
+    let bytes = world.pcs[2].saved.clone().unwrap();
+    let saved = Replay::<Campaign>::from_bytes(&bytes).unwrap();
+    let score = saved.verify().unwrap().score();
+    assert!(score > 0);
+
+    // Bob comes first this time and keeps his ship, and Cy takes Ann's.
+    let mut opening = opening(saved.stage());
+    opening.config.party.watching = true;
+    let mut world = World::new(2, LOSSY, opening);
+    ["Bob", "Cy"].into_iter().for_each(|name| _ = world.join(buddy(name)));
+    world.until("all have the level", 9, |world| world.alive().all(|pc| pc.room.level().is_some()));
+    let players = saved.setup.players.clone();
+    let bobs_seat = players.iter().position(|player| &*player.name == "Bob").unwrap();
+    world.gamemaster(0).resume_next(SuspendedRound {
+        seed: saved.setup.seed,
+        round_of_match: 0,
+        players,
+        replay: bytes,
+    });
+    world.start_round();
+    assert!(world.pcs[2].room.round_of::<Campaign>().unwrap().confirmed().score() >= score);
+    let result = world.finish_round(1);
+    assert_eq!([&*result.seats[bobs_seat].info.name, &*result.seats[1 - bobs_seat].info.name], ["Bob", "Cy"]);
+    for pc in &world.pcs {
+        let whole = Replay::<Campaign>::from_bytes(&pc.room.round().unwrap().replay().unwrap()).unwrap();
+        assert!(whole.verify().is_ok() && whole.summary == result.summary && pc.saved.is_none());
+    }
 }

@@ -8,7 +8,7 @@ use crate::process::{COINBOX, Process};
 const SIGNALS: [&str; 2] = ["INT", "TERM"];
 
 impl Process {
-    fn signal(&self, signal: &str) {
+    pub fn signal(&self, signal: &str) {
         assert!(
             Command::new("sh").args(["-c", &format!("kill -{signal} {}", self.child.id())]).status().unwrap().success()
         );

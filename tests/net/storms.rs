@@ -24,13 +24,13 @@ fn every_peer_ends_in_the_same_state_after_joins_drops_partitions_and_host_loss(
                 (cut @ 2..=4, Some(guest)) => {
                     let pc = if cut == 4 { host } else { guest };
                     world.pcs[pc].island = 1;
-                    world.run(ms(random.below(9000).into()));
+                    world.run(ms(random.below(18_000).into()));
                     world.pcs[pc].island = 0;
                 }
                 _ => drop(world.join(JoinConfig { addresses: vec![address(host)], ..buddy(&format!("Guest {turn}")) })),
             }
             world.run(ms(2500));
-            world.until("all are in", 20, |world| {
+            world.until("all are in", 30, |world| {
                 world.alive().all(|pc| pc.room.status() == RoomStatus::Joined && pc.room.level().is_some())
                     && world.alive().filter(|pc| pc.room.is_host()).count() == 1
             });
@@ -87,7 +87,7 @@ fn thirty_hard_worm_bots_keep_to_the_limits_on_traffic() {
     fill_room_of::<coinbox::games::worms::Worms>();
 }
 
-/// The latecomer gets a saved state, and the host dies in the middle of a round.
+/// The latecomer is sent the round so far, and the host dies in the middle of a round.
 fn weather_a_storm<G: coinbox::play::Game>() {
     let mut world = World::new(1, FOUL, headless(shipped_stage::<G>(), 3, None));
     for name in ["Ann", "Bob", "Cy"] {
@@ -101,7 +101,7 @@ fn weather_a_storm<G: coinbox::play::Game>() {
     let round = world.pcs[0].room.lobby().state.rounds_played + 1;
     world.pcs[0].dead = true;
     world.until("the round is under way again", 30, |world| {
-        world.alive().all(|pc| pc.room.lobby().state.term == 1 && has_played(pc))
+        world.alive().all(|pc| pc.room.lobby().state.term == 1 && has_played(pc) && !pc.room.is_paused())
     });
     let heir = (1..=late).find(|&pc| world.pcs[pc].room.is_host()).unwrap();
     world.gamemaster(heir).end_round();

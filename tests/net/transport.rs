@@ -122,8 +122,8 @@ fn with_no_code_both_sides_see_one_phrase_and_each_others_keys() {
     let mut pair = Pair::new(1, FAIR);
     let [(_, at_host), (_, at_guest)] = pair.call(None, None).unwrap();
     assert_eq!((at_host.key, at_guest.key), (pair.links[1].key(), pair.links[0].key()));
-    assert_eq!((&at_host.phrase, at_host.knew_code), (&at_guest.phrase, false));
-    assert_ne!(pair.call(None, None).unwrap()[0].1.phrase, at_host.phrase);
+    assert_eq!((&at_host.check_number, at_host.knew_code), (&at_guest.check_number, false));
+    assert_ne!(pair.call(None, None).unwrap()[0].1.check_number, at_host.check_number);
 }
 
 #[test]
@@ -198,7 +198,8 @@ fn a_call_whose_last_step_is_lost_is_made_again() {
     let now = pair.wires.now;
     pair.wires = Wires::new(1, Weather { loss_percent: 100, ..FAIR });
     pair.wires.now = now;
-    pair.until(|events| matches!(events[0].last(), Some(Event::Disconnected(_))));
+    // The host has given the attempt up by then, and the caller tries once more.
+    (0..600).for_each(|_| pair.frame());
     pair.wires.weather = FAIR;
     pair.until(|events| !events[1].is_empty());
     assert!(matches!(pair.events[1][0], Event::Connected(..)));

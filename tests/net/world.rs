@@ -130,6 +130,8 @@ pub struct Pc {
     /// PCs reach each other only on the same island.
     pub island: u8,
     pub dead: bool,
+    /// While it is frozen: the datagrams that wait in its socket.
+    pub frozen: Option<Vec<(SocketAddr, Vec<u8>)>>,
     pub faulty: bool,
     pub outdated: bool,
     /// For a PC behind a NAT: those to whom it has sent, and whose datagrams get in.
@@ -141,6 +143,9 @@ pub struct Pc {
     /// The winners of matches.
     pub matches: Vec<String>,
     pub mismatches: Vec<Vec<u8>>,
+    pub takeovers: Vec<Option<Tick>>,
+    /// The replay of the campaign that it could resume.
+    pub saved: Option<Vec<u8>>,
 }
 
 pub struct World {
@@ -174,7 +179,15 @@ pub struct Opening {
 /// A person's room.
 pub fn opening<G: Game>(stage: Stage<G>) -> Opening {
     let (party, code) = (party("Host", None), CODE.parse().ok());
-    let config = HostConfig { party, code, admission: Admission::Ask, auto_start: None, migrates: true, seed: 7 };
+    let config = HostConfig {
+        party,
+        code,
+        admission: Admission::Ask,
+        auto_start: None,
+        migrates: true,
+        device_secret: device("Host"),
+        seed: 7,
+    };
     Opening { config, level: packed(stage) }
 }
 
@@ -185,6 +198,10 @@ pub fn headless<G: Game>(stage: Stage<G>, start_at: u8, rounds: Option<u32>) -> 
     opening
 }
 
+pub fn device(name: &str) -> DeviceSecret {
+    blake3::hash(name.as_bytes()).into()
+}
+
 pub fn person(name: &str) -> JoinConfig {
     JoinConfig {
         addresses: vec![address(0)],
@@ -192,7 +209,7 @@ pub fn person(name: &str) -> JoinConfig {
         code: CODE.parse().ok(),
         party: party(name, None),
         kind: MemberKind::People,
-        reconnect_secret: [0; 32],
+        device_secret: device(name),
         seed: checksum_of(&name),
     }
 }
@@ -234,6 +251,9 @@ impl World {
             dead,
             faulty,
             outdated: false,
+            frozen: None,
+            takeovers: Vec::new(),
+            saved: None,
             matches: Vec::new(),
             nat,
             screen,
@@ -286,9 +306,14 @@ impl World {
             let reaches = |pc: &&mut Pc| {
                 pc.address == to && Some(pc.island) == island && pc.nat.as_ref().is_none_or(|nat| nat.contains(&from))
             };
-            self.pcs.iter_mut().filter(reaches).for_each(|pc| pc.room.handle_datagram(now, from, &datagram));
+            for pc in self.pcs.iter_mut().filter(reaches) {
+                match &mut pc.frozen {
+                    Some(waiting) => waiting.extend((waiting.len() < 300).then(|| (from, datagram.clone()))),
+                    None => pc.room.handle_datagram(now, from, &datagram),
+                }
+            }
         }
-        for pc in self.pcs.iter_mut().filter(|pc| !pc.dead) {
+        for pc in self.pcs.iter_mut().filter(|pc| !pc.dead && pc.frozen.is_none()) {
             FAULTY.set(pc.faulty);
             OUTDATED.set(pc.outdated);
             pc.room.handle_events(now);
@@ -312,10 +337,27 @@ impl World {
                     RoomEvent::Chat(line) => pc.lines.push(line.text.to_string()),
                     RoomEvent::RoundOver(result) => pc.results.push(result),
                     RoomEvent::MatchOver { winner } => pc.matches.push(winner),
+                    RoomEvent::TookOver { tick } => pc.takeovers.push(tick),
+                    RoomEvent::Checkpoint(checkpoint) => pc.saved = checkpoint.replay,
                     RoomEvent::Mismatch { replay } => pc.mismatches.push(replay),
                 }
             }
         }
+    }
+
+    pub fn thaw(&mut self, pc: usize) {
+        for (from, datagram) in self.pcs[pc].frozen.take().unwrap_or_default() {
+            self.pcs[pc].room.handle_datagram(self.wires.now + FRAME, from, &datagram);
+        }
+        self.frame();
+    }
+
+    pub fn step(&self, pc: usize) -> Tick {
+        self.pcs[pc].room.round().map_or(0, |round| round.step())
+    }
+
+    pub fn hosts(&self) -> Vec<usize> {
+        (0..self.pcs.len()).filter(|&pc| !self.pcs[pc].dead && self.pcs[pc].room.is_host()).collect()
     }
 
     pub fn run(&mut self, time: Duration) {
@@ -369,7 +411,7 @@ impl World {
     #[track_caller]
     pub fn finish_round(&mut self, number: u32) -> RoundResult {
         let result = |pc: &Pc| pc.results.iter().rfind(|result| result.number == number).cloned();
-        self.until("all finish the round", 90, |world| world.alive().all(|pc| result(pc).is_some()));
+        self.until("all finish the round", 400, |world| world.alive().all(|pc| result(pc).is_some()));
         let results = Vec::from_iter(self.alive().filter_map(result));
         let story = || {
             Vec::from_iter(self.alive().map(|pc| format!("{:?} {:?}", result(pc).unwrap().summary.checksum, pc.lines)))

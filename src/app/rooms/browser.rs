@@ -1,6 +1,6 @@
 //! The way into a room: opening one, or joining one on the LAN, a recent one or any by its address.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::connection::sentence;
 use super::recent::{RecentRoom, RecentRooms};
@@ -17,18 +17,27 @@ use crate::registry::ActionGame;
 use crate::ui::{Context, Menu, Page, Row, RowAction, Scene, TextEntry, Transition, action_row, link_row, theme};
 
 const MAX_ADDRESS_LETTERS: usize = 100;
+const SEARCH_TIME: Duration = Duration::from_secs(3);
+/// A reply to a broadcast comes from an address that this PC has not called, so a firewall takes it for a stranger's.
+pub const HIDDEN_ROOMS_HINT: &str =
+    "A firewall on this PC or on the host can hide a room from this list. Joining by its address still works.";
 
 /// The Play together screen.
 pub struct MultiplayerMenu {
     menu: Menu,
     lan: Option<LanBrowser>,
     recent: Vec<RecentRoom>,
+    opened_at: Duration,
 }
 
 impl MultiplayerMenu {
     pub fn new(cx: &mut Context) -> Self {
         seats::tidy(cx);
-        Self { menu: Menu::default(), lan: cx.report(LanBrowser::new()), recent: recent(cx) }
+        Self { menu: Menu::default(), lan: cx.report(LanBrowser::new()), recent: recent(cx), opened_at: cx.now }
+    }
+
+    fn finds_nothing(&self, cx: &Context) -> bool {
+        cx.now >= self.opened_at + SEARCH_TIME && self.lan.iter().flat_map(LanBrowser::rooms).next().is_none()
     }
 
     fn rows(&self, cx: &Context) -> Vec<Row<RowAction>> {
@@ -65,10 +74,13 @@ impl MultiplayerMenu {
             });
         }
         if rows.len() == usual {
-            let nothing = action_row("Looking for rooms on this network…", |_, _| {});
-            rows.push(
-                nothing.coloured(theme::FAINT).with_help("Rooms on the same network or VPN appear here by themselves."),
-            );
+            let label = if self.finds_nothing(cx) {
+                "No room has answered yet"
+            } else {
+                "Looking for rooms on this network…"
+            };
+            let help = "Rooms on the same network or VPN appear here by themselves.";
+            rows.push(action_row(label, |_, _| {}).coloured(theme::FAINT).with_help(help));
         }
         rows.extend(self.recent.iter().map(|recent| {
             let attempt = JoinAttempt::to(recent.address.to_string());
@@ -99,7 +111,11 @@ impl Scene for MultiplayerMenu {
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let rows = self.rows(cx);
         let body = theme::page(canvas, cx, "Play together", Page::hints(&rows));
-        Page::draw_menu(canvas, body.centred(body.w.min(500), body.h), &mut self.menu, &rows);
+        let area = body.centred(body.w.min(500), body.h);
+        let menu = Page::draw_menu(canvas, area, &mut self.menu, &rows);
+        if self.finds_nothing(cx) {
+            theme::message(canvas, area.split_top(menu.h + 6).1.split_top(44).0, HIDDEN_ROOMS_HINT, theme::DIM);
+        }
     }
 }
 

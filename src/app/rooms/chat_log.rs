@@ -116,7 +116,7 @@ fn draw_entries<'a>(canvas: &mut Canvas, mut area: Rect, entries: impl Iterator<
             let (above, line) = area.split_bottom(STYLE.line_pitch());
             area = above;
             if backed {
-                canvas.fill(line.split_left(STYLE.width(text) + 6).0, theme::NIGHT.faded(0.75));
+                canvas.fill(line.split_left(STYLE.width(text) + 6).0, theme::NIGHT);
             }
             let (name_bytes, colour) = entry.speaker.filter(|_| index == 0).unwrap_or((0, theme::INK));
             let (name, words) = text.split_at_checked(name_bytes).unwrap_or((text, ""));

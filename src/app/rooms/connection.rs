@@ -75,8 +75,8 @@ impl ConnectionScreen {
         let (title, words) = match &status {
             RoomStatus::Waiting { .. } => (
                 "At the door",
-                "Waiting for the gamemaster to let you in. They see this phrase too; if theirs differs, \
-                 somebody is in between."
+                "Waiting for the gamemaster to let you in. They see this check number too; if theirs differs, \
+                 somebody is in between. It is not the room's code, which is made of words."
                     .to_owned(),
             ),
             RoomStatus::Over(reason) if lobby.members.is_empty() => ("Not let in", sentence(reason)),
@@ -84,13 +84,13 @@ impl ConnectionScreen {
             _ => ("Joining", calling(self.attempt.as_ref())),
         };
         let standings = if lobby.state.director.rounds_scored() > 0 { lobby.standings() } else { Vec::new() };
-        let phrase = if let RoomStatus::Waiting { phrase } = &status { Some(phrase) } else { None };
-        let extra = if phrase.is_some() { 36 } else { standings.len().min(10) as i32 * 16 };
+        let check_number = if let RoomStatus::Waiting { check_number } = &status { Some(check_number) } else { None };
+        let extra = if check_number.is_some() { 36 } else { standings.len().min(10) as i32 * 16 };
         let rows = self.rows(&status);
         let middle = draw_notice(canvas, (title, &words), extra, (&mut self.menu, &rows), cx);
         roster::draw_standings(canvas, middle, &standings);
-        if let Some(phrase) = phrase {
-            canvas.label(middle, phrase, theme::HEADING.centred());
+        if let Some(check_number) = check_number {
+            canvas.label(middle, check_number, theme::HEADING.centred());
         }
     }
 }

@@ -14,15 +14,15 @@ const ADMISSIONS: [(Admission, &str, &str); 3] = [
     (Admission::Open, "anyone", "Anybody who can reach this PC comes in."),
 ];
 
-/// For the lobby and the round's menu. It leads straight to the question if somebody waits.
-pub fn row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
-    match session.room().join_requests().next().map(|request| (request.peer, request.name())) {
-        Some((peer, name)) => page(shared, "At the door", move |shared| question(shared, peer))
-            .with_value(&name)
-            .coloured(theme::GOLD)
-            .with_help(format!("{name} asks to join.")),
-        None => page(shared, "Invite friends", invite).with_help("The address, the code, and your router."),
+/// The gamemaster's rows in the lobby and in the round's menu: the invitation, and the question if somebody waits.
+pub fn rows(shared: &SharedSession, session: &Session) -> Vec<Row<RowAction>> {
+    let mut rows = vec![page(shared, "Invite friends", invite).with_help("The address, the code, and your router.")];
+    if let Some(request) = session.room().join_requests().next() {
+        let (peer, name) = (request.peer, request.name());
+        let door = page(shared, "At the door", move |shared| question(shared, peer));
+        rows.push(door.with_value(&name).coloured(theme::GOLD).with_help(format!("{name} asks to join.")));
     }
+    rows
 }
 
 /// One line that a friend can join by.
@@ -43,21 +43,32 @@ fn question(shared: &SharedSession, peer: PeerId) -> Page {
     let title = request.map(|request| format!("Let {} in?", request.name())).unwrap_or_default();
     let facts = request.map_or(Vec::new(), |request| {
         let names: Vec<&str> = request.players().iter().map(|player| &*player.name).collect();
-        let (phrase, from) = (request.peer_info.phrase.clone(), request.peer_info.address.ip().to_string());
-        vec![("Check phrase", phrase), ("Calling from", from), ("Players", names.join(", "))]
+        let mut from = request.peer_info.address.ip().to_string();
+        if let Some(removed) = &request.same_address_as {
+            from += &format!(", as did {removed}, whom you removed");
+        }
+        vec![
+            ("Check number", request.peer_info.check_number.clone()),
+            ("Calling from", from),
+            ("Players", names.join(", ")),
+        ]
     });
-    let answer = move |label: &str, accept: bool| {
+    let answer = move |label: &str, accept: Option<bool>| {
         let shared = SharedSession::clone(&shared);
         let act: RowAction = Box::new(move |_, _| {
-            shared.borrow_mut().as_gamemaster(|gamemaster| gamemaster.answer(peer, accept));
+            if let Some(accept) = accept {
+                shared.borrow_mut().as_gamemaster(|gamemaster| gamemaster.answer(peer, accept));
+            }
             Transition::Pop
         });
         Row::new(act, label).with_help(
-            "Anybody can use any name. Your friend sees the same check phrase, so ask for it if you are unsure.",
+            "Anybody can use any name. Your friend sees the same check number, so ask for it if you are unsure.",
         )
     };
-    Page::new(title, move |_| vec![answer("Refuse", false), answer("Let them in", true)])
-        .with_sidebar(move |canvas, area, _| draw_facts(canvas, area, &facts))
+    Page::new(title, move |_| {
+        vec![answer("Decide later", None), answer("Let them in", Some(true)), answer("Refuse", Some(false))]
+    })
+    .with_sidebar(move |canvas, area, _| draw_facts(canvas, area, &facts))
 }
 
 fn invite(shared: &SharedSession) -> Page {

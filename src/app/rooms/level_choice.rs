@@ -1,20 +1,16 @@
 //! Keeps a room set to what its gamemaster has chosen in the game's own rows.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::frontend::Room;
 use super::level_loader::LevelLoader;
 use crate::app::games;
-use crate::net::{PlayerStatus, RoundResult};
 use crate::prefs::Prefs;
 use crate::registry::ActionGame;
 use crate::ui::Context;
-
-/// The time that people get to read the results, before a match goes on by itself.
-const GO_ON_AFTER: Duration = Duration::from_secs(5);
 
 /// The link from the gamemaster's preferences to the room's level.
 pub struct LevelChoice {
@@ -26,8 +22,6 @@ pub struct LevelChoice {
     settings: Vec<i32>,
     /// Whether the room plays something chosen here, and not a level that was named, inherited or moved on to.
     is_own_choice: bool,
-    /// From then on the match goes on by itself, once everybody is ready.
-    go_on_at: Option<Instant>,
 }
 
 fn settings_of(game: &dyn ActionGame, prefs: &Prefs) -> Vec<i32> {
@@ -44,24 +38,24 @@ impl LevelChoice {
             choice: Some(game.level_choice(prefs)),
             settings: settings_of(game, prefs),
             is_own_choice: false,
-            go_on_at: None,
         }
     }
 
     pub fn change_game(&mut self, game: &'static dyn ActionGame) {
         self.game = game;
         self.choice = None;
-        self.go_on_at = None;
     }
 
-    pub fn round_ended(&mut self, room: &Room, result: &RoundResult, now: Instant) {
-        let goes_on = result.summary.finished() && result.seats.len() > 1 && !room.lobby().state.director.is_over();
-        self.go_on_at = goes_on.then(|| now + GO_ON_AFTER);
-    }
-
-    /// Stops the match from going on by itself, since the gamemaster has turned to something else.
-    pub fn hold(&mut self) {
-        self.go_on_at = None;
+    /// Sets the room to go on with a suspended round, until the gamemaster chooses something else.
+    pub fn resume(&mut self, replay: &[u8], room: &mut Room, now: Instant) -> Result<()> {
+        let (level, suspended) = self.game.suspended_level(replay)?;
+        self.loader.cancel();
+        self.is_own_choice = false;
+        if let Some(mut gamemaster) = room.gamemaster(now) {
+            gamemaster.set_level(level)?;
+            gamemaster.resume_next(suspended);
+        }
+        Ok(())
     }
 
     /// Loads the choice again, since another screen may have changed the level's file.
@@ -76,9 +70,7 @@ impl LevelChoice {
     }
 
     pub fn update(&mut self, room: &mut Room, now: Instant, cx: &Context) -> Result<()> {
-        if room.lobby().is_playing() {
-            self.hold();
-        } else {
+        if !room.lobby().is_playing() {
             self.apply_prefs(room, now, cx)?;
         }
         if let Some(game) = self.loader.update(room, now, &cx.disk, Some(&cx.prefs))? {
@@ -87,14 +79,6 @@ impl LevelChoice {
             self.choice = Some(game.level_choice(&cx.prefs));
             self.settings = settings_of(game, &cx.prefs);
             self.is_own_choice = false;
-        }
-        let mut statuses = room.lobby().members.iter().map(|member| member.status());
-        if !self.is_loading(room)
-            && !statuses.any(|status| matches!(status, PlayerStatus::NotReady | PlayerStatus::Downloading { .. }))
-            && self.go_on_at.take_if(|at| now >= *at).is_some()
-            && let Some(mut gamemaster) = room.gamemaster(now)
-        {
-            gamemaster.start_round()?;
         }
         Ok(())
     }
@@ -114,6 +98,7 @@ impl LevelChoice {
         let tuned =
             room.level().filter(|level| !is_new_choice && game.plays(level.info())).map(|level| level.tuned(&cx.prefs));
         let Some(mut gamemaster) = room.gamemaster(now) else { return Ok(()) };
+        gamemaster.hold_match();
         gamemaster.set_match_rounds(game.presentation().match_rounds(&cx.prefs));
         if let Some(level) = tuned {
             gamemaster.set_level(level?)?;

@@ -6,14 +6,13 @@ use super::screen::chat;
 use super::session::{Session, SharedSession};
 use super::{invite, roster};
 use crate::app::{cup, games};
-use crate::arcade::{self, Preview};
+use crate::arcade::{self, Preview, suspended};
 use crate::controls::{Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Point, Rect};
-use crate::net::{LevelStatus, PlayerStatus, RoomStatus};
-use crate::prefs::ALWAYS_READY;
+use crate::net::{LevelStatus, RoomStatus};
 use crate::registry::ActionGame;
 use crate::sound::effects;
-use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, cycle_index, theme};
+use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, cycle_index, link_row, theme};
 
 const GAP: i32 = 8;
 
@@ -31,44 +30,62 @@ pub struct LobbyScreen {
     pointer: Point,
 }
 
-fn start_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
-    let others = session.room().lobby().members.iter().filter(|member| member.id != session.room().me());
-    let states: Vec<PlayerStatus> = others.map(|member| member.status()).collect();
-    let count = |wanted: fn(&PlayerStatus) -> bool| states.iter().filter(|state| wanted(state)).count();
-    let waiting = count(|state| matches!(state, PlayerStatus::NotReady | PlayerStatus::Downloading { .. }));
-    let start = session_row(shared, "Start the round", |session, _, cx| {
-        if session.level_choice.as_ref().is_some_and(|level_choice| level_choice.is_loading(session.room())) {
-            cx.notify("The level is still loading.");
-            return;
-        }
-        session.send_party(cx);
-        session.act(|room, now| room.set_ready(now, true));
-        if let Some(Err(refused)) = session.gamemaster().map(|mut gamemaster| gamemaster.start_round()) {
-            cx.play(effects::REFUSE);
-            cx.notify(super::connection::sentence(refused));
-        }
-    });
-    match waiting {
-        0 => start.coloured(theme::GREEN).with_help("With everybody who is ready."),
-        _ => start.coloured(theme::ORANGE).with_help(format!("{waiting} not ready: they would only watch.")),
+fn start_round(session: &mut Session, cx: &mut Context) {
+    if session.level_choice.as_ref().is_some_and(|level_choice| level_choice.is_loading(session.room())) {
+        cx.notify("The level is still loading.");
+        return;
+    }
+    session.send_party(cx);
+    session.act(|room, now| room.set_ready(now, true));
+    if let Some(Err(refused)) = session.gamemaster().map(|mut gamemaster| gamemaster.start_round()) {
+        cx.play(effects::REFUSE);
+        cx.notify(super::connection::sentence(refused));
     }
 }
 
-fn ready_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
+/// The names of those who would miss a round that began now.
+fn missing_players(session: &mut Session) -> Option<String> {
+    match session.gamemaster()?.missing_players().as_slice() {
+        [] => None,
+        [one] => Some(one.to_string()),
+        [first, second] => Some(format!("{first} and {second}")),
+        [first, rest @ ..] => Some(format!("{first} and {} others", rest.len())),
+    }
+}
+
+fn start_row(shared: &SharedSession, missing: Option<String>) -> Row<RowAction> {
+    const LABEL: &str = "Start the round";
+    let Some(names) = missing else {
+        let start = session_row(shared, LABEL, |session, _, cx| start_round(session, cx));
+        return start.coloured(theme::GREEN).with_help("Everybody is ready.");
+    };
+    let help = format!("Not ready yet: {names}.");
+    page(shared, LABEL, move |shared| ask_to_start(shared, &names)).coloured(theme::ORANGE).with_help(help)
+}
+
+fn ask_to_start(shared: &SharedSession, names: &str) -> Page {
+    let shared = SharedSession::clone(shared);
+    Page::new(format!("Start without {names}?"), move |_| {
+        let all_ready = missing_players(&mut shared.borrow_mut()).is_none();
+        let start =
+            pages::answer(&shared, if all_ready { "Start: all are ready now" } else { "Start anyway" }, start_round);
+        vec![
+            pages::answer(&shared, "Wait", |_, _| {}).with_help("Back to the lobby."),
+            start.with_help("Those who are not ready only watch this round."),
+        ]
+    })
+}
+
+pub fn ready_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
     let ready = session.is_ready();
+    let is_in_match = session.room().lobby().state.continues || session.is_seated();
     let label = match (session.watching, ready) {
         (true, _) => "Take a seat",
+        (_, true) if is_in_match => "Sit the next one out",
         (_, true) => "Wait for me",
         (_, false) => "I am ready",
     };
-    let row = session_row(shared, label, move |session, _, cx| {
-        session.watching = false;
-        if ready {
-            cx.prefs.set(&ALWAYS_READY, 0);
-        }
-        session.send_party(cx);
-        session.act(|room, now| room.set_ready(now, !ready));
-    });
+    let row = session_row(shared, label, move |session, _, cx| session.set_ready(!ready, cx));
     let help =
         if ready { "You are ready, and play the next round." } else { "Those who are ready play the next round." };
     row.coloured(if ready { theme::INK } else { theme::GREEN }).with_help(help)
@@ -94,7 +111,22 @@ fn cup_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
     begin.with_value(progress).with_help("Mazes and worms by turns, from no points.")
 }
 
+fn resume_row(shared: &SharedSession, game: &'static dyn ActionGame) -> Row<RowAction> {
+    let shared = SharedSession::clone(shared);
+    let resume = move |replay: &[u8], _: &mut Context| {
+        let session = &mut *shared.borrow_mut();
+        if let Some(level_choice) = &mut session.level_choice {
+            level_choice.resume(replay, &mut session.socket.room, session.now)?;
+        }
+        Ok(Transition::Pop)
+    };
+    let list =
+        move |cx: &mut Context| suspended::list_page(game.name(), |replay| game.replay_title(replay), resume, cx);
+    link_row("Resume", list).with_help("Go on with a campaign that was saved on this PC.")
+}
+
 fn rows(shared: &SharedSession) -> Vec<Row<Item>> {
+    let missing = missing_players(&mut shared.borrow_mut());
     let session = shared.borrow();
     let is_playing = session.room().lobby().is_playing();
     let mut rows = Vec::new();
@@ -103,9 +135,13 @@ fn rows(shared: &SharedSession) -> Vec<Row<Item>> {
             session.as_gamemaster(|gamemaster| gamemaster.end_round())
         })),
         Some(level_choice) => rows.extend([
-            start_row(shared, &session),
+            start_row(shared, missing),
             game_row(shared, level_choice.game),
-            cup_row(shared, &session),
+            if level_choice.game.is_cooperative() {
+                resume_row(shared, level_choice.game)
+            } else {
+                cup_row(shared, &session)
+            },
             page(shared, "Level and rules", pages::choices)
                 .with_help("All see a change at once, and must get ready again."),
         ]),
@@ -120,7 +156,7 @@ fn rows(shared: &SharedSession) -> Vec<Row<Item>> {
         }
     }
     if session.level_choice.is_some() {
-        rows.push(invite::row(shared, &session));
+        rows.extend(invite::rows(shared, &session));
         rows.push(
             page(shared, "Guests and bots", pages::members).with_help("Add bots, remove players, clear the scores."),
         );
@@ -243,15 +279,18 @@ impl LobbyScreen {
 /// The one thing that this PC most needs to know.
 fn draw_banner(canvas: &mut Canvas, area: Rect, session: &Session) {
     let (room, lobby) = (session.room(), session.room().lobby());
-    let (words, colour) = match (room.status(), room.join_requests().next(), lobby.state.auto_start) {
-        (RoomStatus::Reconnecting, ..) => (super::round::SEARCHING.to_owned(), theme::ORANGE),
-        (_, Some(request), _) => (format!("{} is at the door.", request.name()), theme::GOLD),
+    let is_dedicated = lobby.state.dedicated_host.is_some_and(|(id, _)| id == lobby.state.host);
+    let (words, colour) = match (room.status(), lobby.state.auto_start) {
+        (RoomStatus::Reconnecting, _) => (super::notice::missing_host(session), theme::ORANGE),
+        _ if lobby.state.continues && lobby.state.auto_start.is_none() => {
+            ("The next round follows by itself, with those who are ready.".to_owned(), theme::GREEN)
+        }
         _ if room.is_host() => (invite::invitation(session), theme::INK),
         _ if lobby.is_playing() => ("A round is being played. You can join the next.".to_owned(), theme::CYAN),
-        (.., Some(auto_start)) if lobby.state.term == 0 && auto_start.start_at == 1 => {
+        (.., Some(auto_start)) if is_dedicated && auto_start.start_at == 1 => {
             ("A round starts by itself once somebody is ready.".to_owned(), theme::INK)
         }
-        (.., Some(auto_start)) if lobby.state.term == 0 => {
+        (.., Some(auto_start)) if is_dedicated => {
             (format!("A round starts by itself once {} are ready.", auto_start.start_at), theme::INK)
         }
         (.., Some(_)) => ("A round starts by itself once all are ready.".to_owned(), theme::INK),

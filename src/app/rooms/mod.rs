@@ -10,6 +10,7 @@ mod level_choice;
 mod level_loader;
 mod lobby;
 mod mismatch;
+mod notice;
 mod pages;
 mod recent;
 mod roster;
@@ -26,13 +27,13 @@ use anyhow::{Result, ensure};
 use crate::arcade::{seats, skill_of};
 use crate::launch::HostOptions;
 use crate::net::{
-    Admission, AutoStart, Code, HostConfig, JoinConfig, MAX_PLAYERS, MemberKind, PartyInfo, random_bytes,
+    Admission, AutoStart, Code, DeviceSecret, HostConfig, JoinConfig, MAX_PLAYERS, MemberKind, PartyInfo, random_bytes,
 };
 use crate::registry::{ActionGame, AnyLevel};
 use crate::sim::Skill;
 use crate::store::Disk;
 use crate::ui::{Context, Scene};
-pub use browser::MultiplayerMenu;
+pub use browser::{HIDDEN_ROOMS_HINT, MultiplayerMenu};
 pub use frontend::RoomSocket;
 pub use join::JoinAttempt;
 pub use level_loader::LevelLoader;
@@ -40,6 +41,11 @@ pub use mismatch::save_mismatch;
 use recent::RecentRooms;
 use screen::RoomScreen;
 use session::Session;
+
+/// Without `rooms.json` a room can still be joined; only a seat cannot be won back after a restart.
+fn device_secret(disk: &dyn Disk) -> DeviceSecret {
+    RecentRooms::load(disk).map_or_else(|_| random_bytes(), |recent| recent.device_secret)
+}
 
 /// Begins to join the room at `addresses`.
 pub fn connect(
@@ -49,15 +55,15 @@ pub fn connect(
     party: PartyInfo,
     kind: MemberKind,
 ) -> Result<RoomSocket> {
-    // Without the file a room can still be joined; only a seat cannot be won back after a restart.
-    let reconnect_secret = RecentRooms::load(disk).map_or_else(|_| random_bytes(), |recent| recent.reconnect_secret);
+    let device_secret = device_secret(disk);
     let seed = u64::from_le_bytes(random_bytes());
-    let config = JoinConfig { addresses, own_addresses: Vec::new(), code, party, kind, reconnect_secret, seed };
+    let config = JoinConfig { addresses, own_addresses: Vec::new(), code, party, kind, device_secret, seed };
     RoomSocket::join(Instant::now(), config)
 }
 
 /// Opens a room on `level`, with `party` as its host.
 pub fn open(
+    disk: &dyn Disk,
     options: &HostOptions,
     level: Box<dyn AnyLevel>,
     party: PartyInfo,
@@ -65,7 +71,9 @@ pub fn open(
 ) -> Result<RoomSocket> {
     let admission = if options.open { Admission::Open } else { Admission::Ask };
     let seed = u64::from_le_bytes(random_bytes());
-    let config = HostConfig { party, code: options.choose_code(), admission, auto_start, migrates: true, seed };
+    let code = options.choose_code();
+    let config =
+        HostConfig { party, code, admission, auto_start, migrates: true, device_secret: device_secret(disk), seed };
     RoomSocket::host(Instant::now(), options.bind, options.port, config, level)
 }
 
@@ -87,7 +95,7 @@ pub fn open_screen(
     cx: &mut Context,
 ) -> Result<Box<dyn Scene>> {
     seats::tidy(cx);
-    let mut socket = open(options, level, session::party(false, cx), None)?;
+    let mut socket = open(&*cx.disk, options, level, session::party(false, cx), None)?;
     add_bots(&mut socket, bots, skill_of(game.presentation().skill, &cx.prefs))?;
     let mut session = Session::new(socket, false, cx);
     session.set_port_open(options.upnp);

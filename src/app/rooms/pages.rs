@@ -85,19 +85,31 @@ pub fn members(shared: &SharedSession) -> Page {
                 Some(skill) => session_row(&shared, label, move |session, _, _| remove(session))
                     .with_value(format!("{} bot", SKILLS[skill as usize])),
                 None => page(&shared, &label, move |shared| confirm(shared, format!("Remove {name}?"), remove))
-                    .with_help("To keep somebody out for good, change the code as well."),
+                    .with_help("They stay out, under any name, until you allow them back."),
             };
             rows.push(row.coloured(player.map_or(theme::INK, |player| colour_of(player).visible())));
+        }
+        for ban in session.room().bans().iter().cloned() {
+            let label = format!("Allow {} back", ban.name);
+            let lift = move |session: &mut Session| session.as_gamemaster(|gamemaster| gamemaster.lift_ban(&ban));
+            let row = session_row(&shared, label, move |session, _, _| lift(session));
+            rows.push(
+                row.coloured(theme::DIM).with_help("They were removed. This lets them join as anybody else does."),
+            );
         }
         rows
     })
 }
 
 /// A row that does something and closes its page.
-fn answer(shared: &SharedSession, label: &str, action: impl FnOnce(&mut Session) + 'static) -> Row<RowAction> {
+pub fn answer(
+    shared: &SharedSession,
+    label: &str,
+    action: impl FnOnce(&mut Session, &mut Context) + 'static,
+) -> Row<RowAction> {
     let shared = SharedSession::clone(shared);
-    let act: RowAction = Box::new(move |_, _| {
-        action(&mut shared.borrow_mut());
+    let act: RowAction = Box::new(move |_, cx| {
+        action(&mut shared.borrow_mut(), cx);
         Transition::Pop
     });
     Row::new(act, label)
@@ -105,7 +117,9 @@ fn answer(shared: &SharedSession, label: &str, action: impl FnOnce(&mut Session)
 
 fn confirm(shared: &SharedSession, question: String, action: impl Fn(&mut Session) + Copy + 'static) -> Page {
     let shared = SharedSession::clone(shared);
-    Page::new(question, move |_| vec![answer(&shared, "No", |_| {}), answer(&shared, "Yes", action)])
+    Page::new(question, move |_| {
+        vec![answer(&shared, "No", |_, _| {}), answer(&shared, "Yes", move |session, _| action(session))]
+    })
 }
 
 pub fn leaving(shared: &SharedSession) -> Page {
@@ -119,10 +133,10 @@ pub fn leaving(shared: &SharedSession) -> Page {
             .iter()
             .any(|member| member.id != room.me() && member.kind != MemberKind::Bot && !member.away);
         let (leave, close) = (
-            answer(&shared, "Leave", |session| session.act(Room::leave)),
-            answer(&shared, "Close the room", |session| session.act(Room::close)),
+            answer(&shared, "Leave", |session, _| session.act(Room::leave)),
+            answer(&shared, "Close the room", |session, _| session.act(Room::close)),
         );
-        let mut rows = vec![answer(&shared, "Stay", |_| {}).with_help("Back to the room.")];
+        let mut rows = vec![answer(&shared, "Stay", |_, _| {}).with_help("Back to the room.")];
         match (room.is_host(), has_guests) {
             (false, _) => rows.push(leave.with_help("Your points are kept for half an hour.")),
             (true, false) => rows.push(close),

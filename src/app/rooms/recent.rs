@@ -17,9 +17,9 @@ const MAX_RECENT: usize = 6;
 #[derive(Serialize, Deserialize)]
 pub struct RecentRooms {
     format: u32,
-    /// See [`crate::net::JoinConfig::reconnect_secret`].
+    /// See [`crate::net::JoinConfig::device_secret`].
     #[serde(rename = "keepsake")]
-    pub reconnect_secret: [u8; 32],
+    pub device_secret: [u8; 32],
     /// The latest first.
     pub recent: Vec<RecentRoom>,
 }
@@ -37,7 +37,7 @@ impl RecentRooms {
     pub fn load(disk: &dyn Disk) -> Result<Self> {
         let path = Self::path(disk);
         if disk.stamp(&path).is_none() {
-            let fresh = Self { format: FORMAT, reconnect_secret: random_bytes(), recent: Vec::new() };
+            let fresh = Self { format: FORMAT, device_secret: random_bytes(), recent: Vec::new() };
             disk.create_private(&path, &serde_json::to_vec(&fresh)?)?;
         }
         let damaged = || format!("{} is damaged; delete it to have rooms remembered again", path.display());
@@ -73,12 +73,12 @@ mod tests {
         let remember = |address: &str| {
             RecentRooms::remember(&disk, RecentRoom { address: Text::new(address), host: Text::new("Ann") })
         };
-        let reconnect_secret = RecentRooms::load(&disk).unwrap().reconnect_secret;
+        let device_secret = RecentRooms::load(&disk).unwrap().device_secret;
         "abcdefgc".chars().for_each(|address| remember(&address.to_string()).unwrap());
         let recent = RecentRooms::load(&disk).unwrap();
         assert_eq!(
-            (String::from_iter(recent.recent.iter().map(|room| &*room.address)), recent.reconnect_secret),
-            ("cgfedb".into(), reconnect_secret)
+            (String::from_iter(recent.recent.iter().map(|room| &*room.address)), recent.device_secret),
+            ("cgfedb".into(), device_secret)
         );
 
         #[cfg(unix)]

@@ -2,21 +2,19 @@
 
 use std::time::Duration;
 
-use super::invite;
 use super::pages::{self, page, session_row};
 use super::screen::chat;
 use super::session::{Session, SharedSession};
+use super::{invite, lobby, notice};
 use crate::arcade::{LINGER, Scoreboard, seats, speed};
 use crate::controls::{Key, Nav, Press};
-use crate::gfx::{Canvas, Colour, Rect};
-use crate::net::RoomStatus;
+use crate::gfx::Canvas;
+use crate::net::{Pause, RoomStatus};
 use crate::prefs::EFFECTS_VOLUME;
 use crate::sound::effects;
 use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, link_row, setting_row, theme};
 
-pub const SEARCHING: &str = "The host has fallen silent. Looking for it, or for a new one…";
 const WATCHING_NOTICE: Duration = Duration::from_secs(5);
-const RESULTS_TIME: Duration = Duration::from_secs(6);
 
 enum Item {
     Resume,
@@ -48,6 +46,10 @@ pub struct RoundScreen {
 impl RoundScreen {
     pub fn is_shown(&self) -> bool {
         self.shown
+    }
+
+    pub fn shows_results(&self) -> bool {
+        self.shown && self.results.is_some()
     }
 
     pub fn is_steering(&self) -> bool {
@@ -84,8 +86,6 @@ impl RoundScreen {
         if session.room().round().is_some_and(|round| round.summary().is_some()) {
             self.menu = None;
             let over_for = cx.now - *self.ended_at.get_or_insert(cx.now);
-            let has_summary = self.results.as_ref().is_some_and(|results| results.summary.is_some());
-            self.shown &= over_for < LINGER + if has_summary { 3 * RESULTS_TIME } else { RESULTS_TIME };
             if self.shown && over_for >= LINGER && self.results.is_none() {
                 let director = &session.room().lobby().state.director;
                 self.results = session.room().frontend_round().and_then(|round| round.scoreboard(director));
@@ -104,23 +104,29 @@ impl RoundScreen {
 
     fn rows(shared: &SharedSession, speed: Option<u32>, cx: &Context) -> Vec<Row<Item>> {
         let session = shared.borrow();
-        let is_paused = session.room().lobby().state.pause.as_ref().is_some_and(|pause| !pause.ending);
-        let mut rows = vec![
-            Row::new(Item::Resume, "Back to the round"),
-            Row::new(Item::Pause(!is_paused), if is_paused { "Go on playing" } else { "Pause for everybody" }),
-            Row::new(Item::Chat, "Chat"),
-            Row::new(Item::Lobby, "Look into the lobby"),
-        ];
+        let is_paused = is_paused(&session);
+        let mut rows = vec![Row::new(Item::Resume, "Back to the round")];
+        if session.can_pause() {
+            let label = match &session.room().lobby().state.pause {
+                Some(Pause::WaitingFor { name, .. }) => format!("Go on without {name}"),
+                Some(Pause::RequestedBy(_)) => "Go on playing".to_owned(),
+                _ => "Pause for everybody".to_owned(),
+            };
+            rows.push(Row::new(Item::Pause(!is_paused), label));
+        }
+        rows.extend([Row::new(Item::Chat, "Chat"), Row::new(Item::Lobby, "Look into the lobby")]);
         // In a pause no step is taken, so a change would not show.
         rows.extend(speed.filter(|_| !is_paused).map(|percent| speed::row(Item::Speed, percent)));
         let mut others = Vec::new();
         others.extend(session.game().map(|game| link_row("How to play", |_| game.how_to_play())));
         others.push(setting_row(&EFFECTS_VOLUME, cx));
         if session.room().is_host() {
-            others.push(invite::row(shared, &session));
+            others.extend(invite::rows(shared, &session));
             others.push(session_row(shared, "End the round", |session, _, _| {
                 session.as_gamemaster(|gamemaster| gamemaster.end_round())
             }));
+        } else if session.game().is_some_and(|game| !game.is_cooperative()) {
+            others.push(lobby::ready_row(shared, &session));
         }
         others.push(page(shared, "Leave", pages::leaving));
         rows.extend(others.into_iter().map(|row| row.map(Item::Other)));
@@ -132,7 +138,7 @@ impl RoundScreen {
         if seats::reclaim(press, cx) {
             return Transition::Stay;
         }
-        let is_paused = shared.borrow().room().lobby().state.pause.as_ref().is_some_and(|pause| !pause.ending);
+        let is_paused = is_paused(&shared.borrow());
         let Some(menu) = &mut self.menu else {
             match press.nav {
                 _ if press.repeat => {}
@@ -140,7 +146,11 @@ impl RoundScreen {
                 Some(Nav::More) if press.device.is_none_or(|device| cx.party.position(device).is_none()) => {
                     return chat(shared, cx);
                 }
-                Some(Nav::Accept | Nav::Back) if self.results.is_some() => self.shown = false,
+                Some(Nav::Accept) if self.results.is_some() => self.shown = false,
+                Some(Nav::Back) if self.results.is_some() => {
+                    self.shown = false;
+                    sit_out(&mut shared.borrow_mut(), cx);
+                }
                 _ if self.ended_at.is_some() => {}
                 _ if press.is_key(Key::Pause) => set_paused(!is_paused),
                 _ if press.pauses() => self.menu = Some(Menu::default()),
@@ -151,6 +161,7 @@ impl RoundScreen {
         let closes = !press.repeat && (press.pauses() || press.nav == Some(Nav::Back));
         let chosen =
             if closes { Some((Item::Resume, 0)) } else { menu.press(press, Self::rows(shared, self.speed, cx), cx) };
+        let has_paused = matches!(chosen, Some((Item::Pause(true), _)));
         match chosen {
             None => return Transition::Stay,
             Some((Item::Other(act), way)) => return act(way, cx),
@@ -167,7 +178,9 @@ impl RoundScreen {
             }
         }
         // Whoever paused keeps the menu, with the cursor on the row that goes on.
-        self.menu.take_if(|menu| is_paused || menu.cursor != 1 || closes);
+        if !has_paused {
+            self.menu = None;
+        }
         Transition::Stay
     }
 
@@ -175,52 +188,60 @@ impl RoundScreen {
         let rows = self.menu.as_ref().map(|_| Self::rows(shared, self.speed, cx));
         let session = &mut *shared.borrow_mut();
         let area = canvas.area().split_bottom(theme::FOOTER + 4).0;
-        let elapsed = if session.room().lobby().state.pause.is_some() { Duration::ZERO } else { cx.delta };
+        let elapsed = if session.room().is_paused() { Duration::ZERO } else { cx.delta };
         if let Some(round) = session.socket.room.round_mut() {
             round.draw(canvas, elapsed, cx);
             if self.is_first {
                 round.draw_reminder(canvas, cx);
             }
         }
+        let notice = notice::current(session, cx.now < self.began_at + WATCHING_NOTICE, cx);
+        // The view is dimmed so that the game's own words do not mix with the room's. A countdown shows it again.
+        let is_held = is_paused(session) || session.room().status() == RoomStatus::Reconnecting;
+        if is_held {
+            canvas.fill(canvas.area(), theme::NIGHT.faded(0.7));
+        }
         let since = self.ended_at.map_or(self.began_at, |ended_at| ended_at + LINGER) + Duration::from_millis(300);
         session.chat_log.draw_fresh(canvas, area.inset(6, 0).split_left(380).0.split_bottom(92).1, since, cx);
-        let notice = notice(session, cx.now < self.began_at + WATCHING_NOTICE, cx);
         if let (Some(menu), Some(rows)) = (&mut self.menu, rows) {
             cx.controls.mouse.point(None);
             let panel = area.centred(300, rows.len() as i32 * Menu::ROW + 20).translated((0, 24));
             theme::panel(canvas, panel);
             menu.draw(canvas, panel.inset(10, 10), &rows);
             theme::footer(canvas, cx, Page::hints(&rows));
-            draw_notice(canvas, area, notice.unwrap_or(("The round goes on".into(), theme::DIM)));
+            notice::draw(
+                canvas,
+                area.split_top(panel.y - area.y).0.split_bottom(34).1,
+                notice.unwrap_or(("The round goes on".into(), theme::DIM)),
+            );
         } else if let Some(table) = &self.results {
             table.draw(canvas, area.inset(0, 4), 0);
-            theme::footer(canvas, cx, &[(KeyHint::ACCEPT, "to the lobby"), (KeyHint::Key("Tab"), "chat")]);
+            let mut hints = vec![(KeyHint::ACCEPT, "to the lobby"), (KeyHint::Key("Tab"), "chat")];
+            if session.room().lobby().state.continues && session.is_ready() {
+                hints.push((
+                    KeyHint::BACK,
+                    if session.room().is_host() { "take a break" } else { "sit the next one out" },
+                ));
+            }
+            theme::footer(canvas, cx, &hints);
         } else if let Some(notice) = notice {
-            draw_notice(canvas, area, notice);
+            notice::draw(canvas, if is_held { area } else { area.split_top(100).0 }, notice);
         }
     }
 }
 
-fn notice(session: &Session, is_new: bool, cx: &Context) -> Option<(String, Colour)> {
-    let (room, state) = (session.room(), &session.room().lobby().state);
-    let lost = seats::stranded(cx);
-    Some(match (&state.pause, lost, room.join_requests().next()) {
-        _ if room.status() == RoomStatus::Reconnecting => (SEARCHING.into(), theme::ORANGE),
-        (_, Some(name), _) => {
-            (format!("{name}'s pad was unplugged. Plug it in and press its Go button."), theme::ORANGE)
-        }
-        (Some(pause), ..) if pause.ending => ("Get ready…".into(), theme::GREEN),
-        (Some(pause), ..) => (format!("Paused by {}. Anyone can go on from the menu.", pause.by), theme::GOLD),
-        (.., Some(request)) => (format!("{} is at the door. Answer from the menu.", request.name()), theme::GOLD),
-        _ if is_new && room.lobby().is_playing() && !session.is_seated() && !session.watching => {
-            ("Watching. You can join the next round.".into(), theme::CYAN)
-        }
-        _ => return None,
-    })
+/// Whether the round is paused until somebody goes on.
+fn is_paused(session: &Session) -> bool {
+    matches!(session.room().lobby().state.pause, Some(Pause::RequestedBy(_) | Pause::WaitingFor { .. }))
 }
 
-fn draw_notice(canvas: &mut Canvas, area: Rect, (words, colour): (String, Colour)) {
-    let panel = area.split_top(100).0.centred((theme::PROSE.width(&words) + 24).min(area.w), 26);
-    theme::panel_edged(canvas, panel, colour);
-    canvas.label(panel, words, theme::PROSE.coloured(theme::INK).centred());
+/// Keeps this PC out of the round that is about to follow. The gamemaster stops it for all.
+fn sit_out(session: &mut Session, cx: &mut Context) {
+    if !session.room().lobby().state.continues {
+        return;
+    }
+    match session.gamemaster() {
+        Some(mut gamemaster) => gamemaster.hold_match(),
+        None => session.set_ready(false, cx),
+    }
 }

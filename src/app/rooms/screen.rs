@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::connection::ConnectionScreen;
 use super::join::JoinAttempt;
@@ -11,15 +12,31 @@ use super::round::RoundScreen;
 use super::session::{Session, SharedSession};
 use super::sub_scene::RoomSubScene;
 use crate::arcade::seats;
-use crate::controls::Press;
+use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::net::{CloseReason, RoomStatus, Text};
 use crate::ui::{Context, Scene, TextEntry, Transition};
 
+/// For this long after the screen has changed under the player's hands, a press to choose is taken to be meant for
+/// the screen before, and is ignored.
+const LATE_PRESS_TIME: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
     Connection,
     Lobby,
     Round,
+}
+
+/// All that decides what a press to choose would do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Layout {
+    part: Part,
+    shows_results: bool,
+    is_host: bool,
+    is_playing: bool,
+    has_join_request: bool,
+    is_over: bool,
 }
 
 /// The scene that is open for as long as this window is in a room.
@@ -30,6 +47,9 @@ pub struct RoomScreen {
     round: RoundScreen,
     /// The address that is to be remembered once this guest is in.
     unremembered: Option<Text>,
+    /// The layout of the last frame, and when it took the place of another.
+    layout: Option<Layout>,
+    changed_at: Option<Duration>,
 }
 
 impl RoomScreen {
@@ -41,6 +61,8 @@ impl RoomScreen {
             connection: ConnectionScreen::new(attempt),
             lobby: LobbyScreen::default(),
             round: RoundScreen::default(),
+            layout: None,
+            changed_at: None,
         }
     }
 
@@ -50,6 +72,27 @@ impl RoomScreen {
             RoomStatus::Joined | RoomStatus::Reconnecting => Part::Lobby,
             _ => Part::Connection,
         }
+    }
+
+    fn watch_layout(&mut self, cx: &Context) {
+        let session = self.session.borrow();
+        let room = session.room();
+        let layout = Layout {
+            part: self.part(),
+            shows_results: self.round.shows_results(),
+            is_host: room.is_host(),
+            is_playing: room.lobby().is_playing(),
+            has_join_request: room.join_requests().next().is_some(),
+            is_over: matches!(room.status(), RoomStatus::Over(_)),
+        };
+        if self.layout.replace(layout).is_some_and(|before| before != layout) {
+            self.changed_at = Some(cx.now);
+        }
+    }
+
+    fn is_late(&self, press: &Press, cx: &Context) -> bool {
+        let chooses = press.nav == Some(Nav::Accept) || matches!(press.what, Pressed::Click(_));
+        chooses && !press.pauses() && self.changed_at.is_some_and(|changed_at| cx.now < changed_at + LATE_PRESS_TIME)
     }
 
     fn run_frame(&mut self, is_on_top: bool, cx: &mut Context) {
@@ -79,6 +122,10 @@ impl Scene for RoomScreen {
             }
             return Transition::Stay;
         }
+        self.watch_layout(cx);
+        if self.is_late(press, cx) {
+            return Transition::Stay;
+        }
         let next = match part {
             Part::Connection => return self.connection.press(press, &self.session, cx),
             Part::Lobby => self.lobby.press(press, &self.session, &mut self.round, cx),
@@ -89,6 +136,7 @@ impl Scene for RoomScreen {
 
     fn update(&mut self, cx: &mut Context) -> Transition {
         self.run_frame(true, cx);
+        self.watch_layout(cx);
         if self.session.borrow().room().status() == RoomStatus::Over(CloseReason::Left)
             || self.connection.is_moot(&self.session)
         {
@@ -98,9 +146,8 @@ impl Scene for RoomScreen {
     }
 
     fn covered(&mut self, cx: &mut Context) {
-        if let Some(level_choice) = &mut self.session.borrow_mut().level_choice {
-            level_choice.hold();
-        }
+        // The gamemaster has turned to something else.
+        self.session.borrow_mut().as_gamemaster(|gamemaster| gamemaster.hold_match());
         self.run_frame(false, cx);
     }
 

@@ -11,8 +11,8 @@ use super::frontend::{Gamemaster, Room, RoomSocket, game_of};
 use super::level_choice::LevelChoice;
 use super::mismatch::save_mismatch;
 use crate::app::games;
-use crate::arcade::Preview;
-use crate::net::{Member, PartyInfo, PlayerStatus, RoomEvent, RoomStatus, RoundResult};
+use crate::arcade::{Preview, suspended};
+use crate::net::{Checkpoint, Member, MemberId, PartyInfo, PlayerStatus, RoomEvent, RoomStatus, RoundResult};
 use crate::platform::network::{Forwarding, PortOpener, addresses};
 use crate::prefs::ALWAYS_READY;
 use crate::registry::{ActionGame, RoomService};
@@ -50,8 +50,8 @@ pub struct Session {
     services: BTreeMap<&'static str, Option<Box<dyn RoomService>>>,
     /// The game and the count of rounds for which the next round's seed was last set.
     seeded_for: Option<(&'static str, u32)>,
-    /// The room's term a frame ago, once this PC is in it.
-    term_seen: Option<u32>,
+    /// The room's host a frame ago, once this PC is in it.
+    host_seen: Option<MemberId>,
     /// Goes up when the room needs the screen back from a page that covers it.
     pub foreground_serial: u32,
     needed_foreground: bool,
@@ -80,7 +80,7 @@ impl Session {
             join_requests: 0,
             services: BTreeMap::new(),
             seeded_for: None,
-            term_seen: None,
+            host_seen: None,
             foreground_serial: 0,
             needed_foreground: false,
         }
@@ -105,6 +105,21 @@ impl Session {
 
     pub fn is_ready(&self) -> bool {
         self.me().is_some_and(|me| me.status() == PlayerStatus::Ready)
+    }
+
+    /// Watchers cannot pause.
+    pub fn can_pause(&self) -> bool {
+        self.is_seated() || self.room().is_host()
+    }
+
+    /// Says whether the people at this PC play the next round.
+    pub fn set_ready(&mut self, ready: bool, cx: &mut Context) {
+        self.watching = false;
+        if !ready {
+            cx.prefs.set(&ALWAYS_READY, 0);
+        }
+        self.send_party(cx);
+        self.act(|room, now| room.set_ready(now, ready));
     }
 
     /// Calls a method of the room with this frame's time.
@@ -211,15 +226,17 @@ impl Session {
             }
             RoomEvent::Mismatch { replay } => self.chat_log.note(&save_mismatch(&*cx.disk, &replay), cx),
             RoomEvent::RoundOver(result) if result.counts() => self.round_ended(&result, cx),
-            RoomEvent::RoundOver(_) | RoomEvent::MatchOver { .. } => {}
+            RoomEvent::Checkpoint(Checkpoint { game, seed, replay }) => {
+                let saved = suspended::save(&*cx.disk, &game, seed, replay.as_deref());
+                cx.report(saved);
+            }
+            RoomEvent::RoundOver(_) | RoomEvent::MatchOver { .. } | RoomEvent::TookOver { .. } => {}
         }
     }
 
     fn round_ended(&mut self, result: &RoundResult, cx: &Context) {
         let game = self.game();
         let room = &self.socket.room;
-        let Some(level_choice) = &mut self.level_choice else { return };
-        level_choice.round_ended(room, result, self.now);
         if result.seats.iter().any(|seat| seat.id.member == room.me())
             && let Some(Some(service)) = game.and_then(|game| self.services.get_mut(game.name()))
             && let Some(replay) = room.round().and_then(|round| round.replay())
@@ -232,7 +249,7 @@ impl Session {
     /// Tells of a new gamemaster, a new join request and the router's answer.
     fn announce_changes(&mut self, cx: &mut Context) {
         let lobby = self.socket.room.lobby();
-        if self.me().is_some() && self.term_seen.replace(lobby.state.term).is_some_and(|seen| seen != lobby.state.term)
+        if self.me().is_some() && self.host_seen.replace(lobby.state.host).is_some_and(|seen| seen != lobby.state.host)
         {
             cx.notify(format_args!("{} is the gamemaster now.", lobby.name_of(lobby.state.host)));
         }

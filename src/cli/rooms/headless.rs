@@ -6,8 +6,9 @@ use std::time::Instant;
 use serde_json::json;
 
 use crate::app::rooms::{LevelLoader, RoomSocket, save_mismatch};
+use crate::arcade::suspended;
 use crate::launch::{Printer, print_error};
-use crate::net::{ChatLine, CloseReason, RoomEvent, RoomStatus};
+use crate::net::{ChatLine, Checkpoint, CloseReason, RoomEvent, RoomStatus};
 use crate::platform::interrupt;
 use crate::store::Disk;
 
@@ -40,7 +41,7 @@ pub fn run(
             status = socket.room.status();
         }
         while let Some(event) = socket.room.poll_event() {
-            print_event(event, &**disk, printer);
+            handle_event(event, socket, &**disk, printer);
         }
         each_frame();
         // A host stays until its goodbyes have arrived, or its guests would think it lost.
@@ -54,7 +55,7 @@ pub fn run(
     }
 }
 
-fn print_event(event: RoomEvent, disk: &dyn Disk, printer: Printer) {
+fn handle_event(event: RoomEvent, socket: &RoomSocket, disk: &dyn Disk, printer: Printer) {
     match event {
         RoomEvent::Chat(ChatLine { speaker: Some(who), text }) => printer.say(format_args!("<{}> {text}", who.name)),
         RoomEvent::Chat(line) => printer.say(line.text),
@@ -68,6 +69,17 @@ fn print_event(event: RoomEvent, disk: &dyn Disk, printer: Printer) {
             "winner": result.winner(),
         })),
         RoomEvent::MatchOver { winner } => printer.event(&json!({"event": "match", "winner": winner})),
+        RoomEvent::TookOver { tick } => {
+            printer.event(&json!({"event": "takeover", "tick": tick}));
+            if let Some(code) = socket.room.code() {
+                printer.say(format_args!("The room is on port {} now. Its code is {code}", socket.address().port()));
+            }
+        }
+        RoomEvent::Checkpoint(Checkpoint { game, seed, replay }) => {
+            if let Err(error) = suspended::save(disk, &game, seed, replay.as_deref()) {
+                print_error(error);
+            }
+        }
         RoomEvent::Mismatch { replay } => printer.say(save_mismatch(disk, &replay)),
     }
 }
@@ -75,17 +87,14 @@ fn print_event(event: RoomEvent, disk: &dyn Disk, printer: Printer) {
 fn print_change(socket: &RoomSocket, before: &RoomStatus, printer: Printer) {
     let room = &socket.room;
     match room.status() {
-        RoomStatus::Waiting { phrase } => {
-            printer.say(format_args!("Waiting for the gamemaster to let you in. The check phrase is {phrase}."));
+        RoomStatus::Waiting { check_number } => {
+            printer.say(format_args!("Waiting for the gamemaster to let you in. The check number is {check_number}."));
         }
-        RoomStatus::Joined if room.is_host() => {
-            printer.event(&json!({"event": "takeover"}));
-            if let Some(code) = room.code() {
-                printer.say(format_args!("The room is on port {} now. Its code is {code}", socket.address().port()));
-            }
-        }
+        RoomStatus::Joined if room.is_host() => {}
         RoomStatus::Joined if *before == RoomStatus::Reconnecting => printer.say("In touch again."),
-        RoomStatus::Reconnecting => printer.say("The host has fallen silent."),
+        RoomStatus::Reconnecting => {
+            printer.say(format_args!("Waiting for {}.", room.lobby().name_of(room.lobby().state.host)))
+        }
         RoomStatus::Joined | RoomStatus::Connecting | RoomStatus::Over(_) => {}
     }
 }

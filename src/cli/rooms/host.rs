@@ -100,7 +100,7 @@ impl Host {
         let player = PlayerInfo { name: Name::new("Host"), colour: [150, 160, 176], shape: Shape::Ring, bot: None };
         let party = PartyInfo { players: vec![player], watching: true, always_ready: false };
         interrupt::watch(|| {})?;
-        let mut socket = rooms::open(&self.options(), level, party, Some(auto_start))?;
+        let mut socket = rooms::open(&*launch.disk, &self.options(), level, party, Some(auto_start))?;
         rooms::add_bots(&mut socket, self.bots.into(), Skill::Normal)?;
 
         let (printer, port, level) = (Printer { json: self.json }, socket.address().port(), &socket.room.lobby().level);

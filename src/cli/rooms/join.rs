@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::json;
 
-use crate::app::rooms::JoinAttempt;
+use crate::app::rooms::{HIDDEN_ROOMS_HINT, JoinAttempt};
 use crate::launch::Launch;
 use crate::launch::Printer;
 use crate::net::{Code, DEFAULT_PORT};
@@ -61,6 +61,7 @@ fn list(printer: Printer) -> Result<()> {
     }
     if lan.rooms().next().is_none() {
         printer.say("No room was found on this network. To join one elsewhere: coinbox join ADDRESS");
+        printer.say(HIDDEN_ROOMS_HINT);
     }
     Ok(())
 }

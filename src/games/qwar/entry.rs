@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::scores::{Entry, ScoreStore, ScoreSync};
+use super::scores::{Entry, PlayerKey, ScoreStore, ScoreSync, owns_seed};
 use super::screens::{SETTINGS, Tables, enter, poster};
 use super::{Campaign, cli, stage_of};
 use crate::arcade::{demo, resume_page};
@@ -63,9 +63,13 @@ impl RoomService for ScoreSync {
         Self::update(self, room, now);
     }
 
-    /// A run is its host's to sign.
+    /// A run is signed by the player who began it, whoever is the host by its end.
     fn round_ended(&mut self, replay: &[u8], cx: &Context) -> Option<String> {
-        let line = enter(&Replay::from_bytes(replay).ok()?, &cx.disk);
+        let replay = Replay::<Campaign>::from_bytes(replay).ok()?;
+        if !owns_seed(&PlayerKey::of(&*cx.disk).ok()?.public(), replay.setup.seed) {
+            return None;
+        }
+        let line = enter(&replay, &cx.disk);
         self.reload();
         Some(line)
     }

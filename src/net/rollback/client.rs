@@ -18,7 +18,8 @@ const MAX_WAITING: usize = 1 << 16;
 
 /// A guest's send and receive queues for one round.
 pub struct ClientRound<I> {
-    epoch: u8,
+    /// `None` from the loss of the host until the next snapshot.
+    epoch: Option<u8>,
     /// How many turns have arrived.
     received: Tick,
     /// How many the host is known to have confirmed.
@@ -37,7 +38,7 @@ pub struct ClientRound<I> {
 }
 
 impl<I: Data + Copy> ClientRound<I> {
-    pub fn new(now: Instant, epoch: u8, step: Tick) -> Self {
+    pub fn new(now: Instant, epoch: Option<u8>, step: Tick) -> Self {
         Self {
             epoch,
             received: step,
@@ -59,8 +60,8 @@ impl<I: Data + Copy> ClientRound<I> {
 
     /// Takes an encoded [`ConfirmedInputs`]. Returns the host's step, if that has moved on.
     pub fn handle_confirmed(&mut self, message: &[u8]) -> Option<Tick> {
-        let ConfirmedInputs { epoch, first_step, confirmed_steps, acked_changes, mut turns } = decode(message)?;
-        if epoch != self.epoch {
+        let ConfirmedInputs { epoch, first_step, confirmed_steps, acked_changes, turns } = decode(message)?;
+        if Some(epoch) != self.epoch {
             return None;
         }
         let newly_acked = (acked_changes.saturating_sub(self.first_unacked) as usize).min(self.unacked.len());
@@ -68,7 +69,7 @@ impl<I: Data + Copy> ClientRound<I> {
         self.first_unacked += newly_acked as u32;
         if let Some(known) = self.received.checked_sub(first_step) {
             let before = self.waiting.len();
-            let fresh = std::iter::from_fn(|| ConfirmedTurn::read(&mut turns)).skip(known as usize);
+            let fresh = ConfirmedTurn::read_all(turns).skip(known as usize);
             self.waiting.extend(fresh.take(MAX_WAITING - before));
             self.received += (self.waiting.len() - before) as Tick;
         }
@@ -98,7 +99,7 @@ impl<I: Data + Copy> ClientRound<I> {
             (offset, change.own_seat as u8, change.input)
         });
         let message = encode(&ClientInputs {
-            epoch: self.epoch,
+            epoch: self.epoch?,
             acked_step: self.received,
             has_gap: self.has_gap,
             first_change: self.first_unacked,

@@ -11,7 +11,6 @@ use crate::net::bytes::{decode, encode};
 use crate::play::Game;
 use crate::sim::{Bot, Seat, Setup, SimCommand, Tick};
 
-const STEPS_BETWEEN_CHECKS: Tick = 30;
 /// The limit on one seat's changes that wait for their step.
 const MAX_QUEUED: usize = 256;
 /// Late changes are played one a step, so that no tap is lost, but only this many.
@@ -27,9 +26,8 @@ const BYTES_A_SECOND: u32 = 2750;
 /// A room with no more guests than this is sent turns more often.
 const SMALL_ROOM: usize = 8;
 
-/// The host's input queues and turn log for one round.
+/// The host's input queues and clients for one round.
 pub struct HostRound<G: Game> {
-    log: TurnLog,
     /// For each seat, the inputs that have arrived, with their steps.
     queues: Vec<VecDeque<(Tick, G::Input)>>,
     bots: Vec<Option<G::Bot>>,
@@ -40,11 +38,15 @@ pub struct HostRound<G: Game> {
     pub time: f64,
     /// How far ahead the host's own players play.
     pub input_lead: Duration,
+    /// A bit for each seat whose player is not here. The next turn tells the rules of any change.
+    pub absent: u32,
 }
 
 /// What the host knows of one guest that follows the round.
 struct Client {
     epoch: u8,
+    /// Whether it has answered since its snapshot.
+    has_answered: bool,
     acked_step: Tick,
     has_gap: bool,
     /// How many of its input changes have arrived.
@@ -59,22 +61,22 @@ struct Client {
 
 impl<G: Game> HostRound<G> {
     /// The seats of the members `bots` are played here, on the confirmed state.
-    pub fn new(setup: &Setup<G>, start: &RoundStart, bots: &[MemberId]) -> Self {
+    pub fn new(setup: &Setup<G>, start: &RoundStart, bots: &[MemberId], step: Tick) -> Self {
         let mut seats: BTreeMap<MemberId, Vec<Seat>> = BTreeMap::new();
         let mut seat_bots = Vec::new();
         for (seat, holder) in start.seats.iter().enumerate() {
-            seats.entry(holder.id.member).or_default().push(seat);
+            seats.entry(holder.id.member).or_insert_with(|| start.seats_of(holder.id.member).collect());
             let skill = holder.info.bot.filter(|_| bots.contains(&holder.id.member));
             seat_bots.push(skill.map(|skill| G::Bot::new(setup, seat, skill)));
         }
         Self {
-            log: TurnLog::default(),
             queues: vec![VecDeque::new(); start.seats.len()],
             bots: seat_bots,
             commands: Vec::new(),
             seats,
             clients: BTreeMap::new(),
-            time: 0.0,
+            time: step.into(),
+            absent: 0,
             input_lead: Duration::ZERO,
         }
     }
@@ -97,8 +99,7 @@ impl<G: Game> HostRound<G> {
     }
 
     /// Makes the coming turn from whatever has arrived.
-    pub fn confirm_turn(&mut self, sim: &G, delta: &DeltaState<G::Input>) -> ConfirmedTurn<G::Input> {
-        let step = self.log.steps();
+    pub fn confirm_turn(&mut self, sim: &G, delta: &DeltaState<G::Input>, step: Tick) -> ConfirmedTurn<G::Input> {
         let mut changes = Vec::new();
         for (seat, (queue, bot)) in self.queues.iter_mut().zip(&mut self.bots).enumerate() {
             let due = queue.iter().take_while(|(at, _)| *at <= step).count();
@@ -107,23 +108,34 @@ impl<G: Game> HostRound<G> {
             let input = bot.as_mut().map(|bot| bot.input(sim)).or(queued);
             changes.extend(input.and_then(|input| delta.change(seat, input)));
         }
-        ConfirmedTurn { changes, commands: std::mem::take(&mut self.commands), check: None }
+        // Those who come back are first, since the rules may end a round that has nobody left in it.
+        let seats_in = |mask: u32| (0..self.queues.len()).filter(move |seat| mask >> seat & 1 == 1);
+        let mut commands: Vec<SimCommand> = seats_in(delta.absent & !self.absent).map(SimCommand::CameBack).collect();
+        commands.extend(seats_in(self.absent & !delta.absent).map(SimCommand::Left));
+        commands.append(&mut self.commands);
+        ConfirmedTurn { changes, commands, check: None }
     }
 
-    /// Logs `turn`, which has just brought the round to `sim`.
-    pub fn log(&mut self, mut turn: ConfirmedTurn<G::Input>, sim: &G) {
-        if (self.log.steps() + 1).is_multiple_of(STEPS_BETWEEN_CHECKS) {
-            turn.check = Some(sim.checksum() as u32);
-        }
-        self.log.push(&turn);
+    /// Whether `member` is in the round, and has answered its snapshot.
+    pub fn is_followed_by(&self, member: MemberId) -> bool {
+        self.clients.get(&member).is_some_and(|client| client.has_answered)
     }
 
-    /// Sends `member` the turns from the present step on.
-    pub fn add_client(&mut self, now: Instant, member: MemberId, epoch: u8) {
+    pub fn has_clients(&self) -> bool {
+        !self.clients.is_empty()
+    }
+
+    /// Whether some guest is known to have all of the first `steps` turns.
+    pub fn has_delivered(&self, steps: Tick) -> bool {
+        self.clients.values().any(|client| client.has_answered && client.acked_step == steps)
+    }
+
+    /// Sends `member` the turns from `step` on.
+    pub fn add_client(&mut self, now: Instant, member: MemberId, epoch: u8, step: Tick) {
         self.remove_client(member);
-        let step = self.log.steps();
         let client = Client {
             epoch,
+            has_answered: false,
             acked_step: step,
             has_gap: false,
             received_changes: 0,
@@ -144,10 +156,11 @@ impl<G: Game> HostRound<G> {
     }
 
     /// Takes an encoded [`ClientInputs`].
-    pub fn handle_inputs(&mut self, member: MemberId, message: &[u8]) {
+    pub fn handle_inputs(&mut self, member: MemberId, message: &[u8], steps: Tick) {
         let Some(inputs) = decode::<ClientInputs<G::Input>>(message) else { return };
         let Some(client) = self.clients.get_mut(&member).filter(|client| client.epoch == inputs.epoch) else { return };
-        if (client.acked_step..=self.log.steps()).contains(&inputs.acked_step) {
+        client.has_answered = true;
+        if (client.acked_step..=steps).contains(&inputs.acked_step) {
             client.acked_step = inputs.acked_step;
             client.has_gap = inputs.has_gap;
         }
@@ -161,10 +174,10 @@ impl<G: Game> HostRound<G> {
     }
 
     /// An encoded [`ConfirmedInputs`], if one is due. It repeats as many earlier turns as the line has room for.
-    pub fn poll_confirmed(&mut self, now: Instant, member: MemberId) -> Option<Vec<u8>> {
+    pub fn poll_confirmed(&mut self, now: Instant, member: MemberId, log: &TurnLog) -> Option<Vec<u8>> {
         let interval = Duration::from_millis(if self.clients.len() <= SMALL_ROOM { 15 } else { 30 });
         let client = self.clients.get_mut(&member)?;
-        let steps = self.log.steps();
+        let steps = log.steps();
         if client.acked_step == steps || !client.pacer.is_due(now, interval) {
             return None;
         }
@@ -174,19 +187,19 @@ impl<G: Game> HostRound<G> {
             client.rewound_at = now;
         }
         let [three_ago, two_ago, last] = client.sent_steps.map(|sent| sent.max(client.acked_step));
-        let is_small = |first: &Tick| self.log.since(*first, MAX_MESSAGE_BYTES).len() <= SMALL_BYTES;
+        let is_small = |first: &Tick| log.since(*first, MAX_MESSAGE_BYTES).len() <= SMALL_BYTES;
         let latest_start = if client.pacer.is_in_debt(now) { last } else { two_ago };
         let first_step = [client.acked_step, three_ago].into_iter().find(is_small).unwrap_or(latest_start);
-        let message = client.message(&self.log, first_step, MAX_MESSAGE_BYTES);
+        let message = client.message(log, first_step, MAX_MESSAGE_BYTES);
         client.sent_steps = [client.sent_steps[1], client.sent_steps[2], steps];
         client.pacer.sent(now, message.len());
         Some(message)
     }
 
     /// An encoded [`ConfirmedInputs`] of all that `member` may lack. It is sent no more after this.
-    pub fn take_final_confirmed(&mut self, member: MemberId) -> Option<Vec<u8>> {
+    pub fn take_final_confirmed(&mut self, member: MemberId, log: &TurnLog) -> Option<Vec<u8>> {
         let client = self.clients.remove(&member)?;
-        Some(client.message(&self.log, client.acked_step, usize::MAX))
+        Some(client.message(log, client.acked_step, usize::MAX))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The log of a round's turns, packed so that thirty sticks in motion fit a thin line.
 
+use xxhash_rust::xxh64::xxh64;
+
 use crate::net::bytes::{append, take};
 use crate::sim::{Data, Seat, SimCommand, Tick, Turn};
 
@@ -31,9 +33,15 @@ pub struct DeltaState<I> {
     pub turn: Turn<I>,
     /// The inputs that have numbers, in order.
     pub known: Vec<I>,
+    /// A bit for each seat whose player has left.
+    pub absent: u32,
 }
 
-impl<I: Copy + Eq> DeltaState<I> {
+impl<I: Copy + Eq + Default> DeltaState<I> {
+    pub fn new(seats: usize) -> Self {
+        Self { turn: Turn::idle(seats), known: Vec::new(), absent: 0 }
+    }
+
     /// `None` if the seat gives that input already.
     pub fn change(&self, seat: Seat, input: I) -> Option<(Seat, InputCode<I>)> {
         (self.turn.inputs[seat] != input).then(|| {
@@ -55,6 +63,13 @@ impl<I: Copy + Eq> DeltaState<I> {
             };
             if let (Some(held), Some(input)) = (self.turn.inputs.get_mut(seat), input) {
                 *held = input;
+            }
+        }
+        for command in &turn.commands {
+            match *command {
+                SimCommand::Left(seat @ ..32) => self.absent |= 1 << seat,
+                SimCommand::CameBack(seat @ ..32) => self.absent &= !(1 << seat),
+                _ => {}
             }
         }
         self.turn.commands.clone_from(&turn.commands);
@@ -81,7 +96,12 @@ impl<I: Data + Copy> ConfirmedTurn<I> {
         bytes.extend(self.check.iter().flat_map(|check| check.to_le_bytes()));
     }
 
-    pub fn read(bytes: &mut &[u8]) -> Option<Self> {
+    /// Reads turns until the bytes end or stop making sense.
+    pub fn read_all(mut bytes: &[u8]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || Self::read(&mut bytes))
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
         let head: u8 = take(bytes)?;
         let mut mask = 0;
         for part in (0..4).filter(|part| head >> part & 1 == 1) {
@@ -99,29 +119,71 @@ impl<I: Data + Copy> ConfirmedTurn<I> {
     }
 }
 
-/// Every turn of a round, encoded once for all guests.
+/// The turns of a round, encoded. Every PC keeps them, so that any can become the host.
 #[derive(Default)]
 pub struct TurnLog {
+    /// The step of the first turn. It is 0 unless the round was loaded from a saved state.
+    first_step: Tick,
+    /// The hash of the turns before that one.
+    first_hash: u32,
     bytes: Vec<u8>,
-    ends: Vec<u32>,
+    /// For each turn, where its bytes end, and the hash of all the turns up to it.
+    entries: Vec<(u32, u32)>,
 }
 
 impl TurnLog {
+    pub fn starting_at(first_step: Tick, first_hash: u32) -> Self {
+        Self { first_step, first_hash, ..Self::default() }
+    }
+
+    pub fn first_step(&self) -> Tick {
+        self.first_step
+    }
+
+    /// How many steps the round has taken.
     pub fn steps(&self) -> Tick {
-        self.ends.len() as Tick
+        self.first_step + self.entries.len() as Tick
+    }
+
+    pub fn byte_len(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// The hash of all the turns so far. Two PCs with the same hash have played the same round.
+    pub fn hash(&self) -> u32 {
+        self.entries.last().map_or(self.first_hash, |&(_, hash)| hash)
+    }
+
+    /// What [`TurnLog::hash`] was after so many steps, if the log holds that point.
+    pub fn hash_at(&self, steps: Tick) -> Option<u32> {
+        match steps.checked_sub(self.first_step)? {
+            0 => Some(self.first_hash),
+            count => self.entries.get(count as usize - 1).map(|&(_, hash)| hash),
+        }
     }
 
     pub fn push<I: Data + Copy>(&mut self, turn: &ConfirmedTurn<I>) {
+        let start = self.bytes.len();
         turn.write(&mut self.bytes);
-        self.ends.push(self.bytes.len() as u32);
+        let hash = xxh64(&self.bytes[start..], self.hash().into()) as u32;
+        self.entries.push((self.bytes.len() as u32, hash));
     }
 
-    /// As many whole turns from `first` on as fit.
+    /// As many whole turns as fit, from the step `first` on, which the log must hold.
     pub fn since(&self, first: Tick, max_bytes: usize) -> &[u8] {
-        let (before, after) = self.ends.split_at(first as usize);
-        let start = before.last().map_or(0, |&end| end as usize);
-        let fitting = after.partition_point(|&end| end as usize - start <= max_bytes);
-        &self.bytes[start..after[..fitting].last().map_or(start, |&end| end as usize)]
+        let (before, after) = self.entries.split_at((first - self.first_step) as usize);
+        let start = before.last().map_or(0, |&(end, _)| end as usize);
+        let fitting = after.partition_point(|&(end, _)| end as usize - start <= max_bytes);
+        &self.bytes[start..after[..fitting].last().map_or(start, |&(end, _)| end as usize)]
+    }
+
+    /// The first step of the last turns that fit in `max_bytes`.
+    pub fn start_of_tail(&self, max_bytes: usize) -> Tick {
+        if self.bytes.len() <= max_bytes {
+            return self.first_step;
+        }
+        let too_early = self.entries.partition_point(|&(end, _)| self.bytes.len() - end as usize > max_bytes);
+        self.first_step + too_early as Tick + 1
     }
 }
 
@@ -153,12 +215,14 @@ mod tests {
             prop_assert!(bytes.len() <= max);
             let read: Vec<ConfirmedTurn<i16>> = std::iter::from_fn(|| ConfirmedTurn::read(&mut bytes)).collect();
             prop_assert!(bytes.is_empty() && turns[first..].starts_with(&read));
+            let tail = log.start_of_tail(max);
+            prop_assert_eq!(log.since(tail, max), log.since(tail, usize::MAX));
         }
 
         #[test]
         fn inputs_come_through_even_when_there_are_too_many_to_number(seed: u64) {
             let (mut rng, mut log) = (crate::sim::Rng::new(seed), TurnLog::default());
-            let [mut host, mut guest] = [(); 2].map(|()| DeltaState { turn: Turn::idle(30), known: Vec::from_iter(0..1000) });
+            let [mut host, mut guest] = [(); 2].map(|()| DeltaState { known: Vec::from_iter(0..1000), ..DeltaState::new(30) });
             for step in 0..8 {
                 let inputs = Vec::from_iter((0..30).map(|_| rng.between(900, 1100)));
                 let changes = (0..30).filter_map(|seat| host.change(seat, inputs[seat])).collect();
@@ -172,7 +236,7 @@ mod tests {
 
         #[test]
         fn junk_turns_never_change_the_number_of_seats(bytes in junk()) {
-            let (mut bytes, mut held) = (&bytes[..], DeltaState { turn: Turn::<i16>::idle(3), known: Vec::new() });
+            let (mut bytes, mut held) = (&bytes[..], DeltaState::<i16>::new(3));
             while let Some(turn) = ConfirmedTurn::read(&mut bytes) {
                 held.apply(&turn);
             }

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::net::{MemberId, PlayerId};
 use crate::sim::{PlayerInfo, Seat, Tick};
 
+/// The number and the seed of a round, which tell it from any other.
+pub type RoundKey = (u32, u64);
+
 /// The players and the seed of a round. With the room's stage, it makes a `Setup`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoundStart {
@@ -17,14 +20,19 @@ pub struct RoundStart {
 }
 
 impl RoundStart {
-    /// Tells one round from another. Two may have one seed, and one that is restarted keeps its number.
-    pub fn key(&self) -> (u32, u64) {
+    pub fn key(&self) -> RoundKey {
         (self.round, self.seed)
     }
 
-    /// The seats that `member` holds, in order.
-    pub fn seats_of(&self, member: MemberId) -> impl Iterator<Item = Seat> {
-        (0..self.seats.len()).filter(move |&seat| self.seats[seat].id.member == member)
+    /// The seats that `member` holds, in the order of its players.
+    pub fn seats_of(&self, member: MemberId) -> impl Iterator<Item = Seat> + use<> {
+        let mut seats = Vec::from_iter((0..self.seats.len()).filter(|&seat| self.seats[seat].id.member == member));
+        seats.sort_by_key(|&seat| self.seats[seat].id.index);
+        seats.into_iter()
+    }
+
+    pub fn has_seat(&self, member: MemberId) -> bool {
+        self.seats.iter().any(|seat| seat.id.member == member)
     }
 
     /// Who holds each seat.
@@ -46,9 +54,27 @@ pub struct JoinSnapshot {
     pub start: RoundStart,
     /// Counts the guest's snapshots, so that unreliable messages from before this one are ignored.
     pub epoch: u8,
+    pub history: History,
+}
+
+/// How a guest gets to the host's present step.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum History {
+    /// The turns from `first_step` on, deflated. That step is 0, or the one at which the guest stands.
+    Turns { first_step: Tick, deflated: Vec<u8> },
+    /// The delta state and the saved state of the rules, deflated. A guest that loads it has no recording.
+    State { step: Tick, log_hash: u32, deflated: Vec<u8> },
+}
+
+/// How far a guest had come in a round when it lost its host.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundPosition {
+    pub key: RoundKey,
     pub step: Tick,
-    /// After step 0: the delta state and the saved state of the rules, deflated.
-    pub saved: Option<Vec<u8>>,
+    /// The hash of its turns, or `None` if its state has gone wrong.
+    pub log_hash: Option<u32>,
+    /// Its last turns and the step of the first, which a new host may lack.
+    pub tail: (Tick, Vec<u8>),
 }
 
 /// A run of confirmed turns, from the host.

@@ -4,6 +4,7 @@
 mod client;
 mod clock;
 mod dyn_round;
+mod history;
 mod host;
 mod log;
 mod message;
@@ -12,27 +13,29 @@ mod pending;
 
 use std::time::{Duration, Instant};
 
-use miniz_oxide::deflate::compress_to_vec;
-use miniz_oxide::inflate::decompress_to_vec_with_limit;
-
 use super::MemberId;
-use super::bytes::encode;
 use crate::play::predict::Prediction;
 use crate::play::{Game, InputSource, Recorder, RenderState, Replay, Stage, Summary};
-use crate::sim::{Seat, Setup, SimCommand, SimError, Tick, Turn};
+use crate::sim::{Seat, Setup, SimCommand, SimError, Tick};
 use client::ClientRound;
 use clock::InputClock;
 pub(super) use clock::input_lead;
-pub use dyn_round::DynRound;
+pub use dyn_round::{DynRound, Standing};
+pub(super) use history::MAX_ADOPTED_STEPS;
 use host::HostRound;
-use log::{ConfirmedTurn, DeltaState};
-pub use message::{JoinSnapshot, RoundStart, SeatAssignment};
+use log::{ConfirmedTurn, DeltaState, TurnLog};
+pub use message::{JoinSnapshot, RoundKey, RoundPosition, RoundStart, SeatAssignment};
 use pending::PendingInputs;
 
 /// The limit on a snapshot's saved state, unpacked.
 pub(super) const MAX_SAVED_BYTES: usize = 16 << 20;
 /// No honest round is longer: its replay would be full.
-const MAX_STEPS: Tick = 1 << 24;
+const MAX_STEPS: Tick = 1 << 20;
+/// No honest round has a longer log, for the same reason.
+const MAX_LOG_BYTES: usize = 64 << 20;
+const STEPS_BETWEEN_CHECKS: Tick = 30;
+/// A host waits this long for some guest to have the last turn, before it takes the result as final.
+const DELIVERY_WAIT: Duration = Duration::from_secs(1);
 /// If the host itself stalls for longer than this, the round stalls with it and does not rush afterwards.
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 
@@ -55,6 +58,8 @@ pub enum RoundRole {
         me: MemberId,
         start: RoundStart,
         bots: Vec<MemberId>,
+        /// The replay of a suspended round, from whose end this one goes on.
+        resumed: Option<Vec<u8>>,
     },
     Client {
         me: MemberId,
@@ -75,11 +80,10 @@ pub struct Round<G: Game> {
     me: MemberId,
     side: Side<G>,
     confirmed: G,
-    /// Confirmed steps, countdown included.
-    step: Tick,
+    log: TurnLog,
     delta: DeltaState<G::Input>,
     events: Vec<G::Event>,
-    /// `None` for a guest that came in after the start.
+    /// `None` if the round was loaded from a saved state.
     recorder: Option<Recorder<G>>,
     pending: PendingInputs<G>,
     clock: InputClock,
@@ -90,65 +94,73 @@ pub struct Round<G: Game> {
     has_jumped: bool,
     /// Whether this guest's state differs from the host's.
     is_desynced: bool,
+    /// Whether a checkpoint has been passed since [`DynRound::take_checkpoint`].
+    has_new_checkpoint: bool,
     summary: Option<Summary>,
 }
 
 impl<G: Game> Round<G> {
     pub fn new(now: Instant, stage: &Stage<G>, role: RoundRole) -> Result<Self, SimError> {
         match role {
-            RoundRole::Client { me, snapshot } => Self::join(now, stage, me, snapshot),
-            RoundRole::Host { me, start, bots } => {
-                let mut round = Self::join(now, stage, me, JoinSnapshot { start, epoch: 0, step: 0, saved: None })?;
-                round.side = Side::Host(HostRound::new(&round.setup, &round.start, &bots));
+            RoundRole::Client { me, snapshot } => {
+                let mut round = Self::at_start(now, stage, me, snapshot.start.clone())?;
+                round.resync(now, snapshot)?;
+                Ok(round)
+            }
+            RoundRole::Host { me, start, bots, resumed } => {
+                let mut round = Self::at_start(now, stage, me, start)?;
+                if let Some(replay) = resumed {
+                    round.play_replay(&Replay::from_bytes(&replay)?)?;
+                }
+                round.become_host(now, &bots);
                 Ok(round)
             }
         }
     }
 
-    fn join(now: Instant, stage: &Stage<G>, me: MemberId, snapshot: JoinSnapshot) -> Result<Self, SimError> {
-        let JoinSnapshot { start, epoch, step, saved } = snapshot;
+    /// The round before its first step, with no host to follow yet.
+    fn at_start(now: Instant, stage: &Stage<G>, me: MemberId, start: RoundStart) -> Result<Self, SimError> {
         let players = start.seats.iter().map(|seat| seat.info.clone()).collect();
         let setup = stage.setup(players, start.seed, start.round_of_match);
-        let mut delta = DeltaState { turn: Turn::idle(setup.seats()?), known: Vec::new() };
-        let confirmed = match &saved {
-            None => G::start(&setup)?,
-            Some(saved) => {
-                let saved = decompress_to_vec_with_limit(saved, MAX_SAVED_BYTES).unwrap_or_default();
-                let (inputs, known, state): (Vec<G::Input>, Vec<G::Input>, &[u8]) = postcard::from_bytes(&saved)?;
-                delta.known = known;
-                for (held, input) in delta.turn.inputs.iter_mut().zip(inputs) {
-                    *held = input;
-                }
-                G::load(&setup, state)?
-            }
-        };
-        if step > MAX_STEPS || confirmed.step_time() < Duration::from_millis(1) {
-            return Err(SimError("the round is too long or too fast to follow".into()));
-        }
+        let confirmed = G::start(&setup)?;
         Ok(Self {
-            side: Side::Client(ClientRound::new(now, epoch, step)),
-            pending: PendingInputs::new(&setup, start.seats_of(me), step),
-            clock: InputClock::new(now, step, confirmed.step_time()),
-            prediction: Prediction::new(&confirmed, step, start.seats.len()),
-            recorder: saved.is_none().then(|| Recorder::new(setup.clone())),
+            side: Side::Client(ClientRound::new(now, None, 0)),
+            pending: PendingInputs::new(&setup, start.seats_of(me), 0),
+            clock: InputClock::new(now, 0, confirmed.step_time()),
+            prediction: Prediction::new(&confirmed, 0, start.seats.len()),
+            recorder: Some(Recorder::new(setup.clone())),
+            delta: DeltaState::new(start.seats.len()),
+            log: TurnLog::default(),
             stage: stage.clone(),
             start,
             setup,
             me,
             confirmed,
-            step,
-            delta,
             events: Vec::new(),
             is_prediction_stale: false,
-            has_jumped: saved.is_some(),
+            has_jumped: false,
             is_desynced: false,
+            has_new_checkpoint: false,
             summary: None,
         })
     }
 
-    fn snapshot(&self, epoch: u8) -> JoinSnapshot {
-        let save = || compress_to_vec(&encode(&(&self.delta.turn.inputs, &self.delta.known, self.confirmed.save())), 1);
-        JoinSnapshot { start: self.start.clone(), epoch, step: self.step, saved: (self.step > 0).then(save) }
+    /// Takes up another side at the confirmed step.
+    fn change_side(&mut self, now: Instant, side: Side<G>) {
+        self.side = side;
+        self.restart_prediction(now);
+    }
+
+    /// Drops all that was sampled and predicted beyond the confirmed step.
+    fn restart_prediction(&mut self, now: Instant) {
+        let step = self.log.steps();
+        self.pending = PendingInputs::new(&self.setup, self.start.seats_of(self.me), step);
+        self.prediction = Prediction::new(&self.confirmed, step, self.start.seats.len());
+        self.is_prediction_stale = false;
+        self.has_jumped |= step > 0;
+        let was_paused = self.clock.paused;
+        self.clock = InputClock::new(now, step, self.confirmed.step_time());
+        self.clock.paused = was_paused;
     }
 
     pub fn stage(&self) -> &Stage<G> {
@@ -208,7 +220,7 @@ impl<G: Game> Round<G> {
             let lead = if self.pending.has_seats() { host.input_lead } else { Duration::ZERO };
             self.clock.aim_at(now, host.time + 0.001, lead);
         }
-        self.clock.advance(now, self.step);
+        self.clock.advance(now, self.log.steps());
         while self.pending.next_step < self.clock.step() && self.summary.is_none() {
             if self.pending.has_bot() {
                 self.roll_back();
@@ -233,7 +245,7 @@ impl<G: Game> Round<G> {
         }
         self.is_prediction_stale = false;
         let (pending, held) = (&self.pending, &self.delta.turn.inputs);
-        self.prediction.roll_back(&self.confirmed, self.step, |step, inputs| pending.predict(held, step, inputs))
+        self.prediction.roll_back(&self.confirmed, self.log.steps(), |step, inputs| pending.predict(held, step, inputs))
     }
 
     /// Plays every turn that is due. Returns whether one of them was not as predicted.
@@ -241,55 +253,75 @@ impl<G: Game> Round<G> {
         let mut mispredicted = false;
         while let Some(turn) = self.next_turn() {
             let mut predicted = self.delta.turn.inputs.clone();
-            self.pending.predict(&self.delta.turn.inputs, self.step, &mut predicted);
-            self.delta.apply(&turn);
-            mispredicted |= predicted != self.delta.turn.inputs || !turn.commands.is_empty();
+            self.pending.predict(&self.delta.turn.inputs, self.log.steps(), &mut predicted);
             self.play(turn);
+            mispredicted |= predicted != self.delta.turn.inputs || !self.delta.turn.commands.is_empty();
             observer.stepped(&self.confirmed, &self.events);
         }
-        if let Side::Client(ClientRound { final_checksum: Some(checksum), .. }) = self.side
-            && self.summary.is_none()
-        {
-            self.is_desynced |= checksum != self.confirmed.checksum();
-            self.summary = (!self.is_desynced).then(|| Summary::of(&self.confirmed));
+        if self.summary.is_none() && self.is_result_final() {
+            self.summary = Some(Summary::of(&self.confirmed));
         }
-        self.clock.keep_up_with(self.step);
-        self.pending.confirm_until(self.step);
+        self.clock.keep_up_with(self.log.steps());
+        self.pending.confirm_until(self.log.steps());
         mispredicted
     }
 
+    /// Whether the round is over in a way that all will agree on.
+    ///
+    /// A host that is cut off must not announce an ending that its guests will never see, since they go on from
+    /// an earlier step under another host. So it first waits for one of them to have the last turn.
+    fn is_result_final(&mut self) -> bool {
+        match &self.side {
+            Side::Client(client) => {
+                let Some(checksum) = client.final_checksum else { return false };
+                self.is_desynced |= checksum != self.confirmed.checksum();
+                !self.is_desynced
+            }
+            Side::Host(host) => {
+                let steps = self.log.steps();
+                let has_waited = host.time >= f64::from(steps) + self.clock.steps_in(DELIVERY_WAIT);
+                let is_alone = !host.has_clients() && !self.clock.paused;
+                self.confirmed.outcome().is_some() && (host.has_delivered(steps) || has_waited || is_alone)
+            }
+        }
+    }
+
     fn next_turn(&mut self) -> Option<ConfirmedTurn<G::Input>> {
-        if self.summary.is_some() || self.step >= MAX_STEPS {
+        let step = self.log.steps();
+        if self.summary.is_some() || self.is_too_long() {
             return None;
         }
         match &mut self.side {
             Side::Client(client) => client.waiting.pop_front(),
-            Side::Host(host) if f64::from(self.step + 1) <= host.time => {
-                if self.recorder.as_ref().is_some_and(Recorder::is_nearly_full) {
+            Side::Host(host) if f64::from(step + 1) <= host.time && self.confirmed.outcome().is_none() => {
+                if step + 1 == MAX_STEPS || self.recorder.as_ref().is_some_and(Recorder::is_nearly_full) {
                     host.command(SimCommand::End);
                 }
-                Some(host.confirm_turn(&self.confirmed, &self.delta))
+                Some(host.confirm_turn(&self.confirmed, &self.delta, step))
             }
             Side::Host(_) => None,
         }
     }
 
-    fn play(&mut self, turn: ConfirmedTurn<G::Input>) {
+    fn is_too_long(&self) -> bool {
+        self.log.steps() >= MAX_STEPS || self.log.byte_len() > MAX_LOG_BYTES
+    }
+
+    /// Takes one confirmed step, and logs it.
+    fn play(&mut self, mut turn: ConfirmedTurn<G::Input>) {
+        self.delta.apply(&turn);
         self.events.clear();
         self.confirmed.step(&self.delta.turn, &mut self.events);
-        self.step += 1;
-        self.is_prediction_stale = true;
         if let Some(recorder) = &mut self.recorder {
             recorder.record(&self.delta.turn, &self.confirmed);
         }
-        match &mut self.side {
-            Side::Client(_) => {
-                self.is_desynced |= turn.check.is_some_and(|check| check != self.confirmed.checksum() as u32);
-            }
-            Side::Host(host) => {
-                host.log(turn, &self.confirmed);
-                self.summary = self.confirmed.outcome().map(|_| Summary::of(&self.confirmed));
-            }
+        if (self.log.steps() + 1).is_multiple_of(STEPS_BETWEEN_CHECKS) {
+            // A turn that this PC has made has no check yet.
+            let check = self.confirmed.checksum() as u32;
+            self.is_desynced |= *turn.check.get_or_insert(check) != check;
         }
+        self.log.push(&turn);
+        self.is_prediction_stale = true;
+        self.has_new_checkpoint |= self.confirmed.is_at_checkpoint();
     }
 }

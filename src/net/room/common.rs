@@ -3,15 +3,19 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::message::Contact;
-use super::{ChatLine, Lobby, MemberId, RoomEvent, RoundResult};
+use super::{ChatLine, Checkpoint, DeviceSecret, Lobby, MemberId, RoomEvent, RoundResult};
+use crate::net::rollback::RoundKey;
 use crate::net::transport::Transport;
 use crate::net::{DynRound, Frontend, Text};
 
 const MAX_EVENTS: usize = 256;
+/// 740 kbit/s, which with the bursts that it allows stays within 800 in any second.
+const UPLOAD_BYTES_A_SECOND: u32 = 92_500;
 
 /// The state of a room that does not depend on this PC's role in it.
 pub struct Common<F: Frontend> {
     pub transport: Transport,
+    pub device_secret: DeviceSecret,
     pub me: MemberId,
     pub lobby: Lobby,
     pub contacts: BTreeMap<MemberId, Contact>,
@@ -30,8 +34,8 @@ pub struct Common<F: Frontend> {
     /// Messages for the program, each with its sender.
     pub app_messages: VecDeque<(MemberId, Vec<u8>)>,
     /// The keys of the last rounds for which each of these events was emitted.
-    emitted_result: Option<(u32, u64)>,
-    emitted_mismatch: Option<(u32, u64)>,
+    emitted_result: Option<RoundKey>,
+    emitted_mismatch: Option<RoundKey>,
     /// The number of the round that has just been emitted, until it is known whether it ended a match.
     unjudged_round: Option<u32>,
 }
@@ -50,9 +54,11 @@ impl<F: Frontend> RoundSlot<F> {
 }
 
 impl<F: Frontend> Common<F> {
-    pub fn new(transport: Transport) -> Self {
+    pub fn new(mut transport: Transport, device_secret: DeviceSecret) -> Self {
+        transport.limit_upload(UPLOAD_BYTES_A_SECOND);
         Self {
             transport,
+            device_secret,
             me: MemberId::default(),
             lobby: Lobby::default(),
             contacts: BTreeMap::new(),
@@ -80,7 +86,7 @@ impl<F: Frontend> Common<F> {
     pub fn finish_round(&mut self) {
         if let Some(round) = self.round.get_mut() {
             round.drain();
-            self.emit_result();
+            self.emit_progress();
             self.emit_match_end();
             self.round.0 = None;
         }
@@ -98,19 +104,42 @@ impl<F: Frontend> Common<F> {
         self.emit(RoomEvent::Chat(ChatLine { speaker: None, text: Text::new(text) }));
     }
 
-    /// Emits and returns the round's result, the first time that it has one.
-    pub fn emit_result(&mut self) -> Option<RoundResult> {
-        let round = self.round.get().filter(|round| self.emitted_result != Some(round.start().key()))?;
-        let result = RoundResult {
+    /// The round's result, once it has one.
+    pub fn result(&self) -> Option<RoundResult> {
+        let round = self.round.get()?;
+        Some(RoundResult {
             summary: round.summary()?.clone(),
             number: round.start().round.saturating_add(1),
             level: Text::new(round.title()),
             seats: round.start().seats.clone(),
-        };
-        self.emitted_result = Some(round.start().key());
-        self.unjudged_round = Some(result.number);
-        self.emit(RoomEvent::RoundOver(result.clone()));
-        Some(result)
+        })
+    }
+
+    /// Emits a checkpoint that the round has passed, and its result the first time that it has one.
+    pub fn emit_progress(&mut self) {
+        let Some(round) = self.round.get_mut() else { return };
+        let key = round.start().key();
+        let is_involved = self.me == self.lobby.state.host || round.start().has_seat(self.me);
+        let keeps_copy = is_involved && round.is_cooperative();
+        if keeps_copy && let Some(replay) = round.take_checkpoint() {
+            self.emit_checkpoint(key, Some(replay));
+        }
+        if self.emitted_result != Some(key)
+            && let Some(result) = self.result()
+        {
+            self.emitted_result = Some(key);
+            self.unjudged_round = Some(result.number);
+            if keeps_copy && result.summary.finished() {
+                self.emit_checkpoint(key, None);
+            }
+            self.emit(RoomEvent::RoundOver(result));
+        }
+    }
+
+    fn emit_checkpoint(&mut self, (_, seed): RoundKey, replay: Option<Vec<u8>>) {
+        if let Some(round) = self.round.get() {
+            self.emit(RoomEvent::Checkpoint(Checkpoint { game: Text::new(round.game()), seed, replay }));
+        }
     }
 
     /// Emits the end of a match, once the lobby shows that the round last emitted has ended one.

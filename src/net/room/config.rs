@@ -4,11 +4,11 @@ use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Admission, AutoStart, MemberKind, PartyInfo};
+use super::{Admission, AutoStart, DeviceSecret, MemberKind, PartyInfo};
 use crate::net::transport::ConnectError;
 use crate::net::{Code, SeatAssignment, Text};
 use crate::play::Summary;
-use crate::sim::PlayerInfo;
+use crate::sim::{PlayerInfo, Tick};
 
 /// The options with which a room is opened.
 pub struct HostConfig {
@@ -19,6 +19,8 @@ pub struct HostConfig {
     pub auto_start: Option<AutoStart>,
     /// Whether a guest takes over if the host goes.
     pub migrates: bool,
+    /// As [`JoinConfig::device_secret`].
+    pub device_secret: DeviceSecret,
     /// Seeds the generator of the rounds' seeds.
     pub seed: u64,
 }
@@ -33,7 +35,7 @@ pub struct JoinConfig {
     pub party: PartyInfo,
     pub kind: MemberKind,
     /// A secret that this PC keeps, with which it can get its seat back after a restart.
-    pub reconnect_secret: [u8; 32],
+    pub device_secret: DeviceSecret,
     /// As [`HostConfig::seed`], should this PC come to host.
     pub seed: u64,
 }
@@ -42,12 +44,12 @@ pub struct JoinConfig {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RoomStatus {
     Connecting,
-    /// For the gamemaster, who sees the same phrase.
+    /// For the gamemaster, who sees the same number.
     Waiting {
-        phrase: String,
+        check_number: String,
     },
     Joined,
-    /// The host has fallen silent. It is called again, and the other guests are asked to take over.
+    /// The host has fallen silent. It is waited for, and after that a guest takes over.
     Reconnecting,
     Over(CloseReason),
 }
@@ -107,6 +109,24 @@ impl RoundResult {
     }
 }
 
+/// A change to the saved copy of a round that can be suspended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkpoint {
+    pub game: Text,
+    pub seed: u64,
+    /// The round so far. `None` once it is finished, and there is nothing to resume.
+    pub replay: Option<Vec<u8>>,
+}
+
+/// A suspended round that is to be played on in a room.
+#[derive(Clone, Debug)]
+pub struct SuspendedRound {
+    pub seed: u64,
+    pub round_of_match: u32,
+    pub players: Vec<PlayerInfo>,
+    pub replay: Vec<u8>,
+}
+
 /// Something that has happened in a room, for the program to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RoomEvent {
@@ -116,6 +136,12 @@ pub enum RoomEvent {
     MatchOver {
         winner: String,
     },
+    /// This PC has become the host. `tick` is the step from which the round goes on, if one was under way.
+    TookOver {
+        tick: Option<Tick>,
+    },
+    /// A round that this PC plays or hosts has passed a checkpoint, or has been played to its end.
+    Checkpoint(Checkpoint),
     /// A guest's state differed from the host's. This is the round as this PC played it.
     Mismatch {
         replay: Vec<u8>,

@@ -1,20 +1,29 @@
 //! What everybody in a room sees. The host owns it, and guests hold a copy.
 
+use std::net::IpAddr;
+
 use serde::{Deserialize, Serialize};
 
-use crate::net::LevelInfo;
+use super::device::DeviceKey;
+use crate::net::{Code, LevelInfo};
 use crate::play::{MatchDirector, Score};
-use crate::sim::{Name, PlayerInfo};
+use crate::sim::{Name, PlayerInfo, at_most};
 
 /// The places in a room, bots included.
 pub const MAX_PLAYERS: usize = 30;
 /// The limit on PCs and bots. Those beyond the players can only watch.
 pub const MAX_MEMBERS: usize = 40;
 pub const MAX_PLAYERS_AT_ONE_PC: usize = 8;
+pub(super) const MAX_BANS: usize = 64;
 
 /// A member's number. It stays the same when a member drops and comes back, and when the room changes hands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MemberId(pub(super) u32);
+
+impl MemberId {
+    /// The holder of a seat of a resumed round that nobody has taken.
+    pub(super) const NOBODY: Self = Self(u32::MAX);
+}
 
 /// One of a member's players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,19 +40,40 @@ pub struct Lobby {
     pub level: LevelInfo,
     /// In order of arrival.
     pub members: Vec<Member>,
+    pub(super) access: Access,
+}
+
+/// Who may come in. Guests hold it only so that it outlives a change of host.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Access {
+    pub code: Option<Code>,
+    /// The oldest first.
+    #[serde(deserialize_with = "at_most::<_, _, MAX_BANS>")]
+    pub bans: Vec<Ban>,
+}
+
+/// A guest that the gamemaster has removed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ban {
+    pub name: Name,
+    pub(super) device: DeviceKey,
+    /// The address that it called from, which its whole household may share.
+    pub(super) address: Option<IpAddr>,
 }
 
 /// The part of the lobby that is about the room as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomState {
     pub host: MemberId,
-    /// How often the room has changed hands.
+    /// It goes up when the room changes hands. Of two parts of a room that has split, the later is kept.
     pub term: u32,
     /// Whether a guest takes over if the host goes.
     pub migrates: bool,
     pub admission: Admission,
     /// `Some` if rounds start by themselves, with no gamemaster at a screen.
     pub auto_start: Option<AutoStart>,
+    /// The headless host that opened the room, with its schedule. It has the room again whenever it comes back.
+    pub dedicated_host: Option<(MemberId, AutoStart)>,
     /// Goes up with each change of game or settings.
     pub revision: u32,
     pub rounds_played: u32,
@@ -51,6 +81,8 @@ pub struct RoomState {
     /// Those with a seat in the round under way; empty between rounds.
     pub playing: Vec<MemberId>,
     pub pause: Option<Pause>,
+    /// Whether the match's next round follows by itself, with those who are still ready.
+    pub continues: bool,
 }
 
 impl RoomState {
@@ -79,12 +111,19 @@ pub struct AutoStart {
     pub rounds: Option<u32>,
 }
 
-/// A pause of the round under way.
+/// The reason why the round under way stands still.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pause {
-    pub by: Name,
-    /// Play goes on in a moment.
-    pub ending: bool,
+pub enum Pause {
+    RequestedBy(Name),
+    /// A player is out of touch. Play goes on without them after so many seconds.
+    WaitingFor {
+        name: Name,
+        seconds: u8,
+    },
+    /// Play goes on in so many seconds.
+    Countdown {
+        seconds: u8,
+    },
 }
 
 /// A PC with its players, or one of the room's bots.
@@ -175,6 +214,11 @@ impl Lobby {
 
     pub fn name_of(&self, id: MemberId) -> Name {
         self.member(id).map_or_else(|| Name::new(""), Member::name)
+    }
+
+    /// The PCs that are here, the host's included.
+    pub(super) fn present_pcs(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| !member.away && member.kind != MemberKind::Bot)
     }
 
     pub fn is_playing(&self) -> bool {

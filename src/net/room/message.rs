@@ -8,21 +8,22 @@ use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChatLine, CloseReason, LevelStatus, Lobby, Member, MemberId, MemberKind, RoomState};
+use super::device::{DeviceKey, DeviceProof};
+use super::{Access, ChatLine, CloseReason, LevelStatus, Lobby, Member, MemberId, MemberKind, RoomState};
 use crate::net::level::BlobHash;
-use crate::net::rollback::{JoinSnapshot, MAX_SAVED_BYTES};
+use crate::net::rollback::{JoinSnapshot, MAX_SAVED_BYTES, RoundKey, RoundPosition};
 use crate::net::transport::{Protocol, PublicKey};
 use crate::net::{LevelInfo, Text};
-use crate::sim::PlayerInfo;
+use crate::sim::{Name, PlayerInfo};
 
 pub const PROTOCOL: Protocol =
-    Protocol { name: "room", max_bytes_from_client: 2048, max_bytes_from_server: MAX_SAVED_BYTES };
+    Protocol { name: "room", max_bytes_from_client: 4096, max_bytes_from_server: MAX_SAVED_BYTES };
 pub const MAX_ADDRESSES: usize = 3;
 
 /// A reliable message from a guest to the host.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ClientMessage {
-    Hello(Hello),
+    Hello(Box<Hello>),
     Party(PartyInfo),
     /// It holds only under that revision of the settings.
     Ready {
@@ -50,10 +51,13 @@ pub enum ClientMessage {
 pub struct Hello {
     pub party: PartyInfo,
     pub kind: MemberKind,
-    /// The same for one player and one host, even after the guest's program was started anew.
-    pub reconnect_token: [u8; 32],
+    pub device: DeviceProof,
     /// Where the guest is on its own network.
     pub addresses: Vec<SocketAddr>,
+    /// The checksum of the [`LevelInfo`] that it has loaded, if it is coming back.
+    pub level: Option<u64>,
+    /// Its round, if it is coming back.
+    pub position: Option<RoundPosition>,
 }
 
 /// The players at one PC.
@@ -65,11 +69,21 @@ pub struct PartyInfo {
     pub always_ready: bool,
 }
 
+impl PartyInfo {
+    /// How many of the room's places it takes.
+    pub(super) fn places(&self) -> usize {
+        if self.watching { 0 } else { self.players.len() }
+    }
+}
+
 /// How to reach a member and know it, should the host go.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contact {
     pub key: PublicKey,
     pub addresses: Vec<SocketAddr>,
+    pub device: DeviceKey,
+    /// The name that it asked for, which tells it from other programs on the same device.
+    pub name: Name,
 }
 
 /// A reliable message from the host to a guest.
@@ -94,10 +108,11 @@ pub enum ServerMessage {
         turns: Vec<u8>,
         checksum: u64,
     },
-    /// The host is leaving, and the room goes on.
-    HandOver,
+    /// The host gives up the room, to the member that it names or to whoever is elected.
+    HandOver(Option<MemberId>),
     Disconnect(CloseReason),
     App(Vec<u8>),
+    Access(Access),
 }
 
 /// The host's first message to a guest that it admits.
@@ -108,6 +123,8 @@ pub struct Welcome {
     pub secret: [u8; 32],
     pub lobby: Lobby,
     pub contacts: BTreeMap<MemberId, Contact>,
+    /// The host's round. A guest that has the same one keeps it.
+    pub round: Option<RoundKey>,
 }
 
 /// The host's unreliable messages. A guest's are all inputs for its round.

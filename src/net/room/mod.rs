@@ -6,6 +6,7 @@
 mod app_channel;
 mod common;
 mod config;
+mod device;
 mod download;
 mod election;
 mod guest;
@@ -22,6 +23,7 @@ use super::{Code, DynRound, Frontend, Text};
 pub use app_channel::{AppChannel, MAX_APP_MESSAGE_BYTES};
 use common::Common;
 pub use config::*;
+pub use device::DeviceSecret;
 use election::{Ballot, Vote};
 use guest::Guest;
 pub use host::{Gamemaster, JoinRequest};
@@ -52,12 +54,12 @@ pub struct Room<F: Frontend> {
 
 impl<F: Frontend> Room<F> {
     pub fn open(now: Instant, config: HostConfig, level: Box<F::Level>) -> Self {
-        let mut common = Common::new(Transport::new(now, PROTOCOL));
+        let mut common = Common::new(Transport::new(now, PROTOCOL), config.device_secret);
         Self { role: Role::Host(Box::new(Host::open(now, &mut common, config, level))), common }
     }
 
     pub fn join(now: Instant, config: JoinConfig) -> Self {
-        let mut common = Common::new(Transport::new(now, PROTOCOL));
+        let mut common = Common::new(Transport::new(now, PROTOCOL), config.device_secret);
         Self { role: Role::Guest(Box::new(Guest::join(now, &mut common, config))), common }
     }
 
@@ -77,10 +79,10 @@ impl<F: Frontend> Room<F> {
         // Those who are lost are answered, and so are other hosts, by guests. So no answer draws another.
         let should_answer = match ballot.vote {
             Vote::Lost { .. } => true,
-            Vote::With(host) => host == ballot.from && host != self.common.lobby.state.host && !self.is_host(),
+            Vote::With { host, .. } => host == ballot.from && host != self.common.lobby.state.host && !self.is_host(),
         };
         if has_host && should_answer {
-            let answer = Ballot::new(&self.common, Vote::With(self.common.lobby.state.host));
+            let answer = Ballot::new(&self.common, Vote::settled(&self.common));
             self.common.transport.send_raw(from, answer.sign(&self.common.secret));
         }
     }
@@ -98,14 +100,29 @@ impl<F: Frontend> Room<F> {
                 Role::Over(_) => {}
             }
         }
+        // Before the round advances, so that a host that was frozen takes no step on its own.
+        if let Some(mut gamemaster) = self.gamemaster(now) {
+            gamemaster.update_presence();
+        }
+        self.apply_pause();
+    }
+
+    /// Whether the round stands still: in a pause, or while the host or the players are out of touch.
+    pub fn is_paused(&self) -> bool {
+        self.lobby().state.pause.is_some()
+            || self.status() == RoomStatus::Reconnecting
+            || self.host().is_some_and(Host::is_paused)
+    }
+
+    fn apply_pause(&mut self) {
+        let paused = self.is_paused();
+        if let Some(round) = self.common.round.get_mut() {
+            round.set_paused(paused);
+        }
     }
 
     /// Runs the timers, and fills the outbox.
     pub fn flush(&mut self, now: Instant) {
-        let paused = self.common.lobby.state.pause.is_some();
-        if let Some(round) = self.common.round.get_mut() {
-            round.set_paused(paused);
-        }
         let common = &mut self.common;
         let change = match &mut self.role {
             Role::Host(host) => host.at(now, common).update(),
@@ -130,9 +147,9 @@ impl<F: Frontend> Room<F> {
 
     /// How long the loop may wait if nothing arrives.
     pub fn poll_timeout(&self) -> Duration {
-        let round = self.round().filter(|round| round.summary().is_none() && self.lobby().state.pause.is_none());
-        let reconnecting = (self.status() == RoomStatus::Reconnecting).then_some(Duration::from_millis(20));
-        let timeouts = [round.map(DynRound::until_next_step), reconnecting];
+        let round = self.round().filter(|round| round.summary().is_none() && !self.is_paused());
+        let paused = self.is_paused().then_some(Duration::from_millis(20));
+        let timeouts = [round.map(DynRound::until_next_step), paused];
         timeouts.into_iter().flatten().fold(self.common.transport.poll_timeout(), Duration::min)
     }
 
@@ -153,7 +170,7 @@ impl<F: Frontend> Room<F> {
             Role::Host(host) if !self.common.lobby.state.migrates => {
                 host.at(now, &mut self.common).announce_close();
             }
-            Role::Host(host) => host.at(now, &mut self.common).hand_over(),
+            Role::Host(host) => host.at(now, &mut self.common).leave(),
             Role::Guest(guest) => guest.send(&mut self.common, &ClientMessage::Leave),
             Role::Over(_) => return,
         }
@@ -222,7 +239,17 @@ impl<F: Frontend> Room<F> {
 
     /// On the host alone.
     pub fn code(&self) -> Option<&Code> {
-        self.host()?.code.as_ref()
+        self.lobby().access.code.as_ref().filter(|_| self.is_host())
+    }
+
+    /// The guests who were removed, and are kept out.
+    pub fn bans(&self) -> &[Ban] {
+        &self.lobby().access.bans
+    }
+
+    /// How much longer a guest waits for its missing host, before somebody takes over.
+    pub fn patience_left(&self, now: Instant) -> Option<Duration> {
+        if let Role::Guest(guest) = &self.role { guest.patience_left(now) } else { None }
     }
 
     /// Those who wait for this gamemaster's answer.

@@ -42,8 +42,8 @@ impl Sender {
         !self.unsent.is_empty()
     }
 
-    /// Hands over each chunk that is due, with its number.
-    pub fn flush(&mut self, now: Instant, path: &mut Path, mut send: impl FnMut(u32, &[u8])) {
+    /// Hands over each chunk that is due, with its number, until `send` returns false.
+    pub fn flush(&mut self, now: Instant, path: &mut Path, mut send: impl FnMut(u32, &[u8]) -> bool) {
         let mut in_flight = 0;
         for (offset, chunk) in self.sent.iter_mut().enumerate() {
             let Some(chunk) = chunk else { continue };
@@ -52,7 +52,9 @@ impl Sender {
                 chunk.sent_at = now;
                 chunk.retransmitted = true;
                 path.on_loss();
-                send(self.first.wrapping_add(offset as u32), &chunk.bytes);
+                if !send(self.first.wrapping_add(offset as u32), &chunk.bytes) {
+                    return;
+                }
             }
         }
         while self.has_unsent()
@@ -61,9 +63,12 @@ impl Sender {
             && path.try_send(now)
         {
             let bytes: Vec<u8> = self.unsent.drain(..self.unsent.len().min(CHUNK_BYTES)).collect();
-            send(self.first.wrapping_add(self.sent.len() as u32), &bytes);
+            let wants_more = send(self.first.wrapping_add(self.sent.len() as u32), &bytes);
             self.sent.push_back(Some(InFlight { bytes, sent_at: now, retransmitted: false }));
             in_flight += 1;
+            if !wants_more {
+                break;
+            }
         }
         if !self.has_unsent() {
             self.unsent.shrink_to(4 * CHUNK_BYTES);

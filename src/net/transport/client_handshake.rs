@@ -134,7 +134,7 @@ impl ClientHandshake {
             key,
             address: *self.options.addresses.first()?,
             knew_code: pake.is_some(),
-            phrase: handshake::check_phrase(noise.get_handshake_hash(), &reveal),
+            check_number: handshake::check_number(noise.get_handshake_hash(), &reveal),
         };
         let shared = match pake {
             Some(pake) => pake.finish(theirs?).ok()?,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::channel::{Receiver, Sender};
 use super::laminar_codec::MAX_PACKET_BYTES;
 use super::path::Path;
-use super::{Channel, Event, PeerId, TIMEOUT};
+use super::{Channel, Event, OVERHEAD_BYTES, PeerId, TIMEOUT};
 use crate::net::bytes::{append, take};
 
 const KEEP_ALIVE: Duration = Duration::from_millis(200);
@@ -110,7 +110,7 @@ impl Connection {
                 Frame::Ping(clock) => self.unanswered_ping = Some((u16::from_le_bytes(clock), now)),
                 Frame::Pong(clock) => {
                     let round_trip = self.clock(now).wrapping_sub(u16::from_le_bytes(clock)) as i16;
-                    self.path.on_round_trip(Duration::from_millis(round_trip.max(0) as u64).min(TIMEOUT));
+                    self.path.on_round_trip(Duration::from_millis(round_trip.max(0) as u64));
                 }
                 Frame::Bye => self.end_reason = Some("it said goodbye"),
             }
@@ -131,6 +131,17 @@ impl Connection {
         }
     }
 
+    /// Packs a channel's chunks that are due for as long as `allowance` is positive, and takes their bytes from it.
+    pub fn send_chunks(&mut self, now: Instant, channel: Channel, allowance: &mut isize) {
+        if *allowance > 0 {
+            self.senders[channel as usize].flush(now, &mut self.path, |number, bytes| {
+                pack(&mut self.packets, &Frame::Chunk(channel, number, bytes));
+                *allowance -= (bytes.len() + OVERHEAD_BYTES) as isize;
+                *allowance > 0
+            });
+        }
+    }
+
     /// Runs the timers, and returns the packets to send now.
     pub fn flush(&mut self, now: Instant) -> std::vec::Drain<'_, Vec<u8>> {
         self.path.update_window(now);
@@ -138,9 +149,6 @@ impl Connection {
             if let Some((next, later)) = self.receivers[channel as usize].acknowledgement() {
                 pack(&mut self.packets, &Frame::Ack(channel, next, &later));
             }
-            self.senders[channel as usize].flush(now, &mut self.path, |number, bytes| {
-                pack(&mut self.packets, &Frame::Chunk(channel, number, bytes))
-            });
         }
         // Pings ride on other packets when there are any.
         if !self.packets.is_empty() || now >= self.keep_alive_at {
@@ -197,6 +205,7 @@ mod tests {
             let mut connection = Connection::new(now, 16);
             connection.senders[0].push(&[7; 5000]);
             for packet in packets {
+                connection.send_chunks(now, Channel::Control, &mut 9999);
                 prop_assert!(connection.flush(now).all(|packet| packet.len() <= MAX_PACKET_BYTES));
                 connection.handle_packet(now, &packet, PeerId(0), &mut events);
             }

@@ -6,7 +6,7 @@ use spake2::{Ed25519Group, Password, Spake2};
 
 use super::{ConnectError, Identity, VERSION};
 use crate::net::bytes::{append, encode, take};
-use crate::net::words::{Code, spell};
+use crate::net::words::Code;
 
 const MAGIC: [u8; 7] = *b"COINBOX";
 const NOISE: &str = "Noise_XXpsk3_25519_ChaChaPoly_BLAKE2s";
@@ -94,7 +94,9 @@ pub(super) fn start_pake(code: &Code, is_client: bool) -> (Pake, Vec<u8>) {
 }
 
 /// The client commits to `reveal` before the handshake's `hash` is known, and shows it only after. So
-/// somebody in the middle cannot search for keys that give both sides the same phrase.
-pub(super) fn check_phrase(hash: &[u8], reveal: &[u8]) -> String {
-    spell(&blake3::derive_key("coinbox check phrase", &[hash, reveal].concat())[..3])
+/// somebody in the middle cannot search for keys that give both sides the same number.
+pub(super) fn check_number(hash: &[u8], reveal: &[u8]) -> String {
+    let digest = blake3::derive_key("coinbox check number", &[hash, reveal].concat());
+    let number = u64::from_le_bytes(std::array::from_fn(|index| digest[index]));
+    format!("{:04} {:04}", number % 10_000, number / 10_000 % 10_000)
 }

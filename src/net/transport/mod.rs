@@ -12,6 +12,7 @@ mod handshake;
 mod laminar_codec;
 mod path;
 mod server_handshake;
+mod upload;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
@@ -28,6 +29,7 @@ use handshake::{HandshakePacket, REQUEST_BYTES};
 use laminar_codec::LaminarCodec;
 pub use path::Ping;
 use server_handshake::{Response, ServerHandshake};
+use upload::UploadLimit;
 
 /// The transport's protocol version. Peers of different versions do not connect.
 pub(crate) const VERSION: u16 = 2;
@@ -35,8 +37,8 @@ pub const MAX_DATAGRAM_BYTES: usize = 1050;
 pub const MAX_UNRELIABLE_BYTES: usize = 1000;
 /// What IPv4, UDP, the cipher, laminar and the frame add to an unreliable message.
 pub(crate) const OVERHEAD_BYTES: usize = 28 + 21 + 5 + 2;
-/// A peer that is silent for this long is disconnected.
-pub(crate) const TIMEOUT: Duration = Duration::from_secs(2);
+/// A peer that is silent for this long is disconnected. Gaps of several seconds are ordinary on Wi-Fi.
+pub const TIMEOUT: Duration = Duration::from_secs(11);
 /// Connections that are closing do not count, since they are gone within seconds.
 const MAX_PEERS: usize = 128;
 
@@ -78,8 +80,8 @@ pub struct PeerInfo {
     pub address: SocketAddr,
     /// Whether both sides proved the code. If not, the transport's owner decides whether to admit the peer.
     pub knew_code: bool,
-    /// A few words that are the same on both sides unless somebody is in the middle.
-    pub phrase: String,
+    /// Eight digits that are the same on both sides unless somebody is in the middle.
+    pub check_number: String,
 }
 
 /// Something that happened to a connection.
@@ -129,6 +131,9 @@ pub struct Transport {
     last_peer_id: u64,
     events: VecDeque<Event>,
     transmits: VecDeque<Transmit>,
+    upload_limit: Option<UploadLimit>,
+    /// The peer that sent the last chunk. The others come before it next time.
+    last_served: PeerId,
 }
 
 impl Transport {
@@ -146,7 +151,14 @@ impl Transport {
             last_peer_id: 0,
             events: VecDeque::new(),
             transmits: VecDeque::new(),
+            upload_limit: None,
+            last_served: PeerId(0),
         }
+    }
+
+    /// Slows the reliable channels so that all that is sent, headers included, stays within this rate.
+    pub(crate) fn limit_upload(&mut self, bytes_a_second: u32) {
+        self.upload_limit = Some(UploadLimit::new(bytes_a_second));
     }
 
     pub fn key(&self) -> PublicKey {
@@ -254,7 +266,11 @@ impl Transport {
 
     /// Takes the next datagram to send.
     pub fn poll_transmit(&mut self) -> Option<Transmit> {
-        self.transmits.pop_front()
+        let transmit = self.transmits.pop_front()?;
+        if let Some(limit) = &mut self.upload_limit {
+            limit.count(&transmit);
+        }
+        Some(transmit)
     }
 
     /// Queues a datagram that belongs to no connection, and is not encrypted.
@@ -293,7 +309,11 @@ impl Transport {
 
     /// Returns how long it is since anything came from the peer.
     pub(crate) fn silence(&self, now: Instant, peer: PeerId) -> Duration {
-        self.peers.get(&peer).map_or(TIMEOUT, |peer| now - peer.connection.last_received_at)
+        self.last_heard(peer).map_or(TIMEOUT, |heard| now - heard)
+    }
+
+    pub(crate) fn last_heard(&self, peer: PeerId) -> Option<Instant> {
+        self.peers.get(&peer).map(|peer| peer.connection.last_received_at)
     }
 
     /// Closes the connection once what was sent has arrived, or after three seconds. It gives no more events.
@@ -318,10 +338,12 @@ impl Transport {
 
     /// Returns how long the next [`Transport::flush`] can wait if nothing arrives.
     pub(crate) fn poll_timeout(&self) -> Duration {
-        let talks = || self.peers.values().map(|peer| &peer.connection);
-        if talks().any(|connection| connection.senders.iter().any(channel::Sender::has_unsent)) {
+        let connections = || self.peers.values().map(|peer| &peer.connection);
+        if connections().any(|connection| connection.senders.iter().any(channel::Sender::has_unsent)) {
             Duration::from_millis(4)
-        } else if self.client.is_some() || !self.events.is_empty() || talks().any(|connection| connection.backlog() > 0)
+        } else if self.client.is_some()
+            || !self.events.is_empty()
+            || connections().any(|connection| connection.backlog() > 0)
         {
             Duration::from_millis(20)
         } else {
@@ -339,6 +361,7 @@ impl Transport {
         {
             self.fail(error);
         }
+        self.send_chunks(now);
         for peer in self.peers.values_mut() {
             for packet in peer.connection.flush(now) {
                 if let Some(datagram) = peer.cipher.encrypt(self.laminar.encode(now, packet)) {
@@ -347,5 +370,22 @@ impl Transport {
             }
         }
         self.drop_peers(|peer| peer.connection.end_reason().is_some());
+    }
+
+    /// Shares what the upload limit allows among the peers by turns, control messages first.
+    fn send_chunks(&mut self, now: Instant) {
+        let mut allowance = self.upload_limit.as_mut().map_or(isize::MAX, |limit| limit.allowance(now));
+        let first = PeerId(self.last_served.0 + 1);
+        for channel in [Channel::Control, Channel::Bulk] {
+            for range in [first..PeerId(u64::MAX), PeerId(0)..first] {
+                for (&id, peer) in self.peers.range_mut(range) {
+                    let before = allowance;
+                    peer.connection.send_chunks(now, channel, &mut allowance);
+                    if allowance < before {
+                        self.last_served = id;
+                    }
+                }
+            }
+        }
     }
 }

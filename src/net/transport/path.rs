@@ -9,6 +9,8 @@ const MIN_WINDOW: u32 = 4;
 const INITIAL_WINDOW: u32 = 24;
 /// More than this at once overflows the receiver's socket.
 const BURST: u32 = 24;
+/// A longer sample tells of a PC that was frozen, and not of the path.
+const MAX_ROUND_TRIP: Duration = Duration::from_millis(900);
 
 /// A smoothed round-trip time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +46,9 @@ impl Path {
     }
 
     pub fn on_round_trip(&mut self, round_trip: Duration) {
+        if round_trip > MAX_ROUND_TRIP.max(self.ping.mean * 4) {
+            return;
+        }
         let Ping { mean, jitter } = self.ping;
         self.ping = match self.min_round_trip {
             None => Ping { mean: round_trip, jitter: round_trip / 8 },

@@ -184,8 +184,8 @@ impl ServerHandshake {
             .filter(|reveal| blake3::hash(reveal) == commitment[..])
             .and_then(|reveal| {
                 let key = noise.get_remote_static()?.try_into().ok()?;
-                let phrase = handshake::check_phrase(&hash, &reveal);
-                Some((Cipher::new(noise)?, PeerInfo { key, address, knew_code: with_code, phrase }))
+                let check_number = handshake::check_number(&hash, &reveal);
+                Some((Cipher::new(noise)?, PeerInfo { key, address, knew_code: with_code, check_number }))
             });
         if accepted.is_none() && with_code {
             self.guesses.spend(now, 1);

@@ -13,6 +13,30 @@ use crate::net::DEFAULT_PORT;
 const LOOK_UP_TIME: Duration = Duration::from_secs(10);
 const MAX_FOUND: usize = 4;
 const MAX_LETTERS: usize = 260;
+/// How the names of virtual interfaces begin, on Linux, Windows and macOS.
+const VIRTUAL_INTERFACES: &[&str] = &[
+    "docker",
+    "br-",
+    "virbr",
+    "lxc",
+    "lxd",
+    "podman",
+    "cni",
+    "vmnet",
+    "vmware",
+    "vbox",
+    "virtualbox",
+    "vethernet",
+    "tun",
+    "utun",
+    "tap",
+    "wg",
+    "tailscale",
+    "zt",
+];
+/// Addresses that no home network has, so that the route to them is the default one.
+const SOMEWHERE_ELSE: [IpAddr; 2] =
+    [IpAddr::V4(Ipv4Addr::new(203, 0, 113, 254)), IpAddr::V6(Ipv6Addr::new(0x2001, 0xdb8, 0xffff, 0, 0, 0, 0, 1))];
 
 /// Splits `name`, `name:port`, `1.2.3.4`, `::1` or `[::1]:port` into a host and a port.
 pub fn split(typed: &str, default_port: u16) -> Result<(String, u16)> {
@@ -77,19 +101,30 @@ fn interfaces() -> impl Iterator<Item = Interface> {
     if_addrs::get_if_addrs().unwrap_or_default().into_iter()
 }
 
-/// Returns the addresses at which a socket that is bound to `bound` can be reached, IPv4 first.
+/// Whether an interface is a VPN's, or leads to containers or virtual machines on this PC.
+fn is_virtual(interface: &Interface) -> bool {
+    let name = interface.name.to_lowercase();
+    VIRTUAL_INTERFACES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// Returns the addresses at which a socket that is bound to `bound` can be reached, the likeliest first: IPv4 before
+/// IPv6, real interfaces before virtual ones, and then the one that leads to the Internet.
 pub fn own(bound: SocketAddr) -> Vec<SocketAddr> {
     if !bound.ip().is_unspecified() {
         return vec![bound];
     }
-    let usable = interfaces().filter(|interface| !interface.is_loopback() && !interface.is_link_local());
-    let mut ips: Vec<IpAddr> =
-        usable.map(|interface| interface.ip()).filter(|ip| ip.is_ipv4() || bound.is_ipv6()).collect();
-    ips.sort_by_key(IpAddr::is_ipv6);
-    if ips.is_empty() {
-        ips.push(Ipv4Addr::LOCALHOST.into());
+    let outbound = SOMEWHERE_ELSE.map(|elsewhere| local_ip_for((elsewhere, DEFAULT_PORT).into()));
+    let mut usable: Vec<Interface> = interfaces()
+        .filter(|interface| interface.is_oper_up() && !interface.is_loopback() && !interface.is_link_local())
+        .filter(|interface| interface.ip().is_ipv4() || bound.is_ipv6())
+        .collect();
+    usable.sort_by_key(|interface| {
+        (interface.ip().is_ipv6(), is_virtual(interface), !outbound.contains(&Some(interface.ip())))
+    });
+    if usable.is_empty() {
+        return vec![(Ipv4Addr::LOCALHOST, bound.port()).into()];
     }
-    ips.into_iter().map(|ip| (ip, bound.port()).into()).collect()
+    usable.iter().map(|interface| (interface.ip(), bound.port()).into()).collect()
 }
 
 /// An IPv4 subnet that this PC is on.

@@ -67,7 +67,7 @@ impl<F: Frontend> RoomSocket<F> {
     /// Sleeps until there is something to do.
     pub fn wait(&mut self) {
         let timeout = self.room.poll_timeout();
-        if self.room.is_host() && self.room.lobby().is_playing() && self.room.lobby().state.pause.is_none() {
+        if self.room.is_host() && self.room.lobby().is_playing() && !self.room.is_paused() {
             // Inputs matter only at the next step, so a host does not wake for each.
             std::thread::sleep(timeout.min(Duration::from_millis(20)));
         } else {

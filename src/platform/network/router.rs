@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail};
 use igd_next::{AddPortError, Gateway, PortMappingProtocol, SearchOptions};
 
 use super::addresses;
@@ -14,6 +14,8 @@ use crate::job::Job;
 const SEARCH_TIME: Duration = Duration::from_secs(4);
 /// If the game is killed, the router closes the port by itself after this long.
 const LEASE: Duration = Duration::from_secs(20 * 60);
+/// After a failure the router is asked again this much later.
+const RETRY_AFTER: Duration = Duration::from_secs(30);
 /// How long leaving a room may wait for the router to close the port.
 const CLOSING_TIME: Duration = Duration::from_millis(700);
 
@@ -41,32 +43,23 @@ impl fmt::Display for Forwarding {
 /// A UPnP port mapping that is kept until this is dropped. UPnP's calls block, so they run in a job.
 pub struct PortOpener {
     state: Forwarding,
-    /// Gets the public address once the port is open.
-    opened: Receiver<SocketAddr>,
+    changes: Receiver<Forwarding>,
     stop: Sender<()>,
-    job: Job<Result<()>>,
+    job: Job<()>,
 }
 
 impl PortOpener {
     /// Starts asking the router to forward UDP `port`.
     pub fn start(port: u16) -> Self {
-        let (report_opened, opened) = channel();
+        let (report, changes) = channel();
         let (stop, stopped) = channel();
-        let job = Job::start(move || {
-            keep_open(port, &report_opened, &stopped).inspect_err(|error| log::warn!("UPnP: {error:#}"))
-        });
-        Self { state: Forwarding::Asking, opened, stop, job }
+        let job = Job::start(move || keep_open(port, &report, &stopped));
+        Self { state: Forwarding::Asking, changes, stop, job }
     }
 
     /// Returns the state if it has changed since it was last asked for.
     pub fn poll_change(&mut self) -> Option<&Forwarding> {
-        if let Ok(outside) = self.opened.try_recv() {
-            self.state = Forwarding::Open(outside);
-        } else if let Some(Err(error)) = self.job.poll() {
-            self.state = Forwarding::Failed(format!("{error:#}"));
-        } else {
-            return None;
-        }
+        self.state = self.changes.try_iter().find(|state| *state != self.state)?;
         Some(&self.state)
     }
 
@@ -85,27 +78,53 @@ impl Drop for PortOpener {
     }
 }
 
-/// Maps the port, renews its lease until `stopped` gets a message, and then removes the mapping.
-fn keep_open(port: u16, opened: &Sender<SocketAddr>, stopped: &Receiver<()>) -> Result<()> {
-    let mut options = SearchOptions::default();
-    options.timeout = Some(SEARCH_TIME);
-    let router = igd_next::search_gateway(options)
-        .inspect_err(|error| log::debug!("UPnP: {error}"))
-        .ok()
-        .context("no router answered; UPnP may be off in its settings")?;
-    let outside = router.get_external_ip().ok().context("the router would not tell its address")?;
-    ensure!(!is_behind_nat(outside), "the router is itself behind another ({outside}); let a friend host");
-    let inside =
-        SocketAddr::new(addresses::local_ip_for(router.addr).context("there is no route to the router")?, port);
-    forward(&router, inside)?;
-    log::info!("UPnP: the router at {} forwards {outside} port {port} to {inside}", router.addr);
-    let _ = opened.send((outside, port).into());
-    while stopped.recv_timeout(LEASE / 2) == Err(RecvTimeoutError::Timeout) {
-        log::debug!("UPnP: renewing the lease of port {port}");
-        forward(&router, inside)?;
+/// A port that a router has opened.
+struct Mapping {
+    router: Gateway,
+    outside: SocketAddr,
+}
+
+impl Mapping {
+    /// Opens the port, or renews its lease. The router is looked for each time, since it may have been restarted.
+    fn open(port: u16) -> Result<Self> {
+        let mut options = SearchOptions::default();
+        options.timeout = Some(SEARCH_TIME);
+        let router = igd_next::search_gateway(options)
+            .inspect_err(|error| log::debug!("UPnP: {error}"))
+            .ok()
+            .context("no router answered; UPnP may be off in its settings")?;
+        let outside = router.get_external_ip().ok().context("the router would not tell its address")?;
+        check_public(outside)?;
+        let own_ip = addresses::local_ip_for(router.addr).context("there is no route to the router")?;
+        forward(&router, SocketAddr::new(own_ip, port))?;
+        log::info!("UPnP: the router at {} forwards {outside} port {port} to {own_ip}", router.addr);
+        Ok(Self { router, outside: SocketAddr::new(outside, port) })
     }
-    log::debug!("UPnP: closing port {port}");
-    router.remove_port(PortMappingProtocol::UDP, port).ok().context("the router would not close the port")
+
+    fn close(self) {
+        if let Err(error) = self.router.remove_port(PortMappingProtocol::UDP, self.outside.port()) {
+            log::warn!("UPnP: the router would not close the port: {error}");
+        }
+    }
+}
+
+/// Keeps a port open until `stopped` gets a message, trying again after each failure, and then closes it.
+fn keep_open(port: u16, report: &Sender<Forwarding>, stopped: &Receiver<()>) {
+    let mut last_mapping = None;
+    loop {
+        let (state, wait) = match Mapping::open(port) {
+            Ok(mapping) => (Forwarding::Open(last_mapping.insert(mapping).outside), LEASE / 2),
+            Err(error) => (Forwarding::Failed(format!("{error:#}")), RETRY_AFTER),
+        };
+        log::debug!("UPnP: {state}");
+        let _ = report.send(state);
+        if stopped.recv_timeout(wait) != Err(RecvTimeoutError::Timeout) {
+            break;
+        }
+    }
+    if let Some(mapping) = last_mapping {
+        mapping.close();
+    }
 }
 
 fn forward(router: &Gateway, inside: SocketAddr) -> Result<()> {
@@ -121,7 +140,45 @@ fn forward(router: &Gateway, inside: SocketAddr) -> Result<()> {
     })
 }
 
-/// Private addresses, and 100.64.0.0/10, which providers use behind a NAT of their own.
-fn is_behind_nat(outside: IpAddr) -> bool {
-    matches!(outside, IpAddr::V4(ip) if ip.is_private() || ip.to_bits() >> 22 == 0x6440_0000 >> 22)
+/// Refuses a router's outside address at which nobody on the Internet could reach it.
+fn check_public(outside: IpAddr) -> Result<()> {
+    let IpAddr::V4(ip) = outside else { bail!("the router has no IPv4 address on the Internet") };
+    match ip.octets() {
+        // The last two are what providers use behind a NAT of their own.
+        [10, ..] | [172, 16..32, ..] | [192, 168, ..] | [100, 64..128, ..] | [192, 0, 0, _] => {
+            bail!("the router is itself behind another ({ip})")
+        }
+        [0 | 127 | 224.., ..] | [169, 254, ..] | [198, 18 | 19, ..] => {
+            bail!("the router has no address on the Internet (it says {ip})")
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_public_address_is_announced() {
+        let error = |ip: &str| check_public(ip.parse().unwrap()).unwrap_err().to_string();
+        for ip in [
+            "0.0.0.0",
+            "0.1.2.3",
+            "127.0.0.1",
+            "169.254.1.1",
+            "198.18.0.1",
+            "224.0.0.1",
+            "240.0.0.1",
+            "255.255.255.255",
+        ] {
+            assert!(error(ip).contains("no address on the Internet"), "{ip}");
+        }
+        for ip in ["10.0.0.1", "172.31.0.1", "192.168.1.1", "100.127.0.1", "192.0.0.2"] {
+            assert!(error(ip).contains("behind another"), "{ip}");
+        }
+        assert!(
+            ["100.128.0.1", "172.32.0.1", "198.51.100.1"].iter().all(|ip| check_public(ip.parse().unwrap()).is_ok())
+        );
+    }
 }

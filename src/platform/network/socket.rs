@@ -1,21 +1,31 @@
 //! A UDP socket that never blocks, for IPv4 and IPv6 alike.
 
-use std::io::{self, ErrorKind};
+use std::collections::HashMap;
+use std::io::{self, ErrorKind, IoSliceMut};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Registry, Token};
+use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
 use socket2::{Domain, Type};
 
 /// So that a flood cannot hold up a frame.
 const MAX_DATAGRAMS_PER_RECEIVE: usize = 512;
 const BUFFER_BYTES: usize = 1 << 20;
+/// The system may join several datagrams of one sender in one read.
+const MAX_READ_BYTES: usize = 1 << 16;
+const MAX_CALLERS: usize = 1024;
 
 /// A non-blocking UDP socket.
 pub struct Socket {
     udp: UdpSocket,
+    state: UdpSocketState,
     address: SocketAddr,
+    /// For each peer, which of this PC's addresses it last sent to. Replies must come from that one, or the peer's
+    /// firewall drops them (RFC 1122, 4.1.3.5).
+    called: HashMap<SocketAddr, IpAddr>,
+    buffer: Vec<u8>,
     poll: Poll,
     events: Events,
     /// Whether the last `receive` left datagrams unread.
@@ -60,7 +70,16 @@ impl Socket {
         poll.registry().register(&mut udp, Token(0), Interest::READABLE)?;
         let address = udp.local_addr()?;
         log::debug!("bound UDP {address}");
-        Ok(Self { address, udp, poll, events: Events::with_capacity(1), has_unread: false })
+        Ok(Self {
+            state: UdpSocketState::new((&udp).into())?,
+            udp,
+            address,
+            called: HashMap::new(),
+            buffer: vec![0; MAX_READ_BYTES],
+            poll,
+            events: Events::with_capacity(1),
+            has_unread: false,
+        })
     }
 
     /// Has another event loop report this socket's events. [`Socket::wait`] then only sleeps.
@@ -80,33 +99,59 @@ impl Socket {
 
     /// Sends a datagram. One that cannot be sent is lost, as any may be.
     pub fn send(&self, to: SocketAddr, datagram: &[u8]) {
-        let to = match to {
-            SocketAddr::V4(to) if self.address.is_ipv6() => (to.ip().to_ipv6_mapped(), to.port()).into(),
-            _ => to,
-        };
-        if let Err(error) = self.udp.send_to(datagram, to) {
+        let source = self.called.get(&to).copied();
+        let mut sent = self.send_from(source, to, datagram);
+        if sent.is_err() && source.is_some() {
+            // That address may have been taken from this PC since.
+            sent = self.send_from(None, to, datagram);
+        }
+        if let Err(error) = sent {
             log::trace!("cannot send to {to}: {error}");
         }
     }
 
+    fn send_from(&self, src_ip: Option<IpAddr>, to: SocketAddr, contents: &[u8]) -> io::Result<()> {
+        let destination = match to {
+            SocketAddr::V4(to) if self.address.is_ipv6() => (to.ip().to_ipv6_mapped(), to.port()).into(),
+            _ => to,
+        };
+        let transmit = Transmit { destination, ecn: None, contents, segment_size: None, src_ip };
+        self.state.try_send((&self.udp).into(), &transmit)
+    }
+
     /// Calls `handle` with each datagram that has arrived.
     pub fn receive(&mut self, mut handle: impl FnMut(SocketAddr, &[u8])) {
-        let mut buffer = [0; 1500];
         for _ in 0..MAX_DATAGRAMS_PER_RECEIVE {
-            match self.udp.recv_from(&mut buffer) {
-                Ok((length, mut from)) => {
+            let mut meta = [RecvMeta::default()];
+            let read = || self.state.recv((&self.udp).into(), &mut [IoSliceMut::new(&mut self.buffer)], &mut meta);
+            match self.udp.try_io(read) {
+                Ok(_) => {
+                    let [RecvMeta { addr: mut from, len, stride, dst_ip, .. }] = meta;
                     from.set_ip(from.ip().to_canonical());
-                    handle(from, &buffer[..length]);
+                    self.remember_called(from, dst_ip);
+                    for datagram in self.buffer[..len].chunks(stride.max(1)) {
+                        handle(from, datagram);
+                    }
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
                     self.has_unread = false;
                     return;
                 }
-                // Windows reports a peer's closed port, and a datagram that is too long, as errors here.
+                // Windows reports a peer's closed port as an error here.
                 Err(_) => {}
             }
         }
         self.has_unread = true;
+    }
+
+    fn remember_called(&mut self, peer: SocketAddr, own: Option<IpAddr>) {
+        // Whoever is still talking is remembered again with its next datagram.
+        if self.called.len() == MAX_CALLERS {
+            self.called.clear();
+        }
+        if let Some(own) = own {
+            self.called.insert(peer, own);
+        }
     }
 
     /// Sleeps until something arrives, or for `max`.

@@ -10,7 +10,7 @@ mod table;
 pub(super) mod testing;
 
 pub use entry::{Entry, RunId, Score, names_of};
-pub use key::{PlayerKey, PublicKey};
+pub use key::{PlayerKey, PublicKey, owns_seed};
 pub use listing::{MAX_LISTED, RunListing, best_of};
 pub use store::ScoreStore;
 pub use sync::ScoreSync;

@@ -3,15 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::{Gamemaster, Guest};
-use crate::net::Code;
-use crate::net::Frontend;
 use crate::net::room::message::{Contact, Hello, MAX_ADDRESSES, ServerMessage, Welcome};
 use crate::net::room::{Admission, CloseReason, LevelStatus, MAX_PLAYERS_AT_ONE_PC, MemberId, MemberKind};
 use crate::net::transport::{PeerId, PeerInfo};
-use crate::sim::{Name, PlayerInfo};
+use crate::net::{Code, Frontend, rate_limit_key};
+use crate::sim::{Name, PlayerInfo, checksum_of};
 
 const HELLO_TIME: Duration = Duration::from_secs(8);
-/// Past this the earliest is sent away, so that those who never say hello cannot fill the link.
+/// Past this the earliest is sent away, so that those who never say hello cannot fill the transport.
 const MAX_PENDING_PEERS: usize = 64;
 const MAX_JOIN_REQUESTS: usize = 8;
 const JOIN_REQUEST_TIMEOUT: Duration = Duration::from_secs(180);
@@ -31,10 +30,12 @@ impl PendingPeer {
     }
 }
 
-/// Somebody without the code who asks to come in.
+/// Somebody who asks to come in: without the code, or from the address of a guest who was removed.
 pub struct JoinRequest {
     pub peer: PeerId,
     pub peer_info: PeerInfo,
+    /// The removed guest who called from the same address, if there was one.
+    pub same_address_as: Option<Name>,
     hello: Hello,
     since: Instant,
 }
@@ -53,15 +54,15 @@ impl JoinRequest {
 impl<F: Frontend> Gamemaster<'_, F> {
     pub fn set_admission(&mut self, admission: Admission) {
         self.common.lobby.state.admission = admission;
-        if self.host.code.is_none() {
+        if self.common.lobby.access.code.is_none() {
             self.set_code(Code::generate());
         }
     }
 
     /// Members need no code to come back.
     pub fn set_code(&mut self, code: Code) {
-        self.host.code = Some(code);
-        self.common.transport.listen(self.now, self.host.code.clone());
+        self.common.lobby.access.code = Some(code.clone());
+        self.common.transport.listen(self.now, Some(code));
     }
 
     pub fn answer(&mut self, peer: PeerId, accept: bool) {
@@ -78,80 +79,114 @@ impl<F: Frontend> Gamemaster<'_, F> {
     /// PC. Whether that guest is heard again tells which.
     fn is_clear(&self, caller: &PendingPeer) -> bool {
         let Some(hello) = &caller.hello else { return false };
-        let twins = self.host.guests.values().filter(|guest| guest.reconnect_token == Some(hello.reconnect_token));
-        let mut silences =
-            twins.filter_map(|guest| guest.peer).map(|peer| self.common.transport.silence(self.now, peer));
+        let peers = self.twins(hello).filter_map(|(_, guest)| guest.peer);
+        let mut silences = peers.map(|peer| self.common.transport.silence(self.now, peer));
         silences.all(|silence| silence < self.now - caller.since || silence >= STALE)
+    }
+
+    /// The guests who came from the caller's device under the caller's name.
+    fn twins(&self, hello: &Hello) -> impl Iterator<Item = (&MemberId, &Guest)> {
+        let name = hello.party.players.first().map(|player| &player.name);
+        let is_twin = move |known: &Contact| known.device == hello.device.key && Some(&known.name) == name;
+        self.host.guests.iter().filter(move |(member, _)| self.common.contacts.get(member).is_some_and(is_twin))
     }
 
     fn judge(&mut self, peer: PeerId) {
         let Some(PendingPeer { peer_info, hello: Some(hello), .. }) = self.host.pending_peers.remove(&peer) else {
             return;
         };
-        if !(1..=MAX_PLAYERS_AT_ONE_PC).contains(&hello.party.players.len()) || hello.kind == MemberKind::Bot {
+        if !(1..=MAX_PLAYERS_AT_ONE_PC).contains(&hello.party.players.len())
+            || hello.kind == MemberKind::Bot
+            || !hello.device.is_valid(&self.common.transport.key(), &peer_info.key)
+        {
             self.reject(peer, CloseReason::Refused);
             return;
         }
         let state = &self.common.lobby.state;
-        let is_banned = self.host.banned.contains(&hello.reconnect_token);
-        let may_enter = (peer_info.knew_code || state.admission == Admission::Open) && !is_banned;
-        if may_enter || self.returning(&peer_info, &hello).is_some() {
+        let bans = &self.common.lobby.access.bans;
+        let address = Some(rate_limit_key(peer_info.address.ip()));
+        // It may be that guest with a new data folder, or only somebody who lives with them.
+        let same_address_as = bans.iter().find(|ban| ban.address == address).map(|ban| ban.name.clone());
+        let may_enter = peer_info.knew_code || state.admission == Admission::Open;
+        if self.returning(&peer_info, &hello).is_some() {
             self.admit(peer, &peer_info, hello);
-        } else if state.effective_admission() == Admission::CodeOnly {
-            self.reject(peer, if is_banned { CloseReason::Removed } else { CloseReason::NeedsCode });
+        } else if bans.iter().any(|ban| ban.device == hello.device.key) {
+            self.reject(peer, CloseReason::Removed);
+        } else if may_enter && same_address_as.is_none() {
+            self.admit(peer, &peer_info, hello);
+        } else if !may_enter && state.effective_admission() == Admission::CodeOnly {
+            self.reject(peer, CloseReason::NeedsCode);
+        } else if state.auto_start.is_some() {
+            self.reject(peer, CloseReason::Removed);
         } else if self.host.join_requests.len() == MAX_JOIN_REQUESTS {
             self.reject(peer, CloseReason::Ignored);
         } else {
             self.send(peer, &ServerMessage::Wait);
-            self.host.join_requests.push(JoinRequest { peer, peer_info, hello, since: self.now });
+            self.host.join_requests.push(JoinRequest { peer, peer_info, same_address_as, hello, since: self.now });
         }
     }
 
     /// The member that a caller has been before.
     fn returning(&self, peer_info: &PeerInfo, hello: &Hello) -> Option<MemberId> {
         let has_key =
-            |member: &MemberId| self.common.contacts.get(member).is_some_and(|known| known.key == peer_info.key);
-        let has_badge = |guest: &Guest| {
-            guest.reconnect_token == Some(hello.reconnect_token)
-                && guest.peer.is_none_or(|peer| self.common.transport.silence(self.now, peer) >= STALE)
-        };
-        let guests = || self.host.guests.iter();
-        let found =
-            guests().find(|(member, _)| has_key(member)).or_else(|| guests().find(|(_, guest)| has_badge(guest)));
-        found.map(|(&member, _)| member)
+            |member: &&MemberId| self.common.contacts.get(member).is_some_and(|known| known.key == peer_info.key);
+        let is_gone =
+            |guest: &Guest| guest.peer.is_none_or(|peer| self.common.transport.silence(self.now, peer) >= STALE);
+        let gone_twin = || self.twins(hello).find(|(_, guest)| is_gone(guest)).map(|(member, _)| member);
+        self.host.guests.keys().find(has_key).or_else(gone_twin).copied()
     }
 
     fn admit(&mut self, peer: PeerId, peer_info: &PeerInfo, hello: Hello) {
         let returning = self.returning(peer_info, &hello);
-        let Hello { party, kind, reconnect_token, addresses } = hello;
+        let Hello { party, kind, device, addresses, level, position } = hello;
+        let asked_name = party.players[0].name.clone();
         let member = match returning {
             Some(member) => {
                 self.disconnect(member);
-                self.set_party(member, party);
+                if !self.common.lobby.state.playing.contains(&member) {
+                    self.set_party(member, party);
+                }
+                self.mark_back(member);
                 member
             }
-            None if self.make_room(None, &party) => self.add_member(kind, party),
+            None if self.make_room(&party) => self.add_member(kind, party),
             None => return self.reject(peer, CloseReason::Full),
         };
+        let has_level = level == Some(checksum_of(&self.common.lobby.level));
         if let Some(member) = self.common.lobby.member_mut(member) {
-            member.level_status = LevelStatus::Downloading { percent: 0 };
+            member.level_status = if has_level { LevelStatus::Loaded } else { LevelStatus::Downloading { percent: 0 } };
         }
-        self.set_away(member, false);
+        self.publish();
 
         let own = addresses.into_iter().filter(|&address| address != peer_info.address);
+        let known = self.common.contacts.get(&member);
         let contact = Contact {
             key: peer_info.key,
             addresses: [peer_info.address].into_iter().chain(own).take(MAX_ADDRESSES).collect(),
+            device: device.key,
+            name: known.map_or(asked_name, |known| known.name.clone()),
         };
-        self.publish();
-        self.broadcast(&ServerMessage::Contact(member, contact.clone()));
-        self.common.contacts.insert(member, contact);
+        if known != Some(&contact) {
+            self.broadcast(&ServerMessage::Contact(member, contact.clone()));
+            self.common.contacts.insert(member, contact);
+        }
 
+        let round = self.common.round.get().map(|round| round.start().key());
+        let position = position.filter(|position| Some(position.key) == round);
+        if self.host.took_over_at.is_some()
+            && let (Some(round), Some(position)) = (self.common.round.get_mut(), &position)
+        {
+            round.adopt_turns(self.now, position);
+        }
         let guest = self.host.guests.entry(member).or_insert_with(|| Guest::new(self.now));
         guest.peer = Some(peer);
-        guest.reconnect_token = Some(reconnect_token);
-        let (secret, lobby, contacts) = (self.common.secret, self.common.lobby.clone(), self.common.contacts.clone());
-        self.send(peer, &ServerMessage::Welcome(Box::new(Welcome { you: member, secret, lobby, contacts })));
+        guest.heard_at = self.now;
+        guest.has_left = false;
+        guest.position = position;
+        let lobby = self.common.lobby.clone();
+        let contacts = self.common.contacts.clone();
+        let welcome = Welcome { you: member, secret: self.common.secret, lobby, contacts, round };
+        self.send(peer, &ServerMessage::Welcome(Box::new(welcome)));
         if returning.is_none() {
             self.log(&format!("{} joined.", self.common.lobby.name_of(member)));
         }

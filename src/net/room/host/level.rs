@@ -6,7 +6,8 @@ use crate::net::{DynLevel, Frontend};
 use crate::sim::SimError;
 
 impl<F: Frontend> Gamemaster<'_, F> {
-    /// Changes the game, the level or the settings. All must say again that they are ready.
+    /// Changes the game, the level or the settings. All must say again that they are ready, unless
+    /// the match is going on by itself.
     pub fn set_level(&mut self, level: Box<F::Level>) -> Result<(), SimError> {
         if self.common.lobby.is_playing() {
             return Err(SimError("a round is being played; end it first".into()));
@@ -37,7 +38,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let lobby = &mut self.common.lobby;
         let is_new_blob = !lobby.level.has_same_blob(level.info());
         for member in &mut lobby.members {
-            member.ready = false;
+            member.ready &= lobby.state.continues;
             if let Some(guest) = self.host.guests.get_mut(&member.id)
                 && (is_new_blob || member.level_status == LevelStatus::Unusable)
             {
@@ -51,7 +52,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
         }
         lobby.level = level.info().clone();
         lobby.state.revision = lobby.state.revision.wrapping_add(1);
-        self.host.interrupted.clear();
+        self.host.suspended = None;
         self.host.level_set_at = self.now;
         self.common.set_level(Some(level));
     }

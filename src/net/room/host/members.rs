@@ -1,12 +1,12 @@
 //! The roster: adding members, telling them apart, and what becomes of those who go.
 
-use super::{GRACE, Gamemaster, KEEP_AWAY};
-use crate::net::Frontend;
-use crate::net::room::{CloseReason, LevelStatus, MAX_MEMBERS, MAX_PLAYERS, Member, MemberId, MemberKind, PartyInfo};
+use super::Gamemaster;
+use crate::net::room::{
+    Ban, CloseReason, LevelStatus, MAX_BANS, MAX_MEMBERS, MAX_PLAYERS, Member, MemberId, MemberKind, PartyInfo,
+};
+use crate::net::{Frontend, rate_limit_key};
 use crate::play::{ALIKE_COLOURS, add_bots, colour_gap};
-use crate::sim::{Name, PlayerInfo, Shape, SimCommand, Skill};
-
-const MAX_BANNED: usize = 256;
+use crate::sim::{Name, PlayerInfo, Shape, Skill};
 
 impl<F: Frontend> Gamemaster<'_, F> {
     /// False if the room is full.
@@ -14,32 +14,38 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let mut players = self.players_but(None);
         add_bots(&mut players, 1, skill);
         let party = PartyInfo { players: Vec::from_iter(players.pop()), watching: false, always_ready: true };
-        let fits = self.make_room(None, &party);
+        let fits = self.make_room(&party);
         if fits {
             self.add_member(MemberKind::Bot, party);
         }
         fits
     }
 
-    /// A guest that is removed can come back only if the gamemaster accepts it.
+    /// A guest that is removed stays out, under any name, until [`Gamemaster::lift_ban`].
     pub fn remove(&mut self, member: MemberId) {
         if member == self.common.me {
             return;
         }
-        if let Some(guest) = self.host.guests.get_mut(&member) {
-            let (peer, reconnect_token) = (guest.peer.take(), guest.reconnect_token);
-            if let Some(peer) = peer {
-                self.host.banned.truncate(MAX_BANNED - 1);
-                if let Some(token) = reconnect_token {
-                    self.host.banned.push_front(token);
-                }
+        if let Some(contact) = self.common.contacts.get(&member) {
+            let name = self.common.lobby.name_of(member);
+            let address = contact.addresses.first().map(|address| rate_limit_key(address.ip()));
+            let bans = &mut self.common.lobby.access.bans;
+            if bans.len() == MAX_BANS {
+                bans.remove(0);
+            }
+            bans.push(Ban { name: name.clone(), device: contact.device, address });
+            if let Some(peer) = self.host.guests.get_mut(&member).and_then(|guest| guest.peer.take()) {
                 self.reject(peer, CloseReason::Removed);
             }
-            self.log(&format!("{} was removed.", self.common.lobby.name_of(member)));
+            self.log(&format!("{name} was removed."));
         }
         self.disconnect(member);
-        self.command_seats(member, SimCommand::Left);
         self.forget(member);
+    }
+
+    /// Lets a guest who was removed come in again as anybody else does.
+    pub fn lift_ban(&mut self, ban: &Ban) {
+        self.common.lobby.access.bans.retain(|other| other.device != ban.device);
     }
 
     pub(super) fn add_member(&mut self, kind: MemberKind, party: PartyInfo) -> MemberId {
@@ -61,7 +67,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
 
     /// Changes nothing if the room has no place for the party.
     pub(super) fn set_party(&mut self, id: MemberId, party: PartyInfo) {
-        if !self.make_room(Some(id), &party) {
+        if !self.has_places(Some(id), party.places()) {
             return;
         }
         let mut others = self.players_but(Some(id));
@@ -86,28 +92,39 @@ impl<F: Frontend> Gamemaster<'_, F> {
         others.flat_map(|member| &member.players).cloned().collect()
     }
 
-    /// Whether `party` fits, as a new member or as `id`, once those who are away have given way.
-    pub(super) fn make_room(&mut self, id: Option<MemberId>, party: &PartyInfo) -> bool {
-        let places = if party.watching { 0 } else { party.players.len() };
-        let fits = |others: &mut dyn Iterator<Item = &Member>| {
-            let (count, taken) = others.fold((0, 0), |(count, taken), member| (count + 1, taken + member.places()));
-            count < MAX_MEMBERS && taken + places <= MAX_PLAYERS
-        };
-        loop {
-            let lobby = &self.common.lobby;
-            let others = || lobby.members.iter().filter(|member| Some(member.id) != id);
-            let gives_way = |member: &&Member| member.away && !lobby.state.playing.contains(&member.id);
-            if fits(&mut others()) {
-                return true;
-            }
-            match others().find(gives_way) {
-                Some(away) if fits(&mut others().filter(|member| !gives_way(member))) => self.forget(away.id),
-                _ => return false,
-            }
-        }
+    /// Whether so many places are free, for a newcomer or for `id`. Those who are away take none.
+    pub(super) fn has_places(&self, id: Option<MemberId>, places: usize) -> bool {
+        let others = self.common.lobby.members.iter().filter(|member| Some(member.id) != id && !member.away);
+        others.map(Member::places).sum::<usize>() + places <= MAX_PLAYERS
     }
 
-    fn forget(&mut self, id: MemberId) {
+    /// Whether a new member fits. If the roster is full, the away member with the least to lose is forgotten.
+    pub(super) fn make_room(&mut self, party: &PartyInfo) -> bool {
+        let lobby = &self.common.lobby;
+        if !self.has_places(None, party.places()) {
+            return false;
+        }
+        if lobby.members.len() < MAX_MEMBERS {
+            return true;
+        }
+        let stake = |member: &&Member| {
+            let is_dedicated_host = lobby.state.dedicated_host.is_some_and(|(id, _)| id == member.id);
+            (is_dedicated_host, self.has_scored(member), lobby.state.playing.contains(&member.id))
+        };
+        let Some(away) = lobby.members.iter().filter(|member| member.away).min_by_key(stake).map(|member| member.id)
+        else {
+            return false;
+        };
+        self.disconnect(away);
+        self.forget(away);
+        true
+    }
+
+    fn has_scored(&self, member: &Member) -> bool {
+        member.player_ids().any(|player| self.common.lobby.state.director.score(player).points > 0)
+    }
+
+    pub(super) fn forget(&mut self, id: MemberId) {
         self.common.lobby.members.retain(|member| member.id != id);
         self.common.lobby.state.director.retain(|player| player.member != id);
         self.common.contacts.remove(&id);
@@ -118,9 +135,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
     /// Forgets a member that has gone for good, unless it has a seat or a score to come back to.
     pub(super) fn forget_if_idle(&mut self, id: MemberId) {
         let lobby = &self.common.lobby;
-        let has_scored = lobby
-            .member(id)
-            .is_some_and(|member| member.player_ids().any(|player| lobby.state.director.score(player).points > 0));
+        let has_scored = lobby.member(id).is_some_and(|member| self.has_scored(member));
         if !has_scored && !lobby.state.playing.contains(&id) {
             self.forget(id);
         }
@@ -131,8 +146,6 @@ impl<F: Frontend> Gamemaster<'_, F> {
             if let Some(peer) = guest.peer.take() {
                 self.common.transport.close(self.now, peer);
             }
-            guest.lost_at = self.now;
-            guest.fell_silent = false;
             guest.sending = None;
             guest.entered = false;
         }
@@ -140,40 +153,9 @@ impl<F: Frontend> Gamemaster<'_, F> {
             round.remove_client(member);
         }
     }
-
-    /// True if that is a change.
-    pub(super) fn set_away(&mut self, id: MemberId, away: bool) -> bool {
-        let Some(member) = self.common.lobby.member_mut(id).filter(|member| member.away != away) else { return false };
-        member.away = away;
-        member.ready = false;
-        if !away {
-            self.log(&format!("{} is back.", self.common.lobby.name_of(id)));
-        }
-        self.command_seats(id, if away { SimCommand::Left } else { SimCommand::CameBack });
-        true
-    }
-
-    fn command_seats(&mut self, member: MemberId, command: fn(usize) -> SimCommand) {
-        let Some(round) = self.common.round.get_mut() else { return };
-        let seats: Vec<usize> = round.start().seats_of(member).collect();
-        for seat in seats {
-            round.command(command(seat));
-        }
-    }
-
-    pub(super) fn update_absent(&mut self) {
-        let absent = self.host.guests.iter().filter(|(_, guest)| guest.peer.is_none());
-        for (member, gone_for) in Vec::from_iter(absent.map(|(&member, guest)| (member, self.now - guest.lost_at))) {
-            if gone_for >= GRACE && self.set_away(member, true) {
-                self.log(&format!("{} lost the connection.", self.common.lobby.name_of(member)));
-            } else if gone_for >= KEEP_AWAY && !self.common.lobby.state.playing.contains(&member) {
-                self.forget(member);
-            }
-        }
-    }
 }
 
-/// Changes an player as little as will tell it from the others. A bot keeps the colour it was given.
+/// Changes a player as little as will tell it from the others. A bot keeps the colour it was given.
 fn make_distinct(player: &mut PlayerInfo, others: &[PlayerInfo]) {
     let stem: String = player.name.chars().take(Name::MAX_LETTERS - 4).collect();
     // A second "Player 1" becomes "Player 2".

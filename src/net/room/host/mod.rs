@@ -3,45 +3,46 @@
 mod admission;
 mod level;
 mod members;
+mod pauses;
+mod presence;
 mod requests;
 mod rounds;
+mod schedule;
 mod scores;
+mod seating;
 mod step_down;
+mod takeover;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::common::Common;
+use super::device::device_key;
 use super::election::Election;
 use super::message::{ClientMessage, Contact, ServerMessage, UnreliableMessage};
 use super::{
-    Admission, AutoStart, ChatLine, CloseReason, HostConfig, LevelStatus, Lobby, MemberId, MemberKind, RoleChange,
-    RoomEvent, RoomState,
+    ChatLine, CloseReason, HostConfig, Lobby, MemberId, MemberKind, RoleChange, RoomEvent, RoomState, SuspendedRound,
 };
-use crate::net::Frontend;
 use crate::net::bytes::{decode, encode, random_bytes};
 use crate::net::rate_limit::RateLimiter;
+use crate::net::rollback::RoundPosition;
 use crate::net::transport::{Channel, Event, PeerId};
-use crate::net::{Code, DynLevel, Text};
+use crate::net::{DynLevel, Frontend, Text};
 use crate::sim::Rng;
 pub use admission::JoinRequest;
 use admission::PendingPeer;
+use pauses::{PAUSE_ALLOWANCE, PauseTimer};
+use presence::Watch;
+pub use takeover::Succession;
 
-/// A guest whose link is lost is marked away only after this long, since most come straight back.
-const GRACE: Duration = Duration::from_secs(3);
-/// An away member's seat and score are kept this long, unless the room fills.
-const KEEP_AWAY: Duration = Duration::from_secs(30 * 60);
 const CHUNK_BYTES: usize = 8000;
-/// Enough to keep the link busy, and little to waste if the gamemaster picks another level.
-const BULK_BACKLOG: usize = 300_000;
+/// Enough to keep the connection busy, and little to waste if the gamemaster picks another level.
+const BULK_BACKLOG: usize = 60_000;
 
 /// The host's own bookkeeping, which the guests do not have.
 pub struct Host {
-    pub code: Option<Code>,
     pub join_requests: Vec<JoinRequest>,
     pending_peers: BTreeMap<PeerId, PendingPeer>,
-    /// The reconnect tokens of those who were removed. The code no longer lets them in.
-    banned: VecDeque<[u8; 32]>,
     /// Every member but the host and the bots.
     guests: BTreeMap<MemberId, Guest>,
     next_id: u32,
@@ -49,42 +50,48 @@ pub struct Host {
     published: Lobby,
     pings_at: Instant,
     rng: Rng,
-    /// For the next round, instead of one by chance.
+    /// For the next round, instead of a random one.
     next_seed: Option<u64>,
+    /// What the next round goes on from.
+    suspended: Option<SuspendedRound>,
 
-    /// Of the settings of the last round. A guest cannot be brought into it once they have changed.
-    round_revision: u32,
+    /// The revision of the settings of the last round. A newcomer cannot be brought into it once they have changed.
+    round_revision: Option<u32>,
     /// Those who have had a seat, the latest last.
     queue: Vec<MemberId>,
     /// No round starts by itself before this.
     break_ends: Instant,
-    pause: Option<(MemberId, Instant)>,
-    /// Those who were in the round that a change of host cut short.
-    interrupted: Vec<MemberId>,
-    /// Until then a new new host may turn out to have a rival.
-    settled_at: Instant,
-    /// While it may have one, or half of the guests are lost.
+    pause: Option<PauseTimer>,
+    watch: Watch,
+    /// When this PC took over in mid-round, until the guests have followed it.
+    took_over_at: Option<Instant>,
+    /// `Some` while so many guests are silent that they may have formed a larger room.
     election: Option<Election>,
     /// Whether the program is loading the next level.
     is_loading: bool,
     level_set_at: Instant,
 }
 
+/// What the host knows of one guest, connected or not.
 struct Guest {
     peer: Option<PeerId>,
-    lost_at: Instant,
-    /// It was lost without a word.
-    fell_silent: bool,
-    reconnect_token: Option<[u8; 32]>,
+    heard_at: Instant,
+    /// Whether it said goodbye, and so is not waited for.
+    has_left: bool,
+    /// Whether play has gone on without it, and it has not been in touch since.
+    is_excused: bool,
     /// How much of the blob has been sent, while it is wanted.
     sending: Option<usize>,
+    /// Where it stood in the present round when it came back, until it is brought in.
+    position: Option<RoundPosition>,
     /// Whether it has been brought into the present round.
     entered: bool,
     wants_resync: bool,
     epoch: u8,
+    /// How much longer it may hold up the others in this match.
+    pause_allowance: Duration,
     /// Of requests that the whole room hears of.
     chat_limit: RateLimiter,
-    pauses: RateLimiter,
     entries: RateLimiter,
 }
 
@@ -92,26 +99,19 @@ impl Guest {
     fn new(now: Instant) -> Self {
         Self {
             peer: None,
-            lost_at: now,
-            fell_silent: false,
-            reconnect_token: None,
+            heard_at: now,
+            has_left: false,
+            is_excused: false,
             sending: None,
+            position: None,
             entered: false,
             wants_resync: false,
             epoch: 0,
+            pause_allowance: PAUSE_ALLOWANCE,
             chat_limit: RateLimiter::new(12, Duration::from_secs(1)),
-            pauses: RateLimiter::new(3, Duration::from_secs(30)),
             entries: RateLimiter::new(3, Duration::from_secs(1)),
         }
     }
-}
-
-/// What a guest brings when it takes over.
-pub struct Succession {
-    pub code: Option<Code>,
-    pub seed: u64,
-    /// The old host said goodbye, and so is not coming back.
-    pub handed_over: bool,
 }
 
 /// The host at one instant, and all that the gamemaster can do.
@@ -122,25 +122,27 @@ pub struct Gamemaster<'a, F: Frontend> {
 }
 
 impl Host {
-    fn new<F: Frontend>(now: Instant, common: &mut Common<F>, code: Option<Code>, seed: u64) -> Self {
-        common.transport.listen(now, code.clone());
+    fn new<F: Frontend>(now: Instant, common: &mut Common<F>, seed: u64) -> Self {
+        common.transport.listen(now, common.lobby.access.code.clone());
+        // A member that has been forgotten may still have a seat, which no newcomer must get.
+        let seated = common.round.get().into_iter().flat_map(|round| &round.start().seats).map(|seat| seat.id.member);
+        let used = common.lobby.members.iter().map(|member| member.id).chain(seated);
         Self {
-            code,
             join_requests: Vec::new(),
             pending_peers: BTreeMap::new(),
-            banned: VecDeque::new(),
             guests: BTreeMap::new(),
-            next_id: common.lobby.members.iter().map(|member| member.id.0.wrapping_add(1)).max().unwrap_or(0),
+            next_id: used.map(|id| id.0.wrapping_add(1)).max().unwrap_or(0),
             published: Lobby::default(),
             pings_at: now,
             rng: Rng::new(seed),
             next_seed: None,
-            round_revision: 0,
+            suspended: None,
+            round_revision: None,
             queue: Vec::new(),
             break_ends: now,
             pause: None,
-            interrupted: Vec::new(),
-            settled_at: now,
+            watch: Watch::new(now),
+            took_over_at: None,
             election: None,
             is_loading: false,
             level_set_at: now,
@@ -151,56 +153,28 @@ impl Host {
         self.guests.get(&member)?.peer
     }
 
-    pub fn open<F: Frontend>(now: Instant, common: &mut Common<F>, config: HostConfig, level: Box<F::Level>) -> Self {
-        let HostConfig { party, code, admission, auto_start, migrates, seed } = config;
-        let mut host = Self::new(now, common, code, seed);
-        common.secret = random_bytes();
-        common.lobby.state = RoomState { migrates, admission, auto_start, ..RoomState::default() };
-        let mut gamemaster = host.at(now, common);
-        let me =
-            gamemaster.add_member(if auto_start.is_some() { MemberKind::Program } else { MemberKind::People }, party);
-        gamemaster
-            .common
-            .contacts
-            .insert(me, Contact { key: gamemaster.common.transport.key(), addresses: Vec::new() });
-        gamemaster.install_level(level);
-        host
+    /// Whether the round stands still. The guests are not told of a pause that is over within a second.
+    pub fn is_paused(&self) -> bool {
+        self.pause.is_some()
     }
 
-    pub fn take_over<F: Frontend>(
-        now: Instant,
-        common: &mut Common<F>,
-        Succession { code, seed, handed_over }: Succession,
-    ) -> Self {
-        let code = code.or_else(|| (common.lobby.state.admission != Admission::Open).then(Code::generate));
-        let mut host = Self::new(now, common, code, seed);
-        host.settled_at = now + GRACE;
-        common.round.0 = None;
-        let (me, lobby) = (common.me, &mut common.lobby);
-        let old_host = std::mem::replace(&mut lobby.state.host, me);
-        host.interrupted = std::mem::take(&mut lobby.state.playing);
-        lobby.state.term = lobby.state.term.saturating_add(1);
-        lobby.state.pause = None;
-        let has_screen = lobby.member(me).is_some_and(|member| member.kind == MemberKind::People);
-        let auto_start = lobby.state.auto_start.unwrap_or(AutoStart { start_at: u8::MAX, rounds: None });
-        lobby.state.auto_start = (!has_screen).then_some(auto_start);
-        for member in lobby.members.iter_mut().filter(|member| member.kind != MemberKind::Bot) {
-            if member.id == me {
-                member.away = false;
-                member.level_status = LevelStatus::Loaded;
-            } else {
-                member.away |= member.id == old_host;
-                host.guests.insert(member.id, Guest { fell_silent: true, ..Guest::new(now) });
-            }
-        }
-        let mut gamemaster = host.at(now, common);
-        if handed_over {
-            gamemaster.forget_if_idle(old_host);
-        }
-        if let Some(level) = gamemaster.common.previous_level.take() {
-            gamemaster.install_level(level);
-        }
-        gamemaster.common.note("The host is gone. You are the gamemaster now.");
+    pub fn open<F: Frontend>(now: Instant, common: &mut Common<F>, config: HostConfig, level: Box<F::Level>) -> Self {
+        let HostConfig { party, code, admission, auto_start, migrates, device_secret, seed } = config;
+        common.secret = random_bytes();
+        common.lobby.access.code = code;
+        common.lobby.state = RoomState { migrates, admission, auto_start, ..RoomState::default() };
+        let mut host = Self::new(now, common, seed);
+        let kind = if auto_start.is_some() { MemberKind::Program } else { MemberKind::People };
+        let me = host.at(now, common).add_member(kind, party);
+        common.lobby.state.dedicated_host = auto_start.map(|schedule| (me, schedule));
+        let contact = Contact {
+            key: common.transport.key(),
+            addresses: Vec::new(),
+            device: device_key(&device_secret),
+            name: common.lobby.name_of(me),
+        };
+        common.contacts.insert(me, contact);
+        host.at(now, common).install_level(level);
         host
     }
 
@@ -213,16 +187,16 @@ impl<F: Frontend> Gamemaster<'_, F> {
     pub(super) fn handle_event(&mut self, event: Event) {
         match event {
             Event::Connected(peer, peer_info) => {
-                drop(self.host.pending_peers.insert(peer, PendingPeer::new(self.now, peer_info)))
+                self.host.pending_peers.insert(peer, PendingPeer::new(self.now, peer_info));
             }
             Event::Message(peer, bytes) => match (decode(&bytes), self.member_at(peer)) {
                 (Some(message), Some(member)) => self.handle_request(member, message),
-                (Some(ClientMessage::Hello(hello)), None) => self.handle_hello(peer, hello),
+                (Some(ClientMessage::Hello(hello)), None) => self.handle_hello(peer, *hello),
                 _ => {}
             },
-            Event::Unreliable(peer, report) => {
+            Event::Unreliable(peer, inputs) => {
                 if let (Some(member), Some(round)) = (self.member_at(peer), self.common.round.get_mut()) {
-                    round.handle_inputs(member, &report);
+                    round.handle_inputs(member, &inputs);
                 }
             }
             Event::Disconnected(peer) => {
@@ -230,7 +204,6 @@ impl<F: Frontend> Gamemaster<'_, F> {
                 self.host.join_requests.retain(|request| request.peer != peer);
                 if let Some(member) = self.member_at(peer) {
                     self.disconnect(member);
-                    self.host.guests.entry(member).and_modify(|guest| guest.fell_silent = true);
                 }
             }
             Event::ConnectFailed(_) => {}
@@ -238,13 +211,12 @@ impl<F: Frontend> Gamemaster<'_, F> {
     }
 
     pub(super) fn update(&mut self) -> RoleChange {
-        if let Some((new_host, config)) = self.find_larger_room() {
-            return RoleChange::StepDown(new_host, config);
+        if let Some(step_down) = self.find_larger_room().or_else(|| self.give_room_back()) {
+            return step_down;
         }
         self.update_admission();
-        self.update_absent();
         self.update_round();
-        if self.update_auto_start().is_break() {
+        if self.update_schedule().is_break() {
             self.announce_close();
             return RoleChange::End(CloseReason::Closed);
         }
@@ -287,15 +259,20 @@ impl<F: Frontend> Gamemaster<'_, F> {
             return;
         }
         let gone = published.members.iter().filter(|member| lobby.member(member.id).is_none());
-        let mut message: Vec<ServerMessage> = gone.map(|member| ServerMessage::Gone(member.id)).collect();
+        let mut messages: Vec<ServerMessage> = gone.map(|member| ServerMessage::Gone(member.id)).collect();
         let changed = lobby.members.iter().filter(|&member| published.member(member.id) != Some(member));
-        message.extend(changed.cloned().map(ServerMessage::Member));
-        message.extend((lobby.state != published.state).then(|| ServerMessage::State(lobby.state.clone())));
-        message.extend(
-            (lobby.state.revision != published.state.revision).then(|| ServerMessage::Level(lobby.level.clone())),
-        );
+        messages.extend(changed.cloned().map(ServerMessage::Member));
+        if lobby.access != published.access {
+            messages.push(ServerMessage::Access(lobby.access.clone()));
+        }
+        if lobby.state != published.state {
+            messages.push(ServerMessage::State(lobby.state.clone()));
+        }
+        if lobby.state.revision != published.state.revision {
+            messages.push(ServerMessage::Level(lobby.level.clone()));
+        }
         self.host.published = lobby.clone();
-        for message in &message {
+        for message in &messages {
             self.broadcast(message);
         }
     }
@@ -323,15 +300,16 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let Common { transport, pings, .. } = &mut *self.common;
         let peers = || self.host.guests.iter().filter_map(|(&member, guest)| Some((member, guest.peer?)));
         *pings = peers().map(|(member, peer)| (member, transport.ping(peer).mean.as_millis() as u16)).collect();
-        let flash = encode(&UnreliableMessage::Pings(pings.clone()));
+        let message = encode(&UnreliableMessage::Pings(pings.clone()));
         for (_, peer) in peers() {
-            transport.send_unreliable(peer, &flash);
+            transport.send_unreliable(peer, &message);
         }
     }
 
-    pub(super) fn hand_over(&mut self) {
+    /// Leaves the room to whomever the guests elect.
+    pub(super) fn leave(&mut self) {
         self.log(&format!("{} left.", self.common.lobby.name_of(self.common.me)));
-        self.disconnect_all(&ServerMessage::HandOver);
+        self.disconnect_all(&ServerMessage::HandOver(None));
     }
 
     pub(super) fn announce_close(&mut self) {

@@ -1,12 +1,14 @@
-//! A guest's part in a room: getting in, keeping its copy of the lobby, and staying in touch.
+//! A guest's part in a room: getting in, and keeping its copy of the lobby and the round.
+
+mod search;
 
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use super::common::Common;
+use super::device::DeviceProof;
 use super::download::Download;
-use super::election::{Ballot, Election};
-use super::host::Succession;
+use super::election::Ballot;
 use super::message::{ClientMessage, Contact, Hello, MAX_ADDRESSES, ServerMessage, UnreliableMessage, Welcome};
 use super::{
     CloseReason, JoinConfig, MAX_MEMBERS, MAX_PLAYERS_AT_ONE_PC, Member, MemberId, RoleChange, RoomEvent, RoomStatus,
@@ -14,12 +16,12 @@ use super::{
 use crate::net::bytes::{decode, encode};
 use crate::net::rollback::JoinSnapshot;
 use crate::net::transport::{Channel, ConnectError, ConnectOptions, Event, PeerId, PeerInfo};
-use crate::net::{Frontend, RoundRole};
+use crate::net::{DynLevel, Frontend, RoundRole};
+use crate::sim::checksum_of;
+use search::HostSearch;
 
-/// After this much silence the election begins, so that it is done when the host is given up.
-const WORRY: Duration = Duration::from_secs(1);
-const TELL_AFTER: Duration = Duration::from_secs(4);
-const GIVE_UP_AFTER: Duration = Duration::from_secs(20);
+/// After this much silence the host is said to be missing.
+const SILENCE: Duration = Duration::from_secs(1);
 /// For the first word of a host that has shaken hands.
 const GREETING_TIME: Duration = Duration::from_secs(10);
 const MAX_FIRST_CALLS: u8 = 3;
@@ -31,11 +33,9 @@ pub struct Guest {
     connection: Option<Connection>,
     /// Where the host was when it last welcomed this guest.
     home: Option<SocketAddr>,
-    election: Option<Election>,
-    /// Whom the link is calling after the host was lost.
-    calling: Option<MemberId>,
+    /// `Some` while the host is missing.
+    search: Option<HostSearch>,
     first_calls: u8,
-    told_of_silence: bool,
     /// Whether a snapshot has been asked for, after a desync.
     awaits_resync: bool,
 }
@@ -56,10 +56,8 @@ impl Guest {
             config,
             connection: None,
             home: None,
-            election: None,
-            calling: None,
+            search: None,
             first_calls: 0,
-            told_of_silence: false,
             awaits_resync: false,
         }
     }
@@ -70,7 +68,7 @@ impl Guest {
         guest
     }
 
-    /// A host that its guests have lost follows them to their new host.
+    /// Makes a guest of a host whose room has gone on under `new_host`.
     pub fn step_down<F: Frontend>(
         now: Instant,
         common: &mut Common<F>,
@@ -78,10 +76,12 @@ impl Guest {
         config: JoinConfig,
     ) -> Self {
         common.transport.close_all(now);
-        common.round.0 = None;
+        if let Some(round) = common.round.get_mut() {
+            round.detach(now);
+        }
         common.lobby.state.host = new_host;
-        common.note(&format!("The guests lost this PC, and went on in {}'s room.", common.lobby.name_of(new_host)));
-        Self { home: config.addresses.first().copied(), election: Some(Election::new(now)), ..Self::new(config) }
+        common.note(&format!("The room goes on with {} as its host.", common.lobby.name_of(new_host)));
+        Self { home: config.addresses.first().copied(), search: Some(HostSearch::new(now)), ..Self::new(config) }
     }
 
     fn call_first<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) {
@@ -93,12 +93,17 @@ impl Guest {
     pub fn status(&self) -> RoomStatus {
         match &self.connection {
             Some(connection) if connection.waiting => {
-                RoomStatus::Waiting { phrase: connection.peer_info.phrase.clone() }
+                RoomStatus::Waiting { check_number: connection.peer_info.check_number.clone() }
             }
             _ if self.home.is_none() => RoomStatus::Connecting,
-            _ if self.election.is_some() => RoomStatus::Reconnecting,
+            _ if self.search.is_some() => RoomStatus::Reconnecting,
             _ => RoomStatus::Joined,
         }
+    }
+
+    /// How much longer a missing host is waited for, before a guest takes over.
+    pub fn patience_left(&self, now: Instant) -> Option<Duration> {
+        self.search.as_ref()?.patience_left(now)
     }
 
     pub fn peer(&self) -> Option<PeerId> {
@@ -122,8 +127,8 @@ impl Guest {
         from: SocketAddr,
         ballot: Ballot,
     ) -> bool {
-        if let Some(election) = &mut self.election {
-            election.handle_ballot(now, common, from, ballot);
+        if let Some(search) = &mut self.search {
+            search.election.handle_ballot(now, common, from, ballot);
         }
         self.status() == RoomStatus::Joined
     }
@@ -141,8 +146,8 @@ impl Guest {
                 return decode(&bytes).map_or(Ok(()), |message| self.handle_message(now, common, message));
             }
             Event::Unreliable(peer, bytes) if Some(peer) == host => match (decode(&bytes), common.round.get_mut()) {
-                (Some(UnreliableMessage::Confirmed(feed)), Some(round)) => {
-                    round.handle_confirmed(now, feed, common.transport.ping(peer))
+                (Some(UnreliableMessage::Confirmed(turns)), Some(round)) => {
+                    round.handle_confirmed(now, turns, common.transport.ping(peer))
                 }
                 (Some(UnreliableMessage::Pings(pings)), _) => common.pings = pings,
                 _ => {}
@@ -150,26 +155,30 @@ impl Guest {
             Event::Disconnected(peer) if Some(peer) == host => {
                 self.connection = None;
                 match self.home {
-                    Some(_) => self.begin_election(now),
+                    Some(_) => self.begin_search(now).calling = None,
                     None if self.first_calls < MAX_FIRST_CALLS => self.call_first(now, common),
                     None => return Err(CloseReason::Failed(ConnectError::NoAnswer)),
                 }
             }
             Event::ConnectFailed(failure) if self.home.is_none() => return Err(CloseReason::Failed(failure)),
-            Event::ConnectFailed(_) => self.calling = None,
+            Event::ConnectFailed(failure @ ConnectError::WrongCode) => return Err(CloseReason::Failed(failure)),
+            Event::ConnectFailed(_) => self.begin_search(now).calling = None,
             _ => {}
         }
         Ok(())
     }
 
     fn greet<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>, peer: PeerId, peer_info: PeerInfo) {
-        let JoinConfig { party, kind, reconnect_secret, own_addresses, .. } = &self.config;
-        let name = party.players.first().map(|player| &player.name);
-        let reconnect_token = blake3::keyed_hash(reconnect_secret, &encode(&(peer_info.key, name))).into();
-        let hello = Hello { party: party.clone(), kind: *kind, reconnect_token, addresses: own_addresses.clone() };
+        let hello = Hello {
+            party: self.config.party.clone(),
+            kind: self.config.kind,
+            device: DeviceProof::new(&common.device_secret, &peer_info.key, &common.transport.key()),
+            addresses: self.config.own_addresses.clone(),
+            level: common.level.as_ref().map(|level| checksum_of(level.info())),
+            position: common.round.get_mut().map(|round| round.detach(now)),
+        };
         self.connection = Some(Connection { peer, peer_info, since: now, waiting: false, welcomed: false });
-        self.calling = None;
-        self.send(common, &ClientMessage::Hello(hello));
+        self.send(common, &ClientMessage::Hello(Box::new(hello)));
     }
 
     fn handle_message<F: Frontend>(
@@ -179,7 +188,12 @@ impl Guest {
         message: ServerMessage,
     ) -> Result<(), CloseReason> {
         let Some(connection) = &mut self.connection else { return Ok(()) };
+        // A host that has forgotten this guest lets it in again by the code.
+        let can_try_code = !connection.peer_info.knew_code && common.lobby.access.code.is_some();
         match message {
+            ServerMessage::Disconnect(CloseReason::NeedsCode) | ServerMessage::Wait if can_try_code => {
+                self.disconnect(now, common).offers_code = true;
+            }
             ServerMessage::Disconnect(reason) => return Err(reason),
             ServerMessage::Wait => connection.waiting = true,
             ServerMessage::Welcome(welcome) => {
@@ -192,6 +206,7 @@ impl Guest {
             }
             _ if !connection.welcomed => {}
             ServerMessage::State(state) => common.lobby.state = state,
+            ServerMessage::Access(access) => common.lobby.access = access,
             ServerMessage::Level(level) => {
                 if level.blob_hash == common.lobby.level.blob_hash {
                     common.note("The gamemaster changed the rules.");
@@ -218,12 +233,7 @@ impl Guest {
                     round.handle_final_confirmed(&turns, checksum);
                 }
             }
-            ServerMessage::HandOver => {
-                self.disconnect(now, common);
-                if let Some(election) = &mut self.election {
-                    election.handed_over = true;
-                }
-            }
+            ServerMessage::HandOver(heir) => self.disconnect(now, common).hand_over(heir),
         }
         Ok(())
     }
@@ -231,10 +241,10 @@ impl Guest {
     fn handle_welcome<F: Frontend>(
         &mut self,
         common: &mut Common<F>,
-        Welcome { you, secret, mut lobby, contacts }: Welcome,
+        Welcome { you, secret, mut lobby, contacts, round }: Welcome,
     ) {
         if self.home.is_some() && lobby.state.host != common.lobby.state.host {
-            common.note(&format!("The host is gone. {} is the gamemaster now.", lobby.name_of(lobby.state.host)));
+            common.note(&format!("{} is the gamemaster now.", lobby.name_of(lobby.state.host)));
         }
         let members = std::mem::take(&mut lobby.members);
         common.me = you;
@@ -247,9 +257,10 @@ impl Guest {
         for (member, contact) in contacts {
             keep_contact(common, member, contact);
         }
-        common.finish_round();
-        self.election = None;
-        self.told_of_silence = false;
+        if common.round.get().map(|own| own.start().key()) != round {
+            common.finish_round();
+        }
+        self.search = None;
         self.sync_level(common);
     }
 
@@ -261,7 +272,7 @@ impl Guest {
     fn join_round<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>, snapshot: JoinSnapshot) {
         self.awaits_resync = false;
         let joined = match common.round.get_mut() {
-            Some(round) if *round.start() == snapshot.start && snapshot.step > 0 => round.resync(now, snapshot),
+            Some(round) if *round.start() == snapshot.start => round.resync(now, snapshot),
             _ => {
                 common.finish_round();
                 let Some(level) = &common.level else { return };
@@ -275,27 +286,29 @@ impl Guest {
         }
     }
 
-    fn begin_election(&mut self, now: Instant) {
-        self.election.get_or_insert_with(|| Election::new(now));
+    fn begin_search(&mut self, now: Instant) -> &mut HostSearch {
+        self.search.get_or_insert_with(|| HostSearch::new(now))
     }
 
-    fn disconnect<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) {
+    fn disconnect<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) -> &mut HostSearch {
         if let Some(connection) = self.connection.take() {
             common.transport.close(now, connection.peer);
         }
-        self.begin_election(now);
+        let search = self.begin_search(now);
+        search.calling = None;
+        search
     }
 
     pub fn update<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) -> RoleChange {
-        common.emit_result();
+        common.emit_progress();
         match &self.connection {
             Some(connection) if connection.welcomed => {
                 let peer = connection.peer;
-                self.report(now, common, peer);
-                if common.transport.silence(now, peer) < WORRY {
-                    self.election = None;
+                self.send_inputs(now, common, peer);
+                if common.transport.silence(now, peer) < SILENCE {
+                    self.search = None;
                 } else {
-                    self.begin_election(now);
+                    self.begin_search(now);
                 }
             }
             Some(connection) if connection.waiting => return RoleChange::Stay,
@@ -304,47 +317,19 @@ impl Guest {
             }
             _ => {}
         }
-        self.search(now, common).unwrap_or(RoleChange::Stay)
+        self.search_for_host(now, common).unwrap_or(RoleChange::Stay)
     }
 
-    fn report<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>, host: PeerId) {
+    fn send_inputs<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>, host: PeerId) {
         let Some(round) = common.round.get_mut() else { return };
-        if let Some(report) = round.poll_inputs(now) {
-            common.transport.send_unreliable(host, &report);
+        if let Some(inputs) = round.poll_inputs(now) {
+            common.transport.send_unreliable(host, &inputs);
         }
         if round.is_desynced() && !self.awaits_resync {
             self.awaits_resync = true;
             common.emit_mismatch();
             self.send(common, &ClientMessage::Resync);
         }
-    }
-
-    fn search<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) -> Option<RoleChange> {
-        let (election, home) = (self.election.as_mut()?, self.home?);
-        if now >= election.began + GIVE_UP_AFTER {
-            return Some(RoleChange::End(CloseReason::HostLost));
-        }
-        if now >= election.began + TELL_AFTER && !std::mem::replace(&mut self.told_of_silence, true) {
-            common.note("The host cannot be reached, and nobody could take over. Still trying.");
-        }
-        election.send_ballots(now, common, home, election.vote(now, common), |_| true);
-        if self.connection.is_some() {
-            return None;
-        }
-        if common.lobby.state.migrates && election.should_take_over(now, common) {
-            let JoinConfig { code, seed, .. } = &self.config;
-            let (code, handed_over) = (code.clone(), election.handed_over);
-            return Some(RoleChange::TakeOver(Succession { code, seed: *seed, handed_over }));
-        }
-        // A call that is under way is given up only for a new host.
-        let host = election.new_host(now, common).or(self.calling).unwrap_or(common.lobby.state.host);
-        if self.calling.replace(host) != Some(host) {
-            let key = Some(common.contacts.get(&host)?.key);
-            common
-                .transport
-                .connect(now, ConnectOptions { addresses: election.addresses(common, host, home), code: None, key });
-        }
-        None
     }
 }
 
