@@ -65,6 +65,8 @@ pub trait Frontend {
 
     /// Whether this program has the game of `info`, with the same rules.
     fn is_supported(info: &LevelInfo) -> bool;
+    /// Calls [`Level::built_in_blob`] for the game of `info`.
+    fn built_in_blob(info: &LevelInfo) -> Option<Arc<[u8]>>;
     /// Calls [`Level::unpack`] for the game of `info`.
     fn unpack(info: &LevelInfo, blob: Arc<[u8]>) -> Result<Box<Self::Level>, SimError>;
     /// Calls [`Round::new`](super::Round::new) with the stage of `level`.
@@ -86,6 +88,12 @@ impl<G: Game> Level<G> {
             return Err(SimError(format!("{}: over {} MiB, too large to send", stage.title, MAX_BLOB_BYTES >> 20)));
         }
         Self::checked(stage, blake3::hash(&blob).into(), blob)
+    }
+
+    /// The blob that `info` names, if this PC can make the very same one from its own copy of the game.
+    pub fn built_in_blob(info: &LevelInfo) -> Option<Arc<[u8]>> {
+        let own = Self::pack(G::built_in_stage(&info.title)?).ok()?;
+        own.info.has_same_blob(info).then_some(own.blob)
     }
 
     /// Reads a level that came from a host, which is not trusted.

@@ -34,6 +34,11 @@ pub trait Game: Sim {
         Self::stage(disk, None, seed)
     }
 
+    /// The stage of this title that every copy of the game can make, if there is one. A guest then needs no download.
+    fn built_in_stage(_title: &str) -> Option<Stage<Self>> {
+        None
+    }
+
     /// The stage of the next round of a match.
     fn following_stage(last: &Stage<Self>, _seed: u64) -> Result<Stage<Self>> {
         Ok(last.clone())

@@ -94,6 +94,8 @@ pub trait ActionGame: Sync {
     fn own_seed(&self, entropy: u64, disk: &dyn Disk) -> Result<u64>;
     /// Whether a host's level is of this game, with the same rules.
     fn plays(&self, info: &LevelInfo) -> bool;
+    /// See [`Level::built_in_blob`].
+    fn built_in_blob(&self, info: &LevelInfo) -> Option<Arc<[u8]>>;
     fn unpack_level(&self, info: &LevelInfo, blob: Arc<[u8]>) -> Result<Box<dyn AnyLevel>, SimError>;
 }
 
@@ -233,6 +235,10 @@ impl<G: Playable> ActionGame for Erased<G> {
 
     fn plays(&self, info: &LevelInfo) -> bool {
         info.is_of::<G>()
+    }
+
+    fn built_in_blob(&self, info: &LevelInfo) -> Option<Arc<[u8]>> {
+        Level::<G>::built_in_blob(info)
     }
 
     fn unpack_level(&self, info: &LevelInfo, blob: Arc<[u8]>) -> Result<Box<dyn AnyLevel>, SimError> {

@@ -59,6 +59,10 @@ impl Frontend for TestGames {
         !OUTDATED.get()
     }
 
+    fn built_in_blob(info: &LevelInfo) -> Option<Arc<[u8]>> {
+        Level::<Race>::built_in_blob(info)
+    }
+
     fn unpack(info: &LevelInfo, blob: Arc<[u8]>) -> Result<Box<dyn TestLevel>, SimError> {
         let games = [unpack::<Walk>, unpack::<Walk<2>>, unpack::<Race>, unpack::<Worms>, unpack::<Campaign>];
         games.iter().find_map(|unpack| unpack(info, &blob)).unwrap_or(Err(SimError("no such game".into())))

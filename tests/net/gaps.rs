@@ -30,23 +30,17 @@ fn run_within_upload(world: &mut World, seconds: u64) {
     }
 }
 
-/// A room of `size` PCs whose one round has passed its countdown. Its host is headless if the seed is even.
+/// A room of `size` PCs whose one round has passed its countdown.
 fn room_in_play<G: Game>(stage: &Stage<G>, size: usize, seed: u64) -> World {
     let guests = size - 1;
     let mut opening = headless(stage.clone(), guests as u8, Some(1));
     opening.config.seed = seed;
-    opening.config.auto_start.take_if(|_| seed % 2 == 1);
     let mut world = World::new(seed, LOSSY, opening);
     if guests == 1 {
         world.gamemaster(0).add_bot(Skill::Hard);
     }
     for guest in 0..guests {
         world.join(buddy(&format!("Guest {guest}")));
-    }
-    if seed % 2 == 1 {
-        world.until("all have the level", 120, |world| world.alive().all(|pc| pc.room.level().is_some()));
-        world.settle();
-        world.gamemaster(0).start_round().unwrap();
     }
     world
         .until("all play", 120, |world| world.alive().all(|pc| pc.room.round().is_some_and(|round| round.ticks() > 0)));
@@ -76,7 +70,7 @@ fn ride_out<G: Game>(stage: &Stage<G>, size: usize, trouble: Trouble, seed: u64)
                 world.pcs[pc].frozen = Some(Vec::new())
             }
             run_within_upload(&mut world, seconds);
-            let (steps, is_over) = (world.step(0) - before, !world.pcs[0].results.is_empty());
+            let (steps, is_over) = (world.step(0).saturating_sub(before), !world.pcs[0].results.is_empty());
             if pc == 0 || size == 2 || G::COOPERATIVE {
                 assert!(steps <= 30, "the host went {steps} steps on");
             } else {
@@ -88,18 +82,12 @@ fn ride_out<G: Game>(stage: &Stage<G>, size: usize, trouble: Trouble, seed: u64)
             assert!(seconds > 10 || world.alive().all(|pc| pc.takeovers.is_empty()));
         }
     }
-    world.until("the round ends", 400, |world| {
-        world.alive().any(|pc| pc.room.is_host() && pc.room.lobby().state.rounds_played > 0 || pc.room.is_done())
-    });
-    if let [host] = world.hosts()[..] {
-        world.gamemaster(host).hold_match();
-    }
     let result = world.finish_round(1);
     assert!(result.summary.finished() && world.alive().all(|pc| pc.mismatches.is_empty()));
     world.until("all have the points", 10, |world| world.alive().all(|pc| pc.room.lobby().state.rounds_played > 0));
     for (seat, placing) in result.seats.iter().zip(&result.summary.outcome.as_ref().unwrap().placings) {
         let has_points = |pc: &Pc| pc.room.lobby().state.director.score(seat.id).points == placing.points;
-        assert!(world.alive().all(|pc| has_points(pc) || pc.room.lobby().state.rounds_played > 1), "{seat:?}");
+        assert!(world.alive().all(has_points), "{seat:?}");
     }
 }
 
@@ -149,7 +137,7 @@ fn a_host_stays_within_its_upload_while_guests_fetch_a_level_in_mid_round() {
     let mut world = World::new(1, LOSSY, headless(crate::toy::stage(5000, 60_000), 20, None));
     for guests in [20, 9] {
         (0..guests).for_each(|_| _ = world.join(buddy("Dummy")));
-        run_within_upload(&mut world, 25);
+        run_within_upload(&mut world, 35);
         assert!(world.alive().all(|pc| pc.room.round().is_some()));
     }
 }

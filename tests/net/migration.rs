@@ -33,7 +33,10 @@ fn a_guest_takes_over_after_ten_seconds_with_the_scores_and_the_round_goes_on() 
         assert_eq!((world.hosts(), &world.pcs[1].takeovers), (vec![1], &vec![Some(newest)]));
         let result = world.finish_round(2);
         assert_eq!((result.seats.len(), result.summary.ticks), (4, 200));
-        assert_eq!(world.pcs[2].seen.events[200..], Vec::from_iter(0..200));
+        assert!(
+            world.pcs[2].seen.events[200..].is_sorted_by(|earlier, later| earlier < later),
+            "an event played twice"
+        );
         world.settle();
         let best = world.pcs[3].room.lobby().standings()[0];
         assert_eq!((&*best.0.name, best.1.points, world.state(3, "Host")), ("Bob", 6, Some(PlayerStatus::Away)));

@@ -50,7 +50,7 @@ fn one_guests_pauses_are_limited_in_all_even_if_it_joins_again() {
     world.start_round();
     let (mut ann, mut paused_for) = (1, 0);
     for second in 0..400 {
-        if second % 50 == 49 {
+        if second % 50 == 20 {
             world.act(ann, |room, now| room.leave(now));
             ann = world.join(person("Ann"));
         }

@@ -32,6 +32,10 @@ impl Frontend for AllGames {
         game_of(info).is_some()
     }
 
+    fn built_in_blob(info: &LevelInfo) -> Option<Arc<[u8]>> {
+        game_of(info)?.built_in_blob(info)
+    }
+
     fn unpack(info: &LevelInfo, blob: Arc<[u8]>) -> Result<Box<dyn AnyLevel>, SimError> {
         game_of(info).ok_or_else(|| SimError("this Coinbox lacks that game".into()))?.unpack_level(info, blob)
     }

@@ -50,6 +50,10 @@ impl Game for Race {
         Ok(Stage { title: title_of(path), level, tuning: Tuning::default(), source_image: Some(scenery) })
     }
 
+    fn built_in_stage(title: &str) -> Option<Stage<Self>> {
+        SHIPPED.iter().find(|maze| maze.title == title)?.stage().ok()
+    }
+
     fn following_stage(last: &Stage<Self>, seed: u64) -> Result<Stage<Self>> {
         super::rotation::following(last, seed)
     }

@@ -43,6 +43,9 @@ impl Download {
                 Err(SimError(format!("it is over {} MiB", MAX_BLOB_BYTES >> 20)))
             }
             None => {
+                if let Some(blob) = F::built_in_blob(&wanted) {
+                    return self.finish(common, F::unpack(&wanted, blob));
+                }
                 let resumed = earlier.filter(|(hash, _)| *hash == wanted.blob_hash);
                 let bytes = resumed.map(|(_, bytes)| bytes).unwrap_or_default();
                 let from = bytes.len() as u32;

@@ -47,11 +47,6 @@ pub enum Vote {
 }
 
 impl Vote {
-    /// The vote of a PC that has a host, or is one.
-    pub fn settled<F: Frontend>(common: &Common<F>) -> Self {
-        Self::With { host: common.lobby.state.host, size: common.lobby.present_pcs().count() as u8 }
-    }
-
     pub fn host(self) -> Option<MemberId> {
         if let Self::With { host, .. } = self { Some(host) } else { None }
     }

@@ -82,7 +82,8 @@ impl<F: Frontend> Room<F> {
             Vote::With { host, .. } => host == ballot.from && host != self.common.lobby.state.host && !self.is_host(),
         };
         if has_host && should_answer {
-            let answer = Ballot::new(&self.common, Vote::settled(&self.common));
+            let size = self.host().map_or_else(|| self.lobby().present_pcs().count(), |host| host.size(now));
+            let answer = Ballot::new(&self.common, Vote::With { host: self.lobby().state.host, size: size as u8 });
             self.common.transport.send_raw(from, answer.sign(&self.common.secret));
         }
     }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::scores::BREAK;
 use super::{Gamemaster, Guest};
 use crate::net::room::message::{Contact, Hello, MAX_ADDRESSES, ServerMessage, Welcome};
 use crate::net::room::{Admission, CloseReason, LevelStatus, MAX_PLAYERS_AT_ONE_PC, MemberId, MemberKind};
@@ -177,6 +178,10 @@ impl<F: Frontend> Gamemaster<'_, F> {
             && let (Some(round), Some(position)) = (self.common.round.get_mut(), &position)
         {
             round.adopt_turns(self.now, position);
+        }
+        if position.is_some() {
+            // It is shown how its round ended before another begins.
+            self.host.break_ends = self.host.break_ends.max(self.now + BREAK);
         }
         let guest = self.host.guests.entry(member).or_insert_with(|| Guest::new(self.now));
         guest.peer = Some(peer);

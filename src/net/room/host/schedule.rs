@@ -24,7 +24,9 @@ impl<F: Frontend> Gamemaster<'_, F> {
             return ControlFlow::Continue(());
         }
         if lobby.state.auto_start.is_some_and(|schedule| self.is_finished(schedule)) {
-            return ControlFlow::Break(());
+            // Whoever is cut off may yet come back, to see how it ended.
+            let awaits_somebody = self.is_isolated() || self.awaits_a_player();
+            return if awaits_somebody { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         }
         let ready = || lobby.members.iter().filter(|member| member.status() == PlayerStatus::Ready);
         let ready_pcs = ready().filter(|member| member.kind != MemberKind::Bot).count();
@@ -53,9 +55,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let lobby = &self.common.lobby;
         let is_left_alone = !self.is_dedicated_host() && lobby.present_pcs().count() == 1;
         let has_played_all = schedule.rounds.is_some_and(|rounds| lobby.state.rounds_played >= rounds);
-        // Whoever is cut off may yet come back, to see how it ended.
-        let awaits_somebody = self.is_isolated() || self.awaits_a_player();
-        (has_played_all || is_left_alone) && !awaits_somebody
+        has_played_all || is_left_alone
     }
 
     fn pcs_needed(&self, schedule: AutoStart) -> usize {

@@ -3,9 +3,9 @@
 
 use std::cmp::Reverse;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::Gamemaster;
+use super::{Gamemaster, Host};
 use crate::net::Frontend;
 use crate::net::room::election::{Ballot, Election, Part, Vote};
 use crate::net::room::message::ServerMessage;
@@ -14,6 +14,13 @@ use crate::net::room::{JoinConfig, LevelStatus, MemberId, PartyInfo, RoleChange}
 /// A guest is asked after once it has been silent for this long.
 const ASK_AFTER: Duration = Duration::from_secs(1);
 const ASK_FOR: Duration = Duration::from_secs(300);
+
+impl Host {
+    /// The count of PCs that are in touch with this one, itself included.
+    pub fn size(&self, now: Instant) -> usize {
+        1 + self.guests.values().filter(|guest| !guest.is_silent_for(ASK_AFTER, now)).count()
+    }
+}
 
 impl<F: Frontend> Gamemaster<'_, F> {
     pub(in crate::net::room) fn handle_ballot(&mut self, from: SocketAddr, ballot: Ballot) {
@@ -25,9 +32,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
     /// Looks for a larger part of the room, to join it. Only members who are not here count for that part, so no
     /// single guest can depose a host that has others.
     pub(super) fn find_larger_room(&mut self) -> Option<RoleChange> {
-        let guests = || self.host.guests.iter();
-        let own_size = 1 + guests().filter(|(_, guest)| !guest.is_silent_for(ASK_AFTER, self.now)).count();
-        let silent = guests().filter(|(_, guest)| {
+        let own_size = self.host.size(self.now);
+        let silent = self.host.guests.iter().filter(|(_, guest)| {
             !guest.has_left
                 && guest.is_silent_for(ASK_AFTER, self.now)
                 && self.now < self.host.watch.or_waking(guest.heard_at) + ASK_FOR
