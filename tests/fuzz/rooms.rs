@@ -5,12 +5,14 @@ use std::time::{Duration, Instant};
 
 use coinbox::games::qwar::scores::{ScoreStore, ScoreSync};
 use coinbox::net::discovery::RoomFinder;
-use coinbox::net::transport::{Channel, ConnectOptions, Event, MAX_UNRELIABLE_BYTES, PeerId, Protocol, Transport};
+use coinbox::net::transport::{
+    Channel, ConnectOptions, Event, MAX_UNRELIABLE_BYTES, PeerId, Protocol, PublicKey, Transport,
+};
 use coinbox::net::*;
 use coinbox::play::add_bots;
 use coinbox::sim::Skill;
 
-use crate::frontend::{Room, Typed, packed};
+use crate::frontend::{Room, Typed, packed, sign_hello};
 use crate::kit::{disk, folded, joined, messages, unfolded};
 use crate::rounds::Small;
 
@@ -19,7 +21,7 @@ const FRAME: Duration = Duration::from_millis(100);
 const MAX_FRAMES: usize = 150;
 const HOST: usize = 0;
 const GUEST: usize = 1;
-/// `ClientMessage::Repair`, which draws a saved state from the host.
+/// `ClientMessage::Resync`, which draws a saved state from the host.
 const REPAIR: &[u8] = &[7];
 
 fn address() -> SocketAddr {
@@ -54,9 +56,10 @@ struct Between {
     now: Instant,
     rooms: [Room; 2],
     links: [(Transport, Option<PeerId>); 2],
-    /// Q War's exchange of scores, which is all that asides are used for.
+    /// Q War's exchange of scores, which is all that app messages are used for.
     swaps: Vec<ScoreSync>,
     datagrams: Vec<Vec<u8>>,
+    host_key: PublicKey,
 }
 
 impl Between {
@@ -69,7 +72,7 @@ impl Between {
             .filter(|_| G::NAME == "qwar")
             .map(|_| ScoreSync::new(ScoreStore::own(&disk(&[])).unwrap()))
             .collect();
-        Self { now, rooms: rooms::<G>(now), links, swaps, datagrams: Vec::new() }
+        Self { now, rooms: rooms::<G>(now), links, swaps, datagrams: Vec::new(), host_key: [0; 32] }
     }
 
     /// Gives what each room has said, labelled for the other.
@@ -91,7 +94,12 @@ impl Between {
             }
             while let Some(event) = link.poll_event() {
                 match event {
-                    Event::Connected(met, _) => *peer = Some(met),
+                    Event::Connected(met, info) => {
+                        *peer = Some(met);
+                        if end == HOST {
+                            self.host_key = info.key;
+                        }
+                    }
                     Event::Message(_, bytes) => said.push([vec![label(1 - end, false, 0)], bytes].concat()),
                     Event::Unreliable(_, bytes) => said.push([vec![label(1 - end, true, 0)], bytes].concat()),
                     _ => {}
@@ -111,7 +119,13 @@ impl Between {
 
     fn tell(&mut self, label: u8, bytes: &[u8]) {
         match &mut self.links[usize::from(label & 1)] {
-            (link, Some(peer)) if label & 2 == 0 => link.send(*peer, Channel::Control, bytes),
+            (link, Some(peer)) if label & 2 == 0 => {
+                let mut bytes = bytes.to_vec();
+                if usize::from(label & 1) == HOST {
+                    sign_hello(&mut bytes, &self.host_key, &link.key());
+                }
+                link.send(*peer, Channel::Control, &bytes);
+            }
             (link, Some(peer)) if bytes.len() <= MAX_UNRELIABLE_BYTES => link.send_unreliable(*peer, bytes),
             _ => {}
         }

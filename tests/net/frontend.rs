@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use coinbox::games::{maze::Race, qwar::Campaign, worms::Worms};
-use coinbox::net::{self, DynLevel, DynRound, Frontend, Level, LevelInfo, Round, RoundRole};
+use coinbox::net::transport::PublicKey;
+use coinbox::net::{self, DeviceProof, DynLevel, DynRound, Frontend, Level, LevelInfo, Round, RoundRole};
 use coinbox::play::{Game, Stage};
 use coinbox::sim::SimError;
 
@@ -89,5 +90,15 @@ impl Typed for Room {
 
     fn round_of<G: Game>(&mut self) -> Option<&mut Round<G>> {
         (&mut *self.round_mut()?.0 as &mut dyn Any).downcast_mut()
+    }
+}
+
+/// Signs a guest's `Hello` anew for somebody in the middle, whose own key is `own`. Any other message stays as it is.
+pub fn sign_hello(message: &mut [u8], host: &PublicKey, own: &PublicKey) {
+    let proof = postcard::to_stdvec(&DeviceProof::new(&[5; 32], host, own)).unwrap();
+    if let [0, rest @ ..] = message
+        && let Some(old) = rest.get_mut(..proof.len())
+    {
+        old.copy_from_slice(&proof);
     }
 }

@@ -1,6 +1,6 @@
 //! Every message of a room, damaged inside the encryption, as a faulty peer would send it.
 
-use coinbox::net::transport::{Channel, ConnectOptions, Event, PeerId, Protocol, Transport};
+use coinbox::net::transport::{Channel, ConnectOptions, Event, PeerId, Protocol, PublicKey, Transport};
 use coinbox::net::*;
 use coinbox::play::{Game, Stage};
 use coinbox::sim::Rng;
@@ -15,6 +15,7 @@ const ROOM: Protocol = Protocol { name: "room", max_bytes_from_client: 1 << 20, 
 struct Garbler {
     /// Towards the guest, and towards the host.
     ends: [(Transport, Option<PeerId>); 2],
+    host_key: PublicKey,
     random: Rng,
     percent: u32,
 }
@@ -42,8 +43,16 @@ impl Garbler {
             }
             while let Some(event) = self.ends[end].0.poll_event() {
                 match (event, self.ends[1 - end].1) {
-                    (Event::Connected(peer, _), _) => self.ends[end].1 = Some(peer),
-                    (Event::Message(_, bytes), Some(other)) => {
+                    (Event::Connected(peer, info), _) => {
+                        self.ends[end].1 = Some(peer);
+                        if end == 1 {
+                            self.host_key = info.key;
+                        }
+                    }
+                    (Event::Message(_, mut bytes), Some(other)) => {
+                        if end == 0 {
+                            sign_hello(&mut bytes, &self.host_key, &self.ends[1].0.key());
+                        }
                         let bytes = self.garble(bytes);
                         self.ends[1 - end].0.send(other, Channel::Control, &bytes);
                     }
@@ -68,7 +77,7 @@ fn play_beside_a_garbler<G: Game>(stage: Stage<G>, seed: u64, percent: u32) {
     world.join(buddy("Honest"));
     let faulty = world.join(JoinConfig { addresses: vec![address(50)], ..buddy("Faulty") });
     let ends = [(); 2].map(|()| (Transport::new(world.now(), ROOM), None));
-    let mut garbler = Garbler { ends, random: Rng::new(seed), percent: 0 };
+    let mut garbler = Garbler { ends, host_key: [0; 32], random: Rng::new(seed), percent: 0 };
     garbler.ends[0].0.listen(world.now(), CODE.parse().ok());
     garbler.ends[1]
         .0
@@ -92,6 +101,7 @@ fn play_beside_a_garbler<G: Game>(stage: Stage<G>, seed: u64, percent: u32) {
     assert!(world.pcs.iter().flat_map(|pc| &pc.lines).all(|line| !line.contains(char::is_control)));
     assert!(!world.pcs[1].results.is_empty() && world.pcs[0].results.starts_with(&world.pcs[1].results));
     assert_eq!((world.status(1), world.pcs[1].mismatches.len()), (RoomStatus::Joined, 0));
+    assert!(seed % 60 < 40 || world.pcs[0].lines.contains(&"Faulty joined.".into()), "the garbler never got in");
 }
 
 fn cases(usual: u32) -> ProptestConfig {

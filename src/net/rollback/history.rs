@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use serde::{Deserialize, Serialize};
 
 use super::log::{ConfirmedTurn, TurnLog};
 use super::message::History;
@@ -19,6 +20,15 @@ const MAX_REPLAYED_BYTES: usize = 2 << 20;
 const MAX_TAIL_BYTES: usize = 2000;
 /// A new host takes at most this many turns on a guest's word.
 pub const MAX_ADOPTED_STEPS: Tick = 120;
+
+/// What [`History::State`] holds: the delta state, and the saved state of the rules.
+#[derive(Serialize, Deserialize)]
+struct SavedState<'a, I> {
+    inputs: Vec<I>,
+    known: Vec<I>,
+    absent: u32,
+    state: &'a [u8],
+}
 
 impl<G: Game> Round<G> {
     pub(super) fn position(&self) -> RoundPosition {
@@ -46,7 +56,12 @@ impl<G: Game> Round<G> {
     }
 
     pub(super) fn saved_state(&self) -> History {
-        let plain = encode(&(&self.delta.turn.inputs, &self.delta.known, self.delta.absent, self.confirmed.save()));
+        let plain = encode(&SavedState {
+            inputs: self.delta.turn.inputs.clone(),
+            known: self.delta.known.clone(),
+            absent: self.delta.absent,
+            state: &self.confirmed.save(),
+        });
         History::State { step: self.log.steps(), log_hash: self.log.hash(), deflated: compress_to_vec(&plain, 1) }
     }
 
@@ -67,8 +82,7 @@ impl<G: Game> Round<G> {
             }
             History::State { step, log_hash, deflated } => {
                 let saved = decompress_to_vec_with_limit(&deflated, MAX_SAVED_BYTES).unwrap_or_default();
-                let (inputs, known, absent, state): (Vec<G::Input>, Vec<G::Input>, u32, &[u8]) =
-                    postcard::from_bytes(&saved)?;
+                let SavedState::<G::Input> { inputs, known, absent, state } = postcard::from_bytes(&saved)?;
                 self.confirmed = G::load(&self.setup, state)?;
                 self.delta.known = known;
                 self.delta.absent = absent;

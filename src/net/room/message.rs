@@ -49,9 +49,9 @@ pub enum ClientMessage {
 /// A guest's first message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hello {
+    pub device: DeviceProof,
     pub party: PartyInfo,
     pub kind: MemberKind,
-    pub device: DeviceProof,
     /// Where the guest is on its own network.
     pub addresses: Vec<SocketAddr>,
     /// The checksum of the [`LevelInfo`] that it has loaded, if it is coming back.

@@ -23,7 +23,7 @@ use super::{Code, DynRound, Frontend, Text};
 pub use app_channel::{AppChannel, MAX_APP_MESSAGE_BYTES};
 use common::Common;
 pub use config::*;
-pub use device::DeviceSecret;
+pub use device::{DeviceProof, DeviceSecret};
 use election::{Ballot, Vote};
 use guest::Guest;
 pub use host::{Gamemaster, JoinRequest};
