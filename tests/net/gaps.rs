@@ -64,7 +64,7 @@ fn ride_out<G: Game>(stage: &Stage<G>, size: usize, trouble: Trouble, seed: u64)
         }
         Trouble::Host { seconds } | Trouble::Guest { seconds } => {
             let pc = if matches!(trouble, Trouble::Host { .. }) { 0 } else { guest };
-            if seed / 2 % 2 == 0 {
+            if (seed / 2).is_multiple_of(2) {
                 world.pcs[pc].island = 1
             } else {
                 world.pcs[pc].frozen = Some(Vec::new())
