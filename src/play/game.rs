@@ -29,6 +29,11 @@ pub trait Game: Sim {
     /// stage. An error names the file and the cause.
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>>;
 
+    /// The title that [`Self::default_stage`] has now, if the calendar decides which stage that is.
+    fn dated_title() -> Option<String> {
+        None
+    }
+
     /// What a command with no window plays when it names neither a file nor a seed. `seed` is of its own choosing.
     fn default_stage(disk: &dyn Disk, seed: u64) -> Result<Stage<Self>> {
         Self::stage(disk, None, seed)

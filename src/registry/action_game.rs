@@ -76,6 +76,8 @@ pub trait ActionGame: Sync {
     fn chosen_level(&self, prefs: &Prefs, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>>;
     /// The level of a window whose command line names `file`, or nothing.
     fn named_level(&self, file: Option<&Path>, rules: Option<&str>, cx: &mut Context) -> Result<Box<dyn AnyLevel>>;
+    /// See [`Game::dated_title`].
+    fn dated_title(&self) -> Option<String>;
     /// The level of a host with no window whose command line names `file`, or nothing.
     fn headless_level(&self, file: Option<&Path>, rules: Option<&str>, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>>;
     /// The level of [`Game::stage`](crate::play::Game::stage), tuned by `prefs` if there are any.
@@ -200,6 +202,10 @@ impl<G: Playable> ActionGame for Erased<G> {
         let mut stage = G::named_stage(file, None, cx)?;
         G::tune(&mut stage, &cx.prefs);
         pack(stage.with_rules(rules)?, None)
+    }
+
+    fn dated_title(&self) -> Option<String> {
+        G::dated_title()
     }
 
     fn headless_level(&self, file: Option<&Path>, rules: Option<&str>, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>> {

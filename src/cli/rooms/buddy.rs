@@ -59,7 +59,7 @@ impl Buddy {
         interrupt::watch(|| {})?;
         let mut socket = rooms::connect(&**disk, addresses, self.code, party, MemberKind::Program)?;
         let printer = Printer { json: self.json };
-        match headless::run(&mut socket, disk, printer, || {}) {
+        match headless::run(&mut socket, disk, printer, |_| {}) {
             CloseReason::Closed => printer.say("The room was closed."),
             CloseReason::Left => {}
             reason => bail!("{}: {reason}", self.host.escape_debug()),

@@ -13,12 +13,12 @@ use crate::platform::interrupt;
 use crate::store::Disk;
 
 /// Runs until the room is over. Ctrl-C, if it is watched for, closes a room that this PC opened, and leaves any other.
-/// `each_frame` is for whatever else has something to print.
+/// `each_frame` is for whatever else has something to print, or to change in the room.
 pub fn run(
     socket: &mut RoomSocket,
     disk: &Arc<dyn Disk>,
     printer: Printer,
-    mut each_frame: impl FnMut(),
+    mut each_frame: impl FnMut(&mut RoomSocket),
 ) -> CloseReason {
     let opened_here = socket.room.is_host();
     let mut status = socket.room.status();
@@ -43,7 +43,7 @@ pub fn run(
         while let Some(event) = socket.room.poll_event() {
             handle_event(event, socket, &**disk, printer);
         }
-        each_frame();
+        each_frame(socket);
         // A host stays until its goodbyes have arrived, or its guests would think it lost.
         if let RoomStatus::Over(reason) = status
             && (socket.room.is_done() || !opened_here && reason != CloseReason::Closed)

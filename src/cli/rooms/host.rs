@@ -2,12 +2,13 @@
 
 use std::net::IpAddr;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
 use super::headless;
-use crate::app::rooms;
+use crate::app::rooms::{self, RoomSocket};
 use crate::cli::game_parser;
 use crate::launch::{HostOptions, Launch, Printer, print_error};
 use crate::net::{AutoStart, CloseReason, Code, DEFAULT_PORT, MAX_PLAYERS, PartyInfo};
@@ -113,12 +114,28 @@ impl Host {
         printer.say(code.map_or("Anyone may join.".into(), |code| format!("Code: {code}")));
 
         let mut opener = self.upnp.then(|| PortOpener::start(port));
-        let reason = headless::run(&mut socket, &launch.disk, printer, || {
+        let reason = headless::run(&mut socket, &launch.disk, printer, |socket| {
+            if let Err(error) = self.follow_calendar(game, socket, launch) {
+                print_error(error);
+            }
             if let Some(change) = opener.as_mut().and_then(PortOpener::poll_change) {
                 printer.say(change);
             }
         });
         ensure!(matches!(reason, CloseReason::Closed | CloseReason::Left), reason);
+        Ok(())
+    }
+
+    /// Between rounds, moves a room that was given no file on to the level that the calendar now names.
+    fn follow_calendar(&self, game: &dyn ActionGame, socket: &mut RoomSocket, launch: &Launch) -> Result<()> {
+        let lobby = socket.room.lobby();
+        let is_free = self.file.is_none() && !lobby.is_playing();
+        if is_free
+            && game.dated_title().is_some_and(|title| title != *lobby.level.title)
+            && let Some(mut gamemaster) = socket.room.gamemaster(Instant::now())
+        {
+            gamemaster.set_level(game.headless_level(None, self.rules.as_deref(), &*launch.disk)?)?;
+        }
         Ok(())
     }
 }

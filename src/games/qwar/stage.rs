@@ -73,6 +73,10 @@ impl Game for Campaign {
         Ok(stage_of(&Week::of_map(&map.fingerprint()).map_or(title, |week| week.to_string()), map))
     }
 
+    fn dated_title() -> Option<String> {
+        Some(Week::now().to_string())
+    }
+
     fn default_stage(_disk: &dyn Disk, _seed: u64) -> Result<Stage<Self>> {
         Ok(week_stage(Week::now()))
     }
@@ -93,6 +97,13 @@ pub fn stage_of(title: &str, map: Map) -> Stage<Campaign> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_dated_title_is_that_of_the_weeks_stage() {
+        let before = Week::now();
+        let title = Campaign::dated_title().unwrap();
+        assert!([before, Week::now()].into_iter().any(|week| week_stage(week).title == title));
+    }
 
     #[test]
     fn every_shipped_map_begins_calm_and_ends_at_a_station() {

@@ -207,8 +207,10 @@ impl CampaignView {
             let (strip, count) = (room.split_bottom(LINE + 6).1.inset(8, 2), self.players.len() as i32);
             for (seat, (ship, player)) in campaign.ships().iter().zip(&self.players).enumerate() {
                 let (emblem, build) = strip.cell((count, 1), seat).split_left(16);
-                badge::emblem(canvas, player, emblem.centre().into(), 4.0);
-                icons::draw_build(canvas, build, ship);
+                if ship.build().next().is_some() {
+                    badge::emblem(canvas, player, emblem.centre().into(), 4.0);
+                    icons::draw_build(canvas, build, ship);
+                }
             }
         }
     }
