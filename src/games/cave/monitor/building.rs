@@ -176,7 +176,7 @@ impl Monitor {
             }
             Step::RoomTitle { .. } | Step::ThingTitle => (answer.chars().count() > MAX_TITLE_LETTERS)
                 .then(|| format!("Keep it to {MAX_TITLE_LETTERS} letters. The description comes next.")),
-            Step::ThingKind { .. } => kind_of(answer).is_none().then(|| "Choose one of the three.".into()),
+            Step::ThingKind { .. } => kind_of(answer).is_none().then(|| "Choose one of the three, or CANCEL.".into()),
             _ => None,
         }
     }
