@@ -112,3 +112,22 @@ fn a_guess_is_not_simulated_until_it_is_confirmed() {
     }
     assert_eq!(report(&maze(folder, "check road.png --forget --json")), guess);
 }
+
+#[test]
+fn a_blank_says_where_its_wells_are_and_check_counts_what_is_painted_with_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let wells = &report(&maze(folder, "new mine.png --blank --size 400x300 --json"))["wells"];
+    let mut picture = image::open(folder.join("mine.png")).unwrap().into_rgb8();
+    for (well, left) in [("start", 20), ("mud", 100), ("checkpoint2", 200), ("finish", 300)] {
+        let [x, y] = serde_json::from_value(wells[well]["at"].clone()).unwrap();
+        let colour = picture[(x, y)].0;
+        assert!(y >= 300 && wells[well]["colour"] == json!(colour));
+        fill(&mut picture, [left, 100], [20, 30], colour);
+    }
+    picture.save(folder.join("mine.png")).unwrap();
+    let checked = report(&maze(folder, "check mine.png --json"));
+    assert_eq!(checked["terrain"], json!({ "mud": 600, "checkpoint2": 600 }));
+    assert!(checked["sure"] == true && checked["height"] == 300);
+    assert_eq!(maze(folder, "new mine.png --blank").status.code(), Some(1));
+}

@@ -234,7 +234,7 @@ fn any_scribble_has_a_reading_and_any_course_has_a_route() {
 fn shipped_mazes_keep_their_secrets_and_finishes() {
     let readings: Vec<_> = SHIPPED.iter().map(|maze| read_bytes(&maze.bytes())).collect();
     for (maze, reading) in SHIPPED.iter().zip(&readings) {
-        assert_eq!((reading.width, reading.height, reading.exact), (640, 448, maze.file_name.ends_with(".bmp")));
+        assert_eq!((reading.width, reading.height, reading.exact), (640, 448, !maze.file_name.ends_with(".jpg")));
         assert!(reading.finishes.iter().all(|&finish| reading.reach.get(finish)), "{}", maze.title);
         assert!(!reading.reach.get([0, 0]), "{} leaks", maze.title);
         assert!(reading.is_sure(), "{}", maze.title);

@@ -10,35 +10,12 @@ use coinbox::sim::{Angle, Rng, Setup, Sim, SimCommand, Skill, Turn};
 use image::{Rgb, RgbImage};
 use maze_kit::*;
 
-const NONE: HeldKeys = HeldKeys { left: false, right: false, up: false, down: false };
-const LEFT: HeldKeys = HeldKeys { left: true, ..NONE };
-const RIGHT: HeldKeys = HeldKeys { right: true, ..NONE };
-const UP: HeldKeys = HeldKeys { up: true, ..NONE };
-
 fn hall() -> Arc<Course> {
     course_of(paint(&["################", "#.S..........F.#", "################"], 30))
 }
 
-fn hold(race: &mut Race, inputs: &[Input], steps: u32) -> Vec<Event> {
-    let mut events = Vec::new();
-    (0..steps).for_each(|_| race.step(&Turn { inputs: inputs.to_vec(), commands: Vec::new() }, &mut events));
-    events
-}
-
 fn order(race: &mut Race, order: SimCommand) {
     race.step(&Turn { inputs: Vec::new(), commands: vec![order] }, &mut Vec::new());
-}
-
-fn start(course: &Arc<Course>, seats: usize, tuning: Tuning) -> Race {
-    Race::start(&setup(course, seats, tuning)).unwrap()
-}
-
-fn go(held: HeldKeys) -> Input {
-    Input::literal(held, false, false)
-}
-
-fn stick(degrees: f32) -> Input {
-    Input::analogue([degrees.to_radians().cos(), degrees.to_radians().sin()], false, false)
 }
 
 fn any_input(random: &mut Rng) -> Input {
@@ -297,6 +274,7 @@ fn bots_finish_every_shipped_maze_in_order_of_skill_and_par_follows_the_hard_one
             times.iter().sum::<f32>() / 4.0
         });
         assert!(easy > normal && normal > hard, "{}: {easy} {normal} {hard}", maze.title);
+        assert!((2.0..=3.0).contains(&(easy / hard)), "{}: easy takes {} times as long", maze.title, easy / hard);
         assert!((maze.par.as_secs_f32() - hard * 1.5).abs() < 0.75, "{}: par should be {}", maze.title, hard * 1.5);
     }
 }

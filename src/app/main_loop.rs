@@ -41,6 +41,7 @@ pub fn run(
         getrandom::u64().map_err(|cause| anyhow!("no source of random numbers: {cause}"))?,
     );
     cx.rpc = Some(Arc::new(UdpRpcClient));
+    cx.open_editor = Some(crate::platform::editor::open);
     let mut errors = cx.prefs_file.errors.clone();
     for files in settings_files() {
         errors.extend((files.load)(&mut cx));

@@ -56,7 +56,7 @@ impl<G: Playable> Lineup<G> {
         rows_around(
             resume,
             G::PRESENTATION.solo,
-            G::rows(cx),
+            G::rows(cx).into_iter().chain(G::solo_rows(cx)).collect(),
             how_to_play::<G>(),
             [G::PRESENTATION.bots, G::PRESENTATION.skill],
             cx,
@@ -73,7 +73,9 @@ impl<G: Playable> Lineup<G> {
         let (mut players, seats) = (cx.players(), self.max_seats(cx));
         players.truncate(if matches!(start, Start::Solo) { 1 } else { seats });
         if matches!(start, Start::Together) {
-            let bots = (cx.prefs.get(G::PRESENTATION.bots) as usize).min(seats - players.len());
+            let wanted = cx.prefs.get(G::PRESENTATION.bots) as usize;
+            let bots = stage.as_ref().map_or(wanted, |stage| G::bots_beside(players.len(), wanted, &stage.tuning));
+            let bots = bots.min(seats - players.len());
             add_bots(&mut players, bots, skill_of(G::PRESENTATION.skill, &cx.prefs));
         }
         let seed = cx.rng.bits();

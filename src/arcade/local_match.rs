@@ -19,6 +19,10 @@ pub struct LocalMatch<S: Sim> {
     pub rules: Option<&'static str>,
     /// The seats of a resumed round whose people are not here, in order. The next round is played without them.
     pub(super) absent: Vec<Seat>,
+    /// Whether the stage is played under its own tuning, and not the preferences'.
+    pub keeps_tuning: bool,
+    /// Whether the coming round is not the first attempt.
+    pub(super) is_retry: bool,
     seed: u64,
 }
 
@@ -31,6 +35,8 @@ impl<G: Playable> LocalMatch<G> {
             rounds_played: 0,
             rules: None,
             absent: Vec::new(),
+            keeps_tuning: false,
+            is_retry: false,
             seed,
         }
     }
@@ -51,9 +57,19 @@ impl<G: Playable> LocalMatch<G> {
         self.players.len() == 1 || G::COOPERATIVE
     }
 
+    /// The game's [`Playable::QUICK_RETRY`], if one person is playing alone.
+    pub(super) fn quick_retry(&self) -> Option<fn(&mut G::Tuning)> {
+        G::QUICK_RETRY.filter(|_| matches!(&self.players[..], [player] if player.bot.is_none()))
+    }
+
     /// The setup of the coming round, under the preferences as they are now.
     pub(super) fn setup(&mut self, prefs: &Prefs) -> Setup<G> {
-        G::tune(&mut self.stage, prefs);
+        if !self.keeps_tuning {
+            G::tune(&mut self.stage, prefs);
+        }
+        if let Some(hasten) = self.quick_retry().filter(|_| self.is_retry) {
+            hasten(&mut self.stage.tuning);
+        }
         if let Some(name) = self.rules {
             G::apply_rules(&mut self.stage.tuning, name);
         }

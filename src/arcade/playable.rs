@@ -21,6 +21,19 @@ pub trait Playable: LevelMenu {
 
     const PRESENTATION: &'static Presentation;
 
+    /// For a game in which someone alone restarts with one press: how a retry is tuned, so that it begins at once.
+    const QUICK_RETRY: Option<fn(&mut Self::Tuning)> = None;
+
+    /// The line-up's rows for the game's own ways to play alone.
+    fn solo_rows(_cx: &Context) -> Vec<Row<RowAction>> {
+        Vec::new()
+    }
+
+    /// How many of the `bots` in the preferences play beside so many people.
+    fn bots_beside(_people: usize, bots: usize, _tuning: &Self::Tuning) -> usize {
+        bots
+    }
+
     /// Turns what a player holds into the game's input.
     fn input(actions: &ActionState, profile: &Profile) -> Self::Input;
     fn legend(profile: &Profile) -> Legend;

@@ -107,6 +107,11 @@ fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<RowAction>> {
             .with_value(device_name(device, cx))
             .with_help("Choose what each key or button does."),
     );
+    let handicap = change(Profile::HANDICAP.label, |player, way| {
+        player.handicap = Profile::HANDICAP.stepped(player.handicap.into(), way) as u8;
+    });
+    let percent = Profile::HANDICAP.format_value(player.handicap.into());
+    rows.push(handicap.with_adjustable_value(percent).with_help(Profile::HANDICAP.help));
     if seating == Seating::Open && member.is_some() && cx.party.members.len() > 1 {
         let leave: RowAction = Box::new(move |_, cx| {
             cx.party.members.retain(|member| member.player != index);

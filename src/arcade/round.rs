@@ -10,7 +10,7 @@ use super::{
     LocalInputs, LocalMatch, Playable, ReplayViewer, Scoreboard, View, ViewSetup, draw_reminder, how_to_play,
     save_replay, speed, suspended,
 };
-use crate::controls::{Press, Pressed};
+use crate::controls::{Action, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Replay};
 use crate::sim::{Outcome, Seat, SimCommand, SimError};
@@ -124,6 +124,7 @@ impl<G: Playable> RoundScene<G> {
     }
 
     fn restart(&mut self, cx: &mut Context) -> Transition {
+        self.local_match.is_retry = true;
         let round = Self::new_round(&mut self.local_match, cx);
         let Some(round) = cx.report(round) else { return Transition::Pop };
         self.view = Self::view(&self.local_match, &round, cx);
@@ -239,7 +240,10 @@ impl<G: Playable> RoundScene<G> {
 
 impl<G: Playable> Scene for RoundScene<G> {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
+        let retries =
+            press.action == Some(Action::Special) && !press.repeat && self.local_match.quick_retry().is_some();
         match &mut self.phase {
+            Phase::Playing | Phase::Over(_) if retries => return self.restart(cx),
             Phase::Playing if press.pauses() || (press.what == Pressed::FocusLost && self.people > 0) => self.pause(),
             Phase::Playing => self.change_speed(speed::notches(press)),
             Phase::Paused(pause) => match pause.press(press, &|notches| self.round.sim().speed_after(notches), cx) {

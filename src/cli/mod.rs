@@ -26,7 +26,7 @@ const ABOUT: &str = "A retro arcade for modest PCs. With no command it opens the
 #[derive(Parser)]
 #[command(name = "coinbox", version)]
 struct Options {
-    /// A maze picture to race at once
+    /// A maze picture or a challenge to race at once
     picture: Option<PathBuf>,
     #[command(flatten)]
     everywhere: Everywhere,

@@ -26,7 +26,7 @@ pub struct Play {
     /// How well they play
     #[arg(long)]
     skill: Option<Skill>,
-    /// The rules: classic; party for worms; frontier for qwar; by default as in the menu
+    /// The rules: classic; party for maze and worms; knockout for maze; frontier for qwar; by default as in the menu
     #[arg(long, value_name = "NAME")]
     rules: Option<String>,
     /// The same seed gives the same start
@@ -50,7 +50,8 @@ impl Play {
         let stage = stage.with_rules(rules)?;
         let seats = G::max_seats(&stage.tuning);
         let people = self.players.map_or((cx.prefs.get(&PLAYERS) as usize).min(seats), usize::from);
-        let default_bots = (cx.prefs.get(G::PRESENTATION.bots) as usize).max(if people == 0 { 2 } else { 0 });
+        let default_bots = G::bots_beside(people, cx.prefs.get(G::PRESENTATION.bots) as usize, &stage.tuning)
+            .max(if people == 0 { 2 } else { 0 });
         let bots = self.bots.map_or(default_bots.min(seats.saturating_sub(people)), usize::from);
         ensure!(
             (1..=seats).contains(&(people + bots)),

@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage};
 
+use super::paint_box::{self, PaintBox};
 use super::pixels;
 use crate::store::printable;
 
@@ -27,7 +28,9 @@ impl<T: Read + Seek> Source for T {}
 
 /// A decoded picture.
 pub struct Decoded {
+    /// Without its paint box.
     pub picture: RgbImage,
+    pub paint_box: Option<PaintBox>,
     /// Whether the format keeps no exact colours.
     pub is_lossy: bool,
 }
@@ -67,8 +70,9 @@ fn decode_from(mut file: BufReader<&mut dyn Source>) -> Result<Decoded> {
 
     let mut picture = DynamicImage::from(RgbImage::from_raw(width, height, bytes).context("the picture is damaged")?);
     picture.apply_orientation(orientation);
-
-    Ok(Decoded { picture: picture.into_rgb8(), is_lossy })
+    let mut picture = picture.into_rgb8();
+    let paint_box = paint_box::cut_off(&mut picture);
+    Ok(Decoded { picture, paint_box, is_lossy })
 }
 
 /// The picture fitted into a box, without reading the maze in it.

@@ -8,6 +8,7 @@ mod files;
 pub mod frame;
 pub mod hull;
 pub mod ink;
+pub mod paint_box;
 pub mod pixels;
 pub mod plane;
 mod shipped;

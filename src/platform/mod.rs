@@ -7,6 +7,7 @@ pub(crate) mod control;
 pub mod database;
 pub mod diagnostics;
 pub mod disk;
+pub mod editor;
 pub mod interrupt;
 pub(crate) mod line_client;
 pub mod network;

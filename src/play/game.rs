@@ -20,6 +20,8 @@ pub trait Game: Sim {
     const RULE_SETS: &'static [&'static str] = &["classic"];
     /// The rule set that the attract mode shows, if it is not the default tuning.
     const DEMO_RULES: Option<&'static str> = None;
+    /// The rule set of a host with no window whose command line names none, if it is not the default tuning.
+    const HOST_RULES: Option<&'static str> = None;
     type Bot: Bot<Self>;
 
     /// Changes `tuning` to the rule set of this name, which is one of [`Game::RULE_SETS`].

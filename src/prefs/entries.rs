@@ -53,6 +53,7 @@ impl Prefs {
                 Steering::NAMES[player.steering as usize].into(),
                 &first(Steering::NAMES.join(", ")),
             );
+            add(table, "handicap", i64::from(player.handicap).into(), &first(Profile::HANDICAP.help.into()));
         }
         let keys = (1..).zip(&self.bindings.keys).map(|(set, layout)| (format!("keys{set}"), layout));
         let pads = self.bindings.rebound_pads().map(|(name, layout)| (format!("{PAD_TABLE}{name}"), layout));
@@ -129,6 +130,10 @@ fn assign_player(player: &mut Profile, key: &str, value: &Value) -> Result<(), S
         "colour" => player.colour = value.as_str().and_then(colour).ok_or("must be like \"#ff8000\"")?,
         "shape" => player.shape = Shape::ALL[choice(&Profile::SHAPE_NAMES, value)?],
         "steering" => player.steering = Steering::ALL[choice(&Steering::NAMES, value)?],
+        "handicap" => {
+            let percent = value.as_integer().filter(|percent| (0..=Profile::HANDICAP.max.into()).contains(percent));
+            player.handicap = percent.ok_or_else(|| format!("must be {}", Profile::HANDICAP.allowed()))? as u8;
+        }
         _ => return Err(unknown()),
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! What is remembered of each person.
 
+use super::Setting;
 use crate::play::seat_colour;
 use crate::sim::{Name, PlayerInfo, Rgb, Shape};
 
@@ -10,6 +11,8 @@ pub struct Profile {
     pub colour: Rgb,
     pub shape: Shape,
     pub steering: Steering,
+    /// The percentage of speed that this player gives up in a Party race.
+    pub handicap: u8,
 }
 
 /// How a player's directions steer an arrow.
@@ -29,6 +32,10 @@ impl Steering {
 }
 
 impl Profile {
+    pub(crate) const HANDICAP: Setting = Setting::number("", "handicap", "Handicap", 0..=60, 0)
+        .in_steps_of(5)
+        .with_unit("%")
+        .with_help("The speed that you give up in Maze Race's Party and Knockout, so that a beginner can win.");
     pub(crate) const SHAPE_NAMES: [&str; 8] =
         ["circle", "square", "triangle", "diamond", "star", "cross", "ring", "heart"];
 
@@ -38,6 +45,7 @@ impl Profile {
             colour: seat_colour(index),
             shape: Shape::ALL[index % Shape::ALL.len()],
             steering: Steering::Literal,
+            handicap: 0,
         }
     }
 

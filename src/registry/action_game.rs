@@ -211,7 +211,7 @@ impl<G: Playable> ActionGame for Erased<G> {
     fn headless_level(&self, file: Option<&Path>, rules: Option<&str>, disk: &dyn Disk) -> Result<Box<dyn AnyLevel>> {
         let seed = random_seed();
         let stage = if file.is_some() { G::stage(disk, file, seed)? } else { G::default_stage(disk, seed)? };
-        pack(stage.with_rules(rules)?, None)
+        pack(stage.with_rules(rules.or(G::HOST_RULES))?, None)
     }
 
     fn level(

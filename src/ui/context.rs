@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -34,6 +34,8 @@ pub struct Context {
     pub disk: Arc<dyn Disk>,
     /// Connects to request servers. It is `None` where scenes run with no platform under them.
     pub rpc: Option<Arc<dyn RpcClient>>,
+    /// Opens a picture in an image editor. It is `None` where scenes run with no platform under them.
+    pub open_editor: Option<fn(&Path) -> anyhow::Result<()>>,
     /// Played and emptied by the loop.
     pub cues: Vec<Cue>,
     /// At most one for each pad. They are played and emptied by the loop.
@@ -59,6 +61,7 @@ impl Context {
             prefs_file,
             disk,
             rpc: None,
+            open_editor: None,
             cues: Vec::with_capacity(32),
             rumbles: Vec::with_capacity(8),
             rng: Rng::new(seed),

@@ -9,8 +9,9 @@ use crate::desktop::Cabinet;
 #[test]
 fn the_bar_over_a_race_cuts_no_name() {
     for (people, name) in [(1, "Maximilian Wolfe"), (8, "Maximilian")] {
-        let mut cabinet =
-            Cabinet::new(&format!("[seats]\nplayers = {people}\n[maze]\nbots = 8\n[player1]\nname = {name:?}"));
+        let mut cabinet = Cabinet::new(&format!(
+            "[seats]\nplayers = {people}\n[maze]\nmode = \"classic\"\nbots = 8\n[player1]\nname = {name:?}"
+        ));
         cabinet.size = (640, 360);
         cabinet.keys(&[Key::Enter, Key::Enter]);
         cabinet.await_depth(3);
@@ -22,7 +23,7 @@ fn the_bar_over_a_race_cuts_no_name() {
 
 #[test]
 fn a_match_of_thirty_ends_on_a_podium_beside_its_menu() {
-    let mut cabinet = Cabinet::new("[seats]\nplayers = 8\n[maze]\nbots = 22\nraces = 1");
+    let mut cabinet = Cabinet::new("[seats]\nplayers = 8\n[maze]\nmode = \"classic\"\nbots = 22\nraces = 1");
     cabinet.size = (640, 360);
     cabinet.keys(&[Key::Enter, Key::Enter]);
     cabinet.await_depth(3);

@@ -14,7 +14,17 @@ fn at_the_corner(more: &str) -> Cabinet {
     let mazes = cabinet.data.path().join("mazes");
     std::fs::create_dir(&mazes).unwrap();
     corner_maze().save(mazes.join("corner.png")).unwrap();
-    cabinet.keys(&[Key::Enter, Key::Down, Key::Down, Key::Enter, Key::Left, Key::Left, Key::Left, Key::Enter]);
+    cabinet.keys(&[
+        Key::Enter,
+        Key::Down,
+        Key::Down,
+        Key::Enter,
+        Key::Left,
+        Key::Left,
+        Key::Left,
+        Key::Left,
+        Key::Enter,
+    ]);
     cabinet.expect("Time trial");
     cabinet.keys(&[Key::Up, Key::Up]);
     cabinet
@@ -74,7 +84,7 @@ fn slow_frames_lose_no_game_time() {
 fn a_record_brings_a_ghost_until_the_maze_is_repainted() {
     let mut cabinet = at_the_corner("bots = 0");
     cabinet.keys(&[Key::Enter]);
-    race_the_corner(&mut cabinet, 2.0);
+    race_the_corner(&mut cabinet, 4.0);
     cabinet.expect("sets the first record");
     cabinet.keys(&[Key::Enter]);
     race_the_corner(&mut cabinet, 0.0);
@@ -98,8 +108,80 @@ fn a_record_brings_a_ghost_until_the_maze_is_repainted() {
 }
 
 #[test]
+fn one_press_restarts_a_time_trial_within_a_second() {
+    let mut cabinet = at_the_corner("bots = 0");
+    cabinet.keys(&[Key::Enter]);
+    cabinet.expect("restart");
+    cabinet.pass(8.5);
+    assert!(cabinet.screen().shows("0:05"));
+    cabinet.keys(&[Key::RightShift]);
+    cabinet.pass(1.9);
+    assert!(cabinet.screen().shows("0:01"));
+}
+
+#[test]
+fn a_challenge_is_sent_from_the_results_and_raced_on_another_pc() {
+    let mut sender = at_the_corner("bots = 0\n[player1]\nname = \"Ann\"");
+    sender.keys(&[Key::Enter]);
+    race_the_corner(&mut sender, 2.0);
+    assert!(sender.expect("Splits").shows("Champion"));
+    sender.click("Send a challenge");
+    let file = std::fs::read_dir(sender.data.path().join("challenges")).unwrap().next().unwrap().unwrap().path();
+
+    let mut friend = Cabinet::new("[maze]\nspeed = 50");
+    friend.keys(&[Key::Enter]);
+    let race = coinbox::games::maze::screens::challenge_scene(&file, &mut friend.cx).unwrap();
+    friend.stack = coinbox::ui::SceneStack::new(vec![Box::new(race)], &mut friend.cx);
+    friend.pass(3.1);
+    assert!(friend.screen().shows("Ann 0:0"));
+    friend.hold(Key::Right, 2.0);
+    friend.hold(Key::Down, 4.0);
+    friend.expect("You beat Ann");
+}
+
+#[test]
+fn the_tour_starts_only_open_cups_and_the_daily_maze_starts_at_once() {
+    let mut cabinet = Cabinet::new("");
+    ["Maze Race", "The Tour"].into_iter().for_each(|words| cabinet.click(words));
+    cabinet.keys(&[Key::Down, Key::Enter]);
+    assert!(cabinet.expect("Win medals in 3 mazes").shows("Muddy Farm") && cabinet.cx.depth == 3);
+    cabinet.keys(&[Key::Up, Key::Enter]);
+    cabinet.pass(4.0);
+    assert!(cabinet.screen().shows("Bronze 0:"));
+    cabinet.keys(&[Key::Escape, Key::Up, Key::Enter, Key::Escape]);
+    cabinet.click("Daily maze");
+    cabinet.pass(4.0);
+    assert!(cabinet.screen().shows("Daily"));
+}
+
+#[test]
+fn the_picker_writes_a_blank_and_the_workshop_follows_its_painting() {
+    let mut cabinet = Cabinet::new("");
+    ["Maze Race", "Garden Path", "Paint a new maze"].into_iter().for_each(|words| cabinet.click(words));
+    cabinet.expect("Open in my editor");
+    cabinet.pass(20.0);
+    let path = std::fs::read_dir(cabinet.data.path().join("mazes")).unwrap().next().unwrap().unwrap().path();
+    let mut picture = image::open(&path).unwrap().into_rgb8();
+    for (left, colour) in [(50, [255, 0, 255]), (300, [140, 50, 230]), (500, [0, 255, 255])] {
+        (0..400).for_each(|at| picture.put_pixel(left + at % 20, 200 + at / 20, image::Rgb(colour)));
+    }
+    picture.save(&path).unwrap();
+    cabinet.expect("Test drive");
+    cabinet.expect("teleporter");
+}
+
+#[test]
+fn a_friend_who_joins_a_party_takes_a_bots_seat() {
+    let mut cabinet = Cabinet::new("[seats]\nplayers = 2");
+    cabinet.keys(&[Key::Enter, Key::Enter]);
+    cabinet.expect("item");
+    cabinet.pass(3.2);
+    assert!(cabinet.screen().shows("Pixel") && !cabinet.screen().shows("Widget"));
+}
+
+#[test]
 fn a_match_runs_over_several_races_and_names_its_winner() {
-    let mut cabinet = at_the_corner("bots = 1\nskill = \"hard\"\nraces = 2");
+    let mut cabinet = at_the_corner("mode = \"classic\"\nbots = 1\nskill = \"hard\"\nraces = 2");
     for ending in ["Bolt wins", "Bolt takes the match!"] {
         cabinet.keys(&[Key::Enter]);
         cabinet.await_depth(3);
@@ -176,7 +258,17 @@ fn the_workshop_takes_markers_by_hand_and_follows_the_editor() {
     drawing.pixels_mut().filter(|pixel| pixel.0 != [0; 3]).for_each(|pixel| pixel.0 = [255; 3]);
     drawing.save(mazes.join("drawing.png")).unwrap();
     std::fs::write(mazes.join("broken.png"), "no picture").unwrap();
-    cabinet.keys(&[Key::Enter, Key::Down, Key::Down, Key::Enter, Key::Left, Key::Left, Key::Left, Key::Enter]);
+    cabinet.keys(&[
+        Key::Enter,
+        Key::Down,
+        Key::Down,
+        Key::Enter,
+        Key::Left,
+        Key::Left,
+        Key::Left,
+        Key::Left,
+        Key::Enter,
+    ]);
     cabinet.click("Place start, finish");
     [(280, 150), (440, 250)].into_iter().for_each(|at| cabinet.send(Event::Click(at)));
     cabinet.expect("Ready to race");
@@ -194,7 +286,17 @@ fn a_guess_is_shown_to_be_mended_and_confirmed_before_it_is_chosen() {
     let mazes = cabinet.data.path().join("mazes");
     std::fs::create_dir(&mazes).unwrap();
     std::fs::write(mazes.join("road.png"), include_bytes!("../pictures/black_road.png")).unwrap();
-    cabinet.keys(&[Key::Enter, Key::Down, Key::Down, Key::Enter, Key::Left, Key::Left, Key::Left, Key::Enter]);
+    cabinet.keys(&[
+        Key::Enter,
+        Key::Down,
+        Key::Down,
+        Key::Enter,
+        Key::Left,
+        Key::Left,
+        Key::Left,
+        Key::Left,
+        Key::Enter,
+    ]);
     cabinet.expect("Is this the race?");
     cabinet.click("Swap the ends");
     cabinet.expect("Ready to race");

@@ -188,7 +188,7 @@ fn a_page_that_plays_over_a_room_is_drawn_in_every_frame() {
     let mut pair = Pair::new();
     pair.click(&["Level and rules"]);
     pair.0[HOST].keys(&[Key::Enter]);
-    pair.expect(HOST, "Ant Hill");
+    pair.expect(HOST, "Rose Window");
     pair.0[HOST].keys(&[Key::Tab]);
     pair.expect(HOST, "Test drive");
     assert!(pair.0[HOST].stack.can_skip_draw(&pair.0[HOST].cx));

@@ -22,7 +22,7 @@ fn race_from_the_menu(desktop: &Desktop, shared: bool) {
     game.expect("Time trial");
     game.keys("Down Down Return");
     game.expect("Choose a maze");
-    game.keys("Left Left Left Return");
+    game.keys("Left Left Left Left Return");
     game.expect("Time trial");
     game.expect("Corner");
     game.keys("Up Return");

@@ -45,7 +45,7 @@ fn each_way_of_being_kept_out_has_its_own_ending() {
     assert_eq!(outcome(&mut world, nowhere), RoomStatus::Over(CloseReason::Failed(ConnectError::NoAnswer)));
 
     assert_eq!((0..40).filter(|_| world.gamemaster(0).add_bot(Skill::Easy)).count(), MAX_PLAYERS);
-    assert_eq!(outcome(&mut world, person("Ann")), RoomStatus::Over(CloseReason::Full));
+    assert_eq!(outcome(&mut world, buddy("Ann")), RoomStatus::Over(CloseReason::Full));
     let watcher = JoinConfig { party: PartyInfo { watching: true, ..party("Ann", None) }, ..person("Ann") };
     assert_eq!(outcome(&mut world, watcher), RoomStatus::Joined);
 }

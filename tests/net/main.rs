@@ -7,6 +7,7 @@ mod gaps;
 mod garbling;
 mod lobby;
 mod matches;
+mod maze;
 mod migration;
 mod namespaces;
 mod pauses;

@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
+use super::ground::Ground;
 use super::input::{Control, Input, aim};
+use super::terrain::Tile;
 use super::tuning::Tuning;
+use crate::maze_image::bitmap::GridPoint;
 use crate::sim::{Angle, Fixed, Vec2, cell_of};
 
 /// One racer's position and motion.
@@ -26,6 +29,8 @@ pub struct Arrow {
 #[derive(Clone, Copy)]
 pub(super) struct StepRates {
     micros: i32,
+    /// The same, as the race feels it: more at a higher speed factor.
+    pub race_micros: u32,
     /// Cells at top speed.
     pub stride: Fixed,
     acceleration: Fixed,
@@ -47,6 +52,12 @@ pub(super) struct MoveResult {
     pub hit: Option<(Angle, Fixed)>,
     /// How much of the step had passed when it crossed into a finish.
     pub finished: Option<Fixed>,
+    /// The unit vector away from a wall that it touched, however lightly.
+    pub wall: Option<Vec2>,
+    /// Whether it stopped in a hazard.
+    pub fell: bool,
+    /// Where the pad on which it stopped teleports to.
+    pub jump: Option<GridPoint>,
 }
 
 impl StepRates {
@@ -58,6 +69,7 @@ impl StepRates {
         let per_second = i64::from(course.geometry.corridor.0) * i64::from(tuning.top_speed) * percent / 10_000;
         Self {
             micros: micros as i32,
+            race_micros: (micros * percent / 100) as u32,
             stride: Fixed((per_second * micros / 1_000_000) as i32),
             acceleration: share(tuning.acceleration_millis),
             braking: share(tuning.braking_millis),
@@ -70,14 +82,29 @@ impl StepRates {
             scraping_speed: Fixed::ratio(tuning.scraping_percent, 100),
         }
     }
+
+    /// The share of so many milliseconds of the race that one step takes, up to 1.
+    pub fn share_of(&self, millis: u16) -> Fixed {
+        Fixed::ratio(self.race_micros as i32, i32::from(millis) * 1000).min(Fixed::ONE)
+    }
 }
 
 impl Arrow {
-    /// At the start, a whole number of turns from an axis, so that it can line up with square corridors.
-    pub(super) fn new(course: &Course, tuning: &Tuning) -> Self {
-        let axis = nearest_multiple(course.geometry.heading, 90);
-        let heading = axis + nearest_multiple(course.geometry.heading - axis, tuning.turn_degrees as i32);
-        Self { place: course.start(), heading, ..Self::default() }
+    /// At rest, a whole number of turns from an axis, so that it can line up with square corridors.
+    pub(super) fn new(place: Vec2, heading: Angle, tuning: &Tuning) -> Self {
+        let axis = nearest_multiple(heading, 90);
+        let heading = axis + nearest_multiple(heading - axis, tuning.turn_degrees as i32);
+        Self { place, heading, ..Self::default() }
+    }
+
+    /// Its own motion, in shares of top speed.
+    pub fn velocity(&self) -> Vec2 {
+        self.heading.direction() * self.speed
+    }
+
+    /// Makes the next wall that it meets close by a scrape, and no hit.
+    pub(super) fn excuse(&mut self, course: &Course) {
+        self.hit_cooldown = course.geometry.corridor / 2;
     }
 
     /// Whether it has hit a wall and is not yet clear of it.
@@ -86,10 +113,10 @@ impl Arrow {
     }
 
     pub(super) fn is_valid(&self, course: &Course) -> bool {
-        !course.blocks(self.place) && (Fixed::ZERO..=Fixed::ONE).contains(&self.speed) && self.repeat_in >= 0
+        !course.is_wall(cell_of(self.place)) && (Fixed::ZERO..=Fixed::ONE).contains(&self.speed) && self.repeat_in >= 0
     }
 
-    pub(super) fn steer(&mut self, Input(control): Input, rates: &StepRates) {
+    pub(super) fn steer(&mut self, Input { control, .. }: Input, rates: &StepRates) {
         self.turn_by_key(if let Control::Clockwise { turn, .. } = control { turn.signum() } else { 0 }, rates);
         let (wanted, slowing) = match control {
             Control::Coast => (Fixed::ZERO, rates.coasting),
@@ -126,22 +153,27 @@ impl Arrow {
         }
     }
 
-    /// Goes one step, in hops of under a cell, so that no wall is jumped at any speed.
-    pub(super) fn travel(&mut self, course: &Course, rates: &StepRates) -> MoveResult {
-        let mut travel = MoveResult::default();
-        let distance = rates.stride * self.speed;
+    /// Goes one step, in hops of under a cell, so that no wall, door or tile is jumped at any speed.
+    pub(super) fn travel(
+        &mut self,
+        ground: &mut Ground,
+        direction: Vec2,
+        distance: Fixed,
+        rates: &StepRates,
+    ) -> MoveResult {
+        let (mut travel, course) = (MoveResult::default(), ground.course);
         if distance == Fixed::ZERO {
             return travel;
         }
-        let direction = self.heading.direction();
         let hops = (distance * 2).floor() + 1;
         let ahead = direction * (distance / hops);
         let mut slide = None;
         for hop in 0..hops {
             let from = self.place;
-            if !self.hop(course, ahead) {
+            if !self.hop(*ground, ahead) {
                 if slide.is_none() {
-                    let away = self.away_from_wall(course, direction);
+                    let away = self.away_from_wall(*ground, direction);
+                    travel.wall = Some(away);
                     if !self.is_touching_wall() && -direction.dot(away) > rates.graze {
                         travel.hit = Some((Angle::of(away), self.speed));
                     }
@@ -154,14 +186,21 @@ impl Arrow {
                     && (self.place - from).is_within(slide.length() / 2)
                 {
                     self.place = from;
-                    self.hop(course, slide);
+                    self.hop(*ground, slide);
                     if (self.place - from).is_within(ahead.length() / 8) {
-                        self.sidestep(course, direction, ahead);
+                        self.sidestep(*ground, direction, ahead);
                     }
                 }
             }
-            if course.finishes.get(cell_of(self.place)) {
+            ground.touch(cell_of(self.place));
+            if ground.is_complete() {
                 travel.finished = Some((Fixed::int(hop) + crossing(course, from, self.place)) / hops);
+                travel.hit = None;
+                return travel;
+            }
+            travel.fell = ground.tile(self.place) == Tile::Hazard;
+            travel.jump = course.terrain.jump(cell_of(from), cell_of(self.place));
+            if travel.fell || travel.jump.is_some() {
                 travel.hit = None;
                 return travel;
             }
@@ -175,7 +214,7 @@ impl Arrow {
         } else {
             self.speed = self.speed.min(rates.scraping_speed.max(self.speed - rates.braking - rates.acceleration));
             if travel.hit.is_some() || self.is_touching_wall() {
-                self.hit_cooldown = course.geometry.corridor / 2;
+                self.excuse(course);
             }
         }
         travel
@@ -183,10 +222,10 @@ impl Arrow {
 
     /// Moves across and then down, never both at once, so that a diagonal line of cells is a wall too.
     /// False if either move was blocked.
-    fn hop(&mut self, course: &Course, by: Vec2) -> bool {
+    fn hop(&mut self, ground: Ground, by: Vec2) -> bool {
         let mut whole = true;
         for part in [Vec2::new(by.x, Fixed::ZERO), Vec2::new(Fixed::ZERO, by.y)] {
-            if course.blocks(self.place + part) {
+            if ground.blocks(self.place + part) {
                 whole = false;
             } else {
                 self.place += part;
@@ -196,23 +235,23 @@ impl Arrow {
     }
 
     /// Edges round a snag that the arrow all but clears, such as the tip of a wall.
-    fn sidestep(&mut self, course: &Course, direction: Vec2, ahead: Vec2) {
-        let unit = (course.geometry.corridor / 12).min(Fixed::ONE);
+    fn sidestep(&mut self, ground: Ground, direction: Vec2, ahead: Vec2) {
+        let unit = (ground.course.geometry.corridor / 12).min(Fixed::ONE);
         let is_open = |&side: &i32| {
             let beside = self.place + direction.rightward() * (unit * side);
-            !course.blocks(beside) && !course.blocks(beside + direction * unit)
+            !ground.blocks(beside) && !ground.blocks(beside + direction * unit)
         };
         if let Some(side) = [1, -1, 2, -2].into_iter().find(is_open) {
-            self.hop(course, ahead.rightward() * side.signum());
+            self.hop(ground, ahead.rightward() * side.signum());
         }
     }
 
     /// The unit vector away from the wall that it touches, judged by feeling all round.
-    fn away_from_wall(&self, course: &Course, direction: Vec2) -> Vec2 {
-        let reach = (course.geometry.corridor / 5).min(Fixed::int(5));
+    fn away_from_wall(&self, ground: Ground, direction: Vec2) -> Vec2 {
+        let reach = (ground.course.geometry.corridor / 5).min(Fixed::int(5));
         let feelers = (0..24).map(|nth| Angle::degrees(nth * 15).direction());
         let away =
-            feelers.filter(|&way| course.blocks(self.place + way * reach)).fold(Vec2::ZERO, |sum, way| sum - way);
+            feelers.filter(|&way| ground.blocks(self.place + way * reach)).fold(Vec2::ZERO, |sum, way| sum - way);
         if away.is_within(Fixed::HALF) { -direction } else { away * (Fixed::ONE / away.length()) }
     }
 }

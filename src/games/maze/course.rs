@@ -5,10 +5,14 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::flow_field::FlowField;
+use super::flow_field::UNREACHED;
+use super::ground::Ground;
+use super::routes::Routes;
+use super::terrain::{Progress, Terrain};
+use super::trace::Trace;
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::Connectivity;
-use crate::sim::{Angle, Fixed, SimError, Vec2, cell_of, centre_of, check_version};
+use crate::sim::{Angle, Fixed, SimError, Vec2, centre_of, check_version};
 
 /// A maze as a grid of cells, each a square of the picture's pixels. Places are in cells.
 #[derive(Clone, Deserialize)]
@@ -20,7 +24,10 @@ pub struct Course {
     pub(super) finishes: Bitmap,
     /// Floor that looks like wall. Bots keep out of it if there is another way.
     pub(super) secrets: Bitmap,
-    flow_field: OnceLock<FlowField>,
+    pub(super) terrain: Terrain,
+    routes: OnceLock<Routes>,
+    /// The run that its medals are measured by.
+    pub(super) champion: OnceLock<Option<Trace>>,
 }
 
 /// A course's measurements: all of it but its bitmaps.
@@ -42,20 +49,23 @@ pub(super) struct Geometry {
 struct StoredCourse {
     version: u8,
     geometry: Geometry,
-    /// Walls, finishes and secrets, as one zlib stream.
+    /// Walls, finishes, secrets and, from version 2, the terrain, as one zlib stream.
     bitmaps: Vec<u8>,
 }
 
-const VERSION: u8 = 1;
+/// A course with no terrain is still stored as version 1.
+const VERSION: u8 = 2;
 
 impl Course {
     pub const MAX_CELLS: i64 = 1 << 24;
+    /// The limit on the cells of all its flow fields together.
+    pub(super) const MAX_ROUTE_CELLS: i64 = 1 << 25;
     /// Leaves room for sums of places in a [`Fixed`].
     pub const LONGEST_SIDE: i32 = 1 << 14;
     pub(super) const WIDEST_CORRIDOR: i32 = 128;
 
-    pub(super) fn new(geometry: Geometry, walls: Bitmap, finishes: Bitmap, secrets: Bitmap) -> Self {
-        Self { geometry, walls, finishes, secrets, flow_field: OnceLock::new() }
+    pub(super) fn new(geometry: Geometry, walls: Bitmap, finishes: Bitmap, secrets: Bitmap, terrain: Terrain) -> Self {
+        Self { geometry, walls, finishes, secrets, terrain, routes: OnceLock::new(), champion: OnceLock::new() }
     }
 
     /// Width and height of the upright picture.
@@ -100,6 +110,10 @@ impl Course {
         &self.finishes
     }
 
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
     /// The middle of each finish that can be reached, in the picture's pixels. It searches the whole course.
     pub fn finish_middles(&self) -> Vec<[f32; 2]> {
         let finishes = self.finishes.clone().blobs(Connectivity::Eight);
@@ -114,8 +128,32 @@ impl Course {
 
     /// The way to the finish from everywhere. The first call builds it, which is best done off the
     /// game's thread; a course that was just read from a picture has it already.
-    pub fn flow_field(&self) -> &FlowField {
-        self.flow_field.get_or_init(|| FlowField::new(self))
+    pub fn routes(&self) -> &Routes {
+        self.routes.get_or_init(|| Routes::new(self))
+    }
+
+    /// The course as it is for a racer with this progress.
+    pub(super) fn ground(&self, progress: Progress) -> Ground<'_> {
+        Ground { course: self, progress }
+    }
+
+    /// The course as it is at the start of a race.
+    pub(super) fn fresh_ground(&self) -> Ground<'_> {
+        self.ground(Progress::default())
+    }
+
+    /// The cost of the whole race, from the start.
+    pub(super) fn total_cost(&self) -> u64 {
+        self.fresh_ground().cost_left(self.geometry.start)
+    }
+
+    pub(super) fn has_route(&self) -> bool {
+        self.routes().cost(Progress::default(), self.geometry.start) != UNREACHED
+    }
+
+    /// Whether its flow fields keep to [`Course::MAX_ROUTE_CELLS`].
+    pub(super) fn do_routes_fit(&self) -> bool {
+        i64::from(self.walls.width() * self.walls.height()) * self.terrain.field_count() <= Self::MAX_ROUTE_CELLS
     }
 
     #[inline]
@@ -123,34 +161,20 @@ impl Course {
         !self.walls.in_bounds(cell) || self.walls.get(cell)
     }
 
-    #[inline]
-    pub(super) fn blocks(&self, place: Vec2) -> bool {
-        let margin = self.geometry.margin;
-        if margin == Fixed::ZERO {
-            return self.is_wall(cell_of(place));
-        }
-        let [left, top] = cell_of(place - Vec2::new(margin, margin));
-        let [right, bottom] = cell_of(place + Vec2::new(margin, margin));
-        [[left, top], [right, top], [left, bottom], [right, bottom]].into_iter().any(|cell| self.is_wall(cell))
-    }
-
-    /// Whether an arrow would, as far as a quick look can tell, get straight from one place to the other.
-    pub(super) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
-        let span = to - from;
-        let looks = span.x.abs().max(span.y.abs()).floor().max(7) + 1;
-        let stride = span / looks;
-        (1..=looks).all(|look| !self.blocks(from + stride * look))
-    }
-
     fn bitmap_bytes(&self) -> Vec<u8> {
-        [&self.walls, &self.finishes, &self.secrets].into_iter().flat_map(Bitmap::bytes).collect()
+        let bytes = [&self.walls, &self.finishes, &self.secrets].into_iter().flat_map(Bitmap::bytes).collect();
+        if self.terrain.is_plain() {
+            return bytes;
+        }
+        postcard::to_extend(self.terrain.stored(), bytes).expect("a terrain is plain data")
     }
 }
 
 impl Serialize for Course {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let bitmaps = miniz_oxide::deflate::compress_to_vec_zlib(&self.bitmap_bytes(), 4);
-        StoredCourse { version: VERSION, geometry: self.geometry, bitmaps }.serialize(out)
+        let version = if self.terrain.is_plain() { 1 } else { VERSION };
+        StoredCourse { version, geometry: self.geometry, bitmaps }.serialize(out)
     }
 }
 
@@ -168,19 +192,28 @@ impl TryFrom<StoredCourse> for Course {
         check(corridor_fits && (Fixed::ZERO..Fixed::HALF).contains(&geometry.margin), "has impossible corridors")?;
 
         let each = (width as usize).div_ceil(64) * 8 * height as usize;
-        let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&bitmaps, 3 * each).unwrap_or_default();
-        check(bytes.len() == 3 * each, "is damaged")?;
+        let terrain_limit = if version == 1 { 0 } else { 2 * (width * height) as usize + 16 };
+        let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&bitmaps, 3 * each + terrain_limit);
+        let bytes = bytes.unwrap_or_default();
+        check(bytes.len() >= 3 * each, "is damaged")?;
         let [walls, finishes, secrets] = [0, 1, 2].map(|nth| Bitmap::from_bytes(width, height, &bytes[nth * each..]));
-        let course = Self::new(geometry, walls, finishes, secrets);
+        let terrain = match version {
+            1 => Some(Terrain::default()),
+            _ => Terrain::new([width, height], postcard::from_bytes(&bytes[3 * each..])?),
+        };
+        let terrain = terrain.ok_or_else(|| SimError("the maze has impossible terrain".into()))?;
+        let course = Self::new(geometry, walls, finishes, secrets, terrain);
         check(!course.is_wall(geometry.start) && !course.finishes.is_empty(), "lacks a start or a finish")?;
+        check(course.terrain.painted().all(|(cell, _)| !course.is_wall(cell)), "has terrain in a wall")?;
+        check(course.do_routes_fit(), "is too large for its keys and checkpoints")?;
         Ok(course)
     }
 }
 
 impl PartialEq for Course {
     fn eq(&self, other: &Self) -> bool {
-        (self.geometry, &self.walls, &self.finishes, &self.secrets)
-            == (other.geometry, &other.walls, &other.finishes, &other.secrets)
+        (self.geometry, &self.walls, &self.finishes, &self.secrets, &self.terrain)
+            == (other.geometry, &other.walls, &other.finishes, &other.secrets, &other.terrain)
     }
 }
 

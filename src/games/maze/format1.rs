@@ -1,7 +1,18 @@
 //! What Maze Race stored in replay format 1, and the record keys that date from it. All of it is frozen.
 
-use super::{Course, Tuning};
+use serde::{Serialize, Serializer};
+
+use super::{Course, Racer, Tuning};
 use crate::sim::{Tunable, checksum_of};
+
+/// Racers as the first release checksummed them. A Classic race on a plain course changes no more of them than this.
+pub(super) struct PlainRacers<'a>(pub &'a [Racer]);
+
+impl Serialize for PlainRacers<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0.iter().map(|racer| (racer.arrow, racer.hits, racer.finish_millis, racer.away)))
+    }
+}
 
 /// The tuning's values, in the order in which format 1 stored them.
 pub(super) const TUNING: [&str; 13] = [

@@ -4,9 +4,47 @@ use serde::{Deserialize, Serialize};
 
 use crate::sim::{Angle, Fixed, Vec2};
 
-/// One seat's controls for one step, in at most four bytes. The default lets the arrow coast to a stop.
+/// One seat's controls for one step. The default lets the arrow coast to a stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Input(pub(super) Control);
+#[serde(from = "StoredInput", into = "StoredInput")]
+pub struct Input {
+    pub(super) control: Control,
+    /// Whether the button that uses a pickup is down.
+    pub(super) uses_item: bool,
+    /// The percentage of speed that this player gives up under Party rules.
+    pub(super) handicap: u8,
+}
+
+/// An input as it is stored and sent. The first three are [`Control`]'s, as in layout 1, and take at most four bytes.
+#[derive(Serialize, Deserialize)]
+enum StoredInput {
+    Coast,
+    Clockwise(i8, i8),
+    Towards(u8, u8, i8),
+    WithExtras(Control, bool, u8),
+}
+
+impl From<Input> for StoredInput {
+    fn from(Input { control, uses_item, handicap }: Input) -> Self {
+        match control {
+            _ if uses_item || handicap > 0 => Self::WithExtras(control, uses_item, handicap),
+            Control::Coast => Self::Coast,
+            Control::Clockwise { turn, throttle } => Self::Clockwise(turn, throttle),
+            Control::Towards { way, strength, throttle } => Self::Towards(way, strength, throttle),
+        }
+    }
+}
+
+impl From<StoredInput> for Input {
+    fn from(stored: StoredInput) -> Self {
+        match stored {
+            StoredInput::Coast => Self::default(),
+            StoredInput::Clockwise(turn, throttle) => Self::of(Control::Clockwise { turn, throttle }),
+            StoredInput::Towards(way, strength, throttle) => Self::of(Control::Towards { way, strength, throttle }),
+            StoredInput::WithExtras(control, uses_item, handicap) => Self { control, uses_item, handicap },
+        }
+    }
+}
 
 /// An input in one of the steering styles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,9 +72,21 @@ const DIRECTION_UNITS: i32 = Angle::TURN / DIRECTIONS;
 const STRENGTHS: i32 = 6;
 
 impl Input {
+    fn of(control: Control) -> Self {
+        Self { control, ..Self::default() }
+    }
+
+    pub fn using_item(self, uses_item: bool) -> Self {
+        Self { uses_item, ..self }
+    }
+
+    pub fn with_handicap(self, percent: u8) -> Self {
+        Self { handicap: percent, ..self }
+    }
+
     /// Left and right turn by the angle of one turn; up and down change the speed, which then stays.
     pub fn clockwise(held: HeldKeys) -> Self {
-        Self(Control::Clockwise { turn: sign(held.right, held.left), throttle: sign(held.up, held.down) })
+        Self::of(Control::Clockwise { turn: sign(held.right, held.left), throttle: sign(held.up, held.down) })
     }
 
     /// The arrow turns towards the held direction, and speeds up once it faces that way.
@@ -58,7 +108,7 @@ impl Input {
     pub(super) fn towards(heading: Angle, strength: Fixed, throttle: i8) -> Self {
         let strength = (strength * STRENGTHS + Fixed::HALF).floor().clamp(0, STRENGTHS) as u8;
         let way = ((i32::from(u16::from(heading)) + DIRECTION_UNITS / 2) / DIRECTION_UNITS % DIRECTIONS) as u8;
-        Self(match (strength, throttle) {
+        Self::of(match (strength, throttle) {
             (0, 0) => Control::Coast,
             (0, _) => Control::Towards { way: 0, strength, throttle },
             _ => Control::Towards { way, strength, throttle },

@@ -7,13 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::arrow::{Arrow, StepRates};
 use super::course::Course;
-use super::flow_field::FlowField;
+use super::flow_field::COST_PER_CELL;
 use super::format1;
 use super::input::Input;
+use super::party::{Item, Party};
+use super::racer::Racer;
+use super::terrain::Tile;
 use super::tuning::Tuning;
 use crate::sim::{
-    Angle, Fixed, Outcome, Placing, PositionalTuning, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn,
-    Vec2, cell_of, checksum_of,
+    Angle, AtMost, Fixed, Layout, Outcome, Placing, PositionalTuning, Rng, Seat, Setup, Sim, SimCommand, SimError,
+    Tick, Tunable, Turn, Vec2, checksum_of,
 };
 
 /// The rules of Maze Race: the state of one race.
@@ -24,6 +27,18 @@ pub struct Race {
     rates: StepRates,
     state: State,
     racers: Vec<Racer>,
+    /// `None` under Classic rules.
+    party: Option<Arc<Party>>,
+    /// Only Party rules draw from it.
+    rng: Rng,
+}
+
+/// The parts of a race that one step does not change.
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    pub course: &'a Course,
+    pub tuning: &'a Tuning,
+    pub rates: &'a StepRates,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -37,17 +52,6 @@ struct State {
     speed_changed: bool,
     given_up: bool,
     over: bool,
-}
-
-/// One seat's state in a race.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Racer {
-    pub arrow: Arrow,
-    pub hits: u32,
-    /// Milliseconds from the start to the finish, without penalties.
-    pub finish_millis: Option<u32>,
-    /// Its player has left the game.
-    pub away: bool,
 }
 
 /// Something that happened in a step, for sounds and effects.
@@ -69,20 +73,62 @@ pub enum Event {
     },
     /// The new speed factor, in percent.
     Speed(u32),
+    /// An arrow has run on to mud, ice or a boost, taken a key or passed a checkpoint.
+    Entered {
+        seat: Seat,
+        tile: Tile,
+    },
+    /// A lap is done, and another begins.
+    Lap {
+        seat: Seat,
+    },
+    /// A hazard has sent an arrow back.
+    Fell {
+        seat: Seat,
+        at: Vec2,
+    },
+    Teleported {
+        seat: Seat,
+        from: Vec2,
+    },
+    Bumped {
+        seats: [Seat; 2],
+        at: Vec2,
+    },
+    Took {
+        seat: Seat,
+        item: Item,
+    },
+    Used {
+        seat: Seat,
+        item: Item,
+    },
+    /// Another's item has reached an arrow, which may have been spared.
+    Struck {
+        seat: Seat,
+        item: Item,
+        is_spared: bool,
+    },
+    KnockedOut {
+        seat: Seat,
+    },
 }
 
 /// No race lasts longer, however large its course.
 const MAX_SECONDS: u64 = 12 * 3600;
 
-impl Racer {
-    fn is_out(&self) -> bool {
-        self.away || self.finish_millis.is_some()
-    }
-}
-
 impl Race {
     pub fn course(&self) -> &Arc<Course> {
         &self.course
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    /// The pickups and the gates, under Party rules.
+    pub fn party(&self) -> Option<&Party> {
+        self.party.as_deref()
     }
 
     /// One for each seat.
@@ -123,15 +169,22 @@ impl Race {
     /// About how many of the picture's pixels are left along the route. It only falls along the route,
     /// so it compares two arrows truly.
     pub fn remaining(&self, seat: Seat) -> f32 {
-        self.cost_left(seat) as f32 * self.course.pixels(Fixed::ONE) / FlowField::COST_PER_CELL as f32
+        self.cost_left(seat) as f32 * self.course.pixels(Fixed::ONE) / COST_PER_CELL as f32
+    }
+
+    /// How much of the route a seat has put behind it, from 0 to 100.
+    pub fn percent_done(&self, seat: Seat) -> u32 {
+        let total = self.course.total_cost().max(1);
+        (total.saturating_sub(self.cost_left(seat)) * 100 / total) as u32
     }
 
     /// The place as things stand, from 1: finishers by time, then the rest by the way left, then by hits.
+    /// Those who were knocked out come after them, the first to go last.
     pub fn place(&self, seat: Seat) -> u8 {
         let rank = |seat: Seat| {
             let racer = &self.racers[seat];
             let gone = racer.away && racer.finish_millis.is_none();
-            (gone, self.time(seat).unwrap_or(Duration::MAX), self.cost_left(seat), racer.hits)
+            (gone, racer.kit.knocked_out, self.time(seat).unwrap_or(Duration::MAX), self.cost_left(seat), racer.hits)
         };
         let own = rank(seat);
         1 + (0..self.racers.len()).filter(|&other| other != seat && rank(other) < own).count() as u8
@@ -150,9 +203,23 @@ impl Race {
         &self.rates
     }
 
-    fn cost_left(&self, seat: Seat) -> u32 {
-        let racer = &self.racers[seat];
-        if racer.finish_millis.is_some() { 0 } else { self.course.flow_field().cost(cell_of(racer.arrow.place)) }
+    pub(super) fn cost_left(&self, seat: Seat) -> u64 {
+        self.racers[seat].cost_left(&self.course)
+    }
+
+    /// Under Party rules, those who do not finish get as much of their place's points as they did of the route.
+    fn points(&self, seat: Seat, place: u8) -> u32 {
+        let (racer, points) = (&self.racers[seat], self.tuning.points_for(place));
+        let is_called_off = self.state.given_up && !self.has_finisher();
+        if racer.finish_millis.is_some() {
+            points
+        } else if self.party.is_none() || racer.away || is_called_off {
+            0
+        } else if racer.kit.knocked_out.is_some() {
+            points
+        } else {
+            (points * self.percent_done(seat)).div_ceil(100)
+        }
     }
 
     fn has_finisher(&self) -> bool {
@@ -164,7 +231,7 @@ impl Race {
             SimCommand::Left(seat) | SimCommand::CameBack(seat) => {
                 if let Some(racer) = self.racers.get_mut(seat) {
                     racer.away = command == SimCommand::Left(seat);
-                    racer.arrow.speed = Fixed::ZERO;
+                    racer.stop();
                 }
             }
             SimCommand::Faster => self.change_speed(self.state.speed_percent + Tuning::SPEED_NOTCH, events),
@@ -198,20 +265,20 @@ impl Race {
     }
 
     fn run(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
+        let rules = Rules { course: &self.course, tuning: &self.tuning, rates: &self.rates };
+        if let Some(party) = &self.party {
+            party.before_moving(&mut self.racers, turn, rules, events);
+        }
         let mut finishers = 0u32;
         for (seat, racer) in self.racers.iter_mut().enumerate().filter(|(_, racer)| !racer.is_out()) {
-            racer.arrow.steer(turn.input(seat), &self.rates);
-            let travel = racer.arrow.travel(&self.course, &self.rates);
-            if let Some((away, force)) = travel.hit {
-                racer.hits = racer.hits.saturating_add(1);
-                events.push(Event::Hit { seat, at: racer.arrow.place, away, force });
-            }
-            if let Some(part) = travel.finished {
+            if let Some(part) = racer.drive(seat, turn.input(seat), rules, events) {
                 let steps = (u64::from(self.state.ticks) << 16) + part.0 as u64;
                 racer.finish_millis = Some(((steps * u64::from(self.tuning.step_micros)) >> 16).div_ceil(1000) as u32);
-                racer.arrow.speed = Fixed::ZERO;
                 finishers |= 1 << seat;
             }
+        }
+        if let Some(party) = &self.party {
+            party.after_moving(&mut self.racers, &mut self.rng, rules, events);
         }
         self.state.ticks += 1;
         // Places are told after all have moved, so that seat order cannot pick the winner.
@@ -231,6 +298,8 @@ impl Sim for Race {
     const NAME: &'static str = "maze";
     const RULES_VERSION: u16 = 1;
     const MAX_SEATS: usize = 30;
+    /// A level and an input of layout 1 have the same bytes in layout 2.
+    const LAYOUT: Layout = Layout { level: 2, input: 2, state: 1 };
     const FORMAT_1_TUNING: PositionalTuning = PositionalTuning::Unsigned(&format1::TUNING);
 
     type Level = Course;
@@ -254,9 +323,15 @@ impl Sim for Race {
             given_up: false,
             over: false,
         };
-        let racer = Racer { arrow: Arrow::new(course, &tuning), hits: 0, finish_millis: None, away: false };
+        let mut rng = Rng::new(setup.seed);
+        let (party, racers) = if tuning.mode == Tuning::CLASSIC || seats == 1 {
+            (None, vec![Racer::new(Arrow::new(course.start(), course.geometry.heading, &tuning)); seats])
+        } else {
+            let (party, racers) = Party::start(course, &tuning, seats, &mut rng);
+            (Some(Arc::new(party)), racers)
+        };
         let rates = StepRates::new(course, &tuning, tuning.speed_percent);
-        Ok(Self { course: Arc::clone(course), tuning, rates, state, racers: vec![racer; seats] })
+        Ok(Self { course: Arc::clone(course), tuning, rates, state, racers, party, rng })
     }
 
     fn step(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
@@ -291,8 +366,7 @@ impl Sim for Race {
     fn outcome(&self) -> Option<Outcome> {
         let placing = |(seat, racer): (Seat, &Racer)| {
             let (place, home) = (self.place(seat), racer.finish_millis.is_some());
-            let points = if home { self.tuning.points_for(place) } else { 0 };
-            Placing { place, won: home && place == 1, points }
+            Placing { place, won: home && place == 1, points: self.points(seat, place) }
         };
         self.state.over.then(|| Outcome {
             finished: self.has_finisher(),
@@ -301,25 +375,35 @@ impl Sim for Race {
     }
 
     fn save(&self) -> Vec<u8> {
-        postcard::to_stdvec(&(&self.state, &self.racers)).expect("a race is plain data")
+        postcard::to_stdvec(&(&self.state, &self.racers, &self.rng)).expect("a race is plain data")
     }
 
     fn load(setup: &Setup<Self>, saved: &[u8]) -> Result<Self, SimError> {
         let fresh = Self::start(setup)?;
-        let (state, racers): (State, Vec<Racer>) = postcard::from_bytes(saved)?;
+        let (state, AtMost(racers), rng): (State, AtMost<Racer, { Self::MAX_SEATS }>, Rng) =
+            postcard::from_bytes(saved)?;
         let possible = racers.len() == fresh.racers.len()
-            && racers.iter().all(|racer| racer.arrow.is_valid(&fresh.course))
+            && racers.iter().all(|racer| racer.is_valid(&fresh.course, racers.len()))
             && Tuning::SPEED_PERCENT.contains(&state.speed_percent)
             && state.countdown <= fresh.state.countdown
             && state.ticks.max(state.deadline) <= fresh.state.deadline;
         if !possible {
             return Err(SimError("the saved race does not fit its maze".into()));
         }
-        Ok(Self { rates: StepRates::new(&fresh.course, &fresh.tuning, state.speed_percent), state, racers, ..fresh })
+        Ok(Self {
+            rates: StepRates::new(&fresh.course, &fresh.tuning, state.speed_percent),
+            state,
+            racers,
+            rng,
+            ..fresh
+        })
     }
 
     fn checksum(&self) -> u64 {
-        checksum_of(&(&self.state, &self.racers))
+        if self.party.is_none() && self.course.terrain.is_plain() {
+            return checksum_of(&(&self.state, format1::PlainRacers(&self.racers)));
+        }
+        checksum_of(&(&self.state, &self.racers, &self.rng))
     }
 
     fn predict_copy(&self) -> Self {
@@ -329,6 +413,7 @@ impl Sim for Race {
     fn predict_into(&self, predicted: &mut Self) {
         predicted.state = self.state;
         predicted.rates = self.rates;
+        predicted.rng = self.rng;
         predicted.racers.clone_from(&self.racers);
     }
 }

@@ -28,7 +28,14 @@ pub struct Unsure(pub Doubt);
 
 impl Game for Race {
     const TITLE: &'static str = "Maze Race";
+    const RULE_SETS: &'static [&'static str] = Tuning::MODES;
+    const DEMO_RULES: Option<&'static str> = Some("party");
+    const HOST_RULES: Option<&'static str> = Some("party");
     type Bot = RaceBot;
+
+    fn apply_rules(tuning: &mut Tuning, name: &str) {
+        tuning.mode = Tuning::MODES.iter().position(|&mode| mode == name).unwrap_or_default() as u8;
+    }
 
     fn stage(disk: &dyn Disk, file: Option<&Path>, seed: u64) -> Result<Stage<Self>> {
         let Some(path) = file else {

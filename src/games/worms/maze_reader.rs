@@ -13,7 +13,7 @@ use crate::maze_image::{corridor, pixels, walls};
 impl Maze {
     /// The floor is what the magenta start reaches or, with no start, the largest open space.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let Decoded { picture, is_lossy } = decode(Cursor::new(bytes))?;
+        let Decoded { picture, is_lossy, .. } = decode(Cursor::new(bytes))?;
         let ink = walls::find(&picture, is_lossy);
         let marks =
             pixels::select(&picture, |[red, green, blue]| red.min(blue) > 200 && green < 70).without(&ink.walls);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use image::{DynamicImage, ImageFormat};
-use serde_json::json;
+use serde_json::{Map, json};
 
 use crate::games::maze::{Markers, Mends, PictureKey, Pixel, Reading, Samples, read_file, read_mended};
 use crate::launch::print_line;
@@ -176,6 +176,9 @@ fn as_json(reading: &Reading) -> String {
         "reading": reading.rank() + 1,
         "readings": reading.inks.len(),
         "cropped": reading.is_cropped,
+        "paint_box": reading.painting.has_box,
+        "terrain": Map::from_iter(reading.painting.areas.iter().map(|(well, area)| (well.key(), area.count().into()))),
+        "laps": reading.course.as_ref().map_or(1, |course| course.terrain().laps()),
     });
     report.to_string()
 }
@@ -202,6 +205,7 @@ fn in_words(reading: &Reading, name: &str) -> String {
     }
     lines.extend(reading.route_pixels().map(|length| format!("  route      {length:.0} px long")));
     lines.push(format!("  corridors  about {} px wide", corridor_pixels(reading)));
+    lines.extend(reading.terrain_in_words().map(|terrain| format!("  terrain    {terrain}")));
     if reading.inks.len() > 1 {
         lines.push(format!("  reading    {} of {}", reading.rank() + 1, reading.inks.len()));
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::arcade::Lineup;
-use crate::games::maze::screens::Workshop;
+use crate::games::maze::screens::{Challenge, Workshop, challenge_scene};
 use crate::games::maze::{CourseError, Race, Unsure};
 use crate::launch::{Launch, Play, Scenes};
 use crate::registry::GameCommand;
@@ -21,7 +21,7 @@ pub enum Command {
     Play(Play),
     /// Say how a picture is understood as a maze, and whether it can be raced; or mend that
     Check(check::Check),
-    /// Paint a random maze, to race or to paint over
+    /// Paint a random maze, to race or to paint over, or a blank with a paint box
     New(new::New),
 }
 
@@ -45,8 +45,11 @@ pub fn race_picture(picture: &Path, launch: &Launch) -> Result<()> {
     })
 }
 
-/// Starts the race. If the picture's reading is a guess, the workshop shows it first.
+/// Starts the race, or the time trial against a challenge. If the picture's reading is a guess, the workshop shows it first.
 fn race_or_ask(play: Play, cx: &mut Context) -> Result<Scenes> {
+    if let Some(path) = play.file.as_deref().filter(|path| Challenge::is_in(&*cx.disk, path)) {
+        return Ok(vec![Box::new(Lineup::<Race>::new(cx)), Box::new(challenge_scene(path, cx)?)]);
+    }
     match (play.scenes::<Race>(cx), &play.file) {
         (Err(error), Some(picture)) if error.is::<Unsure>() => {
             let workshop = Workshop::new(picture, cx.depth + 1).before(play);

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::cells::Cells;
 use self::tiling::Tiling;
 use crate::maze_image::blob::distance_squared;
+use crate::maze_image::paint_box::{WellPlace, with_paint_box};
 use crate::sim::{Rgb, Rng};
 
 /// The look of a generated maze, and the shape of its cells.
@@ -69,14 +70,27 @@ impl Style {
 
 /// Generates a maze as a picture file. The same style, size and seed give the same maze.
 pub fn generate(style: Style, size: Size, seed: u64, format: ImageFormat) -> Result<Vec<u8>> {
-    let [width, height] = size.pixels;
+    check_sides(size.pixels)?;
+    let (min, max) = Size::PITCHES.into_inner();
+    ensure!(Size::PITCHES.contains(&size.pitch), "the pitch is {} pixels; it must be {min} to {max}", size.pitch);
+    encode(&paint(style, size, seed), format)
+}
+
+/// An empty floor with a paint box below it, as a picture file, and where its wells are.
+pub fn blank(pixels: [u32; 2], format: ImageFormat) -> Result<(Vec<u8>, Vec<WellPlace>)> {
+    check_sides(pixels)?;
+    let (picture, wells) = with_paint_box(&RgbImage::from_pixel(pixels[0], pixels[1], image::Rgb([255; 3])))?;
+    Ok((encode(&picture, format)?, wells))
+}
+
+fn check_sides([width, height]: [u32; 2]) -> Result<()> {
     let (min, max) = Size::SIDES.into_inner();
     let sides_fit = Size::SIDES.contains(&width) && Size::SIDES.contains(&height);
     ensure!(sides_fit, "the size is {width}x{height} pixels; each side must be {min} to {max}");
-    let (min, max) = Size::PITCHES.into_inner();
-    ensure!(Size::PITCHES.contains(&size.pitch), "the pitch is {} pixels; it must be {min} to {max}", size.pitch);
+    Ok(())
+}
 
-    let picture = paint(style, size, seed);
+pub(super) fn encode(picture: &RgbImage, format: ImageFormat) -> Result<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     match format {
         ImageFormat::Jpeg => picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 92))?,

@@ -7,6 +7,7 @@ use super::crop;
 use super::doubt::Doubt;
 use super::ends::{Clue, Ends, Origin};
 use super::page::Page;
+use super::painting::{self, Painting};
 use super::preview::fill;
 use super::search::Choice;
 use super::spots::Paint;
@@ -17,6 +18,7 @@ use crate::maze_image::blob::{Blob, Connectivity};
 use crate::maze_image::decode::Decoded;
 use crate::maze_image::frame::Frame;
 use crate::maze_image::ink::Ink;
+use crate::maze_image::paint_box::PaintBox;
 use crate::maze_image::walls::{self, Compression, WallScan};
 use crate::maze_image::{corridor, pixels};
 
@@ -30,6 +32,7 @@ pub(super) struct Draft {
     pub reach: Bitmap,
     pub start: Option<GridPoint>,
     pub finishes: Vec<Blob>,
+    pub painting: Painting,
     pub corridor: f32,
     pub gaps: Gaps,
     pub ink: Ink,
@@ -56,7 +59,10 @@ const AMPLE_PITCH: u32 = 12;
 const MAX_LOSSY_PIXELS: f32 = 4_200_000.0;
 const MAX_PIXELS: f32 = 17_000_000.0;
 
-pub(super) fn of(Decoded { picture, is_lossy }: Decoded, mends: &Mends) -> Draft {
+pub(super) fn of(Decoded { picture, paint_box, is_lossy }: Decoded, mends: &Mends) -> Draft {
+    if let Some(paint_box) = paint_box {
+        return by_paint_box(picture, is_lossy, &paint_box, mends);
+    }
     // The walls of a large photograph are not needed at full size, and take long to find.
     let mut scan = (!is_lossy).then(|| walls::find(&picture, false));
     let paint = Paint::find(&picture, scan.as_ref().map_or(Compression::Lossy, |scan| scan.compression));
@@ -97,6 +103,25 @@ pub(super) fn of(Decoded { picture, is_lossy }: Decoded, mends: &Mends) -> Draft
     let mut draft = found.on(small.clone());
     draft.frame = draft.frame.onto_original(reduction, size);
     draft
+}
+
+/// Reads a picture that has a paint box. Nothing is guessed.
+fn by_paint_box(picture: RgbImage, is_lossy: bool, paint_box: &PaintBox, mends: &Mends) -> Draft {
+    let (scan, paint, painting) = painting::read(&picture, is_lossy, paint_box);
+    let page = Page::new(&picture, 1, &scan, &paint, mends);
+    let mut walls = scan.walls.clone().or(&page.bars());
+    let corridor = corridor::width(&walls.inverse());
+    let ends = Ends::from_clue(page.placed().unwrap_or(Clue::Paint(&paint)), false, &picture, &mut walls, corridor);
+    let mut found = Found::new(&page, Ink::Plain, walls, &ends, corridor);
+    let draft = &mut found.draft;
+    if let Some(start) = draft.start {
+        draft.reach = painting::flood(&draft.walls.inverse(), start, &painting.links());
+    }
+    if paint_box.is_smudged {
+        draft.warnings.push("The paint box is damaged along its edge, but its wells can still be read.".into());
+    }
+    draft.painting = painting;
+    found.on(picture)
 }
 
 fn reduction(picture: &RgbImage, is_lossy: bool) -> u32 {
@@ -179,6 +204,7 @@ impl Found {
             reach: ends.start.map_or_else(|| walls.blank(), |start| floor.flood_fill(start)),
             start: ends.start,
             finishes: ends.finishes.clone(),
+            painting: Painting::default(),
             inks: vec![ink],
             is_painted: ends.origin == Origin::Paint && page.paint.is_by_the_rules(),
             is_cropped: false,

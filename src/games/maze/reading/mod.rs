@@ -1,18 +1,21 @@
 //! Reading a picture as a maze. It takes a while, so the game calls it from a background thread.
 //!
-//! A picture with both markers is read by the manual's rules. Any other is searched: each `Ink` gives some walls, each
+//! A picture with a paint box is read by that, in `painting`. One with both markers is read by the manual's rules. Any other is searched: each `Ink` gives some walls, each
 //! `Clue` gives ends in them, and the `Attempt` that is most like a maze wins. Either way gives a `Draft`, from which
 //! the course is built.
 
 mod attempt;
+mod boxed_copy;
 mod crop;
 mod doubt;
 mod draft;
 mod ends;
+mod flaw;
 mod hints;
 mod look;
 mod outline;
 mod page;
+mod painting;
 mod pieces;
 mod preview;
 mod search;
@@ -28,6 +31,8 @@ use anyhow::{Context as _, Result};
 use image::RgbImage;
 
 pub use doubt::Doubt;
+pub use flaw::Flaw;
+pub use painting::Painting;
 pub use preview::{LEGEND, plain_picture};
 
 use super::course::Course;
@@ -36,6 +41,7 @@ use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::{Blob, Connectivity, distance_squared};
 use crate::maze_image::frame::{Frame, distance, middle};
 use crate::maze_image::ink::Ink;
+use crate::maze_image::paint_box::{Damage, Well};
 use crate::maze_image::{decode, pixels};
 use crate::store::printable;
 use draft::{Draft, RouteCheck};
@@ -58,9 +64,11 @@ pub struct Reading {
     pub finish_areas: Bitmap,
     pub walls: Bitmap,
     pub secrets: Bitmap,
+    pub painting: Painting,
     /// All the floor that the start reaches.
     pub reach: Bitmap,
     /// From the start to a finish, by no secret passage if there is another way. Empty if there is none.
+    /// It has every lap, and leaps at a teleporter.
     pub route: Vec<GridPoint>,
     /// The usual width of a corridor.
     pub corridor: f32,
@@ -93,6 +101,10 @@ pub enum CourseError {
     NoDistance,
     #[error("corridors too fine for so large a picture; keep it within 4096x4096, or widen them")]
     TooFine,
+    #[error("{0}")]
+    PaintBox(Damage),
+    #[error("no route to a finish, since {0}")]
+    Terrain(Flaw),
 }
 
 /// A picture with more pixels is shown reduced, unless its corridors need them.
@@ -113,25 +125,49 @@ pub fn read(file: impl BufRead + Seek, name: &str, mends: Option<&Mends>) -> Res
     Ok(reading)
 }
 
-fn course(draft: &Draft, finishes: &Bitmap) -> Result<Arc<Course>, CourseError> {
-    let Draft { reach, secrets, gaps, .. } = draft;
-    match draft.start {
-        None if finishes.is_empty() => Err(CourseError::NoMarkers),
-        None => Err(CourseError::NoStart),
-        Some(_) if finishes.is_empty() => Err(CourseError::NoFinish),
-        Some(_) if !reach.intersects(finishes) => Err(CourseError::NoRoute),
-        Some(start) if finishes.get(start) => Err(CourseError::NoDistance),
-        Some(start) => {
-            let layout = Layout { reach, start, finishes, secrets, gaps: *gaps };
-            to_course::course(&layout).map(Arc::new).ok_or(CourseError::TooFine)
+/// Builds the course, and adds what is wrong with its terrain to `flaws`.
+fn course(draft: &Draft, finishes: &Bitmap, flaws: &mut Vec<Flaw>) -> Result<Arc<Course>, CourseError> {
+    let Draft { reach, secrets, gaps, painting, .. } = draft;
+    if let Some(damage) = painting.damage {
+        return Err(CourseError::PaintBox(damage));
+    }
+    flaws.extend(painting.flaws());
+    let blame = |flaw: Option<&Flaw>| flaw.map_or(CourseError::NoRoute, |&flaw| CourseError::Terrain(flaw));
+    let start = match draft.start {
+        None if finishes.is_empty() => return Err(CourseError::NoMarkers),
+        None => return Err(CourseError::NoStart),
+        Some(_) if finishes.is_empty() => return Err(CourseError::NoFinish),
+        Some(_) if !reach.intersects(finishes) => {
+            return Err(blame(
+                flaws.iter().find(|flaw| matches!(flaw, Flaw::LoneTeleporter(_) | Flaw::ManyTeleporters(..))),
+            ));
+        }
+        Some(start) if finishes.get(start) => return Err(CourseError::NoDistance),
+        Some(start) => start,
+    };
+    let layout = Layout { reach, start, finishes, secrets, painting, gaps: *gaps };
+    let course = to_course::course(&layout).ok_or(CourseError::TooFine)?;
+    if !course.terrain.is_plain() {
+        flaws.splice(..0, flaw::of_course(&course, painting));
+        if !course.has_route() {
+            return Err(blame(flaws.iter().find(|flaw| flaw.may_block())));
         }
     }
+    Ok(Arc::new(course))
+}
+
+fn sentence(words: impl ToString) -> String {
+    let text = words.to_string();
+    format!("{}{}.", text[..1].to_uppercase(), &text[1..])
 }
 
 impl Reading {
     fn of(mut draft: Draft) -> Self {
         let finish_areas = draft.walls.only(&draft.finishes);
-        let course = course(&draft, &finish_areas);
+        let mut flaws = Vec::new();
+        let course = course(&draft, &finish_areas, &mut flaws);
+        flaws.retain(|&flaw| course.as_ref().err() != Some(&CourseError::Terrain(flaw)));
+        draft.warnings.splice(..0, flaws.into_iter().map(sentence));
         let route = course.as_deref().map(route).unwrap_or_default();
         let corridor = course.as_ref().map_or(draft.corridor, |course| course.corridor_width());
         if course.is_err() {
@@ -159,6 +195,7 @@ impl Reading {
             finishes: draft.finishes.iter().map(Blob::centre).collect(),
             walls: draft.walls,
             secrets: draft.secrets.and(&draft.reach),
+            painting: draft.painting,
             reach: draft.reach,
             exact: draft.gaps == Gaps::Meant,
             warnings: draft.warnings,
@@ -179,8 +216,7 @@ impl Reading {
 
     fn warn_of_faults(&mut self, finishes: &[Blob]) {
         if let Err(error) = self.course {
-            let text = error.to_string();
-            self.warnings.insert(0, format!("{}{}.", text[..1].to_uppercase(), &text[1..]));
+            self.warnings.insert(0, sentence(error));
             return;
         }
         let mut cut_off = finishes.iter().filter(|finish| !finish.points().any(|point| self.reach.get(point)));
@@ -204,6 +240,13 @@ impl Reading {
         (!reasons.is_empty()).then(|| format!("This is a guess: {}.", reasons.join(", and ")))
     }
 
+    /// A list of what is painted and of the laps, if there is any terrain.
+    pub fn terrain_in_words(&self) -> Option<String> {
+        let laps = self.course.as_ref().map_or(1, |course| course.terrain.laps());
+        let wells = self.painting.areas.iter().map(|&(well, _)| well).chain((laps > 1).then_some(Well::Laps(laps)));
+        Some(Vec::from_iter(wells.map(|well| well.to_string())).join(", ")).filter(|words| !words.is_empty())
+    }
+
     /// Which of the readings on offer this is, from 0.
     pub fn rank(&self) -> usize {
         self.inks.iter().position(|&ink| ink == self.ink).unwrap_or(0)
@@ -221,8 +264,15 @@ impl Reading {
 
     /// The route's length in the pixels of the file's picture, if there is a route.
     pub fn route_pixels(&self) -> Option<f32> {
-        let places = Vec::from_iter(self.route.iter().map(|&point| self.frame.place_in_source(middle(point))));
-        self.course.is_ok().then(|| places.windows(2).map(|pair| distance(pair[0], pair[1])).sum())
+        let place = |point: GridPoint| self.frame.place_in_source(middle(point));
+        self.course.is_ok().then(|| self.route_moves().map(|[from, to]| distance(place(from), place(to))).sum())
+    }
+
+    /// The route's moves from one cell to the next, without its leaps.
+    fn route_moves(&self) -> impl Iterator<Item = [GridPoint; 2]> {
+        let cell = self.course.as_ref().map_or(1, |course| i64::from(course.pixels_per_cell()));
+        let moves = self.route.windows(2).map(|pair| [pair[0], pair[1]]);
+        moves.filter(move |&[from, to]| distance_squared(from, to) <= 2 * cell * cell)
     }
 
     /// The bar that closes the gap at a pixel of the file's picture: from the nearest wall to the nearest one on the other side.
@@ -247,7 +297,8 @@ impl Reading {
 
 fn route(course: &Course) -> Vec<GridPoint> {
     let scale = course.pixels_per_cell() as i32;
-    course.flow_field().route(course.geometry.start).map(|cell| cell.map(|along| along * scale + scale / 2)).collect()
+    let route = course.fresh_ground().route(course.geometry.start);
+    route.map(|waypoint| waypoint.cell.map(|along| along * scale + scale / 2)).collect()
 }
 
 /// Scales down a picture that has more pixels than are worth showing.

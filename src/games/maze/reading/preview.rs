@@ -4,8 +4,10 @@ use image::{GrayImage, Luma, RgbImage};
 
 use super::Reading;
 use crate::games::maze::course::Course;
+use crate::games::maze::terrain::Tile;
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::Connectivity;
+use crate::maze_image::paint_box::Well;
 use crate::maze_image::pixels::colour_at;
 use crate::sim::Rgb;
 
@@ -54,6 +56,8 @@ impl Reading {
                 FINISH
             } else if secrets.get(cell) {
                 SECRET
+            } else if let Some((well, _)) = self.painting.areas.iter().find(|(_, area)| area.get(at)) {
+                well.usual_colour()
             } else if self.start.is_some() && !self.reach.get(at) {
                 mix(faded, SHUT, 2)
             } else if self.start.is_some() && self.course.is_err() {
@@ -66,8 +70,8 @@ impl Reading {
         let corridor = self.corridor * zoom;
         let place = |point: GridPoint| point.map(|along| ((along as f32 + 0.5) * zoom) as i32);
         let mut line = Bitmap::new(width as i32, height as i32);
-        for pair in self.route.windows(2) {
-            line.paint_line(place(pair[0]), place(pair[1]), (corridor / 8.0).min(2.0) as i32);
+        for [from, to] in self.route_moves() {
+            line.paint_line(place(from), place(to), (corridor / 8.0).min(2.0) as i32);
         }
         fill(&mut preview, &line, ROUTE);
         let radius = (corridor * 0.3).clamp(4.0, 9.0) as i32;
@@ -100,6 +104,21 @@ pub fn plain_picture(course: &Course) -> RgbImage {
     let walls = course.walls();
     let [x, y] = course.geometry.start;
     let mut picture = RgbImage::from_pixel(walls.width() as u32, walls.height() as u32, image::Rgb([232, 226, 208]));
+    for ([x, y], tile) in course.terrain.painted() {
+        let well = match tile {
+            Tile::Floor => continue,
+            Tile::Mud => Well::Mud,
+            Tile::Ice => Well::Ice,
+            Tile::Boost => Well::Boost,
+            Tile::Hazard => Well::Hazard,
+            Tile::Pickup => Well::Pickup,
+            Tile::Pad(pad) => Well::Teleport(pad / 2),
+            Tile::Key(key) => Well::Key(key),
+            Tile::Door(key) => Well::Door(key),
+            Tile::Checkpoint(nth) => Well::Checkpoint(nth),
+        };
+        picture.put_pixel(x as u32, y as u32, image::Rgb(well.usual_colour()));
+    }
     let mut start = walls.blank();
     start.paint_disc([x, y], course.geometry.corridor.floor() / 4, true);
     for (area, colour) in [(&start, START), (course.finishes(), FINISH), (walls, WALL), (&course.secrets, WALL)] {

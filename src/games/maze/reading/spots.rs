@@ -91,6 +91,11 @@ impl Paint {
 }
 
 impl Spots {
+    /// The patches of an area that is known to be a marker's.
+    pub fn of(area: Option<Bitmap>, likeness: Likeness) -> Self {
+        Self { blobs: area.map_or_else(Vec::new, |area| blobs(area, 1)), likeness }
+    }
+
     /// Whether they reach across the picture or litter it, as no markers do.
     fn are_walls(&self, picture: &RgbImage) -> bool {
         let side = picture.width().max(picture.height()) as i32;

@@ -1,10 +1,14 @@
 //! From the walls of a picture to the course that arrows run on.
 
+use super::painting::{Painting, flood};
 use crate::games::maze::arrow::nearest_multiple;
 use crate::games::maze::clearance::{Clearance, NEIGHBOURS};
 use crate::games::maze::course::{Course, Geometry};
+use crate::games::maze::terrain::{MAX_SPOTS, StoredTerrain, Terrain, Tile};
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
+use crate::maze_image::blob::Connectivity;
 use crate::maze_image::corridor;
+use crate::maze_image::paint_box::Well;
 use crate::sim::{Angle, Fixed, centre_of};
 
 /// A maze in the picture's pixels, in which the start reaches a finish.
@@ -14,6 +18,7 @@ pub(super) struct Layout<'a> {
     pub start: GridPoint,
     pub finishes: &'a Bitmap,
     pub secrets: &'a Bitmap,
+    pub painting: &'a Painting,
     pub gaps: Gaps,
 }
 
@@ -37,7 +42,10 @@ const BODY: f32 = 0.15;
 /// `None` if the maze has too many cells at any scale that keeps its route open.
 pub(super) fn course(layout: &Layout) -> Option<Course> {
     let (width, height) = (layout.reach.width(), layout.reach.height());
-    let corridor = corridor::width(layout.reach);
+    let corridor = match layout.painting.area(Well::Hazard) {
+        Some(hazard) => corridor::width(&layout.reach.clone().without(hazard)),
+        None => corridor::width(layout.reach),
+    };
     let fits = |scale: &i32| {
         let [across, down] = [width, height].map(|side| (side + scale - 1) / scale);
         across.max(down) <= Course::LONGEST_SIDE && i64::from(across * down) <= Course::MAX_CELLS
@@ -50,9 +58,18 @@ pub(super) fn course(layout: &Layout) -> Option<Course> {
 fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
     let start = layout.start.map(|along| along / scale);
     let finishes = layout.finishes.downsampled(scale);
-    let reach_between =
-        |walls: &Bitmap| Some(walls.inverse().flood_fill(start)).filter(|reach| reach.intersects(&finishes));
     let mut walls = layout.reach.inverse().downsampled(scale);
+    let layers =
+        layout.painting.layers().into_iter().map(|(tile, area)| (tile, area.and(layout.reach).downsampled(scale)));
+    let layers: Vec<(Tile, Bitmap)> = layers.filter(|(_, area)| !area.is_empty()).collect();
+    let links =
+        Vec::from_iter(layout.painting.links().into_iter().map(|link| link.map(|end| end.map(|along| along / scale))));
+    let milestones =
+        || layers.iter().filter(|(tile, _)| matches!(tile, Tile::Key(_) | Tile::Pad(_) | Tile::Checkpoint(_)));
+    let reach_between = |walls: &Bitmap| {
+        let reach = flood(&walls.inverse(), start, &links);
+        (reach.intersects(&finishes) && milestones().all(|(_, area)| reach.intersects(area))).then_some(reach)
+    };
     let body = corridor * BODY;
     let clearance = Clearance::new(&walls);
     if scale > 1 {
@@ -71,6 +88,11 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
     let finishes = finishes.without(&walls);
     let mut spared = finishes.clone();
     spared.set(start);
+    for patch in
+        milestones().flat_map(|(_, area)| area.clone().without(&walls).blobs(Connectivity::Four).take(MAX_SPOTS))
+    {
+        spared.set(patch.centre());
+    }
     pad(&mut walls, &clearance, (body * 3.0).min(240.0) as u8, &spared);
 
     let fixed = |cells: f32| Fixed((cells * 65536.0) as i32);
@@ -83,9 +105,37 @@ fn at_scale(layout: &Layout, corridor: f32, scale: i32) -> Option<Course> {
         margin: fixed(if body < 1.0 { body.min(0.4) } else { 0.0 }),
     };
     let secrets = layout.secrets.downsampled(scale).without(&walls);
-    let mut course = Course::new(geometry, walls, finishes, secrets);
+    let mut open = walls.inverse().without(&finishes);
+    open.paint_disc(start, 0, false);
+    let terrain = terrain(layout.painting, &layers, &open, body)?;
+    let mut course = Some(Course::new(geometry, walls, finishes, secrets, terrain)).filter(Course::do_routes_fit)?;
     course.geometry.heading = first_heading(&course);
     Some(course)
+}
+
+/// Lays the painted tiles on the `open` cells. `body` is an arrow's radius.
+fn terrain(painting: &Painting, layers: &[(Tile, Bitmap)], open: &Bitmap, body: f32) -> Option<Terrain> {
+    let checkpoints = painting.checkpoints().count() as u8;
+    if layers.is_empty() && checkpoints == 0 {
+        return Some(Terrain::default());
+    }
+    let mut tiles = vec![Tile::Floor; (open.width() * open.height()) as usize];
+    // A square of this radius stays within a wall's padding, so nothing grows through a wall.
+    let radius = (body * 0.7) as i32;
+    for (tile, area) in layers {
+        let area = match tile {
+            // Lines that are drawn on a surface, such as cracks in ice, are no holes in it.
+            Tile::Mud | Tile::Ice | Tile::Boost | Tile::Hazard => area.dilated(radius.min(2)).eroded(radius.min(2)),
+            Tile::Floor | Tile::Pickup => area.clone(),
+            // These are met by the arrow's body, and not by its middle.
+            Tile::Pad(_) | Tile::Key(_) | Tile::Door(_) | Tile::Checkpoint(_) => area.dilated(radius),
+        };
+        for [x, y] in area.and(open).points() {
+            tiles[(y * open.width() + x) as usize] = *tile;
+        }
+    }
+    let laps = if checkpoints < 2 { 1 } else { painting.laps };
+    Terrain::new([open.width(), open.height()], StoredTerrain { laps, checkpoints, tiles })
 }
 
 /// Grows the walls by `thirds` of a cell, nearest cells first, but never across a passage.
@@ -137,8 +187,8 @@ fn pad(walls: &mut Bitmap, clearance: &Clearance, thirds: u8, spared: &Bitmap) {
 fn first_heading(course: &Course) -> Angle {
     let start = course.start();
     let corridor = course.geometry.corridor;
-    let ahead = course.flow_field().route(course.geometry.start).take(corridor.floor() as usize + 1).last();
-    let heading = Angle::of(ahead.map_or(start, centre_of) - start);
+    let ground = course.fresh_ground();
+    let heading = Angle::of(centre_of(ground.ahead(course.geometry.start, corridor.floor() as usize)) - start);
     let square = nearest_multiple(heading, 90);
-    if course.is_clear(start, start + square.direction() * corridor) { square } else { heading }
+    if ground.is_clear(start, start + square.direction() * corridor) { square } else { heading }
 }

@@ -1,9 +1,9 @@
-//! Finding a picture anywhere on the computer.
+//! Finding a picture or a challenge anywhere on the computer.
 
 use std::path::{Path, PathBuf};
 
-use super::Workshop;
 use super::source::Source;
+use super::{Challenge, Workshop, challenge_scene};
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::maze_image::is_picture;
@@ -34,7 +34,10 @@ impl FileBrowser {
         let listed = cx.disk.list(&folder).map_err(|cause| format!("{}: {cause}", folder.display()));
         let mut entries = cx.report(listed).unwrap_or_default();
         let name = |entry: &DirEntry| printable(&entry.path.file_name().unwrap_or_default().to_string_lossy());
-        entries.retain(|entry| !name(entry).starts_with('.') && (entry.is_folder || is_picture(&entry.path)));
+        entries.retain(|entry| {
+            !name(entry).starts_with('.')
+                && (entry.is_folder || is_picture(&entry.path) || Challenge::is_named(&entry.path))
+        });
         let (folders, pictures): (Vec<DirEntry>, Vec<DirEntry>) =
             entries.into_iter().partition(|entry| entry.is_folder);
         let up = folder
@@ -61,10 +64,19 @@ impl FileBrowser {
             400,
             move |text, cx| match Path::new(text) {
                 path if cx.disk.list(path).is_ok() => Transition::replace(Self::at(path.to_owned(), depth, cx)),
-                path => Transition::replace(Workshop::of(Source::file(path), depth)),
+                path => open(path, depth, cx).map_or(Transition::Pop, Transition::Replace),
             },
         )
     }
+}
+
+/// The race against a challenge, or else the workshop of a picture.
+fn open(path: &Path, depth: usize, cx: &mut Context) -> Option<Box<dyn Scene>> {
+    if !Challenge::is_in(&*cx.disk, path) {
+        return Some(Box::new(Workshop::new(path, depth)));
+    }
+    let race = challenge_scene(path, cx);
+    Some(Box::new(cx.report(race)?))
 }
 
 impl Scene for FileBrowser {
@@ -85,7 +97,7 @@ impl Scene for FileBrowser {
         let Some((row, _)) = self.menu.pick(press, &self.rows, cx) else { return Transition::Stay };
         let DirEntry { path, is_folder } = self.rows[row].item.clone();
         if !is_folder {
-            return Transition::push(Workshop::of(Source::File(path), self.depth));
+            return open(&path, self.depth, cx).map_or(Transition::Stay, Transition::Push);
         }
         let left = std::mem::replace(self, Self::at(path, self.depth, cx)).folder;
         self.menu.cursor = self.rows.iter().skip(1).position(|row| row.item.path == left).map_or(0, |row| row + 1);

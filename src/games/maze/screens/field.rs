@@ -6,9 +6,10 @@ use std::time::Duration;
 use image::RgbImage;
 
 use crate::arcade::scrolled;
-use crate::games::maze::{Race, background, plain_picture};
+use crate::games::maze::{Course, Progress, Race, Tile, background, plain_picture};
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::job::Job;
+use crate::maze_image::pixels::usual_colour;
 use crate::play::Stage;
 use crate::ui::theme;
 
@@ -44,6 +45,8 @@ pub struct Field {
     /// The whole maze at the size last asked for, and how many crumbs have been painted on it.
     fitted: Option<(Picture, usize)>,
     full: Option<Picture>,
+    /// The keys whose doors have been painted out of `image`, and that as it was before.
+    opened: Option<(u8, RgbImage)>,
     /// Where arrows have been.
     crumbs: Vec<(Vec2f, Colour)>,
 }
@@ -53,7 +56,7 @@ impl Field {
         let (course, painted) = (stage.level.clone(), stage.source_image.clone());
         let job = Job::start(move || {
             // A course from a replay or a host has no guide yet, and a large one takes a while.
-            course.flow_field();
+            course.routes();
             let decoded = painted.and_then(|file| background(Cursor::new(file.bytes), &file.file_name, &course).ok());
             decoded.unwrap_or_else(|| plain_picture(&course))
         });
@@ -70,6 +73,7 @@ impl Field {
             corridor,
             fitted: None,
             full: None,
+            opened: None,
             crumbs: Vec::with_capacity(MAX_CRUMBS),
         }
     }
@@ -87,6 +91,35 @@ impl Field {
         }
     }
 
+    /// Shows floor in place of the doors that are open to a racer with this progress.
+    pub fn open_doors(&mut self, course: &Course, progress: Progress) {
+        if self.opened.as_ref().map_or(0, |(keys, _)| *keys) == progress.keys {
+            return;
+        }
+        let shut = self.opened.take().map_or_else(|| self.image.clone(), |(_, shut)| shut);
+        self.image.clone_from(&shut);
+        let (terrain, cells) = (course.terrain(), course.walls());
+        let pixel = |cell: i32, side: u32, of: i32| {
+            (i64::from(cell) * i64::from(side) / i64::from(of)).min(i64::from(side) - 1) as i32
+        };
+        let corner =
+            |[x, y]: [i32; 2]| [pixel(x, shut.width(), cells.width()), pixel(y, shut.height(), cells.height())];
+        for key in (0..8).filter(|&key| progress.has_key(key)) {
+            let door = terrain.area(|tile| tile == Tile::Door(key));
+            let beside = door.dilated(2).without(&door).without(cells);
+            let floor = usual_colour(&shut, &Vec::from_iter(beside.points().map(corner)));
+            for [x, y] in door.points() {
+                let ([left, top], [right, bottom]) = (corner([x, y]), corner([x + 1, y + 1]));
+                for (x, y) in (top..bottom).flat_map(|y| (left..right).map(move |x| (x, y))) {
+                    self.image.put_pixel(x as u32, y as u32, image::Rgb(floor));
+                }
+            }
+        }
+        self.opened = Some((progress.keys, shut));
+        self.fitted = None;
+        self.full = None;
+    }
+
     /// `area` is in pixels, of which `zoom` make a unit.
     pub fn needs_cameras(&self, area: Rect, zoom: f32) -> bool {
         self.corridor * area.fit(self.size).w as f32 / (self.size.0 as f32) < FINEST_CORRIDOR * zoom
@@ -101,6 +134,7 @@ impl Field {
     pub fn draw_whole(&mut self, canvas: &mut Canvas, onto: Rect) -> Camera {
         if let Some(image) = Job::take_finished(&mut self.loading) {
             self.image = image;
+            self.opened = None;
             self.fitted = None;
             self.full = None;
         }

@@ -1,8 +1,7 @@
 //! The bar over a race: the clock, and how everyone is doing.
 
-use std::time::Duration;
-
 use super::ghost::Ghost;
+use super::icons;
 use crate::games::maze::Race;
 use crate::gfx::{CachedLayer, Canvas, Rect};
 use crate::sim::{PlayerInfo, Seat, Sim};
@@ -22,7 +21,6 @@ const TICKS_BETWEEN_RANKINGS: u32 = 20;
 /// The bar over a race.
 pub struct Hud {
     title: String,
-    par: Option<Duration>,
     /// Every seat, the people at this screen first. Whoever fits is shown.
     ranking: Vec<Seat>,
     /// By seat.
@@ -35,11 +33,10 @@ pub struct Hud {
 }
 
 impl Hud {
-    pub fn new(title: &str, par: Option<Duration>, players: &[PlayerInfo], local: &[Seat]) -> Self {
+    pub fn new(title: &str, players: &[PlayerInfo], local: &[Seat]) -> Self {
         let others = (0..players.len()).filter(|seat| !local.contains(seat));
         Self {
             title: title.to_owned(),
-            par,
             ranking: local.iter().copied().chain(others).collect(),
             places: vec![1; players.len()],
             local: local.len(),
@@ -56,7 +53,7 @@ impl Hud {
     }
 
     /// `urgent` when somebody has finished, or the race has jumped.
-    pub fn notice(&mut self, race: &Race, ghost: Option<&Ghost>, urgent: bool) {
+    pub fn notice(&mut self, race: &Race, ghosts: &[Ghost], urgent: bool) {
         if urgent || race.ticks().is_multiple_of(TICKS_BETWEEN_RANKINGS) {
             for (seat, place) in self.places.iter_mut().enumerate() {
                 *place = race.place(seat);
@@ -64,7 +61,7 @@ impl Hud {
             if self.cards_in(MIN_ROOM) < self.ranking.len() {
                 self.ranking[self.local..].sort_unstable_by_key(|&seat| (self.places[seat], seat));
             }
-            self.gap = ghost.map_or(0.0, |ghost| ghost.gap(race, 0));
+            self.gap = ghosts.first().map_or(0.0, |ghost| ghost.gap(race, 0));
         }
     }
 
@@ -73,24 +70,29 @@ impl Hud {
         self.ranking.iter().copied().min_by_key(|&seat| (race.is_out(seat), self.places[seat])).unwrap_or(0)
     }
 
-    pub fn draw(
-        &mut self,
-        canvas: &mut Canvas,
-        area: Rect,
-        race: &Race,
-        players: &[PlayerInfo],
-        ghost: Option<&Ghost>,
-    ) {
+    /// The lap of the foremost person at this screen, or else of the leader.
+    fn lap(&self, race: &Race) -> u8 {
+        let seats = if self.local == 0 { &self.ranking[..] } else { &self.ranking[..self.local] };
+        let done = seats.iter().map(|&seat| race.racers()[seat].progress.laps).max().unwrap_or(0);
+        (done + 1).min(race.course().terrain().laps())
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, race: &Race, players: &[PlayerInfo], ghosts: &[Ghost]) {
         let clock = area.split_bottom(3).0.inset(6, 0).split_left(CLOCK).0;
-        let marks = race
-            .racers()
-            .iter()
-            .map(|racer| 2 * u64::from(racer.hits) + u64::from(racer.finish_millis.is_some()))
-            .sum::<u64>();
-        let caption = (race.closing_left().map(|left| left.as_secs()), race.speed_changed(), race.speed_percent());
+        let marks = race.racers().iter().fold(0u64, |marks, racer| {
+            let item = racer.kit.item.map_or(0, |item| item as u64 + 1);
+            let status = u64::from(racer.hits) << 5 | item << 2 | u64::from(racer.is_out()) << 1;
+            marks.wrapping_mul(1_000_003) ^ status ^ u64::from(racer.kit.handicap) << 40
+        });
+        let caption = (
+            race.closing_left().map(|left| left.as_secs()),
+            race.speed_changed(),
+            race.speed_percent(),
+            self.lap(race),
+        );
         let mut memo = std::mem::take(&mut self.memo);
         let key = (&self.places, marks, caption, race.ticks() > 0, self.gap.to_bits(), players.first().map(colour_of));
-        memo.draw(canvas, area, key, |canvas| self.draw_bar(canvas, race, players, ghost));
+        memo.draw(canvas, area, key, |canvas| self.draw_bar(canvas, race, players, ghosts));
         self.memo = memo;
         // Tenths are drawn apart, so that the digits which seldom change are seldom painted.
         let (time, elapsed) = (clock.split_top(11).1, race.elapsed());
@@ -102,7 +104,7 @@ impl Hud {
         );
     }
 
-    fn draw_bar(&self, canvas: &mut Canvas, race: &Race, players: &[PlayerInfo], ghost: Option<&Ghost>) {
+    fn draw_bar(&self, canvas: &mut Canvas, race: &Race, players: &[PlayerInfo], ghosts: &[Ghost]) {
         let bar = theme::score_bar(canvas, canvas.area());
         let (clock, cards) = bar.inset(6, 0).split_left(CLOCK);
         let caption = clock.split_top(11).0.translated((0, 1));
@@ -115,12 +117,17 @@ impl Hud {
                 format_args!("Speed {}%", race.speed_percent()),
                 theme::LABEL.coloured(theme::CYAN),
             ),
+            _ if race.course().terrain().laps() > 1 => canvas.label(
+                caption,
+                format_args!("Lap {}/{}", self.lap(race), race.course().terrain().laps()),
+                theme::LABEL.coloured(theme::GOLD),
+            ),
             _ => canvas.label(caption, &self.title, theme::LABEL.coloured(theme::DIM)),
         };
         if let [player] = players {
             let (card, rest) = cards.split_left(150);
             draw_card(canvas, card, race, player, (0, 0), false);
-            self.draw_targets(canvas, rest, ghost);
+            self.draw_targets(canvas, rest, ghosts);
             return;
         }
         let shown = self.cards_in(cards.w) as i32;
@@ -131,15 +138,14 @@ impl Hud {
         }
     }
 
-    fn draw_targets(&self, canvas: &mut Canvas, area: Rect, ghost: Option<&Ghost>) {
-        let (gap, times) = area.split_right(130);
-        let (upper, lower) = times.inset(0, 2).split_top(13);
-        let style = theme::LABEL.coloured(theme::DIM).right();
-        if let Some(par) = self.par {
-            canvas.label(lower, format_args!("Par {}", Clock(par)), style);
+    fn draw_targets(&self, canvas: &mut Canvas, area: Rect, ghosts: &[Ghost]) {
+        let (gap, times) = area.split_right(190);
+        for (line, ghost) in ghosts.iter().take(2).enumerate() {
+            let words = format!("{} {:.2}", ghost.label, Clock(ghost.trace.time));
+            let style = theme::or_small(theme::LABEL.coloured(ghost.colour).right(), &words, times.w);
+            canvas.label(times.inset(0, 2).cell((1, 2), line), words, style);
         }
-        if let Some(ghost) = ghost {
-            canvas.label(upper, format_args!("Record {:.2}", Clock(ghost.record.time)), style);
+        if !ghosts.is_empty() {
             let colour = if self.gap > 0.05 { theme::RED } else { theme::GREEN };
             canvas.label(
                 gap.inset(16, 0),
@@ -175,7 +181,23 @@ fn draw_card(
         canvas.label(lower, Ordinal(place), style.coloured(if finished { theme::GOLD } else { theme::INK }));
     }
     let style = if lower.w >= 96 { theme::LABEL } else { theme::SMALL }.right();
+    if let Some(item) = racer.kit.item.filter(|_| !racer.is_out()) {
+        let (words, icon) = lower.split_right(12);
+        icons::item(canvas, item, icon.centre().into(), 4.5);
+        if words.w >= 60 {
+            canvas.label(
+                words.inset(2, 0),
+                icons::item_name(item),
+                theme::SMALL.coloured(icons::item_colour(item)).right(),
+            );
+        }
+        return;
+    }
     match racer.hits {
+        _ if racer.kit.knocked_out.is_some() => canvas.label(lower, "out", style.coloured(theme::RED)),
+        _ if racer.kit.handicap > 0 => {
+            canvas.label(lower, format_args!("-{}%", racer.kit.handicap), style.coloured(theme::CYAN))
+        }
         0 => canvas.label(lower, "★", theme::LABEL.coloured(theme::GOLD).right()),
         hits if lower.w < 60 => canvas.label(lower, format_args!("x{hits}"), style.coloured(theme::DIM)),
         hits => canvas.label(lower, super::records::Hits(hits), style.coloured(theme::DIM)),

@@ -1,16 +1,23 @@
 //! Maze Race in the window.
 
 mod browser;
+mod challenge;
+mod effects;
 mod field;
 mod ghost;
 mod hud;
+mod icons;
 mod mender;
 mod picker;
 mod poster;
 mod random;
 mod records;
+mod scenery;
 mod settings;
+mod solo;
 mod source;
+mod standing;
+mod tour;
 mod view;
 mod workshop;
 
@@ -20,80 +27,125 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use image::RgbImage;
 
+pub use challenge::Challenge;
 pub use poster::poster;
 pub use records::all_records;
 pub use settings::ALL as SETTINGS;
+pub use solo::challenge_scene;
+pub use tour::CUPS;
 pub use workshop::Workshop;
 
-use super::{HeldKeys, Input, Race, plain_picture};
-use crate::arcade::{Legend, LevelMenu, Playable, Presentation, RoundReport, SavedRecords};
+use super::{HeldKeys, Input, Race, Tuning, plain_picture};
+use crate::arcade::{DrawSummary, Legend, LevelMenu, Playable, Presentation, RoundReport, SavedRecords};
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
 use crate::maze_image::{fitted, thumbnail};
 use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Prefs, Profile, Steering};
-use crate::sim::{Seat, Skill};
+use crate::sim::{PlayerInfo, Seat, Skill};
 use crate::store::Disk;
-use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, setting_row};
+use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row};
 use source::Source;
 
 const TIPS: &[Tip] = &[
     ("Race", "Steer from the start to a chequered flag. The first there wins, and the rest race on for places."),
     ("Walls", "A wall stops you and counts as a hit. Fewer hits break a tie, and a run with none earns a star."),
+    (
+        "Ground",
+        "Mud bubbles, ice glints, arrows boost and flames send you back. Keys open doors. Pass checkpoints in order.",
+    ),
+    ("Party", "Drive through a ? for an item; those behind get the best. Follow closely for a tow, or barge past."),
     ("Secrets", "Not every wall is as solid as it looks."),
     ("Speed", "The + and - keys, or the pause menu, change everyone's speed, but then no record is set."),
 ];
+
+/// The legend of a player's steering, and of any other buttons.
+macro_rules! legend {
+    ($profile:expr $(, $other:expr)*) => {{
+        use Action::{Brake, Down, Go, Left, Right, Up};
+        match $profile.steering {
+            Steering::Clockwise => &[(&[Left, Right], "turn"), (&[Up], "faster"), (&[Down], "slower") $(, $other)*],
+            Steering::Literal | Steering::Stick => {
+                &[(&[Up, Left, Down, Right], "go"), (&[Go], "faster"), (&[Brake], "brake") $(, $other)*]
+            }
+        }
+    }};
+}
 
 impl Playable for Race {
     type View = view::RaceView;
 
     const PRESENTATION: &'static Presentation = &Presentation {
         round: "race",
-        solo: Some(("Time trial", "Race alone, against the ghost of this maze's record.")),
+        solo: Some(("Time trial", "Race alone, against the ghosts of this maze's record and of its next medal.")),
         bots: &settings::BOTS,
         skill: &settings::SKILL,
         match_rounds: Some(&settings::RACES),
         // The best all take one line, and never hit a wall.
         demo_skill: Skill::Easy,
         results_time: None,
-        fast_forwards: false,
+        fast_forwards: true,
         tips: TIPS,
     };
+    const QUICK_RETRY: Option<fn(&mut Tuning)> = Some(|tuning| tuning.countdown_millis = 750);
 
     fn input(actions: &ActionState, profile: &Profile) -> Input {
         let [left, right, up, down, go, brake] =
             [Action::Left, Action::Right, Action::Up, Action::Down, Action::Go, Action::Brake]
                 .map(|action| actions.holds(action));
-        match profile.steering {
+        let steering = match profile.steering {
             Steering::Literal => Input::literal(HeldKeys { left, right, up, down }, go, brake),
             Steering::Clockwise => Input::clockwise(HeldKeys { left, right, up: up || go, down: down || brake }),
             Steering::Stick => Input::analogue(actions.stick().into(), go, brake),
-        }
+        };
+        steering.using_item(actions.holds(Action::Special)).with_handicap(profile.handicap)
     }
 
     fn legend(profile: &Profile) -> Legend {
-        use Action::{Brake, Down, Go, Left, Right, Up};
-        match profile.steering {
-            Steering::Clockwise => &[(&[Left, Right], "turn"), (&[Up], "faster"), (&[Down], "slower")],
-            Steering::Literal | Steering::Stick => {
-                &[(&[Up, Left, Down, Right], "go"), (&[Go], "faster"), (&[Brake], "brake")]
-            }
+        legend!(profile, (&[Action::Special], "item"))
+    }
+
+    fn round_legend(&self) -> fn(&Profile) -> Legend {
+        match self.racers().len() {
+            1 => |profile| legend!(profile, (&[Action::Special], "restart")),
+            _ if self.party().is_some() => Self::legend,
+            _ => |profile| legend!(profile),
         }
     }
 
+    fn solo_rows(cx: &Context) -> Vec<Row<RowAction>> {
+        solo::rows(cx)
+    }
+
+    fn bots_beside(people: usize, bots: usize, tuning: &Tuning) -> usize {
+        if tuning.mode == Tuning::CLASSIC { bots } else { bots.saturating_sub(people.saturating_sub(1)) }
+    }
+
     fn report(&self) -> RoundReport {
-        let result = |seat: Seat| match self.time(seat) {
-            Some(time) => format!("{:.2} {}", Clock(time), records::Hits(self.racers()[seat].hits)),
-            None => "did not finish".to_owned(),
+        let result = |seat: Seat| match (self.time(seat), &self.racers()[seat]) {
+            (Some(time), racer) => format!("{:.2} {}", Clock(time), records::Hits(racer.hits)),
+            (None, racer) if racer.kit.knocked_out.is_some() => "knocked out".to_owned(),
+            (None, _) if self.party().is_some() => format!("{}% of the way", self.percent_done(seat)),
+            (None, _) => "did not finish".to_owned(),
         };
         RoundReport { headline: None, results: (0..self.racers().len()).map(result).collect(), teams: Vec::new() }
     }
 
+    fn summary(&self, players: &[PlayerInfo]) -> Option<DrawSummary> {
+        (players.len() == 1).then(|| solo::summary(self))?
+    }
+
     fn save_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> SavedRecords {
+        let is_time_trial = matches!(&round.setup().players[..], [player] if player.bot.is_none());
+        let before = is_time_trial.then(|| solo::Before::of(stage, cx));
         let saved = records::keep(round, stage, &*cx.disk);
-        let mut notes = cx.report(saved).unwrap_or_default();
-        notes.extend(records::par_note(round, stage));
-        SavedRecords { notes, rows: None }
+        let kept = cx.report(saved).unwrap_or_default();
+        let mut records = match before {
+            Some(before) => before.conclude(round, stage, cx),
+            None => SavedRecords { notes: Vec::from_iter(records::par_note(round, stage)), rows: None },
+        };
+        records.notes.splice(..0, kept);
+        records
     }
 }
 
@@ -103,8 +155,9 @@ impl LevelMenu for Race {
         let help = "Choose from the mazes that come with Coinbox, your own pictures, or a random one.";
         vec![
             link_row("Maze", picker::Picker::new).with_value(source.title()).with_help(help),
-            setting_row(&settings::RACES, cx),
-            link_row("Rules", |_| settings::page()).with_help("Speed, the angle of one turn, and a penalty for hits."),
+            link_row("Rules", |_| settings::page())
+                .with_value(settings::MODE.format_value(cx.prefs.get(&settings::MODE)))
+                .with_help("Party, knockout or classic; the races in a match; speed, turning and a penalty for hits."),
         ]
     }
 

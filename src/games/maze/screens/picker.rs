@@ -11,8 +11,10 @@ use super::browser::FileBrowser;
 use super::random::RandomMaze;
 use super::records::{Hits, Record, Records};
 use super::source::Source;
-use super::{Workshop, settings};
+use super::standing::Standing;
+use super::{Workshop, icons, settings};
 use crate::controls::{Nav, Press};
+use crate::games::maze::{Medal, MedalTimes};
 use crate::gfx::{Canvas, Picture, Point, Rect};
 use crate::job::Job;
 use crate::maze_image::{Difficulty, SHIPPED, own_folder, own_pictures, thumbnail};
@@ -29,13 +31,14 @@ const RELISTING: Duration = Duration::from_secs(2);
 
 #[derive(Clone, PartialEq)]
 enum Cell {
+    Paint,
     Random,
     Browse,
     Maze(Source),
 }
 
-/// What reading a maze has told: its records, or why it cannot be raced.
-type Facts = Result<Records, String>;
+/// What reading a maze has told: its records and any medals, or why it cannot be raced.
+type Facts = Result<(Records, Option<MedalTimes>), String>;
 
 /// The screen that chooses a maze from thumbnails.
 pub struct Picker {
@@ -45,6 +48,8 @@ pub struct Picker {
     thumbnails: HashMap<Source, Option<Picture>>,
     zoom: i32,
     painting: Option<Job<(Source, Option<RgbImage>)>>,
+    medals: HashMap<Source, Option<Medal>>,
+    judging: Option<Job<(Source, Option<Medal>)>>,
     facts: Option<(Source, Facts)>,
     reading: Option<Job<(Source, Facts)>>,
     /// Chosen, as soon as it has been read.
@@ -64,6 +69,8 @@ impl Picker {
             thumbnails: HashMap::new(),
             zoom: 1,
             painting: None,
+            medals: HashMap::new(),
+            judging: None,
             facts: None,
             reading: None,
             choosing: false,
@@ -80,7 +87,8 @@ impl Picker {
         let mut sources: Vec<Source> = (0..SHIPPED.len()).map(Source::Shipped).chain(own).collect();
         let chosen = Source::chosen(&cx.prefs);
         sources.extend(Some(chosen).filter(|chosen| !sources.contains(chosen)));
-        self.cells = [Cell::Random, Cell::Browse].into_iter().chain(sources.into_iter().map(Cell::Maze)).collect();
+        self.cells =
+            [Cell::Paint, Cell::Random, Cell::Browse].into_iter().chain(sources.into_iter().map(Cell::Maze)).collect();
         self.grid.cursor = self.cells.iter().position(|cell| *cell == selected).unwrap_or(0);
         self.listed = cx.now;
     }
@@ -116,6 +124,22 @@ impl Picker {
         }
     }
 
+    /// Finds the medal of each maze in view, once the thumbnails are there. Nothing is read for a player with no records.
+    fn judge_next(&mut self, cx: &Context) {
+        self.medals.extend(Job::take_finished(&mut self.judging));
+        let wanted = self.cells[self.grid.visible_cells(self.cells.len())].iter().find_map(|cell| match cell {
+            Cell::Maze(source) if !self.medals.contains_key(source) => Some(source),
+            _ => None,
+        });
+        if let Some(source) = wanted.filter(|_| self.judging.is_none() && self.painting.is_none()).cloned() {
+            let disk = Arc::clone(&cx.disk);
+            self.judging = Some(Job::start(move || {
+                let medal = Records::exist(&*disk).then(|| Standing::of(&source, &*disk)?.medal()).flatten();
+                (source, medal)
+            }));
+        }
+    }
+
     fn read_selected(&mut self, cx: &Context) {
         self.facts = Job::take_finished(&mut self.reading).or(self.facts.take());
         let due =
@@ -127,9 +151,13 @@ impl Picker {
                     Some(doubt) => bail!("its reading is a guess, since {doubt}. Choose it, to look and confirm."),
                     None => Ok(reading.course?),
                 });
-                let facts =
-                    course.map(|course| Records::of(&*disk, &course, &tuning)).map_err(|error| format!("{error:#}"));
-                (source, facts)
+                let facts = course.map(|course| {
+                    (
+                        Records::of(&*disk, &course, &tuning),
+                        tuning.is_usual().then(|| MedalTimes::of(&course)).flatten(),
+                    )
+                });
+                (source, facts.map_err(|error| format!("{error:#}")))
             }));
         }
     }
@@ -140,12 +168,16 @@ impl Picker {
         let (upper, lower) = words.inset(2, 0).split_top(11);
         let style = theme::LABEL.coloured(if selected { theme::GOLD } else { theme::INK }).centred();
         let (sign, title) = match cell {
+            Cell::Paint => ("+", "Paint a new maze".to_owned()),
             Cell::Random => ("?", "Random".to_owned()),
             Cell::Browse => ("…", "Other file".to_owned()),
             Cell::Maze(source) => {
                 let thumbnail = self.thumbnails.get(source);
                 if let Some(Some(thumbnail)) = thumbnail {
                     canvas.in_pixels(picture, |canvas| canvas.centred(thumbnail));
+                }
+                if let Some(&Some(medal)) = self.medals.get(source) {
+                    icons::medal(canvas, Some(medal), (picture.right() - 11, picture.y + 11).into(), 9.0);
                 }
                 (if matches!(thumbnail, Some(None)) { "!" } else { "" }, source.title())
             }
@@ -167,17 +199,29 @@ impl Picker {
         let record =
             |record: &Record| format!("{:.2}, {}", Clock(record.time), Hits(record.hits).to_string().replace("★ ", ""));
         match (&self.cells[self.grid.cursor], self.selected_facts()) {
+            (Cell::Paint, _) => {
+                "A blank with a paint box, for mud, ice, keys, teleporters and laps, in any image editor.".to_owned()
+            }
             (Cell::Random, _) => "A fresh maze, in the style and size that you like.".to_owned(),
-            (Cell::Browse, _) => "Race any BMP, JPG, PNG, GIF or WebP on this computer.".to_owned(),
+            (Cell::Browse, _) => {
+                "Race any BMP, JPG, PNG, GIF or WebP on this computer, or a friend's challenge.".to_owned()
+            }
             (_, None) => String::new(),
             (_, Some(Err(error))) => format!("Cannot be raced yet: {error}"),
-            (_, Some(Ok(records))) => match records.fastest().zip(records.cleanest()) {
-                Some((fastest, cleanest)) if fastest == cleanest => format!("Record: {}", record(fastest)),
-                Some((fastest, cleanest)) => {
-                    format!("Fastest: {}.   Fewest hits: {}.", record(fastest), record(cleanest))
-                }
-                None => "No record yet.".to_owned(),
-            },
+            (_, Some(Ok((records, times)))) => {
+                let standing = match records.fastest().zip(records.cleanest()) {
+                    Some((fastest, cleanest)) if fastest == cleanest => format!("Record: {}.", record(fastest)),
+                    Some((fastest, cleanest)) => {
+                        format!("Fastest: {}.   Fewest hits: {}.", record(fastest), record(cleanest))
+                    }
+                    None => "No record yet.".to_owned(),
+                };
+                let next = times.and_then(|times| {
+                    let medal = times.next(records.fastest().map(|record| record.time))?;
+                    Some(format!("   {} is {:.1}.", medal.name(), Clock(times.time(medal))))
+                });
+                standing + &next.unwrap_or_default()
+            }
         }
     }
 }
@@ -194,6 +238,10 @@ impl Scene for Picker {
             (_, Some(Nav::Back)) => return Transition::Pop,
             (Cell::Maze(source), Some(Nav::More)) => return Transition::push(Workshop::of(source.clone(), self.depth)),
             _ if !chosen => {}
+            (Cell::Paint, _) => {
+                let workshop = Workshop::of_blank(self.depth, cx);
+                return cx.report(workshop).map_or(Transition::Stay, Transition::push);
+            }
             (Cell::Random, _) => return Transition::push(RandomMaze::new(self.depth, cx)),
             (Cell::Browse, _) => return Transition::push(FileBrowser::new(self.depth, cx)),
             (Cell::Maze(source @ Source::Shipped(_)), _) => {
@@ -210,6 +258,7 @@ impl Scene for Picker {
             self.list(self.cells[self.grid.cursor].clone(), cx);
         }
         self.paint_next(cx);
+        self.judge_next(cx);
         self.read_selected(cx);
         let (Some(source), Some(facts), true) = (self.selected().cloned(), self.selected_facts(), self.choosing) else {
             return Transition::Stay;
@@ -224,6 +273,7 @@ impl Scene for Picker {
 
     fn uncovered(&mut self, cx: &mut Context) {
         self.facts = None;
+        self.medals.clear();
         self.thumbnails.retain(|source, _| matches!(source, Source::Shipped(_)));
         self.list(self.cells[self.grid.cursor].clone(), cx);
     }

@@ -61,8 +61,18 @@ impl Record {
 
 impl Records {
     pub fn of(disk: &dyn Disk, course: &Course, tuning: &Tuning) -> Self {
-        let listed = disk.list(&folder(disk, course, tuning)).unwrap_or_default();
+        Self::under(disk, &record_key(course, tuning))
+    }
+
+    /// Those with this [`record_key`].
+    pub fn under(disk: &dyn Disk, key: &str) -> Self {
+        let listed = disk.list(&root(disk).join(key)).unwrap_or_default();
         Self(listed.into_iter().filter_map(|entry| Record::named(entry.path)).collect())
+    }
+
+    /// Whether there are any, in any maze.
+    pub fn exist(disk: &dyn Disk) -> bool {
+        disk.list(&root(disk)).is_ok_and(|folders| !folders.is_empty())
     }
 
     pub fn fastest(&self) -> Option<&Record> {
@@ -74,30 +84,32 @@ impl Records {
     }
 }
 
-fn folder(disk: &dyn Disk, course: &Course, tuning: &Tuning) -> PathBuf {
-    disk.data_folder().join("records").join(Race::NAME).join(record_key(course, tuning))
+fn root(disk: &dyn Disk) -> PathBuf {
+    disk.data_folder().join("records").join(Race::NAME)
 }
 
 /// Every record's file, with its result in words. The latest set are first.
 pub fn all_records(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
-    let folders = disk.list(&disk.data_folder().join("records").join(Race::NAME)).unwrap_or_default();
+    let folders = disk.list(&root(disk)).unwrap_or_default();
     let files = replays_in(disk, &Vec::from_iter(folders.into_iter().map(|folder| folder.path)));
     let records = files.into_iter().filter_map(|(_, path)| Record::named(path));
     records.map(|record| (record.path, format!("{} {:.2}", Hits(record.hits), Clock(record.time)))).collect()
 }
 
 /// Stores the runs of people that set a record, removes those that they beat, and says what was set.
+/// A Party race sets none.
 pub fn keep(round: &LocalRound<Race>, stage: &Stage<Race>, disk: &dyn Disk) -> Result<Vec<String>> {
     let (race, setup) = (round.sim(), round.setup());
     let people =
         || (0..setup.players.len()).filter(|&seat| setup.players[seat].bot.is_none() && race.time(seat).is_some());
-    if people().next().is_none() {
+    if race.party().is_some() || people().next().is_none() {
         return Ok(Vec::new());
     }
     if race.speed_changed() {
         return Ok(vec!["The speed was changed, so this race sets no record.".to_owned()]);
     }
-    let (folder, old) = (folder(disk, &setup.level, &setup.tuning), Records::of(disk, &setup.level, &setup.tuning));
+    let (folder, old) =
+        (root(disk).join(record_key(&setup.level, &setup.tuning)), Records::of(disk, &setup.level, &setup.tuning));
     let runs = people().filter_map(|seat| Some(Record::new(&folder, race.time(seat)?, race.racers()[seat].hits, seat)));
     let all = Records(old.0.iter().cloned().chain(runs).collect());
     let (Some(fastest), Some(cleanest)) = (all.fastest(), all.cleanest()) else { return Ok(Vec::new()) };
@@ -128,7 +140,8 @@ pub fn keep(round: &LocalRound<Race>, stage: &Stage<Race>, disk: &dyn Disk) -> R
 /// Whether a person made par, in a shipped maze under the usual rules.
 pub fn par_note(round: &LocalRound<Race>, stage: &Stage<Race>) -> Option<String> {
     let (race, setup) = (round.sim(), round.setup());
-    let par = shipped(stage).filter(|_| setup.tuning == Tuning::default() && !race.speed_changed())?.1.par;
+    let par =
+        shipped(stage).filter(|_| setup.tuning.is_usual() && race.party().is_none() && !race.speed_changed())?.1.par;
     let people = (0..setup.players.len()).filter(|&seat| setup.players[seat].bot.is_none());
     let best = people.filter_map(|seat| race.time(seat)).min()?;
     Some(if best <= par { format!("Under the par of {}!", Clock(par)) } else { format!("Par is {}.", Clock(par)) })

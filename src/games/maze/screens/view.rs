@@ -1,37 +1,41 @@
-//! A race on the screen: arrows, flags, sparks and their sounds.
+//! A race on the screen: its field, its arrows and its bar.
 
+use std::f32::consts::TAU;
 use std::time::Duration;
 
+use super::effects::Effects;
 use super::field::{Camera, Field};
 use super::ghost::{Ghost, Pose};
 use super::hud::{self, Hud};
-use super::source::shipped;
-use crate::arcade::{Burst, Sparks, View, ViewSetup, decay_error, draw_surround};
-use crate::games::maze::{Event, Race, Tuning};
+use super::icons::{self, BOLT, RIGHT, figure};
+use super::scenery::{self, Lens, Scenery};
+use crate::arcade::{View, ViewSetup, decay_error, draw_surround};
+use crate::games::maze::{Event, Progress, Race, Racer, Trace};
 use crate::gfx::{Canvas, Colour, Picture, Rect, Sdf, Vec2f};
 use crate::play::RenderState;
-use crate::sim::{PlayerInfo, Seat};
-use crate::sound::{Note, Sound, Wave, effects};
-use crate::ui::{Context, badge, colour_of, theme};
+use crate::sim::{Angle, PlayerInfo, Seat};
+use crate::ui::{Clock, Context, badge, colour_of, theme};
 
-const HIT: Sound = &[
-    Note::new(Wave::Noise, 3000.0, 90).sliding_to(700.0),
-    Note::new(Wave::Triangle, 160.0, 110).sliding_to(60.0).with_gain(1.3),
-];
+const SPLIT_SHOWN: Duration = Duration::from_millis(1600);
 const MAX_FLAGS: usize = 24;
 /// In units of the interface.
 const SHORTEST_ARROW: f32 = 10.0;
 const MINIMAP: i32 = 110;
 const NAME_PLATE: i32 = 13;
 
-/// What draws a race and plays its sounds.
+/// What draws a race.
 pub struct RaceView {
     field: Field,
     hud: Hud,
     players: Vec<PlayerInfo>,
     local: Vec<Seat>,
-    ghost: Option<Ghost>,
-    sparks: Sparks,
+    ghosts: Vec<Ghost>,
+    /// The sectors that are done, the time of the last, and how far that was behind the first ghost's.
+    split: (usize, Duration, f32),
+    scenery: Scenery,
+    effects: Effects,
+    /// The game time that has been shown, by which things move.
+    seconds: f32,
     /// All in the picture's pixels.
     finishes: Vec<Vec2f>,
     last_crumbs: Vec<Vec2f>,
@@ -43,15 +47,17 @@ pub struct RaceView {
 impl View<Race> for RaceView {
     fn new(show: &ViewSetup<'_, Race>, cx: &mut Context) -> Self {
         let (course, seats) = (&show.stage.level, show.setup.players.len());
-        let ghost = (seats == 1 && show.local.len() == 1).then(|| Ghost::load(&*cx.disk, show.stage));
-        let par = shipped(show.stage).filter(|_| show.setup.tuning == Tuning::default()).map(|(_, maze)| maze.par);
+        let followed = if show.local.is_empty() { (0..seats).collect() } else { show.local.to_vec() };
         Self {
             field: Field::new(show.stage),
-            hud: Hud::new(&show.stage.title, par, &show.setup.players, show.local),
+            hud: Hud::new(&show.stage.title, &show.setup.players, show.local),
             players: show.setup.players.clone(),
             local: show.local.to_vec(),
-            ghost: ghost.and_then(|loaded| cx.report(loaded)).flatten(),
-            sparks: Sparks::default(),
+            ghosts: if seats == 1 && show.local.len() == 1 { Ghost::all(show.stage, cx) } else { Vec::new() },
+            split: Default::default(),
+            scenery: Scenery::new(course),
+            effects: Effects::new(followed),
+            seconds: 0.0,
             finishes: course.finish_middles().into_iter().take(MAX_FLAGS).map(spot).collect(),
             last_crumbs: vec![spot(course.in_picture(course.start())); seats],
             errors: vec![Vec2f::default(); seats],
@@ -60,26 +66,15 @@ impl View<Race> for RaceView {
     }
 
     fn stepped(&mut self, race: &Race, events: &[Event], cx: &mut Context) {
-        let (course, corridor) = (race.course(), race.course().corridor_width());
-        for event in events {
-            match *event {
-                Event::Count(_) => cx.play(effects::COUNT),
-                Event::Go => cx.play(effects::GO),
-                Event::Speed(percent) => cx.play_at(effects::COUNT, 0.0, percent as f32 / 100.0),
-                Event::Hit { seat, at, away, force } => {
-                    let (at, force) = (spot(course.in_picture(at)), force.to_f32());
-                    let burst = Burst::new(at, 4 + (8.0 * force) as u32, corridor * 3.0, theme::ORANGE);
-                    self.sparks.add(Burst { heading: away.radians(), spread: 2.8, seconds: 0.3, ..burst });
-                    if self.is_followed(seat) {
-                        cx.play_at(HIT, at.x / course.picture_size()[0] as f32 * 2.0 - 1.0, 1.3 - force / 2.0);
-                    }
-                }
-                Event::Finished { seat, place } => {
-                    let burst = Burst::new(Pose::of(race, seat).at, 30, corridor * 4.0, colour_of(&self.players[seat]));
-                    self.sparks.add(Burst { seconds: 0.7, ..burst });
-                    cx.play(if place == 1 { effects::FANFARE } else { effects::JOIN });
-                }
-            }
+        let corridor = race.course().corridor_width();
+        self.effects.stepped(race, events, &self.players, cx);
+        self.field.open_doors(race.course(), self.progress(race));
+        let sector = self.split.0 + 1;
+        if let Some(ghost) = self.ghosts.first()
+            && sector < Trace::SECTORS
+            && race.remaining(0) <= ghost.trace.sector_end(sector)
+        {
+            self.split = (sector, race.elapsed(), ghost.gap(race, 0));
         }
         for seat in 0..self.players.len() {
             let at = Pose::of(race, seat).at;
@@ -88,14 +83,19 @@ impl View<Race> for RaceView {
                 self.field.drop_crumb(at, colour_of(&self.players[seat]));
             }
         }
-        self.hud.notice(race, self.ghost.as_ref(), events.iter().any(|event| matches!(event, Event::Finished { .. })));
+        self.hud.notice(
+            race,
+            &self.ghosts,
+            events.iter().any(|event| matches!(event, Event::Finished { .. } | Event::KnockedOut { .. })),
+        );
     }
 
     fn jumped(&mut self, race: &Race) {
         self.field.sweep();
-        self.sparks.clear();
+        self.effects.clear();
+        self.field.open_doors(race.course(), self.progress(race));
         self.errors.fill(Vec2f::default());
-        self.hud.notice(race, self.ghost.as_ref(), true);
+        self.hud.notice(race, &self.ghosts, true);
     }
 
     fn corrected(&mut self, was: &Race, now: &Race) {
@@ -105,7 +105,8 @@ impl View<Race> for RaceView {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Race>, passed: Duration, _cx: &Context) {
-        self.sparks.age(passed.as_secs_f32());
+        self.effects.age(passed.as_secs_f32());
+        self.seconds += passed.as_secs_f32();
         for error in &mut self.errors {
             *error = decay_error(*error, passed);
         }
@@ -121,14 +122,14 @@ impl View<Race> for RaceView {
             let camera = self.field.draw_whole(canvas, onto);
             self.draw_racers(canvas, state, camera, zoom);
         });
-        self.hud.draw(canvas, bar, state.confirmed, &self.players, self.ghost.as_ref());
+        self.hud.draw(canvas, bar, state.confirmed, &self.players, &self.ghosts);
         let big = theme::HEADING.sized(6);
         match state.from.countdown_left() {
             Some(left) => theme::banner(canvas, field, left.as_secs_f32().ceil().max(1.0), big),
             None if state.from.elapsed() < Duration::from_millis(450) => {
                 theme::banner(canvas, field, "GO!", big.shaded(theme::INK, theme::GREEN))
             }
-            None => {}
+            None => self.draw_split(canvas, bar, state.confirmed),
         }
     }
 }
@@ -139,8 +140,32 @@ impl RaceView {
         self.local.is_empty() || self.local.contains(&seat)
     }
 
+    /// What all the people at this screen have achieved, or else what the leader has.
+    fn progress(&self, race: &Race) -> Progress {
+        let all = self.local.iter().map(|&seat| race.racers()[seat].progress).reduce(|one, other| {
+            let behind = if (one.laps, one.checkpoints) < (other.laps, other.checkpoints) { one } else { other };
+            Progress { keys: one.keys & other.keys, ..behind }
+        });
+        all.unwrap_or_else(|| race.racers()[self.hud.leader(race)].progress)
+    }
+
+    fn draw_split(&self, canvas: &mut Canvas, bar: Rect, race: &Race) {
+        let (sector, time, gap) = self.split;
+        if sector > 0 && race.elapsed() < time + SPLIT_SHOWN && race.time(0).is_none() {
+            let plate = bar.split_bottom(3).0.split_right(200).1.inset(2, 2);
+            let colour = if gap > 0.0 { theme::RED } else { theme::GREEN };
+            canvas.fill(plate, theme::RAISED);
+            canvas.label(plate.inset(6, 0), format_args!("Split {sector} {:.2}", Clock(time)), theme::LABEL);
+            canvas.label(plate.inset(6, 0), format_args!("{gap:+.2}"), theme::LABEL.coloured(colour).right());
+        }
+    }
+
     fn pose(&self, state: &RenderState<'_, Race>, seat: Seat) -> Pose {
-        let pose = Pose::of(state.from, seat).towards(Pose::of(state.to, seat), state.blend);
+        let pose = Pose::of(state.from, seat).towards(
+            Pose::of(state.to, seat),
+            state.blend,
+            state.from.course().corridor_width(),
+        );
         Pose { at: pose.at + self.errors[seat], ..pose }
     }
 
@@ -192,27 +217,66 @@ impl RaceView {
 
     fn draw_racers(&self, canvas: &mut Canvas, state: &RenderState<'_, Race>, camera: Camera, zoom: i32) {
         let length = (state.from.course().arrow_length() * camera.scale).max(SHORTEST_ARROW * zoom as f32);
+        let (race, lens) = (state.from, Lens { camera, unit: length / 0.55, zoom, seconds: self.seconds });
+        self.scenery.draw(canvas, lens, self.progress(race));
+        scenery::draw_party_floor(canvas, race, lens);
         for &finish in &self.finishes {
             self.draw_flag(canvas, camera.place(finish), zoom);
         }
-        if let Some(ghost) = &self.ghost {
+        for ghost in self.ghosts.iter().rev() {
             let pose = ghost.pose(state.from, state.to, state.blend);
-            canvas.shape(
-                arrow(camera.place(pose.at), pose, length, Colour::WHITE.faded(0.6))
-                    .outlined(1.0, Colour::BLACK.faded(0.5)),
-            );
+            let shape = arrow(camera.place(pose.at), pose, length, ghost.colour.faded(0.7));
+            canvas.shape(shape.outlined(1.0, Colour::BLACK.faded(0.8)));
         }
         let others = (0..self.players.len()).rev().filter(|seat| !self.local.contains(seat));
-        for seat in others.chain(self.local.iter().rev().copied()).filter(|&seat| !state.confirmed.racers()[seat].away)
-        {
-            let (pose, player) = (self.pose(state, seat), &self.players[seat]);
-            draw_arrow(canvas, camera.place(pose.at), pose, length, player);
+        for seat in others.chain(self.local.iter().rev().copied()) {
+            let confirmed = &state.confirmed.racers()[seat];
+            if !confirmed.away && confirmed.kit.knocked_out.is_none() {
+                self.draw_racer(canvas, &race.racers()[seat], seat, self.pose(state, seat), lens);
+            }
         }
-        self.sparks.draw(canvas, 2.5 * zoom as f32, |at| camera.place(at));
-        if let Some(left) = state.from.countdown_left() {
-            let closing_in = length * (1.0 + 2.0 * left.as_secs_f32().fract());
-            let start = camera.place(self.pose(state, 0).at);
-            canvas.shape(Sdf::ring(start, closing_in, 2.0 * zoom as f32, theme::GOLD).outlined(1.0, Colour::BLACK));
+        scenery::draw_rockets(canvas, race, lens);
+        self.effects.draw(canvas, lens);
+        for seat in (0..self.players.len()).filter(|&seat| self.local.contains(&seat)) {
+            // A ring closes in on an arrow that its player has to find.
+            let held = race.racers()[seat].held;
+            let left = race.countdown_left().map(|left| left.as_secs_f32().fract());
+            if let Some(left) = left.or(held.is_running().then(|| held.seconds() * 3.0)) {
+                let (at, colour) = (camera.place(self.pose(state, seat).at), colour_of(&self.players[seat]));
+                let ring = Sdf::ring(at, length * (0.7 + 2.0 * left), 2.0 * zoom as f32, colour);
+                canvas.shape(ring.outlined(1.0, colour.contrast()));
+            }
+        }
+    }
+
+    /// Draws an arrow with all that it carries and suffers.
+    fn draw_racer(&self, canvas: &mut Canvas, racer: &Racer, seat: Seat, mut pose: Pose, lens: Lens) {
+        let (at, unit, kit) = (lens.camera.place(pose.at), lens.unit, &racer.kit);
+        let forward = Vec2f::from_angle(pose.heading.radians());
+        if racer.is_out() {
+            draw_arrow(canvas, at, pose, unit * 0.55, &self.players[seat]);
+            return;
+        }
+        if kit.comet.is_running() || racer.boost.is_running() {
+            const FLAME: &[(f32, f32)] = &[(-0.2, 0.13), (-0.85, 0.0), (-0.2, -0.13)];
+            let colour = if kit.comet.is_running() { theme::GREEN } else { theme::GOLD };
+            canvas.shape(figure(FLAME, at, forward, unit, colour).outlined(unit / 30.0, theme::ORANGE.faded(0.7)));
+        }
+        for (nth, key) in (0..3).filter(|&key| racer.progress.has_key(key) && self.is_followed(seat)).enumerate() {
+            icons::key(canvas, key, at - forward * (unit * (0.52 + 0.28 * nth as f32)), unit * 0.17);
+        }
+        pose.heading = pose.heading + Angle::degrees((kit.spin.seconds() * 1200.0) as i32);
+        draw_arrow(canvas, at, pose, unit * 0.55, &self.players[seat]);
+        if kit.shield.is_running() {
+            let strength = kit.shield.seconds().clamp(0.3, 1.0);
+            canvas.shape(Sdf::disc(at, unit * 0.4, theme::CYAN.faded(0.25 * strength)));
+            canvas.shape(Sdf::ring(at, unit * 0.4, unit / 18.0, theme::CYAN.faded(strength)));
+        }
+        let above = at + Vec2f::from_angle(-TAU / 8.0) * (unit * 0.52);
+        if kit.storm.is_running() {
+            canvas.shape(figure(BOLT, above, RIGHT, unit * 0.26, theme::GOLD).outlined(1.0, theme::NIGHT));
+        } else if let Some(item) = kit.item.filter(|_| self.is_followed(seat)) {
+            icons::item(canvas, item, above, unit * 0.19);
         }
     }
 }

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
+use image::ImageFormat;
 
 use super::mender::{Mender, Progress, Tool};
 use super::source::Source;
 use crate::arcade::{LocalMatch, RoundScene, seats};
 use crate::controls::{Nav, Press, Pressed};
-use crate::games::maze::{LEGEND, Mends, PictureKey, Race, Reading};
+use crate::games::maze::generate::encode;
+use crate::games::maze::{LEGEND, Mends, PictureKey, Race, Reading, blank};
 use crate::gfx::{Canvas, Colour, Picture, Rect};
 use crate::job::Job;
 use crate::launch::Play;
@@ -34,6 +36,8 @@ enum Item {
     Forget,
     Look,
     Copy,
+    AddBox,
+    Edit,
 }
 
 struct Loaded {
@@ -91,6 +95,19 @@ impl Workshop {
         }
     }
 
+    /// Writes a blank with its paint box among the player's own mazes, and opens it in their editor.
+    pub(super) fn of_blank(depth: usize, cx: &mut Context) -> Result<Self> {
+        let path = save_to_own_folder("My maze.png", &blank([640, 448], ImageFormat::Png)?.0, &*cx.disk)?;
+        Ok(Self::of_new_file(path, depth, cx))
+    }
+
+    fn of_new_file(path: PathBuf, depth: usize, cx: &mut Context) -> Self {
+        let opened =
+            if edit(&path, cx).is_ok() { "It is opening in your editor" } else { "Open it in any image editor" };
+        cx.notify(format_args!("Saved as {}. {opened}, and it is read again each time you save.", path.display()));
+        Self::of(Source::File(path), depth)
+    }
+
     /// Choosing the maze starts this race.
     pub fn before(self, race: Play) -> Self {
         Self { race: Some(race), ..self }
@@ -103,6 +120,7 @@ impl Workshop {
     fn rows(&self) -> Vec<Row<Item>> {
         let Some(Loaded { reading, mends, .. }) = self.good() else { return Vec::new() };
         let is_own = matches!(self.source, Source::File(_));
+        let has_box = reading.painting.has_box;
         let has_ends = reading.markers().is_some();
         let point = |tool: Tool, label: &str| Row::new(Item::Point(tool), label);
         let rank = format!("{}/{}", reading.rank() + 1, reading.inks.len());
@@ -112,14 +130,15 @@ impl Workshop {
             (reading.is_sure() && self.race.is_none(), Row::new(Item::Drive, "Test drive").coloured(theme::GREEN)),
             (reading.is_sure(), Row::new(Item::Choose, if self.race.is_some() { "Race it" } else { "Choose it" })),
             (!reading.doubts.is_empty(), Row::new(Item::Choose, "Yes, that is right").coloured(theme::GREEN)),
+            (is_own && has_box, Row::new(Item::Edit, "Open in my editor")),
             (is_own && !has_ends, point(Tool::BothEnds, "Place start, finish")),
             (is_own && reading.inks.len() > 1, Row::new(Item::Reading, "Reading").with_adjustable_value(rank)),
             (is_own && has_ends, Row::new(Item::Swap, "Swap the ends")),
             (is_own && has_ends, point(Tool::Start, "Move the start")),
             (is_own && has_ends, point(Tool::Finish, "Move the finish")),
-            (is_own, point(Tool::WallAndFloor, "Point at wall, floor")),
+            (is_own && !has_box, point(Tool::WallAndFloor, "Point at wall, floor")),
             (is_own, point(Tool::Gap, "Close a gap")),
-            (is_own && !reading.exact, Row::new(Item::Crop, "Crop").with_adjustable_value(crop)),
+            (is_own && !has_box && !reading.exact, Row::new(Item::Crop, "Crop").with_adjustable_value(crop)),
             (true, Row::new(Item::Look, "Show").with_adjustable_value(look)),
             (!self.history.is_empty(), Row::new(Item::Undo, "Undo")),
             (
@@ -127,6 +146,7 @@ impl Workshop {
                 Row::new(Item::Forget, "Forget my mends"),
             ),
             (!is_own, Row::new(Item::Copy, "Copy to my mazes")),
+            (!has_box, Row::new(Item::AddBox, "Copy with a paint box")),
         ];
         rows.into_iter().filter_map(|(offered, row)| offered.then_some(row)).collect()
     }
@@ -192,14 +212,13 @@ impl Workshop {
             }
             Item::Forget => self.mend(cx, |mends| *mends = Mends::default())?,
             Item::Look => self.as_painted = !self.as_painted,
-            Item::Copy => {
-                let path = copy(&self.source, &*cx.disk)?;
-                cx.notify(format_args!(
-                    "Saved as {}. Paint on it, and it is read again each time you save.",
-                    path.display()
-                ));
-                *self = Self::of(Source::File(path), self.depth);
+            Item::Copy => *self = Self::of_new_file(copy(&self.source, &*cx.disk)?, self.depth, cx),
+            Item::AddBox => {
+                let bytes = encode(&reading.boxed_copy()?, ImageFormat::Png)?;
+                let path = save_to_own_folder(&format!("{}.png", self.source.title()), &bytes, &*cx.disk)?;
+                *self = Self::of_new_file(path, self.depth, cx);
             }
+            Item::Edit => edit(Path::new(&self.source.name()), cx)?,
         }
         Ok(Transition::Stay)
     }
@@ -300,7 +319,8 @@ fn verdict(reading: &Reading) -> String {
     let secrets = count(reading.secret_passages(), "secret passage", "secret passages");
     let [width, height] = reading.frame.source_size;
     let ready = reading.course.is_ok().then(|| format!("Ready to race: {width}x{height}, {finishes}, {secrets}."));
-    Vec::from_iter(ready.into_iter().chain(reading.warnings.iter().cloned())).join(" ")
+    let terrain = reading.terrain_in_words().map(|terrain| format!("It has {terrain}."));
+    Vec::from_iter(ready.into_iter().chain(reading.warnings.iter().cloned()).chain(terrain)).join(" ")
 }
 
 /// The mends of an `earlier` saving of the same size carry over, unless markers have been painted since.
@@ -318,6 +338,10 @@ fn load(source: &Source, disk: &dyn Disk, earlier: Option<(PictureKey, Mends, [u
         return load(source, disk, None);
     }
     Ok(Loaded { verdict: verdict(&reading), reading, key, mends })
+}
+
+fn edit(path: &Path, cx: &Context) -> Result<()> {
+    cx.open_editor.context("there is no image editor to open")?(path)
 }
 
 fn copy(source: &Source, disk: &dyn Disk) -> Result<PathBuf> {

@@ -100,6 +100,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
 
     /// Whether a new member fits. If the roster is full, the away member with the least to lose is forgotten.
     pub(super) fn make_room(&mut self, party: &PartyInfo) -> bool {
+        self.unseat_bots_for(party);
         let lobby = &self.common.lobby;
         if !self.has_places(None, party.places()) {
             return false;
@@ -118,6 +119,20 @@ impl<F: Frontend> Gamemaster<'_, F> {
         self.disconnect(away);
         self.forget(away);
         true
+    }
+
+    /// Bots that are not in a round give up their places to people, if that makes enough.
+    fn unseat_bots_for(&mut self, party: &PartyInfo) {
+        let lobby = &self.common.lobby;
+        let is_idle_bot =
+            |member: &&Member| member.kind == MemberKind::Bot && !lobby.state.playing.contains(&member.id);
+        let bots = Vec::from_iter(lobby.members.iter().rev().filter(is_idle_bot).map(|member| member.id));
+        let lacking = (1..=party.places()).filter(|&places| !self.has_places(None, places)).count();
+        if party.players.iter().any(|player| player.bot.is_none()) && lacking <= bots.len() {
+            for &bot in &bots[..lacking] {
+                self.forget(bot);
+            }
+        }
     }
 
     fn has_scored(&self, member: &Member) -> bool {
