@@ -57,7 +57,7 @@ pub fn replies() -> Vec<Vec<u8>> {
                 brain.handle_line(line.as_bytes());
                 let report = line
                     .strip_prefix("message ")
-                    .map(|rest| (rest.as_bytes()[0] - b'0', team().key.verify(&rest[3..])));
+                    .map(|rest| (rest.as_bytes()[0] - b'0', team().key.verify(rest[3..].trim_start_matches('t'))));
                 heard.push(report.map_or(line.into(), |(bearing, report)| {
                     postcard::to_stdvec(&(bearing, report.unwrap())).unwrap()
                 }));

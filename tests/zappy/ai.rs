@@ -1,6 +1,9 @@
 //! Whole matches on a pretend clock.
 
-use coinbox::games::zappy::ai::AiConfig;
+use std::time::{Duration, Instant};
+
+use coinbox::games::zappy::ai::{AiConfig, Brain, Style};
+use coinbox::games::zappy::loopback::LoopbackMatch;
 
 use crate::{Bench, setup};
 
@@ -20,10 +23,50 @@ fn units_to_win(mut bench: Bench) -> u64 {
 }
 
 #[test]
-fn it_wins_twenty_of_twenty_in_a_median_of_2500_units() {
-    let mut units: Vec<u64> = (100..120).map(|seed| units_to_win(bench((10, 10), 6, &["a"], 16, seed))).collect();
+fn it_wins_sixty_of_sixty_in_a_median_of_2350_units() {
+    let mut units: Vec<u64> = (100..160).map(|seed| units_to_win(bench((10, 10), 6, &["a"], 16, seed))).collect();
     units.sort_unstable();
-    assert!(units[10] <= 2500, "{units:?}");
+    assert!(units[30] <= 2350, "{units:?}");
+}
+
+#[test]
+fn it_beats_rivals_who_steal_hoard_eject_and_echo() {
+    for style in [Style::Thief, Style::Hoarder, Style::Ejector, Style::Echo] {
+        let wins = |&(side, eggs, seed): &(i32, u32, u64)| {
+            let teams = vec![AiConfig::new("a", "", 16), AiConfig { style, ..AiConfig::new("b", "", 16) }];
+            let mut table = LoopbackMatch::new(&setup((side, side), eggs, seed), teams, Instant::now());
+            table.advance(Duration::from_secs(30));
+            table.server.summary().winner.as_deref() == Some("a")
+        };
+        let games: Vec<_> = (0..5).flat_map(|seed| [(10, 6, seed), (30, 1, seed)]).collect();
+        assert!(games.iter().filter(|game| wins(game)).count() >= 9, "{style:?}");
+    }
+}
+
+#[test]
+fn a_chief_who_is_pushed_off_with_the_ritual_pushes_it_back() {
+    let mut bench = bench((10, 10), 6, &["a"], 16, 100);
+    bench.pass(600);
+    let news = bench.news();
+    let ritual = news.lines().rfind(|line| line.starts_with("pic")).unwrap().split(' ').collect::<Vec<_>>();
+    let bully = bench.join("b");
+    let number = bench.news().split(' ').nth(1).unwrap().to_owned();
+    bench.ask(bench.gui, &format!("con teleport {number} {} {}", ritual[1], ritual[2]), 0);
+    bench.ask(bully, "Eject", 250);
+    let news = bench.news();
+    assert!(news.matches("pex").count() == 2 && news.contains(&format!("pie {} {} 1", ritual[1], ritual[2])));
+}
+
+#[test]
+fn a_team_that_is_stuck_says_why() {
+    let mut bench = Bench::new((10, 10), 1);
+    let (client, mut brain) = (bench.table.connect(), Brain::new(AiConfig::new("a", "", 1), 1));
+    for _ in 0..1300 {
+        bench.heard(client).lines().for_each(|line| brain.handle_line(line.as_bytes()));
+        bench.table.send(client, &std::mem::take(brain.outgoing()));
+        bench.pass(1);
+    }
+    assert!(brain.trouble().unwrap().starts_with("stuck at level 1: it takes six players, and --players"));
 }
 
 #[test]

@@ -3,20 +3,24 @@
 use std::cmp::Reverse;
 
 use super::report::{Id, Orders, Report};
-use super::{Brain, SessionState};
+use super::{Brain, SessionState, Style};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{
     FOOD, LINEMATE, RITUAL_UNITS, Recipe, STONES, Stock, TOP_LEVEL, WINNERS, lacking, plus,
 };
 
 /// The chief eats from the pile when it has less than this.
-const MIN_FOOD: u32 = 5;
+const MIN_FOOD: u32 = 6;
 /// How long the called stand idle for lack of stones before they help to gather.
 const MAX_IDLE_UNITS: u64 = 400;
 
 impl Brain {
     pub(super) fn plan_as_chief(&mut self) {
         self.update_orders();
+        if self.push_back() {
+            return;
+        }
+        self.move_camp_if_besieged();
         if self.hungry {
             self.report_if_due(false);
             self.forage();
@@ -24,12 +28,9 @@ impl Brain {
         }
         let Some(camp) = self.camp else { return };
         if self.is_in_the_way() {
-            if self.is_in_camp() {
-                self.session.send(Command::Forward);
-                return;
-            }
-            // Turning round lets the ritual begin, and makes ready for the way back.
-            self.report(false);
+            // The ritual begins a step after this is heard. Turning round lets it, and makes ready for the way back.
+            self.report_from(false, false);
+            self.session.repeat(Command::Forward, u32::from(self.is_in_camp()));
             self.session.repeat(Command::Left, 2);
             self.session.send(Command::Forward);
             self.stepped_aside_at = Some(self.session.age);
@@ -46,16 +47,31 @@ impl Brain {
             self.session.send(Command::Incantation);
             return;
         }
+        if self.lay_in_camp() {
+            return;
+        }
+        if self.guards_stones() {
+            if !self.move_stones() {
+                self.keep_camp();
+            }
+            self.session.send(Command::ConnectNbr);
+            self.session.send(Command::Look);
+            return;
+        }
         self.keep_camp();
         let is_gathering = self.stepped_aside_at.is_none()
             && self.orders.pile[LINEMATE] > 0
-            && self.living_mates().any(|mate| mate.ready && mate.level == self.session.level);
-        if is_gathering && !self.is_called() && !self.rng.chance(1, 6) {
+            && self.living_mates().count() + 1 >= WINNERS;
+        if is_gathering && !self.is_called() && !self.rng.chance(1, 12) {
             // While the called arrive for the first ritual, the beacon matters more than the pile.
             return;
         }
-        // With a team about, an egg is worth a silent beacon only at the very start, while they too are laying.
-        let has_time = self.living_mates().count() < if self.session.age < 20 { WINNERS } else { 2 };
+        // An egg is worth a silent beacon only while nobody needs it, and there are few others to lay.
+        let is_needed = self
+            .living_mates()
+            .any(|mate| mate.lost && (self.stepped_aside_at.is_none() || self.orders.called.contains(&mate.id)));
+        let count = self.living_mates().count();
+        let has_time = count < 2 || (!is_needed && self.stepped_aside_at.is_some() && count < WINNERS + 3);
         if has_time && self.lay_if_wanted() {
             return;
         }
@@ -69,7 +85,9 @@ impl Brain {
     /// Sounds the beacon, puts down stones, and eats.
     pub(super) fn keep_camp(&mut self) {
         self.report(self.is_called());
-        self.deliver(false);
+        if !self.guards_stones() {
+            self.deliver(false);
+        }
         if self.is_map_small() && !STONES.into_iter().any(|kind| self.orders.wanted[kind] > 0) {
             for kind in STONES {
                 self.session.repeat(Command::Take(kind), self.orders.pile[kind].min(1));
@@ -80,6 +98,11 @@ impl Brain {
         }
     }
 
+    /// A tiny map cannot feed a large team.
+    pub(super) fn team_size(&self) -> usize {
+        self.config.team_size.min(self.session.size.tiles() / 2).max(WINNERS)
+    }
+
     fn is_map_small(&self) -> bool {
         self.session.size.tiles() < 64
     }
@@ -88,16 +111,14 @@ impl Brain {
     fn is_in_the_way(&self) -> bool {
         let level = self.session.level;
         let has_stones = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&self.orders.pile));
-        let all_know = self.last_report.orders.as_ref().is_some_and(|told| told.called == self.orders.called);
-        has_stones && all_know && self.orders.keep_clear == Some(level) && !self.is_called()
+        has_stones && self.orders.keep_clear == Some(level) && !self.is_called()
     }
 
     /// Brings the orders up to date.
     pub(super) fn update_orders(&mut self) {
         let pile = self.session.view.first().filter(|_| self.is_in_camp()).map_or(self.orders.pile, |here| here.stock);
-        // A tiny map cannot feed a large team.
         let count = self.living_mates().count() + 1;
-        let size = self.config.team_size.min(self.session.size.tiles() / 2).max(WINNERS);
+        let size = self.team_size();
         let is_growing = count < WINNERS || (count == WINNERS && size > WINNERS && self.session.age < 200);
         let (level, called) = if is_growing { (1, Vec::new()) } else { self.choose_called() };
         let has_stones = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&pile));
@@ -110,6 +131,9 @@ impl Brain {
         let in_hand = Recipe::from_level(level).is_some_and(|recipe| recipe.lies_in(&carried));
         let rituals_ahead = if self.is_map_small() { u8::from(in_hand) } else { 2 };
         let mut wanted = Recipe::stones_for(level..=level + rituals_ahead - 1);
+        if self.config.style == Style::Hoarder && level > 1 {
+            wanted = plus(plus(wanted, pile), [3; 7]);
+        }
         // Before the first ritual any giver may yet be called, and need its food.
         let is_feeding = self.stepped_aside_at.is_some() || level > 1 || self.human.is_some();
         wanted[FOOD] =
@@ -121,15 +145,23 @@ impl Brain {
             self.state = SessionState::Dead;
         }
         let is_ready = |id: &Id| self.mates.get(id).is_some_and(|(mate, _)| mate.ready && mate.level == level);
+        let are_ready = !called.is_empty() && called.iter().all(is_ready);
         let has_begun = self.stepped_aside_at.is_some_and(|at| self.session.age < at + u64::from(RITUAL_UNITS));
-        let is_imminent = has_stones && !has_begun && !called.is_empty() && called.iter().all(is_ready);
+        let is_imminent = has_stones && !has_begun && are_ready;
+        self.setbacks.update(level, self.session.age, are_ready, has_stones);
+        if self.guards_stones() {
+            let spare: Stock = [self.session.stock[FOOD], 1, 1, 1, 1, 1, 0];
+            wanted = lacking(plus(wanted, spare), self.session.stock);
+        }
 
         let spare: Stock = [0, 1, 1, 2, 1, 1, 1];
         self.orders = Orders {
             camp: self.orders.camp,
             keep_clear: is_imminent.then_some(level),
             called,
-            muster: has_stones || (has_gatherers && self.session.age < self.progress_at + MAX_IDLE_UNITS),
+            muster: has_stones
+                || (in_hand && self.guards_stones())
+                || (has_gatherers && self.session.age < self.progress_at + MAX_IDLE_UNITS),
             wanted,
             pile,
             dismissed,

@@ -3,24 +3,31 @@
 use super::Brain;
 use super::report::Report;
 use crate::games::zappy::command::Command;
-use crate::games::zappy::rules::{FOOD, Place, STONES, Stock, TOP_LEVEL, WINNERS, lacking};
+use crate::games::zappy::rules::{FOOD, LINEMATE, Place, STONES, Stock, TOP_LEVEL, WINNERS, lacking};
 
 /// Enough food to outlive a ritual.
 const FED: u32 = 3;
 const SATED: u32 = 8;
 /// A gatherer gives away the food that it has beyond this.
 const KEPT_FOOD: u32 = 5;
+/// In the late rituals, when food runs low, the first of the called leaves the others time for two meals.
+const PAUSE_UNITS: u64 = 15;
 const REPORT_INTERVAL: u64 = 150;
 
 impl Brain {
     pub(super) fn update_hunger(&mut self) {
         let in_pile = self.session.view.first().map_or(self.orders.pile, |here| here.stock)[FOOD];
-        let can_eat_here = self.is_in_camp() && in_pile > 0;
+        let distance = self.camp.map(|camp| self.session.period().distance(self.session.place, camp));
+        let is_near_pile =
+            self.is_called() && self.orders.pile[FOOD] >= 6 && distance.is_some_and(|distance| distance <= 8);
+        let can_eat_here = (self.is_in_camp() && in_pile > 0) || is_near_pile;
         let food = self.session.stock[FOOD];
         // With nobody to bring food, or where it is slow to grow back, finding some takes longer.
         let is_scarce = self.living_mates().count() < WINNERS + 2 || self.session.size.tiles() > 2500;
         let margin = if is_scarce { 2 } else { 0 };
-        self.hungry = if self.hungry { food < SATED + margin } else { food < FED + margin && !can_eat_here };
+        let sated = if self.chief == Some(self.id) { KEPT_FOOD } else { SATED };
+        self.hungry =
+            if self.hungry { food < sated + margin && !is_near_pile } else { food < FED + margin && !can_eat_here };
     }
 
     pub(super) fn report_if_due(&mut self, ready: bool) {
@@ -35,13 +42,19 @@ impl Brain {
     }
 
     pub(super) fn plan_as_follower(&mut self) {
-        let is_needed = self.is_called() || self.can_stand_in();
+        if self.lay_as_founder() || self.lay_in_camp() {
+            return;
+        }
+        let is_needed = (self.is_called() || self.can_stand_in() || self.is_awaited()) && !self.is_outranked();
         if is_needed && self.is_in_camp() && !self.hungry {
             self.stand_by();
             return;
         }
         let has_risen = self.last_report.level != self.session.level;
-        let in_the_way = !is_needed && (has_risen || self.orders.keep_clear == Some(self.session.level));
+        let in_the_way = !is_needed
+            && (has_risen
+                || (self.is_opening() && self.is_outranked())
+                || self.orders.keep_clear == Some(self.session.level));
         if in_the_way && self.is_in_camp() {
             self.session.send(Command::Forward);
             return;
@@ -49,13 +62,17 @@ impl Brain {
         if !(is_needed && self.last_report.lost) || self.session.age >= self.reported_at + REPORT_INTERVAL {
             self.report_if_due(false);
         }
+        if self.hungry && self.raid_larder() {
+            return;
+        }
         if self.hungry || in_the_way {
             self.forage();
             return;
         }
-        // Until six have been called, finding the camp is the more pressing.
-        let is_spare = self.living_mates().count() < WINNERS || (self.camp.is_some() && !self.orders.called.is_empty());
-        if !is_needed && is_spare && (!self.is_in_camp() || self.orders.called.is_empty()) && self.lay_if_wanted() {
+        // A newborn has not heard everyone yet. Until six have been called, finding the camp is the more pressing.
+        let is_short = self.living_mates().count() < WINNERS && (self.is_founder || self.session.age > 100);
+        let is_spare = is_short || (self.camp.is_some() && !self.orders.called.is_empty());
+        if !is_needed && is_spare && (!self.is_in_camp() || is_short) && self.lay_if_wanted() {
             return;
         }
         if self.is_in_camp() && self.deliver(true) {
@@ -70,7 +87,11 @@ impl Brain {
                     self.session.send(Command::Look);
                 }
             }
-            Some(_) => self.forage(),
+            Some(_) => {
+                if !self.raid() {
+                    self.forage();
+                }
+            }
         }
     }
 
@@ -104,14 +125,26 @@ impl Brain {
         if self.last_report.level != self.session.level {
             // When food is short, those who have enough for the next ritual too leave it to the others.
             let share = if food >= 2 * FED { in_pile / 6 } else { in_pile };
-            self.session.repeat(Command::Take(FOOD), appetite.min(share).min(2));
-            if food >= FED {
-                self.report(true);
+            let meals = appetite.min(share).min(2);
+            // One speaks for all, each in turn, and has time for one meal less.
+            let others = self.orders.called.get(1..).unwrap_or_default();
+            let speaks = others.is_empty() || others[usize::from(self.session.level) % others.len()] == self.id;
+            let is_prompt = self.session.age <= self.levelled_up_at + 1;
+            let is_fed = food >= FED
+                || (is_prompt && food + 2 - u32::from(speaks) >= FED && in_pile >= 10 && self.session.level > 3);
+            if is_fed && self.last_report.ready && self.last_report.level + 1 == self.session.level {
+                if speaks {
+                    self.report(true);
+                } else {
+                    self.last_report.level = self.session.level;
+                    self.reported_at = self.session.age;
+                }
+                self.session.repeat(Command::Take(FOOD), meals.min(2 - u32::from(speaks)));
                 return;
             }
-            self.last_report.level = self.session.level;
-            self.last_report.ready = false;
-            self.session.send(Command::Inventory);
+            // Said first, before a ritual can draw in a player who would not outlive it.
+            self.report(food >= FED);
+            self.session.repeat(Command::Take(FOOD), meals);
             return;
         }
         self.report_if_due(food >= FED);
@@ -121,8 +154,8 @@ impl Brain {
             return;
         }
         // A command that a ritual interrupts is finished after it, so none is begun when one is near.
-        let is_near = self.session.age < self.reported_at + 30;
-        if appetite > 0 && in_pile > 0 && (food < FED || !is_near) {
+        let is_near = self.session.age < self.reported_at + 30 || (self.is_opening() && self.orders.pile[LINEMATE] > 0);
+        if (appetite > 0 || food < SATED) && in_pile > 0 && (food < FED || !is_near) {
             self.session.send(Command::Take(FOOD));
             self.orders.pile[FOOD] -= 1;
         } else if !self.deliver(false) && (!is_near || food < FED) {
@@ -138,8 +171,11 @@ impl Brain {
     /// Stones are not checked: an incantation that lacks them fails at no cost.
     pub(super) fn may_begin_ritual(&self) -> bool {
         let chief = self.chief.and_then(|chief| self.mates.get(&chief)).map(|(chief, _)| chief);
-        let chief_in_the_way = chief.is_some_and(|chief| chief.in_camp && chief.level == self.session.level);
-        let rested = self.session.age >= self.levelled_up_at + self.config.rest;
+        let chief_in_the_way = chief.is_some_and(|chief| {
+            (chief.in_camp || self.session.age <= self.beacon_at + 7) && chief.level == self.session.level
+        });
+        let rested = self.session.age
+            >= self.levelled_up_at + self.config.rest.max(if self.session.level > 3 { PAUSE_UNITS } else { 0 });
         self.orders.called.first() == Some(&self.id)
             && self.are_called_ready_at(self.session.level)
             && !chief_in_the_way
@@ -184,12 +220,13 @@ impl Brain {
             }
             return;
         };
-        if self.pick_up_here() {
+        let is_in_a_hurry = self.is_opening() && self.orders.pile[LINEMATE] > 0;
+        if !is_in_a_hurry && self.pick_up_here() {
             return;
         }
         let (ahead, right) = self.session.facing.relative(self.session.offset_to(guess));
         let is_far = self.session.size.width.max(self.session.size.height) > 20 && ahead.abs() + right.abs() > 5;
-        let stride = if is_far { 4 } else { 1 };
+        let stride = if is_far { 4 } else { 1 + i32::from(ahead.abs().max(right.abs()) > 2) };
         let (ahead, right) =
             if ahead > 0 || right == 0 { (ahead.clamp(-stride, stride), 0) } else { (0, right.clamp(-stride, stride)) };
         self.session.walk_to(self.session.facing.reach(self.session.place, ahead, right));

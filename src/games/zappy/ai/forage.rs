@@ -1,7 +1,7 @@
 //! Looking about and picking things up.
 
-use super::Brain;
 use super::session::SeenTile;
+use super::{Brain, Style};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::rules::{FOOD, LINEMATE, STONES, Stock, lacking};
 
@@ -13,17 +13,21 @@ const WORTH: [u32; 7] = [10, 10, 16, 22, 20, 24, 26];
 
 impl Brain {
     /// What the player would take from a tile.
-    fn haul(&self, tile: &SeenTile) -> Stock {
+    pub(super) fn haul(&self, tile: &SeenTile) -> Stock {
         let is_camp = self.camp.is_some_and(|camp| self.session.offset_to(camp) == self.session.offset_to(tile.place));
         // The camp can be met again round the torus, or before it is known, and then only its crowd gives it away.
         let may_be_camp = tile.others > 0 && tile.stock.iter().sum::<u32>() + tile.others > 3;
-        let keep_off = is_camp || (may_be_camp && (self.camp.is_none() || self.session.size.tiles() > CROWDED_TILES));
+        let keep_off = is_camp
+            || (may_be_camp && self.spares(tile) && (self.camp.is_none() || self.session.size.tiles() > CROWDED_TILES));
         let short = lacking(lacking(self.orders.wanted, self.orders.pile), self.session.stock);
         let found = lacking(self.session.stock, self.last_report.stock);
         let mut wanted = lacking(self.orders.sought, found);
         for kind in STONES {
             wanted[kind] =
                 if keep_off || self.session.stock[FOOD] < 3 { 0 } else { wanted[kind].min(2).max(short[kind]) };
+        }
+        if self.config.style == Style::Hoarder && !keep_off && !self.orders.called.contains(&self.id) {
+            wanted = tile.stock;
         }
         wanted[FOOD] = if keep_off && !self.hungry { 0 } else { MAX_FOOD.saturating_sub(self.session.stock[FOOD]) };
         std::array::from_fn(|kind| wanted[kind].min(tile.stock[kind]))

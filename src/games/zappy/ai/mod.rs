@@ -8,8 +8,11 @@ mod compass;
 mod follower;
 mod forage;
 mod human;
+mod opening;
+mod raid;
 mod report;
 mod session;
+mod trouble;
 
 use std::collections::BTreeMap;
 
@@ -27,6 +30,23 @@ use crate::sim::Rng;
 const TEAMMATE_TIMEOUT: u64 = 650;
 const MAX_TEAMMATES: usize = 10_000;
 
+/// How a team treats its rivals. All but the first two are sparring partners, which do not defend themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Style {
+    /// Raids rivals' camps, and defends its own
+    Duellist,
+    /// Leaves rivals alone
+    Peaceful,
+    /// Empties rivals' piles
+    Thief,
+    /// Heaps every stone that it finds in its camp, so that none grows back
+    Hoarder,
+    /// Pushes rivals out of their rituals
+    Ejector,
+    /// Repeats and alters rivals' broadcasts
+    Echo,
+}
+
 /// The settings that all of a team's players share.
 #[derive(Clone)]
 pub struct AiConfig {
@@ -38,13 +58,21 @@ pub struct AiConfig {
     pub rest: u64,
     /// Whether to ask a server under `--turbo` for lockstep.
     pub lockstep: bool,
+    pub style: Style,
 }
 
 impl AiConfig {
     pub const DEFAULT_TEAM_SIZE: usize = 16;
 
     pub fn new(team: &str, secret: &str, team_size: usize) -> Self {
-        Self { team: team.to_owned(), key: TeamKey::new(team, secret), team_size, rest: 0, lockstep: false }
+        Self {
+            team: team.to_owned(),
+            key: TeamKey::new(team, secret),
+            team_size,
+            rest: 0,
+            lockstep: false,
+            style: Style::Duellist,
+        }
     }
 }
 
@@ -76,10 +104,16 @@ pub struct Brain {
     reported_at: u64,
     chief: Option<Id>,
     chief_heard_at: u64,
+    /// When the chief was last heard from camp, or leaving it.
+    beacon_at: u64,
     orders: Orders,
     camp: Option<Place>,
     compass: Compass,
     hungry: bool,
+    /// Whether the team had no chief when the player was born.
+    is_founder: bool,
+    /// Whether it has laid its last egg before the first ritual.
+    has_laid_last: bool,
     next_egg_at: u64,
     levelled_up_at: u64,
     /// When the called last changed or had their stones.
@@ -87,6 +121,10 @@ pub struct Brain {
     /// When the chief last made way for a ritual.
     stepped_aside_at: Option<u64>,
     egg_available: bool,
+    /// How many of the chief's next reports may have been made before a push, and so misplace the camp.
+    stale_beacons: u8,
+    rivals: raid::Rivals,
+    setbacks: trouble::Setbacks,
     human: Option<human::HumanControl>,
 }
 
@@ -104,15 +142,21 @@ impl Brain {
             reported_at: 0,
             chief: None,
             chief_heard_at: 0,
+            beacon_at: 0,
             orders: Orders::default(),
             camp: None,
             compass: Compass::default(),
             hungry: false,
+            is_founder: false,
+            has_laid_last: false,
             next_egg_at: 0,
             levelled_up_at: 0,
             progress_at: 0,
             stepped_aside_at: None,
             egg_available: false,
+            stale_beacons: 0,
+            rivals: raid::Rivals::default(),
+            setbacks: trouble::Setbacks::default(),
             human: None,
         }
     }
@@ -176,21 +220,32 @@ impl Brain {
 
     fn handle_game_line(&mut self, line: &str) {
         let level = self.session.level;
+        let was_in_camp = self.is_in_camp();
         match self.session.handle_line(line) {
             Some(ServerEvent::Message { direction, text }) => {
-                if let Some(report) = self.config.key.verify(text.trim_start_matches(LOCKSTEP)) {
-                    self.handle_report(report, direction);
+                let text = text.trim_matches('"').trim_start_matches(LOCKSTEP);
+                match self.config.key.verify(text.trim_start_matches(raid::TRUCE)) {
+                    Some(report) => self.handle_report(report, direction),
+                    None => self.hear_rival(text, direction),
                 }
             }
             Some(ServerEvent::Pushed) => {
-                for (mate, _) in self.mates.values_mut() {
-                    mate.ready = false;
-                }
+                self.forget_readiness();
+                self.stale_beacons = 2;
+                self.setbacks.note_push(was_in_camp);
             }
+            Some(ServerEvent::RitualFailed) => self.forget_readiness(),
             Some(ServerEvent::EggAvailable) => self.egg_available = true,
             None if self.session.level != level => self.levelled_up_at = self.session.age,
             None => {}
         }
+    }
+
+    fn forget_readiness(&mut self) {
+        for (mate, _) in self.mates.values_mut() {
+            mate.ready = false;
+        }
+        self.last_report.ready = false;
     }
 
     fn handle_report(&mut self, mut report: Report, direction: usize) {
@@ -200,23 +255,28 @@ impl Brain {
             return;
         }
         self.infer_level_ups(&report);
+        if self.orders.called.contains(&report.id) {
+            self.setbacks.note_thaw(report.level, self.session.age);
+        }
         match report.orders.take() {
             Some(orders) if self.accepts_as_chief(&report) => self.take_orders(&report, orders, direction),
             None if self.chief == Some(report.id) => self.follow(None),
+            // A newborn knows by this that it has hatched in camp, though the chief may be busy laying.
+            None if self.chief.is_none() && report.in_camp && direction == 0 => self.camp = Some(self.session.place),
             _ => {}
         }
         self.mates.insert(report.id, (report, self.session.age));
     }
 
-    /// The first to report after a ritual speaks for all who stood ready with it, so that nobody plans for a split team.
+    /// The first to report after a ritual speaks for all who stood ready with it, who need then say nothing.
     fn infer_level_ups(&mut self, report: &Report) {
         let stood = |mate: &Report| {
             mate.ready && mate.level.checked_add(1) == Some(report.level) && self.orders.called.contains(&mate.id)
         };
         if self.mates.get(&report.id).is_some_and(|(before, _)| stood(before)) {
-            for (mate, _) in self.mates.values_mut().filter(|(mate, _)| stood(mate)) {
+            for (mate, heard_at) in self.mates.values_mut().filter(|(mate, _)| stood(mate)) {
                 mate.level = report.level;
-                mate.ready = false;
+                *heard_at = self.session.age;
             }
         }
     }
@@ -250,7 +310,12 @@ impl Brain {
         }
         self.orders = orders;
         self.chief_heard_at = self.session.age;
-        if !chief.in_camp {
+        if self.mates.get(&chief.id).is_some_and(|(before, _)| before.in_camp) {
+            self.beacon_at = self.session.age;
+        }
+        let is_stale = self.stale_beacons > 0;
+        self.stale_beacons = if chief.in_camp { self.stale_beacons.saturating_sub(1) } else { 0 };
+        if !chief.in_camp || is_stale {
             return;
         }
         if direction == 0 {
@@ -274,38 +339,47 @@ impl Brain {
     }
 
     fn report(&mut self, ready: bool) {
+        self.report_from(self.is_in_camp(), ready);
+    }
+
+    /// `in_camp` is where the player will be when the report is heard.
+    fn report_from(&mut self, in_camp: bool, ready: bool) {
         let report = Report {
             id: self.id,
             serial: self.last_report.serial + 1,
             level: self.session.level,
             stock: self.session.stock,
             lost: self.camp.is_none(),
-            in_camp: self.is_in_camp(),
+            in_camp,
             ready,
             orders: (self.chief == Some(self.id)).then(|| self.orders.clone()),
         };
         let request = if self.config.lockstep && report.serial == 1 { LOCKSTEP } else { "" };
-        self.session.send(Command::Broadcast([request.as_bytes(), &self.config.key.sign(&report)].concat().into()));
+        let offer = if self.config.style == Style::Duellist { raid::TRUCE } else { "" };
+        self.session.send(Command::Broadcast(
+            [request.as_bytes(), offer.as_bytes(), &self.config.key.sign(&report)].concat().into(),
+        ));
         self.last_report = report;
         self.reported_at = self.session.age;
     }
 
     fn plan(&mut self) {
         if self.last_report.serial == 0 {
-            self.report(false);
-            self.session.send(Command::Look);
+            self.introduce();
             return;
         }
         let unled = self.session.age - self.chief_heard_at;
         if self.chief.is_some_and(|chief| chief != self.id) && unled > TEAMMATE_TIMEOUT {
             self.follow(None);
-        } else if self.chief.is_none() && (unled > 60 || self.living_mates().all(|mate| mate.id > self.id)) {
+        } else if self.chief.is_none() && (unled > 60 || self.living_mates().all(|mate| mate.id > self.id && mate.lost))
+        {
             self.follow(Some(self.id));
             // A tile with linemate on it has all that the first ritual needs.
             let stocked = self.session.view.iter().find(|tile| tile.stock[LINEMATE] > 0);
             self.camp = Some(stocked.map_or(self.session.place, |tile| tile.place));
         }
         self.update_hunger();
+        self.note_rival_camp();
         if self.chief == Some(self.id) { self.plan_as_chief() } else { self.plan_as_follower() }
     }
 }

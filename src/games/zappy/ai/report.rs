@@ -48,6 +48,11 @@ pub struct Orders {
     pub dismissed: Option<Id>,
 }
 
+/// Whether a text has the form of a signed report.
+pub fn is_hex(text: &str) -> bool {
+    text.len() > 2 * TAG_BYTES && text.bytes().all(|byte| HEX_DIGITS.contains(&byte))
+}
+
 /// The key with which a team signs its reports.
 #[derive(Clone, Copy)]
 pub struct TeamKey([u8; 32]);
@@ -67,7 +72,6 @@ impl TeamKey {
 
     /// Decodes a report, if this key signed it.
     pub fn verify(&self, text: &str) -> Option<Report> {
-        let text = text.trim_matches('"');
         let byte = |at: usize| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
         let bytes: Vec<u8> = (0..text.len()).step_by(2).map(byte).collect::<Option<_>>()?;
         let (tag, payload) = bytes.split_at_checked(TAG_BYTES)?;

@@ -21,6 +21,7 @@ pub(super) struct SeenTile {
 pub(super) enum ServerEvent<'a> {
     Message { direction: usize, text: &'a str },
     Pushed,
+    RitualFailed,
     EggAvailable,
 }
 
@@ -84,9 +85,12 @@ impl Session {
         }
     }
 
-    /// Ends a plan on a reply that is a list. A `ko` can be misread, but a list always puts the count right again.
+    /// Asks for the inventory if it is stale, or if the plan might take no time. That reply is a list: a `ko` can be
+    /// misread, but a list always puts the count right again.
     pub fn end_plan(&mut self) {
-        if self.unanswered.back() != Some(&Command::Look) || self.age > self.inventory_at + 50 {
+        let may_be_instant =
+            self.unanswered.back().is_none_or(|last| matches!(last, Command::Incantation | Command::ConnectNbr));
+        if may_be_instant || self.age > self.inventory_at + 50 {
             self.send(Command::Inventory);
         }
     }
@@ -144,6 +148,7 @@ impl Session {
             self.end_ritual();
         } else if line == "ko" && self.in_ritual {
             self.end_ritual();
+            return Some(ServerEvent::RitualFailed);
         } else if line == "ok" || line == "ko" {
             return self.handle_result(line == "ok");
         } else if let Ok(eggs) = line.parse() {

@@ -1,13 +1,13 @@
 //! `coinbox zappy ai`: one connection and one brain for each player.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
 use super::{Address, team_name};
-use crate::games::zappy::ai::{AiConfig, Brain, SessionState};
-use crate::launch::{print_line, random_seed};
+use crate::games::zappy::ai::{AiConfig, Brain, SessionState, Style};
+use crate::launch::{print_error, print_line, random_seed};
 use crate::platform::interrupt;
 use crate::platform::line_client::LineClient;
 use crate::sim::Rng;
@@ -30,6 +30,9 @@ pub struct Args {
     /// Seals the team's broadcasts against a rival who knows this program. Give all of a team's processes the same
     #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
     secret: String,
+    /// How the team treats its rivals. The last four are sparring partners
+    #[arg(long, default_value = "duellist")]
+    style: Style,
     /// Makes the players' choices repeatable, and has a server under --turbo wait for them
     #[arg(long)]
     seed: Option<u64>,
@@ -38,11 +41,19 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let mut config = AiConfig::new(&self.name, &self.secret, self.players.into());
+        config.style = self.style;
         config.lockstep = self.seed.is_some();
         interrupt::watch(|| {})?;
         let mut team =
             Team::connect(&self.address.host, self.address.port, config, self.seed.unwrap_or_else(random_seed))?;
-        while !interrupt::has_come() && team.turn(MAX_WAIT)? {}
+        let mut told = BTreeSet::new();
+        while !interrupt::has_come() && team.turn(MAX_WAIT)? {
+            for trouble in team.brains.values().filter_map(Brain::trouble) {
+                if told.insert(trouble.clone()) {
+                    print_error(format_args!("{} is {trouble}", self.name));
+                }
+            }
+        }
         let Team { born, best_level, .. } = team;
         print_line(format_args!("{}: {born} players were born, and the best reached level {best_level}.", self.name))
     }

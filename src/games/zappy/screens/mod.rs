@@ -8,7 +8,7 @@ pub use help::HOW_TO_PLAY;
 pub use poster::poster;
 pub use recordings::{RECORDINGS, recordings};
 
-use super::ai::AiConfig;
+use super::ai::{AiConfig, Style};
 use super::rules::Torus;
 use super::server::Setup;
 use super::viewer::{LocalMatch, Viewer};
@@ -40,10 +40,11 @@ pub fn start_match(playing: bool, cx: &mut Context) -> Viewer {
     let mut setup = Setup::new(Torus { width: side, height: side }, names, TEAM_SIZE as u32 + 3, cx.rng.bits());
     setup.frequency = cx.prefs.get(&SPEED) as u32;
     let rest = |team: usize| if team > 0 && playing { RESTS[cx.prefs.get(&RIVAL_SKILL) as usize] } else { 0 };
-    let teams = names
-        .iter()
-        .enumerate()
-        .map(|(team, name)| AiConfig { rest: rest(team), ..AiConfig::new(name, "", TEAM_SIZE) });
+    let teams = names.iter().enumerate().map(|(team, name)| AiConfig {
+        rest: rest(team),
+        style: Style::Peaceful,
+        ..AiConfig::new(name, "", TEAM_SIZE)
+    });
     let mut viewer = Viewer::new(Box::new(LocalMatch::new(&setup, teams.collect())), cx);
     if playing {
         viewer.take_player();
