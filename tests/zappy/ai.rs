@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use coinbox::games::zappy::ai::{AiConfig, Brain, Style};
+use coinbox::games::zappy::ai::{AiConfig, Brain, Style, in_plain_words};
 use coinbox::games::zappy::loopback::LoopbackMatch;
 
 use crate::{Bench, setup};
@@ -55,6 +55,16 @@ fn a_chief_who_is_pushed_off_with_the_ritual_pushes_it_back() {
     bench.ask(bully, "Eject", 250);
     let news = bench.news();
     assert!(news.matches("pex").count() == 2 && news.contains(&format!("pie {} {} 1", ritual[1], ritual[2])));
+}
+
+#[test]
+fn its_broadcasts_can_be_put_in_plain_words() {
+    let mut bench = bench((10, 10), 6, &["a"], 16, 100);
+    bench.pass(500);
+    let news = bench.news();
+    let said = news.lines().filter(|line| line.starts_with("pbc")).map(|line| line.rsplit(' ').next().unwrap());
+    let words: Vec<String> = said.map(|text| in_plain_words(text).unwrap()).collect();
+    assert!(words.iter().any(|words| words == "I am ready for the ritual.") && in_plain_words("1838c838d0").is_none());
 }
 
 #[test]

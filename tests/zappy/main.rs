@@ -5,6 +5,7 @@ mod desktop;
 
 mod ai;
 mod check;
+mod contest;
 mod garbage;
 mod geometry;
 mod screens;

@@ -16,26 +16,30 @@ fn cabinet() -> Cabinet {
 }
 
 #[test]
-fn a_person_with_a_pad_calls_the_team_and_leads_it_to_victory() {
+fn a_person_with_a_pad_is_counted_in_and_guided() {
     let mut cabinet = cabinet();
     cabinet.plug(0);
     cabinet.pad(0, &[PadButton::A]);
-    cabinet.expect("then call your team");
-    cabinet.pad(0, &[PadButton::Left, PadButton::B]);
-    for _ in 0..3 {
-        cabinet.send(Event::Letter('>'));
-        cabinet.tick();
-    }
-    for _ in 0..60 {
-        (0..60).for_each(|_| cabinet.tick());
-        let screen = cabinet.screen();
-        if screen.shows("VICTORY") {
-            return;
-        } else if screen.shows("All is ready") {
-            cabinet.pad(0, &[PadButton::Y]);
-        }
-    }
-    cabinet.screen().fail("no victory");
+    assert!(!cabinet.expect("YOU").shows("plant your flag"));
+    cabinet.pass(3.1);
+    cabinet.expect("plant the flag here");
+    cabinet.pad(0, &[PadButton::B]);
+    cabinet.pass(0.5);
+    cabinet.expect("You call your tribe");
+    cabinet.pad(0, &[PadButton::Y]);
+    cabinet.expect("You carry no stone.");
+}
+
+#[test]
+fn the_console_pauses_a_watched_match_and_a_selected_players_lines_are_shown() {
+    let mut cabinet = cabinet();
+    cabinet.keys(&[Key::Down, Key::Enter]);
+    cabinet.pass(2.0);
+    cabinet.keys(&[Key::Tab]);
+    cabinet.pass(2.0);
+    "/pause".chars().for_each(|letter| cabinet.send(Event::Letter(letter)));
+    cabinet.keys(&[Key::Enter]);
+    assert!(cabinet.expect("Paused at").shows("< ok"));
 }
 
 #[test]

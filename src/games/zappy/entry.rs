@@ -3,7 +3,7 @@
 use super::ai::AiConfig;
 use super::cli;
 use super::rules::Torus;
-use super::screens::{SETTINGS, first_page, poster, recordings};
+use super::screens::{SETTINGS, best_times, first_page, poster, recordings};
 use super::server::Setup;
 use super::viewer::{LocalMatch, Viewer};
 use crate::arcade::{Demo, scripted_demo};
@@ -23,7 +23,12 @@ pub static ENTRY: GameEntry = GameEntry {
         Workload { name: "zappy: panning, 4 teams", start: |cx| Ok(panning(20, cx)) },
         Workload { name: "zappy: panning, 200x200", start: |cx| Ok(panning(200, cx)) },
     ],
-    record_rows: || vec![link_row("Zappy recordings", recordings).with_help("Matches saved from the menu in play.")],
+    record_rows: || {
+        vec![
+            link_row("Zappy recordings", recordings).with_help("Matches saved from the menu in play."),
+            link_row("Zappy best times", best_times).with_help("Your fastest wins."),
+        ]
+    },
     action: None,
     hooks: Hooks::NONE,
 };

@@ -24,7 +24,6 @@ pub struct LoopbackMatch {
     clients: Vec<AiClient>,
     /// Teams that may have an egg to hatch.
     hatching: Vec<usize>,
-    human: Option<ClientId>,
     rng: Rng,
 }
 
@@ -38,7 +37,6 @@ impl LoopbackMatch {
             hatching: (0..teams.len()).collect(),
             teams,
             clients: Vec::new(),
-            human: None,
             rng: Rng::stream(setup.seed, 1),
         }
     }
@@ -71,20 +69,26 @@ impl LoopbackMatch {
         self.out.remove(client);
     }
 
-    /// Hatches a player for a person in the first team. False if it has no egg.
-    pub fn add_human(&mut self) -> bool {
-        let client = self.connect();
-        let brain = Brain::for_human(self.teams[0].clone(), self.rng.bits());
-        self.clients.push(AiClient { client, team: 0, brain });
-        self.human = Some(client);
-        while self.exchange_lines() {}
-        self.human().is_some()
+    /// Keeps every AI team in its eggs until [`LoopbackMatch::release_team`].
+    pub(crate) fn hold_teams(&mut self) {
+        self.hatching.clear();
     }
 
-    /// The person's player and its number, while it lives.
-    pub fn human(&mut self) -> Option<(&mut Brain, u64)> {
-        let ai = self.clients.iter_mut().find(|ai| Some(ai.client) == self.human)?;
-        Some((&mut ai.brain, self.server.player_number(ai.client)?))
+    pub(crate) fn release_team(&mut self, team: usize) {
+        self.hatching.push(team);
+    }
+
+    /// The AI's players, each with its team and its number.
+    pub(crate) fn brains(&mut self) -> impl Iterator<Item = (usize, u64, &mut Brain)> {
+        let server = &self.server;
+        self.clients.iter_mut().filter_map(|ai| Some((ai.team, server.player_number(ai.client)?, &mut ai.brain)))
+    }
+
+    /// Carries out a line of the server's console. It is refused only if its player has gone, or the match is over.
+    pub(crate) fn console(&mut self, line: std::fmt::Arguments<'_>) {
+        if let Err(error) = self.server.console(self.now, &line.to_string(), &mut self.out) {
+            log::debug!("{line}: {error}");
+        }
     }
 
     /// Runs the match for `time`.

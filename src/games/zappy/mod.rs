@@ -3,6 +3,7 @@
 pub mod ai;
 pub mod cli;
 pub mod command;
+pub mod contest;
 mod entry;
 pub mod loopback;
 pub mod recording;

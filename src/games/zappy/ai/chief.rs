@@ -83,7 +83,7 @@ impl Brain {
     }
 
     /// Sounds the beacon, puts down stones, and eats.
-    pub(super) fn keep_camp(&mut self) {
+    fn keep_camp(&mut self) {
         self.report(self.is_called());
         if !self.guards_stones() {
             self.deliver(false);
@@ -115,7 +115,7 @@ impl Brain {
     }
 
     /// Brings the orders up to date.
-    pub(super) fn update_orders(&mut self) {
+    fn update_orders(&mut self) {
         let pile = self.session.view.first().filter(|_| self.is_in_camp()).map_or(self.orders.pile, |here| here.stock);
         let count = self.living_mates().count() + 1;
         let size = self.team_size();
@@ -135,13 +135,13 @@ impl Brain {
             wanted = plus(plus(wanted, pile), [3; 7]);
         }
         // Before the first ritual any giver may yet be called, and need its food.
-        let is_feeding = self.stepped_aside_at.is_some() || level > 1 || self.human.is_some();
+        let is_feeding = self.stepped_aside_at.is_some() || level > 1 || self.flag.is_some();
         wanted[FOOD] =
             (self.session.size.tiles() / 6).min(if has_gatherers { 16 } else { 8 }) as u32 * u32::from(is_feeding);
         let above = self.living_mates().filter(|mate| mate.level > level).min_by_key(|mate| mate.level);
         let is_stuck = called.is_empty() && count >= size && self.session.age > self.progress_at + MAX_IDLE_UNITS;
         let dismissed = above.filter(|_| is_stuck).map(|mate| mate.id);
-        if is_stuck && dismissed.is_none() && self.session.level > level && self.human.is_none() {
+        if is_stuck && dismissed.is_none() && self.session.level > level {
             self.state = SessionState::Dead;
         }
         let is_ready = |id: &Id| self.mates.get(id).is_some_and(|(mate, _)| mate.ready && mate.level == level);
@@ -177,8 +177,8 @@ impl Brain {
             1 + 4 * u8::from(mate.ready) + 2 * u8::from(!mate.lost) + u8::from(self.orders.called.contains(&mate.id))
         };
         let mates = self.living_mates().map(|mate| (mate.level, rank(mate), mate.id));
-        // A person wants to take part; an AI chief is the last choice.
-        let own = (self.session.level, if self.human.is_some() { u8::MAX } else { 0 }, self.id);
+        // The chief is the last choice.
+        let own = (self.session.level, 0, self.id);
         let mut team: Vec<(u8, u8, Id)> = mates.chain([own]).collect();
         team.sort_by_key(|&member| Reverse(member));
         let sixth = team[team.len().min(WINNERS) - 1].0;

@@ -30,7 +30,7 @@ impl Brain {
             wanted = tile.stock;
         }
         wanted[FOOD] = if keep_off && !self.hungry { 0 } else { MAX_FOOD.saturating_sub(self.session.stock[FOOD]) };
-        std::array::from_fn(|kind| wanted[kind].min(tile.stock[kind]))
+        std::array::from_fn(|kind| if self.config.leaves[kind] { 0 } else { wanted[kind].min(tile.stock[kind]) })
     }
 
     fn take(&mut self, haul: Stock) {

@@ -7,7 +7,6 @@ mod chief;
 mod compass;
 mod follower;
 mod forage;
-mod human;
 mod opening;
 mod raid;
 mod report;
@@ -16,8 +15,7 @@ mod trouble;
 
 use std::collections::BTreeMap;
 
-pub use human::HumanOrder;
-pub use report::TeamKey;
+pub use report::{TeamKey, in_plain_words};
 
 use self::compass::Compass;
 use self::report::{Id, Orders, Report};
@@ -59,6 +57,8 @@ pub struct AiConfig {
     /// Whether to ask a server under `--turbo` for lockstep.
     pub lockstep: bool,
     pub style: Style,
+    /// The resources that the team leaves for a person to carry.
+    pub leaves: [bool; 7],
 }
 
 impl AiConfig {
@@ -72,6 +72,7 @@ impl AiConfig {
             rest: 0,
             lockstep: false,
             style: Style::Duellist,
+            leaves: [false; 7],
         }
     }
 }
@@ -92,7 +93,7 @@ pub enum SessionState {
 
 /// The AI of one player: lines from the server go in, and commands come out.
 pub struct Brain {
-    config: AiConfig,
+    pub(crate) config: AiConfig,
     state: SessionState,
     session: Session,
     rng: Rng,
@@ -125,7 +126,8 @@ pub struct Brain {
     stale_beacons: u8,
     rivals: raid::Rivals,
     setbacks: trouble::Setbacks,
-    human: Option<human::HumanControl>,
+    /// A camp that a person has chosen, which takes the place of the chief's choice and of the beacon.
+    flag: Option<Place>,
 }
 
 impl Brain {
@@ -157,7 +159,7 @@ impl Brain {
             stale_beacons: 0,
             rivals: raid::Rivals::default(),
             setbacks: trouble::Setbacks::default(),
-            human: None,
+            flag: None,
         }
     }
 
@@ -180,16 +182,22 @@ impl Brain {
         self.session.is_idle() && std::mem::take(&mut self.egg_available)
     }
 
+    /// Tells the player where a person has put the camp: so far ahead, and so far to the right.
+    pub(crate) fn set_flag(&mut self, (ahead, right): (i32, i32)) {
+        let place = self.session.facing.reach(self.session.place, ahead, right);
+        if self.flag.is_none_or(|flag| self.session.period().offset(flag, place) != (0, 0)) {
+            self.flag = Some(place);
+            self.camp = self.flag;
+            self.orders.pile = Default::default();
+        }
+    }
+
     /// Plans if the player is idle, and returns the bytes to send. Call it once all the lines at hand have been
     /// handled; the caller removes what it sends.
     pub fn outgoing(&mut self) -> &mut Vec<u8> {
         if self.state == SessionState::Alive && self.session.is_idle() {
-            if self.human.is_some() {
-                self.run_human_order();
-            } else {
-                self.plan();
-                self.session.end_plan();
-            }
+            self.plan();
+            self.session.end_plan();
         }
         &mut self.session.outgoing
     }
@@ -262,7 +270,9 @@ impl Brain {
             Some(orders) if self.accepts_as_chief(&report) => self.take_orders(&report, orders, direction),
             None if self.chief == Some(report.id) => self.follow(None),
             // A newborn knows by this that it has hatched in camp, though the chief may be busy laying.
-            None if self.chief.is_none() && report.in_camp && direction == 0 => self.camp = Some(self.session.place),
+            None if self.chief.is_none() && self.flag.is_none() && report.in_camp && direction == 0 => {
+                self.camp = Some(self.session.place)
+            }
             _ => {}
         }
         self.mates.insert(report.id, (report, self.session.age));
@@ -286,7 +296,6 @@ impl Brain {
         let own = self.last_report.serial;
         match self.chief {
             Some(chief) if chief != self.id => chief == other.id,
-            Some(_) if self.human.is_some() => false,
             Some(_) if other.serial.abs_diff(own) > 8 => other.serial > own,
             Some(_) => other.id < self.id,
             None => true,
@@ -296,7 +305,7 @@ impl Brain {
     fn follow(&mut self, chief: Option<Id>) {
         self.chief = chief;
         self.chief_heard_at = self.session.age;
-        self.camp = None;
+        self.camp = self.flag;
         self.compass = Compass::default();
         self.orders = Orders::default();
     }
@@ -315,7 +324,7 @@ impl Brain {
         }
         let is_stale = self.stale_beacons > 0;
         self.stale_beacons = if chief.in_camp { self.stale_beacons.saturating_sub(1) } else { 0 };
-        if !chief.in_camp || is_stale {
+        if !chief.in_camp || is_stale || self.flag.is_some() {
             return;
         }
         if direction == 0 {
@@ -376,7 +385,7 @@ impl Brain {
             self.follow(Some(self.id));
             // A tile with linemate on it has all that the first ritual needs.
             let stocked = self.session.view.iter().find(|tile| tile.stock[LINEMATE] > 0);
-            self.camp = Some(stocked.map_or(self.session.place, |tile| tile.place));
+            self.camp = self.flag.or(Some(stocked.map_or(self.session.place, |tile| tile.place)));
         }
         self.update_hunger();
         self.note_rival_camp();

@@ -68,7 +68,13 @@ impl Brain {
     }
 
     pub(super) fn note_rival_camp(&mut self) {
-        let is_camp = |tile: &SeenTile| (is_crowd(tile) || stones_on(tile) >= 8) && !self.spares(tile);
+        // A crowd beside the camp may be the team itself, pushed off its tile.
+        let is_beside_camp =
+            |place: Place| self.camp.is_some_and(|camp| self.session.period().distance(camp, place) <= 2);
+        let is_camp = |tile: &SeenTile| {
+            let is_own = is_beside_camp(tile.place) && stones_on(tile) < 3;
+            (is_crowd(tile) || stones_on(tile) >= 8) && !self.spares(tile) && !is_own
+        };
         let view = &self.session.view;
         if let Some(tile) = view.iter().filter(|tile| is_camp(tile)).max_by_key(|tile| tile.others + stones_on(tile)) {
             self.rivals.camp = Some(tile.place);

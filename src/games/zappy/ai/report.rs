@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::zappy::rules::{Stock, TOP_LEVEL};
+use crate::games::zappy::rules::{LOCKSTEP, RESOURCES, Stock, TOP_LEVEL, lacking};
 
 /// A random number by which a player's teammates know it.
 pub type Id = u32;
@@ -53,6 +53,32 @@ pub fn is_hex(text: &str) -> bool {
     text.len() > 2 * TAG_BYTES && text.bytes().all(|byte| HEX_DIGITS.contains(&byte))
 }
 
+fn from_hex(text: &str) -> Option<Vec<u8>> {
+    (0..text.len()).step_by(2).map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok()).collect()
+}
+
+/// What a broadcast means, if it has the form of a report. Its seal is not checked.
+pub fn in_plain_words(text: &str) -> Option<String> {
+    let bytes = from_hex(text.trim_start_matches(LOCKSTEP).trim_start_matches(super::raid::TRUCE))?;
+    let (report, rest): (Report, &[u8]) = postcard::take_from_bytes(bytes.get(TAG_BYTES..)?).ok()?;
+    if !rest.is_empty() || !(1..=TOP_LEVEL).contains(&report.level) {
+        return None;
+    }
+    let words = match &report.orders {
+        Some(orders) => {
+            let short = lacking(orders.wanted, orders.pile);
+            match short.iter().rposition(|&count| count > 0) {
+                Some(kind) => return Some(format!("Come to camp! Bring {} {}.", short[kind], RESOURCES[kind])),
+                None => "Camp is here. We have all we need.",
+            }
+        }
+        None if report.ready => "I am ready for the ritual.",
+        None if report.lost => "Where is the camp?",
+        None => "I am gathering.",
+    };
+    Some(words.to_owned())
+}
+
 /// The key with which a team signs its reports.
 #[derive(Clone, Copy)]
 pub struct TeamKey([u8; 32]);
@@ -72,8 +98,7 @@ impl TeamKey {
 
     /// Decodes a report, if this key signed it.
     pub fn verify(&self, text: &str) -> Option<Report> {
-        let byte = |at: usize| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
-        let bytes: Vec<u8> = (0..text.len()).step_by(2).map(byte).collect::<Option<_>>()?;
+        let bytes = from_hex(text)?;
         let (tag, payload) = bytes.split_at_checked(TAG_BYTES)?;
         let is_signed = blake3::keyed_hash(&self.0, payload).as_bytes().starts_with(tag);
         // With no secret, anyone who knows the team's name can sign anything.

@@ -7,19 +7,20 @@ use crate::gfx::{Canvas, Rect};
 use crate::ui::theme::{self, LABEL, PROSE};
 use crate::ui::{Context, Hint, HowToPlay, KeyHint, list_hints};
 
-const RULES: &str = "Get six of your team to level 8. Each level takes a ritual: stones on the ground, and enough \
-                     players of one level on the tile. All of them rise. Keep eating: a fruit lasts a few seconds.";
+const RULES: &str = "Your tribe must reach level 8 first. It gathers food and common stones, and holds the rituals at \
+                     your flag. Only you can carry the three rare stones, and each slows you. Run into raiders to \
+                     scare them off, and raid the rivals in turn.";
 
 const CONTROLS: &[Hint<'static>] = &[
     (KeyHint::STEER, "walk"),
-    (KeyHint::GO, "take food or a stone"),
-    (KeyHint::BRAKE, "call: your team brings supplies"),
-    (KeyHint::MORE, "begin the ritual"),
+    (KeyHint::GO, "take a stone"),
+    (KeyHint::BRAKE, "plant your flag"),
+    (KeyHint::MORE, "put down stones, or push rivals"),
     (KeyHint::Key("+ -"), "zoom"),
     (KeyHint::Key("< >"), "slower, faster"),
     (KeyHint::Pad(&[Action::AimUp, Action::AimDown]), "zoom"),
     (KeyHint::Pad(&[Action::AimLeft, Action::AimRight]), "slower, faster"),
-    (KeyHint::Pause, "menu: eggs, pushing, dropping"),
+    (KeyHint::Pause, "menu"),
 ];
 
 pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: "Zappy", draw_body };

@@ -48,6 +48,7 @@ impl Server {
             stock: [NEWBORN_FOOD, 0, 0, 0, 0, 0, 0],
             queue: VecDeque::new(),
             activity: Activity::Idle,
+            is_bystander: false,
             meal: self.schedule.add_ranked(self.time + units(MEAL_UNITS), rank, meal),
         };
         let welcome = format!("{}\n{} {}\n", world.teams[team].eggs.len(), world.torus.width, world.torus.height);

@@ -175,6 +175,13 @@ impl Server {
         Some(&self.world.players[slot]).filter(|player| player.client == client).map(|player| player.number)
     }
 
+    /// Keeps this client's player out of other players' rituals.
+    pub(crate) fn make_bystander(&mut self, client: ClientId) {
+        if let Some(&Role::Player(slot)) = self.roles.get(client.slot()) {
+            self.world.players[slot].is_bystander = true;
+        }
+    }
+
     fn run_until(&mut self, time: GameTime, out: &mut Outbox) {
         while let Some((at, timer_id, due)) = self.schedule.take_until(time) {
             self.time = at;

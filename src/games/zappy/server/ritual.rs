@@ -17,7 +17,9 @@ pub struct Ritual {
 /// The slots of those who would take part in this player's ritual, the player first.
 fn participants(world: &World, initiator: usize) -> Vec<usize> {
     let level = world.players[initiator].level;
-    let joins = |player: &Player| player.level == level && !matches!(player.activity, Activity::Frozen { .. });
+    let joins = |player: &Player| {
+        player.level == level && !player.is_bystander && !matches!(player.activity, Activity::Frozen { .. })
+    };
     let mut slots: Vec<usize> = world.others_beside(initiator).filter(|&slot| joins(&world.players[slot])).collect();
     slots.sort_by_key(|&slot| world.players[slot].rank);
     slots.insert(0, initiator);

@@ -80,6 +80,8 @@ pub struct Player {
     pub queue: VecDeque<Command>,
     pub activity: Activity,
     pub meal: TimerId,
+    /// Whether it is never drawn into a ritual.
+    pub is_bystander: bool,
 }
 
 /// The map and all that is on it.

@@ -50,6 +50,12 @@ const SIDE: [&str; 10] = [
     "..y..y....", "...o..o...", "..oooooo..", ".oll####o.", "ol####ww#o",
     "o#####wo#o", "o#####wo#o", "o#d######o", "odd####ooo", ".oddddddo.",
 ];
+#[rustfmt::skip]
+const HAPPY: [&str; 11] = [
+    ".y......y.", "..o....o..", "..oooooo..", ".oll####o.", "oloo##oo#o",
+    "o########o", "o#o####o#o", "o#owwwwo#o", "od#oppo#do", ".oddooddo.", "..oo..oo..",
+];
+const CROWN: [&str; 4] = ["y..yy..y", "yy.##.yy", "########", "oooooooo"];
 const FEET: [&str; 3] = ["..oo..oo..", ".ooo...o..", "..o...ooo."];
 const EGG: [&str; 7] = ["..oo..", ".owwo.", "oww#wo", "o#wwwo", "owww#o", "ow#wwo", ".oooo."];
 
@@ -71,6 +77,8 @@ enum Sprite {
     Tile(u32, [u8; 7]),
     Walker(Colour, u8, usize),
     Egg(Colour),
+    Winner(Colour),
+    Crown,
 }
 
 thread_local! {
@@ -90,10 +98,19 @@ fn cached(sprite: Sprite, make: impl FnOnce() -> Picture) -> Picture {
     })
 }
 
-fn inks(colour: Colour) -> [(char, Colour); 7] {
+fn inks(colour: Colour) -> [(char, Colour); 8] {
     let light = colour.lerp(Colour::WHITE, 0.55);
     let dark = colour.lerp(OUTLINE, 0.4);
-    [('#', colour), ('l', light), ('d', dark), ('w', Colour::WHITE), ('o', OUTLINE), ('g', theme::GREEN), ('y', light)]
+    [
+        ('#', colour),
+        ('l', light),
+        ('d', dark),
+        ('w', Colour::WHITE),
+        ('o', OUTLINE),
+        ('g', theme::GREEN),
+        ('y', light),
+        ('p', theme::PINK),
+    ]
 }
 
 pub(crate) fn item(kind: usize) -> Picture {
@@ -107,11 +124,24 @@ pub(crate) fn egg(team: Option<usize>) -> Picture {
 
 /// `pose` 0 stands; 1 and 2 walk.
 pub(crate) fn walker(team: usize, facing: Facing, pose: usize) -> Picture {
-    cached(Sprite::Walker(team_colour(team), facing.code(), pose), || {
+    coloured_walker(team_colour(team), facing, pose)
+}
+
+pub(crate) fn coloured_walker(colour: Colour, facing: Facing, pose: usize) -> Picture {
+    cached(Sprite::Walker(colour, facing.code(), pose), || {
         let body = [BACK, SIDE, FRONT, SIDE][facing as usize];
-        let art = Picture::from_art(&[&body[..], &[FEET[pose]]].concat(), &inks(team_colour(team)));
+        let art = Picture::from_art(&[&body[..], &[FEET[pose]]].concat(), &inks(colour));
         Picture::from_fn(art.size(), |x, y| art.colour_at((if facing == Facing::West { 9 - x } else { x }, y)))
     })
+}
+
+/// A player who is laughing.
+pub(crate) fn winner(team: usize) -> Picture {
+    cached(Sprite::Winner(team_colour(team)), || Picture::from_art(&HAPPY, &inks(team_colour(team))))
+}
+
+pub(crate) fn crown() -> Picture {
+    cached(Sprite::Crown, || Picture::from_art(&CROWN, &inks(theme::GOLD)))
 }
 
 pub(crate) fn ground_colour(ground: u32) -> Colour {

@@ -7,6 +7,7 @@ use super::Focus;
 use super::art::{self, TILE, team_colour};
 use super::camera::Camera;
 use super::world_view::{Effect, EffectKind, Player, WorldView};
+use crate::games::zappy::contest::Contest;
 use crate::games::zappy::rules::{Facing, Place, RITUAL_UNITS, field_of_vision};
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::sim::Shape;
@@ -24,7 +25,8 @@ pub(super) struct Field<'a> {
     pub world: &'a WorldView,
     pub camera: Camera,
     pub focus: Focus,
-    pub camp: Option<Place>,
+    /// A person's game, in which the field shows what matters to them and leaves out the rest.
+    pub contest: Option<&'a Contest>,
     /// Whether rituals glow, and effects send out rings.
     pub flashes: bool,
 }
@@ -33,7 +35,9 @@ impl Field<'_> {
     pub fn draw(&self, canvas: &mut Canvas, overview: &mut Overview) {
         if self.camera.cell >= TILE {
             self.draw_tiles(canvas);
-            self.draw_eggs(canvas);
+            if self.contest.is_none() {
+                self.draw_eggs(canvas);
+            }
         } else {
             self.draw_overview(canvas, overview);
         }
@@ -42,24 +46,34 @@ impl Field<'_> {
             canvas.fill(Rect::new(x, y, 1, self.camera.torus.height * self.camera.cell), theme::EDGE);
             canvas.fill(Rect::new(x, y, self.camera.torus.width * self.camera.cell, 1), theme::EDGE);
         }
-        self.draw_focus(canvas);
+        match self.contest {
+            Some(contest) => self.draw_wanted(canvas, contest),
+            None => self.draw_focus(canvas),
+        }
         self.draw_rituals(canvas);
         self.draw_players(canvas);
-        for effect in self.world.effects.iter() {
-            self.draw_effect(canvas, effect);
+        for effect in &self.world.effects {
+            let is_minor = matches!(effect.kind, EffectKind::Broadcast | EffectKind::Take(_));
+            if !is_minor || self.contest.is_none_or(|contest| contest.leader() == effect.player) {
+                self.draw_effect(canvas, effect);
+            }
+        }
+        if let Some(contest) = self.contest {
+            self.draw_flags(canvas, contest);
+            self.draw_leaders(canvas, contest);
         }
     }
 
     /// Pixels to one of the art's.
-    fn scale(&self) -> i32 {
+    pub(super) fn scale(&self) -> i32 {
         (self.camera.cell / TILE).max(1)
     }
 
-    fn square(&self, (x, y): Point) -> Rect {
+    pub(super) fn square(&self, (x, y): Point) -> Rect {
         Rect::new(x - self.camera.cell / 2, y - self.camera.cell / 2, self.camera.cell, self.camera.cell)
     }
 
-    fn stamp(&self, canvas: &mut Canvas, picture: &Picture, (x, y): Point, strength: f32) {
+    pub(super) fn stamp(&self, canvas: &mut Canvas, picture: &Picture, (x, y): Point, strength: f32) {
         let area = Rect::sized(picture.size()).scaled(self.scale());
         canvas.stretched(picture, area.translated((x - area.w / 2, y - area.h / 2)), strength);
     }
@@ -114,14 +128,6 @@ impl Field<'_> {
 
     fn draw_focus(&self, canvas: &mut Canvas) {
         let scale = self.scale();
-        for at in self.camp.into_iter().flat_map(|camp| self.camera.copies(camp.into(), 1)) {
-            let square = self.square(at);
-            canvas.border(square, scale, theme::ORANGE);
-            let top = Vec2f::from((square.x + scale, square.y - 7 * scale));
-            let corners = [(0.0, 0.0), (7.0, 2.5), (0.0, 5.0)].map(|(x, y)| top + Vec2f::new(x, y) * scale as f32);
-            canvas.fill(Rect::new(square.x, square.y - 7 * scale, scale, 7 * scale), theme::INK);
-            canvas.shape(Sdf::polygon(corners, theme::ORANGE));
-        }
         match self.focus {
             Focus::Tile(place) => {
                 for at in self.camera.copies(place.into(), 1) {
@@ -170,7 +176,9 @@ impl Field<'_> {
         let mut crowds: HashMap<Place, u32> = HashMap::new();
         let mut shown: Vec<(u64, &Player, u32)> = Vec::new();
         for (&number, player) in &self.world.players {
-            if self.camera.copies(spot(player), 1).next().is_some() {
+            let stands_out =
+                self.contest.is_some_and(|contest| contest.leader() == number || contest.raider() == Some(number));
+            if !stands_out && self.camera.copies(spot(player), 1).next().is_some() {
                 let crowd = crowds.entry(player.place).or_default();
                 if *crowd < MAX_ON_A_TILE || self.focus == Focus::Player(number) {
                     shown.push((number, player, *crowd));
@@ -204,7 +212,12 @@ impl Field<'_> {
         let walking = player.lag != Vec2f::default();
         let pose = if walking { 1 + (self.world.seconds * 10.0) as usize % 2 } else { 0 };
         canvas.fill(Rect::new(x - 4 * scale, y + 4 * scale, 8 * scale, 2 * scale), theme::NIGHT.faded(0.45));
-        self.stamp(canvas, &art::walker(player.team, player.facing, pose), (x, y - (1 + pose as i32 / 2) * scale), 1.0);
+        let has_won = self.world.winner.as_ref() == Some(&self.world.teams[player.team].name);
+        let picture = if has_won { art::winner(player.team) } else { art::walker(player.team, player.facing, pose) };
+        self.stamp(canvas, &picture, (x, y - (1 + pose as i32 / 2) * scale), 1.0);
+        if self.contest.is_some() {
+            return;
+        }
         let size = (scale / 2).max(1);
         if focused {
             let tip = Vec2f::from((x, y - 7 * scale));

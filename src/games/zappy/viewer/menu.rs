@@ -1,15 +1,13 @@
 //! The viewer's menu, which is also its victory screen.
 
 use super::art::{self, team_colour};
-use super::{Focus, Viewer};
+use super::{LocalMatch, Viewer};
 use crate::controls::{Nav, Press};
-use crate::games::zappy::ai::HumanOrder;
-use crate::games::zappy::command::Command;
 use crate::games::zappy::recording::EXTENSION;
-use crate::games::zappy::rules::{Facing, RESOURCES, WINNERS};
+use crate::games::zappy::rules::{RESOURCES, WINNERS};
 use crate::games::zappy::screens::{self, HOW_TO_PLAY};
 use crate::gfx::{Canvas, Rect};
-use crate::ui::{Context, Menu, Row, Transition, cycle_index, theme};
+use crate::ui::{Clock, Context, Menu, Row, Transition, cycle_index, theme};
 
 const SKIP_UNITS: f64 = 300.0;
 
@@ -25,7 +23,6 @@ pub enum Choice {
     /// A line for the console.
     Tell(&'static str),
     Hatch,
-    Do(Command),
     Drop,
     Save,
     Help,
@@ -60,8 +57,6 @@ impl Viewer {
             rows.push(Row::new(Choice::Console, "Console").with_value("/"));
         }
         if self.own.is_some() {
-            rows.push(Row::new(Choice::Do(Command::Fork), "Lay an egg"));
-            rows.push(Row::new(Choice::Do(Command::Eject), "Push the others off"));
             rows.push(Row::new(Choice::Drop, "Put down").with_adjustable_value(RESOURCES[self.to_drop]));
         }
         if local {
@@ -100,11 +95,21 @@ impl Viewer {
                 self.send_to_console(line);
                 self.menu = None;
             }
-            Choice::Hatch if self.take_player() => self.menu = None,
-            Choice::Hatch => cx.notify("Your team has no egg left."),
+            Choice::Hatch => {
+                let team = self.world.teams.first().map(|team| team.name.clone()).unwrap_or_default();
+                if self.join(&team, None) {
+                    self.menu = None;
+                } else {
+                    cx.notify("The team has no egg left.");
+                }
+            }
             Choice::Drop if way != 0 => self.to_drop = cycle_index(self.to_drop, way, RESOURCES.len()),
-            Choice::Drop => self.order(Command::Set(self.to_drop)),
-            Choice::Do(command) => self.order(command),
+            Choice::Drop => {
+                if let Some(LocalMatch { game, contest: Some(contest), .. }) = self.source.local() {
+                    contest.put_down(game, self.to_drop);
+                }
+                self.menu = None;
+            }
             Choice::Save => {
                 if let Some(local) = self.source.local() {
                     cx.save_dated(screens::RECORDINGS, "zappy", EXTENSION, &local.tape);
@@ -116,27 +121,11 @@ impl Viewer {
         Transition::Stay
     }
 
-    fn order(&mut self, command: Command) {
-        if let Some(pilot) = self.pilot() {
-            pilot.brain.give_order(HumanOrder::Plain(command));
-        }
-        self.menu = None;
-    }
-
-    /// Gives the person a player in the first team, if that has an egg.
-    pub fn take_player(&mut self) -> bool {
-        let Some(local) = self.source.local() else { return false };
-        local.game.add_human();
-        self.own = local.game.human().map(|(_, number)| number);
-        self.focus = self.own.map_or(self.focus, Focus::Player);
-        self.has_played |= self.own.is_some();
-        self.own.is_some()
-    }
-
     pub(super) fn draw_menu(&mut self, canvas: &mut Canvas, field: Rect) {
         let rows = self.rows();
+        let time = self.contest().map(|contest| contest.time).filter(|_| self.has_own_team_won());
         let Some(menu) = &mut self.menu else { return };
-        let crown = if self.world.winner.is_some() { 110 } else { 0 };
+        let crown = if self.world.winner.is_some() { 130 } else { 0 };
         let (top, panel) = field.centred(290, rows.len() as i32 * Menu::ROW + 16 + crown).split_top(crown);
         if let Some(winner) = &self.world.winner {
             canvas.fill(field, theme::NIGHT.faded(0.7));
@@ -149,11 +138,23 @@ impl Viewer {
                 format_args!("{winner} won"),
                 theme::LABEL.sized(2).coloured(team_colour(team)).centred(),
             );
+            let (result, stage) = stage.split_top(20);
+            if let Some((race, time)) = self.race.as_ref().zip(time) {
+                let best = match race.best {
+                    Some(best) if !race.is_new_best => format!("Your best is {:.1}.", Clock(best)),
+                    _ => "That is your best!".to_owned(),
+                };
+                canvas.label(
+                    result,
+                    format_args!("It took {:.1}. {best}", Clock(time)),
+                    theme::LABEL.coloured(theme::GOLD).centred(),
+                );
+            }
             for index in 0..WINNERS {
                 let hop = ((self.world.seconds * 6.0 + index as f32).sin().max(0.0) * 8.0) as i32;
                 let spot =
                     stage.centred(270, 44).cell((WINNERS as i32, 1), index).centred(30, 33).translated((0, 2 - hop));
-                canvas.stretched(&art::walker(team, Facing::South, 0), spot, 1.0);
+                canvas.stretched(&art::winner(team), spot, 1.0);
             }
         }
         theme::panel(canvas, panel);

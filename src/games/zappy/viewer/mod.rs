@@ -4,9 +4,11 @@ pub mod art;
 mod camera;
 mod console;
 mod field;
+mod hud;
+mod markers;
 mod menu;
 mod panel;
-mod pilot;
+mod play;
 mod sounds;
 mod source;
 mod world_view;
@@ -18,7 +20,6 @@ pub use world_view::WorldView;
 
 use self::camera::Camera;
 use self::field::{Field, Overview};
-use self::pilot::Pilot;
 use super::rules::Place;
 use crate::controls::{Action, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Point, Rect, Vec2f};
@@ -27,8 +28,6 @@ use crate::sound::effects;
 use crate::ui::{Context, Hint, KeyHint, Menu, Page, Scene, Transition, theme};
 
 const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 40, 60, 100, 200, 500, 1000, 3000, 10_000];
-/// A button held for less than this is one step.
-const TAP: Duration = Duration::from_millis(200);
 /// In field heights a second.
 const PAN_SPEED: f32 = 1.1;
 const TILES_IN_VIEW: usize = 400;
@@ -63,7 +62,9 @@ pub struct Viewer {
     /// The number of the person's player.
     own: Option<u64>,
     has_played: bool,
-    pressed_at: Duration,
+    race: Option<play::Race>,
+    /// The direction that was pressed last, and when.
+    last_direction: (Action, Duration),
     to_drop: usize,
 }
 
@@ -85,14 +86,10 @@ impl Viewer {
             traced: None,
             own: None,
             has_played: false,
-            pressed_at: cx.now,
+            race: None,
+            last_direction: (Action::Up, cx.now),
             to_drop: 0,
         }
-    }
-
-    fn pilot(&mut self) -> Option<Pilot<'_>> {
-        let (brain, number) = self.source.local()?.game.human()?;
-        Some(Pilot { brain, player: self.world.players.get(&number)?, world: &self.world })
     }
 
     fn change_speed(&mut self, way: i32) {
@@ -128,32 +125,15 @@ impl Viewer {
         self.focus = next.map_or(self.focus, |(&number, _)| Focus::Player(number));
     }
 
-    fn press_as_player(&mut self, press: &Press, cx: &mut Context) {
-        let action = press.action.or((press.nav == Some(Nav::More)).then_some(Action::More)).filter(|_| !press.repeat);
-        let Some(action) = action else { return };
-        self.pressed_at = cx.now;
-        let Some(mut pilot) = self.pilot() else { return };
-        match pilot.act(action) {
-            Err(reason) if !reason.is_empty() => {
-                cx.play(effects::REFUSE);
-                cx.notify(reason);
-            }
-            Ok(()) if action == Action::Brake => cx.play(sounds::CALL),
-            _ => {}
-        }
-    }
-
-    fn steer(&mut self, units: u64, cx: &Context) {
-        let actions = cx.actions(0);
-        let is_held = cx.now > self.pressed_at + TAP;
-        let Some(mut pilot) = self.pilot() else { return };
-        pilot.brain.advance_idle(units);
-        if is_held && pilot.brain.awaits_order() {
-            for action in Pilot::HELD {
-                if actions.holds(action) && pilot.act(action).is_ok() {
-                    break;
-                }
-            }
+    /// Makes the camera anew if the map or the field's size has changed.
+    fn fit_camera(&mut self, size: Point) {
+        let Some(torus) = self.world.torus else { return };
+        if self.camera.is_none_or(|camera| camera.torus != torus || camera.size != size) {
+            let mut camera = Camera::new(torus, size, self.zoom);
+            camera.cell = self.playing_cell().unwrap_or(camera.cell);
+            camera.centre =
+                self.own.and_then(|own| self.world.players.get(&own)).map_or(camera.centre, |own| own.place.into());
+            self.camera = Some(camera);
         }
     }
 
@@ -173,7 +153,7 @@ impl Viewer {
         {
             // The player has some room to move in, so that most frames repaint little.
             let way = camera.way_to(Vec2f::from(player.place) + player.lag);
-            let slack = |size: i32| size as f32 / camera.cell as f32 / 6.0;
+            let slack = |size: i32| size as f32 / camera.cell as f32 / if self.own.is_some() { 14.0 } else { 6.0 };
             let beyond = |way: f32, slack: f32| way - way.clamp(-slack, slack);
             let way = Vec2f::new(beyond(way.x, slack(camera.size.0)), beyond(way.y, slack(camera.size.1)));
             let pixels = way.length() * camera.cell as f32;
@@ -184,9 +164,7 @@ impl Viewer {
         }
     }
 
-    /// Gives how many time units passed.
-    fn advance(&mut self, paused: bool, cx: &mut Context) -> u64 {
-        let before = self.world.units as u64;
+    fn advance(&mut self, paused: bool, cx: &mut Context) {
         let was_won = self.world.winner.is_some();
         self.world.animate(cx.delta.as_secs_f32());
         let shown = self.world.effects.len();
@@ -207,13 +185,9 @@ impl Viewer {
         if self.world.winner.is_some() && !was_won {
             self.own = None;
             self.menu = Some(Menu::default());
-            cx.play(effects::FANFARE);
-        } else if self.own.is_some() && self.pilot().is_none() {
-            self.own = None;
-            self.menu = Some(Menu::default());
-            cx.notify("You starved. Your team plays on, and you can take another player.");
+            cx.play(if self.has_played && !self.has_own_team_won() { sounds::FADE } else { effects::FANFARE });
+            self.keep_best_time(cx);
         }
-        (self.world.units as u64).saturating_sub(before)
     }
 
     fn draw_hints(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -225,7 +199,7 @@ impl Viewer {
                 &[(KeyHint::Key("Enter"), "send"), (KeyHint::Key("↑"), "again"), (KeyHint::BACK, "close")]
             }
             (false, Some(_)) => {
-                &[(arrows, "walk"), (KeyHint::GO, "take"), (KeyHint::BRAKE, "call"), (KeyHint::MORE, "ritual"), menu]
+                &[(arrows, "walk"), (KeyHint::GO, "take"), (KeyHint::MORE, "put, push"), (KeyHint::BRAKE, "flag"), menu]
             }
             (false, None) => &[
                 (arrows, "pan"),
@@ -272,10 +246,10 @@ impl Scene for Viewer {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        let units = self.advance(self.menu.is_some(), cx);
         if self.menu.is_none() {
-            self.steer(units, cx);
+            self.update_game(cx);
         }
+        self.advance(self.menu.is_some() || self.is_counting_down(), cx);
         self.move_camera(cx);
         self.trace_selected();
         Transition::Stay
@@ -291,21 +265,24 @@ impl Scene for Viewer {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (area, side) = canvas.area().split_bottom(theme::FOOTER).0.split_right(panel::WIDTH);
-        let own = self.own;
         let size = area.scaled(canvas.zoom()).size();
-        let (camp, advice) = own.zip(self.pilot()).map(|(own, pilot)| (pilot.camp(), pilot.advice(own))).unzip();
         self.zoom = canvas.zoom();
-        if let Some(torus) = self.world.torus {
-            self.camera.take_if(|camera| camera.torus != torus || camera.size != size);
-            let camera = *self.camera.get_or_insert_with(|| Camera::new(torus, size, self.zoom));
-            let field = Field {
-                world: &self.world,
-                camera,
-                focus: self.focus,
-                camp: camp.flatten(),
-                flashes: cx.prefs.is_on(&FLASHES),
-            };
-            canvas.in_pixels(area, |canvas| field.draw(canvas, &mut self.overview));
+        self.fit_camera(size);
+        let is_advised = self.own.is_some() && self.menu.is_none();
+        let contest = self.source.local().and_then(|local| local.contest.as_ref());
+        let advice = contest.filter(|_| is_advised).map(|contest| contest.advice(&self.world));
+        if let Some(camera) = self.camera {
+            let field =
+                Field { world: &self.world, camera, focus: self.focus, contest, flashes: cx.prefs.is_on(&FLASHES) };
+            canvas.in_pixels(area, |canvas| {
+                field.draw(canvas, &mut self.overview);
+                if let Some((advice, leader)) =
+                    advice.as_ref().zip(self.own.and_then(|own| self.world.players.get(&own)))
+                    && let Some(target) = advice.target
+                {
+                    field.draw_arrow(canvas, leader, target, if advice.is_urgent { theme::RED } else { theme::GOLD });
+                }
+            });
         } else {
             canvas.fill(area, theme::NIGHT);
             canvas.label(
@@ -314,13 +291,17 @@ impl Scene for Viewer {
                 theme::LABEL.centred(),
             );
         }
-        if let Some(advice) = advice {
-            let lines = theme::PROSE.wrap(&advice, area.w - 16).count() as i32;
-            let strip = area.split_top(lines * theme::PROSE.line_pitch() + 6).0;
-            canvas.fill(strip, theme::NIGHT.faded(0.8));
-            canvas.paragraph(strip.inset(8, 3), &advice, theme::PROSE.coloured(theme::INK).centred());
+        match contest {
+            Some(contest) => {
+                hud::draw_panel(canvas, side, &self.world, contest, self.race.as_ref().and_then(|race| race.best))
+            }
+            None => panel::draw(canvas, side, &self.world, self.focus),
         }
-        panel::draw(canvas, side, &self.world, self.focus, own);
+        if self.is_counting_down() {
+            self.draw_countdown(canvas, area);
+        } else if let Some(advice) = &advice {
+            hud::draw_advice(canvas, cx, area, advice);
+        }
         self.draw_console(canvas, area);
         self.draw_menu(canvas, area);
         self.draw_hints(canvas, cx);

@@ -3,6 +3,7 @@
 use super::Focus;
 use super::art::{self, team_colour, team_shape};
 use super::world_view::{Player, WorldView};
+use crate::games::zappy::ai::in_plain_words;
 use crate::games::zappy::rules::{MEAL_UNITS, Place, RESOURCES, Recipe, Stock, TOP_LEVEL};
 use crate::gfx::{Canvas, Rect};
 use crate::ui::badge;
@@ -11,27 +12,30 @@ use crate::ui::theme::{self, LABEL, SMALL};
 pub(super) const WIDTH: i32 = 184;
 const TEAM_HEIGHT: i32 = 24;
 
-pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Focus, own: Option<u64>) {
+/// Draws the panel's head, with two small lines beside the title, and the teams. Gives the room that is left.
+pub(super) fn draw_head(canvas: &mut Canvas, area: Rect, world: &WorldView, lines: [&str; 2]) -> Rect {
     canvas.fill(area, theme::PANEL);
     canvas.fill(area.split_left(2).0, theme::EDGE);
-    let (title, mut rest) = area.split_left(2).1.split_top(26);
+    let (title, rest) = area.split_left(2).1.split_top(26);
     canvas.gradient(title, theme::RAISED, theme::NIGHT);
     canvas.label(title.inset(8, 0), "ZAPPY", theme::HEADING);
-    let (time, speed) = title.inset(8, 3).split_top(10);
-    let grain = if world.is_paused { 1 } else { 10 };
-    canvas.label(time, format_args!("time {}", world.units as u64 / grain * grain), SMALL.right());
-    if world.is_paused {
-        canvas.label(speed, "paused", SMALL.coloured(theme::ORANGE).right());
-    } else {
-        canvas.label(speed, format_args!("speed {}", world.frequency), SMALL.right());
-    }
+    let (upper, lower) = title.inset(8, 3).split_top(10);
+    canvas.label(upper, lines[0], SMALL.coloured(theme::INK).right());
+    canvas.label(lower, lines[1], SMALL.right());
     theme::stripes(canvas, rest.split_top(3).0);
-    rest = rest.inset(8, 8);
-    rest = draw_teams(canvas, rest, world);
+    draw_teams(canvas, rest.inset(8, 8), world)
+}
+
+/// The panel of somebody who is watching.
+pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Focus) {
+    let grain = if world.is_paused { 1 } else { 10 };
+    let time = format!("time {}", world.units as u64 / grain * grain);
+    let speed = if world.is_paused { "paused".to_owned() } else { format!("speed {}", world.frequency) };
+    let mut rest = draw_head(canvas, area, world, [&time, &speed]);
     rest = match focus {
         Focus::Player(number) => world.players.get(&number).map_or(rest, |player| {
             let rest = ruled(canvas, rest);
-            draw_player(canvas, rest, world, (number, player), own == Some(number))
+            draw_player(canvas, rest, world, (number, player))
         }),
         Focus::Tile(place) => {
             let rest = ruled(canvas, rest);
@@ -58,13 +62,13 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Fo
 }
 
 /// Takes a line off the top.
-fn line(area: &mut Rect, height: i32) -> Rect {
+pub(super) fn line(area: &mut Rect, height: i32) -> Rect {
     let (top, rest) = area.split_top(height);
     *area = rest;
     top
 }
 
-fn ruled(canvas: &mut Canvas, mut area: Rect) -> Rect {
+pub(super) fn ruled(canvas: &mut Canvas, mut area: Rect) -> Rect {
     canvas.fill(line(&mut area, 7).inset(0, 3), theme::EDGE);
     area
 }
@@ -114,16 +118,10 @@ fn draw_tile(canvas: &mut Canvas, mut area: Rect, world: &WorldView, place: Plac
 }
 
 /// Hunger, and the inventory beside what the next elevation needs.
-fn draw_player(
-    canvas: &mut Canvas,
-    mut area: Rect,
-    world: &WorldView,
-    (number, player): (u64, &Player),
-    own: bool,
-) -> Rect {
+fn draw_player(canvas: &mut Canvas, mut area: Rect, world: &WorldView, (number, player): (u64, &Player)) -> Rect {
     let head = line(&mut area, 12);
     let style = LABEL.coloured(team_colour(player.team));
-    canvas.label(head, if own { "You".to_owned() } else { format!("#{number}") }, style);
+    canvas.label(head, format_args!("#{number}"), style);
     canvas.label(head, format_args!("Level {}", player.level), LABEL.right());
     let (word, meter) = line(&mut area, 12).split_left(26);
     let meals = world.life_of(player) as f32 / MEAL_UNITS as f32;
@@ -155,8 +153,14 @@ fn draw_player(
     let peers = world.players_at(player.place).filter(|(_, other)| other.level == player.level);
     canvas.label(row, format_args!("level {} players", player.level), SMALL);
     draw_counts(canvas, row, [0, peers.count() as u32, recipe.players as u32]);
-    if !own && !player.said.is_empty() {
-        canvas.label(line(&mut area, 10), format_args!("said {}", player.said), SMALL.coloured(theme::FAINT));
+    if !player.said.is_empty() {
+        let is_code = player.said.len() > 24 && !player.said.contains(' ');
+        let words = match in_plain_words(&player.said) {
+            Some(words) => format!("\"{words}\""),
+            None if is_code => "Sent a message in code".to_owned(),
+            None => format!("\"{}\"", player.said),
+        };
+        canvas.label(line(&mut area, 10), words, SMALL);
     }
     for words in SMALL.wrap(&player.trouble, area.w).take(4) {
         canvas.label(line(&mut area, 10), words, SMALL.coloured(theme::ORANGE));

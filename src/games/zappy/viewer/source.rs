@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::WorldView;
+use crate::controls::Action;
 use crate::games::zappy::ai::AiConfig;
+use crate::games::zappy::contest::Contest;
 use crate::games::zappy::loopback::LoopbackMatch;
 use crate::games::zappy::recording::Recording;
 use crate::games::zappy::server::Setup;
@@ -47,6 +49,10 @@ pub trait LineSource {
 pub struct LocalMatch {
     pub game: LoopbackMatch,
     pub tape: Vec<u8>,
+    /// The person's part, if one plays.
+    pub contest: Option<Contest>,
+    /// The direction that the person is holding.
+    pub held: Option<Action>,
     watcher: ClientId,
 }
 
@@ -57,19 +63,29 @@ impl LocalMatch {
         game.server.record();
         let watcher = game.connect();
         game.send(watcher, b"GRAPHIC\n");
-        Self { game, tape: Vec::new(), watcher }
+        Self { game, tape: Vec::new(), contest: None, held: None, watcher }
+    }
+
+    fn tell(&mut self, world: &mut WorldView) {
+        world.units = self.game.server.units() as f64;
+        for line in self.game.take_replies(self.watcher).split(|&byte| byte == b'\n') {
+            world.handle_line(line);
+        }
     }
 }
 
 impl LineSource for LocalMatch {
     fn advance(&mut self, passed: Duration, paused: bool, world: &mut WorldView) -> Result<()> {
-        if !paused && !self.game.server.is_over() {
-            self.game.advance(passed.min(LONGEST_FRAME));
+        let passed = passed.min(LONGEST_FRAME);
+        let is_running = !paused && !self.game.server.is_over();
+        if is_running {
+            self.game.advance(passed);
         }
-        for line in self.game.take_replies(self.watcher).split(|&byte| byte == b'\n') {
-            world.handle_line(line);
+        self.tell(world);
+        if let Some(contest) = self.contest.as_mut().filter(|_| is_running && world.winner.is_none()) {
+            contest.update(&mut self.game, world, passed, self.held);
+            self.tell(world);
         }
-        world.units = self.game.server.units() as f64;
         let fresh = self.game.server.recording();
         if let Some(fresh) = fresh {
             self.tape.append(fresh);
