@@ -36,7 +36,7 @@ fn play(
             contest.order(action);
         }
     }
-    panic!("nobody won in ten minutes, with seed {seed}");
+    panic!("nobody won in ten minutes, with seed {seed}: {}", local.game.server.summary());
 }
 
 fn follows_advice(_: usize, contest: &Contest, world: &WorldView) -> Option<Action> {

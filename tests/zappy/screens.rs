@@ -34,12 +34,12 @@ fn a_person_with_a_pad_is_counted_in_and_guided() {
 fn the_console_pauses_a_watched_match_and_a_selected_players_lines_are_shown() {
     let mut cabinet = cabinet();
     cabinet.keys(&[Key::Down, Key::Enter]);
-    cabinet.pass(2.0);
+    cabinet.pass(0.1);
     cabinet.keys(&[Key::Tab]);
-    cabinet.pass(2.0);
+    cabinet.pass(0.6);
     "/pause".chars().for_each(|letter| cabinet.send(Event::Letter(letter)));
     cabinet.keys(&[Key::Enter]);
-    assert!(cabinet.expect("Paused at").shows("< ok"));
+    assert!(cabinet.expect("Paused at").shows("Broadcast"));
 }
 
 #[test]

@@ -79,6 +79,9 @@ impl Brain {
             self.session.send(Command::Look);
             return;
         }
+        if !is_needed && self.camp.is_some() && self.is_raider() && self.raid() {
+            return;
+        }
         match self.camp {
             None => self.seek_camp(),
             Some(camp) if !self.is_in_camp() && (is_needed || self.is_worth_going_to(camp)) => {

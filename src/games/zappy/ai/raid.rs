@@ -7,7 +7,6 @@ use crate::games::zappy::rules::{BEARINGS, FOOD, Place, STONES, Torus, lacking};
 
 /// A duellist's reports begin with this. Two such teams do not raid each other, or neither would ever win.
 pub(super) const TRUCE: &str = "t";
-const RAIDERS: usize = 2;
 /// The time from one raid to a player's next. With two raiders, no ritual is missed.
 const RAID_INTERVAL: u64 = 220;
 const MAX_ECHO_BYTES: usize = 512;
@@ -85,11 +84,15 @@ impl Brain {
     }
 
     /// Whether the player is one of those who go looking for the rivals.
-    fn is_raider(&self) -> bool {
+    pub(super) fn is_raider(&self) -> bool {
         let is_free = |id: &u32| !self.orders.called.contains(id) && Some(*id) != self.chief;
         let free: Vec<u32> = self.living_mates().map(|mate| mate.id).filter(is_free).collect();
-        let is_fierce = matches!(self.config.style, Style::Duellist | Style::Thief | Style::Ejector);
-        is_fierce && free.len() >= 2 * RAIDERS && free.iter().filter(|&&id| id < self.id).count() < RAIDERS
+        let raiders = match self.config.style {
+            Style::Duellist => 3,
+            Style::Thief | Style::Ejector => 2,
+            Style::Peaceful | Style::Hoarder | Style::Echo => 0,
+        };
+        free.iter().filter(|&&id| id < self.id).count() < raiders.min(free.len() / 3)
     }
 
     /// Does what a gatherer can against the rivals. False if that is nothing just now.

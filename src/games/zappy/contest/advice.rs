@@ -44,7 +44,8 @@ impl Contest {
         let leader = world.players.get(&self.leader.number)?;
         let here = leader.place;
         let Some(camp) = self.camp() else {
-            let text = "Choose a camp with many ringed stones near it, and plant your flag.";
+            let text =
+                "You will have to carry the ringed stones to your camp. Walk to a spot near many, and plant your flag.";
             return Some(Advice { press: Some((Action::Brake, "plant the flag here")), ..Advice::new(text) });
         };
         let to_camp = |text: &str| Advice::new(text).at(here, Some(camp), (Action::More, "put them down"));

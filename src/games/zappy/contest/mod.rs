@@ -18,7 +18,9 @@ use self::raider::{Errand, Raider};
 use super::ai::{AiConfig, Style};
 use super::command::Command;
 use super::loopback::LoopbackMatch;
-use super::rules::{FOOD, Facing, LINEMATE, Place, Recipe, STONES, Stock, TOP_LEVEL, Torus, lacking, plus};
+use super::rules::{
+    FOOD, Facing, LINEMATE, NEWBORN_FOOD, Place, Recipe, STONES, Stock, TOP_LEVEL, Torus, lacking, plus,
+};
 use super::viewer::WorldView;
 use crate::controls::Action;
 
@@ -191,6 +193,7 @@ impl Contest {
             self.wake_rivals(game, world);
         }
         self.show_flags(game, world);
+        self.feed_tribes(game, world);
         self.note_levels(game, world);
         self.update_raider(game, world, place);
         if self.leader.is_free(game)
@@ -221,6 +224,15 @@ impl Contest {
         }
         if let Some((&home, rivalry)) = self.flags.get(1).zip(self.rivalry) {
             self.raider = Raider::hatch(game, &world.teams[1].name, home, rivalry);
+        }
+    }
+
+    /// A tribe that starved while it waited for the person would be no fault of theirs, so in a race none goes hungry.
+    fn feed_tribes(&self, game: &mut LoopbackMatch, world: &WorldView) {
+        let others =
+            world.players.iter().filter(|&(&number, _)| number != self.leader.number && self.rivalry.is_some());
+        for (number, _) in others.filter(|(_, player)| player.stock[FOOD] < NEWBORN_FOOD - 3) {
+            game.console(format_args!("give {number} food {NEWBORN_FOOD}"));
         }
     }
 

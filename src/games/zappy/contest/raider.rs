@@ -4,7 +4,7 @@ use super::puppet::{Puppet, stones_in};
 use super::{Rivalry, way_towards};
 use crate::games::zappy::command::Command;
 use crate::games::zappy::loopback::LoopbackMatch;
-use crate::games::zappy::rules::{FOOD, Facing, NEWBORN_FOOD, Place, STONES};
+use crate::games::zappy::rules::{Facing, Place, STONES};
 use crate::games::zappy::viewer::WorldView;
 
 const CREEPING_UNITS: u64 = 30;
@@ -48,9 +48,6 @@ impl Raider {
         let is_free = self.puppet.is_free(game);
         let torus = world.torus?;
         let player = world.players.get(&self.puppet.number)?;
-        if player.stock[FOOD] < 3 {
-            self.puppet.set_carried(game, FOOD, NEWBORN_FOOD);
-        }
         match self.errand {
             Errand::Coming | Errand::Leaving if torus.distance(player.place, leader) <= 1 => {
                 self.puppet.drop_stones(game, world);

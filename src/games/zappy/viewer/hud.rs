@@ -52,7 +52,7 @@ pub(super) fn draw_panel(
 
 /// The stones of each ritual to come. Those that lie in camp are bright, and the rare ones still to fetch are framed.
 fn draw_rituals(canvas: &mut Canvas, mut area: Rect, world: &WorldView, contest: &Contest, level: u8) -> Rect {
-    canvas.label(line(&mut area, 11), "Rituals: you fetch the framed", SMALL);
+    canvas.label(line(&mut area, 11), "Bring the framed stones to camp", SMALL);
     let mut pile = contest.pile(world);
     for (from, recipe) in (level..TOP_LEVEL).filter_map(|from| Some((from, Recipe::from_level(from)?))) {
         let row = line(&mut area, 15);

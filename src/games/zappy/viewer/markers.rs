@@ -4,7 +4,7 @@ use super::art::{self, TILE, team_colour};
 use super::field::Field;
 use super::world_view::Player;
 use crate::games::zappy::contest::{Contest, RARE};
-use crate::games::zappy::rules::{Place, STONES};
+use crate::games::zappy::rules::{Facing, Place, STONES};
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::ui::theme;
 
@@ -13,10 +13,13 @@ impl Field<'_> {
     pub(super) fn draw_wanted(&self, canvas: &mut Canvas, contest: &Contest) {
         let wanted = if contest.camp().is_some() { contest.wanted(self.world).map(|count| count > 0) } else { RARE };
         let scale = self.scale();
+        let leader = self.world.players.get(&contest.leader());
         for (index, stock) in self.world.tiles.iter().enumerate() {
             let place = self.camera.torus.place(index);
             let kind = STONES.rev().find(|&kind| wanted[kind] && stock[kind] > 0 && !contest.flags.contains(&place));
-            let Some(kind) = kind else { continue };
+            // Linemate is everywhere, so only the nearest is ringed.
+            let is_near = leader.is_some_and(|leader| self.camera.torus.distance(leader.place, place) <= 2);
+            let Some(kind) = kind.filter(|&kind| RARE[kind] || is_near) else { continue };
             for (x, y) in self.camera.copies(place.into(), 1) {
                 let disc = Sdf::disc((x, y).into(), 7.5 * scale as f32, theme::NIGHT);
                 canvas.shape(disc.outlined(scale as f32, art::ITEM_COLOURS[kind]));
@@ -57,9 +60,10 @@ impl Field<'_> {
         let scale = self.scale();
         let large = (scale * 3 + 1) / 2;
         let pose = if player.lag == Vec2f::default() { 0 } else { 1 + (self.world.seconds * 10.0) as usize % 2 };
+        let facing = if pose == 0 { Facing::South } else { player.facing };
         for (x, y) in self.camera.copies(Vec2f::from(player.place) + player.lag, 1) {
             let body = Rect::new(x - 5 * large, y - 6 * large, 10 * large, 11 * large);
-            canvas.stretched(&art::coloured_walker(colour, player.facing, pose), body, 1.0);
+            canvas.stretched(&art::coloured_walker(colour, facing, pose), body, 1.0);
             if let Some(hat) = hat {
                 canvas.stretched(hat, Rect::new(x - 4 * large, body.y - large, 8 * large, 4 * large), 1.0);
             }

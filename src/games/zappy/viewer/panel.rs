@@ -47,12 +47,13 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Fo
     let is_selected = |number: u64| focus == Focus::Player(number);
     if world.trace.front().is_some_and(|(number, _)| is_selected(*number)) {
         let lines = world.trace.iter().take_while(|(number, _)| is_selected(*number));
-        for (_, text) in lines.take((rest.h / 10).max(0) as usize) {
-            canvas.label(
-                line(&mut rest, 10),
-                text,
-                SMALL.coloured(if text.starts_with('>') { theme::INK } else { theme::DIM }),
-            );
+        let latest: Vec<&String> = lines.take((rest.h / 10).max(0) as usize).map(|(_, text)| text).collect();
+        for text in latest.into_iter().rev() {
+            let style = SMALL.coloured(if text.starts_with('>') { theme::INK } else { theme::DIM });
+            match text.strip_prefix("> Broadcast ").and_then(in_plain_words) {
+                Some(words) => canvas.label(line(&mut rest, 10), format_args!("> Broadcast ({words})"), style),
+                None => canvas.label(line(&mut rest, 10), text, style),
+            };
         }
         return;
     }

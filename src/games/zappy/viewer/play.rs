@@ -117,7 +117,8 @@ impl Viewer {
 
     pub(super) fn draw_countdown(&self, canvas: &mut Canvas, field: Rect) {
         if let Some(race) = self.race.as_ref().filter(|race| !race.countdown.is_zero()) {
-            let area = field.split_top(field.h / 2).0;
+            let area = field.split_top(field.h / 2).0.centred(90, 76);
+            theme::panel_edged(canvas, area, theme::GOLD);
             theme::banner(canvas, area, race.countdown.as_secs_f32().ceil() as u32, theme::HEADING.sized(6));
         }
     }

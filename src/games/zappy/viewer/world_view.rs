@@ -12,8 +12,8 @@ const MAX_TEAMS: usize = 256;
 const MAX_RITUALS: usize = 1024;
 const MAX_EFFECTS: usize = 64;
 const LOG_LINES: usize = 48;
-const MAX_SAID_LETTERS: usize = 300;
-const MAX_LETTERS: usize = 160;
+/// A report of the AI fits.
+const MAX_LETTERS: usize = 300;
 
 /// A player as the viewer knows it.
 pub struct Player {
@@ -337,8 +337,7 @@ impl WorldView {
                 player.stock = stock;
             }
             "pbc" => {
-                player.said =
-                    words.0.trim().chars().filter(|letter| !letter.is_control()).take(MAX_SAID_LETTERS).collect();
+                player.said = words.text();
                 if self.seconds > player.last_ripple + 1.2 {
                     player.last_ripple = self.seconds;
                     self.add_effect(EffectKind::Broadcast, number);
