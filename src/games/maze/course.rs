@@ -204,7 +204,8 @@ impl TryFrom<StoredCourse> for Course {
         let terrain = terrain.ok_or_else(|| SimError("the maze has impossible terrain".into()))?;
         let course = Self::new(geometry, walls, finishes, secrets, terrain);
         check(!course.is_wall(geometry.start) && !course.finishes.is_empty(), "lacks a start or a finish")?;
-        check(course.terrain.painted().all(|(cell, _)| !course.is_wall(cell)), "has terrain in a wall")?;
+        let is_floor = |cell: GridPoint| !course.is_wall(cell) && !course.finishes.get(cell);
+        check(course.terrain.painted().all(|(cell, _)| is_floor(cell)), "has terrain in a wall or a finish")?;
         check(course.do_routes_fit(), "is too large for its keys and checkpoints")?;
         Ok(course)
     }

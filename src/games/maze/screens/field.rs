@@ -6,6 +6,7 @@ use std::time::Duration;
 use image::RgbImage;
 
 use crate::arcade::scrolled;
+use crate::games::maze::terrain::KEYS;
 use crate::games::maze::{Course, Progress, Race, Tile, background, plain_picture};
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::job::Job;
@@ -104,7 +105,7 @@ impl Field {
         };
         let corner =
             |[x, y]: [i32; 2]| [pixel(x, shut.width(), cells.width()), pixel(y, shut.height(), cells.height())];
-        for key in (0..8).filter(|&key| progress.has_key(key)) {
+        for key in (0..KEYS).filter(|&key| progress.has_key(key) && terrain.has(Tile::Door(key))) {
             let door = terrain.area(|tile| tile == Tile::Door(key));
             let beside = door.dilated(2).without(&door).without(cells);
             let floor = usual_colour(&shut, &Vec::from_iter(beside.points().map(corner)));

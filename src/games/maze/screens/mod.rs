@@ -144,7 +144,9 @@ impl Playable for Race {
             Some(before) => before.conclude(round, stage, cx),
             None => SavedRecords { notes: Vec::from_iter(records::par_note(round, stage)), rows: None },
         };
-        records.notes.splice(..0, kept);
+        // The results stack their notes upwards, and the record goes on top.
+        records.notes.reverse();
+        records.notes.extend(kept);
         records
     }
 }
