@@ -26,7 +26,7 @@ const ABOUT: &str = "A retro arcade for modest PCs. With no command it opens the
 #[derive(Parser)]
 #[command(name = "coinbox", version)]
 struct Options {
-    /// A maze picture or a challenge to race at once
+    /// A maze picture or a challenge to race at once, or a coinbox:// link to join by
     picture: Option<PathBuf>,
     #[command(flatten)]
     everywhere: Everywhere,
@@ -118,6 +118,10 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
     crate::platform::diagnostics::install_panic_hook(Arc::clone(&launch.disk));
     match (matches.subcommand(), picture) {
         (None, None) => launch.show(|_| Ok(Vec::new())),
+        (None, Some(link)) if link.to_string_lossy().to_lowercase().starts_with("coinbox:") => {
+            let address = link.to_string_lossy().into_owned();
+            rooms::join(app::rooms::JoinAttempt { address, code: None, watching: false }, &launch)
+        }
         (None, Some(file)) => {
             let open_file = games::ALL.iter().find_map(|game| game.hooks.open_file);
             open_file.context("no game opens files")?(&file, &launch)

@@ -121,6 +121,10 @@ impl Controls {
         None
     }
 
+    pub(crate) fn holds_ctrl(&self) -> bool {
+        self.holds_key(Key::LeftCtrl) || self.holds_key(Key::RightCtrl)
+    }
+
     pub(crate) fn holds_key(&self, key: Key) -> bool {
         self.keys.get(Button::Key(key)).1
     }

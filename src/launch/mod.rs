@@ -9,7 +9,9 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 
 use crate::gfx::Point;
+use crate::net::rendezvous::RelayLogin;
 use crate::net::{Code, random_bytes};
+use crate::platform::network::InternetConfig;
 use crate::store::Disk;
 use crate::ui::{Context, Scene};
 pub use output::{Printer, print_error, print_line, print_status};
@@ -40,6 +42,10 @@ pub struct HostOptions {
     /// Whether anyone may enter.
     pub open: bool,
     pub upnp: bool,
+    /// Whether it is put on the Internet at once.
+    pub internet: bool,
+    /// It replaces the relay of the environment and the preferences.
+    pub relay: Option<RelayLogin>,
     pub headless: bool,
     pub json: bool,
 }
@@ -48,6 +54,12 @@ impl HostOptions {
     /// The code that lets friends in, if there is to be one.
     pub fn choose_code(&self) -> Option<Code> {
         self.code.clone().or_else(|| (!self.open).then(Code::generate))
+    }
+
+    /// `config` with the relay that these options name.
+    pub fn with_relay(&self, mut config: InternetConfig) -> InternetConfig {
+        config.relay = self.relay.clone().or(config.relay);
+        config
     }
 }
 

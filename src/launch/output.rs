@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use anyhow::{Context as _, Result};
 
+use crate::net::rendezvous::{Announcement, Publication, WHAT_OTHERS_SEE};
+
 /// Prints a line of a command's result. A reader that has stopped reading is no error.
 pub fn print_line(line: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{line}") {
@@ -30,6 +32,18 @@ pub struct Printer {
 }
 
 impl Printer {
+    /// Tells how far a room can be found on the Internet, and its invite once that works.
+    pub fn announce(self, announcement: &Announcement) {
+        self.say(announcement.publication);
+        if announcement.publication == Publication::Publishing {
+            self.say(WHAT_OTHERS_SEE);
+        }
+        if let Some(invite) = announcement.invite {
+            self.say(format_args!("Invite: {invite}\nLink: {}", invite.link()));
+            self.event(&serde_json::json!({"event": "invite", "invite": invite.to_string()}));
+        }
+    }
+
     /// Prints a line for people.
     pub fn say(self, text: impl Display) {
         if self.json {

@@ -7,6 +7,7 @@ mod bytes;
 pub mod discovery;
 mod level;
 mod rate_limit;
+pub mod rendezvous;
 mod rollback;
 mod room;
 mod rpc;
@@ -23,7 +24,7 @@ pub use rollback::{DynRound, Round, RoundObserver, RoundRole, SeatAssignment};
 pub use room::*;
 pub use rpc::{RpcClient, RpcConnection};
 pub use text::Text;
-pub use words::Code;
+pub use words::{Code, all_words};
 
 /// Of a room, unless its host picks another.
 pub const DEFAULT_PORT: u16 = 5000;

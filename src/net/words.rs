@@ -23,28 +23,45 @@ const WORDS: &str = "\
     ruby saddle salad sand scarf shark sheep silver snail snow sock spider spoon star stone storm sugar swan table \
     tent tiger toast tomato tower train tulip turtle valley violin wagon walnut whale window wizard wolf zebra";
 
+/// The 256 words, in alphabetical order. A word's place is the byte that it stands for.
+pub fn all_words() -> impl Iterator<Item = &'static str> {
+    WORDS.split(' ')
+}
+
 /// Returns one word for each byte, joined by hyphens.
 pub fn spell(bytes: &[u8]) -> String {
-    let words: Vec<&str> = bytes.iter().filter_map(|&byte| WORDS.split(' ').nth(byte.into())).collect();
+    let words: Vec<&str> = bytes.iter().filter_map(|&byte| all_words().nth(byte.into())).collect();
     words.join("-")
 }
 
 /// A room's password. Letter case, and what stands between its words, do not count.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Code(String);
+#[serde(try_from = "String", into = "String")]
+pub struct Code {
+    text: String,
+    /// Whether it is the secret half of an invite, and not the code that the host has chosen.
+    is_of_invite: bool,
+}
 
 impl Code {
     pub const MAX_LETTERS: usize = 64;
 
     /// Makes a random code of three words.
     pub fn generate() -> Self {
-        Self(spell(&random_bytes::<3>()))
+        Self { text: spell(&random_bytes::<3>()), is_of_invite: false }
+    }
+
+    pub(super) fn of_invite(secret: &[u8]) -> Self {
+        Self { text: spell(secret), is_of_invite: true }
+    }
+
+    pub(super) fn is_of_invite(&self) -> bool {
+        self.is_of_invite
     }
 
     /// What goes into the key exchange.
     pub(super) fn password(&self) -> String {
-        self.0.replace('-', "")
+        self.text.replace('-', "")
     }
 }
 
@@ -57,7 +74,7 @@ impl std::str::FromStr for Code {
             typed.split(|letter: char| !letter.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
         let code = words.join("-");
         match code.chars().count() {
-            1..=Self::MAX_LETTERS => Ok(Self(code)),
+            1..=Self::MAX_LETTERS => Ok(Self { text: code, is_of_invite: false }),
             _ => Err(format!("a code has 1 to {} letters or digits", Self::MAX_LETTERS)),
         }
     }
@@ -71,9 +88,15 @@ impl TryFrom<String> for Code {
     }
 }
 
+impl From<Code> for String {
+    fn from(code: Code) -> Self {
+        code.text
+    }
+}
+
 impl fmt::Display for Code {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&self.0)
+        out.pad(&self.text)
     }
 }
 

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 pub(crate) mod children;
+pub(crate) mod clipboard;
 pub(crate) mod control;
 pub mod database;
 pub mod diagnostics;

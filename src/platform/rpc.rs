@@ -24,7 +24,7 @@ impl RpcClient for UdpRpcClient {
         let addresses = look_up(address, default_port)?;
         let socket = Socket::bind(None, 0).context("cannot open a socket")?;
         let mut connection = UdpConnection {
-            socket: TransportSocket { transport: Transport::new(Instant::now(), protocol), socket },
+            socket: TransportSocket { transport: Transport::new(Instant::now(), protocol), socket: socket.into() },
             peer: None,
         };
         connection.socket.transport.connect(Instant::now(), ConnectOptions { addresses, ..ConnectOptions::default() });
@@ -48,7 +48,7 @@ impl UdpConnection {
                 Some(Event::Disconnected(_)) => bail!("the other side fell silent"),
                 Some(Event::Unreliable(..)) => {}
                 Some(event) => return Ok(event),
-                None => self.socket.socket.wait(self.socket.transport.poll_timeout()),
+                None => self.socket.socket.udp.wait(self.socket.transport.poll_timeout()),
             }
         }
         bail!("no answer within a minute")

@@ -41,6 +41,15 @@ pub const ALWAYS_READY: Setting = Setting::switch("rooms", "always_ready", "Alwa
 pub(crate) const PORT: Setting = Setting::number("rooms", "port", "Port", 1..=65535, DEFAULT_PORT as i32)
     .with_help("The UDP port of a room that you open.");
 
+pub(crate) const DHT_NODES: Setting = Setting::text("internet", "dht", "DHT nodes")
+    .with_help("The first BitTorrent DHT nodes to ask, as HOST:PORT with commas between. Empty for the usual ones.");
+pub(crate) const STUN_SERVERS: Setting = Setting::text("internet", "stun", "STUN servers").with_help(
+    "Two servers that tell this PC its outside address, as HOST:PORT with a comma between. Empty for the usual ones.",
+);
+pub(crate) const RELAY: Setting = Setting::text("internet", "turn", "Relay").with_help(
+    "A TURN server for your rooms, as USER:PASSWORD@HOST:PORT. The guests' PCs get it too, in case one takes over.",
+);
+
 /// The engine's own settings. Each game brings more.
 pub const SETTINGS: &[&Setting] = &[
     &EFFECTS_VOLUME,
@@ -53,6 +62,9 @@ pub const SETTINGS: &[&Setting] = &[
     &PLAYERS,
     &ALWAYS_READY,
     &PORT,
+    &DHT_NODES,
+    &STUN_SERVERS,
+    &RELAY,
 ];
 
 /// All the preferences: the players' profiles, the bindings, and the value of every [`Setting`].

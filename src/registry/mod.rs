@@ -4,7 +4,6 @@
 mod action_game;
 mod room_game;
 
-use std::net::SocketAddr;
 use std::path::Path;
 use std::time::Instant;
 
@@ -14,7 +13,8 @@ use clap::{ArgMatches, Command};
 use crate::arcade::{Demo, Lineup, Playable};
 use crate::gfx::Canvas;
 use crate::launch::{HostOptions, Launch};
-use crate::net::{AppChannel, Code};
+use crate::net::AppChannel;
+use crate::platform::network::Call;
 use crate::prefs::Setting;
 use crate::ui::{Context, Row, RowAction, Scene};
 pub use action_game::{ActionGame, RunResult, Simulation};
@@ -131,5 +131,5 @@ pub struct PeerService {
     pub join: JoinService,
 }
 
-/// Makes the screen that connects to a host at one of the addresses.
-pub type JoinService = fn(Vec<SocketAddr>, Option<Code>) -> Result<Box<dyn Scene>>;
+/// Makes the screen that connects to a host.
+pub type JoinService = fn(Call) -> Box<dyn Scene>;

@@ -27,9 +27,9 @@ fn two_windows_host_join_chat_and_race_by_keys() {
     guest.expect("Waiting for the gamemaster");
     host.expect("At the door");
     host.act("sleep 0.6");
-    host.keys("Down Down Down Down Down Return");
+    host.keys("Down Down Down Down Down Down Return");
     host.expect("Check number");
-    host.keys("Down Return Up Up Up Up Up");
+    host.keys("Down Return Up Up Up Up Up Up");
     guest.expect("corner");
     guest.act("sleep 0.6");
     guest.keys("Return Tab");
@@ -214,4 +214,19 @@ fn a_late_press_does_nothing_and_starting_without_somebody_asks() {
     pair.expect(HOST, "to the lobby");
     pair.0[HOST].keys(&[Key::Enter, Key::Enter]);
     pair.expect(HOST, "Not ready yet: Player 2.");
+}
+
+#[test]
+fn a_pad_spells_an_invite_by_picking_words_and_is_told_of_a_wrong_one() {
+    let mut cabinet = Cabinet::new("");
+    cabinet.plug(0);
+    let entry = Box::new(coinbox::app::rooms::InviteEntry::default());
+    cabinet.stack = SceneStack::new(vec![Box::new(Title::default()), entry], &mut cabinet.cx);
+    cabinet.tick();
+    cabinet.pad(0, &[Right, A]);
+    assert!(cabinet.screen().shows("amber"));
+    // The second word that begins with an a, and then seven times the first.
+    cabinet.pad(0, &[Right, A]);
+    cabinet.pad(0, &[A; 14]);
+    assert!(cabinet.screen().shows("One of the words is wrong"));
 }

@@ -127,7 +127,13 @@ fn outlast_gaps(gaps: &[u64]) {
     let (relay, host, mut friend) = (UdpSocket::bind("127.0.0.1:0").unwrap(), address.parse().unwrap(), None);
     relay.set_nonblocking(true).unwrap();
     let mut cabinet = Cabinet::new("");
-    open(&mut cabinet, Terminal::visiting(vec![relay.local_addr().unwrap()], "plum-fox".parse().ok()).unwrap());
+    open(
+        &mut cabinet,
+        Terminal::visiting(
+            coinbox::platform::network::Call::direct(vec![relay.local_addr().unwrap()], "plum-fox".parse().ok())
+                .unwrap(),
+        ),
+    );
     let mut turn = |cabinet: &mut Cabinet, is_cut: bool| {
         let mut buffer = [0; 2000];
         for _ in 0..10 {

@@ -5,6 +5,9 @@ mod commands;
 mod frontend;
 mod gaps;
 mod garbling;
+#[cfg(target_os = "linux")]
+mod internet;
+mod invites;
 mod lobby;
 mod matches;
 mod maze;

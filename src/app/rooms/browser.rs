@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::connection::sentence;
+use super::invite_entry::InviteEntry;
 use super::recent::{RecentRoom, RecentRooms};
 use super::{JoinAttempt, open_screen};
 use crate::app::games::action_games;
@@ -10,9 +11,9 @@ use crate::arcade::{players_page, seats};
 use crate::controls::Press;
 use crate::gfx::Canvas;
 use crate::launch::HostOptions;
-use crate::net::{Admission, DEFAULT_PORT};
-use crate::platform::network::{LanBrowser, addresses};
-use crate::prefs::PORT;
+use crate::net::{Admission, DEFAULT_PORT, Text};
+use crate::platform::network::{InternetConfig, LanBrowser, addresses};
+use crate::prefs::{DHT_NODES, PORT, RELAY, STUN_SERVERS, Setting};
 use crate::registry::ActionGame;
 use crate::ui::{Context, Menu, Page, Row, RowAction, Scene, TextEntry, Transition, action_row, link_row, theme};
 
@@ -45,6 +46,8 @@ impl MultiplayerMenu {
         let mut rows = vec![
             link_row("Open a room", |_| hosting_page())
                 .with_help("Be the gamemaster. Friends join you; there is no server and no account."),
+            link_row("Join with an invite", |_| InviteEntry::default())
+                .with_help("For a room in another home. Paste the invite, or spell its eight words."),
             link_row("Join by address", |_| ask_address())
                 .with_help("Type the address or name that the gamemaster sees in the lobby."),
             link_row("Players here", |_| players_page())
@@ -84,7 +87,8 @@ impl MultiplayerMenu {
         }
         rows.extend(self.recent.iter().map(|recent| {
             let attempt = JoinAttempt::to(recent.address.to_string());
-            let row = link_row(format!("Again: {}", recent.host), |_| attempt.begin()).with_value(&recent.address);
+            let place = if attempt.is_by_invite() { "by invite" } else { &recent.address };
+            let row = link_row(format!("Again: {}", recent.host), |_| attempt.begin()).with_value(place);
             row.coloured(theme::DIM).with_help("A room that you have been in.")
         }));
         rows
@@ -134,7 +138,11 @@ fn hosting_page() -> Page {
             Row::new(open, game.title()).with_help("The game can be changed in the room too.")
         });
         let port = link_row(PORT.label, |cx| ask_port(cx)).with_value(cx.prefs.get(&PORT)).with_help(PORT.help);
-        games.chain([port]).collect()
+        let servers = [&RELAY, &STUN_SERVERS, &DHT_NODES].map(|setting| {
+            let value = if cx.prefs.text(setting).is_empty() { "" } else { "your own" };
+            link_row(setting.label, |cx| ask_servers(setting, cx)).with_value(value).with_help(setting.help)
+        });
+        games.chain([port]).chain(servers).collect()
     })
 }
 
@@ -153,6 +161,18 @@ fn ask_port(cx: &Context) -> TextEntry {
             cx.prefs.set(&PORT, port.get().into());
             Transition::Pop
         })
+    })
+}
+
+fn ask_servers(setting: &'static Setting, cx: &Context) -> TextEntry {
+    TextEntry::new(setting.label, cx.prefs.text(setting), Text::MAX_LETTERS, move |typed, cx| {
+        let mut changed = cx.prefs.clone();
+        changed.set_text(setting, typed);
+        if cx.report(InternetConfig::of(&changed)).is_none() {
+            return Transition::Stay;
+        }
+        cx.prefs = changed;
+        Transition::Pop
     })
 }
 

@@ -96,14 +96,18 @@ impl ConnectionScreen {
 }
 
 pub fn calling(attempt: Option<&JoinAttempt>) -> String {
-    format!("Calling {}…", attempt.map_or("the host", |attempt| &attempt.address))
+    format!(
+        "Calling {}…",
+        attempt.filter(|attempt| !attempt.is_by_invite()).map_or("the host", |attempt| &attempt.address)
+    )
 }
 
 /// An error's words as a sentence.
 pub fn sentence(words: impl ToString) -> String {
     let words = words.to_string();
     let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    let stop = (!words.ends_with('?')).then_some('.');
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop).collect()
 }
 
 /// A page with a few words and a menu. Gives the `extra` height that is left free between them.

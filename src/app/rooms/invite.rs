@@ -16,7 +16,9 @@ const ADMISSIONS: [(Admission, &str, &str); 3] = [
 
 /// The gamemaster's rows in the lobby and in the round's menu: the invitation, and the question if somebody waits.
 pub fn rows(shared: &SharedSession, session: &Session) -> Vec<Row<RowAction>> {
-    let mut rows = vec![page(shared, "Invite friends", invite).with_help("The address, the code, and your router.")];
+    let mut rows = vec![
+        page(shared, "Invite friends", invite).with_help("On this network: the address, the code, and who may enter."),
+    ];
     if let Some(request) = session.room().join_requests().next() {
         let (peer, name) = (request.peer, request.name());
         let door = page(shared, "At the door", move |shared| question(shared, peer));
@@ -27,6 +29,9 @@ pub fn rows(shared: &SharedSession, session: &Session) -> Vec<Row<RowAction>> {
 
 /// One line that a friend can join by.
 pub fn invitation(session: &Session) -> String {
+    if let Some(invitation) = session.room().invitation() {
+        return format!("Invite: {}", invitation.invite);
+    }
     let address = match (&session.forwarding, session.addresses.first()) {
         (Some(Forwarding::Open(outside)), _) | (_, Some(outside)) => addresses::format(*outside),
         (_, None) => String::new(),
@@ -89,7 +94,7 @@ fn invite(shared: &SharedSession) -> Page {
             page(&shared, "Choose a code", ask_code).with_help("Three unusual words are hard to guess; one short word is not."),
             session_row(&shared, "Open the router's port", move |session, _, _| session.set_port_open(!is_open))
                 .with_adjustable_value(if is_open { "on" } else { "off" })
-                .with_help("For friends on the Internet. Asks your router, by UPnP, to pass the room's port on to this PC until you leave."),
+                .with_help("For friends who join by your Internet address. Asks your router to pass the room's port on to this PC until you leave."),
         ]
     });
     rows.with_sidebar(move |canvas, area, _| {

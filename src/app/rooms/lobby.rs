@@ -4,7 +4,7 @@ use super::pages::{self, page, session_row};
 use super::round::RoundScreen;
 use super::screen::chat;
 use super::session::{Session, SharedSession};
-use super::{invite, roster};
+use super::{internet, invite, roster};
 use crate::app::{cup, games};
 use crate::arcade::{self, Preview, suspended};
 use crate::controls::{Key, Nav, Press, Pressed};
@@ -156,6 +156,7 @@ fn rows(shared: &SharedSession) -> Vec<Row<Item>> {
         }
     }
     if session.level_choice.is_some() {
+        rows.push(internet::row(shared, &session));
         rows.extend(invite::rows(shared, &session));
         rows.push(
             page(shared, "Guests and bots", pages::members).with_help("Add bots, remove players, clear the scores."),

@@ -4,7 +4,9 @@ mod browser;
 mod chat_log;
 mod connection;
 mod frontend;
+mod internet;
 mod invite;
+mod invite_entry;
 mod join;
 mod level_choice;
 mod level_loader;
@@ -19,7 +21,6 @@ mod screen;
 mod session;
 mod sub_scene;
 
-use std::net::SocketAddr;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -27,14 +28,16 @@ use anyhow::{Result, ensure};
 use crate::arcade::{seats, skill_of};
 use crate::launch::HostOptions;
 use crate::net::{
-    Admission, AutoStart, Code, DeviceSecret, HostConfig, JoinConfig, MAX_PLAYERS, MemberKind, PartyInfo, random_bytes,
+    Admission, AutoStart, DeviceSecret, HostConfig, JoinConfig, MAX_PLAYERS, MemberKind, PartyInfo, random_bytes,
 };
+use crate::platform::network::{Call, InternetConfig};
 use crate::registry::{ActionGame, AnyLevel};
 use crate::sim::Skill;
 use crate::store::Disk;
 use crate::ui::{Context, Scene};
 pub use browser::{HIDDEN_ROOMS_HINT, MultiplayerMenu};
-pub use frontend::RoomSocket;
+pub use frontend::{Room, RoomSocket};
+pub use invite_entry::InviteEntry;
 pub use join::JoinAttempt;
 pub use level_loader::LevelLoader;
 pub use mismatch::save_mismatch;
@@ -47,18 +50,21 @@ fn device_secret(disk: &dyn Disk) -> DeviceSecret {
     RecentRooms::load(disk).map_or_else(|_| random_bytes(), |recent| recent.device_secret)
 }
 
-/// Begins to join the room at `addresses`.
+/// Begins to join a room. `internet` is for keeping it findable, should this PC come to host it.
 pub fn connect(
     disk: &dyn Disk,
-    addresses: Vec<SocketAddr>,
-    code: Option<Code>,
+    mut call: Call,
     party: PartyInfo,
     kind: MemberKind,
-) -> Result<RoomSocket> {
-    let device_secret = device_secret(disk);
+    internet: InternetConfig,
+) -> RoomSocket {
+    let own_addresses = call.own_addresses();
+    let Call { socket, addresses, code } = call;
     let seed = u64::from_le_bytes(random_bytes());
-    let config = JoinConfig { addresses, own_addresses: Vec::new(), code, party, kind, device_secret, seed };
-    RoomSocket::join(Instant::now(), config)
+    let config = JoinConfig { addresses, own_addresses, code, party, kind, device_secret: device_secret(disk), seed };
+    let mut socket = RoomSocket::join(Instant::now(), socket, config);
+    socket.internet = internet;
+    socket
 }
 
 /// Opens a room on `level`, with `party` as its host.
@@ -74,7 +80,9 @@ pub fn open(
     let code = options.choose_code();
     let config =
         HostConfig { party, code, admission, auto_start, migrates: true, device_secret: device_secret(disk), seed };
-    RoomSocket::host(Instant::now(), options.bind, options.port, config, level)
+    let mut socket = RoomSocket::host(Instant::now(), options.bind, options.port, config, level)?;
+    socket.internet.relay.clone_from(&options.relay);
+    Ok(socket)
 }
 
 /// Adds `count` bots to a room that has just been opened.
@@ -99,6 +107,9 @@ pub fn open_screen(
     add_bots(&mut socket, bots, skill_of(game.presentation().skill, &cx.prefs))?;
     let mut session = Session::new(socket, false, cx);
     session.set_port_open(options.upnp);
+    if options.internet {
+        session.invite(cx)?;
+    }
     session.as_gamemaster(|gamemaster| gamemaster.set_match_rounds(game.presentation().match_rounds(&cx.prefs)));
     Ok(Box::new(RoomScreen::new(session, None)))
 }

@@ -12,8 +12,9 @@ use super::level_choice::LevelChoice;
 use super::mismatch::save_mismatch;
 use crate::app::games;
 use crate::arcade::{Preview, suspended};
+use crate::net::rendezvous::{Announcer, RelayLogin};
 use crate::net::{Checkpoint, Member, MemberId, PartyInfo, PlayerStatus, RoomEvent, RoomStatus, RoundResult};
-use crate::platform::network::{Forwarding, PortOpener, addresses};
+use crate::platform::network::{Forwarding, InternetConfig, PortOpener, addresses};
 use crate::prefs::ALWAYS_READY;
 use crate::registry::{ActionGame, RoomService};
 use crate::sound::effects;
@@ -41,6 +42,9 @@ pub struct Session {
     pub addresses: Vec<SocketAddr>,
     pub opener: Option<PortOpener>,
     pub forwarding: Option<Forwarding>,
+    /// The relay that the command line has named.
+    named_relay: Option<RelayLogin>,
+    announcer: Announcer,
     pub watching: bool,
     /// What the host was last told, and when.
     sent_party: (PartyInfo, Instant),
@@ -67,6 +71,8 @@ impl Session {
         let now = Instant::now();
         Self {
             addresses: addresses::own(socket.address()),
+            named_relay: socket.internet.relay.clone(),
+            announcer: Announcer::default(),
             socket,
             now,
             zero: now.checked_sub(cx.now).unwrap_or(now),
@@ -137,6 +143,15 @@ impl Session {
         if let Some(mut gamemaster) = self.gamemaster() {
             action(&mut gamemaster);
         }
+    }
+
+    /// Puts the room on the Internet under a new invite.
+    pub fn invite(&mut self, cx: &Context) -> anyhow::Result<()> {
+        let mut config = InternetConfig::of(&cx.prefs)?;
+        config.relay = self.named_relay.clone().or(config.relay);
+        self.socket.internet = config;
+        self.socket.invite(self.now);
+        Ok(())
     }
 
     pub fn set_port_open(&mut self, open: bool) {
@@ -261,6 +276,11 @@ impl Session {
             self.chat_log.note(&format!("{name} is at the door."), cx);
         }
         self.join_requests = join_requests;
+        if let (Some(invitation), Some(publication)) = (self.socket.room.invitation(), self.socket.publication())
+            && let Some(announcement) = self.announcer.update(invitation.invite, publication)
+        {
+            self.chat_log.note(&announcement.publication.to_string(), cx);
+        }
         let forwarding = self.opener.as_mut().map(PortOpener::state);
         if let Some(forwarding) = forwarding.filter(|&state| Some(state) != self.forwarding.as_ref()) {
             self.chat_log.note(&forwarding.to_string(), cx);

@@ -1,6 +1,7 @@
 //! `coinbox buddy`: a bot guest, with the flags of Net Worm Race's netbuddy.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 use clap::ArgAction;
@@ -8,9 +9,11 @@ use clap::ArgAction;
 use super::headless;
 use crate::app::rooms;
 use crate::launch::Printer;
+use crate::net::rendezvous::{Invite, Progress};
 use crate::net::{CloseReason, Code, DEFAULT_PORT, MemberKind, PartyInfo};
 use crate::platform::interrupt;
 use crate::platform::network::addresses::look_up;
+use crate::platform::network::{Call, InternetConfig, InviteSearch};
 use crate::sim::{Name, PlayerInfo, Shape, Skill};
 use crate::store::Disk;
 
@@ -39,6 +42,9 @@ pub struct Buddy {
     /// The room's code
     #[arg(long, value_name = "WORDS")]
     code: Option<Code>,
+    /// Join by an invite, in place of an address and a code
+    #[arg(long, value_name = "INVITE", conflicts_with_all = ["host", "port", "code"])]
+    invite: Option<String>,
     /// How well it plays; a dummy goes straight on
     #[arg(long, value_enum, default_value = "dummy")]
     skill: Skill,
@@ -52,18 +58,44 @@ pub struct Buddy {
 
 impl Buddy {
     pub fn run(self, disk: &Arc<dyn Disk>) -> Result<()> {
-        let addresses = look_up(&self.host, self.port)?;
+        let printer = Printer { json: self.json };
+        let internet = InternetConfig::load(&**disk)?;
         let colour = [self.red, self.green, self.blue];
         let player = PlayerInfo { name: Name::new(&self.name), colour, shape: Shape::Circle, bot: Some(self.skill) };
         let party = PartyInfo { players: vec![player], watching: false, always_ready: true };
         interrupt::watch(|| {})?;
-        let mut socket = rooms::connect(&**disk, addresses, self.code, party, MemberKind::Program)?;
-        let printer = Printer { json: self.json };
+        let call = match &self.invite {
+            Some(invite) => find(invite.parse()?, &internet, printer)?,
+            None => Some(Call::direct(look_up(&self.host, self.port)?, self.code)?),
+        };
+        let Some(call) = call else { return Ok(()) };
+        let mut socket = rooms::connect(&**disk, call, party, MemberKind::Program, internet);
         match headless::run(&mut socket, disk, printer, |_| {}) {
             CloseReason::Closed => printer.say("The room was closed."),
             CloseReason::Left => {}
+            reason if self.invite.is_some() => bail!(reason),
             reason => bail!("{}: {reason}", self.host.escape_debug()),
         }
         Ok(())
     }
+}
+
+/// Follows an invite, telling each stage. Returns `None` at Ctrl-C.
+fn find(invite: Invite, config: &InternetConfig, printer: Printer) -> Result<Option<Call>> {
+    let mut search = InviteSearch::begin(invite, config)?;
+    let mut told = None;
+    while !interrupt::has_come() {
+        let progress = search.poll(Instant::now());
+        if let Progress::Failed(failure) = progress {
+            bail!(failure);
+        }
+        if told.replace(progress.clone()).as_ref() != Some(&progress) {
+            printer.say(&progress);
+        }
+        if let Progress::Found(route) = progress {
+            return Ok(Some(search.into_call(&route)));
+        }
+        search.wait();
+    }
+    Ok(None)
 }

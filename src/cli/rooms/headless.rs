@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::app::rooms::{LevelLoader, RoomSocket, save_mismatch};
 use crate::arcade::suspended;
 use crate::launch::{Printer, print_error};
+use crate::net::rendezvous::Announcer;
 use crate::net::{ChatLine, Checkpoint, CloseReason, RoomEvent, RoomStatus};
 use crate::platform::interrupt;
 use crate::store::Disk;
@@ -23,6 +24,7 @@ pub fn run(
     let opened_here = socket.room.is_host();
     let mut status = socket.room.status();
     let mut loader = LevelLoader::default();
+    let mut announcer = Announcer::default();
     loop {
         let now = Instant::now();
         socket.receive(now);
@@ -42,6 +44,11 @@ pub fn run(
         }
         while let Some(event) = socket.room.poll_event() {
             handle_event(event, socket, &**disk, printer);
+        }
+        if let (Some(invitation), Some(publication)) = (socket.room.invitation(), socket.publication())
+            && let Some(announcement) = announcer.update(invitation.invite, publication)
+        {
+            printer.announce(&announcement);
         }
         each_frame(socket);
         // A host stays until its goodbyes have arrived, or its guests would think it lost.

@@ -11,9 +11,10 @@ use super::headless;
 use crate::app::rooms::{self, RoomSocket};
 use crate::cli::game_parser;
 use crate::launch::{HostOptions, Launch, Printer, print_error};
+use crate::net::rendezvous::RelayLogin;
 use crate::net::{AutoStart, CloseReason, Code, DEFAULT_PORT, MAX_PLAYERS, PartyInfo};
 use crate::platform::interrupt;
-use crate::platform::network::{PortOpener, addresses};
+use crate::platform::network::{InternetConfig, PortOpener, addresses};
 use crate::registry::{ActionGame, GameEntry};
 use crate::sim::{Name, PlayerInfo, Shape, Skill};
 
@@ -42,7 +43,13 @@ pub struct Host {
     /// Add this many bots
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=MAX_PLAYERS as i64))]
     bots: u8,
-    /// Ask the router, by UPnP, to open the port
+    /// Publish the room on the Internet, and print an invite by which friends in other homes join
+    #[arg(long)]
+    internet: bool,
+    /// A TURN relay, for friends whose routers allow no other way [env: COINBOX_TURN]
+    #[arg(long, value_name = "USER:PASSWORD@HOST:PORT")]
+    turn: Option<RelayLogin>,
+    /// Ask the router, by UPnP or NAT-PMP, to open the port
     #[arg(long)]
     upnp: bool,
     /// With no window and no seat
@@ -82,8 +89,18 @@ impl Host {
     }
 
     fn options(&self) -> HostOptions {
-        let Self { bind, port, open, upnp, headless, json, .. } = *self;
-        HostOptions { bind, port, code: self.code.clone(), open, upnp, headless, json }
+        let Self { bind, port, open, upnp, internet, headless, json, .. } = *self;
+        HostOptions {
+            bind,
+            port,
+            code: self.code.clone(),
+            open,
+            upnp,
+            internet,
+            relay: self.turn.clone(),
+            headless,
+            json,
+        }
     }
 
     fn run_headless(&self, game: &dyn ActionGame, launch: &Launch) -> Result<()> {
@@ -113,6 +130,10 @@ impl Host {
         }
         printer.say(code.map_or("Anyone may join.".into(), |code| format!("Code: {code}")));
 
+        if self.internet {
+            socket.internet = self.options().with_relay(InternetConfig::load(&*launch.disk)?);
+            socket.invite(Instant::now());
+        }
         let mut opener = self.upnp.then(|| PortOpener::start(port));
         let reason = headless::run(&mut socket, &launch.disk, printer, |socket| {
             if let Err(error) = self.follow_calendar(game, socket, launch) {

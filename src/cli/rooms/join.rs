@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::app::rooms::{HIDDEN_ROOMS_HINT, JoinAttempt};
 use crate::launch::Launch;
 use crate::launch::Printer;
+use crate::net::rendezvous::Invite;
 use crate::net::{Code, DEFAULT_PORT};
 use crate::platform::network::{LanBrowser, addresses};
 
@@ -17,8 +18,9 @@ const LISTING_TIME: Duration = Duration::from_millis(1400);
 /// The arguments of `coinbox join`.
 #[derive(clap::Args)]
 pub struct Join {
-    /// The host's name or address, with or without a port; without it, the rooms on the LAN are listed
-    address: Option<String>,
+    /// An invite, or the host's name or address with or without a port; with neither, the rooms on the LAN are listed
+    #[arg(value_name = "INVITE_OR_ADDRESS")]
+    address: Vec<String>,
     /// The room's code
     #[arg(long, value_name = "WORDS", requires = "address")]
     code: Option<Code>,
@@ -32,11 +34,21 @@ pub struct Join {
 
 impl Join {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let Some(address) = self.address else { return list(Printer { json: self.json }) };
-        addresses::split(&address, DEFAULT_PORT)?;
-        let attempt = JoinAttempt { address, code: self.code, watching: self.watch };
-        launch.show(|_| Ok(vec![Box::new(attempt.begin())]))
+        if self.address.is_empty() {
+            return list(Printer { json: self.json });
+        }
+        open(JoinAttempt { address: self.address.join(" "), code: self.code, watching: self.watch }, launch)
     }
+}
+
+/// Opens the window on an attempt to join, unless its address or invite is malformed.
+pub fn open(mut attempt: JoinAttempt, launch: &Launch) -> Result<()> {
+    if attempt.is_by_invite() || attempt.address.split_whitespace().count() > 2 {
+        attempt.address = attempt.address.parse::<Invite>()?.to_string();
+    } else {
+        addresses::split(&attempt.address, DEFAULT_PORT)?;
+    }
+    launch.show(|_| Ok(vec![Box::new(attempt.begin())]))
 }
 
 fn list(printer: Printer) -> Result<()> {

@@ -8,6 +8,7 @@ mod join;
 use anyhow::Result;
 
 use crate::launch::Launch;
+pub use join::open as join;
 
 /// The subcommands for rooms.
 #[derive(clap::Subcommand)]

@@ -22,10 +22,7 @@ pub static ENTRY: GameEntry = GameEntry {
     record_rows,
     action: None,
     hooks: Hooks {
-        peer_service: Some(PeerService {
-            host: cli::host,
-            join: |addresses, code| Ok(Box::new(Terminal::visiting(addresses, code)?)),
-        }),
+        peer_service: Some(PeerService { host: cli::host, join: |call| Box::new(Terminal::visiting(call)) }),
         ..Hooks::NONE
     },
 };

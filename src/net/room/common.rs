@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::message::Contact;
-use super::{ChatLine, Checkpoint, DeviceSecret, Lobby, MemberId, RoomEvent, RoundResult};
+use super::{ChatLine, Checkpoint, DeviceSecret, InternetView, Lobby, MemberId, RoomEvent, RoundResult};
 use crate::net::rollback::RoundKey;
 use crate::net::transport::Transport;
 use crate::net::{DynRound, Frontend, Text};
@@ -21,6 +21,7 @@ pub struct Common<F: Frontend> {
     pub contacts: BTreeMap<MemberId, Contact>,
     /// Each guest's round trip to the host, in milliseconds.
     pub pings: Vec<(MemberId, u16)>,
+    pub internet: InternetView,
     /// Signs the ballots of an election.
     pub secret: [u8; 32],
     /// `None` until the level has arrived.
@@ -63,6 +64,7 @@ impl<F: Frontend> Common<F> {
             lobby: Lobby::default(),
             contacts: BTreeMap::new(),
             pings: Vec::new(),
+            internet: InternetView::default(),
             secret: [0; 32],
             level: None,
             previous_level: None,

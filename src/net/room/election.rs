@@ -29,6 +29,9 @@ const FRESH_HOST: Duration = Duration::from_millis(700);
 /// Nobody takes over until the others have had this long, or three intervals, to learn how many it hears.
 const SETTLE: Duration = Duration::from_millis(500);
 
+/// Time for a new host to publish its card, and for a guest to come through to it.
+const TURN_TIME: Duration = Duration::from_secs(8);
+
 /// A signed datagram in which a member says how it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ballot {
@@ -170,7 +173,8 @@ impl Election {
             let ballot = Ballot::new(common, vote).sign(&common.secret);
             let others = common.contacts.keys().filter(|&&member| member != common.me && whom(member));
             let addresses: Vec<SocketAddr> = others.flat_map(|&member| self.addresses(common, member, host)).collect();
-            for address in addresses {
+            let published = common.internet.published_host.filter(|address| !addresses.contains(address));
+            for address in addresses.into_iter().chain(published) {
                 common.transport.send_raw(address, ballot.clone());
             }
         }
@@ -209,7 +213,8 @@ impl Election {
         parts.max()
     }
 
-    pub fn should_take_over<F: Frontend>(&self, now: Instant, common: &Common<F>) -> bool {
+    /// `overdue` is the time since the old host was given up.
+    pub fn should_take_over<F: Frontend>(&self, now: Instant, common: &Common<F>, overdue: Duration) -> bool {
         let own = Ballot::new(common, self.vote(now, common));
         let progress_of =
             |ballot: Ballot| if let Vote::Lost { progress, .. } = ballot.vote { progress } else { (0, 0) };
@@ -228,8 +233,12 @@ impl Election {
         let is_alone =
             common.lobby.present_pcs().all(|member| [common.me, common.lobby.state.host].contains(&member.id));
         let hears_somebody = self.ballots(now, FRESH).next().is_some();
-        // One of several guests who hears nobody has most likely lost its own connection.
-        (hears_somebody || is_alone)
+        // One of several guests who hears nobody has most likely lost its own connection. If that is known to work,
+        // their routers keep them apart. They then try one after another, and the first is found by its card.
+        let earlier =
+            common.lobby.present_pcs().filter(|member| member.id < common.me && member.id != common.lobby.state.host);
+        let has_its_turn = common.internet.is_online && overdue >= TURN_TIME * (1 + earlier.count().min(6) as u32);
+        (hears_somebody || is_alone || has_its_turn)
             && now >= self.changed_at + SETTLE.max(interval(common) * 3)
             && !self.ballots(now, FRESH_HOST).any(|ballot| ballot.vote.host().is_some())
             && self.new_host(now, common, true).is_none()

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use serde::{Deserialize, Serialize};
 
 use super::device::DeviceKey;
+use crate::net::rendezvous::{Invite, RelayLogin};
 use crate::net::{Code, LevelInfo};
 use crate::play::{MatchDirector, Score};
 use crate::sim::{Name, PlayerInfo, at_most};
@@ -47,9 +48,17 @@ pub struct Lobby {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Access {
     pub code: Option<Code>,
+    pub invitation: Option<Invitation>,
     /// The oldest first.
     #[serde(deserialize_with = "at_most::<_, _, MAX_BANS>")]
     pub bans: Vec<Ban>,
+}
+
+/// What a host needs in order to keep a room on the Internet.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Invitation {
+    pub invite: Invite,
+    pub relay: Option<RelayLogin>,
 }
 
 /// A guest that the gamemaster has removed.

@@ -11,9 +11,11 @@ mod download;
 mod election;
 mod guest;
 mod host;
+mod internet;
 mod lobby;
 mod message;
 
+use std::cmp::Reverse;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -24,10 +26,11 @@ pub use app_channel::{AppChannel, MAX_APP_MESSAGE_BYTES};
 use common::Common;
 pub use config::*;
 pub use device::{DeviceProof, DeviceSecret};
-use election::{Ballot, Vote};
+use election::{Ballot, Part, Vote};
 use guest::Guest;
 pub use host::{Gamemaster, JoinRequest};
 use host::{Host, Succession};
+pub use internet::InternetView;
 pub use lobby::*;
 pub use message::PartyInfo;
 use message::{ClientMessage, PROTOCOL};
@@ -76,13 +79,19 @@ impl<F: Frontend> Room<F> {
             Role::Guest(guest) => guest.handle_ballot(now, &self.common, from, ballot),
             Role::Over(_) => false,
         };
-        // Those who are lost are answered, and so are other hosts, by guests. So no answer draws another.
+        // Those who are lost are answered. Another host is answered by guests, and by a host whose room is the greater.
+        // So no answer draws another.
+        let state = &self.lobby().state;
+        let size = self.host().map_or_else(|| self.lobby().present_pcs().count(), |host| host.size(now));
+        let own = Part { size, term: state.term, host: Reverse(state.host) };
         let should_answer = match ballot.vote {
             Vote::Lost { .. } => true,
-            Vote::With { host, .. } => host == ballot.from && host != self.common.lobby.state.host && !self.is_host(),
+            Vote::With { host, size } => {
+                let other = Part { size: size.into(), term: ballot.term, host: Reverse(host) };
+                host == ballot.from && host != state.host && (!self.is_host() || own > other)
+            }
         };
         if has_host && should_answer {
-            let size = self.host().map_or_else(|| self.lobby().present_pcs().count(), |host| host.size(now));
             let answer = Ballot::new(&self.common, Vote::With { host: self.lobby().state.host, size: size as u8 });
             self.common.transport.send_raw(from, answer.sign(&self.common.secret));
         }

@@ -118,7 +118,8 @@ impl ClientHandshake {
         let reveal = random_bytes();
         let message = handshake::write_noise(&mut noise, blake3::hash(&reveal).as_bytes())?;
         self.state = Awaiting::Answer { noise: Box::new(noise), pake: pake.map(Box::new), reveal };
-        Some(HandshakePacket::Offer { cookie, pake: ours.as_deref(), noise: &message }.write(self.attempt))
+        let by_invite = self.options.code.as_ref().is_some_and(Code::is_of_invite);
+        Some(HandshakePacket::Offer { cookie, by_invite, pake: ours.as_deref(), noise: &message }.write(self.attempt))
     }
 
     fn prove(&mut self, theirs: Option<&[u8]>, message: &[u8]) -> Option<Vec<u8>> {

@@ -35,7 +35,7 @@ pub(super) struct Header {
 pub(super) enum HandshakePacket<'a> {
     Hello { protocol: &'a str },
     Cookie(Cookie),
-    Offer { cookie: Cookie, pake: Option<&'a [u8]>, noise: &'a [u8] },
+    Offer { cookie: Cookie, by_invite: bool, pake: Option<&'a [u8]>, noise: &'a [u8] },
     Answer { pake: Option<&'a [u8]>, noise: &'a [u8] },
     Proof { noise: &'a [u8] },
     Refusal(ConnectError),

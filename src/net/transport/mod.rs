@@ -112,6 +112,8 @@ pub enum ConnectError {
     HasNoCode,
     #[error("the handshake was tampered with, or another PC answered")]
     Impostor,
+    #[error("that invite is wrong, or has been withdrawn; ask the host for it again")]
+    WrongInvite,
 }
 
 struct Peer {
@@ -168,8 +170,16 @@ impl Transport {
     /// Accepts connections from now on, and abandons any attempt to connect.
     pub fn listen(&mut self, now: Instant, code: Option<Code>) {
         log::debug!("{}: listening", self.protocol.name);
-        self.server = Some(ServerHandshake::new(now, code));
+        let invite_code = self.server.take().and_then(|server| server.invite_code);
+        self.server = Some(ServerHandshake::new(now, code, invite_code));
         self.client = None;
+    }
+
+    /// Makes a listening transport take an invite's secret as it takes its code, or with `None` no longer.
+    pub fn accept_invite(&mut self, invite_code: Option<Code>) {
+        if let Some(server) = &mut self.server {
+            server.invite_code = invite_code;
+        }
     }
 
     /// Starts connecting, which ends in [`Event::Connected`] or [`Event::ConnectFailed`]. It replaces an attempt that

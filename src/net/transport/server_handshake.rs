@@ -24,6 +24,8 @@ const GUESSES_IN_ALL: RateLimiter = RateLimiter::new(30, Duration::from_secs(2))
 /// The handshakes that clients have begun, and the limits on key exchanges and on guesses at the code.
 pub(super) struct ServerHandshake {
     code: Option<Code>,
+    /// The secret half of the invite, which lets a client in as the code does.
+    pub invite_code: Option<Code>,
     secret: [u8; 32],
     opened_at: Instant,
     pending: VecDeque<Pending>,
@@ -47,6 +49,8 @@ struct KeyExchange {
     noise: HandshakeState,
     commitment: Vec<u8>,
     with_code: bool,
+    /// The refusal for a proof that fails.
+    if_wrong: ConnectError,
 }
 
 /// What the transport is to do about a handshake packet.
@@ -56,9 +60,10 @@ pub(super) enum Response {
 }
 
 impl ServerHandshake {
-    pub fn new(now: Instant, code: Option<Code>) -> Self {
+    pub fn new(now: Instant, code: Option<Code>, invite_code: Option<Code>) -> Self {
         Self {
             code,
+            invite_code,
             secret: random_bytes(),
             opened_at: now,
             pending: VecDeque::new(),
@@ -87,9 +92,14 @@ impl ServerHandshake {
                 reply(HandshakePacket::Refusal(ConnectError::OtherProtocol))
             }
             (HandshakePacket::Hello { .. }, _) => reply(HandshakePacket::Cookie(self.cookie(client, period))),
-            (HandshakePacket::Offer { cookie, pake, noise }, None) => {
+            (HandshakePacket::Offer { cookie, by_invite, pake, noise }, None) => {
                 if ![period, period.wrapping_sub(1)].iter().any(|&period| self.cookie(client, period) == cookie) {
                     return None;
+                }
+                let code = if by_invite { self.invite_code.clone() } else { self.code.clone() };
+                if pake.is_some() && code.is_none() {
+                    let error = if by_invite { ConnectError::WrongInvite } else { ConnectError::HasNoCode };
+                    return reply(HandshakePacket::Refusal(error));
                 }
                 if pake.is_some()
                     && let Some(error) = self.refuse_guess(now, client.0)
@@ -99,7 +109,7 @@ impl ServerHandshake {
                 if !self.key_exchanges.try_acquire(now) {
                     return None;
                 }
-                self.answer(now, client, pake, noise, handshake::start_noise(identity, protocol, false)?)
+                self.answer(now, client, pake.zip(code), noise, handshake::start_noise(identity, protocol, false)?)
             }
             (HandshakePacket::Proof { noise }, Some(index)) if self.pending[index].exchange.is_some() => {
                 let exchange = self.pending[index].exchange.take()?;
@@ -130,9 +140,6 @@ impl ServerHandshake {
 
     /// Says why a guess at the code may not be tried now, if it may not.
     fn refuse_guess(&self, now: Instant, from: SocketAddr) -> Option<ConnectError> {
-        if self.code.is_none() {
-            return Some(ConnectError::HasNoCode);
-        }
         let wait = self
             .guesses
             .time_until_allowed(now)
@@ -144,14 +151,19 @@ impl ServerHandshake {
         &mut self,
         now: Instant,
         client: (SocketAddr, Attempt),
-        theirs: Option<&[u8]>,
+        theirs: Option<(&[u8], Code)>,
         message: &[u8],
         mut noise: HandshakeState,
     ) -> Option<Response> {
         let commitment = handshake::read_noise(&mut noise, message)?;
+        let if_wrong = match &theirs {
+            Some((_, code)) if code.is_of_invite() => ConnectError::WrongInvite,
+            Some(_) => ConnectError::WrongCode,
+            None => ConnectError::Impostor,
+        };
         let (shared, ours) = match theirs {
-            Some(theirs) => {
-                let (pake, ours) = handshake::start_pake(self.code.as_ref()?, false);
+            Some((theirs, code)) => {
+                let (pake, ours) = handshake::start_pake(&code, false);
                 (pake.finish(theirs).ok()?, Some(ours))
             }
             None => (NO_CODE.to_vec(), None),
@@ -162,7 +174,7 @@ impl ServerHandshake {
         if self.pending.len() == MAX_PENDING {
             self.pending.pop_front();
         }
-        let exchange = Some(KeyExchange { noise, commitment, with_code: ours.is_some() });
+        let exchange = Some(KeyExchange { noise, commitment, with_code: ours.is_some(), if_wrong });
         self.pending.push_back(Pending { client, since: now, exchange, reply: Some(reply.clone()) });
         Some(Response::Reply(reply))
     }
@@ -173,7 +185,7 @@ impl ServerHandshake {
         &mut self,
         now: Instant,
         address: SocketAddr,
-        KeyExchange { mut noise, commitment, with_code }: KeyExchange,
+        KeyExchange { mut noise, commitment, with_code, if_wrong }: KeyExchange,
         proof: &[u8],
     ) -> Result<(Cipher, PeerInfo), ConnectError> {
         if with_code && let Some(error) = self.refuse_guess(now, address) {
@@ -191,6 +203,6 @@ impl ServerHandshake {
             self.guesses.spend(now, 1);
             self.guesses_by_address[self.bucket_of(address)].spend(now, 1);
         }
-        accepted.ok_or(if with_code { ConnectError::WrongCode } else { ConnectError::Impostor })
+        accepted.ok_or(if_wrong)
     }
 }

@@ -1,17 +1,19 @@
-//! Asking the home router, by UPnP, to pass a port on to this PC.
+//! Asking the home router, by UPnP or NAT-PMP, to pass a port on to this PC.
 
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail};
 use igd_next::{AddPortError, Gateway, PortMappingProtocol, SearchOptions};
+use natpmp::{Natpmp, Protocol, Response};
 
 use super::addresses;
 use crate::job::Job;
 
 const SEARCH_TIME: Duration = Duration::from_secs(4);
+const NAT_PMP_TIME: Duration = Duration::from_millis(800);
 /// If the game is killed, the router closes the port by itself after this long.
 const LEASE: Duration = Duration::from_secs(20 * 60);
 /// After a failure the router is asked again this much later.
@@ -40,7 +42,7 @@ impl fmt::Display for Forwarding {
     }
 }
 
-/// A UPnP port mapping that is kept until this is dropped. UPnP's calls block, so they run in a job.
+/// A port mapping that is kept until this is dropped. The calls to the router block, so they run in a job.
 pub struct PortOpener {
     state: Forwarding,
     changes: Receiver<Forwarding>,
@@ -79,14 +81,41 @@ impl Drop for PortOpener {
 }
 
 /// A port that a router has opened.
-struct Mapping {
-    router: Gateway,
-    outside: SocketAddr,
+enum Mapping {
+    Upnp(Box<Gateway>, SocketAddr),
+    NatPmp { inside_port: u16, outside: SocketAddr },
 }
 
 impl Mapping {
     /// Opens the port, or renews its lease. The router is looked for each time, since it may have been restarted.
     fn open(port: u16) -> Result<Self> {
+        Self::open_by_nat_pmp(port)
+            .inspect_err(|error| log::debug!("NAT-PMP: {error:#}"))
+            .or_else(|_| Self::open_by_upnp(port))
+    }
+
+    fn outside(&self) -> SocketAddr {
+        match *self {
+            Self::Upnp(_, outside) | Self::NatPmp { outside, .. } => outside,
+        }
+    }
+
+    fn open_by_nat_pmp(port: u16) -> Result<Self> {
+        let Response::Gateway(gateway) = ask_by_nat_pmp(Natpmp::send_public_address_request)? else {
+            bail!("the router would not tell its address");
+        };
+        let outside = IpAddr::V4(*gateway.public_address());
+        check_public(outside)?;
+        let seconds = LEASE.as_secs() as u32;
+        let Response::UDP(mapping) =
+            ask_by_nat_pmp(|router| router.send_port_mapping_request(Protocol::UDP, port, port, seconds))?
+        else {
+            bail!("the router refused to open port {port}");
+        };
+        Ok(Self::NatPmp { inside_port: port, outside: SocketAddr::new(outside, mapping.public_port()) })
+    }
+
+    fn open_by_upnp(port: u16) -> Result<Self> {
         let mut options = SearchOptions::default();
         options.timeout = Some(SEARCH_TIME);
         let router = igd_next::search_gateway(options)
@@ -98,12 +127,31 @@ impl Mapping {
         let own_ip = addresses::local_ip_for(router.addr).context("there is no route to the router")?;
         forward(&router, SocketAddr::new(own_ip, port))?;
         log::info!("UPnP: the router at {} forwards {outside} port {port} to {own_ip}", router.addr);
-        Ok(Self { router, outside: SocketAddr::new(outside, port) })
+        Ok(Self::Upnp(Box::new(router), SocketAddr::new(outside, port)))
     }
 
-    fn close(self) {
-        if let Err(error) = self.router.remove_port(PortMappingProtocol::UDP, self.outside.port()) {
-            log::warn!("UPnP: the router would not close the port: {error}");
+    fn close(self) -> Result<()> {
+        match self {
+            Self::Upnp(router, outside) => router.remove_port(PortMappingProtocol::UDP, outside.port())?,
+            Self::NatPmp { inside_port, .. } => {
+                ask_by_nat_pmp(|router| router.send_port_mapping_request(Protocol::UDP, inside_port, 0, 0))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sends one request to the default gateway, and waits briefly for its response.
+fn ask_by_nat_pmp(send: impl FnOnce(&mut Natpmp) -> natpmp::Result<()>) -> Result<Response> {
+    let mut router = Natpmp::new()?;
+    send(&mut router)?;
+    let began = Instant::now();
+    loop {
+        match router.read_response_or_retry() {
+            Err(natpmp::Error::NATPMP_TRYAGAIN) if began.elapsed() < NAT_PMP_TIME => {
+                std::thread::sleep(Duration::from_millis(20))
+            }
+            response => return Ok(response?),
         }
     }
 }
@@ -113,17 +161,17 @@ fn keep_open(port: u16, report: &Sender<Forwarding>, stopped: &Receiver<()>) {
     let mut last_mapping = None;
     loop {
         let (state, wait) = match Mapping::open(port) {
-            Ok(mapping) => (Forwarding::Open(last_mapping.insert(mapping).outside), LEASE / 2),
+            Ok(mapping) => (Forwarding::Open(last_mapping.insert(mapping).outside()), LEASE / 2),
             Err(error) => (Forwarding::Failed(format!("{error:#}")), RETRY_AFTER),
         };
-        log::debug!("UPnP: {state}");
+        log::debug!("{state}");
         let _ = report.send(state);
         if stopped.recv_timeout(wait) != Err(RecvTimeoutError::Timeout) {
             break;
         }
     }
-    if let Some(mapping) = last_mapping {
-        mapping.close();
+    if let Some(Err(error)) = last_mapping.map(Mapping::close) {
+        log::warn!("the router would not close the port: {error:#}");
     }
 }
 

@@ -16,6 +16,8 @@ const BUFFER_BYTES: usize = 1 << 20;
 /// The system may join several datagrams of one sender in one read.
 const MAX_READ_BYTES: usize = 1 << 16;
 const MAX_CALLERS: usize = 1024;
+/// Enough for a home's router and a provider's.
+const SHORT_TTL: u32 = 4;
 
 /// A non-blocking UDP socket.
 pub struct Socket {
@@ -107,6 +109,17 @@ impl Socket {
         }
         if let Err(error) = sent {
             log::trace!("cannot send to {to}: {error}");
+        }
+    }
+
+    /// Sends an IPv4 datagram that passes this PC's own routers, and dies before it reaches anybody else's.
+    pub(super) fn send_short_lived(&self, to: SocketAddr, datagram: &[u8]) {
+        // On a socket of both families this is the option that counts for IPv4.
+        if let Ok(usual) = self.udp.ttl()
+            && self.udp.set_ttl(SHORT_TTL).is_ok()
+        {
+            self.send(to, datagram);
+            let _ = self.udp.set_ttl(usual);
         }
     }
 

@@ -9,8 +9,9 @@ use mio::{Registry, Token};
 
 use crate::net::Code;
 use crate::net::discovery::Listing;
+use crate::net::rendezvous::{Goal, HostState, Invite, Publication};
 use crate::net::transport::{Channel, Event, PeerId, Protocol, Transport};
-use crate::platform::network::{LanResponder, Socket, TransportSocket};
+use crate::platform::network::{InternetConfig, LanResponder, Socket, TransportSocket};
 use crate::serve::{ClientEvent, ClientId, Origin, Outbox, Replies, Service};
 
 /// How often the transport's timers run while nobody is connected.
@@ -51,7 +52,7 @@ impl PeerListener {
         socket.move_to_poll(registry, token).with_context(failure)?;
         let mut transport = Transport::new(Instant::now(), config.protocol);
         transport.listen(Instant::now(), config.code.clone());
-        let socket = TransportSocket { transport, socket };
+        let socket = TransportSocket { transport, socket: socket.into() };
         Ok(Self { socket, config, readable: true, clients: BTreeMap::new(), closed: Vec::new(), lan: None })
     }
 
@@ -67,6 +68,22 @@ impl PeerListener {
         }
     }
 
+    /// Puts the listener on the Internet, and returns the invite by which peers find it and are authorized.
+    pub fn publish(&mut self, config: &InternetConfig) -> Invite {
+        let invite = Invite::generate();
+        let state =
+            HostState { protocol: self.config.protocol.name, term: 0, is_playing: false, is_missing_guests: false };
+        self.socket.transport.accept_invite(Some(invite.code()));
+        self.socket.socket.use_slot(invite.slot(), config);
+        self.socket.socket.set_goal(Goal::Host(state));
+        invite
+    }
+
+    /// How far it can be found, once it has been published.
+    pub fn publication(&self) -> Option<Publication> {
+        self.socket.socket.publication()
+    }
+
     /// The listing that is being advertised.
     pub fn listing_mut(&mut self) -> Option<&mut Listing> {
         self.lan.as_mut().map(|(_, listing)| listing)
@@ -79,6 +96,8 @@ impl PeerListener {
     pub(super) fn next_deadline(&self, now: Instant) -> Instant {
         if self.readable || !self.closed.is_empty() {
             now
+        } else if let Some(timeout) = self.socket.socket.poll_timeout() {
+            now + timeout.min(self.socket.transport.poll_timeout())
         } else if self.socket.transport.has_peers() || self.lan.is_some() {
             now + self.socket.transport.poll_timeout()
         } else {
@@ -89,7 +108,7 @@ impl PeerListener {
     pub(super) fn receive(&mut self, now: Instant, service: &mut dyn Service, out: &mut Outbox) {
         if self.readable {
             self.socket.receive(now);
-            self.readable = self.socket.socket.has_unread();
+            self.readable = self.socket.socket.udp.has_unread();
         }
         while let Some(event) = self.socket.transport.poll_event() {
             match event {
@@ -121,7 +140,7 @@ impl PeerListener {
             out.remove(client);
         }
         if let Some((responder, listing)) = &mut self.lan {
-            responder.answer(listing, &self.socket.socket);
+            responder.answer(listing, &self.socket.socket.udp);
         }
     }
 

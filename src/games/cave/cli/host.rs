@@ -9,10 +9,13 @@ use crate::games::cave::server::{CaveServer, PeerOptions};
 use crate::launch::{HostOptions, Launch, Printer};
 use crate::net::Code;
 use crate::platform::interrupt;
+use crate::platform::network::InternetConfig;
 
 pub fn host(launch: &Launch, hosting: &HostOptions) -> Result<()> {
     let code = (!hosting.open).then(|| hosting.code.clone().unwrap_or_else(Code::generate));
-    let options = PeerOptions { bind: hosting.bind, port: hosting.port, code, upnp: hosting.upnp };
+    let internet = hosting.internet.then(|| InternetConfig::load(&*launch.disk)).transpose()?;
+    let internet = internet.map(|config| hosting.with_relay(config));
+    let options = PeerOptions { bind: hosting.bind, port: hosting.port, code, upnp: hosting.upnp, internet };
     if !hosting.headless {
         return launch.show(|cx| Ok(vec![Box::new(Terminal::at_home(Some(options), cx)?)]));
     }
@@ -27,6 +30,9 @@ pub fn host(launch: &Launch, hosting: &HostOptions) -> Result<()> {
         server.turn(None)?;
         if let Some(status) = server.poll_router_status() {
             printer.say(status);
+        }
+        if let Some(announcement) = server.poll_publication() {
+            printer.announce(&announcement);
         }
         if let Some(status) = server.poll_save_status() {
             printer.say(status);

@@ -5,8 +5,7 @@ use anyhow::Result;
 use super::{IDLE_MINUTES, TITLE, Terminal, enter, poster};
 use crate::games::cave::server::PeerOptions;
 use crate::gfx::{Canvas, Rect};
-use crate::net::Code;
-use crate::prefs::PORT;
+use crate::net::rendezvous::WHAT_OTHERS_SEE;
 use crate::ui::{Context, HowToPlay, Page, Row, RowAction, Tip, Transition, draw_hints, link_row, setting_row};
 
 const TIPS: &[Tip] = &[
@@ -30,11 +29,10 @@ pub fn menu() -> Page {
     let page = Page::new(TITLE, |cx| {
         vec![
             enters("Enter the cave", |cx| enter(cx)).with_help("Your own cave. Every move is saved as you make it."),
-            enters("Host for friends", |cx| {
-                let port = cx.prefs.get(&PORT) as u16;
-                Terminal::at_home(Some(PeerOptions { bind: None, port, code: Some(Code::generate()), upnp: false }), cx)
-            })
-            .with_help("Friends find your cave under Play together, and come in with its code."),
+            enters("Host for friends", |cx| Terminal::at_home(Some(PeerOptions::of_menu(&cx.prefs, false)?), cx))
+                .with_help("Friends find your cave under Play together, and come in with its code."),
+            enters("Host over the Internet", |cx| Terminal::at_home(Some(PeerOptions::of_menu(&cx.prefs, true)?), cx))
+                .with_help(WHAT_OTHERS_SEE),
             link_row("How to play", |_| HOW_TO_PLAY).with_help("All that you need, on one screen."),
             setting_row(&IDLE_MINUTES, cx),
         ]

@@ -1,6 +1,5 @@
 //! A window's connection to a monitor: in this program, in another on this PC, or at a friend's.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,9 @@ use super::control::{self, ControlRequest};
 use super::peer_client::PeerClient;
 use crate::games::cave::wire::{Report, Request, parse_reports};
 use crate::net::Code;
+use crate::platform::clipboard;
 use crate::platform::control::ControlClient;
+pub use crate::platform::network::Call;
 use crate::serve::ClientId;
 use crate::store::Disk;
 
@@ -48,8 +49,8 @@ pub fn to_running_cave(disk: &Arc<dyn Disk>, name: &str) -> Option<Box<dyn Conne
 }
 
 /// Begins to connect to a friend's cave.
-pub fn to_peer(addresses: Vec<SocketAddr>, code: Option<Code>) -> Result<Box<dyn Connection>> {
-    Ok(Box::new(PeerClient::connect(addresses, code)?))
+pub fn to_peer(call: Call) -> Box<dyn Connection> {
+    Box::new(PeerClient::connect(call))
 }
 
 struct InProcess {
@@ -82,6 +83,13 @@ impl Connection for InProcess {
             (Err(error), _) => log::warn!("{error:#}"),
         }
         reports.extend(self.server.poll_router_status().map(Report::event));
+        if let Some(news) = self.server.poll_publication() {
+            reports.push(Report::event(news.publication.to_string()));
+            if let Some(invite) = news.invite {
+                let copied = if clipboard::copy(&invite.link()).is_ok() { " It is on the clipboard." } else { "" };
+                reports.push(Report::event(format!("The invite is {invite}.{copied}")));
+            }
+        }
         reports
     }
 }

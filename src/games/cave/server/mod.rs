@@ -18,10 +18,12 @@ use super::TITLE;
 use super::monitor::MonitorConfig;
 use super::wire::{MAX_LINE_BYTES, MAX_REQUEST_BYTES};
 use crate::net::discovery::Listing;
+use crate::net::rendezvous::{Announcement, Announcer, Invite};
 use crate::net::transport::{Channel, Protocol};
 use crate::net::{Admission, Code, Text, random_bytes};
-use crate::platform::network::{PortOpener, addresses};
+use crate::platform::network::{InternetConfig, PortOpener, addresses};
 use crate::platform::server::{Driver, LineLimits, PeerConfig, Timing};
+use crate::prefs::{PORT, Prefs};
 use crate::serve::Replies;
 use crate::store::Disk;
 pub(super) use backups::restore;
@@ -54,6 +56,16 @@ pub struct PeerOptions {
     pub code: Option<Code>,
     /// Whether to ask the router to forward the port.
     pub upnp: bool,
+    /// `Some` if it is to be found on the Internet by an invite.
+    pub internet: Option<InternetConfig>,
+}
+
+impl PeerOptions {
+    /// The options of a cave that is hosted from its menu, with a new code.
+    pub fn of_menu(prefs: &Prefs, on_the_internet: bool) -> Result<Self> {
+        let internet = on_the_internet.then(|| InternetConfig::of(prefs)).transpose()?;
+        Ok(Self { bind: None, port: prefs.get(&PORT) as u16, code: Some(Code::generate()), upnp: false, internet })
+    }
 }
 
 /// What friends need in order to join a hosted cave.
@@ -76,6 +88,7 @@ pub(super) struct CaveServer {
     driver: Driver,
     service: CaveService,
     port_opener: Option<PortOpener>,
+    announcer: Option<(Invite, Announcer)>,
     /// Whether the operator was last told that saving fails.
     reported_save_error: bool,
 }
@@ -95,7 +108,7 @@ impl CaveServer {
             Err(error) => storage::open_unsaved(disk, config, &error)?,
         };
         let service = CaveService::new(monitor, &driver);
-        Ok(Self { driver, service, port_opener: None, reported_save_error: false })
+        Ok(Self { driver, service, port_opener: None, announcer: None, reported_save_error: false })
     }
 
     /// Listens for telnet clients. Gives the address that was bound.
@@ -112,7 +125,7 @@ impl CaveServer {
 
     /// Listens for friends' windows, and lists the cave on the LAN under `host_name`.
     pub fn host(&mut self, options: PeerOptions, host_name: &str) -> Result<Invitation> {
-        let PeerOptions { bind, port, code, upnp } = options;
+        let PeerOptions { bind, port, code, upnp, internet } = options;
         let peers = self.driver.listen_peers(PeerConfig {
             ip: bind,
             port,
@@ -130,6 +143,7 @@ impl CaveServer {
             admission: if code.is_some() { Admission::CodeOnly } else { Admission::Open },
         });
         let address = peers.address();
+        self.announcer = internet.map(|config| (peers.publish(&config), Announcer::default()));
         self.port_opener = upnp.then(|| PortOpener::start(address.port()));
         Ok(Invitation { address, code })
     }
@@ -160,6 +174,12 @@ impl CaveServer {
     /// A line for the host, once, when the router has answered.
     pub fn poll_router_status(&mut self) -> Option<String> {
         Some(self.port_opener.as_mut()?.poll_change()?.to_string())
+    }
+
+    /// News for the host, once for each change in how far the cave can be found on the Internet.
+    pub fn poll_publication(&mut self) -> Option<Announcement> {
+        let (invite, announcer) = self.announcer.as_mut()?;
+        announcer.update(*invite, self.driver.peers()?.publication()?)
     }
 
     /// Sends everyone away at no cost to them, and saves.

@@ -1,17 +1,15 @@
 //! A window's connection to a friend's cave, over the peer transport.
 
 use std::collections::VecDeque;
-use std::net::SocketAddr;
 use std::time::{Duration, Instant};
-
-use anyhow::{Context as _, Result};
 
 use super::{Connection, PROTOCOL};
 use crate::games::cave::text;
 use crate::games::cave::wire::{Report, Request, Tone, parse_reports};
 use crate::net::Code;
+use crate::net::rendezvous::{Goal, Progress};
 use crate::net::transport::{Channel, ConnectError, ConnectOptions, Event, PeerId, Transport};
-use crate::platform::network::{Socket, TransportSocket};
+use crate::platform::network::{Call, TransportSocket};
 
 /// A host that is silent for this long is being waited for.
 const NOTICEABLE_SILENCE: Duration = Duration::from_millis(1500);
@@ -35,11 +33,8 @@ pub struct PeerClient {
 }
 
 impl PeerClient {
-    pub fn connect(addresses: Vec<SocketAddr>, code: Option<Code>) -> Result<Self> {
-        let socket = TransportSocket {
-            transport: Transport::new(Instant::now(), PROTOCOL),
-            socket: Socket::bind(None, 0).context("cannot open a socket")?,
-        };
+    pub fn connect(Call { socket, addresses, code }: Call) -> Self {
+        let socket = TransportSocket { transport: Transport::new(Instant::now(), PROTOCOL), socket };
         let mut client = Self {
             socket,
             options: ConnectOptions { addresses, code, key: None },
@@ -51,7 +46,7 @@ impl PeerClient {
             sent_count: 0,
         };
         client.reconnect(None);
-        Ok(client)
+        client
     }
 
     fn send_message(&mut self, message: &[u8]) {
@@ -173,6 +168,12 @@ impl Connection for PeerClient {
             }
         }
         self.silence = self.host.map_or(Duration::ZERO, |host| self.socket.transport.silence(now, host));
+        // A host that was found by its invite is looked up again, since either address may have changed.
+        let is_lost = self.waiting_for().is_some();
+        self.socket.socket.set_goal(if is_lost { Goal::Find } else { Goal::Rest });
+        if let Progress::Found(route) = self.socket.socket.progress(now) {
+            self.options.addresses = vec![route.address];
+        }
         self.socket.flush(now);
         reports
     }

@@ -94,6 +94,10 @@ impl HostSearch {
 }
 
 impl Guest {
+    pub fn has_missed_host_for(&self, time: Duration, now: Instant) -> bool {
+        self.search.as_ref().is_some_and(|search| search.handed_over || now >= search.began + time)
+    }
+
     pub(super) fn search_for_host<F: Frontend>(&mut self, now: Instant, common: &mut Common<F>) -> Option<RoleChange> {
         let home = self.home?;
         let search = self.search.as_mut()?;
@@ -115,8 +119,10 @@ impl Guest {
         }
 
         let given_up = now >= search.patient_until;
+        let overdue = now.saturating_duration_since(search.patient_until);
         let is_heir = search.heir == Some(common.me) && common.level.is_some();
-        if is_heir || given_up && common.lobby.state.migrates && search.election.should_take_over(now, common) {
+        if is_heir || given_up && common.lobby.state.migrates && search.election.should_take_over(now, common, overdue)
+        {
             let succession = Succession {
                 seed: self.config.seed,
                 has_host_left: search.handed_over && !is_heir,

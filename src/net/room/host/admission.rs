@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::scores::BREAK;
 use super::{Gamemaster, Guest};
 use crate::net::room::message::{Contact, Hello, MAX_ADDRESSES, ServerMessage, Welcome};
-use crate::net::room::{Admission, CloseReason, LevelStatus, MAX_PLAYERS_AT_ONE_PC, MemberId, MemberKind};
+use crate::net::room::{Admission, CloseReason, Invitation, LevelStatus, MAX_PLAYERS_AT_ONE_PC, MemberId, MemberKind};
 use crate::net::transport::{PeerId, PeerInfo};
 use crate::net::{Code, Frontend, rate_limit_key};
 use crate::sim::{Name, PlayerInfo, checksum_of};
@@ -64,6 +64,12 @@ impl<F: Frontend> Gamemaster<'_, F> {
     pub fn set_code(&mut self, code: Code) {
         self.common.lobby.access.code = Some(code.clone());
         self.common.transport.listen(self.now, Some(code));
+    }
+
+    /// Puts the room on the Internet under an invite, or with `None` takes it off. An earlier invite stops working.
+    pub fn set_invitation(&mut self, invitation: Option<Invitation>) {
+        self.common.transport.accept_invite(invitation.as_ref().map(|invitation| invitation.invite.code()));
+        self.common.lobby.access.invitation = invitation;
     }
 
     pub fn answer(&mut self, peer: PeerId, accept: bool) {

@@ -123,7 +123,9 @@ pub struct Gamemaster<'a, F: Frontend> {
 
 impl Host {
     fn new<F: Frontend>(now: Instant, common: &mut Common<F>, seed: u64) -> Self {
-        common.transport.listen(now, common.lobby.access.code.clone());
+        let access = &common.lobby.access;
+        common.transport.listen(now, access.code.clone());
+        common.transport.accept_invite(access.invitation.as_ref().map(|invitation| invitation.invite.code()));
         // A member that has been forgotten may still have a seat, which no newcomer must get.
         let seated = common.round.get().into_iter().flat_map(|round| &round.start().seats).map(|seat| seat.id.member);
         let used = common.lobby.members.iter().map(|member| member.id).chain(seated);
@@ -151,6 +153,11 @@ impl Host {
 
     pub fn peer_of(&self, member: MemberId) -> Option<PeerId> {
         self.guests.get(&member)?.peer
+    }
+
+    /// Whether so many guests are silent that they may have formed a larger room.
+    pub fn is_missing_guests(&self) -> bool {
+        self.election.is_some()
     }
 
     /// Whether the round stands still. The guests are not told of a pause that is over within a second.

@@ -18,7 +18,8 @@ const COUNTDOWN: Duration = Duration::from_secs(2);
 const ANNOUNCE_AFTER: Duration = Duration::from_secs(1);
 /// How long a new host waits for a guest to connect, and then for it to follow the round.
 const CONNECT_WAIT: Duration = Duration::from_secs(4);
-const FOLLOW_WAIT: Duration = Duration::from_secs(12);
+const CONNECT_WAIT_ON_THE_INTERNET: Duration = Duration::from_secs(10);
+const FOLLOW_WAIT: Duration = Duration::from_secs(14);
 
 /// The host's own record of a pause.
 #[derive(Clone, Copy)]
@@ -97,6 +98,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let is_isolated = self.is_isolated();
         let is_cooperative = self.common.round.get().is_some_and(|round| round.is_cooperative());
         let since_takeover = self.host.took_over_at.map(|took_over_at| self.now - took_over_at);
+        let connect_wait = if lobby.access.invitation.is_some() { CONNECT_WAIT_ON_THE_INTERNET } else { CONNECT_WAIT };
         let is_awaited = |member: MemberId, guest: &Guest| {
             let is_seated = lobby.state.playing.contains(&member);
             if guest.is_excused
@@ -107,7 +109,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
             }
             // Even a watcher may bring turns that a new host lacks.
             let is_following_a_takeover = since_takeover.is_some_and(|since| {
-                if guest.peer.is_none() { since < CONNECT_WAIT } else { is_seated && since < FOLLOW_WAIT }
+                if guest.peer.is_none() { since < connect_wait } else { is_seated && since < FOLLOW_WAIT }
             });
             is_following_a_takeover || is_seated && (is_isolated || is_cooperative && !guest.pause_allowance.is_zero())
         };

@@ -7,7 +7,6 @@ mod scrollback;
 mod sidebar;
 
 use std::cell::RefCell;
-use std::net::SocketAddr;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -16,7 +15,7 @@ use super::menu::HOW_TO_PLAY;
 
 use crate::controls::{Button, Key, Nav, PadButton, Press, Pressed};
 use crate::games::cave::TITLE;
-use crate::games::cave::server::connection::{self, Connection};
+use crate::games::cave::server::connection::{self, Call, Connection};
 use crate::games::cave::server::{CaveServer, Invitation, PeerOptions};
 use crate::games::cave::wire::{DraftAction, Question, Report, Request, Tone, View};
 use crate::gfx::{Canvas, Rect};
@@ -93,8 +92,8 @@ impl Terminal {
     }
 
     /// Joins a friend's cave.
-    pub fn visiting(addresses: Vec<SocketAddr>, code: Option<Code>) -> Result<Self> {
-        Ok(Self::new(connection::to_peer(addresses, code)?))
+    pub fn visiting(call: Call) -> Self {
+        Self::new(connection::to_peer(call))
     }
 
     fn submit_line(&mut self, line: String, cx: &mut Context) {
