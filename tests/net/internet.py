@@ -151,10 +151,12 @@ def moving() -> None:
     room.line("early joined.")
     time.sleep(8)
     shell("core", "ip addr add 198.51.100.254 peer 198.51.100.101 dev to1; ip route del 198.51.100.1")
-    shell("host-nat1", "ip addr del 198.51.100.1 peer 198.51.100.254 dev wan;"
-                       "ip addr add 198.51.100.101 peer 198.51.100.254 dev wan; ip route replace default via 198.51.100.254")
+    # Taking the line down makes the router forget its mappings, as a new lease does.
+    shell("host-nat1", "ip link set wan down; ip addr flush dev wan; ip addr add 198.51.100.101 peer 198.51.100.254 dev wan;"
+                       "ip link set wan up; ip route add default via 198.51.100.254")
     early.line("Waiting for Host.")
-    room.line("early is back.")
+    early.line("In touch again.")
+    print("\n".join(f"{seconds:.1f} {line}" for seconds, line in early.lines))
     late = buddy("late", invite)
     room.line("late joined.")
     late.line("late joined.")

@@ -257,7 +257,7 @@ impl LobbyScreen {
         let (banner, body) = body.inset(0, -4).split_top(20);
         draw_banner(canvas, banner.split_bottom(3).0, session);
 
-        let (left, right) = body.split_left((body.w * 35 / 100).min(250));
+        let (left, right) = body.split_left((body.w * 37 / 100).min(250));
         let menu = Page::draw_menu(canvas, left, &mut self.menu, &rows);
         let right = right.split_left(GAP).1;
         let spare = right.h - GAP - 10 - roster::min_height(session.room());
