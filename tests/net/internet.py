@@ -13,6 +13,8 @@ KINDS = {"open": "open", "forwarded": "forwarded", "cone": "cone", "leaky": "lea
 LABS = {
     "pairs": ({f"{name}{side}": kind for name, kind in KINDS.items() for side in (1, 2)} | {"mate": "@cone1"}, []),
     "symmetric": ({"cone": "cone", "cone2": "cone", "sym": "symmetric", "sym2": "symmetric"}, []),
+    "nat_pmp": ({"sym": "symmetric", "sym2": "symmetric"}, []),
+    "cave": ({"host": "cone", "guest": "leaky"}, []),
     "ipv6": ({"sym": "symmetric", "sym2": "symmetric"}, ["--ipv6"]),
     "takeover": (
         dict(zip("habcdefgil", "cone cone leaky cone+cone symmetric cone leaky symmetric cone cone".split())), []),
@@ -121,6 +123,44 @@ def ipv6() -> None:
     seconds, way = join("sym2", host("sym", "--start-at", "9")[1])
     print(f"{seconds:.1f} s: {way}")
     assert "IPv6" in way, way
+
+
+NAT_PMP_ROUTER = r"""
+import socket, struct, subprocess
+server = socket.socket(type=socket.SOCK_DGRAM)
+server.bind(("192.168.1.1", 5351))
+print("listening", flush=True)
+for _ in range(100):
+    request, asker = server.recvfrom(64)
+    if request[1] == 0:
+        server.sendto(struct.pack(">BBHI", 0, 128, 0, 1) + socket.inet_aton("198.51.100.1"), asker)
+        continue
+    inside, _, seconds = struct.unpack(">HHI", request[4:12])
+    subprocess.run(["nft", f"add rule ip nat pre iifname wan udp dport 6000 dnat to {asker[0]}:{inside}"], check=True)
+    server.sendto(struct.pack(">BBHIHHI", 0, 129, 0, 1, inside, 6000, seconds), asker)
+    print(f"lease of {seconds}", flush=True)
+"""
+
+
+def nat_pmp() -> None:
+    router = subprocess.Popen(["ip", "netns", "exec", "sym-nat1", sys.executable, "-c", NAT_PMP_ROUTER], text=True, stdout=subprocess.PIPE)
+    assert router.stdout.readline() == "listening\n"
+    room, invite = host("sym", "--start-at", "9")
+    seconds, way = join("sym2", invite)
+    print(f"{seconds:.1f} s: {way}")
+    room.stop()
+    assert [router.stdout.readline() for _ in range(2)] == ["lease of 1200\n", "lease of 0\n"]
+
+
+def cave() -> None:
+    display = subprocess.Popen("Xvfb -displayfd 1 -nolisten tcp".split(), text=True, stdout=subprocess.PIPE)
+    os.environ |= {"DISPLAY": ":" + display.stdout.readline().strip(), "COINBOX_LOG": "coinbox=debug"}
+    room, invite = host("host", game="cave")
+    guest = Program("guest", f"coinbox://{invite}/", "--mute")
+    assert "authorized: true" in room.line("connected from Peer")[1]
+    guest.stop()
+    display.terminate()
+    display.wait()
 
 
 def takeover() -> None:

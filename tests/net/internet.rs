@@ -21,9 +21,10 @@ fn every_pair_of_homes_joins_with_no_relay() {
 
 #[test]
 #[ignore = "needs root"]
-fn a_symmetric_router_needs_ipv6_or_the_relay_and_is_named_without_them() {
+fn a_symmetric_router_needs_ipv6_an_opened_port_or_the_relay_and_is_named_without_them() {
     scenario("symmetric");
     scenario("ipv6");
+    scenario("nat_pmp");
 }
 
 #[test]
@@ -42,4 +43,10 @@ fn a_room_is_found_after_its_mapping_is_forgotten_and_its_address_changes() {
 #[ignore = "needs root"]
 fn outside_servers_hear_nothing_before_the_choice_or_after_the_end() {
     scenario("silence");
+}
+
+#[test]
+#[ignore = "needs root and an X server"]
+fn a_link_opens_a_window_on_a_friends_cave() {
+    scenario("cave");
 }

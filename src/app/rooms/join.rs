@@ -53,7 +53,7 @@ impl JoinAttempt {
 enum Stage {
     New,
     LookingUp(LookUp),
-    Searching(InviteSearch),
+    Searching(Box<InviteSearch>),
     /// With the addresses that are called.
     Calling(Box<RoomSocket>, Vec<SocketAddr>),
     Failed,
@@ -82,7 +82,8 @@ impl Connecting {
         let now = Instant::now();
         self.stage = match std::mem::replace(&mut self.stage, Stage::Failed) {
             Stage::New if self.attempt.is_by_invite() => {
-                Stage::Searching(InviteSearch::begin(self.attempt.address.parse()?, &InternetConfig::of(&cx.prefs)?)?)
+                let search = InviteSearch::begin(self.attempt.address.parse()?, &InternetConfig::of(&cx.prefs)?)?;
+                Stage::Searching(Box::new(search))
             }
             Stage::New => Stage::LookingUp(LookUp::start(&self.attempt.address, DEFAULT_PORT)?),
             Stage::LookingUp(look_up) => match look_up.poll() {

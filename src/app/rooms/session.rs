@@ -13,7 +13,7 @@ use super::mismatch::save_mismatch;
 use crate::app::games;
 use crate::arcade::{Preview, suspended};
 use crate::net::rendezvous::{Announcer, RelayLogin};
-use crate::net::{Checkpoint, Member, MemberId, PartyInfo, PlayerStatus, RoomEvent, RoomStatus, RoundResult};
+use crate::net::{Checkpoint, Member, PartyInfo, PlayerStatus, RoomEvent, RoomStatus, RoundResult};
 use crate::platform::network::{Forwarding, InternetConfig, PortOpener, addresses};
 use crate::prefs::ALWAYS_READY;
 use crate::registry::{ActionGame, RoomService};
@@ -54,8 +54,6 @@ pub struct Session {
     services: BTreeMap<&'static str, Option<Box<dyn RoomService>>>,
     /// The game and the count of rounds for which the next round's seed was last set.
     seeded_for: Option<(&'static str, u32)>,
-    /// The room's host a frame ago, once this PC is in it.
-    host_seen: Option<MemberId>,
     /// Goes up when the room needs the screen back from a page that covers it.
     pub foreground_serial: u32,
     needed_foreground: bool,
@@ -86,7 +84,6 @@ impl Session {
             join_requests: 0,
             services: BTreeMap::new(),
             seeded_for: None,
-            host_seen: None,
             foreground_serial: 0,
             needed_foreground: false,
         }
@@ -261,13 +258,8 @@ impl Session {
         }
     }
 
-    /// Tells of a new gamemaster, a new join request and the router's answer.
+    /// Tells of a new join request, of how far the room can be found, and of the router's answer.
     fn announce_changes(&mut self, cx: &mut Context) {
-        let lobby = self.socket.room.lobby();
-        if self.me().is_some() && self.host_seen.replace(lobby.state.host).is_some_and(|seen| seen != lobby.state.host)
-        {
-            cx.notify(format_args!("{} is the gamemaster now.", lobby.name_of(lobby.state.host)));
-        }
         let join_requests = self.room().join_requests().count();
         if join_requests > self.join_requests
             && let Some(name) = self.socket.room.join_requests().last().map(|request| request.name())
