@@ -315,7 +315,7 @@ impl Contest {
             Action::Brake => self.plant_flag(game, leader.place, is_confirmed)?,
             Action::More if self.camp() == Some(leader.place) => {
                 if stones_in(&leader.stock) == 0 {
-                    return Err("You carry no stone. Go and fetch a marked one.");
+                    return Err("You carry no stone.");
                 }
                 self.leader.drop_stones(game, world);
                 self.cues.push(Cue::Success);

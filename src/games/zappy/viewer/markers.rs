@@ -8,6 +8,9 @@ use crate::games::zappy::rules::{Facing, Place, STONES};
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::ui::theme;
 
+/// No team in a person's game wears it.
+const LEADER_COLOUR: Colour = Colour::hex(0xC9_A8FF);
+
 impl Field<'_> {
     /// Rings the stones to fetch now, and draws them large. Before there is a camp, those are all the rare ones.
     pub(super) fn draw_wanted(&self, canvas: &mut Canvas, contest: &Contest) {
@@ -52,7 +55,7 @@ impl Field<'_> {
             self.draw_large(canvas, raider, theme::RED, "RAIDER", None);
         }
         if let Some(leader) = self.world.players.get(&contest.leader()) {
-            self.draw_large(canvas, leader, Colour::WHITE, "YOU", Some(&art::crown()));
+            self.draw_large(canvas, leader, LEADER_COLOUR, "YOU", Some(&art::crown()));
         }
     }
 
