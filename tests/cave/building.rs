@@ -37,6 +37,15 @@ fn dig_describe_and_make_ask_their_questions_and_write_ordinary_source() {
 }
 
 #[test]
+fn a_title_after_the_way_is_kept_even_if_the_way_is_taken() {
+    let mut cave = with_ann();
+    says(cave.play("Ann", "e, n, dig south Glass Room"), "leads somewhere already");
+    says(cave.play("Ann", "up, All is clear."), "Glass Room (by Ann, not yet approved)\nAll is clear.");
+    says(cave.play("Ann", "dig north Mirror Room, It gleams."), "there is Mirror Room.");
+    says(cave.line("Ann", "dig down the hill"), "What is the new room called?");
+}
+
+#[test]
 fn in_ones_own_cave_they_work_anywhere() {
     let mut cave = Cave::new();
     cave.join("Ann");

@@ -28,7 +28,10 @@ pub(super) struct Site {
 
 /// The answer that is needed next, with those that have been given.
 pub(super) enum Step {
-    Direction,
+    /// With the room's title, if that came with a way which was refused.
+    Direction {
+        title: Option<String>,
+    },
     RoomTitle {
         way: String,
     },
@@ -59,7 +62,7 @@ const KINDS: [(&str, &str); 3] = [("loose", ""), ("fixed", "  fixed\n"), ("treas
 impl Build {
     pub fn choices(&self) -> Vec<String> {
         match self.step {
-            Step::Direction => self.site.free.clone(),
+            Step::Direction { .. } => self.site.free.clone(),
             Step::ThingKind { .. } => KINDS.map(|(kind, _)| kind.into()).into(),
             _ => Vec::new(),
         }
@@ -67,7 +70,7 @@ impl Build {
 
     fn question(&self) -> String {
         match &self.step {
-            Step::Direction => {
+            Step::Direction { .. } => {
                 format!("Which way? Free: {}. Any word does too, such as HATCH. Or CANCEL.", self.site.free.join(", "))
             }
             Step::RoomTitle { .. } => "What is the new room called? For example: The Attic".into(),
@@ -129,7 +132,7 @@ impl Monitor {
         }
         // Whatever follows the verb answers the first question.
         let (step, answer) = match (verb, thing) {
-            ("dig", _) => (Step::Direction, rest),
+            ("dig", _) => (Step::Direction { title: None }, rest),
             ("make", _) => (Step::ThingTitle, rest),
             (_, Some(thing)) => (Step::Description(Some(thing)), ""),
             _ => {
@@ -166,7 +169,7 @@ impl Monitor {
     fn objection(&mut self, id: ClientId, who: PlayerId, step: &Step, answer: &str) -> Option<String> {
         let (world, actor) = self.world_of(id, who);
         match step {
-            Step::Direction => {
+            Step::Direction { .. } => {
                 let way = way_of(answer);
                 if world.has_exit(world.player(actor).room, &way) {
                     Some(format!("The way {way} leads somewhere already."))
@@ -181,8 +184,18 @@ impl Monitor {
         }
     }
 
-    pub(super) fn answer_builder(&mut self, now: Instant, id: ClientId, build: Build, answer: &str, out: &mut Outbox) {
+    pub(super) fn answer_builder(
+        &mut self,
+        now: Instant,
+        id: ClientId,
+        mut build: Build,
+        answer: &str,
+        out: &mut Outbox,
+    ) {
         let Some(who) = self.session(id).and_then(|session| session.player) else { return };
+        if let Step::Direction { title } = &mut build.step {
+            *title = title_after_way(answer).or(title.take());
+        }
         if let Some(objection) = self.objection(id, who, &build.step, answer) {
             self.say(id, Tone::Refusal, &objection, out);
             self.ask_builder(id, build, out);
@@ -200,7 +213,8 @@ impl Monitor {
         let unquoted = answer.strip_prefix(['"', '“']).and_then(|inner| inner.strip_suffix(['"', '”']));
         let answer = unquoted.filter(|inner| !inner.trim().is_empty() && !inner.contains('"')).unwrap_or(answer);
         let step = match step {
-            Step::Direction => Step::RoomTitle { way: way_of(answer) },
+            Step::Direction { title: None } => Step::RoomTitle { way: way_of(answer) },
+            Step::Direction { title: Some(title) } => Step::RoomText { way: way_of(answer), title },
             Step::RoomTitle { way } => Step::RoomText { way, title: answer.into() },
             Step::ThingTitle => Step::ThingText { title: with_article(answer) },
             Step::ThingText { title } => Step::ThingKind { title, text: answer.into() },
@@ -326,6 +340,14 @@ fn way_of(answer: &str) -> String {
     let lower = answer.to_lowercase();
     let lower = lower.trim_end_matches('.');
     lower.split(' ').find_map(words::direction).unwrap_or(lower).into()
+}
+
+/// The title in an answer such as `north Glass Room`. Its capital tells it from `down the hill`.
+fn title_after_way(answer: &str) -> Option<String> {
+    let (way, title) = answer.split_once(' ').map(|(way, title)| (way, title.trim()))?;
+    let is_way = |word: &str| words::direction(&word.to_lowercase()).is_some();
+    let is_title = title.starts_with(char::is_uppercase) && title.chars().count() <= MAX_TITLE_LETTERS;
+    (is_way(way) && is_title && !is_way(title)).then(|| title.into())
 }
 
 /// The line of source for a kind of thing.

@@ -122,6 +122,9 @@ impl Hud {
                 format_args!("Lap {}/{}", self.lap(race), race.course().terrain().laps()),
                 theme::LABEL.coloured(theme::GOLD),
             ),
+            _ if race.party().is_some_and(|party| party.next_gate(race.racers()).is_some()) => {
+                canvas.label(caption, "Gate: last out", theme::LABEL.coloured(theme::RED))
+            }
             _ => canvas.label(caption, &self.title, theme::LABEL.coloured(theme::DIM)),
         };
         if let [player] = players {

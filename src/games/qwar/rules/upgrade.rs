@@ -85,7 +85,7 @@ static UPGRADES: [UpgradeSpec; Upgrade::LASTING + 2] = {
         row(Dynamo, "Dynamo", 2, Systems, "Your special charges faster"),
         row(Magnet, "Magnet", 1, Systems, "Draws in pickups from afar, and cells give double"),
         row(Siphon, "Siphon", 2, Systems, "Kills restore shields"),
-        row(Repair, "Repair", 0, Systems, "Shields restored"),
+        row(Repair, "Repair", 0, Systems, "Some shields restored"),
         row(Salvage, "Salvage", 0, Systems, "Sold for points"),
     ]
 };

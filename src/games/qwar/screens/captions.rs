@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use super::{chart, hud, words};
 use crate::controls::Action;
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{Cause, EnemyKind, Event, Phase};
+use crate::games::qwar::rules::{Cause, EnemyKind, Event, Phase, PickupKind};
 use crate::gfx::{Canvas, Colour, Rect};
 use crate::sim::Seat;
 use crate::ui::{Context, KeyHint, draw_hints, theme};
@@ -43,6 +43,15 @@ impl Tips {
                         self.give((condition.name(), words::condition_help(condition), theme::CYAN));
                     }
                 }
+                Event::Scored { .. } => {
+                    self.explain("Special", "your hits fill the thin bar under your shields.");
+                    if campaign.sectors_won() > 0 {
+                        self.explain("Alert", "each win raises it, for tougher enemies and more points.");
+                    }
+                }
+                Event::Collected { kind: PickupKind::Gem, .. } => {
+                    self.explain("Scrap", "it buys upgrades and repairs from a trader.");
+                }
                 Event::WaveCame => {
                     for enemy in
                         sector.enemies.iter().filter(|enemy| !enemy.spec().is_fragile || enemy.kind == EnemyKind::Mite)
@@ -76,6 +85,13 @@ impl Tips {
 
     fn advise_on(&mut self, kind: EnemyKind) {
         self.give((kind.spec().name, words::advice(kind), theme::ORANGE));
+    }
+
+    /// Says what a part of the score bar means, unless other advice is waiting.
+    fn explain(&mut self, subject: &'static str, meaning: &'static str) {
+        if self.waiting.is_empty() {
+            self.give((subject, meaning, theme::GOLD));
+        }
     }
 
     fn give(&mut self, tip: Tip) {

@@ -42,7 +42,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[Pla
     }
     canvas.label(middle.split_right(MIDDLE).0, campaign.score(), theme::HEADING.centred());
     draw_frontier_task(canvas, upper, campaign, theme::LABEL.right());
-    let used = canvas.label(lower, scrap, theme::LABEL.coloured(theme::GOLD).right());
+    let used = canvas.label(lower, format_args!("{scrap} scrap"), theme::LABEL.coloured(theme::GOLD).right());
     draw_pickup(canvas, (lower.right() - used - 8, lower.centre().1).into(), 0.7, PickupKind::Gem);
 }
 

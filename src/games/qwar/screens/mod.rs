@@ -125,6 +125,8 @@ impl Playable for Campaign {
         match self.phase() {
             Phase::Map => is_first,
             Phase::Offer => self.offer().kind == OfferKind::Hangar,
+            // The reminder covers the shields, which matter more from the first hit on.
+            Phase::Fight if self.sector().took_damage => false,
             Phase::Fight => is_first && self.phase_age() < if self.tuning().frontier { 240 } else { 150 },
             _ => false,
         }

@@ -45,7 +45,7 @@ impl Contest {
         let here = leader.place;
         let Some(camp) = self.camp() else {
             let text =
-                "You will have to carry the ringed stones to your camp. Walk to a spot near many, and plant your flag.";
+                "Beat the rivals to level 8. You will carry the ringed stones to camp, so plant your flag near many.";
             return Some(Advice { press: Some((Action::Brake, "plant the flag here")), ..Advice::new(text) });
         };
         let to_camp = |text: &str| Advice::new(text).at(here, Some(camp), (Action::More, "put them down"));
@@ -61,9 +61,9 @@ impl Contest {
         let carried = stones_in(&leader.stock);
         if self.is_guided {
             return Some(match (stones_in(&wanted), carried) {
-                (1.., _) => {
-                    to_stone("The first ritual needs one grey linemate. Follow the arrow, and take one.".to_owned())
-                }
+                (1.., _) => to_stone(
+                    "The first ritual needs one grey linemate. Walk to the yellow square, and take one.".to_owned(),
+                ),
                 (_, 1..) => Advice::new("Carry it to your flag, and put it down.").at(
                     here,
                     Some(camp),
