@@ -6,6 +6,7 @@ use super::games::action_games;
 use crate::arcade::Demo;
 use crate::controls::{Press, Pressed};
 use crate::gfx::Canvas;
+use crate::sound::Music;
 use crate::ui::{Context, Scene, Transition, theme};
 
 const DEMO_TIME: Duration = Duration::from_secs(30);
@@ -51,6 +52,10 @@ impl Scene for Attract {
 
     fn redraws_every_frame(&self) -> bool {
         true
+    }
+
+    fn music(&self) -> Option<Music> {
+        Some(Music::SILENCE)
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

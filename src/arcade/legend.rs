@@ -2,10 +2,10 @@
 
 use super::Playable;
 use crate::controls::Action;
-use crate::gfx::{Canvas, Rect};
+use crate::gfx::{Canvas, Rect, Style};
 use crate::prefs::Profile;
 use crate::sim::PlayerInfo;
-use crate::ui::{Context, HowToPlay, KeyHint, badge, draw_cap, draw_hints, theme};
+use crate::ui::{Context, HowToPlay, KeyHint, badge, cap_width, draw_cap, draw_hints, theme};
 
 const LINE: i32 = 16;
 
@@ -41,17 +41,25 @@ fn draw_controls(
         let profile = &cx.prefs.players[member.player];
         let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(names);
         badge::name(canvas, player, name);
+        let caps = |actions: &'static [Action]| {
+            let button = |&action: &Action| cx.controls.buttons(member.device, action, &cx.prefs.bindings).next();
+            actions.iter().filter_map(button).map(|button| button.key_cap())
+        };
+        let width = |style: Style| -> i32 {
+            let entry = |&(actions, meaning): &(&'static [Action], &str)| {
+                caps(actions).map(|cap| cap_width(cap) + 2).sum::<i32>() + style.width(meaning) + style.height() - 4
+            };
+            legend(profile).iter().map(entry).sum()
+        };
+        let style = theme::PROSE.shrunk_until(|style| width(style) <= rest.w);
         let mut x = rest.x + 4;
         for &(actions, meaning) in legend(profile) {
             let first = x;
-            for button in actions
-                .iter()
-                .filter_map(|&action| cx.controls.buttons(member.device, action, &cx.prefs.bindings).next())
-            {
-                x += draw_cap(canvas, (x, rest.y), button.key_cap()) + 2;
+            for cap in caps(actions) {
+                x += draw_cap(canvas, (x, rest.y), cap) + 2;
             }
             if x > first {
-                x += canvas.label(Rect { x: x + 2, w: rest.right() - x, ..rest }, meaning, theme::PROSE) + 12;
+                x += canvas.label(Rect { x: x + 2, w: rest.right() - x, ..rest }, meaning, style) + style.height() - 4;
             }
         }
     }

@@ -6,6 +6,7 @@ use crate::gfx::{Canvas, Rect};
 use crate::play::add_bots;
 use crate::prefs::{Prefs, Setting};
 use crate::sim::Skill;
+use crate::sound::Music;
 use crate::ui::{Context, HowToPlay, Menu, Page, Row, RowAction, Scene, Transition, link_row, setting_row, theme};
 
 /// The choices of a game's [`Presentation::skill`](super::Presentation::skill).
@@ -115,6 +116,10 @@ impl<G: Playable> Scene for Lineup<G> {
     fn uncovered(&mut self, cx: &mut Context) {
         self.can_resume = !suspended::all(&*cx.disk, G::NAME).is_empty();
         self.stage_loader.reload();
+    }
+
+    fn music(&self) -> Option<Music> {
+        Some(Music::of(G::TUNE).calm())
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -12,6 +12,7 @@ use crate::gfx::{Canvas, Point, Rect};
 use crate::play::{DEFAULT_MATCH_ROUNDS, Game, LocalRound, RenderState, Stage};
 use crate::prefs::{Prefs, Profile, Setting};
 use crate::sim::{PlayerInfo, Seat, Setup, Sim, Skill};
+use crate::sound::{Music, Tune};
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, Tip};
 
@@ -20,6 +21,9 @@ pub trait Playable: LevelMenu {
     type View: View<Self>;
 
     const PRESENTATION: &'static Presentation;
+
+    /// The tune of the game's line-up, and as a rule of its rounds.
+    const TUNE: Tune;
 
     /// For a game in which someone alone restarts with one press: how a retry is tuned, so that it begins at once.
     const QUICK_RETRY: Option<fn(&mut Self::Tuning)> = None;
@@ -46,6 +50,12 @@ pub trait Playable: LevelMenu {
     /// Whether players are being reminded of their buttons, in a match's first round.
     fn shows_controls(&self) -> bool {
         self.ticks() == 0
+    }
+
+    /// The music of this moment of the round, wherever it is shown. The screens calm it for results and duck it for
+    /// a pause.
+    fn music(&self) -> Music {
+        Music::of(Self::TUNE)
     }
 
     /// Describes a round that is over, for the results.

@@ -7,6 +7,7 @@ use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::play::{Playback, Replay};
 use crate::sim::{SimError, Tick};
+use crate::sound::Music;
 use crate::ui::{Clock, Context, KeyHint, Scene, Transition, theme};
 
 const SPEEDS: [f32; 7] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -81,6 +82,11 @@ impl<G: Playable> Scene for ReplayViewer<G> {
 
     fn redraws_every_frame(&self) -> bool {
         true
+    }
+
+    fn music(&self) -> Option<Music> {
+        let music = self.playback.sim().music().ducked_if(self.paused);
+        Some(if self.playback.is_over() { music.calm() } else { music })
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -14,7 +14,7 @@ use crate::controls::{Action, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Replay};
 use crate::sim::{Outcome, Seat, SimCommand, SimError};
-use crate::sound::effects;
+use crate::sound::{Fanfare, Music};
 use crate::ui::{Context, Scene, Transition, theme};
 
 const BOTS_INTERVAL: Duration = Duration::from_millis(2500);
@@ -201,7 +201,7 @@ impl<G: Playable> RoundScene<G> {
         }
         let over = self.local_match.director.is_over();
         if over {
-            cx.play(effects::FANFARE);
+            cx.fanfare(Fanfare::Match);
         }
         let waits = over || self.local_match.is_solo();
         let interval = if self.people == 0 {
@@ -288,6 +288,15 @@ impl<G: Playable> Scene for RoundScene<G> {
 
     fn redraws_every_frame(&self) -> bool {
         !matches!(self.phase, Phase::Paused(_))
+    }
+
+    fn music(&self) -> Option<Music> {
+        let music = self.round.sim().music();
+        Some(match self.phase {
+            Phase::Playing => music,
+            Phase::Paused(_) => music.ducked_if(true),
+            Phase::Over(_) => music.calm(),
+        })
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

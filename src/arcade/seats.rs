@@ -101,14 +101,15 @@ pub fn draw(canvas: &mut Canvas, body: Rect, playing: usize, cx: &Context) -> (R
             theme::panel_edged(canvas, card, if seat < playing { colour } else { theme::RAISED });
             // It hops when its buttons are pressed, so that everyone can find their own.
             let (x, y) = cx.actions(seat).stick();
+            let name_lines = if theme::SMALL.width(&player.name) <= first.w { 1 } else { 2 };
+            let (top, name) = Rect { h: top.h + first.h, ..top }.split_bottom(name_lines * first.h);
             badge::emblem(
                 canvas,
                 &player,
                 (top.centre().0 + (x * 5.0) as i32, top.centre().1 + (y * 3.0) as i32).into(),
-                8.0,
+                top.h as f32 * 0.35,
             );
-            let style = theme::or_small(theme::LABEL.centred(), &player.name, first.w);
-            canvas.label(first, &player.name, style.coloured(colour));
+            canvas.label(name, &player.name, theme::LABEL.centred().coloured(colour));
             canvas.label(
                 second,
                 if seat < playing { device_name(member.device, cx) } else { "sits out".into() },
@@ -139,6 +140,7 @@ pub(super) fn device_name(device: Device, cx: &Context) -> String {
         Device::Keys(_) if caps.iter().all(|cap| cap.starts_with("Num")) => {
             format!("Num {}", caps.join(" ").replace("Num", ""))
         }
+        Device::Keys(_) if caps.len() == 4 && caps.concat().chars().count() > 12 => format!("{}…{}", caps[0], caps[3]),
         Device::Keys(_) => caps.join(" "),
     }
 }

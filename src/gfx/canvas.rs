@@ -1,12 +1,11 @@
 //! What scenes draw on: it records a frame's draw commands, to be painted later.
 
-use std::fmt::{Display, Write};
+use std::ops::Range;
 
 use super::blit::Blit;
 use super::colour::weight;
 use super::command::{DrawCommand, Primitive};
-use super::font::{OVERHANG, TextRun};
-use super::{Align, Colour, Picture, Point, Rect, Sdf, Style};
+use super::{Colour, Picture, Point, Rect, Sdf};
 
 /// A list of draw commands for one frame. Coordinates are in units of the interface, each [`Canvas::zoom`] pixels wide,
 /// so that there are at least 640 by 360 of them. Play fields use [`Canvas::in_pixels`] for the window's full
@@ -14,6 +13,10 @@ use super::{Align, Colour, Picture, Point, Rect, Sdf, Style};
 pub struct Canvas {
     pub(super) commands: Vec<DrawCommand>,
     pub(super) text_buffer: String,
+    /// The parts of the text that did not fit their places.
+    pub(super) overflows: Vec<Range<usize>>,
+    /// The seconds by which a line that is too long slides.
+    pub(super) time: f32,
     viewport: Viewport,
 }
 
@@ -34,6 +37,8 @@ impl Default for Canvas {
         Self {
             commands: Vec::with_capacity(2048),
             text_buffer: String::with_capacity(8192),
+            overflows: Vec::with_capacity(64),
+            time: 0.0,
             viewport: Viewport::default(),
         }
     }
@@ -43,6 +48,7 @@ impl Canvas {
     pub(super) fn begin(&mut self, (width, height): Point, zoom: i32) {
         self.commands.clear();
         self.text_buffer.clear();
+        self.overflows.clear();
         let size = ((width + zoom - 1) / zoom, (height + zoom - 1) / zoom);
         self.viewport = Viewport { size, zoom, origin: (0, 0), clip: Rect::sized((width, height)) };
     }
@@ -127,66 +133,6 @@ impl Canvas {
         self.push(onto, Primitive::Picture(picture.clone(), Blit { onto, strength: weight(strength) }));
     }
 
-    /// Draws one line with its top at `y`, aligned on `x`, and returns its width. `format_args!` allocates nothing.
-    pub fn text(&mut self, at: Point, text: impl Display, style: Style) -> i32 {
-        self.line(at, i32::MAX, text, style)
-    }
-
-    /// Draws one line aligned in `area` and centred in its height, cut short with dots if it is too wide.
-    pub fn label(&mut self, area: Rect, text: impl Display, style: Style) -> i32 {
-        let x = match style.align {
-            Align::Left => area.x,
-            Align::Centre => area.centre().0,
-            Align::Right => area.right(),
-        };
-        self.line((x, area.y + (area.h - 7 * style.size) / 2), area.w, text, style)
-    }
-
-    /// Draws wrapped text from the top of `area`, as many lines as fit, and returns the height used.
-    pub(crate) fn paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
-        let pitch = style.line_pitch();
-        let mut used = 0;
-        for line in style.wrap(text, area.w).take((area.h / pitch).max(0) as usize) {
-            self.label(Rect { y: area.y + used, h: pitch, ..area }, line, style);
-            used += pitch;
-        }
-        used
-    }
-
-    /// As [`Canvas::paragraph`], in smaller letters if not all would fit.
-    pub(crate) fn fitted_paragraph(&mut self, area: Rect, text: &str, style: Style) -> i32 {
-        let fits = style.wrap(text, area.w).count() as i32 * style.line_pitch() <= area.h;
-        self.paragraph(area, text, if fits { style } else { style.sized(1) })
-    }
-
-    fn line(&mut self, (x, y): Point, max_width: i32, text: impl Display, style: Style) -> i32 {
-        let start = self.text_buffer.len();
-        let _ = write!(self.text_buffer, "{text}");
-        let mut width = style.width(&self.text_buffer[start..]);
-        if width > max_width {
-            let kept = style.fitting(&self.text_buffer[start..], max_width - style.width("…")).len();
-            self.text_buffer.truncate(start + kept);
-            self.text_buffer.push('…');
-            width = style.width(&self.text_buffer[start..]);
-        }
-        let left = match style.align {
-            Align::Left => x,
-            Align::Centre => x - width / 2,
-            Align::Right => x - width,
-        };
-        let shadow = style.shadow.map(|colour| ((style.size + 1) / 2, colour, colour));
-        for (offset, top, bottom) in
-            shadow.into_iter().chain([(0, style.colour, style.bottom_colour.unwrap_or(style.colour))])
-        {
-            let area = self.to_pixels(Rect::new(left + offset, y + offset, width, style.height()));
-            let text_run =
-                TextRun { font: style.font, at: area.corner(), size: style.size * self.viewport.zoom, top, bottom };
-            let bounds = Rect { w: area.w + text_run.size, ..area.inset(0, -OVERHANG * text_run.size) };
-            self.push(bounds, Primitive::Text(text_run, start..self.text_buffer.len()));
-        }
-        width
-    }
-
     fn with_viewport<T>(&mut self, viewport: Viewport, draw: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.viewport, viewport);
         let result = draw(self);
@@ -194,11 +140,11 @@ impl Canvas {
         result
     }
 
-    fn to_pixels(&self, area: Rect) -> Rect {
+    pub(super) fn to_pixels(&self, area: Rect) -> Rect {
         area.scaled(self.viewport.zoom).translated(self.viewport.origin)
     }
 
-    fn push(&mut self, bounds: Rect, primitive: Primitive) {
+    pub(super) fn push(&mut self, bounds: Rect, primitive: Primitive) {
         let bounds = bounds.intersection(self.viewport.clip);
         if !bounds.is_empty() {
             self.commands.push(DrawCommand { bounds, primitive });

@@ -1,23 +1,41 @@
-//! The two embedded pixel fonts. They are crisp only at whole multiples of 8 pixels, so each glyph is
-//! rasterised once at that size and enlarged.
+//! The embedded pixel fonts. Each is crisp only at whole multiples of its own size, so each glyph is rasterised once at
+//! that size and enlarged.
 
 use std::sync::OnceLock;
 
 use super::surface::Surface;
 use super::{Colour, Point, Rect};
 
-const EM: i32 = 8;
-/// Accents and tails reach this far outside the 8 rows of a line.
+/// The height of the tallest font's line.
+const MAX_EM: i32 = Font::Prose.em();
+/// Accents and tails reach this far outside the rows of a line.
 pub(super) const OVERHANG: i32 = 3;
-const ROWS: usize = (EM + 2 * OVERHANG) as usize;
+const ROWS: usize = (MAX_EM + 2 * OVERHANG) as usize;
 
 /// One of the embedded fonts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Font {
     /// Press Start 2P: square cells, for labels, titles and scores.
     Arcade,
-    /// Tiny5: narrow and proportional, for prose and small print.
-    Narrow,
+    /// The least that is ever shown, for small print.
+    Small,
+    /// For prose where room is short.
+    Medium,
+    /// For prose.
+    Prose,
+}
+
+impl Font {
+    pub const ALL: [Self; 4] = [Self::Arcade, Self::Small, Self::Medium, Self::Prose];
+
+    /// Returns the height of a line in pixels.
+    pub(super) const fn em(self) -> i32 {
+        match self {
+            Self::Arcade | Self::Small => 8,
+            Self::Medium => 12,
+            Self::Prose => 16,
+        }
+    }
 }
 
 /// Horizontal alignment of text.
@@ -32,7 +50,7 @@ pub enum Align {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub font: Font,
-    /// A line is 8 times this high.
+    /// The side of each of the font's pixels.
     pub size: i32,
     pub colour: Colour,
     /// The colour at the bottom of the letters, if they shade from `colour` at the top.
@@ -71,15 +89,37 @@ impl Style {
     }
 
     pub const fn height(self) -> i32 {
-        EM * self.size
+        self.font.em() * self.size
     }
 
     /// Returns the distance from one line of a paragraph to the next.
     pub(crate) const fn line_pitch(self) -> i32 {
-        match self.font {
-            Font::Arcade => (EM + 4) * self.size,
-            Font::Narrow => EM * self.size + 1,
-        }
+        let leading = match self.font {
+            Font::Arcade => 4,
+            Font::Small => 2,
+            Font::Medium | Font::Prose => 1,
+        };
+        (self.font.em() + leading) * self.size
+    }
+
+    /// Returns this style, and then the same in ever narrower letters.
+    fn and_smaller(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |&style| match style.font {
+            _ if style.size > 1 => Some(style.sized(style.size - 1)),
+            Font::Arcade | Font::Prose => Some(Self { font: Font::Medium, ..style }),
+            Font::Medium => Some(Self { font: Font::Small, ..style }),
+            Font::Small => None,
+        })
+    }
+
+    /// Returns the largest of [`Style::and_smaller`] that `fits`, or else the smallest.
+    pub(crate) fn shrunk_until(self, fits: impl Fn(Self) -> bool) -> Self {
+        self.and_smaller().find(|&style| fits(style)).unwrap_or(Self { font: Font::Small, size: 1, ..self })
+    }
+
+    /// Returns the height of `text` when it is wrapped to `width`.
+    pub(crate) fn wrapped_height(self, text: &str, width: i32) -> i32 {
+        self.wrap(text, width).count() as i32 * self.line_pitch()
     }
 
     pub fn width(self, text: &str) -> i32 {
@@ -128,12 +168,17 @@ struct Glyphs {
     others: Vec<(char, Glyph)>,
 }
 
-const FILES: [&[u8]; 2] =
-    [include_bytes!("../../res/fonts/PressStart2P.ttf"), include_bytes!("../../res/fonts/Tiny5.ttf")];
+/// In the order of [`Font::ALL`]. `tools/make-fonts` makes all but the first.
+const FILES: [&[u8]; 4] = [
+    include_bytes!("../../res/fonts/PressStart2P.ttf"),
+    include_bytes!("../../res/fonts/CoinboxSmall.ttf"),
+    include_bytes!("../../res/fonts/CoinboxMedium.ttf"),
+    include_bytes!("../../res/fonts/CoinboxProse.ttf"),
+];
 
 impl Font {
     fn glyphs(self) -> &'static Glyphs {
-        static GLYPHS: [OnceLock<Glyphs>; 2] = [const { OnceLock::new() }; 2];
+        static GLYPHS: [OnceLock<Glyphs>; 4] = [const { OnceLock::new() }; 4];
         GLYPHS[self as usize].get_or_init(|| Glyphs::of(self))
     }
 
@@ -146,31 +191,33 @@ impl Font {
 impl Glyphs {
     fn of(font: Font) -> Self {
         // Made first, so that it does not pin the megabyte of heap that the outlines take for a moment.
-        let mut others: Vec<(char, Glyph)> = Vec::with_capacity(2048);
+        let mut others: Vec<(char, Glyph)> = Vec::with_capacity(1536);
         let outlines = &font.outlines();
-        // The fonts stand on different lines: centre their capitals alike in the 8 rows.
-        let capital = outlines.metrics('H', EM as f32);
-        let baseline = OVERHANG + (7 + capital.height as i32) / 2 + capital.ymin;
-        let glyph = |letter: char| Glyph::of(outlines, if outlines.has_glyph(letter) { letter } else { '?' }, baseline);
+        // The fonts stand on different lines: centre their capitals alike in the rows of a line.
+        let capital = outlines.metrics('H', font.em() as f32);
+        let baseline = OVERHANG + (font.em() - 1 + capital.height as i32) / 2 + capital.ymin;
+        let glyph = |letter: char| {
+            Glyph::of(outlines, if outlines.has_glyph(letter) { letter } else { '?' }, font.em(), baseline)
+        };
         others
             .extend(outlines.chars().keys().filter(|letter| !letter.is_ascii()).map(|&letter| (letter, glyph(letter))));
         others.sort_unstable_by_key(|&(letter, _)| letter);
         Self { ascii: std::array::from_fn(|code| glyph(char::from(code as u8))), others }
     }
 
-    /// A question mark for a letter that the font lacks, though the narrow one's star is an asterisk.
+    /// A question mark for a letter that the font lacks.
     #[inline]
     fn get(&self, letter: char) -> &Glyph {
         self.ascii.get(letter as usize).unwrap_or_else(|| {
             let found = self.others.binary_search_by_key(&letter, |&(letter, _)| letter);
-            found.map_or(&self.ascii[if letter == '★' { '*' } else { '?' } as usize], |index| &self.others[index].1)
+            found.map_or(&self.ascii['?' as usize], |index| &self.others[index].1)
         })
     }
 }
 
 impl Glyph {
-    fn of(outlines: &fontdue::Font, letter: char, baseline: i32) -> Self {
-        let (metrics, ink) = outlines.rasterize(letter, EM as f32);
+    fn of(outlines: &fontdue::Font, letter: char, em: i32, baseline: i32) -> Self {
+        let (metrics, ink) = outlines.rasterize(letter, em as f32);
         let mut glyph = Self { rows: [0; ROWS], advance: metrics.advance_width.round() as i32 };
         for (index, _) in ink.iter().enumerate().filter(|&(_, &cover)| cover >= 128) {
             let x = (index % metrics.width) as i32 + metrics.xmin.max(0);
@@ -210,7 +257,7 @@ impl TextRun {
 
     fn paint_glyph(&self, glyph: &Glyph, (x, y): Point, surface: &mut Surface<'_>) {
         for (row, mut bits) in (-OVERHANG..).zip(glyph.rows).filter(|&(_, bits)| bits != 0) {
-            let colour = self.top.lerp(self.bottom, row as f32 / 6.0);
+            let colour = self.top.lerp(self.bottom, row as f32 / (self.font.em() - 2) as f32);
             while bits != 0 {
                 let start = bits.trailing_zeros();
                 let run = (bits >> start).trailing_ones();
@@ -226,14 +273,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_fonts_hold_latin_greek_and_cyrillic_with_no_grey() {
-        for font in [Font::Arcade, Font::Narrow] {
+    fn every_font_holds_latin_greek_and_cyrillic_with_no_grey() {
+        for font in Font::ALL {
             let (glyphs, outlines) = (font.glyphs(), font.outlines());
             let missing = glyphs.get('語').rows;
             assert_eq!(missing, glyphs.get('?').rows);
             for letter in "AgéÅłΩάЖяї".chars() {
                 let glyph = glyphs.get(letter);
-                let (_, ink) = outlines.rasterize(letter, 8.0);
+                let (_, ink) = outlines.rasterize(letter, font.em() as f32);
                 assert_ne!(glyph.rows, missing, "{font:?} {letter}");
                 assert!(ink.iter().all(|cover| !(8..248).contains(cover)), "{font:?} {letter}");
                 let kept: u32 = glyph.rows.iter().map(|row| row.count_ones()).sum();

@@ -17,6 +17,7 @@ mod resample;
 mod sdf;
 mod simd;
 mod surface;
+mod text;
 
 pub use cached_layer::CachedLayer;
 pub use canvas::Canvas;

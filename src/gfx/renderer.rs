@@ -28,6 +28,11 @@ impl Renderer {
         (width / MIN_UNITS.0).min(height / MIN_UNITS.1).max(1)
     }
 
+    /// Returns the text of the last frame that did not fit its place, even in the smallest letters.
+    pub fn overflowing_text(&self) -> impl Iterator<Item = &str> {
+        self.canvas.overflowing_text()
+    }
+
     /// Makes the next frame paint everything, as after the buffer was replaced.
     pub(crate) fn invalidate(&mut self) {
         self.size = (0, 0);
@@ -130,7 +135,7 @@ mod tests {
             3 => canvas.shape(Sdf::ring(a, b.x.abs() / 3.0, 4.0, colour)),
             4 => canvas.shape(Sdf::glow(a, 30.0, colour.as_light())),
             5 => canvas.shape(Sdf::polygon([a, a.lerp(b, 0.2), a.lerp(c, 0.2)], colour)),
-            6 => _ = canvas.label(area, format_args!("Йq {seed}"), Style::new(Font::Narrow, 2, colour).shadowed()),
+            6 => _ = canvas.label(area, format_args!("Йq {seed}"), Style::new(Font::Prose, 1, colour).shadowed()),
             7 => canvas.in_pixels(area, |field| scribble(field, rng.bits(), pictures)),
             8 => canvas.picture(&pictures[rng.below(2) as usize], area.corner()),
             _ => canvas.stretched(&pictures[rng.below(2) as usize], area, 1.0),

@@ -12,6 +12,7 @@ use crate::net::{DynLevel, DynRound, Level, PlayerId, Round, RoundObserver, Roun
 use crate::play::{MatchDirector, Stage};
 use crate::prefs::Prefs;
 use crate::sim::{PlayerInfo, SimError};
+use crate::sound::Music;
 use crate::store::Disk;
 use crate::ui::Context;
 
@@ -93,6 +94,8 @@ pub trait AnyRound: AsRef<dyn DynRound> + AsMut<dyn DynRound> {
     fn draw(&mut self, canvas: &mut Canvas, elapsed: Duration, cx: &Context);
     /// Reminds the players at this PC of their buttons, if the round is at its start.
     fn draw_reminder(&self, canvas: &mut Canvas, cx: &Context);
+    /// The music of the confirmed state.
+    fn music(&self) -> Music;
     /// In percent, if the game's speed can be changed.
     fn speed(&self) -> Option<u32>;
     /// The results, once the round is over and `director` has scored it.
@@ -174,6 +177,10 @@ impl<G: Playable> AnyRound for ViewedRound<G> {
                 self.round.local_seats().into_iter().map(|seat| players[seat].clone()).collect();
             draw_reminder(canvas, self.round.confirmed().round_legend(), &local, cx);
         }
+    }
+
+    fn music(&self) -> Music {
+        self.round.confirmed().music()
     }
 
     fn speed(&self) -> Option<u32> {

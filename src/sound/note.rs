@@ -44,3 +44,8 @@ impl Note {
         Self { gain, ..self }
     }
 }
+
+/// Returns the pan of something at `x` across a field of this `width`. Even the edges are heard in both ears.
+pub fn pan(x: f32, width: f32) -> f32 {
+    (x / width.max(1.0)).clamp(0.0, 1.0) * 1.6 - 0.8
+}

@@ -48,6 +48,5 @@ pub(crate) fn emblem(canvas: &mut Canvas, player: &PlayerInfo, centre: Vec2f, ra
 pub fn name(canvas: &mut Canvas, player: &PlayerInfo, area: Rect) -> i32 {
     let (icon, rest) = area.split_left(16);
     emblem(canvas, player, (icon.x + 6, icon.centre().1).into(), ((area.h - 3) as f32 / 2.0).clamp(3.0, 5.0));
-    let style = theme::or_small(theme::LABEL, &player.name, rest.w);
-    icon.w + canvas.label(rest, &player.name, style.coloured(colour_of(player).visible()))
+    icon.w + canvas.label(rest, &player.name, theme::LABEL.coloured(colour_of(player).visible()))
 }

@@ -11,7 +11,7 @@ use crate::gfx::{Point, Rect};
 use crate::net::RpcClient;
 use crate::prefs::{FLASHES, Prefs, PrefsFile, RUMBLE, Setting};
 use crate::sim::{PlayerInfo, Rng};
-use crate::sound::{Cue, Sound};
+use crate::sound::{Cue, Fanfare, Sound, effects};
 use crate::store::Disk;
 
 const MAX_NOTICES: usize = 3;
@@ -92,6 +92,11 @@ impl Context {
 
     pub fn play(&mut self, sound: Sound) {
         self.play_at(sound, 0.0, 1.0);
+    }
+
+    /// Plays a fanfare, to which the music gives way.
+    pub fn fanfare(&mut self, _fanfare: Fanfare) {
+        self.play(effects::FANFARE);
     }
 
     /// `pan` runs from -1 (left) to 1; `pitch` multiplies every frequency.

@@ -16,15 +16,14 @@ pub struct HowToPlay {
 pub type Tip = (&'static str, &'static str);
 
 impl HowToPlay {
-    /// Draws tips under a rule, spread over `area`; in small letters if that is the only way to fit.
+    /// Draws tips under a rule, spread over `area`; in smaller letters if that is the only way to fit.
     pub(crate) fn draw_tips(canvas: &mut Canvas, area: Rect, tips: &[Tip]) {
         const MARGIN: i32 = 66;
         let (rule, mut area) = area.split_top(9);
         canvas.fill(rule.inset(0, 4), theme::RAISED);
-        let height = |style: Style| -> i32 {
-            tips.iter().map(|(_, words)| style.wrap(words, area.w - MARGIN).count() as i32 * style.line_pitch()).sum()
-        };
-        let style = if height(theme::PROSE) <= area.h { theme::PROSE } else { theme::SMALL }.coloured(theme::INK);
+        let height =
+            |style: Style| -> i32 { tips.iter().map(|(_, words)| style.wrapped_height(words, area.w - MARGIN)).sum() };
+        let style = theme::PROSE.coloured(theme::INK).shrunk_until(|style| height(style) <= area.h);
         let gap = ((area.h - height(style)) / tips.len() as i32).clamp(0, 16);
         for &(heading, words) in tips {
             let (left, right) = area.split_top(gap / 2).1.split_left(MARGIN);

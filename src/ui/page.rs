@@ -101,7 +101,7 @@ impl Page {
         self.with_sidebar(move |canvas, area, cx| {
             let (picture, rest) = area.split_top(100);
             canvas.within(picture, |canvas| poster(canvas, cx.menu_time()));
-            canvas.paragraph(rest.split_top(8).1, words, theme::PROSE);
+            canvas.fitted_paragraph(rest.split_top(8).1, words, theme::PROSE);
         })
     }
 
@@ -134,7 +134,7 @@ impl Page {
         menu.draw(canvas, list, rows);
         let (rule, help) = help.inset(6, 0).split_top(help_height.min(8));
         canvas.fill(rule.inset(0, 3), theme::RAISED);
-        canvas.paragraph(help, menu.help(rows), theme::PROSE);
+        canvas.fitted_paragraph(help, menu.help(rows), theme::PROSE);
         panel
     }
 }

@@ -4,7 +4,7 @@ use super::{Context, palette, theme};
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::COLOUR_BLIND;
-use crate::sound::effects;
+use crate::sound::{Music, Tune, effects};
 
 /// One screen. Each frame the top scene gets that frame's presses in order, then `update`, then `draw`.
 pub trait Scene {
@@ -21,6 +21,11 @@ pub trait Scene {
     /// [`Context::menu_time`] moves on.
     fn redraws_every_frame(&self) -> bool {
         false
+    }
+
+    /// The music of this moment. With `None`, the scene under this one chooses.
+    fn music(&self) -> Option<Music> {
+        None
     }
 
     /// Called instead of `update` while another scene is on top.
@@ -71,6 +76,11 @@ impl SceneStack {
         self.scenes.is_empty()
     }
 
+    /// The music of the highest scene that wants any.
+    pub fn music(&self) -> Music {
+        self.scenes.iter().rev().find_map(|scene| scene.music()).unwrap_or(Music::of(Tune::Title))
+    }
+
     /// Whether this frame need not be drawn.
     pub fn can_skip_draw(&self, cx: &Context) -> bool {
         !self.dirty
@@ -104,6 +114,7 @@ impl SceneStack {
     pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         self.dirty = false;
         self.drawn_at = cx.menu_time();
+        canvas.set_time(self.drawn_at);
         cx.clear_click_targets();
         cx.controls.mouse.point(None);
         palette::set_colour_blind(cx.prefs.is_on(&COLOUR_BLIND));

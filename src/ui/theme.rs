@@ -12,6 +12,8 @@ pub(crate) const PANEL: Colour = Colour::hex(0x15_1336);
 pub(crate) const RAISED: Colour = Colour::hex(0x26_2358);
 pub(crate) const EDGE: Colour = Colour::hex(0x4E_43A8);
 pub(crate) const INK: Colour = Colour::hex(0xF0_EEFF);
+/// For thin letters, which look darker than they are.
+const SOFT: Colour = Colour::hex(0xC2_BEEE);
 pub(crate) const DIM: Colour = Colour::hex(0xA3_9ED6);
 pub(crate) const FAINT: Colour = Colour::hex(0x6A_659E);
 pub const GOLD: Colour = Colour::hex(0xFF_D23F);
@@ -23,8 +25,9 @@ pub const RED: Colour = Colour::hex(0xFF_5A5A);
 
 pub(crate) const LABEL: Style = Style::new(Font::Arcade, 1, INK);
 pub(crate) const HEADING: Style = Style::new(Font::Arcade, 2, GOLD).shaded(Colour::hex(0xFF_F3A0), ORANGE).shadowed();
-pub(crate) const PROSE: Style = Style::new(Font::Narrow, 2, DIM);
-pub(crate) const SMALL: Style = Style::new(Font::Narrow, 1, DIM);
+pub(crate) const PROSE: Style = Style::new(Font::Prose, 1, SOFT);
+pub(crate) const MEDIUM: Style = Style::new(Font::Medium, 1, SOFT);
+pub(crate) const SMALL: Style = Style::new(Font::Small, 1, SOFT);
 
 pub(crate) const HEADER: i32 = 38;
 pub(crate) const FOOTER: i32 = 22;
@@ -103,7 +106,7 @@ pub(crate) fn panel_edged(canvas: &mut Canvas, area: Rect, edge: Colour) {
 /// A few words on a panel of their own, in the middle of `area`.
 pub fn message(canvas: &mut Canvas, area: Rect, words: &str, colour: Colour) {
     let style = PROSE.coloured(colour).centred();
-    let height = style.wrap(words, 468).count() as i32 * style.line_pitch();
+    let height = style.wrapped_height(words, 468);
     let area = area.centred(500, (height + 40).min(area.h));
     panel(canvas, area);
     canvas.fitted_paragraph(area.inset(16, 20), words, style);

@@ -17,6 +17,7 @@ mod qwar;
 mod qwar_board;
 mod rooms;
 mod steady;
+mod text;
 mod title;
 mod trouble;
 #[cfg(target_os = "linux")]

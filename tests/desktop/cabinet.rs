@@ -19,6 +19,9 @@ pub struct Cabinet {
     pub stack: SceneStack,
     pub size: (i32, i32),
     pub data: tempfile::TempDir,
+    /// The text of the last frame that did not fit its place. Any fails the test, unless that is allowed.
+    pub overflows: Vec<String>,
+    pub allows_overflow: bool,
     renderer: Renderer,
     pixels: Vec<u32>,
 }
@@ -31,7 +34,16 @@ impl Cabinet {
         let mut cx = Context::new(Arc::new(Files::new(Some(data.path().into())).unwrap()), games::settings(), 1);
         assert_eq!(cx.prefs_file.errors, [""; 0]);
         let stack = SceneStack::new(vec![Box::new(Title::default())], &mut cx);
-        let mut cabinet = Self { cx, stack, size: (640, 480), data, renderer: Renderer::default(), pixels: Vec::new() };
+        let mut cabinet = Self {
+            cx,
+            stack,
+            size: (640, 480),
+            data,
+            overflows: Vec::new(),
+            allows_overflow: false,
+            renderer: Renderer::default(),
+            pixels: Vec::new(),
+        };
         cabinet.frame();
         cabinet
     }
@@ -57,6 +69,10 @@ impl Cabinet {
     pub fn draw(&mut self) {
         self.pixels.resize((self.size.0 * self.size.1) as usize, 0);
         self.renderer.render(&mut self.pixels, self.size, |canvas| self.stack.draw(canvas, &self.cx));
+        self.overflows = self.renderer.overflowing_text().map(str::to_owned).collect();
+        if !self.overflows.is_empty() && !self.allows_overflow {
+            self.drawn().fail(&format!("{:?} does not fit at {:?}", self.overflows, self.size));
+        }
     }
 
     pub fn pass(&mut self, seconds: f32) {
@@ -102,6 +118,10 @@ impl Cabinet {
 
     pub fn screen(&mut self) -> Screen {
         self.frame();
+        self.drawn()
+    }
+
+    fn drawn(&self) -> Screen {
         let (width, height) = (self.size.0 as u32, self.size.1 as u32);
         Screen(RgbImage::from_fn(width, height, |x, y| Rgb(Colour(self.pixels[(y * width + x) as usize]).rgb())))
     }

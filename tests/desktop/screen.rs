@@ -14,22 +14,24 @@ impl Screen {
         self.find(words).is_some()
     }
 
-    /// The middle of `words`, in either font at any usual size.
+    /// The middle of `words`, in any font at any usual size.
     pub fn find(&self, words: &str) -> Option<(u32, u32)> {
-        [Font::Arcade, Font::Narrow].into_iter().find_map(|font| {
+        Font::ALL.into_iter().find_map(|font| {
             let style = Style::new(font, 1, Colour::WHITE);
-            let ink = Picture::filled((style.width(words), 7), Colour::BLACK);
+            let ink = Picture::filled((style.width(words), style.height() - 1), Colour::BLACK);
             ink.paint(|canvas| _ = canvas.text((0, 0), words, style));
             let row = |y| Vec::from_iter((0..ink.size().0).map(|x| ink.colour_at((x, y)) == Colour::WHITE));
-            let rows = Vec::from_iter((0..7).map(|y| (y as u32, row(y))).filter(|(_, row)| row.contains(&true)));
-            [1, 2, 3, 4, 6].into_iter().find_map(|size| self.find_rows(&rows, size))
+            let rows = (0..ink.size().1).map(|y| (y as u32, row(y))).filter(|(_, row)| row.contains(&true));
+            let rows = Vec::from_iter(rows);
+            let sizes: &[u32] = if font == Font::Arcade { &[1, 2, 3, 4, 6] } else { &[1, 2, 3] };
+            sizes.iter().find_map(|&size| self.find_rows(&rows, ink.size().1 as u32, size))
         })
     }
 
     /// Letters may shade from row to row, but along a row ink is one colour and nothing else is that.
-    fn find_rows(&self, rows: &[(u32, Vec<bool>)], size: u32) -> Option<(u32, u32)> {
+    fn find_rows(&self, rows: &[(u32, Vec<bool>)], height: u32, size: u32) -> Option<(u32, u32)> {
         let width = rows[0].1.len() as u32 * size;
-        let (across, down) = (self.0.width().checked_sub(width)?, self.0.height().checked_sub(7 * size)?);
+        let (across, down) = (self.0.width().checked_sub(width)?, self.0.height().checked_sub(height * size)?);
         let firsts = Vec::from_iter(rows.iter().map(|(_, row)| row.iter().position(|&inked| inked).unwrap()));
         let fits = |&(left, top): &(u32, u32)| {
             rows.iter().zip(&firsts).all(|((y, row), &first)| {
@@ -38,7 +40,7 @@ impl Screen {
             })
         };
         let (left, top) = (0..=down).flat_map(|y| (0..=across).map(move |x| (x, y))).find(fits)?;
-        Some((left + width / 2, top + 3 * size))
+        Some((left + width / 2, top + height / 2 * size))
     }
 
     /// The mean place of the pixels of exactly this colour, from row `top` down.

@@ -11,7 +11,7 @@ use crate::controls::{Key, Nav, Press};
 use crate::gfx::Canvas;
 use crate::net::{Pause, RoomStatus};
 use crate::prefs::EFFECTS_VOLUME;
-use crate::sound::effects;
+use crate::sound::{Fanfare, Music};
 use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, link_row, setting_row, theme};
 
 const WATCHING_NOTICE: Duration = Duration::from_secs(5);
@@ -90,10 +90,15 @@ impl RoundScreen {
                 let director = &session.room().lobby().state.director;
                 self.results = session.room().frontend_round().and_then(|round| round.scoreboard(director));
                 if session.room().lobby().state.director.is_over() {
-                    cx.play(effects::FANFARE);
+                    cx.fanfare(Fanfare::Match);
                 }
             }
         }
+    }
+
+    pub fn music(&self, session: &Session) -> Option<Music> {
+        let music = session.room().frontend_round()?.music().ducked_if(is_paused(session));
+        Some(if self.ended_at.is_some() { music.calm() } else { music })
     }
 
     fn change_speed(&self, notches: i32, shared: &SharedSession) {

@@ -15,6 +15,7 @@ use crate::arcade::seats;
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::net::{CloseReason, RoomStatus, Text};
+use crate::sound::Music;
 use crate::ui::{Context, Scene, TextEntry, Transition};
 
 /// For this long after the screen has changed under the player's hands, a press to choose is taken to be meant for
@@ -153,6 +154,10 @@ impl Scene for RoomScreen {
 
     fn redraws_every_frame(&self) -> bool {
         matches!(self.part(), Part::Round)
+    }
+
+    fn music(&self) -> Option<Music> {
+        (self.part() == Part::Round).then(|| self.round.music(&self.session.borrow())).flatten()
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

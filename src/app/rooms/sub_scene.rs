@@ -6,6 +6,7 @@ use super::session::SharedSession;
 use crate::controls::Press;
 use crate::gfx::Canvas;
 use crate::net::RoomStatus;
+use crate::sound::Music;
 use crate::ui::{Context, Scene, Transition};
 
 /// A wrapper round a scene that covers the room's own.
@@ -44,6 +45,10 @@ impl Scene for RoomSubScene {
             return Transition::PopTo(self.depth);
         }
         Self::around(self.scene.update(cx), &self.session, self.depth)
+    }
+
+    fn music(&self) -> Option<Music> {
+        self.scene.music()
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -17,9 +17,8 @@ use crate::sim::Rgb;
 pub const MIN_WIDTH: u32 = (CELL[0] * COLUMNS[COLUMNS.len() - 1]) as u32;
 /// It is not black, so that filling the wall's well does not spill.
 const OUTLINE: Colour = Colour::hex(0x78_7268);
-const LETTERS: Style = Style::new(Font::Narrow, 1, Colour::hex(0x26_2358));
-const CAPTION: &str = "PAINT BOX   Whatever has a well's colour has its meaning. Pick a colour up, or fill a well with \
-                       your own. This strip is cut off in play.";
+const LETTERS: Style = Style::new(Font::Small, 1, Colour::hex(0x26_2358));
+const CAPTION: &str = "PAINT BOX   A well's colour has its meaning. Pick it up, or fill the well with your own. This strip is cut off in play.";
 
 /// Where a well is in a picture that has been given a box.
 pub struct WellPlace {
@@ -79,7 +78,8 @@ fn draw(canvas: &mut Canvas, columns: i32, colours: &[Rgb]) {
         let paint = Rect::new(x + WELL_AT[0], y + WELL_AT[1], WELL_SIZE[0], WELL_SIZE[1]);
         canvas.fill(paint.inset(-2, -2), OUTLINE);
         canvas.fill(paint, colour.into());
-        canvas.text((x + CELL[0] / 2, paint.bottom() + 3), well, LETTERS.centred());
+        let name = well.to_string().replace("checkpoint", "checkpt");
+        canvas.text((x + CELL[0] / 2, paint.bottom() + 4), name, LETTERS.centred());
     }
-    canvas.label(rest.split_bottom(CAPTION_HEIGHT).1, CAPTION, LETTERS.centred());
+    canvas.excerpt(rest.split_bottom(CAPTION_HEIGHT).1, CAPTION, LETTERS.centred());
 }

@@ -145,7 +145,7 @@ impl Hud {
         let (gap, times) = area.split_right(190);
         for (line, ghost) in ghosts.iter().take(2).enumerate() {
             let words = format!("{} {:.2}", ghost.label, Clock(ghost.trace.time));
-            let style = theme::or_small(theme::LABEL.coloured(ghost.colour).right(), &words, times.w);
+            let style = theme::LABEL.coloured(ghost.colour).right();
             canvas.label(times.inset(0, 2).cell((1, 2), line), words, style);
         }
         if !ghosts.is_empty() {

@@ -43,6 +43,7 @@ use crate::maze_image::{fitted, thumbnail};
 use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Prefs, Profile, Steering};
 use crate::sim::{PlayerInfo, Seat, Skill};
+use crate::sound::Tune;
 use crate::store::Disk;
 use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row};
 use source::Source;
@@ -74,6 +75,8 @@ macro_rules! legend {
 
 impl Playable for Race {
     type View = view::RaceView;
+
+    const TUNE: Tune = Tune::Maze;
 
     const PRESENTATION: &'static Presentation = &Presentation {
         round: "race",

@@ -165,8 +165,8 @@ impl Picker {
     fn draw_cell(&self, canvas: &mut Canvas, area: Rect, cell: &Cell, selected: bool) {
         theme::panel_edged(canvas, area, if selected { theme::GOLD } else { theme::RAISED });
         let (picture, words) = area.inset(3, 3).split_top(THUMBNAIL.1);
-        let (upper, lower) = words.inset(2, 0).split_top(11);
-        let style = theme::LABEL.coloured(if selected { theme::GOLD } else { theme::INK }).centred();
+        let (upper, lower) = words.inset(2, 0).split_top(12);
+        let style = theme::MEDIUM.coloured(if selected { theme::GOLD } else { theme::INK }).centred();
         let (sign, title) = match cell {
             Cell::Paint => ("+", "Paint a new maze".to_owned()),
             Cell::Random => ("?", "Random".to_owned()),
@@ -183,7 +183,8 @@ impl Picker {
             }
         };
         canvas.label(picture, sign, theme::HEADING.sized(4).centred());
-        canvas.label(upper.translated((0, 1)), &title, theme::or_small(style, &title, upper.w));
+        let upper = if matches!(cell, Cell::Maze(Source::Shipped(_))) { upper } else { words.inset(2, 0) };
+        canvas.label(upper, &title, style);
         if let Cell::Maze(Source::Shipped(index)) = cell {
             let (word, colour) = match SHIPPED[*index].difficulty {
                 Difficulty::Easy => ("easy", theme::GREEN),

@@ -140,7 +140,7 @@ impl Tour {
             let cell = area.cell((MAX_CUP_MAZES as i32, 1), slot).inset(2, 0);
             theme::panel_edged(canvas, cell, if slot == self.maze { theme::GOLD } else { theme::RAISED });
             let (frame, title) = cell.inset(3, 3).split_bottom(12);
-            canvas.label(title, SHIPPED[index].title, theme::SMALL.coloured(theme::INK).centred());
+            canvas.label(title, SHIPPED[index].title, theme::MEDIUM.coloured(theme::INK).centred());
             let Some(card) = &mut self.cards[index] else { continue };
             canvas.in_pixels(frame, |canvas| {
                 let size = canvas.area().fit((card.image.width() as i32, card.image.height() as i32)).size();

@@ -45,6 +45,7 @@ use crate::gfx::{Picture, Point};
 use crate::play::{LocalRound, Stage};
 use crate::prefs::{Prefs, Profile, Setting, Steering};
 use crate::sim::{Angle, Fixed, PlayerInfo, Skill, Vec2};
+use crate::sound::Tune;
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, Tip, link_row, setting_row, theme};
 use source::{MAP, Source};
@@ -75,6 +76,8 @@ const TIPS: &[Tip] = &[
 
 impl Playable for Campaign {
     type View = view::CampaignView;
+
+    const TUNE: Tune = Tune::QwarChart;
 
     const PRESENTATION: &'static Presentation = &Presentation {
         round: "campaign",

@@ -4,7 +4,7 @@ use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::{EnemyKind, Event, PickupKind, ShipClass};
 use crate::sim::{Seat, Vec2};
 use crate::sound::Wave::{Noise, Pulse, Saw, Square, Triangle};
-use crate::sound::{Note, Sound, effects};
+use crate::sound::{Note, Sound, effects, pan};
 use crate::ui::Context;
 
 const GUN: Sound = &[Note::new(Pulse, 1300.0, 70).sliding_to(420.0).with_gain(0.3)];
@@ -160,5 +160,5 @@ pub fn play(event: &Event, campaign: &Campaign, cx: &mut Context) {
         Event::Took(_) => (effects::JOIN, field.centre(), 1.0),
         Event::Scored { .. } => return,
     };
-    cx.play_at(sound, (at.x / field.size.x).to_f32() * 1.6 - 0.8, pitch);
+    cx.play_at(sound, pan(at.x.to_f32(), field.size.x.to_f32()), pitch);
 }

@@ -26,8 +26,8 @@ pub fn of(campaign: &Campaign, players: &[PlayerInfo]) -> DrawSummary {
         });
         draw_facts(canvas, facts.split_left(10).1, &campaign);
         for (index, (ship, player)) in (0..).zip(campaign.ships().iter().zip(&players)) {
-            let (name, rest) = Rect { y: ships.y + index * SHIP_ROW, h: SHIP_ROW, ..ships }.split_left(96);
-            let (class, build) = rest.split_left(64);
+            let (name, rest) = Rect { y: ships.y + index * SHIP_ROW, h: SHIP_ROW, ..ships }.split_left(114);
+            let (class, build) = rest.split_left(60);
             badge::name(canvas, player, name);
             canvas.label(class, ship.class.name(), theme::LABEL.coloured(theme::DIM));
             draw_build(canvas, build, ship);

@@ -26,6 +26,7 @@ use crate::gfx::Point;
 use crate::play::{Game, Stage};
 use crate::prefs::{Prefs, Profile, Setting};
 use crate::sim::{Seat, Sim, Skill};
+use crate::sound::Tune;
 use crate::store::Disk;
 use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, palette};
 
@@ -45,6 +46,8 @@ const TIPS: &[Tip] = &[
 
 impl Playable for Worms {
     type View = view::WormsView;
+
+    const TUNE: Tune = Tune::Worms;
 
     const PRESENTATION: &'static Presentation = &Presentation {
         round: "round",

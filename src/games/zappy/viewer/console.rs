@@ -75,7 +75,7 @@ impl Viewer {
         let (mut answers, input) = area.inset(6, 4).split_bottom(14);
         for answer in self.world.answers.iter().skip(self.world.answers.len() - shown) {
             let (row, rest) = answers.split_top(LINE_HEIGHT);
-            canvas.label(row, answer, SMALL.coloured(if answer.starts_with('>') { theme::CYAN } else { theme::INK }));
+            canvas.excerpt(row, answer, SMALL.coloured(if answer.starts_with('>') { theme::CYAN } else { theme::INK }));
             answers = rest;
         }
         canvas.label(input, format_args!("> {}_", self.console.line), LABEL.coloured(theme::GOLD));

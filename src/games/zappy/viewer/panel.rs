@@ -51,14 +51,14 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Fo
         for text in latest.into_iter().rev() {
             let style = SMALL.coloured(if text.starts_with('>') { theme::INK } else { theme::DIM });
             match text.strip_prefix("> Broadcast ").and_then(in_plain_words) {
-                Some(words) => canvas.label(line(&mut rest, 10), format_args!("> Broadcast ({words})"), style),
-                None => canvas.label(line(&mut rest, 10), text, style),
+                Some(words) => canvas.excerpt(line(&mut rest, 10), format_args!("> Broadcast ({words})"), style),
+                None => canvas.excerpt(line(&mut rest, 10), text, style),
             };
         }
         return;
     }
     for (text, team) in world.log.iter().take((rest.h / 10).max(0) as usize) {
-        canvas.label(line(&mut rest, 10), text, SMALL.coloured(team.map_or(theme::INK, team_colour)));
+        canvas.excerpt(line(&mut rest, 10), text, SMALL.coloured(team.map_or(theme::INK, team_colour)));
     }
 }
 
@@ -161,7 +161,7 @@ fn draw_player(canvas: &mut Canvas, mut area: Rect, world: &WorldView, (number, 
             None if is_code => "Sent a message in code".to_owned(),
             None => format!("\"{}\"", player.said),
         };
-        canvas.label(line(&mut area, 10), words, SMALL);
+        canvas.excerpt(line(&mut area, 10), words, SMALL);
     }
     for words in SMALL.wrap(&player.trouble, area.w).take(4) {
         canvas.label(line(&mut area, 10), words, SMALL.coloured(theme::ORANGE));
