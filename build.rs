@@ -1,4 +1,5 @@
-//! Compresses the mazes that are compiled in, and turns the cave authors' manual into a page for the cave to serve.
+//! Compresses the mazes that are compiled in, turns the cave authors' manual into a page for the cave to serve, and gives
+//! a Windows executable its icon and version.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -11,7 +12,20 @@ fn main() -> io::Result<()> {
         let compressed = miniz_oxide::deflate::compress_to_vec(&fs::read(file.path())?, 9);
         fs::write(out.join(file.file_name()), compressed)?;
     }
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
+        add_windows_resources();
+    }
     write_cave_manual(&out)
+}
+
+fn add_windows_resources() {
+    println!("cargo::rerun-if-changed=res/icon.ico");
+    let mut resources = winresource::WindowsResource::new();
+    resources.set_icon("res/icon.ico").set("ProductName", "Coinbox").set("FileDescription", "Coinbox");
+    // The game is whole without them, and a type check from Linux has no resource compiler for Microsoft's target.
+    if let Err(error) = resources.compile() {
+        println!("cargo::warning=the executable gets no icon or version: {error}");
+    }
 }
 
 fn write_cave_manual(out: &std::path::Path) -> io::Result<()> {

@@ -1,5 +1,7 @@
 //! The executable.
 
+#![windows_subsystem = "windows"]
+
 use std::process::ExitCode;
 
 #[allow(unsafe_code)]

@@ -1,22 +1,25 @@
 //! The one loop: wait for the frame's deadline, take input, update, draw, play sounds.
 
 use std::io::Cursor;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use image::{ImageFormat, Rgb, RgbImage};
 
-use super::games;
-use crate::controls::{Event, Key, Press};
+use super::{files, games};
+use crate::controls::{Device, Event, Key, Press};
 use crate::gfx::Colour;
 use crate::launch::{Scenes, WindowOptions, print_error};
 use crate::platform::interrupt;
 use crate::platform::pads::Pads;
 use crate::platform::rpc::UdpRpcClient;
+#[cfg(target_os = "linux")]
+use crate::platform::screen_saver::Inhibitor;
 use crate::platform::speaker::Speaker;
-use crate::platform::window::Window;
-use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME, RUMBLE};
+use crate::platform::window::{Window, WindowRequest};
+use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME};
 use crate::registry::SettingsFiles;
 use crate::store::Disk;
 use crate::ui::{Context, SceneStack};
@@ -42,6 +45,7 @@ pub fn run(
     );
     cx.rpc = Some(Arc::new(UdpRpcClient));
     cx.open_editor = Some(crate::platform::editor::open);
+    cx.read_clipboard = Some(crate::platform::clipboard::paste);
     let mut errors = cx.prefs_file.errors.clone();
     for files in settings_files() {
         errors.extend((files.load)(&mut cx));
@@ -51,12 +55,14 @@ pub fn run(
         cx.notify(error);
     }
     let mut events = Vec::with_capacity(64);
-    let pads = Pads::open(&mut events, cx.prefs.is_on(&RUMBLE));
+    let pads = Pads::open(&mut events, &cx.prefs.bindings);
     for event in events.drain(..) {
         cx.apply(event);
     }
     let stack = SceneStack::new(first(&mut cx)?, &mut cx);
-    let window = Window::open(options.size, options.whole_frames)?;
+    let request =
+        WindowRequest { size: options.size, remembered: cx.prefs.window_place(), whole_frames: options.whole_frames };
+    let window = Window::open(&request)?;
     let (speaker, wanted) = (Speaker::new(options.mute), cx.prefs.is_on(&FULLSCREEN));
     let mut main_loop = MainLoop {
         cx,
@@ -69,6 +75,9 @@ pub fn run(
         wanted,
         save_at: Some(SETTLING),
         nudge_at: Duration::ZERO,
+        remembers_place: options.size.is_none(),
+        #[cfg(target_os = "linux")]
+        inhibitor: Inhibitor::default(),
     };
     main_loop.set_fullscreen(options.fullscreen || wanted);
     main_loop.play();
@@ -94,6 +103,10 @@ struct MainLoop {
     wanted: bool,
     save_at: Option<Duration>,
     nudge_at: Duration,
+    /// A size that the command line gives is for this run alone.
+    remembers_place: bool,
+    #[cfg(target_os = "linux")]
+    inhibitor: Inhibitor,
 }
 
 impl MainLoop {
@@ -129,6 +142,9 @@ impl MainLoop {
         for rumble in self.cx.rumbles.drain(..) {
             self.pads.rumble(rumble);
         }
+        if self.remembers_place && self.window.has_moved() {
+            self.save_at.get_or_insert(now + SETTLING);
+        }
         if self.save_at.take_if(|due| now >= *due).is_some() {
             let saved = self.save_prefs();
             self.cx.report(saved);
@@ -136,12 +152,7 @@ impl MainLoop {
     }
 
     fn take_input(&mut self) {
-        let from_window = self.events.len();
         self.pads.poll(&mut self.events);
-        if self.events.len() > from_window && self.cx.now >= self.nudge_at {
-            self.nudge_at = self.cx.now + NUDGES;
-            self.window.keep_awake();
-        }
         let mut events = std::mem::take(&mut self.events);
         for event in events.drain(..) {
             if let Some(press) = self.cx.apply(event) {
@@ -152,11 +163,35 @@ impl MainLoop {
         if let Some(press) = self.cx.controls.repeat(self.cx.now) {
             self.press(press);
         }
+        if let Some(file) = self.window.take_dropped_file() {
+            self.open_dropped(&file);
+        }
+    }
+
+    /// Opens a file over whatever is on screen, which is paused as if the window had been left.
+    fn open_dropped(&mut self, file: &Path) {
+        if let Some(press) = self.cx.apply(Event::FocusLost) {
+            self.stack.press(press, &mut self.cx);
+        }
+        let opened = files::open(file, &mut self.cx);
+        if let Some(scenes) = self.cx.report(opened) {
+            self.stack.push_all(scenes, &mut self.cx);
+        }
+    }
+
+    fn keep_awake(&mut self) {
+        self.nudge_at = self.cx.now + NUDGES;
+        self.window.keep_awake();
+        #[cfg(target_os = "linux")]
+        self.inhibitor.renew();
     }
 
     fn press(&mut self, press: Press) {
-        let alt = [Key::LeftAlt, Key::RightAlt].iter().any(|&key| self.cx.controls.holds_key(key));
-        let toggles = press.is_key(Key::F11) || (alt && press.is_key(Key::Enter));
+        if matches!(press.device, Some(Device::Pad(_))) && !press.repeat && self.cx.now >= self.nudge_at {
+            self.keep_awake();
+        }
+        let is_enter = press.is_key(Key::Enter) || press.is_key(Key::NumPadEnter);
+        let toggles = press.is_key(Key::F11) || (is_enter && self.cx.controls.holds_alt());
         match (toggles, press.is_key(Key::F12)) {
             (false, false) => self.stack.press(press, &mut self.cx),
             _ if press.repeat => {}
@@ -181,6 +216,11 @@ impl MainLoop {
 
     /// The file is also written when there is none, so that people can find it to edit.
     fn save_prefs(&mut self) -> Result<()> {
+        if self.remembers_place
+            && let Some(place) = self.window.take_new_place()
+        {
+            self.cx.prefs.set_window_place(place);
+        }
         if !self.cx.prefs_file.needs_saving(&self.cx.prefs) {
             return Ok(());
         }

@@ -3,6 +3,7 @@
 mod attract;
 pub mod bench;
 pub mod cup;
+pub mod files;
 pub mod games;
 mod library;
 mod main_loop;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::attract::Attract;
 use super::{cup, library, rooms, settings};
-use crate::controls::{Device, Nav, Press, Pressed};
+use crate::controls::{self, Device, Key, Nav, Press, Pressed};
 use crate::games::ALL as GAMES;
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::sound::{Cue, effects};
@@ -130,6 +130,10 @@ impl Scene for Title {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let before = self.cursor;
         self.last_press = cx.now;
+        if let Some(game) = numbered_game(press) {
+            self.cursor = game;
+            return self.choose(press, cx);
+        }
         match (press.what, press.nav) {
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {
                 let Some(item) = self.places.iter().position(|place| place.contains(at)) else {
@@ -139,11 +143,6 @@ impl Scene for Title {
                 if matches!(press.what, Pressed::Click(_)) {
                     return self.choose(press, cx);
                 }
-            }
-            // By the letter typed, which is the same on every layout and on the keypad.
-            (Pressed::Letter(digit @ '1'..='9'), _) if digit as usize - ('1' as usize) < GAMES.len() => {
-                self.cursor = digit as usize - '1' as usize;
-                return self.choose(press, cx);
             }
             (_, Some(Nav::Accept)) => return self.choose(press, cx),
             (_, Some(Nav::Left)) => self.cursor = self.along(-1),
@@ -194,6 +193,16 @@ impl Scene for Title {
         canvas.label(blurb, words, theme::PROSE.coloured(theme::INK).centred().shadowed());
         self.draw_buttons(canvas, buttons.centred(buttons.w, 26));
     }
+}
+
+/// The game whose digit has been typed, or pressed on the number row, where some layouts need Shift to type it.
+fn numbered_game(press: &Press) -> Option<usize> {
+    let digit = match press.what {
+        Pressed::Letter(letter) => letter.to_digit(10)? as usize,
+        Pressed::Button(controls::Button::Key(key)) if key <= Key::Key9 => key as usize,
+        _ => return None,
+    };
+    digit.checked_sub(1).filter(|&game| game < GAMES.len())
 }
 
 fn place_in_row(row: Rect, index: usize, count: usize) -> Rect {

@@ -41,10 +41,7 @@ fn draw_controls(
         let profile = &cx.prefs.players[member.player];
         let (name, rest) = Rect { y: area.y + line * LINE, h: 14, ..area }.split_left(names);
         badge::name(canvas, player, name);
-        let caps = |actions: &'static [Action]| {
-            let button = |&action: &Action| cx.controls.buttons(member.device, action, &cx.prefs.bindings).next();
-            actions.iter().filter_map(button).map(|button| button.key_cap())
-        };
+        let caps = |actions: &'static [Action]| actions.iter().filter_map(|&action| cx.key_cap(member.device, action));
         let width = |style: Style| -> i32 {
             let entry = |&(actions, meaning): &(&'static [Action], &str)| {
                 caps(actions).map(|cap| cap_width(cap) + 2).sum::<i32>() + style.width(meaning) + style.height() - 4

@@ -62,7 +62,8 @@ fn clash(device: Device, action: Action, cx: &Context) -> Option<String> {
         let on_keys = cx.prefs.bindings.uses_of_key(button).map(|(set, action)| (Device::Keys(set), action));
         let mut uses = on_keys.chain(layout.actions_of(button).map(|action| (device, action)));
         let (other, also) = uses.find(|&used| used != (device, action))?;
-        Some(format!("Clash: {button} is also \"{}\" of {}.", LABELS[also as usize], title(other)))
+        let name = cx.controls.key_cap(device, button).full_name();
+        Some(format!("Clash: {name} is also \"{}\" of {}.", LABELS[also as usize], title(other)))
     })
 }
 
@@ -89,8 +90,8 @@ impl Rebind {
     /// The row with no action restores the usual buttons.
     fn rows(&self, cx: &Context) -> Vec<Row<Option<Action>>> {
         let row = |action: Action| {
-            let buttons: Vec<String> =
-                cx.controls.buttons(self.device, action, &cx.prefs.bindings).map(|button| button.to_string()).collect();
+            let buttons = cx.controls.buttons(self.device, action, &cx.prefs.bindings);
+            let buttons = Vec::from_iter(buttons.map(|button| cx.controls.key_cap(self.device, button).full_name()));
             let row = Row::new(Some(action), LABELS[action as usize]).with_value(if buttons.is_empty() {
                 "-".into()
             } else {

@@ -118,8 +118,7 @@ pub fn draw(canvas: &mut Canvas, body: Rect, playing: usize, cx: &Context) -> (R
         } else if let Some(device) = free.next() {
             theme::rounded(canvas, card, theme::RAISED);
             theme::rounded(canvas, card.inset(1, 1), theme::NIGHT);
-            let button = cx.controls.buttons(device, Action::Go, &cx.prefs.bindings).next();
-            let face = button.map_or_else(|| "-".into(), |button| button.key_cap().to_string());
+            let face = cx.key_cap(device, Action::Go).map_or_else(|| "-".into(), |cap| cap.to_string());
             canvas.clipped(top, |canvas| draw_cap(canvas, top.centred(cap_width(&face), 14).corner(), face));
             canvas.label(first, "to join with", small);
             canvas.label(second, device_name(device, cx), small);
@@ -130,9 +129,7 @@ pub fn draw(canvas: &mut Canvas, body: Rect, playing: usize, cx: &Context) -> (R
 
 /// "Pad 2", or a set's four direction keys.
 pub(super) fn device_name(device: Device, cx: &Context) -> String {
-    let cap = |action: Action| {
-        cx.controls.buttons(device, action, &cx.prefs.bindings).next().map(|button| button.key_cap().to_string())
-    };
+    let cap = |action: Action| cx.key_cap(device, action).map(|cap| cap.to_string());
     let caps: Vec<String> =
         [Action::Up, Action::Left, Action::Down, Action::Right].into_iter().filter_map(cap).collect();
     match device {

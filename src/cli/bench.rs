@@ -10,7 +10,7 @@ use crate::app::games;
 use crate::gfx::Renderer;
 use crate::launch::{Launch, print_line};
 use crate::platform::disk::Files;
-use crate::platform::window::Window;
+use crate::platform::window::{Window, WindowRequest};
 use crate::prefs::LOW_RESOLUTION;
 use crate::registry::GameEntry;
 use crate::ui::Context;
@@ -39,9 +39,11 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let (size, own) = (launch.window.size, Context::new(Arc::clone(&launch.disk), games::settings(), 1));
+        let (size, own) =
+            (launch.window.size.unwrap_or((640, 480)), Context::new(Arc::clone(&launch.disk), games::settings(), 1));
         let coarse = self.low_resolution || own.prefs.is_on(&LOW_RESOLUTION);
-        let mut window = self.present.then(|| Window::open(size, launch.window.whole_frames)).transpose()?;
+        let request = WindowRequest { size: Some(size), remembered: None, whole_frames: launch.window.whole_frames };
+        let mut window = self.present.then(|| Window::open(&request)).transpose()?;
         let (mut renderer, mut pixels, mut events) =
             (Renderer::default(), vec![0; size.0 as usize * size.1 as usize], Vec::new());
         renderer.set_low_resolution(coarse);

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -18,6 +18,7 @@ use crate::app::{self, Title};
 use crate::games;
 use crate::gfx::Point;
 use crate::launch::{FirstScenes, Launch, Scenes, WindowOptions, parse_size, print_error};
+use crate::platform::console;
 use crate::platform::disk::Files;
 use crate::registry::GameEntry;
 
@@ -26,7 +27,7 @@ const ABOUT: &str = "A retro arcade for modest PCs. With no command it opens the
 #[derive(Parser)]
 #[command(name = "coinbox", version)]
 struct Options {
-    /// A maze picture or a challenge to race at once, or a coinbox:// link to join by
+    /// A maze picture or a challenge to race at once, a replay to watch, or a coinbox:// link to join by
     picture: Option<PathBuf>,
     #[command(flatten)]
     everywhere: Everywhere,
@@ -38,9 +39,9 @@ struct Everywhere {
     /// Keep preferences, records and your own mazes here
     #[arg(long, global = true, env = "COINBOX_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
-    /// The window's size, from 640x360 up
-    #[arg(long, global = true, value_name = "WxH", default_value = "640x480", value_parser = window_size)]
-    window: Point,
+    /// The window's size, from 640x360 up; by default as it last was, or to suit the screen
+    #[arg(long, global = true, value_name = "WxH", value_parser = window_size)]
+    window: Option<Point>,
     /// Fill the screen
     #[arg(long, global = true)]
     fullscreen: bool,
@@ -85,10 +86,15 @@ pub fn command() -> clap::Command {
 
 /// Runs the program's command line.
 pub fn run() -> ExitCode {
-    match dispatch(&command().get_matches_from(arguments())) {
+    let matches = command().try_get_matches_from(arguments()).unwrap_or_else(|error| {
+        console::show_if_unheard(&error);
+        error.exit()
+    });
+    match dispatch(&matches) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            print_error(error);
+            print_error(&error);
+            console::show_if_unheard(&error);
             ExitCode::FAILURE
         }
     }
@@ -122,10 +128,7 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
             let address = link.to_string_lossy().into_owned();
             rooms::join(app::rooms::JoinAttempt { address, code: None, watching: false }, &launch)
         }
-        (None, Some(file)) => {
-            let open_file = games::ALL.iter().find_map(|game| game.hooks.open_file);
-            open_file.context("no game opens files")?(&file, &launch)
-        }
+        (None, Some(file)) => launch.show(|cx| app::files::open(&file, cx)),
         (Some(_), Some(file)) => {
             let message = format!("unexpected {:?} before the command", file.display());
             command().error(clap::error::ErrorKind::UnknownArgument, message).exit()

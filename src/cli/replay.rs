@@ -5,10 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::simulate::report;
-use crate::app::games::of_replay;
-use crate::games;
+use crate::app::files;
 use crate::launch::Launch;
-use crate::play::read_replay_file;
 
 /// The arguments of `coinbox replay`.
 #[derive(clap::Args)]
@@ -24,15 +22,10 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self, launch: &Launch) -> Result<()> {
-        let name = || self.replay.display().to_string();
-        let file = read_replay_file(&*launch.disk, &self.replay)?;
-        let embedded = games::ALL.iter().find_map(|game| game.hooks.embedded_replay?(&file));
-        let replay = embedded.unwrap_or(Ok(file)).with_context(name)?;
-        let game = of_replay(&replay).with_context(name)?;
-        if self.verify {
-            report(game.verify_replay(&replay).with_context(name)?, self.json)
-        } else {
-            launch.show(|cx| Ok(vec![game.watch_replay(&replay, cx).with_context(name)?]))
+        if !self.verify {
+            return launch.show(|cx| files::watch(&self.replay, cx));
         }
+        let (game, replay) = files::read_replay(&*launch.disk, &self.replay)?;
+        report(game.verify_replay(&replay).with_context(|| self.replay.display().to_string())?, self.json)
     }
 }

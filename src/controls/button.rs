@@ -1,4 +1,4 @@
-//! Everything that can be bound, and its name on screen and in the preferences.
+//! Everything that can be bound, and its name in the preferences.
 
 use std::fmt;
 
@@ -66,6 +66,16 @@ const NAMED_PAD_BUTTONS: &[PadButton] = {
     ]
 };
 
+impl PadButton {
+    /// The four directions of the stick that this is one of.
+    pub(super) fn stick(self) -> Option<[Self; 4]> {
+        use PadButton::*;
+        [[StickUp, StickDown, StickLeft, StickRight], [AimUp, AimDown, AimLeft, AimRight]]
+            .into_iter()
+            .find(|stick| stick.contains(&self))
+    }
+}
+
 impl Button {
     pub fn keys() -> impl Iterator<Item = Self> {
         KEYS.iter().copied().map(Self::Key)
@@ -78,40 +88,6 @@ impl Button {
     /// Whether `name` is this button's name, whatever the letter case and spacing.
     pub(crate) fn is_named(self, name: &str) -> bool {
         name.replace([' ', '_'], "").eq_ignore_ascii_case(&self.to_string())
-    }
-
-    /// Its name on a key cap.
-    pub(crate) fn key_cap(self) -> KeyCap {
-        KeyCap(self)
-    }
-}
-
-/// A button's name, cut to fit a key cap.
-#[derive(Clone, Copy)]
-pub struct KeyCap(Button);
-
-impl fmt::Display for KeyCap {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use Button::Pad;
-        out.write_str(match self.0 {
-            Button::Key(Key::Up) | Pad(PadButton::Up) => "↑",
-            Button::Key(Key::Down) | Pad(PadButton::Down) => "↓",
-            Button::Key(Key::Left) | Pad(PadButton::Left) => "←",
-            Button::Key(Key::Right) | Pad(PadButton::Right) => "→",
-            Button::Key(Key::PageUp) => "PgUp",
-            Button::Key(Key::PageDown) => "PgDn",
-            Button::Key(Key::Delete) => "Del",
-            Button::Key(Key::Insert) => "Ins",
-            Button::Key(key) if (Key::NumPad0..=Key::NumPad9).contains(&key) => {
-                return write!(out, "Num{}", key as u8 - Key::NumPad0 as u8);
-            }
-            Pad(PadButton::AimUp) => "Aim↑",
-            Pad(PadButton::AimDown) => "Aim↓",
-            Pad(PadButton::AimLeft) => "Aim←",
-            Pad(PadButton::AimRight) => "Aim→",
-            Pad(PadButton::Numbered(number)) => return write!(out, "{number}"),
-            button => return button.fmt(out),
-        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use super::{Button, Key, MAX_LOCAL_PLAYERS, PadButton};
+use super::{Button, Key, KeyLabels, MAX_LOCAL_PLAYERS, PadButton};
 
 /// What a player can ask for. Each game gives these its own meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +117,8 @@ pub struct Bindings {
     /// By the name that the pad gives, for those that have been rebound.
     pads: BTreeMap<String, Layout>,
     default_pad: Layout,
+    /// The rebound sets of keys name letters and not places, as 0.1.0 stored them on Linux.
+    pub(crate) go_by_letter: bool,
 }
 
 impl Default for Bindings {
@@ -125,6 +127,7 @@ impl Default for Bindings {
             keys: std::array::from_fn(Layout::default_keys),
             pads: BTreeMap::new(),
             default_pad: Layout::default_pad(),
+            go_by_letter: false,
         }
     }
 }
@@ -140,6 +143,31 @@ impl Bindings {
 
     pub(crate) fn rebound_pads(&self) -> impl Iterator<Item = (&String, &Layout)> {
         self.pads.iter()
+    }
+
+    pub(crate) fn has_rebound_keys(&self) -> bool {
+        self.keys != Self::default().keys
+    }
+
+    /// Moves keys that go by letter to the places where this layout has those letters, so that they stay the keys that
+    /// they were. A set that was never rebound takes its usual places.
+    pub(crate) fn move_to_places(&mut self, labels: &KeyLabels) {
+        if !std::mem::take(&mut self.go_by_letter) {
+            return;
+        }
+        for (set, layout) in self.keys.iter_mut().enumerate() {
+            if *layout == Layout::default_keys(set) {
+                continue;
+            }
+            // Special is newer than keys by letter.
+            for action in Action::ALL.into_iter().filter(|&action| action != Action::Special) {
+                for button in &mut layout[action] {
+                    if let Button::Key(key) = button {
+                        *key = labels.place_of(*key);
+                    }
+                }
+            }
+        }
     }
 
     /// Every keyboard set and action that `button` is bound to. More than one is a clash.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Action, Button, Key, PadButton};
+use super::{Action, Button, Key, KeyLabels, PadButton, PadStyle};
 use crate::gfx::Point;
 
 /// A raw input event from the platform.
@@ -11,11 +11,13 @@ pub enum Event {
     /// Down or up. Auto-repeat comes as more downs.
     Key(Key, bool),
     Letter(char),
+    /// The keyboard's layout, at the start and whenever it changes.
+    KeyLabels(KeyLabels),
     FocusLost,
     PadFound {
         pad: usize,
         name: String,
-        numbered: bool,
+        style: PadStyle,
     },
     PadLost(usize),
     /// How far it is pushed, from 0 to 1.
@@ -25,9 +27,18 @@ pub enum Event {
     Click(Point),
     /// The left button has been let go.
     ClickEnded,
+    MiddleClick,
     RightClick,
     /// Notches towards the user.
     Wheel(i32),
+}
+
+/// Where pasted text comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PasteSource {
+    Clipboard,
+    /// The text that was last selected, on X11. Elsewhere it is the clipboard.
+    Selection,
 }
 
 /// A request that a pad should shake.
@@ -68,6 +79,7 @@ pub enum Pressed {
     Letter(char),
     Pointer(Point),
     Click(Point),
+    MiddleClick,
     Wheel(i32),
     /// The mouse asked for the press's `nav`.
     Shortcut,

@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use super::{
-    Action, ActionState, Bindings, Button, Device, Event, Key, Layout, MAX_LOCAL_PLAYERS, Mouse, Nav, PadButton, Press,
-    Pressed,
+    Action, ActionState, Bindings, Button, Device, Event, Key, KeyCap, KeyLabels, Layout, MAX_LOCAL_PLAYERS, Mouse,
+    Nav, PadButton, PadStyle, PasteSource, Press, Pressed,
 };
 use crate::sim::Name;
 
 /// A stick counts as pressed past the first push and as let go under the second, so that it does not chatter.
 const PRESS_THRESHOLD: f32 = 0.5;
 const RELEASE_THRESHOLD: f32 = 0.35;
+/// A stick this near its middle is at rest. Drivers leave that to the game, and a worn stick rests well off its middle.
+const DEAD_ZONE: f32 = 0.2;
 const REPEAT_DELAY: Duration = Duration::from_millis(380);
 const REPEAT_INTERVAL: Duration = Duration::from_millis(70);
 const MAX_PADS: usize = 64;
@@ -24,6 +26,15 @@ struct Buttons {
 impl Buttons {
     fn get(&self, button: Button) -> (f32, bool) {
         self.pushed.iter().find(|pushed| pushed.0 == button).map_or((0.0, false), |pushed| (pushed.1, pushed.2))
+    }
+
+    /// The share of a button's push that counts. A stick's dead zone is round, so that it keeps every angle, and its
+    /// push grows from nothing at the zone's edge.
+    fn live_share(&self, button: Button) -> f32 {
+        let Button::Pad(button) = button else { return 1.0 };
+        let Some(stick) = button.stick() else { return 1.0 };
+        let tilt = stick.iter().map(|&way| self.get(Button::Pad(way)).0.powi(2)).sum::<f32>().sqrt().min(1.0);
+        if tilt <= DEAD_ZONE { 0.0 } else { (tilt - DEAD_ZONE) / (1.0 - DEAD_ZONE) / tilt }
     }
 
     /// Records how far a button is pushed. Returns true if that pressed it.
@@ -41,7 +52,7 @@ impl Buttons {
 #[derive(Clone, Default)]
 struct Pad {
     name: String,
-    numbered: bool,
+    style: PadStyle,
     present: bool,
     buttons: Buttons,
     presses: [u8; Action::COUNT],
@@ -52,6 +63,7 @@ struct Pad {
 pub struct Controls {
     pub mouse: Mouse,
     keys: Buttons,
+    labels: KeyLabels,
     key_presses: [[u8; Action::COUNT]; MAX_LOCAL_PLAYERS],
     pads: Vec<Pad>,
     pad_in_use: Option<usize>,
@@ -65,7 +77,11 @@ impl Controls {
         match event {
             Event::Key(key, down) => return self.handle_key(key, down, bindings),
             Event::Pad(pad, button, push) => return self.handle_pad(pad, Button::Pad(button), push, now, bindings),
-            Event::Letter(letter) => return Name::allows(letter).then_some(Press::of(Pressed::Letter(letter))),
+            Event::Letter(letter) if Name::allows(letter) && !self.holds_ctrl() => {
+                return Some(Press::of(Pressed::Letter(letter)));
+            }
+            Event::Letter(_) => {}
+            Event::KeyLabels(labels) => self.labels = labels,
             Event::Pointer(at) => {
                 // A knock against the desk must not take the aim from somebody who is firing by key.
                 if !self.first_keys_hold_go(bindings) {
@@ -83,6 +99,7 @@ impl Controls {
                 return Some(Press::of(Pressed::Click(at)));
             }
             Event::ClickEnded => self.mouse.hold_go(false),
+            Event::MiddleClick => return Some(Press::of(Pressed::MiddleClick)),
             Event::RightClick if self.mouse.is_aiming() => self.mouse.tap(Action::Brake),
             Event::RightClick => return Some(Press::shortcut(Nav::Back)),
             Event::Wheel(notches) => return Some(Press::of(Pressed::Wheel(notches))),
@@ -92,9 +109,9 @@ impl Controls {
                 self.mouse.hold_go(false);
                 return Some(Press::of(Pressed::FocusLost));
             }
-            Event::PadFound { pad, name, numbered } if pad < MAX_PADS => {
+            Event::PadFound { pad, name, style } if pad < MAX_PADS => {
                 self.pads.resize_with(self.pads.len().max(pad + 1), Pad::default);
-                self.pads[pad] = Pad { name, numbered, present: true, ..std::mem::take(&mut self.pads[pad]) };
+                self.pads[pad] = Pad { name, style, present: true, ..std::mem::take(&mut self.pads[pad]) };
             }
             Event::PadFound { .. } => {}
             Event::PadLost(pad) => {
@@ -121,12 +138,42 @@ impl Controls {
         None
     }
 
+    /// Whether Ctrl is held for a shortcut, or on a Mac Command. With Alt it is Windows's AltGr, which types.
     pub(crate) fn holds_ctrl(&self) -> bool {
-        self.holds_key(Key::LeftCtrl) || self.holds_key(Key::RightCtrl)
+        let command = cfg!(target_os = "macos") && self.holds_either(Key::LeftSuper, Key::RightSuper);
+        command || self.holds_either(Key::LeftCtrl, Key::RightCtrl) && !self.holds_alt()
     }
 
-    pub(crate) fn holds_key(&self, key: Key) -> bool {
-        self.keys.get(Button::Key(key)).1
+    pub(crate) fn holds_alt(&self) -> bool {
+        self.holds_either(Key::LeftAlt, Key::RightAlt)
+    }
+
+    fn holds_either(&self, left: Key, right: Key) -> bool {
+        [left, right].into_iter().any(|key| self.keys.get(Button::Key(key)).1)
+    }
+
+    /// Whether a press is Ctrl with the key that bears `letter`'s name, wherever the layout has that.
+    pub(crate) fn is_ctrl_with(&self, letter: Key, press: &Press) -> bool {
+        self.holds_ctrl() && press.is_key(self.labels.place_of(letter))
+    }
+
+    /// What a press pastes, if it is Ctrl+V, Shift+Insert or the middle button.
+    pub(crate) fn paste_source(&self, press: &Press) -> Option<PasteSource> {
+        let is_shift_insert = press.is_key(Key::Insert) && self.holds_either(Key::LeftShift, Key::RightShift);
+        match press.what {
+            Pressed::MiddleClick => Some(PasteSource::Selection),
+            _ if is_shift_insert || self.is_ctrl_with(Key::V, press) => Some(PasteSource::Clipboard),
+            _ => None,
+        }
+    }
+
+    /// A button's name as `device` prints it.
+    pub(crate) fn key_cap(&self, device: Device, button: Button) -> KeyCap {
+        match (button, device) {
+            (Button::Key(key), _) => KeyCap::of_key(key, self.labels.legend(key)),
+            (Button::Pad(button), Device::Pad(pad)) => KeyCap::of_pad_button(button, self.pads[pad].style),
+            (Button::Pad(button), Device::Keys(_)) => KeyCap::of_pad_button(button, PadStyle::Plain),
+        }
     }
 
     /// Whether the first set of keys, whose player the mouse is, holds Go.
@@ -134,7 +181,7 @@ impl Controls {
         self.actions(Device::Keys(0), bindings).holds(Action::Go)
     }
 
-    pub(crate) fn actions(&self, device: Device, bindings: &Bindings) -> ActionState {
+    pub fn actions(&self, device: Device, bindings: &Bindings) -> ActionState {
         let (buttons, presses) = match device {
             Device::Keys(set) => (&self.keys, self.key_presses[set]),
             Device::Pad(pad) => (&self.pads[pad].buttons, self.pads[pad].presses),
@@ -143,7 +190,7 @@ impl Controls {
         for &(button, push, down) in &buttons.pushed {
             for index in self.layout(device, bindings).actions_of(button).map(|action| action as usize) {
                 actions.held[index] |= down;
-                actions.strengths[index] = actions.strengths[index].max(push);
+                actions.strengths[index] = actions.strengths[index].max(push * buttons.live_share(button));
             }
         }
         actions
@@ -176,7 +223,7 @@ impl Controls {
 
     /// The buttons for `action` that the device really has.
     pub fn buttons(&self, device: Device, action: Action, bindings: &Bindings) -> impl Iterator<Item = Button> {
-        let numbered = matches!(device, Device::Pad(pad) if self.pads[pad].numbered);
+        let numbered = matches!(device, Device::Pad(pad) if self.pads[pad].style == PadStyle::Numbered);
         let bound = &self.layout(device, bindings)[action];
         let is_numbered = |button: &Button| matches!(button, Button::Pad(PadButton::Numbered(_)));
         let mixed = bound.iter().any(is_numbered) && !bound.iter().all(is_numbered);
@@ -260,7 +307,7 @@ mod tests {
 
     fn with_pad() -> Controls {
         let mut controls = Controls::default();
-        feed(&mut controls, [Event::PadFound { pad: 0, name: "Pad".into(), numbered: true }]);
+        feed(&mut controls, [Event::PadFound { pad: 0, name: "Pad".into(), style: PadStyle::Numbered }]);
         controls
     }
 
@@ -280,11 +327,27 @@ mod tests {
         let controls = &mut with_pad();
         let presses = feed(controls, [0.2, 0.55, 0.45, 0.6].map(|push| Event::Pad(0, PadButton::StickLeft, push)));
         assert_eq!(Vec::from_iter(presses.iter().map(|press| press.nav)), [Some(Nav::Left)]);
-        assert_eq!(controls.actions(Device::Pad(0), &Bindings::default()).stick(), (-0.6, 0.0));
+        let (x, y) = controls.actions(Device::Pad(0), &Bindings::default()).stick();
+        assert!((x + 0.5).abs() < 1e-6 && y == 0.0, "{x} {y}");
         assert!(controls.repeat(REPEAT_DELAY).is_some_and(|press| press.repeat));
         feed(controls, [Event::PadLost(0)]);
         assert_eq!(controls.actions(Device::Pad(0), &Bindings::default()).stick(), (0.0, 0.0));
         assert_eq!(controls.repeat(REPEAT_DELAY * 2), None);
+    }
+
+    #[test]
+    fn the_dead_zone_is_round_and_keeps_the_angle() {
+        let stick = |right: f32, down: f32| {
+            let controls = &mut with_pad();
+            feed(controls, [Event::Pad(0, PadButton::StickRight, right), Event::Pad(0, PadButton::StickDown, down)]);
+            controls.actions(Device::Pad(0), &Bindings::default()).stick()
+        };
+        assert_eq!(
+            [stick(1.0 / 128.0, 1.0 / 128.0), stick(0.14, 0.14), stick(1.0, 0.0)],
+            [(0.0, 0.0), (0.0, 0.0), (1.0, 0.0)]
+        );
+        let (x, y) = stick(0.8, 0.1);
+        assert!((x / y - 8.0).abs() < 1e-3 && stick(0.16, 0.16).0 > 0.0);
     }
 
     #[test]

@@ -26,7 +26,8 @@ pub type FirstScenes<'a> = Box<dyn FnOnce(&mut Context) -> Result<Scenes> + 'a>;
 /// The window's options on the command line.
 #[derive(Clone, Copy, Debug)]
 pub struct WindowOptions {
-    pub size: Point,
+    /// With none, the window is as it last was, or suits the screen.
+    pub size: Option<Point>,
     pub fullscreen: bool,
     pub mute: bool,
     pub whole_frames: bool,

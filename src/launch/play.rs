@@ -49,7 +49,9 @@ impl Play {
         G::tune(&mut stage, &cx.prefs);
         let stage = stage.with_rules(rules)?;
         let seats = G::max_seats(&stage.tuning);
-        let people = self.players.map_or((cx.prefs.get(&PLAYERS) as usize).min(seats), usize::from);
+        // A file that is dropped on the window finds a party there already.
+        let seated = if cx.party.members.is_empty() { cx.prefs.get(&PLAYERS) as usize } else { cx.party.members.len() };
+        let people = self.players.map_or(seated.min(seats), usize::from);
         let default_bots = G::bots_beside(people, cx.prefs.get(G::PRESENTATION.bots) as usize, &stage.tuning)
             .max(if people == 0 { 2 } else { 0 });
         let bots = self.bots.map_or(default_bots.min(seats.saturating_sub(people)), usize::from);

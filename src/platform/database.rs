@@ -158,7 +158,8 @@ fn folder_of(path: &Path) -> &Path {
 /// The file appears whole, and readable by its owner alone.
 fn create(path: &Path, fill: impl FnOnce(&redb::Database) -> Result<()>) -> Result<()> {
     fs::create_dir_all(folder_of(path))?;
-    let draft = tempfile::NamedTempFile::new_in(folder_of(path))?.into_temp_path();
+    super::temporary::sweep(folder_of(path), false);
+    let draft = super::temporary::create(folder_of(path), true)?.into_temp_path();
     let database = builder().create(&draft)?;
     fill(&database)?;
     database.close()?;

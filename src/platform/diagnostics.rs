@@ -38,12 +38,12 @@ pub fn install_panic_hook(disk: Arc<dyn Disk>) {
     std::panic::set_hook(Box::new(move |panic| {
         let summary = summarise(panic);
         let report = format!("Coinbox {VERSION} on {OS} {ARCH}\n{summary}\n\n{}", Backtrace::force_capture());
-        let _ = match save_report(&*disk, &report) {
-            Ok(path) => {
-                writeln!(io::stderr(), "coinbox: {summary}\nThis is a bug. A report is in {}", escaped(path.display()))
-            }
-            Err(error) => writeln!(io::stderr(), "{report}\nThis is a bug. {}", escaped(format_args!("{error:#}"))),
+        let message = match save_report(&*disk, &report) {
+            Ok(path) => format!("coinbox: {summary}\nThis is a bug. A report is in {}", escaped(path.display())),
+            Err(error) => format!("{report}\nThis is a bug. {}", escaped(format_args!("{error:#}"))),
         };
+        let _ = writeln!(io::stderr(), "{message}");
+        super::console::show_if_unheard(message);
         std::process::abort();
     }));
 }

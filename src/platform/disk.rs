@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use directories::{BaseDirs, ProjectDirs};
 
+use super::temporary;
 use crate::store::{DirEntry, Disk, FileStamp, Reader};
 
 /// The [`Disk`] that is the real file system.
@@ -22,7 +23,14 @@ impl Files {
         let data = data.or_else(default).context("there is no home folder; name a data folder with --data-dir")?;
         let data = std::path::absolute(data)?;
         log::info!("the data folder is {}", data.display());
+        temporary::sweep(&data, true);
         Ok(Self { data, home: BaseDirs::new().map(|folders| folders.home_dir().to_owned()) })
+    }
+
+    fn sweep_beside(&self, path: &Path) {
+        if let Some(folder) = std::path::absolute(path).ok().as_deref().and_then(Path::parent) {
+            temporary::sweep(folder, folder.starts_with(&self.data));
+        }
     }
 }
 
@@ -45,6 +53,7 @@ impl Disk for Files {
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         log::debug!("saving {} ({} bytes)", path.display(), bytes.len());
+        self.sweep_beside(path);
         replace(path, bytes)
             .inspect_err(|error| log::warn!("cannot save {}: {error}", path.display()))
             .with_context(|| format!("cannot save {}", path.display()))
@@ -52,6 +61,7 @@ impl Disk for Files {
 
     fn create_private(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         log::debug!("creating {}", path.display());
+        self.sweep_beside(path);
         create_private(path, bytes).with_context(|| format!("cannot save {}", path.display()))
     }
 
@@ -80,8 +90,7 @@ impl Disk for Files {
 fn create_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
-    // tempfile makes it readable by its owner alone.
-    let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
+    let mut temporary = temporary::create(folder, true)?;
     temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
     match temporary.persist_noclobber(path) {
@@ -99,7 +108,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    let mut temporary = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    let mut temporary = temporary::create(folder, false)?;
     if let Some(existing) = existing {
         temporary.as_file().set_permissions(existing.permissions())?;
     }

@@ -4,6 +4,7 @@
 
 pub(crate) mod children;
 pub(crate) mod clipboard;
+pub(crate) mod console;
 pub(crate) mod control;
 pub mod database;
 pub mod diagnostics;
@@ -15,8 +16,11 @@ pub mod network;
 pub mod pads;
 mod poll;
 pub mod rpc;
+#[cfg(target_os = "linux")]
+pub mod screen_saver;
 pub(crate) mod server;
 pub mod speaker;
 pub mod startup;
 pub(crate) mod stdin;
+mod temporary;
 pub mod window;

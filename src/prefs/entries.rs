@@ -8,6 +8,8 @@ use crate::sim::{Name, Rgb, Shape};
 
 /// A table's name begins with this and goes on with the name that the pad gives.
 const PAD_TABLE: &str = "pad ";
+/// The table and the key of the line that marks a file whose keys go by place.
+const BY_PLACE: (&str, &str) = ("keyboard", "by_place");
 const MAX_PADS: usize = 64;
 
 /// One line of the file, with the comment that a fresh file has above it.
@@ -55,6 +57,8 @@ impl Prefs {
             );
             add(table, "handicap", i64::from(player.handicap).into(), &first(Profile::HANDICAP.help.into()));
         }
+        let comment = "Keys are named by what an American keyboard has in their place, whatever your layout.";
+        add(BY_PLACE.0, BY_PLACE.1, (!self.bindings.go_by_letter).into(), comment);
         let keys = (1..).zip(&self.bindings.keys).map(|(set, layout)| (format!("keys{set}"), layout));
         let pads = self.bindings.rebound_pads().map(|(name, layout)| (format!("{PAD_TABLE}{name}"), layout));
         for (table, layout) in keys.chain(pads) {
@@ -83,6 +87,9 @@ impl Prefs {
             assign_player(&mut self.players[index], key, value)
         } else if let Some(set) = numbered("keys") {
             assign_buttons(&mut self.bindings.keys[set], key, value, &Vec::from_iter(Button::keys()))
+        } else if (&*lower, key) == BY_PLACE {
+            self.bindings.go_by_letter = !value.as_bool().ok_or("must be true or false")?;
+            Ok(())
         } else if lower.starts_with(PAD_TABLE) {
             let name = &table[PAD_TABLE.len()..];
             if self.bindings.rebound_pads().filter(|(other, _)| *other != name).count() >= MAX_PADS {

@@ -3,10 +3,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
 use super::entries::TomlEntry;
+use super::slips::{self, Slip};
 use super::{Prefs, Setting};
 use crate::store::Disk;
 
@@ -43,7 +44,15 @@ impl PrefsFile {
             errors: Vec::new(),
         };
         match file.read(disk) {
-            Ok(document) => file.apply(&document),
+            Ok((document, slips)) => {
+                // Those that lost something come first.
+                let (mended, lost): (Vec<Slip>, Vec<Slip>) = slips.into_iter().partition(|slip| slip.is_mended);
+                file.errors = lost.iter().map(|slip| file.describe(slip)).collect();
+                file.apply(&document);
+                let mended: Vec<String> = mended.iter().take(MAX_ERRORS).map(|slip| file.describe(slip)).collect();
+                file.errors.extend(mended);
+                file.errors.truncate(MAX_ERRORS);
+            }
             Err(error) => file.errors.push(format!("{error:#}")),
         }
         let prefs = file.saved.clone();
@@ -58,12 +67,15 @@ impl PrefsFile {
         self.missing || self.failed_to_save.as_ref().unwrap_or(&self.saved) != prefs
     }
 
-    /// Writes what has changed. A file that cannot be parsed is left as it is. A change that fails is written with the
-    /// next one.
+    /// Writes what has changed. A file with a line that cannot be understood is left as it is. A change that fails is
+    /// written with the next one.
     pub fn save(&mut self, disk: &dyn Disk, prefs: &Prefs) -> Result<()> {
         self.missing = false;
         self.failed_to_save = Some(prefs.clone());
-        let document = self.read(disk).map_err(|error| anyhow!("Preferences were not saved: {error:#}"))?;
+        let (document, slips) = self.read(disk).map_err(|error| anyhow!("Preferences were not saved: {error:#}"))?;
+        if let Some(slip) = slips.iter().find(|slip| !slip.is_mended) {
+            bail!("Preferences were not saved: {}", self.describe(slip));
+        }
         let mut document = document.into_mut();
         if !document.contains_key("version") {
             add(document.as_table_mut(), "version", VERSION.into(), HEADING);
@@ -93,17 +105,22 @@ impl PrefsFile {
         self.save(disk, &Prefs::default())
     }
 
-    fn read(&self, disk: &dyn Disk) -> Result<Document<String>> {
+    fn read(&self, disk: &dyn Disk) -> Result<(Document<String>, Vec<Slip>)> {
         let text = if self.exists(disk) { disk.read_text(&self.path, MAX_BYTES)? } else { String::new() };
-        let document = Document::parse(text.clone()).map_err(|error| {
-            anyhow!("{}: {}", self.location(&text, error.span().map(|span| span.start)), error.message())
-        })?;
+        let (document, slips) = slips::parse(&text, MAX_ERRORS);
         let version = document.get("version").and_then(Item::as_integer).unwrap_or(VERSION);
         ensure!(version <= VERSION, "{}: version {version} needs a newer Coinbox", self.path.display());
-        Ok(document)
+        Ok((document, slips))
+    }
+
+    fn describe(&self, slip: &Slip) -> String {
+        let outcome = if slip.is_mended { "; it is read as it was meant" } else { "" };
+        format!("{}, line {}: {}{outcome}", self.path.display(), slip.line, slip.cause)
     }
 
     fn apply(&mut self, document: &Document<String>) {
+        // So it was in 0.1.0, whose files have no line to say otherwise.
+        self.saved.bindings.go_by_letter = cfg!(target_os = "linux");
         let start = |table: &dyn TableLike, key: &str| table.key(key).and_then(|key| key.span()).map(|span| span.start);
         for (name, item) in document.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("version")) {
             let Some(table) = item.as_table_like() else {
@@ -118,6 +135,7 @@ impl PrefsFile {
                 }
             }
         }
+        self.saved.bindings.go_by_letter &= self.saved.bindings.has_rebound_keys();
     }
 
     fn push_error(&mut self, document: &Document<String>, offset: Option<usize>, error: &str) {

@@ -4,6 +4,7 @@ mod entries;
 mod file;
 mod profile;
 mod setting;
+mod slips;
 pub mod tuning;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ pub use profile::{Profile, Steering};
 pub use setting::{Setting, SettingKind};
 
 use crate::controls::{Bindings, MAX_LOCAL_PLAYERS};
+use crate::gfx::Rect;
 use crate::net::DEFAULT_PORT;
 
 pub(crate) const EFFECTS_VOLUME: Setting = Setting::number("sound", "effects", "Effects volume", 0..=100, 80)
@@ -28,11 +30,18 @@ pub(crate) const FULLSCREEN: Setting = Setting::switch("screen", "fullscreen", "
 pub(crate) const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Shake and flashes", true)
     .with_help("Shake the picture and flash it at crashes and hits.");
 pub(crate) const RUMBLE: Setting = Setting::switch("screen", "rumble", "Rumble", true)
-    .with_help("Pads shake at hits, unless Shake and flashes is off. Turning it on holds from the next start.");
+    .with_help("Pads shake at hits and crashes, unless Shake and flashes is off.");
 pub(crate) const COLOUR_BLIND: Setting = Setting::switch("screen", "colour_blind", "Colour-blind palette", false)
     .with_help("Draw players in colours that stay apart for colour-blind eyes.");
 pub(crate) const LOW_RESOLUTION: Setting = Setting::switch("screen", "low_resolution", "Low resolution", false)
     .with_help("On a large screen, draw games with bigger pixels. It takes much less of a slow PC.");
+const WINDOW_PLACE: [&Setting; 4] = [
+    &Setting::number("window", "left", "", -32768..=32767, 0)
+        .with_help("Where the window was last, across the desktop."),
+    &Setting::number("window", "top", "", -32768..=32767, 0).with_help("Where the window was last, down the desktop."),
+    &Setting::number("window", "width", "", 0..=7680, 0).with_help("Its width. With 0 the size suits the screen."),
+    &Setting::number("window", "height", "", 0..=4320, 0).with_help("Its height."),
+];
 pub(crate) const PLAYERS: Setting = Setting::number("seats", "players", "Players", 1..=MAX_LOCAL_PLAYERS as i32, 1)
     .with_help("How many people are seated to begin with. Anyone else joins by pressing their own button.");
 
@@ -59,6 +68,10 @@ pub const SETTINGS: &[&Setting] = &[
     &RUMBLE,
     &COLOUR_BLIND,
     &LOW_RESOLUTION,
+    WINDOW_PLACE[0],
+    WINDOW_PLACE[1],
+    WINDOW_PLACE[2],
+    WINDOW_PLACE[3],
     &PLAYERS,
     &ALWAYS_READY,
     &PORT,
@@ -99,6 +112,18 @@ impl Prefs {
             value if value == setting.default => self.numbers.remove(&(setting.table, setting.key)),
             value => self.numbers.insert((setting.table, setting.key), value),
         };
+    }
+
+    /// The inside of the window as it last was, made no smaller than a window may be.
+    pub(crate) fn window_place(&self) -> Option<Rect> {
+        let [left, top, width, height] = WINDOW_PLACE.map(|setting| self.get(setting));
+        (width > 0 && height > 0).then(|| Rect::new(left, top, width.max(640), height.max(360)))
+    }
+
+    pub(crate) fn set_window_place(&mut self, place: Rect) {
+        for (setting, value) in WINDOW_PLACE.into_iter().zip([place.x, place.y, place.w, place.h]) {
+            self.set(setting, value);
+        }
     }
 
     pub fn text(&self, setting: &Setting) -> &str {

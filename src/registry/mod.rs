@@ -88,8 +88,7 @@ pub struct Workload {
 
 /// The points at which few games join in.
 pub struct Hooks {
-    /// Opens the file of `coinbox FILE`.
-    pub open_file: Option<fn(&Path, &Launch) -> Result<()>>,
+    pub open_file: Option<OpenFile>,
     pub settings_files: Option<SettingsFiles>,
     /// Checks a file of the game's own that holds a replay, and returns the replay.
     pub embedded_replay: Option<EmbeddedReplay>,
@@ -99,6 +98,8 @@ pub struct Hooks {
     pub peer_service: Option<PeerService>,
 }
 
+/// Makes the scenes for the file of `coinbox FILE`, or for one that is dropped on the window.
+pub type OpenFile = fn(&Path, &mut Context) -> Result<Vec<Box<dyn Scene>>>;
 /// Returns `None` if the bytes are not of its format.
 pub type EmbeddedReplay = fn(&[u8]) -> Option<Result<Vec<u8>>>;
 /// Makes a [`RoomService`].

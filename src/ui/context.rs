@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::controls::{ActionState, Controls, Device, Event, Nav, Party, Press, Rumble};
+use crate::controls::{Action, ActionState, Controls, Device, Event, KeyCap, Nav, Party, PasteSource, Press, Rumble};
 use crate::gfx::{Point, Rect};
 use crate::net::RpcClient;
 use crate::prefs::{FLASHES, Prefs, PrefsFile, RUMBLE, Setting};
@@ -36,6 +36,8 @@ pub struct Context {
     pub rpc: Option<Arc<dyn RpcClient>>,
     /// Opens a picture in an image editor. It is `None` where scenes run with no platform under them.
     pub open_editor: Option<fn(&Path) -> anyhow::Result<()>>,
+    /// Reads the clipboard. It is `None` where scenes run with no platform under them.
+    pub read_clipboard: Option<fn(PasteSource) -> anyhow::Result<String>>,
     /// Played and emptied by the loop.
     pub cues: Vec<Cue>,
     /// At most one for each pad. They are played and emptied by the loop.
@@ -62,6 +64,7 @@ impl Context {
             disk,
             rpc: None,
             open_editor: None,
+            read_clipboard: None,
             cues: Vec::with_capacity(32),
             rumbles: Vec::with_capacity(8),
             rng: Rng::new(seed),
@@ -84,8 +87,10 @@ impl Context {
 
     /// Takes in what the platform reports, and gives the press that it makes, if any.
     pub fn apply(&mut self, event: Event) -> Option<Press> {
-        if let Event::PadLost(pad) = event {
-            self.party.unplug(pad);
+        match &event {
+            Event::PadLost(pad) => self.party.unplug(*pad),
+            Event::KeyLabels(labels) => self.prefs.bindings.move_to_places(labels),
+            _ => {}
         }
         self.controls.apply(event, self.now, &self.prefs.bindings)
     }
@@ -162,6 +167,17 @@ impl Context {
 
     pub fn notices(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.notices.iter().map(|(text, _)| text.as_str())
+    }
+
+    pub(crate) fn paste(&self, source: PasteSource) -> anyhow::Result<String> {
+        let Some(read) = self.read_clipboard else { anyhow::bail!("There is no clipboard here.") };
+        read(source)
+    }
+
+    /// The name of a device's first button for `action`.
+    pub fn key_cap(&self, device: Device, action: Action) -> Option<KeyCap> {
+        let button = self.controls.buttons(device, action, &self.prefs.bindings).next()?;
+        Some(self.controls.key_cap(device, button))
     }
 
     /// What a member of the party is holding.

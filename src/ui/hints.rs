@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 
 use super::{Context, theme};
-use crate::controls::{Action, Button, Device, Nav};
-use crate::gfx::{Canvas, Point, Rect};
+use crate::controls::{Action, Button, Device, KeyCap, Nav, PadButton};
+use crate::gfx::{Canvas, Point, Rect, Style};
 
 const GAP: i32 = 14;
 
@@ -21,6 +21,8 @@ pub enum KeyHint<'a> {
     Own(&'a [Action]),
     /// As [`KeyHint::Own`], shown only to those on a pad.
     Pad(&'a [Action]),
+    /// Up to four buttons that cannot be rebound, shown only to those on a pad.
+    PadButtons(&'a [PadButton]),
     /// Shown as it is, such as "↑↓".
     Text(&'a str),
     /// Shown only to those on the keyboard.
@@ -38,16 +40,20 @@ impl KeyHint<'_> {
 
 /// Draws hints in one line, centred in `area`, which is in units of the whole canvas.
 pub fn draw_hints(canvas: &mut Canvas, cx: &Context, area: Rect, hints: &[Hint<'_>]) {
-    let width: i32 = shown(hints, cx).map(|(_, face, text)| cap_width(face) + 5 + theme::PROSE.width(text) + GAP).sum();
-    let mut x = area.x.max(area.centre().0 - (width - GAP) / 2);
+    let width = |style: Style| {
+        shown(hints, cx).map(|(_, face, text)| cap_width(face) + 5 + style.width(text) + GAP).sum::<i32>() - GAP
+    };
+    // Some pads' buttons have long names.
+    let style = theme::PROSE.shrunk_until(|style| width(style) <= area.w);
+    let mut x = area.x.max(area.centre().0 - width(style) / 2);
     let y = area.centre().1;
     for (cap, face, text) in shown(hints, cx) {
         let used = draw_cap(canvas, (x, y - 7), face) + 5;
-        let width = used + canvas.text((x + used, y - 7), text, theme::PROSE);
+        let width = used + canvas.label(Rect::new(x + used, y - 7, style.width(text), 14), text, style);
         match cap {
             KeyHint::Nav(nav) => cx.add_click_target(Rect::new(x, area.y, width, area.h), nav),
             KeyHint::Pause => cx.add_click_target(Rect::new(x, area.y, width, area.h), Nav::Back),
-            KeyHint::Own(_) | KeyHint::Pad(_) | KeyHint::Text(_) | KeyHint::Key(_) => {}
+            KeyHint::Own(_) | KeyHint::Pad(_) | KeyHint::PadButtons(_) | KeyHint::Text(_) | KeyHint::Key(_) => {}
         }
         x += width + GAP;
     }
@@ -89,14 +95,14 @@ pub fn cap_width(face: impl Display) -> i32 {
 #[derive(Clone, Copy)]
 enum Face<'a> {
     Text(&'a str),
-    Buttons([Option<Button>; 4]),
+    Buttons([Option<KeyCap>; 4]),
 }
 
 impl Display for Face<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let caps = match self {
             Self::Text(text) => return text.fmt(out),
-            Self::Buttons(buttons) => buttons.iter().flatten().map(|button| button.key_cap()),
+            Self::Buttons(buttons) => buttons.iter().flatten(),
         };
         let gap = if caps.clone().all(|cap| cap_width(cap) == cap_width('↑')) { "" } else { " " };
         for (index, cap) in caps.enumerate() {
@@ -113,13 +119,18 @@ fn shown<'a>(hints: &[Hint<'a>], cx: &Context) -> impl Iterator<Item = (KeyHint<
 fn face<'a>(cap: KeyHint<'a>, cx: &Context) -> Option<Face<'a>> {
     let pad = cx.controls.pad_in_use().map(Device::Pad);
     let buttons = |device: Device, actions: &[Action]| {
-        let first = |index: usize| cx.controls.buttons(device, *actions.get(index)?, &cx.prefs.bindings).next();
+        let first = |index: usize| cx.key_cap(device, *actions.get(index)?);
         Some(std::array::from_fn(first)).filter(|buttons| *buttons != [None; 4]).map(Face::Buttons)
     };
     let (key, action) = match cap {
         KeyHint::Text(text) => (text, None),
         KeyHint::Key(text) => return pad.is_none().then_some(Face::Text(text)),
         KeyHint::Pad(actions) => return buttons(pad?, actions),
+        KeyHint::PadButtons(fixed) => {
+            let pad = pad?;
+            let cap = |index: usize| Some(cx.controls.key_cap(pad, Button::Pad(*fixed.get(index)?)));
+            return Some(Face::Buttons(std::array::from_fn(cap)));
+        }
         KeyHint::Own(actions) => {
             let mut keys = cx.party.members.iter().map(|member| member.device);
             let keys = keys.find(|device| matches!(device, Device::Keys(_))).unwrap_or(Device::Keys(0));

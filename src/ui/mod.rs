@@ -11,6 +11,7 @@ mod page;
 pub mod palette;
 mod scene;
 mod text_entry;
+mod text_field;
 pub mod theme;
 
 pub use context::Context;
@@ -23,3 +24,4 @@ pub use page::{Page, RowAction, Rows, action_row, link_row, setting_row};
 pub use palette::colour_of;
 pub use scene::{Scene, SceneStack, Transition};
 pub use text_entry::TextEntry;
+pub use text_field::{TextField, draw_line_with_caret};

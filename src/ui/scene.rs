@@ -72,6 +72,13 @@ impl SceneStack {
         Self { scenes, dirty: true, drawn_at: 0.0 }
     }
 
+    /// Opens `scenes` over those that are open.
+    pub fn push_all(&mut self, scenes: Vec<Box<dyn Scene>>, cx: &mut Context) {
+        for scene in scenes {
+            self.apply(Transition::Push(scene), cx);
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.scenes.is_empty()
     }

@@ -1,7 +1,7 @@
 //! Entering a name or other short text: by typing, or on a keyboard drawn for pads and the mouse.
 
-use super::{Context, KeyHint, Scene, Transition, theme};
-use crate::controls::{Action, Button, Key, Nav, Press, Pressed};
+use super::{Context, KeyHint, Scene, TextField, Transition, theme};
+use crate::controls::{Action, Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::sound::effects;
 
@@ -35,10 +35,7 @@ type Done = dyn FnMut(&str, &mut Context) -> Transition;
 /// The scene that asks for one line of text, with an on-screen keyboard.
 pub struct TextEntry {
     title: String,
-    text: String,
-    max_letters: usize,
-    /// Whether the text is still the one that was offered, which the first letter typed replaces.
-    is_default: bool,
+    field: TextField,
     /// The text is shown as stars.
     is_secret: bool,
     capitals: bool,
@@ -61,9 +58,7 @@ impl TextEntry {
     ) -> Self {
         Self {
             title: title.into(),
-            text: text.to_owned(),
-            max_letters,
-            is_default: !text.is_empty(),
+            field: TextField::new(max_letters).offering(text),
             is_secret: false,
             capitals: true,
             alphabet: 0,
@@ -88,32 +83,15 @@ impl TextEntry {
     fn execute(&mut self, command: Command, cx: &mut Context) -> Transition {
         cx.play(if command == Command::Done { effects::ACCEPT } else { effects::MOVE });
         match command {
-            Command::Done => return (self.done)(self.text.trim(), cx),
+            Command::Done => return (self.done)(self.field.text().trim(), cx),
             Command::Case => self.capitals = !self.capitals,
             Command::Alphabet => self.alphabet = (self.alphabet + 1) % ALPHABETS.len(),
-            Command::Erase => {
-                self.is_default = false;
-                self.text.pop();
-            }
-            Command::Clear => {
-                self.is_default = false;
-                self.text.clear();
-            }
-            // Space may have opened this screen.
-            Command::Space | Command::Type(' ') if self.is_default || self.text.is_empty() => {}
-            Command::Space => self.add(' '),
-            Command::Type(letter) => self.add(letter),
+            Command::Erase => self.field.erase(),
+            Command::Clear => self.field.set(""),
+            Command::Space => self.field.type_letter(' '),
+            Command::Type(letter) => self.field.type_letter(letter),
         }
         Transition::Stay
-    }
-
-    fn add(&mut self, letter: char) {
-        if std::mem::take(&mut self.is_default) {
-            self.text.clear();
-        }
-        if self.text.chars().count() < self.max_letters {
-            self.text.push(letter);
-        }
     }
 
     fn key_area(&self, (column, row): (usize, usize)) -> Rect {
@@ -130,15 +108,18 @@ impl Scene for TextEntry {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let (column, row) = self.cursor;
         let stride = 1 + row / LETTER_ROWS;
-        match (press.what, press.nav) {
-            (Pressed::Letter(letter), _) => {
+        // The left and right keys are the caret's, until up or down has led onto the drawn keys.
+        let is_sideways = press.is_key(Key::Left) || press.is_key(Key::Right);
+        let picks_a_key = is_sideways && self.key_area(self.cursor) != self.key_area(Self::DONE);
+        if !picks_a_key && self.field.press(press, cx) {
+            if matches!(press.what, Pressed::Letter(_)) || cx.controls.paste_source(press).is_some() {
                 self.cursor = Self::DONE;
-                return self.execute(Command::Type(letter), cx);
+                cx.play(effects::MOVE);
             }
-            (Pressed::Button(Button::Key(Key::Space)), _) => {}
-            (Pressed::Button(Button::Key(Key::Backspace)), _) | (_, Some(Nav::More)) => {
-                return self.execute(Command::Erase, cx);
-            }
+            return Transition::Stay;
+        }
+        match (press.what, press.nav) {
+            (_, Some(Nav::More)) => return self.execute(Command::Erase, cx),
             (Pressed::Pointer(at) | Pressed::Click(at), _) => {
                 let Some(place) = Self::places().find(|&place| self.key_area(place).contains(at)) else {
                     return Transition::Stay;
@@ -162,7 +143,7 @@ impl Scene for TextEntry {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let hints = [
-            (KeyHint::Key("A-Z"), "type"),
+            (KeyHint::Key("Ctrl+V"), "paste"),
             (KeyHint::Text("←↑↓→"), "move"),
             (KeyHint::ACCEPT, "press"),
             (KeyHint::MORE, "erase"),
@@ -174,15 +155,14 @@ impl Scene for TextEntry {
         let (field, keys) = panel.inset(12, 12).split_top(40);
         canvas.fill(field, theme::NIGHT);
         canvas.border(field, 1, theme::EDGE);
-        let style = theme::LABEL.sized(if self.text.chars().count() > 26 { 1 } else { 2 });
-        let hidden = self.text.char_indices().rev().nth(54).map_or(0, |(start, _)| start);
-        let caret = if self.is_default { "" } else { "_" };
-        let style = style.coloured(if self.is_default { theme::CYAN } else { theme::INK }).centred();
-        let (shown, stars) = match &self.text[hidden..] {
-            text if self.is_secret => ("", text.chars().count()),
-            text => (text, 0),
-        };
-        canvas.label(field.inset(8, 0), format_args!("{shown:*<stars$}{caret}"), style);
+        let letters = self.field.text().chars().count();
+        let colour = if self.field.is_offer() { theme::CYAN } else { theme::INK };
+        let style = theme::LABEL.sized(if letters > 26 { 1 } else { 2 }).coloured(colour).centred();
+        if self.is_secret {
+            self.field.draw_as(canvas, field.inset(8, 0), &"*".repeat(letters), style);
+        } else {
+            self.field.draw(canvas, field.inset(8, 0), style);
+        }
         self.grid = keys.split_top(10).1;
         for place in Self::places() {
             let chosen = self.key_area(place) == self.key_area(self.cursor);

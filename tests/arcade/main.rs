@@ -9,6 +9,8 @@ mod flashes;
 mod formats;
 mod frontier;
 mod imports;
+#[cfg(target_os = "linux")]
+mod keyboards;
 mod menus;
 mod pad_alone;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -20,5 +22,9 @@ mod steady;
 mod text;
 mod title;
 mod trouble;
+mod typed_files;
+mod typing;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_and_desktop;

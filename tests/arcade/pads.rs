@@ -1,13 +1,16 @@
 //! The real gilrs path, with virtual pads in a virtual machine. The test boots one and runs itself there.
 
 use std::process::Command;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use crate::desktop::{Cabinet, eventually};
-use coinbox::controls::Event;
+use coinbox::controls::{Action, Bindings, Device, Event, PadButton, Rumble};
 use coinbox::platform::pads::Pads;
 use evdev::uinput::VirtualDevice;
 use evdev::{
-    AbsInfo, AbsoluteAxisCode as Axis, AttributeSet, BusType, EventType, InputEvent, InputId, KeyCode, UinputAbsSetup,
+    AbsInfo, AbsoluteAxisCode as Axis, AttributeSet, BusType, EventSummary, EventType, FFEffectCode, FFEffectKind,
+    InputEvent, InputId, KeyCode, UInputCode, UinputAbsSetup,
 };
 
 const TEST: &str = "pads::pads_join_steer_unplug_and_come_back";
@@ -93,13 +96,140 @@ impl Bench {
     }
 }
 
+/// A pad as Linux reports it, and what its bottom button, its Start and its right stick are.
+struct Model {
+    id: [u16; 2],
+    buttons: Vec<u16>,
+    axes: &'static [Axis],
+    bottom: (u16, &'static str),
+    start: (u16, &'static str),
+    right_stick: [Axis; 2],
+    right_trigger: Option<Axis>,
+}
+
+fn models() -> [Model; 4] {
+    const FOUR: &[Axis] = &[Axis::ABS_X, Axis::ABS_Y, Axis::ABS_Z, Axis::ABS_RZ];
+    let switch_pad = |id: [u16; 2]| Model {
+        id,
+        buttons: Vec::from_iter(304..318),
+        axes: FOUR,
+        bottom: (305, "B"),
+        start: (313, "+"),
+        right_stick: [Axis::ABS_Z, Axis::ABS_RZ],
+        right_trigger: None,
+    };
+    let bluetooth_xbox = Model {
+        buttons: Vec::from_iter(304..319),
+        axes: &[Axis::ABS_X, Axis::ABS_Y, Axis::ABS_Z, Axis::ABS_RZ, Axis::ABS_GAS, Axis::ABS_BRAKE],
+        bottom: (304, "A"),
+        start: (315, "Menu"),
+        right_trigger: Some(Axis::ABS_GAS),
+        ..switch_pad([0x045e, 0x0b13])
+    };
+    let play_station = Model {
+        id: [0x054c, 0x09cc],
+        buttons: [304, 305, 307, 308].into_iter().chain(310..319).collect(),
+        axes: &[Axis::ABS_X, Axis::ABS_Y, Axis::ABS_Z, Axis::ABS_RX, Axis::ABS_RY, Axis::ABS_RZ],
+        bottom: (304, "Cross"),
+        start: (315, "Options"),
+        right_stick: [Axis::ABS_RX, Axis::ABS_RY],
+        right_trigger: Some(Axis::ABS_RZ),
+    };
+    [bluetooth_xbox, switch_pad([0x0f0d, 0x00c1]), switch_pad([0x20d6, 0xa711]), play_station]
+}
+
+impl Bench {
+    /// Sends one event, and returns the pad's number and the buttons that it pushes fully.
+    fn pushed(&mut self, pad: &mut VirtualDevice, kind: EventType, code: u16, value: i32) -> (usize, Vec<PadButton>) {
+        pad.emit(&[InputEvent::new(kind.0, code, value)]).unwrap();
+        eventually("a pad event", || {
+            let mut events = Vec::new();
+            self.pads.poll(&mut events);
+            let mut heard = None;
+            for event in events {
+                if let Event::Pad(pad, button, push) = event {
+                    heard.get_or_insert((pad, Vec::new())).1.extend((push > 0.95).then_some(button));
+                }
+                self.cabinet.cx.apply(event);
+            }
+            heard
+        })
+    }
+
+    fn try_models(&mut self) {
+        for model in models() {
+            let axes = Vec::from_iter(model.axes.iter().map(|&axis| (axis, 0, 255)));
+            let mut pad = plug("Pad", model.id, &model.buttons, &axes);
+            self.hear(|event| matches!(event, Event::PadFound { .. }));
+            for ((code, name), button, action) in
+                [(model.bottom, PadButton::A, Action::Go), (model.start, PadButton::Start, Action::Pause)]
+            {
+                let (number, pushed) = self.pushed(&mut pad, EventType::KEY, code, 1);
+                let cap = self.cabinet.cx.key_cap(Device::Pad(number), action).unwrap();
+                assert_eq!((pushed, cap.to_string()), (vec![button], name.into()), "{:x?}", model.id);
+            }
+            let [across, down] = model.right_stick;
+            let ends =
+                [(across, 0, PadButton::AimLeft), (across, 255, PadButton::AimRight), (down, 0, PadButton::AimUp)];
+            for (axis, value, button) in
+                ends.into_iter().chain(model.right_trigger.map(|axis| (axis, 255, PadButton::R2)))
+            {
+                assert_eq!(self.pushed(&mut pad, EventType::ABSOLUTE, axis.0, value).1, [button], "{:x?}", model.id);
+            }
+            // A stick that rests at 128 is a little off the middle.
+            let (number, _) = self.pushed(&mut pad, EventType::ABSOLUTE, Axis::ABS_X.0, 128);
+            let cx = &self.cabinet.cx;
+            assert_eq!(cx.controls.actions(Device::Pad(number), &cx.prefs.bindings).stick(), (0.0, 0.0));
+            drop(pad);
+            self.hear(|event| matches!(event, Event::PadLost(_)));
+        }
+    }
+
+    fn feel_a_rumble(&mut self) {
+        use FFEffectCode as Code;
+        let effects = AttributeSet::from_iter([
+            Code::FF_RUMBLE,
+            Code::FF_SQUARE,
+            Code::FF_TRIANGLE,
+            Code::FF_SINE,
+            Code::FF_GAIN,
+        ]);
+        let mut builder =
+            VirtualDevice::builder().unwrap().name("Motors").with_ff(&effects).unwrap().with_ff_effects_max(4);
+        builder = builder.with_keys(&AttributeSet::from_iter([304, 305, 307, 308].map(KeyCode))).unwrap();
+        for axis in [Axis::ABS_X, Axis::ABS_Y] {
+            builder = builder.with_absolute_axis(&UinputAbsSetup::new(axis, AbsInfo::new(0, -1, 1, 0, 0, 0))).unwrap();
+        }
+        let (mut pad, (motor, felt)) = (builder.build().unwrap(), mpsc::channel());
+        // The kernel holds whoever sets an effect until the device has taken it.
+        std::thread::spawn(move || {
+            loop {
+                for event in Vec::from_iter(pad.fetch_events().unwrap()) {
+                    if let EventSummary::UInput(event, UInputCode::UI_FF_UPLOAD, _) = event.destructure()
+                        && let FFEffectKind::Rumble { strong_magnitude, .. } =
+                            pad.process_ff_upload(event).unwrap().effect().kind
+                    {
+                        let _ = motor.send(strong_magnitude);
+                    }
+                }
+            }
+        });
+        self.hear(|event| matches!(event, Event::PadFound { .. }));
+        let pad = self.cabinet.cx.controls.pads().last().unwrap();
+        self.pads.rumble(Rumble { pad, strength: 0.5, length: Duration::from_millis(300) });
+        let next = || felt.recv_timeout(Duration::from_secs(30)).expect("a rumble, and then its end");
+        while next() != u16::MAX / 2 {}
+        while next() != 0 {}
+    }
+}
+
 fn inside_the_machine() {
     let mut field = image::RgbImage::from_pixel(640, 448, image::Rgb([255; 3]));
     field.put_pixel(200, 150, image::Rgb([255, 0, 255]));
     field.put_pixel(630, 440, image::Rgb([0, 255, 255]));
     field.save("/tmp/field.png").unwrap();
     let cabinet = Cabinet::new("[maze]\nbots = 0\nspeed = 60\nlast_maze = \"/tmp/field.png\"");
-    let mut bench = Bench { cabinet, pads: Pads::open(&mut Vec::new(), true) };
+    let mut bench = Bench { cabinet, pads: Pads::open(&mut Vec::new(), &Bindings::default()) };
     let found = |event: &Event| matches!(event, Event::PadFound { .. });
 
     let mut cheap = cheap_pad();
@@ -130,6 +260,8 @@ fn inside_the_machine() {
     bench.cabinet.expect("Paused");
     bench.tap(&mut cheap, START);
     bench.steer(&mut cheap, stick, [0, 127, 255], red);
+    bench.try_models();
+    bench.feel_a_rumble();
     println!("{PASSED}");
 }
 

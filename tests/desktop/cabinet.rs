@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use coinbox::app::{Title, games};
-use coinbox::controls::{Event, Key, PadButton};
+use coinbox::controls::{Event, Key, PadButton, PadStyle};
 use coinbox::gfx::{Colour, Renderer};
 use coinbox::platform::disk::Files;
 use coinbox::ui::{Context, SceneStack};
@@ -94,7 +94,7 @@ impl Cabinet {
     }
 
     pub fn plug(&mut self, pad: usize) {
-        self.send(Event::PadFound { pad, name: "Test pad".into(), numbered: false });
+        self.send(Event::PadFound { pad, name: "Test pad".into(), style: PadStyle::Plain });
     }
 
     pub fn pad(&mut self, pad: usize, buttons: &[PadButton]) {

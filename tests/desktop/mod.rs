@@ -66,6 +66,16 @@ impl Desktop {
     }
 
     pub fn with(server_flags: &[&str]) -> Self {
+        let mut desktop = Self::without_manager(server_flags);
+        desktop.manager = Some(Process(
+            desktop.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("openbox"),
+        ));
+        eventually("the window manager", || desktop.xdotool("get_num_desktops"));
+        desktop
+    }
+
+    /// Here a window gets any size that it is given, as under a tiling manager.
+    pub fn without_manager(server_flags: &[&str]) -> Self {
         let flags = ["-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"];
         let mut server = Process(
             Command::new("Xvfb")
@@ -77,12 +87,11 @@ impl Desktop {
                 .expect("Xvfb"),
         );
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let mut desktop = Self { display: format!(":{number}"), manager: None, _server: server };
-        desktop.manager = Some(Process(
-            desktop.command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("openbox"),
-        ));
-        eventually("the window manager", || desktop.xdotool("get_num_desktops"));
-        desktop
+        Self { display: format!(":{number}"), manager: None, _server: server }
+    }
+
+    pub fn display(&self) -> &str {
+        &self.display
     }
 
     pub fn command(&self, program: &str) -> Command {
@@ -104,8 +113,10 @@ impl Desktop {
         command
     }
 
+    /// Opens the game with no sound, at 640x480 unless the arguments give a size.
     pub fn open(&self, home: &Path, arguments: &[&str]) -> Game<'_> {
-        self.launch(self.coinbox(home, arguments).arg("--mute"))
+        let size: &[&str] = if arguments.contains(&"--window") { &[] } else { &["--window", "640x480"] };
+        self.launch(self.coinbox(home, arguments).arg("--mute").args(size))
     }
 
     /// Runs a command that opens the game's window, and waits until that has the keyboard.
@@ -136,7 +147,11 @@ impl Game<'_> {
     }
 
     pub fn focus(&self) {
-        self.act("windowactivate --sync WINDOW");
+        self.act(if self.desktop.manager.is_some() {
+            "windowactivate --sync WINDOW"
+        } else {
+            "windowfocus --sync WINDOW"
+        });
     }
 
     /// Taps keys, named as xdotool names them.

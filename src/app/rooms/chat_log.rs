@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::controls::{Button, Key, Nav, Press, Pressed};
+use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Colour, Rect, Style};
 use crate::net::{ChatLine, Text};
-use crate::ui::{Context, colour_of, theme};
+use crate::ui::{Context, TextField, colour_of, theme};
 
 const MAX_LINES: usize = 200;
 /// How long a line stays over a round.
@@ -28,7 +28,7 @@ pub struct ChatLog {
     /// How many of the latest entries have been scrolled past.
     back: usize,
     /// What is being typed.
-    pub draft: Option<String>,
+    pub draft: Option<TextField>,
 }
 
 impl ChatLog {
@@ -55,15 +55,14 @@ impl ChatLog {
     }
 
     /// Takes a press while a message is typed, and gives the message when it is sent.
-    pub fn type_in(&mut self, press: &Press) -> Option<String> {
-        let draft = self.draft.as_mut()?;
+    pub fn type_in(&mut self, press: &Press, cx: &mut Context) -> Option<String> {
+        if self.draft.as_mut()?.press(press, cx) {
+            return None;
+        }
         match (press.what, press.nav) {
-            (Pressed::Letter(letter), _) if draft.chars().count() < Text::MAX_LETTERS => draft.push(letter),
-            (Pressed::Button(Button::Key(Key::Backspace)), _) => drop(draft.pop()),
-            (Pressed::Button(Button::Key(Key::Space)), _) => {}
             (_, Some(Nav::Accept)) if !press.repeat => {
                 self.back = 0;
-                return self.draft.take();
+                return self.draft.take().map(|mut draft| draft.take());
             }
             (_, Some(Nav::Up)) => self.scroll(1),
             (_, Some(Nav::Down)) => self.scroll(-1),
@@ -99,9 +98,7 @@ impl ChatLog {
         let (rest, field) = area.split_bottom(STYLE.line_pitch() + 3);
         canvas.fill(field, theme::NIGHT);
         canvas.border(field, 1, theme::GOLD);
-        let fits = |&start: &usize| STYLE.width(&draft[start..]) <= field.w - 24;
-        let start = draft.char_indices().map(|(start, _)| start).find(fits).unwrap_or(0);
-        canvas.label(field.inset(4, 0), format_args!("{}_", &draft[start..]), STYLE.coloured(theme::INK));
+        draft.draw(canvas, field.inset(4, 0), STYLE.coloured(theme::INK));
         rest
     }
 }

@@ -6,7 +6,7 @@ use crate::controls::{Key, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::net::rendezvous::{Invite, Publication, WHAT_OTHERS_SEE};
 use crate::platform::clipboard;
-use crate::ui::{Context, Menu, Page, Row, RowAction, Scene, Transition, theme};
+use crate::ui::{Context, Menu, Page, Row, RowAction, Scene, Transition, draw_line_with_caret, theme};
 
 /// The lobby's row, which puts the room on the Internet if it is not there yet, and shows the invite.
 pub fn row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
@@ -61,7 +61,7 @@ impl InvitePage {
 
 impl Scene for InvitePage {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
-        if press.is_key(Key::C) && cx.controls.holds_ctrl() {
+        if cx.controls.is_ctrl_with(Key::C, press) {
             copy(&self.shared.borrow(), cx);
             return Transition::Stay;
         }
@@ -95,15 +95,18 @@ impl Scene for InvitePage {
 pub const WORDS_HEIGHT: i32 = 76;
 
 /// Draws an invite's words in two rows of boxes. The box `current` is marked.
-pub fn draw_words(canvas: &mut Canvas, area: Rect, words: &[&str], current: Option<usize>) {
+pub fn draw_words(canvas: &mut Canvas, area: Rect, words: &[&str], caret: Option<(usize, usize)>) {
     theme::panel(canvas, area);
     for index in 0..Invite::WORDS {
         let cell = area.inset(6, 6).cell((4, 2), index).inset(3, 3);
         canvas.fill(cell, theme::NIGHT);
-        canvas.border(cell, 1, if current == Some(index) { theme::GOLD } else { theme::EDGE });
+        let caret = caret.filter(|&(word, _)| word == index).map(|(_, offset)| offset);
+        canvas.border(cell, 1, if caret.is_some() { theme::GOLD } else { theme::EDGE });
+        let style = theme::LABEL.sized(2).coloured(theme::GOLD).centred();
         match words.get(index) {
-            Some(word) => canvas.label(cell, word, theme::LABEL.sized(2).coloured(theme::GOLD).centred()),
-            None => canvas.label(cell, index + 1, theme::LABEL.coloured(theme::FAINT).centred()),
-        };
+            Some(word) if caret.is_some() => draw_line_with_caret(canvas, cell.inset(2, 0), word, caret, style),
+            Some(word) => _ = canvas.label(cell, word, style),
+            None => _ = canvas.label(cell, index + 1, theme::LABEL.coloured(theme::FAINT).centred()),
+        }
     }
 }

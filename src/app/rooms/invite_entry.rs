@@ -1,50 +1,73 @@
 //! Entering an invite: by pasting it, by typing, or by picking each word with a pad.
 
+use std::ops::Range;
+
 use super::JoinAttempt;
 use super::connection::sentence;
 use super::internet::{WORDS_HEIGHT, draw_words};
-use crate::controls::{Key, Nav, Press, Pressed};
+use crate::controls::{Key, Nav, PasteSource, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::net::all_words;
 use crate::net::rendezvous::Invite;
-use crate::platform::clipboard;
 use crate::sound::effects;
-use crate::ui::{Context, Grid, KeyHint, Scene, Transition, theme};
+use crate::ui::{Context, Grid, KeyHint, Scene, TextField, Transition, theme};
 
 const HINT: &str = "Public DHT and STUN servers will see this PC's address, and so will the host.";
+
+/// Room for all of the longest words, and for spaces between them.
+const MAX_LETTERS: usize = 16 * Invite::WORDS;
 
 /// One cell of the grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Choice {
-    Paste,
+    Paste(PasteSource),
     Erase,
     Letter(char),
     Word(&'static str),
 }
 
 /// The screen that asks for an invite.
-#[derive(Default)]
 pub struct InviteEntry {
-    words: Vec<&'static str>,
-    /// The start of the next word.
-    letters: String,
+    /// The words, with spaces between them.
+    field: TextField,
     error: Option<String>,
     grid: Grid,
 }
 
+impl Default for InviteEntry {
+    fn default() -> Self {
+        Self { field: TextField::new(MAX_LETTERS), error: None, grid: Grid::default() }
+    }
+}
+
 impl InviteEntry {
+    /// The bytes of the word that the caret is in, which may be empty.
+    fn span(&self) -> Range<usize> {
+        let (before, after) = self.field.text().split_at(self.field.caret());
+        before.rfind(' ').map_or(0, |space| space + 1)..before.len() + after.find(' ').unwrap_or(after.len())
+    }
+
+    fn letters(&self) -> &str {
+        &self.field.text()[self.span()]
+    }
+
+    fn word_count(&self) -> usize {
+        self.field.text().split_whitespace().count()
+    }
+
     fn matches(&self) -> impl Iterator<Item = &'static str> {
-        all_words().filter(|word| word.starts_with(&self.letters))
+        let letters = self.letters();
+        all_words().filter(move |word| word.starts_with(letters))
     }
 
     fn choices(&self) -> Vec<Choice> {
-        if !self.letters.is_empty() {
+        if !self.letters().is_empty() {
             return self.matches().map(Choice::Word).chain([Choice::Erase]).collect();
         }
         let mut initials = Vec::from_iter(all_words().filter_map(|word| word.chars().next()).map(Choice::Letter));
         initials.dedup();
-        initials.retain(|_| self.words.len() < Invite::WORDS);
-        let command = if self.words.is_empty() { Choice::Paste } else { Choice::Erase };
+        initials.retain(|_| self.word_count() < Invite::WORDS);
+        let command = if self.word_count() == 0 { Choice::Paste(PasteSource::Clipboard) } else { Choice::Erase };
         [command].into_iter().chain(initials).collect()
     }
 
@@ -52,21 +75,21 @@ impl InviteEntry {
         self.error = None;
         self.grid.cursor = 0;
         match choice {
-            Choice::Paste => match clipboard::paste() {
+            Choice::Paste(source) => match cx.paste(source) {
                 Ok(text) => return self.join(&text, cx),
                 Err(error) => self.refuse(error.to_string(), cx),
             },
-            Choice::Erase => {
-                if self.letters.pop().is_none() {
-                    self.words.pop();
-                }
+            Choice::Erase if self.letters().is_empty() => {
+                let before = self.field.text()[..self.field.caret()].trim_end();
+                self.field.replace(before.rfind(' ').map_or(0, |space| space + 1)..self.field.caret(), "");
             }
+            Choice::Erase => self.field.erase(),
             Choice::Letter(letter) => return self.type_letter(letter, cx),
             Choice::Word(word) => {
-                self.letters.clear();
-                self.words.push(word);
-                if self.words.len() == Invite::WORDS {
-                    return self.join(&self.words.join(" "), cx);
+                self.finish_word(word);
+                if self.word_count() == Invite::WORDS {
+                    let text = self.field.text().to_owned();
+                    return self.join(&text, cx);
                 }
                 // A second press then erases nothing by accident.
                 self.grid.cursor = 1;
@@ -75,30 +98,37 @@ impl InviteEntry {
         Transition::Stay
     }
 
+    /// Puts `word` in place of the one that the caret is in, and moves on to the next.
+    fn finish_word(&mut self, word: &str) {
+        let span = self.span();
+        let with_space = span.start..self.field.text().len().min(span.end + 1);
+        self.field.replace(with_space, &format!("{word} "));
+    }
+
     /// The word that the letters so far stand for, if they stand for just one.
     fn completed_word(&self) -> Option<&'static str> {
-        let first = self.matches().next().filter(|_| !self.letters.is_empty())?;
-        (first == self.letters || self.matches().count() == 1).then_some(first)
+        let first = self.matches().next().filter(|_| !self.letters().is_empty())?;
+        (first == self.letters() || self.matches().count() == 1).then_some(first)
     }
 
     fn type_letter(&mut self, letter: char, cx: &mut Context) -> Transition {
         if !letter.is_alphabetic() {
             return self.completed_word().map_or(Transition::Stay, |word| self.choose(Choice::Word(word), cx));
         }
-        let longer = format!("{}{}", self.letters, letter.to_lowercase());
-        if self.words.len() < Invite::WORDS && all_words().any(|word| word.starts_with(&longer)) {
-            self.letters = longer;
+        let typed = self.span().start..self.field.caret();
+        let longer = format!("{}{}", &self.field.text()[typed.clone()], letter.to_lowercase());
+        let has_room = self.word_count() < Invite::WORDS;
+        if (has_room || !self.letters().is_empty()) && all_words().any(|word| word.starts_with(&longer)) {
+            self.field.replace(typed, &longer);
             return Transition::Stay;
         }
         // The words may be typed with nothing between them.
-        let Some(word) =
-            self.completed_word().filter(|word| *word == self.letters && self.words.len() + 1 < Invite::WORDS)
-        else {
+        let is_at_end = self.field.caret() == self.field.text().len();
+        let Some(word) = self.completed_word().filter(|word| *word == self.letters() && has_room && is_at_end) else {
             self.refuse(format!("No word of an invite begins with {longer:?}."), cx);
             return Transition::Stay;
         };
-        self.words.push(word);
-        self.letters.clear();
+        self.finish_word(word);
         self.type_letter(letter, cx)
     }
 
@@ -120,14 +150,19 @@ impl InviteEntry {
 
 impl Scene for InviteEntry {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
-        let holds_shift = cx.controls.holds_key(Key::LeftShift) || cx.controls.holds_key(Key::RightShift);
-        let pastes = press.is_key(Key::V) && cx.controls.holds_ctrl() || press.is_key(Key::Insert) && holds_shift;
+        if let Some(source) = cx.controls.paste_source(press) {
+            return self.choose(Choice::Paste(source), cx);
+        }
+        // While there is nothing for the caret to pass, the left and right keys move on the grid.
+        let is_sideways = press.is_key(Key::Left) || press.is_key(Key::Right);
+        let picks_a_cell = is_sideways && self.field.text().is_empty();
         match (press.what, press.nav) {
-            _ if pastes => self.choose(Choice::Paste, cx),
-            (Pressed::Letter(_), _) if cx.controls.holds_ctrl() => Transition::Stay,
             (Pressed::Letter(letter), _) => self.choose(Choice::Letter(letter), cx),
-            _ if press.is_key(Key::Space) => Transition::Stay,
-            (_, nav) if press.is_key(Key::Backspace) || nav == Some(Nav::More) => self.choose(Choice::Erase, cx),
+            _ if !picks_a_cell && self.field.press(press, cx) => {
+                self.grid.cursor = 0;
+                Transition::Stay
+            }
+            (_, Some(Nav::More)) => self.choose(Choice::Erase, cx),
             (_, Some(Nav::Back)) => Transition::Pop,
             _ => {
                 let choices = self.choices();
@@ -149,9 +184,11 @@ impl Scene for InviteEntry {
         ];
         let body = theme::page(canvas, cx, "Join with an invite", &hints);
         let (top, rest) = body.centred(body.w.min(600), body.h).split_top(WORDS_HEIGHT);
-        let typing = format!("{}_", self.letters);
-        let shown: Vec<&str> = self.words.iter().copied().chain([&*typing]).collect();
-        draw_words(canvas, top, &shown, Some(self.words.len()));
+        let (text, span) = (self.field.text(), self.span());
+        let (before, after) = (text[..span.start].split_whitespace(), text[span.end..].split_whitespace());
+        let caret = (before.clone().count(), self.field.caret() - span.start);
+        let shown: Vec<&str> = before.chain([self.letters()]).chain(after).collect();
+        draw_words(canvas, top, &shown, Some(caret));
 
         let panel = rest.split_top(6).1.split_top(204).0;
         theme::panel(canvas, panel);
@@ -165,7 +202,7 @@ impl Scene for InviteEntry {
             theme::rounded(canvas, key, if is_chosen { theme::GOLD } else { theme::RAISED });
             let style = theme::LABEL.coloured(if is_chosen { theme::NIGHT } else { theme::INK }).centred();
             match choices[index] {
-                Choice::Paste => canvas.label(key, "Paste", style),
+                Choice::Paste(_) => canvas.label(key, "Paste", style),
                 Choice::Erase => canvas.label(key, "Erase", style),
                 Choice::Letter(letter) => canvas.label(key, letter, style.sized(2)),
                 Choice::Word(word) => canvas.label(key, word, style),

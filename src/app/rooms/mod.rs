@@ -26,7 +26,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use crate::arcade::{seats, skill_of};
-use crate::launch::HostOptions;
+use crate::launch::{HostOptions, print_error};
 use crate::net::{
     Admission, AutoStart, DeviceSecret, HostConfig, JoinConfig, MAX_PLAYERS, MemberKind, PartyInfo, random_bytes,
 };
@@ -47,7 +47,13 @@ use session::Session;
 
 /// Without `rooms.json` a room can still be joined; only a seat cannot be won back after a restart.
 fn device_secret(disk: &dyn Disk) -> DeviceSecret {
-    RecentRooms::load(disk).map_or_else(|_| random_bytes(), |recent| recent.device_secret)
+    match RecentRooms::load(disk) {
+        Ok(recent) => recent.device_secret,
+        Err(error) => {
+            print_error(error);
+            random_bytes()
+        }
+    }
 }
 
 /// Begins to join a room. `internet` is for keeping it findable, should this PC come to host it.

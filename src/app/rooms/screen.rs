@@ -16,7 +16,7 @@ use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::net::{CloseReason, RoomStatus, Text};
 use crate::sound::Music;
-use crate::ui::{Context, Scene, TextEntry, Transition};
+use crate::ui::{Context, Scene, TextEntry, TextField, Transition};
 
 /// For this long after the screen has changed under the player's hands, a press to choose is taken to be meant for
 /// the screen before, and is ignored.
@@ -118,7 +118,7 @@ impl Scene for RoomScreen {
         let part = self.part();
         if !matches!(part, Part::Connection) && self.session.borrow().chat_log.draft.is_some() {
             let mut session = self.session.borrow_mut();
-            if let Some(message) = session.chat_log.type_in(press) {
+            if let Some(message) = session.chat_log.type_in(press, cx) {
                 session.act(|room, now| room.say(now, &message));
             }
             return Transition::Stay;
@@ -172,7 +172,7 @@ impl Scene for RoomScreen {
 /// Begins a message: in the log on the keyboard, or on a screen of letters for a pad.
 pub fn chat(session: &SharedSession, cx: &Context) -> Transition {
     if cx.controls.pad_in_use().is_none() {
-        session.borrow_mut().chat_log.draft = Some(String::new());
+        session.borrow_mut().chat_log.draft = Some(TextField::new(Text::MAX_LETTERS));
         return Transition::Stay;
     }
     let session = Rc::clone(session);

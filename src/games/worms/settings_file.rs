@@ -188,7 +188,7 @@ impl SettingsFile {
 }
 
 fn line(setting: &Setting, value: &str) -> String {
-    match value.contains(['#', ';', '/', '"']) {
+    match value.contains(['#', ';', '/', '"', '“', '”', '„', '«', '‘']) {
         true => format!("{} = \"{}\"", setting.key, value.replace('"', "\"\"")),
         false => format!("{} = {value}", setting.key),
     }
@@ -220,6 +220,13 @@ fn without_comment(rest: &str) -> (String, &str) {
         if let Some((value, comment)) = quotes.find(|(_, after)| closes(after)) {
             return (value.replace("\"\"", "\""), comment);
         }
+    }
+    // A word processor curls the quotes, or one of them.
+    if let Some(inner) = rest.strip_prefix(['"', '“', '”', '„', '«', '‘'])
+        && let Some((value, after)) = inner.rsplit_once(['"', '“', '”', '»', '’'])
+        && (after.trim().is_empty() || opens_comment(after.trim_start()))
+    {
+        return (value.to_owned(), after.trim_start());
     }
     let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
     let follows = |at: usize| at == digits || rest[..at].ends_with(char::is_whitespace);

@@ -36,13 +36,13 @@ impl GameCommand for Command {
 }
 
 /// `coinbox PICTURE`. A picture that cannot be raced yet opens in the workshop.
-pub fn race_picture(picture: &Path, launch: &Launch) -> Result<()> {
-    launch.show(|cx| match race_or_ask(Play::of(picture), cx) {
+pub fn race_picture(picture: &Path, cx: &mut Context) -> Result<Scenes> {
+    match race_or_ask(Play::of(picture), cx) {
         Err(error) if error.is::<CourseError>() => {
             Ok(vec![Box::new(Lineup::<Race>::new(cx)), Box::new(Workshop::new(picture, cx.depth + 1))])
         }
         scenes => scenes,
-    })
+    }
 }
 
 /// Starts the race, or the time trial against a challenge. If the picture's reading is a guess, the workshop shows it first.

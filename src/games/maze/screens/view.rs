@@ -68,6 +68,13 @@ impl View<Race> for RaceView {
     fn stepped(&mut self, race: &Race, events: &[Event], cx: &mut Context) {
         let corridor = race.course().corridor_width();
         self.effects.stepped(race, events, &self.players, cx);
+        for &event in events {
+            if let Event::Hit { seat, force, .. } = event
+                && let Some(member) = self.local.iter().position(|&local| local == seat)
+            {
+                cx.rumble(member, (0.2 + 0.5 * force.to_f32()).min(1.0), Duration::from_millis(100));
+            }
+        }
         self.field.open_doors(race.course(), self.progress(race));
         let sector = self.split.0 + 1;
         if let Some(ghost) = self.ghosts.first()

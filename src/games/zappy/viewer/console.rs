@@ -4,17 +4,23 @@ use super::{Focus, Viewer};
 use crate::controls::{Button, Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::ui::theme::{self, LABEL, SMALL};
+use crate::ui::{Context, TextField};
 
 const MAX_LETTERS: usize = 80;
 const SHOWN_ANSWERS: usize = 12;
 const LINE_HEIGHT: i32 = 10;
 
 /// The line that is being typed, and the one before it.
-#[derive(Default)]
 pub(super) struct Console {
     pub is_open: bool,
-    line: String,
+    line: TextField,
     last_line: String,
+}
+
+impl Default for Console {
+    fn default() -> Self {
+        Self { is_open: false, line: TextField::new(MAX_LETTERS), last_line: String::new() }
+    }
 }
 
 impl Viewer {
@@ -37,15 +43,13 @@ impl Viewer {
         }
     }
 
-    pub(super) fn press_in_console(&mut self, press: &Press) {
+    pub(super) fn press_in_console(&mut self, press: &Press, cx: &mut Context) {
         let console = &mut self.console;
         match press.what {
-            Pressed::Letter(letter) if console.line.chars().count() < MAX_LETTERS => console.line.push(letter),
-            Pressed::Button(Button::Key(Key::Space)) => {}
-            Pressed::Button(Button::Key(Key::Backspace)) => _ = console.line.pop(),
-            Pressed::Button(Button::Key(Key::Up)) => console.line.clone_from(&console.last_line),
-            Pressed::Button(Button::Key(Key::Enter)) if !console.line.trim().is_empty() => {
-                console.last_line = std::mem::take(&mut console.line);
+            _ if console.line.press(press, cx) => {}
+            Pressed::Button(Button::Key(Key::Up)) => console.line.set(&console.last_line),
+            Pressed::Button(Button::Key(Key::Enter | Key::NumPadEnter)) if !console.line.text().trim().is_empty() => {
+                console.last_line = console.line.take();
                 let line = console.last_line.clone();
                 self.send_to_console(&line);
             }
@@ -78,6 +82,7 @@ impl Viewer {
             canvas.excerpt(row, answer, SMALL.coloured(if answer.starts_with('>') { theme::CYAN } else { theme::INK }));
             answers = rest;
         }
-        canvas.label(input, format_args!("> {}_", self.console.line), LABEL.coloured(theme::GOLD));
+        let sign = canvas.label(input, "> ", LABEL.coloured(theme::GOLD));
+        self.console.line.draw(canvas, input.split_left(sign).1, LABEL.coloured(theme::GOLD));
     }
 }

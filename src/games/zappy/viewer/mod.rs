@@ -219,7 +219,7 @@ impl Scene for Viewer {
             return self.press_in_menu(press, cx);
         }
         if self.console.is_open {
-            self.press_in_console(press);
+            self.press_in_console(press, cx);
             return Transition::Stay;
         }
         match (press.what, press.action) {

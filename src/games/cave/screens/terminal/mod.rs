@@ -296,13 +296,8 @@ impl Terminal {
             Key::Escape if self.prompt.is_empty() && self.question.is_some() => self.submit_line(String::new(), cx),
             Key::Escape if self.prompt.is_empty() => return self.leave(cx),
             Key::Escape => self.prompt.set(""),
-            Key::Backspace | Key::Delete => self.prompt.erase(key == Key::Backspace),
             Key::Up => self.prompt.recall(1),
             Key::Down => self.prompt.recall(-1),
-            Key::Left => self.prompt.move_caret(-1),
-            Key::Right => self.prompt.move_caret(1),
-            Key::Home => self.prompt.move_caret(i32::MIN),
-            Key::End => self.prompt.move_caret(i32::MAX),
             _ => {}
         }
         Transition::Stay
@@ -334,7 +329,7 @@ impl Terminal {
             (Some(_), _) if cx.controls.pad_in_use().is_some() => &[
                 (KeyHint::Text("←↑↓→"), "move"),
                 (KeyHint::ACCEPT, "choose"),
-                (KeyHint::Text("L1 R1"), "scroll"),
+                (KeyHint::PadButtons(&[PadButton::L1, PadButton::R1]), "scroll"),
                 (KeyHint::BACK, "back"),
             ],
             (Some(_), _) => &[(KeyHint::Text("←↑↓→"), "move"), (KeyHint::ACCEPT, "choose"), (KeyHint::BACK, "back")],
@@ -362,12 +357,15 @@ impl Scene for Terminal {
             (Pressed::Button(Button::Key(Key::PageDown) | Button::Pad(PadButton::R1)), _) => self.scrollback.page(-1),
             (Pressed::Wheel(notches), None) => self.scrollback.scroll_by(notches.saturating_mul(-3)),
             (Pressed::Letter(' '), Some(_)) => {}
-            (Pressed::Letter(letter), picker) => {
+            (what, picker @ Some(_))
+                if matches!(what, Pressed::Letter(_)) || cx.controls.paste_source(press).is_some() =>
+            {
                 if let Some(picker) = picker.take() {
                     self.prompt.set(picker.prefix());
                 }
-                self.prompt.add(letter);
+                self.prompt.edit(press, cx);
             }
+            (_, None) if self.prompt.edit(press, cx) => {}
             // A letter key may be bound to a menu's extra command, but here it is a letter.
             (Pressed::Button(Button::Key(key)), Some(_)) if press.nav == Some(Nav::More) && key != Key::Tab => {}
             (_, Some(picker)) => match picker.press(press, self.view.as_ref(), self.question.as_ref()) {
@@ -454,7 +452,7 @@ impl Scene for Terminal {
             picker.draw(canvas, area, self.view.as_ref(), self.question.as_ref());
             canvas.label(entry, format_args!("> {}", picker.prefix()), theme::PROSE.coloured(theme::GREEN));
         } else {
-            self.prompt.draw(canvas, entry, self.question.as_ref(), caret_shows);
+            self.prompt.draw(canvas, entry, self.question.as_ref());
         }
         canvas.fill(Rect { h: 1, ..entry }, theme::RAISED);
         self.scrollback.draw(canvas, page);

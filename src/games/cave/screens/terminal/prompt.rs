@@ -1,19 +1,17 @@
-//! The line that is being typed: editing, history and completion.
+//! The line that is being typed, with its history and completion.
 
+use crate::controls::Press;
 use crate::games::cave::text::first_word;
 use crate::games::cave::wire::{MAX_LINE_BYTES, Question, View};
 use crate::games::cave::words;
 use crate::gfx::{Canvas, Rect};
-use crate::ui::theme;
+use crate::ui::{Context, TextField, theme};
 
 const MAX_HISTORY: usize = 200;
 
-/// A one-line editor.
-#[derive(Default)]
+/// The line that is being typed.
 pub struct Prompt {
-    /// On either side of the caret.
-    before: String,
-    after: String,
+    field: TextField,
     history: Vec<String>,
     /// How far back in it the line was taken from.
     recalled: usize,
@@ -41,44 +39,29 @@ pub fn masked(line: &str, question: Option<&Question>) -> String {
     }
 }
 
+impl Default for Prompt {
+    fn default() -> Self {
+        Self { field: TextField::of_bytes(MAX_LINE_BYTES), history: Vec::new(), recalled: 0, completing: None }
+    }
+}
+
 impl Prompt {
     pub fn is_empty(&self) -> bool {
-        self.before.is_empty() && self.after.is_empty()
+        self.field.text().is_empty()
     }
 
     pub fn set(&mut self, line: &str) {
-        self.before = line.into();
-        self.after = String::new();
+        self.field.set(line);
         self.completing = None;
     }
 
-    pub fn add(&mut self, letter: char) {
-        self.completing = None;
-        if self.before.len() + self.after.len() + letter.len_utf8() <= MAX_LINE_BYTES
-            && !(self.is_empty() && letter == ' ')
-        {
-            self.before.push(letter);
+    /// See [`TextField::press`].
+    pub fn edit(&mut self, press: &Press, cx: &mut Context) -> bool {
+        let edits = self.field.press(press, cx);
+        if edits {
+            self.completing = None;
         }
-    }
-
-    /// To the left of the caret, or else to its right.
-    pub fn erase(&mut self, left: bool) {
-        self.completing = None;
-        if left {
-            self.before.pop();
-        } else if !self.after.is_empty() {
-            self.after.remove(0);
-        }
-    }
-
-    pub fn move_caret(&mut self, letters: i32) {
-        self.completing = None;
-        let caret = self.before.chars().count();
-        let whole = [self.before.as_str(), &self.after].concat();
-        let caret =
-            whole.char_indices().nth(caret.saturating_add_signed(letters as isize)).map_or(whole.len(), |(at, _)| at);
-        self.before = whole[..caret].into();
-        self.after = whole[caret..].into();
+        edits
     }
 
     /// Further back if positive.
@@ -89,7 +72,8 @@ impl Prompt {
 
     /// Each press offers the next word that begins as the last one does.
     pub fn complete(&mut self, view: &View) {
-        let (typed, presses) = self.completing.take().unwrap_or_else(|| (self.before.clone(), 0));
+        let caret = self.field.caret();
+        let (typed, presses) = self.completing.take().unwrap_or_else(|| (self.field.text()[..caret].to_owned(), 0));
         let (head, stem) = typed.split_at(typed.rfind(' ').map_or(0, |space| space + 1));
         let here = if head.is_empty() {
             vec![&view.exits, &view.verbs]
@@ -108,13 +92,13 @@ impl Prompt {
             }
         }
         if !choices.is_empty() {
-            self.before = format!("{head}{} ", choices[presses % choices.len()]);
+            self.field.replace(0..caret, &format!("{head}{} ", choices[presses % choices.len()]));
             self.completing = Some((typed, presses + 1));
         }
     }
 
     pub fn take(&mut self, question: Option<&Question>) -> String {
-        let line = [self.before.as_str(), &self.after].concat();
+        let line = self.field.take();
         if !line.is_empty() && masked(&line, question) == line && self.history.last() != Some(&line) {
             self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY - 1));
             self.history.push(line.clone());
@@ -124,20 +108,10 @@ impl Prompt {
         line
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect, question: Option<&Question>, caret_shows: bool) {
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect, question: Option<&Question>) {
         let style = theme::PROSE.coloured(theme::GREEN);
-        let shown = masked(&[self.before.as_str(), &self.after].concat(), question);
-        let caret = shown.char_indices().nth(self.before.chars().count()).map_or(shown.len(), |(at, _)| at);
         let (sign, field) = area.split_left(14);
-        let y = area.centre().1 - 8;
-        let reach = style.width(&shown[..caret]);
-        let x = field.x - (reach + 10 - field.w).max(0);
-        canvas.text((sign.x, y), ">", style);
-        canvas.clipped(field, |canvas| {
-            canvas.text((x, y), &shown, style);
-            if caret_shows {
-                canvas.fill(Rect::new(x + reach, y + 1, if self.after.is_empty() { 7 } else { 1 }, 13), theme::GREEN);
-            }
-        });
+        canvas.label(sign, ">", style);
+        self.field.draw_as(canvas, field, &masked(self.field.text(), question), style);
     }
 }
