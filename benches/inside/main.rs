@@ -2,6 +2,7 @@
 
 mod frontier;
 mod menus;
+mod music;
 mod records;
 mod rooms;
 mod seeking;
@@ -28,8 +29,9 @@ use coinbox::app::bench::Timing;
 
 type Part = (&'static str, fn() -> Result<()>);
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("menus", menus::time),
+    ("music", music::time),
     ("records", records::time),
     ("rooms", rooms::time),
     ("seeking", seeking::time),

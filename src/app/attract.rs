@@ -1,4 +1,4 @@
-//! The attract mode: bots play each action game in turn, in silence, until somebody presses a button.
+//! The attract mode: bots play each action game in turn, with no effects, until somebody presses a button.
 
 use std::time::Duration;
 
@@ -10,6 +10,8 @@ use crate::sound::Music;
 use crate::ui::{Context, Scene, Transition, theme};
 
 const DEMO_TIME: Duration = Duration::from_secs(30);
+/// The title's tune is heard out over this many, and then a PC that is left alone falls silent.
+const DEMOS_WITH_MUSIC: usize = 2;
 const LINGER: Duration = Duration::from_secs(1);
 
 /// The scene of the attract mode.
@@ -55,7 +57,7 @@ impl Scene for Attract {
     }
 
     fn music(&self) -> Option<Music> {
-        Some(Music::SILENCE)
+        (self.count > DEMOS_WITH_MUSIC).then_some(Music::SILENCE)
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

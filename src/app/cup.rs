@@ -12,7 +12,7 @@ use crate::play::{MatchDirector, NextStage, add_bots};
 use crate::prefs::Setting;
 use crate::registry::ActionGame;
 use crate::sim::{Outcome, PlayerInfo, Seat};
-use crate::sound::effects;
+use crate::sound::Fanfare;
 use crate::ui::{Context, KeyHint, Ordinal, Scene, Transition, link_row, setting_row, theme};
 
 pub const ROUNDS: Setting = Setting::number("cup", "rounds", "Rounds", 2..=20, 6)
@@ -142,7 +142,7 @@ impl Scene for Cup {
         self.director.score_cup_round(&seats, &outcome);
         self.update_scoreboard(Some(&self.director.worth(&outcome)));
         if self.director.is_over() {
-            cx.play(effects::FANFARE);
+            cx.fanfare(Fanfare::Champion);
         }
     }
 

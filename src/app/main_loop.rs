@@ -21,6 +21,7 @@ use crate::platform::speaker::Speaker;
 use crate::platform::window::{Window, WindowRequest};
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME};
 use crate::registry::SettingsFiles;
+use crate::sound::{Cue, Music};
 use crate::store::Disk;
 use crate::ui::{Context, SceneStack};
 
@@ -70,6 +71,7 @@ pub fn run(
         window,
         pads,
         speaker,
+        heard: None,
         events,
         fullscreen: false,
         wanted,
@@ -97,6 +99,8 @@ struct MainLoop {
     window: Window,
     pads: Pads,
     speaker: Speaker,
+    /// The music and the volumes that the speaker was last told of.
+    heard: Option<(Music, [f32; 2])>,
     events: Vec<Event>,
     fullscreen: bool,
     /// The fullscreen preference as last seen. `--fullscreen` differs from it without changing it.
@@ -133,12 +137,7 @@ impl MainLoop {
         if !self.stack.can_skip_draw(&self.cx) {
             self.window.show(|canvas| self.stack.draw(canvas, &self.cx));
         }
-        if !self.cx.cues.is_empty() {
-            let [effects, music] =
-                [&EFFECTS_VOLUME, &MUSIC_VOLUME].map(|volume| self.cx.prefs.get(volume) as f32 / 100.0);
-            self.speaker.play(&self.cx.cues, effects, music);
-            self.cx.cues.clear();
-        }
+        self.play_sounds();
         for rumble in self.cx.rumbles.drain(..) {
             self.pads.rumble(rumble);
         }
@@ -149,6 +148,17 @@ impl MainLoop {
             let saved = self.save_prefs();
             self.cx.report(saved);
         }
+    }
+
+    /// The audio thread is told only of what is new.
+    fn play_sounds(&mut self) {
+        let music = self.stack.music();
+        let volumes = [&EFFECTS_VOLUME, &MUSIC_VOLUME].map(|volume| self.cx.prefs.get(volume) as f32 / 100.0);
+        if self.heard.replace((music, volumes)) != Some((music, volumes)) {
+            self.cx.cues.push(Cue::Music(music));
+        }
+        self.speaker.play(&self.cx.cues, volumes[0], volumes[1]);
+        self.cx.cues.clear();
     }
 
     fn take_input(&mut self) {

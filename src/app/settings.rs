@@ -2,23 +2,16 @@
 
 use crate::arcade::{controls_page, players_page, seats};
 use crate::prefs::{COLOUR_BLIND, EFFECTS_VOLUME, FLASHES, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME, Prefs, RUMBLE};
-use crate::sound::Cue;
-use crate::ui::{Context, Page, RowAction, action_row, link_row, setting_row, theme};
+use crate::ui::{Context, Page, action_row, link_row, setting_row, theme};
 
 pub fn page(cx: &mut Context) -> Page {
     seats::tidy(cx);
     Page::new("Settings", |cx| {
-        let music = setting_row(&MUSIC_VOLUME, cx).map(|change| -> RowAction {
-            Box::new(move |way, cx| {
-                cx.cues.push(Cue::StartTune);
-                change(way, cx)
-            })
-        });
         let help =
             "Every setting, player and button goes back to how it began. The old file is kept beside the new one.";
         let mut rows = vec![
             setting_row(&EFFECTS_VOLUME, cx),
-            music,
+            setting_row(&MUSIC_VOLUME, cx),
             setting_row(&FULLSCREEN, cx),
             setting_row(&LOW_RESOLUTION, cx),
             setting_row(&FLASHES, cx),

@@ -8,7 +8,7 @@ use super::{cup, library, rooms, settings};
 use crate::controls::{self, Device, Key, Nav, Press, Pressed};
 use crate::games::ALL as GAMES;
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
-use crate::sound::{Cue, effects};
+use crate::sound::effects;
 use crate::ui::{Context, KeyHint, Scene, Transition, cycle_index, theme};
 
 struct Button {
@@ -52,21 +52,19 @@ pub struct Title {
     cursor: usize,
     /// Where each item was last drawn.
     places: Vec<Rect>,
-    greeted: bool,
     /// When the last press came.
     last_press: Duration,
 }
 
 impl Default for Title {
     fn default() -> Self {
-        Self { cursor: 0, places: vec![Rect::default(); item_count()], greeted: false, last_press: Duration::ZERO }
+        Self { cursor: 0, places: vec![Rect::default(); item_count()], last_press: Duration::ZERO }
     }
 }
 
 impl Title {
     fn choose(&self, press: &Press, cx: &mut Context) -> Transition {
         cx.play(effects::ACCEPT);
-        cx.cues.push(Cue::StopTune);
         // Whoever presses first is the first player.
         if let (Some(device @ Device::Pad(_)), [_]) = (press.device, &cx.party.members[..]) {
             cx.party.claim(0, device);
@@ -158,9 +156,6 @@ impl Scene for Title {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        if !std::mem::replace(&mut self.greeted, true) {
-            cx.cues.push(Cue::StartTune);
-        }
         if cx.now >= self.last_press + ATTRACT_AFTER { Transition::push(Attract::default()) } else { Transition::Stay }
     }
 

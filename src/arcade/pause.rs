@@ -3,7 +3,7 @@
 use super::{Seating, player_page, seats, speed};
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
-use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN};
+use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, MUSIC_VOLUME};
 use crate::ui::{Context, HowToPlay, KeyHint, Menu, Page, Row, RowAction, link_row, setting_row, theme};
 
 /// The round's [`Game::speed_after`](crate::play::Game::speed_after).
@@ -51,6 +51,7 @@ impl Pause {
             link_row("How to play", move |_| help),
             link_row("Steering and buttons", |_| Page::new("Players", edit)),
             setting_row(&EFFECTS_VOLUME, cx),
+            setting_row(&MUSIC_VOLUME, cx),
             setting_row(&FULLSCREEN, cx),
         ];
         let row = |choice: Choice, label: &str| Row::new(Item::Choice(choice), label);

@@ -12,7 +12,7 @@ use crate::gfx::{Canvas, Point, Rect};
 use crate::play::{DEFAULT_MATCH_ROUNDS, Game, LocalRound, RenderState, Stage};
 use crate::prefs::{Prefs, Profile, Setting};
 use crate::sim::{PlayerInfo, Seat, Setup, Sim, Skill};
-use crate::sound::{Music, Tune};
+use crate::sound::{Fanfare, Music, Tune};
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, Tip};
 
@@ -56,6 +56,11 @@ pub trait Playable: LevelMenu {
     /// a pause.
     fn music(&self) -> Music {
         Music::of(Self::TUNE)
+    }
+
+    /// What is played when this round has ended its match.
+    fn closing_fanfare(&self) -> Option<Fanfare> {
+        Some(Fanfare::Match)
     }
 
     /// Describes a round that is over, for the results.

@@ -14,7 +14,7 @@ use crate::controls::{Action, Press, Pressed};
 use crate::gfx::Canvas;
 use crate::play::{LocalRound, Replay};
 use crate::sim::{Outcome, Seat, SimCommand, SimError};
-use crate::sound::{Fanfare, Music};
+use crate::sound::Music;
 use crate::ui::{Context, Scene, Transition, theme};
 
 const BOTS_INTERVAL: Duration = Duration::from_millis(2500);
@@ -200,8 +200,8 @@ impl<G: Playable> RoundScene<G> {
             cx.report(forgotten);
         }
         let over = self.local_match.director.is_over();
-        if over {
-            cx.fanfare(Fanfare::Match);
+        if over && let Some(fanfare) = self.round.sim().closing_fanfare() {
+            cx.fanfare(fanfare);
         }
         let waits = over || self.local_match.is_solo();
         let interval = if self.people == 0 {

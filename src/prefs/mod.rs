@@ -20,11 +20,11 @@ use crate::net::DEFAULT_PORT;
 pub(crate) const EFFECTS_VOLUME: Setting = Setting::number("sound", "effects", "Effects volume", 0..=100, 80)
     .in_steps_of(10)
     .with_unit("%")
-    .with_help("How loud the menus and games are.");
+    .with_help("How loud the sounds and fanfares of the menus and games are.");
 pub const MUSIC_VOLUME: Setting = Setting::number("sound", "music", "Music volume", 0..=100, 70)
     .in_steps_of(10)
     .with_unit("%")
-    .with_help("How loud the title tune is.");
+    .with_help("How loud the music is, in the menus and in play.");
 pub(crate) const FULLSCREEN: Setting = Setting::switch("screen", "fullscreen", "Fullscreen", false)
     .with_help("Fill the whole screen. F11 and Alt+Enter change this at any time.");
 pub(crate) const FLASHES: Setting = Setting::switch("screen", "shake_and_flashes", "Shake and flashes", true)

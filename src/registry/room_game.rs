@@ -12,7 +12,7 @@ use crate::net::{DynLevel, DynRound, Level, PlayerId, Round, RoundObserver, Roun
 use crate::play::{MatchDirector, Stage};
 use crate::prefs::Prefs;
 use crate::sim::{PlayerInfo, SimError};
-use crate::sound::Music;
+use crate::sound::{Fanfare, Music};
 use crate::store::Disk;
 use crate::ui::Context;
 
@@ -96,6 +96,8 @@ pub trait AnyRound: AsRef<dyn DynRound> + AsMut<dyn DynRound> {
     fn draw_reminder(&self, canvas: &mut Canvas, cx: &Context);
     /// The music of the confirmed state.
     fn music(&self) -> Music;
+    /// What is played when this round has ended its match.
+    fn closing_fanfare(&self) -> Option<Fanfare>;
     /// In percent, if the game's speed can be changed.
     fn speed(&self) -> Option<u32>;
     /// The results, once the round is over and `director` has scored it.
@@ -181,6 +183,10 @@ impl<G: Playable> AnyRound for ViewedRound<G> {
 
     fn music(&self) -> Music {
         self.round.confirmed().music()
+    }
+
+    fn closing_fanfare(&self) -> Option<Fanfare> {
+        self.round.confirmed().closing_fanfare()
     }
 
     fn speed(&self) -> Option<u32> {

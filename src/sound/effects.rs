@@ -14,12 +14,3 @@ pub(crate) const JOIN: Sound =
     &[Note::new(Pulse, 784.0, 70), Note::new(Pulse, 1174.7, 70).after(65), Note::new(Pulse, 1568.0, 220).after(130)];
 pub(crate) const COUNT: Sound = &[Note::new(Square, 440.0, 160).with_gain(0.8)];
 pub(crate) const GO: Sound = &[Note::new(Square, 880.0, 450).with_gain(0.8), Note::new(Triangle, 220.0, 450)];
-pub(crate) const FANFARE: Sound = &[
-    Note::new(Square, 523.3, 130),
-    Note::new(Square, 659.3, 130).after(110),
-    Note::new(Square, 784.0, 130).after(220),
-    Note::new(Square, 1046.5, 520).after(330),
-    Note::new(Pulse, 1318.5, 520).after(330).with_gain(0.5),
-    Note::new(Triangle, 130.8, 330),
-    Note::new(Triangle, 261.6, 520).after(330),
-];

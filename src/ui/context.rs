@@ -11,7 +11,7 @@ use crate::gfx::{Point, Rect};
 use crate::net::RpcClient;
 use crate::prefs::{FLASHES, Prefs, PrefsFile, RUMBLE, Setting};
 use crate::sim::{PlayerInfo, Rng};
-use crate::sound::{Cue, Fanfare, Sound, effects};
+use crate::sound::{Cue, Fanfare, Sound};
 use crate::store::Disk;
 
 const MAX_NOTICES: usize = 3;
@@ -100,8 +100,8 @@ impl Context {
     }
 
     /// Plays a fanfare, to which the music gives way.
-    pub fn fanfare(&mut self, _fanfare: Fanfare) {
-        self.play(effects::FANFARE);
+    pub fn fanfare(&mut self, fanfare: Fanfare) {
+        self.cues.push(Cue::Fanfare(fanfare));
     }
 
     /// `pan` runs from -1 (left) to 1; `pitch` multiplies every frequency.

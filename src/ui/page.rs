@@ -4,6 +4,7 @@ use super::{Context, Hint, KeyHint, Menu, Row, Scene, Transition, theme};
 use crate::controls::{Nav, Press};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::Setting;
+use crate::sound::{Music, Tune};
 
 /// What a row does when it is used. The number is as [`Menu::press`] gives it.
 pub type RowAction = Box<dyn FnOnce(i32, &mut Context) -> Transition>;
@@ -44,6 +45,7 @@ pub struct Page {
     sidebar: Option<Box<Sidebar>>,
     /// Shown if there are no rows.
     empty_text: &'static str,
+    music: Option<Music>,
     menu: Menu,
 }
 
@@ -63,7 +65,14 @@ impl Page {
     }
 
     pub fn new(title: impl Into<String>, rows: impl Fn(&Context) -> Vec<Row<RowAction>> + 'static) -> Self {
-        Self { title: title.into(), rows: Box::new(rows), sidebar: None, empty_text: "", menu: Menu::default() }
+        Self {
+            title: title.into(),
+            rows: Box::new(rows),
+            sidebar: None,
+            empty_text: "",
+            music: None,
+            menu: Menu::default(),
+        }
     }
 
     /// Asks before something that cannot be undone. Declining is the first row.
@@ -89,6 +98,11 @@ impl Page {
     /// Gives the words to show if there are no rows.
     pub(crate) fn with_empty_text(self, empty_text: &'static str) -> Self {
         Self { empty_text, ..self }
+    }
+
+    /// Gives it, and the screens that are opened from it, a tune of their own.
+    pub(crate) fn with_tune(self, tune: Tune) -> Self {
+        Self { music: Some(Music::of(tune).calm()), ..self }
     }
 
     /// Adds a panel beside the menu.
@@ -142,6 +156,10 @@ impl Page {
 impl Scene for Page {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         Self::handle_press(press, &mut self.menu, (self.rows)(cx), cx)
+    }
+
+    fn music(&self) -> Option<Music> {
+        self.music
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use coinbox::arcade::Playable;
 use coinbox::controls::{Event, Key, PadButton};
 use coinbox::games::qwar::rules::{Chart, Condition, Encounter, EnemyKind, Phase};
 use coinbox::games::qwar::{Campaign, Difficulty, Feat, Feats, Input, Map, Mode, ShipBot, stage_of};
 use coinbox::play::add_bots;
 use coinbox::sim::{Bot, Setup, Sim, Skill, Turn, Vec2};
+use coinbox::sound::{Music, Tune};
 use serde_json::Value;
 
 use crate::commands::coinbox;
@@ -40,6 +42,19 @@ fn hold(run: &mut Campaign, input: Input, done: impl Fn(&Campaign) -> bool) {
 
 fn is_won(run: &Campaign) -> bool {
     matches!(run.phase(), Phase::Over { won: true, .. })
+}
+
+#[test]
+fn a_run_has_music_for_its_map_its_fights_and_its_boss() {
+    let mut heard = Vec::new();
+    for map in 0..3 {
+        fly(&setup(map, 1, map), Skill::Hard, |run| heard.push(run.music()));
+    }
+    heard.dedup();
+    let [chart, patrol, deep, boss] =
+        [Tune::QwarChart, Tune::QwarPatrol, Tune::QwarDeep, Tune::QwarBoss].map(Music::of);
+    assert!([chart, patrol, deep].iter().all(|music| heard.contains(music)));
+    assert!(heard.windows(2).any(|pair| pair == [boss, boss.climax_if(true)]));
 }
 
 /// The manual has the figures over 200 maps.

@@ -12,6 +12,7 @@ mod imports;
 #[cfg(target_os = "linux")]
 mod keyboards;
 mod menus;
+mod music;
 mod pad_alone;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod pads;

@@ -126,6 +126,8 @@ fn a_mouse_hosts_and_a_pad_chats_keeps_the_maze_pauses_and_wins() {
     pair.pass(3.5);
     pair.pad(&[Start, Down, A]);
     pair.expect(HOST, "Paused by Player 2");
+    let paused = coinbox::sound::Music::of(coinbox::sound::Tune::Maze).ducked_if(true);
+    assert_eq!([HOST, GUEST].map(|pc| pair.0[pc].stack.music()), [paused; 2]);
     pair.pad(&[A]);
     pair.pass(2.5);
     pair.hold(Right, 2.0);

@@ -55,6 +55,7 @@ targets! {
     preferences: texts::preferences, texts::preference_files;
     worm_settings: texts::worm_settings, texts::worm_files;
     map: texts::map, texts::maps;
+    tune: texts::tune, texts::tunes;
     typed: texts::typed, texts::typings;
     zappy_server: zappy::server, zappy::requests;
     zappy_ai: zappy::ai, zappy::replies;

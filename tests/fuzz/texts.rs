@@ -8,6 +8,7 @@ use coinbox::games::worms::settings_file::SettingsFile;
 use coinbox::net::Code;
 use coinbox::platform::network::addresses;
 use coinbox::prefs::{MUSIC_VOLUME, PrefsFile};
+use coinbox::sound::{Fanfare, Intensity, Mixer, Score, Tune};
 
 use crate::kit::disk;
 
@@ -60,6 +61,18 @@ pub fn maps() -> Vec<Vec<u8>> {
 pub fn map(input: &[u8]) -> bool {
     let Ok(map) = String::from_utf8_lossy(input).parse::<Map>() else { return false };
     assert_eq!(map.to_string().parse(), Ok(map));
+    true
+}
+
+pub fn tunes() -> Vec<Vec<u8>> {
+    seeds(&[Tune::Title.text(), Tune::Worms.text(), Fanfare::Match.text()])
+}
+
+pub fn tune(input: &[u8]) -> bool {
+    let Ok(score) = Score::parse(&String::from_utf8_lossy(input)) else { return false };
+    let mut samples = vec![0.0; 20_000];
+    Mixer::playing(score, Intensity::Climax).mix(&mut samples);
+    assert!(samples.iter().all(|sample| sample.abs() <= 1.0));
     true
 }
 

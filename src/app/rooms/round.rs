@@ -10,8 +10,8 @@ use crate::arcade::{LINGER, Scoreboard, seats, speed};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::Canvas;
 use crate::net::{Pause, RoomStatus};
-use crate::prefs::EFFECTS_VOLUME;
-use crate::sound::{Fanfare, Music};
+use crate::prefs::{EFFECTS_VOLUME, MUSIC_VOLUME};
+use crate::sound::Music;
 use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, link_row, setting_row, theme};
 
 const WATCHING_NOTICE: Duration = Duration::from_secs(5);
@@ -89,8 +89,10 @@ impl RoundScreen {
             if self.shown && over_for >= LINGER && self.results.is_none() {
                 let director = &session.room().lobby().state.director;
                 self.results = session.room().frontend_round().and_then(|round| round.scoreboard(director));
-                if session.room().lobby().state.director.is_over() {
-                    cx.fanfare(Fanfare::Match);
+                if session.room().lobby().state.director.is_over()
+                    && let Some(fanfare) = session.room().frontend_round().and_then(|round| round.closing_fanfare())
+                {
+                    cx.fanfare(fanfare);
                 }
             }
         }
@@ -124,7 +126,7 @@ impl RoundScreen {
         rows.extend(speed.filter(|_| !is_paused).map(|percent| speed::row(Item::Speed, percent)));
         let mut others = Vec::new();
         others.extend(session.game().map(|game| link_row("How to play", |_| game.how_to_play())));
-        others.push(setting_row(&EFFECTS_VOLUME, cx));
+        others.extend([&EFFECTS_VOLUME, &MUSIC_VOLUME].map(|volume| setting_row(volume, cx)));
         if session.room().is_host() {
             others.extend(invite::rows(shared, &session));
             others.push(session_row(shared, "End the round", |session, _, _| {

@@ -6,6 +6,7 @@ use super::{IDLE_MINUTES, TITLE, Terminal, enter, poster};
 use crate::games::cave::server::PeerOptions;
 use crate::gfx::{Canvas, Rect};
 use crate::net::rendezvous::WHAT_OTHERS_SEE;
+use crate::sound::Tune;
 use crate::ui::{Context, HowToPlay, Page, Row, RowAction, Tip, Transition, draw_hints, link_row, setting_row};
 
 const TIPS: &[Tip] = &[
@@ -37,7 +38,8 @@ pub fn menu() -> Page {
             setting_row(&IDLE_MINUTES, cx),
         ]
     });
-    page.with_poster(poster::poster, "Under the old thread mill lies a cave, and nobody has finished writing it.")
+    page.with_tune(Tune::Cave)
+        .with_poster(poster::poster, "Under the old thread mill lies a cave, and nobody has finished writing it.")
 }
 
 pub const HOW_TO_PLAY: HowToPlay = HowToPlay { game: TITLE, draw_body: teach };

@@ -1,4 +1,4 @@
-//! What the events of a race look and sound like: sparks, rising words and sounds.
+//! What the events of a race look like: sparks and rising words.
 
 use std::f32::consts::PI;
 use std::fmt;
@@ -6,44 +6,12 @@ use std::fmt;
 use super::ghost::Pose;
 use super::icons::{KEY_COLOURS, item_colour, item_name};
 use super::scenery::{Lens, in_picture};
+use super::sounds;
 use crate::arcade::{Burst, Sparks};
 use crate::games::maze::{Event, Item, Race, Tile};
 use crate::gfx::{Canvas, Colour, Vec2f};
 use crate::sim::{PlayerInfo, Seat, Sim, cell_of};
-use crate::sound::Wave::{Noise, Pulse, Saw, Square, Triangle};
-use crate::sound::{Note, Sound, effects};
 use crate::ui::{Context, colour_of, theme};
-
-const HIT: Sound =
-    &[Note::new(Noise, 3000.0, 90).sliding_to(700.0), Note::new(Triangle, 160.0, 110).sliding_to(60.0).with_gain(1.3)];
-const MUD: Sound = &[Note::new(Triangle, 190.0, 120).sliding_to(70.0), Note::new(Noise, 500.0, 180).sliding_to(200.0)];
-const ICE: Sound =
-    &[Note::new(Triangle, 2093.0, 140).with_gain(0.5), Note::new(Triangle, 3136.0, 260).after(60).with_gain(0.4)];
-const BOOST: Sound = &[
-    Note::new(Saw, 220.0, 300).sliding_to(880.0).with_gain(0.6),
-    Note::new(Noise, 1500.0, 300).sliding_to(6000.0).with_gain(0.4),
-];
-const FALL: Sound =
-    &[Note::new(Noise, 5000.0, 400).sliding_to(400.0), Note::new(Square, 500.0, 380).sliding_to(70.0).with_gain(0.6)];
-const TELEPORT: Sound =
-    &[Note::new(Pulse, 300.0, 140).sliding_to(1800.0), Note::new(Pulse, 1800.0, 160).sliding_to(600.0).after(140)];
-const KEY: Sound = &[
-    Note::new(Triangle, 1318.5, 90),
-    Note::new(Triangle, 1760.0, 90).after(80),
-    Note::new(Triangle, 2637.0, 260).after(160),
-];
-const LOCKED: Sound =
-    &[Note::new(Square, 110.0, 60).with_gain(0.7), Note::new(Square, 110.0, 60).after(90).with_gain(0.7)];
-const CHECKPOINT: Sound =
-    &[Note::new(Square, 784.0, 70).with_gain(0.5), Note::new(Square, 1046.5, 140).after(60).with_gain(0.5)];
-const BUMP: Sound = &[Note::new(Triangle, 330.0, 80).sliding_to(140.0).with_gain(1.2)];
-const TAKE: Sound =
-    &[Note::new(Pulse, 988.0, 50).with_gain(0.6), Note::new(Pulse, 1480.0, 120).after(50).with_gain(0.6)];
-const SHIELD: Sound = &[Note::new(Triangle, 440.0, 300).sliding_to(880.0)];
-const LAUNCH: Sound = &[Note::new(Noise, 800.0, 350).sliding_to(4000.0).with_gain(0.7)];
-const THUNDER: Sound =
-    &[Note::new(Noise, 6000.0, 80), Note::new(Noise, 400.0, 600).sliding_to(90.0).after(60).with_gain(1.3)];
-const SPIN: Sound = &[Note::new(Saw, 700.0, 420).sliding_to(120.0).with_gain(0.7), Note::new(Noise, 1200.0, 200)];
 
 const MAX_CALLOUTS: usize = 12;
 const CALLOUT_SECONDS: f32 = 1.1;
@@ -96,12 +64,7 @@ impl Effects {
     pub fn stepped(&mut self, race: &Race, events: &[Event], players: &[PlayerInfo], cx: &mut Context) {
         for &event in events {
             self.show(race, event, players);
-            if let Some((seat, sound, pitch)) = sound_of(race, event, &self.followed)
-                && seat.is_none_or(|seat| self.followed.contains(&seat))
-            {
-                let width = race.course().picture_size()[0] as f32;
-                cx.play_at(sound, seat.map_or(0.0, |seat| race.position(seat)[0] / width * 2.0 - 1.0), pitch);
-            }
+            sounds::play(race, event, &self.followed, cx);
         }
         if race.ticks().is_multiple_of(3) {
             for seat in (0..players.len()).filter(|&seat| !race.is_out(seat)) {
@@ -235,46 +198,10 @@ impl Effects {
 }
 
 /// The key of the shut door that an arrow has run into.
-fn shut_door_ahead(race: &Race, seat: Seat) -> Option<u8> {
+pub(super) fn shut_door_ahead(race: &Race, seat: Seat) -> Option<u8> {
     let racer = &race.racers()[seat];
     match race.course().terrain().tile(cell_of(racer.arrow.place + racer.arrow.heading.direction() * 2)) {
         Tile::Door(key) if !racer.progress.has_key(key) => Some(key),
         _ => None,
     }
-}
-
-/// Whose sound an event is, if it is not for all to hear; the sound; and its pitch.
-fn sound_of(race: &Race, event: Event, followed: &[Seat]) -> Option<(Option<Seat>, Sound, f32)> {
-    let (seat, sound) = match event {
-        Event::Speed(percent) => return Some((None, effects::COUNT, percent as f32 / 100.0)),
-        Event::Hit { seat, .. } if shut_door_ahead(race, seat).is_some() => (Some(seat), LOCKED),
-        Event::Hit { seat, force, .. } => return Some((Some(seat), HIT, 1.3 - force.to_f32() / 2.0)),
-        Event::Count(_) => (None, effects::COUNT),
-        Event::Go => (None, effects::GO),
-        Event::Finished { place, .. } => (None, if place == 1 { effects::FANFARE } else { effects::JOIN }),
-        Event::Entered { seat, tile } => match tile {
-            Tile::Mud => (Some(seat), MUD),
-            Tile::Ice => (Some(seat), ICE),
-            Tile::Boost => (Some(seat), BOOST),
-            Tile::Key(_) => (Some(seat), KEY),
-            Tile::Checkpoint(_) => (Some(seat), CHECKPOINT),
-            _ => return None,
-        },
-        Event::Lap { seat } => (Some(seat), effects::JOIN),
-        Event::Fell { seat, .. } => (Some(seat), FALL),
-        Event::Teleported { seat, .. } => (Some(seat), TELEPORT),
-        Event::Bumped { seats, .. } => (Some(if followed.contains(&seats[0]) { seats[0] } else { seats[1] }), BUMP),
-        Event::Took { seat, .. } => (Some(seat), TAKE),
-        Event::Used { seat, item } => match item {
-            Item::Turbo | Item::Comet => (Some(seat), BOOST),
-            Item::Shield => (Some(seat), SHIELD),
-            Item::Oil => (Some(seat), MUD),
-            Item::Rocket => (None, LAUNCH),
-            Item::Storm => (None, THUNDER),
-        },
-        Event::Struck { seat, is_spared: true, .. } => (Some(seat), SHIELD),
-        Event::Struck { .. } => (None, SPIN),
-        Event::KnockedOut { .. } => (None, FALL),
-    };
-    Some((seat, sound, 1.0))
 }

@@ -15,6 +15,7 @@ mod records;
 mod scenery;
 mod settings;
 mod solo;
+mod sounds;
 mod source;
 mod standing;
 mod tour;
@@ -43,7 +44,7 @@ use crate::maze_image::{fitted, thumbnail};
 use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Prefs, Profile, Steering};
 use crate::sim::{PlayerInfo, Seat, Skill};
-use crate::sound::Tune;
+use crate::sound::{Fanfare, Music, Tune};
 use crate::store::Disk;
 use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row};
 use source::Source;
@@ -122,6 +123,14 @@ impl Playable for Race {
 
     fn bots_beside(people: usize, bots: usize, tuning: &Tuning) -> usize {
         if tuning.mode == Tuning::CLASSIC { bots } else { bots.saturating_sub(people.saturating_sub(1)) }
+    }
+
+    fn music(&self) -> Music {
+        sounds::music(self)
+    }
+
+    fn closing_fanfare(&self) -> Option<Fanfare> {
+        (self.racers().len() > 1).then_some(Fanfare::Match)
     }
 
     fn report(&self) -> RoundReport {

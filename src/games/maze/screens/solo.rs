@@ -15,6 +15,7 @@ use crate::arcade::{DrawSummary, LocalMatch, RoundScene, SavedRecords, seats};
 use crate::games::maze::{Daily, Medal, MedalTimes, Race, Trace};
 use crate::gfx::{Canvas, Rect};
 use crate::play::{LocalRound, Stage};
+use crate::sound::Fanfare;
 use crate::ui::{Clock, Context, Row, RowAction, Transition, action_row, link_row, theme};
 
 /// A time trial under the stage's own rules, whatever the preferences say.
@@ -76,6 +77,9 @@ impl Before {
                 times.earned(time).filter(|&medal| Some(medal) > self.best.and_then(|best| times.earned(best)))
         {
             notes.push(format!("You win the {} medal!", medal.name()));
+        }
+        if !notes.is_empty() || self.record.as_ref().is_some_and(|record| time < record.trace.time) {
+            cx.fanfare(Fanfare::Prize);
         }
         notes.extend(Trace::of_replay(&round.replay(stage), 0).ok().map(|run| self.splits(&run)));
         if let Ok(Some(challenge)) = Challenge::waiting(&*cx.disk, stage) {

@@ -45,7 +45,7 @@ use crate::gfx::{Picture, Point};
 use crate::play::{LocalRound, Stage};
 use crate::prefs::{Prefs, Profile, Setting, Steering};
 use crate::sim::{Angle, Fixed, PlayerInfo, Skill, Vec2};
-use crate::sound::Tune;
+use crate::sound::{Fanfare, Music, Tune};
 use crate::store::Disk;
 use crate::ui::{Context, Row, RowAction, Tip, link_row, setting_row, theme};
 use source::{MAP, Source};
@@ -137,6 +137,14 @@ impl Playable for Campaign {
 
     fn summary(&self, players: &[PlayerInfo]) -> Option<DrawSummary> {
         self.tuning().frontier.then(|| summary::of(self, players))
+    }
+
+    fn music(&self) -> Music {
+        sounds::music(self)
+    }
+
+    fn closing_fanfare(&self) -> Option<Fanfare> {
+        Some(if matches!(self.phase(), Phase::Over { won: true, .. }) { Fanfare::Match } else { Fanfare::Defeat })
     }
 
     fn report(&self) -> RoundReport {

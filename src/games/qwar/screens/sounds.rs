@@ -1,10 +1,10 @@
-//! What each event of a campaign sounds like.
+//! What a campaign sounds like: its music, and each of its events.
 
 use crate::games::qwar::Campaign;
-use crate::games::qwar::rules::{EnemyKind, Event, PickupKind, ShipClass};
+use crate::games::qwar::rules::{EnemyKind, Event, Phase, PickupKind, ShipClass};
 use crate::sim::{Seat, Vec2};
-use crate::sound::Wave::{Noise, Pulse, Saw, Square, Triangle};
-use crate::sound::{Note, Sound, effects, pan};
+use crate::sound::Wave::{Bell, Noise, Pulse, Saw, Sine, Square, Triangle};
+use crate::sound::{Fanfare, Music, Note, Sound, Tune, effects, pan};
 use crate::ui::Context;
 
 const GUN: Sound = &[Note::new(Pulse, 1300.0, 70).sliding_to(420.0).with_gain(0.3)];
@@ -89,7 +89,52 @@ const DRONE: Sound = &[
     Note::new(Pulse, 196.0, 800).sliding_to(232.0).with_gain(0.5),
 ];
 const HISS: Sound = &[Note::new(Noise, 5000.0, 800).sliding_to(13000.0).with_gain(0.7)];
+const KLAXON: Sound = &[
+    Note::new(Saw, 146.8, 520).swelling(120).with_gain(1.2),
+    Note::new(Saw, 155.6, 520).swelling(120).after(480).with_gain(1.2),
+    Note::new(Saw, 146.8, 900).swelling(120).after(960).with_gain(1.2),
+    Note::new(Sine, 73.4, 1800).swelling(300).with_gain(1.4),
+];
+const BOSS_BLAST: Sound = &[
+    Note::new(Noise, 5000.0, 300).sliding_to(900.0).with_gain(1.3),
+    Note::new(Noise, 2600.0, 500).sliding_to(300.0).after(220).with_gain(1.4),
+    Note::new(Noise, 1400.0, 1700).sliding_to(60.0).after(480).with_gain(1.7),
+    Note::new(Sine, 120.0, 1700).sliding_to(28.0).after(480).with_gain(2.0),
+];
+const HATCH: Sound = &[
+    Note::new(Noise, 700.0, 300).sliding_to(2400.0).swelling(150).with_gain(0.6),
+    Note::new(Bell(1.4), 196.0, 350).after(260).with_gain(1.1),
+];
+const REVIVED: Sound = &[
+    Note::new(Sine, 261.6, 500).sliding_to(523.3).swelling(200).with_gain(1.2),
+    Note::new(Bell(2.0), 784.0, 200).after(320),
+    Note::new(Bell(2.0), 1046.5, 500).after(440),
+];
+const FITTED: Sound = &[
+    Note::new(Noise, 3000.0, 40).with_gain(0.7),
+    Note::new(Noise, 4500.0, 40).after(70).with_gain(0.7),
+    Note::new(Bell(3.0), 1046.5, 420).after(140),
+];
+pub const FEAT: Sound = &[
+    Note::new(Bell(4.0), 1046.5, 250),
+    Note::new(Bell(4.0), 1568.0, 250).after(90),
+    Note::new(Bell(4.0), 2093.0, 700).after(180),
+];
 const LOW_SHIELDS: u16 = 30;
+
+/// Two tunes take turns in the fights, and a boss has its own. They build for a boss's last phase, in the last sector,
+/// and when the shields are low.
+pub fn music(campaign: &Campaign) -> Music {
+    if campaign.phase() != Phase::Fight {
+        return Music::of(Tune::QwarChart);
+    }
+    if let Some(boss) = campaign.sector().boss() {
+        return Music::of(Tune::QwarBoss).climax_if(boss.phase + 1 >= boss.spec().phases);
+    }
+    let tune = if campaign.route().len().is_multiple_of(2) { Tune::QwarPatrol } else { Tune::QwarDeep };
+    let is_desperate = campaign.ships().iter().all(|ship| ship.shields < LOW_SHIELDS);
+    Music::of(tune).climax_if(campaign.sector().is_last || is_desperate)
+}
 
 /// The sound with which an enemy warns of an attack, and that of the attack.
 fn voice(kind: EnemyKind) -> (Option<Sound>, Sound) {
@@ -132,6 +177,7 @@ pub fn play(event: &Event, campaign: &Campaign, cx: &mut Context) {
         Event::EnemyFired { at, kind } => (voice(kind).1, at, 1.0),
         Event::Blocked { at } => (CLINK, at, 1.0),
         Event::Arced { to, .. } => (ZAP, to, 1.0),
+        Event::Destroyed { at, kind } if kind.spec().is_boss => (BOSS_BLAST, at, 1.0),
         Event::Destroyed { at, kind } => match kind.spec().blast_radius {
             ..12 => (POP, at, 1.0),
             radius => (BLAST, at, 1.5 - radius as f32 / 80.0),
@@ -139,8 +185,8 @@ pub fn play(event: &Event, campaign: &Campaign, cx: &mut Context) {
         Event::Marked { at, .. } => (WHISTLE, at, 1.0),
         Event::Detonated { at, .. } => (THUD, at, 1.0),
         Event::WaveCame => (WAVE, field.centre(), 1.0),
-        Event::BossCame(_) => (SIREN, field.centre(), 0.6),
-        Event::HatchOpened { at } => (CHARGE, at, 0.7),
+        Event::BossCame(_) => (KLAXON, field.centre(), 1.0),
+        Event::HatchOpened { at } => (HATCH, at, 1.0),
         Event::Refused => (effects::REFUSE, field.centre(), 1.0),
         Event::Struck { at, .. } => (STRIKE, at, 1.0),
         Event::RockBroke { at, radius } => (CRUNCH, at, 1.9 - radius as f32 / 22.0),
@@ -151,13 +197,14 @@ pub fn play(event: &Event, campaign: &Campaign, cx: &mut Context) {
             }
             (HURT, ship(seat), 1.0)
         }
-        Event::Revived { seat } | Event::Collected { seat, kind: PickupKind::ShieldCell } => (CHARGE, ship(seat), 1.0),
+        Event::Revived { seat } => (REVIVED, ship(seat), 1.0),
+        Event::Collected { seat, kind: PickupKind::ShieldCell } => (CHARGE, ship(seat), 1.0),
         Event::Collected { seat, .. } => (GEM, ship(seat), 1.0),
         Event::PhaseEnded { at } => (SIREN, at, 1.0),
         Event::Entered => (WARP, field.centre(), 1.0),
-        Event::Cleared => (effects::FANFARE, field.centre(), 1.0),
+        Event::Cleared => return cx.fanfare(Fanfare::Round),
         Event::CursorMoved => (effects::MOVE, field.centre(), 1.0),
-        Event::Took(_) => (effects::JOIN, field.centre(), 1.0),
+        Event::Took(_) => (FITTED, field.centre(), 1.0),
         Event::Scored { .. } => return,
     };
     cx.play_at(sound, pan(at.x.to_f32(), field.size.x.to_f32()), pitch);

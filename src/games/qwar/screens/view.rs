@@ -17,7 +17,6 @@ use crate::gfx::{Canvas, Picture, Rect, Vec2f};
 use crate::play::RenderState;
 use crate::prefs::FLASHES;
 use crate::sim::{PlayerInfo, Seat, Sim, Vec2};
-use crate::sound::effects;
 use crate::ui::{Context, KeyHint, badge, colour_of, theme};
 
 /// The height of a line of captions.
@@ -168,7 +167,7 @@ impl CampaignView {
             let recorded = Feats::record(campaign, &campaign.ships()[seat], &*cx.disk);
             for feat in cx.report(recorded).unwrap_or_default() {
                 cx.notify(format_args!("Feat done: {}. {}.", feat.name, feat.task));
-                cx.play(effects::JOIN);
+                cx.play(sounds::FEAT);
             }
         }
     }

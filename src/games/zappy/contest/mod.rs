@@ -89,7 +89,9 @@ pub enum Cue {
     Call,
     Refusal,
     Alarm,
-    Success,
+    Robbery,
+    RaiderFled,
+    Delivery,
 }
 
 /// A person's part in a match.
@@ -266,8 +268,8 @@ impl Contest {
         let Some((camp, raider)) = self.camp().zip(self.raider.as_mut()) else { return };
         let (text, team, cue) = match raider.update(game, world, camp, leader) {
             Some(Errand::Coming) => ("A raider sets out", 1, Cue::Alarm),
-            Some(Errand::Leaving) => ("A raider robs your camp", 1, Cue::Alarm),
-            Some(Errand::Fleeing) => ("You scare off the raider", 0, Cue::Success),
+            Some(Errand::Leaving) => ("A raider robs your camp", 1, Cue::Robbery),
+            Some(Errand::Fleeing) => ("You scare off the raider", 0, Cue::RaiderFled),
             Some(Errand::Resting) | None => return,
         };
         self.tell(text, team);
@@ -318,7 +320,7 @@ impl Contest {
                     return Err("You carry no stone.");
                 }
                 self.leader.drop_stones(game, world);
-                self.cues.push(Cue::Success);
+                self.cues.push(Cue::Delivery);
             }
             Action::More => self.push(game, world, leader.place)?,
             _ => {}

@@ -15,6 +15,7 @@ use super::rules::Torus;
 use super::server::Setup;
 use super::viewer::{LocalMatch, Viewer};
 use crate::prefs::Setting;
+use crate::sound::Tune;
 use crate::ui::{Context, Page, Row, RowAction, link_row, setting_row};
 
 const SIDE: Setting = Setting::number("zappy", "side", "Map size", 8..=40, 12)
@@ -67,5 +68,6 @@ pub fn first_page(watch_server: fn() -> Row<RowAction>) -> Page {
         ]);
         rows
     })
+    .with_tune(Tune::Zappy)
     .with_poster(poster, "Plant your flag, fetch the rare stones, and keep raiders away.")
 }

@@ -24,7 +24,7 @@ use super::rules::Place;
 use crate::controls::{Action, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Point, Rect, Vec2f};
 use crate::prefs::FLASHES;
-use crate::sound::effects;
+use crate::sound::{Fanfare, Music};
 use crate::ui::{Context, Hint, KeyHint, Menu, Page, Scene, Transition, theme};
 
 const SPEEDS: [u32; 14] = [1, 2, 5, 10, 20, 30, 40, 60, 100, 200, 500, 1000, 3000, 10_000];
@@ -179,13 +179,13 @@ impl Viewer {
         }
         for effect in self.world.effects.iter().skip(shown).filter(|_| self.world.frequency <= FASTEST_HEARD) {
             if let Some(sound) = sounds::of(effect.kind, self.focus == Focus::Player(effect.player)) {
-                cx.play(sound);
+                cx.play_at(sound, self.camera.map_or(0.0, |camera| sounds::pan_of(camera, effect.place)), 1.0);
             }
         }
         if self.world.winner.is_some() && !was_won {
             self.own = None;
             self.menu = Some(Menu::default());
-            cx.play(if self.has_played && !self.has_own_team_won() { sounds::FADE } else { effects::FANFARE });
+            cx.fanfare(if self.has_played && !self.has_own_team_won() { Fanfare::Defeat } else { Fanfare::Match });
             self.keep_best_time(cx);
         }
     }
@@ -257,6 +257,11 @@ impl Scene for Viewer {
 
     fn covered(&mut self, cx: &mut Context) {
         self.advance(true, cx);
+    }
+
+    fn music(&self) -> Option<Music> {
+        let is_paused = self.world.is_paused || (self.menu.is_some() && self.world.winner.is_none());
+        Some(sounds::music(&self.world).ducked_if(is_paused))
     }
 
     fn redraws_every_frame(&self) -> bool {

@@ -87,13 +87,10 @@ impl Viewer {
         let Some(local) = self.source.local() else { return };
         local.held = held.filter(|_| cx.now > pressed_at + TAP);
         let Some(contest) = &mut local.contest else { return };
+        let camp = self.camera.zip(contest.camp()).map_or(0.0, |(camera, camp)| sounds::pan_of(camera, camp));
         for cue in contest.cues.drain(..) {
-            cx.play(match cue {
-                Cue::Call => sounds::CALL,
-                Cue::Refusal => effects::REFUSE,
-                Cue::Alarm => sounds::ALARM,
-                Cue::Success => effects::ACCEPT,
-            });
+            let is_at_camp = matches!(cue, Cue::Alarm | Cue::Robbery);
+            cx.play_at(sounds::of_cue(cue), if is_at_camp { camp } else { 0.0 }, 1.0);
         }
         if let Some(race) = self.race.as_mut().filter(|race| !race.is_zoomed_out && !contest.is_guided) {
             race.is_zoomed_out = true;

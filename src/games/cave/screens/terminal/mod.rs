@@ -5,6 +5,7 @@ mod picker;
 mod prompt;
 mod scrollback;
 mod sidebar;
+mod sounds;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -21,7 +22,7 @@ use crate::games::cave::wire::{DraftAction, Question, Report, Request, Tone, Vie
 use crate::gfx::{Canvas, Rect};
 use crate::net::Code;
 use crate::sim::Name;
-use crate::sound::effects;
+use crate::sound::{Music, Tune, effects};
 use crate::ui::{Context, Hint, KeyHint, Page, Row, RowAction, Scene, TextEntry, Transition, theme};
 
 use editor::{Editor, EditorEvent};
@@ -130,13 +131,7 @@ impl Terminal {
         for report in self.connection.poll_reports() {
             match report {
                 Report::Text(tone, words) => {
-                    match tone {
-                        Tone::Gain => cx.play(effects::FANFARE),
-                        Tone::Loss => cx.play(effects::REFUSE),
-                        Tone::Title => cx.play_at(effects::MOVE, 0.0, 0.5),
-                        Tone::Speech => cx.play(effects::MOVE),
-                        _ => {}
-                    }
+                    sounds::play(tone, cx);
                     self.scrollback.add(tone, &words);
                     if let Some(editor) = self.editor.as_mut().filter(|_| tone == Tone::Refusal) {
                         editor.set_status(false, &words, Vec::new());
@@ -414,6 +409,10 @@ impl Scene for Terminal {
 
     fn redraws_every_frame(&self) -> bool {
         true
+    }
+
+    fn music(&self) -> Option<Music> {
+        Some(Music::of(Tune::Cave).ducked_if(self.editor.is_some()))
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
