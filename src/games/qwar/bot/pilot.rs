@@ -48,7 +48,8 @@ impl ShipBot {
         let mut dashes = false;
         if (campaign.ticks() + 3 * self.seat as u32).is_multiple_of(limits.interval) {
             if limits.lag > 0 {
-                (self.push, dashes) = self.decision;
+                self.push = self.decision.0;
+                dashes = self.decision.1;
             }
             let (push, risk) = self.safest_push(campaign, ship, target, limits);
             self.decision = (push, risk >= DASH_RISK && push != Vec2::ZERO);

@@ -21,6 +21,7 @@ pub enum Errand {
     Fleeing,
 }
 
+/// A rival's creature that is sent against the player's camp.
 pub(super) struct Raider {
     pub puppet: Puppet,
     pub errand: Errand,

@@ -18,6 +18,7 @@ pub struct Mismatch {
     pub got: String,
 }
 
+/// The result of one step of a check.
 pub type Outcome<T = ()> = Result<T, Mismatch>;
 
 impl Mismatch {
