@@ -15,11 +15,6 @@ pub fn action_games() -> impl Iterator<Item = &'static dyn ActionGame> + Clone {
     ALL.iter().filter_map(|game| game.action)
 }
 
-/// The games that take turns in a Cup.
-pub fn cup_games() -> Vec<&'static dyn ActionGame> {
-    action_games().filter(|game| !game.is_cooperative()).collect()
-}
-
 /// The game that a replay file is of.
 pub fn of_replay(bytes: &[u8]) -> Result<&'static dyn ActionGame, SimError> {
     let name = game_of_replay(bytes)?;

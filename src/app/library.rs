@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::cup::TrophyPage;
 use super::games;
 use crate::arcade::{ReplayList, ReplayReader, SAVED_REPLAYS, replays_in};
 use crate::games::ALL;
@@ -18,7 +19,9 @@ pub fn page() -> Page {
         let folder = cx.disk.data_folder().join(SAVED_REPLAYS);
         let replays = link_row("Saved replays", |cx| ReplayList::new("Saved replays", saved, READER, cx))
             .with_help(format!("Save one from any results screen. They are in {}", folder.display()));
-        [replays].into_iter().chain(ALL.iter().flat_map(|game| (game.record_rows)())).collect()
+        let trophies =
+            link_row("Cup trophies", TrophyPage::new).with_help("Who has stood on the podium, and how often.");
+        [replays].into_iter().chain(ALL.iter().flat_map(|game| (game.record_rows)())).chain([trophies]).collect()
     })
 }
 

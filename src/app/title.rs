@@ -20,7 +20,7 @@ struct Button {
 const BUTTONS: &[Button] = &[
     Button {
         label: "The Cup",
-        blurb: "A run of mazes and worms for a party, with a podium.",
+        blurb: "All three action games for a party, with twists and a podium.",
         open: |cx| Transition::push(cup::line_up(cx)),
     },
     Button {

@@ -27,7 +27,7 @@ pub fn draw_reminder(canvas: &mut Canvas, legend: Legends, people: &[PlayerInfo]
 }
 
 /// One line for each of `people`, who are the party from its `first` member on. Gives the height used.
-fn draw_controls(
+pub fn draw_controls(
     canvas: &mut Canvas,
     area: Rect,
     legend: Legends,

@@ -1,6 +1,7 @@
 //! The screens that the action games share: line-up, round, pause, results and replay. A game joins
 //! them by being [`Playable`].
 
+mod darkness;
 mod demo;
 mod legend;
 mod lineup;
@@ -10,7 +11,7 @@ mod party_menu;
 mod pause;
 mod playable;
 mod player;
-mod podium;
+pub mod podium;
 mod rebind;
 mod replay_list;
 mod replay_store;
@@ -23,10 +24,12 @@ mod sparks;
 pub mod speed;
 mod stage_loader;
 pub mod suspended;
+mod twist;
 mod viewport;
 
+pub use darkness::draw_darkness;
 pub use demo::{Demo, demo, scripted_demo};
-pub use legend::{Legend, draw_reminder, how_to_play};
+pub use legend::{Legend, draw_controls, draw_reminder, how_to_play};
 pub use lineup::{Lineup, SKILLS, skill_of};
 pub use local_inputs::LocalInputs;
 pub use local_match::LocalMatch;
@@ -38,9 +41,10 @@ pub use replay_list::{ReplayList, ReplayReader};
 pub use replay_store::{SAVED_REPLAYS, replays_in, save_replay};
 pub use replay_viewer::ReplayViewer;
 pub use results::LINGER;
-pub use round::{OutcomeSlot, RoundScene};
+pub use round::{ResultSlot, RoundScene};
 pub use scoreboard::{ScoreLine, Scoreboard};
 pub use sparks::{Burst, Sparks};
 pub use stage_loader::{Preview, StageLoader};
 pub use suspended::page as resume_page;
-pub use viewport::{decay_error, draw_surround, scrolled};
+pub use twist::{CupRules, Twist, TwistCard};
+pub use viewport::{decay_error, draw_side_panel, draw_surround, scrolled, split_side_panel};

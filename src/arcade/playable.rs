@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use image::RgbImage;
 
-use super::Legend;
+use super::{CupRules, Legend};
 use crate::controls::ActionState;
 use crate::gfx::{Canvas, Point, Rect};
 use crate::play::{DEFAULT_MATCH_ROUNDS, Game, LocalRound, RenderState, Stage};
@@ -21,6 +21,7 @@ pub trait Playable: LevelMenu {
     type View: View<Self>;
 
     const PRESENTATION: &'static Presentation;
+    const CUP: &'static CupRules<Self>;
 
     /// The tune of the game's line-up, and as a rule of its rounds.
     const TUNE: Tune;

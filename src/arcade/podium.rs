@@ -6,7 +6,8 @@ use crate::sim::Shape;
 use crate::ui::{badge, colour_of, theme};
 
 pub const HEIGHT: i32 = 92;
-const METALS: [Colour; 3] = [theme::GOLD, Colour::hex(0xC8_D0E0), Colour::hex(0xD8_8850)];
+/// Gold, silver and bronze.
+pub const METALS: [Colour; 3] = [theme::GOLD, Colour::hex(0xC8_D0E0), Colour::hex(0xD8_8850)];
 
 /// `lines` are best first. Those who tie stand equally high.
 pub fn draw(canvas: &mut Canvas, area: Rect, lines: &[ScoreLine]) {
@@ -26,8 +27,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, lines: &[ScoreLine]) {
     }
 }
 
-/// 56 high, standing on `foot`.
-fn trophy(canvas: &mut Canvas, foot: Vec2f) {
+/// Draws a trophy that is 56 high, standing on `foot`.
+pub fn trophy(canvas: &mut Canvas, foot: Vec2f) {
     let (at, shade) = (|x: f32, y: f32| foot + Vec2f::new(x, -y), theme::GOLD.lerp(theme::ORANGE, 0.7));
     for side in [-1.0, 1.0] {
         canvas.shape(Sdf::ring(at(15.0 * side, 44.0), 7.0, 3.0, shade));

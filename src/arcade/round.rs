@@ -12,8 +12,8 @@ use super::{
 };
 use crate::controls::{Action, Press, Pressed};
 use crate::gfx::Canvas;
-use crate::play::{LocalRound, Replay};
-use crate::sim::{Outcome, Seat, SimCommand, SimError};
+use crate::play::{LocalRound, MatchDirector, Replay};
+use crate::sim::{Seat, SimCommand, SimError};
 use crate::sound::Music;
 use crate::ui::{Context, Scene, Transition, theme};
 
@@ -30,8 +30,8 @@ enum Phase {
     Over(Results),
 }
 
-/// Where a single round leaves its outcome as it closes.
-pub type OutcomeSlot = Rc<Cell<Option<Outcome>>>;
+/// Where a leg of a Cup leaves its results as it closes, with the director that has scored it.
+pub type ResultSlot = Rc<Cell<Option<(Scoreboard, MatchDirector<Seat>)>>>;
 
 /// The scene that plays a [`LocalMatch`], with its pause menu and its results.
 pub struct RoundScene<G: Playable> {
@@ -49,8 +49,8 @@ pub struct RoundScene<G: Playable> {
     watched: Duration,
     /// What is left of a [`View::take_hit_stop`].
     hit_stop: Duration,
-    /// Where the outcome goes, if this is one round of something else, which shows the results.
-    report_to: Option<OutcomeSlot>,
+    /// Where the results go, if this is a leg of a Cup, which shows them.
+    report_to: Option<ResultSlot>,
 }
 
 impl<G: Playable> RoundScene<G> {
@@ -77,8 +77,8 @@ impl<G: Playable> RoundScene<G> {
         Ok(round)
     }
 
-    /// Makes this a single round, which closes when it is over and leaves its outcome in `slot`.
-    pub fn reporting_to(self, slot: OutcomeSlot) -> Self {
+    /// Makes this a leg of a Cup, which closes when it is over and leaves its results in `slot`.
+    pub fn reporting_to(self, slot: ResultSlot) -> Self {
         Self { report_to: Some(slot), ..self }
     }
 
@@ -200,7 +200,10 @@ impl<G: Playable> RoundScene<G> {
             cx.report(forgotten);
         }
         let over = self.local_match.director.is_over();
-        if over && let Some(fanfare) = self.round.sim().closing_fanfare() {
+        if over
+            && self.report_to.is_none()
+            && let Some(fanfare) = self.round.sim().closing_fanfare()
+        {
             cx.fanfare(fanfare);
         }
         let waits = over || self.local_match.is_solo();
@@ -266,15 +269,15 @@ impl<G: Playable> Scene for RoundScene<G> {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
-        match &self.phase {
+        match &mut self.phase {
             Phase::Playing => self.play(cx),
             Phase::Paused(_) => {}
             Phase::Over(results) if self.report_to.is_some() && results.are_shown(cx) => {
-                if let Some(slot) = &self.report_to {
-                    slot.set(self.round.sim().outcome());
+                if self.local_match.director.round_of_match() > 0 {
+                    return self.after(ResultsChoice::Continue, cx);
                 }
-                for note in &results.scoreboard.notes {
-                    cx.notify(note);
+                if let Some(slot) = &self.report_to {
+                    slot.set(Some((std::mem::take(&mut results.scoreboard), self.local_match.director.clone())));
                 }
                 return Transition::Pop;
             }

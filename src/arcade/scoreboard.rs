@@ -51,7 +51,8 @@ impl Scoreboard {
         let mut scoreboard = Self::of_seats(sim.report(), &director.worth(outcome), players, &director.points(ids));
         scoreboard.ranked &= !G::COOPERATIVE;
         scoreboard.summary = sim.summary(players);
-        if director.is_over() {
+        // A Cup has a ceremony of its own.
+        if director.is_over() && director.cup().is_none() {
             scoreboard.conclude(director.prize());
         }
         scoreboard

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Game;
+use super::{Cup, Game, TwistDraw};
 use crate::sim::{Outcome, Setup, at_most};
 
 /// The length of a match that goes by rounds, unless a setting says otherwise.
@@ -17,8 +17,13 @@ const MAX_SCORES: usize = 512;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Score {
     pub points: u32,
-    /// Rounds won.
+    /// Rounds won, or in a Cup legs.
     pub wins: u32,
+    /// In a Cup: the players beaten in the rounds of the latest leg.
+    pub heat_points: u32,
+    /// The part of `points` that the last leg gave, and the part that closing up for the final did.
+    pub gained: u32,
+    pub caught_up: u32,
 }
 
 /// How far a match has come, for [`Game::is_match_over`].
@@ -30,36 +35,13 @@ pub struct MatchProgress<'a> {
     pub match_rounds: u32,
 }
 
-/// A match across several games, in which each player that you beat in a round is a point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cup {
-    pub rounds: u32,
-    /// Picks the first level. The later ones follow it in order.
-    seed: u32,
-}
-
-/// One round of a Cup.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CupLeg {
-    /// Counted from 0.
-    pub index: u32,
-    seed: u32,
-}
-
-impl CupLeg {
-    /// The leg's game among `games`, which take turns, and the seed to give to its [`Game::stage`].
-    pub fn pick<T: Copy>(self, games: &[T]) -> Option<(T, u64)> {
-        let turn = (self.index as usize).checked_div(games.len())?;
-        Some((games[self.index as usize % games.len()], u64::from(self.seed) + turn as u64))
-    }
-}
-
 /// A change of stage that is due before the next round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NextStage {
     /// The game's [`Game::following_stage`].
     Following,
-    Cup(CupLeg),
+    /// The leg that this Cup has come to.
+    Cup(Cup),
 }
 
 /// The state of a match. `P` identifies a player: a seat on the couch, a member's player in a room.
@@ -69,6 +51,8 @@ pub struct MatchDirector<P> {
     /// The length of a match that goes by rounds.
     pub match_rounds: u32,
     cup: Option<Cup>,
+    /// Who picks, or has picked, the twist of the Cup's present leg.
+    picker: Option<P>,
     /// The game of the rounds that have been scored.
     game: String,
     rounds_scored: u32,
@@ -83,6 +67,7 @@ impl<P> Default for MatchDirector<P> {
         Self {
             match_rounds: DEFAULT_MATCH_ROUNDS,
             cup: None,
+            picker: None,
             game: String::new(),
             rounds_scored: 0,
             is_over: false,
@@ -99,9 +84,9 @@ impl<P: Copy + Eq> MatchDirector<P> {
     }
 
     /// Clears the scores, and begins a Cup whose first leg is then due.
-    pub fn begin_cup(&mut self, rounds: u32, seed: u32) {
+    pub fn begin_cup(&mut self, legs: u8, seed: u32) {
         self.begin_match();
-        self.cup = Some(Cup { rounds, seed });
+        self.cup = Some(Cup { legs, legs_played: 0, heats_played: 0, pick: None, seed });
         self.is_stage_due = true;
     }
 
@@ -113,6 +98,11 @@ impl<P: Copy + Eq> MatchDirector<P> {
         if is_new_match {
             self.begin_match();
         }
+        if self.cup.is_some_and(|cup| cup.heats_played == 0) {
+            for (_, score) in &mut self.scores {
+                score.heat_points = 0;
+            }
+        }
         self.is_stage_due = false;
         is_new_match
     }
@@ -123,7 +113,7 @@ impl<P: Copy + Eq> MatchDirector<P> {
     /// competitive game.
     pub fn score_round<G: Game>(&mut self, setup: &Setup<G>, players: &[P], outcome: &Outcome) {
         if self.cup.is_some() {
-            self.score_cup_round(players, outcome);
+            self.score_heat(players, outcome, G::CUP_HEATS);
             return;
         }
         if !outcome.counts() || (players.len() < 2 && !G::COOPERATIVE) {
@@ -139,16 +129,78 @@ impl<P: Copy + Eq> MatchDirector<P> {
         }
     }
 
-    /// As [`MatchDirector::score_round`] in a Cup, whose rules are the same for every game.
-    pub fn score_cup_round(&mut self, players: &[P], outcome: &Outcome) {
-        if let Some(cup) = self.cup
-            && outcome.counts()
-            && players.len() > 1
-        {
-            self.add_points(players, &self.worth(outcome));
-            self.is_over = self.rounds_scored >= cup.rounds;
-            self.is_stage_due = !self.is_over;
+    /// Scores one of the `heats` rounds of a Cup's leg. Its rules are the same for every game.
+    pub fn score_heat(&mut self, players: &[P], outcome: &Outcome, heats: u32) {
+        let Some(mut cup) = self.cup.filter(|_| !self.is_over && outcome.counts() && players.len() > 1) else { return };
+        for (&player, placing) in players.iter().zip(self.worth(outcome).placings) {
+            let score = self.score_mut(player);
+            score.heat_points = score.heat_points.saturating_add(placing.points);
         }
+        self.rounds_scored = self.rounds_scored.saturating_add(1);
+        cup.heats_played = cup.heats_played.saturating_add(1);
+        if u32::from(cup.heats_played) >= heats {
+            self.score_leg(players, if cup.is_at_final() { Cup::FINAL_FACTOR } else { 1 });
+            cup = Cup { legs_played: cup.legs_played.saturating_add(1), heats_played: 0, pick: None, ..cup };
+            if cup.is_at_final() {
+                self.close_up(players);
+            }
+            self.is_over = cup.legs_played >= cup.legs;
+            self.is_stage_due = !self.is_over;
+            // Who is last is judged before the field has closed up.
+            let earned = |&player: &P| self.score(player).points.saturating_sub(self.score(player).caught_up);
+            let last = players.iter().copied().min_by_key(earned);
+            self.picker = last.filter(|_| !self.is_over && cup.twist_draw() == TwistDraw::Pick);
+        }
+        self.cup = Some(cup);
+    }
+
+    /// Gives everybody who took part in a leg `factor` points for each player that they beat in it.
+    fn score_leg(&mut self, players: &[P], factor: u32) {
+        let took_part = |(player, score): &(P, Score)| players.contains(player) || score.heat_points > 0;
+        let results: Vec<u32> =
+            self.scores.iter().filter(|entry| took_part(entry)).map(|(_, score)| score.heat_points).collect();
+        for (_, score) in &mut self.scores {
+            score.gained = factor * results.iter().filter(|&&other| other < score.heat_points).count() as u32;
+            score.caught_up = 0;
+            score.points = score.points.saturating_add(score.gained);
+            let has_won = score.heat_points > 0 && results.iter().all(|&other| other <= score.heat_points);
+            score.wins = score.wins.saturating_add(has_won.into());
+        }
+    }
+
+    /// Shrinks all gaps to the leader alike, until the last of `players` can draw level by winning the final.
+    fn close_up(&mut self, players: &[P]) {
+        let best = self.scores.iter().map(|(_, score)| score.points).max().unwrap_or(0);
+        let widest = players.iter().map(|&player| best - self.score(player).points).max().unwrap_or(0);
+        let reach = Cup::FINAL_FACTOR * (players.len() as u32 - 1);
+        if widest <= reach {
+            return;
+        }
+        for &player in players {
+            let score = self.score_mut(player);
+            let gap = best - score.points;
+            score.caught_up = gap - (u64::from(gap) * u64::from(reach)).div_ceil(widest.into()) as u32;
+            score.points += score.caught_up;
+        }
+    }
+
+    /// Who picks, or has picked, the twist of the Cup's present leg.
+    pub fn picker(&self) -> Option<P> {
+        self.picker
+    }
+
+    /// Whether the Cup's next leg waits for [`MatchDirector::pick_twist`].
+    pub fn awaits_pick(&self) -> bool {
+        self.picker.is_some() && self.cup.is_some_and(|cup| cup.pick.is_none())
+    }
+
+    /// Takes one of the leg's [`Cup::CHOICES`]. Returns false if there is no such choice to make.
+    pub fn pick_twist(&mut self, choice: u8) -> bool {
+        let is_open = self.awaits_pick() && usize::from(choice) < Cup::CHOICES;
+        if let Some(cup) = self.cup.as_mut().filter(|_| is_open) {
+            cup.pick = Some(choice);
+        }
+        is_open
     }
 
     fn add_points(&mut self, players: &[P], outcome: &Outcome) {
@@ -167,11 +219,8 @@ impl<P: Copy + Eq> MatchDirector<P> {
 
     /// The change of stage that is due, until [`MatchDirector::stage_settled`] or the next round.
     pub fn next_stage(&self) -> Option<NextStage> {
-        let next = match self.cup {
-            Some(cup) => NextStage::Cup(CupLeg { index: self.rounds_scored, seed: cup.seed }),
-            None => NextStage::Following,
-        };
-        self.is_stage_due.then_some(next)
+        let next = self.cup.map_or(NextStage::Following, NextStage::Cup);
+        (self.is_stage_due && !self.awaits_pick()).then_some(next)
     }
 
     /// Records that the next round's stage has been loaded, or chosen by hand.
@@ -181,6 +230,16 @@ impl<P: Copy + Eq> MatchDirector<P> {
 
     pub fn cup(&self) -> Option<Cup> {
         self.cup
+    }
+
+    /// Whether a Cup has begun, and has not ended.
+    pub fn is_in_cup(&self) -> bool {
+        self.cup.is_some() && !self.is_over
+    }
+
+    /// How many rounds on the same footing come before the next: those of the match, or of the Cup's leg.
+    pub fn round_of_match(&self) -> u32 {
+        self.cup.map_or(self.rounds_scored, |cup| cup.heats_played.into())
     }
 
     /// What the rounds add up to, as players call it.
@@ -201,9 +260,10 @@ impl<P: Copy + Eq> MatchDirector<P> {
         self.scores.iter().find(|(other, _)| *other == player).map_or_else(Score::default, |&(_, score)| score)
     }
 
-    /// The points of each of `players`.
+    /// The points of each of `players` in the match, or in the Cup's latest leg.
     pub fn points(&self, players: &[P]) -> Vec<u32> {
-        players.iter().map(|&player| self.score(player).points).collect()
+        let scores = players.iter().map(|&player| self.score(player));
+        scores.map(|score| if self.cup.is_some() { score.heat_points } else { score.points }).collect()
     }
 
     /// Those who have the most points.

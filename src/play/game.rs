@@ -22,6 +22,8 @@ pub trait Game: Sim {
     const DEMO_RULES: Option<&'static str> = None;
     /// The rule set of a host with no window whose command line names none, if it is not the default tuning.
     const HOST_RULES: Option<&'static str> = None;
+    /// How many rounds make one leg of a Cup.
+    const CUP_HEATS: u32 = 1;
     type Bot: Bot<Self>;
 
     /// Changes `tuning` to the rule set of this name, which is one of [`Game::RULE_SETS`].

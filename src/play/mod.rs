@@ -1,5 +1,6 @@
 //! What drives a `Sim`: local play, replays and prediction. Nothing here knows of a screen.
 
+mod cup;
 mod director;
 mod game;
 mod local;
@@ -9,7 +10,8 @@ mod replay;
 mod roster;
 mod timing;
 
-pub use director::{CupLeg, DEFAULT_MATCH_ROUNDS, MatchDirector, MatchProgress, NextStage, Score};
+pub use cup::{Cup, CupLeg, TwistDraw};
+pub use director::{DEFAULT_MATCH_ROUNDS, MatchDirector, MatchProgress, NextStage, Score};
 pub use game::{Game, SourceImage, Stage, rule_set};
 pub use local::{InputSource, LocalRound};
 pub use playback::Playback;

@@ -8,12 +8,12 @@ use anyhow::{Result, ensure};
 
 use super::AnyLevel;
 use super::room_game::pack;
-use crate::arcade::{self, Demo, LocalMatch, OutcomeSlot, Playable, Presentation, ReplayViewer, RoundScene};
+use crate::arcade::{self, Demo, Legend, Playable, Presentation, ReplayViewer, TwistCard};
 use crate::launch::{print_error, random_seed};
 use crate::net::{Level, LevelInfo, SuspendedRound};
 use crate::play::{Game, LocalRound, Replay, Summary, add_bots, check_replaceable};
-use crate::prefs::Prefs;
-use crate::sim::{PlayerInfo, Setup, SimError, Skill};
+use crate::prefs::{Prefs, Profile};
+use crate::sim::{Setup, SimError, Skill};
 use crate::store::Disk;
 use crate::ui::{Context, HowToPlay, Row, RowAction, Scene};
 
@@ -49,17 +49,16 @@ pub trait ActionGame: Sync {
     fn is_cooperative(&self) -> bool;
     fn presentation(&self) -> &'static Presentation;
     fn how_to_play(&self) -> HowToPlay;
+    /// See [`Playable::legend`].
+    fn legend(&self) -> fn(&Profile) -> Legend;
 
     /// A round of bots for the attract mode.
     fn demo(&self, seed: u64, cx: &mut Context) -> Result<Box<dyn Demo>>;
-    /// A single local round on the game's own level for `level_seed`. It leaves its outcome in `slot`.
-    fn single_round(
-        &self,
-        players: Vec<PlayerInfo>,
-        level_seed: u64,
-        slot: OutcomeSlot,
-        cx: &mut Context,
-    ) -> Result<Box<dyn Scene>>;
+    /// What the players are to do in a leg of the Cup.
+    fn cup_goal(&self) -> &'static str;
+    fn twists(&self) -> Vec<&'static TwistCard>;
+    /// The level of a leg, under one of [`ActionGame::twists`] or none.
+    fn cup_level(&self, seed: u64, twist: Option<usize>) -> Result<Box<dyn AnyLevel>>;
     /// Plays a round of bots at full speed.
     fn simulate(&self, options: &Simulation, disk: &dyn Disk) -> Result<RunResult>;
 
@@ -128,20 +127,29 @@ impl<G: Playable> ActionGame for Erased<G> {
         arcade::how_to_play::<G>()
     }
 
+    fn legend(&self) -> fn(&Profile) -> Legend {
+        G::legend
+    }
+
     fn demo(&self, seed: u64, cx: &mut Context) -> Result<Box<dyn Demo>> {
         let stage = G::stage(&*cx.disk, None, seed)?.with_rules(G::DEMO_RULES)?;
         Ok(arcade::demo(&stage, (5, G::PRESENTATION.demo_skill), 0, seed, cx)?)
     }
 
-    fn single_round(
-        &self,
-        players: Vec<PlayerInfo>,
-        level_seed: u64,
-        slot: OutcomeSlot,
-        cx: &mut Context,
-    ) -> Result<Box<dyn Scene>> {
-        let local_match = LocalMatch::new(G::stage(&*cx.disk, None, level_seed)?, players, cx.rng.bits());
-        Ok(Box::new(RoundScene::start(local_match, cx)?.reporting_to(slot)))
+    fn cup_goal(&self) -> &'static str {
+        G::CUP.goal
+    }
+
+    fn twists(&self) -> Vec<&'static TwistCard> {
+        G::CUP.twists.iter().map(|twist| &twist.card).collect()
+    }
+
+    fn cup_level(&self, seed: u64, twist: Option<usize>) -> Result<Box<dyn AnyLevel>> {
+        let mut stage = (G::CUP.stage)(seed)?;
+        if let Some(twist) = twist.and_then(|index| G::CUP.twists.get(index)) {
+            (twist.apply)(&mut stage.tuning);
+        }
+        pack(stage, None)
     }
 
     fn simulate(&self, options: &Simulation, disk: &dyn Disk) -> Result<RunResult> {

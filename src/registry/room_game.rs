@@ -6,15 +6,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::arcade::{LocalInputs, Playable, Preview, Scoreboard, View, ViewSetup, draw_reminder};
+use crate::arcade::{
+    LocalInputs, LocalMatch, Playable, Preview, ResultSlot, RoundScene, Scoreboard, View, ViewSetup, draw_reminder,
+};
 use crate::gfx::{Canvas, Rect};
 use crate::net::{DynLevel, DynRound, Level, PlayerId, Round, RoundObserver, RoundRole};
 use crate::play::{MatchDirector, Stage};
 use crate::prefs::Prefs;
-use crate::sim::{PlayerInfo, SimError};
+use crate::sim::{PlayerInfo, Seat, SimError};
 use crate::sound::{Fanfare, Music};
 use crate::store::Disk;
-use crate::ui::Context;
+use crate::ui::{Context, Scene};
 
 /// Slow work that gives a level, to be run beside the loop.
 pub type LoadLevel = Box<dyn FnOnce() -> Result<Box<dyn AnyLevel>> + Send>;
@@ -22,6 +24,14 @@ pub type LoadLevel = Box<dyn FnOnce() -> Result<Box<dyn AnyLevel>> + Send>;
 /// A room's [`Level`], of any game.
 pub trait AnyLevel: DynLevel {
     fn start_round(&self, now: Instant, role: RoundRole) -> Result<Box<dyn AnyRound>, SimError>;
+    /// The next leg of a Cup on the couch. It leaves its results in `slot`, with `director` as it then stands.
+    fn local_leg(
+        &self,
+        players: Vec<PlayerInfo>,
+        director: MatchDirector<Seat>,
+        slot: ResultSlot,
+        cx: &mut Context,
+    ) -> Result<Box<dyn Scene>>;
     /// The same level, tuned by the preferences.
     fn tuned(&self, prefs: &Prefs) -> Result<Box<dyn AnyLevel>>;
     /// The level of the match's next round, with the same tuning.
@@ -46,6 +56,20 @@ pub(super) fn pack<G: Playable>(mut stage: Stage<G>, prefs: Option<&Prefs>) -> R
 impl<G: Playable> AnyLevel for Level<G> {
     fn start_round(&self, now: Instant, role: RoundRole) -> Result<Box<dyn AnyRound>, SimError> {
         Ok(Box::new(ViewedRound { round: Round::new(now, self.stage(), role)?, view: None, inputs: None }))
+    }
+
+    fn local_leg(
+        &self,
+        players: Vec<PlayerInfo>,
+        mut director: MatchDirector<Seat>,
+        slot: ResultSlot,
+        cx: &mut Context,
+    ) -> Result<Box<dyn Scene>> {
+        director.begin_round(G::NAME);
+        let mut local_match = LocalMatch::new(self.stage().clone(), players, cx.rng.bits());
+        local_match.keeps_tuning = true;
+        local_match.director = director;
+        Ok(Box::new(RoundScene::start(local_match, cx)?.reporting_to(slot)))
     }
 
     fn tuned(&self, prefs: &Prefs) -> Result<Box<dyn AnyLevel>> {

@@ -137,6 +137,21 @@ impl Page {
         Self::draw_tall_menu(canvas, area, 0, menu, rows)
     }
 
+    /// Fills `area` with a menu of this `width` and a panel beside it. Gives the inside of that panel.
+    pub(crate) fn draw_menu_and_panel<T>(
+        canvas: &mut Canvas,
+        area: Rect,
+        width: i32,
+        menu: &mut Menu,
+        rows: &[Row<T>],
+    ) -> Rect {
+        let (left, right) = area.split_left(width);
+        Self::draw_tall_menu(canvas, left, left.h, menu, rows);
+        let panel = right.split_left(8).1;
+        theme::panel(canvas, panel);
+        panel.inset(8, 8)
+    }
+
     /// As [`Page::draw_menu`], with a panel that is at least `min` high.
     fn draw_tall_menu<T>(canvas: &mut Canvas, area: Rect, min: i32, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
         let lines =

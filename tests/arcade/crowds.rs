@@ -37,21 +37,6 @@ fn a_match_of_thirty_ends_on_a_podium_beside_its_menu() {
 }
 
 #[test]
-fn a_cup_of_thirty_ends_on_a_podium_in_the_smallest_window() {
-    let mut cabinet = Cabinet::new("[seats]\nplayers = 8\n[cup]\nrounds = 2\nbots = 22");
-    cabinet.size = (640, 360);
-    ["The Cup", "Start!"].into_iter().for_each(|words| cabinet.click(words));
-    assert!(!cabinet.expect("Round 1 of 2").shows("1st"));
-    for _ in 0..2 {
-        cabinet.keys(&[Key::Enter]);
-        (0..300).take_while(|_| (cabinet.pass(1.0), cabinet.cx.depth > 3).1).for_each(drop);
-    }
-    let trophies = coinbox::ui::theme::GOLD.lerp(coinbox::ui::theme::ORANGE, 0.7).rgb();
-    let screen = cabinet.expect("the Cup!");
-    assert!(screen.middle_of(trophies, 100).is_some() && screen.shows("Player 8"));
-}
-
-#[test]
 fn in_a_very_fine_maze_everybody_has_a_camera() {
     let folder = tempfile::tempdir().unwrap();
     let (path, size) = (folder.path().join("fine.png"), Size { pixels: [1200, 840], pitch: 16 });

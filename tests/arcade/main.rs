@@ -2,6 +2,8 @@
 
 mod commands;
 mod crowds;
+mod cup;
+mod cup_rules;
 #[path = "../desktop/mod.rs"]
 mod desktop;
 mod diagnostics;

@@ -308,19 +308,6 @@ fn a_guess_is_shown_to_be_mended_and_confirmed_before_it_is_chosen() {
 }
 
 #[test]
-fn a_cup_runs_mazes_and_worms_by_turns_to_a_podium() {
-    let mut cabinet = Cabinet::new("[cup]\nrounds = 2\nbots = 2");
-    ["The Cup", "Start!"].into_iter().for_each(|words| cabinet.click(words));
-    for round in ["Round 1 of 2: Maze Race", "Round 2 of 2: Worm Race"] {
-        cabinet.expect(round);
-        cabinet.keys(&[Key::Enter]);
-        cabinet.pass(120.0);
-    }
-    let podium = cabinet.expect("the Cup!");
-    assert!(podium.shows("3rd") && podium.shows("last round") && podium.shows("done"));
-}
-
-#[test]
 fn records_and_saved_replays_are_browsed_and_watched_in_one_place() {
     let mut cabinet = at_the_corner("bots = 0");
     cabinet.keys(&[Key::Enter]);

@@ -163,26 +163,49 @@ fn a_guest_sees_a_new_rule_at_once_and_inherits_the_room() {
 }
 
 #[test]
-fn a_cup_in_a_room_goes_from_a_maze_to_worms_and_ends() {
+fn a_cup_in_a_room_has_every_game_a_wheel_a_guests_pick_and_trophies_at_both_ends() {
     let mut pair = Pair::new();
-    pair.0[HOST].cx.prefs.set(&coinbox::app::cup::ROUNDS, 2);
-    pair.0.iter_mut().for_each(|cabinet| cabinet.cx.prefs.set(&coinbox::prefs::ALWAYS_READY, 1));
+    pair.0[HOST].cx.prefs.set(&coinbox::app::cup::LEGS, 3);
     pair.click(&["Guests and bots", "Add a bot"]);
     pair.0[HOST].send(Event::RightClick);
     pair.click(&["Begin a Cup"]);
-    pair.expect(GUEST, "Next: Maze Race");
-    pair.expect(HOST, "0/2");
-    pair.pass(3.0);
-    pair.click(&["Start the round"]);
-    // Nobody steers but the bot, and the second round follows by itself.
+    pair.expect(GUEST, "Leg 1 of 3");
     let look = || {
-        pair.pass(2.0);
+        pair.pass(0.2);
         pair.0[GUEST].screen()
     };
-    wait_for("the Cup never ends", look, |screen| screen.shows("the Cup!"));
-    pair.click(&["to the lobby"]);
-    pair.expect(HOST, "2/2");
-    pair.expect(HOST, "Worm Race");
+    wait_for("the leg's maze never comes", look, |screen| !screen.shows("corner"));
+    pair.pass(3.0);
+    pair.pad(&[A]);
+    pair.expect(GUEST, "the gamemaster starts");
+    pair.click(&["start the leg"]);
+    // Nobody steers but the bot, and all else follows by itself.
+    let until = |pair: &mut Pair, side: usize, words: &str| {
+        let look = || {
+            pair.pass(3.5);
+            pair.0[side].screen()
+        };
+        wait_for(&format!("no {words:?} on screen"), look, |screen| screen.shows(words));
+    };
+    until(&mut pair, GUEST, "wins the leg");
+    until(&mut pair, GUEST, "Leg 2 of 3");
+    until(&mut pair, GUEST, "picks the twist");
+    pair.pass(1.0);
+    // The one who is not last presses in vain.
+    pair.pad(&[Right, A]);
+    pair.0[HOST].keys(&[Key::Right, Key::Enter]);
+    pair.expect(HOST, "has picked");
+    until(&mut pair, GUEST, "The final");
+    pair.pass(78.0);
+    until(&mut pair, GUEST, "the Cup!");
+    for cabinet in &pair.0 {
+        let trophies = coinbox::app::cup::Trophies::load(&*cabinet.cx.disk).unwrap();
+        assert_eq!(Vec::from_iter(trophies.holders.iter().map(|holder| holder.cups)), [1, 1]);
+    }
+    pair.pass(3.0);
+    pair.click(&["done"]);
+    pair.expect(HOST, "Begin a Cup");
+    pair.expect(HOST, "corner");
 }
 
 #[test]

@@ -5,6 +5,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod cabinet;
+mod reference;
 mod screen;
 
 use std::io::{BufRead, BufReader};

@@ -1,7 +1,6 @@
 //! The match director's rules, as a room applies them.
 
 use coinbox::net::*;
-use coinbox::play::NextStage;
 
 use crate::toy::{self, Walk};
 use crate::world::*;
@@ -56,24 +55,47 @@ fn a_lone_player_earns_nothing_while_the_others_watch() {
 }
 
 #[test]
-fn a_cup_takes_its_games_by_turns_and_each_games_levels_in_order() {
-    let mut world = World::new(1, FAIR, headless(toy::stage(50, 10), 2, None));
-    world.gamemaster(0).begin_cup(4);
-    let mut legs = Vec::new();
-    for number in 1..=4 {
-        let Some(NextStage::Cup(leg)) = world.pcs[0].room.lobby().state.director.next_stage() else { panic!() };
-        legs.push(leg.pick(&["maze", "worms"]).unwrap());
-        if number == 1 {
-            world.join(buddy("Ann"));
-            world.join(buddy("Bob"));
-        }
-        world.finish_round(number);
+fn only_the_last_player_picks_a_cups_twist_and_the_pick_outlives_the_host() {
+    let mut world = World::of_people(FAIR, 50, &["Ann", "Bob"]);
+    world.pcs[0].screen.held = 2;
+    world.gamemaster(0).begin_cup(2);
+    world.settle();
+    world.start_round();
+    world.finish_round(1);
+    world.settle();
+    assert_eq!(world.gamemaster(0).start_round().unwrap_err().0, "the twist is still being picked");
+    // Ann and Bob are level, and she came first.
+    let pick = |world: &World, pc: usize| world.pcs[pc].room.lobby().state.director.cup().unwrap().pick;
+    for (pc, choice) in [(0, 1), (2, 1), (1, 3)] {
+        world.act(pc, |room, now| room.pick_twist(now, choice));
     }
-    let first = legs[0].1;
-    assert_eq!(legs, [("maze", first), ("worms", first), ("maze", first + 1), ("worms", first + 1)]);
-    assert_eq!(world.pcs[0].matches.len(), 1);
-    assert!(world.pcs[0].room.lobby().state.director.cup().is_some());
-    assert_eq!(world.status(1), RoomStatus::Joined);
+    world.settle();
+    assert_eq!(pick(&world, 0), None);
+    world.act(1, |room, now| room.pick_twist(now, 2));
+    world.pcs[2].screen.held = 1;
+    world.settle();
+    world.act(0, |room, now| room.quit(now));
+    world.until("a guest hosts", 3, |world| matches!(world.hosts()[..], [1 | 2]));
+    world.pcs[0].dead = true;
+    assert_eq!(pick(&world, 1), Some(2));
+    world.finish_round(2);
+    world.settle();
+    assert_eq!(world.pcs[1].matches, ["Host and Bob"]);
+}
+
+#[test]
+fn a_cup_goes_on_when_the_last_player_does_not_pick() {
+    let mut world = World::of_people(FAIR, 50, &["Ann"]);
+    world.pcs[0].screen.held = 1;
+    world.gamemaster(0).begin_cup(2);
+    world.settle();
+    world.start_round();
+    world.finish_round(1);
+    world.run(ms(20_000));
+    assert!(world.pcs[1].room.lobby().state.director.awaits_pick());
+    world.finish_round(2);
+    world.settle();
+    assert_eq!(points(&world, 1), [3, 0]);
 }
 
 #[test]

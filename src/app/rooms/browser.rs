@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::connection::sentence;
 use super::invite_entry::InviteEntry;
 use super::recent::{RecentRoom, RecentRooms};
-use super::{JoinAttempt, open_screen};
+use super::{JoinAttempt, homes, open_screen};
 use crate::app::games::action_games;
 use crate::arcade::{players_page, seats};
 use crate::controls::Press;
@@ -22,6 +22,10 @@ const SEARCH_TIME: Duration = Duration::from_secs(3);
 /// A reply to a broadcast comes from an address that this PC has not called, so a firewall takes it for a stranger's.
 pub const HIDDEN_ROOMS_HINT: &str =
     "A firewall on this PC or on the host can hide a room from this list. Joining by its address still works.";
+
+const NEARBY: &str = "One of you opens a room. It shows in the others' lists by itself, and they choose it.";
+const FAR_AWAY: &str = "In your room, choose Invite over the Internet, and send your friends its eight words.";
+const TIP_HEADING: i32 = 22;
 
 /// The Play together screen.
 pub struct MultiplayerMenu {
@@ -115,10 +119,16 @@ impl Scene for MultiplayerMenu {
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let rows = self.rows(cx);
         let body = theme::page(canvas, cx, "Play together", Page::hints(&rows));
-        let area = body.centred(body.w.min(500), body.h);
-        let menu = Page::draw_menu(canvas, area, &mut self.menu, &rows);
-        if self.finds_nothing(cx) {
-            theme::message(canvas, area.split_top(menu.h + 6).1.split_top(44).0, HIDDEN_ROOMS_HINT, theme::DIM);
+        let panel = Page::draw_menu_and_panel(canvas, body, body.w * 53 / 100, &mut self.menu, &rows);
+        let nearby = if self.finds_nothing(cx) { HIDDEN_ROOMS_HINT } else { NEARBY };
+        let tips = [("In one home", nearby), ("In other homes", FAR_AWAY)];
+        let height = |(_, words): (&str, &str)| TIP_HEADING + theme::PROSE.wrapped_height(words, panel.w);
+        let (picture, mut rest) = panel.split_bottom(tips.into_iter().map(height).sum());
+        homes::draw(canvas, picture, cx.menu_time());
+        for tip in tips {
+            let (heading, words) = rest.split_top(TIP_HEADING);
+            canvas.label(heading.split_top(6).1, tip.0, theme::LABEL.coloured(theme::GOLD));
+            rest = words.split_top(canvas.paragraph(words, tip.1, theme::PROSE)).1;
         }
     }
 }

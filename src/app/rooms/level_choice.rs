@@ -22,6 +22,7 @@ pub struct LevelChoice {
     settings: Vec<i32>,
     /// Whether the room plays something chosen here, and not a level that was named, inherited or moved on to.
     is_own_choice: bool,
+    was_in_cup: bool,
 }
 
 fn settings_of(game: &dyn ActionGame, prefs: &Prefs) -> Vec<i32> {
@@ -38,6 +39,7 @@ impl LevelChoice {
             choice: Some(game.level_choice(prefs)),
             settings: settings_of(game, prefs),
             is_own_choice: false,
+            was_in_cup: false,
         }
     }
 
@@ -70,10 +72,16 @@ impl LevelChoice {
     }
 
     pub fn update(&mut self, room: &mut Room, now: Instant, cx: &Context) -> Result<()> {
-        if !room.lobby().is_playing() {
+        let is_in_cup = room.lobby().state.director.is_in_cup();
+        if std::mem::replace(&mut self.was_in_cup, is_in_cup) && !is_in_cup {
+            // The last leg's twist must not outlast the Cup.
+            self.game = games::action_games().next().unwrap_or(self.game);
+            self.choice = None;
+        }
+        if !room.lobby().is_playing() && !is_in_cup {
             self.apply_prefs(room, now, cx)?;
         }
-        if let Some(game) = self.loader.update(room, now, &cx.disk, Some(&cx.prefs))? {
+        if let Some(game) = self.loader.update(room, now)? {
             // The match has moved on from the choice, and opening a page must not bring it back.
             self.game = game;
             self.choice = Some(game.level_choice(&cx.prefs));
@@ -91,7 +99,7 @@ impl LevelChoice {
         if is_new_choice {
             self.loader.cancel();
         }
-        if self.loader.is_busy() || (!is_new_choice && self.settings == settings) {
+        if !self.loader.is_free(now) || (!is_new_choice && self.settings == settings) {
             return Ok(());
         }
         self.settings = settings;

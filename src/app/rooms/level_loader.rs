@@ -1,18 +1,15 @@
 //! Loading a host's next level beside the loop, with or without a window.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
 use super::frontend::{Room, game_of};
-use crate::app::games::cup_games;
+use crate::app::cup::Leg;
 use crate::job::Job;
 use crate::launch::random_seed;
 use crate::play::NextStage;
-use crate::prefs::Prefs;
 use crate::registry::{ActionGame, AnyLevel, LoadLevel};
-use crate::store::Disk;
 
 /// The level moves on this long after a round, so that any last repair of that round comes first.
 const DELAY_AFTER_ROUND: Duration = Duration::from_millis(900);
@@ -29,8 +26,13 @@ pub struct LevelLoader {
 
 impl LevelLoader {
     /// Whether a job is running. One runs at a time, however fast the choice changes.
-    pub fn is_busy(&self) -> bool {
+    fn is_busy(&self) -> bool {
         self.job.is_some()
+    }
+
+    /// Whether another level may be loaded now.
+    pub fn is_free(&self, now: Instant) -> bool {
+        !self.is_busy() && self.last_round_at.is_none_or(|at| now >= at + DELAY_AFTER_ROUND)
     }
 
     /// Whether the room's level is about to change.
@@ -48,14 +50,8 @@ impl LevelLoader {
     }
 
     /// Call it each frame. It gives the room a level that has loaded, or begins to load the one that the
-    /// director asks for, and then returns that level's game. `prefs` tune a Cup's levels.
-    pub fn update(
-        &mut self,
-        room: &mut Room,
-        now: Instant,
-        disk: &Arc<dyn Disk>,
-        prefs: Option<&Prefs>,
-    ) -> Result<Option<&'static dyn ActionGame>> {
+    /// director asks for, and then returns that level's game.
+    pub fn update(&mut self, room: &mut Room, now: Instant) -> Result<Option<&'static dyn ActionGame>> {
         if room.lobby().is_playing() {
             self.last_round_at = Some(now);
         }
@@ -64,9 +60,8 @@ impl LevelLoader {
             return Ok(None);
         }
         let loaded = Job::take_finished(&mut self.job).filter(|_| !self.is_cancelled);
-        let is_due = !self.is_busy() && self.last_round_at.is_none_or(|at| now >= at + DELAY_AFTER_ROUND);
-        let next = room.lobby().state.director.next_stage().filter(|_| is_due && loaded.is_none());
-        let begun = next.map(|next| self.begin(next, room, disk, prefs));
+        let next = room.lobby().state.director.next_stage().filter(|_| self.is_free(now) && loaded.is_none());
+        let begun = next.map(|next| self.begin(next, room));
         let is_loading = self.is_loading(room);
         let Some(mut gamemaster) = room.gamemaster(now) else { return Ok(None) };
         gamemaster.set_loading(is_loading);
@@ -79,23 +74,16 @@ impl LevelLoader {
         begun.transpose()
     }
 
-    fn begin(
-        &mut self,
-        next: NextStage,
-        room: &Room,
-        disk: &Arc<dyn Disk>,
-        prefs: Option<&Prefs>,
-    ) -> Result<&'static dyn ActionGame> {
+    fn begin(&mut self, next: NextStage, room: &Room) -> Result<&'static dyn ActionGame> {
         match next {
             NextStage::Following => {
                 self.load(room.level().context("the room has no level")?.following(random_seed()));
                 game_of(&room.lobby().level).context("the room has no game")
             }
-            NextStage::Cup(leg) => {
-                let (game, seed) = leg.pick(&cup_games()).context("there is no game for a Cup")?;
-                let disk = Arc::clone(disk);
-                let prefs = prefs.cloned();
-                self.load(Box::new(move || game.level(&*disk, None, seed, prefs.as_ref())));
+            NextStage::Cup(cup) => {
+                let leg = Leg::of(cup).context("there is no game for a Cup")?;
+                let game = leg.game;
+                self.load(Box::new(move || leg.load()));
                 Ok(game)
             }
         }

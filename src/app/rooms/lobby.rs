@@ -1,12 +1,13 @@
 //! The lobby: who is here, what will be played, the chat, and what this PC can do.
 
+use super::cup::CupScreen;
 use super::pages::{self, page, session_row};
 use super::round::RoundScreen;
 use super::screen::chat;
 use super::session::{Session, SharedSession};
 use super::{internet, invite, roster};
 use crate::app::{cup, games};
-use crate::arcade::{self, Preview, suspended};
+use crate::arcade::{self, suspended};
 use crate::controls::{Key, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Point, Rect};
 use crate::net::{LevelStatus, RoomStatus};
@@ -19,6 +20,8 @@ const GAP: i32 = 8;
 enum Item {
     /// Back to the round that is under way.
     Watch,
+    /// Back to what is shown between the legs of a Cup.
+    Cup,
     Other(RowAction),
 }
 
@@ -63,6 +66,12 @@ fn start_row(shared: &SharedSession, missing: Option<String>) -> Row<RowAction> 
     page(shared, LABEL, move |shared| ask_to_start(shared, &names)).coloured(theme::ORANGE).with_help(help)
 }
 
+/// Starts the round, after asking if some would miss it.
+pub fn start(shared: &SharedSession, cx: &mut Context) -> Transition {
+    let missing = missing_players(&mut shared.borrow_mut());
+    (start_row(shared, missing).item)(0, cx)
+}
+
 fn ask_to_start(shared: &SharedSession, names: &str) -> Page {
     let shared = SharedSession::clone(shared);
     Page::new(format!("Start without {names}?"), move |_| {
@@ -99,16 +108,20 @@ fn game_row(shared: &SharedSession, game: &'static dyn ActionGame) -> Row<RowAct
             level_choice.change_game(games[cycle_index(place, way, games.len())]);
         }
     });
-    change.with_adjustable_value(game.title()).with_help("Another game begins a new match. A Cup adds them up.")
+    change.with_adjustable_value(game.title()).with_help("Another game begins a new match.")
 }
 
-fn cup_row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
+fn cup_row(shared: &SharedSession) -> Row<RowAction> {
     let begin = session_row(shared, "Begin a Cup", |session, _, cx| {
-        session.as_gamemaster(|gamemaster| gamemaster.begin_cup(cx.prefs.get(&cup::ROUNDS) as u32));
+        session.as_gamemaster(|gamemaster| gamemaster.begin_cup(cx.prefs.get(&cup::LEGS) as u8));
     });
-    let director = &session.room().lobby().state.director;
-    let progress = director.cup().map_or(String::new(), |cup| format!("{}/{}", director.rounds_scored(), cup.rounds));
-    begin.with_value(progress).with_help("Mazes and worms by turns, from no points.")
+    begin.with_help("All three games by turns, with twists, from no points.")
+}
+
+fn give_up_row(shared: &SharedSession) -> Row<RowAction> {
+    let give_up = |session: &mut Session| session.as_gamemaster(|gamemaster| gamemaster.clear_scores());
+    page(shared, "Give up the Cup", move |shared| pages::confirm(shared, "Give up the Cup?".into(), give_up))
+        .with_help("Until then, the Cup chooses the games and their rules.")
 }
 
 fn resume_row(shared: &SharedSession, game: &'static dyn ActionGame) -> Row<RowAction> {
@@ -134,14 +147,13 @@ fn rows(shared: &SharedSession) -> Vec<Row<Item>> {
         Some(_) if is_playing => rows.push(session_row(shared, "End the round", |session, _, _| {
             session.as_gamemaster(|gamemaster| gamemaster.end_round())
         })),
+        Some(_) if session.room().lobby().state.director.is_in_cup() => {
+            rows.extend([start_row(shared, missing), give_up_row(shared)]);
+        }
         Some(level_choice) => rows.extend([
             start_row(shared, missing),
             game_row(shared, level_choice.game),
-            if level_choice.game.is_cooperative() {
-                resume_row(shared, level_choice.game)
-            } else {
-                cup_row(shared, &session)
-            },
+            if level_choice.game.is_cooperative() { resume_row(shared, level_choice.game) } else { cup_row(shared) },
             page(shared, "Level and rules", pages::choices)
                 .with_help("All see a change at once, and must get ready again."),
         ]),
@@ -176,10 +188,17 @@ fn rows(shared: &SharedSession) -> Vec<Row<Item>> {
     }
     rows.push(page(shared, "Leave", pages::leaving));
     let watch = is_playing.then(|| Row::new(Item::Watch, "Watch the round").coloured(theme::CYAN));
+    let director = &session.room().lobby().state.director;
+    let cup = director.cup().filter(|_| director.is_in_cup() && super::cup::is_between_legs(session.room()));
+    let cup = cup.map(|cup| {
+        Row::new(Item::Cup, "Back to the Cup")
+            .with_value(format!("{}/{}", cup.legs_played, cup.legs))
+            .coloured(theme::CYAN)
+    });
     let mut rows: Vec<Row<Item>> = rows.into_iter().map(|row| row.map(Item::Other)).collect();
     // A guest's cursor stays on its ready mark, and a gamemaster's off the end of the round.
     let place = usize::from(session.level_choice.is_none());
-    rows.splice(place..place, watch);
+    rows.splice(place..place, watch.or(cup));
     rows
 }
 
@@ -205,6 +224,7 @@ impl LobbyScreen {
         press: &Press,
         shared: &SharedSession,
         round: &mut RoundScreen,
+        cup: &mut CupScreen,
         cx: &mut Context,
     ) -> Transition {
         let scroll = |lines: i32| {
@@ -231,6 +251,10 @@ impl LobbyScreen {
                 Some((Item::Other(act), way)) => act(way, cx),
                 Some((Item::Watch, _)) => {
                     round.show();
+                    Transition::Stay
+                }
+                Some((Item::Cup, _)) => {
+                    cup.show();
                     Transition::Stay
                 }
                 None => Transition::Stay,
@@ -304,15 +328,13 @@ fn draw_banner(canvas: &mut Canvas, area: Rect, session: &Session) {
 
 /// The game, the level's picture and its name.
 pub fn draw_level(canvas: &mut Canvas, area: Rect, session: &mut Session) {
+    session.renew_preview();
     let (room, level) = (&session.socket.room, &session.socket.room.lobby().level);
     let (game, rest) = area.split_top(13);
     let (picture, title) = rest.split_bottom(theme::PROSE.line_pitch());
     canvas.label(game, &level.game_title, theme::LABEL.coloured(theme::GOLD).centred());
     let style = theme::or_small(theme::PROSE, &level.title, title.w);
     canvas.label(title, &level.title, style.coloured(theme::INK).centred());
-    if session.preview.0 != room.level_serial() {
-        session.preview = (room.level_serial(), Preview::default());
-    }
     if let Some(loaded) = room.level() {
         loaded.draw_preview(&mut session.preview.1, canvas, picture.inset(0, 2));
         return;

@@ -3,7 +3,9 @@
 mod browser;
 mod chat_log;
 mod connection;
+mod cup;
 mod frontend;
+mod homes;
 mod internet;
 mod invite;
 mod invite_entry;

@@ -115,7 +115,7 @@ pub fn answer(
     Row::new(act, label)
 }
 
-fn confirm(shared: &SharedSession, question: String, action: impl Fn(&mut Session) + Copy + 'static) -> Page {
+pub fn confirm(shared: &SharedSession, question: String, action: impl Fn(&mut Session) + Copy + 'static) -> Page {
     let shared = SharedSession::clone(shared);
     Page::new(question, move |_| {
         vec![answer(&shared, "No", |_, _| {}), answer(&shared, "Yes", move |session, _| action(session))]

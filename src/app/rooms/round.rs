@@ -6,7 +6,7 @@ use super::pages::{self, page, session_row};
 use super::screen::chat;
 use super::session::{Session, SharedSession};
 use super::{invite, lobby, notice};
-use crate::arcade::{LINGER, Scoreboard, seats, speed};
+use crate::arcade::{LINGER, ScoreLine, Scoreboard, seats, speed};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::Canvas;
 use crate::net::{Pause, RoomStatus};
@@ -52,6 +52,13 @@ impl RoundScreen {
         self.shown && self.results.is_some()
     }
 
+    /// Gives up the screen if the results are due, and returns their lines for another to show.
+    pub fn take_results(&mut self) -> Vec<ScoreLine> {
+        let Some(results) = self.results.take() else { return Vec::new() };
+        self.shown = false;
+        results.lines
+    }
+
     pub fn is_steering(&self) -> bool {
         self.shown && self.menu.is_none()
     }
@@ -89,7 +96,8 @@ impl RoundScreen {
             if self.shown && over_for >= LINGER && self.results.is_none() {
                 let director = &session.room().lobby().state.director;
                 self.results = session.room().frontend_round().and_then(|round| round.scoreboard(director));
-                if session.room().lobby().state.director.is_over()
+                if director.is_over()
+                    && director.cup().is_none()
                     && let Some(fanfare) = session.room().frontend_round().and_then(|round| round.closing_fanfare())
                 {
                     cx.fanfare(fanfare);

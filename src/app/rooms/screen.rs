@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::connection::ConnectionScreen;
+use super::cup::{CupScreen, is_between_legs};
 use super::join::JoinAttempt;
 use super::lobby::LobbyScreen;
 use super::recent::{RecentRoom, RecentRooms};
@@ -27,6 +28,7 @@ enum Part {
     Connection,
     Lobby,
     Round,
+    Cup,
 }
 
 /// All that decides what a press to choose would do.
@@ -46,6 +48,7 @@ pub struct RoomScreen {
     connection: ConnectionScreen,
     lobby: LobbyScreen,
     round: RoundScreen,
+    cup: CupScreen,
     /// The address that is to be remembered once this guest is in.
     unremembered: Option<Text>,
     /// The layout of the last frame, and when it took the place of another.
@@ -62,6 +65,7 @@ impl RoomScreen {
             connection: ConnectionScreen::new(attempt),
             lobby: LobbyScreen::default(),
             round: RoundScreen::default(),
+            cup: CupScreen::default(),
             layout: None,
             changed_at: None,
         }
@@ -70,6 +74,7 @@ impl RoomScreen {
     fn part(&self) -> Part {
         match self.session.borrow().room().status() {
             RoomStatus::Joined | RoomStatus::Reconnecting if self.round.is_shown() => Part::Round,
+            RoomStatus::Joined if self.cup.is_shown() => Part::Cup,
             RoomStatus::Joined | RoomStatus::Reconnecting => Part::Lobby,
             _ => Part::Connection,
         }
@@ -104,6 +109,10 @@ impl RoomScreen {
         let steering = is_on_top && self.round.is_steering() && session.chat_log.draft.is_none();
         session.update(steering, cx);
         self.round.update(&mut session, cx);
+        let results = if is_between_legs(session.room()) { self.round.take_results() } else { Vec::new() };
+        if !self.round.is_shown() {
+            self.cup.update(&session, results, cx);
+        }
         let room = session.room();
         if let Some(address) = self.unremembered.take_if(|_| room.status() == RoomStatus::Joined) {
             let host = Text::new(&room.lobby().name_of(room.lobby().state.host));
@@ -129,7 +138,8 @@ impl Scene for RoomScreen {
         }
         let next = match part {
             Part::Connection => return self.connection.press(press, &self.session, cx),
-            Part::Lobby => self.lobby.press(press, &self.session, &mut self.round, cx),
+            Part::Lobby => self.lobby.press(press, &self.session, &mut self.round, &mut self.cup, cx),
+            Part::Cup => self.cup.press(press, &self.session, cx),
             Part::Round => self.round.press(press, &self.session, cx),
         };
         RoomSubScene::around(next, &self.session, cx.depth)
@@ -153,17 +163,22 @@ impl Scene for RoomScreen {
     }
 
     fn redraws_every_frame(&self) -> bool {
-        matches!(self.part(), Part::Round)
+        self.part() == Part::Round || self.part() == Part::Cup && self.cup.is_moving()
     }
 
     fn music(&self) -> Option<Music> {
-        (self.part() == Part::Round).then(|| self.round.music(&self.session.borrow())).flatten()
+        match self.part() {
+            Part::Round => self.round.music(&self.session.borrow()),
+            Part::Cup => self.cup.music(),
+            Part::Connection | Part::Lobby => None,
+        }
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         match self.part() {
             Part::Connection => self.connection.draw(canvas, &self.session, cx),
             Part::Lobby => self.lobby.draw(canvas, &self.session, cx),
+            Part::Cup => self.cup.draw(canvas, &self.session, cx),
             Part::Round => self.round.draw(canvas, &self.session, cx),
         }
     }

@@ -10,6 +10,7 @@ use super::chat_log::ChatLog;
 use super::frontend::{Gamemaster, Room, RoomSocket, game_of};
 use super::level_choice::LevelChoice;
 use super::mismatch::save_mismatch;
+use crate::app::cup::Trophies;
 use crate::app::games;
 use crate::arcade::{Preview, suspended};
 use crate::net::rendezvous::{Announcer, RelayLogin};
@@ -36,6 +37,8 @@ pub struct Session {
     pub chat_log: ChatLog,
     /// The picture of the level, with the serial of the level that it is of.
     pub preview: (u64, Preview),
+    /// What the last Cup added to the trophy table.
+    pub trophy_note: String,
     /// On the host alone.
     pub level_choice: Option<LevelChoice>,
     /// Where this PC can be reached on its own networks.
@@ -76,6 +79,7 @@ impl Session {
             zero: now.checked_sub(cx.now).unwrap_or(now),
             chat_log: ChatLog::default(),
             preview: (0, Preview::default()),
+            trophy_note: String::new(),
             level_choice: None,
             opener: None,
             forwarding: None,
@@ -123,6 +127,13 @@ impl Session {
         }
         self.send_party(cx);
         self.act(|room, now| room.set_ready(now, ready));
+    }
+
+    /// Drops the picture of a level that the room has moved on from.
+    pub fn renew_preview(&mut self) {
+        if self.preview.0 != self.room().level_serial() {
+            self.preview = (self.room().level_serial(), Preview::default());
+        }
     }
 
     /// Calls a method of the room with this frame's time.
@@ -242,7 +253,13 @@ impl Session {
                 let saved = suspended::save(&*cx.disk, &game, seed, replay.as_deref());
                 cx.report(saved);
             }
-            RoomEvent::RoundOver(_) | RoomEvent::MatchOver { .. } | RoomEvent::TookOver { .. } => {}
+            RoomEvent::MatchOver { .. } => {
+                if let Some(state) = super::cup::state_of(self.room()) {
+                    let recorded = Trophies::record(&state, &*cx.disk);
+                    self.trophy_note = cx.report(recorded).unwrap_or_default();
+                }
+            }
+            RoomEvent::RoundOver(_) | RoomEvent::TookOver { .. } => {}
         }
     }
 

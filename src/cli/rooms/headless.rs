@@ -33,7 +33,7 @@ pub fn run(
             true => socket.room.leave(now),
             false => {}
         }
-        if let Err(error) = loader.update(&mut socket.room, now, disk, None) {
+        if let Err(error) = loader.update(&mut socket.room, now) {
             print_error(error);
         }
         socket.room.advance_headless(now);

@@ -105,8 +105,11 @@ impl Bot<Race> for RaceBot {
         let mut rng = Rng::stream(setup.seed, seat as u64);
         let (lane, form) = (random_lane(&mut rng), i64::from(rng.below(240)) * 2 / 3 - 80);
         let profile = BotProfile::of(skill);
+        // Twists that hinder only people cost a bot time too.
+        let hindrance = if setup.tuning.is_mirrored || setup.tuning.is_dark { 350 } else { 0 };
         let schedule = profile.and_then(|profile| profile.slowness).and_then(|slowness| {
-            Some(MedalTimes::of(&setup.level)?.hard_bot.as_millis() as i64 * slowness * (1000 + form) / 1000)
+            let hard_bot = MedalTimes::of(&setup.level)?.hard_bot.as_millis() as i64;
+            Some(hard_bot * slowness * (1000 + form + hindrance) / 1000)
         });
         Self {
             seat,
@@ -137,7 +140,7 @@ impl Bot<Race> for RaceBot {
             self.input = self.think(race, racer, profile);
         }
         self.item_timer = if racer.kit.item.is_some() { self.item_timer + 1 } else { 0 };
-        self.input.using_item(self.wants_item(race, racer, profile))
+        self.input.mirrored_if(race.tuning().is_mirrored).using_item(self.wants_item(race, racer, profile))
     }
 }
 
@@ -224,7 +227,7 @@ impl RaceBot {
         let safe = (target - place).length() / (race.rates().stride * racer.pace * (self.think_timer as i32 + 2));
         let strength = Fixed::ratio(sixths, 6).min(safe).max(Fixed::ratio(1, 6));
         let heading = Angle::of(target - place);
-        if ground.tile(place) != Tile::Ice {
+        if ground.tile(place) != Tile::Ice && !race.tuning().is_icy {
             return Input::towards(heading, strength, 0);
         }
         // On ice it steers against its slide.

@@ -84,6 +84,21 @@ impl Input {
         Self { handicap: percent, ..self }
     }
 
+    /// The same with left and right changed over, if `is_mirrored`.
+    pub(super) fn mirrored_if(self, is_mirrored: bool) -> Self {
+        let control = match self.control {
+            Control::Clockwise { turn, throttle } if is_mirrored => {
+                Control::Clockwise { turn: -turn.signum(), throttle }
+            }
+            Control::Towards { way, strength, throttle } if is_mirrored => {
+                let way = (DIRECTIONS / 2 - i32::from(way)).rem_euclid(DIRECTIONS) as u8;
+                Control::Towards { way, strength, throttle }
+            }
+            control => control,
+        };
+        Self { control, ..self }
+    }
+
     /// Left and right turn by the angle of one turn; up and down change the speed, which then stays.
     pub fn clockwise(held: HeldKeys) -> Self {
         Self::of(Control::Clockwise { turn: sign(held.right, held.left), throttle: sign(held.up, held.down) })

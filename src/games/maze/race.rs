@@ -251,7 +251,7 @@ impl Race {
     /// Players may turn on the spot, which also shows them which arrow is theirs.
     fn count_down(&mut self, turn: &Turn<Input>, events: &mut Vec<Event>) {
         for (seat, racer) in self.racers.iter_mut().enumerate() {
-            racer.arrow.steer(turn.input(seat), &self.rates);
+            racer.arrow.steer(turn.input(seat).mirrored_if(self.tuning.is_mirrored), &self.rates);
             racer.arrow.speed = Fixed::ZERO;
         }
         let seconds = |steps: Tick| (u64::from(steps) * u64::from(self.tuning.step_micros) / 1_000_000) as u32 + 1;

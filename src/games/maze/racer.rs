@@ -117,7 +117,7 @@ impl Racer {
         let Rules { course, tuning, rates } = rules;
         let mut ground = course.ground(self.progress);
         let tile = ground.tile(self.arrow.place);
-        self.steer(input, tile, rules);
+        self.steer(input.mirrored_if(tuning.is_mirrored), tile, rules);
         if self.held.is_running() {
             self.held.tick(rates);
             self.stop();
@@ -167,11 +167,11 @@ impl Racer {
         let before = self.arrow;
         self.arrow.steer(if self.kit.spin.is_running() { Input::default() } else { input }, rates);
         // On ice the arrow goes on as it was going, and only slowly takes up what its player asks for.
-        if tile == Tile::Ice {
+        let is_on_ice = tile == Tile::Ice || tuning.is_icy;
+        if is_on_ice {
             self.shove(before.velocity() - self.arrow.velocity());
         }
-        self.drift -=
-            self.drift * rates.share_of(if tile == Tile::Ice { tuning.ice_grip_millis } else { tuning.grip_millis });
+        self.drift -= self.drift * rates.share_of(if is_on_ice { tuning.ice_grip_millis } else { tuning.grip_millis });
         if self.drift.is_within(Fixed::ratio(1, 256)) {
             self.drift = Vec2::ZERO;
         }

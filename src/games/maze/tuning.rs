@@ -110,6 +110,11 @@ crate::tuning! {
         comet_percent: i32 = party(100..=300, 150),
         rocket_percent: i32 = party(100..=1000, 230),
 
+        /// The Cup's twists: left and right change places, all floor is ice, and only what is near can be seen.
+        is_mirrored: bool = Param::switch(false),
+        is_icy: bool = Param::switch(false),
+        is_dark: bool = Param::switch(false),
+
         points_1st: u32 = points(10),
         points_2nd: u32 = points(8),
         points_3rd: u32 = points(6),

@@ -65,7 +65,7 @@ impl RoomService for ScoreSync {
 
     /// A run is signed by the player who began it, whoever is the host by its end.
     fn round_ended(&mut self, replay: &[u8], cx: &Context) -> Option<String> {
-        let replay = Replay::<Campaign>::from_bytes(replay).ok()?;
+        let replay = Replay::<Campaign>::from_bytes(replay).ok().filter(|replay| !replay.setup.tuning.is_sortie())?;
         if !owns_seed(&PlayerKey::of(&*cx.disk).ok()?.public(), replay.setup.seed) {
             return None;
         }

@@ -18,6 +18,7 @@ pub const OPEN_ARENA: &str = "Open arena";
 impl Game for Worms {
     const TITLE: &'static str = "Worm Race";
     const RULE_SETS: &'static [&'static str] = &["classic", "party"];
+    const CUP_HEATS: u32 = 3;
     type Bot = WormBot;
 
     fn apply_rules(tuning: &mut Tuning, name: &str) {

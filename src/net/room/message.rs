@@ -32,6 +32,8 @@ pub enum ClientMessage {
     },
     Say(Text),
     Pause(bool),
+    /// One of the choices for the next leg of a Cup.
+    PickTwist(u8),
     Download {
         revision: u32,
         from: u32,

@@ -234,6 +234,11 @@ impl<F: Frontend> Room<F> {
         self.request(now, ClientMessage::Pause(paused));
     }
 
+    /// Picks the twist of a Cup's next leg, if that falls to a player at this PC.
+    pub fn pick_twist(&mut self, now: Instant, choice: u8) {
+        self.request(now, ClientMessage::PickTwist(choice));
+    }
+
     /// `None` on a guest.
     pub fn gamemaster(&mut self, now: Instant) -> Option<Gamemaster<'_, F>> {
         if let Role::Host(host) = &mut self.role { Some(host.at(now, &mut self.common)) } else { None }

@@ -126,6 +126,11 @@ impl Field {
         self.corridor * area.fit(self.size).w as f32 / (self.size.0 as f32) < FINEST_CORRIDOR * zoom
     }
 
+    /// In the picture's pixels.
+    pub fn size(&self) -> Point {
+        self.size
+    }
+
     /// Where [`Field::draw_whole`] would put the maze.
     pub fn fit(&self, area: Rect) -> Rect {
         area.fit(self.size)

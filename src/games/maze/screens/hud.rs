@@ -65,6 +65,11 @@ impl Hud {
         }
     }
 
+    /// Each seat's place, as it was last read.
+    pub fn places(&self) -> &[u8] {
+        &self.places
+    }
+
     /// The best placed of those still racing, or else the winner.
     pub fn leader(&self, race: &Race) -> Seat {
         self.ranking.iter().copied().min_by_key(|&seat| (race.is_out(seat), self.places[seat])).unwrap_or(0)

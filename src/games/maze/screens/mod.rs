@@ -2,6 +2,7 @@
 
 mod browser;
 mod challenge;
+mod cup;
 mod effects;
 mod field;
 mod ghost;
@@ -14,6 +15,7 @@ mod random;
 mod records;
 mod scenery;
 mod settings;
+mod side_panel;
 mod solo;
 mod sounds;
 mod source;
@@ -37,7 +39,7 @@ pub use tour::CUPS;
 pub use workshop::Workshop;
 
 use super::{HeldKeys, Input, Race, Tuning, plain_picture};
-use crate::arcade::{DrawSummary, Legend, LevelMenu, Playable, Presentation, RoundReport, SavedRecords};
+use crate::arcade::{CupRules, DrawSummary, Legend, LevelMenu, Playable, Presentation, RoundReport, SavedRecords};
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
 use crate::maze_image::{fitted, thumbnail};
@@ -91,6 +93,7 @@ impl Playable for Race {
         fast_forwards: true,
         tips: TIPS,
     };
+    const CUP: &'static CupRules<Self> = &cup::RULES;
     const QUICK_RETRY: Option<fn(&mut Tuning)> = Some(|tuning| tuning.countdown_millis = 750);
 
     fn input(actions: &ActionState, profile: &Profile) -> Input {

@@ -9,11 +9,12 @@ use super::ghost::{Ghost, Pose};
 use super::hud::{self, Hud};
 use super::icons::{self, BOLT, RIGHT, figure};
 use super::scenery::{self, Lens, Scenery};
-use crate::arcade::{View, ViewSetup, decay_error, draw_surround};
+use super::side_panel::{Contents, SidePanel};
+use crate::arcade::{View, ViewSetup, decay_error, draw_darkness, draw_surround, split_side_panel};
 use crate::games::maze::{Event, Progress, Race, Racer, Trace};
 use crate::gfx::{Canvas, Colour, Picture, Rect, Sdf, Vec2f};
 use crate::play::RenderState;
-use crate::sim::{Angle, PlayerInfo, Seat};
+use crate::sim::{Angle, PlayerInfo, Seat, Sim};
 use crate::ui::{Clock, Context, badge, colour_of, theme};
 
 const SPLIT_SHOWN: Duration = Duration::from_millis(1600);
@@ -22,11 +23,14 @@ const MAX_FLAGS: usize = 24;
 const SHORTEST_ARROW: f32 = 10.0;
 const MINIMAP: i32 = 110;
 const NAME_PLATE: i32 = 13;
+/// How far a racer sees in the dark, in corridors.
+const SIGHT: f32 = 2.6;
 
 /// What draws a race.
 pub struct RaceView {
     field: Field,
     hud: Hud,
+    side_panel: SidePanel,
     players: Vec<PlayerInfo>,
     local: Vec<Seat>,
     ghosts: Vec<Ghost>,
@@ -51,6 +55,7 @@ impl View<Race> for RaceView {
         Self {
             field: Field::new(show.stage),
             hud: Hud::new(&show.stage.title, &show.setup.players, show.local),
+            side_panel: SidePanel::default(),
             players: show.setup.players.clone(),
             local: show.local.to_vec(),
             ghosts: if seats == 1 && show.local.len() == 1 { Ghost::all(show.stage, cx) } else { Vec::new() },
@@ -117,10 +122,17 @@ impl View<Race> for RaceView {
         for error in &mut self.errors {
             *error = decay_error(*error, passed);
         }
-        let (bar, field) = canvas.area().split_top(hud::HEIGHT);
+        let (bar, room) = canvas.area().split_top(hud::HEIGHT);
         let zoom = canvas.zoom();
+        let needs_cameras = self.field.needs_cameras(room.scaled(zoom), zoom as f32);
+        let (field, panel) = if needs_cameras { (room, None) } else { split_side_panel(room, self.field.size()) };
+        if let Some(panel) = panel {
+            let Self { players, local, ghosts, hud, side_panel, .. } = self;
+            let contents = Contents { race: state.confirmed, players, places: hud.places(), local, ghosts };
+            side_panel.draw(canvas, panel, &contents);
+        }
         canvas.in_pixels(field, |canvas| {
-            if self.field.needs_cameras(canvas.area(), zoom as f32) {
+            if needs_cameras {
                 self.draw_cameras(canvas, state, zoom);
                 return;
             }
@@ -225,8 +237,20 @@ impl RaceView {
     fn draw_racers(&self, canvas: &mut Canvas, state: &RenderState<'_, Race>, camera: Camera, zoom: i32) {
         let length = (state.from.course().arrow_length() * camera.scale).max(SHORTEST_ARROW * zoom as f32);
         let (race, lens) = (state.from, Lens { camera, unit: length / 0.55, zoom, seconds: self.seconds });
+        let [width, height] = race.course().picture_size().map(|side| side as f32);
+        let whole = Rect::around(camera.place(Vec2f::default()), camera.place(Vec2f::new(width, height)));
+        let whole = whole.intersection(canvas.area());
+        if race.tuning().is_icy {
+            canvas.fill(whole, Colour::hex(0xC0_F0FF).faded(0.4));
+        }
         self.scenery.draw(canvas, lens, self.progress(race));
         scenery::draw_party_floor(canvas, race, lens);
+        // The countdown is the time to learn the way.
+        if race.tuning().is_dark && race.countdown_left().is_none() && race.outcome().is_none() {
+            let lights = (0..self.players.len()).map(|seat| camera.place(self.pose(state, seat).at));
+            let lights: Vec<Vec2f> = lights.collect();
+            draw_darkness(canvas, whole, lights.iter().copied(), SIGHT * lens.unit);
+        }
         for &finish in &self.finishes {
             self.draw_flag(canvas, camera.place(finish), zoom);
         }

@@ -49,7 +49,7 @@ impl Bot<Campaign> for ShipBot {
         let ship = &campaign.ships()[self.seat];
         match campaign.phase() {
             Phase::Fight | Phase::Closing { .. } if self.skill == Skill::Dummy => Input::turn_and_thrust(0, 1, false),
-            Phase::Fight | Phase::Closing { .. } => self.fly(campaign, ship),
+            Phase::Fight | Phase::Closing { .. } => self.fly(campaign, ship).mirrored_if(campaign.tuning().is_mirrored),
             Phase::Map if self.leads(campaign) => {
                 let (GridPos(column, row), goal) = (campaign.place(), self.next_sector(campaign));
                 let way = Vec2::int(i32::from(goal.0) - i32::from(column), i32::from(goal.1) - i32::from(row));

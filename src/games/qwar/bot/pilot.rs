@@ -172,7 +172,8 @@ fn is_in_line_of(enemy: &Enemy, at: Vec2) -> bool {
 /// Where it would like to be, and how far from there.
 fn destination(campaign: &Campaign, ship: &Ship, target: Option<Target>) -> Option<(Vec2, i32)> {
     let (sector, field, at) = (campaign.sector(), campaign.tuning().field(), ship.body.at);
-    let wreck = campaign.ships().iter().find(|partner| partner.is_wreck()).map(|wreck| (wreck.body.at, 10));
+    let wreck = campaign.ships().iter().find(|partner| partner.is_wreck());
+    let wreck = wreck.filter(|_| !campaign.tuning().is_sortie()).map(|wreck| (wreck.body.at, 10));
     let pickups = sector.pickups.iter().map(|pickup| pickup.body.at);
     let pickup = pickups.min_by_key(|&pickup| field.delta(at, pickup).length());
     let pickup = pickup.filter(|&pickup| target.is_none() || field.is_near(at, pickup, 130)).map(|pickup| (pickup, 0));

@@ -6,10 +6,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::scaling::Scaling;
-use super::{Chart, Event, Input, Offer, RunLog, Sector, Ship, Tuning};
+use super::{Chart, Event, Input, Mode, Offer, RunLog, Sector, Ship, Tuning};
 use crate::games::qwar::{GridPos, Map};
 use crate::sim::{
-    Layout, Outcome, Placing, PositionalTuning, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn,
+    Layout, Outcome, Placing, PositionalTuning, Seat, Setup, Sim, SimCommand, SimError, Tick, Tunable, Turn, at_most,
     checksum_of,
 };
 
@@ -39,7 +39,7 @@ pub enum Phase {
 }
 
 /// All that a step can change, but for the sector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Progress {
     pub ticks: Tick,
     pub phase: Phase,
@@ -55,7 +55,9 @@ pub(super) struct Progress {
     bonus: u32,
     pub offer: Offer,
     pub log: RunLog,
-    pub ships: [Ship; Campaign::MAX_SEATS],
+    /// One for each seat.
+    #[serde(deserialize_with = "at_most::<_, _, { Campaign::MAX_SEATS }>")]
+    pub ships: Vec<Ship>,
 }
 
 /// The rules of Q War: the state of one whole campaign.
@@ -95,7 +97,7 @@ impl Campaign {
     }
 
     pub fn ships(&self) -> &[Ship] {
-        &self.progress.ships[..self.seats]
+        &self.progress.ships
     }
 
     pub fn place(&self) -> GridPos {
@@ -147,6 +149,13 @@ impl Campaign {
     }
 
     fn check_fight_over(&mut self, events: &mut Vec<Event>) {
+        if let Some(left) = self.sortie_left() {
+            if left.is_zero() {
+                self.begin(Phase::Over { won: true, finished: true });
+                events.push(Event::Cleared);
+            }
+            return;
+        }
         if !self.ships().iter().any(Ship::is_flying) {
             self.progress.log.tally.add(&self.sector.tally);
             self.begin(Phase::Closing { won: false });
@@ -156,7 +165,7 @@ impl Campaign {
             return;
         }
         self.progress.bonus = self.clearing_bonus();
-        for ship in &mut self.progress.ships[..self.seats] {
+        for ship in &mut self.progress.ships {
             ship.score = ship.score.saturating_add(self.progress.bonus / self.seats as u32);
             ship.invulnerable = u8::MAX;
             if ship.shields == 0 {
@@ -234,8 +243,8 @@ impl Campaign {
 impl Sim for Campaign {
     const NAME: &'static str = "qwar";
     const RULES_VERSION: u16 = 1;
-    const MAX_SEATS: usize = 4;
-    const LAYOUT: Layout = Layout { input: 2, state: 3, ..Layout::FIRST };
+    const MAX_SEATS: usize = 30;
+    const LAYOUT: Layout = Layout { input: 2, state: 4, ..Layout::FIRST };
     const FORMAT_1_TUNING: PositionalTuning = super::tuning::FORMAT_1;
 
     type Level = Map;
@@ -244,7 +253,11 @@ impl Sim for Campaign {
     type Event = Event;
 
     fn max_seats(tuning: &Tuning) -> usize {
-        if tuning.frontier { Self::MAX_SEATS } else { 2 }
+        match tuning.mode() {
+            _ if tuning.is_sortie() => Self::MAX_SEATS,
+            Mode::Frontier => 4,
+            Mode::Classic => 2,
+        }
     }
 
     fn take_input(version: u16, bytes: &[u8]) -> Result<(Input, &[u8]), SimError> {
@@ -253,7 +266,7 @@ impl Sim for Campaign {
 
     fn start(setup: &Setup<Self>) -> Result<Self, SimError> {
         setup.tuning.check()?;
-        let (place, ships) = (GridPos::default(), [Ship::new(&setup.tuning); Self::MAX_SEATS]);
+        let (place, ships) = (GridPos::default(), vec![Ship::new(&setup.tuning); setup.seats()?]);
         let mut campaign = Self {
             map: Arc::clone(&setup.level),
             chart: setup.tuning.frontier.then(|| Arc::new(Chart::of(&setup.level))),
@@ -277,7 +290,9 @@ impl Sim for Campaign {
             route: Vec::with_capacity(MAX_ROUTE),
             sector: Sector::empty(),
         };
-        if setup.tuning.frontier {
+        if setup.tuning.is_sortie() {
+            campaign.begin_sortie();
+        } else if setup.tuning.frontier {
             campaign.present(Offer::hangar());
         } else {
             campaign.go_to(place, &mut Vec::new());
@@ -296,7 +311,7 @@ impl Sim for Campaign {
         self.progress.phase_age = self.progress.phase_age.saturating_add(1);
         let (phase, scaling) = (self.progress.phase, Scaling::new(&self.tuning, self.progress.won, self.seats));
         if matches!(phase, Phase::Fight | Phase::Closing { .. }) {
-            self.sector.step(&mut self.progress.ships[..self.seats], turn, &scaling, events);
+            self.sector.step(&mut self.progress.ships, turn, &scaling, events);
         }
         match phase {
             Phase::Map => self.choose_sector(turn, events),
@@ -330,6 +345,9 @@ impl Sim for Campaign {
 
     fn outcome(&self) -> Option<Outcome> {
         let Phase::Over { won, finished } = self.progress.phase else { return None };
+        if self.tuning.is_sortie() {
+            return Some(self.sortie_outcome(finished));
+        }
         Some(Outcome {
             finished,
             placings: self.ships().iter().map(|ship| Placing { place: 1, won, points: ship.score }).collect(),
@@ -344,7 +362,8 @@ impl Sim for Campaign {
         let (progress, route, sector): (Progress, Vec<GridPos>, Sector) = postcard::from_bytes(saved)?;
         let on_the_map =
             route.iter().chain([&progress.place, &progress.cursor]).all(|&place| setup.level.cell(place).is_some());
-        if route.len() > MAX_ROUTE || !on_the_map || !sector.is_within_limits() {
+        let fits = route.len() <= MAX_ROUTE && progress.ships.len() == setup.players.len();
+        if !fits || !on_the_map || !sector.is_within_limits() {
             return Err(SimError("the saved campaign is damaged".into()));
         }
         Ok(Self { progress, route, sector, ..Self::start(setup)? })
@@ -359,6 +378,7 @@ impl Sim for Campaign {
             map: Arc::clone(&self.map),
             chart: self.chart.clone(),
             tuning: Arc::clone(&self.tuning),
+            progress: self.progress.clone(),
             route: Vec::with_capacity(MAX_ROUTE),
             sector: Sector::empty(),
             ..*self
@@ -368,7 +388,9 @@ impl Sim for Campaign {
     }
 
     fn predict_into(&self, predicted: &mut Self) {
-        predicted.progress = self.progress;
+        let mut ships = std::mem::take(&mut predicted.progress.ships);
+        ships.clone_from(&self.progress.ships);
+        predicted.progress = Progress { ships, ..self.progress };
         predicted.route.clone_from(&self.route);
         predicted.sector.copy_from(&self.sector);
     }

@@ -23,6 +23,11 @@ impl Combat<'_> {
         }
     }
 
+    /// The seat that is paid for what a storm, a well or a mine destroys. Among rivals it is one that no ship has.
+    pub fn stray_seat(&self) -> Seat {
+        if self.scaling.tuning.is_sortie() { self.ships.len() } else { 0 }
+    }
+
     /// Charges a ship's special weapon for damage that it has done, unless that weapon is what did it.
     pub fn charge(&mut self, seat: Seat, damage: i32) {
         let tuning = self.scaling.tuning;
@@ -43,7 +48,7 @@ impl Combat<'_> {
         let (at, tuning) = (self.ships[seat].body.at, self.scaling.tuning);
         let is_near =
             |partner: &Ship| partner.is_flying() && tuning.field().is_near(partner.body.at, at, tuning.revival_reach);
-        let is_helped = self.ships[seat].is_wreck() && self.ships.iter().any(is_near);
+        let is_helped = self.ships[seat].is_wreck() && (tuning.is_sortie() || self.ships.iter().any(is_near));
         let ship = &mut self.ships[seat];
         ship.reviving = if is_helped { ship.reviving.saturating_add(1) } else { ship.reviving.saturating_sub(1) };
         if ship.reviving >= tuning.revival_steps {

@@ -133,7 +133,7 @@ impl Sector {
             }
         }
         if self.age.is_multiple_of(20) {
-            self.damage_area(centre, Self::WELL_CORE, STRAY_DAMAGE, 0, combat);
+            self.damage_area(centre, Self::WELL_CORE, STRAY_DAMAGE, combat.stray_seat(), combat);
         }
     }
 
@@ -151,7 +151,7 @@ impl Sector {
             }
         }
         if matches!(blast.cause, Cause::Condition(_) | Cause::Enemy(EnemyKind::Mine)) {
-            self.damage_area(at, radius, scaling.blow(STRAY_DAMAGE), 0, combat);
+            self.damage_area(at, radius, scaling.blow(STRAY_DAMAGE), combat.stray_seat(), combat);
         }
     }
 }

@@ -77,6 +77,11 @@ impl Input {
         Self { mode: if self.mode == ControlMode::Strafing { ControlMode::Direct } else { self.mode }, ..self }
     }
 
+    /// The same with left and right changed over, if `is_mirrored`. Its aim stays as it is.
+    pub fn mirrored_if(self, is_mirrored: bool) -> Self {
+        Self { x: if is_mirrored { self.x.saturating_neg() } else { self.x }, ..self }
+    }
+
     /// Whether its player has a second stick or a mouse to aim with.
     pub(super) fn is_aimed(self) -> bool {
         matches!(self.mode, ControlMode::Aimed(_))

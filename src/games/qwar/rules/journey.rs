@@ -82,7 +82,7 @@ impl Campaign {
         }
         self.progress.log.has_met_rocks |= cell.asteroids;
         let (rng, scaling) = (self.rng(0), Scaling::new(&self.tuning, self.progress.won, self.seats));
-        self.sector.enter(cell, place == self.map.goal(), plan, rng, &mut self.progress.ships[..self.seats], &scaling);
+        self.sector.enter(cell, place == self.map.goal(), plan, rng, &mut self.progress.ships, &scaling);
         self.begin(Phase::Fight);
         events.push(Event::Entered);
     }

@@ -31,6 +31,7 @@ mod sector;
 mod ship;
 mod ship_class;
 mod shot;
+mod sortie;
 mod station;
 #[cfg(test)]
 mod tests;

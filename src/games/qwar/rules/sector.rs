@@ -209,7 +209,7 @@ impl Sector {
 
     fn update_ship(&mut self, seat: Seat, input: Input, combat: &mut Combat<'_>) {
         let tuning = combat.scaling.tuning;
-        let input = if tuning.frontier { input.without_strafing() } else { input };
+        let input = if tuning.frontier { input.without_strafing().mirrored_if(tuning.is_mirrored) } else { input };
         if tuning.frontier {
             combat.ships[seat].lock = self.lock_for(&combat.ships[seat], input, tuning);
             self.use_abilities(seat, input, combat);

@@ -266,6 +266,14 @@ crate::tuning! {
         charge_damage: u8 = damage(18),
         slug_damage: u8 = damage(16),
         shell_damage: u8 = damage(15),
+
+        /// If it is not 0, the round is a sortie of this length: one sector, flown by rivals for the best score.
+        sortie_seconds: u16 = Param::new(0..=600, 0),
+        /// What the sortie's sector holds. A condition is counted from 1, in the order of `Condition::ALL`.
+        sortie_condition: u8 = Param::new(0..=3, 0),
+        sortie_rocks: bool = Param::switch(false),
+        /// Whether left and right change places in flight.
+        is_mirrored: bool = Param::switch(false),
     }
 }
 

@@ -129,6 +129,15 @@ pub fn draw_boss(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
 pub fn announce(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
     let (sector, (upper, lower)) = (campaign.sector(), area.centred(area.w, 56).split_top(36));
     let (big, small) = (theme::HEADING.sized(3), theme::LABEL.centred().shadowed());
+    if let Some(left) = campaign.sortie_left() {
+        match left.as_secs_f32().ceil() {
+            0.0 => theme::banner(canvas, upper, "Time!", big),
+            seconds @ ..=5.0 => theme::banner(canvas, upper, seconds, big),
+            _ if sector.age < TITLE_STEPS => theme::banner(canvas, upper, "Best score wins!", big),
+            _ => {}
+        }
+        return;
+    }
     let arriving_boss = sector.boss().filter(|boss| !boss.has_arrived());
     match (campaign.phase(), &sector.plan, arriving_boss) {
         (Phase::Fight, _, Some(boss)) => {

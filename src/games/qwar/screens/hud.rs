@@ -1,14 +1,17 @@
 //! The bar over a campaign: shields, the score, and what is left to do.
 
+use std::time::Duration;
+
 use super::sprites::draw_pickup;
 use crate::games::qwar::Campaign;
 use crate::games::qwar::rules::{Enemy, Mission, Phase, PickupKind, STEP, Sector, Ship, Tuning};
 use crate::gfx::{Canvas, Rect, Style};
-use crate::sim::PlayerInfo;
-use crate::ui::{Clock, badge, theme};
+use crate::sim::{PlayerInfo, Seat};
+use crate::ui::{Clock, badge, colour_of, theme};
 
 pub const HEIGHT: i32 = 32;
 const CARD: i32 = 180;
+const SORTIE_CARD: i32 = 90;
 /// The least room for the score and the task.
 const MIDDLE: i32 = 128;
 
@@ -44,6 +47,50 @@ pub fn draw(canvas: &mut Canvas, area: Rect, campaign: &Campaign, players: &[Pla
     draw_frontier_task(canvas, upper, campaign, theme::LABEL.right());
     let used = canvas.label(lower, format_args!("{scrap} scrap"), theme::LABEL.coloured(theme::GOLD).right());
     draw_pickup(canvas, (lower.right() - used - 8, lower.centre().1).into(), 0.7, PickupKind::Gem);
+}
+
+/// Draws a sortie's clock and scores: those of the people at this screen, and of as many leaders as fit.
+pub fn draw_sortie(
+    canvas: &mut Canvas,
+    area: Rect,
+    left: Duration,
+    campaign: &Campaign,
+    players: &[PlayerInfo],
+    local: &[Seat],
+) {
+    let (clock, cards) = theme::score_bar(canvas, area).inset(6, 1).split_left(72);
+    canvas.label(clock, Clock(left + STEP * 59), theme::HEADING);
+    let mut seats: Vec<Seat> = (0..players.len()).collect();
+    seats.sort_by_cached_key(|seat| (!local.contains(seat), campaign.sortie_place(*seat)));
+    seats.truncate(local.len().max((cards.w / SORTIE_CARD) as usize));
+    seats.sort_unstable();
+    for (index, &seat) in seats.iter().enumerate() {
+        let (ship, tuning) = (&campaign.ships()[seat], campaign.tuning());
+        let card = cards.cell((seats.len() as i32, 1), index).inset(2, 0);
+        canvas.fill(card, theme::RAISED);
+        let (lines, meters) = card.inset(2, 0).split_bottom(5);
+        let (upper, lower) = lines.split_top(12);
+        let (emblem, score) = upper.split_left(14);
+        let leads = campaign.sortie_place(seat) == 1 && ship.score > 0;
+        badge::emblem(canvas, &players[seat], (emblem.x + 5, emblem.centre().1).into(), 4.0);
+        canvas.label(score, ship.score, theme::LABEL.coloured(if leads { theme::GOLD } else { theme::INK }));
+        if ship.multiplier(tuning) > 1 && card.w >= SORTIE_CARD - 4 {
+            let style = theme::LABEL.coloured(theme::GREEN).right();
+            canvas.label(score, format_args!("x{}", ship.multiplier(tuning)), style);
+        }
+        // Where the name has no room, the emblem says who it is.
+        if theme::SMALL.width(&players[seat].name) <= lower.w {
+            canvas.label(lower, &players[seat].name, theme::SMALL.coloured(colour_of(&players[seat]).visible()));
+        }
+        let shields = f32::from(ship.shields) / f32::from(ship.max_shields(tuning));
+        let bar = meters.split_top(2).0;
+        canvas.fill(bar, theme::NIGHT);
+        canvas.fill(
+            bar.split_left((bar.w as f32 * shields) as i32).0,
+            if shields < 0.4 { theme::RED } else { theme::GREEN },
+        );
+        draw_charge(canvas, meters.split_bottom(2).1, ship, tuning);
+    }
 }
 
 fn draw_classic_task(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
@@ -113,9 +160,12 @@ fn draw_card(canvas: &mut Canvas, area: Rect, ship: &Ship, player: &PlayerInfo, 
     let (shields, special) = if tuning.frontier { meters.split_top(8) } else { (meters.inset(0, 2), Rect::default()) };
     theme::meter(canvas, shields, f32::from(ship.shields) / f32::from(ship.max_shields(tuning)), colour);
     canvas.label(number, ship.shields, theme::LABEL.coloured(colour).right());
-    let (special, charge) =
-        (special.inset(1, 1), f32::from(ship.charge.min(tuning.special_charge)) / f32::from(tuning.special_charge));
-    canvas.fill(special, theme::NIGHT);
+    draw_charge(canvas, special.inset(1, 1), ship, tuning);
+}
+
+fn draw_charge(canvas: &mut Canvas, area: Rect, ship: &Ship, tuning: &Tuning) {
+    let charge = f32::from(ship.charge.min(tuning.special_charge)) / f32::from(tuning.special_charge);
+    canvas.fill(area, theme::NIGHT);
     let colour = if ship.is_charged(tuning) { theme::GOLD } else { theme::ORANGE.lerp(theme::NIGHT, 0.3) };
-    canvas.fill(special.split_left((special.w as f32 * charge) as i32).0, colour);
+    canvas.fill(area.split_left((area.w as f32 * charge) as i32).0, colour);
 }

@@ -7,6 +7,7 @@ mod briefing;
 mod captions;
 mod cards;
 mod chart;
+mod cup;
 mod enemies;
 mod hud;
 mod hulls;
@@ -18,6 +19,7 @@ mod poster;
 mod ranking;
 mod scenery;
 mod ships;
+mod side_panel;
 mod sky;
 mod sounds;
 mod source;
@@ -39,7 +41,9 @@ pub use tables::Tables;
 
 use super::rules::{Chart, OfferKind, Phase};
 use super::{Campaign, Difficulty, Feats, Input, Map, Mode, Tuning};
-use crate::arcade::{DrawSummary, Legend, LevelMenu, Playable, Presentation, RoundReport, SKILLS, SavedRecords};
+use crate::arcade::{
+    CupRules, DrawSummary, Legend, LevelMenu, Playable, Presentation, RoundReport, SKILLS, SavedRecords,
+};
 use crate::controls::{Action, ActionState, Pointing};
 use crate::gfx::{Picture, Point};
 use crate::play::{LocalRound, Stage};
@@ -91,6 +95,8 @@ impl Playable for Campaign {
         tips: TIPS,
     };
 
+    const CUP: &'static CupRules<Self> = &cup::RULES;
+
     fn input(actions: &ActionState, player: &Profile) -> Input {
         let (fire, brake) = (actions.holds(Action::Go), actions.holds(Action::Brake));
         let vector = |(x, y): (f32, f32)| Vec2::new(Fixed((x * 65536.0) as i32), Fixed((y * 65536.0) as i32));
@@ -136,7 +142,7 @@ impl Playable for Campaign {
     }
 
     fn summary(&self, players: &[PlayerInfo]) -> Option<DrawSummary> {
-        self.tuning().frontier.then(|| summary::of(self, players))
+        (self.tuning().frontier && !self.tuning().is_sortie()).then(|| summary::of(self, players))
     }
 
     fn music(&self) -> Music {
@@ -148,6 +154,10 @@ impl Playable for Campaign {
     }
 
     fn report(&self) -> RoundReport {
+        if self.tuning().is_sortie() {
+            let results = self.ships().iter().map(|ship| format!("scored {}", ship.score));
+            return RoundReport { headline: None, results: results.collect(), teams: Vec::new() };
+        }
         let verdict = if matches!(self.phase(), Phase::Over { won: true, .. }) { "Victory!" } else { "Lost with" };
         let results = self.ships().iter().map(|ship| format!("{} points, {} shields", ship.score, ship.shields));
         RoundReport {
@@ -158,7 +168,7 @@ impl Playable for Campaign {
     }
 
     fn save_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> SavedRecords {
-        if round.setup().players.iter().all(|player| player.bot.is_some()) {
+        if round.sim().tuning().is_sortie() || round.setup().players.iter().all(|player| player.bot.is_some()) {
             return SavedRecords::default();
         }
         let run = ranking::Run::of_round(round);
@@ -210,6 +220,9 @@ impl LevelMenu for Campaign {
     }
 
     fn preview(stage: &Stage<Self>, size: Point) -> RgbImage {
+        if stage.tuning.is_sortie() {
+            return cup::preview(&stage.tuning, size);
+        }
         picture_of(&stage.level, stage.tuning.frontier.then(|| Chart::of(&stage.level)).as_ref(), size)
     }
 
@@ -223,8 +236,8 @@ impl LevelMenu for Campaign {
         ]
     }
 
-    fn save_label(_stage: &Stage<Self>) -> Option<&'static str> {
-        Some("Keep this map")
+    fn save_label(stage: &Stage<Self>) -> Option<&'static str> {
+        (!stage.tuning.is_sortie()).then_some("Keep this map")
     }
 
     fn save_level(stage: &Stage<Self>, disk: &dyn Disk) -> Result<PathBuf> {

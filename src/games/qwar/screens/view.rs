@@ -8,12 +8,12 @@ use super::blasts::Blasts;
 use super::captions::{self, Tips};
 use super::chart::Grid;
 use super::sprites::{Sprite, Sprites};
-use super::{briefing, cards, chart, hud, icons, sky, sounds, upgrades};
-use crate::arcade::{View, ViewSetup, decay_error, draw_surround};
+use super::{briefing, cards, chart, hud, icons, side_panel, sky, sounds, upgrades};
+use crate::arcade::{View, ViewSetup, decay_error, draw_surround, split_side_panel};
 use crate::controls::{Action, Pointing};
 use crate::games::qwar::rules::{Event, Phase};
 use crate::games::qwar::{Campaign, Feats, GridPos, Map};
-use crate::gfx::{Canvas, Picture, Rect, Vec2f};
+use crate::gfx::{CachedLayer, Canvas, Picture, Rect, Vec2f};
 use crate::play::RenderState;
 use crate::prefs::FLASHES;
 use crate::sim::{PlayerInfo, Seat, Sim, Vec2};
@@ -31,10 +31,11 @@ pub struct CampaignView {
     chart_sprites: Sprites,
     /// With the place that it is of, and whether Frontier's arena is painted on it.
     sky: Option<((GridPos, bool), Picture)>,
+    side_panel: CachedLayer,
     blasts: Blasts,
     tips: Tips,
     hit_stop: Duration,
-    errors: [Vec2f; Campaign::MAX_SEATS],
+    errors: Vec<Vec2f>,
 }
 
 impl View<Campaign> for CampaignView {
@@ -45,10 +46,11 @@ impl View<Campaign> for CampaignView {
             sprites: Sprites::default(),
             chart_sprites: Sprites::default(),
             sky: None,
+            side_panel: CachedLayer::default(),
             blasts: Blasts::default(),
             tips: Tips::default(),
             hit_stop: Duration::ZERO,
-            errors: Default::default(),
+            errors: vec![Vec2f::default(); show.setup.players.len()],
         }
     }
 
@@ -58,7 +60,7 @@ impl View<Campaign> for CampaignView {
             sounds::play(event, campaign, cx);
             self.jolt(event, campaign, cx);
         }
-        if campaign.tuning().frontier {
+        if campaign.tuning().frontier && !campaign.tuning().is_sortie() {
             self.tips.stepped(campaign, events);
             if events.iter().any(|event| matches!(event, Event::Cleared | Event::Took(_))) {
                 self.record_feats(campaign, cx);
@@ -81,7 +83,7 @@ impl View<Campaign> for CampaignView {
     fn jumped(&mut self, _campaign: &Campaign) {
         self.blasts.clear();
         self.tips.clear();
-        self.errors = Default::default();
+        self.errors.fill(Vec2f::default());
     }
 
     fn corrected(&mut self, was: &Campaign, now: &Campaign) {
@@ -104,10 +106,20 @@ impl View<Campaign> for CampaignView {
         let fighting = !matches!(campaign.phase(), Phase::Map | Phase::Upgrades | Phase::Offer);
         let (bar, room) = canvas.area().split_top(hud::HEIGHT);
         let size = campaign.tuning().field();
+        let has_panel = fighting && !campaign.tuning().frontier;
+        let (room, panel) =
+            if has_panel { split_side_panel(room, (size.width(), size.height())) } else { (room, None) };
+        if let Some(panel) = panel {
+            let key = (campaign.route().len(), campaign.sectors_won(), self.players.first().map(colour_of));
+            self.side_panel.draw(canvas, panel, key, |canvas| side_panel::draw(canvas, campaign, &self.players));
+        }
         // In pixels, from the corner of `room`.
         let field = Rect::sized(room.scaled(zoom).size()).fit((size.width(), size.height()));
         canvas.in_pixels(room, |canvas| self.draw_sky(canvas, field, zoom, campaign, fighting));
-        hud::draw(canvas, bar, state.confirmed, &self.players);
+        match state.confirmed.sortie_left() {
+            Some(left) => hud::draw_sortie(canvas, bar, left, state.confirmed, &self.players, &self.local),
+            None => hud::draw(canvas, bar, state.confirmed, &self.players),
+        }
         let between = room.split_bottom(theme::FOOTER).0;
         let pointing = match campaign.phase() {
             Phase::Map => self.draw_map(canvas, between, campaign, cx),
@@ -154,7 +166,8 @@ impl CampaignView {
             Event::Destroyed { kind, .. } if kind.spec().blast_radius > 20 => (None, 0.35, 34),
             _ => return,
         };
-        if campaign.tuning().frontier && cx.prefs.is_on(&FLASHES) && !self.local.is_empty() {
+        let is_felt = !self.local.is_empty() && !campaign.tuning().is_sortie();
+        if campaign.tuning().frontier && cx.prefs.is_on(&FLASHES) && is_felt {
             self.hit_stop = self.hit_stop.max(Duration::from_millis(stop));
         }
         for (member, _) in self.local.iter().enumerate().filter(|&(_, &own)| seat.is_none_or(|seat| seat == own)) {
@@ -176,10 +189,10 @@ impl CampaignView {
         self.local.get(cx.party.mouse_owner(&cx.controls)?).copied()
     }
 
-    /// Classic's sky is only as large as its field. Frontier's fills the canvas.
+    /// In Classic's fights the sky is only as large as the field. Otherwise it fills the canvas.
     fn draw_sky(&mut self, canvas: &mut Canvas, field: Rect, zoom: i32, campaign: &Campaign, fighting: bool) {
         let (place, arena) = (campaign.place(), campaign.sector().plan.filter(|_| fighting));
-        let area = if campaign.tuning().frontier { canvas.area() } else { field };
+        let area = if campaign.tuning().frontier || !fighting { canvas.area() } else { field };
         draw_surround(canvas, area, zoom);
         let key = (place, arena.is_some());
         self.sky.take_if(|(painted, sky)| *painted != key || sky.size() != area.size());
@@ -202,7 +215,7 @@ impl CampaignView {
         let lines = room.inset(8, (margin - LINE - 2).max(2));
         captions::draw_boss(canvas, lines.split_top(LINE).0, campaign);
         self.tips.draw(canvas, lines.split_bottom(LINE).1, campaign, self.local.first().copied(), cx);
-        if margin >= 2 * LINE + 6 {
+        if margin >= 2 * LINE + 6 && !campaign.tuning().is_sortie() {
             let (strip, count) = (room.split_bottom(LINE + 6).1.inset(8, 2), self.players.len() as i32);
             for (seat, (ship, player)) in campaign.ships().iter().zip(&self.players).enumerate() {
                 let (emblem, build) = strip.cell((count, 1), seat).split_left(16);

@@ -1,6 +1,7 @@
 //! Worm Race in the window.
 
 mod arenas;
+mod cup;
 mod field;
 mod hud;
 mod icons;
@@ -20,7 +21,7 @@ pub use settings_sync::{read_files, save_files};
 
 use super::stage::{holds_picture, open_stage};
 use super::{CrashCause, Input, Worms};
-use crate::arcade::{Legend, LevelMenu, Playable, Presentation, RoundReport};
+use crate::arcade::{CupRules, Legend, LevelMenu, Playable, Presentation, RoundReport};
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
 use crate::play::{Game, Stage};
@@ -45,6 +46,7 @@ const TIPS: &[Tip] = &[
 ];
 
 impl Playable for Worms {
+    const CUP: &'static CupRules<Self> = &cup::RULES;
     type View = view::WormsView;
 
     const TUNE: Tune = Tune::Worms;

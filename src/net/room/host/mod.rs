@@ -65,6 +65,8 @@ pub struct Host {
     watch: Watch,
     /// When this PC took over in mid-round, until the guests have followed it.
     took_over_at: Option<Instant>,
+    /// The host that named this PC as its heir. Guests who missed that may speak of its room for a moment longer.
+    named_by: Option<MemberId>,
     /// `Some` while so many guests are silent that they may have formed a larger room.
     election: Option<Election>,
     /// Whether the program is loading the next level.
@@ -145,6 +147,7 @@ impl Host {
             pause: None,
             watch: Watch::new(now),
             took_over_at: None,
+            named_by: None,
             election: None,
             is_loading: false,
             level_set_at: now,

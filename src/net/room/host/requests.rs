@@ -15,6 +15,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
             return;
         }
         let present = self.common.lobby.state.revision;
+        let picker = self.common.lobby.state.director.picker().map(|player| player.member);
         let Some(member) = self.common.lobby.member_mut(id) else { return };
         match message {
             ClientMessage::Party(party) if (1..=MAX_PLAYERS_AT_ONE_PC).contains(&party.players.len()) => {
@@ -29,6 +30,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
                 let speaker = member.players.first().cloned();
                 self.post(ChatLine { speaker, text });
             }
+            ClientMessage::PickTwist(choice) if picker == Some(id) => self.pick_twist(choice),
             ClientMessage::Pause(true) => self.request_pause(id),
             ClientMessage::Pause(false) => self.request_resume(id),
             ClientMessage::Download { revision, from }

@@ -35,6 +35,9 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let Some(level) = self.common.level.as_ref().filter(|_| !lobby.is_playing()) else {
             return Err(SimError("a round is being played".into()));
         };
+        if lobby.state.director.awaits_pick() {
+            return Err(SimError("the twist is still being picked".into()));
+        }
         let ready = self.ready_players();
         if ready.is_empty() {
             return Err(SimError("nobody is ready".into()));
@@ -51,7 +54,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
             None => {
                 let seed = self.host.next_seed.take().unwrap_or_else(|| self.host.rng.bits());
                 let seats = new_seats(ready, lobby.level.max_seats.into());
-                (RoundStart { seed, round, round_of_match: director.rounds_scored(), seats }, None)
+                (RoundStart { seed, round, round_of_match: director.round_of_match(), seats }, None)
             }
         };
         seated.retain(|&member| start.has_seat(member));

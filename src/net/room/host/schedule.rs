@@ -23,6 +23,10 @@ impl<F: Frontend> Gamemaster<'_, F> {
         if lobby.is_playing() || self.now < self.host.break_ends {
             return ControlFlow::Continue(());
         }
+        if lobby.state.director.awaits_pick() {
+            self.pick_twist(0);
+            return ControlFlow::Continue(());
+        }
         if lobby.state.auto_start.is_some_and(|schedule| self.is_finished(schedule)) {
             // Whoever is cut off may yet come back, to see how it ended.
             let awaits_somebody = self.is_isolated() || self.awaits_a_player();

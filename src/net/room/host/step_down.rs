@@ -50,7 +50,8 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let other = election.largest_part(self.now, &silent, own_size == 1)?;
         let own = Part { size: own_size, term: self.common.lobby.state.term, host: Reverse(self.common.me) };
         let addresses = election.addresses(self.common, other.host.0, here);
-        if addresses.is_empty() || other < own {
+        let is_given_up = self.host.named_by == Some(other.host.0) && other.term < own.term;
+        if addresses.is_empty() || other < own || is_given_up {
             return None;
         }
         self.step_down(other.host.0, addresses)

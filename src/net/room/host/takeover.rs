@@ -29,6 +29,7 @@ impl Host {
         let me = common.me;
         let lobby = &mut common.lobby;
         let old_host = lobby.state.host;
+        host.named_by = succession.was_named.then_some(old_host);
         lobby.state.host = me;
         lobby.state.term = lobby.state.term.saturating_add(1);
         lobby.state.pause = None;

@@ -1,0 +1,54 @@
+//! Worm Race as a leg of the Cup.
+
+use anyhow::Result;
+
+use crate::arcade::{CupRules, Twist, TwistCard};
+use crate::games::worms::stage::open_stage;
+use crate::games::worms::{Tuning, Worms};
+use crate::play::Stage;
+use crate::ui::theme;
+
+pub const RULES: CupRules<Worms> = CupRules {
+    goal: "Outlive the other worms, three times over. Slip through the gaps in trails, and take the pickups.",
+    stage,
+    twists: &[
+        Twist { card: FAT_WORMS, apply: |tuning| tuning.radius = 6 },
+        Twist { card: TwistCard::TURBO, apply: turbo },
+        Twist { card: TwistCard::PICKUP_RAIN, apply: pickup_rain },
+        Twist { card: NO_WALLS, apply: |tuning| tuning.wrap = true },
+        Twist { card: THIN_WORMS, apply: |tuning| tuning.radius = 1 },
+    ],
+};
+
+const FAT_WORMS: TwistCard = TwistCard {
+    name: "Fat worms",
+    help: "Every worm is twice as wide.",
+    colour: theme::GOLD,
+    icon: "....####. ...###.## ...###### ..######. .#####... .####.... .#####... #####.... ####.....",
+};
+const THIN_WORMS: TwistCard = TwistCard {
+    name: "Thin worms",
+    help: "Every worm is a thread.",
+    colour: theme::INK,
+    icon: "......##. .....#... .....#... ....#.... ....#.... ...#..... ...#..... ..#...... ##.......",
+};
+const NO_WALLS: TwistCard = TwistCard {
+    name: "No walls",
+    help: "Leave by one side, and come back by the other.",
+    colour: theme::CYAN,
+    icon: "###...### #.......# #....#..# .....##.. ########. .....##.. #....#..# #.......# ###...###",
+};
+
+fn stage(_seed: u64) -> Result<Stage<Worms>> {
+    Ok(Stage { tuning: Tuning::party(), ..open_stage() })
+}
+
+fn turbo(tuning: &mut Tuning) {
+    tuning.speed_min = 27;
+    tuning.speed_max = 45;
+    tuning.rotation = 4;
+}
+
+fn pickup_rain(tuning: &mut Tuning) {
+    tuning.pickup_slots = 8;
+}
