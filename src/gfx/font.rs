@@ -1,16 +1,9 @@
-//! The embedded pixel fonts. Each is crisp only at whole multiples of its own size, so each glyph is rasterised once at
-//! that size and enlarged.
+//! The embedded pixel fonts. Each is crisp only at whole multiples of its own size, so `build.rs` rasterises it at that
+//! size, and its glyphs are enlarged. Reading the outlines here would take megabytes of heap.
 
-use std::sync::OnceLock;
-
+use super::glyph_table::{ADVANCE_AT, FONTS, OVERHANG, RECORD_BYTES, ROWS_AT};
 use super::surface::Surface;
 use super::{Colour, Point, Rect};
-
-/// The height of the tallest font's line.
-const MAX_EM: i32 = Font::Prose.em();
-/// Accents and tails reach this far outside the rows of a line.
-pub(super) const OVERHANG: i32 = 3;
-const ROWS: usize = (MAX_EM + 2 * OVERHANG) as usize;
 
 /// One of the embedded fonts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,11 +23,17 @@ impl Font {
 
     /// Returns the height of a line in pixels.
     pub(super) const fn em(self) -> i32 {
-        match self {
-            Self::Arcade | Self::Small => 8,
-            Self::Medium => 12,
-            Self::Prose => 16,
-        }
+        FONTS[self as usize].1
+    }
+
+    fn glyphs(self) -> Glyphs {
+        let table: &[u8] = match self {
+            Self::Arcade => include_bytes!(concat!(env!("OUT_DIR"), "/PressStart2P.glyphs")),
+            Self::Small => include_bytes!(concat!(env!("OUT_DIR"), "/CoinboxSmall.glyphs")),
+            Self::Medium => include_bytes!(concat!(env!("OUT_DIR"), "/CoinboxMedium.glyphs")),
+            Self::Prose => include_bytes!(concat!(env!("OUT_DIR"), "/CoinboxProse.glyphs")),
+        };
+        Glyphs(table.as_chunks().0)
     }
 }
 
@@ -124,7 +123,7 @@ impl Style {
 
     pub fn width(self, text: &str) -> i32 {
         let glyphs = self.font.glyphs();
-        self.size * text.chars().map(|letter| glyphs.get(letter).advance).sum::<i32>()
+        self.size * text.chars().map(|letter| glyphs.get(letter).advance()).sum::<i32>()
     }
 
     /// The longest start of `text` that is at most `width` wide.
@@ -132,7 +131,7 @@ impl Style {
         let glyphs = self.font.glyphs();
         let mut used = 0;
         let end = text.char_indices().find(|&(_, letter)| {
-            used += glyphs.get(letter).advance * self.size;
+            used += glyphs.get(letter).advance() * self.size;
             used > width
         });
         &text[..end.map_or(text.len(), |(end, _)| end)]
@@ -154,79 +153,32 @@ impl Style {
     }
 }
 
+/// All of a font.
 #[derive(Clone, Copy)]
-struct Glyph {
-    /// One bit a pixel, the lowest on the left.
-    rows: [u16; ROWS],
-    advance: i32,
-}
-
-/// All of a font. Its outlines are far larger, and are not kept.
-struct Glyphs {
-    ascii: [Glyph; 128],
-    /// In order.
-    others: Vec<(char, Glyph)>,
-}
-
-/// In the order of [`Font::ALL`]. `tools/make-fonts` makes all but the first.
-const FILES: [&[u8]; 4] = [
-    include_bytes!("../../res/fonts/PressStart2P.ttf"),
-    include_bytes!("../../res/fonts/CoinboxSmall.ttf"),
-    include_bytes!("../../res/fonts/CoinboxMedium.ttf"),
-    include_bytes!("../../res/fonts/CoinboxProse.ttf"),
-];
-
-impl Font {
-    fn glyphs(self) -> &'static Glyphs {
-        static GLYPHS: [OnceLock<Glyphs>; 4] = [const { OnceLock::new() }; 4];
-        GLYPHS[self as usize].get_or_init(|| Glyphs::of(self))
-    }
-
-    fn outlines(self) -> fontdue::Font {
-        let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
-        fontdue::Font::from_bytes(FILES[self as usize], settings).expect("the embedded fonts are sound")
-    }
-}
+struct Glyphs(&'static [[u8; RECORD_BYTES]]);
 
 impl Glyphs {
-    fn of(font: Font) -> Self {
-        // Made first, so that it does not pin the megabyte of heap that the outlines take for a moment.
-        let mut others: Vec<(char, Glyph)> = Vec::with_capacity(1536);
-        let outlines = &font.outlines();
-        // The fonts stand on different lines: centre their capitals alike in the rows of a line.
-        let capital = outlines.metrics('H', font.em() as f32);
-        let baseline = OVERHANG + (font.em() - 1 + capital.height as i32) / 2 + capital.ymin;
-        let glyph = |letter: char| {
-            Glyph::of(outlines, if outlines.has_glyph(letter) { letter } else { '?' }, font.em(), baseline)
-        };
-        others
-            .extend(outlines.chars().keys().filter(|letter| !letter.is_ascii()).map(|&letter| (letter, glyph(letter))));
-        others.sort_unstable_by_key(|&(letter, _)| letter);
-        Self { ascii: std::array::from_fn(|code| glyph(char::from(code as u8))), others }
-    }
-
     /// A question mark for a letter that the font lacks.
     #[inline]
-    fn get(&self, letter: char) -> &Glyph {
-        self.ascii.get(letter as usize).unwrap_or_else(|| {
-            let found = self.others.binary_search_by_key(&letter, |&(letter, _)| letter);
-            found.map_or(&self.ascii['?' as usize], |index| &self.others[index].1)
-        })
+    fn get(self, letter: char) -> Glyph {
+        let code = |&[a, b, c, d, ..]: &[u8; RECORD_BYTES]| u32::from_le_bytes([a, b, c, d]);
+        let index =
+            if letter.is_ascii() { Ok(letter as usize) } else { self.0.binary_search_by_key(&letter.into(), code) };
+        Glyph(&self.0[index.unwrap_or('?' as usize)])
     }
 }
 
+#[derive(Clone, Copy)]
+struct Glyph(&'static [u8; RECORD_BYTES]);
+
 impl Glyph {
-    fn of(outlines: &fontdue::Font, letter: char, em: i32, baseline: i32) -> Self {
-        let (metrics, ink) = outlines.rasterize(letter, em as f32);
-        let mut glyph = Self { rows: [0; ROWS], advance: metrics.advance_width.round() as i32 };
-        for (index, _) in ink.iter().enumerate().filter(|&(_, &cover)| cover >= 128) {
-            let x = (index % metrics.width) as i32 + metrics.xmin.max(0);
-            let y = baseline - metrics.ymin - metrics.height as i32 + (index / metrics.width) as i32;
-            if let (Some(row), 0..16) = (glyph.rows.get_mut(y as usize), x) {
-                *row |= 1 << x;
-            }
-        }
-        glyph
+    fn advance(self) -> i32 {
+        self.0[ADVANCE_AT].into()
+    }
+
+    /// One bit a pixel, the lowest on the left.
+    fn rows(self) -> impl Iterator<Item = u16> {
+        self.0[ROWS_AT..].as_chunks().0.iter().map(|&row| u16::from_le_bytes(row))
     }
 }
 
@@ -248,15 +200,15 @@ impl TextRun {
             if x >= surface.clip.right() {
                 break;
             }
-            if x + (glyph.advance + OVERHANG) * self.size > surface.clip.x {
+            if x + (glyph.advance() + OVERHANG) * self.size > surface.clip.x {
                 self.paint_glyph(glyph, (x, y), surface);
             }
-            x += glyph.advance * self.size;
+            x += glyph.advance() * self.size;
         }
     }
 
-    fn paint_glyph(&self, glyph: &Glyph, (x, y): Point, surface: &mut Surface<'_>) {
-        for (row, mut bits) in (-OVERHANG..).zip(glyph.rows).filter(|&(_, bits)| bits != 0) {
+    fn paint_glyph(&self, glyph: Glyph, (x, y): Point, surface: &mut Surface<'_>) {
+        for (row, mut bits) in (-OVERHANG..).zip(glyph.rows()).filter(|&(_, bits)| bits != 0) {
             let colour = self.top.lerp(self.bottom, row as f32 / (self.font.em() - 2) as f32);
             while bits != 0 {
                 let start = bits.trailing_zeros();
@@ -275,15 +227,16 @@ mod tests {
     #[test]
     fn every_font_holds_latin_greek_and_cyrillic_with_no_grey() {
         for font in Font::ALL {
-            let (glyphs, outlines) = (font.glyphs(), font.outlines());
-            let missing = glyphs.get('語').rows;
-            assert_eq!(missing, glyphs.get('?').rows);
+            let file = std::fs::read(format!("res/fonts/{}.ttf", FONTS[font as usize].0)).unwrap();
+            let (glyphs, outlines) = (font.glyphs(), fontdue::Font::from_bytes(file, Default::default()).unwrap());
+            let missing = glyphs.get('語').0;
+            assert_eq!(missing, glyphs.get('?').0);
             for letter in "AgéÅłΩάЖяї".chars() {
                 let glyph = glyphs.get(letter);
                 let (_, ink) = outlines.rasterize(letter, font.em() as f32);
-                assert_ne!(glyph.rows, missing, "{font:?} {letter}");
+                assert_ne!(glyph.0, missing, "{font:?} {letter}");
                 assert!(ink.iter().all(|cover| !(8..248).contains(cover)), "{font:?} {letter}");
-                let kept: u32 = glyph.rows.iter().map(|row| row.count_ones()).sum();
+                let kept: u32 = glyph.rows().map(|row| row.count_ones()).sum();
                 assert_eq!(kept as usize, ink.iter().filter(|&&cover| cover > 128).count(), "{font:?} {letter}");
             }
         }

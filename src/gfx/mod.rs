@@ -11,6 +11,7 @@ mod command;
 mod damage;
 mod font;
 mod geometry;
+mod glyph_table;
 mod picture;
 mod renderer;
 mod resample;

@@ -4,7 +4,8 @@ use std::fmt::{Display, Write};
 use std::ops::Range;
 
 use super::command::Primitive;
-use super::font::{OVERHANG, TextRun};
+use super::font::TextRun;
+use super::glyph_table::OVERHANG;
 use super::{Align, Canvas, Point, Rect, Style};
 
 /// The units a second at which a line slides when it is too long for its place.
