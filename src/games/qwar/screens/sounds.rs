@@ -128,6 +128,9 @@ pub fn music(campaign: &Campaign) -> Music {
     if campaign.phase() != Phase::Fight {
         return Music::of(Tune::QwarChart);
     }
+    if let Some(left) = campaign.sortie_left() {
+        return Music::of(Tune::QwarPatrol).climax_if(left.as_secs() < 15);
+    }
     if let Some(boss) = campaign.sector().boss() {
         return Music::of(Tune::QwarBoss).climax_if(boss.phase + 1 >= boss.spec().phases);
     }
