@@ -17,11 +17,14 @@ const WATCHED: [&str; 2] = ["replay", "score"];
 
 /// The scenes that show a file, which is a replay or else one of a game's own.
 pub fn open(path: &Path, cx: &mut Context) -> Result<Scenes> {
-    if WATCHED.iter().any(|watched| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(watched))) {
+    let has_extension = |wanted: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+    if WATCHED.into_iter().any(has_extension) {
         return watch(path, cx);
     }
-    let open_file = ALL.iter().find_map(|game| game.hooks.open_file);
-    open_file.context("no game opens files")?(path, cx)
+    let openers = || ALL.iter().filter_map(|game| game.hooks.open_file.as_ref());
+    let own = openers().find(|opener| opener.extension.is_some_and(has_extension));
+    let opener = own.or(openers().find(|opener| opener.extension.is_none()));
+    (opener.context("no game opens such a file")?.open)(path, cx)
 }
 
 pub fn watch(path: &Path, cx: &mut Context) -> Result<Scenes> {

@@ -12,7 +12,7 @@ use clap::{ArgMatches, Command};
 
 use crate::arcade::{Demo, Lineup, Playable};
 use crate::gfx::Canvas;
-use crate::launch::{HostOptions, Launch};
+use crate::launch::{HostOptions, Launch, Scenes};
 use crate::net::AppChannel;
 use crate::platform::network::Call;
 use crate::prefs::Setting;
@@ -88,7 +88,7 @@ pub struct Workload {
 
 /// The points at which few games join in.
 pub struct Hooks {
-    pub open_file: Option<OpenFile>,
+    pub open_file: Option<FileOpener>,
     pub settings_files: Option<SettingsFiles>,
     /// Checks a file of the game's own that holds a replay, and returns the replay.
     pub embedded_replay: Option<EmbeddedReplay>,
@@ -98,8 +98,13 @@ pub struct Hooks {
     pub peer_service: Option<PeerService>,
 }
 
-/// Makes the scenes for the file of `coinbox FILE`, or for one that is dropped on the window.
-pub type OpenFile = fn(&Path, &mut Context) -> Result<Vec<Box<dyn Scene>>>;
+/// Opens the file of `coinbox FILE`, or one that is dropped on the window.
+pub struct FileOpener {
+    /// With none, it is given every file that no other game claims.
+    pub extension: Option<&'static str>,
+    pub open: fn(&Path, &mut Context) -> Result<Scenes>,
+}
+
 /// Returns `None` if the bytes are not of its format.
 pub type EmbeddedReplay = fn(&[u8]) -> Option<Result<Vec<u8>>>;
 /// Makes a [`RoomService`].

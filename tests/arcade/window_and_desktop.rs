@@ -133,6 +133,8 @@ fn a_dropped_picture_challenge_or_replay_opens_and_any_other_file_is_named() {
     assert!(desktop.coinbox(home.path(), &record).output().unwrap().status.success());
     drop_file(&desktop, &game, &challenge);
     game.expect("brake");
+    drop_file(&desktop, &game, &replays.join("../zappy/sample.zappy"));
+    game.expect("speed");
     fs::write(home.path().join("notes.txt"), "hello").unwrap();
     drop_file(&desktop, &game, &home.path().join("notes.txt"));
     game.expect("notes.txt");

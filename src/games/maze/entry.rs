@@ -7,7 +7,7 @@ use super::screens::{SETTINGS, all_records, poster};
 use super::{Race, Size, Style, cli, generate, stage_of};
 use crate::arcade::{Demo, ReplayList, demo};
 use crate::play::Game;
-use crate::registry::{GameEntry, Hooks, Workload};
+use crate::registry::{FileOpener, GameEntry, Hooks, Workload};
 use crate::sim::Skill;
 use crate::ui::{Context, Row, RowAction, link_row};
 
@@ -18,7 +18,7 @@ pub static ENTRY: GameEntry = GameEntry {
         Workload { name: "maze: 4 cameras", start: four_cameras },
     ],
     record_rows,
-    hooks: Hooks { open_file: Some(cli::race_picture), ..Hooks::NONE },
+    hooks: Hooks { open_file: Some(FileOpener { extension: None, open: cli::race_picture }), ..Hooks::NONE },
     ..GameEntry::action::<Race, cli::Command>("Race through painted mazes, or paint your own.", poster)
 };
 

@@ -2,13 +2,14 @@
 
 use super::ai::AiConfig;
 use super::cli;
+use super::recording::EXTENSION;
 use super::rules::Torus;
 use super::screens::{SETTINGS, best_times, first_page, poster, recordings};
 use super::server::Setup;
 use super::viewer::{LocalMatch, Viewer};
 use crate::arcade::{Demo, scripted_demo};
 use crate::controls::{Event, Key};
-use crate::registry::{GameEntry, Hooks, Subcommands, Workload};
+use crate::registry::{FileOpener, GameEntry, Hooks, Subcommands, Workload};
 use crate::ui::{Context, link_row};
 
 pub static ENTRY: GameEntry = GameEntry {
@@ -30,7 +31,10 @@ pub static ENTRY: GameEntry = GameEntry {
         ]
     },
     action: None,
-    hooks: Hooks::NONE,
+    hooks: Hooks {
+        open_file: Some(FileOpener { extension: Some(EXTENSION), open: cli::watch_recording }),
+        ..Hooks::NONE
+    },
 };
 
 /// Four AI teams on a square map, under a camera that keeps moving.

@@ -1,30 +1,29 @@
 //! Gamepads, through gilrs.
 
+mod lookout;
 mod model;
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
 
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{EventType, Gamepad, Gilrs, GilrsBuilder};
 
 use crate::controls::{Bindings, Event, Rumble};
 use crate::sim::Name;
+use lookout::Lookout;
 use model::Model;
 
-/// How often gilrs is asked, at a system call each time, while there has never been a pad.
-const SEARCH_INTERVAL: Duration = Duration::from_millis(250);
 /// Follows the name of a pad whose buttons are put in order here, which 0.1.0 did not do.
 const REORDERED: &str = " (HID)";
 
 /// The gamepads. Having none, or no way to look for them, is a normal state.
 pub struct Pads {
+    /// It gives way to `gilrs` when the first pad comes.
+    lookout: Option<Lookout>,
     gilrs: Option<Gilrs>,
     models: BTreeMap<usize, Model>,
     /// The names of the pads whose buttons had been rebound when the program began.
     rebound: Vec<String>,
-    /// When to look again, until the first pad has come.
-    search_at: Option<Instant>,
     /// Each pad's latest rumble, which would stop if it were dropped.
     rumbles: BTreeMap<usize, Effect>,
 }
@@ -33,10 +32,10 @@ impl Pads {
     /// Starts watching for pads, and adds those that are already plugged in to `events`.
     pub fn open(events: &mut Vec<Event>, bindings: &Bindings) -> Self {
         let mut pads = Self {
-            gilrs: start_gilrs(false),
+            lookout: Some(Lookout::new()),
+            gilrs: None,
             models: BTreeMap::new(),
             rebound: bindings.rebound_pads().map(|(name, _)| name.clone()).collect(),
-            search_at: Some(Instant::now()),
             rumbles: BTreeMap::new(),
         };
         pads.poll(events);
@@ -68,11 +67,8 @@ impl Pads {
     /// Adds what the pads have done to `events`. Call it every frame, even when idle: gilrs holds back a connection
     /// that shares a poll with another.
     pub fn poll(&mut self, events: &mut Vec<Event>) {
-        if let Some(due) = self.search_at {
-            if Instant::now() >= due {
-                self.search(events);
-            }
-            return;
+        if self.lookout.take_if(Lookout::sees_a_pad).is_some() {
+            self.start(events);
         }
         let Some(gilrs) = &mut self.gilrs else { return };
         while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
@@ -96,15 +92,7 @@ impl Pads {
         }
     }
 
-    /// Looks for a first pad. Rumble needs a thread that wakes 20 times a second, so only then is gilrs started with it.
-    fn search(&mut self, events: &mut Vec<Event>) {
-        self.search_at = Some(Instant::now() + SEARCH_INTERVAL);
-        let Some(gilrs) = &mut self.gilrs else { return };
-        while gilrs.next_event().is_some() {}
-        if gilrs.gamepads().next().is_none() {
-            return;
-        }
-        self.search_at = None;
+    fn start(&mut self, events: &mut Vec<Event>) {
         self.gilrs = start_gilrs(true);
         for (id, gamepad) in self.gilrs.iter().flat_map(Gilrs::gamepads) {
             let (model, found) = identify(&gamepad, &self.rebound);

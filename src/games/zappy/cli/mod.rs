@@ -8,7 +8,7 @@ mod remote;
 mod series;
 mod server;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -16,8 +16,9 @@ use crate::games::zappy::DEFAULT_PORT;
 use crate::games::zappy::recording::Recording;
 use crate::games::zappy::screens::start_match;
 use crate::games::zappy::viewer::{LineSource, Playback, Viewer};
-use crate::launch::Launch;
+use crate::launch::{Launch, Scenes};
 use crate::registry::GameCommand;
+use crate::ui::Context;
 use remote::Remote;
 pub use remote::watch_server;
 
@@ -57,11 +58,14 @@ impl GameCommand for Command {
             Self::Play { watch } => {
                 launch.show(|cx| Ok(vec![(super::ENTRY.open)(cx), Box::new(start_match(!watch, cx))]))
             }
-            Self::Watch { recording } => {
-                view(Box::new(Playback::new(Recording::open(&*launch.disk, &recording)?)), launch)
-            }
+            Self::Watch { recording } => launch.show(|cx| watch_recording(&recording, cx)),
         }
     }
+}
+
+pub fn watch_recording(path: &Path, cx: &mut Context) -> Result<Scenes> {
+    let playback = Playback::new(Recording::open(&*cx.disk, path)?);
+    Ok(vec![Box::new(Viewer::new(Box::new(playback), cx))])
 }
 
 fn view(feed: Box<dyn LineSource>, launch: &Launch) -> Result<()> {

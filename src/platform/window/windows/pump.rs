@@ -64,6 +64,7 @@ impl Drop for MessagePump {
 
 /// Starts or stops the timer, as a modal loop begins or ends.
 pub(super) fn set_ticking(window: HWND, on: bool) {
+    log::debug!("in a modal loop: {on}");
     // SAFETY: the calls take only a handle and numbers.
     unsafe {
         if on {
