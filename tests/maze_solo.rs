@@ -6,9 +6,10 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use coinbox::games::maze::screens::{CUPS, Challenge};
-use coinbox::games::maze::{Daily, HeldKeys, Input, Medal, MedalTimes, Race, RaceBot, Tile};
+use coinbox::games::maze::{Daily, HeldKeys, Input, MedalTimes, Race, RaceBot, Tile};
 use coinbox::maze_image::SHIPPED;
 use coinbox::platform::disk::Files;
+use coinbox::play::Medal;
 use coinbox::play::{LocalRound, add_bots};
 use coinbox::sim::{Bot, Sim, Skill};
 use jiff::civil::date;

@@ -70,5 +70,9 @@ pub fn how_to_play<G: Playable>() -> HowToPlay {
 fn teach<G: Playable>(canvas: &mut Canvas, area: Rect, cx: &Context) {
     let people = cx.players();
     let controls = draw_controls(canvas, area, G::legend, &people[..people.len().min(G::MAX_SEATS)], 0, cx);
-    HowToPlay::draw_tips(canvas, area.split_top(controls).1, G::PRESENTATION.tips);
+    let (tips, pictures) = area.split_top(controls).1.split_bottom(G::GUIDE.map_or(0, |guide| guide.height));
+    HowToPlay::draw_tips(canvas, tips, G::PRESENTATION.tips);
+    if let Some(guide) = G::GUIDE {
+        (guide.draw)(canvas, pictures);
+    }
 }

@@ -110,6 +110,7 @@ impl<G: Playable> Scene for Lineup<G> {
         self.stage_loader.update(cx);
         let Some(round) = self.starting.and_then(|start| self.start(start, cx)) else { return Transition::Stay };
         self.starting = None;
+        self.stage_loader.drop_preview();
         cx.report(round).map_or(Transition::Stay, Transition::push)
     }
 
@@ -124,6 +125,7 @@ impl<G: Playable> Scene for Lineup<G> {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (body, rows) = (theme::page(canvas, cx, G::TITLE, seats::HINTS), self.rows(cx));
+        let body = Rect { x: 12, w: canvas.area().w - 24, ..body };
         let (top, seats) = seats::draw(canvas, body, self.max_seats(cx), cx);
         self.seats = seats;
         let preview = draw_panels(canvas, top, &mut self.menu, &rows);
@@ -158,7 +160,8 @@ fn rows_around(
 /// Gives the room for the stage's picture.
 fn draw_panels(canvas: &mut Canvas, area: Rect, menu: &mut Menu, rows: &[Row<Item>]) -> Rect {
     let (left, right) = area.split_bottom(8).0.split_left(area.w.min(720) * 52 / 100);
-    let frame = Rect { h: Page::draw_menu(canvas, left, menu, rows).h, ..right.split_left(10).1 };
+    Page::draw_tall_menu(canvas, left, left.h, menu, rows);
+    let frame = right.split_left(10).1;
     theme::panel(canvas, frame);
     frame.inset(6, 6)
 }

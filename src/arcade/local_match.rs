@@ -21,6 +21,8 @@ pub struct LocalMatch<S: Sim> {
     pub(super) absent: Vec<Seat>,
     /// Whether the stage is played under its own tuning, and not the preferences'.
     pub keeps_tuning: bool,
+    /// Whether one person is after a record. Any bots are then part of the stage, and no match is played.
+    pub(super) is_trial: bool,
     /// Whether the coming round is not the first attempt.
     pub(super) is_retry: bool,
     seed: u64,
@@ -36,6 +38,7 @@ impl<G: Playable> LocalMatch<G> {
             rules: None,
             absent: Vec::new(),
             keeps_tuning: false,
+            is_trial: false,
             is_retry: false,
             seed,
         }
@@ -54,12 +57,12 @@ impl<G: Playable> LocalMatch<G> {
 
     /// Whether this is one player alone, or one crew, who play no match, only the same stage again.
     pub(super) fn is_solo(&self) -> bool {
-        self.players.len() == 1 || G::COOPERATIVE
+        self.players.len() == 1 || self.is_trial || G::COOPERATIVE
     }
 
     /// The game's [`Playable::QUICK_RETRY`], if one person is playing alone.
     pub(super) fn quick_retry(&self) -> Option<fn(&mut G::Tuning)> {
-        G::QUICK_RETRY.filter(|_| matches!(&self.players[..], [player] if player.bot.is_none()))
+        G::QUICK_RETRY.filter(|_| self.is_trial || matches!(&self.players[..], [player] if player.bot.is_none()))
     }
 
     /// The setup of the coming round, under the preferences as they are now.
@@ -77,8 +80,11 @@ impl<G: Playable> LocalMatch<G> {
         self.stage.setup(self.players.clone(), self.seed, self.rounds_played)
     }
 
-    pub(super) fn score(&mut self, setup: &Setup<G>, outcome: &Outcome) {
-        self.director.score_round(setup, &self.seats(), outcome);
+    pub(super) fn score(&mut self, setup: &Setup<G>, sim: &G, outcome: &Outcome) {
+        if !self.is_trial {
+            self.director.score_round(setup, &self.seats(), outcome);
+            self.director.add_tallies(&self.seats(), sim);
+        }
         self.rounds_played += 1;
     }
 

@@ -29,6 +29,15 @@ pub trait Playable: LevelMenu {
     /// For a game in which someone alone restarts with one press: how a retry is tuned, so that it begins at once.
     const QUICK_RETRY: Option<fn(&mut Self::Tuning)> = None;
 
+    /// Pictures for How to play, under the tips.
+    const GUIDE: Option<Guide> = None;
+
+    /// Whether the results stand beside the round's last picture, and not over it. See [`View::draw_picture`].
+    const RESULTS_BESIDE: bool = false;
+
+    /// How long the view goes on showing something of a round once its results are due.
+    const FINALE: Duration = Duration::ZERO;
+
     /// The line-up's rows for the game's own ways to play alone.
     fn solo_rows(_cx: &Context) -> Vec<Row<RowAction>> {
         Vec::new()
@@ -78,7 +87,13 @@ pub trait Playable: LevelMenu {
     }
 }
 
-/// Draws a round's summary in an area of at least 410 by 230 units.
+/// A strip of a game's own pictures, across How to play.
+pub struct Guide {
+    pub height: i32,
+    pub draw: fn(&mut Canvas, Rect),
+}
+
+/// Draws a round's summary in an area of at least 410 by 230 units, or of 200 by 120 beside the picture.
 pub type DrawSummary = Box<dyn Fn(&mut Canvas, Rect)>;
 
 /// The words and the pacing with which the shared screens present a game.
@@ -188,4 +203,12 @@ pub trait View<S: Sim> {
 
     /// Draws on all of the canvas. `elapsed` is the game time since the last call: none in a pause.
     fn draw(&mut self, canvas: &mut Canvas, state: &RenderState<'_, S>, elapsed: Duration, cx: &Context);
+
+    /// As [`View::draw`] with no scores, for results to stand beside. It need not fill the canvas.
+    fn draw_picture(&mut self, canvas: &mut Canvas, state: &RenderState<'_, S>, elapsed: Duration, cx: &Context) {
+        self.draw(canvas, state, elapsed, cx);
+    }
+
+    /// Called in each frame, even once the round is over, for sounds that belong to no step.
+    fn play_due_sounds(&mut self, _cx: &mut Context) {}
 }

@@ -4,15 +4,14 @@ use super::rebind::Rebind;
 use super::seats::device_name;
 use crate::controls::Device;
 use crate::gfx::{Canvas, Colour, Rect};
-use crate::play::seat_colour;
+use crate::play::{SEAT_COLOURS, are_alike, colour_name, seat_colour};
 use crate::prefs::{PLAYERS, Profile, Setting, Steering};
-use crate::sim::{Name, Shape};
+use crate::sim::{Name, PlayerInfo, Rgb, Shape};
 use crate::ui::{
     Context, Page, Row, RowAction, TextEntry, Transition, action_row, badge, colour_of, cycle_index, link_row, theme,
 };
 
 const CHANNEL: Setting = Setting::number("", "", "", 0..=255, 0).in_steps_of(5);
-const PALETTE: usize = 30;
 
 /// Whether people may give up their seats, as they may not during a round.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,11 +34,10 @@ pub fn players_page() -> Page {
             cx.prefs.set(&PLAYERS, PLAYERS.stepped(count, way));
             cx.party.resize(cx.prefs.get(&PLAYERS) as usize, &cx.controls);
         });
-        let members = cx.party.members.iter().map(|&member| {
-            let player = &cx.prefs.players[member.player];
+        let members = cx.party.members.iter().zip(cx.players()).map(|(&member, player)| {
             let row = link_row(&*player.name, move |_| player_page(member.player, Seating::Open))
                 .with_value(device_name(member.device, cx));
-            row.coloured(colour_of(&player.info()).visible()).with_help("Change this player.")
+            row.coloured(colour_of(&player).visible()).with_help("Change this player.")
         });
         std::iter::once(resize.with_adjustable_value(count).with_help(PLAYERS.help)).chain(members).collect()
     })
@@ -48,7 +46,55 @@ pub fn players_page() -> Page {
 /// `index` is among the preferences' players.
 pub fn player_page(index: usize, seating: Seating) -> Page {
     Page::new(format!("Player {}", index + 1), move |cx| rows(index, seating, cx))
-        .with_sidebar(move |canvas, area, cx| portrait(canvas, area, &cx.prefs.players[index]))
+        .with_sidebar(move |canvas, area, cx| portrait(canvas, area, &shown(index, cx)))
+}
+
+/// A player as they are seated, which is in another colour than their own if that is taken.
+fn shown(index: usize, cx: &Context) -> PlayerInfo {
+    let mut seated = cx.party.members.iter().zip(cx.players());
+    seated
+        .find(|(member, _)| member.player == index)
+        .map_or_else(|| cx.prefs.players[index].info(), |(_, player)| player)
+}
+
+/// Whether somebody else on the couch or in the room has a colour like this.
+fn is_taken(colour: Rgb, index: usize, cx: &Context) -> bool {
+    let others = cx.party.members.iter().zip(cx.players()).filter(|(member, _)| member.player != index);
+    others.map(|(_, player)| player.colour).chain(cx.room_colours.iter().copied()).any(|other| are_alike(other, colour))
+}
+
+fn colour_row(index: usize, cx: &Context) -> Row<RowAction> {
+    let colour = shown(index, cx).colour;
+    let change = action_row("Colour", move |way, cx| {
+        let now = (0..SEAT_COLOURS).find(|&seat| seat_colour(seat) == colour).unwrap_or(SEAT_COLOURS - 1);
+        let onward = std::iter::successors(Some(now), |&seat| Some(cycle_index(seat, way, SEAT_COLOURS)));
+        let free = onward.skip(1).take(SEAT_COLOURS).map(seat_colour).find(|&colour| !is_taken(colour, index, cx));
+        cx.prefs.players[index].colour = free.unwrap_or(colour);
+    });
+    change
+        .with_adjustable_value(colour_name(colour).unwrap_or("your own"))
+        .coloured(Colour::from(colour).visible())
+        .with_help("The colours that others have are skipped.")
+}
+
+/// The page on which any colour is mixed from red, green and blue.
+fn mixing_page(index: usize) -> Page {
+    let rows = move |cx: &Context| {
+        let colour = cx.prefs.players[index].colour;
+        let help = match is_taken(colour, index, cx) {
+            true => "Somebody else has a colour like this, so one of you will be given another.",
+            false => "Hold left or right to run through it.",
+        };
+        let row = |(channel, label): (usize, &str)| {
+            let mix = action_row(label, move |way, cx| {
+                cx.prefs.players[index].colour[channel] = CHANNEL.stepped(colour[channel].into(), way) as u8;
+            });
+            mix.with_adjustable_value(colour[channel]).with_help(help)
+        };
+        ["Red", "Green", "Blue"].into_iter().enumerate().map(row).collect()
+    };
+    Page::new("Mix a colour", rows)
+        .with_sidebar(move |canvas, area, cx| portrait(canvas, area, &cx.prefs.players[index].info()))
 }
 
 fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<RowAction>> {
@@ -63,25 +109,11 @@ fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<RowAction>> {
             Transition::Pop
         })
     });
-    let [red, green, blue] = player.colour;
-    let colour = change("Colour", |player, way| {
-        let now = (0..PALETTE).find(|&seat| seat_colour(seat) == player.colour).unwrap_or(PALETTE - 1);
-        player.colour = seat_colour(cycle_index(now, way, PALETTE));
-    });
     let mut rows = vec![
         name.with_value(&player.name).with_help("Type it, or pick its letters with a pad."),
-        colour
-            .with_adjustable_value(format!("#{red:02X}{green:02X}{blue:02X}"))
-            .coloured(Colour::from(player.colour).visible())
-            .with_help("Pick a colour, or mix any other below."),
+        colour_row(index, cx),
+        link_row("Mix a colour", move |_| mixing_page(index)).with_help("Make your own from red, green and blue."),
     ];
-    for (channel, label) in ["  Red", "  Green", "  Blue"].into_iter().enumerate() {
-        let mix = action_row(label, move |way, cx| {
-            let value = &mut cx.prefs.players[index].colour[channel];
-            *value = CHANNEL.stepped((*value).into(), way) as u8;
-        });
-        rows.push(mix.with_adjustable_value(player.colour[channel]).with_help("Hold left or right to run through it."));
-    }
     let shape = change("Shape", |player, way| {
         player.shape = Shape::ALL[cycle_index(player.shape as usize, way, Shape::ALL.len())]
     });
@@ -93,13 +125,12 @@ fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<RowAction>> {
     let steering = change("Steering", |player, way| {
         player.steering = Steering::ALL[cycle_index(player.steering as usize, way, Steering::ALL.len())]
     });
-    rows.push(steering.with_adjustable_value(Steering::NAMES[player.steering as usize]).with_help(
-        match player.steering {
-            Steering::Literal => "Hold the way that you want to go.",
-            Steering::Clockwise => "Left and right turn; up and down change speed.",
-            Steering::Stick => "Follow a stick to any angle, as fast as it is pushed.",
-        },
-    ));
+    let (style, help) = match player.steering {
+        Steering::Literal => ("point the way", "In Maze Race and Q War, hold the way that you want to go."),
+        Steering::Clockwise => ("like a car", "In Maze Race and Q War, left and right turn; up and down change speed."),
+        Steering::Stick => ("by the stick", "In Maze Race, follow a stick to any angle, as fast as it is pushed."),
+    };
+    rows.push(steering.with_adjustable_value(style).with_help(help));
     let member = cx.party.members.iter().find(|member| member.player == index);
     let device = member.map_or(Device::Keys(index), |member| member.device);
     rows.push(
@@ -122,9 +153,9 @@ fn rows(index: usize, seating: Seating, cx: &Context) -> Vec<Row<RowAction>> {
     rows
 }
 
-fn portrait(canvas: &mut Canvas, area: Rect, player: &Profile) {
+fn portrait(canvas: &mut Canvas, area: Rect, player: &PlayerInfo) {
     let (top, name) = area.split_bottom(40);
-    badge::emblem(canvas, &player.info(), top.centre().into(), 44.0);
-    let style = theme::LABEL.coloured(colour_of(&player.info()).visible()).centred();
+    badge::emblem(canvas, player, top.centre().into(), 44.0);
+    let style = theme::LABEL.coloured(colour_of(player).visible()).centred();
     canvas.label(name, &player.name, style.sized(if style.width(&player.name) * 2 <= name.w { 2 } else { 1 }));
 }

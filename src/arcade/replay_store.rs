@@ -22,3 +22,14 @@ pub fn replays_in(disk: &dyn Disk, folders: &[PathBuf]) -> Vec<(SystemTime, Path
     all.sort_unstable_by(|one, other| other.cmp(one));
     all
 }
+
+/// The folder in which a game keeps its records: a folder of replays for each thing that can be won.
+pub fn records_folder(disk: &dyn Disk, game: &str) -> PathBuf {
+    disk.data_folder().join("records").join(game)
+}
+
+/// The replays of all a game's records, the latest first.
+pub fn record_files(disk: &dyn Disk, game: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let folders = disk.list(&records_folder(disk, game)).unwrap_or_default();
+    replays_in(disk, &Vec::from_iter(folders.into_iter().map(|folder| folder.path))).into_iter().map(|(_, path)| path)
+}

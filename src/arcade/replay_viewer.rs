@@ -76,6 +76,7 @@ impl<G: Playable> Scene for ReplayViewer<G> {
     fn update(&mut self, cx: &mut Context) -> Transition {
         let elapsed = if self.paused { Duration::ZERO } else { cx.delta.min(SKIP / 10).mul_f32(SPEEDS[self.speed]) };
         self.elapsed += elapsed;
+        self.view.play_due_sounds(cx);
         let advanced = self.playback.advance(elapsed, |sim, events| self.view.stepped(sim, events, cx));
         cx.report(advanced).map_or(Transition::Pop, |()| Transition::Stay)
     }

@@ -47,7 +47,11 @@ impl Results {
     }
 
     pub fn are_shown(&self, cx: &Context) -> bool {
-        cx.now >= self.shown_from
+        self.have_been_due_for(Duration::ZERO, cx)
+    }
+
+    pub fn have_been_due_for(&self, time: Duration, cx: &Context) -> bool {
+        cx.now >= self.shown_from + time
     }
 
     pub fn are_over(&self, cx: &Context) -> bool {

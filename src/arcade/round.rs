@@ -8,12 +8,12 @@ use super::pause::{Choice, Pause};
 use super::results::{Results, ResultsChoice};
 use super::{
     LocalInputs, LocalMatch, Playable, ReplayViewer, Scoreboard, View, ViewSetup, draw_reminder, how_to_play,
-    save_replay, speed, suspended,
+    save_replay, seats, speed, suspended,
 };
 use crate::controls::{Action, Press, Pressed};
 use crate::gfx::Canvas;
-use crate::play::{LocalRound, MatchDirector, Replay};
-use crate::sim::{Seat, SimCommand, SimError};
+use crate::play::{LocalRound, MatchDirector, Replay, Stage, add_bots};
+use crate::sim::{Seat, SimCommand, SimError, Skill};
 use crate::sound::Music;
 use crate::ui::{Context, Scene, Transition, theme};
 
@@ -57,6 +57,17 @@ impl<G: Playable> RoundScene<G> {
     pub fn start(mut local_match: LocalMatch<G>, cx: &mut Context) -> Result<Self, SimError> {
         let round = Self::new_round(&mut local_match, cx)?;
         Ok(Self::new(local_match, round, cx))
+    }
+
+    /// The first of the party and so many bots, under the stage's own rules whatever the preferences say.
+    pub fn trial(stage: Stage<G>, (bots, skill): (usize, Skill), cx: &mut Context) -> Result<Self, SimError> {
+        seats::tidy(cx);
+        let mut players = cx.players()[..1].to_vec();
+        add_bots(&mut players, bots, skill);
+        let mut local_match = LocalMatch::new(stage, players, cx.rng.bits());
+        local_match.keeps_tuning = true;
+        local_match.is_trial = true;
+        Self::start(local_match, cx)
     }
 
     /// Goes on with a round that was left at a checkpoint, without the people in the `absent` seats.
@@ -191,7 +202,7 @@ impl<G: Playable> RoundScene<G> {
 
     fn finish(&mut self, cx: &mut Context) {
         let Some(outcome) = self.round.sim().outcome() else { return };
-        self.local_match.score(self.round.setup(), &outcome);
+        self.local_match.score(self.round.setup(), self.round.sim(), &outcome);
         let LocalMatch { players, director, stage, .. } = &self.local_match;
         let scoreboard = Scoreboard::of_round(self.round.sim(), &outcome, players, director, &self.local_match.seats());
         let records = G::save_records(&self.round, stage, cx);
@@ -269,10 +280,11 @@ impl<G: Playable> Scene for RoundScene<G> {
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {
+        self.view.play_due_sounds(cx);
         match &mut self.phase {
             Phase::Playing => self.play(cx),
             Phase::Paused(_) => {}
-            Phase::Over(results) if self.report_to.is_some() && results.are_shown(cx) => {
+            Phase::Over(results) if self.report_to.is_some() && results.have_been_due_for(G::FINALE, cx) => {
                 if self.local_match.director.round_of_match() > 0 {
                     return self.after(ResultsChoice::Continue, cx);
                 }
@@ -281,7 +293,7 @@ impl<G: Playable> Scene for RoundScene<G> {
                 }
                 return Transition::Pop;
             }
-            Phase::Over(results) if results.are_over(cx) => {
+            Phase::Over(results) if self.report_to.is_none() && results.are_over(cx) => {
                 return self.after(ResultsChoice::Continue, cx);
             }
             Phase::Over(_) => self.elapsed += cx.delta,
@@ -303,7 +315,17 @@ impl<G: Playable> Scene for RoundScene<G> {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        self.view.draw(canvas, &self.round.render_state(), std::mem::take(&mut self.elapsed), cx);
+        let (state, elapsed) = (self.round.render_state(), std::mem::take(&mut self.elapsed));
+        let picture = match &self.phase {
+            Phase::Over(results) if results.are_shown(cx) && self.report_to.is_none() => {
+                results.scoreboard.make_room(canvas)
+            }
+            _ => None,
+        };
+        match picture {
+            Some(area) => canvas.within(area, |canvas| self.view.draw_picture(canvas, &state, elapsed, cx)),
+            None => self.view.draw(canvas, &state, elapsed, cx),
+        }
         if !matches!(self.phase, Phase::Playing) {
             cx.controls.mouse.point(None);
         }
@@ -318,7 +340,7 @@ impl<G: Playable> Scene for RoundScene<G> {
                 theme::banner(canvas, foot, "▶▶ ONLY BOTS ARE LEFT", theme::LABEL.coloured(theme::GOLD));
             }
             Phase::Paused(pause) => pause.draw(canvas, &|notches| self.round.sim().speed_after(notches), cx),
-            Phase::Over(results) if results.are_shown(cx) => results.draw(canvas, cx),
+            Phase::Over(results) if results.are_shown(cx) && self.report_to.is_none() => results.draw(canvas, cx),
             Phase::Playing | Phase::Over(_) => {}
         }
     }

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use super::{DrawSummary, Playable, RoundReport, podium};
 use crate::gfx::{Canvas, Rect};
-use crate::play::MatchDirector;
+use crate::play::{Honour, MatchDirector, Tally, hand_out};
 use crate::sim::{Outcome, PlayerInfo, Seat};
 use crate::ui::{Ordinal, badge, theme};
 
+/// The most awards that are handed out at the end of a match.
+const MAX_HONOURS: usize = 4;
 const LINE: i32 = 16;
 const TIGHT_LINE: i32 = 12;
 const NARROW_MENU: i32 = 150;
@@ -37,6 +39,10 @@ pub struct Scoreboard {
     pub podium: bool,
     /// Shown in place of the lines.
     pub summary: Option<DrawSummary>,
+    /// Whether it stands beside the round's last picture.
+    pub is_beside: bool,
+    /// The awards of a match that is over, each with its winner.
+    pub honours: Vec<(PlayerInfo, Honour)>,
 }
 
 impl Scoreboard {
@@ -54,7 +60,12 @@ impl Scoreboard {
         // A Cup has a ceremony of its own.
         if director.is_over() && director.cup().is_none() {
             scoreboard.conclude(director.prize());
+            let tallies: Vec<Tally> = ids.iter().take(players.len()).map(|&id| director.score(id).tally).collect();
+            let honours = hand_out(G::AWARDS, &tallies, MAX_HONOURS).into_iter();
+            scoreboard.honours = honours.map(|honour| (players[honour.seat].clone(), honour)).collect();
         }
+        // At the end of a leg, a Cup shows the results on a screen of its own.
+        scoreboard.is_beside = G::RESULTS_BESIDE && (director.cup().is_none() || director.round_of_match() > 0);
         scoreboard
     }
 
@@ -110,6 +121,9 @@ impl Scoreboard {
 
     /// Draws it on a panel in the middle of `room`, and gives the place that is left for a menu `menu_height` high.
     pub fn draw(&self, canvas: &mut Canvas, room: Rect, menu_height: i32) -> Rect {
+        if self.is_beside {
+            return self.draw_beside(canvas, menu_height);
+        }
         if let Some(summary) = &self.summary {
             let panel = room.centred(if menu_height > 0 { 620 } else { 460 }, room.h.min(330));
             theme::panel(canvas, panel);

@@ -91,12 +91,12 @@ pub fn draw(canvas: &mut Canvas, body: Rect, playing: usize, cx: &Context) -> (R
     let mut free =
         pads.chain((0..MAX_LOCAL_PLAYERS).map(Device::Keys)).filter(|&device| cx.party.position(device).is_none());
     let small = theme::SMALL.centred();
+    let mut players = cx.players().into_iter();
     for seat in 0..MAX_LOCAL_PLAYERS {
         let card = card(area, seat);
         let (top, lines) = card.inset(3, 3).split_top(23);
         let (first, second) = lines.split_top(10);
-        if let Some(member) = cx.party.members.get(seat) {
-            let player = cx.prefs.players[member.player].info();
+        if let Some((member, player)) = cx.party.members.get(seat).zip(players.next()) {
             let colour = colour_of(&player).visible();
             theme::panel_edged(canvas, card, if seat < playing { colour } else { theme::RAISED });
             // It hops when its buttons are pressed, so that everyone can find their own.

@@ -36,6 +36,11 @@ impl<G: Playable> StageLoader<G> {
         self.choice = None;
     }
 
+    /// Frees the stage's picture, which is made again when it is next drawn.
+    pub fn drop_preview(&mut self) {
+        self.preview = Preview::default();
+    }
+
     /// True when a stage has just been loaded. One job runs at a time, however fast the choice changes.
     pub fn update(&mut self, cx: &Context) -> bool {
         let (choice, mut timeout) = (G::choice(&cx.prefs), Duration::ZERO);

@@ -26,7 +26,7 @@ pub struct Simulate {
     /// The same seed gives the same round; with none, a Q War run is your own, on the week's map, and can be sent to a board
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// The rules: classic; party for maze and worms; knockout for maze; frontier for qwar
+    /// The rules: classic; party for maze and worms; knockout for maze; land for worms; frontier for qwar
     #[arg(long, value_name = "NAME")]
     rules: Option<String>,
     /// Save the replay here; a file that is not a replay is never replaced

@@ -32,6 +32,16 @@ fn new_identity() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
+impl Canvas {
+    /// Paints every command on a surface that holds all of them.
+    fn paint_all(&self, surface: &mut Surface<'_>) {
+        for command in &self.commands {
+            surface.clip = command.bounds;
+            command.paint(&self.text_buffer, surface);
+        }
+    }
+}
+
 impl Picture {
     /// A picture of one colour: a sprite if that is [`Colour::CLEAR`], a background if it is opaque.
     pub fn filled(size: Point, colour: Colour) -> Self {
@@ -92,13 +102,27 @@ impl Picture {
     /// Draws on the picture for good. Wherever it is shown, only what was drawn on is painted again.
     /// It cannot be drawn on itself.
     pub fn paint(&self, draw: impl FnOnce(&mut Canvas)) {
+        self.with_canvas(draw, |canvas| {
+            for command in &canvas.commands {
+                self.edit(command.bounds, |surface| command.paint(&canvas.text_buffer, surface));
+            }
+        });
+    }
+
+    /// As [`Picture::paint`], clipped to `area`, which counts as one edit however much is drawn.
+    pub(crate) fn paint_within(&self, area: Rect, draw: impl FnOnce(&mut Canvas)) {
+        self.with_canvas(
+            |canvas| canvas.clipped(area, draw),
+            |canvas| self.edit(area, |surface| canvas.paint_all(surface)),
+        );
+    }
+
+    fn with_canvas(&self, draw: impl FnOnce(&mut Canvas), paint: impl FnOnce(&Canvas)) {
         thread_local!(static SPARE: RefCell<Vec<Canvas>> = const { RefCell::new(Vec::new()) });
         let mut canvas = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
         canvas.begin(self.size(), 1);
         draw(&mut canvas);
-        for command in &canvas.commands {
-            self.edit(command.bounds, |surface| command.paint(&canvas.text_buffer, surface));
-        }
+        paint(&canvas);
         canvas.commands.clear();
         SPARE.with_borrow_mut(|spare| spare.push(canvas));
     }

@@ -26,7 +26,7 @@ pub struct Play {
     /// How well they play
     #[arg(long)]
     skill: Option<Skill>,
-    /// The rules: classic; party for maze and worms; knockout for maze; frontier for qwar; by default as in the menu
+    /// The rules: classic; party for maze and worms; knockout for maze; land for worms; frontier for qwar; by default as in the menu
     #[arg(long, value_name = "NAME")]
     rules: Option<String>,
     /// The same seed gives the same start

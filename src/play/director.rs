@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cup, Game, TwistDraw};
+use super::{Cup, Game, Tally, TwistDraw};
 use crate::sim::{Outcome, Setup, at_most};
 
 /// The length of a match that goes by rounds, unless a setting says otherwise.
@@ -24,6 +24,8 @@ pub struct Score {
     /// The part of `points` that the last leg gave, and the part that closing up for the final did.
     pub gained: u32,
     pub caught_up: u32,
+    /// Towards the game's awards.
+    pub tally: Tally,
 }
 
 /// How far a match has come, for [`Game::is_match_over`].
@@ -201,6 +203,16 @@ impl<P: Copy + Eq> MatchDirector<P> {
             cup.pick = Some(choice);
         }
         is_open
+    }
+
+    /// Counts a round that has just been scored towards the match's awards.
+    pub fn add_tallies<G: Game>(&mut self, players: &[P], sim: &G) {
+        for (player, score) in &mut self.scores {
+            let tally = players.iter().position(|other| other == player).map(|seat| sim.tally(seat));
+            for (total, count) in score.tally.iter_mut().zip(tally.unwrap_or_default()) {
+                *total = total.saturating_add(count);
+            }
+        }
     }
 
     fn add_points(&mut self, players: &[P], outcome: &Outcome) {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
-use super::MatchProgress;
-use crate::sim::{Bot, PlayerInfo, Setup, Sim};
+use super::{Award, MatchProgress, Tally};
+use crate::sim::{Bot, PlayerInfo, Seat, Setup, Sim};
 use crate::store::Disk;
 
 /// An action game: its rules, its bot, and where its levels come from.
@@ -24,7 +24,14 @@ pub trait Game: Sim {
     const HOST_RULES: Option<&'static str> = None;
     /// How many rounds make one leg of a Cup.
     const CUP_HEATS: u32 = 1;
+    /// The awards at the end of a match, in the order of a [`Game::tally`].
+    const AWARDS: &'static [Award] = &[];
     type Bot: Bot<Self>;
+
+    /// What a seat has done in this round towards each of [`Game::AWARDS`].
+    fn tally(&self, _seat: Seat) -> Tally {
+        Tally::default()
+    }
 
     /// Changes `tuning` to the rule set of this name, which is one of [`Game::RULE_SETS`].
     fn apply_rules(_tuning: &mut Self::Tuning, _name: &str) {}

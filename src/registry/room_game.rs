@@ -116,6 +116,8 @@ pub trait AnyRound: AsRef<dyn DynRound> + AsMut<dyn DynRound> {
     fn advance(&mut self, now: Instant, is_steering: bool, cx: &mut Context);
     /// `elapsed` is the game time since the last call.
     fn draw(&mut self, canvas: &mut Canvas, elapsed: Duration, cx: &Context);
+    /// See [`View::draw_picture`].
+    fn draw_picture(&mut self, canvas: &mut Canvas, elapsed: Duration, cx: &Context);
     /// Reminds the players at this PC of their buttons, if the round is at its start.
     fn draw_reminder(&self, canvas: &mut Canvas, cx: &Context);
     /// The music of the confirmed state.
@@ -179,6 +181,7 @@ impl<G: Playable> AnyRound for ViewedRound<G> {
 
     fn advance(&mut self, now: Instant, is_steering: bool, cx: &mut Context) {
         let Some(view) = &mut self.view else { return };
+        view.play_due_sounds(cx);
         if is_steering {
             let inputs = self.inputs.get_or_insert_with(|| LocalInputs::new(&self.round.local_seats(), cx));
             inputs.update(cx);
@@ -192,6 +195,12 @@ impl<G: Playable> AnyRound for ViewedRound<G> {
     fn draw(&mut self, canvas: &mut Canvas, elapsed: Duration, cx: &Context) {
         if let Some(view) = &mut self.view {
             view.draw(canvas, &self.round.render_state(), elapsed, cx);
+        }
+    }
+
+    fn draw_picture(&mut self, canvas: &mut Canvas, elapsed: Duration, cx: &Context) {
+        if let Some(view) = &mut self.view {
+            view.draw_picture(canvas, &self.round.render_state(), elapsed, cx);
         }
     }
 

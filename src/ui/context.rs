@@ -9,8 +9,9 @@ use std::time::Duration;
 use crate::controls::{Action, ActionState, Controls, Device, Event, KeyCap, Nav, Party, PasteSource, Press, Rumble};
 use crate::gfx::{Point, Rect};
 use crate::net::RpcClient;
+use crate::play::look_distinct;
 use crate::prefs::{FLASHES, Prefs, PrefsFile, RUMBLE, Setting};
-use crate::sim::{PlayerInfo, Rng};
+use crate::sim::{PlayerInfo, Rgb, Rng};
 use crate::sound::{Cue, Fanfare, Sound};
 use crate::store::Disk;
 
@@ -44,6 +45,8 @@ pub struct Context {
     pub rumbles: Vec<Rumble>,
     /// For seeds; never for the rules themselves.
     pub rng: Rng,
+    /// The colours of the other players in the room that this PC is in. The room's screen fills it in each frame.
+    pub room_colours: Vec<Rgb>,
     /// The messages on screen, each with the time at which it goes.
     notices: Vec<(String, Duration)>,
     /// The areas of the last frame in which a click stands for a button.
@@ -68,6 +71,7 @@ impl Context {
             cues: Vec::with_capacity(32),
             rumbles: Vec::with_capacity(8),
             rng: Rng::new(seed),
+            room_colours: Vec::new(),
             notices: Vec::new(),
             click_targets: RefCell::default(),
         }
@@ -185,9 +189,15 @@ impl Context {
         self.party.actions(member, &self.controls, &self.prefs.bindings)
     }
 
-    /// Returns the party's players, in order.
+    /// Returns the party's players, in order. One whose colour an earlier one has gets another.
     pub fn players(&self) -> Vec<PlayerInfo> {
-        self.party.members.iter().map(|member| self.prefs.players[member.player].info()).collect()
+        let mut players = Vec::new();
+        for member in &self.party.members {
+            let mut player = self.prefs.players[member.player].info();
+            look_distinct(&mut player, &players);
+            players.push(player);
+        }
+        players
     }
 
     /// Makes a click on `area`, in units of the whole canvas, count as `nav`.

@@ -153,7 +153,13 @@ impl Page {
     }
 
     /// As [`Page::draw_menu`], with a panel that is at least `min` high.
-    fn draw_tall_menu<T>(canvas: &mut Canvas, area: Rect, min: i32, menu: &mut Menu, rows: &[Row<T>]) -> Rect {
+    pub(crate) fn draw_tall_menu<T>(
+        canvas: &mut Canvas,
+        area: Rect,
+        min: i32,
+        menu: &mut Menu,
+        rows: &[Row<T>],
+    ) -> Rect {
         let lines =
             rows.iter().map(|row| theme::PROSE.wrap(&row.help, area.w - 28).count()).max().unwrap_or(0).min(5) as i32;
         let help_height = if lines > 0 { lines * theme::PROSE.line_pitch() + 8 } else { 0 };

@@ -3,11 +3,12 @@
 use std::cell::Cell;
 
 use crate::gfx::Colour;
-use crate::play::nearest_seat_colour;
+use crate::play::{SAFE_COLOURS, safe_colour_index};
 use crate::sim::PlayerInfo;
 
 /// Okabe and Ito's set, lightened where a dark field needs it.
-const SAFE: [u32; 8] = [0xE8_6A10, 0x56_B4E9, 0xF0_E442, 0x00_9E73, 0xFF_FFFF, 0x2A_68E0, 0xCC_79A7, 0x90_9090];
+const SAFE: [u32; SAFE_COLOURS] =
+    [0xE8_6A10, 0x56_B4E9, 0xF0_E442, 0x00_9E73, 0xFF_FFFF, 0x2A_68E0, 0xCC_79A7, 0x90_9090];
 
 // Players are drawn in many places that know nothing of the preferences.
 thread_local!(static COLOUR_BLIND: Cell<bool> = const { Cell::new(false) });
@@ -29,9 +30,7 @@ pub fn colour_of(player: &PlayerInfo) -> Colour {
     if !COLOUR_BLIND.get() {
         return player.colour.into();
     }
-    // Shapes come round every eight seats too, so each round of colours is shifted against them.
-    let index = nearest_seat_colour(player.colour);
-    Colour::hex(SAFE[(index + index / SAFE.len()) % SAFE.len()])
+    Colour::hex(SAFE[safe_colour_index(player.colour)])
 }
 
 #[cfg(test)]

@@ -109,6 +109,7 @@ impl SceneStack {
     }
 
     pub fn update(&mut self, cx: &mut Context) {
+        cx.room_colours.clear();
         if let Some((top, under)) = self.scenes.split_last_mut() {
             for scene in under.iter_mut() {
                 scene.covered(cx);

@@ -41,7 +41,7 @@ fn eight_and_nine_differ_in_every_font() {
 
 #[test]
 fn the_longest_names_fit_from_the_line_up_to_the_results() {
-    let settings = "[maze]\nraces = 1\nbots = 3\n[worms]\nbots = 1";
+    let settings = "[maze]\nraces = 1\nbots = 3\n[worms]\nbots = 5";
     for (game, people) in [('1', 1), ('1', 4), ('2', 3), ('3', 2)] {
         let mut cabinet = party(people, settings);
         (1..game as u8 - b'0').for_each(|_| cabinet.keys(&[Key::Right]));

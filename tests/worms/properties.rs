@@ -25,7 +25,12 @@ fn any_handling() -> impl Strategy<Value = Tuning> {
         height: 2000,
         gaps: false,
         pickups: false,
+        pickup_rain: false,
         teams: 0,
+        mode: Tuning::LAST_WORM,
+        arena: Tuning::OPEN_ARENA,
+        closing_seconds: 0,
+        stars: 0,
         ..tuning
     })
 }
@@ -109,6 +114,9 @@ proptest! {
 
     #[test]
     fn no_worm_lives_by_spinning(tuning in any_handling(), gaps: bool) {
+        // A worm whose gaps are less than a step apart draws nothing that it could meet.
+        let [gap_spacing_min, gap_spacing_max] = [tuning.gap_spacing_min, tuning.gap_spacing_max].map(|pixels| pixels.max(60));
+        let tuning = Tuning { gap_spacing_min, gap_spacing_max, ..tuning };
         let mut round = placed(Tuning { gaps, continuous_rotation: true, ..tuning }, &[(1000, 1000, 0)]);
         hold(&mut round, &[Input::RIGHT], 1000);
         prop_assert!(round.is_out(0));

@@ -205,7 +205,10 @@ impl RoundScreen {
         let area = canvas.area().split_bottom(theme::FOOTER + 4).0;
         let elapsed = if session.room().is_paused() { Duration::ZERO } else { cx.delta };
         if let Some(round) = session.socket.room.round_mut() {
-            round.draw(canvas, elapsed, cx);
+            match self.results.as_ref().and_then(|results| results.make_room(canvas)) {
+                Some(picture) => canvas.within(picture, |canvas| round.draw_picture(canvas, elapsed, cx)),
+                None => round.draw(canvas, elapsed, cx),
+            }
             if self.is_first {
                 round.draw_reminder(canvas, cx);
             }

@@ -114,6 +114,8 @@ impl RoomScreen {
             self.cup.update(&session, results, cx);
         }
         let room = session.room();
+        let others = room.lobby().members.iter().filter(|member| member.id != room.me());
+        cx.room_colours.extend(others.flat_map(|member| &member.players).map(|player| player.colour));
         if let Some(address) = self.unremembered.take_if(|_| room.status() == RoomStatus::Joined) {
             let host = Text::new(&room.lobby().name_of(room.lobby().state.host));
             let remembered = RecentRooms::remember(&*cx.disk, RecentRoom { address, host });

@@ -25,7 +25,7 @@ pub struct Host {
     game: &'static GameEntry,
     /// That game's maze picture, settings file or map
     file: Option<PathBuf>,
-    /// The rules: classic; party for maze and worms; knockout for maze; frontier for qwar
+    /// The rules: classic; party for maze and worms; knockout for maze; land for worms; frontier for qwar
     #[arg(long, value_name = "NAME")]
     rules: Option<String>,
     /// The UDP port; 0 picks a free one

@@ -9,35 +9,16 @@ use super::flow_field::COST_PER_CELL;
 use super::race::Race;
 use super::trace::Trace;
 use super::tuning::Tuning;
-use crate::play::add_bots;
+use crate::play::{Medal, add_bots};
 use crate::sim::{Bot, Setup, Sim, Skill, Turn};
 
-/// A prize for a time under the usual rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Medal {
-    Bronze,
-    Silver,
-    Gold,
-    Champion,
-}
+/// Each medal's time, in percent of the hard bot's.
+const PERCENTS: [u32; Medal::ALL.len()] = [230, 165, 130, 105];
 
 /// The time for each medal on one course.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MedalTimes {
     pub(super) hard_bot: Duration,
-}
-
-impl Medal {
-    pub const ALL: [Self; 4] = [Self::Bronze, Self::Silver, Self::Gold, Self::Champion];
-
-    pub fn name(self) -> &'static str {
-        ["Bronze", "Silver", "Gold", "Champion"][self as usize]
-    }
-
-    /// Its time, in percent of the hard bot's.
-    fn percent(self) -> u32 {
-        [230, 165, 130, 105][self as usize]
-    }
 }
 
 impl MedalTimes {
@@ -48,7 +29,7 @@ impl MedalTimes {
 
     /// Rounded up to a tenth of a second.
     pub fn time(self, medal: Medal) -> Duration {
-        Duration::from_millis((self.hard_bot * medal.percent() / 100).as_millis().next_multiple_of(100) as u64)
+        Duration::from_millis((self.hard_bot * PERCENTS[medal as usize] / 100).as_millis().next_multiple_of(100) as u64)
     }
 
     /// The best medal that a time earns.

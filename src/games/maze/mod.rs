@@ -36,7 +36,7 @@ pub use entry::ENTRY;
 pub use format1::record_key;
 pub use generate::{Size, Style, blank, generate};
 pub use input::{HeldKeys, Input};
-pub use medals::{Medal, MedalTimes};
+pub use medals::MedalTimes;
 pub use mends::{Markers, Mends, PictureKey, Pixel, Samples};
 pub use party::{Item, Party};
 pub use race::{Event, Race};

@@ -5,10 +5,11 @@
 //! kills one that spins on the spot.
 
 use super::grid::OccupancyGrid;
+use super::obstacle::Mover;
 use super::trail::{Cursor, Segment, Trail};
-use super::{CrashCause, Tuning};
+use super::{ArenaKind, CrashCause, Tuning};
 use crate::maze_image::{Bitmap, GridPoint};
-use crate::sim::{Rng, Seat, Vec2};
+use crate::sim::{Rng, Seat, Tick, Vec2};
 
 const EMPTY: u8 = 0;
 /// Added to a seat's own mark.
@@ -26,6 +27,8 @@ pub const fn neck_cell(seat: Seat) -> u8 {
 /// The playing field: what lies at each pixel, and the trails that were painted there.
 pub struct Arena {
     pub size: GridPoint,
+    pub kind: Option<ArenaKind>,
+    pub movers: Vec<Mover>,
     cells: Vec<u8>,
     /// For each radius, half the width of each row of its disc.
     discs: Vec<Vec<i32>>,
@@ -46,7 +49,12 @@ struct Neck {
 }
 
 impl Arena {
-    pub fn new(size @ [width, height]: GridPoint, tuning: &Tuning, walls: Option<&Bitmap>) -> Self {
+    pub fn new(
+        size @ [width, height]: GridPoint,
+        tuning: &Tuning,
+        walls: Option<&Bitmap>,
+        kind: Option<ArenaKind>,
+    ) -> Self {
         let mut cells = vec![EMPTY; (width * height) as usize];
         let mut grid = OccupancyGrid::new(size, tuning.radius);
         if let Some(walls) = walls {
@@ -63,10 +71,20 @@ impl Arena {
                 }
             }
         }
+        let design = kind.map(ArenaKind::design);
+        for pixel @ [x, y] in design.iter().flat_map(|design| design.walls).flat_map(|wall| wall.fitted(size).pixels())
+        {
+            if (0..width).contains(&x) && (0..height).contains(&y) {
+                cells[(y * width + x) as usize] = WALL;
+                grid.block(pixel);
+            }
+        }
         let disc =
             |radius: i32| (-radius..=radius).map(|down| (radius * radius + radius / 2 - down * down).isqrt()).collect();
         Self {
             size,
+            kind,
+            movers: design.iter().flat_map(|design| design.movers).map(|mover| mover.fitted(size)).collect(),
             cells,
             discs: (0..=tuning.max_radius()).map(disc).collect(),
             bare: grid.clone(),
@@ -180,6 +198,11 @@ impl Arena {
             SHARED => CrashCause::Tangle,
             _ => CrashCause::Worm(cell % HARD - 1),
         })
+    }
+
+    /// Whether a disc touches any mover at a step.
+    pub fn touches_mover(&self, middle: GridPoint, radius: i32, tick: Tick) -> bool {
+        self.movers.iter().any(|mover| mover.touches(middle, radius, tick))
     }
 
     /// Whether a pixel is empty, or holds only the mark `spared`.

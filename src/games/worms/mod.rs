@@ -1,12 +1,16 @@
 //! Worm Race: the curve game. [`Worms`] is the rules; `docs/worms.md` is the manual.
 
 mod arena;
+mod arena_kinds;
 mod bot;
+mod challenges;
 pub mod cli;
 mod entry;
 mod grid;
+mod ground;
 mod level;
 mod maze_reader;
+mod obstacle;
 mod round;
 pub mod screens;
 pub mod settings_file;
@@ -17,10 +21,12 @@ mod trail;
 mod tuning;
 mod worm;
 
+pub use arena_kinds::ArenaKind;
 pub use bot::WormBot;
+pub use challenges::{CHALLENGES, Challenge, Measure, Score};
 pub use entry::ENTRY;
 pub use level::{Level, Maze};
-pub use round::{Effect, Effects, Event, Pickup, PickupAction, PickupKind, Worms};
+pub use round::{Effect, Effects, Event, Pickup, PickupAction, PickupKind, Stat, Worms};
 pub use spawn::Spawn;
 pub use stage::open_stage;
 pub use teams::Teams;

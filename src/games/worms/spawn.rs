@@ -1,10 +1,12 @@
 //! Fair places to start from: every worm has the same time to react before it can meet anything.
 
+use serde::{Deserialize, Serialize};
+
 use super::Tuning;
 use super::arena::Arena;
 use crate::maze_image::GridPoint;
 use crate::maze_image::blob::distance_squared;
-use crate::sim::{Angle, Rng, SimError, Vec2, cell_of};
+use crate::sim::{Angle, Rng, SimError, Tick, Vec2, cell_of};
 
 /// Times to react, in milliseconds. A shorter one is taken only if the whole arena has no room for a longer.
 const REACTIONS: [i32; 5] = [600, 400, 250, 120, 0];
@@ -14,9 +16,12 @@ const HEADINGS: i32 = 24;
 const CANDIDATES_PER_WORM: usize = 60;
 /// Looking for a heading is the slow part, so a hopeless arena is given up after so many.
 const HEADING_SEARCHES_PER_WORM: usize = 4;
+/// No mover comes within this many pixels of a worm's first run, at any of these steps from its start.
+const MOVER_MARGIN: i32 = 12;
+const MOVER_STEPS: [Tick; 5] = [0, 20, 40, 60, 80];
 
 /// Where a worm starts, and its heading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spawn {
     pub at: GridPoint,
     pub degrees: i32,
@@ -25,7 +30,7 @@ pub struct Spawn {
 pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, rng: &mut Rng) -> Result<Vec<Spawn>, SimError> {
     let found = REACTIONS.into_iter().find_map(|millis| {
         let run = tuning.travel_in(millis).max(tuning.speed_min / 5);
-        let mut fill = |percent: i32| SpawnArea { arena, tuning, run, percent }.fill(seats, rng);
+        let mut fill = |percent: i32| SpawnArea { arena, tuning, run, percent, tick: 0 }.fill(seats, rng);
         // All of the arena comes first, since if that is too small so is every part.
         let anywhere = fill(100)?;
         (tuning.start_middle..100).step_by(10).find_map(fill).or(Some(anywhere))
@@ -41,12 +46,23 @@ pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, rng: &mut Rng) -> Re
     })
 }
 
+/// A start at a given place and step, if a worm has time to react there.
+pub fn place_at(arena: &Arena, tuning: &Tuning, at: GridPoint, tick: Tick, rng: &mut Rng) -> Option<Spawn> {
+    let area = SpawnArea { arena, tuning, run: tuning.travel_in(REACTIONS[0]), percent: 100, tick };
+    if area.is_blocked(at) {
+        return None;
+    }
+    area.heading(at, rng).map(|degrees| Spawn { at, degrees })
+}
+
 struct SpawnArea<'a> {
     arena: &'a Arena,
     tuning: &'a Tuning,
     /// The pixels that each worm must be able to go straight on.
     run: i32,
     percent: i32,
+    /// The step at which they start.
+    tick: Tick,
 }
 
 impl SpawnArea<'_> {
@@ -89,7 +105,10 @@ impl SpawnArea<'_> {
     }
 
     fn is_blocked(&self, at: GridPoint) -> bool {
-        self.arena.obstacle(0, at, self.tuning.radius, false, false).is_some()
+        let radius = self.tuning.radius;
+        let is_swept =
+            |later: Tick| self.arena.touches_mover(at, radius + MOVER_MARGIN, self.tick.saturating_add(later));
+        self.arena.obstacle(0, at, radius, false, false).is_some() || MOVER_STEPS.into_iter().any(is_swept)
     }
 
     /// A random heading among those with the longest clear run, if that is long enough.

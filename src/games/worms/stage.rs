@@ -6,23 +6,34 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 
+use super::round::AWARDS;
 use super::settings_file::{FileKind, SettingsFile, tuning_of};
 use super::{Level, Maze, Teams, Tuning, WormBot, Worms};
 use crate::maze_image::{is_picture, read_source_image};
-use crate::play::{Game, MatchProgress, SourceImage, Stage};
-use crate::sim::Setup;
+use crate::play::{Award, Game, MatchProgress, SourceImage, Stage, Tally};
+use crate::sim::{Seat, Setup};
 use crate::store::{Disk, printable, title_of};
 
-pub const OPEN_ARENA: &str = "Open arena";
+const OPEN_ARENA: &str = "Open arena";
 
 impl Game for Worms {
     const TITLE: &'static str = "Worm Race";
-    const RULE_SETS: &'static [&'static str] = &["classic", "party"];
     const CUP_HEATS: u32 = 3;
+    const RULE_SETS: &'static [&'static str] = &["classic", "party", "land"];
+    const DEMO_RULES: Option<&'static str> = Some("party");
+    const AWARDS: &'static [Award] = AWARDS;
     type Bot = WormBot;
 
     fn apply_rules(tuning: &mut Tuning, name: &str) {
-        *tuning = if name == "party" { tuning.as_party() } else { tuning.as_classic() };
+        *tuning = match name {
+            "party" => tuning.as_party(),
+            "land" => tuning.as_land_grab(),
+            _ => tuning.as_classic(),
+        };
+    }
+
+    fn tally(&self, seat: Seat) -> Tally {
+        self.tally_of(seat)
     }
 
     /// `file` is a maze picture or a settings file. Only the latter replaces the user's own settings.
@@ -34,12 +45,12 @@ impl Game for Worms {
                 let name = printable(&path.to_string_lossy());
                 ensure!(settings.file_kind == FileKind::Game, "{name}: these are a player's settings, not a game's");
                 let level = Arc::new(Level { maze: None, has_own_rules: true });
-                return Ok(Stage { level, tuning: tuning_of(&settings.values()?), ..open_stage() });
+                return Ok(tuned(Stage { level, ..open_stage() }, tuning_of(&settings.values()?)));
             }
             None => open_stage(),
         };
         let own = FileKind::Game.read_own(disk).ok().flatten().map(|settings| settings.values_or_defaults());
-        Ok(Stage { tuning: tuning_of(&own.unwrap_or_default()), ..stage })
+        Ok(tuned(stage, tuning_of(&own.unwrap_or_default())))
     }
 
     fn settings_errors(disk: &dyn Disk) -> Vec<String> {
@@ -50,7 +61,10 @@ impl Game for Worms {
     }
 
     fn is_match_over(setup: &Setup<Self>, progress: &MatchProgress<'_>) -> bool {
-        Teams::new(&setup.tuning, &setup.players).is_decided(progress.points)
+        match setup.tuning.match_rounds {
+            0 => Teams::new(&setup.tuning, &setup.players).is_decided(progress.points),
+            rounds => progress.rounds_scored >= rounds,
+        }
     }
 
     fn asks_gamemaster(tuning: &Tuning) -> bool {
@@ -66,6 +80,21 @@ pub fn holds_picture(disk: &dyn Disk, path: &Path) -> bool {
             .open(path)
             .and_then(|mut file| file.read_exact(&mut start))
             .is_ok_and(|()| image::guess_format(&start).is_ok())
+}
+
+/// The name of the arena that a tuning chooses.
+pub fn arena_title(tuning: &Tuning) -> &'static str {
+    match tuning.named_arena() {
+        Some(kind) => kind.design().title,
+        None if tuning.arena == Tuning::MIXED_ARENAS => "Mixed arenas",
+        None => OPEN_ARENA,
+    }
+}
+
+/// A stage under a tuning, which also names it unless it is a maze.
+pub fn tuned(stage: Stage<Worms>, tuning: Tuning) -> Stage<Worms> {
+    let title = if stage.level.maze.is_some() { stage.title } else { arena_title(&tuning).to_owned() };
+    Stage { title, tuning, ..stage }
 }
 
 pub fn open_stage() -> Stage<Worms> {

@@ -22,7 +22,8 @@ impl Teams {
             sides = (0..players.len()).collect();
         }
         let rivals = sides.iter().map(|side| sides.iter().filter(|&other| other != side).count()).min();
-        let default_value = tuning.target_per_rival * rivals.unwrap_or(0) as u32;
+        let per_rival = if tuning.is_land_grab() { tuning.land_target_per_rival } else { tuning.target_per_rival };
+        let default_value = per_rival * rivals.unwrap_or(0) as u32;
         Self { sides, target: if tuning.target > 0 { tuning.target as u32 } else { default_value } }
     }
 

@@ -2,12 +2,18 @@
 
 use std::time::Duration;
 
+use super::ArenaKind;
 use crate::sim::{Param, PositionalTuning, Tick, Widget};
 
 pub(super) const LONGEST_SIDE: i32 = 2000;
 /// How many of the options, from the first, the original game had.
 pub(super) const ORIGINAL_OPTIONS: usize = 12;
 const TEAM_CHOICES: &[&str] = &["none", "people v bots", "two", "three", "four", "five", "six"];
+const MODE_CHOICES: &[&str] = &["last worm", "land grab"];
+/// The open arena, a different one in each round, and then each of [`ArenaKind::ALL`].
+const ARENA_CHOICES: &[&str] =
+    &["open", "mixed", "stone circle", "circuit", "windmills", "orbit", "vault", "ice rink", "pinball", "volcano"];
+pub(super) const MAX_STARS: usize = 24;
 
 crate::tuning! {
     /// The numbers of a round that a setting or a later release may change. An option's key is its name in
@@ -51,10 +57,27 @@ crate::tuning! {
         pickups: bool = Param::switch(false).option("Pickups", "Pickups", Widget::Switch,
             "Green ones act on you, red ones on your rivals, blue ones on the arena."),
         target: i32 = Param::new(0..=1000, 0).option("TargetScore", "Target score", Widget::number(5, ""),
-            "A match ends when one side leads alone with this many points. 0 is five for each rival."),
+            "A match ends when one side leads alone with this many points. 0 is five for each rival, or two in \
+             a land grab."),
+        mode: u8 = Param::new(0..=1, 0).option("Mode", "Goal", Widget::Choice(MODE_CHOICES),
+            "Be the last worm alive, or claim the most ground by drawing loops round it."),
+        arena: u8 = Param::new(0..=ARENA_CHOICES.len() as i32 - 1, 0).option(
+            "Arena", "Arena", Widget::Choice(ARENA_CHOICES),
+            "The obstacles, unless a maze is played in. Mixed is another arena in each round."),
+        closing_seconds: i32 = Param::new(0..=600, 0).option(
+            "ClosingBorder", "Border closes after", Widget::number(5, " s"),
+            "The border begins to close in once a round has lasted so many seconds. At 0 it never does."),
+        pickup_rain: bool = Param::switch(false).option("PickupRain", "Pickup rain", Widget::Switch,
+            "Pickups fall six times as often."),
+        mirrored: bool = Param::switch(false).option("Mirrored", "Mirrored steering", Widget::Switch,
+            "Left turns right and right turns left, for everybody."),
+        dark: bool = Param::switch(false).option("Darkness", "Darkness", Widget::Switch,
+            "Only what is near a head can be seen."),
 
         /// The target score for each rival, when `target` is 0.
         target_per_rival: u32 = Param::new(1..=100, 5),
+        /// Unless it is 0, the match is of so many rounds and has no target score.
+        match_rounds: u32 = Param::new(0..=100, 0),
         first_countdown_millis: i32 = Param::new(0..=10_000, 5000),
         later_countdown_millis: i32 = Param::new(0..=10_000, 2000),
         /// The least and the most pixels of trail between gaps, to which 16 radii are added.
@@ -63,6 +86,27 @@ crate::tuning! {
         /// A gap's length. Its round ends take two radii, so 7 leaves two and a half widths to pass through.
         gap_radii: i32 = Param::new(2..=20, 7),
 
+        /// The time in which the border closes altogether.
+        closing_millis: i32 = Param::new(1000..=120_000, 40_000),
+
+        /// The length of a land grab, its target score for each rival, and the time that a crash costs in it.
+        land_millis: i32 = Param::new(5000..=600_000, 45_000),
+        land_target_per_rival: u32 = Param::new(1..=100, 2),
+        comeback_millis: i32 = millis(2000),
+        /// The radius of the ground that a worm starts on, in pixels.
+        home_radius: i32 = Param::new(12..=100, 30),
+        /// How many squares of its edge a side's ground loses when a rival cuts a tail.
+        crumbling: u8 = Param::new(0..=10, 2),
+
+        /// How many stars lie in the arena. The round ends when the last is taken.
+        stars: u8 = Param::new(0..=MAX_STARS as i32, 0),
+        /// Unless it is 0, this replaces the round's seed, so that every attempt at a challenge begins alike.
+        fixed_seed: u16 = Param::new(0..=65_535, 0),
+        /// The challenge that is being played, counted from 1. The rules do not read it.
+        challenge: u8 = Param::new(0..=255, 0),
+
+        /// How many times as often pickups fall in a pickup rain.
+        rain_factor: i32 = Param::new(1..=20, 6),
         first_pickup_millis: i32 = millis(1000),
         pickup_interval_min_millis: i32 = millis(1500),
         pickup_interval_max_millis: i32 = millis(4000),
@@ -112,19 +156,73 @@ pub(super) const FORMAT_1: PositionalTuning = PositionalTuning::Signed(&[
 ]);
 
 impl Tuning {
-    /// The default rules with gaps and pickups.
+    /// The values of `mode`.
+    pub const LAST_WORM: u8 = 0;
+    pub const LAND_GRAB: u8 = 1;
+    /// The values of `arena` that name no one arena.
+    pub const OPEN_ARENA: u8 = 0;
+    pub const MIXED_ARENAS: u8 = 1;
+
+    /// The default rules as a Party.
     pub fn party() -> Self {
         Self::default().as_party()
     }
 
-    /// These rules with gaps and pickups.
+    /// These rules with gaps, pickups, obstacles and a closing border.
     pub fn as_party(self) -> Self {
-        Self { gaps: true, pickups: true, ..self }
+        Self {
+            mode: Self::LAST_WORM,
+            gaps: true,
+            pickups: true,
+            arena: self.arena.max(Self::MIXED_ARENAS),
+            closing_seconds: if self.closing_seconds == 0 { 25 } else { self.closing_seconds },
+            ..self
+        }
+    }
+
+    /// A Party that is played for ground.
+    pub fn as_land_grab(self) -> Self {
+        Self { mode: Self::LAND_GRAB, ..self.as_party() }
     }
 
     /// These rules with nothing that the original lacked.
     pub fn as_classic(self) -> Self {
-        Self { gaps: false, pickups: false, wrap: false, teams: 0, ..self }
+        Self {
+            mode: Self::LAST_WORM,
+            gaps: false,
+            pickups: false,
+            wrap: false,
+            teams: 0,
+            arena: Self::OPEN_ARENA,
+            closing_seconds: 0,
+            pickup_rain: false,
+            mirrored: false,
+            dark: false,
+            ..self
+        }
+    }
+
+    /// These rules in one arena.
+    pub fn in_arena(self, kind: ArenaKind) -> Self {
+        Self { arena: Self::MIXED_ARENAS + 1 + kind as u8, ..self }
+    }
+
+    /// The arena that `arena` names, if it names one.
+    pub fn named_arena(&self) -> Option<ArenaKind> {
+        ArenaKind::ALL.into_iter().find(|&kind| self.in_arena(kind).arena == self.arena)
+    }
+
+    pub fn is_land_grab(&self) -> bool {
+        self.mode == Self::LAND_GRAB
+    }
+
+    pub fn has_pickups(&self) -> bool {
+        self.pickups || self.pickup_rain
+    }
+
+    /// The step after which the border closes in, if it ever does.
+    pub fn closing_tick(&self) -> Option<Tick> {
+        (self.closing_seconds > 0 && !self.is_land_grab()).then(|| self.steps_in(1000 * self.closing_seconds))
     }
 
     pub fn step_time(&self) -> Duration {
@@ -147,6 +245,6 @@ impl Tuning {
 
     /// The largest radius that a worm can have.
     pub fn max_radius(&self) -> i32 {
-        if self.pickups { self.radius * self.fat_percent / 100 } else { self.radius }
+        if self.has_pickups() { self.radius * self.fat_percent / 100 } else { self.radius }
     }
 }

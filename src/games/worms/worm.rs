@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Effects, Spawn, Tuning};
-use crate::sim::{Angle, Rng, Tick, Vec2, centre_of};
+use crate::sim::{Angle, Rng, Seat, Tick, Vec2, centre_of};
 
 /// One seat's controls for one step: a bit for each key that is held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +38,19 @@ pub enum CrashCause {
     Worm(u8),
     /// Where two worms overlap, when neither can be named.
     Tangle,
+    Mover,
+    /// In a land grab: this seat crossed its tail, or took the last of its ground.
+    Cut(u8),
+}
+
+impl CrashCause {
+    /// The seat that is to blame, if any is.
+    pub fn seat(self) -> Option<Seat> {
+        match self {
+            Self::Worm(seat) | Self::Cut(seat) => Some(seat.into()),
+            Self::Border | Self::Wall | Self::Tangle | Self::Mover => None,
+        }
+    }
 }
 
 /// When a worm crashed, and into what.
@@ -91,12 +104,22 @@ impl Worm {
         self.effects.speed(self.speed.into(), tuning)
     }
 
+    /// Its speed as the keys have set it.
+    pub fn base_speed(&self) -> i32 {
+        self.speed.into()
+    }
+
     pub fn radius(&self, tuning: &Tuning) -> i32 {
         self.effects.radius(tuning)
     }
 
     pub fn leaves_trail(&self) -> bool {
         self.until_gap >= 0 && !self.effects.has(Effect::Ghost)
+    }
+
+    /// Whether left and right are swapped.
+    pub fn is_reversed(&self, tuning: &Tuning) -> bool {
+        self.effects.has(Effect::Reversed) != tuning.mirrored
     }
 
     /// A key that is already down when the countdown ends is no press.
@@ -110,12 +133,12 @@ impl Worm {
         self.held = input;
         let keys = |continuous: bool| if continuous { input } else { pressed };
         let way = keys(tuning.continuous_rotation).axis(Input::LEFT, Input::RIGHT);
-        self.heading = self.heading
-            + Angle::degrees(if self.effects.has(Effect::Reversed) { -way } else { way } * tuning.rotation);
+        self.heading =
+            self.heading + Angle::degrees(if self.is_reversed(tuning) { -way } else { way } * tuning.rotation);
         let change = keys(tuning.continuous_acceleration).axis(Input::SLOWER, Input::FASTER) * tuning.acceleration;
         self.speed = (i32::from(self.speed) + change).clamp(tuning.speed_min, tuning.top_speed()) as u8;
         self.effects.step();
-        if tuning.gaps {
+        if tuning.gaps && !tuning.is_land_grab() {
             if i32::from(self.until_gap) < -10 * (tuning.gap_radii * self.radius(tuning) + 2) {
                 self.close_gap(tuning);
             }

@@ -218,6 +218,7 @@ impl<G: Game> DynRound for Round<G> {
     fn score(&self, director: &mut MatchDirector<PlayerId>) {
         if let Some(outcome) = self.confirmed.outcome() {
             director.score_round(&self.setup, &self.start.player_ids(), &outcome);
+            director.add_tallies(&self.start.player_ids(), &self.confirmed);
         }
     }
 

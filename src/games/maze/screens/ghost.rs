@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 
 use super::challenge::Challenge;
-use super::icons::medal_colour;
 use super::records::Records;
 use super::scenery::in_picture;
+use crate::arcade::medals;
 use crate::games::maze::medals::medal_run;
 use crate::games::maze::{MedalTimes, Race, Trace};
 use crate::gfx::{Colour, Vec2f};
@@ -73,7 +73,11 @@ impl Ghost {
 
     fn of_next_medal(stage: &Stage<Race>, best: Option<Duration>) -> Option<Self> {
         let medal = stage.tuning.is_usual().then(|| MedalTimes::of(&stage.level))??.next(best)?;
-        Some(Self { label: medal.name().into(), colour: medal_colour(medal), trace: medal_run(&stage.level, medal)? })
+        Some(Self {
+            label: medal.name().into(),
+            colour: medals::colour_of(medal),
+            trace: medal_run(&stage.level, medal)?,
+        })
     }
 
     pub fn pose(&self, from: &Race, to: &Race, blend: f32) -> Pose {

@@ -1,6 +1,6 @@
-//! The small pictures of a race: items, keys, padlocks and medals. Each is drawn round a centre, at any radius.
+//! The small pictures of a race: items, keys and padlocks. Each is drawn round a centre, at any radius.
 
-use crate::games::maze::{Item, Medal};
+use crate::games::maze::Item;
 use crate::gfx::{Canvas, Colour, Sdf, Vec2f};
 use crate::sim::Shape;
 use crate::ui::{badge, theme};
@@ -66,27 +66,4 @@ pub fn padlock(canvas: &mut Canvas, nth: u8, at: Vec2f, radius: f32) {
             theme::NIGHT,
         ));
     }
-}
-
-pub fn medal_colour(medal: Medal) -> Colour {
-    [Colour::hex(0xD8_8850), Colour::hex(0xC8_D0E0), theme::GOLD, Colour::hex(0x4C_F0B8)][medal as usize]
-}
-
-/// Each medal has its own stamp. `None` is the empty place for one.
-pub fn medal(canvas: &mut Canvas, medal: Option<Medal>, at: Vec2f, radius: f32) {
-    const CROWN: &[(f32, f32)] =
-        &[(-1.1, -0.7), (-0.5, 0.0), (0.0, -1.0), (0.5, 0.0), (1.1, -0.7), (0.8, 0.8), (-0.8, 0.8)];
-    let Some(medal) = medal else {
-        canvas.shape(Sdf::disc(at, radius * 0.7, theme::NIGHT).outlined(1.0, theme::EDGE));
-        return;
-    };
-    let (colour, size) = (medal_colour(medal), radius * 0.55);
-    let stamp = colour.lerp(theme::NIGHT, 0.6);
-    canvas.shape(Sdf::disc(at, radius, colour).outlined(1.0, theme::NIGHT));
-    canvas.shape(match medal {
-        Medal::Bronze => badge::shape(Shape::Ring, at, size, stamp),
-        Medal::Silver => badge::shape(Shape::Diamond, at, size, stamp),
-        Medal::Gold => badge::shape(Shape::Star, at, size, stamp),
-        Medal::Champion => figure(CROWN, at, RIGHT, size, stamp),
-    });
 }

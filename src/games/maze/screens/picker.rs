@@ -12,12 +12,14 @@ use super::random::RandomMaze;
 use super::records::{Hits, Record, Records};
 use super::source::Source;
 use super::standing::Standing;
-use super::{Workshop, icons, settings};
+use super::{Workshop, settings};
+use crate::arcade::medals;
 use crate::controls::{Nav, Press};
-use crate::games::maze::{Medal, MedalTimes};
+use crate::games::maze::MedalTimes;
 use crate::gfx::{Canvas, Picture, Point, Rect};
 use crate::job::Job;
 use crate::maze_image::{Difficulty, SHIPPED, own_folder, own_pictures, thumbnail};
+use crate::play::Medal;
 use crate::store::printable;
 use crate::ui::{Clock, Context, Grid, KeyHint, Scene, Transition, theme};
 
@@ -177,7 +179,7 @@ impl Picker {
                     canvas.in_pixels(picture, |canvas| canvas.centred(thumbnail));
                 }
                 if let Some(&Some(medal)) = self.medals.get(source) {
-                    icons::medal(canvas, Some(medal), (picture.right() - 11, picture.y + 11).into(), 9.0);
+                    medals::draw(canvas, Some(medal), (picture.right() - 11, picture.y + 11).into(), 9.0);
                 }
                 (if matches!(thumbnail, Some(None)) { "!" } else { "" }, source.title())
             }

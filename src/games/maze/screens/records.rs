@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 
 use super::source::shipped;
-use crate::arcade::replays_in;
+use crate::arcade::{record_files, records_folder};
 use crate::games::maze::format1::record_key;
 use crate::games::maze::{Course, Race, Tuning};
 use crate::play::{LocalRound, Replay, Stage, read_replay_file};
@@ -85,14 +85,12 @@ impl Records {
 }
 
 fn root(disk: &dyn Disk) -> PathBuf {
-    disk.data_folder().join("records").join(Race::NAME)
+    records_folder(disk, Race::NAME)
 }
 
 /// Every record's file, with its result in words. The latest set are first.
 pub fn all_records(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
-    let folders = disk.list(&root(disk)).unwrap_or_default();
-    let files = replays_in(disk, &Vec::from_iter(folders.into_iter().map(|folder| folder.path)));
-    let records = files.into_iter().filter_map(|(_, path)| Record::named(path));
+    let records = record_files(disk, Race::NAME).filter_map(Record::named);
     records.map(|record| (record.path, format!("{} {:.2}", Hits(record.hits), Clock(record.time)))).collect()
 }
 

@@ -3,7 +3,7 @@
 use crate::arcade::SKILLS;
 use crate::games::maze::Tuning;
 use crate::prefs::{self, Prefs, Setting};
-use crate::ui::{Page, action_row, setting_row};
+use crate::ui::{Page, action_row, link_row, setting_row};
 
 pub const BOTS: Setting = Setting::number("maze", "bots", "Bots", 0..=22, 3).with_help(
     "How many computer players race. Unless the mode is classic, each friend who joins takes the seat of one.",
@@ -20,6 +20,8 @@ pub const LAST_MAZE: Setting = Setting::text("maze", "last_maze", "Maze")
 
 const TABLE: &str = "maze";
 const RULES: &[&Setting] = crate::tuning_settings!(TABLE, Tuning);
+/// How many of those stand on the first page. The rest are one level down.
+const FIRST_RULES: usize = 1;
 pub const ALL: &[&Setting] = crate::tuning_settings!(TABLE, Tuning, &LAST_MAZE, &MODE, &BOTS, &SKILL, &RACES);
 
 /// The tuning that the preferences give.
@@ -27,9 +29,11 @@ pub fn tuning(prefs: &Prefs) -> Tuning {
     Tuning { mode: prefs.get(&MODE) as u8, ..prefs::tuning::read(TABLE, prefs) }
 }
 
-/// The label and the value of each option, for a lobby.
+/// The rules of the first page, and whatever else is not as usual, as labels and values for a lobby.
 pub fn facts(tuning: &Tuning) -> Vec<(&'static str, String)> {
-    let options = [(MODE, tuning.mode.into())].into_iter().chain(prefs::tuning::options(TABLE, tuning));
+    let all = prefs::tuning::options(TABLE, tuning).enumerate();
+    let shown = all.filter(|(index, (setting, value))| *index < FIRST_RULES || *value != setting.default);
+    let options = [(MODE, tuning.mode.into())].into_iter().chain(shown.map(|(_, option)| option));
     options.map(|(setting, value)| (setting.label, setting.format_value(value))).collect()
 }
 
@@ -40,11 +44,17 @@ pub fn page() -> Page {
                 cx.prefs.set(setting, setting.default);
             }
         });
+        let fine = link_row("Fine tuning", |_| {
+            Page::new("Fine tuning", |cx| RULES[FIRST_RULES..].iter().map(|setting| setting_row(setting, cx)).collect())
+        });
         [&MODE, &RACES]
             .iter()
-            .chain(RULES)
+            .chain(&RULES[..FIRST_RULES])
             .map(|setting| setting_row(setting, cx))
-            .chain([reset.with_help("Par times and medals are for these.")])
+            .chain([
+                fine.with_help("The original game's settings: turning, a penalty for hits, and timing."),
+                reset.with_help("Par times and medals are for these."),
+            ])
             .collect()
     })
 }

@@ -7,23 +7,20 @@ use anyhow::Result;
 
 use super::challenge::Challenge;
 use super::ghost::Ghost;
-use super::icons;
 use super::records::{Hits, Records};
 use super::source::shipped;
 use super::tour::{self, Tour};
-use crate::arcade::{DrawSummary, LocalMatch, RoundScene, SavedRecords, seats};
-use crate::games::maze::{Daily, Medal, MedalTimes, Race, Trace};
+use crate::arcade::{DrawSummary, RoundScene, SavedRecords, medals};
+use crate::games::maze::{Daily, MedalTimes, Race, Trace};
 use crate::gfx::{Canvas, Rect};
-use crate::play::{LocalRound, Stage};
+use crate::play::{LocalRound, Medal, Stage};
+use crate::sim::Skill;
 use crate::sound::Fanfare;
 use crate::ui::{Clock, Context, Row, RowAction, Transition, action_row, link_row, theme};
 
 /// A time trial under the stage's own rules, whatever the preferences say.
 fn time_trial(stage: Stage<Race>, cx: &mut Context) -> Result<RoundScene<Race>> {
-    seats::tidy(cx);
-    let mut local_match = LocalMatch::new(stage, cx.players()[..1].to_vec(), cx.rng.bits());
-    local_match.keeps_tuning = true;
-    Ok(RoundScene::start(local_match, cx)?)
+    Ok(RoundScene::trial(stage, (0, Skill::Dummy), cx)?)
 }
 
 /// Opens a time trial of a stage by `open`, or says why it cannot be raced.
@@ -131,7 +128,7 @@ pub fn summary(race: &Race) -> Option<DrawSummary> {
     Some(Box::new(move |canvas, area| {
         let (top, ladder) = area.centred(area.w.min(340), area.h.min(190)).split_top(62);
         let (prize, words) = top.split_bottom(8).0.split_left(80);
-        icons::medal(canvas, times.earned(time), prize.centre().into(), 24.0);
+        medals::draw(canvas, times.earned(time), prize.centre().into(), 24.0);
         let (upper, lower) = words.split_top(36);
         canvas.label(upper, format_args!("{:.2}", Clock(time)), theme::LABEL.sized(3));
         canvas.label(lower, Hits(hits), theme::LABEL.coloured(theme::DIM));
@@ -141,22 +138,7 @@ pub fn summary(race: &Race) -> Option<DrawSummary> {
 
 /// Draws each medal with its time, and how far `best` is from those that it has not earned.
 pub fn draw_ladder(canvas: &mut Canvas, area: Rect, times: MedalTimes, best: Option<Duration>) {
-    for (line, medal) in Medal::ALL.into_iter().rev().enumerate() {
-        let (row, needed) = (area.cell((1, 4), line).inset(0, 1), times.time(medal));
-        let is_earned = best.is_some_and(|best| best <= needed);
-        canvas.fill(row, if is_earned { theme::RAISED.lerp(icons::medal_colour(medal), 0.2) } else { theme::RAISED });
-        let (icon, words) = row.split_left(32);
-        icons::medal(canvas, Some(medal), icon.centre().into(), (row.h as f32 / 2.0 - 2.0).min(10.0));
-        let (words, verdict) = words.split_right(96);
-        canvas.label(words, medal.name(), theme::LABEL.coloured(icons::medal_colour(medal)));
-        canvas.label(words, format_args!("{:.2}", Clock(needed)), theme::LABEL.right());
-        let (verdict, style) = (verdict.inset(8, 0), theme::LABEL.right());
-        match best {
-            Some(_) if is_earned => canvas.label(verdict, "won", style.coloured(theme::GREEN)),
-            Some(best) => {
-                canvas.label(verdict, format_args!("+{:.2}", (best - needed).as_secs_f32()), style.coloured(theme::DIM))
-            }
-            None => 0,
-        };
-    }
+    let mark = |medal: Medal| format!("{:.2}", Clock(times.time(medal)));
+    let shortfall = |medal: Medal| Some(format!("+{:.2}", best?.saturating_sub(times.time(medal)).as_secs_f32()));
+    medals::draw_ladder(canvas, area, best.and_then(|best| times.earned(best)), mark, shortfall);
 }

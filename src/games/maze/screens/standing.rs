@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use super::records::Records;
 use super::source::Source;
-use crate::games::maze::{Course, Medal, MedalTimes, Tuning, record_key};
+use crate::games::maze::{Course, MedalTimes, Tuning, record_key};
 use crate::maze_image::SHIPPED;
+use crate::play::Medal;
 use crate::store::Disk;
 
 /// The medals of one maze, and the player's best time there.

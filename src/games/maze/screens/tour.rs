@@ -8,6 +8,7 @@ use image::RgbImage;
 use super::source::Source;
 use super::standing::Standing;
 use super::{icons, solo};
+use crate::arcade::medals;
 use crate::controls::{Nav, Press, Pressed};
 use crate::gfx::{Canvas, Picture, Rect};
 use crate::job::Job;
@@ -129,7 +130,7 @@ impl Tour {
             }
             for (slot, index) in cup.indices().enumerate() {
                 let at = medals.cell((MAX_CUP_MAZES as i32, 1), slot).centre();
-                icons::medal(canvas, self.standing(index).and_then(Standing::medal), at.into(), 7.0);
+                medals::draw(canvas, self.standing(index).and_then(Standing::medal), at.into(), 7.0);
             }
         }
     }
@@ -151,7 +152,7 @@ impl Tour {
                 canvas.fill(frame, theme::NIGHT.faded(0.6));
                 icons::padlock(canvas, 0, frame.centre().into(), 11.0);
             } else if let Some(medal) = card.standing.and_then(Standing::medal) {
-                icons::medal(canvas, Some(medal), (frame.right() - 11, frame.y + 11).into(), 9.0);
+                medals::draw(canvas, Some(medal), (frame.right() - 11, frame.y + 11).into(), 9.0);
             }
         }
     }

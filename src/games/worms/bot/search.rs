@@ -1,14 +1,19 @@
 //! Looking for a curve that stays clear, in moves of a few steps each.
 
+use std::cell::Ref;
+
 use crate::games::worms::arena::{Arena, neck_cell};
+use crate::games::worms::ground::Ground;
 use crate::games::worms::{Tuning, Worm, Worms};
-use crate::sim::{Angle, Fixed, Seat, Vec2, cell_of};
+use crate::sim::{Angle, Fixed, Seat, Sim, Tick, Vec2, cell_of};
 
 /// The most moves that any bot looks ahead.
 pub const MAX_DEPTH: usize = 24;
 const MAX_RIVALS: usize = 4;
 /// Rivals are taken to go straight on for this many moves.
 const RIVAL_MOVES: i32 = 8;
+/// The pixels that are kept from a mover and from a closing border.
+const MARGIN: i32 = 5;
 
 /// How a worm makes one move: about two of its widths long, and turning by about 24 degrees if it turns.
 #[derive(Clone, Copy)]
@@ -42,12 +47,13 @@ struct Move {
     probes: [Vec2; 12],
 }
 
+/// Where a worm is after some moves.
 #[derive(Clone, Copy)]
-struct Pose {
-    at: Vec2,
+pub struct Pose {
+    pub at: Vec2,
     /// Degrees turned since the search began.
-    bend: i32,
-    moves: i32,
+    pub bend: i32,
+    pub moves: i32,
 }
 
 /// A curve that stays clear for so many moves.
@@ -70,7 +76,9 @@ impl Path {
 pub struct Search<'a> {
     round: &'a Worms,
     arena: &'a Arena,
+    ground: Option<Ref<'a, Ground>>,
     seat: Seat,
+    radius: i32,
     timing: MoveTiming,
     moves: [Move; 3],
     wraps: bool,
@@ -86,8 +94,20 @@ impl<'a> Search<'a> {
         let (worm, tuning) = (&round.worms()[seat], round.tuning());
         let moves = [-1, 0, 1].map(|way| Move::new(way, timing, worm, tuning));
         // A border that a pickup opened may shut before the worm is through.
-        let wraps = tuning.wrap || round.open_for().as_secs() >= 2;
-        Self { round, arena, seat, timing, moves, wraps, depth, budget, rivals: [None; MAX_RIVALS] }
+        let wraps = round.wraps() && (tuning.wrap || round.open_for().as_secs() >= 2);
+        Self {
+            round,
+            arena,
+            ground: round.ground(),
+            seat,
+            radius: worm.radius(tuning),
+            timing,
+            moves,
+            wraps,
+            depth,
+            budget,
+            rivals: [None; MAX_RIVALS],
+        }
     }
 
     pub fn track_rivals(&mut self) {
@@ -112,9 +132,21 @@ impl<'a> Search<'a> {
         std::mem::take(&mut self.rivals).iter().any(Option::is_some)
     }
 
+    pub fn start(&self) -> Pose {
+        Pose { at: self.round.worms()[self.seat].at, bend: 0, moves: 0 }
+    }
+
+    pub fn direction(&self, pose: Pose) -> Vec2 {
+        (self.round.worms()[self.seat].heading + Angle::degrees(pose.bend)).direction()
+    }
+
+    pub fn move_length(&self) -> Fixed {
+        self.moves[1].end.x
+    }
+
     /// Makes the opening's moves, and then finds its own way.
     pub fn follow(&self, opening: &[i8]) -> Path {
-        let start = Pose { at: self.round.worms()[self.seat].at, bend: 0, moves: 0 };
+        let start = self.start();
         let mut best = Path { ends: [start.at; MAX_DEPTH], ..Path::default() };
         self.explore(start, opening, &mut { best }, &mut { self.budget }, &mut best);
         best
@@ -153,15 +185,30 @@ impl<'a> Search<'a> {
         pose.bend.abs() > 150 && earlier.iter().any(|&end| (end - pose.at).is_within(self.moves[1].end.x))
     }
 
-    fn after(&self, pose: Pose, way: i32) -> Option<Pose> {
+    /// The pose after one more move, if that is clear.
+    pub fn after(&self, pose: Pose, way: i32) -> Option<Pose> {
         let step = &self.moves[(way + 1) as usize];
-        let along = (self.round.worms()[self.seat].heading + Angle::degrees(pose.bend)).direction();
+        let along = self.direction(pose);
         let placed = |point: Vec2| pose.at + along * point.x + along.rightward() * point.y;
         let next = Pose { at: placed(step.end), bend: pose.bend + step.degrees, moves: pose.moves + 1 };
         let spared = if pose.moves < 2 { neck_cell(self.seat) } else { 0 };
         let is_clear = step.probes.iter().all(|&probe| self.arena.is_clear(cell_of(placed(probe)), self.wraps, spared))
-            && (next.moves > RIVAL_MOVES || !self.is_cut_off(next));
-        is_clear.then_some(next)
+            && (next.moves > RIVAL_MOVES || !self.is_cut_off(next))
+            && !self.is_swept(next);
+        let meets_tail = |ground: &Ref<'_, Ground>| {
+            step.probes.iter().any(|&probe| ground.is_on_own_tail(self.seat, cell_of(placed(probe))))
+        };
+        (is_clear && !self.ground.as_ref().is_some_and(meets_tail)).then_some(next)
+    }
+
+    /// Whether a mover or the closing border is at a pose at about the time that the worm is.
+    fn is_swept(&self, pose: Pose) -> bool {
+        let (at, steps) = (cell_of(pose.at), self.timing.steps as Tick);
+        let tick = self.round.ticks().saturating_add(pose.moves as Tick * steps);
+        let reach = self.radius + MARGIN;
+        self.round.is_shut_out(at, reach, tick)
+            || self.arena.touches_mover(at, reach, tick - steps / 2)
+            || self.arena.touches_mover(at, reach, tick.saturating_add(steps / 2))
     }
 
     fn is_cut_off(&self, pose: Pose) -> bool {

@@ -6,13 +6,14 @@ use super::search::Path;
 use crate::games::worms::Worms;
 use crate::games::worms::arena::Arena;
 use crate::maze_image::GridPoint;
-use crate::sim::{Seat, Vec2, cell_of};
+use crate::sim::{Seat, Sim, Tick, Vec2, cell_of};
 
 /// Space is judged from where a path is after this many moves: past a turn round, or a worm would count the
 /// room behind it and curl up in its own loop.
 const JUDGED_AT: usize = 12;
 /// The squares that rivals are taken to have gained by then.
 const HEAD_START: usize = 3;
+const CLOSING_STEPS: Tick = 240;
 const ROWS: usize = 48;
 const WAVES: usize = 30;
 
@@ -33,11 +34,21 @@ pub struct Territory {
 
 impl Territory {
     pub fn around(round: &Worms, arena: &Arena, seat: Seat) -> Self {
-        let (side, wraps) = (arena.grid.side, round.tuning().wrap);
+        let (side, wraps) = (arena.grid.side, round.tuning().wrap && round.wraps());
         let [x, y] = cell_of(round.worms()[seat].at).map(|along| along / side);
         let corner = [x - 32, y - ROWS as i32 / 2];
+        // What the border will have taken by the time that the worm gets there is no space.
+        let (later, middle) = (round.ticks().saturating_add(CLOSING_STEPS), arena.size.map(|length| length / 2));
+        let is_left = |axis: usize, square: i32| {
+            let mut at = middle;
+            at[axis] = (corner[axis] + square) * side + side / 2;
+            !round.is_shut_out(at, 0, later)
+        };
+        let columns = (0..64).fold(0, |columns, column| columns | u64::from(is_left(0, column)) << column);
         let row = |row: usize| match row {
-            1..=ROWS => arena.grid.free_from([corner[0], corner[1] + row as i32], wraps),
+            1..=ROWS if is_left(1, row as i32) => {
+                columns & arena.grid.free_from([corner[0], corner[1] + row as i32], wraps)
+            }
             _ => 0,
         };
         let mut territory = Self { corner, side, free: std::array::from_fn(row), rivals: [0; _], cache: [None; _] };

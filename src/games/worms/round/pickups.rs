@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Event, MAX_PICKUPS, Worms};
+use super::{Event, MAX_PICKUPS, Stat, Worms};
 use crate::games::worms::Tuning;
 use crate::maze_image::GridPoint;
 use crate::maze_image::blob::distance_squared;
@@ -24,9 +24,22 @@ pub enum PickupAction {
     OpenBorder,
 }
 
+impl PickupAction {
+    /// Whether it does anything under these rules.
+    pub fn suits(self, tuning: &Tuning) -> bool {
+        match self {
+            Self::Taker(Effect::Thin | Effect::Fat) | Self::Rivals(Effect::Thin | Effect::Fat) | Self::WipeTrails => {
+                !tuning.is_land_grab()
+            }
+            Self::OpenBorder => !tuning.is_land_grab() && !tuning.wrap,
+            Self::Taker(_) | Self::Rivals(_) => true,
+        }
+    }
+}
+
 /// Declares [`PickupKind`] from its table.
 macro_rules! pickup_kinds {
-    ($($kind:ident: $action:expr, $weight:ident, $caption:literal;)*) => {
+    ($($kind:ident: $action:expr, $weight:ident, $caption:literal, $meaning:literal;)*) => {
         /// A kind of pickup.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum PickupKind {
@@ -48,6 +61,13 @@ macro_rules! pickup_kinds {
                 }
             }
 
+            /// What it does, in a few words.
+            pub fn meaning(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $meaning,)*
+                }
+            }
+
             /// What is written where it was taken.
             pub fn caption(self) -> &'static str {
                 match self {
@@ -58,19 +78,19 @@ macro_rules! pickup_kinds {
     };
 }
 
-// The kind, what it does, its weight in the tuning, and its caption. The order decides the random draw, so a new kind
+// The kind, what it does, its weight in the tuning, and its words. The order decides the random draw, so a new kind
 // goes last.
 pickup_kinds! {
-    Turbo: PickupAction::Taker(Effect::Fast), turbo_weight, "FAST";
-    Brake: PickupAction::Taker(Effect::Slow), brake_weight, "SLOW";
-    Thin: PickupAction::Taker(Effect::Thin), thin_weight, "THIN";
-    Ghost: PickupAction::Taker(Effect::Ghost), ghost_weight, "GHOST";
-    Rush: PickupAction::Rivals(Effect::Fast), rush_weight, "RIVALS FAST";
-    Freeze: PickupAction::Rivals(Effect::Slow), freeze_weight, "RIVALS SLOW";
-    Fatten: PickupAction::Rivals(Effect::Fat), fatten_weight, "RIVALS FAT";
-    Reverse: PickupAction::Rivals(Effect::Reversed), reverse_weight, "RIVALS REVERSED";
-    Wipe: PickupAction::WipeTrails, wipe_weight, "WIPE";
-    Open: PickupAction::OpenBorder, open_weight, "OPEN BORDER";
+    Turbo: PickupAction::Taker(Effect::Fast), turbo_weight, "FAST", "You go fast";
+    Brake: PickupAction::Taker(Effect::Slow), brake_weight, "SLOW", "You go slow";
+    Thin: PickupAction::Taker(Effect::Thin), thin_weight, "THIN", "You get thin";
+    Ghost: PickupAction::Taker(Effect::Ghost), ghost_weight, "GHOST", "You are a ghost";
+    Rush: PickupAction::Rivals(Effect::Fast), rush_weight, "RIVALS FAST", "Rivals go fast";
+    Freeze: PickupAction::Rivals(Effect::Slow), freeze_weight, "RIVALS SLOW", "Rivals go slow";
+    Fatten: PickupAction::Rivals(Effect::Fat), fatten_weight, "RIVALS FAT", "Rivals get fat";
+    Reverse: PickupAction::Rivals(Effect::Reversed), reverse_weight, "RIVALS REVERSED", "Rivals steer wrong";
+    Wipe: PickupAction::WipeTrails, wipe_weight, "WIPE", "Trails are wiped";
+    Open: PickupAction::OpenBorder, open_weight, "OPEN BORDER", "The border opens";
 }
 
 impl PickupKind {
@@ -94,7 +114,7 @@ pub enum Effect {
     Slow,
     Thin,
     Fat,
-    /// It passes over trails, and leaves none.
+    /// It passes over trails, and leaves none. In a land grab its tail cannot be cut.
     Ghost,
     /// Left and right are swapped.
     Reversed,
@@ -162,11 +182,16 @@ impl Worms {
         let reach = i64::from(self.pickup_radius() + self.tuning.radius);
         for slot in 0..MAX_PICKUPS {
             let Some(pickup) = self.state.pickups[slot] else { continue };
+            if self.is_shut_out(pickup.at.map(i32::from), 0, self.state.tick) {
+                self.state.pickups[slot] = None;
+                continue;
+            }
             for seat in 0..self.worms.len() {
                 let worm = &self.worms[seat];
                 if worm.is_alive() && distance_squared(cell_of(worm.at), pickup.at.map(i32::from)) <= reach.pow(2) {
                     let is_first = self.state.pickups[slot].take().is_some();
                     self.apply(pickup.kind.action(), seat, is_first);
+                    self.count(seat, Stat::Pickups);
                     events.push(Event::Took(seat, pickup));
                 }
             }
@@ -198,11 +223,12 @@ impl Worms {
 
     /// When a pickup is due, tries one random place and kind in each step until both will do.
     pub(super) fn drop_pickup(&mut self, events: &mut Vec<Event>) {
-        self.state.until_pickup = self.state.until_pickup.saturating_sub(1);
+        let pace = if self.tuning.pickup_rain { self.tuning.rain_factor } else { 1 };
+        self.state.until_pickup = self.state.until_pickup.saturating_sub(pace as u16);
         if self.state.until_pickup > 0 {
             return;
         }
-        let slots = (usize::from(self.tuning.pickup_slots) + self.worms.len() / 3).min(MAX_PICKUPS);
+        let slots = (usize::from(self.tuning.pickup_slots) * pace as usize + self.worms.len() / 3).min(MAX_PICKUPS);
         let Some(slot) = self.state.pickups[..slots].iter().position(Option::is_none) else { return };
         let at = self.size().map(|side| self.state.rng.between(0, side - 1));
         let Some(kind) = PickupKind::draw(&self.tuning, &mut self.state.rng) else { return };
@@ -210,19 +236,20 @@ impl Worms {
             self.state.pickups[slot] = Some(Pickup { at: at.map(|along| along as u16), kind });
             let Tuning { pickup_interval_min_millis: min, pickup_interval_max_millis: max, .. } = self.tuning;
             self.state.until_pickup = self.tuning.steps_in(self.state.rng.between(min, max)) as u16;
-            events.push(Event::Appeared);
+            events.push(Event::Appeared(at));
         }
     }
 
     fn is_useful(&self, action: PickupAction) -> bool {
         match action {
+            _ if !action.suits(&self.tuning) => false,
             PickupAction::Taker(_) => true,
             PickupAction::Rivals(_) => self.worms.len() > 1,
             PickupAction::WipeTrails => {
                 let lying = self.pickups().filter(|pickup| pickup.kind.action() == action).count() as u8;
                 self.state.wipes.saturating_add(lying) < self.tuning.max_wipes
             }
-            PickupAction::OpenBorder => !self.tuning.wrap,
+            PickupAction::OpenBorder => !self.is_closing_at(self.state.tick),
         }
     }
 
@@ -234,5 +261,6 @@ impl Worms {
         let mut around = (0..9).map(|index| [x + (index % 3 - 1) * radius, y + (index / 3 - 1) * radius]);
         others.all(|other| distance_squared(other, at) > i64::from(3 * radius).pow(2))
             && around.all(|point| self.arena().is_clear(point, false, 0))
+            && !self.is_shut_out(at, 3 * radius, self.state.tick)
     }
 }

@@ -1,18 +1,26 @@
 //! A round as bytes, and back.
 
-use super::{MAX_WORMS, Segments, State, Worms};
+use super::{MAX_WORMS, Segments, State, Stats, Worms};
 use crate::games::worms::arena::Arena;
+use crate::games::worms::ground::Holdings;
 use crate::games::worms::trail::{Segment, Trail};
-use crate::games::worms::{Crash, CrashCause, Tuning, Worm};
+use crate::games::worms::{Spawn, Tuning, Worm};
 use crate::maze_image::GridPoint;
-use crate::sim::{AtMost, Setup, SimError, Vec2, cell_of};
+use crate::sim::{AtMost, Seat, Setup, SimError, Vec2, cell_of};
 
 const MAX_SAVED_BYTES: usize = 32 << 20;
+
+type BySeat<T> = AtMost<T, MAX_WORMS>;
+/// The state, the worms, their trails, their homes, their counts, the stars that are taken, and any ground.
+type Saved = (State, BySeat<Worm>, BySeat<Trail>, BySeat<Spawn>, BySeat<Stats>, u32, Option<Holdings>);
 
 impl Worms {
     /// The cells are left out: they are painted again from the trails.
     pub(super) fn to_saved(&self) -> Vec<u8> {
-        let bytes = postcard::to_stdvec(&(&self.state, &self.worms, &self.arena().trails)).expect("plain data");
+        let (arena, ground) = (self.arena(), self.ground());
+        let holdings = ground.as_ref().map(|ground| ground.holdings());
+        let saved = (&self.state, &self.worms, &arena.trails, &self.homes, &self.stats, self.stars_taken, holdings);
+        let bytes = postcard::to_stdvec(&saved).expect("plain data");
         miniz_oxide::deflate::compress_to_vec(&bytes, 1)
     }
 
@@ -20,11 +28,14 @@ impl Worms {
         let damaged = || SimError("the saved round is damaged".into());
         let bytes =
             miniz_oxide::inflate::decompress_to_vec_with_limit(saved, MAX_SAVED_BYTES).map_err(|_| damaged())?;
-        let (state, AtMost(worms), AtMost(trails)): (State, AtMost<Worm, MAX_WORMS>, AtMost<Trail, MAX_WORMS>) =
+        let (state, AtMost(worms), AtMost(trails), AtMost(homes), AtMost(stats), stars_taken, holdings): Saved =
             postcard::from_bytes(&bytes)?;
         let (mut arena, seats) = (Self::empty_arena(setup)?, setup.players.len());
-        let blames_a_seat = |worm: &Worm| !matches!(worm.crash, Some(Crash { cause: CrashCause::Worm(other), .. }) if usize::from(other) >= seats);
-        if (worms.len(), trails.len()) != (seats, seats)
+        let blames_a_seat =
+            |worm: &Worm| worm.crash.and_then(|crash| crash.cause.seat()).is_none_or(|seat| seat < seats);
+        let is_inside = |home: &Spawn| (0..2).all(|axis| (0..arena.size[axis]).contains(&home.at[axis]));
+        if [worms.len(), trails.len(), homes.len(), stats.len()] != [seats; 4]
+            || !homes.iter().all(is_inside)
             || !worms.iter().all(blames_a_seat)
             || !Self::are_possible(&arena, &setup.tuning, &trails)
         {
@@ -37,10 +48,17 @@ impl Worms {
             let segments: Segments = std::array::from_fn(|seat| trails.get(seat)?.segments.get(step).copied());
             arena.lay(&segments);
         }
-        if !worms.iter().enumerate().all(|(seat, worm)| worm.at == arena.tip(seat) && is_near(worm.at, arena.size)) {
+        let is_at_its_tip = |seat: Seat| setup.tuning.is_land_grab() || worms[seat].at == arena.tip(seat);
+        if !(0..seats).all(|seat| is_at_its_tip(seat) && is_near(worms[seat].at, arena.size)) {
             return Err(damaged());
         }
-        Ok(Self { state, worms, ..Self::placed(setup, arena, &[]) })
+        let round = Self { state, worms, homes, stats, stars_taken, ..Self::placed(setup, arena, &[]) };
+        match (&round.ground, holdings) {
+            (Some(ground), Some(holdings)) => ground.borrow_mut().restore(holdings).ok_or_else(damaged)?,
+            (None, None) => {}
+            _ => return Err(damaged()),
+        }
+        Ok(round)
     }
 
     /// Whether saved trails could have been played: the rest would panic, or take long to paint.

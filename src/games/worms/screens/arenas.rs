@@ -1,19 +1,21 @@
-//! Choosing the arena: open, a shipped maze, or a picture of the user's.
+//! Choosing the arena: open, with obstacles, a shipped maze, or a picture of the user's.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::games::worms::Worms;
-use crate::games::worms::stage::{OPEN_ARENA, maze_stage, open_stage, picture_stage};
+use super::settings;
+use crate::games::worms::stage::{arena_title, maze_stage, open_stage, picture_stage};
+use crate::games::worms::{ArenaKind, Tuning, Worms};
 use crate::maze_image::{SHIPPED, ShippedMaze, own_pictures};
 use crate::play::{SourceImage, Stage};
 use crate::prefs::{Prefs, Setting};
 use crate::store::{Disk, title_of};
 use crate::ui::{Context, Row, RowAction, action_row, cycle_index};
 
-pub const ARENA: Setting = Setting::text("worms", "arena", "Arena")
-    .with_help("Empty for the open arena; else a picture's whole path, or the name of a maze that comes with Coinbox.");
+pub const ARENA: Setting = Setting::text("worms", "arena", "Arena").with_help(
+    "Empty for the Arena in game.settings; else a picture's whole path, or the name of a maze that comes with Coinbox.",
+);
 
 fn shipped(name: &str) -> Option<&'static ShippedMaze> {
     SHIPPED.iter().find(|maze| maze.file_name.eq_ignore_ascii_case(name))
@@ -38,17 +40,23 @@ pub fn choose_file(path: &Path, cx: &mut Context) -> Result<Stage<Worms>> {
 
 pub fn row(cx: &Context) -> Row<RowAction> {
     let title = match cx.prefs.text(&ARENA) {
-        "" => OPEN_ARENA.to_owned(),
+        "" => arena_title(&settings::tuning(&cx.prefs)).to_owned(),
         name => shipped(name).map_or_else(|| title_of(Path::new(name)), |maze| maze.title.to_owned()),
     };
     let change = action_row(ARENA.label, |way, cx| {
         let own = own_pictures(&*cx.disk).into_iter().map(|path| path.to_string_lossy().into_owned());
-        let built_in = [""].into_iter().chain(SHIPPED.iter().map(|maze| maze.file_name)).map(String::from);
-        let names: Vec<String> = built_in.chain(own).collect();
-        let now = names.iter().position(|name| name == cx.prefs.text(&ARENA));
-        cx.prefs.set_text(&ARENA, &names[now.map_or(0, |now| cycle_index(now, way, names.len()))]);
+        let tuning = settings::tuning(&cx.prefs);
+        // Each choice is a value of the tuning's arena, and a maze's name or none.
+        let arenas = (Tuning::OPEN_ARENA..=Tuning::MIXED_ARENAS + ArenaKind::ALL.len() as u8)
+            .map(|arena| (arena, String::new()));
+        let mazes = SHIPPED.iter().map(|maze| maze.file_name.to_owned()).chain(own).map(|name| (tuning.arena, name));
+        let choices: Vec<(u8, String)> = arenas.chain(mazes).collect();
+        let now = choices.iter().position(|(arena, name)| *arena == tuning.arena && name == cx.prefs.text(&ARENA));
+        let (arena, name) = &choices[now.map_or(0, |now| cycle_index(now, way, choices.len()))];
+        settings::set_tuning(&mut cx.prefs, &Tuning { arena: *arena, ..tuning });
+        cx.prefs.set_text(&ARENA, name);
     });
     change
         .with_adjustable_value(title)
-        .with_help("Open, or walled by a maze: ours, or any picture in your mazes folder.")
+        .with_help("Open, with obstacles, or walled by a maze: ours, or a picture of yours.")
 }

@@ -53,6 +53,24 @@ pub fn colour(kind: PickupKind) -> Colour {
     }
 }
 
+pub fn star(canvas: &mut Canvas, at: Vec2f, radius: f32) {
+    canvas
+        .shape(badge::shape(Shape::Star, at, radius * 0.8, theme::GOLD).outlined(radius / 8.0, Colour::hex(0xFF_F8D0)));
+}
+
+/// The height that [`draw_guide`] needs.
+pub const GUIDE_HEIGHT: i32 = 72;
+
+/// Every pickup with what it does, for How to play: the green, the red and the blue in a row each.
+pub fn draw_guide(canvas: &mut Canvas, area: Rect) {
+    thread_local!(static ICONS: Icons = Icons::default());
+    for (index, &kind) in PickupKind::ALL.iter().enumerate() {
+        let (icon, words) = area.cell((4, 3), index).split_left(27);
+        ICONS.with(|icons| icons.pickup(canvas, kind, (icon.x + 11, icon.centre().1).into(), 10.0));
+        canvas.label(words, kind.meaning(), theme::MEDIUM.coloured(colour(kind)));
+    }
+}
+
 /// The picture of each kind of pickup and of each effect.
 pub struct Icons {
     pickups: Vec<Picture>,

@@ -1,13 +1,19 @@
 //! Worm Race in the window.
 
 mod arenas;
+mod challenges;
 mod cup;
+mod effects;
 mod field;
+mod finale;
 mod hud;
 mod icons;
 mod poster;
+mod records;
+mod scenery;
 mod settings;
 mod settings_sync;
+mod sounds;
 mod view;
 
 use std::path::{Path, PathBuf};
@@ -17,17 +23,20 @@ use anyhow::{Context as _, Result};
 use image::RgbImage;
 
 pub use poster::poster;
+pub use records::all_records;
 pub use settings_sync::{read_files, save_files};
 
-use super::stage::{holds_picture, open_stage};
-use super::{CrashCause, Input, Worms};
-use crate::arcade::{CupRules, Legend, LevelMenu, Playable, Presentation, RoundReport};
+use super::stage::{holds_picture, open_stage, tuned};
+use super::{Challenge, Input, Measure, Score, Tuning, Worms};
+use crate::arcade::{
+    CupRules, DrawSummary, Guide, Legend, LevelMenu, Playable, Presentation, RoundReport, SavedRecords,
+};
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
-use crate::play::{Game, Stage};
+use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Prefs, Profile, Setting};
-use crate::sim::{Seat, Sim, Skill};
-use crate::sound::Tune;
+use crate::sim::{PlayerInfo, Seat, Sim, Skill};
+use crate::sound::{Fanfare, Music, Tune};
 use crate::store::Disk;
 use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, palette};
 
@@ -36,12 +45,12 @@ pub const SETTINGS: &[&Setting] = &[&arenas::ARENA, &settings::BOTS, &settings::
 const TIPS: &[Tip] = &[
     (
         "Survive",
-        "Your worm never stops growing. A head that meets the border or any worm dies, and the last one alive wins the round.",
+        "A head that meets the border, an obstacle or any trail is out. Slip through the gaps. The last worm alive wins.",
     ),
-    ("Score", "Every crash pays a point to those still alive. Lead alone at the target score to take the match."),
+    ("Score", "Each crash pays a point to those still alive. Lead alone at the target score to take the match."),
     (
-        "Party",
-        "Slip through the gaps in trails. Round green pickups act on you, square red ones on your rivals, blue ones on the arena.",
+        "Land",
+        "In a land grab, draw a loop and come home to claim it. Cross a rival's tail to cut it. The most ground wins.",
     ),
 ];
 
@@ -58,10 +67,44 @@ impl Playable for Worms {
         skill: &settings::SKILL,
         match_rounds: None,
         demo_skill: Skill::Normal,
-        results_time: Some(Duration::from_millis(2200)),
+        results_time: Some(Duration::from_millis(3500)),
         fast_forwards: true,
         tips: TIPS,
     };
+
+    const QUICK_RETRY: Option<fn(&mut Tuning)> = Some(|tuning| {
+        tuning.first_countdown_millis = 1000;
+        tuning.later_countdown_millis = 1000;
+    });
+    const GUIDE: Option<Guide> = Some(Guide { height: icons::GUIDE_HEIGHT, draw: icons::draw_guide });
+    const RESULTS_BESIDE: bool = true;
+    const FINALE: Duration = finale::LENGTH;
+
+    fn solo_rows(_cx: &Context) -> Vec<Row<RowAction>> {
+        vec![
+            link_row("Challenges", challenges::Challenges::new)
+                .with_help("Win medals alone: collect stars, survive, and claim ground."),
+        ]
+    }
+
+    /// It builds for a last duel, a closing border, a land grab's last ten seconds and the last two stars.
+    fn music(&self) -> Music {
+        let (alive, (taken, stars)) = (self.worms().iter().filter(|worm| worm.is_alive()).count(), self.star_count());
+        let is_tense = match self.tuning().is_land_grab() {
+            true => self.land_steps_left() < self.tuning().steps_in(10_000),
+            false => {
+                alive == 2 && self.worms().len() > 2
+                    || self.is_closing_at(self.ticks())
+                    || taken > 0 && taken + 2 >= stars
+            }
+        };
+        Music::of(Self::TUNE).climax_if(is_tense)
+    }
+
+    /// Training has no winner, and a challenge plays its own for a new medal.
+    fn closing_fanfare(&self) -> Option<Fanfare> {
+        (self.worms().len() > 1 && Challenge::of(self.tuning()).is_none()).then_some(Fanfare::Match)
+    }
 
     /// Up and down do not change speed, since a thumb that turns on a pad brushes them.
     fn input(actions: &ActionState, _player: &Profile) -> Input {
@@ -78,10 +121,31 @@ impl Playable for Worms {
         &[(&[Action::Left, Action::Right], "turn"), (&[Action::Go], "faster"), (&[Action::Brake], "slower")]
     }
 
+    fn round_legend(&self) -> fn(&Profile) -> Legend {
+        if self.worms().len() > 1 && Challenge::of(self.tuning()).is_none() {
+            return Self::legend;
+        }
+        use Action::{Brake, Go, Left, Right, Special};
+        |_| &[(&[Left, Right], "turn"), (&[Go], "faster"), (&[Brake], "slower"), (&[Special], "restart")]
+    }
+
+    fn summary(&self, _players: &[PlayerInfo]) -> Option<DrawSummary> {
+        Challenge::of(self.tuning()).map(|challenge| challenges::summary(challenge, self))
+    }
+
+    fn save_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> SavedRecords {
+        let challenge = Challenge::of(&stage.tuning);
+        challenge.map(|challenge| challenges::conclude(challenge, round, stage, cx)).unwrap_or_default()
+    }
+
     fn report(&self) -> RoundReport {
         let seats = 0..self.worms().len();
         let teams = seats.clone().filter(|_| self.teams().are_formed()).map_while(|seat| team_name(self, seat));
-        RoundReport { headline: None, teams: teams.collect(), results: seats.map(|seat| result(self, seat)).collect() }
+        RoundReport {
+            headline: Challenge::of(self.tuning()).map(|challenge| challenges::headline(challenge, self)),
+            teams: teams.collect(),
+            results: seats.map(|seat| result(self, seat)).collect(),
+        }
     }
 }
 
@@ -90,8 +154,7 @@ impl LevelMenu for Worms {
         vec![
             settings::preset_row(cx),
             arenas::row(cx),
-            link_row("Rules", settings::page)
-                .with_help("Teams, the border, the target score, speed, turning and the rest."),
+            link_row("Rules", settings::page).with_help("Teams, pickups, the border, twists and the target score."),
         ]
     }
 
@@ -101,7 +164,7 @@ impl LevelMenu for Worms {
     }
 
     fn chosen_stage(prefs: &Prefs, disk: &dyn Disk) -> Result<Stage<Self>> {
-        Ok(Stage { tuning: settings::tuning(prefs), ..arenas::stage(prefs, disk)? })
+        Ok(tuned(arenas::stage(prefs, disk)?, settings::tuning(prefs)))
     }
 
     fn named_stage(file: Option<&Path>, seed: Option<u64>, cx: &mut Context) -> Result<Stage<Self>> {
@@ -118,7 +181,7 @@ impl LevelMenu for Worms {
 
     fn tune(stage: &mut Stage<Self>, prefs: &Prefs) {
         if !stage.level.has_own_rules {
-            stage.tuning = settings::tuning(prefs);
+            *stage = tuned(stage.clone(), settings::tuning(prefs));
         }
     }
 
@@ -148,10 +211,14 @@ fn team_name(round: &Worms, seat: Seat) -> Option<&'static str> {
 }
 
 fn result(round: &Worms, seat: Seat) -> String {
-    let Some(crash) = round.worms()[seat].crash else { return "alive".to_owned() };
-    let what = match crash.cause {
-        CrashCause::Worm(other) if usize::from(other) != seat => round.name(other.into()),
-        cause => hud::obstacle_name(cause),
-    };
-    format!("{} hit {what}", Clock(round.step_time() * crash.tick))
+    match round.worms()[seat].crash {
+        _ if round.tuning().is_land_grab() => {
+            format!("{} of the ground", Score(Measure::Ground, round.ground_share(seat)))
+        }
+        Some(crash) => {
+            let (verb, what) = hud::crash_words(round, seat, crash.cause);
+            format!("{} {verb} {what}", Clock(round.time_alive(seat)))
+        }
+        None => "alive".to_owned(),
+    }
 }

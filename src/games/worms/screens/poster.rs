@@ -4,7 +4,8 @@ use image::RgbImage;
 
 use super::field::{FLOOR, Field, backdrop};
 use super::icons::Icons;
-use super::view::{draw_border, spot_of};
+use super::scenery;
+use super::view::{draw_border, draw_prizes};
 use crate::games::worms::Worms;
 use crate::gfx::{Canvas, Colour, Picture, Point, Rect, Sdf, Vec2f};
 use crate::play::{LocalRound, Stage, add_bots, seat_colour};
@@ -57,23 +58,20 @@ pub fn preview(stage: &Stage<Worms>, size: Point) -> RgbImage {
     picture.to_image()
 }
 
-fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
+/// A round as it stands, as large as fits.
+pub fn draw_round(canvas: &mut Canvas, round: &Worms, stage: &Stage<Worms>) {
     let [width, height] = round.size();
     let frame = canvas.area().inset(4, 4).fit((width, height));
     if frame.is_empty() {
         return;
     }
-    let (mut field, icons) = (Field::new(frame.size(), round, 1), Icons::default());
-    if let Some(image) = backdrop(&stage.level, stage.source_image.as_ref(), frame.size()) {
-        field.set_backdrop(image);
-    }
-    field.catch_up(round, |seat| seat_colour(seat).into());
+    let mut field = Field::new(frame.size(), round, 1);
+    let maze = backdrop(&stage.level, stage.source_image.as_ref(), frame.size());
+    field.catch_up(round, round.ticks(), maze.as_ref(), |seat| seat_colour(seat).into());
     draw_border(canvas, frame, round, false);
     canvas.within(frame, |canvas| {
         canvas.picture(&field.picture, (0, 0));
-        for pickup in round.pickups() {
-            let at = spot_of(pickup) * field.scale;
-            icons.pickup(canvas, pickup.kind, at, (round.pickup_radius() as f32 * field.scale).max(9.0));
-        }
+        scenery::draw_movers(canvas, round, (round.ticks(), 0.0), field.camera);
+        draw_prizes(canvas, round, &Icons::default(), field.camera, 1);
     });
 }

@@ -15,6 +15,8 @@ pub const PLAYER_SEEN: Setting = Setting::text("worms", "player_settings_seen", 
     .with_help("What player.settings last said, to tell which file was edited. Leave it as it is.");
 /// The game's settings are stored in their own file alone, so this one lasts only as long as the program.
 const GAME_SEEN: Setting = Setting::text("game.settings", "seen", "");
+/// Whether `game.settings` has been looked for since the program began.
+const GAME_SOUGHT: Setting = Setting::switch("game.settings", "sought", "", false);
 
 /// Takes up what has changed in the files, writing nothing. Gives their faults.
 pub fn read_files(cx: &mut Context) -> Vec<String> {
@@ -32,6 +34,14 @@ fn sync(file_kind: FileKind, cx: &mut Context, writes: bool) -> Result<Vec<Strin
     let (path, memory) = (file_kind.own_path(&*cx.disk), [&GAME_SEEN, &PLAYER_SEEN][file_kind as usize]);
     let mut is_due = cx.disk.stamp(&path).is_none();
     let found = file_kind.read_own(&*cx.disk)?;
+    if file_kind == FileKind::Game && !cx.prefs.is_on(&GAME_SOUGHT) {
+        cx.prefs.set(&GAME_SOUGHT, 1);
+        // A first run is a Party. A line that a file lacks keeps its Classic default, so the new file spells it out.
+        if found.is_none() {
+            let party = settings::tuning(&cx.prefs).as_party();
+            settings::set_tuning(&mut cx.prefs, &party);
+        }
+    }
     let mut prefs_values = prefs_values(file_kind, &cx.prefs);
     // With no file nothing was agreed, and the new one is given all that is not as usual.
     let seen = Some(cx.prefs.text(memory).split('\t').map(String::from).collect::<Values>());

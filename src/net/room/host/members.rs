@@ -5,8 +5,8 @@ use crate::net::room::{
     Ban, CloseReason, LevelStatus, MAX_BANS, MAX_MEMBERS, MAX_PLAYERS, Member, MemberId, MemberKind, PartyInfo,
 };
 use crate::net::{Frontend, rate_limit_key};
-use crate::play::{ALIKE_COLOURS, add_bots, colour_gap};
-use crate::sim::{Name, PlayerInfo, Shape, Skill};
+use crate::play::{add_bots, look_distinct};
+use crate::sim::{Name, PlayerInfo, Skill};
 
 impl<F: Frontend> Gamemaster<'_, F> {
     /// False if the room is full.
@@ -170,7 +170,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
     }
 }
 
-/// Changes a player as little as will tell it from the others. A bot keeps the colour it was given.
+/// Changes a player as little as will tell it from the others.
 fn make_distinct(player: &mut PlayerInfo, others: &[PlayerInfo]) {
     let stem: String = player.name.chars().take(Name::MAX_LETTERS - 4).collect();
     // A second "Player 1" becomes "Player 2".
@@ -180,18 +180,5 @@ fn make_distinct(player: &mut PlayerInfo, others: &[PlayerInfo]) {
         number += 1;
         player.name = Name::new(&format!("{stem} {number}"));
     }
-
-    let alike: Vec<&PlayerInfo> =
-        others.iter().filter(|other| colour_gap(other.colour, player.colour) < ALIKE_COLOURS).collect();
-    if alike.is_empty() {
-        return;
-    }
-    let uses = |shape: Shape| alike.iter().filter(|other| other.shape == shape).count();
-    player.shape =
-        Shape::ALL.into_iter().min_by_key(|&shape| (uses(shape), shape != player.shape)).unwrap_or(player.shape);
-    if player.bot.is_none() {
-        let mut all = others.to_vec();
-        add_bots(&mut all, 1, Skill::Dummy);
-        player.colour = all[others.len()].colour;
-    }
+    look_distinct(player, others);
 }
