@@ -1,5 +1,7 @@
 //! Preferences as TOML entries, and back.
 
+use std::str::FromStr;
+
 use toml_edit::Value;
 
 use super::{Prefs, Profile, Setting, SettingKind, Steering};
@@ -110,8 +112,8 @@ impl Prefs {
                 self.set_text(setting, value.as_str()?);
                 return Some(());
             }
-            SettingKind::Number => i32::try_from(value.as_integer()?).ok()?,
-            SettingKind::Switch => value.as_bool()?.into(),
+            SettingKind::Number => i32::try_from(value.as_integer().or_else(|| from_text(value))?).ok()?,
+            SettingKind::Switch => value.as_bool().or_else(|| from_text(value))?.into(),
             SettingKind::Choice(names) => choice(names, value).ok()? as i32,
         };
         if !(setting.min..=setting.max).contains(&number) {
@@ -120,6 +122,11 @@ impl Prefs {
         self.set(setting, number);
         Some(())
     }
+}
+
+/// A number, or true or false, that has been put in quotes.
+fn from_text<T: FromStr>(value: &Value) -> Option<T> {
+    value.as_str()?.trim().to_ascii_lowercase().parse().ok()
 }
 
 fn unknown() -> String {
@@ -138,7 +145,7 @@ fn assign_player(player: &mut Profile, key: &str, value: &Value) -> Result<(), S
         "shape" => player.shape = Shape::ALL[choice(&Profile::SHAPE_NAMES, value)?],
         "steering" => player.steering = Steering::ALL[choice(&Steering::NAMES, value)?],
         "handicap" => {
-            let percent = value.as_integer().filter(|percent| (0..=Profile::HANDICAP.max.into()).contains(percent));
+            let percent = value.as_integer().or_else(|| from_text(value)).filter(|percent| (0..=Profile::HANDICAP.max.into()).contains(percent));
             player.handicap = percent.ok_or_else(|| format!("must be {}", Profile::HANDICAP.allowed()))? as u8;
         }
         _ => return Err(unknown()),

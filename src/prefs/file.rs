@@ -49,8 +49,13 @@ impl PrefsFile {
                 let (mended, lost): (Vec<Slip>, Vec<Slip>) = slips.into_iter().partition(|slip| slip.is_mended);
                 file.errors = lost.iter().map(|slip| file.describe(slip)).collect();
                 file.apply(&document);
-                let mended: Vec<String> = mended.iter().take(MAX_ERRORS).map(|slip| file.describe(slip)).collect();
-                file.errors.extend(mended);
+                for slip in mended.iter().take(MAX_ERRORS) {
+                    // A line whose value was then refused has been named already.
+                    let place = format!("{}, line {}:", file.path.display(), slip.line);
+                    if !file.errors.iter().any(|error| error.starts_with(&place)) {
+                        file.errors.push(file.describe(slip));
+                    }
+                }
                 file.errors.truncate(MAX_ERRORS);
             }
             Err(error) => file.errors.push(format!("{error:#}")),

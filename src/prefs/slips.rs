@@ -14,6 +14,7 @@ pub(super) struct Slip {
 /// Parses as much of `text` as can be. Every line keeps its number. After `max_slips` lines have been left out one by
 /// one, so is all that follows the next.
 pub(super) fn parse(text: &str, max_slips: usize) -> (Document<String>, Vec<Slip>) {
+    let text = &if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
     let is_toml = Document::parse(text).is_ok();
     let mut slips = Vec::new();
     let mut lines: Vec<String> = text.split('\n').map(String::from).collect();
@@ -75,10 +76,11 @@ fn is_heading(line: &str) -> bool {
 /// Returns the line as it was meant, and the last thing that was wrong with it.
 fn mend(line: &str) -> Option<(String, &'static str)> {
     type Mend = fn(&str) -> Option<String>;
-    const MENDS: [(Mend, &str); 4] = [
+    const MENDS: [(Mend, &str); 5] = [
         (plain_spaces, "it has a non-breaking space where a plain one belongs"),
         (straight_quotes, "it has curly quotes where straight ones belong"),
         (escape_path, BACKSLASHES),
+        (lower_case_switch, "true and false are written in small letters"),
         (add_quotes, "its text needs quotes"),
     ];
     let mut mended: Option<(String, &'static str)> = None;
@@ -113,6 +115,13 @@ fn escape_path(line: &str) -> Option<String> {
 
 fn is_end(rest: &str) -> bool {
     rest.trim().is_empty() || rest.trim_start().starts_with('#')
+}
+
+fn lower_case_switch(line: &str) -> Option<String> {
+    let (key, value) = line.split_once('=')?;
+    let word = value.split_whitespace().next()?;
+    let is_switch = ["true", "false"].iter().any(|switch| word.eq_ignore_ascii_case(switch));
+    is_switch.then(|| format!("{key}={}", value.replacen(word, &word.to_ascii_lowercase(), 1)))
 }
 
 fn add_quotes(line: &str) -> Option<String> {

@@ -1,6 +1,8 @@
 //! Files as people type them, and as killed programs leave them.
 
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
 use coinbox::app::games;
@@ -9,6 +11,7 @@ use coinbox::prefs::{MUSIC_VOLUME, Prefs, PrefsFile};
 use coinbox::store::Disk;
 
 use crate::commands::coinbox;
+use crate::desktop::Process;
 
 /// Loads the text between two good settings, saves a change, and returns what was read, the errors and the file.
 fn load_and_save(text: &str) -> (Prefs, Vec<String>, String) {
@@ -32,6 +35,7 @@ fn a_plain_slip_gives_the_clean_files_result_and_is_named() {
         ("[keys1]\nup = [„W“, „I“]", "[keys1]\nup = [\"W\", \"I\"]", "curly quotes"),
         ("[seats]\nplayers\u{A0}=\u{A0}3", "[seats]\nplayers = 3", "non-breaking space"),
         ("[player1]\nname = Two Words # me", "[player1]\nname = \"Two Words\"", "needs quotes"),
+        ("[screen]\nfullscreen = True", "[screen]\nfullscreen = \"true\"", "small letters"),
         ("[player1]\ncolour = #ff8000", "[player1]\ncolour = \"#ff8000\"", "needs quotes"),
         ("[maze]\nlast_maze = \"C:\\Users\\Ann\\a.png\"", "[maze]\nlast_maze = 'C:\\Users\\Ann\\a.png'", "backslashes"),
         ("[maze]\nlast_maze = \"C:\\temp\\new.png\"", "[maze]\nlast_maze = 'C:\\temp\\new.png'", "backslashes"),
@@ -53,12 +57,33 @@ fn a_line_that_cannot_be_understood_is_named_in_plain_words_and_costs_no_other()
         ("My settings", "line 3: a line must be like"),
         ("[player1\nname = \"Ann\"", "line 3: a heading must be like"),
         ("[keys1]\nup = [\"W\"", "line 4: a bracket is not closed"),
+        ("effects = 70%", "line 3: \"effects\" must be a whole number"),
         ("effects =", "line 3: what follows ="),
     ] {
         let (prefs, errors, saved) = load_and_save(typed);
         assert!(errors.len() == 1 && errors[0].contains(error), "{typed}: {errors:?}");
-        assert!(saved.contains(typed) && prefs.players[0] == Prefs::default().players[0], "{saved}");
+        assert!(saved.contains(&typed.replace("70%", "")) && prefs.players[0] == Prefs::default().players[0], "{saved}");
     }
+}
+
+#[test]
+fn old_mac_line_ends_and_a_number_in_quotes_are_read() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("preferences.toml"), "# mine\r[sound]\rmusic = \"20\"\r").unwrap();
+    let (file, prefs) = PrefsFile::load(&Files::new(Some(folder.path().into())).unwrap(), games::settings());
+    assert_eq!((prefs.get(&MUSIC_VOLUME), file.errors), (20, vec![]));
+}
+
+#[test]
+fn a_damaged_list_of_rooms_is_named_by_a_buddy() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("rooms.json"), "{\n,").unwrap();
+    let silent_host = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut buddy = std::process::Command::new(env!("CARGO_BIN_EXE_coinbox"));
+    buddy.env("COINBOX_DATA_DIR", home.path()).args(["buddy", &silent_host.local_addr().unwrap().to_string()]);
+    let mut buddy = Process(buddy.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let said = BufReader::new(buddy.0.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(said.contains("rooms.json is damaged") && said.contains("line 2"), "{said}");
 }
 
 #[test]
