@@ -145,7 +145,10 @@ fn assign_player(player: &mut Profile, key: &str, value: &Value) -> Result<(), S
         "shape" => player.shape = Shape::ALL[choice(&Profile::SHAPE_NAMES, value)?],
         "steering" => player.steering = Steering::ALL[choice(&Steering::NAMES, value)?],
         "handicap" => {
-            let percent = value.as_integer().or_else(|| from_text(value)).filter(|percent| (0..=Profile::HANDICAP.max.into()).contains(percent));
+            let percent = value
+                .as_integer()
+                .or_else(|| from_text(value))
+                .filter(|percent| (0..=Profile::HANDICAP.max.into()).contains(percent));
             player.handicap = percent.ok_or_else(|| format!("must be {}", Profile::HANDICAP.allowed()))? as u8;
         }
         _ => return Err(unknown()),

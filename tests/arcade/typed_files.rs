@@ -62,7 +62,10 @@ fn a_line_that_cannot_be_understood_is_named_in_plain_words_and_costs_no_other()
     ] {
         let (prefs, errors, saved) = load_and_save(typed);
         assert!(errors.len() == 1 && errors[0].contains(error), "{typed}: {errors:?}");
-        assert!(saved.contains(&typed.replace("70%", "")) && prefs.players[0] == Prefs::default().players[0], "{saved}");
+        assert!(
+            saved.contains(&typed.replace("70%", "")) && prefs.players[0] == Prefs::default().players[0],
+            "{saved}"
+        );
     }
 }
 
