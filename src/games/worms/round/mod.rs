@@ -280,14 +280,14 @@ impl Worms {
     fn move_worms(&mut self, turn: &Turn<Input>) -> (Moves, Causes) {
         let (mut moves, mut causes) = (Moves::default(), Causes::default());
         let (wraps, arena) = (self.wraps(), &mut *self.arena.borrow_mut());
-        for seat in 0..self.worms.len() {
+        for (seat, crash) in causes.iter_mut().enumerate().take(self.worms.len()) {
             let worm = &mut self.worms[seat];
             if worm.is_alive() {
                 worm.steer(turn.input(seat), &self.tuning);
                 let radius = if worm.leaves_trail() { worm.radius(&self.tuning) as u8 } else { 0 };
                 let segment = Segment { heading: worm.heading, length: worm.speed(&self.tuning) as u16, radius, wraps };
                 let met = self.first_obstacle(arena, seat, segment);
-                causes[seat] = met.map(|(cause, _)| cause);
+                *crash = met.map(|(cause, _)| cause);
                 moves.from[seat] = self.worms[seat].at;
                 moves.segments[seat] =
                     Some(Segment { length: met.map_or(segment.length, |(_, gone)| gone), ..segment });

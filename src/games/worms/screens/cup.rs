@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::arcade::{CupRules, Twist, TwistCard};
 use crate::games::worms::stage::open_stage;
 use crate::games::worms::{Tuning, Worms};
-use crate::play::Stage;
+use crate::play::{Game, Stage};
 use crate::ui::theme;
 
 pub const RULES: CupRules<Worms> = CupRules {
@@ -14,9 +14,13 @@ pub const RULES: CupRules<Worms> = CupRules {
     twists: &[
         Twist { card: FAT_WORMS, apply: |tuning| tuning.radius = 6 },
         Twist { card: TwistCard::TURBO, apply: turbo },
-        Twist { card: TwistCard::PICKUP_RAIN, apply: pickup_rain },
+        Twist { card: TwistCard::PICKUP_RAIN, apply: |tuning| tuning.pickup_rain = true },
         Twist { card: NO_WALLS, apply: |tuning| tuning.wrap = true },
         Twist { card: THIN_WORMS, apply: |tuning| tuning.radius = 1 },
+        Twist { card: TwistCard::DARKNESS, apply: |tuning| tuning.dark = true },
+        Twist { card: TwistCard::MIRROR, apply: |tuning| tuning.mirrored = true },
+        Twist { card: THE_SQUEEZE, apply: |tuning| tuning.closing_seconds = 1 },
+        Twist { card: LAND_GRAB, apply: land_grab },
     ],
 };
 
@@ -38,9 +42,21 @@ const NO_WALLS: TwistCard = TwistCard {
     colour: theme::CYAN,
     icon: "###...### #.......# #....#..# .....##.. ########. .....##.. #....#..# #.......# ###...###",
 };
+const THE_SQUEEZE: TwistCard = TwistCard {
+    name: "The squeeze",
+    help: "The border closes in from the start.",
+    colour: theme::RED,
+    icon: "#.......# #.......# #.#...#.# #..#.#..# ####.#### #..#.#..# #.#...#.# #.......# #.......#",
+};
+const LAND_GRAB: TwistCard = TwistCard {
+    name: "Land grab",
+    help: "Draw loops from your ground to claim more. The most ground wins.",
+    colour: theme::GREEN,
+    icon: "..#...... ..#####.. ..######. ..#####.. ..#...... ..#...... ..#...... .#####... #########",
+};
 
 fn stage(_seed: u64) -> Result<Stage<Worms>> {
-    Ok(Stage { tuning: Tuning::party(), ..open_stage() })
+    Ok(Stage { tuning: Tuning { match_rounds: Worms::CUP_HEATS, ..Tuning::party() }, ..open_stage() })
 }
 
 fn turbo(tuning: &mut Tuning) {
@@ -49,6 +65,7 @@ fn turbo(tuning: &mut Tuning) {
     tuning.rotation = 4;
 }
 
-fn pickup_rain(tuning: &mut Tuning) {
-    tuning.pickup_slots = 8;
+fn land_grab(tuning: &mut Tuning) {
+    tuning.mode = Tuning::LAND_GRAB;
+    tuning.land_millis = 25_000;
 }
