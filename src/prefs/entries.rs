@@ -90,7 +90,7 @@ impl Prefs {
         } else if let Some(set) = numbered("keys") {
             assign_buttons(&mut self.bindings.keys[set], key, value, &Vec::from_iter(Button::keys()))
         } else if (&*lower, key) == BY_PLACE {
-            self.bindings.go_by_letter = !value.as_bool().ok_or("must be true or false")?;
+            self.bindings.go_by_letter = !as_switch(value).ok_or("must be true or false")?;
             Ok(())
         } else if lower.starts_with(PAD_TABLE) {
             let name = &table[PAD_TABLE.len()..];
@@ -112,8 +112,8 @@ impl Prefs {
                 self.set_text(setting, value.as_str()?);
                 return Some(());
             }
-            SettingKind::Number => i32::try_from(value.as_integer().or_else(|| from_text(value))?).ok()?,
-            SettingKind::Switch => value.as_bool().or_else(|| from_text(value))?.into(),
+            SettingKind::Number => i32::try_from(as_number(value)?).ok()?,
+            SettingKind::Switch => as_switch(value)?.into(),
             SettingKind::Choice(names) => choice(names, value).ok()? as i32,
         };
         if !(setting.min..=setting.max).contains(&number) {
@@ -122,6 +122,14 @@ impl Prefs {
         self.set(setting, number);
         Some(())
     }
+}
+
+fn as_number(value: &Value) -> Option<i64> {
+    value.as_integer().or_else(|| from_text(value))
+}
+
+fn as_switch(value: &Value) -> Option<bool> {
+    value.as_bool().or_else(|| from_text(value))
 }
 
 /// A number, or true or false, that has been put in quotes.
@@ -145,10 +153,7 @@ fn assign_player(player: &mut Profile, key: &str, value: &Value) -> Result<(), S
         "shape" => player.shape = Shape::ALL[choice(&Profile::SHAPE_NAMES, value)?],
         "steering" => player.steering = Steering::ALL[choice(&Steering::NAMES, value)?],
         "handicap" => {
-            let percent = value
-                .as_integer()
-                .or_else(|| from_text(value))
-                .filter(|percent| (0..=Profile::HANDICAP.max.into()).contains(percent));
+            let percent = as_number(value).filter(|percent| (0..=Profile::HANDICAP.max.into()).contains(percent));
             player.handicap = percent.ok_or_else(|| format!("must be {}", Profile::HANDICAP.allowed()))? as u8;
         }
         _ => return Err(unknown()),

@@ -119,7 +119,7 @@ fn is_end(rest: &str) -> bool {
 
 fn lower_case_switch(line: &str) -> Option<String> {
     let (key, value) = line.split_once('=')?;
-    let word = value.split_whitespace().next()?;
+    let word = value.split('#').next()?.trim();
     let is_switch = ["true", "false"].iter().any(|switch| word.eq_ignore_ascii_case(switch));
     is_switch.then(|| format!("{key}={}", value.replacen(word, &word.to_ascii_lowercase(), 1)))
 }

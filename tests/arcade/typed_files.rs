@@ -36,6 +36,8 @@ fn a_plain_slip_gives_the_clean_files_result_and_is_named() {
         ("[seats]\nplayers\u{A0}=\u{A0}3", "[seats]\nplayers = 3", "non-breaking space"),
         ("[player1]\nname = Two Words # me", "[player1]\nname = \"Two Words\"", "needs quotes"),
         ("[screen]\nfullscreen = True", "[screen]\nfullscreen = \"true\"", "small letters"),
+        ("[player1]\nname = True Grit", "[player1]\nname = \"True Grit\"", "needs quotes"),
+        ("[keyboard]\nby_place = TRUE# me", "[keyboard]\nby_place = \"true\"", "small letters"),
         ("[player1]\ncolour = #ff8000", "[player1]\ncolour = \"#ff8000\"", "needs quotes"),
         ("[maze]\nlast_maze = \"C:\\Users\\Ann\\a.png\"", "[maze]\nlast_maze = 'C:\\Users\\Ann\\a.png'", "backslashes"),
         ("[maze]\nlast_maze = \"C:\\temp\\new.png\"", "[maze]\nlast_maze = 'C:\\temp\\new.png'", "backslashes"),
@@ -63,7 +65,7 @@ fn a_line_that_cannot_be_understood_is_named_in_plain_words_and_costs_no_other()
         let (prefs, errors, saved) = load_and_save(typed);
         assert!(errors.len() == 1 && errors[0].contains(error), "{typed}: {errors:?}");
         assert!(
-            saved.contains(&typed.replace("70%", "")) && prefs.players[0] == Prefs::default().players[0],
+            saved.replace("\"70%\"", "70%").contains(typed) && prefs.players[0] == Prefs::default().players[0],
             "{saved}"
         );
     }
@@ -83,7 +85,11 @@ fn a_damaged_list_of_rooms_is_named_by_a_buddy() {
     fs::write(home.path().join("rooms.json"), "{\n,").unwrap();
     let silent_host = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
     let mut buddy = std::process::Command::new(env!("CARGO_BIN_EXE_coinbox"));
-    buddy.env("COINBOX_DATA_DIR", home.path()).args(["buddy", &silent_host.local_addr().unwrap().to_string()]);
+    buddy.env("COINBOX_DATA_DIR", home.path()).args([
+        "buddy",
+        "--host",
+        &silent_host.local_addr().unwrap().to_string(),
+    ]);
     let mut buddy = Process(buddy.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
     let said = BufReader::new(buddy.0.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     assert!(said.contains("rooms.json is damaged") && said.contains("line 2"), "{said}");
