@@ -117,7 +117,8 @@ impl<G: Playable> RoundScene<G> {
             local_match.players.remove(seat);
         }
         let mut setup = local_match.setup(&cx.prefs);
-        if !local_match.people().is_empty() {
+        // A leg of the Cup is never ranked.
+        if !local_match.people().is_empty() && local_match.director.cup().is_none() {
             let own = G::own_seed(setup.seed, &*cx.disk).map_err(|error| error.context("This run cannot be ranked"));
             setup.seed = cx.report(own).unwrap_or(setup.seed);
         }

@@ -138,7 +138,7 @@ impl Playable for Race {
 
     fn report(&self) -> RoundReport {
         let result = |seat: Seat| match (self.time(seat), &self.racers()[seat]) {
-            (Some(time), racer) => format!("{:.2} {}", Clock(time), records::Hits(racer.hits)),
+            (Some(time), racer) => format!("{:.2}, {}", Clock(time), records::Hits(racer.hits)),
             (None, racer) if racer.kit.knocked_out.is_some() => "knocked out".to_owned(),
             (None, _) if self.party().is_some() => format!("{}% of the way", self.percent_done(seat)),
             (None, _) => "did not finish".to_owned(),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::arcade::{CupRules, Twist, TwistCard};
-use crate::games::worms::stage::open_stage;
+use crate::games::worms::stage::{open_stage, tuned};
 use crate::games::worms::{Tuning, Worms};
 use crate::play::{Game, Stage};
 use crate::ui::theme;
@@ -56,7 +56,7 @@ const LAND_GRAB: TwistCard = TwistCard {
 };
 
 fn stage(_seed: u64) -> Result<Stage<Worms>> {
-    Ok(Stage { tuning: Tuning { match_rounds: Worms::CUP_HEATS, ..Tuning::party() }, ..open_stage() })
+    Ok(tuned(open_stage(), Tuning { match_rounds: Worms::CUP_HEATS, ..Tuning::party() }))
 }
 
 fn turbo(tuning: &mut Tuning) {
