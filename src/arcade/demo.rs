@@ -26,6 +26,18 @@ struct Bots<G: Playable> {
 /// A round of bots. The first `followed` seats are shown as if people at this screen sat in them.
 pub fn demo<G: Playable>(
     stage: &Stage<G>,
+    bots: (usize, Skill),
+    followed: usize,
+    seed: u64,
+    cx: &mut Context,
+) -> Result<Box<dyn Demo>, SimError> {
+    demo_from(|_| true, stage, bots, followed, seed, cx)
+}
+
+/// As [`demo`], with all that comes before the first state that `begins` accepts played unseen.
+pub fn demo_from<G: Playable>(
+    begins: fn(&G) -> bool,
+    stage: &Stage<G>,
     (bots, skill): (usize, Skill),
     followed: usize,
     seed: u64,
@@ -34,7 +46,8 @@ pub fn demo<G: Playable>(
     let (mut players, local): (_, Vec<Seat>) = (Vec::new(), (0..followed).collect());
     add_bots(&mut players, bots.min(G::max_seats(&stage.tuning)), skill);
     let standings = vec![0; players.len()];
-    let round = LocalRound::start(stage.setup(players, seed, 1))?;
+    let mut round = LocalRound::start(stage.setup(players, seed, 1))?;
+    round.run_until(begins);
     let view = G::View::new(&ViewSetup { stage, setup: round.setup(), local: &local, standings: &standings }, cx);
     Ok(Box::new(Bots::<G> { round, view, elapsed: Duration::ZERO }))
 }

@@ -30,7 +30,7 @@ mod twist;
 mod viewport;
 
 pub use darkness::draw_darkness;
-pub use demo::{Demo, demo, scripted_demo};
+pub use demo::{Demo, demo, demo_from, scripted_demo};
 pub use legend::{Legend, draw_controls, draw_reminder, how_to_play};
 pub use lineup::{Lineup, SKILLS, skill_of};
 pub use local_inputs::LocalInputs;

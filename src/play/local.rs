@@ -107,7 +107,12 @@ impl<G: Game> LocalRound<G> {
 
     /// Plays to the end at full speed, with nobody in the people's seats.
     pub fn run_to_end(&mut self) {
-        while !self.is_over {
+        self.run_until(|_| false);
+    }
+
+    /// As [`LocalRound::run_to_end`], but stops at the first state that `stops` accepts.
+    pub fn run_until(&mut self, stops: impl Fn(&G) -> bool) {
+        while !self.is_over && !stops(&self.sim) {
             self.step(&mut ());
         }
         self.sim.predict_into(&mut self.prediction);

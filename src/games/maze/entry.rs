@@ -1,6 +1,6 @@
 //! Maze Race's entry in the list of games.
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use image::ImageFormat;
 
 use super::screens::{SETTINGS, all_records, poster};
@@ -16,6 +16,7 @@ pub static ENTRY: GameEntry = GameEntry {
     workloads: &[
         Workload { name: "maze: 8 arrows", start: eight_arrows },
         Workload { name: "maze: 4 cameras", start: four_cameras },
+        Workload { name: "maze: Party, 30 arrows", start: busiest_party },
     ],
     record_rows,
     hooks: Hooks { open_file: Some(FileOpener { extension: None, open: cli::race_picture }), ..Hooks::NONE },
@@ -29,6 +30,14 @@ fn record_rows() -> Vec<Row<RowAction>> {
 
 fn eight_arrows(cx: &mut Context) -> Result<Box<dyn Demo>> {
     Ok(demo(&Race::stage(&*cx.disk, None, 9)?, (8, Skill::Easy), 0, 1, cx)?)
+}
+
+/// A full grid on a circuit with terrain, and as many pickups as the Cup's twist brings.
+fn busiest_party(cx: &mut Context) -> Result<Box<dyn Demo>> {
+    let stage = Race::built_in_stage("Magma Ring").context("there is no maze called Magma Ring")?;
+    let mut stage = stage.with_rules(Some("party"))?;
+    stage.tuning.pickup_spacing = 3;
+    Ok(demo(&stage, (30, Skill::Hard), 0, 1, cx)?)
 }
 
 fn four_cameras(cx: &mut Context) -> Result<Box<dyn Demo>> {

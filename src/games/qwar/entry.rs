@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::scores::{Entry, PlayerKey, ScoreStore, ScoreSync, owns_seed};
 use super::screens::{SETTINGS, Tables, enter, poster};
-use super::{Campaign, cli, stage_of};
-use crate::arcade::{demo, resume_page};
+use super::{Campaign, Map, cli, stage_of};
+use crate::arcade::{Demo, demo, demo_from, resume_page};
 use crate::net::AppChannel;
 use crate::play::Replay;
 use crate::registry::{GameEntry, Hooks, RoomService, Workload};
@@ -21,13 +21,8 @@ pub static ENTRY: GameEntry = GameEntry {
             name: "qwar: station, raiders, belt",
             start: |cx| Ok(demo(&stage_of("Worst", "as2 x\nx x".parse()?), (2, Skill::Hard), 0, 1, cx)?),
         },
-        Workload {
-            name: "qwar: Frontier, four ships",
-            start: |cx| {
-                let stage = stage_of("Worst", "as2 x\nx x".parse()?).with_rules(Some("frontier"))?;
-                Ok(demo(&stage, (4, Skill::Hard), 0, 1, cx)?)
-            },
-        },
+        Workload { name: "qwar: Frontier, four ships", start: four_ships },
+        Workload { name: "qwar: Frontier's last boss", start: last_boss },
     ],
     record_rows,
     hooks: Hooks {
@@ -40,6 +35,18 @@ pub static ENTRY: GameEntry = GameEntry {
         poster,
     )
 };
+
+fn four_ships(cx: &mut Context) -> Result<Box<dyn Demo>> {
+    let stage = stage_of("Worst", "as2 x\nx x".parse()?).with_rules(Some("frontier"))?;
+    Ok(demo(&stage, (4, Skill::Hard), 0, 1, cx)?)
+}
+
+/// Four ships, with the upgrades of a whole run.
+fn last_boss(cx: &mut Context) -> Result<Box<dyn Demo>> {
+    let stage = stage_of("Boss", Map::generate(1)).with_rules(Some("frontier"))?;
+    let has_come = |run: &Campaign| run.place() == run.map().goal() && run.sector().boss().is_some();
+    Ok(demo_from(has_come, &stage, (4, Skill::Hard), 0, 1, cx)?)
+}
 
 fn record_rows() -> Vec<Row<RowAction>> {
     vec![
