@@ -157,7 +157,7 @@ fn a_window_that_is_asked_to_stop_takes_leave_of_its_room() {
     for signal in ["INT", "TERM"] {
         let (mut host, address) = host(home.path());
         let mut guest = desktop.open(home.path(), &["join", &address]);
-        guest.expect("Open arena");
+        guest.expect("Mixed arenas");
         stop(&mut guest.process, signal);
         stop(&mut host, signal);
         let log = std::io::read_to_string(host.0.stderr.take().unwrap()).unwrap();
