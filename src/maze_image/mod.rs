@@ -11,6 +11,7 @@ pub mod ink;
 pub mod paint_box;
 pub mod pixels;
 pub mod plane;
+pub mod reading;
 mod shipped;
 pub mod walls;
 

@@ -114,3 +114,10 @@ pub fn line_pitch(picture: &RgbImage) -> u32 {
 pub fn usual_colour(picture: &RgbImage, points: &[GridPoint]) -> Rgb {
     median_colour(&Vec::from_iter(points.iter().map(|&point| colour_at(picture, point))))
 }
+
+/// Paints an area of a picture in one colour.
+pub fn fill(picture: &mut RgbImage, area: &Bitmap, colour: Rgb) {
+    for [x, y] in area.points() {
+        picture.put_pixel(x as u32, y as u32, image::Rgb(colour));
+    }
+}

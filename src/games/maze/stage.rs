@@ -9,10 +9,11 @@ use image::codecs::jpeg::JpegEncoder;
 
 use super::bot::RaceBot;
 use super::format1::course_key;
-use super::mends::{Mends, PictureKey};
+use super::mends::PictureKey;
 use super::race::Race;
-use super::reading::{Doubt, Reading, read};
+use super::reading::{Reading, read};
 use super::tuning::Tuning;
+use crate::maze_image::reading::{Doubt, Mends};
 use crate::maze_image::{SHIPPED, ShippedMaze, read_source_image};
 use crate::play::{Game, SourceImage, Stage};
 use crate::sim::Sim;

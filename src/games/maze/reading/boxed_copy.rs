@@ -5,8 +5,8 @@ use image::RgbImage;
 use image::imageops::{self, FilterType};
 
 use super::Reading;
-use super::preview::fill;
 use crate::maze_image::paint_box::{Well, with_paint_box};
+use crate::maze_image::pixels::fill;
 use crate::maze_image::pixels::{select, value};
 
 /// A narrower picture is enlarged, so that its box has few rows.

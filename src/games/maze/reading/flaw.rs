@@ -1,10 +1,10 @@
 //! What can be wrong with painted terrain, in a painter's words.
 
-use super::painting::{Painting, flood};
 use crate::games::maze::course::Course;
 use crate::games::maze::terrain::{KEYS, PADS, Tile};
 use crate::maze_image::bitmap::Bitmap;
 use crate::maze_image::paint_box::Well;
+use crate::maze_image::reading::{Painting, flood};
 
 /// A mistake in a painting. Numbers count from 1. It stops a race only if it leaves no route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,28 +1,12 @@
 //! Reading a picture as a maze. It takes a while, so the game calls it from a background thread.
 //!
-//! A picture with a paint box is read by that, in `painting`. One with both markers is read by the manual's rules. Any other is searched: each `Ink` gives some walls, each
-//! `Clue` gives ends in them, and the `Attempt` that is most like a maze wins. Either way gives a `Draft`, from which
-//! the course is built.
+//! The picture gives a [`Draft`] of its walls and ends, and the course is built from that.
 
-mod attempt;
 mod boxed_copy;
-mod crop;
-mod doubt;
-mod draft;
-mod ends;
 mod flaw;
-mod hints;
-mod look;
-mod outline;
-mod page;
 mod painting;
-mod pieces;
 mod preview;
-mod search;
-mod signs;
-mod spots;
 mod to_course;
-mod walk;
 
 use std::io::{BufRead, Seek};
 use std::sync::Arc;
@@ -30,22 +14,21 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 use image::RgbImage;
 
-pub use doubt::Doubt;
 pub use flaw::Flaw;
-pub use painting::Painting;
 pub use preview::{LEGEND, plain_picture};
 
 use super::course::Course;
-use super::mends::{Markers, Mends, Pixel};
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::{Blob, Connectivity, distance_squared};
 use crate::maze_image::frame::{Frame, distance, middle};
 use crate::maze_image::ink::Ink;
 use crate::maze_image::paint_box::{Damage, Well};
+use crate::maze_image::reading::{
+    Doubt, Draft, Gaps, Markers, Mends, Painting, Pixel, RouteCheck, are_alike, crosses_a_line, draft,
+};
 use crate::maze_image::{decode, pixels};
 use crate::store::printable;
-use draft::{Draft, RouteCheck};
-use to_course::{Gaps, Layout};
+use to_course::Layout;
 
 /// A picture as it was understood. Sizes, points and bitmaps are those of the framed picture, which is the upright
 /// one in the file unless that was reduced or cropped.
@@ -116,7 +99,7 @@ pub fn read(file: impl BufRead + Seek, name: &str, mends: Option<&Mends>) -> Res
     let decoded = decode::decode(file).with_context(|| printable(name))?;
     let unmended = Mends::default();
     let mends = mends.unwrap_or(&unmended);
-    let mut reading = Reading::of(draft::of(decoded, mends));
+    let mut reading = Reading::of(draft(decoded, mends));
     reading.is_retouched |= !mends.bars.is_empty();
     let was_seen = mends.placed_on_plain && reading.ink == Ink::Plain;
     if !reading.doubts.is_empty() && (was_seen || reading.course.as_ref().is_ok_and(|course| mends.confirms(course))) {
@@ -174,8 +157,8 @@ impl Reading {
             draft.doubts.clear();
         } else if let Some(RouteCheck { route: expected, has_loops }) = &draft.check {
             let is_sound = match has_loops {
-                true => !doubt::crosses_a_line(&draft.picture, &route, corridor),
-                false => walk::are_alike(&route, expected, corridor.max(draft.corridor)),
+                true => !crosses_a_line(&draft.picture, &route, corridor),
+                false => are_alike(&route, expected, corridor.max(draft.corridor)),
             };
             if !is_sound && !draft.doubts.contains(&Doubt::MissedWall) {
                 draft.doubts.push(Doubt::MissedWall);

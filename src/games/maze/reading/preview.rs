@@ -8,7 +8,7 @@ use crate::games::maze::terrain::Tile;
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::Connectivity;
 use crate::maze_image::paint_box::Well;
-use crate::maze_image::pixels::colour_at;
+use crate::maze_image::pixels::{colour_at, fill};
 use crate::sim::Rgb;
 
 const WALL: Rgb = [20, 18, 38];
@@ -144,12 +144,6 @@ pub fn reveal_finishes(picture: &mut RgbImage, course: &Course) {
                 picture[at].0 = [0, 255, 255];
             }
         }
-    }
-}
-
-pub(super) fn fill(picture: &mut RgbImage, area: &Bitmap, colour: Rgb) {
-    for [x, y] in area.points() {
-        picture.put_pixel(x as u32, y as u32, image::Rgb(colour));
     }
 }
 

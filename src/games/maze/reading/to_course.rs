@@ -1,6 +1,5 @@
 //! From the walls of a picture to the course that arrows run on.
 
-use super::painting::{Painting, flood};
 use crate::games::maze::arrow::nearest_multiple;
 use crate::games::maze::clearance::{Clearance, NEIGHBOURS};
 use crate::games::maze::course::{Course, Geometry};
@@ -9,6 +8,7 @@ use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::Connectivity;
 use crate::maze_image::corridor;
 use crate::maze_image::paint_box::Well;
+use crate::maze_image::reading::{Gaps, Painting, flood};
 use crate::sim::{Angle, Fixed, centre_of};
 
 /// A maze in the picture's pixels, in which the start reaches a finish.
@@ -20,17 +20,6 @@ pub(super) struct Layout<'a> {
     pub secrets: &'a Bitmap,
     pub painting: &'a Painting,
     pub gaps: Gaps,
-}
-
-/// What small gaps in the walls are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Gaps {
-    /// Passages that the painter meant.
-    Meant,
-    /// Flaws, if they are narrower than an arrow's radius.
-    Pinholes,
-    /// Flaws, if they are narrower than an arrow.
-    Cracks,
 }
 
 /// A larger picture is reduced towards this many cells, as long as corridors stay this wide.

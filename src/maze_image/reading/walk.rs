@@ -68,7 +68,7 @@ pub(super) fn length(route: &[GridPoint]) -> f32 {
 }
 
 /// Whether two routes take the same corridors, in either direction.
-pub(super) fn are_alike(one: &[GridPoint], other: &[GridPoint], corridor: f32) -> bool {
+pub fn are_alike(one: &[GridPoint], other: &[GridPoint], corridor: f32) -> bool {
     let cell = (corridor * 0.75).ceil() as i32;
     let Some([right, bottom]) = one.iter().chain(other).copied().reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]) else {
         return true;

@@ -97,7 +97,7 @@ fn skirts_the_maze(attempt: &Attempt) -> bool {
 }
 
 /// Whether a route passes over a line: somewhere that is darker, or lighter, than the floor both before and after it.
-pub(super) fn crosses_a_line(picture: &RgbImage, route: &[GridPoint], corridor: f32) -> bool {
+pub fn crosses_a_line(picture: &RgbImage, route: &[GridPoint], corridor: f32) -> bool {
     const CONTRAST: i16 = 28;
     let colours: Vec<[i16; 3]> = route.iter().map(|&point| colour_at(picture, point).map(i16::from)).collect();
     let pixels_per_step = walk::length(route) / route.len().max(1) as f32;

@@ -6,13 +6,11 @@ use super::attempt::Attempt;
 use super::crop;
 use super::doubt::Doubt;
 use super::ends::{Clue, Ends, Origin};
+use super::mends::Mends;
 use super::page::Page;
 use super::painting::{self, Painting};
-use super::preview::fill;
 use super::search::Choice;
 use super::spots::Paint;
-use super::to_course::Gaps;
-use crate::games::maze::mends::Mends;
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::{Blob, Connectivity};
 use crate::maze_image::decode::Decoded;
@@ -23,7 +21,7 @@ use crate::maze_image::walls::{self, Compression, WallScan};
 use crate::maze_image::{corridor, pixels};
 
 /// A maze that has been read, and has no course yet. Points and bitmaps are in the pixels of `picture`.
-pub(super) struct Draft {
+pub struct Draft {
     pub picture: RgbImage,
     pub frame: Frame,
     pub walls: Bitmap,
@@ -45,8 +43,19 @@ pub(super) struct Draft {
     pub check: Option<RouteCheck>,
 }
 
+/// What small gaps in the walls are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gaps {
+    /// Passages that the painter meant.
+    Meant,
+    /// Flaws, if they are narrower than an arrow's radius.
+    Pinholes,
+    /// Flaws, if they are narrower than an arrow.
+    Cracks,
+}
+
 /// What the search saw of a route.
-pub(super) struct RouteCheck {
+pub struct RouteCheck {
     pub route: Vec<GridPoint>,
     /// Whether there are other ways round, so that a missed wall would not have shown.
     pub has_loops: bool,
@@ -59,7 +68,8 @@ const AMPLE_PITCH: u32 = 12;
 const MAX_LOSSY_PIXELS: f32 = 4_200_000.0;
 const MAX_PIXELS: f32 = 17_000_000.0;
 
-pub(super) fn of(Decoded { picture, paint_box, is_lossy }: Decoded, mends: &Mends) -> Draft {
+/// Reads a picture with its mends.
+pub fn draft(Decoded { picture, paint_box, is_lossy }: Decoded, mends: &Mends) -> Draft {
     if let Some(paint_box) = paint_box {
         return by_paint_box(picture, is_lossy, &paint_box, mends);
     }
@@ -249,7 +259,7 @@ impl Found {
         let Self { mut draft, bars, crop } = self;
         if !bars.is_empty() {
             let colour = pixels::usual_colour(&picture, &draft.walls.sample(200));
-            fill(&mut picture, &bars, colour);
+            pixels::fill(&mut picture, &bars, colour);
         }
         draft.picture = picture;
         if let Some(frame) = crop {

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use image::RgbImage;
 
 use super::ends::{Clue, Origin};
+use super::mends::{Mends, Pixel};
 use super::spots::{ColouredSpots, Paint};
-use crate::games::maze::mends::{Mends, Pixel};
 use crate::maze_image::bitmap::{Bitmap, GridPoint};
 use crate::maze_image::blob::{Blob, distance_squared};
 use crate::maze_image::corridor;
