@@ -226,5 +226,16 @@ def silence() -> None:
     time.sleep(3)
     assert sent() == before
 
+    room, invite = host("host", "--open", "--start-at", "9")
+    by_address = Program("host", "buddy", "--json")
+    by_address.line("Dummy joined.")
+    room.process.kill()
+    room.process.wait()
+    before = sent()
+    by_address.events("takeover")
+    time.sleep(5)
+    assert sent() == before, "a guest that came by an address needs no outside server as the host"
+    by_address.line("The invite no longer works")
+
 
 globals()[SCENARIO]()

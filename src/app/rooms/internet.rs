@@ -10,7 +10,7 @@ use crate::ui::{Context, Menu, Page, Row, RowAction, Scene, Transition, draw_lin
 
 /// The lobby's row, which puts the room on the Internet if it is not there yet, and shows the invite.
 pub fn row(shared: &SharedSession, session: &Session) -> Row<RowAction> {
-    let is_on = session.room().invitation().is_some();
+    let is_on = session.room().invitation().is_some() && !session.socket.has_lapsed_invite();
     let shared = SharedSession::clone(shared);
     let open: RowAction = Box::new(move |_, cx| {
         if !is_on {

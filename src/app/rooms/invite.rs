@@ -29,7 +29,7 @@ pub fn rows(shared: &SharedSession, session: &Session) -> Vec<Row<RowAction>> {
 
 /// One line that a friend can join by.
 pub fn invitation(session: &Session) -> String {
-    if let Some(invitation) = session.room().invitation() {
+    if let Some(invitation) = session.room().invitation().filter(|_| !session.socket.has_lapsed_invite()) {
         return format!("Invite: {}", invitation.invite);
     }
     let address = match (&session.forwarding, session.addresses.first()) {

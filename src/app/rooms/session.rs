@@ -259,6 +259,9 @@ impl Session {
                     self.trophy_note = cx.report(recorded).unwrap_or_default();
                 }
             }
+            RoomEvent::TookOver { .. } if self.socket.has_lapsed_invite() => {
+                self.chat_log.note("For the invite to work again, choose Invite over the Internet.", cx);
+            }
             RoomEvent::RoundOver(_) | RoomEvent::TookOver { .. } => {}
         }
     }

@@ -78,6 +78,9 @@ fn handle_event(event: RoomEvent, socket: &RoomSocket, disk: &dyn Disk, printer:
         RoomEvent::MatchOver { winner } => printer.event(&json!({"event": "match", "winner": winner})),
         RoomEvent::TookOver { tick } => {
             printer.event(&json!({"event": "takeover", "tick": tick}));
+            if socket.has_lapsed_invite() {
+                printer.say("The invite no longer works, since this PC joined by an address.");
+            }
             if let Some(code) = socket.room.code() {
                 printer.say(format_args!("The room is on port {} now. Its code is {code}", socket.address().port()));
             }

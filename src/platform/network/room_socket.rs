@@ -48,13 +48,22 @@ impl<F: Frontend> RoomSocket<F> {
         Self { room, socket, internet: InternetConfig::default(), member_addresses: 0, responder: None, answer_lan_at }
     }
 
-    /// Puts the room on the Internet under a new invite, if this PC is its host.
+    /// Puts the room on the Internet under a new invite, if this PC is its host. An invite that came with a takeover,
+    /// and that this PC has not published, is published as it is.
     pub fn invite(&mut self, now: Instant) {
+        let inherited = self.room.invitation().filter(|_| !self.socket.has_slot());
+        let invite = inherited.map_or_else(Invite::generate, |invitation| invitation.invite);
         let relay = self.internet.relay.clone().or_else(|| self.room.invitation()?.relay.clone());
         if let Some(mut gamemaster) = self.room.gamemaster(now) {
-            gamemaster.set_invitation(Some(Invitation { invite: Invite::generate(), relay }));
+            gamemaster.set_invitation(Some(Invitation { invite, relay }));
+            self.socket.use_slot(invite.slot(), &self.internet);
         }
         self.update_internet(now);
+    }
+
+    /// Whether this PC has taken over a room whose invite it does not publish, since it joined by an address.
+    pub fn has_lapsed_invite(&self) -> bool {
+        self.room.is_host() && self.room.invitation().is_some() && !self.socket.has_slot()
     }
 
     /// How far the room can be found, if this PC is hosting it on the Internet.
@@ -67,8 +76,8 @@ impl<F: Frontend> RoomSocket<F> {
             self.socket.go_offline();
             return;
         }
-        // A guest who came by an address sends nothing to outside servers, unless the room becomes its own.
-        if let Some(invitation) = self.room.invitation().filter(|_| self.room.is_host() || self.socket.has_slot()) {
+        // A guest who came by an address sends nothing to outside servers, even if the room becomes its own.
+        if let Some(invitation) = self.room.invitation().filter(|_| self.socket.has_slot()) {
             if self.internet.relay.is_none() && self.room.is_host() {
                 self.internet.relay.clone_from(&invitation.relay);
             }
