@@ -6,7 +6,7 @@ use coinbox::games::cave::monitor::MonitorConfig;
 use coinbox::platform::database::Database;
 use tempfile::TempDir;
 
-use crate::kit::{Cave, Server, says};
+use crate::kit::{Cave, Server, run, says};
 
 /// The server was killed while Bob stood in Ann's approved attic, with two timers pending. Bob's own shed is not
 /// approved. Ζωή is a keeper, whose connection had dropped.
@@ -85,4 +85,16 @@ fn an_area_that_breaks_a_new_rule_is_kept_and_its_author_is_told() {
     says(cave.play("Bob", "drop lamp, take lamp"), "You take a brass lamp");
     says(cave.line("Bob", "take"), "What do you want to take?");
     says(cave.line("Bob", "go take"), "you only faint");
+}
+
+#[test]
+fn the_first_command_that_converts_a_cave_keeps_a_copy_of_format_1() {
+    let home = cave_with_authors();
+    let records = |name: &str| Database::peek(&home.path().join("cave").join(name)).ok();
+    let released = records("world.redb");
+    for name in ["Ann", "Bob"] {
+        assert_eq!(run(home.path(), &["cave", "keeper", name]).0, 0);
+    }
+    assert!(records("world.redb") != released && records("before-format-2.redb") == released);
+    assert_eq!(records("before-format-2-2.redb"), None);
 }

@@ -32,6 +32,25 @@ pub fn write(cabinet: &mut Cabinet, text: &str, keys: &[Key]) {
 }
 
 #[test]
+fn a_renamed_player_is_told_of_the_earlier_name_and_can_go_on_under_it() {
+    let mut cabinet = at_home();
+    assert!(!cabinet.expect("Welcome, Player1").shows("This name is new"));
+    let go_to_menu = |cabinet: &mut Cabinet| {
+        open(cabinet, Title::default());
+        cabinet.click("Red Thread");
+    };
+    cabinet.cx.prefs.players[0].name = coinbox::sim::Name::new("Ann");
+    go_to_menu(&mut cabinet);
+    cabinet.click("Enter the cave");
+    assert!(cabinet.expect("This name is new").shows("Player1"));
+    go_to_menu(&mut cabinet);
+    cabinet.click("Play as");
+    write(&mut cabinet, "Player1", &[Key::Enter]);
+    cabinet.click("Enter the cave");
+    cabinet.expect("Welcome, Player1");
+}
+
+#[test]
 fn the_terminal_completes_remembers_and_scrolls() {
     let mut cabinet = at_home();
     write(&mut cabinet, "nor", &[Key::Tab, Key::Enter]);

@@ -7,7 +7,7 @@ use super::questions::Asking;
 use super::sessions::Ending;
 use super::turns::Wait;
 use super::{Monitor, passwords};
-use crate::games::cave::text::first_word;
+use crate::games::cave::text::{first_word, short_list};
 use crate::games::cave::wire::Tone;
 use crate::games::cave::words;
 use crate::games::cave::world::PlayerId;
@@ -20,6 +20,7 @@ pub(super) const LOGIN_HELP: &str = "If you are new, type: create NAME PASSWORD\
     Leave the password out, and you can type it unseen.";
 const PASSWORD_LETTERS: std::ops::RangeInclusive<usize> = 6..=200;
 const MAX_PENDING_HASHES: usize = 4096;
+const MAX_LOCAL_NAMES_LISTED: usize = 8;
 
 /// What login attempts are counted against.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -325,6 +326,20 @@ impl Monitor {
         match who {
             Some(who) => self.respond(id, out, |monitor, out| monitor.log_in(id, who, out)),
             None => self.greet(id, out),
+        }
+    }
+
+    /// Tells a new local player, who may only have been renamed, of the local ones among the first `count` players.
+    pub(super) fn name_earlier_local_players(&mut self, id: ClientId, count: usize, out: &mut Outbox) {
+        let players = self.world.players().take(count).map(|who| self.world.player(who));
+        let names = Vec::from_iter(players.filter(|player| player.local).map(|player| player.name.as_str()));
+        let names = short_list(names.into_iter(), MAX_LOCAL_NAMES_LISTED);
+        if !names.is_empty() {
+            let notice = format!(
+                "This name is new here. The cave still has the points and rooms of {names}. To go on under an earlier \
+                 name, choose Play as in the cave's menu."
+            );
+            self.respond(id, out, |monitor, out| monitor.say(id, Tone::Event, &notice, out));
         }
     }
 }

@@ -127,7 +127,11 @@ impl Monitor {
     /// Adds the player at this PC's own keyboard, who needs no password. `name` is their name in the arcade.
     pub(crate) fn add_local_player(&mut self, now: Instant, id: ClientId, name: &str, out: &mut Outbox) {
         self.add_json_client(now, id, Ipv4Addr::LOCALHOST.into(), out);
+        let earlier = self.world.players().count();
         self.log_in_local(id, name, out);
+        if self.world.players().count() > earlier {
+            self.name_earlier_local_players(id, earlier, out);
+        }
     }
 
     /// Sends everyone away, at no cost to them.

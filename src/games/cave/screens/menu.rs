@@ -2,12 +2,15 @@
 
 use anyhow::Result;
 
-use super::{IDLE_MINUTES, TITLE, Terminal, enter, poster};
+use super::{IDLE_MINUTES, PLAY_AS, TITLE, Terminal, enter, own_name, poster};
 use crate::games::cave::server::PeerOptions;
 use crate::gfx::{Canvas, Rect};
 use crate::net::rendezvous::WHAT_OTHERS_SEE;
+use crate::sim::Name;
 use crate::sound::Tune;
-use crate::ui::{Context, HowToPlay, Page, Row, RowAction, Tip, Transition, draw_hints, link_row, setting_row};
+use crate::ui::{
+    Context, HowToPlay, Page, Row, RowAction, TextEntry, Tip, Transition, draw_hints, link_row, setting_row,
+};
 
 const TIPS: &[Tip] = &[
     ("Type", "A word or two at a time: NORTH or N, LOOK, TAKE LAMP, EXAMINE LEVER. Tab finishes a word."),
@@ -26,6 +29,13 @@ fn enters(label: &str, open: fn(&mut Context) -> Result<Terminal>) -> Row<RowAct
     Row::new(Box::new(enter), label)
 }
 
+fn ask_name(cx: &Context) -> TextEntry {
+    TextEntry::new(PLAY_AS.label, cx.prefs.text(&PLAY_AS), Name::MAX_LETTERS, |typed, cx| {
+        cx.prefs.set_text(&PLAY_AS, typed.trim());
+        Transition::Pop
+    })
+}
+
 pub fn menu() -> Page {
     let page = Page::new(TITLE, |cx| {
         vec![
@@ -35,6 +45,7 @@ pub fn menu() -> Page {
             enters("Host over the Internet", |cx| Terminal::at_home(Some(PeerOptions::of_menu(&cx.prefs, true)?), cx))
                 .with_help(WHAT_OTHERS_SEE),
             link_row("How to play", |_| HOW_TO_PLAY).with_help("All that you need, on one screen."),
+            link_row(PLAY_AS.label, |cx| ask_name(cx)).with_value(Name::new(own_name(cx))).with_help(PLAY_AS.help),
             setting_row(&IDLE_MINUTES, cx),
         ]
     });

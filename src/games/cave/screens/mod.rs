@@ -25,7 +25,18 @@ const IDLE_MINUTES: Setting =
         .with_unit(" min")
         .with_help("A player who types nothing for this long leaves the cave, and loses a few points.");
 
-pub const SETTINGS: &[&Setting] = &[&IDLE_MINUTES];
+const PLAY_AS: Setting = Setting::text("cave", "play_as", "Play as")
+    .with_help("Each name has its own points and area in your cave. Leave it empty to use player 1's name.");
+
+pub const SETTINGS: &[&Setting] = &[&IDLE_MINUTES, &PLAY_AS];
+
+/// The name under which this window plays in its own cave.
+fn own_name(cx: &Context) -> &str {
+    match cx.prefs.text(&PLAY_AS).trim() {
+        "" => &cx.prefs.players[0].name,
+        name => name,
+    }
+}
 
 fn monitor_config(cx: &Context) -> MonitorConfig {
     MonitorConfig {
@@ -37,7 +48,7 @@ fn monitor_config(cx: &Context) -> MonitorConfig {
 
 /// Goes into the data folder's cave, through the Coinbox that is running it if one is.
 pub fn enter(cx: &Context) -> Result<Terminal> {
-    match connection::to_running_cave(&cx.disk, &cx.prefs.players[0].name) {
+    match connection::to_running_cave(&cx.disk, own_name(cx)) {
         Some(connection) => Ok(Terminal::new(connection)),
         None => Terminal::at_home(None, cx),
     }

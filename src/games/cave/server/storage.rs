@@ -100,9 +100,14 @@ pub fn try_open(disk: &dyn Disk, config: MonitorConfig, keeps_backups: bool) -> 
         database.read().map_err(|error| anyhow!("{error:#}; {}", backups::advice(disk))).with_context(failure)?;
     let mut world = load(&records).with_context(failure)?;
     let mut backup = keeps_backups.then(|| AutoBackup::new(disk, records.is_empty()));
-    drop(records);
+    match World::format_after_upgrade(&records) {
+        Some(format) => {
+            let copy = disk.unused_path(&folder(disk), &format!("before-format-{format}"), "redb");
+            Database::write_new(&copy, records, &[]).context("the cave must be copied before it is converted")?;
+        }
+        None => drop(records),
+    }
     database.prepare();
-    // This comes before anything is written, so that it has the cave as an earlier version left it.
     if let Some(backup) = &mut backup {
         backup.start_if_due(&mut database);
     }

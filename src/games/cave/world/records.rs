@@ -23,6 +23,11 @@ fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {
     postcard::from_bytes(bytes).context("a record is damaged")
 }
 
+fn header_of(records: &[(Vec<u8>, Vec<u8>)]) -> Option<&[u8]> {
+    let header = encode(&RecordKey::Header);
+    records.iter().find(|(key, _)| *key == header).map(|(_, value)| value.as_slice())
+}
+
 impl World {
     /// The world in `records`, or a new one if there are none. Whoever was playing has left it, at no cost.
     pub fn load(records: &[(Vec<u8>, Vec<u8>)], seed: u64) -> Result<Self> {
@@ -48,14 +53,20 @@ impl World {
         Ok(world)
     }
 
+    /// The format to which [`World::load`] converts these records, if they are of an earlier one.
+    pub(crate) fn format_after_upgrade(records: &[(Vec<u8>, Vec<u8>)]) -> Option<u32> {
+        let version: u32 = decode(header_of(records)?).ok()?;
+        (version < FORMAT_VERSION).then_some(FORMAT_VERSION)
+    }
+
     fn read(&mut self, records: &[(Vec<u8>, Vec<u8>)]) -> Result<()> {
-        let header = records.iter().find(|(key, _)| *key == encode(&RecordKey::Header)).context("it is not a cave")?;
-        let version: u32 = decode(&header.1)?;
+        let header = header_of(records).context("it is not a cave")?;
+        let version: u32 = decode(header)?;
         ensure!(
             (1..=FORMAT_VERSION).contains(&version),
             "it is of format {version}, and this Coinbox reads {FORMAT_VERSION}; use a newer Coinbox"
         );
-        let (_, clock, shipped_hash): (u32, u64, [u8; 32]) = decode(&header.1)?;
+        let (_, clock, shipped_hash): (u32, u64, [u8; 32]) = decode(header)?;
         self.clock = clock;
         self.shipped_hash = shipped_hash;
         let sorted = records.iter().map(|(key, value)| Ok((decode(key)?, value.as_slice())));

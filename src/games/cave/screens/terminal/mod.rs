@@ -81,7 +81,7 @@ impl Terminal {
 
     /// Runs the data folder's cave in this window. With `hosting`, friends can join it.
     pub fn at_home(hosting: Option<PeerOptions>, cx: &Context) -> Result<Self> {
-        let name = &cx.prefs.players[0].name;
+        let name = super::own_name(cx);
         let mut server = CaveServer::open(&*cx.disk, super::monitor_config(cx))?;
         let invitation = hosting.map(|options| server.host(options, name)).transpose()?;
         let mut terminal = Self::new(connection::in_process(server, name));
