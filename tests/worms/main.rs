@@ -8,6 +8,7 @@ mod desktop;
 mod kit;
 mod land_grab;
 mod party;
+mod pictures;
 mod properties;
 mod rules;
 mod screens;
