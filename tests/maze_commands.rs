@@ -65,6 +65,41 @@ fn markers_placed_by_hand_follow_the_picture_until_forgotten() {
 }
 
 #[test]
+fn mends_pass_to_a_picture_that_is_saved_again_and_are_asked_about() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let save = |rows: &[&str]| paint(rows, 20).save(folder.join("bare.png")).unwrap();
+    let check = |options: &str| {
+        let report = report(&maze(folder, &format!("check bare.png --json{options}")));
+        (report["start"] == json!([30, 30]), report["sure"] == true)
+    };
+    save(&["#######", "#.....#", "#.....#", "#######"]);
+    assert_eq!(check(" --start 30,30 --finish 110,30 --confirm"), (true, true));
+    save(&["#######", "#..#..#", "#.....#", "#######"]);
+    assert_eq!([check(""), check(" --confirm"), check("")], [(true, false), (true, true), (true, true)]);
+    save(&["#######", "#.#...#", "#.....#", "#######"]);
+    assert_eq!([check(" --forget"), check("")], [(false, false); 2]);
+    assert!(check(" --start 30,30 --finish 110,30").0);
+    save(&["#######", "#.....#", "#######"]);
+    assert!(!check("").0, "a picture of another size is another maze");
+}
+
+#[test]
+fn a_preview_replaces_an_earlier_one_and_sets_any_other_file_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for name in ["a", "b"] {
+        assert!(maze(folder, &format!("new {name}.png --size 320x200")).status.success());
+    }
+    let painting = fs::read(folder.join("b.png")).unwrap();
+    for option in ["--preview", "--walls", "--preview"] {
+        assert!(maze(folder, &format!("check a.png {option} b.png")).status.success());
+    }
+    assert_eq!(image::image_dimensions(folder.join("b.png")).unwrap(), (640, 400));
+    assert!(fs::read(folder.join("b-old.png")).unwrap() == painting && !folder.join("b-old-2.png").exists());
+}
+
+#[test]
 fn a_closed_stdout_is_no_failure() {
     let folder = tempfile::tempdir().unwrap();
     for words in ["new a.png", "check a.png"] {

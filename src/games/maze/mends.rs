@@ -1,10 +1,11 @@
 //! Remembering the mends of a picture without changing it.
 //!
 //! Each picture has one file, `markers/HASH.json` in the data folder, so that two running copies of the
-//! game cannot lose each other's work. Version 1 held only `start` and `finish`.
+//! game cannot lose each other's work. Version 1 held only `start` and `finish`. For each place where a mended picture
+//! was seen, a file in `markers/paths` names that picture, so that its mends can pass to what is saved over it.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,14 @@ struct Stored<'a> {
     mends: &'a Mends,
 }
 
+/// The mended picture that was last seen at some path.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct LastSeen {
+    version: u32,
+    hash: String,
+    pub size: [u32; 2],
+}
+
 const VERSION: u32 = 2;
 const MAX_BYTES: u64 = 16 << 10;
 const MAX_BARS: usize = 200;
@@ -42,6 +51,35 @@ impl PictureKey {
 
     fn path(self, disk: &dyn Disk) -> PathBuf {
         disk.data_folder().join("markers").join(format!("{}.json", &self.0.to_hex()[..32]))
+    }
+}
+
+impl LastSeen {
+    const VERSION: u32 = 1;
+
+    fn file(disk: &dyn Disk, picture: &Path) -> PathBuf {
+        let picture = std::path::absolute(picture).unwrap_or_else(|_| picture.to_owned());
+        let hash = blake3::hash(picture.as_os_str().as_encoded_bytes());
+        disk.data_folder().join("markers").join("paths").join(format!("{}.json", &hash.to_hex()[..32]))
+    }
+
+    /// `None` also if its file cannot be read, since that holds nothing but a hint.
+    pub fn at(disk: &dyn Disk, picture: &Path) -> Option<Self> {
+        let seen: Self = serde_json::from_slice(&disk.read(&Self::file(disk, picture), MAX_BYTES).ok()?).ok()?;
+        (seen.version == Self::VERSION).then_some(seen)
+    }
+
+    /// Notes what is at `picture` now.
+    pub fn note(disk: &dyn Disk, picture: &Path, key: PictureKey, size: [u32; 2]) -> Result<()> {
+        let seen = Self { version: Self::VERSION, hash: key.0.to_hex().to_string(), size };
+        if Self::at(disk, picture).as_ref() == Some(&seen) {
+            return Ok(());
+        }
+        disk.write(&Self::file(disk, picture), &serde_json::to_vec(&seen)?)
+    }
+
+    pub fn key(&self) -> Option<PictureKey> {
+        blake3::Hash::from_hex(&self.hash).ok().map(PictureKey)
     }
 }
 
@@ -92,6 +130,7 @@ impl Mends {
 
     pub fn confirm(&mut self, course: &Course) {
         self.confirmed = Some(course.fingerprint().to_string());
+        self.are_inherited = false;
     }
 
     pub fn confirms(&self, course: &Course) -> bool {

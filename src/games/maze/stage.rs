@@ -9,7 +9,7 @@ use image::codecs::jpeg::JpegEncoder;
 
 use super::bot::RaceBot;
 use super::format1::course_key;
-use super::mends::PictureKey;
+use super::mends::{LastSeen, PictureKey};
 use super::race::Race;
 use super::reading::{Reading, read};
 use super::tuning::Tuning;
@@ -81,7 +81,34 @@ impl ShippedMaze {
 /// Reads a picture with the mends that were made to it, and gives the key to store new ones by.
 pub fn read_file(disk: &dyn Disk, path: &Path) -> Result<(Reading, PictureKey)> {
     let name = printable(&path.to_string_lossy());
-    read_with_mends(disk, disk.open(path).with_context(|| name.clone())?, &name)
+    if let Err(error) = inherit_mends(disk, path) {
+        log::warn!("{name} gets no earlier mends: {error:#}");
+    }
+    let (reading, key) = read_with_mends(disk, disk.open(path).with_context(|| name.clone())?, &name)?;
+    if Mends::load(disk, key).is_ok_and(|mends| mends != Mends::default())
+        && let Err(error) = LastSeen::note(disk, path, key, reading.frame.source_size)
+    {
+        log::warn!("{error:#}");
+    }
+    Ok((reading, key))
+}
+
+/// Gives a picture the mends of the one that it was saved over, if it has that one's size, no mends of its own and no
+/// painted markers.
+pub(super) fn inherit_mends(disk: &dyn Disk, path: &Path) -> Result<()> {
+    let Some(seen) = LastSeen::at(disk, path) else { return Ok(()) };
+    let key = PictureKey::of(disk.open(path)?)?;
+    let Some(earlier) = seen.key().filter(|&earlier| earlier != key) else { return Ok(()) };
+    let mends = Mends::load(disk, earlier)?;
+    if mends == Mends::default() || Mends::load(disk, key)? != Mends::default() {
+        return Ok(());
+    }
+    let unmended = read(disk.open(path)?, "", None)?;
+    let size = unmended.frame.source_size;
+    if size == seen.size && !unmended.is_painted {
+        Mends { are_inherited: true, ..mends }.save(disk, key)?;
+    }
+    LastSeen::note(disk, path, key, size)
 }
 
 /// As [`read_file`], for a picture from anywhere.

@@ -14,6 +14,8 @@ use crate::maze_image::pixels::colour_at;
 /// A reason to let the player look at a reading before it is raced. The gravest come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Doubt {
+    #[error("the picture has changed since it was mended")]
+    InheritedMends,
     #[error("nothing shows for certain where the race starts and ends")]
     Ends,
     #[error("the marks at the ends may mean that the race runs the other way")]

@@ -37,6 +37,9 @@ pub struct Mends {
     pub confirmed: Option<String>,
     /// Whether the markers are from version 1, and so were placed on the reading by [`Ink::Plain`].
     pub placed_on_plain: bool,
+    /// Whether they were made to an earlier saving of the picture, and nobody has looked at them in this one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub are_inherited: bool,
 }
 
 impl Markers {

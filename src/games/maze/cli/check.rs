@@ -1,12 +1,13 @@
 //! `maze check`: how a picture is understood, and mending that.
 
-use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use image::{DynamicImage, ImageFormat};
 use serde_json::{Map, json};
 
+use super::output;
+use crate::games::maze::mends::LastSeen;
+use crate::games::maze::stage::inherit_mends;
 use crate::games::maze::{Markers, Mends, PictureKey, Pixel, Reading, Samples, read_file, read_mended};
 use crate::launch::print_line;
 use crate::maze_image::frame::distance;
@@ -78,10 +79,10 @@ impl Check {
             // Small mazes are enlarged and huge ones reduced, as far as their corridors allow.
             let longest = reading.width.max(reading.height) as f32;
             let side = longest.min(1600.0).max(longest * 12.0 / reading.corridor).clamp(640.0, 4096.0) as u32;
-            save_png(disk, out, reading.preview(side, side).into())?;
+            output::save(disk, out, &reading.preview(side, side))?;
         }
         if let Some(out) = &self.walls {
-            save_png(disk, out, reading.wall_mask().into())?;
+            output::save(disk, out, &reading.wall_mask())?;
         }
         print_line(if self.json { as_json(&reading) } else { in_words(&reading, &name) })?;
         reading.course.map(drop).context(name)
@@ -89,6 +90,10 @@ impl Check {
 
     fn read(&self, disk: &dyn Disk, name: &str) -> Result<Reading> {
         let open = || disk.open(&self.picture).with_context(|| name.to_owned());
+        if self.forget || self.mending != Mending::default() {
+            // These start from the mends that a plain check would show. What is wrong is reported below.
+            let _ = inherit_mends(disk, &self.picture);
+        }
         if self.forget {
             Mends::forget(disk, PictureKey::of(open()?)?)?;
         }
@@ -100,6 +105,7 @@ impl Check {
         let reading = self.mending.apply(&mut mends, name, |mends| read_mended(disk, open()?, name, mends))?;
         if reading.course.is_ok() {
             mends.save(disk, key)?;
+            LastSeen::note(disk, &self.picture, key, reading.frame.source_size)?;
         }
         Ok(reading)
     }
@@ -152,12 +158,6 @@ impl Mending {
 fn point(text: &str) -> Result<Pixel> {
     let (x, y) = text.split_once(',').context("expected two numbers, as in 120,45")?;
     Ok([x.trim().parse()?, y.trim().parse()?])
-}
-
-fn save_png(disk: &dyn Disk, path: &Path, picture: DynamicImage) -> Result<()> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, ImageFormat::Png)?;
-    disk.write(path, bytes.get_ref())
 }
 
 fn as_json(reading: &Reading) -> String {

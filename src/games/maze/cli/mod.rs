@@ -2,6 +2,7 @@
 
 mod check;
 mod new;
+mod output;
 
 use std::path::Path;
 

@@ -101,7 +101,10 @@ pub fn read(file: impl BufRead + Seek, name: &str, mends: Option<&Mends>) -> Res
     let mends = mends.unwrap_or(&unmended);
     let mut reading = Reading::of(draft(decoded, mends));
     reading.is_retouched |= !mends.bars.is_empty();
-    let was_seen = mends.placed_on_plain && reading.ink == Ink::Plain;
+    if mends.are_inherited && reading.course.is_ok() {
+        reading.doubts.insert(0, Doubt::InheritedMends);
+    }
+    let was_seen = mends.placed_on_plain && reading.ink == Ink::Plain && !mends.are_inherited;
     if !reading.doubts.is_empty() && (was_seen || reading.course.as_ref().is_ok_and(|course| mends.confirms(course))) {
         reading.doubts.clear();
     }

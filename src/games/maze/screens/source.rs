@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 
 use super::settings::LAST_MAZE;
 pub use crate::games::maze::rotation::{RandomSpec, fresh_seed, shipped};
-use crate::games::maze::{PictureKey, Race, Reading, read_with_mends};
+use crate::games::maze::{PictureKey, Race, Reading, read_file, read_with_mends};
 use crate::maze_image::SHIPPED;
 use crate::play::{Game, Stage};
 use crate::prefs::Prefs;
@@ -68,7 +68,10 @@ impl Source {
     }
 
     pub fn read(&self, disk: &dyn Disk) -> Result<(Reading, PictureKey)> {
-        read_with_mends(disk, self.open(disk)?, &self.name())
+        match self {
+            Self::File(path) => read_file(disk, path),
+            _ => read_with_mends(disk, self.open(disk)?, &self.name()),
+        }
     }
 
     pub fn stage(&self, disk: &dyn Disk) -> Result<Stage<Race>> {

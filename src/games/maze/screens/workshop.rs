@@ -13,6 +13,7 @@ use super::source::Source;
 use crate::arcade::{LocalMatch, RoundScene, seats};
 use crate::controls::{Nav, Press, Pressed};
 use crate::games::maze::generate::encode;
+use crate::games::maze::mends::LastSeen;
 use crate::games::maze::{LEGEND, Mends, PictureKey, Race, Reading, blank};
 use crate::gfx::{Canvas, Colour, Picture, Rect};
 use crate::job::Job;
@@ -163,6 +164,9 @@ impl Workshop {
         let mut mends = before.clone();
         change(&mut mends);
         mends.save(&*cx.disk, loaded.key)?;
+        if let Source::File(path) = &self.source {
+            LastSeen::note(&*cx.disk, path, loaded.key, loaded.reading.frame.source_size)?;
+        }
         self.history.push(before);
         self.stamp = None;
         Ok(())
@@ -253,9 +257,8 @@ impl Workshop {
         let stamp = if let Source::File(path) = &self.source { cx.disk.stamp(path) } else { None };
         if self.stamp.replace(stamp) != Some(stamp) {
             let (source, disk) = (self.source.clone(), Arc::clone(&cx.disk));
-            let earlier =
-                self.good().map(|loaded| (loaded.key, loaded.mends.clone(), loaded.reading.frame.source_size));
-            self.job = Some(Job::start(move || load(&source, &*disk, earlier)));
+            let shown = self.good().map(|loaded| loaded.key);
+            self.job = Some(Job::start(move || load(&source, &*disk, shown)));
         }
     }
 
@@ -323,18 +326,12 @@ fn verdict(reading: &Reading) -> String {
     Vec::from_iter(ready.into_iter().chain(reading.warnings.iter().cloned()).chain(terrain)).join(" ")
 }
 
-/// The mends of an `earlier` saving of the same size carry over, unless markers have been painted since.
-fn load(source: &Source, disk: &dyn Disk, earlier: Option<(PictureKey, Mends, [u32; 2])>) -> Result<Loaded> {
+/// Mends that are inherited while an earlier saving is `shown` need no confirming, since the player is looking on.
+fn load(source: &Source, disk: &dyn Disk, shown: Option<PictureKey>) -> Result<Loaded> {
     let (reading, key) = source.read(disk)?;
     let mends = Mends::load(disk, key).unwrap_or_default();
-    if let Some((earlier_key, earlier_mends, size)) = earlier
-        && earlier_key != key
-        && earlier_mends != mends
-        && mends == Mends::default()
-        && size == reading.frame.source_size
-        && !reading.is_painted
-    {
-        earlier_mends.save(disk, key)?;
+    if mends.are_inherited && shown.is_some_and(|shown| shown != key) {
+        Mends { are_inherited: false, ..mends }.save(disk, key)?;
         return load(source, disk, None);
     }
     Ok(Loaded { verdict: verdict(&reading), reading, key, mends })
