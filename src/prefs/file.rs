@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
 
 use super::entries::TomlEntry;
@@ -72,15 +72,12 @@ impl PrefsFile {
         self.missing || self.failed_to_save.as_ref().unwrap_or(&self.saved) != prefs
     }
 
-    /// Writes what has changed. A file with a line that cannot be understood is left as it is. A change that fails is
+    /// Writes what has changed. A line that cannot be understood is kept as a comment. A change that fails is
     /// written with the next one.
     pub fn save(&mut self, disk: &dyn Disk, prefs: &Prefs) -> Result<()> {
         self.missing = false;
         self.failed_to_save = Some(prefs.clone());
-        let (document, slips) = self.read(disk).map_err(|error| anyhow!("Preferences were not saved: {error:#}"))?;
-        if let Some(slip) = slips.iter().find(|slip| !slip.is_mended) {
-            bail!("Preferences were not saved: {}", self.describe(slip));
-        }
+        let (document, _) = self.read(disk).map_err(|error| anyhow!("Preferences were not saved: {error:#}"))?;
         let mut document = document.into_mut();
         if !document.contains_key("version") {
             add(document.as_table_mut(), "version", VERSION.into(), HEADING);
@@ -93,7 +90,9 @@ impl PrefsFile {
             let changed = !before.iter().any(same);
             put(&mut document, entry, changed);
         }
-        disk.write(&self.path, document.to_string().as_bytes())?;
+        let text = document.to_string();
+        ensure!(text.len() as u64 <= MAX_BYTES, "Preferences were not saved: {} is too large", self.path.display());
+        disk.write(&self.path, text.as_bytes())?;
         self.saved = prefs.clone();
         self.failed_to_save = None;
         Ok(())
@@ -248,18 +247,28 @@ mod tests {
     }
 
     #[test]
-    fn a_broken_or_newer_file_is_named_and_kept() {
-        for (text, error) in
-            [("[sound]\nmusic = = 3\n", "preferences.toml, line 2"), ("version = 2\n", "newer Coinbox")]
-        {
-            let folder = Folder::holding(text);
-            let (mut file, prefs) = folder.load();
-            assert!(file.errors[0].contains(error), "{:?}", file.errors);
-            assert!(file.save(&folder.1, &prefs).is_err());
-            assert_eq!(folder.text("preferences.toml"), text);
-            file.restore_defaults(&folder.1).unwrap();
-            assert_eq!((folder.text("preferences-old.toml"), folder.load().0.errors), (text.into(), vec![]));
-        }
+    fn a_newer_file_is_named_and_kept() {
+        let text = "version = 2\n";
+        let folder = Folder::holding(text);
+        let (mut file, prefs) = folder.load();
+        assert!(file.errors[0].contains("newer Coinbox"), "{:?}", file.errors);
+        assert!(file.save(&folder.1, &prefs).is_err());
+        assert_eq!(folder.text("preferences.toml"), text);
+        file.restore_defaults(&folder.1).unwrap();
+        assert_eq!((folder.text("preferences-old.toml"), folder.load().0.errors), (text.into(), vec![]));
+    }
+
+    #[test]
+    fn a_broken_line_is_named_and_kept_as_a_comment_and_stops_no_save() {
+        let folder = Folder::holding("[sound]\nmusic = = 3\n[player1\nname = \"Ann\"\n");
+        let (mut file, mut prefs) = folder.load();
+        assert!(file.errors[0].contains("preferences.toml, line 2"), "{:?}", file.errors);
+        prefs.set(&EFFECTS_VOLUME, 40);
+        file.save(&folder.1, &prefs).unwrap();
+        let (file, loaded) = folder.load();
+        assert_eq!((loaded, file.errors), (prefs, vec![]));
+        let kept = "# Left out: music = = 3\n# Left out: [player1\n# Left out: name = \"Ann\"\n";
+        assert!(folder.text("preferences.toml").contains(kept));
     }
 
     #[test]
@@ -280,7 +289,7 @@ mod tests {
         let good = "[sound]\nmusic = 20\n";
         let folder = Folder::holding(good);
         let ((mut file, mut prefs), path) = (folder.load(), folder.0.path().join("preferences.toml"));
-        std::fs::write(&path, "[sound").unwrap();
+        std::fs::write(&path, "version = 2").unwrap();
         prefs.set(&MUSIC_VOLUME, 10);
         assert!(file.save(&folder.1, &prefs).is_err() && !file.needs_saving(&prefs));
         std::fs::write(&path, good).unwrap();

@@ -7,12 +7,12 @@ pub(super) struct Slip {
     /// Counted from 1.
     pub line: usize,
     pub cause: &'static str,
-    /// Whether its meaning was plain. If not, it has been left out.
+    /// Whether its meaning was plain. If not, it has been made a comment.
     pub is_mended: bool,
 }
 
-/// Parses as much of `text` as can be. Every line keeps its number. After `max_slips` lines have been left out one by
-/// one, so is all that follows the next.
+/// Parses as much of `text` as can be. Every line keeps its number, and one that is left out becomes a comment. After
+/// `max_slips` lines have been left out one by one, so is all that follows the next.
 pub(super) fn parse(text: &str, max_slips: usize) -> (Document<String>, Vec<Slip>) {
     let text = &if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
     let is_toml = Document::parse(text).is_ok();
@@ -26,11 +26,13 @@ pub(super) fn parse(text: &str, max_slips: usize) -> (Document<String>, Vec<Slip
             slips.push(Slip { line: index + 1, cause, is_mended: true });
         }
     }
+    let all_lines = lines.clone();
     let mut left_out = 0;
     loop {
         let text = lines.join("\n");
         let error = match Document::parse(text.clone()) {
-            Ok(document) => return (document, slips),
+            Ok(document) if left_out == 0 => return (document, slips),
+            Ok(document) => return (Document::parse(with_comments(&lines, &all_lines)).unwrap_or(document), slips),
             Err(error) => error,
         };
         // An error at the very end, or on an empty line, belongs to the line that was left unfinished.
@@ -54,6 +56,16 @@ pub(super) fn parse(text: &str, max_slips: usize) -> (Document<String>, Vec<Slip
             false => lines[index].clear(),
         }
     }
+}
+
+/// The text of the `kept` lines, with a comment in place of each of `all` that is not among them.
+fn with_comments(kept: &[String], all: &[String]) -> String {
+    let line = |(index, line): (usize, &String)| match line.trim() {
+        _ if kept.get(index) == Some(line) => line.clone(),
+        "" => String::new(),
+        text => format!("# Left out: {}", text.replace(char::is_control, " ")),
+    };
+    Vec::from_iter(all.iter().enumerate().map(line)).join("\n")
 }
 
 const BACKSLASHES: &str = "a path with backslashes needs single quotes, as in 'C:\\Users'";

@@ -64,10 +64,9 @@ fn a_line_that_cannot_be_understood_is_named_in_plain_words_and_costs_no_other()
     ] {
         let (prefs, errors, saved) = load_and_save(typed);
         assert!(errors.len() == 1 && errors[0].contains(error), "{typed}: {errors:?}");
-        assert!(
-            saved.replace("\"70%\"", "70%").contains(typed) && prefs.players[0] == Prefs::default().players[0],
-            "{saved}"
-        );
+        let saved = saved.replace("\"70%\"", "70%");
+        assert!(typed.lines().all(|line| saved.contains(line)) && saved.contains("music = 30"), "{saved}");
+        assert_eq!(prefs.players[0], Prefs::default().players[0]);
     }
 }
 
