@@ -113,6 +113,9 @@ impl Viewer {
             Choice::Save => {
                 if let Some(local) = self.source.local() {
                     cx.save_dated(screens::RECORDINGS, "zappy", EXTENSION, &local.tape);
+                    if local.is_tape_full() {
+                        cx.notify("The match outgrew its recording, so only its first part is in the file.");
+                    }
                 }
             }
             Choice::Help => return Transition::push(HOW_TO_PLAY),

@@ -66,6 +66,11 @@ impl LocalMatch {
         Self { game, tape: Vec::new(), contest: None, held: None, watcher }
     }
 
+    /// Whether the match has gone on past the end of its recording.
+    pub fn is_tape_full(&self) -> bool {
+        self.tape.len() > MAX_TAPE_BYTES
+    }
+
     fn tell(&mut self, world: &mut WorldView) {
         world.units = self.game.server.units() as f64;
         for line in self.game.take_replies(self.watcher).split(|&byte| byte == b'\n') {
@@ -90,8 +95,8 @@ impl LineSource for LocalMatch {
         if let Some(fresh) = fresh {
             self.tape.append(fresh);
         }
-        if self.tape.len() > MAX_TAPE_BYTES {
-            *fresh = None;
+        if self.tape.len() > MAX_TAPE_BYTES && fresh.take().is_some() {
+            world.note("The recording is full".to_owned(), None);
         }
         Ok(())
     }
@@ -162,5 +167,24 @@ impl LineSource for Playback {
 
     fn playback(&mut self) -> Option<&mut Playback> {
         Some(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::zappy::rules::Torus;
+
+    #[test]
+    fn a_full_recording_is_announced_once() {
+        let setup = Setup::new(Torus { width: 10, height: 10 }, &["red"], 1, 1);
+        let (mut game, mut world) = (LocalMatch::new(&setup, Vec::new()), WorldView::default());
+        game.tape = vec![0; MAX_TAPE_BYTES];
+        assert!(!game.is_tape_full());
+        for _ in 0..3 {
+            game.advance(LONGEST_FRAME, false, &mut world).unwrap();
+        }
+        assert!(game.is_tape_full());
+        assert_eq!(world.log.iter().filter(|(text, _)| text == "The recording is full").count(), 1);
     }
 }
