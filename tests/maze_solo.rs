@@ -10,7 +10,7 @@ use coinbox::games::maze::{Daily, HeldKeys, Input, MedalTimes, Race, RaceBot, Ti
 use coinbox::maze_image::SHIPPED;
 use coinbox::platform::disk::Files;
 use coinbox::play::Medal;
-use coinbox::play::{LocalRound, add_bots};
+use coinbox::play::{LocalRound, Replay, Stage, add_bots};
 use coinbox::sim::{Bot, Sim, Skill};
 use jiff::civil::date;
 use maze_kit::*;
@@ -126,4 +126,38 @@ fn a_challenge_holds_its_maze_and_a_forged_or_party_one_is_refused() {
     assert!(open(&replay.to_bytes()).err().unwrap().contains("a.challenge: the recorded result is not"));
     assert!(open(&replay_of(2, party()).0.to_bytes()).err().unwrap().contains("Party"));
     assert!(open(b"hello").err().unwrap().contains("not a Coinbox replay"));
+}
+
+/// The replay of one bot's run.
+fn run_of(stage: &Stage<Race>, skill: Skill) -> Vec<u8> {
+    let mut players = Vec::new();
+    add_bots(&mut players, 1, skill);
+    let mut round = LocalRound::start(stage.setup(players, 1, 0)).unwrap();
+    round.run_to_end();
+    round.replay(stage).to_bytes()
+}
+
+#[test]
+fn an_unbeaten_challenge_comes_back_when_a_later_one_is_beaten() {
+    let folder = tempfile::tempdir().unwrap();
+    let (disk, path) = (Files::new(Some(folder.path().into())).unwrap(), folder.path().join("a.challenge"));
+    let stage = SHIPPED[4].stage().unwrap();
+    let [first, second, _] = [Skill::Hard, Skill::Normal, Skill::Normal].map(|skill| {
+        std::fs::write(&path, run_of(&stage, skill)).unwrap();
+        Challenge::accept(&disk, &path).unwrap().trace.time
+    });
+    assert_ne!(first, second);
+    for time in [Some(second), Some(first), None] {
+        assert_eq!(Challenge::waiting(&disk, &stage).unwrap().map(|challenge| challenge.trace.time), time);
+        Challenge::dismiss(&disk, &stage).unwrap();
+    }
+}
+
+#[test]
+fn a_replay_keeps_a_picture_of_some_megabytes() {
+    let bytes = saved(paint(&["############", "#S........F#", "############"], 200), image::ImageFormat::Bmp);
+    assert!(bytes.len() > 4 << 20);
+    let stage = coinbox::games::maze::stage_of("Large", "large.bmp", bytes.into()).unwrap();
+    let replay = Replay::<Race>::from_bytes(&run_of(&stage, Skill::Hard)).unwrap();
+    assert!(replay.stage().source_image == stage.source_image);
 }

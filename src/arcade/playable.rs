@@ -9,6 +9,7 @@ use image::RgbImage;
 use super::{CupRules, Legend};
 use crate::controls::ActionState;
 use crate::gfx::{Canvas, Point, Rect};
+use crate::net::Round;
 use crate::play::{DEFAULT_MATCH_ROUNDS, Game, LocalRound, RenderState, Stage};
 use crate::prefs::{Prefs, Profile, Setting};
 use crate::sim::{PlayerInfo, Seat, Setup, Sim, Skill};
@@ -84,6 +85,11 @@ pub trait Playable: LevelMenu {
     /// Stores whatever records a local round has set.
     fn save_records(_round: &LocalRound<Self>, _stage: &Stage<Self>, _cx: &mut Context) -> SavedRecords {
         SavedRecords::default()
+    }
+
+    /// Stores whatever records the people at this PC have set in a room's round, and says what they are.
+    fn save_room_records(_round: &Round<Self>, _cx: &mut Context) -> Vec<String> {
+        Vec::new()
     }
 }
 

@@ -127,8 +127,8 @@ pub struct SettingsFiles {
 pub trait RoomService {
     /// Called in each frame between rounds, while the room is set to the game.
     fn update(&mut self, room: &mut dyn AppChannel, now: Instant);
-    /// Called with the replay of a round in which this PC had a seat. Returns a line for the log.
-    fn round_ended(&mut self, replay: &[u8], cx: &Context) -> Option<String>;
+    /// Called with the replay of a round that counts. Returns a line for the log.
+    fn round_ended(&mut self, replay: &[u8], had_seat: bool, cx: &Context) -> Option<String>;
 }
 
 /// The two ends of a game that has a peer protocol of its own.

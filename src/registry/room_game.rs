@@ -128,6 +128,8 @@ pub trait AnyRound: AsRef<dyn DynRound> + AsMut<dyn DynRound> {
     fn speed(&self) -> Option<u32>;
     /// The results, once the round is over and `director` has scored it.
     fn scoreboard(&self, director: &MatchDirector<PlayerId>) -> Option<Scoreboard>;
+    /// See [`Playable::save_room_records`].
+    fn save_records(&self, cx: &mut Context) -> Vec<String>;
 }
 
 struct ViewedRound<G: Playable> {
@@ -230,5 +232,9 @@ impl<G: Playable> AnyRound for ViewedRound<G> {
         let outcome = self.round.summary()?.outcome.as_ref()?;
         let ids = self.round.start().player_ids();
         Some(Scoreboard::of_round(self.round.confirmed(), outcome, &self.round.setup().players, director, &ids))
+    }
+
+    fn save_records(&self, cx: &mut Context) -> Vec<String> {
+        G::save_room_records(&self.round, cx)
     }
 }

@@ -228,7 +228,7 @@ fn a_campaign_is_left_at_the_map_resumed_won_named_and_watched() {
     let home = tempdir().unwrap();
     let cabinet = &mut at_the_map("x 1\na x", &home);
     cabinet.keys(&[Key::Enter]);
-    cabinet.expect("One raider");
+    assert!(cabinet.expect("One raider").shows("tougher enemies"));
     jump(cabinet, Key::Right);
     cabinet.pass(40.0);
     assert!(cabinet.expect("Choose one").shows("Repair"));

@@ -1,6 +1,7 @@
 //! A room's screens: in two real windows, and with no window for pads and the mouse.
 
 use std::net::{Ipv4Addr, UdpSocket};
+use std::path::Path;
 
 use crate::desktop::{Cabinet, Desktop, corner_maze, wait_for};
 use coinbox::app::Title;
@@ -8,6 +9,7 @@ use coinbox::app::rooms::{JoinAttempt, open_screen};
 use coinbox::controls::PadButton::{A, B, Down, Right, Start, Up, Y};
 use coinbox::controls::{Event, Key};
 use coinbox::launch::HostOptions;
+use coinbox::registry::GameEntry;
 use coinbox::ui::{Scene, SceneStack};
 
 fn free_port() -> u16 {
@@ -54,14 +56,24 @@ const GUEST: usize = 1;
 
 impl Pair {
     fn new() -> Self {
-        let (mut pair, port) = (Self([Cabinet::new("[maze]\nraces = 1"), Cabinet::new("")]), free_port());
-        let maze = pair.0[HOST].data.path().join("corner.png");
+        Self::in_a_maze("[maze]\nraces = 1")
+    }
+
+    fn in_a_maze(preferences: &str) -> Self {
+        let host = Cabinet::new(preferences);
+        let maze = host.data.path().join("corner.png");
         corner_maze().save(&maze).unwrap();
+        Self::playing(&coinbox::games::maze::ENTRY, &maze, host)
+    }
+
+    /// The level's file must be called `corner`.
+    fn playing(game: &GameEntry, level: &Path, host: Cabinet) -> Self {
+        let (mut pair, port) = (Self([host, Cabinet::new("")]), free_port());
         let cx = &mut pair.0[HOST].cx;
         let options =
             HostOptions { bind: Some(Ipv4Addr::LOCALHOST.into()), port, open: true, ..HostOptions::default() };
-        let game = coinbox::games::maze::ENTRY.action.unwrap();
-        let room = open_screen(&options, game, game.named_level(Some(&maze), None, cx).unwrap(), 0, cx).unwrap();
+        let game = game.action.unwrap();
+        let room = open_screen(&options, game, game.named_level(Some(level), None, cx).unwrap(), 0, cx).unwrap();
         let visit = JoinAttempt { address: format!("127.0.0.1:{port}"), code: None, watching: false };
         pair.0[GUEST].plug(0);
         pair.0[GUEST].pad(0, &[Up]);
@@ -144,6 +156,44 @@ fn a_mouse_hosts_and_a_pad_chats_keeps_the_maze_pauses_and_wins() {
     pair.expect(GUEST, "The gamemaster removed you from the room.");
     pair.pad(&[B]);
     pair.expect(GUEST, "Play together");
+}
+
+#[test]
+fn a_classic_race_sets_a_record_at_the_pc_of_its_racer() {
+    let mut pair = Pair::in_a_maze("[maze]\nmode = \"classic\"");
+    pair.pad(&[A]);
+    pair.click(&["Start the round"]);
+    pair.expect(GUEST, "brake");
+    pair.pass(3.5);
+    pair.hold(Right, 2.0);
+    pair.hold(Down, 4.0);
+    pair.pass(31.0);
+    pair.expect(GUEST, "Player 2 wins");
+    let has_records = pair.0.each_ref().map(|pc| pc.data.path().join("records/maze").is_dir());
+    assert_eq!(has_records, [false, true]);
+}
+
+#[test]
+fn a_campaign_is_ranked_by_a_host_with_no_ship_and_kept_by_its_guest() {
+    let host = Cabinet::new("[qwar]\nmode = \"classic\"\ndifficulty = \"hard\"");
+    let map = host.data.path().join("corner.txt");
+    std::fs::write(&map, "x as2\nas2 as2").unwrap();
+    let mut pair = Pair::playing(&coinbox::games::qwar::ENTRY, &map, host);
+    pair.pad(&[A]);
+    pair.click(&["Players here", "Only watch"]);
+    pair.0[HOST].keys(&[Key::Escape]);
+    pair.click(&["Start the round"]);
+    pair.expect(GUEST, "more to the goal");
+    let has = |pair: &Pair, pc: usize, folder: &str| pair.0[pc].data.path().join(folder).is_dir();
+    for _ in 0..100 {
+        if !has(&pair, GUEST, "replays") {
+            pair.pad(&[A]);
+            pair.pass(3.0);
+        }
+    }
+    pair.pass(2.0);
+    assert_eq!([HOST, GUEST].map(|pc| has(&pair, pc, "replays")), [false, true]);
+    assert!(has(&pair, HOST, "scores"));
 }
 
 #[test]

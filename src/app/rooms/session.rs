@@ -200,11 +200,10 @@ impl Session {
 
     fn update_service(&mut self, game: &'static dyn ActionGame, cx: &mut Context) {
         let Some(new_service) = games::named(game.name()).and_then(|entry| entry.hooks.room_service) else { return };
-        if self.room().lobby().is_playing() {
-            return;
-        }
         let service = self.services.entry(game.name()).or_insert_with(|| cx.report(new_service(cx)));
-        if let Some(service) = service {
+        if let Some(service) = service
+            && !self.socket.room.lobby().is_playing()
+        {
             service.update(&mut self.socket.room, self.now);
         }
     }
@@ -266,14 +265,17 @@ impl Session {
         }
     }
 
-    fn round_ended(&mut self, result: &RoundResult, cx: &Context) {
+    fn round_ended(&mut self, result: &RoundResult, cx: &mut Context) {
         let game = self.game();
         let room = &self.socket.room;
-        if result.seats.iter().any(|seat| seat.id.member == room.me())
-            && let Some(Some(service)) = game.and_then(|game| self.services.get_mut(game.name()))
+        let had_seat = result.seats.iter().any(|seat| seat.id.member == room.me());
+        if let Some(Some(service)) = game.and_then(|game| self.services.get_mut(game.name()))
             && let Some(replay) = room.round().and_then(|round| round.replay())
-            && let Some(line) = service.round_ended(&replay, cx)
+            && let Some(line) = service.round_ended(&replay, had_seat, cx)
         {
+            self.chat_log.note(&line, cx);
+        }
+        for line in room.frontend_round().map(|round| round.save_records(cx)).unwrap_or_default() {
             self.chat_log.note(&line, cx);
         }
     }

@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::scores::{Entry, PlayerKey, ScoreStore, ScoreSync, owns_seed};
 use super::screens::{SETTINGS, Tables, enter, poster};
 use super::{Campaign, Map, cli, stage_of};
-use crate::arcade::{Demo, demo, demo_from, resume_page};
+use crate::arcade::{Demo, SAVED_REPLAYS, demo, demo_from, resume_page};
 use crate::net::AppChannel;
 use crate::play::Replay;
 use crate::registry::{GameEntry, Hooks, RoomService, Workload};
-use crate::sim::Skill;
+use crate::sim::{Sim, Skill};
 use crate::ui::{Context, Row, RowAction, link_row};
 
 pub static ENTRY: GameEntry = GameEntry {
@@ -70,14 +70,26 @@ impl RoomService for ScoreSync {
         Self::update(self, room, now);
     }
 
-    /// A run is signed by the player who began it, whoever is the host by its end.
-    fn round_ended(&mut self, replay: &[u8], cx: &Context) -> Option<String> {
-        let replay = Replay::<Campaign>::from_bytes(replay).ok().filter(|replay| !replay.setup.tuning.is_sortie())?;
-        if !owns_seed(&PlayerKey::of(&*cx.disk).ok()?.public(), replay.setup.seed) {
+    /// Only the PC that began a run can sign it, whoever is the host by its end. That PC may have left, so the others
+    /// that flew in it keep its replay.
+    fn round_ended(&mut self, bytes: &[u8], had_seat: bool, cx: &Context) -> Option<String> {
+        let replay = Replay::<Campaign>::from_bytes(bytes).ok()?;
+        if replay.setup.tuning.is_sortie() || replay.setup.players.iter().all(|player| player.bot.is_some()) {
             return None;
         }
-        let line = enter(&replay, &cx.disk);
-        self.reload();
-        Some(line)
+        if PlayerKey::of(&*cx.disk).is_ok_and(|key| owns_seed(&key.public(), replay.setup.seed)) {
+            let line = enter(&replay, &cx.disk);
+            self.reload();
+            return Some(line);
+        }
+        if !had_seat || !replay.summary.finished() {
+            return None;
+        }
+        let path = cx.disk.dated_path(SAVED_REPLAYS, Campaign::NAME, "replay");
+        let kept = match cx.disk.write(&path, bytes) {
+            Ok(()) => "Your replay is kept under Records.".to_owned(),
+            Err(error) => format!("Your replay could not be kept: {error:#}"),
+        };
+        Some(format!("Only the window that began this campaign can rank it, if it is here. {kept}"))
     }
 }

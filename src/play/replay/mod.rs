@@ -13,8 +13,9 @@ use crate::sim::{Outcome, Setup, Sim, SimCommand, SimError, Tick, Turn};
 /// Over four hours at 60 steps a second.
 const MAX_STEPS: Tick = 1_000_000;
 const MAX_CHANGES: usize = 6_000_000;
-/// A larger picture is left out, and the level is drawn plainly.
-const MAX_IMAGE_BYTES: usize = 1 << 20;
+/// Room for a phone's photograph, and for the longest log beside it within a file's limit. A larger picture is left out,
+/// and the level is drawn plainly.
+const MAX_IMAGE_BYTES: usize = 16 << 20;
 const STEPS_BETWEEN_CHECKSUMS: Tick = 60;
 
 /// A recorded round. Equal setups and turns give equal states, so only those are kept.

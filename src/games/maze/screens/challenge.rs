@@ -1,7 +1,7 @@
 //! Challenges: one file with a maze and a run in it, to be raced by a friend.
 //!
 //! The file is a replay under another extension. One that has been opened is kept under its course's record key, and its
-//! ghost joins every time trial there until it is beaten.
+//! ghost joins every time trial there until it is beaten. Where several wait, the one that was opened last comes first.
 
 use std::io::Read as _;
 use std::path::{Path, PathBuf};
@@ -43,8 +43,17 @@ impl Challenge {
         disk.data_folder().join("challenges")
     }
 
-    fn waiting_path(disk: &dyn Disk, stage: &Stage<Race>) -> PathBuf {
-        disk.data_folder().join("rivals").join(format!("{}.{EXTENSION}", record_key(&stage.level, &stage.tuning)))
+    fn waiting_folder(disk: &dyn Disk, stage: &Stage<Race>) -> PathBuf {
+        disk.data_folder().join("rivals").join(record_key(&stage.level, &stage.tuning))
+    }
+
+    /// The files of those that wait in a stage, each with its number, in the order in which they were opened.
+    fn waiting_files(disk: &dyn Disk, stage: &Stage<Race>) -> Vec<(u32, PathBuf)> {
+        let entries = disk.list(&Self::waiting_folder(disk, stage)).unwrap_or_default();
+        let numbered = |path: PathBuf| Some((path.file_stem()?.to_str()?.parse().ok()?, path));
+        let mut files = Vec::from_iter(entries.into_iter().filter_map(|entry| numbered(entry.path)));
+        files.sort_unstable();
+        files
     }
 
     /// Runs the replay again, so that a forged time is refused. The ghost is the best of the people in it.
@@ -62,26 +71,33 @@ impl Challenge {
         Ok(Self { name: players[seat].name.clone(), trace: Trace::of_replay(&replay, seat)?, stage })
     }
 
-    /// Reads a file, and keeps it as the challenge that waits in its maze.
+    /// Reads a file, and puts it first among the challenges that wait in its maze.
     pub fn accept(disk: &dyn Disk, path: &Path) -> Result<Self> {
         let bytes = read_replay_file(disk, path)?;
         let challenge = Self::from_bytes(&bytes).with_context(|| printable(&path.to_string_lossy()))?;
-        disk.write(&Self::waiting_path(disk, &challenge.stage), &bytes)?;
+        let earlier = Self::waiting_files(disk, &challenge.stage);
+        let number = earlier.last().map_or(1, |(last, _)| u64::from(*last) + 1);
+        disk.write(&Self::waiting_folder(disk, &challenge.stage).join(format!("{number}.{EXTENSION}")), &bytes)?;
+        for (_, path) in earlier {
+            if read_replay_file(disk, &path).is_ok_and(|other| other == bytes) {
+                disk.remove(&path)?;
+            }
+        }
         Ok(challenge)
     }
 
-    /// The challenge that has been opened for this stage, and not yet beaten.
+    /// The challenge that was opened last for this stage, of those that are not yet beaten.
     pub fn waiting(disk: &dyn Disk, stage: &Stage<Race>) -> Result<Option<Self>> {
-        let path = Self::waiting_path(disk, stage);
-        if disk.stamp(&path).is_none() {
-            return Ok(None);
-        }
+        let Some((_, path)) = Self::waiting_files(disk, stage).pop() else { return Ok(None) };
         Self::from_bytes(&read_replay_file(disk, &path)?).map(Some).with_context(|| path.display().to_string())
     }
 
-    /// Stops it waiting. The file that was opened is left alone.
-    pub fn dismiss(&self, disk: &dyn Disk) -> Result<()> {
-        disk.remove(&Self::waiting_path(disk, &self.stage))
+    /// Ends the wait of the one that [`Challenge::waiting`] gives. The file that was opened is left alone.
+    pub fn dismiss(disk: &dyn Disk, stage: &Stage<Race>) -> Result<()> {
+        match Self::waiting_files(disk, stage).pop() {
+            Some((_, path)) => disk.remove(&path),
+            None => Ok(()),
+        }
     }
 
     /// Writes the stage's record as a challenge, and gives the file.
@@ -89,10 +105,14 @@ impl Challenge {
         let records = Records::of(disk, &stage.level, &stage.tuning);
         let record = records.fastest().context("finish this maze first")?;
         let replay = record.replay(disk, stage)?;
-        let name = &replay.setup.players[record.seat].name;
+        let (name, bytes) = (&replay.setup.players[record.seat].name, replay.to_bytes());
+        ensure!(
+            Self::from_bytes(&bytes)?.name == *name,
+            "your record here is from a room, where somebody else won that race; beat it alone first"
+        );
         let stem = safe_stem(&format!("{} {name} {}ms", stage.title, record.time.as_millis()));
         let path = disk.unused_path(&Self::folder(disk), &stem, EXTENSION);
-        disk.write(&path, &replay.to_bytes())?;
+        disk.write(&path, &bytes)?;
         Ok(path)
     }
 }

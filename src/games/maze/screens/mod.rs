@@ -43,6 +43,7 @@ use crate::arcade::{CupRules, DrawSummary, Legend, LevelMenu, Playable, Presenta
 use crate::controls::{Action, ActionState};
 use crate::gfx::Point;
 use crate::maze_image::{fitted, thumbnail};
+use crate::net::Round;
 use crate::play::{Game, LocalRound, Stage};
 use crate::prefs::{Prefs, Profile, Steering};
 use crate::sim::{PlayerInfo, Seat, Skill};
@@ -153,7 +154,8 @@ impl Playable for Race {
     fn save_records(round: &LocalRound<Self>, stage: &Stage<Self>, cx: &mut Context) -> SavedRecords {
         let is_time_trial = matches!(&round.setup().players[..], [player] if player.bot.is_none());
         let before = is_time_trial.then(|| solo::Before::of(stage, cx));
-        let saved = records::keep(round, stage, &*cx.disk);
+        let seats = Vec::from_iter(0..round.setup().players.len());
+        let saved = records::keep(round.sim(), &round.replay(stage), &seats, &*cx.disk);
         let kept = cx.report(saved).unwrap_or_default();
         let mut records = match before {
             Some(before) => before.conclude(round, stage, cx),
@@ -163,6 +165,12 @@ impl Playable for Race {
         records.notes.reverse();
         records.notes.extend(kept);
         records
+    }
+
+    fn save_room_records(round: &Round<Self>, cx: &mut Context) -> Vec<String> {
+        let Some(replay) = round.recording() else { return Vec::new() };
+        let saved = records::keep(round.confirmed(), &replay, &round.local_seats(), &*cx.disk);
+        cx.report(saved).unwrap_or_default()
     }
 }
 

@@ -94,12 +94,12 @@ pub fn all_records(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
     records.map(|record| (record.path, format!("{} {:.2}", Hits(record.hits), Clock(record.time)))).collect()
 }
 
-/// Stores the runs of people that set a record, removes those that they beat, and says what was set.
+/// Stores the runs of the people in `seats` that set a record, removes those that they beat, and says what was set.
 /// A Party race sets none.
-pub fn keep(round: &LocalRound<Race>, stage: &Stage<Race>, disk: &dyn Disk) -> Result<Vec<String>> {
-    let (race, setup) = (round.sim(), round.setup());
+pub fn keep(race: &Race, replay: &Replay<Race>, seats: &[Seat], disk: &dyn Disk) -> Result<Vec<String>> {
+    let setup = &replay.setup;
     let people =
-        || (0..setup.players.len()).filter(|&seat| setup.players[seat].bot.is_none() && race.time(seat).is_some());
+        || seats.iter().copied().filter(|&seat| setup.players[seat].bot.is_none() && race.time(seat).is_some());
     if race.party().is_some() || people().next().is_none() {
         return Ok(Vec::new());
     }
@@ -115,7 +115,7 @@ pub fn keep(round: &LocalRound<Race>, stage: &Stage<Race>, disk: &dyn Disk) -> R
     for record in
         [fastest, cleanest].into_iter().take(1 + usize::from(fastest != cleanest)).filter(|record| is_new(record))
     {
-        disk.write(&record.path, &round.replay(stage).to_bytes())?;
+        disk.write(&record.path, &replay.to_bytes())?;
     }
     for beaten in old.0.iter().filter(|&record| record != fastest && record != cleanest) {
         // Another copy may have removed it first.

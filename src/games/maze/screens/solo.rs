@@ -83,7 +83,7 @@ impl Before {
             let gap = time.abs_diff(challenge.trace.time).as_secs_f32();
             if time < challenge.trace.time {
                 notes.push(format!("You beat {}'s challenge by {gap:.2} s! Send one back.", challenge.name));
-                let dismissed = challenge.dismiss(&*cx.disk);
+                let dismissed = Challenge::dismiss(&*cx.disk, stage);
                 cx.report(dismissed);
             } else {
                 notes.push(format!("{}'s challenge stands, by {gap:.2} s.", challenge.name));

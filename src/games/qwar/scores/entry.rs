@@ -10,7 +10,7 @@ use super::key::{PlayerKey, PublicKey, owns_seed};
 use crate::games::qwar::rules::Phase;
 use crate::games::qwar::{Campaign, Difficulty, Mode, ShipBot};
 use crate::play::{Playback, Replay};
-use crate::sim::{Bot, Name, SimError, Skill, Tick, check_version, checksum_of};
+use crate::sim::{Bot, Name, SimError, Skill, check_version, checksum_of};
 
 const MAGIC: &[u8] = b"coinbox score\n";
 /// Format 1 had no mode, and was Classic's.
@@ -95,8 +95,6 @@ pub struct Entry {
 impl Entry {
     /// Ten times a long campaign flown by stick.
     pub const MAX_BYTES: usize = 1 << 20;
-    /// Two hours.
-    pub const MAX_STEPS: Tick = 432_000;
 
     /// Refuses a run that would not pass the check.
     pub fn sign(replay: &Replay<Campaign>, name: Name, time: i64, key: &PlayerKey) -> Result<Self, SimError> {
@@ -178,9 +176,6 @@ fn score_of(replay: &Replay<Campaign>, name: Name, time: i64, key: PublicKey) ->
             "its seed is not this player's own, so it is somebody else's run or was not played to be ranked",
         ));
     }
-    if replay.steps() > Entry::MAX_STEPS {
-        return Err(refuse("it is longer than the limit of two hours"));
-    }
     let end = replay.verify()?;
     let Phase::Over { won, finished: true } = end.phase() else { return Err(refuse("it was not played to the end")) };
     Ok(Score {
@@ -218,7 +213,7 @@ fn hides_our_bot(replay: &Replay<Campaign>) -> Result<bool, SimError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::qwar::scores::testing::{Player, by_hand};
+    use crate::games::qwar::scores::testing::{Player, after_waiting, by_hand};
 
     #[test]
     fn an_honest_run_passes_and_can_be_renamed_only_by_its_player() {
@@ -229,6 +224,14 @@ mod tests {
         let entry = runs.inspect(passes).find(|entry| entry.score.points > 0).unwrap();
         assert!(entry.renamed(Name::new("Anna"), &ann.key).unwrap().check().is_ok());
         assert!(entry.renamed(Name::new("Bob"), &bob.key).unwrap().check().unwrap_err().0.contains("signature"));
+    }
+
+    #[test]
+    fn a_run_that_waited_three_hours_at_the_map_is_ranked() {
+        let ann = Player::new();
+        let run = after_waiting(ann.key.seed(1), 3 * 3600);
+        assert!(run.steps() > 3 * 3600 * 60);
+        Entry::sign(&run, Name::new("Ann"), 0, &ann.key).unwrap().check().unwrap();
     }
 
     #[test]

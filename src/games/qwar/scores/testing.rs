@@ -1,6 +1,7 @@
 //! Players and short runs for tests.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Entry, PlayerKey, ScoreStore};
 use crate::games::qwar::{Campaign, Input, stage_of};
@@ -30,17 +31,23 @@ impl InputSource<Campaign> for Novice {
     }
 }
 
-fn play(seed: u64, map: &str, bot: Option<Skill>) -> Replay<Campaign> {
+fn play(seed: u64, map: &str, bot: Option<Skill>, idle_seconds: u64) -> Replay<Campaign> {
     let (stage, mut players) = (stage_of("Short", map.parse().unwrap()), Vec::new());
     add_bots(&mut players, 1, Skill::Hard);
     players[0].bot = bot;
     let mut round = LocalRound::start(stage.setup(players, seed, 0)).unwrap();
-    round.advance(std::time::Duration::from_secs(3600), &mut Novice(0), |_, _| {});
+    round.advance(Duration::from_secs(idle_seconds), &mut (), |_, _| {});
+    round.advance(Duration::from_secs(3600), &mut Novice(0), |_, _| {});
     round.replay(&stage)
 }
 
 pub fn by_hand(seed: u64) -> Replay<Campaign> {
-    play(seed, "as2 s2\ns2 s2", None)
+    play(seed, "as2 s2\ns2 s2", None, 0)
+}
+
+/// By a novice, who first touches nothing for so many seconds.
+pub fn after_waiting(seed: u64, seconds: u64) -> Replay<Campaign> {
+    play(seed, "x as2\nas2 as2", None, seconds)
 }
 
 impl Player {
@@ -52,7 +59,7 @@ impl Player {
 
     /// By our bot.
     pub fn run(&self, rng: u64) -> Replay<Campaign> {
-        play(self.key.seed(rng), "x x\nx 1", Some(Skill::Hard))
+        play(self.key.seed(rng), "x x\nx 1", Some(Skill::Hard), 0)
     }
 
     pub fn entry(&self, name: &str, rng: u64) -> Entry {

@@ -26,7 +26,7 @@ pub fn draw_classic(canvas: &mut Canvas, area: Rect, campaign: &Campaign) {
         ),
         _ => canvas.label(
             lower,
-            format_args!("{left} more to the goal. Each fight won brings an upgrade, and raises the alert."),
+            format_args!("{left} more to the goal. Each win raises the alert: tougher enemies, more points."),
             theme::PROSE.centred(),
         ),
     };
@@ -43,6 +43,7 @@ pub fn draw_frontier(canvas: &mut Canvas, area: Rect, campaign: &Campaign, plan:
         lines.heading(words::title(plan), if is_goal { theme::GOLD } else { theme::CYAN });
         lines.describe(plan, is_goal);
     }
+    lines.explain_alert();
     canvas.fill(foot.split_top(1).0.translated((0, -3)), theme::RAISED);
     let (upper, lower) = foot.split_top(foot.h / 2);
     match cursor.steps_to(campaign.map().goal()) {
@@ -81,6 +82,15 @@ impl Lines<'_> {
             icon.draw(self.canvas, (margin.x + 7, margin.y + 8).into(), 6.5);
         }
         self.take(height + 3);
+    }
+
+    /// Says what the score bar's alert means, at the foot of the room that is left, if there is enough.
+    fn explain_alert(&mut self) {
+        let height = 2 * theme::PROSE.line_pitch() + 6;
+        if self.area.h >= height {
+            let text = "Wins raise the alert: tougher enemies, more points.";
+            self.canvas.paragraph(self.area.split_bottom(height).1, text, theme::PROSE.coloured(theme::ORANGE));
+        }
     }
 
     fn describe(&mut self, plan: &Plan, is_goal: bool) {
