@@ -1,15 +1,17 @@
-//! The cave's language, and its commands. What has been stored must load again.
+//! The cave's language, its commands, its telnet and its records. What has been stored must load again.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use coinbox::games::cave::lang::{SourceFile, disassemble};
 use coinbox::games::cave::monitor::{Monitor, MonitorConfig, Storage};
 use coinbox::games::cave::world::{OPERATOR, Record, World};
+use coinbox::platform::database::Database;
 use coinbox::serve::{ClientEvent, Origin, Outbox, Service};
 
 use crate::kit::{joined, messages};
@@ -35,6 +37,11 @@ impl Storage for SharedStore {
     fn back_up(&self, _: &Path, _: &[Record]) -> anyhow::Result<()> {
         anyhow::bail!("this store is in memory")
     }
+}
+
+fn monitor(world: World, store: &Rc<RefCell<Store>>, now: Instant) -> Monitor {
+    let config = MonitorConfig { rate_limits: false, proxy_protocol: true, ..MonitorConfig::DEFAULT };
+    Monitor::new(world, Box::new(SharedStore(Rc::clone(store))), config, now)
 }
 
 /// The examples in the authors' manual, each after the first, and then a second submission.
@@ -105,12 +112,7 @@ pub fn sessions() -> Vec<Vec<u8>> {
 /// Each line's first byte picks a window (A), a telnet client (B) or one at the door (C), and how long passes.
 pub fn commands(input: &[u8]) -> bool {
     let (mut now, mut out, store) = (Instant::now(), Outbox::default(), Rc::default());
-    let mut monitor = Monitor::new(
-        World::load(&[], 1).unwrap(),
-        Box::new(SharedStore(Rc::clone(&store))),
-        MonitorConfig { rate_limits: false, ..MonitorConfig::DEFAULT },
-        now,
-    );
+    let mut monitor = monitor(World::load(&[], 1).unwrap(), &store, now);
     let (clients @ [door, ann, bob], ip) = ([(); 3].map(|()| out.open()), Ipv4Addr::LOCALHOST.into());
     monitor.add_json_client(now, ann, ip, &mut out);
     [bob, door]
@@ -133,4 +135,81 @@ pub fn commands(input: &[u8]) -> bool {
     World::load(&Vec::from_iter(store.take()), 1).unwrap();
     assert!(!heard.replace("\r\n", "").contains(char::is_control));
     heard.contains("Welcome, Bob.")
+}
+
+pub fn negotiations() -> Vec<Vec<u8>> {
+    let options =
+        b"\xff\xfb\x1f\xff\xfa\x1f\x00\x28\x00\xff\xff\xff\xf0\xff\xfb\x18\xff\xfd\x19\xff\xfd\x01\xff\xfc\x03";
+    let kind = b"\xff\xfa\x18\x00xterm\xff\xf0";
+    let typing = b"lool\x08k\r\0say \xc3\xa9\xff\xff\xff\xf7\r\npassword\r\xff\xf4\xff\xfd\x06scores\n";
+    vec![
+        joined(&[options.into(), kind[..5].into(), kind[5..].into(), typing.into()]),
+        joined(&[b"PROXY TCP4 192.0.2.1 192.0.2.2 1 2\r\n".into(), options.into(), b"connect Cy\r\nsecret\r\n".into()]),
+    ]
+}
+
+/// Each message is one read from the socket, for a client at the door and for one who has logged in.
+pub fn telnet(input: &[u8]) -> bool {
+    let (mut now, mut out) = (Instant::now(), Outbox::default());
+    let mut monitor = monitor(World::load(&[], 1).unwrap(), &Rc::default(), now);
+    let clients @ [_, bob] = [(); 2].map(|()| out.open());
+    for client in clients {
+        monitor.handle(now, ClientEvent::Connected(client, Origin::Tcp(Ipv4Addr::LOCALHOST.into())), &mut out);
+    }
+    monitor.log_in_local(bob, "Bob", &mut out);
+    for bytes in messages(input) {
+        for client in clients {
+            monitor.handle_stream(now, client, bytes, &mut out);
+        }
+        now = now.max(monitor.next_turn().unwrap_or(now));
+        monitor.wake(now, &mut out);
+    }
+    // A client that has negotiated gets marked prompts.
+    out.commit(now, &mut monitor).take(bob)[TELNET_OFFER_BYTES..].contains(&0xff)
+}
+
+/// A cave that the first release stored, with authors, timers and a player inside.
+static FORMAT_1: LazyLock<Store> = LazyLock::new(|| {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let packed = include_bytes!("../cave/format-1-authors.redb.zlib");
+    std::fs::write(&file, miniz_oxide::inflate::decompress_to_vec_zlib(packed).unwrap()).unwrap();
+    Database::peek(file.path()).unwrap().into_iter().collect()
+});
+
+/// The last few records of each kind, in both formats.
+pub fn stores() -> Vec<Vec<u8>> {
+    let mut seeds = Vec::new();
+    for store in [FORMAT_1.clone(), played_in(FORMAT_1.clone()).unwrap()] {
+        for records in Vec::from_iter(store).chunk_by(|(a, _), (b, _)| a[0] == b[0]) {
+            let last = records.iter().rev().take(4);
+            seeds.push(joined(&Vec::from_iter(last.flat_map(|(key, value)| [key.clone(), value.clone()]))));
+        }
+    }
+    seeds
+}
+
+/// Keys by turns with values, which replace those of [`FORMAT_1`]. An empty value deletes its record.
+pub fn store(input: &[u8]) -> bool {
+    let mut store = FORMAT_1.clone();
+    for [key, value] in Vec::from_iter(messages(input)).as_chunks().0 {
+        keep(&mut store, &[(key.to_vec(), (!value.is_empty()).then(|| value.to_vec()))]);
+    }
+    played_in(store).is_some()
+}
+
+/// Opens a cave and plays in it. Gives what is stored afterwards, which must open too.
+fn played_in(mut store: Store) -> Option<Store> {
+    let mut world = World::load(&Vec::from_iter(store.clone()), 1).ok()?;
+    for who in world.players().skip(2) {
+        world.enter(who);
+        for line in "rub rope,take all,score,u,d,d,drop all,scores".split(',') {
+            let (verb, rest) = world.parse_verb(who, line);
+            world.command(who, &verb, rest);
+            world.advance(Duration::from_secs(20));
+        }
+        world.view(who);
+    }
+    keep(&mut store, &world.changes());
+    World::load(&Vec::from_iter(store.clone()), 1).unwrap();
+    Some(store)
 }

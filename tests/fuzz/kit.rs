@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use coinbox::gfx::{Canvas, Renderer};
 use coinbox::store::{DirEntry, Disk, FileStamp, Reader};
-use coinbox::ui::Context;
+use coinbox::ui::{Context, Scene, SceneStack};
 use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
 use miniz_oxide::inflate::{decompress_to_vec, decompress_to_vec_zlib};
 
@@ -74,9 +74,23 @@ impl Disk for Memory {
 pub const FRAME: Duration = Duration::from_millis(16);
 
 pub fn context() -> Context {
-    let mut cx = Context::new(disk(&[]), Vec::new(), 1);
+    context_on(disk(&[]))
+}
+
+pub fn context_on(disk: Arc<dyn Disk>) -> Context {
+    let mut cx = Context::new(disk, Vec::new(), 1);
     cx.advance_to(FRAME);
     cx
+}
+
+/// Runs and draws some scenes for so many slow frames.
+pub fn show(scenes: Vec<Box<dyn Scene>>, frames: u32, cx: &mut Context) {
+    let mut scenes = SceneStack::new(scenes, cx);
+    for _ in 0..frames {
+        cx.advance_to(cx.now + 15 * FRAME);
+        scenes.update(cx);
+        draw(|canvas| scenes.draw(canvas, cx));
+    }
 }
 
 /// Only what differs from the last input's picture is painted, which keeps the search quick.

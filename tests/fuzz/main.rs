@@ -1,18 +1,23 @@
 //! A fuzz target for each parser. `tests/fuzz/run` searches with libFuzzer; `cargo test` only runs the seeds, and the
-//! inputs in `errors/`, each of which once caused a panic.
+//! inputs in `faults/`, each of which once caused a panic.
 
 #![allow(unexpected_cfgs)]
 
 mod cave;
+mod cup;
 #[allow(dead_code)]
 #[path = "../net/frontend.rs"]
 mod frontend;
+mod internet;
 mod kit;
+mod pictures;
 mod rooms;
 mod rounds;
 mod scores;
 #[cfg(fuzzing)]
 mod search;
+mod stores;
+mod terminal;
 mod texts;
 #[allow(dead_code)]
 #[path = "../net/toy.rs"]
@@ -43,6 +48,7 @@ targets! {
     maze_replay: rounds::replay::<Race>, rounds::replays::<Race>;
     worms_replay: rounds::replay::<Worms>, rounds::replays::<Worms>;
     qwar_replay: rounds::replay::<Campaign>, rounds::replays::<Campaign>;
+    challenge: rounds::challenge, rounds::challenges;
     maze_state: rounds::state::<Race>, rounds::states::<Race>;
     worms_state: rounds::state::<Worms>, rounds::states::<Worms>;
     qwar_state: rounds::state::<Campaign>, rounds::states::<Campaign>;
@@ -50,6 +56,16 @@ targets! {
     worms_room: rooms::room::<Worms>, rooms::conversations::<Worms>;
     qwar_room: rooms::room::<Campaign>, rooms::conversations::<Campaign>;
     datagrams: rooms::datagrams, rooms::greetings;
+    invite: internet::invite, internet::pastings;
+    cards: internet::cards, internet::card_files;
+    stun_and_turn: internet::servers, internet::server_replies;
+    cup: cup::director, cup::directors;
+    trophies: cup::trophies, cup::trophy_files;
+    stores: stores::file, stores::files;
+    picture: pictures::picture, pictures::picture_files;
+    painting: pictures::painting, pictures::plain_paintings;
+    paint_box: pictures::painting, pictures::boxed_paintings;
+    mends: pictures::mends, pictures::mends_files;
     entry: scores::entry, scores::lines;
     board: scores::board, scores::talks;
     preferences: texts::preferences, texts::preference_files;
@@ -62,14 +78,21 @@ targets! {
     zappy_viewer: zappy::viewer, zappy::recordings;
     cave_source: cave::source, cave::sources;
     cave_commands: cave::commands, cave::sessions;
+    cave_store: cave::store, cave::stores;
+    cave_reports: terminal::visit, terminal::reports;
+    telnet: cave::telnet, cave::negotiations;
 }
 
 #[test]
 fn every_seed_gets_past_its_parser() {
+    let mut refused = Vec::new();
     for Target { name, run, seeds } in TARGETS {
         let accepted = Vec::from_iter(seeds().iter().map(|seed| run(seed)));
-        assert!(!accepted.is_empty() && !accepted.contains(&false), "{name}: {accepted:?}");
+        if accepted.is_empty() || accepted.contains(&false) {
+            refused.push((name, accepted));
+        }
     }
+    assert!(refused.is_empty(), "{refused:?}");
 }
 
 #[test]

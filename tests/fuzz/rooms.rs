@@ -142,6 +142,14 @@ pub fn conversations<G: Small>() -> Vec<Vec<u8>> {
                 (9, false) => {
                     guest.send_app_message(guest.lobby().state.host, b"\0\x01\x10beefc1075ddcdb18\0\x07\x09".into())
                 }
+                (10, false) => {
+                    let (invite, relay) = (postcard::from_bytes(b"coinbox").unwrap(), "ann:secret@relay".parse().ok());
+                    host.gamemaster(*now).unwrap().set_invitation(Some(Invitation { invite, relay }));
+                }
+                (22, false) => {
+                    host.gamemaster(*now).unwrap().begin_cup(3);
+                    guest.pick_twist(*now, 1);
+                }
                 (15 | 16, false) => guest.set_paused(*now, frame == 15),
                 (20, false) => host.gamemaster(*now).unwrap().end_round(),
                 (24, false) => host.leave(*now),

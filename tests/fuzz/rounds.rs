@@ -2,16 +2,18 @@
 
 use std::sync::{Arc, LazyLock};
 
+use coinbox::app::files;
 use coinbox::arcade::{Playable, View, ViewSetup};
 use coinbox::games::maze::{self, Race, Size, Style};
 use coinbox::games::qwar::{self, Campaign};
 use coinbox::games::worms::{self, Level, Maze, Worms};
-use coinbox::play::{LocalRound, Playback, RenderState, Replay, Stage, add_bots};
+use coinbox::play::{LocalRound, Playback, Recorder, RenderState, Replay, Stage, add_bots};
 use coinbox::sim::{Bot, Setup, SimCommand, Skill, Turn};
 use miniz_oxide::deflate::{compress_to_vec, compress_to_vec_zlib};
 use miniz_oxide::inflate::{decompress_to_vec, decompress_to_vec_zlib};
 
-use crate::kit::{FRAME, context, draw, folded, unfolded};
+use crate::kit::{FRAME, context, context_on, disk, draw, folded, show, unfolded};
+use crate::pictures::terrain_stage;
 
 pub trait Small: Playable {
     /// After how many steps a round is worth saving.
@@ -33,7 +35,7 @@ pub trait Small: Playable {
     }
 }
 
-fn picture() -> Vec<u8> {
+pub fn picture() -> Vec<u8> {
     maze::generate(Style::Garden, Size { pixels: [48, 48], pitch: 14 }, 1, image::ImageFormat::Png).unwrap()
 }
 
@@ -41,8 +43,12 @@ impl Small for Race {
     const FORMAT_1: &[u8] = include_bytes!("../formats/rounds/maze-every-option.replay");
 
     fn stages() -> &'static [Stage<Self>] {
-        static STAGES: LazyLock<[Stage<Race>; 1]> =
-            LazyLock::new(|| [Stage { source_image: None, ..maze::stage_of("M", "m.png", picture().into()).unwrap() }]);
+        static STAGES: LazyLock<[Stage<Race>; 4]> = LazyLock::new(|| {
+            let plain = Stage { source_image: None, ..maze::stage_of("M", "m.png", picture().into()).unwrap() };
+            let [classic, party, knockout] =
+                ["classic", "party", "knockout"].map(|rules| terrain_stage().with_rules(Some(rules)).unwrap());
+            [plain, classic, party, knockout]
+        });
         &*STAGES
     }
 }
@@ -51,10 +57,12 @@ impl Small for Worms {
     const FORMAT_1: &[u8] = include_bytes!("../formats/rounds/worms-every-option.replay");
 
     fn stages() -> &'static [Stage<Self>] {
-        static STAGES: LazyLock<[Stage<Worms>; 2]> = LazyLock::new(|| {
+        static STAGES: LazyLock<[Stage<Worms>; 4]> = LazyLock::new(|| {
             let tuning = worms::Tuning { width: 250, height: 200, step_micros: 40_000, ..worms::Tuning::party() };
             let level = Arc::new(Level { maze: Some(Maze::read(&picture()).unwrap()), has_own_rules: false });
-            [Stage { tuning, ..worms::open_stage() }, Stage { tuning, level, ..worms::open_stage() }]
+            let open = |tuning| Stage { tuning, ..worms::open_stage() };
+            let challenge = worms::Tuning { arena: 2, stars: 3, challenge: 1, dark: true, ..tuning };
+            [open(tuning), Stage { level, ..open(tuning) }, open(tuning.as_land_grab()), open(challenge)]
         });
         &*STAGES
     }
@@ -98,6 +106,16 @@ fn played<G: Small>(stage: &Stage<G>, steps: u32) -> LocalRound<G> {
     round
 }
 
+pub fn play<G: Small>(stage: &Stage<G>) {
+    let setup = setup(stage);
+    let mut sim = G::start(&setup).unwrap();
+    // Past the countdown.
+    for _ in 0..200 {
+        sim.step(&Turn::idle(setup.players.len()), &mut Vec::new());
+    }
+    play_on(sim, stage, &setup);
+}
+
 /// Plays on from `sim`, and for one state in a few shows it too.
 fn play_on<G: Small>(mut sim: G, stage: &Stage<G>, setup: &Setup<G>) {
     let (seats, mut events) = (setup.players.len(), Vec::new());
@@ -125,28 +143,58 @@ fn header<G: Small>(format: u8) -> Vec<u8> {
     postcard::to_extend(&(u16::from(format), G::NAME, G::RULES_VERSION), b"coinbox replay\n".to_vec()).unwrap()
 }
 
-pub fn replays<G: Small>() -> Vec<Vec<u8>> {
-    let current = G::stages().iter().map(|stage| (2, played::<G>(stage, 170).replay(stage).to_bytes()));
-    let seed = |(format, file): (u8, Vec<u8>)| {
-        let body = decompress_to_vec_zlib(&file[header::<G>(format).len()..]).unwrap();
-        [vec![format], unfolded(&body)].concat()
-    };
-    current.chain([(1, G::FORMAT_1.to_vec())]).map(seed).collect()
+/// A replay as an input: the first byte is the format, and the rest is the body.
+fn opened<G: Small>(format: u8, file: &[u8]) -> Vec<u8> {
+    let body = decompress_to_vec_zlib(&file[header::<G>(format).len()..]).unwrap();
+    [vec![format], unfolded(&body)].concat()
 }
 
-/// The first byte is the format, and the rest is the body.
+fn parsed<G: Small>(input: &[u8]) -> Option<Replay<G>> {
+    let (format, body) = input.split_first()?;
+    Replay::from_bytes(&[header::<G>(*format), compress_to_vec_zlib(&folded(body), 0)].concat()).ok()
+}
+
+pub fn replays<G: Small>() -> Vec<Vec<u8>> {
+    let current = G::stages().iter().map(|stage| opened::<G>(2, &played(stage, 170).replay(stage).to_bytes()));
+    current.chain([opened::<G>(1, G::FORMAT_1)]).collect()
+}
+
 pub fn replay<G: Small>(input: &[u8]) -> bool {
-    let [format, input @ ..] = input else { return false };
-    let header = header::<G>(*format);
-    let Ok(replay) = Replay::<G>::from_bytes(&[header, compress_to_vec_zlib(&folded(input), 0)].concat()) else {
-        return false;
-    };
+    let Some(replay) = parsed::<G>(input) else { return false };
     let Ok(mut playback) = Playback::<G, _>::start(&replay) else { return false };
     // Checksums are not heeded, since a forger can make them fit.
     (0..replay.steps().min(250)).for_each(|_| _ = playback.step());
     // Seeking and late joiners depend on this.
     play_on(G::load(&replay.setup, &playback.sim().save()).unwrap(), &replay.stage(), &replay.setup);
     true
+}
+
+pub fn challenges() -> Vec<Vec<u8>> {
+    let finished = |stage: &Stage<Race>| {
+        let stage = Stage { tuning: maze::Tuning { countdown_millis: 0, ..stage.tuning }, ..stage.clone() };
+        let mut round = LocalRound::start(setup(&stage)).unwrap();
+        round.run_to_end();
+        opened::<Race>(2, &round.replay(&stage).to_bytes())
+    };
+    Race::stages()[..2].iter().map(finished).collect()
+}
+
+/// The run is recorded again, as its forger would, so that it checks. Then it is opened, as if dropped on the window.
+pub fn challenge(input: &[u8]) -> bool {
+    let Some(replay) = parsed::<Race>(input) else { return false };
+    let Ok(mut playback) = Playback::<Race, _>::start(&replay) else { return false };
+    let mut recorder = Recorder::new(replay.setup.clone());
+    for _ in 0..replay.steps().min(1000) {
+        let turn = playback.turn().clone();
+        let _ = playback.step();
+        recorder.record(&turn, playback.sim());
+    }
+    let file = recorder.replay(playback.sim(), &replay.stage()).to_bytes();
+    let mut cx = context_on(disk(&[("dare.challenge", &file), ("dare.replay", &file)]));
+    ["dare.replay", "dare.challenge"].into_iter().all(|name| {
+        let scenes = files::open(name.as_ref(), &mut cx);
+        scenes.map(|scenes| show(scenes, 2, &mut cx)).is_ok()
+    })
 }
 
 pub fn states<G: Small>() -> Vec<Vec<u8>> {

@@ -36,7 +36,10 @@ static ENTRY: LazyLock<Entry> = LazyLock::new(|| {
 });
 
 pub fn lines() -> Vec<Vec<u8>> {
-    vec![ENTRY.bytes()[..ENTRY.bytes().len() - 64].to_vec()]
+    const FORMAT_1: &[u8] = include_bytes!(
+        "../formats/data/scores/beefc1075ddcdb18-solo/5000-aa41c97f641d4586-d7b76407a8cff5b84edff66d.score"
+    );
+    [ENTRY.bytes(), FORMAT_1].map(|entry| entry[..entry.len() - 64].to_vec()).into()
 }
 
 /// The input is signed, as its forger would sign it.
@@ -102,4 +105,13 @@ pub fn board(input: &[u8]) -> bool {
     Site::new(1).render(&mut boards, "club", "/tuesday/");
     let mut answers = VecDeque::from_iter(messages(input).skip(1).step_by(2).map(<[u8]>::to_vec));
     visit(move |_| answers.pop_front())
+}
+
+/// Sends a run to a table that has this `senders.json`.
+pub fn senders(bytes: &[u8]) -> bool {
+    let disk = disk(&[]);
+    let folder = ScoreStore::at(&disk, "boards/tuesday".as_ref()).unwrap().table_folder(&ENTRY.score.table());
+    disk.write(&folder.join("senders.json"), bytes).unwrap();
+    let mut boards = boards_on(&disk);
+    visit(move |question| Some(answer(&mut boards, question)))
 }

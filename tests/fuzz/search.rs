@@ -25,7 +25,7 @@ static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let name = env::var("FUZZ_TARGET").unwrap();
     TARGETS.iter().find(|target| target.name == name).expect("a target of that name")
 });
-static LAST_PANIC: Mutex<(String, String)> = Mutex::new((String::new(), String::new()));
+static LAST_PANIC: Mutex<Option<(String, String)>> = Mutex::new(None);
 static SHORTEST: Mutex<BTreeMap<String, usize>> = Mutex::new(BTreeMap::new());
 
 fn folder() -> PathBuf {
@@ -35,8 +35,10 @@ fn folder() -> PathBuf {
 extern "C" fn each(start: *const u8, length: usize) -> c_int {
     // SAFETY: libFuzzer gives an allocation of that length, which lives through the call.
     let input = unsafe { std::slice::from_raw_parts(start, length) };
-    if panic::catch_unwind(|| (TARGET.run)(input)).is_err() {
-        let ((place, message), mut shortest) = (LAST_PANIC.lock().unwrap().clone(), SHORTEST.lock().unwrap());
+    let _ = panic::catch_unwind(|| (TARGET.run)(input));
+    // It may have been on a job's thread.
+    if let Some((place, message)) = LAST_PANIC.lock().unwrap().take() {
+        let mut shortest = SHORTEST.lock().unwrap();
         let path = folder().join(format!("{place}.{}", TARGET.name));
         if !shortest.contains_key(&place) {
             println!("FAULT {}: {message}", path.display());
@@ -87,7 +89,7 @@ fn search() {
     panic::set_hook(Box::new(|panic| {
         let place = panic.location().unwrap();
         let stem = Path::new(place.file()).file_stem().unwrap().to_string_lossy();
-        *LAST_PANIC.lock().unwrap() = (format!("{stem}-{}", place.line()), panic.to_string().replace('\n', " "));
+        *LAST_PANIC.lock().unwrap() = Some((format!("{stem}-{}", place.line()), panic.to_string().replace('\n', " ")));
     }));
     let arguments = [
         TARGET.name.to_owned(),

@@ -17,8 +17,8 @@ fn team() -> AiConfig {
 }
 
 /// A time unit is a millisecond.
-fn table(teams: Vec<AiConfig>) -> LoopbackMatch {
-    let setup = Setup { frequency: 1000, ..Setup::new(Torus { width: 4, height: 3 }, &["a", "b"], 4, 1) };
+fn table(teams: Vec<AiConfig>, strict: bool) -> LoopbackMatch {
+    let setup = Setup { frequency: 1000, strict, ..Setup::new(Torus { width: 4, height: 3 }, &["a", "b"], 4, 1) };
     LoopbackMatch::new(&setup, teams, Instant::now())
 }
 
@@ -29,8 +29,9 @@ pub fn requests() -> Vec<Vec<u8>> {
 }
 
 /// Each line's first byte picks one of four clients, and how long passes. A line with no more hangs up.
+/// An input of odd length meets a strict server.
 pub fn server(input: &[u8]) -> bool {
-    let mut table = table(Vec::new());
+    let mut table = table(Vec::new(), input.len() % 2 == 1);
     let mut clients = [(); 4].map(|()| table.connect());
     for line in input.split(|&byte| byte == b'\n') {
         let [label, line @ ..] = line else { continue };
@@ -49,7 +50,8 @@ pub fn server(input: &[u8]) -> bool {
 /// and then its postcard bytes: a rival who knows the team's name can seal anything.
 pub fn replies() -> Vec<Vec<u8>> {
     let heard = |seed: u64, units: u32| {
-        let (mut table, mut brain) = (table(vec![AiConfig { team_size: 2, ..team() }]), Brain::new(team(), seed));
+        let (mut table, mut brain) =
+            (table(vec![AiConfig { team_size: 2, ..team() }], false), Brain::new(team(), seed));
         let (client, mut heard) = (table.connect(), Vec::new());
         for _ in 0..units {
             table.advance(Duration::from_millis(1));

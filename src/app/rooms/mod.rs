@@ -43,7 +43,7 @@ pub use invite_entry::InviteEntry;
 pub use join::JoinAttempt;
 pub use level_loader::LevelLoader;
 pub use mismatch::save_mismatch;
-use recent::RecentRooms;
+pub use recent::{RecentRoom, RecentRooms};
 use screen::RoomScreen;
 use session::Session;
 

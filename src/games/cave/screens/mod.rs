@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::TITLE;
 use super::server::connection;
+pub use super::server::connection::Connection;
 use crate::games::cave::monitor::MonitorConfig;
 use crate::prefs::Setting;
 use crate::ui::Context;

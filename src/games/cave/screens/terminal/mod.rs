@@ -62,7 +62,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub(super) fn new(connection: Box<dyn Connection>) -> Self {
+    pub fn new(connection: Box<dyn Connection>) -> Self {
         Self {
             connection,
             invitation: None,
