@@ -159,7 +159,11 @@ pub fn picture(file: &[u8]) -> bool {
 fn show_and_race(reading: Reading) -> bool {
     let _ = (reading.preview(64, 64), reading.wall_mask(), reading.markers(), reading.route_pixels());
     let _ = (reading.doubts_in_words(), reading.terrain_in_words(), reading.secret_passages());
-    let _ = (reading.bar_across([20, 20]), reading.boxed_copy());
+    let _ = reading.bar_across([20, 20]);
+    // It takes longer than the reading, so only some get one.
+    if reading.walls.count().is_multiple_of(8) {
+        let _ = reading.boxed_copy();
+    }
     let Ok(level) = reading.course else { return false };
     let stage = Stage { title: "Mine".into(), level, tuning: Tuning::default(), source_image: None };
     rounds::play::<Race>(&stage.with_rules(Some("party")).unwrap());

@@ -70,7 +70,7 @@ impl PeerClient {
                 // The rest have arrived, and may hold a password.
                 sent.drain(..sent.len().saturating_sub(self.sent_count.saturating_sub(received) as usize));
                 if self.lost_at.take().is_some() {
-                    self.sent_count = received + sent.len() as u64;
+                    self.sent_count = received.saturating_add(sent.len() as u64);
                     for request in &sent {
                         self.send_message(request);
                     }
@@ -147,7 +147,7 @@ impl Connection for PeerClient {
         }
         self.sent.drain(..self.sent.len().saturating_sub(MAX_KEPT_REQUESTS - 1));
         self.sent.push_back(message);
-        self.sent_count += 1;
+        self.sent_count = self.sent_count.saturating_add(1);
     }
 
     fn waiting_for(&self) -> Option<Duration> {

@@ -23,6 +23,13 @@ pub(super) struct Account {
     pub origin: Option<AddressHash>,
 }
 
+impl Account {
+    /// Counts one change to the author's code.
+    pub fn revise(&mut self) {
+        self.revision = self.revision.wrapping_add(1);
+    }
+}
+
 /// The text that an author is working on. It is a stored record, and the order of its fields is part of the format.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Draft {

@@ -31,7 +31,7 @@ impl World {
             self.hold(&plan)
         } else if self.has_waiting_version(author) {
             self.account_mut(author).waiting.clear();
-            self.account_mut(author).revision += 1;
+            self.account_mut(author).revise();
             let merged = self.merge_and_report(plan);
             format!("No version waits for a keeper any more. {merged}")
         } else {
@@ -56,7 +56,7 @@ impl World {
         if waiting != self.account(plan.author).waiting {
             let account = self.account_mut(plan.author);
             account.waiting = waiting;
-            account.revision += 1;
+            account.revise();
         }
         format!("Submitted: {}. Your area stays as it was approved until a keeper approves this version.", plan.summary)
     }

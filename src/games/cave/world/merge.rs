@@ -35,7 +35,7 @@ impl World {
             return false;
         }
         if !plan.author.is_built_in() && !self.keeps_code(&plan) {
-            self.account_mut(plan.author).revision += 1;
+            self.account_mut(plan.author).revise();
         }
         let MergePlan { author, changes, .. } = plan;
         self.effort += 3 * RECORD_EFFORT * changes.len();

@@ -6,11 +6,13 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{DefId, LinkedDef, Place, Player, PlayerId, RecordKey, START, World};
-use crate::games::cave::lang::{self, Def};
+use crate::games::cave::lang::{self, Def, DefKind, Expected, NameUse};
 use crate::games::cave::wire::Tone;
 
 /// Format 2 adds the records of accounts and drafts to those of format 1.
 const FORMAT_VERSION: u32 = 2;
+/// In milliseconds. It is millions of years, and leaves room to add any delay.
+const MAX_CLOCK: u64 = 1 << 60;
 
 /// A key, and its value or `None` to delete it.
 pub type Record = (Vec<u8>, Option<Vec<u8>>);
@@ -67,6 +69,7 @@ impl World {
             "it is of format {version}, and this Coinbox reads {FORMAT_VERSION}; use a newer Coinbox"
         );
         let (_, clock, shipped_hash): (u32, u64, [u8; 32]) = decode(header)?;
+        ensure!(clock <= MAX_CLOCK, "its clock is damaged");
         self.clock = clock;
         self.shipped_hash = shipped_hash;
         let sorted = records.iter().map(|(key, value)| Ok((decode(key)?, value.as_slice())));
@@ -83,9 +86,11 @@ impl World {
             }
         }
         self.link_stored()?;
-        let entities = self.entities.len();
+        let kinds: Vec<DefKind> = self.entities.iter().map(|entity| entity.def.kind).collect();
         let player_states = self.player_states.len();
-        let is_id = |id: &DefId| (id.0 as usize) < entities;
+        let kind_of = |id: &DefId| kinds.get(id.0 as usize).copied();
+        let is_id = |id: &DefId| kind_of(id).is_some();
+        let is_thing = |id: &DefId| kind_of(id).is_some_and(DefKind::is_thing);
         let is_place = |place: &Place| match place {
             Place::Room(room) => is_id(room),
             Place::Carried(who) => who.index() < player_states,
@@ -95,13 +100,14 @@ impl World {
             match key {
                 RecordKey::State(id) => {
                     let (place, value) = decode(value)?;
-                    ensure!(is_id(&id) && is_place(&place), "an object's record is damaged");
+                    let may_be_there = if place == Place::Nowhere { is_id(&id) } else { is_thing(&id) };
+                    ensure!(may_be_there && is_place(&place), "an object's record is damaged");
                     self.relocate(id, place);
                     self.entity_mut(id).value = value;
                 }
                 RecordKey::Timer(timer @ (action, who)) => {
                     ensure!(
-                        is_id(&action) && who.is_none_or(|who| who.index() < player_states),
+                        kind_of(&action) == Some(DefKind::Action) && who.is_none_or(|who| who.index() < player_states),
                         "a timer's record is damaged"
                     );
                     self.replace_timer(timer, Some(decode(value)?));
@@ -120,7 +126,7 @@ impl World {
         for player in self.player_states.iter().map(|player_state| &player_state.player) {
             let sound = is_id(&player.room)
                 && player.visited.iter().chain(&player.uncounted).chain(player.personal.keys()).all(is_id)
-                && player.private.iter().all(|(id, place)| is_id(id) && is_place(place));
+                && player.private.iter().all(|(id, place)| is_thing(id) && is_place(place));
             ensure!(sound, "the record of {} is damaged", player.name);
         }
         self.start = self.named(START).context("the first room is missing")?;
@@ -157,13 +163,19 @@ impl World {
                 } else {
                     format!("{author}.{}", name_use.name)
                 };
-                self.names.get(&full).copied().with_context(|| format!("the definition of `{full}` is missing"))
+                let named = self.names.get(&full).copied().filter(|&named| self.fits(name_use, named));
+                named.with_context(|| format!("the definition of `{full}` is missing"))
             });
             let resolved_names = resolved_names.collect::<Result<_>>()?;
             Rc::get_mut(&mut self.entity_mut(id).def).expect("nothing else holds it yet").resolved_names =
                 resolved_names;
         }
         Ok(())
+    }
+
+    /// Whether a definition is of the kind that its user needs. A room may have been removed since it was linked to.
+    fn fits(&self, name_use: &NameUse, named: DefId) -> bool {
+        matches!(name_use.expected, Expected::Room | Expected::OwnRoom) || name_use.expected.accepts(self.def(named))
     }
 
     /// What has changed since [`World::mark_saved`]. It must be written whole or not at all.

@@ -353,7 +353,7 @@ impl Editor {
             canvas.text((x_of(0), y + 1), self.lines[*line][part.clone()].iter().collect::<String>(), theme::LABEL);
             if let Some(mark) = mark {
                 let start = mark.column.clamp(part.start, part.end) - part.start;
-                let end = (mark.column + mark.letters).clamp(part.start, part.end) - part.start;
+                let end = mark.column.saturating_add(mark.letters).clamp(part.start, part.end) - part.start;
                 canvas.fill(Rect::new(x_of(start), y + ROW_HEIGHT - 2, x_of(end) - x_of(start), 1), colour);
             }
             if row == caret_row && caret_shows {
