@@ -24,6 +24,19 @@ fn in_every_arena_starts_are_fair_obstacles_kill_and_good_bots_avoid_them() {
 }
 
 #[test]
+fn in_a_party_every_worm_can_go_straight_on_for_two_seconds() {
+    for kind in ArenaKind::ALL {
+        for (seed, seats) in (0..24).zip([2, 4, 4, 8, 4, 30].into_iter().cycle()) {
+            let tuning = Tuning::party().in_arena(kind);
+            // A pickup can be steered round, but may hurry a rival on.
+            let round = played(&setup(&vec![Skill::Dummy; seats], Tuning { pickups: false, ..tuning }, seed));
+            let first = round.worms().iter().filter_map(|worm| worm.crash).map(|crash| crash.tick).min();
+            assert!(first > Some(120), "{kind:?}, seed {seed}: {first:?}");
+        }
+    }
+}
+
+#[test]
 fn a_mixed_match_visits_every_arena_and_none_twice_running() {
     let arena = |round: u32| {
         let setup = Setup { round, ..setup(&[Skill::Easy], Tuning::party(), round.into()) };

@@ -25,6 +25,19 @@ fn hard_wins_seven_duels_in_ten_against_normal() {
 }
 
 #[test]
+fn in_a_party_easy_bots_keep_off_the_walls_and_still_lose_to_normal_ones() {
+    let (mut early_walls, mut easy_wins) = (0, 0);
+    for seed in 0..100 {
+        let round = played(&setup(&[Skill::Easy; 4], Tuning::party(), seed));
+        let early = round.worms().iter().filter_map(|worm| worm.crash).filter(|crash| crash.tick < 300);
+        early_walls += early.filter(|crash| matches!(crash.cause, CrashCause::Border | CrashCause::Wall)).count();
+        let duel = played(&setup(&[Skill::Easy, Skill::Normal], Tuning::party(), seed));
+        easy_wins += usize::from(duel.outcome().unwrap().placings[0].won);
+    }
+    assert!(early_walls <= 12 && easy_wins <= 30, "{early_walls} of 400 hit a wall, and {easy_wins} of 100 won");
+}
+
+#[test]
 fn a_dummy_goes_straight_to_the_border() {
     assert_eq!(cause(&played(&setup(&[Skill::Dummy], Tuning::default(), 3)), 0), Some(CrashCause::Border));
 }

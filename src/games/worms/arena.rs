@@ -207,14 +207,24 @@ impl Arena {
 
     /// Whether a pixel is empty, or holds only the mark `spared`.
     #[inline]
-    pub fn is_clear(&self, [x, y]: GridPoint, wraps: bool, spared: u8) -> bool {
+    pub fn is_clear(&self, pixel: GridPoint, wraps: bool, spared: u8) -> bool {
+        let cell = self.cell(pixel, wraps);
+        cell == EMPTY || cell == spared
+    }
+
+    /// Whether a pixel is in a wall, or beyond the border.
+    pub fn is_wall(&self, pixel: GridPoint, wraps: bool) -> bool {
+        self.cell(pixel, wraps) == WALL
+    }
+
+    #[inline]
+    fn cell(&self, [x, y]: GridPoint, wraps: bool) -> u8 {
         let [width, height] = self.size;
-        let cell = match (x as u32) < width as u32 && (y as u32) < height as u32 {
+        match (x as u32) < width as u32 && (y as u32) < height as u32 {
             true => self.cells[(y * width + x) as usize],
             false if wraps => self.cells[(y.rem_euclid(height) * width + x.rem_euclid(width)) as usize],
             false => WALL,
-        };
-        cell == EMPTY || cell == spared
+        }
     }
 }
 

@@ -152,7 +152,7 @@ pub static CHALLENGES: [Challenge; 18] = [
     Challenge {
         key: "gauntlet", title: "Gauntlet", task: "Outlast 5 hard worms in a Party. They will try to shut you in.",
         measure: Measure::RivalsOutlasted, marks: [2, 3, 4, 5], rivals: (5, Skill::Hard),
-        rules: |usual| usual.in_arena(ArenaKind::IceRink).as_party(),
+        rules: |usual| Tuning { clear_start: false, ..usual.in_arena(ArenaKind::IceRink).as_party() },
     },
 ];
 
@@ -200,6 +200,15 @@ impl Challenge {
     /// Whether `score` is as good as `other`, or better.
     pub fn reaches(&self, score: u32, other: u32) -> bool {
         if self.measure == Measure::TimeToStars { score <= other } else { score >= other }
+    }
+
+    /// The medal to go for in a run that has come to `progress`: against the clock the best that is still in reach,
+    /// and otherwise the next one up.
+    pub fn next_medal(&self, progress: u32) -> Option<Medal> {
+        match self.measure {
+            Measure::TimeToStars => self.medal(progress),
+            _ => Medal::ALL.into_iter().find(|&medal| !self.reaches(progress, self.mark(medal))),
+        }
     }
 
     /// The best medal that a score earns.

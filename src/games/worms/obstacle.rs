@@ -33,7 +33,7 @@ impl Capsule {
     }
 
     /// Whether a disc of radius `margin` at `point` touches it.
-    fn touches(self, point: GridPoint, margin: i32) -> bool {
+    pub fn touches(self, point: GridPoint, margin: i32) -> bool {
         let from = cell_of(self.from);
         let [[x, y], [along_x, along_y]] =
             [point, cell_of(self.to)].map(|end| [0, 1].map(|axis| i64::from(end[axis] - from[axis])));

@@ -1,9 +1,12 @@
 //! Fair places to start from: every worm has the same time to react before it can meet anything.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::Tuning;
 use super::arena::Arena;
+use super::obstacle::Capsule;
 use crate::maze_image::GridPoint;
 use crate::maze_image::blob::distance_squared;
 use crate::sim::{Angle, Rng, SimError, Tick, Vec2, cell_of};
@@ -19,6 +22,9 @@ const HEADING_SEARCHES_PER_WORM: usize = 4;
 /// No mover comes within this many pixels of a worm's first run, at any of these steps from its start.
 const MOVER_MARGIN: i32 = 12;
 const MOVER_STEPS: [Tick; 5] = [0, 20, 40, 60, 80];
+/// The pixels that a clear start's lane keeps from walls, and from every other lane.
+const LANE_MARGIN: i32 = 8;
+const LANE_GAP: i32 = 30;
 
 /// Where a worm starts, and its heading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +34,15 @@ pub struct Spawn {
 }
 
 pub fn places(arena: &Arena, tuning: &Tuning, seats: usize, rng: &mut Rng) -> Result<Vec<Spawn>, SimError> {
+    if tuning.clear_start {
+        let run = tuning.travel_in(tuning.clear_start_millis);
+        let mut percents = (tuning.start_middle..100).step_by(10).chain([100]);
+        let clear =
+            percents.find_map(|percent| SpawnArea { arena, tuning, run, percent, tick: 0 }.fill_lanes(seats, rng));
+        if let Some(places) = clear {
+            return Ok(places);
+        }
+    }
     let found = REACTIONS.into_iter().find_map(|millis| {
         let run = tuning.travel_in(millis).max(tuning.speed_min / 5);
         let mut fill = |percent: i32| SpawnArea { arena, tuning, run, percent, tick: 0 }.fill(seats, rng);
@@ -66,13 +81,55 @@ struct SpawnArea<'a> {
 }
 
 impl SpawnArea<'_> {
+    /// The columns and the rows in which worms may start, unless there are none.
+    fn ranges(&self) -> Option<[Range<i32>; 2]> {
+        let margins = self.arena.size.map(|side| (side * (100 - self.percent) / 200).max(self.tuning.radius));
+        let ranges = [0, 1].map(|axis| margins[axis]..self.arena.size[axis] - margins[axis]);
+        (!ranges.iter().any(Range::is_empty)).then_some(ranges)
+    }
+
+    /// Gives each worm a lane of its own, along which it meets nothing while all go straight on.
+    fn fill_lanes(&self, seats: usize, rng: &mut Rng) -> Option<Vec<Spawn>> {
+        let ranges = self.ranges()?;
+        let spacing = i64::from(2 * (self.tuning.radius + self.tuning.travel_in(REACTIONS[0])));
+        let (mut places, mut lanes) = (Vec::<Spawn>::new(), Vec::new());
+        for _ in 0..CANDIDATES_PER_WORM * (seats + 4) {
+            let at = ranges.clone().map(|range| rng.between(range.start, range.end - 1));
+            let place = Spawn { at, degrees: rng.between(0, 359) };
+            if places.iter().all(|other| distance_squared(other.at, at) >= spacing.pow(2))
+                && let Some(lane) = self.lane(place, &lanes)
+            {
+                places.push(place);
+                lanes.push(lane);
+            }
+            if places.len() == seats {
+                // The first picks had the most room.
+                rng.shuffle(&mut places);
+                return Some(places);
+            }
+        }
+        None
+    }
+
+    /// The lane ahead of a place, if no wall, mover or other lane is in its way.
+    fn lane(&self, Spawn { at: [x, y], degrees }: Spawn, others: &[Capsule]) -> Option<Capsule> {
+        let (radius, from, direction) = (self.tuning.radius, Vec2::int(x, y), Angle::degrees(degrees).direction());
+        let (length, flank) = (self.run + radius + LANE_MARGIN, direction.rightward() * (radius + LANE_MARGIN));
+        let is_clear = |gone: i32| {
+            let (middle, tick) = (from + direction * gone, (10 * gone / self.tuning.speed_min) as Tick);
+            [middle + flank, middle - flank].into_iter().all(|side| self.arena.is_clear(cell_of(side), false, 0))
+                && self.arena.obstacle(0, cell_of(middle), radius, false, false).is_none()
+                && !self.arena.touches_mover(cell_of(middle), radius + MOVER_MARGIN, tick)
+                && !others.iter().any(|other| other.touches(cell_of(middle), radius + LANE_GAP))
+        };
+        // The far end comes first, since most lanes fail there.
+        let is_open = (0..=length).rev().step_by((radius as usize / 2).max(1)).all(is_clear);
+        is_open.then(|| Capsule { from, to: from + direction * length, radius })
+    }
+
     fn fill(&self, seats: usize, rng: &mut Rng) -> Option<Vec<Spawn>> {
         let spacing = 2 * (self.tuning.radius + self.run + 2);
-        let margins = self.arena.size.map(|side| (side * (100 - self.percent) / 200).max(self.tuning.radius));
-        let [xs, ys] = [0, 1].map(|axis| margins[axis]..self.arena.size[axis] - margins[axis]);
-        if xs.is_empty() || ys.is_empty() {
-            return None;
-        }
+        let [xs, ys] = self.ranges()?;
         let random_point = |_| [rng.between(xs.start, xs.end - 1), rng.between(ys.start, ys.end - 1)];
         let candidates: Vec<GridPoint> = (0..CANDIDATES_PER_WORM * (seats + 4)).map(random_point).collect();
         let mut places = self.pick(candidates, spacing, seats, rng).or_else(|| {

@@ -73,7 +73,11 @@ crate::tuning! {
             "Left turns right and right turns left, for everybody."),
         dark: bool = Param::switch(false).option("Darkness", "Darkness", Widget::Switch,
             "Only what is near a head can be seen."),
+        clear_start: bool = Param::switch(false).option("ClearStart", "Clear start", Widget::Switch,
+            "Every worm starts with two seconds of clear way ahead, where the arena has the room."),
 
+        /// The time for which a worm can go straight on from a clear start.
+        clear_start_millis: i32 = Param::new(0..=5000, 2000),
         /// The target score for each rival, when `target` is 0.
         target_per_rival: u32 = Param::new(1..=100, 5),
         /// Unless it is 0, the match is of so many rounds and has no target score.
@@ -168,12 +172,13 @@ impl Tuning {
         Self::default().as_party()
     }
 
-    /// These rules with gaps, pickups, obstacles and a closing border.
+    /// These rules with gaps, pickups, obstacles, clear starts and a closing border.
     pub fn as_party(self) -> Self {
         Self {
             mode: Self::LAST_WORM,
             gaps: true,
             pickups: true,
+            clear_start: true,
             arena: self.arena.max(Self::MIXED_ARENAS),
             closing_seconds: if self.closing_seconds == 0 { 25 } else { self.closing_seconds },
             ..self
@@ -198,6 +203,7 @@ impl Tuning {
             pickup_rain: false,
             mirrored: false,
             dark: false,
+            clear_start: false,
             ..self
         }
     }

@@ -17,6 +17,9 @@ use crate::sim::{Bot, Rng, Seat, Setup, Skill, Vec2, cell_of, centre_of};
 const OPENINGS: [(i8, usize); 9] = [(0, 1), (-1, 1), (1, 1), (-1, 2), (1, 2), (-1, 4), (1, 4), (-1, 7), (1, 7)];
 /// The moves that a bot sees ahead in the dark, which is about as far as its light reaches.
 const DARK_DEPTH: i32 = 7;
+/// The moves for which an easy bot sees trails, and those for which it sees the border and obstacles.
+const EASY_DEPTH: i32 = 4;
+const EASY_WALL_DEPTH: i32 = 7;
 /// In a land grab speed is ground, so a hard bot goes this much faster than it starts.
 const LAND_SPEED_PERCENT: i32 = 180;
 
@@ -88,8 +91,10 @@ impl WormBot {
         }
         let (depth, budget) = match self.skill {
             Skill::Dummy | Skill::Easy if round.tuning().is_land_grab() => (6, 8),
+            // A challenge's marks are set against easy rivals who are as careless of walls as of trails.
+            Skill::Dummy | Skill::Easy if round.tuning().challenge == 0 => return self.choose_easily(round, timing),
             Skill::Dummy | Skill::Easy if self.rng.chance(1, 5) => return self.path,
-            Skill::Dummy | Skill::Easy => (4, 4),
+            Skill::Dummy | Skill::Easy => (EASY_DEPTH, EASY_DEPTH),
             Skill::Normal => (8, 12),
             Skill::Hard => (MAX_DEPTH as i32, 70),
         };
@@ -113,6 +118,21 @@ impl WormBot {
             best = self.best_opening(round, &search, territory.as_mut());
         }
         best
+    }
+
+    /// An easy bot sees trails late, and in a lapse not at all. But it does not drive into a wall.
+    fn choose_easily(&mut self, round: &Worms, timing: MoveTiming) -> Path {
+        let arena = round.arena();
+        let mut search = Search::new(round, &arena, self.seat, timing, EASY_WALL_DEPTH, EASY_WALL_DEPTH);
+        if self.rng.chance(1, 4) {
+            search.trail_depth = 0;
+            let onward = search.follow(&self.path.turns[..1]);
+            if onward.moves == EASY_WALL_DEPTH {
+                return onward;
+            }
+        }
+        search.trail_depth = EASY_DEPTH;
+        self.best_opening(round, &search, None)
     }
 
     /// The longest path; among those, the one that it likes best.

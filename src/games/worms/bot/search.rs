@@ -83,6 +83,8 @@ pub struct Search<'a> {
     moves: [Move; 3],
     wraps: bool,
     depth: i32,
+    /// For how many moves it sees trails. Beyond that it sees only the border and obstacles.
+    pub trail_depth: i32,
     /// How many moves may be tried after each opening.
     budget: i32,
     /// Where each near rival is, its direction, and its pixels a move.
@@ -105,6 +107,7 @@ impl<'a> Search<'a> {
             moves,
             wraps,
             depth,
+            trail_depth: i32::MAX,
             budget,
             rivals: [None; MAX_RIVALS],
         }
@@ -192,9 +195,13 @@ impl<'a> Search<'a> {
         let placed = |point: Vec2| pose.at + along * point.x + along.rightward() * point.y;
         let next = Pose { at: placed(step.end), bend: pose.bend + step.degrees, moves: pose.moves + 1 };
         let spared = if pose.moves < 2 { neck_cell(self.seat) } else { 0 };
-        let is_clear = step.probes.iter().all(|&probe| self.arena.is_clear(cell_of(placed(probe)), self.wraps, spared))
-            && (next.moves > RIVAL_MOVES || !self.is_cut_off(next))
-            && !self.is_swept(next);
+        let mut probes = step.probes.iter().map(|&probe| cell_of(placed(probe)));
+        let is_open = if pose.moves < self.trail_depth {
+            probes.all(|pixel| self.arena.is_clear(pixel, self.wraps, spared))
+        } else {
+            !probes.any(|pixel| self.arena.is_wall(pixel, self.wraps))
+        };
+        let is_clear = is_open && (next.moves > RIVAL_MOVES || !self.is_cut_off(next)) && !self.is_swept(next);
         let meets_tail = |ground: &Ref<'_, Ground>| {
             step.probes.iter().any(|&probe| ground.is_on_own_tail(self.seat, cell_of(placed(probe))))
         };
