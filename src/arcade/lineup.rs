@@ -94,7 +94,11 @@ impl<G: Playable> Scene for Lineup<G> {
         if press.nav == Some(Nav::Back) {
             return Transition::Pop;
         }
-        match self.menu.press(press, self.rows(cx), cx) {
+        let rows = self.rows(cx);
+        if seats::recolour(press, rows.get(self.menu.cursor), cx) {
+            return Transition::Stay;
+        }
+        match self.menu.press(press, rows, cx) {
             Some((Item::Start(start), _)) => self.starting = Some(start),
             Some((Item::Other(act), way)) => {
                 self.starting = None;

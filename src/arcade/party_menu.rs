@@ -45,10 +45,16 @@ impl PartyMenu {
 
 impl Scene for PartyMenu {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
-        match (self.is_open)().then(|| seats::press(press, self.seats, cx)).flatten() {
-            Some(next) => next,
-            None => Page::handle_press(press, &mut self.menu, (self.rows)(cx), cx),
+        let rows = (self.rows)(cx);
+        if (self.is_open)() {
+            if let Some(next) = seats::press(press, self.seats, cx) {
+                return next;
+            }
+            if seats::recolour(press, rows.get(self.menu.cursor), cx) {
+                return Transition::Stay;
+            }
         }
+        Page::handle_press(press, &mut self.menu, rows, cx)
     }
 
     fn update(&mut self, cx: &mut Context) -> Transition {

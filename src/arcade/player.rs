@@ -63,15 +63,18 @@ fn is_taken(colour: Rgb, index: usize, cx: &Context) -> bool {
     others.map(|(_, player)| player.colour).chain(cx.room_colours.iter().copied()).any(|other| are_alike(other, colour))
 }
 
+/// Gives a player the next colour that nobody else has, or the one before if `way` is negative.
+pub(super) fn cycle_colour(index: usize, way: i32, cx: &mut Context) {
+    let colour = shown(index, cx).colour;
+    let now = (0..SEAT_COLOURS).find(|&seat| seat_colour(seat) == colour).unwrap_or(SEAT_COLOURS - 1);
+    let onward = std::iter::successors(Some(now), |&seat| Some(cycle_index(seat, way, SEAT_COLOURS)));
+    let free = onward.skip(1).take(SEAT_COLOURS).map(seat_colour).find(|&colour| !is_taken(colour, index, cx));
+    cx.prefs.players[index].colour = free.unwrap_or(colour);
+}
+
 fn colour_row(index: usize, cx: &Context) -> Row<RowAction> {
     let colour = shown(index, cx).colour;
-    let change = action_row("Colour", move |way, cx| {
-        let now = (0..SEAT_COLOURS).find(|&seat| seat_colour(seat) == colour).unwrap_or(SEAT_COLOURS - 1);
-        let onward = std::iter::successors(Some(now), |&seat| Some(cycle_index(seat, way, SEAT_COLOURS)));
-        let free = onward.skip(1).take(SEAT_COLOURS).map(seat_colour).find(|&colour| !is_taken(colour, index, cx));
-        cx.prefs.players[index].colour = free.unwrap_or(colour);
-    });
-    change
+    action_row("Colour", move |way, cx| cycle_colour(index, way, cx))
         .with_adjustable_value(colour_name(colour).unwrap_or("your own"))
         .coloured(Colour::from(colour).visible())
         .with_help("The colours that others have are skipped.")

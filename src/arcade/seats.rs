@@ -1,12 +1,13 @@
 //! The row of seats by which people join: each presses their own button.
 
+use super::player::cycle_colour;
 use super::{Seating, player_page};
 use crate::controls::{Action, Device, MAX_LOCAL_PLAYERS, Nav, Press, Pressed};
 use crate::gfx::{Canvas, Rect};
 use crate::prefs::PLAYERS;
 use crate::sim::Name;
 use crate::sound::effects;
-use crate::ui::{Context, Hint, KeyHint, Transition, badge, cap_width, colour_of, draw_cap, theme};
+use crate::ui::{Context, Hint, KeyHint, Row, Transition, badge, cap_width, colour_of, draw_cap, theme};
 
 const HEIGHT: i32 = 50;
 /// For a screen with a menu over the seats.
@@ -68,6 +69,20 @@ pub fn press(press: &Press, area: Rect, cx: &mut Context) -> Option<Transition> 
     }
 }
 
+/// Takes a seated player's left or right, which changes their colour unless the menu's `chosen` row has a use for it.
+pub fn recolour<T>(press: &Press, chosen: Option<&Row<T>>, cx: &mut Context) -> bool {
+    let way = match press.action {
+        _ if press.repeat || press.nav.is_some() && chosen.is_some_and(|row| row.adjustable) => return false,
+        Some(Action::Left) => -1,
+        Some(Action::Right) => 1,
+        _ => return false,
+    };
+    let Some(member) = press.device.and_then(|device| cx.party.position(device)) else { return false };
+    cycle_colour(cx.party.members[member].player, way, cx);
+    cx.play(effects::MOVE);
+    true
+}
+
 /// Any button of a pad will do, since a cheap pad's are not named; a stick may only have drifted.
 fn joins(press: &Press, device: Device) -> bool {
     let is_direction = press.action.is_some_and(|action| {
@@ -109,6 +124,8 @@ pub fn draw(canvas: &mut Canvas, body: Rect, playing: usize, cx: &Context) -> (R
                 (top.centre().0 + (x * 5.0) as i32, top.centre().1 + (y * 3.0) as i32).into(),
                 top.h as f32 * 0.35,
             );
+            canvas.label(top.inset(4, 0), "◀", theme::LABEL.coloured(theme::FAINT));
+            canvas.label(top.inset(4, 0), "▶", theme::LABEL.coloured(theme::FAINT).right());
             canvas.label(name, &player.name, theme::LABEL.centred().coloured(colour));
             canvas.label(
                 second,

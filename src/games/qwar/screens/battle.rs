@@ -46,9 +46,11 @@ impl Battle<'_> {
             }
         }
         blasts.draw(self.canvas, self.sprites, self.scale, self.flashes);
+        // Rivals must know whose shot scored. A crew's shots are all alike, and so never taken for an enemy's.
+        let shared = if from.tuning().is_sortie() { 0.0 } else { 0.75 };
         for shot in &sector.shots {
             let owner = players.get(shot.owner.map_or(0, usize::from));
-            self.shot(shot, owner.map_or(theme::CYAN, |owner| colour_of(owner).lerp(theme::CYAN, 0.75)));
+            self.shot(shot, owner.map_or(theme::CYAN, |owner| colour_of(owner).lerp(theme::CYAN, shared)));
         }
         for (seat, ship) in from.ships().iter().enumerate().filter(|(_, ship)| !ship.away) {
             let next = &self.state.to.ships()[seat];

@@ -85,13 +85,16 @@ impl Battle<'_> {
         }
     }
 
-    /// Shows a partner where to stay, and for how long yet.
+    /// Shows a partner where to stay, and for how long yet. In a sortie a wreck needs nobody.
     fn beacon(&mut self, wreck: &Ship, at: Vec2f) {
-        self.ring(at, self.state.from.tuning().revival_reach as f32, theme::GREEN.faded(0.6));
+        let needs_help = !self.state.from.tuning().is_sortie();
+        if needs_help {
+            self.ring(at, self.state.from.tuning().revival_reach as f32, theme::GREEN.faded(0.6));
+        }
         let (size, (x, y)) = ((self.scale.round() as i32).max(1), (at * self.scale).point());
         self.canvas.text(
             (x, y - 26 * size),
-            "Help!",
+            if needs_help { "Help!" } else { "Repairing" },
             theme::LABEL.sized(size).coloured(theme::GREEN).centred().shadowed(),
         );
         let share = f32::from(wreck.reviving) / f32::from(self.state.from.tuning().revival_steps);
