@@ -74,6 +74,11 @@ pub trait Playable: LevelMenu {
         Some(Fanfare::Match)
     }
 
+    /// The points that win this round's match, if that goes to a target.
+    fn match_target(&self) -> Option<u32> {
+        None
+    }
+
     /// Describes a round that is over, for the results.
     fn report(&self) -> RoundReport;
 

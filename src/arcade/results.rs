@@ -29,6 +29,8 @@ pub(super) struct Results {
     shown_from: Duration,
     /// When the next round starts by itself. Leaving the first row calls that off.
     moves_on: Option<Duration>,
+    /// Whether they stand between the rounds of a Cup's leg, where there is nothing to do but go on.
+    pub is_between_heats: bool,
 }
 
 impl Results {
@@ -43,7 +45,15 @@ impl Results {
         let shown_from = cx.now + LINGER;
         let moves_on = interval.map(|interval| shown_from + interval);
         scoreboard.notes = std::mem::take(&mut records.notes);
-        Self { scoreboard, records, continue_label, menu: Menu::default(), shown_from, moves_on }
+        Self {
+            scoreboard,
+            records,
+            continue_label,
+            menu: Menu::default(),
+            shown_from,
+            moves_on,
+            is_between_heats: false,
+        }
     }
 
     pub fn are_shown(&self, cx: &Context) -> bool {
@@ -58,8 +68,15 @@ impl Results {
         self.moves_on.is_some_and(|when| cx.now >= when)
     }
 
-    fn rows(&self) -> Vec<Row<ResultsChoice>> {
-        let mut rows = vec![Row::new(ResultsChoice::Continue, &self.continue_label)];
+    fn rows(&self, cx: &Context) -> Vec<Row<ResultsChoice>> {
+        let mut next = Row::new(ResultsChoice::Continue, &self.continue_label);
+        if let Some(when) = self.moves_on {
+            next = next.with_value(format_args!("in {}", when.saturating_sub(cx.now).as_secs() + 1));
+        }
+        let mut rows = vec![next];
+        if self.is_between_heats {
+            return rows;
+        }
         rows.extend(self.records.rows.iter().flat_map(|rows| rows()).map(|row| row.map(ResultsChoice::Other)));
         rows.extend([
             Row::new(ResultsChoice::Watch, "Watch the replay"),
@@ -70,8 +87,9 @@ impl Results {
     }
 
     pub fn press(&mut self, press: &Press, cx: &mut Context) -> Option<ResultsChoice> {
-        let rows = self.rows();
+        let rows = self.rows(cx);
         let after = match press.nav {
+            Some(Nav::More | Nav::Back) if self.is_between_heats => None,
             Some(Nav::More) => Some(ResultsChoice::Watch),
             // One press too many must not end a match: Back only points at the way out.
             Some(Nav::Back) if self.menu.cursor != rows.len() - 1 => {
@@ -88,8 +106,9 @@ impl Results {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let (rows, room) = (self.rows(), canvas.area().split_bottom(theme::FOOTER).0.inset(0, 4));
-        let menu = self.scoreboard.draw(canvas, room, rows.len() as i32 * Menu::ROW);
+        let (rows, room) = (self.rows(cx), canvas.area().split_bottom(theme::FOOTER).0.inset(0, 4));
+        let menu =
+            self.scoreboard.draw(canvas, room, rows.len() as i32 * Menu::ROW, cx.now.saturating_sub(self.shown_from));
         self.menu.draw(canvas, menu, &rows);
         let hints = [
             (KeyHint::Text("↑↓"), "move"),
@@ -97,6 +116,6 @@ impl Results {
             (KeyHint::MORE, "replay"),
             (KeyHint::BACK, "leave"),
         ];
-        theme::footer(canvas, cx, &hints);
+        theme::footer(canvas, cx, if self.is_between_heats { &[(KeyHint::ACCEPT, "go on")] } else { &hints });
     }
 }

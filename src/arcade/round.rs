@@ -27,7 +27,7 @@ const FAST_FORWARD: u32 = 6;
 enum Phase {
     Playing,
     Paused(Pause),
-    Over(Results),
+    Over(Box<Results>),
 }
 
 /// Where a leg of a Cup leaves its results as it closes, with the director that has scored it.
@@ -229,7 +229,14 @@ impl<G: Playable> RoundScene<G> {
             (_, true) => "New match".to_owned(),
             _ => format!("Next {}", G::PRESENTATION.round),
         };
-        self.phase = Phase::Over(Results::new(scoreboard, records, continue_label, interval, cx));
+        let mut results = Results::new(scoreboard, records, continue_label, interval, cx);
+        results.is_between_heats = self.report_to.is_some();
+        self.phase = Phase::Over(Box::new(results));
+    }
+
+    /// Whether the round that is over has ended a leg of a Cup, which shows the results itself.
+    fn has_ended_leg(&self) -> bool {
+        self.report_to.is_some() && self.local_match.director.round_of_match() == 0
     }
 
     fn after(&mut self, after: ResultsChoice, cx: &mut Context) -> Transition {
@@ -257,6 +264,7 @@ impl<G: Playable> Scene for RoundScene<G> {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         let retries =
             press.action == Some(Action::Special) && !press.repeat && self.local_match.quick_retry().is_some();
+        let has_ended_leg = self.has_ended_leg();
         match &mut self.phase {
             Phase::Playing | Phase::Over(_) if retries => return self.restart(cx),
             Phase::Playing if press.pauses() || (press.what == Pressed::FocusLost && self.people > 0) => self.pause(),
@@ -271,7 +279,7 @@ impl<G: Playable> Scene for RoundScene<G> {
                 Some((Choice::Other(act), way)) => return act(way, cx),
                 None => {}
             },
-            Phase::Over(results) if !results.are_shown(cx) || self.report_to.is_some() => {}
+            Phase::Over(results) if !results.are_shown(cx) || has_ended_leg => {}
             Phase::Over(results) => {
                 let after = results.press(press, cx);
                 return after.map_or(Transition::Stay, |after| self.after(after, cx));
@@ -282,19 +290,17 @@ impl<G: Playable> Scene for RoundScene<G> {
 
     fn update(&mut self, cx: &mut Context) -> Transition {
         self.view.play_due_sounds(cx);
+        let has_ended_leg = self.has_ended_leg();
         match &mut self.phase {
             Phase::Playing => self.play(cx),
             Phase::Paused(_) => {}
-            Phase::Over(results) if self.report_to.is_some() && results.have_been_due_for(G::FINALE, cx) => {
-                if self.local_match.director.round_of_match() > 0 {
-                    return self.after(ResultsChoice::Continue, cx);
-                }
+            Phase::Over(results) if has_ended_leg && results.have_been_due_for(G::FINALE, cx) => {
                 if let Some(slot) = &self.report_to {
                     slot.set(Some((std::mem::take(&mut results.scoreboard), self.local_match.director.clone())));
                 }
                 return Transition::Pop;
             }
-            Phase::Over(results) if self.report_to.is_none() && results.are_over(cx) => {
+            Phase::Over(results) if !has_ended_leg && results.are_over(cx) => {
                 return self.after(ResultsChoice::Continue, cx);
             }
             Phase::Over(_) => self.elapsed += cx.delta,
@@ -317,10 +323,9 @@ impl<G: Playable> Scene for RoundScene<G> {
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
         let (state, elapsed) = (self.round.render_state(), std::mem::take(&mut self.elapsed));
+        let has_ended_leg = self.has_ended_leg();
         let picture = match &self.phase {
-            Phase::Over(results) if results.are_shown(cx) && self.report_to.is_none() => {
-                results.scoreboard.make_room(canvas)
-            }
+            Phase::Over(results) if results.are_shown(cx) && !has_ended_leg => results.scoreboard.make_room(canvas),
             _ => None,
         };
         match picture {
@@ -341,7 +346,7 @@ impl<G: Playable> Scene for RoundScene<G> {
                 theme::banner(canvas, foot, "▶▶ ONLY BOTS ARE LEFT", theme::LABEL.coloured(theme::GOLD));
             }
             Phase::Paused(pause) => pause.draw(canvas, &|notches| self.round.sim().speed_after(notches), cx),
-            Phase::Over(results) if results.are_shown(cx) && self.report_to.is_none() => results.draw(canvas, cx),
+            Phase::Over(results) if results.are_shown(cx) && !has_ended_leg => results.draw(canvas, cx),
             Phase::Playing | Phase::Over(_) => {}
         }
     }

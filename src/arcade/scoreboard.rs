@@ -1,6 +1,7 @@
 //! The table of how a round went and how the match stands.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use super::{DrawSummary, Playable, RoundReport, podium};
 use crate::gfx::{Canvas, Rect};
@@ -25,6 +26,13 @@ pub struct ScoreLine {
     pub total: u32,
 }
 
+/// What the points of a match are counted towards.
+pub struct Goal {
+    pub words: String,
+    /// The points that fill a player's bar.
+    pub points: u32,
+}
+
 /// The results of a round, or the standings of a match.
 #[derive(Default)]
 pub struct Scoreboard {
@@ -37,6 +45,9 @@ pub struct Scoreboard {
     pub ranked: bool,
     /// Whether the first three stand on a podium.
     pub podium: bool,
+    /// Whether the match is over, so that the headline names its winner.
+    pub is_final: bool,
+    pub goal: Option<Goal>,
     /// Shown in place of the lines.
     pub summary: Option<DrawSummary>,
     /// Whether it stands beside the round's last picture.
@@ -57,6 +68,17 @@ impl Scoreboard {
         let mut scoreboard = Self::of_seats(sim.report(), &director.worth(outcome), players, &director.points(ids));
         scoreboard.ranked &= !G::COOPERATIVE;
         scoreboard.summary = sim.summary(players);
+        scoreboard.goal = match director.cup() {
+            Some(cup) => Some(Goal {
+                words: format!("After round {} of {}", cup.heats_played, G::CUP_HEATS),
+                points: G::CUP_HEATS * players.len().saturating_sub(1) as u32,
+            }),
+            None => sim.match_target().map(|points| {
+                let is_drawn = !director.is_over() && scoreboard.lines.iter().any(|line| line.total >= points);
+                let words = format!("First to {points}{}", if is_drawn { ", with no tie" } else { "" });
+                Goal { words, points }
+            }),
+        };
         // A Cup has a ceremony of its own.
         if director.is_over() && director.cup().is_none() {
             scoreboard.conclude(director.prize());
@@ -100,6 +122,7 @@ impl Scoreboard {
         if !self.ranked {
             return;
         }
+        self.is_final = true;
         self.podium = self.lines.iter().all(|line| line.team.is_none());
         self.lines.sort_by_key(|line| Reverse(line.total));
         let totals: Vec<u32> = self.lines.iter().map(|line| line.total).collect();
@@ -120,9 +143,10 @@ impl Scoreboard {
     }
 
     /// Draws it on a panel in the middle of `room`, and gives the place that is left for a menu `menu_height` high.
-    pub fn draw(&self, canvas: &mut Canvas, room: Rect, menu_height: i32) -> Rect {
+    /// It has been in view for `age`.
+    pub fn draw(&self, canvas: &mut Canvas, room: Rect, menu_height: i32, age: Duration) -> Rect {
         if self.is_beside {
-            return self.draw_beside(canvas, menu_height);
+            return self.draw_beside(canvas, menu_height, age);
         }
         if let Some(summary) = &self.summary {
             let panel = room.centred(if menu_height > 0 { 620 } else { 460 }, room.h.min(330));

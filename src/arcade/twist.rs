@@ -9,10 +9,11 @@ use crate::ui::theme;
 
 /// How a game is played as a leg of the Cup.
 pub struct CupRules<S: Sim> {
-    /// What the players are to do, in a sentence or two.
-    pub goal: &'static str,
-    /// A leg's stage before its twist. Seeds that follow each other give different levels.
-    pub stage: fn(u64) -> Result<Stage<S>>,
+    /// What the players are to do on a leg's stage, with its twist applied, in a few sentences.
+    pub goal: fn(&Stage<S>) -> String,
+    /// A leg's stage before its twist. Seeds that follow each other give different levels, and the first leg of a Cup
+    /// gets a simple one.
+    pub stage: fn(seed: u64, is_first: bool) -> Result<Stage<S>>,
     /// At least [`Cup::CHOICES`](crate::play::Cup::CHOICES).
     pub twists: &'static [Twist<S::Tuning>],
 }

@@ -33,6 +33,8 @@ pub struct CupLeg {
     /// An index into the games.
     pub game: usize,
     pub level_seed: u64,
+    /// Whether it opens the Cup.
+    pub is_first: bool,
     /// The twists that are offered, as indices into the game's own. The wheel stops at the first.
     pub choices: [usize; Cup::CHOICES],
     /// `None` in a plain leg, and until a pick has been made.
@@ -82,6 +84,6 @@ impl Cup {
             TwistDraw::Wheel => Some(choices[0]),
             TwistDraw::Pick => self.pick.and_then(|pick| choices.get(usize::from(pick)).copied()),
         };
-        Some(CupLeg { game, level_seed: u64::from(self.seed) + turn as u64, choices, twist })
+        Some(CupLeg { game, level_seed: u64::from(self.seed) + turn as u64, is_first: played == 0, choices, twist })
     }
 }

@@ -3,6 +3,8 @@
 //! Local matches, the Cup, rooms and headless hosts all keep a [`MatchDirector`]. It is plain data, so a
 //! room sends it to every guest and it survives a change of host.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Cup, Game, Tally, TwistDraw};
@@ -10,6 +12,8 @@ use crate::sim::{Outcome, Setup, at_most};
 
 /// The length of a match that goes by rounds, unless a setting says otherwise.
 pub const DEFAULT_MATCH_ROUNDS: u32 = 3;
+/// The time between a room's rounds that start by themselves, in which people read the result.
+pub const ROUND_BREAK: Duration = Duration::from_secs(5);
 /// Above the players that a room can have had in it at once, with those who are away.
 const MAX_SCORES: usize = 512;
 
@@ -278,10 +282,19 @@ impl<P: Copy + Eq> MatchDirector<P> {
         scores.map(|score| if self.cup.is_some() { score.heat_points } else { score.points }).collect()
     }
 
-    /// Those who have the most points.
+    /// What a player is ranked by: their points and then, once a Cup is over, what its final gave them.
+    pub fn merit(&self, player: P) -> (u32, u32) {
+        self.merit_of(&self.score(player))
+    }
+
+    fn merit_of(&self, score: &Score) -> (u32, u32) {
+        (score.points, if self.is_over && self.cup.is_some() { score.gained } else { 0 })
+    }
+
+    /// Those who have the highest [`MatchDirector::merit`].
     pub fn leaders(&self) -> impl Iterator<Item = P> {
-        let best = self.scores.iter().map(|(_, score)| score.points).max();
-        self.scores.iter().filter(move |(_, score)| Some(score.points) == best).map(|&(player, _)| player)
+        let best = self.scores.iter().map(|(_, score)| self.merit_of(score)).max();
+        self.scores.iter().filter(move |(_, score)| Some(self.merit_of(score)) == best).map(|&(player, _)| player)
     }
 
     /// Forgets the scores of all but the players for whom `keep` is true.

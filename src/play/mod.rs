@@ -14,7 +14,7 @@ mod timing;
 
 pub use awards::{Award, Honour, Tally, hand_out};
 pub use cup::{Cup, CupLeg, TwistDraw};
-pub use director::{DEFAULT_MATCH_ROUNDS, MatchDirector, MatchProgress, NextStage, Score};
+pub use director::{DEFAULT_MATCH_ROUNDS, MatchDirector, MatchProgress, NextStage, ROUND_BREAK, Score};
 pub use game::{Game, SourceImage, Stage, rule_set};
 pub use local::{InputSource, LocalRound};
 pub use medal::Medal;

@@ -11,7 +11,7 @@ use super::room_game::pack;
 use crate::arcade::{self, Demo, Legend, Playable, Presentation, ReplayViewer, TwistCard};
 use crate::launch::{print_error, random_seed};
 use crate::net::{Level, LevelInfo, SuspendedRound};
-use crate::play::{Game, LocalRound, Replay, Summary, add_bots, check_replaceable};
+use crate::play::{CupLeg, Game, LocalRound, Replay, Summary, add_bots, check_replaceable};
 use crate::prefs::{Prefs, Profile};
 use crate::sim::{Setup, SimError, Skill};
 use crate::store::Disk;
@@ -54,11 +54,9 @@ pub trait ActionGame: Sync {
 
     /// A round of bots for the attract mode.
     fn demo(&self, seed: u64, cx: &mut Context) -> Result<Box<dyn Demo>>;
-    /// What the players are to do in a leg of the Cup.
-    fn cup_goal(&self) -> &'static str;
     fn twists(&self) -> Vec<&'static TwistCard>;
-    /// The level of a leg, under one of [`ActionGame::twists`] or none.
-    fn cup_level(&self, seed: u64, twist: Option<usize>) -> Result<Box<dyn AnyLevel>>;
+    /// The level of a leg, under its twist, which is one of [`ActionGame::twists`].
+    fn cup_level(&self, leg: &CupLeg) -> Result<Box<dyn AnyLevel>>;
     /// Plays a round of bots at full speed.
     fn simulate(&self, options: &Simulation, disk: &dyn Disk) -> Result<RunResult>;
 
@@ -136,17 +134,13 @@ impl<G: Playable> ActionGame for Erased<G> {
         Ok(arcade::demo(&stage, (5, G::PRESENTATION.demo_skill), 0, seed, cx)?)
     }
 
-    fn cup_goal(&self) -> &'static str {
-        G::CUP.goal
-    }
-
     fn twists(&self) -> Vec<&'static TwistCard> {
         G::CUP.twists.iter().map(|twist| &twist.card).collect()
     }
 
-    fn cup_level(&self, seed: u64, twist: Option<usize>) -> Result<Box<dyn AnyLevel>> {
-        let mut stage = (G::CUP.stage)(seed)?;
-        if let Some(twist) = twist.and_then(|index| G::CUP.twists.get(index)) {
+    fn cup_level(&self, leg: &CupLeg) -> Result<Box<dyn AnyLevel>> {
+        let mut stage = (G::CUP.stage)(leg.level_seed, leg.is_first)?;
+        if let Some(twist) = leg.twist.and_then(|index| G::CUP.twists.get(index)) {
             (twist.apply)(&mut stage.tuning);
         }
         pack(stage, None)

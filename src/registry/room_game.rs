@@ -32,6 +32,8 @@ pub trait AnyLevel: DynLevel {
         slot: ResultSlot,
         cx: &mut Context,
     ) -> Result<Box<dyn Scene>>;
+    /// What the players are to do, if this is a leg of the Cup.
+    fn cup_goal(&self) -> String;
     /// The same level, tuned by the preferences.
     fn tuned(&self, prefs: &Prefs) -> Result<Box<dyn AnyLevel>>;
     /// The level of the match's next round, with the same tuning.
@@ -70,6 +72,10 @@ impl<G: Playable> AnyLevel for Level<G> {
         local_match.keeps_tuning = true;
         local_match.director = director;
         Ok(Box::new(RoundScene::start(local_match, cx)?.reporting_to(slot)))
+    }
+
+    fn cup_goal(&self) -> String {
+        (G::CUP.goal)(self.stage())
     }
 
     fn tuned(&self, prefs: &Prefs) -> Result<Box<dyn AnyLevel>> {

@@ -49,6 +49,51 @@ fn a_leg_of_three_rounds_is_worth_as_much_as_one_of_one_and_the_final_double() {
 }
 
 #[test]
+fn a_tie_for_the_cup_goes_to_whoever_did_better_in_the_final() {
+    let mut director = cup_of(3, 0);
+    play(&mut director, &[1, 2], 1);
+    play(&mut director, &[1, 2], 1);
+    play(&mut director, &[2, 1], 1);
+    assert_eq!((points(&director, 2), Vec::from_iter(director.leaders())), (vec![2, 2], vec![1]));
+}
+
+#[test]
+fn a_briefing_tells_of_what_its_leg_has_and_the_first_leg_is_a_plain_track() {
+    let mut seen = BTreeSet::new();
+    for (seed, is_first) in (0..8).map(|seed| (seed, false)).chain((0..3).map(|seed| (seed, true))) {
+        let stage = (Race::CUP.stage)(seed, is_first).unwrap();
+        let (goal, terrain) = ((Race::CUP.goal)(&stage), stage.level.terrain());
+        let features = [
+            ("key", (0..3).any(|key| terrain.has(maze::Tile::Key(key)))),
+            ("Teleporters", (0..6).any(|pad| terrain.has(maze::Tile::Pad(pad)))),
+            ("Hazards", terrain.has(maze::Tile::Hazard)),
+        ];
+        for (word, is_there) in features {
+            assert_eq!(goal.contains(word), is_there, "{}: {goal}", stage.title);
+            assert!(!(is_first && is_there), "{}", stage.title);
+            seen.extend(is_there.then_some(word));
+        }
+        let mut round = LocalRound::start(stage.setup(bots(4), seed, 0)).unwrap();
+        round.run_to_end();
+        assert!(round.sim().outcome().unwrap().finished, "{}", stage.title);
+    }
+    assert_eq!(seen.len(), 3);
+    assert!(Leg::of(cup_of(3, 0).cup().unwrap()).unwrap().plan.is_first);
+    let goal = |twist: &str| (Worms::CUP.goal)(&twisted::<Worms>(0, twist));
+    assert!(goal("Land grab").starts_with("Claim") && goal("Turbo").starts_with("Outlive"));
+}
+
+#[test]
+fn a_maze_leg_closes_ten_seconds_after_only_one_racer_is_left() {
+    let mut players = bots(3);
+    players[0].bot = None;
+    let mut round = LocalRound::start((Race::CUP.stage)(0, true).unwrap().setup(players, 1, 0)).unwrap();
+    round.run_to_end();
+    let last_home = round.sim().time(1).unwrap().max(round.sim().time(2).unwrap());
+    assert_eq!((round.sim().elapsed() - last_home).as_secs_f32().round(), 10.0);
+}
+
+#[test]
 fn whoever_wins_the_final_while_the_leader_comes_last_is_at_least_level_with_the_leader() {
     for seed in 0..300 {
         let rng = &mut Rng::new(seed);
@@ -103,7 +148,7 @@ fn bots(count: usize) -> Vec<PlayerInfo> {
 }
 
 fn twisted<G: Playable>(seed: u64, name: &str) -> Stage<G> {
-    let mut stage = (G::CUP.stage)(seed).unwrap();
+    let mut stage = (G::CUP.stage)(seed, false).unwrap();
     (G::CUP.twists.iter().find(|twist| twist.card.name == name).unwrap().apply)(&mut stage.tuning);
     stage
 }
@@ -113,7 +158,7 @@ fn mean_leg<G: Playable>(seeds: u64) -> Duration {
     let mut total = Duration::ZERO;
     for (seed, twist) in (0..seeds).zip(G::CUP.twists.iter().cycle()) {
         let stage = twisted::<G>(seed, twist.card.name);
-        assert_ne!(stage.tuning, (G::CUP.stage)(seed).unwrap().tuning, "{}", twist.card.name);
+        assert_ne!(stage.tuning, (G::CUP.stage)(seed, false).unwrap().tuning, "{}", twist.card.name);
         assert_eq!(Vec::from_iter(twist.card.icon.split(' ').map(str::len)), [9; 9], "{}", twist.card.name);
         let mut round = LocalRound::start(stage.setup(bots(4), seed, 0)).unwrap();
         round.run_to_end();
@@ -142,12 +187,12 @@ fn after<G: Playable>(stage: &Stage<G>, input: G::Input, steps: u32) -> G {
 #[test]
 fn in_a_mirror_left_does_what_right_did() {
     let keys = |left: bool| maze::Input::literal(HeldKeys { left, right: !left, down: true, up: false }, false, false);
-    let plain = after(&(Race::CUP.stage)(0).unwrap(), keys(false), 330);
+    let plain = after(&(Race::CUP.stage)(0, false).unwrap(), keys(false), 330);
     assert_eq!(after(&twisted::<Race>(0, "Mirror"), keys(true), 330).position(0), plain.position(0));
     assert_ne!(after(&twisted::<Race>(0, "Mirror"), keys(false), 330).position(0), plain.position(0));
 
     let stick = |x: i32| qwar::Input::twin_stick(Vec2::int(x, 0), None, false, false);
-    let plain = after(&(Campaign::CUP.stage)(0).unwrap(), stick(1), 40);
+    let plain = after(&(Campaign::CUP.stage)(0, false).unwrap(), stick(1), 40);
     assert_eq!(after(&twisted::<Campaign>(0, "Mirror"), stick(-1), 40).ships()[0].body, plain.ships()[0].body);
 }
 

@@ -80,7 +80,8 @@ fn only_the_last_player_picks_a_cups_twist_and_the_pick_outlives_the_host() {
     assert_eq!(pick(&world, 1), Some(2));
     world.finish_round(2);
     world.settle();
-    assert_eq!(world.pcs[1].matches, ["Host and Bob"]);
+    // Bob has drawn level with the host, and did better in the final.
+    assert_eq!(world.pcs[1].matches, ["Bob"]);
 }
 
 #[test]

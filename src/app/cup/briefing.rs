@@ -34,18 +34,19 @@ pub fn draw(
     let (picture, words) = rest.split_left((rest.h * 4 / 3).min(rest.w / 2));
     theme::panel(canvas, picture);
     let (picture, title) = picture.inset(6, 6).split_bottom(14);
+    let goal = level.as_ref().map(|(level, _)| level.cup_goal()).unwrap_or_default();
     if let Some((level, preview)) = level {
         level.draw_preview(preview, canvas, picture);
         canvas.label(title.translated((0, 2)), &level.info().title, theme::LABEL.centred());
     }
-    draw_words(canvas, words.split_left(6).1, state);
+    draw_words(canvas, words.split_left(6).1, state, &goal);
 }
 
-fn draw_words(canvas: &mut Canvas, area: Rect, CupState { cup, leg, .. }: &CupState) {
+fn draw_words(canvas: &mut Canvas, area: Rect, CupState { cup, leg, .. }: &CupState, goal: &str) {
     theme::panel(canvas, area);
     let (rest, twist) = area.inset(10, 8).split_bottom(TWIST);
     let (count, rest) = rest.split_top(14);
-    let (title, goal) = rest.split_top(26);
+    let (title, body) = rest.split_top(24);
     if cup.is_at_final() {
         let words = format_args!("The final: points count x{}", Cup::FINAL_FACTOR);
         canvas.label(count, words, theme::LABEL.coloured(theme::PINK));
@@ -54,8 +55,14 @@ fn draw_words(canvas: &mut Canvas, area: Rect, CupState { cup, leg, .. }: &CupSt
         canvas.label(count, words, theme::LABEL.coloured(theme::DIM));
     }
     canvas.label(title, leg.game.title(), theme::HEADING);
-    let used = canvas.paragraph(goal, leg.game.cup_goal(), theme::PROSE.coloured(theme::INK));
-    canvas.paragraph(goal.split_top(used + 6).1, "Each player that you beat is a point.", theme::PROSE);
+    let line = theme::PROSE.line_pitch();
+    let used = canvas.fitted_paragraph(body.split_bottom(line).0, goal, theme::PROSE.coloured(theme::INK));
+    let scoring = body.split_top((used + 6).min(body.h - line)).1.split_top(line).0;
+    if cup.is_at_final() {
+        canvas.label(scoring, format_args!("Each player that you beat is {} points.", Cup::FINAL_FACTOR), theme::PROSE);
+    } else {
+        canvas.label(scoring, "Each player that you beat is a point.", theme::PROSE);
+    }
     let Some(card) = leg.twist() else {
         let words = "This leg is plain. Each of the others has a twist.";
         canvas.paragraph(twist.split_bottom(2 * theme::PROSE.line_pitch()).1, words, theme::PROSE);

@@ -12,7 +12,7 @@ use crate::play::{MatchDirector, add_bots};
 use crate::registry::AnyLevel;
 use crate::sim::{PlayerInfo, Seat};
 use crate::sound::Music;
-use crate::ui::{Context, KeyHint, Scene, Transition};
+use crate::ui::{Context, KeyHint, Page, Row, RowAction, Scene, Transition};
 
 /// The scene of a local Cup. Each leg is a scene on top of it.
 pub struct CouchCup {
@@ -23,12 +23,22 @@ pub struct CouchCup {
     /// The leg's level, once its twist is known.
     level: Option<(Box<dyn AnyLevel>, Preview)>,
     result: ResultSlot,
-    /// Whether Back has been pressed once.
-    is_leaving: bool,
 }
 
 fn state_of(director: &MatchDirector<Seat>, players: &[PlayerInfo]) -> Result<CupState> {
     CupState::of(director, players.iter().enumerate(), |_| true).context("there is no game for a Cup")
+}
+
+/// The page that asks before a Cup, which is the scene at `depth`, is thrown away.
+fn giving_up(depth: usize) -> Page {
+    Page::new("Give up the Cup?", move |_| {
+        let stay: RowAction = Box::new(|_, _| Transition::Pop);
+        let leave: RowAction = Box::new(move |_, _| Transition::PopTo(depth - 1));
+        vec![
+            Row::new(stay, "Play on").with_help("Back to the Cup."),
+            Row::new(leave, "Give up").with_help("Everybody's points are lost, and nobody gets a trophy."),
+        ]
+    })
 }
 
 impl CouchCup {
@@ -46,7 +56,6 @@ impl CouchCup {
             director,
             state,
             result: ResultSlot::default(),
-            is_leaving: false,
         })
     }
 
@@ -69,10 +78,13 @@ impl CouchCup {
 impl Scene for CouchCup {
     fn press(&mut self, press: &Press, cx: &mut Context) -> Transition {
         if press.nav == Some(Nav::Back) && !press.repeat {
-            let was_leaving = std::mem::replace(&mut self.is_leaving, true);
-            return if was_leaving || self.state.is_over { Transition::Pop } else { Transition::Stay };
+            return match self.intermission.act() {
+                Act::Ceremony => Transition::Pop,
+                // Nobody has seen who won yet.
+                _ if self.state.is_over => Transition::Stay,
+                _ => Transition::push(giving_up(cx.depth)),
+            };
         }
-        self.is_leaving &= press.nav.is_none() || press.repeat;
         match self.intermission.press(press, &self.state, cx) {
             Some(Request::Play) => return self.start_leg(cx),
             Some(Request::Close) => return Transition::Pop,
@@ -120,9 +132,10 @@ impl Scene for CouchCup {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
-        let leave = (KeyHint::BACK, if self.is_leaving { "again to give up the Cup" } else { "leave" });
+        let leave = (KeyHint::BACK, "leave");
         let hints: &[_] = match self.intermission.act() {
             Act::Ceremony => &[(KeyHint::ACCEPT, "done")],
+            Act::Standings if self.state.is_over => &[(KeyHint::ACCEPT, "to the ceremony")],
             Act::Briefing => &[(KeyHint::ACCEPT, "play"), leave],
             Act::Pick if self.state.picks_here => &[(KeyHint::Text("←→"), "move"), (KeyHint::ACCEPT, "pick"), leave],
             Act::Standings | Act::Wheel | Act::Pick => &[(KeyHint::ACCEPT, "go on"), leave],

@@ -55,11 +55,7 @@ pub struct Intermission {
 
 impl Intermission {
     pub fn new(state: &CupState, results: Vec<ScoreLine>, is_timed: bool, cx: &Context) -> Self {
-        let act = match state.cup {
-            Cup { legs_played: 0, .. } => Act::Briefing,
-            _ if state.is_over => Act::Ceremony,
-            _ => Act::Standings,
-        };
+        let act = if state.cup.legs_played == 0 { Act::Briefing } else { Act::Standings };
         let heard = if act == Act::Standings { standings::points_counted(state, 0.0) } else { 0 };
         let cards = [Rect::default(); Cup::CHOICES];
         Self { act, began: cx.now, is_timed, results, heard, cursor: 1, cards, picked_at: None, note: String::new() }
@@ -95,6 +91,7 @@ impl Intermission {
 
     fn move_on(&mut self, state: &CupState, cx: &Context) {
         self.act = match (self.act, state.cup.twist_draw()) {
+            (Act::Standings, _) if state.is_over => Act::Ceremony,
             (Act::Standings, TwistDraw::Wheel) => Act::Wheel,
             (Act::Standings, TwistDraw::Pick) => Act::Pick,
             _ => Act::Briefing,
@@ -128,7 +125,7 @@ impl Intermission {
             Act::Wheel if seconds >= twists::SPIN_TIME => (u32::MAX, Some(Fanfare::Reveal)),
             Act::Wheel => (twists::clicks(&state.leg, seconds), None),
             Act::Ceremony if seconds >= ceremony::WINNER_AT => (u32::MAX, Some(Fanfare::Champion)),
-            Act::Ceremony => (ceremony::called(seconds), Some(Fanfare::Reveal)),
+            Act::Ceremony => (ceremony::called(state, seconds), Some(Fanfare::Reveal)),
             Act::Pick | Act::Briefing => return,
         };
         if heard > self.heard {
@@ -206,7 +203,9 @@ impl Intermission {
             return;
         }
         let (strip, rest) = body.split_top(route::HEIGHT);
-        route::draw(canvas, strip, state.cup.legs, Some(state.cup.legs_played));
+        // The standings belong to the leg that has just been played, and all else to the next.
+        let leg = state.cup.legs_played.saturating_sub((self.act == Act::Standings).into());
+        route::draw(canvas, strip, state.cup.legs, Some(leg));
         let area = rest.split_top(8).1;
         match self.act {
             Act::Standings => standings::draw(canvas, area, state, &self.results, seconds),

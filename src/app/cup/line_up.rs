@@ -10,6 +10,8 @@ use crate::ui::{Context, Row, RowAction, Transition, setting_row, theme};
 
 const POSTER: (i32, i32) = (110, 88);
 const TWIST: (i32, i32) = (62, 34);
+/// How long a leg takes on average, with the screens before it.
+const LEG_SECONDS: i32 = 80;
 const RULES: &str = "Each player that you beat is a point. A wheel, or whoever is last, gives each leg a twist. The final counts double.";
 
 pub fn line_up(cx: &mut Context) -> PartyMenu {
@@ -20,9 +22,12 @@ pub fn line_up(cx: &mut Context) -> PartyMenu {
             cx.report(cup).map_or(Transition::Stay, Transition::push)
         });
         let help = "Friends join by pressing their own button. In a room, the gamemaster begins a Cup in the lobby.";
+        let legs = cx.prefs.get(&LEGS);
+        let minutes = (legs * LEG_SECONDS + 30) / 60;
         vec![
             Row::new(start, "Start!").coloured(theme::GREEN).with_help(help),
-            setting_row(&LEGS, cx),
+            setting_row(&LEGS, cx)
+                .with_help(format!("The games take turns. {legs} legs last about {minutes} minutes.")),
             setting_row(&BOTS, cx),
             setting_row(&SKILL, cx),
             players_row(cx),

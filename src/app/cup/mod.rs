@@ -23,7 +23,7 @@ use crate::play::Cup;
 use crate::prefs::Setting;
 
 pub const LEGS: Setting = Setting::number("cup", "rounds", "Legs", 2..=Cup::MAX_LEGS as i32, 9)
-    .with_help("The games take turns. Nine legs last about twelve minutes.");
+    .with_help("The games take turns, and a leg lasts a little over a minute.");
 const BOTS: Setting =
     Setting::number("cup", "bots", "Bots", 0..=22, 3).with_help("How many computer players take part.");
 const SKILL: Setting = Setting::choice("cup", "skill", "Bot skill", SKILLS, 1).with_help("How well they play.");

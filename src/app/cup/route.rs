@@ -7,17 +7,17 @@ use crate::ui::theme;
 
 pub const HEIGHT: i32 = 20;
 
-/// Draws a tile for each of `legs`, and lights the one that is `next`.
-pub fn draw(canvas: &mut Canvas, area: Rect, legs: u8, next: Option<u8>) {
+/// Draws a tile for each of `legs`, and lights the `current` one.
+pub fn draw(canvas: &mut Canvas, area: Rect, legs: u8, current: Option<u8>) {
     let legs = legs.min(Cup::MAX_LEGS);
     let fit = |style: Style| action_games().all(|game| (style.width(game.title()) + 6) * i32::from(legs) <= area.w);
     let has_words = fit(theme::MEDIUM);
     let style = if fit(theme::LABEL) { theme::LABEL } else { theme::MEDIUM };
     for (leg, game) in (0..legs).zip(action_games().cycle()) {
         let tile = area.cell((legs.into(), 1), leg.into()).inset(1, 0);
-        let (edge, fill, ink) = match next {
-            Some(next) if leg == next => (theme::GOLD, theme::GOLD, theme::NIGHT),
-            Some(next) if leg < next => (theme::RAISED, theme::RAISED, theme::DIM),
+        let (edge, fill, ink) = match current {
+            Some(current) if leg == current => (theme::GOLD, theme::GOLD, theme::NIGHT),
+            Some(current) if leg < current => (theme::RAISED, theme::RAISED, theme::DIM),
             _ if leg + 1 == legs => (theme::GOLD, theme::PANEL, theme::GOLD),
             _ => (theme::EDGE, theme::PANEL, theme::INK),
         };

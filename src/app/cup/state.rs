@@ -32,7 +32,7 @@ impl Leg {
     }
 
     pub fn load(&self) -> Result<Box<dyn AnyLevel>> {
-        self.game.cup_level(self.plan.level_seed, self.plan.twist)
+        self.game.cup_level(&self.plan)
     }
 }
 
@@ -40,6 +40,8 @@ impl Leg {
 pub struct Entrant {
     pub player: PlayerInfo,
     pub score: Score,
+    /// See [`MatchDirector::merit`].
+    pub merit: (u32, u32),
 }
 
 /// How a Cup stands.
@@ -66,18 +68,23 @@ impl CupState {
         let mut entrants = Vec::new();
         let mut picker = None;
         for (id, player) in players {
-            entrants.push(Entrant { player: player.clone(), score: director.score(id) });
+            entrants.push(Entrant { player: player.clone(), score: director.score(id), merit: director.merit(id) });
             if director.picker() == Some(id) {
                 picker = Some(player.clone());
             }
         }
-        entrants.sort_by_key(|entrant| Reverse(entrant.score.points));
+        entrants.sort_by_key(|entrant| Reverse(entrant.merit));
         let picks_here = director.awaits_pick() && director.picker().is_some_and(is_here);
         Some(Self { cup, leg: Leg::of(cup)?, entrants, is_over: director.is_over(), picker, picks_here })
     }
 
     /// From 1. Those who tie share a place.
     pub fn place(&self, entrant: &Entrant) -> u8 {
-        1 + self.entrants.iter().filter(|other| other.score.points > entrant.score.points).count() as u8
+        1 + self.entrants.iter().filter(|other| other.merit > entrant.merit).count() as u8
+    }
+
+    /// An entrant's place in the leg that has just been played.
+    pub fn place_in_leg(&self, entrant: &Entrant) -> u8 {
+        1 + self.entrants.iter().filter(|other| other.score.heat_points > entrant.score.heat_points).count() as u8
     }
 }

@@ -62,9 +62,7 @@ impl Trophies {
             holder.cups = holder.cups.saturating_add(1);
             let rank = usize::from(state.place(entrant) - 1);
             // Last place is no medal, however few took part.
-            if rank < holder.medals.len()
-                && state.entrants.iter().any(|other| other.score.points < entrant.score.points)
-            {
+            if rank < holder.medals.len() && state.entrants.iter().any(|other| other.merit < entrant.merit) {
                 holder.medals[rank] = holder.medals[rank].saturating_add(1);
                 let (metal, count) = (["gold", "silver", "bronze"][rank], holder.medals[rank]);
                 note.get_or_insert_with(|| {
@@ -99,7 +97,7 @@ impl Trophies {
         for (rank, metal) in METALS.into_iter().enumerate() {
             canvas.shape(Sdf::disc(columns.cell((4, 1), rank).centre().into(), 5.0, metal));
         }
-        canvas.label(columns.cell((4, 1), 3).inset(-6, 0), "Cups", theme::SMALL.centred());
+        canvas.label(columns.cell((4, 1), 3).inset(-6, 0), "Played", theme::SMALL.centred());
         for (row, holder) in (0..lines.h / LINE).zip(self.holders.iter().skip(first)) {
             let line = Rect { y: lines.y + row * LINE, h: LINE, ..lines };
             if row % 2 == 0 {

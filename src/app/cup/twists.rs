@@ -42,11 +42,13 @@ pub fn draw_wheel(canvas: &mut Canvas, area: Rect, leg: &Leg, seconds: f32) {
             (card.colour.lerp(theme::NIGHT, 0.72), card.colour)
         };
         canvas.shape(Sdf::polygon(rim.chain([at(index as f32, 0.03)]), fill));
-        card.draw_icon(canvas, at(index as f32, 0.74).point(), (radius / 32.0) as i32, ink);
+        let ((x, y), scale) = (at(index as f32, 0.72).point(), (radius / 41.0) as i32);
+        card.draw_icon(canvas, (x, y - 7), scale, ink);
+        canvas.text((x, y - 5 + 9 * scale / 2), card.name, theme::SMALL.coloured(ink).centred());
     }
     canvas.shape(Sdf::ring(middle, radius + 2.0, 5.0, theme::GOLD));
     let (needle, across) = (wedges_passed(leg, seconds), count as f32 / 4.0);
-    let corners = [at(needle, 0.56), at(needle + across, 0.08), at(needle - across, 0.08)];
+    let corners = [at(needle, 0.48), at(needle + across, 0.08), at(needle - across, 0.08)];
     canvas.shape(Sdf::polygon(corners, Colour::WHITE).outlined(2.0, theme::NIGHT));
     canvas.shape(Sdf::disc(middle, radius * 0.12, theme::GOLD).outlined(2.0, theme::NIGHT));
 

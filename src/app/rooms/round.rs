@@ -10,6 +10,7 @@ use crate::arcade::{LINGER, ScoreLine, Scoreboard, seats, speed};
 use crate::controls::{Key, Nav, Press};
 use crate::gfx::Canvas;
 use crate::net::{Pause, RoomStatus};
+use crate::play::ROUND_BREAK;
 use crate::prefs::{EFFECTS_VOLUME, MUSIC_VOLUME};
 use crate::sound::Music;
 use crate::ui::{Context, KeyHint, Menu, Page, Row, RowAction, Transition, link_row, setting_row, theme};
@@ -233,7 +234,10 @@ impl RoundScreen {
                 notice.unwrap_or(("The round goes on".into(), theme::DIM)),
             );
         } else if let Some(table) = &self.results {
-            table.draw(canvas, area.inset(0, 4), 0);
+            let over_for = self.ended_at.map_or(Duration::ZERO, |ended_at| cx.now - ended_at);
+            table.draw(canvas, area.inset(0, 4), 0, over_for.saturating_sub(LINGER));
+            let left = ROUND_BREAK.checked_sub(over_for).filter(|_| session.room().lobby().state.continues);
+            let timer = left.map(|left| format!("in {}", left.as_secs() + 1));
             let mut hints = vec![(KeyHint::ACCEPT, "to the lobby"), (KeyHint::Key("Tab"), "chat")];
             if session.room().lobby().state.continues && session.is_ready() {
                 hints.push((
@@ -241,6 +245,7 @@ impl RoundScreen {
                     if session.room().is_host() { "take a break" } else { "sit the next one out" },
                 ));
             }
+            hints.extend(timer.as_deref().map(|timer| (KeyHint::Text("Next round"), timer)));
             theme::footer(canvas, cx, &hints);
         } else if let Some(notice) = notice {
             notice::draw(canvas, if is_held { area } else { area.split_top(100).0 }, notice);

@@ -287,6 +287,11 @@ impl Race {
             let grace = steps_in(u64::from(self.tuning.closing_seconds) * 1000, &self.tuning).max(self.state.ticks);
             self.state.deadline = self.state.deadline.min(self.state.ticks + grace);
         }
+        let racing = self.racers.iter().filter(|racer| !racer.is_out());
+        if self.tuning.last_racer_seconds > 0 && self.has_finisher() && racing.count() == 1 {
+            let grace = steps_in(u64::from(self.tuning.last_racer_seconds) * 1000, &self.tuning);
+            self.state.deadline = self.state.deadline.min(self.state.ticks + grace);
+        }
     }
 }
 

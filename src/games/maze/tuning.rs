@@ -27,6 +27,8 @@ crate::tuning! {
         countdown_millis: u32 = Param::new(0..=10_000, 3000).ignored_by_records(),
         /// After the first finish the others get this long, or as long again as the winner took if that is more.
         closing_seconds: u32 = Param::new(1..=3600, 30).ignored_by_records(),
+        /// Unless it is 0, the last one still racing gets no longer than this, once somebody has finished.
+        last_racer_seconds: u32 = Param::new(0..=3600, 0).ignored_by_records(),
         /// A race ends after this long, plus a second for each square corridor's width of the course's area.
         time_limit_seconds: u32 = Param::new(10..=7200, 1200).ignored_by_records(),
 

@@ -3,19 +3,20 @@
 use anyhow::{Context as _, Result};
 
 use crate::arcade::{CupRules, Twist, TwistCard};
-use crate::games::maze::{Race, Tuning};
+use crate::games::maze::{Race, Tile, Tuning};
 use crate::play::{Game, Stage};
 use crate::ui::theme;
 
+/// Shipped tracks with nothing to learn but steering, for a Cup's first leg.
+const TRACKS: &[&str] = &["Sunday Speedway", "Boost Beach", "Grand Prix"];
 /// Shipped mazes that can be read at a glance, and take a newcomer from half a minute to a minute.
 #[rustfmt::skip]
-const MAZES: [&str; 10] = [
-    "Sunday Speedway", "Castle Keep", "Magma Ring", "Boost Beach", "Candy Vault",
-    "Sky Islands", "Ant Hill", "Glacier Ring", "Space Station", "Star Lanes",
+const MAZES: &[&str] = &[
+    "Castle Keep", "Magma Ring", "Sky Islands", "Ant Hill", "Candy Vault", "Glacier Ring", "Space Station", "Star Lanes",
 ];
 
 pub const RULES: CupRules<Race> = CupRules {
-    goal: "Be first to the chequered flag. Drive through a ? for an item; those behind get the best.",
+    goal,
     stage,
     twists: &[
         Twist { card: TwistCard::DARKNESS, apply: |tuning| tuning.is_dark = true },
@@ -48,13 +49,34 @@ const ROCKETS: TwistCard = TwistCard {
     icon: "....#.... ...###... ...#.#... ...###... ...###... ..#####.. .##.#.##. ......... ...#.#...",
 };
 
-fn stage(seed: u64) -> Result<Stage<Race>> {
-    let title = MAZES[(seed % MAZES.len() as u64) as usize];
+fn goal(stage: &Stage<Race>) -> String {
+    let terrain = stage.level.terrain();
+    let has = |is_kind: fn(Tile) -> bool| terrain.spots().iter().any(|spot| is_kind(spot.tile));
+    let mut goal = match terrain.laps() {
+        1 => "Be first to the chequered flag.".to_owned(),
+        laps => format!("Be first to the chequered flag, after {laps} laps."),
+    };
+    if has(|tile| matches!(tile, Tile::Door(_))) {
+        goal.push_str(" A key opens the lock of its colour.");
+    }
+    if has(|tile| matches!(tile, Tile::Pad(_))) {
+        goal.push_str(" Teleporters with the same letter are joined.");
+    }
+    if terrain.has(Tile::Hazard) {
+        goal.push_str(" Hazards send you back.");
+    }
+    goal + " Drive through a ? for an item."
+}
+
+fn stage(seed: u64, is_first: bool) -> Result<Stage<Race>> {
+    let titles = if is_first { TRACKS } else { MAZES };
+    let title = titles[(seed % titles.len() as u64) as usize];
     let stage = Race::built_in_stage(title).with_context(|| format!("there is no maze called {title}"))?;
     let tuning = Tuning {
         mode: Tuning::PARTY,
         countdown_millis: 4000,
         closing_seconds: 15,
+        last_racer_seconds: 10,
         time_limit_seconds: 60,
         ..stage.tuning
     };

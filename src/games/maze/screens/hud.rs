@@ -1,5 +1,7 @@
 //! The bar over a race: the clock, and how everyone is doing.
 
+use std::time::Duration;
+
 use super::ghost::Ghost;
 use super::icons;
 use crate::games::maze::Race;
@@ -115,7 +117,8 @@ impl Hud {
         let caption = clock.split_top(11).0.translated((0, 1));
         match (race.closing_left(), race.speed_changed()) {
             (Some(left), _) => {
-                canvas.label(caption, format_args!("Closes in {}", Clock(left)), theme::LABEL.coloured(theme::ORANGE))
+                let left = Clock(Duration::from_secs_f32(left.as_secs_f32().ceil()));
+                canvas.label(caption, format_args!("Closes in {left}"), theme::LABEL.coloured(theme::ORANGE))
             }
             (_, true) => canvas.label(
                 caption,

@@ -18,6 +18,8 @@ use crate::sim::{Angle, PlayerInfo, Seat, Sim};
 use crate::ui::{Clock, Context, badge, colour_of, theme};
 
 const SPLIT_SHOWN: Duration = Duration::from_millis(1600);
+/// How long the winner's name covers the maze while others still race.
+const WINNER_SHOWN: Duration = Duration::from_millis(2500);
 const MAX_FLAGS: usize = 24;
 /// In units of the interface.
 const SHORTEST_ARROW: f32 = 10.0;
@@ -150,6 +152,9 @@ impl View<Race> for RaceView {
             }
             None => self.draw_split(canvas, bar, state.confirmed),
         }
+        if state.confirmed.tuning().last_racer_seconds > 0 {
+            self.draw_last_call(canvas, field, state.confirmed);
+        }
     }
 }
 
@@ -166,6 +171,27 @@ impl RaceView {
             Progress { keys: one.keys & other.keys, ..behind }
         });
         all.unwrap_or_else(|| race.racers()[self.hud.leader(race)].progress)
+    }
+
+    /// Names the winner, and counts down the last seconds of those who are still racing.
+    fn draw_last_call(&self, canvas: &mut Canvas, field: Rect, race: &Race) {
+        let left = race.closing_left().unwrap_or_default();
+        let Some(passed) = Duration::from_secs(race.tuning().last_racer_seconds.into()).checked_sub(left) else {
+            return;
+        };
+        let (banner, rest) = field.inset(6, 6).split_top(28);
+        let finishers =
+            (0..self.players.len()).filter_map(|seat| Some((race.time(seat)?, self.hud.places()[seat], seat)));
+        if let Some((.., winner)) = finishers.min().filter(|_| passed < WINNER_SHOWN || left.is_zero()) {
+            theme::banner(canvas, banner, format_args!("{} wins!", self.players[winner].name), theme::HEADING.sized(3));
+        }
+        if !left.is_zero() {
+            // See-through, since a racer may be under it.
+            let (area, seconds) = (rest.split_top(60).0, left.as_secs_f32().ceil());
+            let style = theme::LABEL.sized(6).centred();
+            canvas.label(area.translated((3, 3)), seconds, style.coloured(theme::NIGHT.faded(0.5)));
+            canvas.label(area, seconds, style.coloured(theme::INK.faded(0.6)));
+        }
     }
 
     fn draw_split(&self, canvas: &mut Canvas, bar: Rect, race: &Race) {

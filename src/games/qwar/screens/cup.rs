@@ -14,7 +14,9 @@ use crate::play::{Stage, seat_colour};
 use crate::ui::theme;
 
 pub const RULES: CupRules<Campaign> = CupRules {
-    goal: "Score the most in 70 seconds. Hold fire to lock on. Hits without being hurt multiply your points.",
+    goal: |_| {
+        "Score the most in 70 seconds. Hold fire to lock on. Hits without being hurt multiply your points.".into()
+    },
     stage,
     twists: &[
         Twist { card: TwistCard::DARKNESS, apply: |tuning| set_condition(tuning, Condition::Nebula) },
@@ -53,7 +55,7 @@ const OVERCHARGE: TwistCard = TwistCard {
 };
 
 /// A sortie reads nothing from its map.
-fn stage(seed: u64) -> Result<Stage<Campaign>> {
+fn stage(seed: u64, _is_first: bool) -> Result<Stage<Campaign>> {
     Ok(Stage { tuning: Tuning::sortie(), ..stage_of("Sortie", Map::generate(seed)) })
 }
 

@@ -9,7 +9,7 @@ use crate::play::{Game, Stage};
 use crate::ui::theme;
 
 pub const RULES: CupRules<Worms> = CupRules {
-    goal: "Outlive the other worms, three times over. Slip through the gaps in trails, and take the pickups.",
+    goal,
     stage,
     twists: &[
         Twist { card: FAT_WORMS, apply: |tuning| tuning.radius = 6 },
@@ -50,12 +50,21 @@ const THE_SQUEEZE: TwistCard = TwistCard {
 };
 const LAND_GRAB: TwistCard = TwistCard {
     name: "Land grab",
-    help: "Draw loops from your ground to claim more. The most ground wins.",
+    help: "This leg is played for ground. A crash only costs you time.",
     colour: theme::GREEN,
     icon: "..#...... ..#####.. ..######. ..#####.. ..#...... ..#...... ..#...... .#####... #########",
 };
 
-fn stage(_seed: u64) -> Result<Stage<Worms>> {
+fn goal(stage: &Stage<Worms>) -> String {
+    if stage.tuning.is_land_grab() {
+        "Claim the most ground, three times over. Draw a loop and come home to claim it. Cross a rival's tail to cut it."
+            .into()
+    } else {
+        "Outlive the other worms, three times over. Slip through the gaps in trails, and take the pickups.".into()
+    }
+}
+
+fn stage(_seed: u64, _is_first: bool) -> Result<Stage<Worms>> {
     Ok(tuned(open_stage(), Tuning { match_rounds: Worms::CUP_HEATS, ..Tuning::party() }))
 }
 

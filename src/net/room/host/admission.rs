@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::scores::BREAK;
 use super::{Gamemaster, Guest};
 use crate::net::room::message::{Contact, Hello, MAX_ADDRESSES, ServerMessage, Welcome};
 use crate::net::room::{Admission, CloseReason, Invitation, LevelStatus, MAX_PLAYERS_AT_ONE_PC, MemberId, MemberKind};
 use crate::net::transport::{PeerId, PeerInfo};
 use crate::net::{Code, Frontend, rate_limit_key};
+use crate::play::ROUND_BREAK;
 use crate::sim::{Name, PlayerInfo, checksum_of};
 
 const HELLO_TIME: Duration = Duration::from_secs(8);
@@ -187,7 +187,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
         }
         if position.is_some() {
             // It is shown how its round ended before another begins.
-            self.host.break_ends = self.host.break_ends.max(self.now + BREAK);
+            self.host.break_ends = self.host.break_ends.max(self.now + ROUND_BREAK);
         }
         let guest = self.host.guests.entry(member).or_insert_with(|| Guest::new(self.now));
         guest.peer = Some(peer);

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::Gamemaster;
-use super::scores::BREAK;
 use crate::net::Frontend;
 use crate::net::room::{AutoStart, Member, MemberKind, PlayerStatus};
+use crate::play::ROUND_BREAK;
 
 /// After a change of level, a round that starts by itself waits this long for the downloads of earlier players.
 const DOWNLOAD_WAIT: Duration = Duration::from_secs(90);
@@ -43,7 +43,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
             && !self.is_isolated()
             && let Err(cause) = self.start_round()
         {
-            self.host.break_ends = self.now + BREAK;
+            self.host.break_ends = self.now + ROUND_BREAK;
             self.hold_match();
             self.log(&format!("The round cannot start: {cause}."));
         }

@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::Gamemaster;
 use crate::net::Frontend;
 use crate::net::room::{MemberKind, RoomEvent, RoundResult};
+use crate::play::ROUND_BREAK;
 
-/// The time between rounds that start by themselves, in which people read the result.
-pub(super) const BREAK: Duration = Duration::from_secs(5);
 const BREAK_FOR_PROGRAMS: Duration = Duration::from_secs(1);
 /// Between the legs of a Cup: the time for the standings and then for the wheel or a pick, and the time in which
 /// people read about the leg.
@@ -48,7 +47,7 @@ impl<F: Frontend> Gamemaster<'_, F> {
         let director = &lobby.state.director;
         let picker = director.picker().and_then(|player| lobby.member(player.member));
         let time = match director.cup().filter(|cup| director.is_in_cup() && cup.heats_played == 0) {
-            None => BREAK,
+            None => ROUND_BREAK,
             Some(_) if director.awaits_pick() && picker.is_some_and(|member| member.kind == MemberKind::People) => {
                 CUP_PICK_BREAK
             }

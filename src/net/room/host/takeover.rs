@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use super::scores::BREAK;
 use super::{Guest, Host};
 use crate::net::room::common::Common;
 use crate::net::room::{Admission, AutoStart, LevelStatus, MemberId, MemberKind, RoomEvent};
 use crate::net::{Code, Frontend};
+use crate::play::ROUND_BREAK;
 
 /// How a guest has come to take over.
 pub struct Succession {
@@ -24,7 +24,7 @@ impl Host {
             lobby.access.code.get_or_insert_with(Code::generate);
         }
         let mut host = Self::new(now, common, succession.seed);
-        host.break_ends = now + BREAK;
+        host.break_ends = now + ROUND_BREAK;
 
         let me = common.me;
         let lobby = &mut common.lobby;
