@@ -5,19 +5,21 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
-use super::{Playable, ReplayViewer};
+use super::{Playable, ReplayViewer, medals};
 use crate::controls::{Nav, Press};
 use crate::gfx::Canvas;
 use crate::job::Job;
-use crate::play::{Replay, read_replay_file};
+use crate::play::{Medal, Replay, read_replay_file};
 use crate::store::Disk;
 use crate::ui::{Context, KeyHint, Menu, Page, Row, Scene, Transition, theme};
 
 /// Rows this near the cursor have their files read, for their labels. No others are opened.
 const NEAR: usize = 24;
+const MEDAL_WIDTH: i32 = 22;
 
 /// Finds the files, each with the words that stand beside its label. It runs beside the loop.
 type ListFiles = fn(&dyn Disk) -> Vec<(PathBuf, String)>;
+type MedalOf = fn(&Path) -> Option<Medal>;
 type WatchReplay = fn(&[u8], &mut Context) -> Result<Box<dyn Scene>>;
 
 /// How a [`ReplayList`] reads its files.
@@ -34,6 +36,7 @@ pub struct ReplayList {
     /// A row has no label until its file has been read.
     rows: Vec<Row<PathBuf>>,
     reading: Option<Job<(usize, Result<String>)>>,
+    medal_of: Option<MedalOf>,
     menu: Menu,
 }
 
@@ -45,6 +48,11 @@ impl ReplayList {
             watch: |bytes, cx| Ok(Box::new(ReplayViewer::start(Replay::<G>::from_bytes(bytes)?, cx)?)),
         };
         Self::new(title, list, reader, cx)
+    }
+
+    /// Puts before each row the medal that its file has won, or the empty place for one.
+    pub fn with_medals(self, medal_of: MedalOf) -> Self {
+        Self { medal_of: Some(medal_of), ..self }
     }
 
     fn watch(&self, path: &Path, cx: &mut Context) -> Result<Transition> {
@@ -60,6 +68,7 @@ impl ReplayList {
             listing: Some(Job::start(move || list(&*disk))),
             rows: Vec::new(),
             reading: None,
+            medal_of: None,
             menu: Menu::default(),
         }
     }
@@ -110,6 +119,12 @@ impl Scene for ReplayList {
         let hints = [(KeyHint::Text("←↑↓→"), "move"), (KeyHint::ACCEPT, "watch"), (KeyHint::BACK, "back")];
         let body = theme::page(canvas, cx, self.title, &hints);
         theme::panel(canvas, body);
-        self.menu.draw(canvas, body.inset(8, 8), &self.rows);
+        let (margin, list) = body.inset(8, 8).split_left(if self.medal_of.is_some() { MEDAL_WIDTH } else { 0 });
+        self.menu.draw(canvas, list, &self.rows);
+        if let Some(medal_of) = self.medal_of {
+            for (index, row) in self.menu.drawn_rows() {
+                medals::draw(canvas, medal_of(&self.rows[index].item), (margin.x + 9, row.centre().1).into(), 8.0);
+            }
+        }
     }
 }

@@ -123,6 +123,11 @@ impl Menu {
         }
     }
 
+    /// The rows that were last drawn, each with its index.
+    pub(crate) fn drawn_rows(&self) -> impl Iterator<Item = (usize, Rect)> {
+        (self.first_visible..).zip(self.drawn.iter().map(|&(row, _)| row))
+    }
+
     /// Shows which `shown` of `all` are in view, from `first_visible`, if that is not all of them.
     pub(crate) fn scroll_bar(canvas: &mut Canvas, area: Rect, first_visible: usize, shown: usize, all: usize) {
         if all > shown {

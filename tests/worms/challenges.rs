@@ -65,13 +65,35 @@ fn no_medal_is_won_by_going_straight_on() {
 }
 
 #[test]
+fn the_medal_to_go_for_is_the_next_one_up_or_the_best_still_in_time() {
+    let next = |index: usize, progress: [u32; 3]| progress.map(|progress| CHALLENGES[index].next_medal(progress));
+    assert_eq!(next(0, [0, 901, 2201]), [Some(Medal::Champion), Some(Medal::Gold), None]);
+    assert_eq!(next(1, [0, 1000, 2700]), [Some(Medal::Bronze), Some(Medal::Silver), None]);
+}
+
+#[test]
+fn the_list_opens_on_the_challenge_that_was_played_last() {
+    let mut cabinet = Cabinet::new("");
+    ["Worm Race", "Challenges", "Tight Spot"].into_iter().for_each(|words| cabinet.click(words));
+    cabinet.pass(9.0);
+    cabinet.click("Next challenge");
+    cabinet.keys(&[Key::Escape, Key::Up, Key::Enter]);
+    cabinet.expect("Claim all that you can");
+    cabinet.keys(&[Key::Escape]);
+    cabinet.click("Challenges");
+    cabinet.expect("Claim all that you can");
+}
+
+#[test]
 fn a_run_is_kept_until_it_is_beaten_and_is_listed_in_records() {
     let mut cabinet = Cabinet::new("");
     ["Worm Race", "Challenges"].into_iter().for_each(|words| cabinet.click(words));
     cabinet.screen().assert_is_frame("worms-challenges");
     cabinet.click("Tight Spot");
-    cabinet.pass(9.0);
-    cabinet.expect("A new record!");
+    cabinet.pass(3.5);
+    assert!(cabinet.expect("Bronze 10.00 s").shows("Alive for"));
+    cabinet.pass(5.5);
+    assert!(!cabinet.expect("Bronze needs 10.00 s").shows("A new record!"));
     let folder = cabinet.data.path().join("records/worms/tight-spot");
     let files = || Vec::from_iter(std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()));
     let [first] = &files()[..] else { panic!("one record") };

@@ -87,6 +87,7 @@ fn a_land_grab_shows_its_ground_and_survives_a_resize() {
     start(&mut cabinet);
     (0..120).for_each(|_| cabinet.pass(0.25));
     let (built_up, size) = (cabinet.screen(), cabinet.size);
+    assert!(built_up.shows("Round 1, first to 6"));
     built_up.assert_is_frame("worms-land-grab");
     cabinet.size = (800, 500);
     cabinet.draw();
@@ -96,7 +97,9 @@ fn a_land_grab_shows_its_ground_and_survives_a_resize() {
     let differing = built_up.0.pixels().zip(afresh.0.pixels()).filter(|(one, other)| one != other).count();
     assert!(differing < 2500, "{differing}");
     cabinet.pass(22.0);
-    cabinet.expect("of the ground");
+    let results = cabinet.expect("of the ground");
+    assert!(results.shows("First to 6") && results.shows("in 3"));
+    results.assert_is_frame("worms-round-results");
 }
 
 #[test]
@@ -132,4 +135,19 @@ fn colours_have_names_and_those_that_are_taken_are_skipped() {
     cabinet.cx.prefs.players[2] = cabinet.cx.prefs.players[1].clone();
     let players = cabinet.cx.players();
     assert!(players[1].colour != players[2].colour && players[1].shape != players[2].shape);
+}
+
+#[test]
+fn left_and_right_change_a_players_own_colour_unless_they_change_the_menus_row() {
+    let mut cabinet = line_up(None, "[seats]\nplayers = 2");
+    let colours = |cabinet: &Cabinet| {
+        Vec::from_iter(cabinet.cx.players().iter().map(|player| coinbox::play::colour_name(player.colour).unwrap()))
+    };
+    cabinet.keys(&[Key::Right]);
+    assert_eq!(colours(&cabinet), ["yellow", "blue"]);
+    cabinet.keys(&[Key::A]);
+    assert_eq!(colours(&cabinet), ["yellow", "red"]);
+    cabinet.keys(&[Key::Down, Key::Down, Key::Down, Key::Right]);
+    cabinet.expect("A ring of eight stones");
+    assert_eq!(colours(&cabinet), ["yellow", "red"]);
 }

@@ -1,6 +1,6 @@
 //! Worm Race's entry in the list of games.
 
-use super::screens::{SETTINGS, all_records, poster, read_files, save_files};
+use super::screens::{SETTINGS, all_records, medal_of, poster, read_files, save_files};
 use super::{Worms, cli, open_stage};
 use crate::arcade::{ReplayList, demo};
 use crate::registry::{GameEntry, Hooks, SettingsFiles, Workload};
@@ -19,6 +19,8 @@ pub static ENTRY: GameEntry = GameEntry {
 };
 
 fn record_rows() -> Vec<Row<RowAction>> {
-    let row = link_row("Worm Race records", |cx| ReplayList::of_game::<Worms>("Worm Race records", all_records, cx));
+    let row = link_row("Worm Race records", |cx| {
+        ReplayList::of_game::<Worms>("Worm Race records", all_records, cx).with_medals(medal_of)
+    });
     vec![row.with_help("Your best run and its medal, in each challenge.")]
 }

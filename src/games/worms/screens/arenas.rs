@@ -56,7 +56,23 @@ pub fn row(cx: &Context) -> Row<RowAction> {
         settings::set_tuning(&mut cx.prefs, &Tuning { arena: *arena, ..tuning });
         cx.prefs.set_text(&ARENA, name);
     });
-    change
-        .with_adjustable_value(title)
-        .with_help("Open, with obstacles, or walled by a maze: ours, or a picture of yours.")
+    change.with_adjustable_value(title).with_help(help(&cx.prefs))
+}
+
+/// Describes the arena that is chosen.
+fn help(prefs: &Prefs) -> &'static str {
+    let tuning = settings::tuning(prefs);
+    match tuning.named_arena() {
+        _ if !prefs.text(&ARENA).is_empty() => "This maze's walls kill. Pictures in your mazes folder are offered too.",
+        None if tuning.arena == Tuning::MIXED_ARENAS => "Each round is in another of the eight arenas with obstacles.",
+        None => "An empty floor, with nothing to hit but the border and the trails.",
+        Some(ArenaKind::StoneCircle) => "A ring of eight stones, with room to weave between them.",
+        Some(ArenaKind::Circuit) => "Five chips part the floor into lanes.",
+        Some(ArenaKind::Windmills) => "Two mills whose sails turn. Follow a sail round, and never meet one.",
+        Some(ArenaKind::Orbit) => "A sun in the middle, and three planets that go round it.",
+        Some(ArenaKind::Vault) => "Four rooms with lasers in their doorways. A laser glows before it fires.",
+        Some(ArenaKind::IceRink) => "Two goals, and two pucks that slide up and down.",
+        Some(ArenaKind::Pinball) => "Three bumpers, two flippers and a rolling ball. Nothing bounces: all kill.",
+        Some(ArenaKind::Volcano) => "Four rocks, and five vents that glow before they erupt.",
+    }
 }

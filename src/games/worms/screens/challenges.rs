@@ -9,9 +9,13 @@ use crate::controls::{Nav, Press};
 use crate::games::worms::{CHALLENGES, Challenge, Score, Worms};
 use crate::gfx::{Canvas, Picture, Point, Rect};
 use crate::play::{LocalRound, Medal, Stage, add_bots};
+use crate::prefs::Setting;
 use crate::sim::Skill;
 use crate::sound::Fanfare;
 use crate::ui::{Context, Grid, KeyHint, Row, RowAction, Scene, Transition, theme};
+
+pub const LAST_PLAYED: Setting = Setting::number("worms", "challenge", "Last challenge", 0..=255, 0)
+    .with_help("The number of the challenge that was played last, on which their list opens. 0 is none.");
 
 const COLUMNS: i32 = 6;
 const ROWS: i32 = CHALLENGES.len().div_ceil(COLUMNS as usize) as i32;
@@ -25,11 +29,10 @@ pub struct Challenges {
 }
 
 impl Challenges {
-    /// With the cursor on the first that has no medal.
+    /// With the cursor on the one that was played last, or else on the first that has no medal.
     pub fn new(cx: &mut Context) -> Self {
         let mut scene = Self { grid: Grid::default(), bests: Vec::new(), pictures: vec![None; CHALLENGES.len()] };
         scene.uncovered(cx);
-        scene.grid.cursor = (0..CHALLENGES.len()).find(|&index| scene.medal(index).is_none()).unwrap_or(0);
         scene
     }
 
@@ -80,6 +83,9 @@ impl Scene for Challenges {
 
     fn uncovered(&mut self, cx: &mut Context) {
         self.bests = CHALLENGES.iter().map(|challenge| records::best(challenge, &*cx.disk)).collect();
+        let last = (cx.prefs.get(&LAST_PLAYED) as usize).checked_sub(1).filter(|&index| index < CHALLENGES.len());
+        self.grid.cursor =
+            last.or_else(|| (0..CHALLENGES.len()).find(|&index| self.medal(index).is_none())).unwrap_or(0);
     }
 
     fn draw(&mut self, canvas: &mut Canvas, cx: &Context) {
@@ -110,7 +116,9 @@ fn picture_of(challenge: &Challenge, size: Point) -> Picture {
 }
 
 fn start(challenge: &Challenge, open: fn(RoundScene<Worms>) -> Transition, cx: &mut Context) -> Transition {
-    let scene = RoundScene::trial(challenge.stage(), challenge.rivals, cx);
+    let stage = challenge.stage();
+    cx.prefs.set(&LAST_PLAYED, stage.tuning.challenge.into());
+    let scene = RoundScene::trial(stage, challenge.rivals, cx);
     cx.report(scene).map_or(Transition::Stay, open)
 }
 
@@ -156,7 +164,11 @@ pub fn conclude(
         challenge.score(round.sim()).filter(|&score| best.is_none_or(|best| !challenge.reaches(best, score)))
     {
         let kept = records::keep(challenge, score, &round.replay(stage).to_bytes(), &*cx.disk);
-        notes = Vec::from_iter(cx.report(kept).map(|()| "A new record!".to_owned()));
+        let note = match challenge.medal(score) {
+            Some(_) => "A new record!".to_owned(),
+            None => format!("Bronze needs {}.", Score(challenge.measure, challenge.mark(Medal::Bronze))),
+        };
+        notes = Vec::from_iter(cx.report(kept).map(|()| note));
         if challenge.medal(score) > best.and_then(|best| challenge.medal(best)) {
             cx.fanfare(Fanfare::Prize);
         }

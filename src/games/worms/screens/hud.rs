@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::icons::Icons;
-use crate::arcade::ViewSetup;
-use crate::games::worms::{Challenge, CrashCause, Measure, PickupKind, Score, Worms};
+use crate::arcade::{ViewSetup, medals};
+use crate::games::worms::{Challenge, CrashCause, Measure, PickupKind, Score, Teams, Worms};
 use crate::gfx::{CachedLayer, Canvas, Rect, Style};
+use crate::play::Medal;
 use crate::sim::{PlayerInfo, Seat, Sim};
 use crate::ui::{Clock, badge, colour_of, theme};
 
@@ -59,7 +60,7 @@ pub struct Hud {
     standings: Vec<u32>,
     /// The match's round, from 1.
     number: u32,
-    /// Seats, the leader first.
+    /// Seats, the leader first, as they stood when the round began. A challenge shows no scores, and so has none.
     ranking: Vec<Seat>,
     /// Seats that have crashed, the latest first.
     news: Vec<Seat>,
@@ -72,11 +73,16 @@ pub struct Hud {
 impl Hud {
     pub fn new(show: &ViewSetup<'_, Worms>) -> Self {
         let seats = show.setup.players.len();
+        let (tuning, teams) = (&show.setup.tuning, Teams::new(&show.setup.tuning, &show.setup.players));
+        let standings: Vec<u32> = (0..seats).map(|seat| show.standings.get(seat).copied().unwrap_or(0)).collect();
+        let mut ranking: Vec<Seat> = if Challenge::of(tuning).is_some() { Vec::new() } else { (0..seats).collect() };
+        // Team mates who tie stay together.
+        ranking.sort_unstable_by_key(|&seat| (Reverse(standings[seat]), teams.side(seat), seat));
         Self {
             title: show.stage.title.clone(),
-            standings: (0..seats).map(|seat| show.standings.get(seat).copied().unwrap_or(0)).collect(),
+            standings,
             number: show.setup.round.saturating_add(1),
-            ranking: (0..seats).collect(),
+            ranking,
             news: Vec::with_capacity(seats),
             notices: 0,
             board: CachedLayer::default(),
@@ -85,20 +91,16 @@ impl Hud {
     }
 
     /// The match's points, or in a land grab the percent of the ground.
-    fn score(standings: &[u32], round: &Worms, seat: Seat) -> u32 {
+    fn score(&self, round: &Worms, seat: Seat) -> u32 {
         match round.tuning().is_land_grab() {
             true => round.ground_share(seat) / 10,
-            false => standings[seat].saturating_add(round.worms()[seat].points.into()),
+            false => self.standings[seat].saturating_add(round.worms()[seat].points.into()),
         }
     }
 
     /// Call it at the start, after a jump, and whenever a score or a worm's fate has changed.
     pub fn notice(&mut self, round: &Worms) {
-        let (standings, worms) = (&self.standings, round.worms());
-        // Team mates who tie stay together.
-        self.ranking.sort_unstable_by_key(|&seat| {
-            (Reverse(Self::score(standings, round, seat)), round.teams().side(seat), seat)
-        });
+        let worms = round.worms();
         self.notices += 1;
         self.news.clear();
         self.news.extend((0..worms.len()).filter(|&seat| !worms[seat].is_alive()));
@@ -107,7 +109,7 @@ impl Hud {
 
     /// The columns and rows of scores above the arena.
     fn grid(&self) -> (i32, i32) {
-        let seats = self.ranking.len();
+        let seats = self.ranking.len().max(1);
         let rows = match seats.div_ceil(NAMED_IN_A_ROW) {
             rows @ ..=MAX_NAMED_ROWS => rows,
             _ => seats.div_ceil(MAX_IN_A_ROW),
@@ -126,7 +128,7 @@ impl Hud {
         let spare = area.w - width;
         let (left, rest) = area.split_left(if spare >= TWO_SIDES { spare / 2 } else { 0 });
         let (field, side) = rest.split_left(width);
-        let needed = 2 * ROW + 8 + self.ranking.len() as i32 * (ROW + 2) + 4 * NEWS_LINE + 4;
+        let needed = 3 * ROW + 8 + self.ranking.len().max(1) as i32 * (ROW + 2) + 4 * NEWS_LINE + 4;
         let (board, under) = side.split_top(needed.min(side.h));
         if left.is_empty() {
             return Layout { field, board, key: under, is_beside: true };
@@ -135,14 +137,16 @@ impl Hud {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, layout: &Layout, round: &Worms, players: &[PlayerInfo], icons: &Icons) {
-        let has_clock = self.ranking.len() == 1 || round.tuning().is_land_grab();
+        let has_clock = self.ranking.len() <= 1 || round.tuning().is_land_grab();
         let seconds = has_clock.then(|| (round.step_time() * round.ticks()).as_secs());
         let progress = Challenge::of(round.tuning()).map(|challenge| match challenge.measure {
             Measure::TimeToStars | Measure::TimeAlive => round.star_count().0 as u32,
             _ => challenge.progress(round),
         });
+        let medal = Challenge::of(round.tuning()).map(|challenge| challenge.next_medal(challenge.progress(round)));
+        let key = (self.notices, seconds, progress, medal, players.first().map(colour_of));
         let mut board = std::mem::take(&mut self.board);
-        board.draw(canvas, layout.board, (self.notices, seconds, progress, players.first().map(colour_of)), |canvas| {
+        board.draw(canvas, layout.board, key, |canvas| {
             canvas.fill(canvas.area(), theme::PANEL);
             match layout.is_beside {
                 true => self.draw_beside(canvas, round, players),
@@ -156,16 +160,29 @@ impl Hud {
     }
 
     fn draw_beside(&self, canvas: &mut Canvas, round: &Worms, players: &[PlayerInfo]) {
-        let (heading, rest) = canvas.area().inset(6, 0).split_top(2 * ROW + 8);
-        let (title, goal) = heading.split_top(ROW + 4);
+        let (title, mut rest) = canvas.area().inset(6, 0).split_top(ROW + 4);
         let kind = round.arena_kind().filter(|_| Challenge::of(round.tuning()).is_none());
         canvas.label(title, kind.map_or(&*self.title, |kind| kind.design().title), theme::HEADING.sized(1).centred());
-        self.draw_goal(canvas, goal.split_bottom(6).0, round, theme::MEDIUM.centred());
-        let seats = self.ranking.len() as i32;
-        let pitch = ((rest.h - 3 * NEWS_LINE) / seats).clamp(9, ROW + 2);
+        let mut next_line = || {
+            let (line, below) = rest.split_top(ROW);
+            rest = below;
+            line
+        };
+        if self.ranking.len() > 1 {
+            self.draw_round(canvas, next_line(), round, theme::MEDIUM.centred());
+        }
+        if self.ranking.len() <= 1 || round.tuning().is_land_grab() {
+            draw_progress(canvas, next_line(), round, theme::MEDIUM.coloured(theme::INK).centred());
+        }
+        if let Some(challenge) = Challenge::of(round.tuning()) {
+            draw_next_medal(canvas, next_line(), challenge, round);
+        }
+        let (rest, seats) = (rest.split_top(4).1, self.ranking.len() as i32);
+        let pitch = ((rest.h - 3 * NEWS_LINE) / seats.max(1)).clamp(9, ROW + 2);
         let (scores, news) = rest.split_top(pitch * seats + 4);
         for (line, &seat) in (0..).zip(&self.ranking) {
-            self.draw_score(canvas, Rect { y: scores.y + line * pitch, h: pitch, ..scores }, round, players, seat);
+            let area = Rect { y: scores.y + line * pitch, h: pitch, ..scores };
+            self.draw_score(canvas, area, round, (seat, &players[seat]), true);
         }
         let mut y = news.y;
         for &seat in &self.news {
@@ -178,10 +195,29 @@ impl Hud {
     fn draw_above(&self, canvas: &mut Canvas, round: &Worms, players: &[PlayerInfo]) {
         let (scores, foot) = canvas.area().inset(5, 0).split_bottom(ROW);
         for (index, &seat) in self.ranking.iter().enumerate() {
-            self.draw_score(canvas, scores.cell(self.grid(), index).translated((0, 1)), round, players, seat);
+            self.draw_score(
+                canvas,
+                scores.cell(self.grid(), index).translated((0, 1)),
+                round,
+                (seat, &players[seat]),
+                false,
+            );
         }
         let (news, goal) = foot.split_right(250);
-        self.draw_goal(canvas, goal, round, theme::MEDIUM.right());
+        if let Some(challenge) = Challenge::of(round.tuning()) {
+            let (progress, medal) = scores.translated((0, 1)).split_right(190);
+            draw_progress(canvas, progress, round, theme::LABEL);
+            draw_next_medal(canvas, medal, challenge, round);
+            canvas.label(goal, challenge.title, theme::MEDIUM.right());
+        } else if self.ranking.len() == 1 {
+            draw_progress(canvas, goal, round, theme::MEDIUM.right());
+        } else {
+            let (number, clock) = goal.split_right(if round.tuning().is_land_grab() { 80 } else { 0 });
+            self.draw_round(canvas, number, round, theme::MEDIUM.right());
+            if !clock.is_empty() {
+                draw_progress(canvas, clock, round, theme::LABEL.right());
+            }
+        }
         match (self.news.first(), round.arena_kind()) {
             (Some(&seat), _) => draw_crash(canvas, news, round, players, seat, theme::MEDIUM),
             (None, Some(kind)) => canvas.label(news, kind.design().title, theme::MEDIUM),
@@ -189,43 +225,77 @@ impl Hud {
         };
     }
 
-    fn draw_goal(&self, canvas: &mut Canvas, area: Rect, round: &Worms, style: Style) {
-        let (tuning, number, (taken, stars)) = (round.tuning(), self.number, round.star_count());
-        let passed = Duration::from_secs((round.step_time() * round.ticks()).as_secs());
-        let length = Duration::from_millis(tuning.land_millis as u64);
-        let time = Clock(if tuning.is_land_grab() { length.saturating_sub(passed) } else { passed });
-        match Challenge::of(tuning) {
-            _ if stars > 0 => canvas.label(area, format_args!("{taken} of {stars} stars   {time}"), style),
-            _ if tuning.is_land_grab() => canvas.label(area, format_args!("{time} left"), style.coloured(theme::INK)),
-            Some(challenge) if challenge.measure == Measure::TimeAlive => {
-                canvas.label(area, format_args!("Alive for {time}"), style)
-            }
-            Some(challenge) => canvas.label(area, Score(challenge.measure, challenge.progress(round)), style),
-            None if self.ranking.len() == 1 => canvas.label(area, format_args!("Training  {time}"), style),
-            None if tuning.match_rounds > 0 => {
-                canvas.label(area, format_args!("Round {number} of {}", tuning.match_rounds), style)
-            }
-            None => canvas.label(area, format_args!("Round {number}, first to {}", round.teams().target()), style),
+    /// Says which round of its match this is, and what ends the match.
+    fn draw_round(&self, canvas: &mut Canvas, area: Rect, round: &Worms, style: Style) {
+        let number = self.number;
+        match round.tuning().match_rounds {
+            0 => canvas.label(area, format_args!("Round {number}, first to {}", round.teams().target()), style),
+            rounds => canvas.label(area, format_args!("Round {number} of {rounds}"), style),
         };
     }
 
-    fn draw_score(&self, canvas: &mut Canvas, area: Rect, round: &Worms, players: &[PlayerInfo], seat: Seat) {
-        let (player, is_alive) = (&players[seat], round.worms()[seat].is_alive());
+    /// Draws a shape, its name if there is room, and its score, which is at the right edge `in_column`.
+    fn draw_score(
+        &self,
+        canvas: &mut Canvas,
+        area: Rect,
+        round: &Worms,
+        (seat, player): (Seat, &PlayerInfo),
+        in_column: bool,
+    ) {
+        let is_alive = round.worms()[seat].is_alive();
         let colour = colour_of(player).visible().lerp(theme::PANEL, if is_alive { 0.0 } else { 0.55 });
         let (mark, rest) = area.split_left(13);
         let radius = (area.h as f32 / 2.4).min(5.0);
         canvas.shape(badge::shape(player.shape, (mark.x + 5, mark.centre().1).into(), radius, colour));
         let style = theme::LABEL.coloured(if is_alive { theme::GOLD } else { theme::FAINT });
-        let (points, unit) =
-            (Self::score(&self.standings, round, seat), if round.ground().is_some() { "%" } else { "" });
-        let (score, name) = rest.split_left(28);
+        let (points, unit) = (self.score(round, seat), if round.ground().is_some() { "%" } else { "" });
+        let name = rest.split_right(28).0;
         if name.w < NAME_WIDTH + 4 {
             canvas.label(rest, format_args!("{points}{unit}"), style);
             return;
         }
-        canvas.label(score, format_args!("{points}{unit}"), style.right());
-        canvas.label(name.split_left(4).1, &player.name, theme::LABEL.coloured(colour));
+        let used = canvas.label(name.split_right(4).0, &player.name, theme::LABEL.coloured(colour));
+        let style = if in_column { style.right() } else { style };
+        canvas.label(rest.split_left(used + 4).1, format_args!("{points}{unit}"), style);
     }
+}
+
+/// Says how far a challenge or a training run has come, or how long a land grab has left.
+fn draw_progress(canvas: &mut Canvas, area: Rect, round: &Worms, style: Style) {
+    let (tuning, (taken, stars)) = (round.tuning(), round.star_count());
+    let passed = Duration::from_secs((round.step_time() * round.ticks()).as_secs());
+    let length = Duration::from_millis(tuning.land_millis as u64);
+    let time = Clock(if tuning.is_land_grab() { length.saturating_sub(passed) } else { passed });
+    match Challenge::of(tuning).map(|challenge| Score(challenge.measure, challenge.progress(round))) {
+        _ if stars > 0 => canvas.label(area, format_args!("{taken} of {stars} stars   {time}"), style),
+        Some(Score(Measure::TimeAlive, _)) => canvas.label(area, format_args!("Alive for {time}"), style),
+        Some(score) if tuning.is_land_grab() => canvas.label(area, format_args!("{score}   {time} left"), style),
+        Some(score) => canvas.label(area, score, style),
+        None if tuning.is_land_grab() => canvas.label(area, format_args!("{time} left"), style),
+        None => canvas.label(area, format_args!("Training  {time}"), style),
+    };
+}
+
+/// Shows the medal to go for in a challenge, with its mark.
+fn draw_next_medal(canvas: &mut Canvas, area: Rect, challenge: &Challenge, round: &Worms) {
+    let (icon, words) = area.split_left(17);
+    let next = challenge.next_medal(challenge.progress(round));
+    let is_timed = challenge.measure == Measure::TimeToStars;
+    let shown = if is_timed { next } else { next.or(Some(Medal::Champion)) };
+    medals::draw(canvas, shown, icon.split_right(4).0.centre().into(), 6.0);
+    match next {
+        Some(medal) => {
+            let mark = Score(challenge.measure, challenge.mark(medal));
+            canvas.label(
+                words,
+                format_args!("{} {mark}", medal.name()),
+                theme::LABEL.coloured(medals::colour_of(medal)),
+            )
+        }
+        None if is_timed => canvas.label(words, "Too late for a medal", theme::LABEL.coloured(theme::DIM)),
+        None => canvas.label(words, "Champion!", theme::LABEL.coloured(medals::colour_of(Medal::Champion))),
+    };
 }
 
 /// Says what a seat's worm crashed into, going on to a second line if need be. Gives the height used.

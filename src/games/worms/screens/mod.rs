@@ -23,7 +23,7 @@ use anyhow::{Context as _, Result};
 use image::RgbImage;
 
 pub use poster::poster;
-pub use records::all_records;
+pub use records::{all_records, medal_of};
 pub use settings_sync::{read_files, save_files};
 
 use super::stage::{holds_picture, open_stage, tuned};
@@ -40,7 +40,8 @@ use crate::sound::{Fanfare, Music, Tune};
 use crate::store::Disk;
 use crate::ui::{Clock, Context, Row, RowAction, Tip, link_row, palette};
 
-pub const SETTINGS: &[&Setting] = &[&arenas::ARENA, &settings::BOTS, &settings::SKILL, &settings_sync::PLAYER_SEEN];
+pub const SETTINGS: &[&Setting] =
+    &[&arenas::ARENA, &settings::BOTS, &settings::SKILL, &settings_sync::PLAYER_SEEN, &challenges::LAST_PLAYED];
 
 const TIPS: &[Tip] = &[
     (
@@ -127,6 +128,11 @@ impl Playable for Worms {
         }
         use Action::{Brake, Go, Left, Right, Special};
         |_| &[(&[Left, Right], "turn"), (&[Go], "faster"), (&[Brake], "slower"), (&[Special], "restart")]
+    }
+
+    fn match_target(&self) -> Option<u32> {
+        let is_match = self.worms().len() > 1 && Challenge::of(self.tuning()).is_none();
+        (is_match && self.tuning().match_rounds == 0).then(|| self.teams().target())
     }
 
     fn summary(&self, _players: &[PlayerInfo]) -> Option<DrawSummary> {

@@ -1,11 +1,12 @@
 //! The best run at each challenge. As in Maze Race, a record is a replay whose name holds its score.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::arcade::{record_files, records_folder};
 use crate::games::worms::{CHALLENGES, Challenge, Score, Worms};
+use crate::play::Medal;
 use crate::sim::Sim;
 use crate::store::Disk;
 
@@ -14,8 +15,22 @@ fn folder(challenge: &Challenge, disk: &dyn Disk) -> PathBuf {
 }
 
 /// A record's score, by its file's name.
+fn score_of(path: &Path) -> Option<u32> {
+    path.file_name()?.to_str()?.strip_suffix(".replay")?.parse().ok()
+}
+
 fn record(path: PathBuf) -> Option<(u32, PathBuf)> {
-    Some((path.file_name()?.to_str()?.strip_suffix(".replay")?.parse().ok()?, path))
+    Some((score_of(&path)?, path))
+}
+
+/// A record's challenge, by its folder's name.
+fn challenge_of(path: &Path) -> Option<&'static Challenge> {
+    CHALLENGES.iter().find(|challenge| path.parent().is_some_and(|folder| folder.ends_with(challenge.key)))
+}
+
+/// The medal that a record's file has won.
+pub fn medal_of(path: &Path) -> Option<Medal> {
+    challenge_of(path)?.medal(score_of(path)?)
 }
 
 fn stored(challenge: &Challenge, disk: &dyn Disk) -> impl Iterator<Item = (u32, PathBuf)> + use<> {
@@ -40,7 +55,7 @@ pub fn keep(challenge: &Challenge, score: u32, replay: &[u8], disk: &dyn Disk) -
 /// Every record's file, with its medal and its score in words. The latest set are first.
 pub fn all_records(disk: &dyn Disk) -> Vec<(PathBuf, String)> {
     let words = |(score, path): (u32, PathBuf)| {
-        let challenge = CHALLENGES.iter().find(|challenge| path.starts_with(folder(challenge, disk)))?;
+        let challenge = challenge_of(&path)?;
         let medal = challenge.medal(score).map_or("No medal", |medal| medal.name());
         Some((path, format!("{medal}  {}", Score(challenge.measure, score))))
     };

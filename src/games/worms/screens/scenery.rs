@@ -282,6 +282,11 @@ pub fn draw_movers(canvas: &mut Canvas, round: &Worms, (tick, blend): (Tick, f32
             draw_dormant(canvas, mover, tick, look, camera);
             continue;
         };
+        if mover.motion == Motion::Blink && now.from != now.to {
+            canvas.shape(shape(now, 0.0, look.mover.lerp(theme::NIGHT, 0.35), camera));
+            draw_dashes(canvas, now, (1.3 * now.radius as f32 * camera.scale).max(2.0), Colour::WHITE, camera);
+            continue;
+        }
         let next = mover.at(tick.saturating_add(1)).unwrap_or(now);
         let share = Fixed::ratio((blend * 64.0) as i32, 64);
         let (from, to) = (now.from + (next.from - now.from) * share, now.to + (next.to - now.to) * share);
@@ -300,12 +305,23 @@ pub fn draw_movers(canvas: &mut Canvas, round: &Worms, (tick, blend): (Tick, f32
 fn draw_dormant(canvas: &mut Canvas, mover: &Mover, tick: Tick, look: &Look, camera: Camera) {
     let (capsule, is_due) = (mover.capsule, mover.is_due(tick));
     let (colour, width) = (look.mover.faded(if is_due { 0.8 } else { 0.25 }), (1.5 * camera.scale).max(1.0));
-    let (from, to) = (camera.place(capsule.from.into()), camera.place(capsule.to.into()));
     if is_due {
         canvas.shape(shape(capsule, 0.0, look.mover.faded(0.25), camera));
     }
-    canvas.shape(match capsule.from == capsule.to {
-        true => Sdf::ring(from, capsule.radius as f32 * camera.scale - width / 2.0, width, colour),
-        false => Sdf::line(from, to, width, colour),
-    });
+    if capsule.from == capsule.to {
+        let radius = capsule.radius as f32 * camera.scale - width / 2.0;
+        canvas.shape(Sdf::ring(camera.place(capsule.from.into()), radius, width, colour));
+    } else {
+        draw_dashes(canvas, capsule, width, colour, camera);
+    }
+}
+
+/// Dashes along a laser, by which it is told from a red worm's trail.
+fn draw_dashes(canvas: &mut Canvas, capsule: Capsule, width: f32, colour: Colour, camera: Camera) {
+    const DASHES: u8 = 10;
+    let (from, to) = (camera.place(capsule.from.into()), camera.place(capsule.to.into()));
+    for dash in 0..DASHES {
+        let at = |share: f32| from.lerp(to, (f32::from(dash) + share) / f32::from(DASHES));
+        canvas.shape(Sdf::line(at(0.28), at(0.72), width, colour));
+    }
 }

@@ -12,7 +12,7 @@ use super::hud::{self, Hud};
 use super::icons::{self, Icons};
 use super::scenery::{self, Look};
 use super::sounds;
-use crate::arcade::{View, ViewSetup, decay_error, draw_darkness};
+use crate::arcade::{Playable, View, ViewSetup, decay_error, draw_darkness};
 use crate::games::worms::{Effect, Event, Level, Teams, Worms};
 use crate::gfx::{Canvas, Colour, Rect, Sdf, Vec2f};
 use crate::job::Job;
@@ -28,6 +28,8 @@ const WARNING: Duration = Duration::from_millis(1300);
 const SEGMENTS_PER_LINE: usize = 3;
 /// In the dark, a head lights up what it reaches in this many milliseconds.
 const LIGHT_MILLIS: i32 = 950;
+/// How far from a head the ring begins that shows its player where it is, in units.
+const RING_REACH: f32 = 13.0;
 
 /// What draws a round and plays its sounds.
 pub struct WormsView {
@@ -43,6 +45,8 @@ pub struct WormsView {
     icons: Icons,
     effects: Effects,
     finale: Option<Finale>,
+    /// The one winner of a land grab that is over, which no crash points to.
+    land_winner: Option<Seat>,
     /// A sound that the finale has come to while it was drawn.
     due_sound: Option<Sound>,
     /// What is left to glide away of each seat's corrected prediction, in the arena's pixels.
@@ -64,6 +68,7 @@ impl View<Worms> for WormsView {
             icons: Icons::default(),
             effects: Effects::new(show.local, cx.prefs.is_on(&FLASHES)),
             finale: None,
+            land_winner: None,
             due_sound: None,
             errors: vec![Vec2f::default(); seats],
         }
@@ -73,6 +78,10 @@ impl View<Worms> for WormsView {
         self.effects.stepped(round, events, &self.players, cx);
         if round.is_over() {
             self.finale = Finale::of(round, &self.effects.local);
+            let is_contest = round.match_target().is_some() || round.tuning().match_rounds > 0;
+            let outcome = round.outcome().filter(|_| round.tuning().is_land_grab() && is_contest);
+            self.land_winner =
+                outcome.filter(|outcome| outcome.winners().count() == 1).and_then(|outcome| outcome.winners().next());
         }
         if round.is_over()
             || events.iter().any(|event| matches!(event, Event::Crashed(_) | Event::Claimed(..) | Event::CameBack(_)))
@@ -84,6 +93,7 @@ impl View<Worms> for WormsView {
     fn jumped(&mut self, _round: &Worms) {
         self.field = None;
         self.finale = None;
+        self.land_winner = None;
         self.effects.clear();
         self.errors.fill(Vec2f::default());
     }
@@ -113,6 +123,14 @@ impl View<Worms> for WormsView {
         canvas.fill(canvas.area(), look.floor.lerp(look.border, 0.1));
         canvas.within(layout.field, |canvas| self.draw_picture(canvas, state, passed, cx));
         self.hud.draw(canvas, &layout, round, &self.players, &self.icons);
+        if let Some(seat) = self.land_winner {
+            theme::banner(
+                canvas,
+                layout.field,
+                format_args!("{} wins!", self.players[seat].name),
+                theme::HEADING.sized(3),
+            );
+        }
     }
 
     fn draw_picture(&mut self, canvas: &mut Canvas, state: &RenderState<'_, Worms>, passed: Duration, _cx: &Context) {
@@ -287,7 +305,7 @@ impl WormsView {
         let draw_start = |canvas: &mut Canvas, at: Vec2f, heading: Angle, left: Duration| {
             draw_heading(canvas, at, Vec2f::from_angle(heading.radians()), radius, unit, self.colour(seat));
             if self.effects.local.contains(&seat) {
-                let closing_in = radius + unit * (3.0 + 22.0 * left.as_secs_f32().fract());
+                let closing_in = radius + unit * (3.0 + (RING_REACH - 3.0) * left.as_secs_f32().fract());
                 canvas.shape(Sdf::ring(at, closing_in, 1.5 * unit, self.colour(seat)));
             }
         };
@@ -317,15 +335,17 @@ impl WormsView {
     fn draw_words(&self, canvas: &mut Canvas, round: &Worms, place: impl Fn(Vec2f) -> Vec2f) {
         let area = canvas.area();
         self.effects.draw_words(canvas, &place);
-        // See-through, since a worm may be under it.
-        let digit = theme::LABEL.sized(10).coloured(theme::GOLD.faded(0.3)).centred();
+        let seconds = |left: Duration| (left.as_secs_f32() - 0.01).ceil().max(1.0);
         let land_left = round.ground().map(|_| round.step_time() * round.land_steps_left());
-        if let Some(left) = round.countdown_left().or(land_left.filter(|left| left.as_secs() < 5 && !round.is_over())) {
-            canvas.label(area, (left.as_secs_f32() - 0.01).ceil().max(1.0), digit);
+        if let Some(left) = land_left.filter(|left| left.as_secs() < 5 && !round.is_over()) {
+            // See-through, since a worm may be under it.
+            canvas.label(area, seconds(left), theme::LABEL.sized(10).coloured(theme::GOLD.faded(0.3)).centred());
         }
-        if round.countdown_left().is_none() {
-            return;
-        }
+        let Some(left) = round.countdown_left() else { return };
+        // At the top, where no worm starts as a rule.
+        let plate = area.split_top(50).0.centred(56, 44);
+        theme::panel_edged(canvas, plate, theme::GOLD);
+        canvas.label(plate.translated((2, 2)), seconds(left), theme::HEADING.sized(4).centred());
         if let Some(task) = hud::task(round) {
             let foot = area.split_bottom(32).1;
             canvas.fill(foot, theme::NIGHT.faded(0.6));
@@ -337,7 +357,8 @@ impl WormsView {
             let is_large = seats <= 4 || is_short && (seats <= 12 || self.effects.local.contains(&seat));
             let at = place(worm.at.into());
             let body = place(Vec2f::from(worm.at) + Vec2f::new(0.0, worm.radius(round.tuning()) as f32)).y - at.y;
-            let clear = body.max(2.0) + if is_large { 14.0 } else { 10.0 };
+            let ring = if self.effects.local.contains(&seat) { RING_REACH - 3.0 } else { 0.0 };
+            let clear = body.max(2.0) + ring + if is_large { 14.0 } else { 10.0 };
             let behind = if worm.heading.sin().0 > 0 { -clear } else { clear };
             let style = if is_large { theme::LABEL } else { theme::SMALL }.coloured(self.colour(seat));
             put(canvas, at + Vec2f::new(0.0, behind), &player.name, style.width(&player.name), style);
