@@ -4,6 +4,7 @@ mod desktop;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 
 use desktop::{Desktop, Game, Process, corner_maze, eventually};
 
@@ -152,4 +153,29 @@ fn the_game_goes_on_while_its_window_is_dragged() {
     eventually("the window to move", || (look("100x100+400+400") != beside).then_some(()));
     (0..5).for_each(|_| await_change("a frame during the drag", "600x440+360+320"));
     wine.0.xdotool("mouseup 1").unwrap();
+}
+
+#[test]
+fn an_error_is_printed_in_a_terminal_and_shown_in_a_box_after_a_double_click() {
+    let (wine, home) = (Wine::start(), tempfile::tempdir().unwrap());
+    let output = wine.command(&[], home.path(), &["lost.png"]).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("coinbox: lost.png"), "{output:?}");
+    // `start` opens a program as Explorer does, with no stderr.
+    let mut message_box = wine.0.launch(&mut wine.command(&["start", "/wait", "/unix"], home.path(), &["lost.png"]));
+    message_box.keys("Return");
+    assert_eq!(eventually("the exit", || message_box.process.0.try_wait().unwrap()).code(), Some(1));
+}
+
+#[test]
+fn times_are_local() {
+    let (wine, home) = (Wine::start(), tempfile::tempdir().unwrap());
+    let tokyo_hour = || (SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() / 3600 + 9) % 24;
+    let before = tokyo_hour();
+    let mut command = wine.command(&[], home.path(), &["--version"]);
+    let log =
+        command.env("TZ", "Asia/Tokyo").env("COINBOX_LOG", "info").stderr(Stdio::piped()).output().unwrap().stderr;
+    let log = String::from_utf8(log).unwrap();
+    let hour: u64 = log.lines().find(|line| line.contains(" INFO ")).expect(&log)[..2].parse().unwrap();
+    assert!([before, tokyo_hour()].contains(&hour), "{log}");
 }

@@ -3,6 +3,7 @@
 mod bitmap;
 mod messages;
 mod pump;
+mod timer;
 
 use std::ptr::null_mut;
 use std::rc::Rc;
@@ -23,11 +24,12 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
     LoadIconW, SWP_FRAMECHANGED, SendMessageW, SetWindowLongW, SetWindowPos, WM_SETICON, WS_POPUP, WS_VISIBLE,
 };
 
-use super::{SharedState, TITLE, WindowRequest, open_minifb, sleep_until};
+use super::{SharedState, TITLE, WindowRequest, open_minifb};
 use crate::gfx::{Point, Rect};
 use bitmap::Bitmap;
 use messages::MessageHandler;
 use pump::MessagePump;
+use timer::FrameTimer;
 
 /// The number under which `build.rs` puts the icon into the executable.
 const ICON_RESOURCE: usize = 1;
@@ -41,6 +43,7 @@ pub(super) struct Desktop {
     surface: HDC,
     handler: Rc<MessageHandler>,
     pump: MessagePump,
+    timer: FrameTimer,
     bitmap: Option<Bitmap>,
     /// Whether minifb presents.
     whole_frames: bool,
@@ -75,6 +78,7 @@ impl Desktop {
             surface,
             handler: MessageHandler::install(window, state),
             pump: MessagePump::new()?,
+            timer: FrameTimer::new(),
             bitmap: None,
             whole_frames: request.whole_frames,
             windowed: None,
@@ -92,7 +96,7 @@ impl Desktop {
         loop {
             // During a drag the pump does the waiting, so that the window follows the mouse.
             if !self.pump.is_in_modal_loop() {
-                sleep_until(deadline);
+                self.timer.sleep_until(deadline);
             }
             self.pump.run();
             if Instant::now() >= deadline {
