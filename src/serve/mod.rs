@@ -11,6 +11,7 @@ use std::net::IpAddr;
 use std::time::Instant;
 
 use http::{HttpRequest, RequestHead};
+pub(crate) use outbox::Urgency;
 pub use outbox::{ClientId, Outbox, Replies};
 pub use splitter::{LineSplitter, without_return};
 

@@ -22,6 +22,21 @@ impl ClientId {
     }
 }
 
+/// How soon a reply must go out. Whatever was written to the same client before it goes with it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Urgency {
+    /// At the end of this turn.
+    AtOnce,
+    /// More is soon to follow, so a driver under heavy load may wait and send it all at once.
+    Batched,
+    /// The client is not waiting for it, and more follows in a moment. It waits for that at any load.
+    Held,
+}
+
+impl Urgency {
+    const ALL: [Self; 3] = [Self::AtOnce, Self::Batched, Self::Held];
+}
+
 /// One client's unsent bytes.
 #[derive(Default)]
 struct Queue {
@@ -30,8 +45,8 @@ struct Queue {
     /// The transaction that last wrote here, and the length of `bytes` before it did.
     transaction: u64,
     committed_len: usize,
-    in_urgent_list: bool,
-    in_batched_list: bool,
+    /// Which lists of recipients it is in, by [`Urgency`].
+    is_listed: [bool; Urgency::ALL.len()],
     closed: bool,
 }
 
@@ -42,8 +57,8 @@ pub struct Outbox {
     last_serial: u32,
     /// The number of commits so far.
     commits: u64,
-    urgent: Vec<ClientId>,
-    batched: Vec<ClientId>,
+    /// The clients that have been written to, by [`Urgency`].
+    recipients: [Vec<ClientId>; Urgency::ALL.len()],
     responses: Vec<(RequestId, HttpResponse)>,
     /// How many of `responses` are from before the last commit.
     committed_responses: usize,
@@ -68,12 +83,12 @@ impl Outbox {
 
     /// The buffer to append this client's reply to.
     pub(crate) fn to(&mut self, client: ClientId) -> &mut Vec<u8> {
-        self.buffer(client, true)
+        self.buffer(client, Urgency::AtOnce)
     }
 
-    /// As [`Outbox::to`], when more is soon to follow: a driver under heavy load may wait and send it all at once.
+    /// As [`Outbox::to`], for a reply that is [`Urgency::Batched`].
     pub(crate) fn batched(&mut self, client: ClientId) -> &mut Vec<u8> {
-        self.buffer(client, false)
+        self.buffer(client, Urgency::Batched)
     }
 
     /// Appends to this client's reply.
@@ -105,9 +120,9 @@ impl Outbox {
         self.queue(client).map_or(0, |queue| queue.bytes.len())
     }
 
-    /// Whether any replies are being held for a batch.
-    pub(crate) fn has_batched(&self) -> bool {
-        !self.batched.is_empty()
+    /// Whether any replies are waiting for a later turn.
+    pub(crate) fn has_recipients(&self) -> bool {
+        self.recipients.iter().any(|clients| !clients.is_empty())
     }
 
     /// Has the service store its changes, and then releases the replies. If storing fails, all replies since the last
@@ -147,7 +162,8 @@ impl Outbox {
         self.queues.get_mut(client.slot()).filter(|queue| queue.serial == client.serial)
     }
 
-    fn buffer(&mut self, client: ClientId, urgent: bool) -> &mut Vec<u8> {
+    /// As [`Outbox::to`], for a reply of any urgency.
+    pub(crate) fn buffer(&mut self, client: ClientId, urgency: Urgency) -> &mut Vec<u8> {
         let queue = self.queues.get_mut(client.slot()).filter(|queue| queue.serial == client.serial && !queue.closed);
         let Some(queue) = queue else {
             self.sink.clear();
@@ -157,12 +173,8 @@ impl Outbox {
             queue.transaction = self.commits + 1;
             queue.committed_len = queue.bytes.len();
         }
-        if urgent && !queue.in_urgent_list {
-            queue.in_urgent_list = true;
-            self.urgent.push(client);
-        } else if !urgent && !queue.in_batched_list {
-            queue.in_batched_list = true;
-            self.batched.push(client);
+        if !std::mem::replace(&mut queue.is_listed[urgency as usize], true) {
+            self.recipients[urgency as usize].push(client);
         }
         &mut queue.bytes
     }
@@ -202,17 +214,15 @@ impl Replies<'_> {
         self.0.is_closed(client)
     }
 
-    /// Appends to `clients` those that were written to, or closed, since the last call.
-    pub(crate) fn drain_recipients(&mut self, include_batched: bool, clients: &mut Vec<ClientId>) {
-        let first = clients.len();
-        clients.append(&mut self.0.urgent);
-        if include_batched {
-            clients.append(&mut self.0.batched);
-        }
-        for &client in &clients[first..] {
-            if let Some(queue) = self.0.queue_mut(client) {
-                queue.in_urgent_list = false;
-                queue.in_batched_list &= !include_batched;
+    /// Appends to `clients` those that were closed since the last call, or were sent anything as urgent as `least`.
+    pub(crate) fn drain_recipients(&mut self, least: Urgency, clients: &mut Vec<ClientId>) {
+        for urgency in Urgency::ALL.into_iter().filter(|&urgency| urgency <= least) {
+            let first = clients.len();
+            clients.append(&mut self.0.recipients[urgency as usize]);
+            for &client in &clients[first..] {
+                if let Some(queue) = self.0.queue_mut(client) {
+                    queue.is_listed[urgency as usize] = false;
+                }
             }
         }
     }
@@ -255,6 +265,24 @@ mod tests {
                 out.send(client, b"failed");
             }
         }
+    }
+
+    #[test]
+    fn a_held_reply_goes_out_ahead_of_the_next_urgent_one_or_when_all_are_released() {
+        let (mut out, now) = (Outbox::default(), Instant::now());
+        let (ann, bob) = (out.open(), out.open());
+        let recipients = |out: &mut Outbox, least| {
+            let mut clients = Vec::new();
+            out.commit(now, &mut Disk(Ok(()))).drain_recipients(least, &mut clients);
+            clients
+        };
+        out.buffer(ann, Urgency::Held).extend(b"first, ");
+        out.buffer(bob, Urgency::Held).extend(b"alone");
+        assert_eq!(recipients(&mut out, Urgency::Batched), []);
+        out.send(ann, b"second");
+        assert_eq!(recipients(&mut out, Urgency::Batched), [ann]);
+        assert_eq!(out.commit(now, &mut Disk(Ok(()))).take(ann), b"first, second");
+        assert!(out.has_recipients() && recipients(&mut out, Urgency::Held).contains(&bob) && !out.has_recipients());
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::ai::{AiConfig, Brain, SessionState};
 use super::server::{Server, Setup};
-use crate::serve::{ClientEvent, ClientId, Origin, Outbox, Service};
+use crate::serve::{ClientEvent, ClientId, Origin, Outbox, Service, Urgency};
 use crate::sim::Rng;
 
 /// One AI player and its connection.
@@ -139,7 +139,7 @@ impl LoopbackMatch {
         });
         self.clients = clients;
         // Nothing reads the lists of who was spoken to, which would otherwise grow with each new client.
-        self.out.commit(self.now, &mut self.server).drain_recipients(true, &mut Vec::new());
+        self.out.commit(self.now, &mut self.server).drain_recipients(Urgency::Held, &mut Vec::new());
         sent
     }
 }

@@ -2,12 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use crate::serve::Urgency;
+
 /// The time over which load is measured.
 const WINDOW: Duration = Duration::from_millis(20);
 /// Busy is 4,000 writes a second among more clients than an ordinary match has, so that those are never delayed.
 const BUSY_WRITES: usize = 80;
 const BUSY_CLIENTS: usize = 128;
-/// The longest that a busy server holds a batched reply.
+/// The longest that any reply waits.
 const MAX_HOLD: Duration = Duration::from_millis(10);
 /// The shortest time between a busy server's turns.
 const MIN_TURN: Duration = Duration::from_millis(1);
@@ -17,12 +19,13 @@ pub struct Batching {
     window_began: Instant,
     writes: usize,
     was_busy: bool,
-    released_at: Instant,
+    /// When all replies are next sent, whatever their urgency.
+    next_release: Instant,
 }
 
 impl Batching {
     pub fn new(now: Instant) -> Self {
-        Self { window_began: now, writes: 0, was_busy: false, released_at: now }
+        Self { window_began: now, writes: 0, was_busy: false, next_release: now }
     }
 
     pub fn count_writes(&mut self, writes: usize, clients: usize) {
@@ -35,22 +38,22 @@ impl Batching {
         self.was_busy || self.writes > BUSY_WRITES
     }
 
-    /// Whether batched replies go out in this turn.
-    pub fn should_release(&mut self, now: Instant) -> bool {
+    /// Gives the least urgent kind of reply that goes out in this turn.
+    pub fn release(&mut self, now: Instant) -> Urgency {
         if now >= self.window_began + WINDOW {
             self.was_busy = self.writes > BUSY_WRITES && now < self.window_began + 2 * WINDOW;
             self.window_began = now;
             self.writes = 0;
         }
-        let release = !self.is_busy() || now >= self.next_release();
-        if release {
-            self.released_at = now;
+        if now >= self.next_release {
+            self.next_release = now + MAX_HOLD;
+            return Urgency::Held;
         }
-        release
+        if self.is_busy() { Urgency::AtOnce } else { Urgency::Batched }
     }
 
     pub fn next_release(&self) -> Instant {
-        self.released_at + MAX_HOLD
+        self.next_release
     }
 
     /// If the server is busy, sleeps until the next turn may begin.

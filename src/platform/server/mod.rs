@@ -169,7 +169,7 @@ impl Driver {
         let lines = self.lines.iter().filter_map(|lines| lines.next_deadline(now)).min();
         let http = self.http.as_ref().and_then(|http| http.next_deadline(now));
         let peers = self.peers.as_ref().map(|peers| peers.next_deadline(now));
-        let batch = self.outbox.has_batched().then(|| self.batching.next_release());
+        let batch = self.outbox.has_recipients().then(|| self.batching.next_release());
         [lines, http, peers, batch].into_iter().flatten().min()
     }
 
@@ -210,7 +210,7 @@ impl Driver {
         let mut replies = self.outbox.commit(self.turn_began, service);
         let now = Instant::now();
         self.recipients.clear();
-        replies.drain_recipients(self.batching.should_release(now), &mut self.recipients);
+        replies.drain_recipients(self.batching.release(now), &mut self.recipients);
         self.batching.count_writes(self.recipients.len(), line_clients);
         for lines in &mut self.lines {
             lines.send(now, &self.recipients, &mut replies);

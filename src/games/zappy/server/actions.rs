@@ -11,13 +11,16 @@ use crate::games::zappy::command::{Command, mistake_in, quoted};
 use crate::games::zappy::rules::{
     FOOD, Facing, LOCKSTEP, MAX_UNANSWERED, MEAL_UNITS, NEWBORN_FOOD, RESOURCES, TOP_UP_UNITS,
 };
-use crate::serve::{ClientId, Outbox};
+use crate::serve::{ClientId, Outbox, Urgency};
 
 /// A player with this much unsent misses broadcasts, so that others' shouting cannot get it dropped.
 const MAX_UNSENT_FOR_BROADCAST: usize = 256 << 10;
 /// In a crowd, each has its share of this instead.
 const MAX_UNSENT_FOR_BROADCASTS_IN_ALL: usize = 64 << 20;
 const MAX_UNSENT_BYTES: usize = 1 << 20;
+/// A reply is held for the next only if that is this near, and the player has this many commands left to be busy with.
+const HOLD_WITHIN_MS: u32 = 2;
+const HOLD_FROM_QUEUED: usize = 4;
 
 impl Server {
     /// False if there is no such team, or it has no egg.
@@ -175,7 +178,7 @@ impl Server {
         self.world.teams[self.world.players[slot].team].commands += 1;
         let world = &self.world;
         let player = &self.world.players[slot];
-        let reply = if player.queue.is_empty() { out.to(player.client) } else { out.batched(player.client) };
+        let reply = out.buffer(player.client, self.urgency_for(player));
         let start = reply.len();
         match command {
             Command::Look => wire::look(reply, world, player, self.setup.has_solid_eggs()),
@@ -190,6 +193,13 @@ impl Server {
             }
         }
         self.journal.trace(Topic::Sent, player, &reply[start..]);
+    }
+
+    /// How soon a player needs the reply to the command that has just left its queue.
+    fn urgency_for(&self, player: &Player) -> Urgency {
+        let Some(next) = player.queue.front() else { return Urgency::AtOnce };
+        let is_near = !self.turbo.is_on && next.units() * 1000 <= HOLD_WITHIN_MS * self.clock.frequency;
+        if is_near && player.queue.len() >= HOLD_FROM_QUEUED { Urgency::Held } else { Urgency::Batched }
     }
 
     /// Turns, or with no turn goes forward.
