@@ -1,24 +1,24 @@
 //! The one loop: wait for the frame's deadline, take input, update, draw, play sounds.
 
-use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use image::{ImageFormat, Rgb, RgbImage};
+use image::codecs::png::PngEncoder;
+use image::{Rgb, RgbImage};
 
 use super::{files, games};
 use crate::controls::{Device, Event, Key, Press};
 use crate::gfx::Colour;
 use crate::launch::{Scenes, WindowOptions, print_error};
-use crate::platform::interrupt;
 use crate::platform::pads::Pads;
 use crate::platform::rpc::UdpRpcClient;
 #[cfg(target_os = "linux")]
 use crate::platform::screen_saver::Inhibitor;
 use crate::platform::speaker::Speaker;
 use crate::platform::window::{Window, WindowRequest};
+use crate::platform::{allocator, interrupt};
 use crate::prefs::{EFFECTS_VOLUME, FULLSCREEN, LOW_RESOLUTION, MUSIC_VOLUME};
 use crate::registry::SettingsFiles;
 use crate::sound::{Cue, Music};
@@ -28,6 +28,8 @@ use crate::ui::{Context, SceneStack};
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// Preferences are saved once presses have stopped for this long, so that a slider is one write.
 const SETTLING: Duration = Duration::from_millis(400);
+/// By this time the window, the sound and the first screen are set up, and what that left behind can be given back.
+const STARTED: Duration = Duration::from_secs(1);
 /// Well within the shortest delay that a screen saver offers.
 const NUDGES: Duration = Duration::from_secs(20);
 
@@ -77,6 +79,7 @@ pub fn run(
         wanted,
         save_at: Some(SETTLING),
         nudge_at: Duration::ZERO,
+        has_started: false,
         remembers_place: options.size.is_none(),
         #[cfg(target_os = "linux")]
         inhibitor: Inhibitor::default(),
@@ -107,6 +110,7 @@ struct MainLoop {
     wanted: bool,
     save_at: Option<Duration>,
     nudge_at: Duration,
+    has_started: bool,
     /// A size that the command line gives is for this run alone.
     remembers_place: bool,
     #[cfg(target_os = "linux")]
@@ -147,6 +151,9 @@ impl MainLoop {
         if self.save_at.take_if(|due| now >= *due).is_some() {
             let saved = self.save_prefs();
             self.cx.report(saved);
+        }
+        if now >= STARTED && !std::mem::replace(&mut self.has_started, true) {
+            allocator::return_free_pages();
         }
     }
 
@@ -241,9 +248,9 @@ impl MainLoop {
     fn save_screenshot(&mut self) -> Result<()> {
         let (pixels, (width, height)) = self.window.screenshot();
         let at = |x: u32, y: u32| Rgb(Colour(pixels.get((y * width as u32 + x) as usize).copied().unwrap_or(0)).rgb());
-        let mut file = Cursor::new(Vec::new());
-        RgbImage::from_fn(width as u32, height as u32, at).write_to(&mut file, ImageFormat::Png)?;
-        self.cx.save_dated("screenshots", "coinbox", "png", file.get_ref());
+        let mut file = Vec::new();
+        RgbImage::from_fn(width as u32, height as u32, at).write_with_encoder(PngEncoder::new(&mut file))?;
+        self.cx.save_dated("screenshots", "coinbox", "png", &file);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+pub(crate) mod allocator;
 pub(crate) mod children;
 pub(crate) mod clipboard;
 pub(crate) mod console;

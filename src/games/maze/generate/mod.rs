@@ -3,11 +3,13 @@
 mod cells;
 mod tiling;
 
-use std::io::Cursor;
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use image::codecs::bmp::BmpEncoder;
+use image::codecs::gif::GifEncoder;
 use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
 use image::{ImageFormat, RgbImage};
 use serde::{Deserialize, Serialize};
 
@@ -91,12 +93,15 @@ fn check_sides([width, height]: [u32; 2]) -> Result<()> {
 }
 
 pub(super) fn encode(picture: &RgbImage, format: ImageFormat) -> Result<Vec<u8>> {
-    let mut bytes = Cursor::new(Vec::new());
+    let mut bytes = Vec::new();
     match format {
         ImageFormat::Jpeg => picture.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 92))?,
-        _ => picture.write_to(&mut bytes, format)?,
+        ImageFormat::Png => picture.write_with_encoder(PngEncoder::new(&mut bytes))?,
+        ImageFormat::Bmp => picture.write_with_encoder(BmpEncoder::new(&mut bytes))?,
+        ImageFormat::Gif => picture.write_with_encoder(GifEncoder::new(&mut bytes))?,
+        _ => bail!("a maze cannot be written as {format:?}"),
     }
-    Ok(bytes.into_inner())
+    Ok(bytes)
 }
 
 /// Uses under 256 colours, so that a GIF keeps them exactly.

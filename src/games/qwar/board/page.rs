@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::io::Cursor;
 
+use image::codecs::png::PngEncoder;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::club::{BoardMap, Club};
@@ -88,12 +88,12 @@ impl Site {
 
     fn picture(&mut self, map: &BoardMap) -> Option<Vec<u8>> {
         if !self.pictures.contains_key(&map.fingerprint) {
-            let mut png = Cursor::new(Vec::new());
-            picture_of(&map.map, None, (720, 720)).write_to(&mut png, image::ImageFormat::Png).ok()?;
+            let mut png = Vec::new();
+            picture_of(&map.map, None, (720, 720)).write_with_encoder(PngEncoder::new(&mut png)).ok()?;
             if self.pictures.len() >= MAX_CACHED_PICTURES {
                 self.pictures.clear();
             }
-            self.pictures.insert(map.fingerprint.clone(), png.into_inner());
+            self.pictures.insert(map.fingerprint.clone(), png);
         }
         self.pictures.get(&map.fingerprint).cloned()
     }
