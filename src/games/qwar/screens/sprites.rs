@@ -1,7 +1,8 @@
 //! Sprites at the screen's own scale, each made when it is first needed and then kept.
 
-use std::collections::HashMap;
 use std::f32::consts::TAU;
+
+use foldhash::HashMap;
 
 use super::hulls::{Hull, draw_station, lit};
 use super::noise::cloud;

@@ -1,7 +1,8 @@
 //! The sprites: ground, food, stones, eggs and the Trantorians themselves.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use crate::games::zappy::rules::{Facing, Stock};
 use crate::gfx::{Colour, Picture, Rect};

@@ -1,7 +1,8 @@
 //! Drawing the world, in pixels.
 
-use std::collections::HashMap;
 use std::f32::consts::TAU;
+
+use foldhash::HashMap;
 
 use super::Focus;
 use super::art::{self, TILE, team_colour};
@@ -112,7 +113,7 @@ impl Field<'_> {
     }
 
     fn draw_eggs(&self, canvas: &mut Canvas) {
-        let mut nests: HashMap<Place, i32> = HashMap::new();
+        let mut nests: HashMap<Place, i32> = HashMap::default();
         for &(place, team) in self.world.eggs.values() {
             let mut copies = self.camera.copies(place.into(), 1).peekable();
             let Some(nest) = copies.peek().map(|_| nests.entry(place).or_default()).filter(|nest| **nest < 3) else {
@@ -173,7 +174,7 @@ impl Field<'_> {
 
     fn draw_players(&self, canvas: &mut Canvas) {
         let spot = |player: &Player| Vec2f::from(player.place) + player.lag;
-        let mut crowds: HashMap<Place, u32> = HashMap::new();
+        let mut crowds: HashMap<Place, u32> = HashMap::default();
         let mut shown: Vec<(u64, &Player, u32)> = Vec::new();
         for (&number, player) in &self.world.players {
             let stands_out =

@@ -22,7 +22,7 @@ use self::camera::Camera;
 use self::field::{Field, Overview};
 use super::rules::Place;
 use crate::controls::{Action, Nav, Press, Pressed};
-use crate::gfx::{Canvas, Point, Rect, Vec2f};
+use crate::gfx::{CachedLayer, Canvas, Point, Rect, Vec2f};
 use crate::prefs::FLASHES;
 use crate::sound::{Fanfare, Music};
 use crate::ui::{Context, Hint, KeyHint, Menu, Page, Scene, Transition, theme};
@@ -54,6 +54,7 @@ pub struct Viewer {
     /// Pixels to a unit when last drawn.
     zoom: i32,
     overview: Overview,
+    log_layer: CachedLayer,
     focus: Focus,
     menu: Option<Menu>,
     console: console::Console,
@@ -80,6 +81,7 @@ impl Viewer {
             camera: None,
             zoom: 1,
             overview: Overview::default(),
+            log_layer: CachedLayer::default(),
             focus: Focus::Nothing,
             menu: None,
             console: console::Console::default(),
@@ -300,7 +302,7 @@ impl Scene for Viewer {
             Some(contest) => {
                 hud::draw_panel(canvas, side, &self.world, contest, self.race.as_ref().and_then(|race| race.best))
             }
-            None => panel::draw(canvas, side, &self.world, self.focus),
+            None => panel::draw(canvas, side, &self.world, self.focus, &mut self.log_layer),
         }
         if self.is_counting_down() {
             self.draw_countdown(canvas, area);

@@ -5,7 +5,7 @@ use super::art::{self, team_colour, team_shape};
 use super::world_view::{Player, WorldView};
 use crate::games::zappy::ai::in_plain_words;
 use crate::games::zappy::rules::{MEAL_UNITS, Place, RESOURCES, Recipe, Stock, TOP_LEVEL};
-use crate::gfx::{Canvas, Rect};
+use crate::gfx::{CachedLayer, Canvas, Rect};
 use crate::ui::badge;
 use crate::ui::theme::{self, LABEL, SMALL};
 
@@ -26,8 +26,8 @@ pub(super) fn draw_head(canvas: &mut Canvas, area: Rect, world: &WorldView, line
     draw_teams(canvas, rest.inset(8, 8), world)
 }
 
-/// The panel of somebody who is watching.
-pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Focus) {
+/// The panel of somebody who is watching. `log` keeps the picture of its log.
+pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Focus, log: &mut CachedLayer) {
     let grain = if world.is_paused { 1 } else { 10 };
     let time = format!("time {}", world.units as u64 / grain * grain);
     let speed = if world.is_paused { "paused".to_owned() } else { format!("speed {}", world.frequency) };
@@ -57,9 +57,14 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, world: &WorldView, focus: Fo
         }
         return;
     }
-    for (text, team) in world.log.iter().take((rest.h / 10).max(0) as usize) {
-        canvas.excerpt(line(&mut rest, 10), text, SMALL.coloured(team.map_or(theme::INK, team_colour)));
-    }
+    let count = (rest.h / 10).max(0) as usize;
+    log.draw(canvas, rest, &world.log, |canvas| {
+        let mut rest = canvas.area();
+        canvas.fill(rest, theme::PANEL);
+        for (text, team) in world.log.iter().take(count) {
+            canvas.excerpt(line(&mut rest, 10), text, SMALL.coloured(team.map_or(theme::INK, team_colour)));
+        }
+    });
 }
 
 /// Takes a line off the top.
