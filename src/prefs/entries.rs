@@ -148,7 +148,7 @@ fn choice(names: &[&str], value: &Value) -> Result<usize, String> {
 
 fn assign_player(player: &mut Profile, key: &str, value: &Value) -> Result<(), String> {
     match key {
-        "name" => player.name = Name::new(value.as_str().ok_or("must be text in quotes")?),
+        "name" => player.name = Name::new(&Name::normalised(value.as_str().ok_or("must be text in quotes")?)),
         "colour" => player.colour = value.as_str().and_then(colour).ok_or("must be like \"#ff8000\"")?,
         "shape" => player.shape = Shape::ALL[choice(&Profile::SHAPE_NAMES, value)?],
         "steering" => player.steering = Steering::ALL[choice(&Steering::NAMES, value)?],

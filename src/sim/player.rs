@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization as _;
 
 /// Who sits in a seat: a person or a bot, and how they are shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +31,12 @@ impl Name {
     pub fn new(text: &str) -> Self {
         let kept: String = text.trim().chars().filter(|&letter| Self::allows(letter)).take(Self::MAX_LETTERS).collect();
         Self(if kept.trim().is_empty() { "Player" } else { kept.trim() }.to_owned())
+    }
+
+    /// Text with each accent joined to its letter (NFC) and with plain spaces, so that a name is the same whatever wrote
+    /// it. This is for what people type or paste: a name in a replay or a signed entry must stay as it is.
+    pub fn normalised(text: &str) -> String {
+        text.nfc().map(|letter| if letter.is_whitespace() { ' ' } else { letter }).collect()
     }
 
     /// False for control codes, line separators, and marks that hide or reverse text.

@@ -105,6 +105,16 @@ fn a_nickname_loses_its_curly_quotes() {
 }
 
 #[test]
+fn a_name_with_a_loose_accent_or_a_non_breaking_space_is_the_plain_name() {
+    let (typed, plain) = ("Zoe\u{308}\u{a0}Le\u{301}vesque-Roy", "Zoë Lévesque-Roy");
+    assert_eq!(&*load_and_save(&format!("[player1]\nname = \"{typed}\"")).0.players[0].name, plain);
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("player.settings"), format!("Nickname = {typed}\n")).unwrap();
+    let (_, said, _) = coinbox(home.path(), "worms check player.settings --json");
+    assert!(said.contains(plain), "{said}");
+}
+
+#[test]
 fn what_killed_saves_left_is_swept_and_a_save_under_way_is_not() {
     let (data, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let names = [".tmpA1b2C3", ".tmp-coinbox-A1b2C3", ".tmp-coinbox-locked", ".tmpFresh1", ".tmp-notes"];

@@ -261,7 +261,10 @@ fn parse_line(line: &str, file_kind: FileKind, is_top: bool) -> Result<Option<(u
 
 fn value_of(setting: &Setting, written: &str) -> Option<String> {
     let number = match (setting.kind, written.to_lowercase().as_str()) {
-        (SettingKind::Text, _) => return (*Name::new(written) == *written.trim()).then(|| written.trim().to_owned()),
+        (SettingKind::Text, _) => {
+            let name = Name::normalised(written.trim());
+            return (*Name::new(&name) == *name).then_some(name);
+        }
         (SettingKind::Switch, "on" | "yes" | "true") => 1,
         (SettingKind::Switch, "off" | "no" | "false") => 0,
         (SettingKind::Choice(names), word) if names.contains(&word) => {
