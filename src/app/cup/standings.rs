@@ -118,10 +118,13 @@ fn draw_heading(canvas: &mut Canvas, area: Rect, state: &CupState, is_closing_up
     let most = state.entrants.iter().map(|entrant| entrant.score.gained).max().unwrap_or(0);
     let mut winners = state.entrants.iter().filter(|entrant| most > 0 && entrant.score.gained == most);
     let leg = if state.is_over { "final" } else { "leg" };
-    match (winners.next(), winners.count()) {
-        (None, _) => canvas.label(headline, format_args!("Nobody wins the {leg}"), large),
-        (Some(winner), 0) => canvas.label(headline, format_args!("{} wins the {leg}", winner.player.name), large),
-        (_, others) => canvas.label(headline, format_args!("{} share the {leg}", others + 1), large),
+    match (winners.next(), winners.next(), winners.count()) {
+        (None, ..) => canvas.label(headline, format_args!("Nobody wins the {leg}"), large),
+        (Some(winner), None, _) => canvas.label(headline, format_args!("{} wins the {leg}", winner.player.name), large),
+        (Some(one), Some(other), 0) => {
+            canvas.label(headline, format_args!("{} and {} tie", one.player.name, other.player.name), large)
+        }
+        (.., more) => canvas.label(headline, format_args!("{} players share the {leg}", more + 2), large),
     };
     if state.is_over {
         let words = format_args!("Each player that you beat in the final is {} points.", Cup::FINAL_FACTOR);

@@ -189,8 +189,8 @@ impl RaceView {
             // See-through, since a racer may be under it.
             let (area, seconds) = (rest.split_top(60).0, left.as_secs_f32().ceil());
             let style = theme::LABEL.sized(6).centred();
-            canvas.label(area.translated((3, 3)), seconds, style.coloured(theme::NIGHT.faded(0.5)));
-            canvas.label(area, seconds, style.coloured(theme::INK.faded(0.6)));
+            canvas.label(area.translated((3, 3)), seconds, style.coloured(theme::NIGHT.faded(0.7)));
+            canvas.label(area, seconds, style.coloured(theme::GOLD.faded(0.8)));
         }
     }
 

@@ -342,8 +342,7 @@ impl WormsView {
             canvas.label(area, seconds(left), theme::LABEL.sized(10).coloured(theme::GOLD.faded(0.3)).centred());
         }
         let Some(left) = round.countdown_left() else { return };
-        // At the top, where no worm starts as a rule.
-        let plate = area.split_top(50).0.centred(56, 44);
+        let plate = countdown_place(area, round.worms().iter().map(|worm| place(worm.at.into())));
         theme::panel_edged(canvas, plate, theme::GOLD);
         canvas.label(plate.translated((2, 2)), seconds(left), theme::HEADING.sized(4).centred());
         if let Some(task) = hud::task(round) {
@@ -428,4 +427,15 @@ pub fn draw_border(canvas: &mut Canvas, frame: Rect, round: &Worms, flashes: boo
             canvas.fill(Rect::new(x, y, 2, DASH / 3), colour);
         }
     }
+}
+
+/// The countdown's plate: at the top or the bottom, whichever is further from the heads. It leaves room for the
+/// controls that are shown over the top of a first round, and for a challenge's task at the foot.
+fn countdown_place(area: Rect, heads: impl Iterator<Item = Vec2f> + Clone) -> Rect {
+    let free = area.inset(0, 34);
+    let [top, bottom] = [free.split_top(44).0, free.split_bottom(44).1].map(|strip| strip.centred(56, 44));
+    let clearance = |plate: Rect| {
+        heads.clone().map(|head| (head - Vec2f::from(plate.centre())).length()).fold(f32::INFINITY, f32::min)
+    };
+    if clearance(top) >= clearance(bottom) { top } else { bottom }
 }
