@@ -43,7 +43,7 @@ impl PrefsFile {
             failed_to_save: None,
             errors: Vec::new(),
         };
-        match file.read(disk) {
+        match file.read(disk).and_then(|text| file.parse(&text)) {
             Ok((document, slips)) => {
                 // Those that lost something come first.
                 let (mended, lost): (Vec<Slip>, Vec<Slip>) = slips.into_iter().partition(|slip| slip.is_mended);
@@ -72,13 +72,12 @@ impl PrefsFile {
         self.missing || self.failed_to_save.as_ref().unwrap_or(&self.saved) != prefs
     }
 
-    /// Writes what has changed. A line that cannot be understood is kept as a comment. A change that fails is
-    /// written with the next one.
+    /// Writes what has changed. A line that cannot be understood is kept as a comment, and a damaged file is left
+    /// as it is. A change that fails is written with the next one.
     pub fn save(&mut self, disk: &dyn Disk, prefs: &Prefs) -> Result<()> {
         self.missing = false;
         self.failed_to_save = Some(prefs.clone());
-        let (document, _) = self.read(disk).map_err(|error| anyhow!("Preferences were not saved: {error:#}"))?;
-        let mut document = document.into_mut();
+        let mut document = self.read_to_edit(disk).map_err(|error| anyhow!("Preferences were not saved: {error:#}"))?;
         if !document.contains_key("version") {
             add(document.as_table_mut(), "version", VERSION.into(), HEADING);
         }
@@ -109,9 +108,19 @@ impl PrefsFile {
         self.save(disk, &Prefs::default())
     }
 
-    fn read(&self, disk: &dyn Disk) -> Result<(Document<String>, Vec<Slip>)> {
-        let text = if self.exists(disk) { disk.read_text(&self.path, MAX_BYTES)? } else { String::new() };
-        let (document, slips) = slips::parse(&text, MAX_ERRORS);
+    fn read(&self, disk: &dyn Disk) -> Result<String> {
+        if self.exists(disk) { disk.read_text(&self.path, MAX_BYTES) } else { Ok(String::new()) }
+    }
+
+    fn read_to_edit(&self, disk: &dyn Disk) -> Result<DocumentMut> {
+        let text = self.read(disk)?;
+        // Nobody types a zero byte, and no comment could keep one.
+        ensure!(!text.contains('\0'), "{} is damaged. Restore defaults starts a new one", self.path.display());
+        Ok(self.parse(&text)?.0.into_mut())
+    }
+
+    fn parse(&self, text: &str) -> Result<(Document<String>, Vec<Slip>)> {
+        let (document, slips) = slips::parse(text, MAX_ERRORS);
         let version = document.get("version").and_then(Item::as_integer).unwrap_or(VERSION);
         ensure!(version <= VERSION, "{}: version {version} needs a newer Coinbox", self.path.display());
         Ok((document, slips))
@@ -247,15 +256,16 @@ mod tests {
     }
 
     #[test]
-    fn a_newer_file_is_named_and_kept() {
-        let text = "version = 2\n";
-        let folder = Folder::holding(text);
-        let (mut file, prefs) = folder.load();
-        assert!(file.errors[0].contains("newer Coinbox"), "{:?}", file.errors);
-        assert!(file.save(&folder.1, &prefs).is_err());
-        assert_eq!(folder.text("preferences.toml"), text);
-        file.restore_defaults(&folder.1).unwrap();
-        assert_eq!((folder.text("preferences-old.toml"), folder.load().0.errors), (text.into(), vec![]));
+    fn a_damaged_or_newer_file_is_named_and_kept() {
+        for (text, error) in [("[sound]\nmus\0\0\0", "preferences.toml, line 2"), ("version = 2\n", "newer Coinbox")] {
+            let folder = Folder::holding(text);
+            let (mut file, prefs) = folder.load();
+            assert!(file.errors[0].contains(error), "{:?}", file.errors);
+            assert!(file.save(&folder.1, &prefs).is_err());
+            assert_eq!(folder.text("preferences.toml"), text);
+            file.restore_defaults(&folder.1).unwrap();
+            assert_eq!((folder.text("preferences-old.toml"), folder.load().0.errors), (text.into(), vec![]));
+        }
     }
 
     #[test]
