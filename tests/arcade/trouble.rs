@@ -124,7 +124,9 @@ fn a_window_plays_on_with_every_file_spoiled_and_changes_none() {
             stop(&mut game.process, "INT");
         }
         let after = contents(home.path());
-        assert!(before.iter().all(|(path, bytes)| after.get(path) == Some(bytes)));
+        for (path, bytes) in &before {
+            assert!(after.get(path) == Some(bytes), "{} was changed", path.display());
+        }
     }
 }
 
@@ -154,10 +156,11 @@ fn a_window_plays_on_in_a_folder_that_is_full_or_read_only() {
 #[ignore = "needs an X server"]
 fn a_window_that_is_asked_to_stop_takes_leave_of_its_room() {
     let (desktop, home) = (Desktop::start(), tempfile::tempdir().unwrap());
-    for signal in ["INT", "TERM"] {
+    // A headless host plays Classic until a window has saved a Party's settings.
+    for (signal, arena) in [("INT", "Open arena"), ("TERM", "Mixed arenas")] {
         let (mut host, address) = host(home.path());
         let mut guest = desktop.open(home.path(), &["join", &address]);
-        guest.expect("Mixed arenas");
+        guest.expect(arena);
         stop(&mut guest.process, signal);
         stop(&mut host, signal);
         let log = std::io::read_to_string(host.0.stderr.take().unwrap()).unwrap();

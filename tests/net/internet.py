@@ -203,9 +203,10 @@ def moving() -> None:
 
 
 def silence() -> None:
+    # ICMP is left out: it is the kernel's "port unreachable" to a DHT node that calls after the program has ended.
     for home in ("host", "guest"):
         shell(home, "nft 'table ip count { chain out { type filter hook output priority 0;"
-                    " ip daddr { 192.0.2.0/24, 203.0.113.0/24 } counter; }; }'")
+                    " ip daddr { 192.0.2.0/24, 203.0.113.0/24 } ip protocol != icmp counter; }; }'")
     sent = lambda: [int(re.search(r"packets (\d+)", shell(home, "nft list table ip count"))[1]) for home in ("host", "guest")]
     unpublished = Program("host", "host", "worms", "--headless", "--open", "--start-at", "9", "--turn", os.environ["LAB_TURN"])
     Program("host", "buddy").line("Dummy joined.")
