@@ -23,6 +23,7 @@ fn check(flags: &str, bends: &str) -> Value {
 #[test]
 #[ignore = "needs a quiet machine, as it times a server, and Python"]
 fn good_servers_pass_every_point_and_broken_ones_fail_their_own() {
+    let _machine = crate::machine();
     for bends in ["", "nagle,dialect"] {
         let totals = check("", bends);
         assert!(totals["passed"].as_u64() >= Some(80) && totals["failed"] == serde_json::json!([]), "{totals}");
@@ -37,6 +38,15 @@ fn good_servers_pass_every_point_and_broken_ones_fail_their_own() {
     ] {
         assert_eq!(check(point, bend)["failed"], serde_json::json!([point]), "{bend}");
     }
+}
+
+#[test]
+#[ignore = "needs a quiet machine, and takes 20 seconds"]
+fn a_server_that_is_slow_to_start_gets_every_trial() {
+    let _machine = crate::machine();
+    let slow = ["sh", "-c", "sleep 5; exec \"$@\"", "sh", COINBOX, "zappy", "server"];
+    let output = zappy("check --only gui: --").args(slow).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }
 
 #[test]

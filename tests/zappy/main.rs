@@ -77,3 +77,10 @@ impl Bench {
         self.ask(self.gui, request, 0).split_whitespace().filter_map(|word| word.parse().ok()).collect()
     }
 }
+
+/// Held by each test that times a server or loads the machine, so that they run one at a time.
+#[cfg(unix)]
+fn machine() -> std::sync::MutexGuard<'static, ()> {
+    static MACHINE: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    MACHINE.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -65,6 +65,7 @@ fn a_watched_match_is_saved_and_watched_again() {
 #[test]
 #[ignore = "needs an X server"]
 fn the_gui_follows_a_real_server_to_the_end() {
+    let _machine = crate::machine();
     use crate::desktop::{Desktop, Process};
     use crate::sockets::{serve, zappy};
 

@@ -21,6 +21,8 @@ use crate::platform::children::kill_orphans;
 use crate::platform::interrupt;
 
 const TIME_LIMIT: Duration = Duration::from_secs(18);
+/// The least time that is left after a point has passed, so that a server is not failed for being slow to start.
+const TIME_AFTER_A_PASS: Duration = Duration::from_secs(8);
 /// Trials spend nearly all their time waiting.
 const TRIALS_AT_ONCE: usize = 12;
 
@@ -97,15 +99,22 @@ impl Args {
         let failures = Mutex::new(vec![Some(untried); points.len()]);
         // It is taken from the end, where the longest are.
         let queue = Mutex::new((0..points.len()).map(|index| (index, true)).collect::<Vec<(usize, bool)>>());
-        let take = || queue.lock().ok()?.pop().filter(|_| Instant::now() < deadline && !interrupt::has_come());
+        let latest_deadline = Mutex::new(deadline);
         let work = || -> Option<()> {
             loop {
-                let (index, is_first) = take()?;
+                let deadline = *latest_deadline.lock().ok()?;
+                if Instant::now() >= deadline || interrupt::has_come() {
+                    return None;
+                }
+                let (index, is_first) = queue.lock().ok()?.pop()?;
                 let failure = match Trial::start(&self.server, points[index].frequency, deadline) {
                     Ok(mut trial) => (points[index].test)(&mut trial).err().map(|mismatch| trial.with_exit(mismatch)),
                     Err(error) => Some(Mismatch::new("the server to start", error)),
                 };
-                if is_first && failure.is_some() {
+                if failure.is_none() {
+                    let mut latest = latest_deadline.lock().ok()?;
+                    *latest = (*latest).max(Instant::now() + TIME_AFTER_A_PASS);
+                } else if is_first {
                     queue.lock().ok()?.insert(0, (index, false));
                 }
                 if is_first || failure.is_none() {
